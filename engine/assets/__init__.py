@@ -1,0 +1,1 @@
+"""Finding and decoding a game's files."""

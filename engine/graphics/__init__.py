@@ -1,0 +1,1 @@
+"""Sprites, shapes and text, turned into a display list."""

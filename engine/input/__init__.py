@@ -1,0 +1,1 @@
+"""Touches, gestures, strokes and sensors, as layers receive them."""

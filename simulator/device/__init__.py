@@ -1,0 +1,1 @@
+"""The simulated phone: the engine's host."""

@@ -1,0 +1,1 @@
+"""Loading a game and driving it from code."""

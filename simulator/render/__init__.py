@@ -1,0 +1,1 @@
+"""Display list to pixels. Each renderer is imported on first use."""

@@ -1,0 +1,1 @@
+"""Test generation, traces, the monkey and pytest fixtures."""
