@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -19,15 +20,26 @@ def premultiply(pixels: Pixels) -> Pixels:
     return result
 
 
+def unpremultiply(pixels: Pixels) -> Pixels:
+    """Premultiplied RGBA to straight, rounded to nearest; black where it is transparent."""
+    alpha = pixels[..., 3:].astype(np.uint16)
+    straight = (pixels[..., :3].astype(np.uint16) * 255 + alpha // 2) // np.maximum(alpha, 1)
+    result = pixels.copy()
+    result[..., :3] = np.minimum(straight, 255) * (alpha > 0)
+    return result
+
+
 @dataclass(frozen=True, eq=False)
 class Image:
     """A picture, with the facts that decide what it costs on the device."""
 
-    pixels: Pixels  # height × width × 4, straight RGBA, top row first
+    pixels: Pixels = field(repr=False)  # height × width × 4, straight RGBA, top row first
     format: str = "rgba8888"  # as the GPU holds it; a key of BITS_PER_PIXEL
     container: str = "png"  # "pvr" is uploaded as it is; any other is padded to powers of two
     mip_levels: int = 1  # counts level 0
     path: Path | None = None
+    premultiplied: bool = False  # the file was; `pixels` are straight all the same
+    twin: Image | None = field(default=None, repr=False)  # an earlier load of the same content, which lends its texels
 
     revision = 0  # an image never changes; see display_list.Texture
 
@@ -46,6 +58,8 @@ class Image:
     @cached_property
     def texels(self) -> Pixels:
         """The premultiplied pixels, which the renderers sample."""
+        if self.twin is not None and self.twin.pixels is self.pixels:
+            return self.twin.texels
         return premultiply(np.ascontiguousarray(self.pixels))
 
 
@@ -77,3 +91,15 @@ class Frame:
     @classmethod
     def whole(cls, image: Image, name: str | None = None, scale: float = 1) -> Frame:
         return cls(name or image.name, image, 0, 0, image.width, image.height, image.width, image.height, scale=scale)
+
+    @property
+    def pixels(self) -> Pixels:
+        """A copy of the picture, upright and at its untrimmed size. An offset of half a texel is rounded down."""
+        across, down = (self.height, self.width) if self.rotated else (self.width, self.height)
+        trimmed = np.rot90(self.image.pixels[self.y : self.y + down, self.x : self.x + across], int(self.rotated))
+        result = np.zeros((math.ceil(self.source_height), math.ceil(self.source_width), 4), np.uint8)
+        left, top = math.floor(self.left), math.floor(self.top)
+        trimmed = trimmed[max(-top, 0) :, max(-left, 0) :]
+        place = result[max(top, 0) :, max(left, 0) :][: trimmed.shape[0], : trimmed.shape[1]]
+        place[:] = trimmed[: place.shape[0], : place.shape[1]]
+        return result

@@ -1,0 +1,44 @@
+"""Collision masks that were worked out beforehand, and perhaps painted over: NAME.mask.png beside NAME.png."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.folders import Listing
+from engine.assets.image import Image
+from engine.assets.loading import load_image
+from engine.assets.names import MASK_SUFFIX, composed, split_suffix
+from engine.errors import AssetError
+from engine.files import PathLike
+
+SOLID_FROM = 128
+
+
+def mask_path(image_path: PathLike) -> Path:
+    path = Path(image_path)
+    stem, suffix = split_suffix(path.name)
+    return path.with_name((stem if suffix else path.stem) + MASK_SUFFIX)
+
+
+def find_mask(image_path: Path, listing: Listing | None = None) -> Path | None:
+    """The image's mask file, if it has one under exactly its name."""
+    stem = composed(mask_path(image_path).name).removesuffix(MASK_SUFFIX)
+    return (listing or Listing(image_path.parent)).file(stem, (MASK_SUFFIX,))
+
+
+def load_mask(image: Image) -> NDArray[np.bool_] | None:
+    """Height × width, true where the image's mask file is light and opaque; None if it has no such file."""
+    path = image.path and find_mask(image.path)
+    if not path:
+        return None
+    mask = load_image(path)
+    if (mask.width, mask.height) != (image.width, image.height):
+        raise AssetError(
+            f"{path} is {mask.width}×{mask.height}, but {image.name} is {image.width}×{image.height}; a mask has "
+            f"its image's size. Resize it, or make it anew with `pocketsim mask --force {image.path}`."
+        )
+    lightness = mask.pixels[..., :3].sum(axis=2, dtype=np.uint16)
+    return (lightness >= 3 * SOLID_FROM) & (mask.pixels[..., 3] >= SOLID_FROM)

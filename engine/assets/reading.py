@@ -1,0 +1,77 @@
+"""What every parser shares: the limits on what a file may claim, and errors that name the file."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import AssetError
+
+MIB = 1 << 20
+MAX_SIDE = 16384
+MAX_PIXELS = 32 * MIB
+MAX_IMAGE_BYTES = 256 * MIB
+MAX_TEXT_BYTES = 16 * MIB  # an atlas or a font's description
+EXPORT_AGAIN = "Restore it, or export it again."
+
+
+class Unreadable(Exception):
+    """Raised by a parser, which has only bytes, with the words that follow the file's name."""
+
+
+def truncated(detail: str) -> Unreadable:
+    return Unreadable(f"is truncated: {detail}. {EXPORT_AGAIN}")
+
+
+def damaged(detail: object) -> Unreadable:
+    return Unreadable(f"is damaged: {str(detail).rstrip('.')}. {EXPORT_AGAIN}")
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as cause:
+        raise AssetError(f"{path} {cause}") from None
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise AssetError(f"{path} is {'a folder, ' if path.is_dir() else ''}not a file.")
+        size = path.stat().st_size
+        if size > limit:
+            raise AssetError(f"{path} is {size / MIB:.0f} MiB; the limit for such a file is {limit // MIB} MiB.")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise AssetError(f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise AssetError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def check_size(width: int, height: int) -> None:
+    """Refuse a header's size before any memory is taken for it."""
+    if width < 1 or height < 1:
+        raise damaged(f"its header gives the size {width}×{height}")
+    if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
+        raise Unreadable(
+            f"claims to be {width}×{height}; the limit for any image is {MAX_SIDE} a side "
+            f"and {MAX_PIXELS:,} pixels. If that is its size, scale it down or split it."
+        )
+
+
+def number(value: object, what: str) -> float:
+    """A length or a count from an atlas or a font, written as a number or as text."""
+    if value is None:
+        raise damaged(f"{what} is missing")
+    if not isinstance(value, int | float | str):
+        raise damaged(f"{what} is not a number")
+    try:
+        result = float(value)
+    except (ValueError, OverflowError):
+        result = math.nan
+    if not abs(result) < 2**32:
+        raise damaged(f"{what} is {value[:30]!r}, not a number" if isinstance(value, str) else f"{what} is impossible")
+    return result
