@@ -1,0 +1,61 @@
+"""Display lists for the renderers' tests."""
+
+import numpy as np
+
+from engine.assets.image import Image
+from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
+
+WHITE = (255, 255, 255, 255)
+SIZE = (70, 50)  # not a multiple of the kernel's sixteen pixels
+
+
+def noise(width, height, seed=0, alpha=None):
+    pixels = np.random.default_rng(seed).integers(0, 256, (height, width, 4), np.uint8)
+    if alpha is not None:
+        pixels[..., 3] = alpha
+    return Image(pixels)
+
+
+TEXTURES = [noise(40, 24), noise(1, 1, 1), noise(1, 9, 2), noise(33, 1, 3), noise(70, 50, 4, alpha=255)]
+
+
+def quad(x=0, y=0, rotation=0, box=(0, 0, 8, 8), source=(0, 0, 8, 8), color=WHITE, texture=0, flags=0):
+    return (x, y, rotation, *box, source, color, texture, flags, 0, 0)
+
+
+def scene(quads, textures=TEXTURES, size=SIZE, **options):
+    with np.errstate(over="ignore"):
+        return DisplayList(np.array(quads, QUAD).tobytes(), textures, size, **options)
+
+
+def random_quad(random, turn):
+    texture = random.integers(len(TEXTURES))
+    size = np.array([TEXTURES[texture].width, TEXTURES[texture].height])
+    corner = random.integers(size)
+    area = random.integers(size - corner) + 1
+    flags = sum(
+        flag for flag, odds in {SMOOTH: 0.6, ADDITIVE: 0.2, SOLID: 0.15, TURNED: 0.3}.items() if random.random() < odds
+    )
+    stretch = random.choice([1, 1, 2, 0.5, random.uniform(0.3, 4)]) * random.choice([1, 1, -1], 2)
+    width, height = (area[::-1] if flags & TURNED else area) * stretch
+    x, y = np.round(random.uniform(-5, 75, 2) * (grid := random.choice([1, 2, 1000]))) / grid
+    rotation = random.uniform(-400, 400) if turn else random.choice([0, 0, 90, 180, -90])
+    color = WHITE if random.random() < 0.5 else random.integers(256, size=4)
+    return quad(x, y, rotation, (-width / 2, -height / 2, width, height), (*corner, *area), color, texture, flags)
+
+
+def random_scene(seed, turn=True, count=12):
+    """Every feature at once. Without `turn`, only right angles."""
+    random = np.random.default_rng(seed)
+    matrices = [IDENTITY, (0, 1, -1, 0, 60, -4.5), (1.5, 0, 0, -0.75, -8.25, 44)]
+    matrices += [(0.8, 0.6, -0.6, 0.8, 20, -10), (1, 0.2, 0.4, 1, 0, 0)] * turn
+    states = [State(0)] + [
+        State(
+            start, matrices[random.integers(len(matrices))], (4.5, 3.2, 61.7, 40.5) if random.random() < 0.5 else None
+        )
+        for start in sorted(random.integers(count + 1, size=3).tolist())
+    ]
+    quads = [random_quad(random, turn and random.random() < 0.7) for _ in range(count)]
+    return scene(
+        quads, scale=[1, 2, 1.5][seed % 3], states=states, background=tuple(random.integers(256, size=3).tolist())
+    )
