@@ -80,7 +80,7 @@ class _Document:
         """The file's text with one more example."""
         text, node, points = self._text, self._list, " ".join(pairs)
         if not re.fullmatch(r"[^\W\d][\w-]*", name):
-            name = yaml.safe_dump(name, default_style='"', allow_unicode=True, width=1 << 30).strip()
+            name = yaml.safe_dump(name, default_style='"', allow_unicode=name.isprintable(), width=1 << 30).strip()
         if isinstance(node, SequenceNode) and node.flow_style:
             at = node.start_mark.index + 1
             entry = f'{{"name": {name}, "points": {json.dumps(points)}}}' + (", " if node.value else "")
@@ -93,7 +93,7 @@ class _Document:
         return (text[:at] + entry + text[at:]).replace("\n", self._newline)
 
     def _compose(self) -> Node:
-        # YAML allows tabs almost nowhere; here they can only be white space. One for one keeps the positions.
+        # Within a line a tab or no-break space is meant as a space. One for one keeps the positions.
         text = re.sub(r"(?m)(^\t+)|[\t\xa0]", lambda match: match[1] or " ", self._text)
         try:
             root = yaml.compose(text, yaml.BaseLoader)

@@ -46,9 +46,13 @@ def as_path(points: Points) -> np.ndarray:
     return pairs.reshape(-1).view(complex)
 
 
+def _travelled(path: np.ndarray) -> np.ndarray:
+    return np.concatenate(([0.0], np.abs(path[1:] - path[:-1]).cumsum()))
+
+
 def resample(path: np.ndarray, stations: np.ndarray) -> np.ndarray:
     """The points that lie at these fractions of the path's length."""
-    travelled = np.concatenate(([0.0], np.abs(path[1:] - path[:-1]).cumsum()))
+    travelled = _travelled(path)
     return np.interp(stations * travelled[-1], travelled, path)
 
 
@@ -65,6 +69,18 @@ def outline_of(path: np.ndarray) -> np.ndarray | None:
         return None
     directions = steps / np.maximum(np.abs(steps), radius * 1e-9)
     return np.array([directions, positions * (POSITION_WEIGHT / radius)])
+
+
+def lost_detail(path: np.ndarray) -> float:
+    """A cost for how far a path strays from its own outline: 0 for any shape, more for a dense scribble.
+
+    Sampled in step with its swings, a scribble can have the outline of a clean line or circle.
+    """
+    path = path - path[0]
+    travelled = _travelled(path)
+    corners = resample(path, _STATIONS)
+    strays = path - np.interp(travelled, _STATIONS * travelled[-1], corners)
+    return 4 * max(0.0, float(np.abs(strays).mean() / np.abs(corners - corners.mean()).mean()) - 0.15)
 
 
 def template_outline(name: str, path: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import math
 import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ import numpy as np
 from engine.errors import BadUseError, BadValueError, did_you_mean
 from engine.files import PathLike
 from engine.input.stroke_files import load_strokes, save_stroke
-from engine.input.stroke_paths import Outlines, Points, as_path, outline_of, template_outline
+from engine.input.stroke_paths import Outlines, Points, as_path, lost_detail, outline_of, template_outline
 from engine.input.stroke_shapes import STROKE_SHAPES, stroke_shape
 
 __all__ = [
@@ -28,7 +27,7 @@ __all__ = [
     "stroke_shape",
 ]
 
-DEFAULT_MIN_SCORE = 0.58
+DEFAULT_MIN_SCORE = 0.55  # under all but a hundredth of very careless strokes, and over scribbles
 MAX_TILT = math.radians(30)  # forgiven even when orientation counts
 
 
@@ -47,10 +46,10 @@ class StrokeRecognizer:
     """
 
     def __init__(self, min_score: float = DEFAULT_MIN_SCORE, ignore_rotation: bool = False) -> None:
-        if not (isinstance(min_score, Real) and 0 <= min_score <= 1):
+        if not (isinstance(min_score, int | float | np.number) and 0 <= min_score <= 1):
             raise BadValueError(f"min_score runs from 0 (accept any stroke) to 1 (exact copies), not {min_score!r}.")
-        self.min_score = min_score
-        self.ignore_rotation = ignore_rotation
+        self.min_score: float = float(min_score)
+        self.ignore_rotation: bool = ignore_rotation
         self._names: list[str] = []
         self._outlines: list[np.ndarray] = []
         self._stacked: Outlines | None = None
@@ -78,14 +77,15 @@ class StrokeRecognizer:
 
     def recognize(self, points: Points) -> Match | None:
         """The best match, or None for a dot, an empty stroke or one unlike any example."""
-        outline = outline_of(as_path(points))
+        path = as_path(points)
+        outline = outline_of(path)
         if outline is None or not self._outlines:
             return None
         self._stacked = self._stacked or Outlines(self._outlines)
         distances = self._stacked.distances(outline, math.pi if self.ignore_rotation else MAX_TILT)
         # Rounded, so that a tie and a score come out alike whatever the processor's last bits.
         nearest = int(distances.round(8).argmin())
-        score = round(1 / (1 + float(distances[nearest])), 6)
+        score = round(1 / (1 + float(distances[nearest]) + lost_detail(path)), 6)
         return Match(self._names[nearest], score) if score >= self.min_score else None
 
     def __repr__(self) -> str:
