@@ -1,0 +1,130 @@
+"""Every way of deciding a contact is held to the pixels that the rasteriser draws."""
+
+from unittest import mock
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.assets.image import Image
+from engine.collision import footprints, sampling
+from engine.collision.contact import is_solid_at, touching
+from engine.graphics.display_list import QUAD, SMOOTH, TURNED, DisplayList
+from simulator.render.software import rasterise
+
+SIDE = 160  # points; every random quad lies within
+
+
+def white(solid):
+    return Image(np.repeat(solid[..., None], 4, axis=2).astype(np.uint8) * 255)
+
+
+def quad(image, x=0, y=0, rotation=0, scale=1, flags=SMOOTH):
+    width, height = image.width * scale, image.height * scale
+    source = 0, 0, image.width, image.height
+    return np.array((x, y, rotation, -width / 2, -height / 2, width, height, source, 255, 0, flags, 0, 0), QUAD)
+
+
+def random_quads(rng, count, scale):
+    """Parts of a 40 × 40 sheet, with all that a sprite can do to them, and often on the edges of pixels."""
+    quads = np.zeros(count, QUAD)
+    sizes = rng.integers(1, 16, (count, 2))
+    turned = rng.random(count) < 0.3
+    quads["source"] = np.hstack([rng.integers(0, 41 - sizes), sizes])
+    quads["flags"], quads["color"] = turned * TURNED | rng.integers(0, 2, count) * SMOOTH, 255
+    natural = rng.random((count, 1)) < 0.5
+    stretch = np.where(natural, 1 / scale, rng.choice([0.3, 0.5, 1, 1.37, 2], (count, 2)))
+    box = np.where(turned[:, None], sizes[:, ::-1], sizes) * stretch * rng.choice([1, -1], (count, 2))
+    quads["width"], quads["height"] = box.T
+    quads["left"], quads["top"] = (box * rng.choice([0, -0.5, -1, -0.3, 0.1], (count, 2))).T
+    grid = rng.choice([1, 2, 512, 99991], (2, count))
+    quads["x"], quads["y"] = np.round(rng.uniform(70, 90, (2, count)) * grid) / grid
+    if rng.random() < 0.7:
+        quads["rotation"] = rng.choice([0, 0, 0, 90, 180, -45, *rng.uniform(-720, 720, 4)], count)
+    return quads
+
+
+def drawn(record, image, scale):
+    return rasterise(DisplayList(record.tobytes(), [image], (SIDE, SIDE), scale))[..., 0] >= 128
+
+
+@pytest.mark.parametrize(
+    ("patience", "pixels_at_once"),
+    [(10**9, 1 << 15), (10**9, 64), (-9, 1 << 15)],
+    ids=["sampled", "sampled in tiles", "by footprints"],
+)
+@given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]), count=st.sampled_from([5, 30]))
+def test_quads_touch_exactly_where_the_rasteriser_draws_both(patience, pixels_at_once, seed, scale, count):
+    rng = np.random.default_rng(seed)
+    sheets = [white(rng.random((40, 40)) < rng.choice([0.05, 0.3, 1])) for _ in range(2)]
+    images = [sheets[index] for index in rng.integers(0, 2, count)]
+    quads = random_quads(rng, count, scale)
+    pictures = [drawn(record, image, scale) for record, image in zip(quads, images, strict=True)]
+    with (
+        mock.patch.object(footprints, "PATIENCE", patience),
+        mock.patch.object(sampling, "PIXELS_AT_ONCE", pixels_at_once),
+    ):
+        for first in range(3):
+            expected = [index for index, picture in enumerate(pictures) if (picture & pictures[first]).any()]
+            assert touching(quads[first].tobytes(), images[first], scale, quads.tobytes(), images) == expected
+
+
+@given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]))
+def test_a_point_is_solid_exactly_where_the_rasteriser_draws(seed, scale):
+    rng = np.random.default_rng(seed)
+    image = white(rng.random((40, 40)) < 0.5)
+    for record in random_quads(rng, 3, scale):
+        picture = drawn(record, image, scale)
+        about = np.argwhere(picture)[:, None] + [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]
+        for row, column in rng.permutation(about.reshape(-1, 2))[:200].tolist():
+            x, y = (np.array([column, row]) + rng.choice([0, 0.5, 0.999], 2)) / scale
+            assert is_solid_at(record.tobytes(), image, scale, x, y) == picture[row, column]
+
+
+RING = white(np.abs(np.hypot(*np.mgrid[-31.5:32, -31.5:32]) - 29) < 2)
+DOT = white(np.ones((4, 4), bool))
+
+
+def meet(a, image_a, b, image_b):
+    answers = {bool(touching(a.tobytes(), image_a, 1, b.tobytes(), [image_b]))}
+    answers.add(bool(touching(b.tobytes(), image_b, 1, a.tobytes() * 20, [image_a])))
+    (answer,) = answers
+    return answer
+
+
+@pytest.mark.parametrize("far", [0, -5000, 1_000_000])
+@pytest.mark.parametrize("rotation", [0, 30])
+def test_off_the_screen_is_no_different(far, rotation):
+    ring = quad(RING, far, -far, rotation)
+    assert [meet(ring, RING, quad(DOT, far + gap, -far), DOT) for gap in (0, 20, 29, 36)] == [False, False, True, False]
+
+
+def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
+    sampled = []
+    position = sampling.position
+    monkeypatch.setattr(sampling, "position", lambda p, x, y: sampled.append(len(x)) or position(p, x, y))
+    vast = quad(RING, rotation=10, scale=1000)
+    assert touching(quad(DOT, 29_000).tobytes(), DOT, 1, vast.tobytes(), [RING]) == [0]
+    assert sum(sampled) == 2 * 16
+    assert touching(quad(RING, scale=700).tobytes(), RING, 1, vast.tobytes(), [RING]) == []
+    assert touching(quad(RING, 9000, scale=1000).tobytes(), RING, 1, vast.tobytes(), [RING]) == [0]
+    assert sum(sampled) < 5_000_000  # of the 2,000,000,000 pixels that they share
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("fields", [{"scale": 0}, {"x": np.nan}, {"y": np.inf}, {"rotation": np.inf}])
+def test_a_quad_that_is_not_drawn_touches_nothing(fields):
+    for _ in range(footprints.PATIENCE + 2):
+        assert not meet(quad(DOT, **fields), DOT, quad(DOT), DOT)
+        assert not meet(quad(DOT, **fields), DOT, quad(DOT, **fields), DOT)
+        assert not is_solid_at(quad(DOT, **fields).tobytes(), DOT, 1, 0, 0)
+
+
+def test_footprints_are_bounded(monkeypatch):
+    monkeypatch.setattr(footprints, "MAX_KEPT", 10)
+    image = white(np.ones((4, 4), bool))
+    for step in range(200):
+        assert is_solid_at(quad(image, rotation=step // 5).tobytes(), image, 1, 0, 0)
+    kept = footprints.Footprints.of(image, 1)
+    assert 0 < len(kept._posed) <= 10 and len(kept._waits) <= 11
