@@ -59,8 +59,8 @@ class AtlasIndex:
         return picture_beside(atlas.path, atlas.sheet.picture, self._folders)
 
     def packed(self, name: str, scale: int) -> list[Entry]:
-        """What `pocketsim pack` made of `name`, in any folder on the way to it."""
-        found = []
+        """What `pocketsim pack` made of `name`, in any folder on the way to it, the nearest first."""
+        found: list[Entry] = []
         for listing, rest in self._folders.along(name):
             for output in self._folders.inside(listing, PACKED):
                 if output.path not in self._packed:
@@ -68,7 +68,7 @@ class AtlasIndex:
                     for _, atlas in self._atlases(dict(self._folders.walk(output, depth=0))):
                         if atlas.sheet.packed:
                             _add(entries, atlas, [""])
-                found += self._packed[output.path].get((rest, scale), [])
+                found[:0] = self._packed[output.path].get((rest, scale), [])
         return found
 
     def find(self, name: str, scale: int) -> Entry | None:

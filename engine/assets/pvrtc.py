@@ -2,7 +2,7 @@
 
 A texture is two small pictures, A and B, enlarged bilinearly, and a weight for each pixel that mixes them.
 This is a hot path: it works on bands of rows that stay in the processor's cache, and holds a pixel's four
-channels in one 64-bit word wherever they are moved rather than added.
+channels in one 64-bit word where it moves them. Differences wrap around in 16 bits, and come right in the sums.
 """
 
 from __future__ import annotations
@@ -22,8 +22,10 @@ BLOCK_HEIGHT = 4
 BLOCK_WIDTH = {4: 4, 2: 8}
 WEIGHTS = (0, 3, 5, 8)  # eighths of B, by a pixel's code
 PUNCH_WEIGHTS = (0, 4, 4, 8)  # in a 4-bit block of mode 1, where code 2 is transparent
-BAND_PIXELS = 1 << 14
-_CLEAR = 16  # added to a weight: the pixel's alpha is 0
+CLEAR = 16  # added to a weight: the pixel's alpha is 0
+# A 2-bit pixel with no code: its quarters of its own weight, and of each neighbour across and down, by direction.
+SHARES = ((4, 0, 0, 0), (0, 1, 2, 0), (0, 1, 0, 2))
+BAND_PIXELS = 1 << 15
 
 
 def padded_size(width: int, height: int, bits: int) -> tuple[int, int]:
@@ -36,8 +38,7 @@ def decode(data: bytes | memoryview, width: int, height: int, bits: int, has_alp
     order = twiddled(full_width // BLOCK_WIDTH[bits], full_height // BLOCK_HEIGHT)
     blocks = np.frombuffer(data, "<u8", order.size).take(order)
     modulation, colours = blocks.astype(np.uint32), (blocks >> np.uint64(32)).astype(np.uint32)
-    weights = (_weights_4 if bits == 4 else _weights_2)(modulation, colours & 1)
-    pixels = _mix(*endpoints(colours), weights, bits)
+    pixels = _mix(*endpoints(colours), pixel_weights(modulation, colours & 1, bits), bits)
     if not has_alpha:
         pixels[..., 3] = 255
     return pixels[:height, :width]
@@ -47,6 +48,11 @@ def endpoints(colours: Words) -> tuple[Channels, Channels]:
     """Each block's A and B: colours of 5 bits and alpha of 4."""
     table_a, table_b = _endpoint_tables()
     return table_a.take((colours & 0xFFFF) >> 1, axis=0), table_b.take(colours >> 16, axis=0)
+
+
+def pixel_weights(modulation: Words, mode: Words, bits: int) -> NDArray[np.uint8]:
+    """Each pixel's eighths of B, plus CLEAR where it is punched through."""
+    return (_weights_4 if bits == 4 else _weights_2)(modulation, mode)
 
 
 @cache
@@ -81,7 +87,7 @@ def _rows(modulation: Words) -> NDArray[np.uint8]:
 
 
 def _weights_4(modulation: Words, mode: Words) -> NDArray[np.uint8]:
-    punch = np.add(PUNCH_WEIGHTS, (0, 0, _CLEAR, 0))
+    punch = np.add(PUNCH_WEIGHTS, (0, 0, CLEAR, 0))
     table = np.concatenate([np.take(WEIGHTS, _codes(2)), punch[_codes(2)]]).astype(np.uint8)
     index = (mode << 8).astype(np.uint16).repeat(BLOCK_HEIGHT, axis=0) | _rows(modulation)
     return table.take(index, axis=0).reshape(len(index), -1)
@@ -91,16 +97,15 @@ def _weights_2(modulation: Words, mode: Words) -> NDArray[np.uint8]:
     """In mode 1 a chequerboard of pixels have codes, and the rest take the mean of their neighbours."""
     one_way = modulation & mode & 1
     direction = mode + one_way + (one_way & modulation >> 20)  # 0: none, 1: all four, 2: across, 3: down
-    modulation = modulation & ~(one_way << 20) | (modulation >> 1 & one_way << 20)
-    modulation = modulation & ~mode | (modulation >> 1 & mode)
+    borrowed = mode | one_way << 20  # these bits held the direction, and take the value of the next
+    modulation = (modulation & ~borrowed | modulation >> 1 & borrowed).astype(np.uint32)
 
     table = np.concatenate([_codes(1) * 8, np.take(WEIGHTS, _codes(2)).repeat(2, axis=1)]).astype(np.uint8)
     index = (mode << 8).astype(np.uint16).repeat(BLOCK_HEIGHT, axis=0) | _rows(modulation)
     stored = table.take(index, axis=0).reshape(len(index), -1)
 
-    # Each pixel's share of its own weight and of the two pairs of neighbours, in quarters.
     coded = np.indices((BLOCK_HEIGHT, 8)).sum(axis=0) % 2 == 0
-    shares = np.where(coded, np.reshape((4, 0, 0), (3, 1, 1, 1)), np.reshape(_SHARES, (3, 4, 1, 1))).astype(np.uint8)
+    shares = np.where(coded, np.reshape((4, 0, 0), (3, 1, 1, 1)), np.reshape(SHARES, (3, 4, 1, 1))).astype(np.uint8)
     row = direction.astype(np.uint8).repeat(BLOCK_HEIGHT, axis=0) * BLOCK_HEIGHT
     row = row + (np.arange(len(row)) % BLOCK_HEIGHT)[:, None]
     own, across, down = (share.reshape(-1, 8).take(row, axis=0).reshape(stored.shape) for share in shares)
@@ -110,11 +115,8 @@ def _weights_2(modulation: Words, mode: Words) -> NDArray[np.uint8]:
     return (own + 2) >> 2
 
 
-_SHARES = ((4, 0, 0, 0), (0, 1, 2, 0), (0, 1, 0, 2))
-
-
 def _widen(grid: Channels, block_width: int) -> Channels:
-    """Enlarge a band of blocks across, wrapping, to rows of pixels' channels. The sums are left unscaled."""
+    """Enlarge blocks across, wrapping, to rows of pixels' channels. The sums are left unscaled."""
     half = block_width // 2
     own = grid * np.uint16(block_width)
     before, after = np.roll(grid, 1, axis=1) - grid, np.roll(grid, -1, axis=1) - grid
@@ -124,8 +126,8 @@ def _widen(grid: Channels, block_width: int) -> Channels:
     return result.view(np.uint16).reshape(len(grid), -1)
 
 
-def _enlarge(wide: Channels, spare: Channels) -> Channels:
-    """Enlarge widened rows down, from the centre of the first to that of the last, and scale them to 8 bits."""
+def _enlarge(wide: Channels) -> Channels:
+    """Enlarge widened rows down, from the centre of the first to that of the last. Each row of a block is a plane."""
     step = wide[1:] - wide[:-1]
     sums = np.empty((BLOCK_HEIGHT, *step.shape), np.uint16)
     np.left_shift(wide[:-1], 2, out=sums[0])
@@ -141,8 +143,8 @@ def _mix(a: Channels, b: Channels, weights: NDArray[np.uint8], bits: int) -> Pix
     # colour is (S >> 1) + (S >> 6) and alpha (S >> 1) + (S >> 5), each one further at 2 bits a pixel.
     doubling = np.tile(np.array((1, 1, 1, 2), np.uint16), width)
     shift = 1 if bits == 4 else 2
-    spread = np.arange(2 * _CLEAR, dtype=np.uint16)[:, None].repeat(4, axis=1) % _CLEAR
-    punched = bool(weights.max() >= _CLEAR)
+    spread = np.arange(2 * CLEAR, dtype=np.uint16)[:, None].repeat(4, axis=1) % CLEAR
+    punched = bool(weights.max() >= CLEAR)
 
     # Bands run from one block's centre to another's, so the picture is made two rows too high, then rolled.
     weights = np.roll(weights, -2, axis=0)
@@ -151,7 +153,7 @@ def _mix(a: Channels, b: Channels, weights: NDArray[np.uint8], bits: int) -> Pix
     wide_a, wide_b = (_widen(np.concatenate([grid, grid[:1]]) * doubling[:4], block_width) for grid in (a, b))
     for first in range(0, len(a), band):
         top, bottom = first * BLOCK_HEIGHT, min((first + band) * BLOCK_HEIGHT, height)
-        low, high = (_enlarge(wide[first : first + band + 1], doubling) for wide in (wide_a, wide_b))
+        low, high = (_enlarge(wide[first : first + band + 1]) for wide in (wide_a, wide_b))
         for sums in (low, high):
             fine = sums * doubling
             fine >>= shift + 5
@@ -165,6 +167,6 @@ def _mix(a: Channels, b: Channels, weights: NDArray[np.uint8], bits: int) -> Pix
         low >>= 3
         pixels[top + 2 : bottom + 2].reshape(-1, BLOCK_HEIGHT, 4 * width)[:] = low.transpose(1, 0, 2)
     if punched:
-        pixels[2:, :, 3] *= weights < _CLEAR
+        pixels[2:, :, 3] *= weights < CLEAR
     pixels[:2] = pixels[height:]
     return pixels[:height]
