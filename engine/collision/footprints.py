@@ -52,7 +52,7 @@ class Footprints:
         self._waits: dict[tuple, int] = {}
         self._pixels = 0
 
-    def find(self, records: bytes | memoryview, index: int = 0) -> Footprint | None:
+    def find(self, records: bytes, index: int = 0) -> Footprint | None:
         """The footprint of one of these QUAD records, or None if sampling it is cheaper. A hot path."""
         x, y, rotation, shape, flags = pose = _PLACE.unpack_from(records, index * QUAD.itemsize)
         if not rotation:
@@ -84,7 +84,7 @@ class Footprints:
         natural = self._natural[shape, flags] = cut, left + ROUNDING, top + ROUNDING
         return natural
 
-    def _make_posed(self, pose: tuple, records: bytes | memoryview, index: int) -> Footprint | None:
+    def _make_posed(self, pose: tuple, records: bytes, index: int) -> Footprint | None:
         if len(self._waits) > MAX_KEPT:
             self._waits.clear()
         waits = self._waits[pose] = self._waits.get(pose, 0) + 1
@@ -108,5 +108,5 @@ class Footprints:
             self._pixels = pixels
 
 
-def record_at(records: bytes | memoryview, index: int) -> bytes:
-    return bytes(records[index * QUAD.itemsize : (index + 1) * QUAD.itemsize])
+def record_at(records: bytes, index: int) -> bytes:
+    return records[index * QUAD.itemsize : (index + 1) * QUAD.itemsize]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 import shlex
+import sys
 import warnings
 from dataclasses import replace
 from functools import cached_property
@@ -63,7 +64,7 @@ class CollisionMap:
                 f"{image.name} is PVRTC, which the phone never decompresses, so it could not make a collision map "
                 f"from it. Run `pocketsim mask {shlex.quote(str(image.path or 'IMAGE'))}` and keep the mask beside it.",
                 PocketsimWarning,
-                stacklevel=2,
+                stacklevel=_levels_up_to_the_game(),
             )
         return found
 
@@ -131,3 +132,10 @@ def map_of(image: Image, threshold: float = SOLID_FROM) -> CollisionMap:
             _owed_a_warning.add(image)
         maps[threshold] = CollisionMap(image.pixels[..., 3] >= threshold if mask is None else mask)
     return maps[threshold]
+
+
+def _levels_up_to_the_game() -> int:
+    frame, levels = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("engine."):
+        frame, levels = frame.f_back, levels + 1
+    return levels

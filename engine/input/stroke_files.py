@@ -99,7 +99,8 @@ class _Document:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise AssetError(f"{self._path}, line {line}: this is not valid YAML ({error.problem}).") from None
+            mend = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+            raise AssetError(f"{self._path}, line {line}: this is not valid YAML ({error.problem}).{mend}") from None
         except (yaml.YAMLError, RecursionError, ValueError):
             root = None
         if root is None:

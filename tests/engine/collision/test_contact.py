@@ -7,17 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.assets.image import Image
-from engine.collision import footprints, sampling
-from engine.collision.contact import is_solid_at, touching
+from engine.collision import contact, footprints, sampling
+from engine.collision.footprints import Footprints
 from engine.graphics.display_list import QUAD, SMOOTH, TURNED, DisplayList
 from simulator.render.software import rasterise
-
-SIDE = 160  # points; every random quad lies within
-
-
-def white(solid):
-    return Image(np.repeat(solid[..., None], 4, axis=2).astype(np.uint8) * 255)
+from tests.engine.collision.scenes import RING, SIDE, SQUARE, white
 
 
 def quad(image, x=0, y=0, rotation=0, scale=1, flags=SMOOTH):
@@ -45,6 +39,15 @@ def random_quads(rng, count, scale):
     return quads
 
 
+def touching(record, image, others, others_image, scale=1):
+    own, theirs = Footprints.of(image, scale), Footprints.of(others_image, scale)
+    return contact.touching(record.tobytes(), own, others.tobytes(), theirs)
+
+
+def is_solid_at(record, image, x, y, scale=1):
+    return contact.is_solid_at(record.tobytes(), Footprints.of(image, scale), x, y)
+
+
 def drawn(record, image, scale):
     return rasterise(DisplayList(record.tobytes(), [image], (SIDE, SIDE), scale))[..., 0] >= 128
 
@@ -58,16 +61,16 @@ def drawn(record, image, scale):
 def test_quads_touch_exactly_where_the_rasteriser_draws_both(patience, pixels_at_once, seed, scale, count):
     rng = np.random.default_rng(seed)
     sheets = [white(rng.random((40, 40)) < rng.choice([0.05, 0.3, 1])) for _ in range(2)]
-    images = [sheets[index] for index in rng.integers(0, 2, count)]
     quads = random_quads(rng, count, scale)
-    pictures = [drawn(record, image, scale) for record, image in zip(quads, images, strict=True)]
+    pictures = [drawn(record, sheets[1], scale) for record in quads]
     with (
         mock.patch.object(footprints, "PATIENCE", patience),
         mock.patch.object(sampling, "PIXELS_AT_ONCE", pixels_at_once),
     ):
-        for first in range(3):
-            expected = [index for index, picture in enumerate(pictures) if (picture & pictures[first]).any()]
-            assert touching(quads[first].tobytes(), images[first], scale, quads.tobytes(), images) == expected
+        for first in random_quads(rng, 3, scale):
+            own = drawn(first, sheets[0], scale)
+            expected = [index for index, picture in enumerate(pictures) if (picture & own).any()]
+            assert touching(first, sheets[0], quads, sheets[1], scale) == expected
 
 
 @given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]))
@@ -79,17 +82,12 @@ def test_a_point_is_solid_exactly_where_the_rasteriser_draws(seed, scale):
         about = np.argwhere(picture)[:, None] + [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]
         for row, column in rng.permutation(about.reshape(-1, 2))[:200].tolist():
             x, y = (np.array([column, row]) + rng.choice([0, 0.5, 0.999], 2)) / scale
-            assert is_solid_at(record.tobytes(), image, scale, x, y) == picture[row, column]
-
-
-RING = white(np.abs(np.hypot(*np.mgrid[-31.5:32, -31.5:32]) - 29) < 2)
-DOT = white(np.ones((4, 4), bool))
+            assert is_solid_at(record, image, x, y, scale) == picture[row, column]
 
 
 def meet(a, image_a, b, image_b):
-    answers = {bool(touching(a.tobytes(), image_a, 1, b.tobytes(), [image_b]))}
-    answers.add(bool(touching(b.tobytes(), image_b, 1, a.tobytes() * 20, [image_a])))
-    (answer,) = answers
+    answer = bool(touching(a, image_a, b, image_b))
+    assert answer == bool(touching(b, image_b, a, image_a))
     return answer
 
 
@@ -97,7 +95,12 @@ def meet(a, image_a, b, image_b):
 @pytest.mark.parametrize("rotation", [0, 30])
 def test_off_the_screen_is_no_different(far, rotation):
     ring = quad(RING, far, -far, rotation)
-    assert [meet(ring, RING, quad(DOT, far + gap, -far), DOT) for gap in (0, 20, 29, 36)] == [False, False, True, False]
+    assert [meet(ring, RING, quad(SQUARE, far + gap, -far), SQUARE) for gap in (0, 20, 29, 36)] == [
+        False,
+        False,
+        True,
+        False,
+    ]
 
 
 def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
@@ -105,10 +108,10 @@ def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
     position = sampling.position
     monkeypatch.setattr(sampling, "position", lambda p, x, y: sampled.append(len(x)) or position(p, x, y))
     vast = quad(RING, rotation=10, scale=1000)
-    assert touching(quad(DOT, 29_000).tobytes(), DOT, 1, vast.tobytes(), [RING]) == [0]
+    assert touching(quad(SQUARE, 29_000), SQUARE, vast, RING) == [0]
     assert sum(sampled) == 2 * 16
-    assert touching(quad(RING, scale=700).tobytes(), RING, 1, vast.tobytes(), [RING]) == []
-    assert touching(quad(RING, 9000, scale=1000).tobytes(), RING, 1, vast.tobytes(), [RING]) == [0]
+    assert touching(quad(RING, scale=700), RING, vast, RING) == []
+    assert touching(quad(RING, 9000, scale=1000), RING, vast, RING) == [0]
     assert sum(sampled) < 5_000_000  # of the 2,000,000,000 pixels that they share
 
 
@@ -116,15 +119,15 @@ def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
 @pytest.mark.parametrize("fields", [{"scale": 0}, {"x": np.nan}, {"y": np.inf}, {"rotation": np.inf}])
 def test_a_quad_that_is_not_drawn_touches_nothing(fields):
     for _ in range(footprints.PATIENCE + 2):
-        assert not meet(quad(DOT, **fields), DOT, quad(DOT), DOT)
-        assert not meet(quad(DOT, **fields), DOT, quad(DOT, **fields), DOT)
-        assert not is_solid_at(quad(DOT, **fields).tobytes(), DOT, 1, 0, 0)
+        assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE), SQUARE)
+        assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE, **fields), SQUARE)
+        assert not is_solid_at(quad(SQUARE, **fields), SQUARE, 0, 0)
 
 
 def test_footprints_are_bounded(monkeypatch):
     monkeypatch.setattr(footprints, "MAX_KEPT", 10)
     image = white(np.ones((4, 4), bool))
     for step in range(200):
-        assert is_solid_at(quad(image, rotation=step // 5).tobytes(), image, 1, 0, 0)
-    kept = footprints.Footprints.of(image, 1)
+        assert is_solid_at(quad(image, rotation=step // 5), image, 0, 0)
+    kept = Footprints.of(image, 1)
     assert 0 < len(kept._posed) <= 10 and len(kept._waits) <= 11

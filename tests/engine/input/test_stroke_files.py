@@ -89,6 +89,7 @@ def test_a_name_stays_text(tmp_path_factory, name):
         (FILE.replace("roof", ""), "the shape's name"),
         (FILE.replace("roof", "[roof"), "not valid YAML"),
         ("version: 1\nstrokes: {roof: 1}", "must be a list"),
+        (FILE.replace("  ", "\t"), "line 3: .*spaces, not tabs"),
         ("- 1", "expected `version:` and `strokes:`"),
         ("\0\1", "not a stroke file"),
         pytest.param("- " * 2000, "not a stroke file", id="deep"),

@@ -1,0 +1,101 @@
+"""Pixel collision beside pygame-ce's `spritecollide` with `collide_mask`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.harness import Row, check, interleave
+from engine.assets.image import Image
+from engine.graphics.batch import SpriteBatch
+from engine.graphics.sprite import Sprite
+
+COUNT = 1000
+PEER = "pygame-ce"
+RNG = np.random.default_rng(0)
+PLACES = RNG.integers(0, (320, 480), (COUNT, 2))
+PLAYERS = RNG.integers(0, (320, 480), (20, 2)).tolist()  # each round asks from all these places
+
+
+def rock(side: int) -> Image:
+    """A lumpy disc."""
+    y, x = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j]
+    solid = np.hypot(x, y) < 0.8 + 0.18 * np.sin(5 * np.arctan2(y, x))
+    return Image(np.repeat(solid[..., None], 4, axis=2).astype(np.uint8) * 255)
+
+
+class Theirs:
+    """The same scene in pygame, used at its best: a mask is made again only when its sprite has turned."""
+
+    def __init__(self, image: Image) -> None:
+        os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+        import pygame
+
+        self.pygame = pygame
+        self.surface = pygame.image.frombytes(image.pixels.tobytes(), (image.width, image.height), "RGBA")
+        mask = pygame.mask.from_surface(self.surface)
+        self.player, *self.rocks = sprites = [pygame.sprite.Sprite() for _ in range(COUNT + 1)]
+        for index, sprite in enumerate(sprites, -1):
+            sprite.index, sprite.mask, sprite.rect = index, mask, mask.get_rect(center=PLACES[index].tolist())
+        self.group = pygame.sprite.Group(self.rocks)
+
+    def turn(self, rotations: np.ndarray) -> None:
+        for sprite, rotation in zip(self.rocks, rotations.tolist(), strict=True):
+            sprite.mask = self.pygame.mask.from_surface(self.pygame.transform.rotate(self.surface, -rotation))
+            sprite.rect = sprite.mask.get_rect(center=sprite.rect.center)
+
+    def hits(self, place: list[int]) -> list[int]:
+        self.player.rect.center = place
+        sprite = self.pygame.sprite
+        return [hit.index for hit in sprite.spritecollide(self.player, self.group, False, sprite.collide_mask)]
+
+
+def run() -> Iterator[Row]:
+    image = rock(32)
+    theirs, player, batch = Theirs(image), Sprite(image), SpriteBatch(image, COUNT)
+    batch.positions = PLACES
+    sprites = [Sprite(image, x, y) for x, y in PLACES.tolist()]
+
+    def hits(place: list[int], among: object = batch) -> list:
+        player.x, player.y = place
+        return player.collides(among)
+
+    def our_round(among: object = batch) -> list[list]:
+        return [hits(place, among) for place in PLAYERS]
+
+    def their_round() -> list[list[int]]:
+        return [theirs.hits(place) for place in PLAYERS]
+
+    def per_query(*times: float) -> list[float]:
+        return [time / len(PLAYERS) for time in times]
+
+    check(our_round() == their_round() and all(our_round()), "both found the same hits")
+    yield Row("One sprite against a batch of 1,000, still", PEER, *per_query(*interleave(our_round, their_round)), 3)
+    times = interleave(lambda: our_round(sprites), their_round)
+    yield Row("One sprite against a list of 1,000, still", PEER, *per_query(*times))
+
+    def our_turning() -> list[int]:
+        batch.rotations += 1.7
+        return hits([160, 240])
+
+    def their_turning() -> list[int]:
+        theirs.turn(batch.rotations)
+        return theirs.hits([160, 240])
+
+    batch.rotations = RNG.uniform(0, 360, COUNT)
+    yield Row("One sprite against a batch of 1,000, turning", PEER, *interleave(our_turning, their_turning), 3)
+    # pygame turns a picture by its own rounding, so the two may differ over a graze.
+    differing = sum(len(set(a) ^ set(b)) for a, b in zip(our_round(), their_round(), strict=True))
+    check(differing < 0.1 * sum(map(len, our_round())), "both found nearly the same hits among turned sprites")
+
+    small, large = Sprite(rock(102), rotation=10), Sprite(rock(1024), rotation=10)
+
+    def graze(ground: Sprite) -> bool:
+        ground.rotation += 0.01
+        return hits([0, 0], ground)
+
+    times = interleave(lambda: graze(large), lambda: graze(small))
+    check(graze(large) and graze(small), "the player hit both")
+    yield Row("One sprite against a turning 1024×1024 one", "against 102×102", *times, at_most=2, table="growth")
