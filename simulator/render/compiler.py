@@ -5,26 +5,23 @@ from __future__ import annotations
 import sys
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba import types
-from numba.core import event
+from numba import float64, int64, types, uint8, uint32
+from numba.core import config, event
 
 from engine.graphics import display_list, placement
-from simulator.render import kernel, lanes
-from simulator.render.kernel import draw_frame
+from simulator.render import lanes, vectors, workspace
 
-SIGNATURE = types.void(
-    types.Array(numba.from_dtype(display_list.QUAD), 1, "C", readonly=True),
-    types.float64[:, ::1],
-    types.int64[:, ::1],
-    types.float64,
-    types.int64,
-    types.uint32[:, ::1],
-    types.uint8[:, :, ::1],
-)
+Kernel = Callable[..., None]
+
+QUADS = types.Array(numba.from_dtype(display_list.QUAD), 1, "C", readonly=True)
+PLACED = numba.from_dtype(workspace.PLACED)[::1]
+PLACE = types.void(QUADS, float64[:, ::1], float64, int64, int64, PLACED)
+DRAW = types.void(QUADS, PLACED, int64[:, ::1], int64, uint32[:, ::1], uint32[:, ::1], int64[:, ::1], uint8[:, :, ::1])
 
 
 class Announcement(event.Listener):
@@ -41,20 +38,27 @@ class Announcement(event.Listener):
         pass
 
 
-def compile_kernel() -> Callable[..., None]:
-    # numba watches this file alone, but it also keys its cache on what a function closes over.
-    sources = _digest(display_list, placement, lanes, kernel)
+def compile_kernels() -> tuple[Kernel, Kernel]:
+    # Projects turn numba off to measure their own coverage, but vectors cannot be interpreted.
+    disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+    try:
+        from simulator.render.kernel import OPTIONS, draw_quads, place_quads
 
-    def draw(quads: Any, states: Any, textures: Any, scale: float, background: int, frame: Any, picture: Any) -> None:
-        _ = sources
-        draw_frame(quads, states, textures, scale, background, frame, picture)
+        with event.install_listener("numba:compile", Announcement()):
+            return _compile(place_quads, PLACE, OPTIONS), _compile(draw_quads, DRAW, OPTIONS)
+    finally:
+        config.DISABLE_JIT = disabled
 
-    with event.install_listener("numba:compile", Announcement()):
+
+def _compile(function: Kernel, signature: Any, options: dict[str, Any]) -> Kernel:
+    # numba watches only the function's own file, so the name that it caches under covers the others.
+    modules = display_list, placement, lanes, vectors, workspace
+    sources = b"".join(Path(str(module.__file__)).read_bytes() for module in modules)
+    function.__qualname__ = f"{function.__name__}_{zlib.crc32(sources):08x}"
+    with suppress(Exception):  # a fault that is not the cache's comes again on the last line
         try:
-            return numba.njit(SIGNATURE, cache=True, error_model="numpy", _nrt=False)(draw)
-        except Exception:  # no folder can be written, or the cache is damaged; any other fault comes again below
-            return numba.njit(SIGNATURE, error_model="numpy", _nrt=False)(draw)
-
-
-def _digest(*modules: Any) -> int:
-    return zlib.crc32(b"".join(Path(module.__file__).read_bytes() for module in modules))
+            return numba.njit(signature, cache=True, **options)(function)
+        except Exception:
+            numba.njit(cache=True)(function).recompile()  # empties a damaged cache; fails if none can be written
+            return numba.njit(signature, cache=True, **options)(function)
+    return numba.njit(signature, **options)(function)

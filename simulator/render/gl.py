@@ -171,7 +171,7 @@ def _check(name: int, status: int, get_status: Callable[..., None], get_log: Cal
     get_status(name, status, passed)
     if not passed.value:
         get_log(name, len(log), None, log)
+        reason = log.value.decode(errors="replace").strip()
         raise PocketsimError(
-            f"The graphics driver refused pocketsim's OpenGL 3.3 shaders ({log.value.decode(errors='replace').strip()})."
-            " Update the driver, or run with --headless."
+            f"The graphics driver refused our OpenGL 3.3 shaders ({reason}). Update it, or run with --headless."
         )

@@ -1,4 +1,4 @@
-"""The GLSL that draws a display list. It reads the packed quads as they are, and follows `engine.graphics.placement`."""
+"""The GLSL that draws a display list. It reads the packed quads as they are, and follows `placement`."""
 
 from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED
 from engine.graphics.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
@@ -79,7 +79,7 @@ void main() {{
     bool has_source = texture_and_flags.x < texture_count && min(source.z, source.w) > 0.0
         && all(lessThanEqual(source.xy + source.zw, vec2(textureSize(image, 0))));
     bool drawn = ((flags & SOLID) != 0u || has_source) && sum(vec4(sides)) + sum(vec4(first, 0, 0)) < FAR;
-    gl_Position = drawn ? vec4((corner / frame_size * 2.0 - 1.0) * vec2(1, top_first ? 1 : -1), 0, 1) : vec4(0, 0, 0, 1);
+    gl_Position = vec4(drawn ? (corner / frame_size * 2.0 - 1.0) * vec2(1, top_first ? 1 : -1) : vec2(0), 0, 1);
 }}
 """
 

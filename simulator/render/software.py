@@ -2,69 +2,33 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import DisplayList, Texture
-
-NO_CLIP = (-math.inf, -math.inf, math.inf, math.inf)
-SLACK = 16  # the kernel works on this many pixels at a time, and may run that far past the end of a row
+from engine.graphics.display_list import DisplayList
+from simulator.render.tables import state_table
+from simulator.render.workspace import BLOCK, PLACED, padded, workspace
 
 
 def rasterise(display_list: DisplayList) -> NDArray[np.uint8]:
     """The frame as a new array, height × width × RGB."""
-    width, height = display_list.pixel_size
+    place_quads, draw_quads = _kernels()
+    quads, (width, height) = display_list.quads, display_list.pixel_size
+    placed = np.empty(len(quads) // BLOCK + 1, PLACED)
+    place_quads(quads, state_table(display_list), float(display_list.scale), width, height, placed)
+    copies = [padded(texture) for texture in display_list.textures]  # the kernel has only their addresses
+    textures = np.array([copy.entry for copy in copies], np.int64).reshape(-1, 4)
+    red, green, blue = map(int, display_list.background)
     picture = np.empty((height, width, 3), np.uint8)
-    states = np.array([(start, *matrix, *(clip or NO_CLIP)) for start, matrix, clip in display_list.states], float)
-    copies = [_copy(texture) for texture in display_list.textures]
-    textures = np.array([copy.entry for copy in copies], np.int64)
-    red, green, blue = display_list.background
-    _kernel()(
-        display_list.quads,
-        states.reshape(-1, 11),
-        textures.reshape(-1, 3),
-        float(display_list.scale),
-        red | green << 8 | blue << 16,
-        _frame(width, height),
-        picture,
-    )
+    draw_quads(quads, placed, textures, red | green << 8 | blue << 16, *workspace(width, height), picture)
     return picture
 
 
 @cache
-def _kernel() -> Callable[..., None]:
-    from simulator.render.compiler import compile_kernel
+def _kernels() -> tuple[Callable[..., None], Callable[..., None]]:
+    from simulator.render.compiler import compile_kernels
 
-    return compile_kernel()
-
-
-@lru_cache(maxsize=2)
-def _frame(width: int, height: int) -> NDArray[np.uint32]:
-    """Room to draw in. Threads can share it, since the kernel holds the GIL."""
-    return np.empty((height, (width // SLACK + 2) * SLACK), np.uint32)
-
-
-class _Copy(NamedTuple):
-    """A texture with room after it, so that the kernel can read past the end of any source."""
-
-    revision: int
-    memory: NDArray[np.uint8]
-    entry: tuple[int, int, int]  # address, width and height
-
-
-_copies: WeakKeyDictionary[Texture, _Copy] = WeakKeyDictionary()
-
-
-def _copy(texture: Texture) -> _Copy:
-    copy = _copies.get(texture)
-    if copy is None or copy.revision != texture.revision:
-        height, width, _ = texture.texels.shape
-        memory = np.concatenate([texture.texels.ravel(), np.zeros((width + SLACK) * 4, np.uint8)])
-        copy = _copies[texture] = _Copy(texture.revision, memory, (memory.ctypes.data, width, height))
-    return copy
+    return compile_kernels()

@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import SOLID, DisplayList
+from engine.graphics.display_list import SOLID, DisplayList, State
 
 NO_CLIP = (-1e9, -1e9, 1e9, 1e9)
 
 
 def state_table(display_list: DisplayList) -> NDArray[np.float64]:
     """A row for each state: its first quad, the one after its last, its matrix and its clip."""
-    states = display_list.states
+    states = display_list.states or (State(0),)
     stops = [state.start for state in states[1:]] + [len(display_list.quads)]
     rows = [
         (start, stop, *matrix, *(clip or NO_CLIP)) for (start, matrix, clip), stop in zip(states, stops, strict=False)

@@ -1,5 +1,7 @@
 """Display lists for the renderers' tests."""
 
+import zlib
+
 import numpy as np
 
 from engine.assets.image import Image
@@ -59,3 +61,39 @@ def random_scene(seed, turn=True, count=12):
     return scene(
         quads, scale=[1, 2, 1.5][seed % 3], states=states, background=tuple(random.integers(256, size=3).tolist())
     )
+
+
+def tiles(rotation, x=35, y=25, size=(7, 3.25)):
+    """A wall of faint additive tiles that covers the frame, so that a seam or an overlap shows."""
+    width, height = size
+    boxes = [(column * width, row * height, width, height) for column in range(-9, 9) for row in range(-18, 18)]
+    return scene([quad(x, y, rotation, box, color=(50, 50, 50, 255), flags=SOLID | ADDITIVE) for box in boxes])
+
+
+def white_on_white():
+    """A soft white disc whose clear texels are black, as many tools save them."""
+    pixels = np.full((16, 16, 4), 255, np.uint8)
+    pixels[..., 3] = np.clip((7 - np.hypot(*np.mgrid[-7.5:8, -7.5:8])) * 128, 0, 255)
+    pixels[pixels[..., 3] == 0] = 0
+    disc = quad(35, 25, 31, (-21, -21, 42, 42), (0, 0, 16, 16), flags=SMOOTH)
+    return scene([disc], [Image(pixels)], background=(255, 255, 255))
+
+
+def green_in_red_atlas(rotation):
+    pixels = np.full((9, 11, 4), (255, 0, 0, 255), np.uint8)
+    pixels[3:6, 4:8] = 0, 255, 0, 255
+    return scene([quad(35.3, 25.7, rotation, (-15, -12, 30, 24), (4, 3, 4, 3), flags=SMOOTH)], [Image(pixels)])
+
+
+class Growing:
+    """A texture that gains content, as a page of glyphs does."""
+
+    def __init__(self):
+        self.texels, self.revision = noise(8, 8).texels, 0
+
+    def grow(self):
+        self.texels, self.revision = np.concatenate([self.texels, noise(8, 8, 1).texels]), self.revision + 1
+
+
+def digest(rasterise):
+    return zlib.crc32(b"".join(rasterise(random_scene(seed)).tobytes() for seed in range(60)))

@@ -1,0 +1,85 @@
+"""What the GL tests do inside the process that has the context."""
+
+import gc
+import os
+import sys
+from functools import cache
+from unittest.mock import patch
+
+import numpy as np
+import pyglet
+
+from simulator.render import gl as module
+from simulator.render import shaders
+from simulator.render.gl import GLRenderer, Offscreen
+from tests.simulator.render import scenes
+from tests.simulator.render.scenes import quad, scene
+
+gl = module.gl
+
+
+def use_display(name):
+    os.environ["DISPLAY"] = name
+    pyglet.options.shadow_window = False
+
+
+@cache
+def context():
+    window = pyglet.window.Window(*scenes.SIZE)
+    return window, GLRenderer()
+
+
+def draw(display_list):
+    _, renderer = context()
+    renderer.draw(display_list, target := Offscreen(renderer))
+    return target.read()
+
+
+def counted_draw_calls(display_list):
+    context()
+    with patch.object(sys.modules["pyglet.gl"], "glDrawArrays", wraps=gl.glDrawArrays) as spy:
+        draw(display_list)
+    return spy.call_count, context()[1].draw_calls
+
+
+def through_offscreen_to_window(display_list, overlay):
+    _, renderer = context()
+    target = Offscreen(renderer)
+    renderer.draw(scene([], size=(3, 3)), target)
+    renderer.draw(display_list, target)
+    renderer.draw(scene([quad(box=(0, 0, *target.size), source=(0, 0, *target.size))], [target]))
+    renderer.draw(overlay, clear=False)
+    pixels = np.empty((*scenes.SIZE[::-1], 4), np.uint8)
+    gl.glReadPixels(0, 0, *scenes.SIZE, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+    return pixels[::-1, :, :3]
+
+
+def uploads_and_picture_of_a_growing_texture():
+    texture = scenes.Growing()
+    context()
+    with patch.object(module, "_fill_texture", wraps=module._fill_texture) as spy:
+        for _ in range(3):
+            draw(scene([quad()], [texture]))
+        texture.grow()
+        picture = draw(scene([quad(source=(0, 8, 8, 8))], [texture]))
+    return sum(call.args[-1] is not None for call in spy.call_args_list), picture
+
+
+def live_objects_before_during_and_after():
+    def count():
+        gc.collect()
+        context()[1].draw(scene([]))
+        return sum(gl.glIsTexture(name) + gl.glIsFramebuffer(name) for name in range(5000))
+
+    before = count()
+    textures, target = [scenes.noise(8, 8) for _ in range(5)], Offscreen(context()[1])
+    context()[1].draw(scene([quad()], textures), target)
+    during = count()
+    del textures, target
+    return before, during, count()
+
+
+def link_a_broken_shader():
+    context()
+    with patch.object(shaders, "FRAGMENT", "#version 990"):
+        GLRenderer()
