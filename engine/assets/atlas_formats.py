@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from engine.assets.markup import Element, elements
-from engine.assets.reading import MAX_PIXELS, MAX_SIDE, Unreadable, damaged, number
+from engine.assets.reading import MAX_PIXELS, MAX_SIDE, Unreadable, damaged, number, truncated
 from engine.files import decode_text
 
 MAX_FRAMES = 65536
@@ -52,6 +52,8 @@ def parse_sheet(data: bytes) -> Sheet | None:
     if data.startswith(b"bplist"):
         return _from_tree(_plist(data))
     text = decode_text(data).strip()
+    if not text:
+        raise truncated("it is empty")
     if not text.startswith("<"):
         try:
             return _from_tree(json.loads(text))

@@ -27,13 +27,14 @@ class Entry(NamedTuple):
 Entries = dict[tuple[str, int], list[Entry]]  # by a name without extension, and 2 for @2x art or else 1
 
 
-def digest(*paths: Path | None) -> str:
-    """Changes when one of the files does."""
-    return "-".join(f"{zlib.crc32(read_file(path, MAX_IMAGE_BYTES)):08x}" for path in paths if path)
+def digest(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
 
 
 def source_digest(path: Path, folders: Folders) -> str:
-    return digest(path, find_mask(path, folders.listing(path.parent)))
+    """Changes when a picture or its mask does."""
+    paths = (path, find_mask(path, folders.listing(path.parent)))
+    return "-".join(digest(read_file(each, MAX_IMAGE_BYTES)) for each in paths if each)
 
 
 class AtlasIndex:

@@ -1,1 +1,3 @@
-"""Checking, packing and converting art."""
+from simulator.pipeline.converting import write_mask, write_pvr
+
+__all__ = ["write_mask", "write_pvr"]

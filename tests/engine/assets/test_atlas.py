@@ -94,7 +94,7 @@ LAUGHS = '<!DOCTYPE x [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;"><!ENTITY c SYSTEM 
         (ATLASES["sparrow.xml"].decode()[:-9], "not well formed"),
         ("[" * 100_000, "damaged"),
         ('{"volume": 3}', "is not an atlas"),
-        ("", "damaged"),
+        ("", "empty"),
     ],
     ids=lambda value: value[-24:],
 )
