@@ -36,7 +36,7 @@ QUAD = np.dtype(
         ("texture", "<u2"),  # an index into `textures`
         ("flags", "<u2"),
         ("label", "<u2"),  # an index into `labels`; renderers ignore it
-        ("tag", "<u2"),  # a digest of what the game asked for, on the first quad of each thing drawn; else 0
+        ("tag", "<u2"),  # a digest of what the game asked for, on one quad of each thing drawn; else 0
     ]
 )
 
@@ -44,6 +44,7 @@ SMOOTH = 1
 ADDITIVE = 2  # add to the picture, saturating, instead of covering it
 SOLID = 4  # plain `color`: the texture is not sampled
 TURNED = 8  # the source area holds the picture turned 90° clockwise
+FIRST = 16  # the first quad of a sprite, text or shape; renderers ignore it
 
 MAX_COORDINATE = 1e7  # the canvas refuses positions and lengths beyond this, and NaN
 
@@ -89,6 +90,7 @@ class DisplayList:
     background: tuple[int, int, int] = (0, 0, 0)
     labels: Sequence[Label] = ()
     owners: Sequence[tuple[int, object]] = ()  # (first quad, the layer that drew from there on, or None: the system)
+    notes: bytes | bytearray = b""  # a digest of what the game asked for that no quad's tag covers
 
     @property
     def quads(self) -> NDArray[np.void]:

@@ -1,0 +1,61 @@
+"""Which launch is running, so that `Sprite("ship")` and `Timer(1, tick)` need not be told."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+import weakref
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.assets.library import Library
+from engine.errors import BadUseError
+
+if TYPE_CHECKING:
+    from engine.runtime import Runtime
+
+running: ContextVar[Runtime | None] = ContextVar("running", default=None)
+
+# A test may call a layer's method between two steps. That call belongs to the launch that ran last.
+_latest: weakref.ref[Runtime] | None = None
+_serials = itertools.count()
+
+
+def note_latest(runtime: Runtime) -> None:
+    global _latest
+    _latest = weakref.ref(runtime)
+
+
+def runtime_or_none() -> Runtime | None:
+    return running.get() or (_latest() if _latest else None)
+
+
+def runtime_for(what: str) -> Runtime:
+    runtime = runtime_or_none()
+    if runtime is None:
+        raise BadUseError(f"{what} needs a running game. Use it in a layer's on_add, or in another handler.")
+    return runtime
+
+
+def library() -> Library:
+    """The running game's assets; between steps, or before any launch, those beside the calling code."""
+    if runtime := running.get():
+        return runtime.library
+    folder, latest = calling_folder(), runtime_or_none()
+    return latest.library if latest and folder.is_relative_to(latest.folder) else Library(folder)
+
+
+def calling_folder() -> Path:
+    """The folder of the nearest calling code that is not the engine's."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("engine."):
+        frame = frame.f_back
+    file = frame.f_globals.get("__file__")
+    return Path(file).resolve().parent if file else Path.cwd()
+
+
+def next_serial() -> int:
+    """A hash for an engine object that is the same on every run, so that sets of them keep their order."""
+    runtime = running.get()
+    return next(runtime.serials if runtime else _serials)

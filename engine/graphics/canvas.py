@@ -1,0 +1,181 @@
+"""`Canvas`: what `on_render` draws on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from engine.errors import BadUseError
+from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
+from engine.graphics import matrix, shapes
+from engine.graphics import text as typesetting
+from engine.graphics.color import RGBA, Color, opacity, rgba
+from engine.graphics.display_list import IDENTITY, MAX_COORDINATE
+from engine.graphics.painter import Painter
+from engine.graphics.quads import HEAD, WHOLE, Stamp, digest, require_finite
+from engine.graphics.sprite import Scale, Sprite
+
+_pack = WHOLE.pack
+_LIMIT = MAX_COORDINATE**2
+
+
+class Drawable(Protocol):
+    def draw(self, canvas: Canvas) -> None: ...
+
+
+class Canvas:
+    """Lengths are in points. What is drawn later lies on top."""
+
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+
+    def draw(self, thing: Sprite | Drawable | Iterable[Any]) -> None:
+        """Draw a sprite, anything with a `draw(canvas)` method, or a list of those."""
+        painter = self._painter
+        if isinstance(thing, Sprite):
+            if thing._token is painter.token or thing._prepare(painter):
+                x, y, rotation = thing.x, thing.y, thing.rotation
+                try:
+                    if x * x + y * y + rotation * rotation < _LIMIT:
+                        return painter.write(_pack(x, y, rotation, thing._tail))
+                except (TypeError, ValueError, OverflowError):
+                    pass
+                if isinstance(rotation, (int, float)) and math.isfinite(rotation):
+                    rotation %= 360
+                require_finite(repr(thing), x=x, y=y, rotation=rotation)
+                painter.write(_pack(x, y, rotation, thing._tail))
+        elif hasattr(thing, "draw") and not isinstance(thing, type):
+            thing.draw(self)
+        elif isinstance(thing, Iterable) and not isinstance(thing, (str, Rect)):
+            for item in thing:
+                self.draw(item)
+        else:
+            mend = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
+            raise BadUseError(f"canvas.draw cannot draw {thing!r}. {mend}")
+
+    def clear(self, color: Color = "black") -> None:
+        """Fill the viewport, or the clip, whatever the transform."""
+        painter = self._painter
+        if painter.matrix is IDENTITY:
+            self.rect(painter.viewport, color)
+        else:
+            with painter.state(IDENTITY, painter.clip):
+                self.rect(painter.viewport, color)
+
+    def fade(self, amount: float, color: Color = "black") -> None:
+        """Veil all that is drawn so far: 0 leaves it, 1 hides it."""
+        self.clear(rgba(color, amount))
+
+    def rect(
+        self, rect: Sequence[float], color: Color = "white", *, radius: float = 0, outline: float = 0, alpha: float = 1
+    ) -> None:
+        """Filled, or with `outline` a border that thick, inside the rectangle. `radius` rounds the corners."""
+        x, y, width, height = as_rect(rect)
+        self._shape(
+            shapes.rect, x, y, 0, rgba(color, alpha), width=width, height=height, radius=radius, outline=outline
+        )
+
+    def circle(
+        self, center: Point, radius: float, color: Color = "white", *, outline: float = 0, alpha: float = 1
+    ) -> None:
+        self._shape(shapes.circle, *xy(center), 0, rgba(color, alpha), radius=radius, outline=outline)
+
+    def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
+        (x, y), (end_x, end_y) = xy(start), xy(end)
+        require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
+        span = Vec(end_x - x, end_y - y)
+        upright = min(abs(span.x), abs(span.y)) < 1e-6
+        degrees = round(span.degrees, 6) % 360
+        self._shape(shapes.line, x, y, degrees, rgba(color, alpha), length=span.length, width=width, upright=upright)
+
+    def text(
+        self,
+        value: object,
+        x: float = 0,
+        y: float = 0,
+        *,
+        rect: Sequence[float] | None = None,
+        size: float | None = None,
+        color: Color = "white",
+        align: str | None = None,
+        valign: str | None = None,
+        anchor: Anchor | None = None,
+        font: str | None = None,
+        bold: bool = False,
+        alpha: float = 1,
+    ) -> None:
+        """Draw `value` by its top left corner, or by `anchor`; or wrapped in `rect`.
+
+        `align` ("left", "center" or "right") lines up the lines, about `x` if there is no anchor. In a rectangle,
+        centred text is also centred from top to bottom unless `valign` is "top" or "bottom".
+        """
+        painter, box = self._painter, None
+        if rect is not None:
+            x, y, width, height = as_rect(rect)
+            box = width, height
+        if font is not None:
+            typesetting.hold_pages(painter, font)
+        if anchor is not None and not isinstance(anchor, str):
+            anchor = xy(anchor)
+        key = (str(value), rgba(color, alpha), size, font, bold, align, valign, anchor, box)
+        stamp = painter.catalog.stamps.get(key)
+        if stamp is None:
+            if box:
+                require_finite(f"the text {key[0]!r}", width=box[0], height=box[1])
+            stamp = painter.catalog.keep(key, typesetting.stamp(painter, key[0], typesetting.Style(*key[2:]), key[1]))
+        self._put(stamp, x, y, 0, key[0])
+
+    def measure(
+        self,
+        value: object,
+        *,
+        size: float | None = None,
+        font: str | None = None,
+        bold: bool = False,
+        width: float | None = None,
+    ) -> Vec:
+        """The width and height that a text would take, wrapped at `width` if that is given."""
+        return typesetting.measure(self._painter, str(value), typesetting.Style(size, font, bold), width)
+
+    def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
+        """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""
+        painter, rect = self._painter, as_rect(rect)
+        require_finite("a clip", **rect._asdict())
+        painter.note("clip", *rect)
+        rect = Rect(rect.x, rect.y, max(rect.width, 0), max(rect.height, 0))
+        area = painter.visible.intersection(matrix.bounds(painter.matrix, rect))
+        return painter.state(painter.matrix, (area.x, area.y, area.right, area.bottom))
+
+    def transform(
+        self, x: float = 0, y: float = 0, *, rotation: float = 0, scale: Scale = 1, alpha: float = 1
+    ) -> AbstractContextManager[None]:
+        """`with canvas.transform(…):` moves the origin to (x, y), then turns and scales about it, and fades."""
+        painter = self._painter
+        scale_x, scale_y = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
+        require_finite("with a transform", x=x, y=y, rotation=rotation, scale=scale_x, scale_y=scale_y)
+        painter.note("transform", x, y, rotation, scale_x * 16, scale_y * 16)
+        combined = matrix.placed(painter.matrix, x, y, rotation, scale_x, scale_y)
+        return painter.state(combined, painter.clip, opacity(alpha))
+
+    def _shape(
+        self, build: Callable[..., list[shapes.Piece]], x: float, y: float, degrees: float, color: RGBA, **sizes: Any
+    ) -> None:
+        painter = self._painter
+        key = (build, color, *sizes.values())
+        stamp = painter.catalog.stamps.get(key)
+        if stamp is None:
+            require_finite(f"a {build.__name__}", **sizes)
+            pieces = build(painter.catalog, painter.scale, **sizes)
+            stamp = painter.catalog.keep(key, shapes.stamp(pieces, color, digest(build.__name__, *sizes.values())))
+        self._put(stamp, x, y, degrees, build)
+
+    def _put(self, stamp: Stamp, x: float, y: float, degrees: float, what: Any) -> None:
+        try:
+            sound = x * x + y * y < _LIMIT
+        except (TypeError, OverflowError):
+            sound = False
+        if not sound:
+            require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
+        self._painter.write(HEAD.pack(x, y, degrees).join(stamp))

@@ -1,0 +1,193 @@
+"""Recognises gestures in the fingers that reach one layer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import BadUseError
+from engine.events import GESTURE, HANDLERS
+from engine.geometry import Vec
+from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
+from engine.input.touch import LONG_PRESS_FRAMES, Finger, Touch
+
+if TYPE_CHECKING:
+    from engine.assets.library import Library
+    from engine.entry import Entry
+    from engine.input.strokes import StrokeRecognizer
+
+# UIKit's thresholds, in points, degrees and frames.
+LONG_PRESS_DISTANCE = 10
+SWIPE_DISTANCE = 50
+SWIPE_SIDEWAYS = 50
+SWIPE_FRAMES = 30
+PAN_DISTANCE = 10
+PINCH_DISTANCE = 8
+TWIST_DEGREES = 10
+
+STROKE_DISTANCE = 30  # the recogniser is blind to size, and a trembling tap is no stroke
+TOGETHER_FRAMES = 9  # fingers that land this close in time make one gesture; a resting thumb is apart from the rest
+
+_GESTURE_HANDLERS = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE}
+
+
+def tracker_for(entry: Entry, library: Library) -> GestureTracker | None:
+    return GestureTracker(entry, library) if _GESTURE_HANDLERS & entry.handlers.keys() else None
+
+
+class GestureTracker:
+    """Each method's `kept` holds the handlers whose event a higher layer has kept."""
+
+    def __init__(self, entry: Entry, library: Library) -> None:
+        self._entry = entry
+        self._library = library
+        self.fingers: list[Finger] = []
+        self._grouped: list[Finger] = []  # part of a gesture of several fingers
+        self._spent: list[Finger] = []  # have swiped or long-pressed already
+        self._last_tap: tuple[int, int] | None = None
+        self._templates: Any = None
+        self._recognizer: StrokeRecognizer | None = None
+        self._running: dict[str, Pan | Pinch | Twist] = {}  # the latest event of each continuous gesture
+        self._center = self._translation = self._span = Vec()
+        self._first_spacing = self._turned = 0.0
+        if "on_stroke" in entry.handlers:
+            self._stroke_recognizer()
+
+    def add(self, finger: Finger) -> None:
+        together = [other for other in self.fingers if finger.began - other.began <= TOGETHER_FRAMES]
+        if together:
+            self._grouped += [other for other in (*together, finger) if other not in self._grouped]
+        self.fingers.append(finger)
+        self._center = _middle(self.fingers)
+        if len(self.fingers) == 2:
+            self._start_pair()
+
+    def update(self, frame: int, kept: set[str]) -> None:
+        self._pan(kept)
+        if len(self.fingers) >= 2:
+            self._pinch_and_twist(kept)
+        for finger in self.fingers:
+            if finger not in self._grouped and finger not in self._spent:
+                self._swipe_or_long_press(finger, frame, kept)
+
+    def lift(self, finger: Finger, frame: int, kept: set[str]) -> None:
+        if "on_stroke" in self._entry.handlers and finger not in self._grouped and finger.travel >= STROKE_DISTANCE:
+            match = self._stroke_recognizer().recognize(finger.path)
+            if match:
+                xs, ys = zip(*finger.path, strict=True)
+                middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+                self._send("on_stroke", Stroke(*middle, match.name, match.score, tuple(finger.path)), kept, [finger])
+        self.drop(finger, "ended")
+
+    def tapped(self, finger: Finger, touch: Touch, kept: set[str]) -> None:
+        if self._entry in finger.taken_by:
+            return
+        is_second = self._last_tap is not None and self._last_tap == finger.previous_tap_serial
+        self._last_tap = None if is_second else finger.serial
+        if is_second:
+            self._send("on_double_tap", touch, kept, [])
+
+    def drop(self, finger: Finger, phase: str = "cancelled") -> None:
+        """Forget a finger, and end the gestures that cannot go on without it."""
+        was_in_pair = finger in self.fingers[:2]
+        for group in (self.fingers, self._grouped, self._spent):
+            if finger in group:
+                group.remove(finger)
+        if was_in_pair:
+            if isinstance(pinch := self._running.pop("on_pinch", None), Pinch):
+                self._entry.call("on_pinch", Pinch(pinch.x, pinch.y, phase, pinch.scale, 1.0))
+            if isinstance(twist := self._running.pop("on_twist", None), Twist):
+                self._entry.call("on_twist", Twist(twist.x, twist.y, phase, twist.degrees, 0.0))
+            if len(self.fingers) >= 2:
+                self._start_pair()
+        if self.fingers:
+            self._center = _middle(self.fingers)
+            return
+        if isinstance(pan := self._running.pop("on_pan", None), Pan):
+            self._entry.call("on_pan", Pan(pan.x, pan.y, phase, 0.0, 0.0, pan.translation))
+        self._translation = Vec()
+
+    def _send(self, handler: str, event: object, kept: set[str], taking: list[Finger]) -> bool:
+        """Returns whether the layer heard it."""
+        if handler in kept or handler not in self._entry.handlers:
+            return False
+        for finger in taking:
+            if self._entry not in finger.taken_by:
+                finger.taken_by.append(self._entry)
+        if self._entry.call(handler, event):
+            kept.add(handler)
+        return True
+
+    def _swipe_or_long_press(self, finger: Finger, frame: int, kept: set[str]) -> None:
+        age = frame - finger.began
+        dx, dy = finger.point - finger.start
+        along, sideways = max(abs(dx), abs(dy)), min(abs(dx), abs(dy))
+        if age <= SWIPE_FRAMES and along >= SWIPE_DISTANCE and sideways <= SWIPE_SIDEWAYS:
+            direction = ("right" if dx > 0 else "left") if abs(dx) >= abs(dy) else ("down" if dy > 0 else "up")
+            self._spent.append(finger)
+            self._send("on_swipe", Swipe(*finger.start, direction), kept, [finger])
+        elif age >= LONG_PRESS_FRAMES and finger.travel <= LONG_PRESS_DISTANCE:
+            self._spent.append(finger)
+            self._send("on_long_press", finger.touch(frame), kept, [finger])
+
+    def _pan(self, kept: set[str]) -> None:
+        center = _middle(self.fingers)
+        delta, self._center = center - self._center, center
+        self._translation += delta
+        running = "on_pan" in self._running
+        if delta.length > 1e-6 and (running or self._translation.length >= PAN_DISTANCE):
+            step = delta if running else self._translation
+            self._continue("on_pan", Pan(*center, _phase(running), *step, self._translation), kept, self.fingers)
+
+    def _start_pair(self) -> None:
+        self._span = self.fingers[1].point - self.fingers[0].point
+        self._first_spacing, self._turned = max(self._span.length, 1.0), 0.0
+
+    def _pinch_and_twist(self, kept: set[str]) -> None:
+        pair = self.fingers[:2]
+        span = pair[1].point - pair[0].point
+        if span == self._span or span.length < 1:
+            return
+        if self._span.length >= 1:
+            self._turned += (span.degrees - self._span.degrees + 180) % 360 - 180
+        self._span, center, scale = span, _middle(pair), span.length / self._first_spacing
+
+        pinch, twist = self._running.get("on_pinch"), self._running.get("on_twist")
+        if pinch or abs(span.length - self._first_spacing) >= PINCH_DISTANCE:
+            before = pinch.scale if isinstance(pinch, Pinch) else 1.0
+            self._continue("on_pinch", Pinch(*center, _phase(pinch), scale, scale / before), kept, pair)
+        if twist or abs(self._turned) >= TWIST_DEGREES:
+            before = twist.degrees if isinstance(twist, Twist) else 0.0
+            self._continue("on_twist", Twist(*center, _phase(twist), self._turned, self._turned - before), kept, pair)
+
+    def _continue(self, handler: str, event: Pan | Pinch | Twist, kept: set[str], fingers: list[Finger]) -> None:
+        if self._send(handler, event, kept, fingers):
+            self._running[handler] = event
+            if handler != "on_pan":
+                self._grouped += [finger for finger in fingers if finger not in self._grouped]
+
+    def _stroke_recognizer(self) -> StrokeRecognizer:
+        from engine.input.strokes import recognizer_for
+
+        layer = self._entry.layer
+        templates = layer.stroke_templates
+        if isinstance(templates, tuple) and not templates:
+            raise BadUseError(
+                f"{type(layer).__name__} has on_stroke but no shapes to look for. "
+                'Add them to the class: stroke_templates = ["circle", "triangle"].'
+            )
+        # A game may append to its list as the player learns a spell.
+        signature = (templates, list(templates) if isinstance(templates, (list, dict)) else None)
+        if self._recognizer is None or self._templates[0] is not templates or self._templates[1] != signature[1]:
+            self._templates = signature
+            self._recognizer = recognizer_for(
+                templates, lambda name: self._library.file(name, (".yaml", ".yml"), "stroke file")
+            )
+        return self._recognizer
+
+
+def _phase(running: object) -> str:
+    return "changed" if running else "began"
+
+
+def _middle(fingers: list[Finger]) -> Vec:
+    return Vec(sum(f.point.x for f in fingers) / len(fingers), sum(f.point.y for f in fingers) / len(fingers))

@@ -1,0 +1,84 @@
+"""The sensors and their readings.
+
+The device, recordings, `sim.sense` and the inspector all work from SENSORS. A new sensor needs a reading
+and a row here, and its handler's name in `events.py` and `handlers.py`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from engine.geometry import Vec
+
+
+@dataclass(frozen=True, slots=True)
+class Acceleration:
+    """In g, towards the ground, on axes fixed to the body: x right, y to the top, z out of the glass."""
+
+    x: float
+    y: float
+    z: float
+    screen: Vec  # the same in game coordinates: the way that a ball would roll
+
+
+@dataclass(frozen=True, slots=True)
+class Proximity:
+    near: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    latitude: float
+    longitude: float
+
+
+@dataclass(frozen=True, slots=True)
+class Microphone:
+    level: float
+
+
+@dataclass(frozen=True, slots=True)
+class Compass:
+    heading: float  # degrees clockwise from north
+
+
+@dataclass(frozen=True, slots=True)
+class Gyroscope:
+    """Degrees a second about the body's axes."""
+
+    x: float
+    y: float
+    z: float
+
+
+class Field(NamedTuple):
+    low: float
+    high: float
+    default: float  # a bool marks a switch
+
+
+class Sensor(NamedTuple):
+    handler: str
+    reading: Callable[..., Any]
+    fields: dict[str, Field]
+    streams: bool = False  # reports at the profile's rate, not only when it changes
+
+
+SENSORS = {
+    "proximity": Sensor("on_proximity", Proximity, {"near": Field(0, 1, False)}),
+    "location": Sensor(
+        "on_location", Location, {"latitude": Field(-90, 90, 51.4779), "longitude": Field(-180, 180, 0.0)}
+    ),
+    "microphone": Sensor("on_microphone", Microphone, {"level": Field(0, 1, 0.0)}),
+    "compass": Sensor("on_compass", Compass, {"heading": Field(0, 360, 0.0)}),
+    "gyroscope": Sensor("on_gyroscope", Gyroscope, dict.fromkeys("xyz", Field(-2000, 2000, 0.0)), streams=True),
+}
+
+HARDWARE = ("accelerometer", *SENSORS, "camera", "vibration")
+HANDLER_HARDWARE = {sensor.handler: name for name, sensor in SENSORS.items()} | {
+    "on_accelerate": "accelerometer",
+    "on_shake": "accelerometer",
+    "on_photo": "camera",
+}

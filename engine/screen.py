@@ -1,0 +1,89 @@
+"""`Screen`: a layer that takes the input, hides the screens below, and comes and goes with a transition."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from engine.errors import BadValueError
+from engine.events import DT, Event
+from engine.layer import Layer, OwnName
+
+if TYPE_CHECKING:
+    from engine.entry import Entry
+    from engine.graphics.canvas import Canvas
+
+
+class Screen(Layer):
+    event_filter = Event.INPUT
+
+    popup: bool = False
+    """A popup leaves the screens below in view."""
+
+    transition_on: float = 0
+    """Seconds to appear."""
+
+    transition_off: float = 0
+    """Seconds to disappear, when it exits or is covered."""
+
+    @OwnName
+    def transition(self) -> float:
+        """From 0, off, to 1, on."""
+        return self._entry.transition
+
+    @OwnName
+    def covered(self) -> bool:
+        """Whether a screen above, other than a popup, hides this one."""
+        return self._entry.covered
+
+    @OwnName
+    def exit(self) -> Callable[[], None]:
+        """`exit()` plays the transition off and then leaves the stack. The screen below is live at once."""
+        return self._exit
+
+    def _exit(self) -> None:
+        stack = self.stack
+        if _seconds(self, "transition_off") == 0:
+            stack -= self
+        else:
+            self._entry.exiting = True
+            stack._changed()
+
+    def on_transition(self, canvas: Canvas) -> None:
+        """Draws the screen, in place of `on_render`, while it is part way on. By default it fades."""
+        with canvas.transform(alpha=self.transition):
+            self._entry.call("on_render", canvas)
+
+
+def start_transition(entry: Entry) -> None:
+    entry.covered = entry.exiting = False
+    if isinstance(entry.layer, Screen):
+        entry.transition = 0.0
+
+
+def mark_covered(screens: Sequence[Entry]) -> None:
+    """`screens` is top first."""
+    covered = False
+    for entry in screens:
+        entry.covered = covered
+        covered = covered or not (entry.layer.popup or entry.exiting)  # type: ignore[attr-defined]
+
+
+def advance_transitions(screens: Sequence[Entry]) -> None:
+    for entry in screens:
+        going = entry.covered or entry.exiting
+        if entry.transition != (0 if going else 1):
+            seconds = _seconds(entry.layer, "transition_off" if going else "transition_on")
+            change = DT / seconds if seconds else 1.0
+            position = entry.transition + (-change if going else change)
+            # Sixtieths do not sum exactly, and must not cost an extra frame.
+            entry.transition = 0.0 if position < 1e-9 else 1.0 if position > 1 - 1e-9 else position
+        if entry.exiting and entry.transition == 0:
+            entry.layer.stack.__isub__(entry.layer)
+
+
+def _seconds(screen: Layer, name: str) -> float:
+    seconds = getattr(screen, name)
+    if not isinstance(seconds, (int, float)) or not seconds >= 0:
+        raise BadValueError(f"{type(screen).__name__}.{name} is {seconds!r}. It takes seconds, from 0 up.")
+    return seconds

@@ -1,0 +1,175 @@
+"""The stack of layers: its changes, and which events reach each layer."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from engine.errors import BadUseError
+from engine.events import ALL, GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE, Event
+from engine.layer import Layer
+from engine.screen import Screen, mark_covered, start_transition
+
+if TYPE_CHECKING:
+    from engine.entry import Entry
+    from engine.runtime import Runtime
+
+MAX_CHANGES_AT_ONCE = 100_000
+_INPUT = int(Event.INPUT)
+
+
+class Stack:
+    """A game's layers, bottom first. A change takes effect when the event being dispatched is done."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._entries: list[Entry] = []
+        self._planned: dict[Entry, None] = {}  # the stack as it will be, in order
+        self._changes: deque[tuple[bool, Entry]] = deque()  # (is an addition, entry)
+        self._unsettled = False
+        self._filters: list[int] = []
+        self._screens: list[Entry] = []  # top first, as are the lists in _reach
+        self._reach: dict[int, list[Entry]] = {flag: [] for flag in (TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER)}
+
+    def push(self, layer: Layer) -> None:
+        entry = _entry_of(layer)
+        if entry in self._planned:
+            raise BadUseError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
+        entry.runtime = self._runtime
+        self._planned[entry] = None
+        self._changes.append((True, entry))
+        self._changed()
+
+    def pop(self) -> Layer:
+        """Remove the top layer, and return it."""
+        if not self._planned:
+            raise BadUseError("The stack is empty, so there is no top layer to remove.")
+        layer = next(reversed(self._planned)).layer
+        self.__isub__(layer)
+        return layer
+
+    def replace(self, layer: Layer) -> None:
+        """Put `layer` in the top layer's place."""
+        _entry_of(layer)
+        with self._runtime.dispatching():
+            self.pop()
+            self.push(layer)
+
+    def __iadd__(self, layer: Layer) -> Stack:
+        self.push(layer)
+        return self
+
+    def __isub__(self, layer: Layer) -> Stack:
+        entry = _entry_of(layer, removing=True)
+        if entry.runtime is not self._runtime:
+            raise BadUseError(
+                f"This {type(layer).__name__} was never on the stack. Remove the one that you pushed: self.stack -= self."
+            )
+        if entry in self._planned:  # two handlers of one event may both close a layer
+            del self._planned[entry]
+            self._changes.append((False, entry))
+            self._changed()
+        return self
+
+    def __iter__(self) -> Iterator[Layer]:
+        return iter([entry.layer for entry in self._entries])
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __getitem__(self, index: int) -> Layer:
+        return self._entries[index].layer
+
+    def __repr__(self) -> str:
+        return f"Stack({list(self)})"
+
+    def _changed(self) -> None:
+        self._unsettled = True
+        if not self._runtime.busy:
+            with self._runtime.dispatching():
+                pass
+
+    def _watch_filters(self) -> None:
+        """Notice a filter that is a property, or was changed on its class."""
+        if self._filters != [entry.layer.event_filter for entry in self._entries]:
+            self._unsettled = True
+
+    def _settle(self) -> None:
+        """Carry out the waiting changes, and those that they cause."""
+        for _ in range(MAX_CHANGES_AT_ONCE):
+            if self._changes:
+                is_addition, entry = self._changes.popleft()
+                self._add(entry) if is_addition else self._remove(entry)
+            elif self._unsettled:
+                self._unsettled = False
+                self._route()
+            else:
+                return
+        raise BadUseError(
+            f"The stack never stops changing; {self._runtime.current and self._runtime.current.layer} is one cause. "
+            "Look for an on_add, on_remove, on_focus or on_blur that always pushes a layer."
+        )
+
+    def _add(self, entry: Entry) -> None:
+        self._entries.append(entry)
+        entry.on_stack = entry.has_focus = entry.adding = True
+        entry.gets = ALL
+        start_transition(entry)
+        entry.bind()
+        try:
+            entry.call("on_add")
+        finally:
+            entry.adding = False
+        entry.bind()  # on_add may have assigned a handler
+        self._runtime.prepare_input(entry)
+
+    def _remove(self, entry: Entry) -> None:
+        entry.gets = 0
+        self._runtime.touches.cut_off()
+        if self._entries[-1] is entry:
+            self._entries.pop()
+        else:
+            self._entries.remove(entry)
+        entry.on_stack = entry.has_focus = False
+        try:
+            entry.call("on_remove")
+        finally:
+            for task in entry.tasks:
+                task.cancel()
+            entry.tasks, entry.tweens, entry.controls = [], {}, []
+            entry.gestures = entry.input = None
+            self._runtime.unload(entry)
+            keyboard = self._runtime.device.keyboard
+            if keyboard._asker is entry:
+                keyboard.hide()
+
+    def _route(self) -> None:
+        self._filters = [entry.layer.event_filter for entry in self._entries]
+        top_first = self._entries[::-1]
+        passing = ALL
+        for entry, blocked in zip(top_first, reversed(self._filters), strict=True):
+            if entry.exiting:
+                entry.gets = passing & ~_INPUT
+            else:
+                entry.gets = passing
+                passing &= ~int(blocked)
+        self._reach = {flag: [entry for entry in top_first if entry.gets & flag] for flag in self._reach}
+        self._screens = [entry for entry in top_first if isinstance(entry.layer, Screen)]
+        mark_covered(self._screens)
+        self._runtime.touches.cut_off()
+        for focus, handler in ((False, "on_blur"), (True, "on_focus")):
+            for entry in top_first:
+                if bool(entry.gets & TOUCH) == focus and entry.has_focus != focus:
+                    entry.has_focus = focus
+                    entry.call(handler)
+
+
+def _entry_of(layer: object, removing: bool = False) -> Entry:
+    if isinstance(layer, Layer):
+        return layer._entry
+    if isinstance(layer, type) and issubclass(layer, Layer):
+        mend = "self.stack -= self" if removing else f"self.stack += {layer.__name__}()"
+        raise BadUseError(f"{layer.__name__} is a class, and the stack holds instances. Write: {mend}")
+    name = layer.__name__ if isinstance(layer, type) else type(layer).__name__
+    raise BadUseError(f"The stack holds layers, and {name} is not one. Define it as: class {name}(Layer).")

@@ -1,0 +1,56 @@
+"""`Menu`: a title and buttons that lay themselves out in any orientation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import BadUseError
+from engine.geometry import Rect, as_rect
+from engine.ui.button import FINGER, MARGIN, Button
+
+if TYPE_CHECKING:
+    from engine.graphics.canvas import Canvas
+
+TITLE_SIZE = 36
+TITLE_HEIGHT = 68
+BUTTON_WIDTH = 200
+
+
+class Menu:
+    """`items` maps each label to its action; `style` is passed to every Button.
+
+    It is centred in `rect`, or in the viewport, and takes more columns when one is too tall.
+    """
+
+    def __init__(
+        self,
+        items: Mapping[str, Callable[[], object] | None],
+        *,
+        title: str | None = None,
+        rect: Sequence[float] | None = None,
+        **style: Any,
+    ) -> None:
+        if not isinstance(items, Mapping):
+            raise BadUseError(f'A menu takes labels and their actions, such as {{"Play": self.play}}, not {items!r}.')
+        self.title, self.rect = title, rect
+        self.buttons = {text: Button(text, action, **style) for text, action in items.items()}
+
+    def draw(self, canvas: Canvas) -> None:
+        room = canvas._painter.viewport.inset(MARGIN) if self.rect is None else as_rect(self.rect)
+        buttons, heading, pitch = list(self.buttons.values()), TITLE_HEIGHT if self.title else 0, FINGER + MARGIN
+        columns = max(1, math.ceil(len(buttons) / max(1, (room.height - heading + MARGIN) // pitch)))
+        rows = math.ceil(len(buttons) / columns)
+        wanted = max([BUTTON_WIDTH, *(button._width() for button in buttons)])
+        width = min(wanted, (room.width + MARGIN) // columns - MARGIN)
+        block = Rect.around(room.center, columns * (width + MARGIN) - MARGIN, heading + rows * pitch - MARGIN)
+        left, top = round(block.x), round(block.y)
+        if self.title:
+            size = min(TITLE_SIZE, room.width / (0.58 * max(map(len, self.title.split("\n")))))
+            canvas._painter.note(f"menu {self.title}")
+            with canvas._painter.untagged():
+                canvas.text(self.title, room.center.x, top + heading - 22, anchor="bottom", size=size, bold=True)
+        for index, button in enumerate(buttons):
+            row, column = divmod(index, columns)
+            button._draw_in(canvas, Rect(left + column * (width + MARGIN), top + heading + row * pitch, width, FINGER))

@@ -1,0 +1,1 @@
+"""`simulator.run(game)`: the window, opened from Python."""

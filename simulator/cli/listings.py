@@ -1,0 +1,39 @@
+"""`pocketsim devices` and `pocketsim games`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+
+def devices() -> None:
+    """List the bundled devices."""
+    from simulator.device.profile import device_names, load_profile
+
+    rows = [("device", "name", "screen", "largest texture", "memory", "touches", "hardware")]
+    for name in device_names():
+        profile = load_profile(name)
+        screen = f"{profile.width}×{profile.height}" + f" @{profile.scale}x" * (profile.scale > 1)
+        figures = f"{profile.max_texture_size}", f"{profile.texture_memory_mb:g} MiB", f"{profile.max_touches}"
+        rows.append((name, profile.name, screen, *figures, ", ".join(profile.hardware)))
+    _print_table(rows)
+
+
+def games() -> None:
+    """List the bundled games."""
+    import ast
+
+    from simulator.device.bundle import bundled_folder
+    from simulator.driver.loader import bundled_games
+
+    rows = [("game", "about")]
+    for name in bundled_games():
+        about = ast.get_docstring(ast.parse((bundled_folder("games") / name / "game.py").read_bytes())) or ""
+        rows.append((name, about.partition("\n")[0]))
+    _print_table(rows)
+    print("\nPlay one with: pocketsim run NAME")
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

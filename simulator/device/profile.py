@@ -1,0 +1,210 @@
+"""Device profiles: reading them from YAML, and checking every value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from engine.errors import PocketsimError, did_you_mean, nearest
+from engine.files import PathLike, decode_text
+from engine.input.sensors import HARDWARE
+from simulator.device.bundle import bundled_folder
+
+VERSION = 1
+MAX_FILE_BYTES = 100_000
+MAX_SCREEN_PIXELS = 4096
+
+
+class ProfileError(PocketsimError):
+    """A device is unknown, or its profile is wrong."""
+
+
+def _between(low: float, high: float) -> Any:
+    return field(metadata={"range": (low, high)})
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The keys of a profile. `device_profiles/iphone.yaml` explains each."""
+
+    name: str
+    width: int = _between(64, MAX_SCREEN_PIXELS)
+    height: int = _between(64, MAX_SCREEN_PIXELS)
+    scale: int = _between(1, 4)
+    ppi: float = _between(10, 2000)
+    gpu: str = field()
+    max_texture_size: int = _between(16, 16384)
+    npot_textures: str = field(metadata={"choices": ("none", "limited", "full")})
+    texture_memory_mb: float = _between(0.01, 65536)
+    pvrtc_square: bool = field()
+    pvrtc_min_bytes: int = _between(8, 4096)
+    max_touches: int = _between(1, 32)
+    hardware: tuple[str, ...] = field(metadata={"choices": HARDWARE})
+    sensor_rate: float = _between(1, 240)
+    accelerometer_range: float = _between(1, 32)
+    os: str = field()
+    multitasking: bool = field()
+    keyboard_portrait: int = _between(40, MAX_SCREEN_PIXELS)
+    keyboard_landscape: int = _between(40, MAX_SCREEN_PIXELS)
+
+    def values(self) -> dict[str, Any]:
+        return {"version": VERSION, **asdict(self)}
+
+
+_FIELDS = {spec.name: spec for spec in fields(Profile)}
+
+
+def device_names() -> list[str]:
+    return sorted(path.stem for path in bundled_folder("device_profiles").glob("*.yaml"))
+
+
+def load_profile(device: PathLike | Profile) -> Profile:
+    """A bundled profile by its name, or a user's by its path."""
+    if isinstance(device, Profile):
+        return device
+    path = _locate(device, Path(), "")
+    return _bundled(path) if path.parent == bundled_folder("device_profiles") else _load(path)
+
+
+def profile_from_values(values: object, source: str) -> Profile:
+    """A profile from all of its values, as a recording holds them."""
+    return _build(_checked(values, source), source)
+
+
+@cache
+def _bundled(path: Path) -> Profile:
+    return _load(path)
+
+
+def _load(path: Path) -> Profile:
+    values: dict[str, Any] = {}
+    chain = [path]
+    while True:
+        own = _checked(_read(chain[-1]), str(chain[-1]))
+        parent = own.pop("extends", None)
+        values = own | values
+        values.setdefault("name", path.stem)
+        if parent is None:
+            return _build(values, str(path))
+        chain.append(_locate(parent, chain[-1].parent, f"{chain[-1]}: extends: "))
+        if chain[-1].resolve() in [earlier.resolve() for earlier in chain[:-1]]:
+            raise ProfileError(f"{path}: extends goes round in a circle: {' → '.join(link.name for link in chain)}.")
+
+
+def _locate(device: PathLike, folder: Path, prefix: str) -> Path:
+    name = re.sub(r"[ _]", "-", str(device).lower())
+    if name in device_names():
+        return bundled_folder("device_profiles") / f"{name}.yaml"
+    for path in (folder / str(device), folder / f"{device}.yaml"):
+        if path.is_file():
+            return path
+    if re.search(r"\.ya?ml$|[/\\]", name):
+        raise ProfileError(f"{prefix}There is no profile at {folder / str(device)}.")
+    raise ProfileError(
+        f"{prefix}Unknown device {str(device)!r}.{did_you_mean(device, device_names())} "
+        f"Choose from {', '.join(device_names())}, or give the path of a YAML profile."
+    )
+
+
+def _read(path: Path) -> Any:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ProfileError(f"{path} is over {MAX_FILE_BYTES:,} bytes, which is too large to be a profile.")
+        text = decode_text(path.read_bytes()).expandtabs(2)
+        node = yaml.compose(text, yaml.SafeLoader)
+        if isinstance(node, yaml.MappingNode):
+            keys = [_key(key.value) for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            if repeated := [key for key in keys if keys.count(key) > 1]:
+                raise ProfileError(f"{path}: {repeated[0]} is given twice. Keep one.")
+        return yaml.safe_load(text)
+    except OSError as error:
+        raise ProfileError(f"Cannot read {path}: {error.strerror}.") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f"{path}, line {mark.line + 1}" if mark else path
+        raise ProfileError(f"{where}: this is not valid YAML: {getattr(error, 'problem', error)}.") from None
+
+
+def _key(key: object) -> str:
+    return re.sub(r"[ -]", "_", str(key).strip().lower())
+
+
+def _checked(document: object, source: str) -> dict[str, Any]:
+    if not isinstance(document, Mapping):
+        raise ProfileError(f"{source}: a profile is lines of `key: value`. Begin with `extends: iphone`.")
+    values = {_key(key): value for key, value in document.items()}
+    version = values.pop("version", VERSION)
+    if version not in (VERSION, str(VERSION)):
+        raise ProfileError(f"{source}: version is {_shown(version)}; this pocketsim reads {VERSION}. Upgrade it.")
+    for key, value in values.items():
+        if key == "extends":
+            if not isinstance(value, str):
+                raise ProfileError(f"{source}: extends takes one device's name or file, such as iphone.")
+        elif key in _FIELDS:
+            values[key] = _value(key, value, source)
+        else:
+            raise ProfileError(
+                f"{source}: unknown key {key!r}. Did you mean {nearest(key, [*_FIELDS, 'extends'], 0)!r}?"
+            )
+    return values
+
+
+def _value(key: str, value: Any, source: str) -> Any:
+    spec = _FIELDS[key]
+    wrong = f"{source}: {key} is {_shown(value)}"
+    if spec.type == "bool":
+        value = {"true": True, "false": False}.get(value.strip().lower(), value) if isinstance(value, str) else value
+        if not isinstance(value, bool):
+            raise ProfileError(f"{wrong}. It takes true or false.")
+        return value
+    if "range" in spec.metadata:
+        low, high = spec.metadata["range"]
+        if isinstance(value, str) and re.fullmatch(r"\s*\d{1,9}(\.\d+)?\s*", value):
+            value = float(value)
+        kind = "a whole number" if spec.type == "int" else "a number"
+        if type(value) not in (int, float) or not low <= value <= high or (spec.type == "int" and value % 1):
+            raise ProfileError(f"{wrong}. It takes {kind} from {low:g} to {high:g}.")
+        if key == "max_texture_size" and int(value).bit_count() != 1:
+            lower = 1 << int(value).bit_length() - 1
+            raise ProfileError(f"{wrong}. It takes a power of two, such as {lower} or {2 * lower}.")
+        return int(value) if value % 1 == 0 else value
+    if key == "hardware":
+        items = re.findall(r"[^,\s]+", value) if isinstance(value, str) else [] if value is None else value
+        if not isinstance(items, (list, tuple)):
+            raise ProfileError(f"{wrong}. It takes a list, such as [accelerometer, compass].")
+        return tuple(_choice(key, item, source) for item in items)
+    if "choices" in spec.metadata:
+        return _choice(key, {True: "full", False: "none"}[value] if isinstance(value, bool) else value, source)
+    if not isinstance(value, (str, int, float)):
+        raise ProfileError(f"{wrong}. It takes text.")
+    return str(value)
+
+
+def _choice(key: str, value: object, source: str) -> str:
+    choices = _FIELDS[key].metadata["choices"]
+    name = value.strip().lower() if isinstance(value, str) else _shown(value)
+    if name not in choices:
+        raise ProfileError(
+            f"{source}: {key} cannot be {_shown(value)}.{did_you_mean(name, choices)} Choose from {', '.join(choices)}."
+        )
+    return name
+
+
+def _shown(value: object) -> str:
+    # YAML's aliases can make a small file into a list too large to print.
+    return f"a {type(value).__name__}" if isinstance(value, (list, dict)) else "empty" if value is None else repr(value)
+
+
+def _build(values: dict[str, Any], source: str) -> Profile:
+    if missing := [key for key in _FIELDS if key not in values]:
+        raise ProfileError(f"{source} lacks {', '.join(missing)}. Add them, or inherit them with `extends: iphone`.")
+    profile = Profile(**{key: values[key] for key in _FIELDS})
+    if max(profile.width, profile.height) * profile.scale > MAX_SCREEN_PIXELS:
+        raise ProfileError(f"{source}: width or height × scale is over {MAX_SCREEN_PIXELS} pixels. Lower one of them.")
+    return profile

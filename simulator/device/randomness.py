@@ -1,0 +1,68 @@
+"""Gives each launch its own `random` and `numpy.random`, without disturbing those of the program around it."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+
+class GlobalRandom:
+    """Swapping generators costs more than an idle frame, so each is swapped only for a game that may use it."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._inside = False
+        self._python: Any = None  # the state that is not in use: the game's outside a call, the program's inside
+        self._numpy: Any = None
+
+    def use_python(self) -> None:
+        if self._python is None:
+            self._python = random.Random(f"global {self._seed}").getstate()
+            if self._inside:
+                self._swap_python()
+
+    def use_numpy(self) -> None:
+        if self._numpy is None:
+            import numpy.random
+
+            self._numpy = numpy.random.MT19937(self._seed % 2**64)
+            if self._inside:
+                self._swap_numpy()
+
+    def swap(self) -> None:
+        """Call it on the way into the game's code, and again on the way out."""
+        self._inside = not self._inside
+        if self._python is not None:
+            self._swap_python()
+        if self._numpy is not None:
+            self._swap_numpy()
+
+    def next_frame(self) -> None:
+        """A swap drops numpy's spare normal deviate. Dropping it every frame makes step(2) equal step(1) twice."""
+        if self._numpy is not None:
+            import numpy.random
+
+            numpy.random.set_bit_generator(numpy.random.get_bit_generator())
+
+    def reseed(self) -> None:
+        inside = self._inside
+        if inside:
+            self.swap()
+        uses_python, uses_numpy = self._python is not None, self._numpy is not None
+        self._python = self._numpy = None
+        if uses_python:
+            self.use_python()
+        if uses_numpy:
+            self.use_numpy()
+        if inside:
+            self.swap()
+
+    def _swap_python(self) -> None:
+        state, self._python = self._python, random.getstate()
+        random.setstate(state)
+
+    def _swap_numpy(self) -> None:
+        import numpy.random
+
+        generator, self._numpy = self._numpy, numpy.random.get_bit_generator()
+        numpy.random.set_bit_generator(generator)

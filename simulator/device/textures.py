@@ -1,0 +1,85 @@
+"""Texture memory: who holds each texture, and what happens when a limit is broken."""
+
+from __future__ import annotations
+
+import warnings
+
+from engine.assets.image import Image
+from engine.errors import PocketsimError, PocketsimWarning, choose
+from simulator.device.profile import Profile
+from simulator.device.texture_rules import breaches, bytes_on_device, size_in_words, texture_budget
+
+LIMITS = ("strict", "warn", "off")
+
+
+class HardwareLimitError(PocketsimError):
+    """The game asks for more than the device can do."""
+
+    exit_code = 1
+
+
+class TextureMemory:
+    def __init__(self, profile: Profile, limits: str) -> None:
+        self._profile = profile
+        self.limits = choose("limits setting", limits, LIMITS)
+        self.budget = texture_budget(profile)
+        self.bytes = 0
+        self.costs: dict[Image, int] = {}  # of the textures in memory
+        self.ran_out = False  # set when a charge goes over the budget; the device then sends a memory warning
+        self._held: dict[object, set[Image]] = {}
+        self._holders: dict[Image, int] = {}
+        self._warned: set[str] = set()
+
+    def admit(self, image: Image) -> bool:
+        if image in self.costs:
+            return self.costs[image] > 0
+        found = [] if self.limits == "off" else breaches(image, self._profile)
+        if found:
+            self._breach(found[0].message, "The phone draws it white.", once=found[0].message)
+        return not found
+
+    def charge(self, image: Image, holder: object) -> None:
+        held = self._held.setdefault(holder, set())
+        if image in held:
+            return
+        if image not in self.costs:
+            cost = bytes_on_device(image, self._profile) if self.admit(image) else 0  # a refused upload takes none
+            if self.limits != "off" and self.bytes + cost > self.budget:
+                self._breach(self._out_of_memory(image, cost), "The phone sends a memory warning.", once="memory")
+                self.ran_out = self.ran_out or self.bytes <= self.budget
+            self.costs[image] = cost
+            self.bytes += cost
+        held.add(image)
+        self._holders[image] = self._holders.get(image, 0) + 1
+
+    def release(self, holder: object, image: Image | None = None) -> None:
+        held = self._held.get(holder, set())
+        for texture in list(held) if image is None else held & {image}:
+            held.remove(texture)
+            self._holders[texture] -= 1
+            if not self._holders[texture]:
+                del self._holders[texture]
+                self.bytes -= self.costs.pop(texture)
+        if not held:
+            self._held.pop(holder, None)
+
+    def release_all(self) -> None:
+        for holder in list(self._held):
+            self.release(holder)
+
+    def _breach(self, message: str, consequence: str, once: str) -> None:
+        if self.limits == "strict":
+            raise HardwareLimitError(message)
+        if once not in self._warned:
+            self._warned.add(once)
+            warnings.warn(f"{message} {consequence}", PocketsimWarning, stacklevel=2)
+
+    def _out_of_memory(self, image: Image, cost: int) -> str:
+        largest = sorted([*self.costs.items(), (image, cost)], key=lambda item: -item[1])[:6]
+        listed = ", ".join(f"{texture.name} ({size_in_words(size)})" for texture, size in largest)
+        return (
+            f"Texture memory ran out at {image.name}: the game needs {size_in_words(self.bytes + cost)}, and the "
+            f"{self._profile.name}'s {self._profile.texture_memory_mb:g} MiB leave {size_in_words(self.budget)} beside "
+            f"the frame buffer. The largest are {listed}. Call self.unload(name) on what is out of sight, "
+            "or run `pocketsim pack --format pvrtc4`."
+        )

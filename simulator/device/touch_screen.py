@@ -1,0 +1,70 @@
+"""The touch screen: counts the fingers, and hands each to the keyboard or the game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from engine.geometry import Vec
+from engine.input.text import Text
+
+if TYPE_CHECKING:
+    from simulator.device.device import Device
+
+
+class TouchScreen:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self.fingers: dict[int, Vec] = {}  # raw positions. A cancelled finger is gone, though it may still be down
+
+    def down(self, finger: int, x: float, y: float) -> None:
+        device = self._device
+        self.cancel(finger)
+        if not device.active or device.sensors.values.get("proximity", {}).get("near"):
+            return
+        if len(self.fingers) >= device.profile.max_touches:
+            self.cancel_all()
+            return
+        assert device.runtime
+        point = self._place(finger, x, y)
+        if device.keyboard.rect.contains(point):
+            device.keyboard.touch(finger, point)
+        else:
+            device.runtime.touches.began(finger, point, self.fingers[finger])
+
+    def move(self, finger: int, x: float, y: float) -> None:
+        device, before = self._device, self.fingers.get(finger)
+        if before is None or device.runtime is None:
+            return
+        point = self._place(finger, x, y)
+        if finger in device.keyboard.fingers:
+            device.keyboard.touch(finger, point)
+        elif finger in device.runtime.touches.fingers and self.fingers[finger] != before:
+            device.runtime.touches.moved(finger, point, self.fingers[finger])
+
+    def up(self, finger: int) -> None:
+        runtime = self._device.runtime
+        if self.fingers.pop(finger, None) is None or runtime is None:
+            return
+        if finger in runtime.touches.fingers:
+            runtime.touches.ended(finger)
+        elif character := self._device.keyboard.lift(finger):
+            runtime.send("on_text", Text(character))
+
+    def cancel(self, finger: int) -> None:
+        if finger in self.fingers:
+            self._cancel([finger])
+
+    def cancel_all(self) -> None:
+        self._cancel(list(self.fingers))
+
+    def _cancel(self, fingers: list[int]) -> None:
+        for finger in fingers:
+            del self.fingers[finger]
+            self._device.keyboard.fingers.pop(finger, None)
+        if runtime := self._device.runtime:
+            runtime.touches.cancelled([finger for finger in fingers if finger in runtime.touches.fingers])
+
+    def _place(self, finger: int, x: float, y: float) -> Vec:
+        panel = self._device.panel
+        self.fingers[finger] = panel.rect.clamp((float(x), float(y)))
+        return panel.to_game(self._device.orientation, x, y)

@@ -1,0 +1,153 @@
+"""The fingers and gestures of `Simulator`. A whole gesture steps the frames that it takes."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from engine.errors import BadUseError, BadValueError
+from engine.events import FRAME_RATE
+from engine.geometry import Point, Rect, Vec, xy
+from simulator.device.events import make_event
+from simulator.driver import queries
+from simulator.driver.queries import Target
+from simulator.driver.session import Session
+
+TIMEOUT = 5.0  # simulated seconds
+PINCH_RADIUS = 40
+
+Place = Point | Target
+
+
+class Finger:
+    """One finger on the glass. What it does is queued until the next step."""
+
+    def __init__(self, session: Session, x: float, y: float, raw: bool) -> None:
+        self._session, self._raw = session, raw
+        device = session.device
+        x, y = self._checked(x, y)
+        area = device.panel.rect if raw else device.viewport
+        if area.clamp((x, y)) != (x, y):
+            raise BadValueError(
+                f"({x:g}, {y:g}) is off the screen, which is {area.width}×{area.height} "
+                f"{'as a raw panel' if raw else f'in {device.orientation}'}. A finger must come down on it."
+            )
+        self.id = session.new_finger()
+        self._down = True
+        self._send("down", x, y)
+
+    def move(self, x: float | Point, y: float | None = None) -> None:
+        self._require_down()
+        self._send("move", *self._checked(*(xy(x) if y is None else (x, y))))
+
+    def up(self) -> None:
+        self._lift("up")
+
+    def cancel(self) -> None:
+        self._lift("cancel")
+
+    def _lift(self, kind: str) -> None:
+        self._require_down()
+        self._down = False
+        self._session.send(kind, finger=self.id)
+
+    def _require_down(self) -> None:
+        if not self._down:
+            raise BadUseError("This finger has lifted already. Start another with sim.touch_down(x, y).")
+
+    @staticmethod
+    def _checked(x: object, y: object) -> tuple[float, float]:
+        return xy(tuple(make_event("move", {"finger": 0, "x": x, "y": y}).data.values())[1:])
+
+    def _send(self, kind: str, x: float, y: float) -> None:
+        device = self._session.device
+        x, y = (x, y) if self._raw else device.panel.to_raw(device.orientation, x, y)
+        self._session.send(kind, finger=self.id, x=x, y=y)
+
+
+class Hands:
+    """A place is (x, y) in game coordinates, anything with `x` and `y`, or the text or name of something drawn."""
+
+    _session: Session
+
+    def touch_down(self, x: float | Place, y: float | None = None, *, raw: bool = False) -> Finger:
+        return Finger(self._session, *self._point(x, y), raw)
+
+    def tap(self, x: float | Place, y: float | None = None, *, raw: bool = False, timeout: float = TIMEOUT) -> None:
+        """Two frames. Given a text or a sprite's name, it first waits for that to be touchable."""
+        self._trace([[self._point(x, y, timeout)]], raw)
+
+    def double_tap(self, x: float | Place, y: float | None = None, *, raw: bool = False) -> None:
+        point = self._point(x, y)
+        self._trace([[point]], raw)
+        self._trace([[point]], raw)
+
+    def long_press(self, x: float | Place, y: float | None = None, *, seconds: float = 0.6, raw: bool = False) -> None:
+        self._trace([[self._point(x, y)] * frames_in(seconds)], raw)
+
+    def swipe(self, start: Place, end: Place, *, seconds: float = 0.15, raw: bool = False) -> None:
+        first, last, frames = Vec(*self._point(start)), self._point(end), frames_in(seconds)
+        self._trace([[*(first.lerp(last, index / frames) for index in range(frames)), last]], raw)
+
+    def drag(self, start: Place, end: Place, *, seconds: float = 1, raw: bool = False) -> None:
+        """A slow swipe. As on the phone, one that covers 50 points in its first half second is a swipe too."""
+        self.swipe(start, end, seconds=seconds, raw=raw)
+
+    def pinch(self, center: Place, scale: float = 2, *, degrees: float = 0, seconds: float = 0.3) -> None:
+        """Two fingers about `center`, whose spacing changes by `scale` while they turn by `degrees`."""
+        if not 0 < scale < math.inf:
+            raise BadValueError(f"The scale is {scale!r}. It takes a factor above 0: 2 spreads, 0.5 squeezes.")
+        middle, viewport = Vec(*self._point(center)), self._session.device.viewport
+        across, down = min(middle.x, viewport.width - middle.x), min(middle.y, viewport.height - middle.y)
+        room = (min(across, down) if degrees else max(across, down)) - 1
+        if room < 8:
+            raise BadValueError(f"There is no room for two fingers about {tuple(middle)}. Move away from the edge.")
+        radius = min(PINCH_RADIUS / min(scale, 1), room / max(scale, 1))
+        frames = max(frames_in(seconds), math.ceil(abs(degrees) / 30))
+        reaches = [
+            Vec.polar(90 * (down > across) + degrees * index / frames, radius * (1 + (scale - 1) * index / frames))
+            for index in range(frames + 1)
+        ]
+        self._trace([[middle - reach for reach in reaches], [middle + reach for reach in reaches]], raw=False)
+
+    def twist(self, center: Place, degrees: float, *, seconds: float = 0.3) -> None:
+        self.pinch(center, 1, degrees=degrees, seconds=seconds)
+
+    def stroke(self, points: str | Iterable[Point], *, raw: bool = False) -> None:
+        """Draw through `points`, one in each frame; or draw the built-in shape of that name, mid-screen."""
+        if isinstance(points, str):
+            from engine.input.strokes import stroke_shape
+
+            viewport = self._session.device.viewport
+            side = min(viewport.size) / 2
+            points = stroke_shape(points, *Rect.around(viewport.center, side, side)[:3])
+        path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]  # type: ignore[index]
+        if not path:
+            raise BadValueError("A stroke needs at least one point.")
+        self._trace([path], raw)
+
+    def _point(self, x: float | Place, y: float | None = None, timeout: float = TIMEOUT) -> tuple[float, float]:
+        if isinstance(x, (str, re.Pattern)):
+            return xy(queries.wait_until_touchable(self._session, x, timeout).point)
+        return xy(x.center if isinstance(x, Rect) else x if y is None else (x, y))
+
+    def _trace(self, paths: Sequence[Sequence[tuple[float, float]]], raw: bool) -> None:
+        """Put a finger on the start of each path, move them a point in each frame, and lift them."""
+        with self._session.running_game():
+            fingers = [Finger(self._session, *path[0], raw) for path in paths]
+            self._session.step()
+            for index in range(1, len(paths[0])):
+                for finger, path in zip(fingers, paths, strict=True):
+                    if path[index] != path[index - 1]:
+                        finger.move(*path[index])
+                self._session.step()
+            for finger in fingers:
+                finger.up()
+            self._session.step()
+
+
+def frames_in(seconds: float) -> int:
+    if isinstance(seconds, str) or not 0 <= seconds < math.inf:
+        raise BadValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
+    return max(1, round(seconds * FRAME_RATE))

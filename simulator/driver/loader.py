@@ -1,0 +1,172 @@
+"""Finds a game by its path or name, and loads it for each launch."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import ModuleType
+
+from engine.errors import PocketsimError, choose, did_you_mean
+from engine.files import PathLike
+from engine.game import Game
+from engine.layer import Layer
+from simulator.device.bundle import bundled_folder
+from simulator.device.randomness import GlobalRandom
+from simulator.device.saved_data import data_folder
+from simulator.driver.namespace import Namespace
+
+MAX_FINGERPRINTS = 500
+_MAKES_GAME = re.compile(rb"^(\xef\xbb\xbf)?(game\s*[:=]|from \S+ import .*\bgame\b)", re.MULTILINE)
+
+
+class GameError(PocketsimError):
+    """A game cannot be found, or its module holds none."""
+
+
+@dataclass(frozen=True)
+class GameFile:
+    path: Path  # of the module that holds `game`
+    name: str
+    bundled: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    @property
+    def storage_path(self) -> Path:
+        """Where the window keeps its storage. Games of one name in different folders are kept apart."""
+        place = "" if self.bundled else f"-{zlib.crc32(os.fsencode(self.path)):08x}"
+        return data_folder() / f"{self.name}{place}.json"
+
+
+def bundled_games() -> list[str]:
+    return sorted(path.parent.name for path in bundled_folder("games").glob("*/game.py"))
+
+
+def find_game(game: PathLike) -> GameFile:
+    """A file, a folder, the name of a bundled game or a dotted module, in that order."""
+    if not isinstance(game, (str, os.PathLike)):
+        mend = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
+        raise GameError(f"{game!r} is not a game. {mend}")
+    text, path = os.fspath(game), Path(game).expanduser()
+    # A folder of other things, such as results, does not hide the bundled game of its name.
+    if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or any(path.glob("*.py")))):
+        return _game_at(path)
+    if os.path.isfile(f"{path}.py"):
+        return _game_at(Path(f"{path}.py"))
+    if text in bundled_games():
+        return _game_at(bundled_folder("games") / text)
+    if not text.endswith(".py") and (module := _find_module(text)):
+        return _game_at(module)
+    nearby = [entry.name for entry in path.parent.glob("*.py")] if os.path.isdir(path.parent) else []
+    raise GameError(
+        f"There is no game at {text!r}.{did_you_mean(path.name, [*bundled_games(), *nearby])} "
+        f"Give a file, a folder, a dotted module, or a bundled game: {', '.join(bundled_games())}."
+    )
+
+
+def _game_at(path: Path) -> GameFile:
+    path = path.resolve()
+    if path.is_dir():
+        usual = [path / name for name in ("game.py", "main.py", "__init__.py", f"{path.name}.py", "__main__.py")]
+        usual = [file for file in usual if file.is_file()]
+        found = [file for file in usual if _MAKES_GAME.search(file.read_bytes())][:1]
+        found = found or [file for file in sorted(path.glob("*.py")) if _MAKES_GAME.search(file.read_bytes())]
+        if len(found) > 1:
+            raise GameError(f"{path} holds several games: {', '.join(file.name for file in found)}. Name one of them.")
+        if not found and not usual:
+            raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
+        path = (found or usual)[0]
+    elif path.suffix not in (".py", ".pyw", ""):
+        mend = "Use `pocketsim replay` for a recording." if path.suffix == ".jsonl" else "A game is a .py file."
+        raise GameError(f"{path} is not Python source. {mend}")
+    named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
+    is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")
+    return GameFile(path, path.parent.name if named_by_folder else path.stem, is_bundled)
+
+
+def _find_module(dotted: str) -> Path | None:
+    """Where a module lies, without running it or its packages."""
+    parts = dotted.split(".")
+    if not all(part.isidentifier() for part in parts) or parts[0] in sys.stdlib_module_names:
+        return None
+    places, origin = [os.getcwd(), *sys.path], None
+    for part in parts:
+        spec = PathFinder.find_spec(part, places)
+        if spec is None:
+            return None
+        places, origin = list(spec.submodule_search_locations or []), spec.origin
+    return Path(places[0] if places else str(origin))
+
+
+class InstalledGame:
+    """What the device launches: a game's file, run afresh each time, or a Game object as it is."""
+
+    def __init__(self, game: Game | GameFile | PathLike, start: str | type[Layer] | None = None) -> None:
+        self._source = game if isinstance(game, (Game, GameFile)) else find_game(game)
+        self.file = self._source if isinstance(self._source, GameFile) else None
+        self.folder = self._source._code_folder if isinstance(self._source, Game) else self._source.folder
+        self.start = start
+        self.module: ModuleType | None = None
+        self.namespace: Namespace | None = None
+
+    def load(self, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
+        if isinstance(self._source, Game):
+            game, first = self._source, self._source._layers[0]
+            randomness.use_python()
+            randomness.use_numpy()
+            self.module = sys.modules.get(getattr(first, "__module__", ""))
+            modules = [self.module] if self.module else []
+        else:
+            self.unload()
+            self.namespace = Namespace(self._source.path, randomness)
+            self.module = self.namespace.run()
+            game, modules = _game_in(self.module, self._source.path), self.namespace.modules()
+        return game, game._layers if self.start is None else [_layer_named(self.start, game, modules)]
+
+    def unload(self) -> None:
+        if self.namespace:
+            self.namespace.close()
+
+    def fingerprints(self, used: Iterable[Path]) -> dict[str, str]:
+        """A digest of the game's source, as it was run, and of its assets."""
+        digests = dict(self.namespace.digests) if self.namespace else {}
+        assets = self.folder / "assets"
+        for path in [*sorted(used), *(sorted(assets.rglob("[!.]*.*")) if self.file else [])]:
+            if len(digests) < MAX_FINGERPRINTS and path not in digests and path.is_file():
+                digests[path] = digest_of(path)
+        inside = {path: digest for path, digest in digests.items() if path.is_relative_to(self.folder)}
+        return {path.relative_to(self.folder).as_posix(): digest for path, digest in sorted(inside.items())}
+
+
+def digest_of(path: Path) -> str:
+    return Namespace.digest(path.read_bytes())
+
+
+def _game_in(module: ModuleType, path: Path) -> Game:
+    game = getattr(module, "game", None)
+    if isinstance(game, Game):
+        return game
+    layers = [value.__name__ for value in _layer_classes([module]) if value.__module__ == module.__name__]
+    problem = "has no `game`" if game is None else f"has a `game` that is a {type(game).__name__}, not a Game"
+    raise GameError(f"{path} {problem}. End it with a line such as: game = Game({layers[-1] if layers else 'Play'})")
+
+
+def _layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
+    values = [value for module in modules for value in vars(module).values()]
+    return [value for value in values if isinstance(value, type) and issubclass(value, Layer)]
+
+
+def _layer_named(start: str | type[Layer], game: Game, modules: list[ModuleType]) -> type[Layer]:
+    if isinstance(start, type) and not any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
+        return start
+    known = [*_layer_classes(modules), *(layer for layer in game._layers if isinstance(layer, type))]
+    classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
+    return classes[choose("layer", getattr(start, "__name__", start), classes)]

@@ -1,0 +1,87 @@
+"""Words for an exception: the game's own frames and not ours, and a hint where beginners often stumble."""
+
+from __future__ import annotations
+
+import re
+import sysconfig
+import traceback
+from pathlib import Path
+
+import engine
+from engine.errors import PocketsimError, did_you_mean
+from simulator.device.bundle import bundled_folder
+from simulator.driver.namespace import Namespace
+
+_OURS = (Path(engine.__file__).resolve().parent, Path(__file__).resolve().parent.parent)
+_DRAW_THERE = "Draw in on_render(self, canvas), which is given the canvas."
+
+# A pattern in Python's own message, and what to do about it.
+_HINTS = {
+    r"name '(canvas|screen)' is not defined|has no attribute '(canvas|screen)'": _DRAW_THERE,
+    r"'(Sprite|Animation)' object has no attribute 'draw'": "Write canvas.draw(sprite), in on_render.",
+    r"name '(stack|viewport|storage|device)' is not defined": r"Write self.\1.",
+    r"name '(dt|touch|swipe)' is not defined": r"Add \1 to the handler's arguments, after self.",
+    r"name 'self' is not defined": "A method's first argument is self, and self exists only inside methods.",
+    r"takes (\d+) positional arguments? but \d+ (was|were) given": "If this is your method, did you leave out self?",
+    r"(cannot access local variable|local variable) '(\w+)'": r"Keep a game's state on its layer, as self.\2.",
+    r"can't set attribute": "A Rect or a Vec never changes. Make a new one, as with rect.moved(dx, dy).",
+    r"'Stack' object has no attribute": "The stack has +=, -=, push, pop and replace.",
+    r"\.__init__\(\) missing \d+ required": "If this layer starts the game, write Game(lambda: Play(arguments)).",
+}
+
+
+def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """The frames from where we called the game's code, without ours."""
+    frames = traceback.extract_tb(error.__traceback__)
+    standard, games = Path(sysconfig.get_path("stdlib")), bundled_folder("games")
+    kept: list[traceback.FrameSummary] = []
+    called_by_us = False
+    for frame in frames:
+        path = Path(frame.filename)
+        is_ours = any(map(path.resolve().is_relative_to, _OURS)) and not path.resolve().is_relative_to(games)
+        is_plumbing = frame.filename.startswith("<") or (
+            path.is_relative_to(standard) and "site-packages" not in path.parts and not kept
+        )
+        if is_ours and path.parent.name in ("driver", "device") and not called_by_us:
+            called_by_us, kept = True, []
+        if not is_ours and not is_plumbing:
+            kept.append(frame)
+    return kept if called_by_us else []
+
+
+def describe(error: BaseException) -> str:
+    frames = game_frames(error)
+    if isinstance(error, PocketsimError):
+        where = "".join(traceback.format_list(frames[-1:])).rstrip()
+        return f"{error}\n{where}" if where else str(error)
+    summary = "".join(traceback.format_exception_only(error))
+    if isinstance(error, SyntaxError):
+        text = summary
+    else:
+        # With none of the game's frames the fault may be ours, and all of them help whoever mends it.
+        is_unexplained = not frames and not _hint(error)
+        listed = traceback.extract_tb(error.__traceback__) if is_unexplained else frames
+        text = "Traceback (most recent call last):\n" * bool(listed) + "".join(traceback.format_list(listed)) + summary
+    text = re.sub(rf"{Namespace.PREFIX}\d+\.", "", text)
+    return f"{text}{_hint(error)}".rstrip()
+
+
+def exit_code(error: BaseException) -> int:
+    return error.exit_code if isinstance(error, PocketsimError) else 2 if isinstance(error, SyntaxError) else 1
+
+
+def _hint(error: BaseException) -> str:
+    message, name = str(error), getattr(error, "name", None)
+    for pattern, hint in _HINTS.items():
+        if match := re.search(pattern, message):
+            return match.expand(hint)
+    if isinstance(error, NameError) and name in engine.__all__:
+        return f"Add {name} to the line: from engine import …"
+    if isinstance(error, ImportError) and (match := re.match(r"cannot import name '(\w+)' from 'engine'", message)):
+        return did_you_mean(match[1], engine.__all__).strip()
+    if isinstance(error, AttributeError) and name and (owner := getattr(error, "obj", None)) is not None:
+        close = did_you_mean(name, [known for known in dir(owner) if not known.startswith(("_", "on_"))]).strip()
+        return (
+            f"{close} Set self.{name} in on_add before using it.".strip() if isinstance(owner, engine.Layer) else close
+        )
+    return ""

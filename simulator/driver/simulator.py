@@ -1,0 +1,256 @@
+"""`Simulator`: a game on a simulated phone, driven from code with no display."""
+
+from __future__ import annotations
+
+import operator
+import unicodedata
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import BadUseError, BadValueError
+from engine.files import PathLike
+from engine.game import Game
+from engine.geometry import Rect
+from engine.layer import Layer
+from engine.storage import Storage
+from simulator.device.events import make_event
+from simulator.device.sensors import SHAKE_GAP_FRAMES
+from simulator.device.speaker import PlayedSound
+from simulator.driver import queries
+from simulator.driver.drawn import Drawn, drawn_things
+from simulator.driver.hands import TIMEOUT, Hands, frames_in
+from simulator.driver.queries import Target, TargetError
+from simulator.driver.session import Session
+
+
+class Simulator(Hands):
+    """`game` is a file, a folder, a dotted module, a bundled game's name or a Game.
+
+    `storage` is the values to start with, or a file to keep them in. `start` names a layer to begin at.
+    """
+
+    def __init__(
+        self,
+        game: Game | PathLike,
+        device: PathLike = "iphone",
+        *,
+        orientation: str | None = None,
+        seed: int = 0,
+        limits: str = "strict",
+        storage: Mapping[str, Any] | PathLike | None = None,
+        start: str | type[Layer] | None = None,
+    ) -> None:
+        self._session = Session(
+            game, device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
+        )
+        self._session.launch()
+
+    @classmethod
+    def replay(cls, path: PathLike, *, game: Game | PathLike | None = None, verify: bool = True) -> Simulator:
+        """The simulator at a recording's end. Raises DivergenceError if a frame differs."""
+        from simulator.driver.playback import Playback
+
+        playback = Playback(path, game=game, verify=verify)
+        playback.advance()
+        return cls._around(playback.session)
+
+    @classmethod
+    def _around(cls, session: Session) -> Simulator:
+        simulator = cls.__new__(cls)
+        simulator._session = session
+        return simulator
+
+    def __enter__(self) -> Simulator:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Simulator at frame {self.frame}: {self.layers}>"
+
+    def close(self) -> None:
+        self._session.close()
+
+    # Time
+
+    def step(self, frames: int = 1) -> None:
+        if not hasattr(frames, "__index__") or frames < 0:
+            raise BadValueError(f"Cannot step {frames!r} frames. Give a whole number, or use sim.wait(seconds).")
+        self._session.step(operator.index(frames))
+
+    def wait(self, seconds: float) -> None:
+        self._session.step(frames_in(seconds) if seconds else 0)
+
+    def wait_for(
+        self, target: Target | type[Layer] | Callable[[], Any], *, timeout: float = TIMEOUT, gone: bool = False
+    ) -> Any:
+        """Step until a text, sprite or layer is there, or a function is true, and return it; or until it is `gone`."""
+        return queries.wait_for(self._session, target, timeout, gone)
+
+    # The body and the sensors
+
+    def rotate(self, orientation: str) -> None:
+        """Turn the device. It also takes "face_up" and "face_down"."""
+        self._do("rotate", orientation=orientation)
+
+    def tilt(self, x: float, y: float, z: float = 0) -> None:
+        """Set gravity, in g on the device's axes. The interface does not turn."""
+        self._session.device.sensors.require("accelerometer")
+        self._do("tilt", x=x, y=y, z=z)
+
+    def shake(self) -> None:
+        self._session.device.sensors.require("accelerometer")
+        self._do("shake")
+        self.step(SHAKE_GAP_FRAMES + 5)
+
+    def sense(self, sensor: str, **values: float) -> None:
+        """Set another sensor: `sim.sense("compass", heading=90)`."""
+        event = make_event("sense", {"sensor": sensor, **values})
+        self._session.device.sensors.require(sensor)
+        self._do(event.kind, **event.data)
+
+    def photo(self, path: PathLike) -> None:
+        from simulator.device.camera import encode_photo
+
+        self._session.device.sensors.require("camera")
+        self._do("photo", image=encode_photo(path, self._session.device.profile))
+
+    def type(self, text: str, *, timeout: float = TIMEOUT) -> None:
+        """Type a character in each frame, once the game shows the keyboard. "\\b" deletes and "\\n" is return."""
+        try:
+            self.wait_for(lambda: self.keyboard_visible, timeout=timeout)
+        except TargetError:
+            raise TargetError(
+                f"Cannot type {text!r}: the keyboard is not up. A game asks for it with self.device.keyboard.show()."
+            ) from None
+        for character in unicodedata.normalize("NFC", text):
+            self._do("text", text=character)
+
+    # Interruptions
+
+    def home(self) -> None:
+        """Press the home button. It ends the game, or on a device with multitasking suspends it."""
+        self._do("home")
+
+    def lock(self) -> None:
+        self._do("lock")
+
+    def call(self) -> None:
+        """Ring the phone. Then `answer()`, or decline with `resume()`."""
+        self._do("call")
+
+    def answer(self) -> None:
+        if self._session.device.state != "call":
+            raise BadUseError("The phone is not ringing. Call sim.call() first.")
+        self._do("answer")
+
+    def resume(self) -> None:
+        """Unlock, decline the call, or bring the game back from the background."""
+        if not self.running:
+            raise BadUseError("The game has ended, so it cannot resume. Start it again with sim.relaunch().")
+        self._do("resume")
+
+    def memory_warning(self) -> None:
+        self._do("memory_warning")
+
+    def relaunch(self) -> None:
+        """End the game and start it afresh with what it stored. `frame` counts on."""
+        self._do("relaunch")
+
+    # What there is to see
+
+    @property
+    def frame(self) -> int:
+        return self._session.device.frame
+
+    @property
+    def running(self) -> bool:
+        return self._session.device.running
+
+    @property
+    def layers(self) -> list[Any]:
+        """Bottom first."""
+        return self._session.device.layers
+
+    @property
+    def top(self) -> Any:
+        layers = self.layers
+        return layers[-1] if layers else None
+
+    def layer(self, name: Any) -> Any:
+        """The topmost layer of that class, given by its name or itself."""
+        layer = queries.layer_named(self._session, name)
+        if layer is None:
+            raise TargetError(f"There is no layer {getattr(name, '__name__', name)!r}. The stack holds {self.layers}.")
+        return layer
+
+    @property
+    def module(self) -> Any:
+        """The game's module, as this launch ran it."""
+        return self._session.app.module
+
+    @property
+    def orientation(self) -> str:
+        """The interface's, which stays put if the game does not allow the device's."""
+        return self._session.device.orientation
+
+    @property
+    def viewport(self) -> Rect:
+        return self._session.device.viewport
+
+    @property
+    def texts(self) -> list[str]:
+        """The texts in view, in the order drawn."""
+        return [thing.name for thing in drawn_things(self._session.look(), lambda label: label.kind == "text")]
+
+    def find_all(self, target: Target) -> list[Drawn]:
+        """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
+        return queries.matches(self._session, target)
+
+    @property
+    def keyboard_visible(self) -> bool:
+        return self._session.device.keyboard.visible
+
+    @property
+    def sounds(self) -> list[PlayedSound]:
+        """The names of the last 1,000 sounds played, each with `.frame`, `.volume` and `.loop`."""
+        return list(self._session.device.speaker.log)
+
+    @property
+    def music(self) -> str | None:
+        return self._session.device.speaker.music
+
+    @property
+    def vibrations(self) -> int:
+        return self._session.device.speaker.vibrations
+
+    @property
+    def storage(self) -> Storage:
+        return self._session.device.storage
+
+    @property
+    def texture_bytes(self) -> int:
+        return self._session.device.textures.bytes
+
+    def screenshot(self, path: PathLike | None = None) -> NDArray[np.uint8]:
+        """Height × width × 3, in device pixels, upright as the game sees it. With `path` it is also saved."""
+        from simulator.render.software import rasterise
+
+        pixels = rasterise(self._session.look())
+        if path is not None:
+            from simulator.driver.pictures import save_picture
+
+            save_picture(path, pixels)
+        return pixels
+
+    def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
+        return self._session.save_recording(path, overwrite=overwrite)
+
+    def _do(self, kind: str, /, **data: Any) -> None:
+        self._session.send(kind, **data)
+        self._session.step()

@@ -1,0 +1,94 @@
+"""The recording format: a header, then events and checksums, one JSON object to a line."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from engine.errors import PocketsimError
+from engine.events import FRAME_RATE
+from simulator.device.events import HardwareEvent
+from simulator.device.profile import Profile
+from simulator.recording import checksum
+
+FORMAT, VERSION = "pocketsim-recording", 1
+MAX_FRAME = 24 * 60 * 60 * FRAME_RATE  # a day of play
+UNCHECKED = "----"  # in place of the checksum of a frame that an exception cut short
+
+
+class RecordingError(PocketsimError):
+    """A recording cannot be read or written."""
+
+
+@dataclass(frozen=True)
+class Header:
+    game: Path | str | None  # its file, the name of a bundled game, or None for a Game object
+    profile: Profile
+    orientation: str | None = None
+    seed: int = 0
+    limits: str = "strict"
+    start: str | None = None
+    storage: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # a digest of each of the game's files
+    checksum: object = checksum.VERSION
+
+
+class EventLine(NamedTuple):
+    """Sent when `frame` frames have run, and delivered in the next."""
+
+    frame: int
+    event: HardwareEvent
+
+
+class ChecksLine(NamedTuple):
+    """Four hex digits for each of the frames that end with `frame`."""
+
+    frame: int
+    checks: str
+
+
+def header_text(header: Header, folder: Path) -> str:
+    """The first line of a recording that lies in `folder`."""
+    game = header.game
+    if isinstance(game, Path):
+        try:
+            game = Path(os.path.relpath(game, folder.resolve())).as_posix()
+        except ValueError:  # on another drive
+            game = Path(game).as_posix()
+    return _json(
+        {
+            "format": FORMAT,
+            "version": VERSION,
+            "game": game,
+            "bundled": isinstance(header.game, str),
+            "orientation": header.orientation,
+            "seed": header.seed,
+            "limits": header.limits,
+            "start": header.start,
+            "checksum": header.checksum,
+            "storage": header.storage,
+            "device": header.profile.values(),
+            "files": header.files,
+        }
+    )
+
+
+def line_text(line: EventLine | ChecksLine) -> str:
+    if isinstance(line, ChecksLine):
+        return f'{{"frame":{line.frame},"checks":"{line.checks}"}}\n'
+    return _json({"frame": line.frame, "event": line.event.kind, **line.event.data})
+
+
+def refuse_to_overwrite(path: Path, mend: str) -> None:
+    if path.exists() and (path.is_dir() or path.stat().st_size):
+        raise RecordingError(f"{path} exists already. Choose another name, or {mend}.")
+
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _json(value: object) -> str:
+    return _encode(value) + "\n"
