@@ -44,7 +44,8 @@ class Vec(NamedTuple):
         x, y = xy(other)
         return Vec(self.x + x, self.y + y)
 
-    __radd__ = __add__
+    def __radd__(self, other: Point) -> Vec:
+        return self + other
 
     def __sub__(self, other: Point) -> Vec:
         x, y = xy(other)
@@ -56,7 +57,8 @@ class Vec(NamedTuple):
     def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
         return Vec(self.x * factor, self.y * factor)
 
-    __rmul__ = __mul__  # type: ignore[assignment]
+    def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return self * factor
 
     def __truediv__(self, divisor: float) -> Vec:
         return Vec(self.x / divisor, self.y / divisor)
@@ -150,7 +152,8 @@ class Rect(NamedTuple):
         x, y = xy(point)
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
-    __contains__ = contains  # type: ignore[assignment]
+    def __contains__(self, point: Any) -> bool:
+        return self.contains(point)
 
     def overlaps(self, other: Sequence[float]) -> bool:
         shared = self.intersection(other)

@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli import listings, run
+from simulator.cli import art, codegen, listings, monkey, new, replay, run, trace
 from simulator.cli.reporting import reporting
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-for command in (run.run, listings.games, listings.devices):
-    app.command()(command)
+for module in (run, new, replay, codegen, trace, monkey, art, listings):
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

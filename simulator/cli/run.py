@@ -57,3 +57,6 @@ def _run_headless(session: Session, frames: int, screenshot: Path | None, record
         if screenshot:
             sim.screenshot(screenshot)
             print(f"Saved {screenshot}")
+
+
+COMMANDS = (run,)

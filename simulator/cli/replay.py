@@ -1,0 +1,3 @@
+"""`pocketsim replay`."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""`pocketsim trace`."""
+
+COMMANDS = ()
