@@ -1,0 +1,1 @@
+"""The scripts that draw the games' art and compose their sound: `python -m tools.art.NAME`."""
