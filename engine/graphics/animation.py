@@ -50,6 +50,7 @@ class Animation(Sprite):
         self._progress = 0.0  # in frames of the animation
         self._clock: tuple[object, int] = (None, 0)
         self._packed_for: object = None
+        self._token = None
 
     @property
     def index(self) -> int:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from engine import context
 from engine.assets.image import Frame, Image
 from engine.errors import BadUseError, BadValueError, PocketsimWarning
+from engine.graphics.animation import Animation
 from engine.graphics.batch import SpriteBatch
 from engine.graphics.sprite import Sprite
 from simulator.render.software import rasterise
@@ -90,6 +91,13 @@ def test_every_change_to_a_sprite_counts_at_once():
     assert sprite.contains((27, 2))
     sprite.image = SQUARE
     assert sprite.contains((3, 2))
+
+
+def test_an_animation_collides_by_the_frame_that_it_has_changed_to():
+    hero = Animation([RING], 80, 80)
+    assert drawn(hero)[80, 109] and hero.contains((109, 80)) and not hero.contains((80, 80))
+    hero.play([SQUARE])
+    assert hero.contains((80, 80)) and not hero.contains((109, 80))
 
 
 def test_edges_that_only_abut_do_not_collide():
