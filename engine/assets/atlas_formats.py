@@ -94,7 +94,7 @@ def _from_tree(tree: object) -> Sheet | None:
         return None
     ours = _fields(about.get("pocketsim"))
     if ours and ours.get("version") != PACK_VERSION:
-        raise Unreadable("was packed by another version of pocketsim. Delete it and run `pocketsim pack` again.")
+        raise Unreadable("was packed by another version of pocketsim. Delete it and its page, and pack again.")
     target = _fields(about.get("target"))  # Zwoptex's name for the picture comes in two parts
     picture = _text(about.get("texturefilename")) or _text(about.get("image")) or _text(target.get("texturefilename"))
     premultiplied = _is_true(about.get("premultiplyalpha"))

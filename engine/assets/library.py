@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import warnings
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -14,6 +15,7 @@ from engine.assets.image import Frame, Image
 from engine.assets.loading import load_image
 from engine.assets.masks import find_mask
 from engine.assets.names import (
+    ATLAS_SUFFIXES,
     IMAGE_SUFFIXES,
     PACKED,
     checked,
@@ -80,7 +82,8 @@ class Library:
         """Any other asset. `kind` is what messages call it."""
         name = checked(name, kind)
         if (name, suffixes) not in self._files:
-            path = self.folders.find(name, suffixes) or self._refuse(name, suffixes, kind)
+            found = self.folders.find(name, suffixes) or self._afresh().folders.find(name, suffixes)
+            path = found or self._refuse(name, suffixes, kind)
             self.used.add(self._files.setdefault((name, suffixes), path))
         return self._files[name, suffixes]
 
@@ -93,6 +96,8 @@ class Library:
             if loose and is_mask(loose.name):
                 raise AssetError(f"{loose} is a collision mask, not a sprite. Ask for the picture that it belongs to.")
             found = self._packed(stem, suffix, scale, loose) or loose or self.atlases.find(stem, scale)
+            if found is loose and not suffix and self.folders.find(with_scale(stem, scale), ATLAS_SUFFIXES):
+                found = self.atlases.find(stem, scale) or loose  # the sheet hero.png may hold a frame hero.png
             if found:
                 return found, scale
         return None
@@ -105,11 +110,17 @@ class Library:
             self._images[path, premultiplied] = self._images.setdefault((path, image.premultiplied), image)
         return self._images[path, premultiplied]
 
+    def _afresh(self) -> Library:
+        """Forget what the folders held, since a file may have been made while the game ran."""
+        self.folders = Folders(self.folder)
+        vars(self).pop("atlases", None)
+        return self
+
     def _note(self, path: Path) -> None:
         self.used.update(filter(None, (path, find_mask(path, self.folders.listing(path.parent)))))
 
     def _load_frame(self, name: str, premultiplied: bool) -> Frame:
-        source, scale = self.locate(name) or self._refuse_image(name)
+        source, scale = self.locate(name) or self._afresh().locate(name) or self._refuse_image(name)
         name = split_suffix(name)[0]
         if isinstance(source, Path):
             return Frame.whole(self.image(source, premultiplied), name, scale)
@@ -130,7 +141,7 @@ class Library:
         digest = source_digest(loose, self.folders)
         fresh = next((entry for entry in entries if entry.region.digest == digest), None)
         if fresh is None:
-            folder = entries[0].atlas.path.parent.parent
+            folder = shlex.quote(str(entries[0].atlas.path.parent.parent))
             advice = f"so it is used unpacked. Run `pocketsim pack {folder}` again."
             warnings.warn(f"{loose} or its mask has changed since it was packed, {advice}", PocketsimWarning, 2)
         return fresh

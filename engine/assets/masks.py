@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,7 @@ def load_mask(image: Image) -> NDArray[np.bool_] | None:
     if (mask.width, mask.height) != (image.width, image.height):
         raise AssetError(
             f"{path} is {mask.width}×{mask.height}, but {image.name} is {image.width}×{image.height}; a mask has "
-            f"its image's size. Resize it, or make it anew with `pocketsim mask --force {image.path}`."
+            f"its image's size. Resize it, or make it anew with `pocketsim mask --force {shlex.quote(str(image.path))}`."
         )
     lightness = mask.pixels[..., :3].sum(axis=2, dtype=np.uint16)
     return (lightness >= 3 * SOLID_FROM) & (mask.pixels[..., 3] >= SOLID_FROM)

@@ -1,3 +1,6 @@
-from simulator.pipeline.converting import write_mask, write_pvr
+"""Checking, packing and converting art."""
 
-__all__ = ["write_mask", "write_pvr"]
+from simulator.pipeline.converting import write_mask, write_pvr
+from simulator.pipeline.packing import pack
+
+__all__ = ["pack", "write_mask", "write_pvr"]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import PIL.Image
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.assets.image import Image, Pixels
 from engine.assets.masks import SOLID_FROM, load_mask
@@ -70,7 +70,7 @@ class Cutout:
         }
 
 
-def _span(kept: NDArray[Any]) -> slice:
+def _span(kept: ArrayLike) -> slice:
     found = np.flatnonzero(kept)
     return slice(max(int(found[0]) - RIM, 0), int(found[-1]) + 1 + RIM) if found.size else slice(0, 1)
 

@@ -98,12 +98,11 @@ def _for_neighbours(ideal: Floats, steepness: Floats) -> Floats:
     """Shift the coded pixels' weights to allow for the pixels between them, which take their mean."""
 
     def around(values: Floats) -> Floats:
-        return (np.roll(values, 1, 0) + np.roll(values, -1, 0) + np.roll(values, 1, 1) + np.roll(values, -1, 1)) / 4
+        return np.mean([np.roll(values, step, axis) for step in (1, -1) for axis in (0, 1)], axis=0)
 
     own = np.clip(ideal, 0, 8)
-    return own + (steepness * (ideal - own) + around(steepness * (ideal - around(own)))) / (
-        steepness + around(steepness)
-    )
+    pull = steepness * (ideal - own) + around(steepness * (ideal - around(own)))
+    return (own + pull / (steepness + around(steepness))).astype(np.float32)
 
 
 def _nearest_code(ideal: Floats) -> NDArray[np.uint8]:

@@ -130,6 +130,19 @@ def test_accents_match_however_they_are_composed(game, stored, asked):
     assert Library(game).frame(unicodedata.normalize(asked, "été/café")).width == 5
 
 
+def test_a_frame_wins_over_the_sheet_of_its_name(game):
+    atlas(game / "assets/ship.json", "ship.png", ship=(0, 0, 3, 3))
+    assert [Library(game).frame(name).width for name in ("ship", "ship.png")] == [3, 8]
+
+
+def test_a_file_made_while_the_game_runs_is_found(game):
+    library = Library(game)
+    library.frame("hero2")
+    put(game / "assets/late.png", flat(3, 3))
+    assert library.frame("late").width == 3
+    assert put(game / "late.wav", b"") == library.file("late", (".wav",), "sound")
+
+
 def test_fonts(game):
     for name in ("small.fnt", "small@2x.fnt"):
         put(game / "assets" / name, FONT)
@@ -165,5 +178,5 @@ def test_a_search_keeps_out_of_large_trees(tmp_path, monkeypatch):
     assert listed == []
     with pytest.raises(AssetError):
         library.frame("dot")
-    assert sorted(path.relative_to(tmp_path).as_posix() for path in listed) == [".", "a", "a/b", "env"]
+    assert {path.relative_to(tmp_path).as_posix() for path in listed} == {".", "a", "a/b", "env"}
     assert library.frame("a/b/c/d/far/dot").width == 1

@@ -1,0 +1,206 @@
+"""`pack`: a folder's loose pictures into atlases that a game picks up by itself."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.assets import pvrtc
+from engine.assets.atlas import AtlasFile
+from engine.assets.atlas_formats import PACK_VERSION
+from engine.assets.atlas_index import Entry, digest, source_digest
+from engine.assets.loading import load_image
+from engine.assets.masks import mask_path
+from engine.assets.names import IMAGE_SUFFIXES, MASK_SUFFIX, PACKED, split_scale, split_suffix, with_scale
+from engine.assets.pvr import PVRTC_BITS
+from engine.errors import AssetError, PocketsimError
+from engine.files import PathLike, whole_file
+from simulator.device.profile import Profile, load_profile
+from simulator.device.texture_rules import breaches, bytes_on_device
+from simulator.pipeline.cutouts import Cutout, compose
+from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.inventory import Inventory
+from simulator.pipeline.layout import lay_out
+
+
+@dataclass
+class Packed:
+    """What `pack` did."""
+
+    atlases: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    loose_bytes: int = 0  # what the pictures cost the device before
+
+
+def pack(
+    folder: PathLike,
+    output: PathLike | None = None,
+    *,
+    format: str = "8888",
+    device: PathLike = "iphone",
+    fit: bool = False,
+    force: bool = False,
+    progress: Progress = quiet,
+) -> Packed:
+    """Pack the pictures in `folder`, or in its assets/, into `output`; by default a folder packed/ among them.
+
+    Only what an earlier run wrote is replaced. `force` lets that include a page's mask that was since edited.
+    """
+    format, profile, folder = format_named(format), load_profile(device), Path(folder)
+    if not folder.is_dir():
+        raise AssetError(f"{folder} is not a folder. Give the folder that holds the pictures.")
+    art = Inventory(folder, profile.scale)
+    output = art.root / PACKED if output is None else Path(output)
+    in_place = output.resolve() == (art.root / PACKED).resolve()
+    stem = split_scale(art.root.resolve().name.lstrip("."))[0] or "page"
+    earlier = _earlier_atlases(output, ".*" if in_place else re.escape(stem))
+    replaceable = _files_of(earlier, force)
+
+    result = Packed()
+    # The pages of a broken atlas or font cannot be told from loose pictures, and packing them does no harm.
+    result.notes += [f"Passed over: {error}" for path, error in art.broken.items() if path not in replaceable]
+    by_scale: dict[int, list[Cutout]] = {1: [], 2: []}
+    sources = _sources(art, profile, output if in_place else None, result.notes)
+    for count, (name, path) in enumerate(sources.items(), 1):
+        image = load_image(path)
+        result.loose_bytes += bytes_on_device(image, profile)
+        bare, suffix = split_suffix(name)
+        bare, scale = split_scale(bare)
+        cutout = Cutout.of(bare + suffix, source_digest(path, art.library.folders), image, trim=format != "rgb565")
+        if max(cutout.size) > profile.max_texture_size:
+            cutout = _fit(cutout, path, profile, fit, result.notes)
+        if format == "rgb565" and image.pixels[..., 3].min() < 255:
+            result.notes.append(f"565 has no alpha, so the transparent parts of {name} are opaque.")
+        by_scale[scale].append(cutout)
+        progress("Reading pictures", count / len(sources))
+    if not sources:
+        raise AssetError(" ".join([f"There are no loose pictures to pack in {art.root}.", *result.notes]))
+
+    files: dict[str, bytes] = {}
+    for scale, cutouts in by_scale.items():
+        files |= _pages(cutouts, stem, scale, format, profile.max_texture_size, progress)
+    _replace(replaceable, {output / name: data for name, data in files.items()})
+    result.atlases = [output / name for name in files if name.endswith(".json")]
+
+    names = {cutout.name for cutouts in by_scale.values() for cutout in cutouts}
+    if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
+        result.notes.append(f"No longer packed: {', '.join(dropped)}.")
+    if not in_place and output.resolve().is_relative_to(art.root.resolve()):
+        result.notes.append(f"A game prefers its loose pictures to atlases outside {PACKED}/. Move them away.")
+    return result
+
+
+def _sources(art: Inventory, profile: Profile, in_place: Path | None, notes: list[str]) -> dict[str, Path]:
+    """The loose pictures that belong on the pages."""
+    sources, left = {}, []
+    for name, path in art.loose.items():
+        stem = split_suffix(name)[0]
+        if split_scale(stem)[1] == 2 and profile.scale <= 1:
+            left.append(f"{name} (@2x)")
+        elif art.library.folders.find(stem, IMAGE_SUFFIXES) != path:
+            left.append(f"{name} (another file has its name)")
+        elif in_place and _is_packed_elsewhere(art, name, in_place):
+            left.append(f"{name} (packed in its own folder)")
+        elif in_place and (image := load_image(path)).container == "pvr" and not breaches(image, profile):
+            left.append(f"{name} (a PVR that suits the device)")
+        else:
+            sources[name] = path
+    if left:
+        notes.append(f"Left as they are: {', '.join(left)}.")
+    return sources
+
+
+def _is_packed_elsewhere(art: Inventory, name: str, output: Path) -> bool:
+    source = art.locate(name)[0]
+    return (
+        isinstance(source, Entry)
+        and source.atlas.sheet.packed
+        and source.atlas.path.parent.resolve() != output.resolve()
+    )
+
+
+def _fit(cutout: Cutout, path: Path, profile: Profile, allowed: bool, notes: list[str]) -> Cutout:
+    largest, size = profile.max_texture_size, "{}×{}".format(*cutout.source_size)
+    if not allowed:
+        raise AssetError(
+            f"{path} is {size}; the {profile.name}'s textures end at {largest}×{largest}. "
+            "Split it, or pass --fit to scale it down."
+        )
+    fitted = cutout.fitted(largest)
+    notes.append(f"{path.name} ({size}) was scaled to {fitted.scale:.0%}; it is drawn at its old size.")
+    return fitted
+
+
+def _pages(
+    cutouts: list[Cutout], stem: str, scale: int, format: str, largest: int, progress: Progress
+) -> dict[str, bytes]:
+    """The files of each page: its picture, its mask where alpha will not do, and last its description."""
+    bits, sizes = PVRTC_BITS.get(format), [cutout.size for cutout in cutouts]
+    if bits:  # pictures this far apart share none of PVRTC's colours
+        border = pvrtc.BLOCK_WIDTH[bits]
+        layouts = lay_out(sizes, largest, 2 * border, grid=pvrtc.BLOCK_HEIGHT, square_from=2 * border)
+    else:
+        border, layouts = 1, lay_out(sizes, largest, 2)
+    files = {}
+    for number, layout in enumerate(layouts, 1):
+        name = with_scale(f"{stem}-{number}", scale)
+        pixels, solid = compose(layout, cutouts, border)
+        picture = name + (".png" if format == "rgba8888" else ".pvr")
+        files[picture] = (
+            png_bytes(pixels) if format == "rgba8888" else pvr_bytes(picture, pixels, format, False, progress)
+        )
+        ours: dict[str, object] = {"version": PACK_VERSION}
+        if bits or any(cutouts[index].has_mask_file for index in layout.places):
+            files[name + MASK_SUFFIX] = png_bytes(solid)
+            ours["mask"] = digest(files[name + MASK_SUFFIX])
+        frames = {cutouts[index].name: cutouts[index].entry(*place) for index, place in sorted(layout.places.items())}
+        size = {"w": layout.width, "h": layout.height}
+        meta = {"app": "pocketsim", "image": picture, "format": format.upper(), "size": size, "pocketsim": ours}
+        lines = ",\n".join(f"  {json.dumps(frame)}: {json.dumps(entry)}" for frame, entry in frames.items())
+        files[f"{name}.json"] = f'{{"frames": {{\n{lines}\n}},\n"meta": {json.dumps(meta)}}}\n'.encode()
+    return files
+
+
+def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
+    found = []
+    for path in sorted(output.glob("*.json")):
+        if re.fullmatch(stem_pattern + r"-\d+(@2x)?", path.stem):
+            with suppress(AssetError):
+                if (atlas := AtlasFile.read(path)) and atlas.sheet.packed:
+                    found.append(atlas)
+    return found
+
+
+def _files_of(earlier: list[AtlasFile], force: bool) -> set[Path]:
+    """What an earlier run wrote. The names come from the atlas's own, never from what it holds."""
+    files = set()
+    for atlas in earlier:
+        mask = mask_path(atlas.path)
+        if mask.is_file() and not force and digest(mask.read_bytes()) != atlas.sheet.mask_digest:
+            raise PocketsimError(
+                f"{mask} has been edited, and packing again would lose that. Paint the masks of the loose pictures "
+                "instead (`pocketsim mask IMAGE`), which packing carries over, then pass --force."
+            )
+        pictures = (atlas.path.with_suffix(suffix) for suffix in (".png", ".pvr"))
+        files |= {atlas.path, mask, *(path for path in pictures if path.name == atlas.sheet.picture)}
+    return files
+
+
+def _replace(old: set[Path], new: dict[Path, bytes]) -> None:
+    for path in new:
+        if path.exists() and path not in old:
+            raise PocketsimError(f"{path} is in the way, and is not from an earlier pack. Move it, or pass -o FOLDER.")
+    # Every file is drafted before any takes its place, so a full disk leaves the earlier pack as it was.
+    with ExitStack() as drafts:
+        for path, data in reversed(new.items()):
+            file = drafts.enter_context(whole_file(path))
+            file.write(data)
+            file.flush()
+    for path in old - set(new):
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise PocketsimError(f"Cannot remove {path}, which is out of date: {error.strerror}.") from None

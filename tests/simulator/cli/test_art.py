@@ -1,0 +1,97 @@
+"""The art commands, as typed."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from engine.assets.loading import load_image
+from simulator import Simulator
+from simulator.cli import art_output
+from simulator.cli.main import app
+from tests.engine.assets.samples import flat, hero, noise, put
+
+GAME = """
+from engine import Game, Layer, Sprite
+
+class Play(Layer):
+    def on_add(self):
+        self.sprites = [Sprite("ship", x=40, y=40), Sprite("boy/walk", x=100, y=50), Sprite("ship", y=200, scale=3)]
+
+    def on_render(self, canvas):
+        for sprite in self.sprites:
+            canvas.draw(sprite)
+
+game = Game(Play)
+"""
+
+
+@pytest.fixture
+def pocketsim(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    put(tmp_path / "game/game.py", GAME)
+    put(tmp_path / "game/assets/ship.png", noise(20, 30))
+    put(tmp_path / "game/assets/boy/walk.png", hero()[0])
+    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False)
+
+
+def test_check_prints_a_table_and_never_runs_the_game(pocketsim, tmp_path):
+    put(tmp_path / "game/game.py", "raise SystemExit(9)")
+    put(tmp_path / "game/assets/[red]x.png", flat(1, 1))
+    result = pocketsim("check game/game.py")
+    assert result.exit_code == 0
+    assert "ship.png rgba8888 20×30 4 KiB 2 KiB" in " ".join(result.stdout.split())
+    assert "[red]x.png" in result.stdout and "3 textures" in result.stdout and "No breaches" in result.stdout
+
+
+def test_check_exits_1_if_any_device_is_breached(pocketsim, tmp_path):
+    put(tmp_path / "game/assets/boss.png", flat(1200, 8))
+    assert pocketsim("check game --device iphone-3gs").exit_code == 0
+    assert "Breach: boss.png is 1200×8" in pocketsim("check game").stdout
+    result = pocketsim("check game --json --device iphone-3gs --device iphone")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["version"], report["ok"]) == (1, 1, False)
+    assert [device["ok"] for device in report["devices"]] == [True, False]
+
+
+def test_a_packed_game_looks_the_same(pocketsim):
+    def picture():
+        with Simulator("game/game.py") as sim:
+            sim.step()
+            return sim.screenshot()
+
+    before = picture()
+    assert "Packed 2 pictures into game/assets/packed" in pocketsim("pack game").stdout
+    assert before.any() and np.array_equal(picture(), before)
+    assert "rgba4444" in pocketsim("pack game --format 4444").stdout
+    assert 0 < np.abs(picture() - before.astype(int)).max() <= 17
+
+
+def test_long_work_shows_progress(pocketsim, monkeypatch):
+    monkeypatch.setattr(art_output, "LOG_EVERY", 0)
+    assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").stderr
+
+
+def test_convert_then_mask(pocketsim, tmp_path):
+    result = pocketsim("convert game/assets/ship.png ship.pvr --format 4444")
+    assert "20×30 rgba4444" in result.stdout and "power" in result.stdout
+    assert "Wrote ship.mask.png" in pocketsim("mask ship.pvr").stdout
+    assert np.array_equal(load_image(tmp_path / "ship.mask.png").pixels[..., 0] == 255, noise(20, 30)[..., 3] >= 128)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("check nowhere", "nowhere"),
+        ("pack game --format etc", "Unknown format 'etc'"),
+        ("convert game/game.py a.pvr", "game.py is not a PNG, JPEG or PVR"),
+        ("mask gone.png", "There is no file gone.png"),
+    ],
+)
+def test_bad_input_is_one_message_and_exit_2(pocketsim, line, message):
+    result = subprocess.run([sys.executable, "-m", "simulator", *line.split()], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert message in result.stderr and "Traceback" not in result.stderr
