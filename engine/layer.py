@@ -72,7 +72,7 @@ class _Filter:
 class _LayerType(ABCMeta):
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         """Run `__init__` as the new layer's code, so that the timers it starts are its own and not its maker's."""
-        layer = cls.__new__(cls)  # type: ignore[call-overload]
+        layer: Any = cls.__new__(cls)  # type: ignore[arg-type, call-arg]
         runtime = context.runtime_or_none()
         if runtime is None:
             layer.__init__(*args, **kwargs)

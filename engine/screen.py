@@ -61,6 +61,12 @@ def start_transition(entry: Entry) -> None:
         entry.transition = 0.0
 
 
+def skip_instant_transition(entry: Entry) -> None:
+    """A screen that takes no time to appear is in view even to a look before its first update."""
+    if isinstance(entry.layer, Screen) and _seconds(entry.layer, "transition_on") == 0:
+        entry.transition = 1.0
+
+
 def mark_covered(screens: Sequence[Entry]) -> None:
     """`screens` is top first."""
     covered = False

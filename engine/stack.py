@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.errors import BadUseError
 from engine.events import ALL, GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE, Event
 from engine.layer import Layer
-from engine.screen import Screen, mark_covered, start_transition
+from engine.screen import Screen, mark_covered, skip_instant_transition, start_transition
 
 if TYPE_CHECKING:
     from engine.entry import Entry
@@ -64,7 +64,8 @@ class Stack:
         entry = _entry_of(layer, removing=True)
         if entry.runtime is not self._runtime:
             raise BadUseError(
-                f"This {type(layer).__name__} was never on the stack. Remove the one that you pushed: self.stack -= self."
+                f"This {type(layer).__name__} was never on the stack. "
+                "Remove the one that you pushed: self.stack -= self."
             )
         if entry in self._planned:  # two handlers of one event may both close a layer
             del self._planned[entry]
@@ -122,6 +123,7 @@ class Stack:
         finally:
             entry.adding = False
         entry.bind()  # on_add may have assigned a handler
+        skip_instant_transition(entry)
         self._runtime.prepare_input(entry)
 
     def _remove(self, entry: Entry) -> None:

@@ -147,7 +147,7 @@ def run_tasks(entry: Entry) -> None:
 def checked_action(action: Any, user: str) -> Callable[[], object]:
     if not callable(action):
         raise BadUseError(f"{user} needs a function, not {action!r}. Pass self.fire, without brackets, or a lambda.")
-    return action  # type: ignore[no-any-return]
+    return action
 
 
 def _frames(seconds: float) -> float:

@@ -29,7 +29,7 @@ def _between(low: float, high: float) -> Any:
     return field(metadata={"range": (low, high)})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Profile:
     """The keys of a profile. `device_profiles/iphone.yaml` explains each."""
 
@@ -38,18 +38,18 @@ class Profile:
     height: int = _between(64, MAX_SCREEN_PIXELS)
     scale: int = _between(1, 4)
     ppi: float = _between(10, 2000)
-    gpu: str = field()
+    gpu: str
     max_texture_size: int = _between(16, 16384)
     npot_textures: str = field(metadata={"choices": ("none", "limited", "full")})
     texture_memory_mb: float = _between(0.01, 65536)
-    pvrtc_square: bool = field()
+    pvrtc_square: bool
     pvrtc_min_bytes: int = _between(8, 4096)
     max_touches: int = _between(1, 32)
     hardware: tuple[str, ...] = field(metadata={"choices": HARDWARE})
     sensor_rate: float = _between(1, 240)
     accelerometer_range: float = _between(1, 32)
-    os: str = field()
-    multitasking: bool = field()
+    os: str
+    multitasking: bool
     keyboard_portrait: int = _between(40, MAX_SCREEN_PIXELS)
     keyboard_landscape: int = _between(40, MAX_SCREEN_PIXELS)
 

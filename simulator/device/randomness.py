@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import random
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 
@@ -23,9 +25,7 @@ class GlobalRandom:
 
     def use_numpy(self) -> None:
         if self._numpy is None:
-            import numpy.random
-
-            self._numpy = numpy.random.MT19937(self._seed % 2**64)
+            self._numpy = _numpy_random().MT19937(self._seed % 2**64)
             if self._inside:
                 self._swap_numpy()
 
@@ -40,9 +40,7 @@ class GlobalRandom:
     def next_frame(self) -> None:
         """A swap drops numpy's spare normal deviate. Dropping it every frame makes step(2) equal step(1) twice."""
         if self._numpy is not None:
-            import numpy.random
-
-            numpy.random.set_bit_generator(numpy.random.get_bit_generator())
+            _numpy_random().set_bit_generator(_numpy_random().get_bit_generator())
 
     def reseed(self) -> None:
         inside = self._inside
@@ -62,7 +60,11 @@ class GlobalRandom:
         random.setstate(state)
 
     def _swap_numpy(self) -> None:
-        import numpy.random
+        generator, self._numpy = self._numpy, _numpy_random().get_bit_generator()
+        _numpy_random().set_bit_generator(generator)
 
-        generator, self._numpy = self._numpy, numpy.random.get_bit_generator()
-        numpy.random.set_bit_generator(generator)
+
+@cache
+def _numpy_random() -> Any:
+    """Imported on first use, since most games start without it."""
+    return import_module("numpy.random")

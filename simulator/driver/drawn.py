@@ -62,7 +62,8 @@ def drawn_things(frame: DisplayList, wanted: Callable[[Label], bool] = lambda la
         rect = matrix.bounds(placement, Rect(x0, y0, x1 - x0, y1 - y0))
         rect = rect.intersection((clip_left, clip_top, clip_right - clip_left, clip_bottom - clip_top))
         if rect.width > 0 and rect.height > 0:
-            things.append(Drawn(*frame.labels[label], rect, layer, _solid_finder(frame, start, placement)))
+            kind, name = frame.labels[label]
+            things.append(Drawn(kind, name, rect, layer, _solid_finder(frame, start, placement)))
     return things
 
 

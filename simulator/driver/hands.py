@@ -122,7 +122,7 @@ class Hands:
             viewport = self._session.device.viewport
             side = min(viewport.size) / 2
             points = stroke_shape(points, *Rect.around(viewport.center, side, side)[:3])
-        path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]  # type: ignore[index]
+        path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]
         if not path:
             raise BadValueError("A stroke needs at least one point.")
         self._trace([path], raw)

@@ -44,7 +44,7 @@ class Namespace:
         self.digests: dict[Path, str] = {}  # of each source file, as it was run
 
     def run(self) -> ModuleType:
-        if Namespace not in sys.meta_path:  # type: ignore[comparison-overlap]
+        if Namespace not in sys.meta_path:
             sys.meta_path.insert(0, Namespace)
         self._open[self._name] = self
         return import_module(self._main_name)

@@ -151,7 +151,7 @@ class _HeaderMaker:
     def __call__(self) -> Header:
         device, app = self._device, self._app
         return Header(
-            app.file and (app.file.name if app.file.bundled else app.file.path),
+            None if app.file is None else app.file.name if app.file.bundled else app.file.path,
             device.profile,
             self._orientation,
             device.seed,
