@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
+import operator
 import textwrap
 import zlib
 from collections.abc import Hashable, Mapping, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import context
-from engine.errors import BadValueError
+from engine.errors import BadUseError, BadValueError
 from engine.geometry import Point, Rect, Vec, xy
 from engine.graphics.display_list import FIRST, QUAD
 from engine.graphics.quads import WHOLE
@@ -35,13 +38,18 @@ class TileMap:
         *,
         size: float | None = None,
         smooth: bool = False,
+        premultiplied: bool = False,
     ) -> None:
+        if not isinstance(tiles, Mapping):
+            raise BadUseError(f'A tile map needs each key\'s picture, such as {{"#": "wall"}}, not {tiles!r}.')
+        if size is not None and not (isinstance(size, Real) and 0 < size < math.inf):
+            raise BadValueError(f"The tile size is {size!r}. It takes a cell's side in points, above 0.")
         if isinstance(rows, str):
-            rows = textwrap.dedent(rows.replace("\r\n", "\n")).strip("\n").split("\n")
-        self._keys: list[Any] = list(dict.fromkeys([None, " ", *tiles]))
-        self._indices = {key: index for index, key in enumerate(self._keys)}
+            rows = textwrap.dedent(rows.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").split("\n")
+        self._keys: list[Any] = list(dict.fromkeys([None, *tiles]))
+        self._indices = {" ": 0} | {key: index for index, key in enumerate(self._keys)}
         self._sprites = {
-            self._indices[key]: Sprite(picture, anchor="top_left", smooth=smooth)
+            self._indices[key]: Sprite(picture, anchor="top_left", smooth=smooth, premultiplied=premultiplied)
             for key, picture in tiles.items()
             if picture is not None
         }
@@ -77,7 +85,7 @@ class TileMap:
         return Vec((cell[0] + 0.5) * self.tile_size.x, (cell[1] + 0.5) * self.tile_size.y)
 
     def at(self, point: Point) -> Any:
-        """The key under a point; None outside the map."""
+        """The key under a point; None for a space, and outside the map."""
         return self[self.cell(point)]
 
     def find(self, key: Hashable) -> list[tuple[int, int]]:
@@ -85,11 +93,11 @@ class TileMap:
         return [(column, row) for row, column in np.argwhere(self._grid == self._indices.get(key, -1)).tolist()]
 
     def __getitem__(self, cell: tuple[int, int]) -> Any:
-        column, row = cell
+        column, row = _whole(cell)
         return self._keys[self._grid[row, column]] if self._holds(column, row) else None
 
     def __setitem__(self, cell: tuple[int, int], key: Hashable) -> None:
-        column, row = cell
+        column, row = _whole(cell)
         if not self._holds(column, row):
             raise BadValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
         self._grid[row, column] = self._index(key, column, row)
@@ -106,8 +114,10 @@ class TileMap:
         window = tuple(max(edge, 0) for edge in (left, top, right, bottom))
         if self._drawn_for != (window, painter.token):
             self._drawn, self._drawn_for = self._quads(painter, *window), (window, painter.token)
-        self._content = self._content or str(zlib.crc32(self._grid.astype("<u2").tobytes()))
-        painter.note(f"tiles {self._content}")
+        if not self._content:
+            pictures = [(index, sprite.image) for index, sprite in self._sprites.items()]
+            self._content = str(zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode())))
+        painter.note(f"tiles {self._content}", *self.tile_size)
         painter.write(self._drawn)
 
     def _quads(self, painter: Painter, left: int, top: int, right: int, bottom: int) -> bytes:
@@ -119,10 +129,11 @@ class TileMap:
                 templates[index], has_picture[index] = np.frombuffer(WHOLE.pack(0, 0, 0, sprite._tail), QUAD)[0], True
         rows, columns = np.nonzero(has_picture[cells])
         quads = templates[cells[rows, columns]]
-        quads["left"] += (columns + left) * self.tile_size.x
-        quads["top"] += (rows + top) * self.tile_size.y
+        _place(quads["left"], quads["width"], columns + left, self.tile_size.x)
+        _place(quads["top"], quads["height"], rows + top, self.tile_size.y)
         quads["tag"] = quads["label"] = 0
-        quads = quads[np.argsort(quads["texture"], kind="stable")]
+        if (self._largest - self.tile_size).length < 1e-6:  # nothing overlaps, so take the fewest draw calls
+            quads = quads[np.argsort(quads["texture"], kind="stable")]
         quads["flags"][1:] &= ~np.uint16(FIRST)
         return quads.tobytes()
 
@@ -136,3 +147,21 @@ class TileMap:
                 f"Add {key!r}: 'picture' to them, or {key!r}: None for an empty cell."
             )
         return self._indices[key]
+
+
+def _whole(cell: tuple[int, int]) -> tuple[int, int]:
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise BadUseError(
+            f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
+        ) from None
+
+
+def _place(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[np.intp], side: float) -> None:
+    """Move tiles to their cells along one axis. Neighbours round their shared edge alike, so no seam opens."""
+    to_edge = np.isclose(starts + lengths, side)
+    ends = np.where(to_edge, (cells + 1) * side, cells * side + starts + lengths).astype(np.float32)
+    starts[:] = cells * side + starts
+    lengths[:] = ends - starts
