@@ -37,9 +37,10 @@ def load_mask(image: Image) -> NDArray[np.bool_] | None:
         return None
     mask = load_image(path)
     if (mask.width, mask.height) != (image.width, image.height):
+        anew = f"pocketsim mask --force {shlex.quote(str(image.path))}"
         raise AssetError(
             f"{path} is {mask.width}×{mask.height}, but {image.name} is {image.width}×{image.height}; a mask has "
-            f"its image's size. Resize it, or make it anew with `pocketsim mask --force {shlex.quote(str(image.path))}`."
+            f"its image's size. Resize it, or make it anew with `{anew}`."
         )
     lightness = mask.pixels[..., :3].sum(axis=2, dtype=np.uint16)
     return (lightness >= 3 * SOLID_FROM) & (mask.pixels[..., 3] >= SOLID_FROM)

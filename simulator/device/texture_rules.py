@@ -47,17 +47,18 @@ def texture_budget(profile: Profile) -> int:
     return max(0, int(profile.texture_memory_mb * MIB) - frame_buffer_bytes(profile))
 
 
-def breaches(image: Image, profile: Profile) -> list[Breach]:
+def breaches(image: Image, profile: Profile, name: str | None = None) -> list[Breach]:
+    """Only the size if it is too large, since padding could not help it then."""
     found = []
-    what, limit = f"{image.name} is {image.width}×{image.height}", profile.max_texture_size
+    what, limit = f"{name or image.name} is {image.width}×{image.height}", profile.max_texture_size
     padded = next_power_of_two(image.width), next_power_of_two(image.height)
     if max(image.width, image.height) > limit:
         message = (
             f"{what}; the {profile.name}'s textures end at {limit}×{limit}. Split it, or run `pocketsim pack --fit`."
         )
-        found.append(Breach("size", message))
+        return [Breach("size", message)]
     if image.container == "pvr" and padded != (image.width, image.height):
-        mend = f"Pad it to {padded[0]}×{padded[1]}, or run `pocketsim pack` on its source"
+        mend = f"Pad it to {padded[0]}×{padded[1]}, or run `pocketsim pack`"
         if profile.npot_textures == "none":
             rule = f"a PVR is uploaded as it is, and the {profile.name} needs each side to be a power of two"
             found.append(Breach("power_of_two", f"{what}; {rule}. {mend}."))
@@ -66,7 +67,7 @@ def breaches(image: Image, profile: Profile) -> list[Breach]:
             found.append(Breach("power_of_two", f"{what}; {rule}. {mend}, or leave the mipmaps out."))
     if image.format in _PVRTC_SMALLEST and profile.pvrtc_square and image.width != image.height:
         side = max(padded)
-        mend = f"Pad it to {side}×{side}, or run `pocketsim pack` on its source."
+        mend = f"Pad it to {side}×{side}, or run `pocketsim pack --format {image.format}`."
         found.append(Breach("square", f"{what}; the {profile.name} needs PVRTC to be square. {mend}"))
     return found
 
