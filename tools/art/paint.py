@@ -111,6 +111,12 @@ class Picture:
         shift = (round(offset[1] * self.detail), round(offset[0] * self.detail))
         self.fill(self.blur(np.roll(mask, shift, (0, 1)), radius), paint, alpha)
 
+    def paste(self, picture: Picture, x: int, y: int) -> None:
+        """Puts another picture of the same detail over this one, with its top left corner at (x, y)."""
+        height, width = picture.pixels.shape[:2]
+        under = self.pixels[y * self.detail :, x * self.detail :][:height, :width]
+        under[:] = picture.pixels + under * (1 - picture.pixels[..., 3:])
+
     def image(self, scale: int = 1) -> Image.Image:
         """Straight RGBA at `scale` pixels a point, which must divide `detail`."""
         block = self.detail // scale

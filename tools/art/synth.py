@@ -71,8 +71,8 @@ def mix(*sounds: Samples | tuple[float, Samples]) -> Samples:
 
 
 def melody(notes: str, step: float, voice: Voice) -> Samples:
-    """Plays "C4 E4 - . C4+E4+G4", a word every `step` seconds: "-" holds, "." rests, "+" joins a chord, "|" is a bar."""
-    words = notes.replace("|", " ").split()
+    """Plays "C4 E4 - . C4+E4+G4", a word every `step` seconds: "-" holds, "." rests, "+" joins a chord."""
+    words = notes.replace("|", " ").split()  # bar lines are only for the reader
     played = []
     for index, word in enumerate(words):
         if word not in ("-", "."):
