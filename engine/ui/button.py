@@ -75,7 +75,7 @@ class Button(Control):
     def _draw_in(self, canvas: Canvas, area: Rect) -> None:
         painter, self._area = canvas._painter, area
         offer(canvas, self, Rect.around(area.center, max(area.width, FINGER), max(area.height, FINGER)))
-        painter.note(f"button {self.text}", bool(self.enabled))
+        painter.note(f"button {self.text}", bool(self.enabled), *(() if self.rect is None else area))
         red, green, blue, alpha = rgba(self.color, 1 if self.enabled else 0.45)
         face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - 3)
         light = 0.8 if self.held else 1

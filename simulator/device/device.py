@@ -50,6 +50,7 @@ class Device:
         self.runtime: Runtime | None = None
         self.game: Game | None = None
         self.observer: Observer | None = None
+        self.listener: Callable[[HardwareEvent | None], None] | None = None  # told each event, and None after the last
         self.held = None if orientation is None else one_orientation(orientation, flat=True)  # how the body is held
         self.panel = Panel(profile.width, profile.height)
         self.randomness = GlobalRandom(seed)
@@ -103,7 +104,11 @@ class Device:
         if self.pending:
             events, self.pending = self.pending, []
             for event in events:
+                if self.listener:
+                    self.listener(event)
                 self._deliver(event)
+            if self.listener:
+                self.listener(None)
         runtime = self.runtime
         if runtime and self.state != "home":  # as on the phone, a game runs on behind a call or the lock screen
             token = runtime.enter()

@@ -18,7 +18,7 @@ SOLID_ALPHA = 128
 
 @dataclass(frozen=True)
 class Drawn:
-    kind: str  # "text" or "sprite"
+    kind: str  # "text", "sprite" or "shape"
     name: str  # the text, or the sprite's image
     rect: Rect  # the part in view, in game coordinates
     layer: Layer
@@ -31,12 +31,18 @@ class Drawn:
         return point if point is not None and self.rect.contains(point) else self.rect.center
 
 
-def drawn_things(frame: DisplayList, wanted: Callable[[Label], bool] = lambda label: True) -> list[Drawn]:
+def drawn_things(
+    frame: DisplayList, wanted: Callable[[Label], bool] = lambda label: True, *, shapes: bool = False
+) -> list[Drawn]:
     """Bottom first. What is off the screen, clipped away or fully clear is left out, as is the keyboard."""
     quads = frame.quads
     starts = np.flatnonzero(quads["flags"] & FIRST)
     labels = quads["label"][starts].tolist()
-    chosen = {index for index in set(labels) if frame.labels[index].kind != "shape" and wanted(frame.labels[index])}
+    chosen = {
+        index
+        for index in set(labels)
+        if (shapes or frame.labels[index].kind != "shape") and wanted(frame.labels[index])
+    }
     if not chosen:
         return []
     # Each thing's box, about its own position.

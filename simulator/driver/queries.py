@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from engine.errors import BadUseError, PocketsimError, did_you_mean
@@ -82,8 +83,8 @@ def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any],
 
     if not isinstance(target, (str, re.Pattern)) and not callable(target):
         raise BadUseError(f"Cannot wait for {target!r}. Give a text, a name, or a function: lambda: sim.top.score > 0.")
-    result = _wait(session, (lambda: not present()) if gone else present, timeout)
-    if not result:
+    result = _wait(session, (lambda: not _is_there(present())) if gone else present, timeout)
+    if not _is_there(result):
         problem = "was still there after" if gone else "did not appear within"
         is_test = callable(target) and not isinstance(target, type)
         raise _miss(session, target, f"{f'was still {gone} after' if is_test else problem} {timeout:g} s")
@@ -96,12 +97,16 @@ def layer_named(session: Session, name: str | type[Layer]) -> Layer | None:
     layers = session.device.layers[::-1]
     exact = (layer for layer in layers if type(layer).__name__ == wanted)
     inherited = (layer for layer in layers if wanted in [cls.__name__ for cls in type(layer).__mro__])
-    return next(exact, None) or next(inherited, None)
+    return next(chain(exact, inherited), None)
+
+
+def _is_there(result: object) -> bool:
+    return isinstance(result, Layer) or bool(result)  # a layer with a length of 0 is still there
 
 
 def _wait(session: Session, probe: Callable[[], Any], timeout: float) -> Any:
     for _ in range(round(timeout * FRAME_RATE)):
-        if (result := probe()) or not (session.device.running or session.device.pending):
+        if _is_there(result := probe()) or not (session.device.running or session.device.pending):
             return result
         session.step()
     return probe()

@@ -131,6 +131,10 @@ class Simulator(Hands):
         for character in unicodedata.normalize("NFC", text):
             self._do("text", text=character)
 
+    def send(self, event: str, /, **fields: Any) -> None:
+        """Queue a hardware event, as a recording names it, for the next step."""
+        self._session.send(event, **fields)
+
     # Interruptions
 
     def home(self) -> None:
@@ -176,6 +180,10 @@ class Simulator(Hands):
     def layers(self) -> list[Any]:
         """Bottom first."""
         return self._session.device.layers
+
+    @property
+    def layer_names(self) -> list[str]:
+        return [type(layer).__name__ for layer in self.layers]
 
     @property
     def top(self) -> Any:
@@ -247,6 +255,13 @@ class Simulator(Hands):
 
             save_picture(path, pixels)
         return pixels
+
+    def assert_screenshot(self, name: str, *, tolerance: int = 2, max_pixels: int = 0) -> None:
+        """Compare the screen with a stored picture. Up to `max_pixels` may differ by more than `tolerance` levels."""
+        from simulator.driver.screenshots import assert_screenshot
+
+        __tracebackhide__ = True
+        assert_screenshot(self._session, name, tolerance, max_pixels)
 
     def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
         return self._session.save_recording(path, overwrite=overwrite)
