@@ -1,1 +1,164 @@
-"""The pytest entry point."""
+"""The pytest entry point. Every pytest run loads it, so it imports the simulator only for tests that use it."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from simulator.testing.launcher import Launcher
+
+# Older versions of pytest have no wrappers of the new style, and must still start with pocketsim installed.
+_wrapper = pytest.hookimpl(hookwrapper=True)
+
+_AXES = {"device": "names from `pocketsim devices` or YAML profiles", "orientation": "orientations"}
+_HEADER = re.compile(r'\s*\{.*"format"\s*:\s*"pocketsim-recording"', re.IGNORECASE)
+_HEADER_BYTES = 65_536
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("pocketsim")
+    for axis, values in _AXES.items():
+        text = f"Run each test that uses `launch` on these {values}, separated by commas, or on `all`."
+        group.addoption(f"--pocketsim-{axis}", action="append", metavar="NAMES", help=text)
+        parser.addini(f"pocketsim_{axis}", text, type="linelist")
+    group.addoption(
+        "--pocketsim-update-screenshots", action="store_true", help="Store each screenshot that is new or has changed."
+    )
+    text = "The folder for the recordings, traces and screenshots of failing tests."
+    group.addoption("--pocketsim-output", metavar="FOLDER", help=text)
+    parser.addini("pocketsim_output", text, default="pocketsim-results")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for axis in _AXES:
+        if config.getoption(f"pocketsim_{axis}"):
+            _matrix(config, axis)  # so that a wrong name is one error, not one for each file
+    if config.getoption("pocketsim_update_screenshots"):
+        from simulator.driver.screenshots import UPDATE_VARIABLE
+
+        patch = pytest.MonkeyPatch()
+        patch.setenv(UPDATE_VARIABLE, "1")
+        config.add_cleanup(patch.undo)
+
+
+@pytest.fixture
+def pocketsim_device() -> str:
+    """The device that `launch` uses. Parametrise or override it, or pass --pocketsim-device."""
+    return "iphone"
+
+
+@pytest.fixture
+def pocketsim_orientation() -> str | None:
+    """The orientation that `launch` uses. Parametrise or override it, or pass --pocketsim-orientation."""
+    return None
+
+
+@pytest.fixture
+def launch(
+    request: pytest.FixtureRequest, pocketsim_device: str, pocketsim_orientation: str | None
+) -> Iterator[Launcher]:
+    """`launch(game, **options)` returns a Simulator, which is closed after the test."""
+    from simulator.testing.plugin import launcher_for
+
+    launcher = launcher_for(request, pocketsim_device, pocketsim_orientation)
+    yield launcher
+    launcher.close()
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    for axis in _AXES:
+        name = f"pocketsim_{axis}"
+        if name in metafunc.fixturenames and not _chooses_its_own(metafunc, name):
+            values = _matrix(metafunc.config, axis)
+            if values:
+                metafunc.parametrize(name, values, ids=[Path(value).stem for value in values])
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() != ".jsonl" or not _is_recording(file_path):
+        return None
+    from simulator.testing.plugin import RecordingFile
+    from simulator.testing.results import left_by_a_test
+
+    if left_by_a_test(file_path) and not parent.session.isinitpath(file_path):
+        return None
+    return RecordingFile.from_parent(parent, path=file_path)
+
+
+@_wrapper
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
+    is_used = _simulator_is_loaded() or "pocketsim_device" in getattr(item, "fixturenames", ())
+    if is_used:
+        from simulator.testing.plugin import running
+    with running(item) if is_used else nullcontext():
+        yield
+
+
+@_wrapper
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+    if call.excinfo is None or not _simulator_is_loaded():
+        yield
+        return
+    from simulator.testing.plugin import leave_evidence, without_our_frames
+
+    call.excinfo = without_our_frames(item, call.excinfo)
+    outcome = yield
+    if outcome.excinfo is None and outcome.get_result().failed:
+        leave_evidence(item, call.excinfo.value, outcome.get_result())
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """Where no tracebacks are shown, neither are the lines under them."""
+    options = terminalreporter.config.option
+    if getattr(options, "tbstyle", "") in ("no", "line") or getattr(options, "showcapture", "all") != "all":
+        for report in [*terminalreporter.getreports("failed"), *terminalreporter.getreports("error")]:
+            for _, text in report.get_sections("pocketsim"):
+                terminalreporter.write_sep("-", f"pocketsim: {report.nodeid}")
+                terminalreporter.write_line(text)
+
+
+def _simulator_is_loaded() -> bool:
+    return "simulator.driver.session" in sys.modules
+
+
+def _matrix(config: pytest.Config, axis: str) -> list[str]:
+    """A profile's path is relative to the working folder in an option, and to the root folder in a setting."""
+    option = config.getoption(f"pocketsim_{axis}")
+    names = [name.strip() for line in option or config.getini(f"pocketsim_{axis}") for name in line.split(",")]
+    if not any(names):
+        return []
+    from simulator.testing.plugin import matrix
+
+    folder = config.invocation_params.dir if option else config.rootpath
+    return matrix(axis, [str(folder / name) if os.path.isfile(folder / name) else name for name in names if name])
+
+
+def _chooses_its_own(metafunc: pytest.Metafunc, name: str) -> bool:
+    """Whether the test parametrises this fixture, or its suite overrides it."""
+    for mark in metafunc.definition.iter_markers("parametrize"):
+        names = mark.args[0] if mark.args else mark.kwargs.get("argnames", ())
+        if name in (re.findall(r"\w+", names) if isinstance(names, str) else names):
+            return True
+    return len(metafunc._arg2fixturedefs.get(name, ())) > 1
+
+
+def _is_recording(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start = file.read(_HEADER_BYTES)
+    except OSError:
+        return False
+    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for line in start.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").splitlines():
+        if line.strip() and not line.lstrip().startswith(("#", "//")):
+            return _HEADER.match(line) is not None
+    return False

@@ -1,1 +1,1 @@
-"""Test generation, traces, the monkey and pytest fixtures."""
+"""What stands on recordings: the pytest plugin's workings, test generation, the trace and the monkey."""
