@@ -1,0 +1,144 @@
+"""Shows all that the phone senses: fingers, gestures, strokes, sensors, keys, photos and interruptions."""
+
+from engine import Button, Canvas, Game, Image, Layer, Pan, Pinch, Rect, Sound, Stroke, Swipe, Text, Touch, Twist
+
+from . import look
+from .readings import readings
+from .tile import Tile
+
+
+class Lab(Layer):
+    stroke_templates = [
+        "left", "right", "up", "down", "circle", "triangle", "rectangle", "star", "heart", "check", "caret", "v", "z",
+        "x", "zigzag", "spiral", "pigtail",
+    ]  # fmt: skip
+
+    def on_add(self) -> None:
+        self.fingers: dict[int, Touch] = {}
+        self.trails: dict[int, list[Touch]] = {}
+        self.events: dict[str, look.Line] = {}  # the latest of each kind, oldest first
+        self.stroke: Stroke | None = None
+        self.typed = ""
+        self.tile = Tile()
+        self.keys, self.buzz = Button("Keys", self.toggle_keys, size=14), Button("Buzz", self.make_noise, size=14)
+        self.lay_out()
+        if self.device.has("camera"):
+            self.on_photo = self.show_photo  # type: ignore[method-assign]
+        self.storage["launches"] = self.storage.get("launches", 0) + 1
+        if self.storage.pop("terminated", False):
+            self.note("terminate", "of the last launch")
+        self.note("launch", f"{self.storage['launches']}, on {self.device.name}")
+
+    def lay_out(self) -> None:
+        _, _, width, height = self.viewport
+        self.keys.rect, self.buzz.rect = (Rect(width - 88, height - up, 80, 44) for up in (104, 52))
+        self.tile.position = self.viewport.center + (look.CARD_WIDTH / 2 * (width > height), 0)
+
+    def note(self, name: str, detail: str = "") -> None:
+        self.events.pop(name, None)
+        self.events[name] = look.Line(name, detail, self.device.time)
+
+    # Fingers
+
+    def on_touch_began(self, touch: Touch) -> None:
+        self.fingers[touch.id], self.trails[touch.id], self.stroke = touch, [touch], None
+
+    def on_touch_moved(self, touch: Touch) -> None:
+        self.fingers[touch.id], self.trails[touch.id] = touch, [*self.trails[touch.id][-120:], touch]
+
+    def on_touch_ended(self, touch: Touch) -> None:
+        del self.fingers[touch.id], self.trails[touch.id]
+
+    def on_touch_cancelled(self, touch: Touch) -> None:
+        self.on_touch_ended(touch)
+        self.note("cancel", f"finger {touch.id}")
+
+    def on_click(self, touch: Touch) -> None:
+        self.note("click", f"{look.point(touch)}   tap {touch.tap_count}")
+
+    # Gestures
+
+    def on_double_tap(self, touch: Touch) -> None:
+        self.note("double tap", look.point(touch))
+        self.tile.scale, self.tile.rotation = 1, 0
+
+    def on_long_press(self, touch: Touch) -> None:
+        self.note("long press", look.point(touch))
+
+    def on_swipe(self, swipe: Swipe) -> None:
+        self.note("swipe", swipe.direction)
+
+    def on_pan(self, pan: Pan) -> None:
+        self.note("pan", f"{look.point(pan.translation)}   {pan.phase}")
+
+    def on_pinch(self, pinch: Pinch) -> None:
+        self.note("pinch", f"×{pinch.scale:.2f}   {pinch.phase}")
+        self.tile.scale = min(max(self.tile.scale * pinch.change, 0.3), 5)
+
+    def on_twist(self, twist: Twist) -> None:
+        self.note("twist", f"{twist.degrees:+.0f}°   {twist.phase}")
+        self.tile.rotation += twist.change
+
+    def on_stroke(self, stroke: Stroke) -> None:
+        self.note("stroke", f"{stroke.name}   {stroke.score:.0%}")
+        self.stroke = stroke
+
+    # The rest of the phone
+
+    def on_shake(self) -> None:
+        self.note("shake")
+
+    def show_photo(self, image: Image) -> None:
+        self.note("photo", f"{image.width} × {image.height}")
+        if self.tile.photo:
+            self.unload(self.tile.photo)
+        self.tile.show(image)
+
+    def toggle_keys(self) -> None:
+        keyboard = self.device.keyboard
+        keyboard.hide() if keyboard.visible else keyboard.show()
+
+    def on_text(self, text: Text) -> None:
+        self.typed = text.edit(self.typed)[-18:]
+        self.note("text", self.typed)
+        if text == "\n":
+            self.device.keyboard.hide()
+
+    def make_noise(self) -> None:
+        Sound("beep").play()
+        self.device.vibrate()
+        self.note("buzz", "sound and vibration" if self.device.has("vibration") else "sound; no motor")
+
+    def on_rotate(self, orientation: str) -> None:
+        self.note("rotate", orientation)
+        self.stroke = None
+        self.lay_out()
+
+    def on_suspend(self, reason: str) -> None:
+        self.note("suspend", reason)
+
+    def on_resume(self) -> None:
+        self.note("resume")
+
+    def on_memory_warning(self) -> None:
+        self.note("memory", "warning")
+
+    def on_terminate(self) -> None:
+        self.storage["terminated"] = True
+
+    def on_render(self, canvas: Canvas) -> None:
+        view, now = self.viewport, self.device.time
+        look.grid(canvas, view)
+        canvas.draw(self.tile)
+        look.card(canvas, 8, "EVENTS", list(self.events.values())[::-1], now)
+        look.card(canvas, view.height - 8 - look.CARD_HEIGHT, "SENSORS", readings(self), now)
+        if self.device.has("accelerometer"):
+            look.level(canvas, (view.width - 48, 48), self.device.accelerometer.screen)
+        canvas.draw([self.keys, self.buzz])
+        if self.stroke:
+            look.stroke(canvas, self.stroke)
+        for trail in self.trails.values():
+            look.finger(canvas, view, trail)
+
+
+game = Game(Lab, title="Touch Lab")
