@@ -5,15 +5,19 @@ from __future__ import annotations
 import itertools
 import sys
 import weakref
+from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from engine.assets.library import Library
-from engine.errors import BadUseError
+from engine.errors import AssetError, BadUseError
 
 if TYPE_CHECKING:
     from engine.runtime import Runtime
+
+T = TypeVar("T")
 
 running: ContextVar[Runtime | None] = ContextVar("running", default=None)
 
@@ -44,6 +48,18 @@ def library() -> Library:
         return runtime.library
     folder, latest = calling_folder(), runtime_or_none()
     return latest.library if latest and folder.is_relative_to(latest.folder) else Library(folder)
+
+
+def asset(find: Callable[[Library], T]) -> T:
+    """Look something up in `library()`. A test, wherever it lies, may also name the art of the game that it plays."""
+    first, latest = library(), runtime_or_none()
+    if latest is None or first is latest.library:
+        return find(first)
+    for place in (first, latest.library):
+        with suppress(AssetError):
+            if found := find(place):
+                return found
+    return find(first)
 
 
 def calling_folder() -> Path:

@@ -16,7 +16,7 @@ class Sound:
     def __init__(self, name: str, volume: float = 1) -> None:
         self.name = name
         self._serial = context.next_serial()
-        self._path = context.library().file(name, SUFFIXES, "sound")
+        self._path = context.asset(lambda library: library.file(name, SUFFIXES, "sound"))
         self._volume = _level(volume)
         if runtime := context.running.get():
             runtime.host.speaker.duration(self._path)  # so that a damaged file fails on this line

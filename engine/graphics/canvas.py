@@ -119,12 +119,17 @@ class Canvas:
             typesetting.hold_pages(painter, font)
         if anchor is not None and not isinstance(anchor, str):
             anchor = xy(anchor)
-        key = (str(value), rgba(color, alpha), size, font, bold, align, valign, anchor, box)
-        stamp = painter.catalog.stamps.get(key)
+        detail = 1 if painter.matrix is IDENTITY else matrix.detail(painter.matrix)
+        key = (str(value), rgba(color, alpha), detail, size, font, bold, align, valign, anchor, box)
+        try:
+            stamp = painter.catalog.stamps[key]
+        except (KeyError, TypeError):
+            stamp = None
         if stamp is None:
             if box:
                 require_finite(f"the text {key[0]!r}", width=box[0], height=box[1])
-            stamp = painter.catalog.keep(key, typesetting.stamp(painter, key[0], typesetting.Style(*key[2:]), key[1]))
+            stamp = typesetting.stamp(painter, key[0], typesetting.Style(*key[3:]), key[1], detail)
+            painter.catalog.keep(key, stamp)
         self._put(stamp, x, y, 0, key[0])
 
     def measure(
@@ -163,11 +168,15 @@ class Canvas:
         self, build: Callable[..., list[shapes.Piece]], x: float, y: float, degrees: float, color: RGBA, **sizes: Any
     ) -> None:
         painter = self._painter
-        key = (build, color, *sizes.values())
-        stamp = painter.catalog.stamps.get(key)
+        detail = 1 if painter.matrix is IDENTITY else matrix.detail(painter.matrix)
+        key = (build, color, detail, *sizes.values())
+        try:
+            stamp = painter.catalog.stamps[key]
+        except (KeyError, TypeError):
+            stamp = None
         if stamp is None:
             require_finite(f"a {build.__name__}", **sizes)
-            pieces = build(painter.catalog, painter.scale, **sizes)
+            pieces = build(painter.catalog, painter.scale * detail, **sizes)
             stamp = painter.catalog.keep(key, shapes.stamp(pieces, color, digest(build.__name__, *sizes.values())))
         self._put(stamp, x, y, degrees, build)
 
@@ -177,5 +186,7 @@ class Canvas:
         except (TypeError, OverflowError):
             sound = False
         if not sound:
+            if isinstance(x, tuple):
+                raise BadUseError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
             require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
         self._painter.write(HEAD.pack(x, y, degrees).join(stamp))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SIZE = 18
 MAX_PIXEL_SIZE = 1024
+MAX_DETAILED_SIZE = 256  # larger glyphs are stretched under a magnifying transform
 
 
 class Face(Protocol):
@@ -46,13 +47,17 @@ def find_font(painter: Painter, name: str | None) -> BitmapFont | Path | None:
     return font
 
 
-def face_for(font: BitmapFont | Path | None, size: float | None, bold: bool, scale: float) -> tuple[Face, float]:
+def face_for(
+    font: BitmapFont | Path | None, size: float | None, bold: bool, scale: float, detail: int = 1
+) -> tuple[Face, float]:
     """A face, and how many points one of its pixels covers."""
     if size is not None and not (isinstance(size, (int, float, np.number)) and 0 <= size * scale <= MAX_PIXEL_SIZE):
         raise BadValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_PIXEL_SIZE / scale:g}.")
     if isinstance(font, BitmapFont):
         return _BitmapFace(font), 1 / font.scale if size is None else size / (abs(font.size) or font.line_height or 1)
     pixels = max(1, round((DEFAULT_SIZE if size is None else size) * scale))
+    if pixels * detail <= MAX_DETAILED_SIZE:
+        pixels, scale = pixels * detail, scale * detail
     if font is None:
         import font_roboto
 

@@ -38,3 +38,9 @@ def bounds(matrix: Matrix, rect: Rect) -> Rect:
     corners = [apply(matrix, x, y) for x in (rect.x, rect.right) for y in (rect.y, rect.bottom)]
     xs, ys = zip(*corners, strict=True)
     return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def detail(matrix: Matrix) -> int:
+    """How many times finer text and curves must be made to stay sharp under it: 1, 2 or 4."""
+    area = abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])
+    return 1 if area < 1.3**2 else 2 if area < 2.6**2 else 4

@@ -35,12 +35,11 @@ def rect(catalog: Catalog, scale: float, width: float, height: float, radius: fl
     if 2 * outline >= min(width, height):
         outline = 0
     radius = math.floor(min(radius, width / 2, height / 2) * scale) / scale
-    if radius > 0:
-        outline = min(outline, radius)
-    inset = max(radius, outline)
+    inset, band = max(radius, outline), min(radius, outline)
     boxes: list[tuple[float, float, float, float]]
     if outline:
-        boxes = [(radius, y, width - 2 * radius, outline) for y in (0, height - outline)]
+        boxes = [(radius, y, width - 2 * radius, band) for y in (0, height - band)]
+        boxes += [(0, y, width, outline - radius) for y in (radius, height - outline)]  # where it is the thicker
         boxes += [(x, inset, outline, height - 2 * inset) for x in (0, width - outline)]
     else:
         boxes = [(0, radius, width, height - 2 * radius)]

@@ -43,8 +43,8 @@ def measure(painter: Painter, text: str, style: Style, width: float | None) -> V
     return Vec(max(_width(face, line) for line in lines) * unit, len(lines) * face.line_height * unit)
 
 
-def stamp(painter: Painter, text: str, style: Style, color: RGBA) -> Stamp:
-    face, unit = face_for(find_font(painter, style.font), style.size, style.bold, painter.scale)
+def stamp(painter: Painter, text: str, style: Style, color: RGBA, detail: int) -> Stamp:
+    face, unit = face_for(find_font(painter, style.font), style.size, style.bold, painter.scale, detail)
     if not unit:
         return [b""]
     lines = _lines(face, text, style.box[0] / unit if style.box else None)

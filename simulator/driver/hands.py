@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.errors import BadUseError, BadValueError
-from engine.events import FRAME_RATE
 from engine.geometry import Point, Rect, Vec, xy
 from simulator.device.events import make_event
 from simulator.driver import queries
-from simulator.driver.queries import Target
+from simulator.driver.queries import Target, frames_in
 from simulator.driver.session import Session
 
 TIMEOUT = 5.0  # simulated seconds
@@ -134,6 +133,7 @@ class Hands:
 
     def _trace(self, paths: Sequence[Sequence[tuple[float, float]]], raw: bool) -> None:
         """Put a finger on the start of each path, move them a point in each frame, and lift them."""
+        paths = [[Finger._checked(*point) for point in path] for path in paths]  # before any finger is down
         with self._session.running_game():
             fingers = [Finger(self._session, *path[0], raw) for path in paths]
             self._session.step()
@@ -145,9 +145,3 @@ class Hands:
             for finger in fingers:
                 finger.up()
             self._session.step()
-
-
-def frames_in(seconds: float) -> int:
-    if isinstance(seconds, str) or not 0 <= seconds < math.inf:
-        raise BadValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
-    return max(1, round(seconds * FRAME_RATE))

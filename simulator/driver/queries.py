@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from engine.errors import BadUseError, PocketsimError, did_you_mean
+from engine.errors import BadUseError, BadValueError, PocketsimError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
 from engine.graphics.display_list import Label
 from engine.layer import Layer
@@ -22,6 +23,12 @@ class TargetError(PocketsimError, AssertionError):
     """What a test waited for did not come, or cannot be touched."""
 
     exit_code = 1
+
+
+def frames_in(seconds: float) -> int:
+    if isinstance(seconds, str) or not 0 <= seconds < math.inf:
+        raise BadValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
+    return max(1, round(seconds * FRAME_RATE))
 
 
 def matches(session: Session, target: Target) -> list[Drawn]:
@@ -105,7 +112,7 @@ def _is_there(result: object) -> bool:
 
 
 def _wait(session: Session, probe: Callable[[], Any], timeout: float) -> Any:
-    for _ in range(round(timeout * FRAME_RATE)):
+    for _ in range(frames_in(timeout) if timeout else 0):
         if _is_there(result := probe()) or not (session.device.running or session.device.pending):
             return result
         session.step()

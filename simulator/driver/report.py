@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import sysconfig
 import traceback
@@ -19,7 +20,6 @@ _DRAW_THERE = "Draw in on_render(self, canvas), which is given the canvas."
 _HINTS = {
     r"name '(canvas|screen)' is not defined|has no attribute '(canvas|screen)'": _DRAW_THERE,
     r"'(Sprite|Animation)' object has no attribute 'draw'": "Write canvas.draw(sprite), in on_render.",
-    r"name '(stack|viewport|storage|device)' is not defined": r"Write self.\1.",
     r"name '(dt|touch|swipe)' is not defined": r"Add \1 to the handler's arguments, after self.",
     r"name 'self' is not defined": "A method's first argument is self, and self exists only inside methods.",
     r"takes (\d+) positional arguments? but \d+ (was|were) given": "If this is your method, did you leave out self?",
@@ -35,16 +35,16 @@ def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
     frames = traceback.extract_tb(error.__traceback__)
     standard, games = Path(sysconfig.get_path("stdlib")), bundled_folder("games")
     kept: list[traceback.FrameSummary] = []
-    called_by_us = False
+    called_by_us = caller_kept = False
     for frame in frames:
         path = Path(frame.filename)
         is_ours = any(map(path.resolve().is_relative_to, _OURS)) and not path.resolve().is_relative_to(games)
         is_plumbing = frame.filename.startswith("<") or (
-            path.is_relative_to(standard) and "site-packages" not in path.parts and not kept
+            path.is_relative_to(standard) and "site-packages" not in path.parts and not caller_kept
         )
         if is_ours and path.parent.name in ("driver", "device") and not called_by_us:
             called_by_us, kept = True, []
-        if not is_ours and not is_plumbing:
+        if caller_kept := not is_ours and not is_plumbing:
             kept.append(frame)
     return kept if called_by_us else []
 
@@ -72,11 +72,18 @@ def exit_code(error: BaseException) -> int:
 
 def _hint(error: BaseException) -> str:
     message, name = str(error), getattr(error, "name", None)
+    if isinstance(error, TypeError) and (usage := _usage(message)):
+        return usage
     for pattern, hint in _HINTS.items():
         if match := re.search(pattern, message):
             return match.expand(hint)
     if isinstance(error, NameError) and name in engine.__all__:
         return f"Add {name} to the line: from engine import …"
+    if isinstance(error, NameError) and name and error.__traceback__:
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        if hasattr(frame.f_locals.get("self"), name):
+            return f"Write self.{name}."
+        return did_you_mean(name, [*frame.f_locals, *frame.f_globals]).strip()
     if isinstance(error, ImportError) and (match := re.match(r"cannot import name '(\w+)' from 'engine'", message)):
         return did_you_mean(match[1], engine.__all__).strip()
     if isinstance(error, AttributeError) and name and (owner := getattr(error, "obj", None)) is not None:
@@ -85,3 +92,18 @@ def _hint(error: BaseException) -> str:
             f"{close} Set self.{name} in on_add before using it.".strip() if isinstance(owner, engine.Layer) else close
         )
     return ""
+
+
+def _usage(message: str) -> str:
+    """How to call the part of the engine that Python says was given the wrong arguments."""
+    match = re.match(r"(\w+)\.(\w+)\(\) (takes|missing|got) ", message)
+    owner = getattr(engine, match[1]) if match and match[1] in engine.__all__ else None
+    if not match or not callable(method := getattr(owner, match[2], None)):
+        return ""
+    if owner is engine.Layer:
+        return "To give a layer arguments, define its __init__(self, …)." if match[2] == "__init__" else ""
+    signature = inspect.signature(method)
+    parameters = [one.replace(annotation=one.empty) for one in signature.parameters.values() if one.name != "self"]
+    name = match[1] if match[2] == "__init__" else f"{match[1].lower()}.{match[2]}"
+    hint = " A rect is (x, y, width, height) and a point is (x, y), each in brackets." * (owner is engine.Canvas)
+    return f"It is called as {name}{inspect.Signature(parameters)}.{hint}"

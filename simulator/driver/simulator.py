@@ -22,8 +22,8 @@ from simulator.device.sensors import SHAKE_GAP_FRAMES
 from simulator.device.speaker import PlayedSound
 from simulator.driver import queries
 from simulator.driver.drawn import Drawn, drawn_things
-from simulator.driver.hands import TIMEOUT, Hands, frames_in
-from simulator.driver.queries import Target, TargetError
+from simulator.driver.hands import TIMEOUT, Hands
+from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.driver.session import Session
 
 

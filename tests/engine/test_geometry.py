@@ -10,7 +10,7 @@ rects = st.builds(Rect, whole, whole, st.integers(0, 60), st.integers(0, 60))
 
 
 def test_vectors_add_to_pairs_and_scale():
-    assert Vec(1, 2) + (3, 4) == (3, 4) + Vec(1, 2) == Vec(4, 6)  # noqa: RUF005
+    assert Vec(1, 2) + (3, 4) == (3, 4) + Vec(1, 2) == Vec(4, 6)
     assert (5, 5) - Vec(1, 2) == (4, 3)
     assert 2 * Vec(1, 2) == Vec(1, 2) * 2 == Vec(4, 8) / 2 == -Vec(-2, -4)
     assert Vec(0, 0).lerp((10, 20), 0.25) == (2.5, 5)

@@ -1,0 +1,80 @@
+import json
+import os
+
+import numpy as np
+import pytest
+
+from engine import Layer, PocketsimWarning
+from tests.spies import play
+
+VERSION_1 = '{"format": "pocketsim-storage", "version": 1, "values": {"best": 12, "names": ["Zoë"]}}'
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "saved.json"
+
+
+def test_storage_stays_in_memory_in_tests():
+    sim = play(Layer)
+    sim.top.storage["best"] = 3
+    sim.relaunch()
+    assert (sim.storage, play(Layer).storage) == ({"best": 3}, {})
+    assert os.listdir(os.environ["POCKETSIM_DATA"]) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_version_1_file_opens_whole(path, encoding):
+    path.write_text(VERSION_1.replace('"values"', '\r\n"Values"'), encoding)
+    assert play(Layer, storage=path).storage == {"best": 12, "names": ["Zoë"]}
+
+
+def test_an_assignment_is_saved_in_its_frame_and_a_change_in_place_within_a_second(path):
+    sim = play(Layer, storage=path)
+    names = sim.top.storage.setdefault("names", [])
+    sim.step()
+    assert json.loads(path.read_text()) == {"format": "pocketsim-storage", "version": 1, "values": {"names": []}}
+    names.append("Zoë")
+    sim.wait(1)
+    assert play(Layer, storage=path).storage == {"names": ["Zoë"]}
+
+
+def test_a_value_is_the_same_before_and_after_a_relaunch():
+    sim = play(Layer)
+    sim.storage["place"] = (np.int64(1), np.float32(0.5))
+    before = sim.storage["place"]
+    sim.relaunch()
+    assert before == sim.storage["place"] == [1, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("value", "message"), [({1, 2}, r"\['a'\] is a set"), ({1: 2}, "keys must be text"), ([float("nan")], "finite")]
+)
+def test_what_cannot_be_stored_fails_on_its_own_line(value, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        play(Layer).storage["a"] = value
+
+
+@pytest.mark.parametrize("content", ["", VERSION_1[:50], "[1]", VERSION_1.replace("1,", "2,", 1)])
+def test_a_damaged_file_is_set_aside_and_never_overwritten(path, content):
+    for _ in range(2):
+        path.write_text(content, "utf-8")
+        with pytest.warns(PocketsimWarning, match=r"kept as saved\.json\.damaged-\d"):
+            sim = play(Layer, storage=path)
+        sim.storage["best"] = 1
+        sim.step()
+    assert [aside.read_text("utf-8") for aside in path.parent.glob("*.damaged-*")] == [content] * 2
+    assert play(Layer, storage=path).storage == {"best": 1}
+
+
+def test_a_failed_write_leaves_the_old_file_and_the_game_goes_on(path, monkeypatch):
+    def full_disk(*arguments):
+        raise OSError(28, "No space left on device")
+
+    path.write_text(VERSION_1, "utf-8")
+    sim = play(Layer, storage=path)
+    monkeypatch.setattr(os, "replace", full_disk)
+    sim.storage["best"] = 13
+    with pytest.warns(PocketsimWarning, match="No space left.*not saved"):
+        sim.step()
+    assert (os.listdir(path.parent), path.read_text("utf-8"), sim.running) == ([path.name], VERSION_1, True)

@@ -1,0 +1,106 @@
+import gc
+import sys
+import weakref
+
+import pytest
+
+from engine import PocketsimError
+from simulator import Simulator
+from tests.spies import write, write_picture
+
+GAME = """
+from engine import Game, Layer, Sprite
+{imports}
+class Battle(Layer):
+    pass
+class Play(Layer):
+    def on_add(self):
+        self.ship = Sprite("ship")
+game = Game(Play)
+"""
+
+
+def make(path, imports="", art="assets/ship.png"):
+    write_picture(path.parent / art)
+    return write(path, GAME.format(imports=imports))
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        ("play.py", "play.py"),
+        ("play.py", "play"),
+        ("mine/game.py", "mine"),
+        ("mine/main.py", "mine/"),
+        ("mine/other.py", "mine"),
+        ("games/mine/__init__.py", "games.mine"),
+        ("games/mine.py", "games.mine"),
+        ("mes jeux/été v1.2.py", "mes jeux/été v1.2.py"),
+        ("engine.py", "engine.py"),
+        ("random.py", "random.py"),
+    ],
+)
+def test_a_game_is_a_file_a_folder_or_a_dotted_module(tmp_path, file, name):
+    make(tmp_path / file, "import random\nrandom.choice('a')")
+    assert Simulator(name).layer_names == ["Play"]
+
+
+def test_assets_may_lie_directly_beside_the_game(tmp_path):
+    assert Simulator(make(tmp_path / "game.py", art="ship.png")).top.ship.width == 32
+
+
+@pytest.mark.parametrize("imports", ["import state", "from . import state", "from parts import state"])
+def test_sibling_modules_are_each_launch_s_own(tmp_path, imports):
+    for folder in ("one", "two"):
+        make(tmp_path / folder / "game.py", imports)
+        for place in ("state.py", "parts/state.py"):
+            write(tmp_path / folder / place, f"seen = [{folder!r}]")
+    first, again, second = Simulator("one"), Simulator("one"), Simulator("two")
+    first.module.state.seen.append("changed")
+    assert (again.module.state.seen, second.module.state.seen) == (["one"], ["two"])
+    assert "state" not in sys.modules
+
+
+def test_an_edit_is_seen_at_once(tmp_path):
+    for number in range(3):
+        assert Simulator(make(tmp_path / "game.py", f"number = {number}")).module.number == number
+
+
+def test_a_finished_launch_leaves_nothing_behind(tmp_path):
+    with Simulator(make(tmp_path / "game.py")) as sim:
+        sim.screenshot()
+        name, layer_class = sim.module.__name__, weakref.ref(type(sim.top))
+    del sim
+    gc.collect()
+    gc.collect()
+    assert name not in sys.modules and layer_class() is None
+
+
+def test_start_begins_at_a_layer(tmp_path):
+    game = make(tmp_path / "game.py")
+    assert Simulator(game, start="Battle").layer_names == ["Battle"]
+    with pytest.raises(ValueError, match="Did you mean 'Battle'"):
+        Simulator(game, start="battle")
+
+
+@pytest.mark.parametrize(
+    ("files", "name", "message"),
+    [
+        ({"shooter.py": ""}, "shoter.py", "no game at 'shoter.py'. Did you mean 'shooter.py'"),
+        ({"a.py": "import engine\nclass Menu(engine.Layer): ..."}, "a.py", r"has no `game`.*Game\(Menu\)"),
+        ({"a.py": "game = 3"}, "a.py", "is a int, not a Game"),
+        ({"d/notes.txt": ""}, "d", "holds no game"),
+        ({"d/a.py": "game = 1", "d/b.py": "game = 2"}, "d", "several games: a.py, b.py"),
+        ({"run.jsonl": ""}, "run.jsonl", "pocketsim replay"),
+    ],
+)
+def test_what_is_not_a_game_says_why(tmp_path, files, name, message):
+    for file, text in files.items():
+        write(tmp_path / file, text)
+    with pytest.raises(PocketsimError, match=message):
+        Simulator(name)
