@@ -44,6 +44,8 @@ class Sheet(NamedTuple):
     premultiplied: bool = False
     packed: bool = False  # written by `pocketsim pack`
     mask_digest: str = ""  # of the mask that was written with it
+    replaces: str = ""  # the atlas that its frames were packed from, named from the folder above and without extension
+    source_digest: str = ""  # of that atlas's files
 
 
 @lru_cache(maxsize=128)
@@ -98,7 +100,8 @@ def _from_tree(tree: object) -> Sheet | None:
     target = _fields(about.get("target"))  # Zwoptex's name for the picture comes in two parts
     picture = _text(about.get("texturefilename")) or _text(about.get("image")) or _text(target.get("texturefilename"))
     premultiplied = _is_true(about.get("premultiplyalpha"))
-    return Sheet(picture, _collect(_tree_regions(entries)), premultiplied, bool(ours), _text(ours.get("mask")))
+    notes = [_text(ours.get(key)) for key in ("mask", "replaces", "source")]
+    return Sheet(picture, _collect(_tree_regions(entries)), premultiplied, bool(ours), *notes)
 
 
 def _tree_regions(entries: Iterable[tuple[object, object]]) -> Iterator[tuple[object, Region]]:

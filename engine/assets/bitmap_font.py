@@ -13,7 +13,7 @@ from engine.assets.beside import picture_beside
 from engine.assets.image import Image
 from engine.assets.loading import load_image
 from engine.assets.markup import Element, elements
-from engine.assets.reading import MAX_SIDE, MAX_TEXT_BYTES, Unreadable, blaming, damaged, number, read_file
+from engine.assets.reading import MAX_SIDE, MAX_TEXT_BYTES, Unreadable, blaming, damaged, number, read_file, read_head
 from engine.files import PathLike, decode_text
 
 MAX_PAGES = 256
@@ -58,6 +58,14 @@ def load_bitmap_font(path: PathLike, scale: float = 1, load: Callable[[Path], Im
     return BitmapFont(font.size, font.line_height, font.base, pages, dict(font.glyphs), dict(font.kerning), scale, path)
 
 
+def is_bitmap_font(path: Path) -> bool:
+    """By its content; a .fnt that is not plainly TrueType counts, so that its faults are told as a BMFont's."""
+    head = read_head(path)
+    if path.suffix.lower() == ".fnt":
+        return not head.startswith((b"\0\1\0\0", b"OTTO", b"true", b"ttcf"))
+    return re.search(rb"common\s[^\n>]*lineheight", head.replace(b"\0", b"").lower()) is not None
+
+
 def font_pages(path: Path) -> list[Path]:
     """The pictures of a font, which are not decoded."""
     with blaming(path):
@@ -76,6 +84,11 @@ def _parse(data: bytes) -> tuple[BitmapFont, list[str]]:
     if "common" not in tagged or "char" not in tagged:
         raise Unreadable("is not a BMFont: it needs a 'common' line and 'char' lines. Export it as BMFont text or XML.")
 
+    if tagged["common"][0].get("packed") == "1" and any(char.get("chnl") in ("1", "2", "4") for char in tagged["char"]):
+        raise Unreadable(
+            "packs its characters into separate colour channels, which takes a shader to draw. "
+            'Export it without "Pack chars in multiple channels".'
+        )
     line_height = _length(tagged["common"][0], "lineHeight", "common")
     if line_height < 1:
         raise damaged(f"its lineHeight is {line_height}")

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,11 +93,15 @@ class Frame:
     def whole(cls, image: Image, name: str | None = None, scale: float = 1) -> Frame:
         return cls(name or image.name, image, 0, 0, image.width, image.height, image.width, image.height, scale=scale)
 
+    def _cut(self, sheet: NDArray[Any]) -> NDArray[Any]:
+        """Its part of an array that has its image's size, upright."""
+        across, down = (self.height, self.width) if self.rotated else (self.width, self.height)
+        return np.rot90(sheet[self.y : self.y + down, self.x : self.x + across], int(self.rotated))
+
     @property
     def pixels(self) -> Pixels:
         """A copy of the picture, upright and at its untrimmed size. An offset of half a texel is rounded down."""
-        across, down = (self.height, self.width) if self.rotated else (self.width, self.height)
-        trimmed = np.rot90(self.image.pixels[self.y : self.y + down, self.x : self.x + across], int(self.rotated))
+        trimmed = self._cut(self.image.pixels)
         result = np.zeros((math.ceil(self.source_height), math.ceil(self.source_width), 4), np.uint8)
         left, top = math.floor(self.left), math.floor(self.top)
         trimmed = trimmed[max(-top, 0) :, max(-left, 0) :]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import warnings
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -16,6 +15,7 @@ from engine.assets.loading import load_image
 from engine.assets.masks import find_mask
 from engine.assets.names import (
     ATLAS_SUFFIXES,
+    FONT_SUFFIXES,
     IMAGE_SUFFIXES,
     PACKED,
     checked,
@@ -30,8 +30,6 @@ from engine.errors import AssetError, PocketsimWarning, did_you_mean
 if TYPE_CHECKING:
     from engine.assets.atlas_index import AtlasIndex, Entry
     from engine.assets.bitmap_font import BitmapFont
-
-FONT_SUFFIXES = (".fnt", ".ttf", ".otf")
 
 
 class Library:
@@ -125,6 +123,8 @@ class Library:
         if isinstance(source, Path):
             return Frame.whole(self.image(source, premultiplied), name, scale)
         self.used.add(source.atlas.path)
+        if advice := self.atlases.stale.pop(source.atlas.path, None):
+            warnings.warn(advice, PocketsimWarning, 2)
         image = self.image(self.atlases.picture(source.atlas), premultiplied or source.atlas.sheet.premultiplied)
         return source.atlas.frame(name, source.region, image, scale)
 
@@ -135,15 +135,13 @@ class Library:
         entries = [entry for entry in self.atlases.packed(stem, scale) if entry.name.endswith(suffix)]
         if not entries or loose is None:
             return entries[0] if entries else None
-        from engine.assets.atlas_index import source_digest
+        from engine.assets.atlas_index import source_digest, stale_advice
 
         self._note(loose)
         digest = source_digest(loose, self.folders)
         fresh = next((entry for entry in entries if entry.region.digest == digest), None)
         if fresh is None:
-            folder = shlex.quote(str(entries[0].atlas.path.parent.parent))
-            advice = f"so it is used unpacked. Run `pocketsim pack {folder}` again."
-            warnings.warn(f"{loose} or its mask has changed since it was packed, {advice}", PocketsimWarning, 2)
+            warnings.warn(stale_advice(loose, entries[0].atlas), PocketsimWarning, 2)
         return fresh
 
     def _matching(self, pattern: str) -> set[str]:
@@ -177,15 +175,18 @@ class Library:
         return names | set(frames.values())
 
     def _load_font(self, name: str) -> BitmapFont | Path | None:
-        stem, suffix = split_suffix(name, FONT_SUFFIXES)
-        for scale in self._scales:
-            if path := self.folders.find(with_scale(stem, scale) + suffix, FONT_SUFFIXES):
-                self.used.add(path)
-                if path.suffix.lower() != ".fnt":
-                    return path
-                from engine.assets.bitmap_font import load_bitmap_font
+        from engine.assets.bitmap_font import is_bitmap_font, load_bitmap_font
 
+        suffixes = (*FONT_SUFFIXES, ".xml")  # Sparrow's and Starling's tools name a BMFont so
+        stem, suffix = split_suffix(name, suffixes)
+        for scale in self._scales:
+            path = self.folders.find(with_scale(stem, scale) + suffix, suffixes)
+            if path and is_bitmap_font(path):
+                self.used.add(path)
                 return load_bitmap_font(path, split_scale(path.stem)[1], self.image)
+            if path and path.suffix.lower() in FONT_SUFFIXES:
+                self.used.add(path)
+                return path
         self._refuse_wrong_case(name, FONT_SUFFIXES, "font")
         return None
 

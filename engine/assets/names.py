@@ -11,6 +11,7 @@ from engine.errors import AssetError, BadUseError
 # When several files share a name, the first of these wins: a PVR is what a PNG is converted into.
 IMAGE_SUFFIXES = (".pvr.ccz", ".pvr.gz", ".pvr", ".ccz", ".png", ".jpg", ".jpeg")
 ATLAS_SUFFIXES = (".plist", ".json", ".xml")
+FONT_SUFFIXES = (".fnt", ".ttf", ".otf")
 MASK_SUFFIX = ".mask.png"
 RETINA = "@2x"
 PACKED = "packed"  # the folder that `pocketsim pack` writes among the pictures that it read

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -79,8 +79,8 @@ def decode_pvr(data: bytes) -> Image:
             pixels = pixels.reshape(-1, 4)[twiddled(header.width, header.height)]
     else:
         pixels = pvrtc.decode(level, header.width, header.height, PVRTC_BITS[header.format], header.has_alpha)
-    if header.bottom_first or (data.startswith(V3_MAGIC) and _is_bottom_first(data[HEADER_BYTES : header.start])):
-        pixels = pixels[::-1]
+    right_first, bottom_first = _orientation(data[HEADER_BYTES : header.start])
+    pixels = pixels[:: -1 if bottom_first or header.bottom_first else 1, :: -1 if right_first else 1]
     return Image(np.ascontiguousarray(pixels), header.format, "pvr", header.levels, premultiplied=header.premultiplied)
 
 
@@ -101,7 +101,7 @@ def _header(data: bytes) -> Header:
 
 
 def _legacy(data: bytes) -> Header:
-    start, height, width, mipmaps, flags, _, _, _, _, _, alpha_mask = struct.unpack_from("<11I", data)
+    start, height, width, mipmaps, flags, length, _, _, _, _, alpha_mask = struct.unpack_from("<11I", data)
     surfaces = 1
     if start == HEADER_BYTES:
         tag, surfaces = struct.unpack_from("<4sI", data, 44)
@@ -112,12 +112,18 @@ def _legacy(data: bytes) -> Header:
     if code not in LEGACY_TYPES:
         raise _unsupported(f"in {LEGACY_OTHERS.get(code, f'the pixel format {code:#x}')}")
     name = LEGACY_TYPES[code]
-    return Header(
+    header = Header(
         name, width, height, mipmaps + 1, start, LAYOUTS.get(name),
         has_alpha=bool(alpha_mask or flags & ALPHA),
         bottom_first=bool(flags & BOTTOM_FIRST),
         twiddled=bool(flags & TWIDDLED),
     )  # fmt: skip
+    most = max(width, height).bit_length()
+    if 0 < mipmaps <= most and (mipmaps == most or not flags & MIPMAPS):
+        # Some writers count level 0 too. The phone's loaders never notice, since they go by the data's length.
+        fewer = replace(header, levels=mipmaps)
+        return fewer if fewer.end == start + length else header
+    return header
 
 
 def _version_3(data: bytes) -> Header:
@@ -150,14 +156,16 @@ def _channels(code: bytes, kind: int) -> tuple[str, tuple[str, tuple[int, ...]]]
     raise _unsupported(f"in the pixel format {spelt!a}{'' if unsigned else ' with signed or float channels'}")
 
 
-def _is_bottom_first(metadata: bytes) -> bool:
+def _orientation(metadata: bytes) -> tuple[bool, bool]:
+    """Whether columns are stored right first, and rows bottom first."""
     start = 0
     while start + 12 <= len(metadata):
         owner, key, length = struct.unpack_from("<4sII", metadata, start)
         if owner == V3_MAGIC and key == V3_ORIENTATION:
-            return any(metadata[start + 12 : start + 12 + length][1:2])
+            axes = metadata[start + 12 : start + 12 + length]
+            return any(axes[:1]), any(axes[1:2])
         start += 12 + length
-    return False
+    return False, False
 
 
 def _check_flat(cube: bool, layers: bool) -> None:

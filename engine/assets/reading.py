@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import AssetError
@@ -49,6 +49,14 @@ def read_file(path: Path, limit: int) -> bytes:
         raise AssetError(f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
         raise AssetError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def read_head(path: Path) -> bytes:
+    """Enough of a file to tell its kind; nothing if it cannot be read."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(4096)
+    return b""
 
 
 def check_size(width: int, height: int) -> None:

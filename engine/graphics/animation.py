@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 class Animation(Sprite):
     """`frames` is a pattern, such as "hero/walk*", or a list of names. It starts when it is first drawn."""
 
+    _fps: float
+
     def __init__(
         self,
         frames: str | Sequence[Picture],
@@ -45,7 +47,7 @@ class Animation(Sprite):
         wanted = frames if isinstance(frames, str) else tuple(frames)
         if loop and (wanted, loop) == self._playing:
             return
-        names = context.library().names(wanted) if isinstance(wanted, str) else wanted
+        names = context.asset(lambda library: library.names(wanted)) if isinstance(wanted, str) else wanted
         if not names:
             raise AssetError(f'No image matches {frames!r}. Give a pattern such as "walk*", or a list of names.')
         self._frames = [find_frame(name, self._premultiplied) for name in names]

@@ -68,6 +68,7 @@ def convert(
         bool, typer.Option("--premultiplied", help="IN is premultiplied, though its header does not say so.")
     ] = False,
     device: Annotated[str, typer.Option(help="The device to warn about.")] = "iphone",
+    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
 ) -> None:
     """Convert a picture between PNG and PVR."""
     from simulator.cli import art_output
@@ -77,7 +78,7 @@ def convert(
     profile = load_profile(device)
     with art_output.progress_bar() as progress:
         notes = converting.convert(
-            source, target, format, mipmaps=mipmaps, premultiplied=premultiplied, progress=progress
+            source, target, format, mipmaps=mipmaps, premultiplied=premultiplied, force=force, progress=progress
         )
     art_output.show_converted(target, profile, notes)
 

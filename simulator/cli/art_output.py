@@ -121,7 +121,7 @@ def _show_notes(notes: list[str]) -> None:
 def _table(name: str, format: str, *figures: str) -> Table:
     columns = [Column(name, overflow="fold"), Column(format, no_wrap=True)]
     columns += [Column(figure, justify="right", no_wrap=True) for figure in figures]
-    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
 def _print(table: Table) -> None:

@@ -11,7 +11,7 @@ from engine.assets.bitmap_font import load_bitmap_font
 from engine.assets.image import BITS_PER_PIXEL, Image
 from engine.assets.loading import load_image
 from engine.assets.masks import load_mask
-from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, RETINA, split_scale, split_suffix
+from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, IMAGE_SUFFIXES, RETINA, split_scale, split_suffix
 from engine.errors import AssetError
 from simulator.device.profile import Profile
 from simulator.device.texture_rules import breaches, bytes_on_device, size_in_words, texture_budget
@@ -75,8 +75,11 @@ def check(folder: Path, profile: Profile, progress: Progress = quiet) -> Report:
                 if (winner := art.library.folders.find(split_suffix(name)[0], IMAGE_SUFFIXES)) and winner != path:
                     report.notes.append(f"{stem!r} means {winner.name}; {name} is used only under its full name.")
     for owner, pages in art.pages.items():
-        for page in pages if _suits_scale(art, names[owner], profile) else ():
-            owners.setdefault(page, []).append(owner)
+        atlas = art.atlases.get(owner)
+        if (atlas is None or art.library.atlases.is_used(atlas)) and _suits_scale(art, names[owner], profile):
+            for page in pages:
+                owners.setdefault(page, []).append(owner)
+    report.notes += [advice for path, advice in art.library.atlases.stale.items() if art.pages[path][0] in owners]
 
     pictures = {*art.loose.values(), *(page for pages in art.pages.values() for page in pages)}
     report.unused = [name for name, path in art.files.items() if path in pictures and path not in owners]
@@ -98,7 +101,7 @@ def check(folder: Path, profile: Profile, progress: Progress = quiet) -> Report:
 
 def _suits_scale(art: Inventory, name: str, profile: Profile) -> bool:
     """Whether the device would use an atlas or a font, rather than its twin for the other scale."""
-    suffixes = (".fnt",) if name.lower().endswith(".fnt") else ATLAS_SUFFIXES
+    suffixes = (*FONT_SUFFIXES, *ATLAS_SUFFIXES)
     stem, scale = split_scale(split_suffix(name, suffixes)[0])
     if profile.scale <= 1 or scale == 2:
         return profile.scale > 1 or scale == 1
@@ -122,10 +125,9 @@ def _row(name: str, path: Path, owners: list[Path], art: Inventory, profile: Pro
         return Row(name, breaches=[str(error)])
     cost = bytes_on_device(image, profile)
     row = Row(name, image.format, image.width, image.height, image.mip_levels, cost, cost - _unpadded_bytes(image))
-    row.breaches = [breach.message for breach in breaches(image, profile)]
-    foreign = [owner.name for owner in owners if owner not in art.atlases or not art.atlases[owner].sheet.packed]
-    if row.breaches and foreign:
-        row.breaches[-1] += f" It is a page of {foreign[0]}, which `pack` leaves alone: export that again to suit."
+    row.breaches = [breach.message for breach in breaches(image, profile, name)]
+    if row.breaches and (fonts := [owner.name for owner in owners if owner not in art.atlases]):
+        row.breaches[-1] += f" It is a page of {fonts[0]}, and `pack` leaves fonts alone: export that again to suit."
     if cost > texture_budget(profile) and not row.breaches:
         row.breaches.append(
             f"{name} takes {size_in_words(cost)}; the {profile.name} has {size_in_words(texture_budget(profile))} "

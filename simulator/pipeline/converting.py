@@ -12,6 +12,7 @@ from engine.assets.image import Image, Pixels
 from engine.assets.loading import load_image
 from engine.assets.masks import SOLID_FROM, mask_path
 from engine.assets.names import is_mask
+from engine.assets.reading import MAX_IMAGE_BYTES, read_file
 from engine.errors import BadUseError, BadValueError, PocketsimError
 from engine.files import PathLike, write_whole
 from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
@@ -52,6 +53,7 @@ def convert(
     *,
     mipmaps: bool = False,
     premultiplied: bool = False,
+    force: bool = False,
     progress: Progress = quiet,
 ) -> list[str]:
     """`target`'s name says what to write. Returns what the user should know."""
@@ -63,7 +65,10 @@ def convert(
         raise BadValueError(f"{target} would be a PNG, which has no --format or --mipmaps. End its name in .pvr.")
     pixels = load_image(source, premultiplied=premultiplied).pixels
     _refuse_input(source, target)
-    write_whole(target, png_bytes(pixels) if to_png else pvr_bytes(name, pixels, pixel_format, mipmaps, progress))
+    data = png_bytes(pixels) if to_png else pvr_bytes(name, pixels, pixel_format, mipmaps, progress)
+    if target.is_file() and not force and read_file(target, MAX_IMAGE_BYTES) != data:
+        raise PocketsimError(f"{target} exists and differs. Give the output another name, or pass --force.")
+    write_whole(target, data)
     if pixel_format == "rgb565" and pixels[..., 3].min() < 255:
         return [f"565 has no alpha, so the transparent parts of {source.name} are opaque. 5551 and 4444 keep them."]
     return []

@@ -10,6 +10,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import ArrayLike, NDArray
 
+from engine.assets.atlas import AtlasFile
 from engine.assets.image import Image, Pixels
 from engine.assets.masks import SOLID_FROM, load_mask
 from simulator.pipeline.encoding import resized
@@ -40,6 +41,21 @@ class Cutout:
         corner = (columns.start, rows.start)
         return cls(name, digest, pixels, solid, mask is not None, corner, (image.width, image.height))
 
+    @classmethod
+    def of_frames(cls, atlas: AtlasFile, image: Image) -> list[Cutout]:
+        """An atlas's frames, upright and trimmed as they are."""
+        mask = load_mask(image)
+        solid = image.pixels[..., 3] >= SOLID_FROM if mask is None else mask
+        cutouts = []
+        for name, region in atlas.sheet.regions.items():
+            frame = atlas.frame(name, region, image)
+            parts = frame._cut(image.pixels), frame._cut(solid)
+            if not parts[0].size:
+                parts = np.zeros((1, 1, 4), np.uint8), np.zeros((1, 1), bool)
+            corner, size = (frame.left, frame.top), (frame.source_width, frame.source_height)
+            cutouts.append(cls(name, "", *parts, mask is not None, corner, size, frame.scale))
+        return cutouts
+
     @property
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
@@ -55,7 +71,7 @@ class Cutout:
             solid=np.array(solid.resize((width, height), PIL.Image.Resampling.BOX)) >= SOLID_FROM,
             corner=(self.corner[0] * scale, self.corner[1] * scale),
             source_size=(self.source_size[0] * scale, self.source_size[1] * scale),
-            scale=scale,
+            scale=self.scale * scale,
         )
 
     def entry(self, x: int, y: int) -> dict[str, Any]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from engine.assets.atlas import AtlasFile
 from engine.assets.atlas_index import Entry
-from engine.assets.bitmap_font import font_pages
+from engine.assets.bitmap_font import font_pages, is_bitmap_font
 from engine.assets.library import Library
-from engine.assets.names import ATLAS_SUFFIXES, is_mask, natural_order, split_suffix
+from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_order, split_suffix
 from engine.errors import AssetError, PocketsimWarning
+from engine.graphics.faces import face_for
 
 
 class Inventory:
@@ -44,9 +45,12 @@ class Inventory:
         }
 
     def _read_description(self, path: Path) -> None:
-        if path.suffix.lower() == ".fnt":
+        suffix = path.suffix.lower()
+        if suffix in (*FONT_SUFFIXES, ".xml") and is_bitmap_font(path):
             self.pages[path] = font_pages(path)
-        elif path.suffix.lower() in ATLAS_SUFFIXES and (atlas := self.library.atlases.read(path)):
+        elif suffix in FONT_SUFFIXES:
+            face_for(path, None, False, 1)
+        elif suffix in ATLAS_SUFFIXES and (atlas := self.library.atlases.read(path)):
             self.atlases[path] = atlas
             self.pages[path] = [self.library.atlases.picture(atlas)]
 

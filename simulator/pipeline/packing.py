@@ -4,26 +4,27 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from engine.assets import pvrtc
 from engine.assets.atlas import AtlasFile
 from engine.assets.atlas_formats import PACK_VERSION
-from engine.assets.atlas_index import Entry, digest, source_digest
-from engine.assets.loading import load_image
+from engine.assets.atlas_index import digest
 from engine.assets.masks import mask_path
-from engine.assets.names import IMAGE_SUFFIXES, MASK_SUFFIX, PACKED, split_scale, split_suffix, with_scale
+from engine.assets.names import MASK_SUFFIX, PACKED, split_scale, with_scale
 from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
 from engine.files import PathLike, whole_file
-from simulator.device.profile import Profile, load_profile
-from simulator.device.texture_rules import breaches, bytes_on_device
-from simulator.pipeline.cutouts import Cutout, compose
+from simulator.device.profile import load_profile
+from simulator.pipeline.cutouts import compose
 from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.layout import lay_out
+from simulator.pipeline.sources import Group, Sources
 
 
 @dataclass
@@ -59,33 +60,23 @@ def pack(
     earlier = _earlier_atlases(output, ".*" if in_place else re.escape(stem))
     replaceable = _files_of(earlier, force)
 
-    result = Packed()
+    sources = Sources(art, profile, output if in_place else None, format, fit)
+    groups = sources.read(progress)
     # The pages of a broken atlas or font cannot be told from loose pictures, and packing them does no harm.
-    result.notes += [f"Passed over: {error}" for path, error in art.broken.items() if path not in replaceable]
-    by_scale: dict[int, list[Cutout]] = {1: [], 2: []}
-    sources = _sources(art, profile, output if in_place else None, result.notes)
-    for count, (name, path) in enumerate(sources.items(), 1):
-        image = load_image(path)
-        result.loose_bytes += bytes_on_device(image, profile)
-        bare, suffix = split_suffix(name)
-        bare, scale = split_scale(bare)
-        cutout = Cutout.of(bare + suffix, source_digest(path, art.library.folders), image, trim=format != "rgb565")
-        if max(cutout.size) > profile.max_texture_size:
-            cutout = _fit(cutout, path, profile, fit, result.notes)
-        if format == "rgb565" and image.pixels[..., 3].min() < 255:
-            result.notes.append(f"565 has no alpha, so the transparent parts of {name} are opaque.")
-        by_scale[scale].append(cutout)
-        progress("Reading pictures", count / len(sources))
-    if not sources:
-        raise AssetError(" ".join([f"There are no loose pictures to pack in {art.root}.", *result.notes]))
+    notes = [f"Passed over: {error}" for path, error in art.broken.items() if path not in replaceable] + sources.notes
+    if not groups:
+        raise AssetError(" ".join([f"There are no loose pictures to pack in {art.root}.", *notes]))
+    result = Packed([], notes, sources.bytes)
 
     files: dict[str, bytes] = {}
-    for scale, cutouts in by_scale.items():
-        files |= _pages(cutouts, stem, scale, format, profile.max_texture_size, progress)
+    numbers = {1: count(1), 2: count(1)}
+    for group in groups:
+        page_names = (with_scale(f"{stem}-{number}", group.scale) for number in numbers[group.scale])
+        files |= _pages(group, page_names, format, profile.max_texture_size, progress)
     _replace(replaceable, {output / name: data for name, data in files.items()})
     result.atlases = [output / name for name in files if name.endswith(".json")]
 
-    names = {cutout.name for cutouts in by_scale.values() for cutout in cutouts}
+    names = {cutout.name for group in groups for cutout in group.cutouts}
     if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
         result.notes.append(f"No longer packed: {', '.join(dropped)}.")
     if not in_place and output.resolve().is_relative_to(art.root.resolve()):
@@ -93,51 +84,9 @@ def pack(
     return result
 
 
-def _sources(art: Inventory, profile: Profile, in_place: Path | None, notes: list[str]) -> dict[str, Path]:
-    """The loose pictures that belong on the pages."""
-    sources, left = {}, []
-    for name, path in art.loose.items():
-        stem = split_suffix(name)[0]
-        if split_scale(stem)[1] == 2 and profile.scale <= 1:
-            left.append(f"{name} (@2x)")
-        elif art.library.folders.find(stem, IMAGE_SUFFIXES) != path:
-            left.append(f"{name} (another file has its name)")
-        elif in_place and _is_packed_elsewhere(art, name, in_place):
-            left.append(f"{name} (packed in its own folder)")
-        elif in_place and (image := load_image(path)).container == "pvr" and not breaches(image, profile):
-            left.append(f"{name} (a PVR that suits the device)")
-        else:
-            sources[name] = path
-    if left:
-        notes.append(f"Left as they are: {', '.join(left)}.")
-    return sources
-
-
-def _is_packed_elsewhere(art: Inventory, name: str, output: Path) -> bool:
-    source = art.locate(name)[0]
-    return (
-        isinstance(source, Entry)
-        and source.atlas.sheet.packed
-        and source.atlas.path.parent.resolve() != output.resolve()
-    )
-
-
-def _fit(cutout: Cutout, path: Path, profile: Profile, allowed: bool, notes: list[str]) -> Cutout:
-    largest, size = profile.max_texture_size, "{}×{}".format(*cutout.source_size)
-    if not allowed:
-        raise AssetError(
-            f"{path} is {size}; the {profile.name}'s textures end at {largest}×{largest}. "
-            "Split it, or pass --fit to scale it down."
-        )
-    fitted = cutout.fitted(largest)
-    notes.append(f"{path.name} ({size}) was scaled to {fitted.scale:.0%}; it is drawn at its old size.")
-    return fitted
-
-
-def _pages(
-    cutouts: list[Cutout], stem: str, scale: int, format: str, largest: int, progress: Progress
-) -> dict[str, bytes]:
+def _pages(group: Group, names: Iterator[str], format: str, largest: int, progress: Progress) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
+    cutouts = group.cutouts
     bits, sizes = PVRTC_BITS.get(format), [cutout.size for cutout in cutouts]
     if bits:  # pictures this far apart share none of PVRTC's colours
         border = pvrtc.BLOCK_WIDTH[bits]
@@ -145,14 +94,13 @@ def _pages(
     else:
         border, layouts = 1, lay_out(sizes, largest, 2)
     files = {}
-    for number, layout in enumerate(layouts, 1):
-        name = with_scale(f"{stem}-{number}", scale)
+    for layout, name in zip(layouts, names, strict=False):
         pixels, solid = compose(layout, cutouts, border)
         picture = name + (".png" if format == "rgba8888" else ".pvr")
         files[picture] = (
             png_bytes(pixels) if format == "rgba8888" else pvr_bytes(picture, pixels, format, False, progress)
         )
-        ours: dict[str, object] = {"version": PACK_VERSION}
+        ours: dict[str, object] = {"version": PACK_VERSION, **group.about}
         if bits or any(cutouts[index].has_mask_file for index in layout.places):
             files[name + MASK_SUFFIX] = png_bytes(solid)
             ours["mask"] = digest(files[name + MASK_SUFFIX])

@@ -47,6 +47,7 @@ def test_the_same_font_however_it_was_saved(load, content):
         (FONT.replace("small page", "gone"), "needs the picture gone.png"),
         (FONT[: FONT.index("yoffset=2")], "yoffset of character 65 is missing"),
         (XML_FONT.replace("<font>", '<!DOCTYPE font [<!ENTITY a "b">]><font>'), "entities"),
+        (FONT.replace("pages=1", "packed=1").replace("\tpage=0", " chnl=4"), "separate colour channels"),
         ("BMF\x03", "binary"),
         ("hello", "is not a BMFont"),
     ],

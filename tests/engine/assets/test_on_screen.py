@@ -66,11 +66,13 @@ def test_real_atlases_are_drawn_by_their_frames_names(shared_data):
                 assert np.array_equal(screen[: len(wanted), : wanted.shape[1]], wanted), (path, name)
 
 
-@pytest.mark.parametrize("description", [FONT, XML_FONT], ids=["text", "xml"])
-def test_a_bitmap_font_is_set_by_its_offsets_advances_and_kerning(tmp_path, description):
+@pytest.mark.parametrize(
+    ("description", "suffix"), [(FONT, "fnt"), (XML_FONT, "fnt"), (XML_FONT, "xml"), (FONT, "ttf")], ids=range(4)
+)
+def test_a_bitmap_font_is_set_by_its_offsets_advances_and_kerning(tmp_path, description, suffix):
     page = noise(16, 16, opaque=True)
     put(tmp_path / "small page.png", page)
-    put(tmp_path / "small.fnt", description)
+    put(tmp_path / f"small.{suffix}", description)
     sim = stage(tmp_path, lambda: [lambda canvas: canvas.text('A"\n A', 10, 20, font="small")])
     wanted = np.zeros((480, 320, 3), np.uint8)
     wanted[22:31, 9:15] = wanted[36:45, 13:19] = page[2:11, 1:7, :3]

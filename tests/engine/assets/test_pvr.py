@@ -61,6 +61,16 @@ def test_rows_stored_bottom_first_are_turned_upright(load):
         assert load(file).pixels[:, 0, 0].tolist() == [2, 1]
 
 
+def test_columns_stored_right_first(load):
+    record = b"PVR\x03" + struct.pack("<II3B", 3, 3, 1, 0, 0)
+    assert load(pvr3(2, 2, "l8", b"\1\2\3\4", metadata=record)).pixels[..., 0].tolist() == [[2, 1], [4, 3]]
+
+
+def test_a_mipmap_count_that_includes_level_0(load):
+    files = pvr2(2, 2, 0x16, bytes(4), mipmaps=1), pvr2(2, 2, 0x116, bytes(5), mipmaps=2)
+    assert [load(file).mip_levels for file in (*files, pvr2(2, 2, 0x16, bytes(5), mipmaps=1))] == [1, 2, 2]
+
+
 def test_twiddled_pixels(load):
     assert load(pvr2(4, 2, 0x216, bytes(range(8)))).pixels[..., 0].tolist() == [[0, 2, 4, 6], [1, 3, 5, 7]]
     assert load(pvr2(2, 4, 0x216, bytes(range(8)))).pixels[..., 0].tolist() == [[0, 2], [1, 3], [4, 6], [5, 7]]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from engine.assets.loading import load_image
+from engine import PocketsimError, load_image
 from simulator import Simulator
 from simulator.cli import art_output
 from simulator.cli.main import app
@@ -78,6 +78,11 @@ def test_long_work_shows_progress(pocketsim, monkeypatch):
 def test_convert_then_mask(pocketsim, tmp_path):
     result = pocketsim("convert game/assets/ship.png ship.pvr --format 4444")
     assert "20×30 rgba4444" in result.stdout and "power" in result.stdout
+    assert pocketsim("convert game/assets/ship.png ship.pvr --format 4444").exit_code == 0
+    with pytest.raises(PocketsimError, match=r"ship\.png exists and differs.*--force"):
+        pocketsim("convert ship.pvr game/assets/ship.png")
+    assert np.array_equal(load_image("game/assets/ship.png").pixels, noise(20, 30))
+    assert "rgba8888" in pocketsim("convert game/assets/ship.png ship.pvr --force").stdout
     assert "Wrote ship.mask.png" in pocketsim("mask ship.pvr").stdout
     assert np.array_equal(load_image(tmp_path / "ship.mask.png").pixels[..., 0] == 255, noise(20, 30)[..., 3] >= 128)
 

@@ -3,7 +3,7 @@ import numpy as np
 from simulator.device.profile import load_profile
 from simulator.pipeline import pack, write_pvr
 from simulator.pipeline.checking import check
-from tests.engine.assets.samples import FONT, atlas, flat, put, pvr2
+from tests.engine.assets.samples import FONT, XML_FONT, atlas, flat, put, pvr2
 
 
 def report(folder, device="iphone"):
@@ -35,12 +35,12 @@ def test_breaches_depend_on_the_device(tmp_path):
     assert len(report(tmp_path, "iphone-3gs").breaches) == 1
 
 
-def test_the_mend_for_an_atlas_page_is_not_to_pack_it(tmp_path):
-    put(tmp_path / "wide.pvr", pvr2(16, 8, 0x8019, bytes(64)))
-    atlas(tmp_path / "sheet.json", "wide.pvr", dot=(0, 0, 1, 1))
+def test_the_mend_for_a_fonts_page_is_not_to_pack_it(tmp_path):
+    put(tmp_path / "ui/small page.pvr", pvr2(32, 16, 0x8019, bytes(256)))
+    put(tmp_path / "ui/small.xml", XML_FONT)
     found = report(tmp_path)
-    assert "It is a page of sheet.json" in found.breaches[0]
-    assert found.notes == ["Compressed art that collides needs `pocketsim mask IMAGE`: wide.pvr."]
+    assert found.breaches[0].startswith("ui/small page.pvr is") and "It is a page of small.xml" in found.breaches[0]
+    assert found.notes == ["Compressed art that collides needs `pocketsim mask IMAGE`: ui/small page.pvr."]
 
 
 def test_each_bad_file_is_a_row_and_the_rest_are_still_checked(tmp_path):
@@ -51,11 +51,12 @@ def test_each_bad_file_is_a_row_and_the_rest_are_still_checked(tmp_path):
     put(tmp_path / "torn.json", '{"frames": {')
     put(tmp_path / "settings.json", "{")
     put(tmp_path / "small.fnt", FONT)
+    put(tmp_path / "torn.ttf", b"\0\1\0\0")
     atlas(tmp_path / "sheet.json", "sheet.png", far=(3, 3, 2, 2))
     rows = {row.file: " ".join(row.breaches) for row in report(tmp_path).textures}
     assert rows.pop("good.png") == ""
     causes = {"masked.png": "5×5", "sheet.png": "outside", "torn.png": "truncated", "torn.json": "damaged"}
-    causes["small.fnt"] = "needs the picture"
+    causes |= {"small.fnt": "needs the picture", "torn.ttf": "not a font"}
     assert set(rows) == set(causes)
     assert all(cause in rows[name] for name, cause in causes.items()), rows
 
