@@ -1,0 +1,80 @@
+"""The cards that lie over a flight."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from engine import Canvas, Event, Menu, Pinch, Rect, Screen, Vec
+
+from .caves import CAVES
+from .style import AMBER, SLATE, clock, draw_card, draw_note, draw_stars
+
+if TYPE_CHECKING:
+    from .flight import Flight
+
+
+class Overlay(Screen):
+    event_filter = Event.ALL ^ Event.RENDER
+    popup = True
+    transition_on = 0.15
+
+    def __init__(self, flight: Flight) -> None:
+        self.flight = flight
+
+    def fly(self, number: int) -> None:
+        self.exit()
+        self.flight.restart(number)
+
+    def leave(self) -> None:
+        self.exit()
+        self.flight.exit()
+
+    def draw_menu(self, canvas: Canvas, heading: str, gap: int, items: dict[str, Callable[[], None]]) -> Vec:
+        """Returns the middle of the gap between the heading and the buttons."""
+        items = {**items, "Caves": self.leave}
+        card = Rect.around(self.viewport.center, 244, 66 + gap + 54 * len(items))
+        draw_card(canvas, card, heading)
+        menu = Menu(items, rect=(card.x, card.y + 50 + gap, card.width, 54 * len(items)), color=SLATE)
+        menu.buttons[next(iter(items))].color = AMBER
+        canvas.draw(menu)
+        return Vec(card.center.x, card.y + 50 + gap / 2)
+
+
+class Briefing(Overlay):
+    def on_render(self, canvas: Canvas) -> None:
+        card = Rect(self.viewport.center.x - 140, self.viewport.bottom - 138, 280, 128)
+        draw_card(canvas, card, self.flight.cave.name)
+        draw_note(canvas, card.at(0.5, 0.53), f"{self.flight.cave.hint}\nTilt to fly. Pinch to zoom.")
+        canvas.text("Tap to launch", *card.at(0.5, 0.83), anchor="center", bold=True, color="#ffc93c")
+
+    def on_pinch(self, pinch: Pinch) -> None:
+        self.flight.on_pinch(pinch)
+
+    def on_click(self) -> None:
+        self.exit()
+
+
+class Pause(Overlay):
+    def on_render(self, canvas: Canvas) -> None:
+        self.draw_menu(canvas, "Paused", 4, {"Resume": self.exit, "Restart": lambda: self.fly(self.flight.number)})
+
+
+class Result(Overlay):
+    event_filter = Event.INPUT  # the cave lives on behind it
+
+    def __init__(self, flight: Flight, seconds: float | None, best: float | None) -> None:
+        """`seconds` is None after a wreck, and `best` is the time that there was to beat."""
+        self.flight, self.seconds, self.best = flight, seconds, best
+
+    def on_render(self, canvas: Canvas) -> None:
+        number, cave = self.flight.number, self.flight.cave
+        again = {"Try again": lambda: self.fly(number)}
+        if self.seconds is None:
+            draw_note(canvas, self.draw_menu(canvas, "Wrecked", 36, again), "Crystals mend the hull.")
+            return
+        onward = {"Next cave": lambda: self.fly(number + 1)} if cave is not CAVES[-1] else {}
+        middle = self.draw_menu(canvas, "Escaped!" if onward else "Daylight at last!", 78, onward | again)
+        draw_stars(canvas, middle - (0, 20), cave.stars(self.seconds))
+        verdict = f"best {clock(self.best)}" if self.best and self.best <= self.seconds else "a new best"
+        draw_note(canvas, middle + Vec(0, 18), f"{clock(self.seconds)} · {verdict}")

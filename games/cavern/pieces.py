@@ -1,0 +1,77 @@
+"""What a cave holds. Each piece takes its pose from the time, so every flight meets the same cave."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from engine import Canvas, Sprite, Vec
+
+
+def wave(seconds: float, period: float) -> float:
+    """From -1 to 1 and back. Vec's sine, unlike numpy's, is the same on every CPU, as a recording needs."""
+    return Vec.polar(360 * seconds / period).y
+
+
+class Piece(Sprite):
+    """A sprite with a halo. The art has two pixels to a point, so that it bears zooming."""
+
+    def __init__(self, name: str, home: Vec, glow: str, reach: float = 1, **options: Any) -> None:
+        super().__init__(name, *home, scale=0.5, **options)
+        self.home = home
+        self.phase = (home.x * 3 + home.y * 5) / 157  # in seconds, so that neighbours are out of step
+        self.halo = Sprite("halo", *home, color=glow, scale=reach, blend="additive")
+
+    def pose(self, seconds: float) -> None:
+        """Most pieces move."""
+
+    def shine(self, canvas: Canvas) -> None:
+        self.halo.position = self
+        canvas.draw(self.halo)
+
+
+class Crystal(Piece):
+    def __init__(self, home: Vec) -> None:
+        super().__init__("crystal", home, "#58c8ff")
+
+    def pose(self, seconds: float) -> None:
+        self.y = self.home.y + 4 * wave(seconds + self.phase, 2.4)
+        self.rotation = 8 * wave(seconds + self.phase, 3.7)
+
+
+class Urchin(Piece):
+    def __init__(self, home: Vec, swing: Vec) -> None:
+        super().__init__("urchin", home, "#ff3a6a")
+        self.swing = swing
+
+    def pose(self, seconds: float) -> None:
+        self.position = self.home + self.swing * wave(seconds + self.phase, 4.4)
+        self.rotation = seconds * 50
+
+
+class Rotor(Piece):
+    def __init__(self, home: Vec) -> None:
+        super().__init__("rotor", home, "#ff6a3a")
+
+    def pose(self, seconds: float) -> None:
+        self.rotation = (seconds + self.phase) * 48
+
+
+class Vent(Piece):
+    def __init__(self, cell: Vec) -> None:
+        super().__init__("vent", cell + (0, 8), "#ff7a2a", 1.6, anchor="top")
+        self.burning = False
+
+    def pose(self, seconds: float) -> None:
+        """It brightens as a warning, and then burns."""
+        self.halo.alpha = heat = (seconds + self.phase) % 3.6 / 2.6
+        self.burning = heat > 1
+
+
+class Gate(Piece):
+    def __init__(self, home: Vec) -> None:
+        super().__init__("gate", home, "#58c8ff", 2.4)
+        self.swirl = Sprite("swirl", *home, scale=0.5)
+        self.swirl.alpha = self.halo.alpha = 0.1
+
+    def pose(self, seconds: float) -> None:
+        self.swirl.rotation = seconds * 200

@@ -1,0 +1,41 @@
+"""The ship: how it answers the tilt, and how it meets the rock."""
+
+from __future__ import annotations
+
+from engine import Acceleration, Sprite, Vec
+
+from .pieces import Piece
+
+FULL_TILT = 0.4  # in g, about 24°
+DEAD_ZONE = 0.03
+TOP_SPEED = 165
+AGILITY = 2.6  # how quickly, per second, it takes up the speed that is asked for
+FEELERS = [Vec.polar(degrees, 19) for degrees in range(0, 360, 20)]
+
+
+def steering(now: Acceleration, rest: Acceleration) -> Vec:
+    """How the phone leans, up to length 1. Forward and back count from `rest`, so it can be held at any angle."""
+    lean = Vec(now.screen.x, now.z * rest.screen.y - now.screen.y * rest.z)
+    return (lean / FULL_TILT).limited(1) if lean.length > DEAD_ZONE else Vec()
+
+
+class Ship(Piece):
+    def __init__(self, home: Vec) -> None:
+        super().__init__("ship", home, "#7a6438", 2.8)
+        self.velocity = Vec()
+        self.hull = 1.0
+
+    def fly(self, dt: float, thrust: Vec, wind: Vec, rock: Sprite) -> float:
+        """Returns the speed at which it struck the rock, or 0."""
+        self.velocity = self.velocity.lerp(thrust * TOP_SPEED + wind / 2, AGILITY * dt)
+        self.rotation += (thrust.x * 22 - self.rotation) * 8 * dt
+        before = self.position
+        self.position += self.velocity * dt
+        if not self.collides(rock):
+            return 0
+        into = sum((feeler for feeler in FEELERS if rock.contains(self.position + feeler)), Vec())
+        into = (into if into.length > 1 else self.velocity).normalized()
+        impact = max(self.velocity.dot(into), 0)
+        self.velocity -= into * impact * 1.5
+        self.position = before - into * 0.5 + self.velocity * dt
+        return impact

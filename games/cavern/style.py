@@ -1,0 +1,28 @@
+"""What the screens have in common."""
+
+from __future__ import annotations
+
+from engine import Canvas, Rect, Sprite, Vec
+
+AMBER, SLATE, MIST = "#e08a1e", "#39446b", "#b9c6e6"
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def draw_card(canvas: Canvas, card: Rect, heading: str) -> None:
+    canvas.rect(card, "#080b1c", radius=16, alpha=0.82)
+    canvas.rect(card, MIST, radius=16, outline=1, alpha=0.3)
+    canvas.text(heading, card.center.x, card.y + 30, anchor="center", size=24, bold=True)
+
+
+def draw_stars(canvas: Canvas, middle: Vec, count: int) -> None:
+    for index in range(3):
+        color = "white" if index < count else "#303c90"
+        canvas.draw(Sprite("star", middle.x + (index - 1) * 40, middle.y, scale=0.4, color=color))
+
+
+def draw_note(canvas: Canvas, middle: Vec, text: str) -> None:
+    canvas.text(text, *middle, anchor="center", align="center", size=15, color=MIST)
