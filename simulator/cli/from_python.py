@@ -1,1 +1,86 @@
 """`simulator.run(game)`: the window, opened from Python."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import FrameType
+
+from engine import context
+from engine.files import PathLike
+from engine.game import Game
+from engine.geometry import Point, xy
+from simulator.cli.reporting import reporting
+from simulator.cli.window_options import check_common
+from simulator.driver.loader import GameFile, find_game
+from simulator.driver.session import Session
+
+
+def run(
+    game: Game | PathLike,
+    device: PathLike = "iphone",
+    *,
+    orientation: str | None = None,
+    scale: float | None = None,
+    seed: int = 0,
+    limits: str = "strict",
+    start: str | None = None,
+    keys: Mapping[str, Point] | None = None,
+    watch: bool = False,
+    mute: bool = False,
+) -> None:
+    """Play a game in the window, as `pocketsim run` does, until that is closed. A failure ends the program.
+
+    In a game's own file it may stand unguarded: it does nothing while pocketsim is loading that file.
+    """
+    caller = sys._getframe(1)
+    if context.running.get():
+        if isinstance(game, Game):
+            caller.f_globals["game"] = game  # which the loader looks for, and `run(Game(Play))` never names
+        return
+
+    from simulator.window.app import Settings
+    from simulator.window.key_fingers import parse_keys
+    from simulator.window.native import show
+
+    with reporting():
+        check_common(scale, None)
+        file = _file_that_makes(game, caller) if isinstance(game, Game) else find_game(game)
+        script = file or _script_of(caller)
+        session = Session(
+            file or game, device=device, orientation=orientation, seed=seed, limits=limits, start=start,
+            storage=script and script.storage_path,
+        )  # fmt: skip
+        settings = ["{}={:f},{:f}".format(name, *xy(point)) for name, point in (keys or {}).items()]
+        code = show(session, Settings(scale, parse_keys(settings, session.device.profile), watch=watch, mute=mute))
+    if code:
+        sys.exit(code)
+
+
+def _script_of(caller: FrameType) -> GameFile | None:
+    path = Path(caller.f_globals.get("__file__") or "")
+    return find_game(path) if path.suffix in (".py", ".pyw") and path.is_file() else None
+
+
+def _file_that_makes(game: Game, caller: FrameType) -> GameFile | None:
+    """The caller's file, if loading it gives this game. Recordings, rewinding and reloading launch it from there."""
+    script = _script_of(caller)
+    if script is None:
+        return None
+    is_named = caller.f_globals.get("game") is game
+    for statement in ast.parse(script.path.read_bytes()).body:
+        is_this_call = statement.lineno <= caller.f_lineno <= (statement.end_lineno or 0)
+        if (isinstance(statement, ast.Expr) and is_this_call) or (is_named and _names_game(statement)):
+            return script
+    return None
+
+
+def _names_game(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.ImportFrom):
+        return any((alias.asname or alias.name) in ("game", "*") for alias in statement.names)
+    return isinstance(statement, (ast.Assign, ast.AnnAssign)) and any(
+        isinstance(node, ast.Name) and node.id == "game" and isinstance(node.ctx, ast.Store)
+        for node in ast.walk(statement)
+    )

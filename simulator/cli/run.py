@@ -2,56 +2,96 @@
 
 from __future__ import annotations
 
+import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli import options
+from simulator.cli import options, window_options
 
 if TYPE_CHECKING:
     from simulator.driver.session import Session
 
 HEADLESS_FRAMES = 60
+FALLBACK_PICTURE = Path("screenshot.png")
 
 
 def run(
     game: options.Game,
     device: options.Device = "iphone",
     orientation: options.Orientation = None,
+    scale: window_options.Scale = None,
     seed: options.Seed = 0,
     limits: options.Limits = "strict",
     start: Annotated[str | None, typer.Option(metavar="LAYER", help="Begin at this layer.")] = None,
-    headless: Annotated[bool, typer.Option("--headless", help="Run with no window, as fast as it goes.")] = False,
+    key: window_options.Keys = None,
+    watch: window_options.Watch = False,
+    mute: window_options.Mute = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start with empty storage, and leave yours alone.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a recording here as the game is played.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --record overwrite a file.")] = False,
+    headless: window_options.Headless = False,
+    or_headless: Annotated[
+        bool,
+        typer.Option("--or-headless", help=f"If no window can open, run headless and save {FALLBACK_PICTURE}."),
+    ] = False,
     frames: Annotated[
         int | None,
-        typer.Option(min=0, help=f"Stop after this many frames. Headless, the default is {HEADLESS_FRAMES}."),
+        typer.Option(min=0, metavar="N", help=f"Stop after N frames. Headless, the default is {HEADLESS_FRAMES}."),
     ] = None,
-    screenshot: Annotated[Path | None, typer.Option(help="Save the last frame as this picture.")] = None,
-    record: Annotated[Path | None, typer.Option(help="Write a recording here as the game is played.")] = None,
-    force: options.Force = False,
+    screenshot: window_options.Screenshot = None,
 ) -> None:
     """Play a game in a window, or run it headless."""
+    from simulator.driver.loader import find_game
     from simulator.driver.session import Session
     from simulator.recording.format import refuse_to_overwrite
 
+    window_options.check_common(scale, screenshot)
     if record and not force:
         refuse_to_overwrite(record, "pass --force")
-    if screenshot:
-        from simulator.driver.pictures import picture_format
+    file = find_game(game)
+    new_session = partial(Session, file, device=device, orientation=orientation, seed=seed, limits=limits, start=start)
+    if headless:
+        window_options.refuse_without_window(key=key, watch=watch)
+    else:
+        from simulator.window.app import Settings
+        from simulator.window.key_fingers import parse_keys
+        from simulator.window.native import NoWindowError, show
 
-        picture_format(screenshot)
-    session = Session(game, device=device, orientation=orientation, seed=seed, limits=limits, start=start)
-    _run_headless(session, HEADLESS_FRAMES if frames is None else frames, screenshot, record)
+        session = new_session(storage=None if fresh else file.storage_path)
+        keys = parse_keys(key or (), session.device.profile)
+        settings = Settings(scale, keys, record, watch, mute, frames=frames, screenshot=screenshot)
+        try:
+            raise typer.Exit(show(session, settings))
+        except NoWindowError as error:
+            if not or_headless:
+                raise
+            print(f"No window can open ({error.cause}), so the game runs headless.", file=sys.stderr)
+            screenshot = screenshot or FALLBACK_PICTURE
+    _run_headless(new_session(), HEADLESS_FRAMES if frames is None else frames, screenshot, record)
 
 
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
     from simulator.driver.simulator import Simulator
 
-    with Simulator._around(session.launch()) as sim:
-        if record:
-            session.recorder.stream_to(record)
-        sim.step(frames)
+    with Simulator._around(session) as sim:
+        try:
+            session.launch()
+            if record:
+                session.recorder.stream_to(record)
+            sim.step(frames)
+            if screenshot:
+                session.look()
+        except Exception as error:
+            from simulator.driver.report import exit_code
+            from simulator.window.keepsakes import report_crash
+
+            report_crash(error, session, "--headless")
+            raise typer.Exit(exit_code(error)) from None
         layers = " › ".join(type(layer).__name__ for layer in sim.layers) or "the game ended"
         print(f"Ran {sim.frame} frame{'s' * (sim.frame != 1)} on the {session.device.name}: {layers}.")
         if screenshot:

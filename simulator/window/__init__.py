@@ -1,1 +1,1 @@
-"""The desktop application."""
+"""The window application. Only `native` and `loudspeaker` know pyglet; the rest runs with no display."""

@@ -1,0 +1,43 @@
+"""The options that `run` and `replay` share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import BadValueError
+
+Headless = Annotated[bool, typer.Option("--headless", help="Run with no window, as fast as it goes.")]
+Scale = Annotated[
+    float | None, typer.Option(metavar="FACTOR", help="The phone's size: at 1, a point of its screen is one of yours.")
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option("--key", metavar="KEY=X,Y", help="Make a key a finger at this point of the game. Repeat it for more."),
+]
+Watch = Annotated[
+    bool, typer.Option("--watch", help="When a source or art file is saved, relaunch and replay to the same moment.")
+]
+Mute = Annotated[bool, typer.Option("--mute", help="Play no sound.")]
+Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last frame as this picture.")]
+
+
+def check_between(option: str, value: float | None, low: float, high: float) -> None:
+    if value is not None and not low <= value <= high:
+        raise BadValueError(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
+
+
+def check_common(scale: float | None, screenshot: Path | None) -> None:
+    check_between("--scale", scale, 0.25, 4)
+    if screenshot:
+        from simulator.driver.pictures import picture_format
+
+        picture_format(screenshot)
+
+
+def refuse_without_window(**given: object) -> None:
+    for name, value in given.items():
+        if value:
+            raise BadValueError(f"--{name} is for the window, and this run has none. Leave it out.")
