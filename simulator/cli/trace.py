@@ -1,3 +1,44 @@
 """`pocketsim trace`."""
 
-COMMANDS = ()
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from simulator.cli import options
+
+
+def trace(
+    recording: Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The page, or a folder for it. By default, NAME.html beside FILE."),
+    ] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")] = None,
+    verify: Annotated[bool, typer.Option(help="Check each frame against the recording.")] = True,
+    force: options.Force = False,
+) -> None:
+    """Write a recording as one page, to scrub through in a browser."""
+    from engine.events import FRAME_RATE
+    from simulator.cli.progress import progress_bar
+    from simulator.recording.format import refuse_to_overwrite
+    from simulator.testing.trace import is_trace, write_trace
+
+    page = output or recording.parent
+    if page.is_dir():
+        page /= f"{recording.stem}.html"
+    if not force and not is_trace(page):
+        refuse_to_overwrite(page, "pass --force")
+    with progress_bar("Tracing") as progress:
+        summary = write_trace(recording, page, game=game, verify=verify, progress=progress)
+    size = page.stat().st_size / 1e6
+    print(f"Wrote {page}: {summary.frames:,} frames ({summary.frames / FRAME_RATE:.1f} s), {size:.2g} MB.")
+    if summary.divergence:
+        print(f"It shows that {summary.divergence}")
+    for frame, error in summary.exceptions:
+        print(f"It shows the game's {type(error).__name__} at frame {frame}.")
+
+
+COMMANDS = (trace,)

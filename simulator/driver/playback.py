@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections import deque
 from pathlib import Path
 
 from engine.errors import PocketsimError, PocketsimWarning
@@ -12,10 +13,17 @@ from engine.files import PathLike
 from engine.game import Game
 from engine.runtime import Observer
 from simulator.device.bundle import bundled_folder
-from simulator.driver.loader import GameError, GameFile, bundled_games, digest_of
+from simulator.driver.loader import GameError, GameFile, InstalledGame, bundled_games, digest_of
 from simulator.driver.session import Session
-from simulator.recording.format import UNCHECKED, ChecksLine, EventLine
+from simulator.recording.format import DIGITS, UNCHECKED, ChecksLine, EventLine
 from simulator.recording.reader import Recording
+
+MAX_FILES_NAMED = 8
+_LIKELY_CAUSES = (
+    "The likely causes are the wall clock (time.time, datetime), looping over a set of strings, an unseeded random "
+    "generator of the game's own (use self.random), a test that changed the game's state directly, or an edit to "
+    "the recording."
+)
 
 
 class DivergenceError(PocketsimError, AssertionError):
@@ -40,8 +48,9 @@ class Playback:
         header, path = self.recording.header, self.recording.path
         self.length = self.recording.length
         self.verify = verify and self.recording.verifiable
+        """A divergence turns it off, so that the rest can still be played."""
         if verify and not self.verify:
-            message = f"{path} has checksums of the unknown version {header.checksum!r}, so it replays unverified."
+            message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
         self.session = Session(
             self._recorded_game() if game is None else game,
@@ -53,7 +62,9 @@ class Playback:
         self.done = False
         self._launched = False
         self._lines = self.recording.lines()
-        self._next = next(self._lines, None)
+        self._read_to = -1
+        self._events: deque[EventLine] = deque()
+        self._checks: deque[ChecksLine] = deque()
 
     @property
     def frame(self) -> int:
@@ -64,61 +75,89 @@ class Playback:
         target = self.length if frames is None else min(self.frame + frames, self.length)
         with self.session.running_game():
             if not self._launched:
-                self._launched = True
+                self._launched = self.done = True  # a game that fails to launch has nothing to play on from
                 self.session.launch()
-            while (line := self._next) and (line.frame + isinstance(line, EventLine) <= target):
-                if not self._reach(line.frame):
-                    return
-                self._next = next(self._lines, None)
-                if isinstance(line, EventLine):
-                    self.session.send_event(line.event)
-                elif self.verify:
-                    self._compare(line)
-            self.done = not self._reach(target) or target == self.length
+                self.done = False
+            while not self.done:
+                self._play_to(min(target, (self.frame // FRAME_RATE + 1) * FRAME_RATE))
+                if self.frame >= target:
+                    break
 
-    def _reach(self, frame: int) -> bool:
-        """False if the game ended on the way."""
-        self.session.step(frame - self.frame)
-        if self.frame == frame:
-            return True
+    def was_cut_short(self) -> bool:
+        """Whether the latest frame ended in an exception when it was recorded."""
+        return any(line.between(self.frame - 1, self.frame) == UNCHECKED for line in self._checks)
+
+    def summary(self) -> str:
+        """How far it has played, and how much of that was verified."""
+        played = f"{self.frame:,}" if self.frame == self.length else f"{self.frame:,} of {self.length:,}"
+        verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
+        ending = "" if self.session.device.running else " The game ended."
+        seconds = self.frame / FRAME_RATE
+        return f"Replayed {played} frame{'s' * (self.length != 1)} ({seconds:.1f} s), {verified} verified.{ending}"
+
+    def close(self) -> None:
+        """Let go of the file. `session` can still be played on, and its recorder holds all so far."""
+        self._lines.close()
         self.done = True
-        if self.verify:
-            self._compare_before_end()
+
+    def _play_to(self, stop: int) -> None:
+        """Up to a second, which is as far back as the recorder keeps checksums."""
+        session, events, start = self.session, self._events, self.frame
+        self._read_ahead(stop + FRAME_RATE)
+        try:
+            while events and events[0].end <= stop:
+                if events[0].frame > self.frame:
+                    session.step(events[0].frame - self.frame)
+                    if events[0].frame > self.frame:
+                        break
+                session.send_event(events.popleft().event)
+            session.step(stop - self.frame)
+        except Exception as error:
+            self.done = self.frame >= self.length
+            if frame := self._first_difference(start, self.frame - 1):
+                what = f"the game drew something else, and at frame {self.frame} it raised {type(error).__name__}"
+                raise self._diverged(frame, what) from error
+            raise
+        self.done = self.frame < stop or self.frame >= self.length
+        if frame := self._first_difference(start, self.frame):
+            raise self._diverged(frame, "the game drew something else" if session.device.running else "the game ended")
+        if self.frame < stop and self.verify:
             raise self._diverged(self.frame + 1, "the game had ended, and the recording goes on")
-        return False
 
-    def _compare_before_end(self) -> None:
-        """The frame that first differs may lie in the second that the game did not finish."""
-        line = self._next if isinstance(self._next, ChecksLine) else None
-        line = line or next((line for line in self._lines if isinstance(line, ChecksLine)), None)
-        if line:
-            played = len(line.checks) // 4 - (line.frame - self.frame)
-            self._compare(ChecksLine(self.frame, line.checks[: 4 * max(played, 0)]))
+    def _read_ahead(self, frame: int) -> None:
+        """A frame's checksum comes up to a second after it in the file."""
+        while self._checks and self._checks[0].frame <= self.frame:
+            self._checks.popleft()
+        while self._read_to <= frame and (line := next(self._lines, None)):
+            self._read_to = line.frame
+            if isinstance(line, EventLine):
+                self._events.append(line)
+            else:
+                self._checks.append(line)
 
-    def _compare(self, line: ChecksLine) -> None:
-        count = len(line.checks) // 4
-        drawn = self.session.recorder.latest_checks(count)
-        if drawn != line.checks:
-            for index in range(count):
-                recorded = line.checks[4 * index : 4 * index + 4]
-                if recorded not in (UNCHECKED, drawn[4 * index : 4 * index + 4]):
-                    raise self._diverged(line.frame - count + index + 1, "the game drew something else")
-        self.checked += count - line.checks.count(UNCHECKED)
+    def _first_difference(self, start: int, stop: int) -> int | None:
+        """Compare the frames after `start`, up to and including `stop`."""
+        if not self.verify or stop <= start:
+            return None
+        played = ChecksLine(self.frame, self.session.recorder.latest_checks(self.frame - start))
+        for line in self._checks:
+            first, last = max(start, line.start), min(stop, line.frame)
+            if first >= last:
+                continue
+            recorded = line.between(first, last)
+            if recorded == played.between(first, last) and UNCHECKED not in recorded:
+                self.checked += len(recorded) // DIGITS
+                continue
+            for frame in range(first + 1, last + 1):
+                if (check := line.between(frame - 1, frame)) != UNCHECKED:
+                    if check != played.between(frame - 1, frame):
+                        return frame
+                    self.checked += 1
+        return None
 
     def _diverged(self, frame: int, what: str) -> DivergenceError:
-        files = self.recording.header.files
-        paths = {name: self.session.app.folder / name for name in files}
-        changed = [name for name, path in paths.items() if not os.path.isfile(path) or digest_of(path) != files[name]]
-        if changed:
-            cause = (
-                f"The game's files have changed since it was recorded: {', '.join(changed[:8])}. "
-                "Record it again, or play the same input with --no-verify."
-            )
-        else:
-            cause = "The game's files are as recorded. " * bool(files) + (
-                "The likely causes are the wall clock (time.time, datetime), looping over a set of strings, an "
-                "unseeded random generator of the game's own (use self.random), or an edit to the recording."
-            )
+        self.verify = False
+        cause = _cause(self.recording.header.files, self.session.app)
         error = DivergenceError(
             f"{self.recording.path} diverges at frame {frame} ({frame / FRAME_RATE:.2f} s): {what}. {cause}"
         )
@@ -129,8 +168,27 @@ class Playback:
         game, path = self.recording.header.game, self.recording.path
         mend = "Point to the game with --game, or game= in Python."
         if game is None:
-            raise GameError(f"{path} was recorded from a Game object, which has no file to launch again. {mend}")
+            raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {mend}")
         place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
         if isinstance(place, str) or not os.path.exists(place):
             raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {mend}")
         return place
+
+
+def _cause(recorded: dict[str, str], app: InstalledGame) -> str:
+    """Why a replay may have diverged, going by the digests that the recording has of the game's files."""
+    running = list(app.namespace.digests.values()) if app.namespace else []  # a renamed module is not a changed one
+    changed = [
+        name if os.path.isfile(app.folder / name) else f"{name} (gone)"
+        for name, digest in recorded.items()
+        if digest not in running and not (os.path.isfile(app.folder / name) and digest_of(app.folder / name) == digest)
+    ]
+    if changed:
+        others = len(changed) - MAX_FILES_NAMED
+        return (
+            f"The game's files have changed since it was recorded: {', '.join(changed[:MAX_FILES_NAMED])}"
+            f"{f' and {others} more' * (others > 0)}. Record it again, or play the same input with --no-verify."
+        )
+    if any(name.endswith((".py", ".pyw")) for name in recorded):
+        return f"The game's files are as recorded. {_LIKELY_CAUSES}"
+    return f"The recording does not say what the game's source was, so that may have changed. {_LIKELY_CAUSES}"

@@ -7,39 +7,67 @@ tile maps and controls). It covers nothing of glyphs, textures or how quads are 
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Sequence
+from itertools import accumulate
+from zlib import crc32
 
 import numpy as np
 
 from engine.graphics.display_list import QUAD, DisplayList
-from engine.graphics.quads import ROUNDING, STEPS
+from engine.graphics.quads import QUAD_SIZE, ROUNDING, STEPS
 
 VERSION = 1
 
-_WEIGHTS = {"x": 0x9E3779B1, "y": 0x85EBCA6B, "rotation": 0xC2B2AE35, "tag": 0x27D4EB2F}
+_WEIGHTS = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)  # of x, y and rotation
+_TAG_WEIGHT = np.uint32(0x27D4EB2F)
+_STEPS, _ROUNDING = np.float32(STEPS), np.float32(ROUNDING)
 
 
-def checksums(frames: Sequence[DisplayList]) -> list[int]:
-    """16 bits for each frame. Many are done at once, since numpy's cost for a call outweighs a frame's work."""
-    distinct: list[DisplayList] = []
-    indices = []
+def checksums(frames: Sequence[DisplayList]) -> str:
+    """Four hex digits for each frame. Many are done at once, since numpy's cost for a call outweighs a frame's work."""
+    datas: list[bytes | bytearray] = []
+    notes: list[bytes | bytearray] = []
+    repeats: list[int] = []
+    data = note = None
     for frame in frames:
-        if not distinct or frame.data != distinct[-1].data or frame.notes != distinct[-1].notes:
-            distinct.append(frame)
-        indices.append(len(distinct) - 1)
+        if frame.data == data and frame.notes == note:
+            repeats[-1] += 1
+        else:
+            data, note = frame.data, frame.notes
+            datas.append(data)
+            notes.append(note)
+            repeats.append(1)
 
-    quads = np.frombuffer(b"".join([frame.data for frame in distinct]), QUAD)
-    tags = quads["tag"].astype(np.uint32)
-    mixed = quads["color"].view("<u4")[:, 0] + tags * np.uint32(_WEIGHTS["tag"])
-    for name in ("x", "y", "rotation"):
-        steps = np.floor(quads[name] * np.float32(STEPS) + np.float32(ROUNDING)).astype(np.int32)
-        mixed += steps.view(np.uint32) * np.uint32(_WEIGHTS[name])
-    tagged = np.flatnonzero(tags != 0)
-    words = mixed[tagged].astype("<u4", copy=False).data
-    ends = np.searchsorted(tagged, np.cumsum([len(frame.data) // QUAD.itemsize for frame in distinct])).tolist()
-    sums = [
-        zlib.crc32(frame.notes, zlib.crc32(words[start:end])) & 0xFFFF
-        for frame, start, end in zip(distinct, [0, *ends], ends, strict=False)
-    ]
-    return [sums[index] for index in indices]
+    quads = np.frombuffer(b"".join(datas), QUAD)
+    tagged = (quads["tag"] != 0).nonzero()[0]
+    words = _words(quads if len(tagged) == len(quads) else quads.take(tagged)).data
+    ends = tagged.searchsorted([size // QUAD_SIZE for size in accumulate(map(len, datas))]).tolist()
+    return "".join(
+        [
+            f"{crc32(note, crc32(words[start:end])) & 0xFFFF:04x}" * count
+            for start, end, note, count in zip([0, *ends], ends, notes, repeats, strict=False)
+        ]
+    )
+
+
+def look_alike(one: DisplayList, other: DisplayList) -> bool:
+    """Whether two frames are certain to give the same pixels, which equal checksums do not promise."""
+    return (
+        one.data == other.data
+        and one.textures is other.textures
+        and one.states == other.states
+        and one.size == other.size
+    )
+
+
+def _words(quads: np.ndarray) -> np.ndarray:
+    """32 bits for each thing drawn."""
+    places = np.array((quads["x"], quads["y"], quads["rotation"]))
+    places *= _STEPS
+    places += _ROUNDING
+    steps = np.floor(places, out=places).astype(np.int32).view(np.uint32)
+    steps *= _WEIGHTS
+    words = quads["tag"].astype(np.uint32) * _TAG_WEIGHT
+    for part in (quads["color"].view("<u4")[:, 0], *steps):
+        words += part
+    return words.astype("<u4", copy=False)

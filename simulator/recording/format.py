@@ -16,6 +16,7 @@ from simulator.recording import checksum
 
 FORMAT, VERSION = "pocketsim-recording", 1
 MAX_FRAME = 24 * 60 * 60 * FRAME_RATE  # a day of play
+DIGITS = 4  # of each frame's checksum
 UNCHECKED = "----"  # in place of the checksum of a frame that an exception cut short
 
 
@@ -42,12 +43,29 @@ class EventLine(NamedTuple):
     frame: int
     event: HardwareEvent
 
+    @property
+    def end(self) -> int:
+        """The length that a recording needs for it to happen. A redraw takes no frame."""
+        return self.frame + (self.event.kind != "redraw")
+
 
 class ChecksLine(NamedTuple):
     """Four hex digits for each of the frames that end with `frame`."""
 
     frame: int
     checks: str
+
+    @property
+    def start(self) -> int:
+        return self.frame - len(self.checks) // DIGITS
+
+    @property
+    def end(self) -> int:
+        return self.frame
+
+    def between(self, start: int, stop: int) -> str:
+        """The checksums that it has of the frames after `start`, up to and including `stop`."""
+        return self.checks[DIGITS * max(start - self.start, 0) : DIGITS * max(stop - self.start, 0)]
 
 
 def header_text(header: Header, folder: Path) -> str:

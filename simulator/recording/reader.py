@@ -1,12 +1,10 @@
-"""Reads a recording a line at a time, so that its length costs no memory."""
+"""Reads and checks a recording. It is never held whole, so its length costs no memory."""
 
 from __future__ import annotations
 
-import codecs
-import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +14,25 @@ from engine.files import PathLike
 from engine.orientation import one_orientation
 from engine.storage import Storage
 from simulator.device.events import make_event
-from simulator.device.profile import load_profile, profile_from_values
+from simulator.device.profile import Profile, load_profile, profile_from_values
 from simulator.device.textures import LIMITS
 from simulator.recording import checksum
-from simulator.recording.format import FORMAT, MAX_FRAME, VERSION, ChecksLine, EventLine, Header, RecordingError
+from simulator.recording.format import DIGITS, FORMAT, MAX_FRAME, VERSION, ChecksLine, EventLine, Header, RecordingError
+from simulator.recording.lines import error_at, numbered_objects
 
-MAX_LINE = 16_000_000  # characters; room for a photo
-_CHECKS = re.compile(rf"([0-9a-f]{{4}}|----){{0,{FRAME_RATE}}}")
-_HEADER_KEYS = (
-    "format", "version", "game", "bundled", "orientation", "seed", "limits", "start", "checksum", "storage", "device",
-    "files",
-)  # fmt: skip
+_CHECKS = re.compile(rf"(?:[0-9a-f]{{4}}|----){{0,{FRAME_RATE}}}")
+_HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
+    "game": ((str,), "text"),
+    "bundled": ((bool,), "true or false"),
+    "orientation": ((str,), "text"),
+    "seed": ((int,), "a whole number"),
+    "limits": ((str,), "text"),
+    "start": ((str,), "text"),
+    "storage": ((dict,), "an object"),
+    "device": ((dict, str), "a device's name, or a profile's values"),
+    "files": ((dict,), "an object"),
+}
+_HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
 
 
 class Recording:
@@ -35,119 +41,118 @@ class Recording:
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
         self._opened = False
-        number, first = next(self._objects(), (0, None))
+        number, first = next(numbered_objects(self.path, lambda number: None), (0, None))
         if first is None:
             raise RecordingError(f"{self.path} holds no recording: it has no whole header line.")
         try:
-            self.header = self._header(first)
+            self.header = self._header(_folded(first))
         except PocketsimError as error:
-            raise self._at(number, error) from None
-        self.length = 0
+            raise error_at(self.path, number, error) from None
+        self.verifiable = self.header.checksum == checksum.VERSION
+        self.length = max((line.end for line in self.lines()), default=0)
         """In frames."""
-        for line in self.lines():
-            self.length = max(self.length, line.frame + isinstance(line, EventLine))
         self._opened = True
 
-    @property
-    def verifiable(self) -> bool:
-        return self.header.checksum == checksum.VERSION
-
-    def lines(self) -> Iterator[EventLine | ChecksLine]:
-        objects, latest = self._objects(), 0
-        next(objects, None)
-        for number, values in objects:
+    def lines(self) -> Generator[EventLine | ChecksLine, None, None]:
+        latest = checked = 0
+        for number, values in self._body():
             try:
                 line = self._line(values)
                 if line.frame < latest:
                     raise BadValueError(f"Frames are out of order: {line.frame} comes after {latest}.")
+                if isinstance(line, ChecksLine) and line.checks:
+                    if line.start < checked:
+                        raise BadValueError(f"Frame {checked} has two checksums. Delete this line, or the one before.")
+                    checked = line.frame
             except PocketsimError as error:
-                raise self._at(number, error) from None
+                raise error_at(self.path, number, error) from None
             latest = line.frame
             yield line
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        try:
-            with self.path.open("rb") as probe:
-                is_wide = probe.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            with self.path.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="surrogateescape") as file:
-                for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-                    if len(text) >= MAX_LINE:
-                        raise self._at(number, f"The line is over {MAX_LINE:,} characters long.")
-                    if (values := self._object(number, text)) is not None:
-                        yield number, values
-        except (OSError, UnicodeError) as error:
-            raise RecordingError(f"Cannot read {self.path}: {getattr(error, 'strerror', None) or error}.") from None
+    def _body(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        objects = numbered_objects(self.path, self._warn_of_cut)
+        next(objects, None)
+        return objects
 
-    def _object(self, number: int, text: str) -> dict[str, Any] | None:
-        if not text.isascii():  # an editor may have saved it as Windows-1252
-            text = re.sub(
-                "[\udc80-\udcff]", lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text
-            )
-        stripped = text.strip().strip("\x1a\ufeff")
-        if not stripped or stripped.startswith(("#", "//")):
-            return None
-        try:
-            values = json.loads(stripped)
-        except (ValueError, RecursionError) as error:
-            if text.endswith("\n") or not stripped.startswith("{"):
-                raise self._at(number, f"This is not valid JSON ({getattr(error, 'msg', 'too deep')}).") from None
-            if number > 1 and not self._opened:
-                message = f"{self.path}, line {number}: the last line is cut off. Replaying what is whole."
-                warnings.warn(message, PocketsimWarning, stacklevel=2)
-            return None
-        if not isinstance(values, dict):
-            raise self._at(number, "Each line must be one JSON object, in braces.")
-        return {key.strip().lower(): value for key, value in values.items()}
+    def _warn_of_cut(self, number: int) -> None:
+        if not self._opened:
+            message = f"{self.path}, line {number}: the last line is cut off. Replaying what is whole."
+            warnings.warn(message, PocketsimWarning, stacklevel=2)
 
     def _header(self, values: dict[str, Any]) -> Header:
         if values.get("format") != FORMAT:
             raise BadValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
         if (version := values.get("version")) != VERSION:
-            mend = "Upgrade pocketsim." if isinstance(version, int) and version > VERSION else "Mend the header."
-            raise BadValueError(f"The recording's version is {version!r}, and this pocketsim reads {VERSION}. {mend}")
+            is_newer = isinstance(version, (int, float)) and version > VERSION
+            mend = "Upgrade pocketsim." if is_newer else "Mend the header."
+            raise BadValueError(
+                f"The recording's version is {version!r:.40}, and this pocketsim reads {VERSION}. {mend}"
+            )
         for key in values:
             choose("header key", key, _HEADER_KEYS)
-        for key, kind in {"game": str, "start": str, "seed": int, "storage": dict, "files": dict}.items():
-            if values.get(key) is not None and type(values[key]) is not kind:
-                raise BadValueError(f"The header's {key} is {values[key]!r:.40}; it must be a JSON {kind.__name__}.")
-        game, device, orientation = values.get("game"), values.get("device", "iphone"), values.get("orientation")
+        values = {key: _whole(value) for key, value in values.items() if value is not None}
+        for key, (kinds, takes) in _HEADER_KINDS.items():
+            if key in values and type(values[key]) not in kinds:
+                raise BadValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
+        game, orientation = values.get("game"), values.get("orientation")
         if game is not None and not values.get("bundled"):
             game = self.path.resolve().parent / game.replace("\\", "/")
         return Header(
             game,
-            load_profile(device) if isinstance(device, str) else profile_from_values(device, "device"),
+            self._profile(values.get("device", "iphone")),
             None if orientation is None else one_orientation(orientation, flat=True),
-            values.get("seed") or 0,
+            values.get("seed", 0),
             choose("limits setting", values.get("limits", "strict"), LIMITS),
             values.get("start"),
             dict(Storage(values.get("storage"))),
-            values.get("files") or {},
+            values.get("files", {}),
             values.get("checksum", checksum.VERSION),
         )
 
+    def _profile(self, device: str | dict[str, Any]) -> Profile:
+        if isinstance(device, dict):
+            return profile_from_values(device, "device")
+        try:
+            return load_profile(self.path.parent / device if device.endswith((".yaml", ".yml")) else device)
+        except OSError as error:
+            raise BadValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
+
     def _line(self, values: dict[str, Any]) -> EventLine | ChecksLine:
-        frame = values.pop("frame", None)
-        frame = int(frame) if isinstance(frame, float) and frame.is_integer() else frame
+        if not "".join(values).islower():
+            values = _folded(values)
+        if "format" in values:
+            raise BadValueError("This is a second header. A file holds one recording: split it here.")
+        frame = _whole(values.pop("frame", None))
         if type(frame) is not int or frame < 0:
             raise BadValueError(f'Each line needs a "frame", a whole number from 0 up, not {frame!r:.40}.')
-        if frame > MAX_FRAME:
-            raise BadValueError(f"Frame {frame:,} is past the limit of {MAX_FRAME:,}, a day of play.")
-        if "checks" not in values:
-            kind = values.pop("event", None)
-            event = make_event(kind.lower() if isinstance(kind, str) else kind, values)
-            if event.kind == "photo" and not self._opened:
+        if "event" in values:
+            kind = values.pop("event")
+            line: EventLine | ChecksLine = EventLine(
+                frame, make_event(kind.lower() if isinstance(kind, str) else kind, values)
+            )
+            if "image" in values and not self._opened:
                 from simulator.device.camera import decode_photo
 
-                decode_photo(event.data["image"])
-            return EventLine(frame, event)
-        if not self.verifiable:
-            return ChecksLine(frame, "")
-        checks = str(values["checks"]).lower()
-        if not _CHECKS.fullmatch(checks) or len(checks) > 4 * frame:
-            raise BadValueError(
-                "The checks are damaged: they are four hex digits a frame. Delete the line to skip them."
-            )
-        return ChecksLine(frame, checks)
+                decode_photo(values["image"])
+        elif list(values) == ["checks"]:
+            line = ChecksLine(frame, _checks(values["checks"], frame) if self.verifiable else "")
+        else:
+            raise BadValueError('Beside its "frame", each line has either an "event" and its fields, or "checks".')
+        if line.end > MAX_FRAME:
+            raise BadValueError(f"Frame {frame:,} is past the limit of {MAX_FRAME:,} frames, a day of play.")
+        return line
 
-    def _at(self, number: int, problem: object) -> RecordingError:
-        return RecordingError(f"{self.path}, line {number}: {problem}")
+
+def _checks(checks: object, frame: int) -> str:
+    if not isinstance(checks, str) or not _CHECKS.fullmatch(checks.lower()) or len(checks) > DIGITS * frame:
+        raise BadValueError("The checks are damaged: they are four hex digits a frame. Delete the line to skip them.")
+    return checks.lower()
+
+
+def _folded(values: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in values.items()}
+
+
+def _whole(value: Any) -> Any:
+    """Some JSON tools write 3 as 3.0."""
+    return int(value) if type(value) is float and value.is_integer() else value

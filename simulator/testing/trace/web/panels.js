@@ -1,0 +1,86 @@
+// The heading, the problems, and the panels beside the list.
+
+const FLAGS = ["Touch", "Gesture", "Sensor", "Keys", "Update", "Render"]; // in the order of Event's bits
+const OUTCOMES = {
+  got: "got it", kept: "kept it", raised: "raised", listening: "listening", passed: "passed it on", blocked: "blocked",
+};
+const PROBLEMS = { exception: "Exception", divergence: "Diverged", failure: "Test failed" };
+const RECENT_SOUNDS = 3, FRESH_FRAMES = 20;
+
+const faint = (text) => element("p", "faint", text);
+const line = (left, right, className = "") =>
+  element("div", `line ${className}`, element("span", "clipped", left), element("span", "faint", right));
+
+function showHeading(trace, seek) {
+  byId("title").textContent = document.title.replace(/ · [^·]*$/, "");
+  byId("facts").textContent = [trace.game, trace.device, `seed ${trace.seed}`, trace.recording].join("  ·  ");
+  byId("length").textContent = `of ${counted(trace.frames)}`;
+  byId("frame").max = trace.frames;
+  const goingTo = (frame, button) => Object.assign(button, { onclick: () => seek(frame) });
+  for (const [kind, name] of Object.entries(PROBLEMS)) {
+    const first = trace.problems.find((problem) => problem.kind === kind);
+    if (first) byId("badges").append(goingTo(first.frame, element("button", `chip ${kind}`, name)));
+  }
+  if (!trace.problems.some(({ kind }) => kind === "divergence")) {
+    const text = trace.checked ? `${counted(trace.checked)} frame${trace.checked > 1 ? "s" : ""} verified` : "Unverified";
+    byId("badges").append(element("span", `chip ${trace.checked ? "verified" : "unverified"}`, text));
+  }
+  byId("problems").append(...trace.problems.map(({ kind, frame, title, text }) => {
+    const button = goingTo(frame, element("button", "chip", `frame ${counted(frame)}`));
+    const heading = element("div", "heading", element("b", "", title), button);
+    return element("section", `card ${kind}`, heading, element("pre", "", text));
+  }));
+}
+
+function showRoute(trace, event) {
+  if (!event) return byId("route").replaceChildren(faint("No input yet."));
+  const { remark, verdicts } = event.route;
+  const parts = [line(element("b", "", event.title), `frame ${counted(event.frame)}`), faint(event.detail)];
+  if (remark) parts.push(element("p", "", remark));
+  verdicts.forEach(({ layer, outcome, why, blocks }, index) => {
+    const heading = element("div", "heading", element("b", "clipped", layer), element("span", "chip", OUTCOMES[outcome]));
+    parts.push(element("div", `verdict ${outcome}`, heading, faint(why)));
+    if (blocks && index + 1 < verdicts.length) parts.push(element("div", "wall", `${layer} blocks what is below`));
+  });
+  byId("route").replaceChildren(...parts);
+}
+
+function showStack({ layers, depth }) {
+  if (!depth) return byId("stack").replaceChildren(faint("The stack is empty."));
+  const rows = layers.map(([name, gets, blocks]) => {
+    const cells = FLAGS.map((flag, bit) => {
+      const reached = gets >> bit & 1, stops = reached & blocks >> bit;
+      const cell = element("td", `${reached ? "gets" : "misses"} ${stops ? "blocks" : ""}`, reached ? "●" : "–");
+      cell.title = cell.ariaLabel = `${flag}: ${reached ? "reaches it" : "is blocked"}${stops ? ", and stops here" : ""}`;
+      return cell;
+    });
+    return element("tr", "", Object.assign(element("th", "clipped", name), { title: name }), ...cells);
+  });
+  const heads = element("tr", "", ...["", ...FLAGS].map((flag) => element("th", "", flag)));
+  byId("stack").replaceChildren(
+    element("table", "", element("thead", "", heads), element("tbody", "", ...rows)),
+    depth > layers.length ? faint(`and ${counted(depth - layers.length)} more below`) : "",
+    element("p", "legend", "Top first.  ● reaches the layer;  ", element("u", "", "dashed"), " stops there."),
+  );
+}
+
+function showSounds(trace, frame, { playing }) {
+  const end = lastAt(trace.sounds, frame) + 1;
+  const recent = trace.sounds.slice(Math.max(end - RECENT_SOUNDS, 0), end).reverse().map((sound) => {
+    const name = sound.title === "Sound" ? sound.detail : `${sound.title} ${sound.detail}`;
+    return line(name, clock(trace, sound.frame), frame - sound.frame < FRESH_FRAMES ? "fresh" : "");
+  });
+  const lines = [...playing.map((name) => line(`♪ ${name}`, "playing")), ...recent];
+  byId("sounds").replaceChildren(...(lines.length ? lines : [faint("None so far.")]));
+}
+
+function showMemory(trace, { bytes, textures, textureCount }) {
+  const fill = element("i", bytes > trace.budget ? "problem" : "got");
+  fill.style.width = `${Math.min(100 * bytes / trace.budget, 100)}%`;
+  byId("memory").replaceChildren(
+    line(element("b", "", sizeInWords(bytes)), `of ${sizeInWords(trace.budget)}`),
+    element("div", "gauge", fill),
+    ...textures.map(([name, width, height, cost]) => line(name, `${width}×${height} · ${sizeInWords(cost)}`)),
+    textureCount > textures.length ? faint(`and ${textureCount - textures.length} smaller`) : "",
+  );
+}

@@ -1,0 +1,110 @@
+"""Writes GIF and MP4 files a picture at a time, so that a video's length costs no memory."""
+
+from __future__ import annotations
+
+import shutil
+import struct
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import PIL.GifImagePlugin
+import PIL.Image
+import PIL.ImageChops
+
+from engine.errors import PocketsimError
+from engine.events import FRAME_RATE
+from engine.files import whole_file
+
+Add = Callable[[PIL.Image.Image, int], None]  # takes a picture, and how many frames it lasts
+
+CLEAR = 255  # the GIF colour that lets the picture before show through
+MAX_HOLD = 600 * FRAME_RATE  # a GIF counts hundredths of a second in 16 bits
+_LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+
+
+@contextmanager
+def gif_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
+    """Pillow's own writer keeps every picture until the end, so it is used here only to encode each."""
+    with whole_file(path) as file:
+        file.write(b"GIF89a" + struct.pack("<2H3B", *size, 0x70, 0, 0) + _LOOP_FOR_EVER)
+        gif = _Gif(file)
+        yield gif.add
+        gif.flush()
+        file.write(b";")
+
+
+class _Gif:
+    """Stores only the pixels that change, each picture in its own 255 colours."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._written: PIL.Image.Image | None = None
+        self._held: PIL.Image.Image | None = None  # waits until it is known how long it lasts
+        self._held_since = self._frame = 0
+
+    def add(self, picture: PIL.Image.Image, frames: int) -> None:
+        if picture != self._held or self._frame - self._held_since >= MAX_HOLD:
+            self.flush()
+            self._held, self._held_since = picture, self._frame
+        self._frame += frames
+
+    def flush(self) -> None:
+        picture, before = self._held, self._written
+        if picture is None:
+            return
+        difference = PIL.ImageChops.difference(picture, before) if before else PIL.Image.new("RGB", picture.size, 1)
+        box = difference.getbbox() or (0, 0, 1, 1)
+        steps = np.asarray(difference.crop(box))
+        patch = _in_palette(picture.crop(box), (steps[..., 0] | steps[..., 1] | steps[..., 2]) != 0)
+        hundredths = round(self._frame * 100 / FRAME_RATE) - round(self._held_since * 100 / FRAME_RATE)
+        options = {"duration": 10 * hundredths, "disposal": 1, "include_color_table": True}
+        pieces = PIL.GifImagePlugin.getdata(patch, box[:2], **options, **({"transparency": CLEAR} if before else {}))
+        self._file.writelines(pieces)
+        self._written, self._held = picture, None
+
+
+def _in_palette(picture: PIL.Image.Image, changed: np.ndarray) -> PIL.Image.Image:
+    """Only the changed pixels get a say in the palette."""
+    places = np.flatnonzero(changed)
+    indices = np.full(changed.shape, CLEAR, np.uint8)
+    palette: list[int] = []
+    if len(places):
+        pixels = PIL.Image.fromarray(np.asarray(picture).reshape(1, -1, 3).take(places, axis=1))
+        is_plain = pixels.getcolors(CLEAR) is not None  # then the slower method is both quick and exact
+        pixels = pixels.quantize(CLEAR, PIL.Image.Quantize.MEDIANCUT if is_plain else PIL.Image.Quantize.FASTOCTREE)
+        indices.ravel()[places] = np.asarray(pixels)[0]
+        palette = (pixels.getpalette() or [])[: 3 * CLEAR]
+    patch = PIL.Image.fromarray(indices)
+    patch.putpalette(bytes(palette).ljust(3 * 256, b"\0"))
+    return patch
+
+
+@contextmanager
+def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
+    import imageio_ffmpeg
+
+    # ffmpeg goes back to finish an MP4's index, so it needs a file of its own rather than a pipe.
+    with whole_file(path) as file, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+        draft = Path(folder) / "video.mp4"
+        command = [
+            imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "error",
+            "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{size[0]}x{size[1]}", "-r", str(FRAME_RATE), "-i", "-",
+            "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-preset", "veryfast", "-crf", "18",
+            "-pix_fmt", "yuv420p", "-colorspace", "smpte170m", "-movflags", "+faststart", str(draft),
+        ]  # fmt: skip
+        with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg:
+            pipe = ffmpeg.stdin
+            assert pipe
+            yield lambda picture, frames: pipe.writelines([picture.tobytes()] * frames)
+        if ffmpeg.wait():
+            log.seek(0)
+            raise PocketsimError(
+                f"Cannot write {path}: ffmpeg failed. {log.read(500).decode(errors='replace')}".strip()
+            )
+        with draft.open("rb") as video:
+            shutil.copyfileobj(video, file)
