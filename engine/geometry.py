@@ -138,7 +138,7 @@ class Rect(NamedTuple):
 
     @property
     def center(self) -> Vec:
-        return self.at(0.5, 0.5)
+        return Vec(self.x + self.width * 0.5, self.y + self.height * 0.5)
 
     @property
     def size(self) -> Vec:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.layer import Layer
 
 _SLACK = 1e-6  # 0.1 s is 6 frames, not 6.000000000000001
+_NUMBERS = (float, int)
 
 
 def _bounce(t: float) -> float:
@@ -120,9 +121,10 @@ class Tween(Task):
         assert self._starts is not None
         self.done = elapsed + _SLACK >= self._length
         fraction = 1 if self.done else self._ease(elapsed / self._length)
+        target, owners = self._target, self._entry.tweens
         for name, end in self._ends.items():
-            if self._entry.tweens.get((id(self._target), name)) is self:
-                setattr(self._target, name, end if self.done else _between(self._starts[name], end, fraction))
+            if owners.get((id(target), name)) is self:
+                setattr(target, name, end if self.done else _between(self._starts[name], end, fraction))
         if self.done:
             self.cancel()
             if self._then:
@@ -157,6 +159,10 @@ def _frames(seconds: float) -> float:
 
 
 def _between(start: Any, end: Any, fraction: float) -> Any:
+    if type(start) in _NUMBERS and type(end) in _NUMBERS:
+        return start + (end - start) * fraction
+    if type(start) is Vec and type(end) is Vec:
+        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
     if isinstance(start, str) or isinstance(end, str):
         start, end = rgba(start), rgba(end)
     pairs = [value for value in (start, end) if isinstance(value, (tuple, list))]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import Any, Protocol
 
 from engine.errors import BadUseError
@@ -12,7 +13,7 @@ from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics import matrix, shapes
 from engine.graphics import text as typesetting
 from engine.graphics.color import RGBA, Color, opacity, rgba
-from engine.graphics.display_list import IDENTITY, MAX_COORDINATE
+from engine.graphics.display_list import IDENTITY, MAX_COORDINATE, Box, Matrix
 from engine.graphics.painter import Painter
 from engine.graphics.quads import HEAD, WHOLE, Stamp, digest, require_finite
 from engine.graphics.sprite import Scale, Sprite
@@ -46,11 +47,12 @@ class Canvas:
                     rotation %= 360
                 require_finite(repr(thing), x=x, y=y, rotation=rotation)
                 painter.write(_pack(x, y, rotation, thing._tail))
+        elif type(thing) is list:
+            self._draw_all(thing)
         elif hasattr(thing, "draw") and not isinstance(thing, type):
             thing.draw(self)
         elif isinstance(thing, Iterable) and not isinstance(thing, (str, Rect)):
-            for item in thing:
-                self.draw(item)
+            self._draw_all(thing)
         else:
             mend = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
             raise BadUseError(f"canvas.draw cannot draw {thing!r}. {mend}")
@@ -147,11 +149,9 @@ class Canvas:
     def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
         """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""
         painter, rect = self._painter, as_rect(rect)
-        require_finite("a clip", **rect._asdict())
+        clip = _recall(_clipped, painter.matrix, painter.visible, rect)
         painter.note("clip", *rect)
-        rect = Rect(rect.x, rect.y, max(rect.width, 0), max(rect.height, 0))
-        area = painter.visible.intersection(matrix.bounds(painter.matrix, rect))
-        return painter.state(painter.matrix, (area.x, area.y, area.right, area.bottom))
+        return painter.state(painter.matrix, clip)
 
     def transform(
         self, x: float = 0, y: float = 0, *, rotation: float = 0, scale: Scale = 1, alpha: float = 1
@@ -159,10 +159,39 @@ class Canvas:
         """`with canvas.transform(…):` moves the origin to (x, y), then turns and scales about it, and fades."""
         painter = self._painter
         scale_x, scale_y = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
-        require_finite("with a transform", x=x, y=y, rotation=rotation, scale=scale_x, scale_y=scale_y)
+        combined = _recall(_transformed, painter.matrix, x, y, rotation, scale_x, scale_y)
         painter.note("transform", x, y, rotation, scale_x * 16, scale_y * 16)
-        combined = matrix.placed(painter.matrix, x, y, rotation, scale_x, scale_y)
         return painter.state(combined, painter.clip, opacity(alpha))
+
+    def _draw_all(self, things: Iterable[Any]) -> None:
+        """`draw` for each, with its usual case written out here to save a call."""
+        painter = self._painter
+        token, write = painter.token, painter.write
+        for thing in things:
+            try:
+                if thing._token is token:
+                    x, y, rotation = thing.x, thing.y, thing.rotation
+                    if x * x + y * y + rotation * rotation < _LIMIT:
+                        write(_pack(x, y, rotation, thing._tail))
+                        continue
+            except (AttributeError, TypeError, ValueError, OverflowError):
+                pass
+            self.draw(thing)
+            token = painter.token
+
+    def _draw_widget(self, look: Hashable, font: str | None, draw: Callable[[Canvas], None]) -> None:
+        """Draw one of the engine's controls, outside the checksum. While `look` stays equal, its quads are reused."""
+        painter = self._painter
+        if font is not None:
+            typesetting.hold_pages(painter, font)
+        key = (look, font, matrix.detail(painter.matrix))
+        if stamp := painter.catalog.stamps.get(key):
+            painter.write(stamp[0])
+            return
+        start = len(painter._data)
+        with painter.untagged():
+            draw(self)
+        painter.catalog.keep(key, [bytes(painter._data[start:])])
 
     def _shape(
         self, build: Callable[..., list[shapes.Piece]], x: float, y: float, degrees: float, color: RGBA, **sizes: Any
@@ -190,3 +219,24 @@ class Canvas:
                 raise BadUseError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
             require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
         self._painter.write(HEAD.pack(x, y, degrees).join(stamp))
+
+
+def _recall(cached: Any, *arguments: object) -> Any:
+    """Call a cached function, past its cache if an argument cannot be hashed."""
+    try:
+        return cached(*arguments)
+    except TypeError:
+        return cached.__wrapped__(*arguments)
+
+
+@lru_cache(maxsize=64)
+def _clipped(outer: Matrix, visible: Rect, rect: Rect) -> Box:
+    require_finite("a clip", **rect._asdict())
+    area = visible.intersection(matrix.bounds(outer, Rect(rect.x, rect.y, max(rect.width, 0), max(rect.height, 0))))
+    return area.x, area.y, area.right, area.bottom
+
+
+@lru_cache(maxsize=64)
+def _transformed(outer: Matrix, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> Matrix:
+    require_finite("with a transform", x=x, y=y, rotation=rotation, scale=scale_x, scale_y=scale_y)
+    return matrix.placed(outer, x, y, rotation, scale_x, scale_y)

@@ -74,19 +74,25 @@ class Button(Control):
 
     def _draw_in(self, canvas: Canvas, area: Rect) -> None:
         painter, self._area = canvas._painter, area
-        offer(canvas, self, Rect.around(area.center, max(area.width, FINGER), max(area.height, FINGER)))
+        is_small = area.width < FINGER or area.height < FINGER
+        target = Rect.around(area.center, max(area.width, FINGER), max(area.height, FINGER)) if is_small else area
+        offer(canvas, self, target)
         painter.note(f"button {self.text}", bool(self.enabled), *(() if self.rect is None else area))
+        look = (str(self.text), area, rgba(self.color), rgba(self.text_color), self.size, self.held, bool(self.enabled))
+        canvas._draw_widget(look, self.font, self._paint)
+
+    def _paint(self, canvas: Canvas) -> None:
+        area = self._area
         red, green, blue, alpha = rgba(self.color, 1 if self.enabled else 0.45)
         face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - 3)
         light = 0.8 if self.held else 1
-        with painter.untagged():
-            if alpha == 255:
-                canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
-            canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
-            canvas.text(
-                self.text, *face.center, anchor="center", size=self.size, font=self.font, bold=True,
-                color=self.text_color, alpha=1 if self.enabled else 0.5,
-            )  # fmt: skip
+        if alpha == 255:
+            canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
+        canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
+        canvas.text(
+            self.text, *face.center, anchor="center", size=self.size, font=self.font, bold=True,
+            color=self.text_color, alpha=1 if self.enabled else 0.5,
+        )  # fmt: skip
 
     def _key(self) -> object:
         return self.text

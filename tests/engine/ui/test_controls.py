@@ -105,3 +105,15 @@ def test_the_pause_overlay_freezes_until_it_is_tapped():
     assert (game.heard, sim.texts) == (heard, ["Paused", "Tap to resume"])
     sim.tap(5, 5)
     assert (sim.top, game.heard.count("click")) == (game, 1)
+
+
+def test_a_button_is_drawn_anew_when_its_look_changes(button):
+    sim, pictures = showing(button), set()
+    for name, value in [("text", "Fire"), ("text", "Hire"), ("color", "red"), ("enabled", False), ("size", 12)]:
+        setattr(button, name, value)
+        sim.step()
+        first = sim.screenshot()
+        sim.step()
+        assert (sim.screenshot() == first).all()
+        pictures.add(first.tobytes())
+    assert (len(pictures), sim.texts) == (5, ["Hire"])
