@@ -134,6 +134,12 @@ def locate(
 
 def span(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
     """The first pixel covered in row `y` of the box, and the one after the last."""
+    start, stop = crossings(placement, y)
+    return first_pixel(start), first_pixel(stop)
+
+
+def crossings(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
+    """Where the middle of row `y` enters the quad, and where it leaves."""
     xs, ys, centre = placement.xs, placement.ys, y + 0.5
     start, stop = FAR, -FAR
     for edge in range(4):
@@ -141,7 +147,7 @@ def span(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
         crossing = x0 + (centre - y0) * ((x1 - x0) / (y1 - y0 + (y0 == y1)))
         missed = ((y0 <= centre) == (y1 <= centre)) * 1e300
         start, stop = np.fmin(start, crossing + missed), np.fmax(stop, crossing - missed)
-    return first_pixel(start), first_pixel(stop)
+    return start, stop
 
 
 def clip_edge(points: Numbers, scale: float) -> Numbers:
@@ -167,8 +173,12 @@ def extent(corners: tuple[Numbers, Numbers, Numbers, Numbers]) -> tuple[Numbers,
 
 
 def first_pixel(edge: Numbers) -> Numbers:
+    return np.int64(pixel_within(edge, -FAR, FAR))
+
+
+def pixel_within(edge: Numbers, low: Numbers, high: Numbers) -> Numbers:
     """The first pixel whose centre is at or after `edge`, forgiving the rounding of the edge's own arithmetic."""
-    return np.int64(np.ceil(clamp(edge, -FAR, FAR) - 0.5000001))
+    return np.ceil(clamp(edge, low, high) - 0.5000001)
 
 
 def snap(pixels: Numbers) -> Numbers:

@@ -1,6 +1,8 @@
-"""The rasteriser's arithmetic, on sixteen premultiplied RGBA pixels at a time."""
+"""The rasteriser's arithmetic, on eight premultiplied RGBA pixels at a time."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 from llvmlite import ir
 
@@ -11,7 +13,10 @@ from simulator.render.workspace import LANES
 BYTES = ir.VectorType(ir.IntType(8), LANES * 4)
 HALVES = ir.VectorType(ir.IntType(16), LANES * 2)  # two channels of each pixel, with room to multiply
 PAIRS = ir.VectorType(WORD, LANES * 2)
+RGB = ir.VectorType(ir.IntType(8), 3)
 ONE = 1 << WEIGHT_BITS
+# 64-bit values are held in this order, so that taking their halves apart moves nothing across the middle of a vector.
+WOVEN = (0, 1, 4, 5, 2, 3, 6, 7)
 
 
 @operation
@@ -30,37 +35,86 @@ def store(address: Integer, pixels: Lanes) -> None:
 
 
 @operation
+def prefetch(address: Integer) -> None:
+    address.prefetch()
+
+
+@operation
 def store_rgb(address: Integer, pixels: Lanes) -> None:
-    address.write(pixels.view(BYTES).pick(byte for byte in range(BYTES.count) if byte % 4 != 3))
+    """Also spoils the four bytes after them."""
+    packed = pixels.view(BYTES).pick(half + min(byte + byte // 3, 15) for half in (0, 16) for byte in range(16))
+    address.write(packed.pick(range(16)))
+    (address + 12).write(packed.pick(range(16, 32)))
+
+
+@operation
+def copy_rgb(target: Integer, source: Integer) -> None:
+    target.write(source.read(RGB))
+
+
+@operation
+def keep(pixels: Lanes, bits: Integer) -> Lanes:
+    """Make clear the lanes whose bits are 0."""
+    return pixels & pixels.like(0).below(pixels.like(1) << pixels.constant(WORDS, range(LANES)) & bits)
 
 
 @operation
 def keep_first(pixels: Lanes, count: Integer) -> Lanes:
     """Make the rest clear, so that they draw nothing."""
-    return pixels & pixels.counting(WORDS).below(count)
+    return pixels & pixels.constant(WORDS, range(LANES)).below(count)
 
 
 @operation
-def tint(pixels: Lanes, colors: Lanes) -> Lanes:
-    return _join(*map(_times, _split(pixels), _split(colors)))
+def tint(pixels: Lanes, color: Integer) -> Lanes:
+    return _join(*map(_times, _split(pixels), _split(color.spread(WORDS))))
 
 
 @operation
-def add(under: Lanes, pixels: Lanes) -> Lanes:
-    return _add(under, pixels)
+def cover(address: Integer, pixels: Lanes) -> None:
+    """Lay them over the pixels at that address."""
+    clearness = (~pixels.view(HALVES) >> 8).pick(_twice(1))
+    under = _join(*(_times(channels, clearness) for channels in _split(address.read(WORDS))))
+    address.write(under.view(BYTES).call("uadd.sat", pixels.view(BYTES)))
 
 
 @operation
-def cover(under: Lanes, pixels: Lanes) -> Lanes:
-    clearness = (pixels.view(HALVES).like(255) - (pixels.view(HALVES) >> 8)).pick(_twice(1))
-    return _add(_join(*(_times(channels, clearness) for channels in _split(under))), pixels)
+def area(columns: Integer, rows: Integer) -> Lanes:
+    """A strip's mask, a byte to a row, with these bits set in so many rows."""
+    first_rows = rows.constant(BYTES, range(BYTES.count)).below(rows.call("smin", BYTES.count))
+    return (first_rows & columns).view(WORDS)
 
 
 @operation
-def positions(start: Integer, step: Integer, texels: Integer) -> Lanes:
-    """`placement.position` along a row, kept between the first of so many texels and the last."""
-    along = (start.counting(LONGS) * step + start >> POSITION_SHIFT).emit("trunc", WORDS)
-    return along.call("smax", 0).call("smin", (texels - 1) * ONE)
+def rows_showing(area: Lanes, inked: Integer, hidden: Integer) -> Integer:
+    """A bit for each row of `area` in which the mask at `inked` has a pixel that the one at `hidden` lacks."""
+    showing = (area & inked.read(WORDS) & ~hidden.read(WORDS)).view(BYTES)
+    return showing.compare("!=", 0).view(WORD).emit("zext", LONG)
+
+
+@operation
+def hide(area: Lanes, opaque: Integer, hidden: Integer) -> Integer:
+    """Add to the mask at `hidden`. Returns a bit for each row that is opaque from end to end."""
+    hiding = area & opaque.read(WORDS)
+    hidden.write(hidden.read(WORDS) | hiding)
+    return hiding.view(BYTES).compare("==", -1).view(WORD).emit("zext", LONG)
+
+
+@operation
+def lowest_bit(bits: Integer) -> Integer:
+    return bits.emit("cttz", ir.IntType(1)(1))
+
+
+@operation
+def positions(start: Integer, step: Integer) -> Lanes:
+    """`placement.position` along a row."""
+    shift = 32 - POSITION_SHIFT  # brings the bits that count into the upper halves
+    return _halves(start.constant(LONGS, WOVEN) * (step << shift) + (start << shift))[1]
+
+
+@operation
+def clamp(positions: Lanes, texels: Integer) -> Lanes:
+    """Keep them between the first of so many texels and the last."""
+    return positions.call("smax", 0).call("smin", (texels - 1) * ONE)
 
 
 @operation
@@ -69,35 +123,40 @@ def indices(u: Lanes, v: Lanes, stride: Integer) -> Lanes:
 
 
 @operation
-def weights(u: Lanes, v: Lanes) -> Lanes:
-    return (u & ONE - 1) | (v & ONE - 1) << 16
+def weights(positions: Lanes) -> Lanes:
+    return (positions.view(HALVES) & ONE - 1).pick(_twice(0)).view(WORDS)
 
 
 @operation
 def nearest(source: Integer, indices: Integer) -> Lanes:
     """The texels whose indices lie at that address."""
-    return _gather(source, indices, WORDS)
+    return _gather(source, indices, WORDS, range(LANES))
 
 
 @operation
-def bilinear(source: Integer, stride: Integer, indices: Integer, weights: Lanes) -> Lanes:
-    """The same texels, mixed with those to their right and below."""
-    across, down = (weights.view(HALVES).pick(_twice(half)) for half in (0, 1))
-    rows = []
-    for row in (source, source + stride * 4):
-        pairs = _gather(row, indices, LONGS).view(PAIRS)
-        left, right = (_split(pairs.pick(range(side, PAIRS.count, 2))) for side in (0, 1))
-        rows.append([_mix(a, b, across) for a, b in zip(left, right, strict=True)])
-    return _join(*(_mix(a, b, down) for a, b in zip(*rows, strict=True)))
+def linear(source: Integer, indices: Integer, weights: Lanes) -> Lanes:
+    """The same texels, mixed with those to their right."""
+    left, right = _halves(_gather(source, indices, LONGS, WOVEN))
+    return _mix(left, right, weights)
 
 
-def _gather(source: Value, indices: Value, kind: ir.VectorType) -> Value:
+@operation
+def mix(first: Lanes, second: Lanes, weights: Lanes) -> Lanes:
+    return _mix(first, second, weights)
+
+
+def _gather(source: Value, indices: Value, kind: ir.VectorType, order: Iterable[int]) -> Value:
     """One load for each lane: many processors' own gather instructions are slower."""
     result = Value(source.builder, kind(None))
-    for lane in range(LANES):
-        index = (indices + lane * 4).read(WORD).emit("zext", LONG)
+    for lane, pixel in enumerate(order):
+        index = (indices + pixel * 4).read(WORD).emit("zext", LONG)
         result = result.emit("insert_element", (source + index * 4).read(kind.element).code, WORD(lane))
     return result
+
+
+def _halves(woven: Value) -> list[Value]:
+    """The lower words, then the upper ones."""
+    return [woven.view(PAIRS).pick(WOVEN.index(pixel) * 2 + half for pixel in range(LANES)) for half in (0, 1)]
 
 
 def _split(pixels: Value) -> tuple[Value, Value]:
@@ -114,14 +173,13 @@ def _twice(half: int) -> list[int]:
     return [word * 2 + half for word in range(LANES) for _ in range(2)]
 
 
-def _add(a: Value, b: Value) -> Value:
-    return a.view(BYTES).call("uadd.sat", b.view(BYTES)).view(WORDS)
-
-
 def _times(a: Value, b: Value) -> Value:
     """a·b/255, rounded to nearest. Widening, multiplying and keeping the top half is one instruction."""
     return ((a * b + 128).emit("zext", PAIRS) * 257 >> 16).emit("trunc", HALVES)
 
 
-def _mix(a: Value, b: Value, weight: Value) -> Value:
-    return (a * ONE + (b - a) * weight + ONE // 2) >> WEIGHT_BITS
+def _mix(first: Value, second: Value, weights: Value) -> Value:
+    weight = weights.view(HALVES)
+    rest = weight.like(ONE) - weight
+    pairs = zip(_split(first), _split(second), strict=True)
+    return _join(*((a * rest + b * weight + ONE // 2) >> WEIGHT_BITS for a, b in pairs))

@@ -1,7 +1,7 @@
 """A vector type for numba, and a way to write its operations as plain expressions.
 
-The vectors are LLVM's own, which it turns into AVX-512, AVX2, SSE2 or NEON with the same results. With them a
-32-pixel span is two steps, where a loop left to the auto-vectoriser spends longer getting ready than working.
+The vectors are LLVM's own, which it turns into AVX2, SSE2 or NEON with the same results. With them a
+32-pixel span is four steps, where a loop left to the auto-vectoriser spends longer getting ready than working.
 """
 
 from __future__ import annotations
@@ -46,6 +46,9 @@ class Value:
     __add__, __sub__, __mul__ = _binary("add"), _binary("sub"), _binary("mul")
     __and__, __or__, __lshift__, __rshift__ = _binary("and_"), _binary("or_"), _binary("shl"), _binary("lshr")
 
+    def __invert__(self) -> Value:
+        return self.emit("not_")
+
     def emit(self, instruction: str, *operands: Any) -> Value:
         return Value(self.builder, getattr(self.builder, instruction)(self.code, *operands))
 
@@ -60,9 +63,8 @@ class Value:
         lane = self.builder.trunc(self.code, kind.element)
         return Value(self.builder, self.builder.insert_element(kind(None), lane, WORD(0))).pick([0] * kind.count)
 
-    def counting(self, kind: Any) -> Value:
-        """The constant 0, 1, 2, …"""
-        return Value(self.builder, kind(list(range(kind.count))))
+    def constant(self, kind: Any, lanes: Iterable[int]) -> Value:
+        return Value(self.builder, kind(list(lanes)))
 
     def pick(self, lanes: Iterable[int]) -> Value:
         lanes = list(lanes)
@@ -72,20 +74,30 @@ class Value:
         return self.emit("bitcast", kind)
 
     def call(self, name: str, other: Value | int) -> Value:
-        """One of LLVM's functions of two vectors, such as `smin`."""
+        """One of LLVM's functions of two values, such as `smin`."""
         kind = self.code.type
-        full_name = f"llvm.{name}.v{kind.count}i{kind.element.width}"
+        full_name = f"llvm.{name}." + (f"v{kind.count}{kind.element}" if isinstance(kind, ir.VectorType) else str(kind))
         function = get_or_insert_function(self.builder.module, ir.FunctionType(kind, [kind, kind]), full_name)
         return Value(self.builder, self.builder.call(function, [self.code, self.like(other).code]))
 
+    def compare(self, operator: str, other: Value | int) -> Value:
+        """One bit for each lane."""
+        return Value(self.builder, self.builder.icmp_signed(operator, self.code, self.like(other).code))
+
     def below(self, limit: Value) -> Value:
         """All ones in the lanes that are less than `limit`."""
-        less = self.builder.icmp_signed("<", self.code, self.like(limit).code)
-        return Value(self.builder, less).emit("sext", self.code.type)
+        return self.compare("<", limit).emit("sext", self.code.type)
 
     def read(self, kind: Any) -> Value:
         """What lies at this address."""
         return Value(self.builder, self.builder.load(self.builder.inttoptr(self.code, kind.as_pointer()), align=1))
+
+    def prefetch(self) -> None:
+        """Start bringing what lies at this address into the nearest cache."""
+        pointer = self.builder.inttoptr(self.code, ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, WORD, WORD, WORD])
+        function = get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
+        self.builder.call(function, [pointer, WORD(0), WORD(3), WORD(1)])
 
     def write(self, value: Value) -> None:
         self.builder.store(value.code, self.builder.inttoptr(self.code, value.code.type.as_pointer()), align=1)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import Texture
-
-LANES = 16  # pixels in a vector
-BATCH = 1024  # pixels sampled at a time, so that every stage stays in the nearest cache
+LANES = 8  # pixels in a vector
+VECTOR = LANES * 4  # its bytes
+BAND_BYTES = 256 * 1024  # the frame is drawn a band of rows at a time, which stays in the second-level cache
+BATCH = 512  # pixels sampled at a time, so that every stage stays in the nearest cache
 SPAN_ROWS = 8  # spans are worked out for a multiple of this many rows, which is a vector of floats
+STRIP_ROWS = VECTOR  # a strip is one vector wide, and this high: with a byte to a row, its mask is a vector too
+MAX_JOBS = 16384
 
 # The `Placement`s of a block of quads, with their boxes cut down to the clip. Each field's values lie side by side, at
 # a distance from the other fields' that the compiler knows, so that it can store a vector of them at once.
@@ -23,48 +24,45 @@ PLACED = np.dtype(
     + [("xs", "f8", (4, BLOCK)), ("ys", "f8", (4, BLOCK)), ("upright", "i8", BLOCK), ("smooth", "i8", BLOCK)],
     align=True,
 )
-INDICES, WEIGHTS, SAMPLES, WHITE_ROW, STAGE_ROWS = range(5)
+# A strip to draw. With no `rows` it is a whole quad for `spans`: `target` is its number, and `source` 0 if it is solid.
+JOB = np.dtype(
+    [
+        ("source", "i8"),  # the address of its first texel
+        ("pitch", "u4"),  # bytes from one row of texels to the next
+        ("target", "u4"),  # bytes into the band
+        ("tint", "u4"),
+        ("columns", "u4"),  # these three have a bit for each
+        ("rows", "u4"),
+        ("copied", "u4"),  # the rows that need no blending
+    ],
+    align=True,
+)
+US, VS, INDICES, SAMPLES, STAGE_ROWS = range(5)
 
 
 class Workspace(NamedTuple):
-    frame: NDArray[np.uint32]  # RGBA
+    band: NDArray[np.uint32]  # RGBA
+    hidden: NDArray[np.uint8]  # the band's mask (see `texels.mask`) of what nearer quads hide
+    jobs: NDArray[np.void]
     stages: NDArray[np.uint32]  # a batch on its way from positions to samples, in the rows named above
-    spans: NDArray[np.int64]  # for each row of the frame, where the quad in hand starts; then its lengths
+    spans: NDArray[np.int32]  # for each row of the band, where the quad in hand starts; then its lengths
 
 
 @lru_cache(maxsize=2)
-def workspace(width: int, height: int) -> Workspace:
+def workspace(width: int) -> Workspace:
     """Threads can share it, since the kernel holds the GIL."""
-    pitch = (width + 2 * LANES - 1) // LANES * LANES
-    stages = _aligned(STAGE_ROWS, BATCH + pitch + LANES)
-    stages[WHITE_ROW] = 0xFFFFFFFF
-    return Workspace(_aligned(height, pitch), stages, np.zeros((2, height + SPAN_ROWS), np.int64))
+    vectors = (width - 1) // LANES + 2
+    rows = max(BAND_BYTES // (vectors * VECTOR) // STRIP_ROWS, 1) * STRIP_ROWS
+    return Workspace(
+        aligned(rows, vectors * LANES),
+        np.zeros((vectors, rows + STRIP_ROWS), np.uint8),
+        np.zeros(MAX_JOBS + vectors * rows // STRIP_ROWS, JOB),  # and room for the one quad that fills it
+        aligned(STAGE_ROWS, BATCH + (vectors + 2) * LANES).reshape(STAGE_ROWS, -1, LANES),
+        np.zeros((2, rows + SPAN_ROWS), np.int32),
+    )
 
 
-def _aligned(rows: int, columns: int) -> NDArray[np.uint32]:
+def aligned(rows: int, columns: int) -> NDArray[np.uint32]:
     memory = np.zeros(rows * columns + LANES, np.uint32)
     start = -memory.ctypes.data // 4 % LANES
     return memory[start : start + rows * columns].reshape(rows, columns)
-
-
-class Padded(NamedTuple):
-    """A copy of a texture with a row and a vector after it: smooth sampling reads those, and gives them no weight."""
-
-    revision: int
-    memory: NDArray[np.uint32]
-    entry: tuple[int, int, int, bool]  # address, width, height, and whether every texel is opaque
-
-
-_padded: WeakKeyDictionary[Texture, Padded] = WeakKeyDictionary()
-
-
-def padded(texture: Texture) -> Padded:
-    copy = _padded.get(texture)
-    if copy is None or copy.revision != texture.revision:
-        texels = np.ascontiguousarray(texture.texels).view("<u4")
-        height, width, _ = texels.shape
-        memory = _aligned(1, (height + 1) * width + LANES)[0]
-        memory[: texels.size] = texels.ravel()
-        opaque = bool(texels.min(initial=0xFFFFFFFF) >> 24 == 255)
-        copy = _padded[texture] = Padded(texture.revision, memory, (memory.ctypes.data, width, height, opaque))
-    return copy

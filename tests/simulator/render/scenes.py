@@ -8,7 +8,7 @@ from engine.assets.image import Image
 from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
 
 WHITE = (255, 255, 255, 255)
-SIZE = (70, 50)  # not a multiple of the kernel's sixteen pixels
+SIZE = (70, 50)  # not a multiple of the kernel's eight pixels
 
 
 def noise(width, height, seed=0, alpha=None):
@@ -96,4 +96,21 @@ class Growing:
 
 
 def digest(rasterise):
-    return zlib.crc32(b"".join(rasterise(random_scene(seed)).tobytes() for seed in range(60)))
+    display_lists = [*map(random_scene, range(60)), pile(0, (150, 100), 80)]
+    return zlib.crc32(b"".join(rasterise(display_list).tobytes() for display_list in display_lists))
+
+
+def pile(seed, size, count):
+    """Unscaled sprites with clear, faint and opaque patches, heaped up so that most are partly hidden."""
+    random = np.random.default_rng(seed)
+    pixels = random.integers(0, 256, (80, 90, 4), np.uint8)
+    pixels[..., 3] = random.choice([0, 120, 254, 255, 255, 255], (16, 10)).repeat(5, 0).repeat(9, 1)
+    quads = []
+    for _ in range(count):
+        area = random.integers(1, (60, 70))
+        source = (*random.integers((90, 80) - area + 1), *area)
+        color = [WHITE, WHITE, WHITE, (90, 255, 30, 255), (255, 255, 255, 254)][random.integers(5)]
+        flags, rotation = random.choice([0, 0, 0, 0, SMOOTH, ADDITIVE, SOLID]), random.choice([0] * 9 + [20])
+        quads.append(quad(*random.uniform(-30, size), rotation, (0, 0, *area), source, color, 0, flags))
+    clip = (*random.uniform(0, 20, 2), *(size - random.uniform(0, 20, 2)))
+    return scene(quads, [Image(pixels)], size, states=[State(0), State(count // 2, clip=clip)])

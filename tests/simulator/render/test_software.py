@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from engine.assets.image import Image
 from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
 from simulator.render.software import rasterise
+from simulator.render.workspace import MAX_JOBS, workspace
 from tests.simulator.render import oracle, scenes
 from tests.simulator.render.scenes import TEXTURES, noise, quad, random_scene, scene
 
@@ -31,7 +32,34 @@ def test_it_equals_the_oracle_across_blocks_of_quads():
     assert_as_oracle(random_scene(3, count=400))
 
 
-@pytest.mark.parametrize("width", [1, 15, 16, 17, 1500])
+@pytest.mark.parametrize("seed", range(12))
+def test_it_equals_the_oracle_where_sprites_hide_each_other(seed):
+    assert_as_oracle(scenes.pile(seed, (90 + seed, 80), 60))
+
+
+def test_it_equals_the_oracle_from_band_to_band():
+    size = (1100, 150)
+    assert len(workspace(size[0]).band) < size[1] / 4
+    pile = scenes.pile(0, size, 40)
+    half = quad(0, 40, 0, (0, 0, 1100, 70), flags=SOLID)  # fills one band, and parts of its neighbours
+    turned = quad(500, 75, 20, (-90, -90, 180, 180), (0, 0, 90, 80), flags=SMOOTH)
+    assert_as_oracle(scene([*pile.quads[:20], *scene([half, turned]).quads, *pile.quads[20:]], pile.textures, size))
+
+
+def test_more_quads_than_one_list_of_jobs_holds_are_all_drawn_in_order():
+    dots = np.tile(scene([quad(box=(0, 0, 1, 1), source=(0, 0, 1, 1), texture=4)]).quads, 3 * MAX_JOBS)
+    dots["x"], dots["y"] = np.random.default_rng(0).integers(0, 50, (2, len(dots)))
+    dots["source"][:, 0] = np.arange(len(dots)) % 70
+    dots["color"][:, 3] = 254  # so that none hides another
+    picture = rasterise(scene(dots))
+    for x, y in [(0, 0), (7, 31), (49, 49)]:
+        expected = oracle.draw(scene(dots[(dots["x"] == x) & (dots["y"] == y)]))
+        assert picture[y, x].tolist() == expected[y, x].tolist()
+    dots["flags"], dots["color"], dots["texture"] = ADDITIVE | SOLID, (1, 1, 1, 255), 0
+    assert rasterise(scene(dots))[..., 0].sum() == len(dots)
+
+
+@pytest.mark.parametrize("width", [1, 7, 8, 9, 10, 15, 16, 17, 1500])
 def test_it_equals_the_oracle_at_any_width(width):
     quads = [quad(-3, 0, turn, (0, 0, width + 9, 9), (0, 0, 40, 24), flags=SMOOTH) for turn in (0, 0.2)]
     assert_as_oracle(scene([*quads, quad(width - 5, 2)], size=(width, 7)))
