@@ -56,15 +56,16 @@ class Board:
         if self.stuck:
             self.deal()
 
-    def shuffle(self) -> None:
-        """The same gems in new places, with a move to make and no match."""
+    def shuffle(self) -> bool:
+        """The same gems in new places, with a move to make and no match; or, returning False, new gems."""
         gems = list(self.gems.values())
         for _ in range(500):
             self.random.shuffle(gems)
             self.gems = dict(zip(CELLS, gems, strict=True))
             if not any(map(self.match_at, CELLS)) and not self.stuck:
-                return
-        self.deal()  # nearly all of them were of one kind
+                return True
+        self.deal()  # too many of them were of one kind
+        return False
 
     @property
     def stuck(self) -> bool:

@@ -1,4 +1,4 @@
-"""The board as the player sees it. Its sprites follow the rules' gems, in points from the board's corner."""
+"""The board as the player sees it, about the stage's origin. Its sprites follow the gems of the rules."""
 
 from engine import Canvas, Rect, Sprite, Tween, Vec
 
@@ -7,71 +7,78 @@ from .sparks import COLORS, Sparks
 from .stage import Stage
 
 PITCH = 38
-SIDE = SIZE * PITCH
-SWAP_TIME, POP_TIME, FALL_TIME = 0.14, 0.14, 0.3
+AREA = Rect.around((0, 0), SIZE * PITCH, SIZE * PITCH)
+SWAP_TIME, WAVE_TIME, DEAL_TIME = 0.14, 0.42, 0.7
 FLASHES = {"row": (16, 1.2), "column": (1.2, 16), "bomb": (6, 6), "": (12, 12)}  # by power; a prism has none
 
 
 def middle(cell: Cell) -> Vec:
-    return Vec((cell[0] + 0.5) * PITCH, (cell[1] + 0.5) * PITCH)
+    return AREA.at((cell[0] + 0.5) / SIZE, (cell[1] + 0.5) / SIZE)
+
+
+def cell_at(point: Vec) -> Cell:
+    return int((point.x - AREA.x) // PITCH), int((point.y - AREA.y) // PITCH)
 
 
 class Field:
     def __init__(self, stage: Stage, board: Board) -> None:
         self.art, self.board = stage.art, board
-        self.corner = Vec()  # on the stage
-        self.tray = Sprite(self.art("tray"), SIDE / 2, SIDE / 2)
+        self.tray = Sprite(self.art("tray"))
         self.sparks = Sparks(self.art("shard"), stage.random.getrandbits(32))
         self.sprites: dict[Gem, Sprite] = {}
         self.ice: dict[Cell, Sprite] = {}
         self.marks: list[Sprite] = []
         self.fading: list[Sprite] = []
 
-    def cell_at(self, point: Vec) -> Cell:
-        x, y = (point - self.corner) / PITCH
-        return int(x // 1), int(y // 1)
-
     def mark(self, *cells: Cell) -> None:
         """Ring the chosen gem, or the two of a hint."""
         self.marks = [Sprite(self.art("cursor"), *middle(cell), scale=1.5) for cell in cells]
         for mark in self.marks:
-            Tween(mark, 0.25, scale=1, ease="back")
+            Tween(mark, 0.2, scale=1, ease="back")
 
     def freeze(self, cells: list[Cell]) -> None:
         for cell in self.ice:
             if cell not in cells:
                 self.sparks.burst(middle(cell), "ice")
-        self.ice = {cell: Sprite(self.art("ice"), *middle(cell)) for cell in cells}
+        self.ice = {cell: self.ice.get(cell) or Sprite(self.art("ice"), *middle(cell)) for cell in cells}
 
-    def follow(self, seconds: float, ease: str = "in_out", delay: float = 0) -> None:
-        """Send each sprite to its gem's cell. A new gem comes from above the board."""
-        known, self.sprites = self.sprites, {}
-        drops = [sum(self.board.gems[x, y] not in known for y in range(SIZE)) for x in range(SIZE)]
+    def slide(self, seconds: float) -> None:
+        """Send each sprite to its gem's new cell."""
+        for cell, gem in self.board.gems.items():
+            if self.sprites[gem].position != (place := middle(cell)):
+                Tween(self.sprites[gem], seconds, x=place.x, y=place.y, ease="in_out")
+
+    def deal(self) -> None:
+        """Drop the whole board in, a column at a time."""
+        self.sprites = {}
         for (x, y), gem in self.board.gems.items():
-            sprite = self.sprites[gem] = known.get(gem) or Sprite(self.art(gem.name), *middle((x, y - drops[x])))
-            if sprite.position != (place := middle((x, y))):
-                Tween(sprite, seconds, x=place.x, y=place.y, ease=ease, delay=delay)
+            self.sprites[gem] = Sprite(self.art(gem.name), *middle((x, y - SIZE)))
+            Tween(self.sprites[gem], DEAL_TIME - 0.3, y=middle((x, y)).y, ease="in", delay=(x + SIZE - y) / 50)
 
     def pop(self, wave: Wave) -> None:
         for cell, gem in wave.cleared.items():
             self.sparks.burst(middle(cell), gem.kind)
-            self.fade(self.sprites.pop(gem), POP_TIME, 0.2)
+            del self.sprites[gem]
             if gem.special:
-                flash = Sprite(self.art("flash"), *middle(cell), color=COLORS[gem.kind], blend="additive")
-                flash.scale = FLASHES[gem.power]
-                self.fade(flash, 0.45, flash.scale)
+                self.flash(cell, gem)
         for cell, gem in wave.made.items():
             self.sprites[gem] = Sprite(self.art(gem.name), *middle(cell), scale=2)
-            Tween(self.sprites[gem], 0.3, scale=1, ease="back")
-        self.follow(FALL_TIME, "in", delay=POP_TIME / 2)
+            Tween(self.sprites[gem], 0.25, scale=1, ease="back")
+        gaps = [sum(self.board.gems[x, y] not in self.sprites for y in range(SIZE)) for x in range(SIZE)]
+        for (x, y), gem in self.board.gems.items():
+            if gem not in self.sprites:
+                self.sprites[gem] = Sprite(self.art(gem.name), *middle((x, y - gaps[x])))
+            if gaps[x] and self.sprites[gem].y != (rest := middle((x, y)).y):
+                Tween(self.sprites[gem], WAVE_TIME - 0.17, y=rest, ease="in", delay=0.12)
 
-    def fade(self, sprite: Sprite, seconds: float, scale: float | tuple[float, float]) -> None:
-        self.fading.append(sprite)
-        Tween(sprite, seconds, alpha=0, scale=scale, ease="in", then=lambda: self.fading.remove(sprite))
+    def flash(self, cell: Cell, gem: Gem) -> None:
+        light = Sprite(self.art("flash"), *middle(cell), color=COLORS[gem.kind], blend="additive")
+        light.scale = FLASHES[gem.power]
+        self.fading.append(light)
+        Tween(light, WAVE_TIME, alpha=0, ease="in", then=lambda: self.fading.remove(light))
 
     def draw(self, canvas: Canvas) -> None:
-        with canvas.transform(*self.corner):
-            canvas.draw(self.tray)
-            with canvas.clip(Rect(0, 0, SIDE, SIDE)):
-                canvas.draw([*self.ice.values(), *self.marks, *self.sprites.values(), *self.fading])
-            canvas.draw(self.sparks)
+        canvas.draw(self.tray)
+        with canvas.clip(AREA):
+            canvas.draw([*self.ice.values(), *self.marks, *self.sprites.values(), *self.fading])
+        self.sparks.draw(canvas)

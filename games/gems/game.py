@@ -25,11 +25,11 @@ class MainMenu(Stage):
             "Credits": lambda: self.stack.push(Credits()),
         }
         menu, logo = ((125, 0), (-112, -24)) if self.wide else ((0, 100), (0, -156))
-        self.menu = Menu(items, rect=Rect.around(self.area.center + menu, 190, 280), color=VIOLET)
-        self.logo.position = self.area.center + logo
+        self.menu = Menu(items, rect=Rect.around(menu, 190, 280), color=VIOLET)
+        self.logo.position = logo
 
     def on_focus(self) -> None:
-        self.lay_out()
+        self.lay_out()  # there may be a saved game now, or none
 
     def start_again(self) -> None:
         del self.storage["game"]
@@ -58,7 +58,7 @@ class Help(Page):
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
         for index, (icon, tip) in enumerate(zip(self.icons, self.tips.values(), strict=True)):
-            icon.position = self.card.x + 28, self.card.y + 26 + 36 * index
+            icon.position = self.card.x + 28, self.card.y + 24 + 40 * index
             canvas.draw(icon)
             canvas.text(tip, rect=(icon.x + 26, icon.y - 18, 234, 36), valign="middle", size=13)
 

@@ -1,52 +1,85 @@
-"""The score, the moves, the goals and the buttons around the board."""
+"""What surrounds the board: score, moves, goals and buttons; and what is announced over it."""
 
-from engine import Canvas, Rect, Sprite, Vec
+from typing import NamedTuple
 
-from .field import SIDE
+from engine import Canvas, Sprite, Tween, Vec
+
 from .progress import Progress
 from .stage import GOLD, PALE, Stage
+
+Point = tuple[float, float]
+
+
+class Layout(NamedTuple):
+    """Places, from the middle of the board."""
+
+    board: Point  # itself from the middle of the screen
+    panel_image: str
+    panel: Point
+    score: Point
+    moves: Point
+    goals: Point
+    goal_pitch: float
+    count: Point  # from a goal's icon
+    tip: Point
+    home: Point
+    pause: Point
+
+
+TALL = Layout(
+    board=(0, 36), panel_image="panel_wide", panel=(0, -216), score=(-62, -241), moves=(92, -241),
+    goals=(-16, -186), goal_pitch=92, count=(35, 0), tip=(0, 181), home=(-132, 181), pause=(132, 181),
+)  # fmt: skip
+WIDE = Layout(
+    board=(80, 0), panel_image="panel_tall", panel=(-239, -50), score=(-239, -112), moves=(-239, -50),
+    goals=(-239, 2), goal_pitch=46, count=(0, 30), tip=(-239, 78), home=(-279, 126), pause=(-199, 126),
+)  # fmt: skip
 
 
 class Hud:
     def __init__(self, stage: Stage, progress: Progress) -> None:
         self.stage, self.progress = stage, progress
-        self.home, self.pause = Sprite(stage.art("home")), Sprite(stage.art("pause"))
+        self.home, self.pause, self.ribbon = (Sprite(stage.art(name)) for name in ("home", "pause", "ribbon"))
+        self.news = ""
+        self.points, self.points_at = "", Vec()
 
-    def lay_out(self) -> Vec:
-        """Returns where the board's corner goes."""
-        stage = self.stage
-        frame = Rect.around(stage.area.center, *((480, 320) if stage.wide else (320, 480)))
-        origin = Vec(frame.x, frame.y)
-        if stage.wide:
-            places = (82, 108), (82, 30), (82, 98), (82, 178), (82, 244), (32, 288), (132, 288), (472 - SIDE, 8)
-        else:
-            places = (160, 62), (90, 22), (250, 22), (160, 91), (160, 456), (32, 456), (288, 456), (8, 124)
-        panel, self.score, self.moves, self.goals, self.tip, self.home.position, self.pause.position, corner = (
-            origin + place for place in places
-        )
-        self.panel = Sprite(stage.art("panel_tall" if stage.wide else "panel_wide"), *panel)
-        self.show_goals()
-        return corner
+    def lay_out(self) -> None:
+        art, goals = self.stage.art, self.progress.goals
+        self.layout = layout = WIDE if self.stage.wide else TALL
+        self.panel = Sprite(art(layout.panel_image), *layout.panel)
+        self.home.position, self.pause.position = layout.home, layout.pause
+        left, y = layout.goals[0] - layout.goal_pitch * (len(goals) - 1) / 2, layout.goals[1]
+        self.icons = [Sprite(art(goal), left + layout.goal_pitch * at, y, scale=0.85) for at, goal in enumerate(goals)]
 
-    def show_goals(self) -> None:
-        goals, pitch = self.progress.goals, 48 if self.stage.wide else 92
-        self.icons = [
-            Sprite(self.stage.art(goal), self.goals.x + pitch * (index - (len(goals) - 1) / 2), self.goals.y, scale=0.8)
-            for index, goal in enumerate(goals)
-        ]
-        for icon in self.icons:
-            icon.position -= (0, 10) if self.stage.wide else (17, 0)
+    def announce(self, news: str, seconds: float) -> None:
+        self.news, self.ribbon.y = news, 20
+        self.ribbon.scale = (1, 0.3 + 0.7 * len(news.splitlines()))
+        Tween(self.ribbon, seconds, y=0, ease=lambda t: 1 - (1 - t) ** 8, then=lambda: self.withdraw(news))
+
+    def withdraw(self, news: str) -> None:
+        if self.news == news:
+            self.news = ""
+
+    def show_points(self, points: str, place: Vec, seconds: float) -> None:
+        self.points, self.points_at = points, place
+        Tween(self, seconds, points_at=place - (0, 16))
 
     def draw(self, canvas: Canvas) -> None:
-        progress, font = self.progress, self.stage.font
+        progress, layout, font = self.progress, self.layout, self.stage.font
         canvas.draw([self.panel, self.home, self.pause, *self.icons])
         for (x, y), label, value, color in (
-            (self.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD),
-            (self.moves, "MOVES", progress.moves, "white" if progress.moves > 3 else "#ff6b81"),
+            (layout.score, f"LEVEL {progress.level}  ·  SCORE", f"{progress.score:,}", GOLD),
+            (layout.moves, "MOVES", progress.moves, "white" if progress.moves > 3 else "#ff6b81"),
         ):
-            canvas.text(label, x, y, anchor="center", size=11, bold=True, color=PALE)
-            canvas.text(value, x, y + 23, anchor="center", font=font, size=28, color=color)
-        dx, dy = (0, 27) if self.stage.wide else (35, 0)
+            canvas.text(label, x, y - 15, anchor="center", size=11, bold=True, color=PALE)
+            canvas.text(value, x, y + 9, anchor="center", font=font, color=color)
+        dx, dy = layout.count
         for icon, count in zip(self.icons, progress.goals.values(), strict=True):
-            canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=font, size=20)
-        canvas.text(f"Shake to shuffle: {progress.shuffles} left", *self.tip, anchor="center", size=12, color=PALE)
+            canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=font, size=22)
+        tip = f"Shake to shuffle ({progress.shuffles})" if progress.shuffles else "No shuffles left"
+        canvas.text(tip, *layout.tip, anchor="center", size=13, bold=True)
+        if self.points:
+            canvas.text(self.points, *self.points_at, anchor="center", font=font, size=24)
+        if self.news:
+            canvas.draw(self.ribbon)
+            canvas.text(self.news, 0, self.ribbon.y, anchor="center", font=font, color=GOLD)

@@ -13,13 +13,13 @@ class Page(Stage):
     """A title, a card and a way back."""
 
     title = ""
+    card = Rect(-148, -108, 296, 208)
 
     def lay_out(self) -> None:
-        self.card = Rect.around(self.area.center, 296, 196)
-        self.back = Button("Back", self.exit, rect=Rect.around(self.card.at(0.5, 1) + (0, 32), 140, 44), color=VIOLET)
+        self.back = Button("Back", self.exit, rect=(-70, self.card.bottom + 9, 140, 44), color=VIOLET)
 
     def paint(self, canvas: Canvas) -> None:
-        canvas.text(self.title, *self.card.at(0.5, 0) - (0, 30), anchor="center", font=self.font, color=GOLD)
+        canvas.text(self.title, 0, self.card.top - 27, anchor="center", font=self.font, color=GOLD)
         canvas.rect(self.card, PANEL, radius=14)
         canvas.rect(self.card, VIOLET, radius=14, outline=1.5)
         canvas.draw(self.back)
@@ -37,10 +37,10 @@ class Scores(Page):
         if not scores:
             canvas.text("No scores yet", rect=self.card, align="center", color=PALE)
         for place, entry in enumerate(scores, 1):
-            y, color = self.card.y - 7 + 35 * place, GOLD if entry == self.newest else "white"
+            y, color = self.card.y - 10 + 38 * place, GOLD if entry is self.newest else "white"
             canvas.text(place, left + 22, y, anchor="center", font=self.font, size=18, color=PALE)
             with canvas.clip((left + 40, y - 16, 124, 32)):
-                canvas.text(entry["name"], left + 40, y, anchor="left", size=16, bold=True, color=color)
+                canvas.text(entry["name"] or "–", left + 40, y, anchor="left", size=16, bold=True, color=color)
             canvas.text(f"level {entry['level']}", left + 168, y, anchor="left", size=11, color=PALE)
             canvas.text(f"{entry['score']:,}", left + 284, y, anchor="right", font=self.font, size=18, color=color)
 
@@ -51,12 +51,11 @@ class GameOver(Stage):
 
     def set_up(self) -> None:
         # The score is stored before it is named, so that the home button cannot lose it.
-        entry = {"name": self.storage.get("name", ""), "score": self.result.score, "level": self.result.level}
+        self.entry = {"name": self.storage.get("name", ""), "score": self.result.score, "level": self.result.level}
         scores = self.storage.setdefault("scores", [])
         self.place = sum(other["score"] >= self.result.score for other in scores)
-        scores.insert(self.place, entry)
+        scores.insert(self.place, self.entry)
         del scores[PLACES:]
-        self.entry = entry
         self.done = Button("Done", self.finish, color=VIOLET)
         if self.place < PLACES:
             self.device.keyboard.show()
@@ -72,13 +71,13 @@ class GameOver(Stage):
         self.exit()
 
     def paint(self, canvas: Canvas) -> None:
-        x, y = self.area.center - (0, self.device.keyboard.rect.height / self.zoom / 2)
+        y = -self.device.keyboard.rect.height / self.zoom / 2  # the middle of what the keyboard leaves
         title = "Game over" if self.place >= PLACES else "High score!" if self.place else "Best score!"
-        canvas.text(title, x, y - 54, anchor="center", font=self.font, color=GOLD)
-        canvas.text(f"{self.result.score:,}", x, y - 14, anchor="center", font=self.font)
-        self.done.rect = Rect(x - 45, y + 20, 90, 44)
+        canvas.text(title, 0, y - 54, anchor="center", font=self.font, color=GOLD)
+        canvas.text(f"{self.result.score:,}", 0, y - 14, anchor="center", font=self.font)
+        self.done.rect = Rect(-45, y + 20, 90, 44)
         if self.place < PLACES:
-            box, self.done.rect = Rect(x - 148, y + 20, 206, 44), Rect(x + 66, y + 20, 82, 44)
+            box, self.done.rect = Rect(-148, y + 20, 206, 44), Rect(66, y + 20, 82, 44)
             canvas.rect(box, PANEL, radius=10)
             canvas.rect(box, GOLD, radius=10, outline=1.5)
             name = self.entry["name"]

@@ -9,8 +9,8 @@ COLORS = {
     "sapphire": (80, 170, 255), "amethyst": (210, 110, 255), "prism": (255, 255, 255), "ice": (200, 240, 255),
 }  # fmt: skip
 BURST = 8  # shards from each gem
-BURSTS = 32  # after this many, the oldest shards are used again
-LIFE = 0.55  # seconds
+BURSTS = 24  # after this many, the oldest shards are used again
+LIFE = 0.5  # seconds
 GRAVITY = 520
 
 
@@ -25,7 +25,8 @@ class Sparks:
     def burst(self, point: Vec, kind: str) -> None:
         start = self.bursts % BURSTS * BURST
         shards = slice(start, start + BURST)
-        self.batch.positions[shards], self.velocities[shards] = point, self.throws[shards]
+        self.velocities[shards] = self.throws[shards]
+        self.batch.positions[shards] = self.throws[shards] / 20 + point
         self.batch.colors[shards, :3], self.batch.scales[shards] = COLORS[kind], 1
         self.bursts, self.time_left = self.bursts + 1, LIFE
 

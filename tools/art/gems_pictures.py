@@ -29,8 +29,8 @@ def ice() -> Picture:
 def cursor() -> Picture:
     picture = Picture(SIDE, SIDE)
     outer = picture.box(1, 1, 38, 38, 8)
-    picture.fill(outer, picture.radial(MIDDLE, 26, "#fff6c8e0", "#ffd75e50"))
-    picture.fill(outer - picture.box(3, 3, 34, 34, 6), "#ffe98f")
+    picture.fill(outer, picture.radial(MIDDLE, 26, "#ffffffd0", "#ffffff48"))
+    picture.fill(outer - picture.box(3, 3, 34, 34, 6), "white")
     return picture
 
 
@@ -74,15 +74,23 @@ def tray() -> Picture:
     return picture
 
 
+def ribbon() -> Picture:
+    picture = Picture(8 * PITCH + 6, 56, 2)
+    ends = np.clip((155 - np.abs(picture.x - 155)) / 50, 0.25, 1)
+    picture.fill(picture.box(0, 1, 310, 54) * ends**0.4, "#140a3af0")
+    picture.fill((picture.box(0, 1, 310, 54) - picture.box(0, 2.5, 310, 51)) * ends, "#ffd75e")
+    return picture
+
+
 def sky() -> Picture:
     """Square, so that either orientation can show its middle."""
-    picture, generator = Picture(512, 512, 2), np.random.default_rng(5)
+    picture, generator = Picture(512, 512, 4), np.random.default_rng(5)
     picture.fill(1, picture.linear((200, 0), (300, 512), "#0c0a35", "#25125e", "#4a1a78", "#8a2a7c"))
     picture.fill(picture.noise(190, octaves=5, seed=2) ** 3, "#1fa7e0", 0.42)
     picture.fill(picture.noise(150, octaves=5, seed=9) ** 4, "#ff5fb0", 0.3)
     stars = np.zeros_like(picture.x)
-    stars[tuple(generator.integers(0, 1024, (2, 420)))] = generator.random(420) ** 3
-    picture.fill(picture.blur(stars, 0.5) * 9 + picture.blur(stars, 2) * 30, "#fff4ff")
+    stars[tuple(generator.integers(0, 2048, (2, 420)))] = generator.random(420) ** 3
+    picture.fill(picture.blur(stars, 0.5) * 36 + picture.blur(stars, 2) * 120, "#fff4ff")
     for tallest, dark, light in ((150, "#3b1768", "#7b3fb5"), (95, "#1d0c42", "#51299a"), (50, "#0d0626", "#2c1866")):
         for x in generator.permutation(np.arange(0, 530, 24)):
             height = tallest * generator.uniform(0.5, 1) * (0.75 + abs(x - 256) / 256)
@@ -171,7 +179,8 @@ def save_all(folder: Path) -> None:
     save_atlas(folder / "sprites", small | {name: button(name) for name in ("pause", "home")})
     save_font(folder / "display")
     tray().save(folder / "tray.png")
-    panel(314, 108).save(folder / "panel_wide.png")
-    panel(154, 214).save(folder / "panel_tall.png")
+    panel(314, 112).save(folder / "panel_wide.png")
+    panel(156, 214).save(folder / "panel_tall.png")
+    ribbon().save(folder / "ribbon.png")
     logo().save(folder / "logo.png")
     sky().save(folder / "sky.jpg")

@@ -104,7 +104,11 @@ class Picture:
         rgba = color(paint)
         cover = np.clip(np.asarray(mask, np.float32) * rgba[..., 3] * alpha, 0, 1)[..., None]
         opaque = np.concatenate([rgba[..., :3], np.ones_like(rgba[..., 3:])], axis=-1)
-        self.pixels += (opaque - self.pixels) * cover
+        cover, opaque = np.broadcast_to(cover, (*self.x.shape, 1)), np.broadcast_to(opaque, self.pixels.shape)
+        rows, columns = np.flatnonzero(cover.any(axis=(1, 2))), np.flatnonzero(cover.any(axis=(0, 2)))
+        if rows.size:  # most masks cover a small part of the picture
+            part = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+            self.pixels[part] += (opaque[part] - self.pixels[part]) * cover[part]
 
     def glow(self, mask: Array, paint: Paint, radius: float, alpha: float = 1, *, offset: Point = (0, 0)) -> None:
         """A blurred fill: a halo, or with a dark paint and an `offset`, a shadow."""
