@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from simulator.device.texture_rules import next_power_of_two
+
 Size = tuple[int, int]
+
+LARGE = 512 * 256  # pixels: a rectangle that may have a page to itself
+WORTH_A_PAGE = 256 * 256  # the pixels that this must save
 
 
 class Layout(NamedTuple):
@@ -23,21 +28,30 @@ def lay_out(sizes: list[Size], largest: int, gap: int, *, grid: int = 1, square_
     shapes.sort(key=lambda shape: (shape[0] * shape[1], max(shape), shape[1]))
     cells = {index: (-(-(w + gap) // grid) * grid, -(-(h + gap) // grid) * grid) for index, (w, h) in enumerate(sizes)}
     waiting = dict(sorted(cells.items(), key=lambda item: (-item[1][1], -item[1][0])))
+    padded = ([next_power_of_two(side) for side in size] for size in sizes)
+    alone = [max(size) ** 2 if square_from else size[0] * size[1] for size in padded]
 
     pages = []
     while waiting:
         fitting = _fill(waiting, sides[-1] + gap, sides[-1] + gap)
         if not fitting:
             raise ValueError(f"A rectangle is larger than {largest}×{largest}.")
-        chosen = {index: waiting.pop(index) for index in fitting}
-        area = sum(width * height for width, height in chosen.values())
-        for width, height in shapes:
-            if (width + gap) * (height + gap) >= area:
-                places = _fill(chosen, width + gap, height + gap)
-                if len(places) == len(chosen):
-                    pages.append(Layout(width, height, places))
-                    break
+        page = _smallest({index: waiting[index] for index in fitting}, shapes, gap)
+        # A backdrop of 512×512 and one button would double a page, and cost more than they did loose.
+        first = max(fitting, key=alone.__getitem__)
+        wasted = page.width * page.height - sum(alone[index] for index in fitting)
+        if alone[first] >= LARGE and wasted >= WORTH_A_PAGE:
+            page = _smallest({first: waiting[first]}, shapes, gap)
+        pages.append(page)
+        waiting = {index: cell for index, cell in waiting.items() if index not in page.places}
     return pages
+
+
+def _smallest(cells: dict[int, Size], shapes: list[Size], gap: int) -> Layout:
+    area = sum(width * height for width, height in cells.values())
+    roomy = ((width, height) for width, height in shapes if (width + gap) * (height + gap) >= area)
+    pages = (Layout(width, height, _fill(cells, width + gap, height + gap)) for width, height in roomy)
+    return next(page for page in pages if len(page.places) == len(cells))
 
 
 def _fill(cells: dict[int, Size], page_width: int, page_height: int) -> dict[int, tuple[int, int]]:

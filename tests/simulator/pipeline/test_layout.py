@@ -30,3 +30,8 @@ def test_pages_are_no_larger_than_they_need_be():
 
     assert shapes([(30, 30)] * 8) == [(128, 64)]
     assert shapes([(1024, 1024), (10, 30)]) == [(1024, 1024), (16, 32)]
+
+
+def test_a_large_picture_does_not_double_a_page_for_a_small_one():
+    assert [page[:2] for page in lay_out([(512, 512), (16, 16), (14, 16)], 1024, 2)] == [(512, 512), (32, 16)]
+    assert [page[:2] for page in lay_out([(320, 480)] * 3 + [(16, 16)], 1024, 2)] == [(1024, 512)]
