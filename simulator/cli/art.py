@@ -21,11 +21,11 @@ def check(
 
     from simulator.cli import art_output
     from simulator.device.profile import load_profile
-    from simulator.driver.loader import find_game
     from simulator.pipeline import checking
+    from simulator.pipeline.game_art import art_folder
 
     profiles = [load_profile(name) for name in device or ["iphone"]]
-    folder = Path(game) if Path(game).is_dir() else find_game(game).folder
+    folder = art_folder(game)
     with art_output.progress_bar() as progress:
         reports = [checking.check(folder, profile, progress) for profile in profiles]
     ok = not any(report.breaches for report in reports)
@@ -39,7 +39,7 @@ def check(
 
 
 def pack(
-    folder: Annotated[Path, typer.Argument(help="A game's folder, or any folder of pictures.")],
+    folder: Annotated[Path, typer.Argument(help="A game's file or folder, or any folder of pictures.")],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="The folder to write.", show_default="packed/ among the pictures"),
@@ -53,7 +53,10 @@ def pack(
     from simulator.cli import art_output
     from simulator.device.profile import load_profile
     from simulator.pipeline import packing
+    from simulator.pipeline.game_art import art_folder
 
+    if folder.is_dir() or (folder.suffix == ".py" and folder.is_file()):
+        folder = art_folder(folder)
     with art_output.progress_bar() as progress:
         packed = packing.pack(folder, output, format=format, device=device, fit=fit, force=force, progress=progress)
     art_output.show_packed(packed, load_profile(device))

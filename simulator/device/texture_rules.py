@@ -67,7 +67,7 @@ def breaches(image: Image, profile: Profile, name: str | None = None) -> list[Br
             found.append(Breach("power_of_two", f"{what}; {rule}. {mend}, or leave the mipmaps out."))
     if image.format in _PVRTC_SMALLEST and profile.pvrtc_square and image.width != image.height:
         side = max(padded)
-        mend = f"Pad it to {side}×{side}, or run `pocketsim pack --format {image.format}`."
+        mend = f"Pad it to {side}×{side}, or run `pocketsim pack --format {image.format.removesuffix('4')}`."
         found.append(Breach("square", f"{what}; the {profile.name} needs PVRTC to be square. {mend}"))
     return found
 

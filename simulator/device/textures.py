@@ -81,5 +81,5 @@ class TextureMemory:
             f"Texture memory ran out at {image.name}: the game needs {size_in_words(self.bytes + cost)}, and the "
             f"{self._profile.name}'s {self._profile.texture_memory_mb:g} MiB leave {size_in_words(self.budget)} beside "
             f"the frame buffer. The largest are {listed}. Call self.unload(name) on what is out of sight, "
-            "or run `pocketsim pack --format pvrtc4`."
+            "or run `pocketsim pack --format pvrtc`."
         )

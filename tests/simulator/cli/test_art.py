@@ -57,6 +57,15 @@ def test_check_exits_1_if_any_device_is_breached(pocketsim, tmp_path):
     assert [device["ok"] for device in report["devices"]] == [True, False]
 
 
+def test_check_and_pack_follow_a_game_to_its_assets(pocketsim, tmp_path):
+    put(tmp_path / "other/game.py", GAME.replace("Game(Play)", 'Game(Play, assets="../game/assets")'))
+    assert all("2 textures" in pocketsim(f"check {game}").stdout for game in ("other", "other/game.py"))
+    assert "Packed 2 pictures" in pocketsim("pack other/game.py").stdout
+    put(tmp_path / "other/game.py", GAME.replace("Game(Play)", "Game(Play, assets=ART)"))
+    with pytest.raises(PocketsimError, match="Give that folder instead"):
+        pocketsim("check other/game.py")
+
+
 def test_a_packed_game_looks_the_same(pocketsim):
     def picture():
         with Simulator("game/game.py") as sim:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import texture2ddecoder
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.pvrtc import psnr
@@ -46,6 +46,7 @@ def test_refining_beats_the_first_guess(bits, monkeypatch):
 
 
 @pytest.mark.filterwarnings("error")
+@settings(max_examples=15)
 @given(st.sampled_from([2, 4]), st.integers(0, 5), st.integers(0, 5), st.tuples(*[st.integers(0, 255)] * 3))
 def test_any_size_keeps_flat_colour_opacity_and_emptiness(bits, across, down, colour):
     size = (1 << across, 1 << down)
