@@ -1,0 +1,78 @@
+"""Where the monkey touches: at what is drawn, and most at what it has tried least."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from random import Random
+
+from engine.geometry import Vec
+from simulator.driver import queries
+from simulator.driver.drawn import Drawn
+from simulator.driver.session import Session
+from simulator.testing.targets import things_on_screen
+
+_APPEAL = {"text": 3.0, "sprite": 2.0, "shape": 1.0}
+_OUT_OF_REACH = 0.03  # a blocked button is worth a try, since it must do nothing
+_ANYWHERE = 0.12  # the share of touches that are not aimed
+_LARGE = 80  # points; a thing this wide and tall has places besides its middle
+
+Kind = tuple[str, str, str]  # a layer's name, and the kind and likeness of a thing that it draws
+Spot = tuple[int, int]
+
+
+class Aim:
+    def __init__(self, session: Session, random: Random) -> None:
+        self._session, self._random = session, random
+        self._tried: Counter[Kind] = Counter()
+        self._exits: set[Kind] = set()  # those after which the stack changed
+        self._last: tuple[Kind, list[object]] | None = None
+        self._frame, self._groups = -1, dict[Kind, list[Drawn]]()
+        self.lingers = False
+        """Whether to keep off the buttons that lead away."""
+
+    def point(self) -> Spot:
+        groups, random = self._look(), self._random
+        if not groups or random.random() < _ANYWHERE:
+            return self.anywhere()
+        kind = random.choices(list(groups), [self._weight(*group) for group in groups.items()])[0]
+        thing = random.choice(groups[kind])
+        self._tried[kind] += 1
+        self._last = kind, list(self._session.device.layers)
+        if random.random() < (0.8 if min(thing.rect.size) > _LARGE else 0.15):
+            left, top, width, height = thing.rect
+            return self.on_screen(Vec(left + width * random.random(), top + height * random.random()))
+        return self.on_screen(thing.point)
+
+    def anywhere(self) -> Spot:
+        """Edges and corners come up often."""
+        width, height = self._session.device.viewport.size
+        return self.on_screen(Vec(width * self._random.uniform(-0.1, 1.1), height * self._random.uniform(-0.1, 1.1)))
+
+    def on_screen(self, point: Vec) -> Spot:
+        x, y = self._session.device.viewport.clamp(point)
+        return round(x), round(y)
+
+    def _look(self) -> dict[Kind, list[Drawn]]:
+        device = self._session.device
+        if self._frame != device.frame:
+            if self._last and self._last[1] != device.layers:
+                self._exits.add(self._last[0])
+            self._frame, self._groups, self._last = device.frame, defaultdict(list), None
+            for thing in things_on_screen(self._session):
+                self._groups[type(thing.layer).__name__, thing.kind, _likeness(thing)].append(thing)
+        return self._groups
+
+    def _weight(self, kind: Kind, things: list[Drawn]) -> float:
+        weight = _APPEAL[things[0].kind] * math.sqrt(len(things)) / (1 + self._tried[kind])
+        if queries.obstacle(self._session, things[-1]):
+            return weight * _OUT_OF_REACH
+        return weight * (0.05 if self.lingers and kind in self._exits else 1)
+
+
+def _likeness(thing: Drawn) -> str:
+    """A score is no news each time that it changes."""
+    if thing.kind == "shape":
+        return f"{int(math.log2(1 + thing.rect.width))} {int(math.log2(1 + thing.rect.height))}"
+    return re.sub(r"\d+", "", thing.name) if thing.kind == "text" else thing.name

@@ -1,0 +1,200 @@
+"""What the monkey does next."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from random import Random
+
+from engine.events import GESTURE, HANDLERS
+from engine.geometry import Vec
+from engine.input.sensors import SENSORS
+from engine.input.strokes import STROKE_SHAPES
+from engine.orientation import FLAT, ORIENTATIONS
+from simulator.driver.session import Session
+from simulator.testing.monkey.aim import Aim, Spot
+from simulator.testing.steps import Step, by_finger, call, wait
+
+# Each antic's weight, and the handlers that earn it a larger one when a layer has them.
+_ANTICS: dict[str, tuple[float, float, set[str]]] = {
+    "tap": (40, 40, set()),
+    "double_tap": (2, 8, {"on_double_tap"}),
+    "long_press": (1, 6, {"on_long_press"}),
+    "swipe": (5, 25, {"on_swipe", "on_pan", "on_touch_moved", "on_input"}),
+    "stroke": (1, 20, {"on_stroke"}),
+    "pinch": (1, 10, {"on_pinch", "on_twist"}),
+    "chord": (4, 4, set()),
+    "hold": (5, 10, {"on_pan", "on_touch_moved", "on_input"}),
+    "rotate": (2, 3, {"on_rotate"}),
+    "tilt": (3, 12, {"on_accelerate"}),
+    "shake": (0.3, 3, {"on_shake"}),
+    "sense": (0.3, 4, {sensor.handler for sensor in SENSORS.values()}),
+    "interrupt": (1, 2, {"on_suspend", "on_resume", "on_memory_warning"}),
+    "leave": (0.15, 0.3, {"on_terminate"}),
+    "idle": (0.7, 0.7, set()),
+}
+_UPSETS = ("rotate", "interrupt", "leave")  # these cancel fingers, so they come oftener while one is down
+_PLAYED_WITH = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE} | {"on_touch_moved", "on_input"}
+_PAUSES = (0, 0, 1, 2, 4, 8, 12, 20, 30)
+_TYPED = ("a", "Ada", "42", " ", "\b", "\b\b\b\b\b", "\n", "\n", "é€", "W" * 24, "<'\"%s{}\\")
+
+
+class Antics:
+    """An endless run of steps. Each is chosen by looking at the game, so make it before asking for the next."""
+
+    def __init__(self, session: Session, random: Random) -> None:
+        self._device, self._random, self._aim = session.device, random, Aim(session, random)
+        self._numbers = itertools.count()
+        self._held: dict[int, Spot] = {}
+        # Each run has a temper of its own: one that never rotates gets further than one that does everything.
+        self._temper = {name: 1 if name == "tap" else random.choice((0.1, 1, 1, 2)) for name in _ANTICS}
+        self._lingers = random.random() < 0.5
+
+    def __iter__(self) -> Iterator[Step]:
+        device, random = self._device, self._random
+        yield wait(1)
+        while True:
+            if not device.running:
+                yield from self._lift(list(self._held))
+                yield call("relaunch")
+            elif not device.active and random.random() < 0.8:
+                yield call("resume")
+            elif device.keyboard.visible and random.random() < 0.5:
+                yield call("type", random.choice(_TYPED))
+            else:
+                yield from getattr(self, f"_{self._choose()}")()
+                yield from self._fidget()
+            yield wait(random.choice(_PAUSES))
+
+    def _choose(self) -> str:
+        entries = [layer._entry for layer in self._device.layers if layer._entry.has_focus]
+        handlers = {name for entry in entries for name in entry.handlers}
+        self._aim.lingers = self._lingers and bool(handlers & (_PLAYED_WITH | {"on_accelerate"}))
+        weights = [
+            (keen if handlers & wanted else usual) * self._temper[name] * (4 if self._held and name in _UPSETS else 1)
+            for name, (usual, keen, wanted) in _ANTICS.items()
+        ]
+        return self._random.choices(list(_ANTICS), weights)[0]
+
+    def _tap(self) -> Iterator[Step]:
+        yield call("tap", *self._aim.point())
+
+    def _double_tap(self) -> Iterator[Step]:
+        yield call("double_tap", *self._aim.point())
+
+    def _long_press(self) -> Iterator[Step]:
+        yield call("long_press", *self._aim.point())
+
+    def _swipe(self) -> Iterator[Step]:
+        start = self._aim.point()
+        yield call("drag" if self._random.random() < 0.1 else "swipe", start, self._away_from(start))
+
+    def _stroke(self) -> Iterator[Step]:
+        """Mostly a shape that a layer is looking for."""
+        random, viewport = self._random, self._device.viewport
+        trackers = [layer._entry.gestures for layer in self._device.layers]
+        known = [tracker._recognizer for tracker in trackers if tracker and tracker._recognizer]
+        shapes = [shape for one in known for shape in zip(one._names, one._outlines, strict=True)]
+        if not shapes or random.random() < 0.2:
+            scribble = [self._aim.anywhere() for _ in range(random.randint(2, 12))]
+            yield call("stroke", random.choice([scribble, random.choice(list(STROKE_SHAPES))]))
+            return
+        name, (_, positions) = random.choice(shapes)
+        if name in STROKE_SHAPES and random.random() < 0.7:
+            yield call("stroke", name)
+            return
+        size = min(viewport.size) * random.uniform(0.15, 0.45) / abs(positions).max()
+        yield call("stroke", [self._aim.on_screen(viewport.center + Vec(z.real, z.imag) * size) for z in positions])
+
+    def _pinch(self) -> Iterator[Step]:
+        random = self._random
+        x, y = self._device.viewport.inset(30).clamp(self._aim.point())
+        if random.random() < 0.3:
+            yield call("twist", (x, y), random.choice((-200, -45, 45, 90, 400)))
+        else:
+            yield call("pinch", (x, y), random.choice((0.1, 0.5, 2, 8)))
+
+    def _chord(self) -> Iterator[Step]:
+        """Several fingers land together, on one thing or on many, and at times more than the device tracks."""
+        random, most = self._random, self._device.profile.max_touches
+        first, fingers = self._aim.point(), []
+        for _ in range(random.choice((2, 2, 2, 2, 3, most, most + 1))):
+            fingers.append(next(self._numbers))
+            yield self._press(fingers[-1], first if random.random() < 0.3 else self._aim.point())
+        yield wait(random.choice((1, 1, 3, 12)))
+        random.shuffle(fingers)
+        for finger in fingers:
+            yield from self._lift([finger])
+            yield wait(random.choice((0, 0, 2)))
+        yield wait(1)
+
+    def _hold(self) -> Iterator[Step]:
+        """A finger that stays down through what follows."""
+        finger = next(self._numbers)
+        yield self._press(finger, self._aim.point())
+        yield wait(self._random.choice((1, 3)))
+        if self._random.random() < 0.7:
+            yield from self._slide(finger)
+
+    def _fidget(self) -> Iterator[Step]:
+        for finger in list(self._held):
+            chance = self._random.random()
+            if chance < 0.3:
+                yield from self._lift([finger])
+                yield wait(1)
+            elif chance < 0.6:
+                yield from self._slide(finger)
+
+    def _rotate(self) -> Iterator[Step]:
+        others = [name for name in ORIENTATIONS if name != self._device.held]
+        yield call("rotate", self._random.choice([*others, *others, *FLAT]))
+
+    def _tilt(self) -> Iterator[Step]:
+        yield call("tilt", *(self._random.choice((0, 1, 1, 1, 2)) * self._random.randint(-10, 10) / 10 for _ in "xyz"))
+        yield wait(self._random.choice(_PAUSES))
+
+    def _shake(self) -> Iterator[Step]:
+        yield call("shake")
+
+    def _sense(self) -> Iterator[Step]:
+        random = self._random
+        if names := [name for name in SENSORS if self._device.sensors.has(name)]:
+            name = random.choice(names)
+            if name == "proximity":  # the screen is deaf until the ear leaves it
+                yield from (call("sense", name, near=True), wait(5), call("sense", name, near=False))
+                return
+            values = {
+                key: random.choice((low, high, round(random.uniform(low, high), 2)))
+                for key, (low, high, _) in SENSORS[name].fields.items()
+            }
+            yield call("sense", name, **values)
+
+    def _interrupt(self) -> Iterator[Step]:
+        yield call(self._random.choice(("lock", "call", "memory_warning")))
+
+    def _leave(self) -> Iterator[Step]:
+        yield from map(call, self._random.choice((["home"], ["call", "answer"], ["relaunch"])))
+
+    def _idle(self) -> Iterator[Step]:
+        for _ in range(self._random.randint(2, 10)):
+            yield wait(30)
+
+    def _press(self, finger: int, spot: Spot) -> Step:
+        self._held[finger] = spot
+        return by_finger(finger, "touch_down", *spot)
+
+    def _slide(self, finger: int) -> Iterator[Step]:
+        self._held[finger] = self._away_from(self._held[finger])
+        yield from (by_finger(finger, "move", *self._held[finger]), wait(self._random.choice((1, 3, 10))))
+
+    def _lift(self, fingers: list[int]) -> Iterator[Step]:
+        for finger in fingers:
+            del self._held[finger]
+            yield by_finger(finger, "cancel" if self._random.random() < 0.1 else "up")
+
+    def _away_from(self, start: Spot) -> Spot:
+        """Another thing, or a flick along one axis."""
+        random = self._random
+        if random.random() < 0.35:
+            return self._aim.point()
+        return self._aim.on_screen(Vec(*start) + Vec.polar(90 * random.randrange(4), random.choice((30, 55, 55, 140))))

@@ -1,0 +1,54 @@
+"""`Step`: one call on a simulator, which can be made now or written into a test."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from simulator.driver.hands import Finger
+from simulator.driver.simulator import Simulator
+
+FINGER_METHODS = ("move", "up", "cancel")
+
+
+class Step(NamedTuple):
+    method: str
+    args: tuple[Any, ...]
+    options: dict[str, Any]
+    finger: int | None = None  # names the finger that `touch_down` makes, for the steps that move and lift it
+
+    @property
+    def is_wait(self) -> bool:
+        return self.method == "step"
+
+    @property
+    def is_gesture(self) -> bool:
+        """A finger is one gesture, however it moves."""
+        return not self.is_wait and self.method not in FINGER_METHODS
+
+
+def call(method: str, /, *args: Any, **options: Any) -> Step:
+    return Step(method, args, options)
+
+
+def by_finger(finger: int, method: str, /, *args: Any, **options: Any) -> Step:
+    return Step(method, args, options, finger)
+
+
+def wait(frames: int) -> Step:
+    return call("step", frames)
+
+
+class Performer:
+    """Makes steps on one simulator."""
+
+    def __init__(self, sim: Simulator) -> None:
+        self.sim = sim
+        self.fingers: dict[int | None, Finger] = {}  # those that are down
+
+    def perform(self, step: Step) -> None:
+        owner = self.fingers[step.finger] if step.method in FINGER_METHODS else self.sim
+        result = getattr(owner, step.method)(*step.args, **step.options)
+        if step.method == "touch_down":
+            self.fingers[step.finger] = result
+        elif step.method in ("up", "cancel"):
+            del self.fingers[step.finger]
