@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -92,14 +93,12 @@ class _OutlineFace:
     def __init__(self, path: Path, pixels: int) -> None:
         from PIL import ImageFont
 
-        try:
-            self._font = ImageFont.truetype(_font_file(path), pixels, layout_engine=ImageFont.Layout.BASIC)
-        except (OSError, ValueError) as error:
-            raise AssetError(f"{path.name} is not a font that can be read ({error}). Save it again as TTF.") from None
+        checked = partial(_checked, path)
+        self._font = checked(ImageFont.truetype)(_font_file(path), pixels, layout_engine=ImageFont.Layout.BASIC)
         self.line_height: float = sum(self._font.getmetrics())
-        self._length = lru_cache(maxsize=4096)(self._font.getlength)
-        self._box = lru_cache(maxsize=1024)(self._font.getbbox)
-        self._paint = lru_cache(maxsize=256 if pixels <= 128 else 0)(self._coverage)
+        self._length = lru_cache(maxsize=4096)(checked(self._font.getlength))
+        self._box = lru_cache(maxsize=1024)(checked(self._font.getbbox))
+        self._paint = lru_cache(maxsize=256 if pixels <= 128 else 0)(checked(self._coverage))
 
     def advance(self, previous: str, character: str) -> tuple[float, float]:
         length = self._length(character)
@@ -120,6 +119,18 @@ class _OutlineFace:
         image = Image.new("L", (right - left + 2, bottom - top + 2))
         ImageDraw.Draw(image).text((1 - left, 1 - top), character, 255, self._font)
         return np.asarray(image)
+
+
+def _checked(path: Path, read: Callable[..., Any]) -> Callable[..., Any]:
+    """FreeType finds a damaged glyph only when it is first used."""
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        try:
+            return read(*arguments, **options)
+        except (OSError, ValueError) as error:
+            raise AssetError(f"{path.name} is not a font that can be read ({error}). Save it again as TTF.") from None
+
+    return call
 
 
 def _font_file(path: Path) -> io.BytesIO:

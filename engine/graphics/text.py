@@ -44,7 +44,10 @@ def measure(painter: Painter, text: str, style: Style, width: float | None) -> V
 
 
 def stamp(painter: Painter, text: str, style: Style, color: RGBA, detail: int) -> Stamp:
-    face, unit = face_for(find_font(painter, style.font), style.size, style.bold, painter.scale, detail)
+    font = find_font(painter, style.font)
+    face, unit = face_for(font, style.size, style.bold, painter.scale, detail)
+    pages = font.pages if isinstance(font, BitmapFont) else ()
+    refused = {painter.catalog.texture(page) for page in pages if not painter.hold(page)}  # the phone draws them white
     if not unit:
         return [b""]
     lines = _lines(face, text, style.box[0] / unit if style.box else None)
@@ -68,7 +71,7 @@ def stamp(painter: Painter, text: str, style: Style, color: RGBA, detail: int) -
             if picture := face.picture(painter.catalog, character):
                 dx, dy, place = picture
                 box = (round(pen + kerning) + dx) * unit, (line_top + dy) * unit, place[3] * unit, place[4] * unit
-                pieces.append((box, place))
+                pieces.append((box, None if place[0] in refused else place))
             pen, previous = pen + kerning + advance, character
     tag = digest(text, style.size or 0, *(style.box or ()))
     return shapes.stamp(pieces, color, tag, painter.catalog.label("text", text))

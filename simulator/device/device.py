@@ -218,11 +218,10 @@ class Device:
         elif kind in ("home", "answer") and not self.profile.multitasking:
             self.terminate()
         else:
-            was_active = self.active
-            self._become("home" if kind == "answer" else kind)
-            if was_active:
+            if self.active:  # as on the phone, the game is told just before, and so still knows which layer has focus
                 self.touch_screen.cancel_all()
                 runtime.send("on_suspend", kind)
+            self._become("home" if kind == "answer" else kind)
             self.saved.save()
 
     def _memory_warning(self, runtime: Runtime) -> None:

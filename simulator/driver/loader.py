@@ -55,7 +55,7 @@ def find_game(game: PathLike) -> GameFile:
     if not isinstance(game, (str, os.PathLike)):
         mend = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
         raise GameError(f"{game!r} is not a game. {mend}")
-    text, path = os.fspath(game), Path(game).expanduser()
+    text, path = os.fspath(game), Path(os.path.expanduser(game))
     # A folder of other things, such as results, does not hide the bundled game of its name.
     if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or any(path.glob("*.py")))):
         return _game_at(path)

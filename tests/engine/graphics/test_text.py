@@ -1,10 +1,13 @@
+import random
 import tracemalloc
+from pathlib import Path
 
+import font_roboto
 import numpy as np
 import pytest
 
-from engine import Layer
-from tests.spies import drawing, play
+from engine import AssetError, Layer, PocketsimWarning
+from tests.spies import drawing, play, write, write_picture
 
 LONG = "The quick brown fox jumps over the lazy dog, twice over."
 
@@ -104,3 +107,31 @@ def test_text_and_curves_stay_sharp_when_magnified():
             draw(canvas, 15)
 
     assert (drawing(magnified).screenshot() == drawing(lambda canvas: draw(canvas, 30)).screenshot()).all()
+
+
+def test_a_font_with_damaged_glyphs_is_an_asset_error(tmp_path):
+    sound, errors = Path(font_roboto.Roboto).read_bytes(), []
+    for seed in range(12):
+        data, generator = bytearray(sound), random.Random(seed)
+        for _ in range(5000):
+            data[generator.randrange(len(data) // 8, len(data))] = generator.randrange(256)
+        (tmp_path / f"torn{seed}.ttf").write_bytes(data)
+        try:
+            drawing(lambda canvas, seed=seed: canvas.text(LONG, font=f"torn{seed}"), assets=tmp_path).screenshot()
+        except AssetError as error:
+            errors.append(f"torn{seed}.ttf" in str(error))
+    assert errors and all(errors)
+
+
+def test_a_bitmap_font_too_large_for_the_phone_is_drawn_white(tmp_path):
+    write_picture(tmp_path / "wide.png", (2048, 8))
+    source = """
+        info size=8
+        common lineHeight=8
+        page id=0 file="wide.png"
+        char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 page=0
+    """
+    write(tmp_path / "wide.fnt", source)
+    with pytest.warns(PocketsimWarning, match="draws it white"):
+        sim = drawing(lambda canvas: canvas.text("A", font="wide"), assets=tmp_path, limits="warn")
+    assert sim.screenshot()[4, 4].tolist() == [255, 255, 255]

@@ -1,5 +1,6 @@
 import pytest
 
+from engine import PauseOverlay
 from simulator import Simulator
 from tests.spies import LIFE, TOUCHES, play, spy, write
 
@@ -75,3 +76,11 @@ def test_an_interruption_that_cannot_happen_says_what_to_call():
     sim.home()
     with pytest.raises(TypeError, match=r"sim\.relaunch\(\)"):
         sim.resume()
+
+
+def test_on_suspend_can_pause_a_game_unless_it_is_paused_already():
+    sim = play(spy(suspend=lambda layer, _: layer.has_focus and layer.stack.push(PauseOverlay())))
+    for _ in range(2):
+        sim.call()
+        sim.resume()
+    assert sim.layer_names == ["Spy", "PauseOverlay"]

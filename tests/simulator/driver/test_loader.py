@@ -41,6 +41,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
         ("games/mine/__init__.py", "games.mine"),
         ("games/mine.py", "games.mine"),
         ("mes jeux/été v1.2.py", "mes jeux/été v1.2.py"),
+        ("~draft/game.py", "~draft"),
         ("engine.py", "engine.py"),
         ("random.py", "random.py"),
     ],
