@@ -1,0 +1,106 @@
+"""Runs the code in the README and the manual, and checks their links and the list of names."""
+
+import inspect
+import re
+import sys
+import types
+from pathlib import Path
+
+import pytest
+
+import engine
+import simulator
+from engine import Game, Layer
+from simulator import Simulator
+from tests.spies import write, write_picture, write_sound
+
+ROOT = Path(__file__).parent.parent
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def text_of(page):
+    return PAGES[page].read_text(encoding="utf-8")
+
+
+def python_blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+
+
+def exercise(game):
+    with Simulator(game) as sim:
+        sim.step(30)
+        sim.tap(sim.viewport.center)
+        sim.swipe(sim.viewport.at(0.3, 0.3), sim.viewport.at(0.7, 0.3))
+        sim.pinch(sim.viewport.center)
+        sim.rotate("landscape")
+        sim.step(90)
+        assert sim.frame > 30
+
+
+def run_tests(pytester, path):
+    result = pytester.runpytest_inprocess(path, "-p", "no:cacheprovider", "--pocketsim-update-screenshots")
+    assert result.ret == 0 and result.parseoutcomes()["passed"]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if python_blocks(page)])
+def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
+    """A block that starts with `# name.py` is that file. The others share one module, in order."""
+    folder, source = pytester.path, ""
+    write_picture(folder / "assets" / "ship.png")
+    write_sound(folder / "assets" / "pop.wav")
+    module = types.ModuleType("page")
+    module.__file__ = str(folder / "page.py")
+    monkeypatch.setitem(sys.modules, "page", module)
+    Simulator("gems").screenshot()  # an in-process pytest forgets what it imports, and numba cannot be loaded twice
+    for block in python_blocks(page):
+        if named := re.match(r"# (\S+\.py)\n", block):
+            path = write(folder / named[1], block)
+            if path.name.startswith("test_"):
+                run_tests(pytester, path)
+            elif re.search(r"^game = ", block, re.MULTILINE):
+                exercise(path)
+            continue
+        before, source = dict(vars(module)), source + block
+        exec(compile(block, page, "exec"), vars(module))
+        new = [value for name, value in vars(module).items() if before.get(name) is not value]
+        for value in new:
+            is_own_layer = isinstance(value, type) and issubclass(value, Layer) and value.__module__ == "page"
+            if isinstance(value, Game):
+                exercise(value)
+            elif is_own_layer and len(inspect.signature(value.__init__).parameters) == 1:
+                exercise(Game(Layer, value, assets=folder))
+    if re.search(r"^def test_", source, re.MULTILINE):
+        run_tests(pytester, write(folder / "test_page.py", source))
+
+
+def test_the_minimal_game_takes_at_most_15_lines():
+    lines = [line for line in python_blocks("README.md")[0].splitlines()[1:] if line.strip()]
+    assert lines[-1] == "game = Game(Play)" and len(lines) <= 15
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)", text_of(page)):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists(), target
+        if heading:
+            headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w-]", "", text.lower().replace(" ", "-")) for text in headings]
+
+
+def test_the_readme_links_to_every_page():
+    assert [page for page in PAGES if page != "README.md" and f"(docs/{page})" not in text_of("README.md")] == []
+
+
+def test_the_api_page_has_every_public_name():
+    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text_of("api.md")))))
+    documented |= {"exit_code"}  # for the command alone
+    for package in (engine, simulator):
+        for name in package.__all__:
+            value = getattr(package, name)
+            if name in ("Image", "Frame"):  # they also carry what the renderers need
+                assert name in documented
+                continue
+            own = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith(package.__name__)]
+            members = {member for base in own for member in vars(base) if not member.startswith("_")}
+            assert {name, *members} - documented == set(), name
