@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from engine.graphics.canvas import Canvas
 
 MAX_COUNT = 1_000_000
+_ROTATION, _BOX, _COLOR = (QUAD.fields[name][1] // 4 for name in ("rotation", "left", "color"))  # type: ignore[index]
 
 
 class _Column:
@@ -25,21 +27,28 @@ class _Column:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, batch: SpriteBatch, owner: type | None = None) -> NDArray[Any]:
+    def __get__(self, batch: SpriteBatch | None, owner: type | None = None) -> NDArray[Any]:
         return self if batch is None else batch._arrays[self._name]  # type: ignore[return-value]
 
     def __set__(self, batch: SpriteBatch, value: Any) -> None:
         array = batch._arrays[self._name]
         if value is array:
             return
-        if self._name == "colors":
-            value = np.clip(rgba(value) if isinstance(value, str) else value, 0, 255)
-            array = array[:, :3] if value.shape[-1:] == (3,) else array
+        is_color = self._name == "colors"
         try:
-            array[...] = value
+            numbers = np.asarray(rgba(value) if is_color and isinstance(value, str) else value)
+        except ValueError as error:  # a ragged list, or no colour's name
+            raise BadValueError(f"Cannot set the {self._name} of {batch!r}: {error}") from None
+        if numbers.dtype.kind not in "biuf" or (is_color and np.isnan(numbers).any()):
+            raise BadValueError(f"The {self._name} of {batch!r} take numbers, not {reprlib.repr(value)}.")
+        if is_color:
+            numbers = numbers.clip(0, 255)
+            array = array[:, :3] if numbers.shape[-1:] == (3,) else array
+        try:
+            array[...] = numbers
         except ValueError:
             raise BadValueError(
-                f"This batch's {self._name} have the shape {array.shape}, not {np.shape(value)}. "
+                f"This batch's {self._name} have the shape {array.shape}, not {numbers.shape}. "
                 "To change the number of sprites, call resize(count) first."
             ) from None
 
@@ -56,6 +65,7 @@ class SpriteBatch:
     def __init__(self, name: Picture, count: int, **options: Any) -> None:
         self._shown = options.pop("visible", True)
         self._sprite = Sprite(name, **options)
+        require_finite(repr(self._sprite), x=self._sprite.x, y=self._sprite.y, rotation=self._sprite.rotation)
         self._arrays: dict[str, NDArray[Any]] = {}
         self.resize(count)
 
@@ -74,12 +84,13 @@ class SpriteBatch:
         for name, old in self._arrays.items():
             arrays[name][: len(old)] = old[:count]
         self._arrays = arrays
-        self._quads = np.zeros(count, QUAD)
+        self._words = np.zeros((count, QUAD.itemsize // 4), np.uint32)  # the quads
+        self._unscaled = np.ones(count, np.float32).tobytes()
         self._tail = b""
         self._scaled = False
 
     def __len__(self) -> int:
-        return len(self._quads)
+        return len(self._words)
 
     def __hash__(self) -> int:
         return hash(self._sprite)
@@ -91,25 +102,25 @@ class SpriteBatch:
         painter, sprite, arrays = canvas._painter, self._sprite, self._arrays
         if sprite._token is not painter.token:
             sprite._prepare(painter)
-        shown = arrays["visible"]
-        if not shown.any():
+        shown = np.count_nonzero(arrays["visible"])
+        if not shown:
             return
-        words = self._quads.view(np.uint32).reshape(len(self), -1)
-        floats = words.view(np.float32)
-        scaled = bool((arrays["scales"] != 1).any())
+        for name in ("positions", "rotations", "scales"):
+            if not np.vdot(arrays[name], arrays[name]) < MAX_COORDINATE**2:  # one quick pass, which NaN fails too
+                self._reject(name)
+        words, floats = self._words, self._words.view(np.float32)
+        scaled = arrays["scales"].tobytes() != self._unscaled
         if sprite._tail != self._tail or (self._scaled and not scaled):
             words[:] = np.frombuffer(WHOLE.pack(0, 0, 0, sprite._tail), np.uint32)
         self._tail, self._scaled = sprite._tail, scaled
-        for name in ("positions", "rotations", "scales") if scaled else ("positions", "rotations"):
-            if not np.abs(arrays[name]).max() <= MAX_COORDINATE:
-                self._reject(name)
         words.view(np.uint64)[:, 0] = arrays["positions"].view(np.uint64)[:, 0]
-        floats[:, 2] = arrays["rotations"]
-        words[:, 9] = arrays["colors"].view(np.uint32)[:, 0]
+        floats[:, _ROTATION] = arrays["rotations"]
+        words[:, _COLOR] = arrays["colors"].view(np.uint32)[:, 0]
         if scaled:
-            for column, length in enumerate(sprite._box(), 3):
-                np.multiply(arrays["scales"], length, out=floats[:, column])
-        painter.write((words if shown.all() else words.compress(shown, axis=0)).data.cast("B"))
+            box = np.frombuffer(sprite._tail, np.float32, 4)[:, None]
+            with np.errstate(all="ignore"):  # a hidden sprite may hold anything
+                np.multiply(box, arrays["scales"], out=floats[:, _BOX : _BOX + 4].T, order="C")
+        painter.write((words if shown == len(words) else words.compress(arrays["visible"], axis=0)).data.cast("B"))
 
     def _reject(self, name: str) -> None:
         """Raise for the first impossible value, unless only hidden sprites have one."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, NoReturn
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from engine.assets.image import Image
 from engine.errors import BadUseError
@@ -12,7 +13,7 @@ from engine.geometry import Rect
 from engine.graphics import matrix
 from engine.graphics.catalog import Catalog
 from engine.graphics.display_list import IDENTITY, Box, DisplayList, Matrix, State
-from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, digest
+from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, WHOLE, digest, heads_are_modest
 
 if TYPE_CHECKING:
     from engine.entry import Entry
@@ -100,20 +101,21 @@ class Painter:
         """Add to the frame's checksum something that the game asked for and no quad's tag covers."""
         self._notes += digest(text, *numbers).to_bytes(2, "little")
 
-    @contextmanager
-    def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> Iterator[None]:
-        self.write(b"")
-        outer, start = (self.matrix, self.clip), len(self._data)
-        self._set_state(new_matrix, clip)
+    def draw_sprites(self, sprites: list[Any]) -> bool:
+        """The hot path. Draws nothing and returns False unless they are all sprites in ordinary places."""
+        token, pack = self.token, WHOLE.pack
         try:
-            yield
-        finally:
-            self._set_state(*outer)
-            if alpha != 1:
-                opacities = slice(start + ALPHA_OFFSET, None, QUAD_SIZE)
-                faded = {value: int(value * alpha + 0.5001) for value in set(self._data[opacities])}
-                table = bytes.maketrans(bytes(faded), bytes(faded.values()))
-                self._data[opacities] = self._data[opacities].translate(table)
+            quads = b"".join(
+                [pack(s.x, s.y, s.rotation, s._tail) for s in sprites if s._token is token or s._prepare(self)]
+            )
+        except (AttributeError, OverflowError, struct.error):
+            return False
+        if modest := heads_are_modest(quads):
+            self.write(quads)
+        return modest
+
+    def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> AbstractContextManager[None]:
+        return _Within(self, new_matrix, clip, alpha)
 
     @contextmanager
     def untagged(self) -> Iterator[None]:
@@ -128,3 +130,25 @@ class Painter:
         if new_matrix != self.matrix or clip != self.clip:
             self.matrix, self.clip = new_matrix, clip
             self._states.append(State(len(self._data) // QUAD_SIZE, new_matrix, clip))
+
+
+class _Within:
+    """`Painter.state`. A class, since a generator costs several times as much to enter."""
+
+    __slots__ = ("_alpha", "_inner", "_outer", "_painter", "_start")
+
+    def __init__(self, painter: Painter, new_matrix: Matrix, clip: Box | None, alpha: float) -> None:
+        self._painter, self._inner, self._alpha = painter, (new_matrix, clip), alpha
+
+    def __enter__(self) -> None:
+        painter = self._painter
+        painter.write(b"")  # refused outside on_render
+        self._outer, self._start = (painter.matrix, painter.clip), len(painter._data)
+        painter._set_state(*self._inner)
+
+    def __exit__(self, *exception: object) -> None:
+        self._painter._set_state(*self._outer)
+        if self._alpha != 1:
+            data, opacities = self._painter._data, slice(self._start + ALPHA_OFFSET, None, QUAD_SIZE)
+            faded = {value: int(value * self._alpha + 0.5001) for value in set(data[opacities])}
+            data[opacities] = data[opacities].translate(bytes.maketrans(bytes(faded), bytes(faded.values())))

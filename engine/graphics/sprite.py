@@ -7,17 +7,19 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
+import numpy as np
+
 from engine import context
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.image import Frame, Image
 from engine.assets.library import Library
 from engine.assets.loading import load_image
-from engine.errors import BadUseError, choose
+from engine.errors import BadUseError, BadValueError, choose
 from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
 from engine.graphics import matrix
-from engine.graphics.color import Color, opacity, rgba
+from engine.graphics.color import Color, rgba
 from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, SMOOTH, SOLID, TURNED
-from engine.graphics.quads import TAIL, digest, require_finite
+from engine.graphics.quads import TAIL, both_finite, digest, require_finite
 
 if TYPE_CHECKING:
     from engine.graphics.batch import SpriteBatch
@@ -33,7 +35,7 @@ def find_frame(picture: Picture, premultiplied: bool = False) -> Frame:
     if isinstance(picture, os.PathLike) or (isinstance(picture, str) and os.path.isabs(picture)):
         frame = Frame.whole(load_image(Path(picture), premultiplied=premultiplied), Path(picture).stem)
     elif isinstance(picture, str):
-        frame = context.library().frame(picture, premultiplied)
+        frame = context.asset(lambda library: library.frame(picture, premultiplied))
     elif isinstance(picture, (Image, Frame)):
         frame = picture if isinstance(picture, Frame) else Frame.whole(picture)
     else:
@@ -67,10 +69,19 @@ class _Look(Generic[T]):
         return self if sprite is None else getattr(sprite, self._slot)  # type: ignore[return-value]
 
     def __set__(self, sprite: Sprite, value: T) -> None:
+        if isinstance(value, (list, np.ndarray)):  # a later change within it would go unnoticed
+            value = tuple(value) if getattr(value, "ndim", 1) else value.item()  # type: ignore[assignment, union-attr]
         if self._check:
             self._check(value)
         setattr(sprite, self._slot, value)
         sprite._token = None
+
+
+def _check_anchor(anchor: Anchor) -> None:
+    if not both_finite(*anchor_fractions(anchor)):
+        raise BadValueError(
+            f'The anchor is {anchor!r}. It takes a name such as "top_left", or fractions such as (0.5, 1).'
+        )
 
 
 class Sprite:
@@ -81,7 +92,11 @@ class Sprite:
         "_frame", "_fullscreen", "_scale", "_serial", "_smooth", "_tail", "_token", "_visible", "rotation", "x", "y",
     )  # fmt: skip
 
+    _anchor: Anchor
+    _blend: str
+    _color: Color
     _frame: Frame
+    _scale: Scale
     _serial: int
     _tail: bytes
     _token: object
@@ -89,7 +104,7 @@ class Sprite:
     scale: _Look[Scale] = _Look()
     alpha: _Look[float] = _Look()
     color: _Look[Color] = _Look(rgba)
-    anchor: _Look[Anchor] = _Look(anchor_fractions)
+    anchor: _Look[Anchor] = _Look(_check_anchor)
     flip_x: _Look[bool] = _Look()
     flip_y: _Look[bool] = _Look()
     blend: _Look[str] = _Look(lambda blend: choose("blend", blend, ("normal", "additive")))
@@ -123,10 +138,10 @@ class Sprite:
     ) -> None:
         self._frame = find_frame(name, premultiplied)
         self.x, self.y, self.rotation = x, y, rotation
-        self.color, self.anchor, self.blend = color, anchor, blend
-        self._scale, self._alpha, self._flip_x, self._flip_y = scale, alpha, flip_x, flip_y
+        self.color, self.anchor, self.blend, self.scale = color, anchor, blend, scale
+        self._alpha, self._flip_x, self._flip_y = alpha, flip_x, flip_y
         self._smooth, self._fullscreen, self._visible = smooth, fullscreen, visible
-        self._filled: Rect | None = None  # the viewport that it is stretched over
+        self._filled: tuple[Rect, Anchor] | None = None  # the viewport that it is stretched over, and how
         if fullscreen and (runtime := context.running.get()):
             self._fill(runtime.host.viewport)
 
@@ -189,33 +204,37 @@ class Sprite:
         return f"<{type(self).__name__} {self._frame.name!r}>" if hasattr(self, "_frame") else super().__repr__()
 
     def _fill(self, viewport: Rect) -> None:
-        if viewport != self._filled:
-            self._filled = viewport
-            self.x, self.y = viewport.at(*anchor_fractions(self.anchor))
+        if (viewport, self._anchor) != self._filled:
+            self._filled = viewport, self._anchor
+            self.x, self.y = viewport.at(*anchor_fractions(self._anchor))
+
+    def _scales(self) -> tuple[float, float]:
+        scale = self._scale
+        across, down = xy(scale) if isinstance(scale, tuple) else (scale, scale)
+        if not both_finite(across, down):
+            for value in (across, down):
+                require_finite(repr(self), scale=value)
+        return across, down
 
     def _stretch(self) -> tuple[float, float]:
         """Points to a texel, across and down."""
-        frame, scale = self._frame, self._scale
-        across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
-        require_finite(repr(self), scale=across)
-        if down is not across:
-            require_finite(repr(self), scale=down)
+        frame, (across, down) = self._frame, self._scales()
         if self._fullscreen and self._filled:
-            return across * self._filled.width / frame.source_width, down * self._filled.height / frame.source_height
+            viewport = self._filled[0]
+            return across * viewport.width / frame.source_width, down * viewport.height / frame.source_height
         return across / frame.scale, down / frame.scale
 
     def _box(self) -> tuple[float, float, float, float]:
         """The quad's left, top, width and height about the anchor. Flipping mirrors it within its untrimmed box."""
         frame = self._frame
-        (across, down), (stretch_x, stretch_y) = anchor_fractions(self._anchor), self._stretch()  # type: ignore[attr-defined]
+        (across, down), (stretch_x, stretch_y) = anchor_fractions(self._anchor), self._stretch()
         left, width = (frame.source_width - frame.left, -frame.width) if self._flip_x else (frame.left, frame.width)
         top, height = (frame.source_height - frame.top, -frame.height) if self._flip_y else (frame.top, frame.height)
-        return (
-            (left - across * frame.source_width) * stretch_x,
-            (top - down * frame.source_height) * stretch_y,
-            width * stretch_x,
-            height * stretch_y,
-        )
+        left, top = (left - across * frame.source_width) * stretch_x, (top - down * frame.source_height) * stretch_y
+        size = width * stretch_x, height * stretch_y
+        if not (both_finite(*size) and both_finite(left, top)):
+            require_finite(repr(self), width=size[0], height=size[1], anchor=max(left, top, key=abs))
+        return left, top, *size
 
     def _prepare(self, painter: Painter) -> bool:
         """Pack the tail and charge the texture. Returns whether there is anything to draw."""
@@ -226,17 +245,20 @@ class Sprite:
             return False
         if self._fullscreen:
             self._fill(painter.viewport)
-        frame, box = self._frame, self._box()
-        require_finite(repr(self), width=box[2], height=box[3], anchor=max(box[:2], key=abs))
-        flags = FIRST | SMOOTH * bool(self._smooth) | TURNED * frame.rotated | ADDITIVE * (self.blend == "additive")
+        frame, box, (across, down), catalog = self._frame, self._box(), self._scales(), painter.catalog
+        try:
+            color = rgba(self._color, self._alpha)
+        except (TypeError, ValueError):
+            raise BadValueError(
+                f"Cannot draw {self!r}: its alpha is {self._alpha!r}. It must be a number from 0 to 1."
+            ) from None
+        flags = FIRST | SMOOTH * bool(self._smooth) | TURNED * frame.rotated | ADDITIVE * (self._blend == "additive")
         if not painter.hold(frame.image):
             flags |= SOLID
         source = (frame.height, frame.width) if frame.rotated else (frame.width, frame.height)
-        scale = xy(self._scale) if isinstance(self._scale, (tuple, list)) else (self._scale, self._scale)
-        tag = digest(frame.name, scale[0] * 16, scale[1] * 16, bool(self._flip_x), bool(self._flip_y))
-        catalog = painter.catalog
+        tag = digest(frame.name, across * 16, down * 16, bool(self._flip_x), bool(self._flip_y))
         self._tail = TAIL.pack(
-            *box, frame.x, frame.y, *source, *rgba(self.color, opacity(self._alpha)),
+            *box, frame.x, frame.y, *source, *color,
             catalog.texture(frame.image), flags, catalog.label("sprite", frame.name), tag,
         )  # fmt: skip
         self._token = painter.token
