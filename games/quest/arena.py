@@ -1,0 +1,79 @@
+"""`Arena`: how a battle looks. It knows nothing of the rules."""
+
+from dataclasses import dataclass
+from random import Random
+
+from engine import Animation, Canvas, Timer, Tween, Vec
+
+from .look import GOLD, art, write
+from .sparks import Sparks
+
+HERO, FOE = Vec(100, 180), Vec(356, 180)  # where spells land
+FLOOR = 246
+
+
+@dataclass
+class Remark:
+    """Words that float up from a fighter."""
+
+    text: str
+    color: str
+    size: int
+    position: Vec
+    alpha: float = 1
+
+    def draw(self, canvas: Canvas) -> None:
+        x, y = self.position
+        write(canvas, self.text, x, round(y), self.color, self.size, anchor="top", alpha=self.alpha)
+
+
+class Arena:
+    def __init__(self, foe: str, view: str, random: Random) -> None:
+        self.view = art(f"view/{view}", 240, 160)
+        self.mage = art("battle/hero?", HERO.x + 8, FLOOR, anchor="bottom", fps=2)
+        self.monster = art(f"battle/{foe}?", FOE.x, FLOOR, anchor="bottom")
+        self.bubble = art("spell/ward?", HERO.x, HERO.y + 8, fps=10, alpha=0)
+        self.sparks = Sparks(random)
+        self.effects: list[Animation] = []
+        self.remarks: list[Remark] = []
+        self.shake = self.flash = 0.0
+
+    def remark(self, text: str, color: str, at: Vec, size: int = 16) -> None:
+        remark = Remark(text, color, size, at - (0, 40))
+        self.remarks.append(remark)
+        Tween(remark, 0.5, position=at - (0, 70))
+        Tween(remark, 0.25, delay=0.7, alpha=0, then=lambda: self.remarks.pop(0))
+
+    def cast(self, color: str) -> None:
+        self.sparks.ignite(color)
+        self.mage.play("battle/cast")
+        Timer(0.4, lambda: self.mage.play("battle/hero?"))
+
+    def effect(self, name: str, at: Vec) -> None:
+        self.effects.append(art(f"spell/{name}?", at.x, FLOOR, anchor="bottom", fps=14, loop=False))
+        self.flash = 0.35 * (name == "bolt")
+
+    def move_monster(self, dx: float) -> None:
+        self.monster.x = FOE.x + dx
+        Tween(self.monster, 0.4, x=FOE.x, ease="in_out")
+
+    def hurt(self, fighter: Animation, at: Vec, damage: int, color: str) -> None:
+        self.remark(str(damage), "white", at + (0, 10), 32)
+        self.sparks.burst(at, color, 30, 220)
+        self.shake, fighter.color = 6, "#f44"
+        Tween(fighter, 0.4, color="white")
+
+    def fell(self, fighter: Animation) -> None:
+        self.sparks.burst(fighter.rect.center, GOLD, 90, 260)
+        Tween(fighter, 0.7, delay=0.2, alpha=0, scale=(3, 0), ease="in")
+
+    def update(self, dt: float) -> None:
+        self.shake, self.flash = self.shake * -0.85, max(0, self.flash - dt)
+        self.effects = [effect for effect in self.effects if not effect.done]
+        self.sparks.update(dt)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.draw(self.view)
+        with canvas.transform(round(self.shake)):
+            canvas.draw([self.mage, self.monster, self.bubble, self.effects])
+        canvas.fade(self.flash, "white")

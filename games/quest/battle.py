@@ -1,0 +1,204 @@
+"""`Battle`: the foe's blows come on a timer, and the hero answers by drawing spells."""
+
+from itertools import cycle, product
+
+from engine import Canvas, Sound, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
+
+from .arena import FOE, HERO, Arena
+from .dialogue import Dialogue
+from .inventory import Inventory
+from .look import BLUE, GOLD, GREY, INK, RED, TRIM, Action, Key, art, bar, nothing, panel, write
+from .rules import FOES, MAX_MANA, SPELLS
+from .scene import Scene
+
+WARD_SECONDS = 3
+WARNING_SECONDS = 2
+FAIR_SCORE, PERFECT_SCORE = 0.55, 0.85
+LESSON = [Vec(*corner) for corner in stroke_shape("triangle", 170, 100, 130)]
+
+
+class Battle(Scene):
+    def __init__(self, kind: str = "slime", after_victory: Action = nothing) -> None:
+        self.kind, self.foe, self.after_victory = kind, FOES[kind], after_victory
+        self.music = "boss" if kind == "dragon" else "battle"
+        self.health = self.foe.health
+        self.countdown = self.foe.seconds + 1  # to the foe's next blow
+        self.weaknesses = cycle(self.foe.weaknesses)
+        self.weakness = next(self.weaknesses)
+        self.ward = self.time = 0.0
+        self.over = False
+        self.stroke_templates = StrokeRecognizer(min_score=0)  # so that a scribble gets an answer too
+        for spell in SPELLS.values():
+            self.stroke_templates.add(spell.shape)
+
+    def on_add(self) -> None:
+        super().on_add()
+        self.arena, self.diamond = Arena(self.kind, self.foe.view, self.random), art("diamond", color=INK)
+        self.runes = {name: art(f"rune/{spell.shape}", color=spell.color) for name, spell in SPELLS.items()}
+        self.keys = [Key("Bag", (344, 268, 62, 46), self.pause), Key("Flee", (410, 268, 62, 46), self.exit)]
+        Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
+
+    def on_suspend(self) -> None:
+        if self.stack[-1] is self and not self.over:
+            self.pause()
+
+    def pause(self) -> None:
+        self.stack += Inventory()
+
+    def on_touch_moved(self, touch: Touch) -> None:
+        before = touch.position - (touch.dx, touch.dy)
+        self.arena.sparks.trail(self.stage.to_world(before), self.stage.to_world(touch))
+
+    def on_click(self) -> None:
+        self.fizzle("Draw a shape to cast")
+
+    def on_stroke(self, stroke: Stroke) -> None:
+        name = next(name for name, spell in SPELLS.items() if spell.shape == stroke.name)
+        if stroke.score < FAIR_SCORE or name not in self.hero.found:
+            self.fizzle("Not a spell you know")
+        elif self.hero.mana < SPELLS[name].cost:
+            self.fizzle("Low on mana")
+        elif not self.over:
+            self.cast(name, perfect=stroke.score >= PERFECT_SCORE and name != "Ward")
+
+    def fizzle(self, reason: str) -> None:
+        if not self.over:
+            self.arena.sparks.ignite(GREY)
+            self.arena.remark(reason, "white", HERO)
+            Sound("sounds/fizzle").play()
+
+    def cast(self, name: str, perfect: bool) -> None:
+        spell, hero, arena = SPELLS[name], self.hero, self.arena
+        power = spell.power * hero.power * (1.25 if perfect else 1)
+        hero.mana -= spell.cost
+        hero.find("first spell")
+        arena.cast(spell.color)
+        Sound(f"sounds/{name.lower()}").play()
+        if perfect:
+            arena.remark("Perfect!", GOLD, HERO.lerp(FOE, 0.5))
+        if name == "Ward":
+            self.ward = WARD_SECONDS
+        elif name == "Mend":
+            hero.heal(round(power))
+            arena.remark(f"+{round(power)}", spell.color, HERO, 32)
+            arena.sparks.burst(HERO, spell.color, 40, 90)
+        else:
+            self.strike(name, power)
+
+    def strike(self, name: str, power: float) -> None:
+        arena, color = self.arena, SPELLS[name].color
+        factor, verdict = {self.weakness: (2, "Weak!"), self.foe.resists: (0.5, "Resists")}.get(name, (1, ""))
+        self.health -= round(power * factor)
+        if name == "Frost":
+            self.countdown = min(self.countdown + 1.5, self.foe.seconds)
+        arena.effect(name.lower(), FOE)
+        arena.move_monster(18)
+        arena.hurt(arena.monster, FOE, round(power * factor), color)
+        arena.remark(verdict, color, FOE - (0, 14))
+        if self.health <= 0:
+            self.win()
+
+    def take_blow(self) -> None:
+        hero, arena = self.hero, self.arena
+        self.countdown, self.weakness = self.foe.seconds, next(self.weaknesses)
+        arena.move_monster(-130)
+        if self.kind in ("imp", "dragon"):
+            arena.effect("fire", HERO + (50 * (self.ward > 0), 0))
+        if self.ward:
+            self.ward, hero.mana = 0, min(hero.mana + 4, MAX_MANA)
+            arena.remark("Blocked! +4 MP", SPELLS["Ward"].color, HERO)
+            arena.sparks.burst(HERO + (50, 0), SPELLS["Ward"].color, 40, 240)
+            Sound("sounds/block").play()
+            return
+        hero.health -= self.foe.blow
+        arena.hurt(arena.mage, HERO, self.foe.blow, RED)
+        self.device.vibrate()
+        Sound("sounds/hurt").play()
+        if hero.health <= 0:
+            hero.faint()
+            arena.fell(arena.mage)
+            self.end("defeat", "Healer", "You fainted! Let me take you home. It costs half your gold.", "healer?")
+
+    def win(self) -> None:
+        level, reward = self.hero.level, self.foe.reward
+        self.hero.earn(reward)
+        self.hero.find(self.kind)
+        self.after_victory()
+        self.arena.fell(self.arena.monster)
+        growth = f" You reach level {self.hero.level}!" if self.hero.level > level else ""
+        self.end("victory", "Victory", f"You win {reward} gold and {reward} XP.{growth}", "coin")
+
+    def end(self, sound: str, speaker: str, words: str, face: str) -> None:
+        self.over = True
+        Sound(f"sounds/{sound}").play()
+        Timer(1, lambda: self.stack.push(Dialogue(speaker, words, face=face, then=self.exit)))
+
+    def on_update(self, dt: float) -> None:
+        self.time += dt
+        self.ward = max(0, self.ward - dt)
+        self.arena.bubble.alpha = min(self.ward * 2, 1)
+        self.arena.update(dt)
+        if self.over or not self.has_focus:
+            return
+        self.hero.mana = min(self.hero.mana + self.hero.mana_a_second * dt, MAX_MANA)
+        if "first spell" not in self.hero.found:
+            self.teach()
+            return
+        before, enraged = self.countdown, self.kind == "dragon" and self.health < self.foe.health / 2
+        self.countdown -= dt * (1.4 if enraged else 1)
+        if self.countdown <= 0:
+            self.take_blow()
+        elif self.countdown <= WARNING_SECONDS < before:
+            Sound("sounds/warning").play()
+
+    def teach(self) -> None:
+        """The first foe waits while a spark draws the triangle, a side at a time."""
+        side, along = divmod(self.time * 2.5 % 8, 1)
+        if side < 3:
+            start, end = LESSON[int(side) : int(side) + 2]
+            self.arena.sparks.trail(start.lerp(end, along), start.lerp(end, min(along + 0.04, 1)))
+
+    def on_transition(self, canvas: Canvas) -> None:
+        """A wave of diamonds swallows the map, and rolls on to show the battle."""
+        if self.transition >= 0.5:
+            self.on_render(canvas)
+        with self.stage.view(canvas):
+            for x, y in product(range(-16, 497, 64), range(-32, 353, 64)):
+                wave = 4 * self.transition - (x + y + 48) / 896  # here it rises from 0 to 1, and falls from 2 to 3
+                self.diamond.position, self.diamond.scale = (x, y), 9 * max(0, min(wave, 1, 3 - wave))
+                canvas.draw(self.diamond)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.draw(self.arena)
+        if not self.over:
+            self.draw_meters(canvas)
+            self.draw_spells(canvas)
+            canvas.draw(self.keys)
+        canvas.draw([self.arena.sparks, self.arena.remarks])
+
+    def draw_meters(self, canvas: Canvas) -> None:
+        hero, soon = self.hero, self.countdown <= WARNING_SECONDS
+        panel(canvas, (8, 6, 180, 58))
+        write(canvas, "Apprentice", 18, 10)
+        write(canvas, f"{hero.health} HP", 178, 10, RED, anchor="top_right")
+        bar(canvas, (20, 34, 156, 8), hero.health / hero.max_health, RED)
+        bar(canvas, (20, 48, 156, 6), hero.mana / MAX_MANA, BLUE)
+        panel(canvas, (262, 6, 210, 58), RED if soon else TRIM)
+        write(canvas, self.kind.title(), 272, 10)
+        fear = self.weakness if self.weakness in hero.found else "?"
+        write(canvas, f"Fears {fear}", 462, 10, SPELLS[self.weakness].color, anchor="top_right")
+        bar(canvas, (274, 34, 186, 8), self.health / self.foe.health, RED)
+        bar(canvas, (274, 48, 186, 6), 1 - self.countdown / self.foe.seconds, "white" if soon else GOLD)
+        if "first spell" not in hero.found:
+            write(canvas, "Draw a triangle to cast Fire", 240, 72, GOLD, anchor="top")
+        elif soon and not self.ward:
+            write(canvas, "A blow is coming! Draw a circle", 240, 72, anchor="top")
+
+    def draw_spells(self, canvas: Canvas) -> None:
+        for slot, name in enumerate(name for name in SPELLS if name in self.hero.found):
+            spell, x = SPELLS[name], 8 + 66 * slot
+            ready = self.hero.mana >= spell.cost
+            panel(canvas, (x, 248, 64, 66), spell.color if ready else "#557")
+            with canvas.transform(x + 32, 272, alpha=1 if ready else 0.35):
+                canvas.draw(self.runes[name])
+                write(canvas, name, 0, 18, anchor="top")

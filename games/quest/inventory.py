@@ -1,0 +1,59 @@
+"""`Inventory`: the hero's health, bag and spells. It pauses whatever is below."""
+
+from functools import partial
+
+from engine import Canvas, Sound
+
+from .look import BLUE, GOLD, GREY, INK, RED, Key, art, bar, panel, write
+from .rules import MAX_MANA, SPELLS
+from .scene import Popup
+
+GEAR = {"staff": "Stronger spells", "charm": "Faster mana"}
+
+
+class Inventory(Popup):
+    def on_add(self) -> None:
+        self.keys = {
+            item: Key(f"Drink {item}", (92, 132 + 44 * row, 132, 42), partial(self.drink, item))
+            for row, item in enumerate(self.hero.bag)
+        }
+        self.close = Key("Close", (384, 270, 88, 44), self.exit)
+        self.pictures = [art("hero/down0", 50, 60, scale=4), art("coin", 176, 26)]
+        self.pictures += [art(item, 36, key.area.center.y) for item, key in self.keys.items()]
+        for row, name in enumerate(GEAR):
+            self.pictures.append(art(name, 36, 248 + 42 * row, color="white" if name in self.hero.found else "#112"))
+        for row, (name, spell) in enumerate(SPELLS.items()):
+            color = spell.color if name in self.hero.found else "#112"
+            self.pictures.append(art(f"rune/{spell.shape}", 268, 40 + 48 * row, color=color))
+
+    def drink(self, item: str) -> None:
+        if self.hero.can_drink(item):
+            self.hero.drink(item)
+            Sound("sounds/mend").play()
+
+    def draw(self, canvas: Canvas) -> None:
+        hero = self.hero
+        canvas.fade(0.7, INK)
+        for area in ((8, 8, 226, 112), (8, 124, 226, 190), (238, 8, 234, 258)):
+            panel(canvas, area)
+        canvas.draw(self.pictures)
+        write(canvas, f"Level {hero.level}", 92, 16, GOLD)
+        write(canvas, hero.gold, 190, 16, GOLD)
+        meters = [("HP", hero.health, hero.max_health, RED), ("MP", hero.mana, MAX_MANA, BLUE)]
+        for row, (name, value, full, color) in enumerate([*meters, ("XP", hero.experience, hero.next_level, "#7b5")]):
+            write(canvas, name, 92, 42 + 24 * row, GREY)
+            bar(canvas, (122, 44 + 24 * row, 100, 16), value / full, color)
+            write(canvas, f"{int(value)} / {full}", 172, 42 + 24 * row, anchor="top")
+        for name, key in self.keys.items():
+            key.enabled = hero.can_drink(name)
+            write(canvas, f"x{hero.bag[name]}", 56, key.area.y + 10)
+        for row, (name, use) in enumerate(GEAR.items()):
+            write(canvas, use if name in hero.found else "Not found", 60, 238 + 42 * row, GREY)
+        for row, (name, spell) in enumerate(SPELLS.items()):
+            if name in hero.found:
+                write(canvas, name, 298, 20 + 48 * row, spell.color)
+                write(canvas, f"{spell.cost} MP", 460, 20 + 48 * row, BLUE, anchor="top_right")
+                write(canvas, spell.use, 298, 40 + 48 * row, GREY)
+            else:
+                write(canvas, "Not learnt", 298, 30 + 48 * row, "#557")
+        canvas.draw([*self.keys.values(), self.close])
