@@ -37,7 +37,7 @@ def test_one_that_does_not_loop_holds_its_last_frame_and_ends_even_out_of_sight(
     (boom,) = sim.top.things
     assert shown(sim, 6) == [1, 1, 2, 2, 10, 10] and not boom.done
     assert shown(sim, 2) == [10, 10] and boom.done
-    boom.play([art / f"walk{number}.png" for number in (1, 2, 10)], loop=False)
+    boom.play("walk*", loop=False)
     assert shown(sim, 1) == [1] and not boom.done
     sim.top.things = []
     sim.step(6)
