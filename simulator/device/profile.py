@@ -116,7 +116,7 @@ def _read(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ProfileError(f"{path} is over {MAX_FILE_BYTES:,} bytes, which is too large to be a profile.")
-        text = decode_text(path.read_bytes()).expandtabs(2)
+        text = decode_text(path.read_bytes()).expandtabs(2).replace("\xa0", " ")  # as pasted from a web page
         node = yaml.compose(text, yaml.SafeLoader)
         if isinstance(node, yaml.MappingNode):
             keys = [_key(key.value) for key, _ in node.value if isinstance(key, yaml.ScalarNode)]

@@ -65,7 +65,7 @@ class SavedData:
             document = {key.lower(): value for key, value in document.items()} if isinstance(document, dict) else {}
             if not isinstance(document.get("values"), dict):
                 raise ValueError("it holds no values")
-            if document.get("version") != VERSION:
+            if document.get("version") not in (VERSION, str(VERSION)):
                 raise ValueError(f"its version is {document.get('version')!r}, and this pocketsim reads {VERSION}")
             return Storage(document["values"])
         except FileNotFoundError:

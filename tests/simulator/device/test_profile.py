@@ -33,7 +33,7 @@ def test_a_profile_extends_one_beside_it_or_a_bundled_one(tmp_path):
 def test_a_profile_as_people_save_it(tmp_path, encoding):
     path = tmp_path / "mine.yml"
     path.write_bytes(
-        '\r\nExtends: iPhone 3GS\r\n\r\nNAME: Café\r\nHeight:\t"500"\r\nMax-Touches: 2\r\n'.encode(encoding)
+        '\r\nExtends: iPhone 3GS\r\n\r\nNAME:\xa0Café\r\nHeight:\t"500"\r\nMax-Touches: 2\r\n'.encode(encoding)
     )
     sim = play(Layer, device=path)
     assert (sim.top.device.name, sim.viewport.height) == ("Café", 500)
