@@ -49,7 +49,7 @@ def _is_cut(text: str, error: Exception) -> bool:
     """A line may be cut just after a brace within it, but a line that is only damaged is closed."""
     if not text.startswith("{") or not isinstance(error, json.JSONDecodeError) or error.msg == "Extra data":
         return False
-    return not text.endswith("}") or error.pos == len(text)
+    return not text.endswith("}") or error.pos == len(text) or error.msg.startswith("Unterminated")
 
 
 def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:

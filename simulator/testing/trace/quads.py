@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State, Texture
 from simulator.testing.trace.packing import to_json
 
-STEPS = 16  # to a pixel, and to a degree
+STEPS = 16  # to a pixel
+DEGREE_STEPS = 64  # so that the far end of a line across the screen is within a tenth of a pixel
 FLAG_BITS = 4
 SAMPLE = 4096  # quads on which the two ways to store a column are tried
 _DRAWN_FLAGS = SMOOTH | ADDITIVE | SOLID | TURNED
@@ -35,7 +36,7 @@ def pack_quads(
     columns = [
         _fixed(quads["x"], steps),
         _fixed(quads["y"], steps),
-        _fixed(np.fmod(quads["rotation"], 360), STEPS),
+        np.rint(np.fmod(quads["rotation"], 360) * DEGREE_STEPS).astype(np.int32),
         *(_fixed(quads[name], steps) for name in ("left", "top", "width", "height")),
         *(np.ascontiguousarray(words[:, index]) for index in (7, 8, 9)),  # the source area and the colour
         _texture_numbers(pictures, quads, counts, number) << FLAG_BITS | quads["flags"] & _DRAWN_FLAGS,
@@ -48,7 +49,7 @@ def pack_quads(
     as_changes = [_sample_size(change) <= _sample_size(plain) for change, plain in zip(changes, columns, strict=True)]
     head = {
         "steps": steps,
-        "degreeSteps": STEPS,
+        "degreeSteps": DEGREE_STEPS,
         "scale": pictures[0].scale,
         "asChanges": as_changes,
         "pictures": [

@@ -1,0 +1,118 @@
+import shutil
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+
+from engine import PocketsimWarning
+from simulator import Simulator
+from simulator.driver.session import Session
+from simulator.recording import recorder
+from simulator.recording.format import RecordingError
+from simulator.recording.reader import Recording
+from tests.simulator.recording.takes import COUNTER, lines_of, record, write_game
+from tests.spies import write
+
+
+def test_the_file_is_a_header_then_events_and_a_line_of_checks_each_second(tmp_path):
+    header, *body = lines_of(record(tmp_path, seed=4, storage={"best": 9}, device="iphone-3gs"))
+    assert (header["version"], header["game"], header["seed"], header["storage"]) == (1, "game.py", 4, {"best": 9})
+    assert (header["device"]["name"], list(header["files"])) == ("iPhone 3GS", ["game.py"])
+    assert [(line["frame"], line.get("event") or len(line["checks"])) for line in body] == [
+        (60, 240), (70, "down"), (71, "up"), (120, 240), (150, 120),
+    ]  # fmt: skip
+
+
+def test_the_game_is_found_relative_to_the_file(tmp_path):
+    sim = Simulator(write_game(tmp_path / "old" / "src"))
+    sim.step(3)
+    sim.save_recording(tmp_path / "old" / "tests" / "a.jsonl")
+    shutil.move(tmp_path / "old", tmp_path / "new")
+    assert Simulator.replay(tmp_path / "new" / "tests" / "a.jsonl").top.frames == 3
+
+
+def test_saving_on_the_way_changes_nothing(tmp_path):
+    def script(sim):
+        for frames in (1, 59, 10):
+            sim.step(frames)
+            assert Simulator.replay(sim.save_recording(tmp_path / "so-far.jsonl")).frame == sim.frame
+        sim.tap(100, 100)
+        sim.step(78)
+
+    assert record(tmp_path / "a", script=script).read_bytes() == record(tmp_path / "b").read_bytes()
+
+
+def test_nothing_overwrites_a_recording_unasked(tmp_path):
+    path = record(tmp_path)
+    sim = Simulator(tmp_path)
+    with pytest.raises(RecordingError, match="exists already"):
+        sim.save_recording(path)
+    assert Recording(path).length == 150
+    assert Recording(sim.save_recording(path, overwrite=True)).length == 0
+
+
+def test_a_process_that_dies_leaves_all_up_to_the_event_that_killed_it(tmp_path):
+    write_game(tmp_path, COUNTER.replace("self.clicks += 1", "__import__('os')._exit(9)"))
+    script = """if True:
+        from pathlib import Path
+        from simulator.driver.session import Session
+        session = Session("game.py").launch()
+        session.recorder.stream_to(Path("run.jsonl"))
+        session.step(130)
+        session.send("down", finger=0, x=5, y=5)
+        session.send("up", finger=0)
+        session.step()
+    """
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, timeout=120).returncode == 9
+    assert [(line["frame"], line.get("event")) for line in lines_of(tmp_path / "run.jsonl")[1:]] == [
+        (60, None), (120, None), (130, "down"), (130, "up"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("frames_before", [None, 0, 75])
+def test_a_streamed_file_ends_up_as_a_saved_one(tmp_path, frames_before):
+    write(tmp_path / "later.py", "")
+    session = Session(write_game(tmp_path, COUNTER.replace("self.clicks += 1", "import later")))
+    if frames_before is not None:
+        session.launch().step(frames_before)
+    session.recorder.stream_to(tmp_path / "live.jsonl")
+    if frames_before is None:
+        session.launch()
+    Simulator._around(session).tap(5, 5)
+    session.step(70)
+    saved = session.save_recording(tmp_path / "saved.jsonl")
+    session.close()
+    assert (tmp_path / "live.jsonl").read_text() == saved.read_text()
+    assert list(Recording(saved).header.files) == ["game.py", "later.py"]
+
+
+def test_a_full_disk_does_not_end_the_game(tmp_path, monkeypatch):
+    def refuse():
+        raise OSError(28, "No space left on device")
+
+    session = Session(write_game(tmp_path)).launch()
+    session.recorder.stream_to(tmp_path / "live.jsonl")
+    monkeypatch.setattr(session.recorder._live, "flush", refuse)
+    with pytest.warns(PocketsimWarning, match="No space left"):
+        session.step(130)
+    assert Simulator.replay(session.save_recording(tmp_path / "saved.jsonl")).frame == 130
+
+
+def test_it_stops_at_the_limit_that_the_reader_keeps(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "MAX_FRAME", 60)
+    with pytest.warns(PocketsimWarning, match="a day of play"):
+        assert Recording(record(tmp_path)).length == 60
+
+
+def test_a_long_session_is_not_kept_in_memory():
+    from simulator.device.events import make_event
+
+    spooling, events = recorder.Recorder(lambda: None), [make_event("text", {"text": "x" * 1000})]
+    tracemalloc.start()
+    for _ in range(3000):
+        spooling.add_events(events)
+        spooling.add_frame(None)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 500_000
