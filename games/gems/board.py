@@ -11,6 +11,11 @@ Move = tuple[Cell, Cell]
 SIZE = 8
 CELLS = [(x, y) for y in range(SIZE) for x in range(SIZE)]
 SWAPS = [((x, y), other) for x, y in CELLS for other in ((x + 1, y), (x, y + 1)) if max(other) < SIZE]
+LINES = [((x, y), (x + dx, y + dy), (x + 2 * dx, y + 2 * dy)) for x, y in CELLS for dx, dy in ((1, 0), (0, 1))]
+TRIPLES = {  # for each cell, the pairs that make a line of three with it
+    cell: [[other for other in line if other != cell] for line in LINES if cell in line and max(line[2]) < SIZE]
+    for cell in CELLS
+}
 KINDS = ("ruby", "amber", "topaz", "emerald", "sapphire", "amethyst")
 
 
@@ -86,17 +91,10 @@ class Board:
         self.gems[first], self.gems[second] = self.gems[second], self.gems[first]
 
     def match_at(self, cell: Cell) -> set[Cell]:
-        """The lines of three or more that run through `cell`."""
-        kind, found = self.gems[cell].kind, set[Cell]()
-        for across, down in ((1, 0), (0, 1)):
-            line = [cell]
-            for way in (-1, 1):
-                x, y = cell
-                while (gem := self.gems.get((x := x + way * across, y := y + way * down))) and gem.kind == kind:
-                    line.append((x, y))
-            if len(line) >= 3:
-                found.update(line)
-        return found
+        """The cells of every line of three that `cell` is in."""
+        gems, kind = self.gems, self.gems[cell].kind
+        lines = [(cell, a, b) for a, b in TRIPLES[cell] if gems[a].kind == kind == gems[b].kind]
+        return {cell for line in lines for cell in line}
 
     def clear(self, move: Move | None = None) -> Wave:
         """Take away all that matches, after `move` or a fall, and drop gems into the gaps."""
@@ -147,6 +145,6 @@ class Board:
 
 def _reward(kind: str, cells: set[Cell]) -> Gem:
     width, height = len({x for x, _ in cells}), len({y for _, y in cells})
-    if max(width, height) >= 5:
+    if max(width, height) >= 5 or kind == "prism":
         return Gem("prism")
     return Gem(kind, "row" if height == 1 else "column" if width == 1 else "bomb")

@@ -1,5 +1,7 @@
 """The board as the player sees it, about the stage's origin. Its sprites follow the gems of the rules."""
 
+from functools import cache
+
 from engine import Canvas, Rect, Sprite, Tween, Vec
 
 from .board import SIZE, Board, Cell, Gem, Wave
@@ -12,6 +14,7 @@ SWAP_TIME, WAVE_TIME, DEAL_TIME = 0.14, 0.42, 0.7
 FLASHES = {"row": (16, 1.2), "column": (1.2, 16), "bomb": (6, 6), "": (12, 12)}  # by power; a prism has none
 
 
+@cache
 def middle(cell: Cell) -> Vec:
     return AREA.at((cell[0] + 0.5) / SIZE, (cell[1] + 0.5) / SIZE)
 
@@ -28,7 +31,7 @@ class Field:
         self.sprites: dict[Gem, Sprite] = {}
         self.ice: dict[Cell, Sprite] = {}
         self.marks: list[Sprite] = []
-        self.fading: list[Sprite] = []
+        self.flashes: list[Sprite] = []
 
     def mark(self, *cells: Cell) -> None:
         """Ring the chosen gem, or the two of a hint."""
@@ -37,10 +40,7 @@ class Field:
             Tween(mark, 0.2, scale=1, ease="back")
 
     def freeze(self, cells: list[Cell]) -> None:
-        for cell in self.ice:
-            if cell not in cells:
-                self.sparks.burst(middle(cell), "ice")
-        self.ice = {cell: self.ice.get(cell) or Sprite(self.art("ice"), *middle(cell)) for cell in cells}
+        self.ice = {cell: Sprite(self.art("ice"), *middle(cell)) for cell in cells}
 
     def slide(self, seconds: float) -> None:
         """Send each sprite to its gem's new cell."""
@@ -56,8 +56,9 @@ class Field:
             Tween(self.sprites[gem], DEAL_TIME - 0.3, y=middle((x, y)).y, ease="in", delay=(x + SIZE - y) / 50)
 
     def pop(self, wave: Wave) -> None:
+        broken = [(middle(cell), "ice") for cell in wave.cleared if self.ice.pop(cell, None)]
+        self.sparks.burst(broken + [(middle(cell), gem.kind) for cell, gem in wave.cleared.items()], WAVE_TIME)
         for cell, gem in wave.cleared.items():
-            self.sparks.burst(middle(cell), gem.kind)
             del self.sprites[gem]
             if gem.special:
                 self.flash(cell, gem)
@@ -74,11 +75,11 @@ class Field:
     def flash(self, cell: Cell, gem: Gem) -> None:
         light = Sprite(self.art("flash"), *middle(cell), color=COLORS[gem.kind], blend="additive")
         light.scale = FLASHES[gem.power]
-        self.fading.append(light)
-        Tween(light, WAVE_TIME, alpha=0, ease="in", then=lambda: self.fading.remove(light))
+        self.flashes.append(light)
+        Tween(light, WAVE_TIME, alpha=0, ease="in", then=lambda: self.flashes.remove(light))
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.tray)
         with canvas.clip(AREA):
-            canvas.draw([*self.ice.values(), *self.marks, *self.sprites.values(), *self.fading])
+            canvas.draw([*self.ice.values(), *self.marks, *self.sprites.values(), *self.flashes])
         self.sparks.draw(canvas)

@@ -68,7 +68,7 @@ class Hud:
         progress, layout, font = self.progress, self.layout, self.stage.font
         canvas.draw([self.panel, self.home, self.pause, *self.icons])
         for (x, y), label, value, color in (
-            (layout.score, f"LEVEL {progress.level}  ·  SCORE", f"{progress.score:,}", GOLD),
+            (layout.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD),
             (layout.moves, "MOVES", progress.moves, "white" if progress.moves > 3 else "#ff6b81"),
         ):
             canvas.text(label, x, y - 15, anchor="center", size=11, bold=True, color=PALE)

@@ -95,7 +95,7 @@ class Play(Stage):
             self.shuffle("Shuffle!")
 
     def on_suspend(self) -> None:
-        if self.stack[-1] is self:
+        if self.has_focus:
             self.stack += Pause()
 
     # What follows from it
@@ -128,7 +128,6 @@ class Play(Stage):
         points = self.progress.collect(wave)
         self.save()
         self.field.pop(wave)
-        self.field.freeze(self.progress.icy_cells)
         self.hud.show_points(f"+{points}", sum(map(middle, wave.cleared), Vec()) / len(wave.cleared), WAVE_TIME)
         Sound(f"match{min(self.progress.combo, 6)}").play()
         if any(gem.special for gem in wave.cleared.values()):

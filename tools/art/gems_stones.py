@@ -21,14 +21,17 @@ def _mirrored(*right: Point) -> list[Point]:
 
 # Outline, then colours from shadow to highlight.
 STONES = {
-    "ruby": (_mirrored((9, -14), (14, -9), (14, 9), (9, 14)), ("#4d0018", "#b3072f", "#f52a50", "#ff8a9c", "#ffe9ec")),
+    "ruby": (
+        _mirrored((11, -14.5), (14.5, -11), (14.5, 11), (11, 14.5)),
+        ("#4d0018", "#b3072f", "#f52a50", "#ff8a9c", "#ffe9ec"),
+    ),
     "amber": (
         _mirrored((0, -17.5), (8, -8), (13.5, 2), (12, 11), (5, 16)),
         ("#5c1a00", "#c94a00", "#ff8a14", "#ffc46b", "#fff4dc"),
     ),
     "topaz": (ring((20, 21.2), 18.5, 5, inner=10.5), ("#6b4300", "#d19a00", "#ffdd1f", "#fff388", "#ffffee")),
     "emerald": (
-        _mirrored((0, -17), (13.5, -8.5), (13.5, 8.5), (0, 17)),
+        _mirrored((0, -17.5), (11.5, -9.5), (11.5, 9.5), (0, 17.5)),
         ("#003620", "#008a45", "#16d46c", "#8cffb4", "#eefff4"),
     ),
     "sapphire": (
