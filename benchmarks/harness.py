@@ -1,15 +1,25 @@
 """Timing two things in turn, and the rows of the table.
 
-A benchmark is a module in this package with a function `run()` that yields `Row`s. Each runs in a process of its own.
+A benchmark is a module in this package with a function `run()` that yields `Row`s and `Table`s.
+Each runs in a process of its own.
 """
 
 from __future__ import annotations
 
 import importlib
+import multiprocessing
 import statistics
+import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# For work within this process: other programs disturb it less than the wall clock. Windows counts it too coarsely.
+cpu_time = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,14 @@ class Row:
         if self.faster is not None:
             return self.theirs >= self.ours * self.faster
         return None if self.at_most is None else self.ours <= self.theirs * self.at_most
+
+
+@dataclass(frozen=True)
+class Table:
+    """Figures that are not a comparison of costs. `name` is its marker in docs/performance.md."""
+
+    name: str
+    lines: list[list[str]]  # the headings first
 
 
 def interleave(
@@ -61,5 +79,10 @@ def check(condition: object, what: str) -> None:
         raise AssertionError(f"The benchmark is not valid: it expected that {what}.")
 
 
-def measure(name: str) -> list[Row]:
+def in_new_process(function: Callable[..., T], *arguments: object) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
+
+
+def measure(name: str) -> list[Row | Table]:
     return list(importlib.import_module(f"benchmarks.{name}").run())

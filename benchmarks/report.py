@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, Table
+from benchmarks.results import Results
 
 UNITS = {"s": ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")), "B": ((1e6, "MB"), (1e3, "kB"), (1, "B"))}
-HEADINGS = {"speed": "Peer", "growth": "Baseline"}
+HEADINGS = {"speed": "Peer", "other": "Peer", "growth": "Baseline"}
+HEADLINE = ("rasteriser", "frames", "submit", "headless", "start_up")  # the benchmarks whose rows lead the page
 
 
 def figure(value: float) -> str:
@@ -32,15 +34,30 @@ def target(row: Row) -> str:
     return f"{goal} met" if row.met else f"{goal} **missed**"
 
 
-def table(rows: list[Row], name: str) -> str:
-    """The rows that belong to the named table, with its columns lined up."""
-    peer = HEADINGS[name]
-    lines = [["Work", peer, "pocketsim", f"{peer}'s", "Ratio", "Target"]]
-    lines += [
-        [row.work, row.peer, amount(row.ours, row.unit), amount(row.theirs, row.unit), result(row), target(row)]
-        for row in rows
-        if row.table == name
-    ]
+def markdown(lines: list[list[str]]) -> str:
+    """With its columns lined up."""
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+    lines = [lines[0], ["-" * width for width in widths], *lines[1:]]
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def grouped(results: Results) -> dict[str, list[Row]]:
+    """The rows of each table."""
+    groups: dict[str, list[Row]] = {name: [] for name in HEADINGS}
+    for benchmark, found in results.items():
+        for row in found:
+            if isinstance(row, Row):
+                groups["other" if row.table == "speed" and benchmark not in HEADLINE else row.table].append(row)
+    return groups
+
+
+def tables(results: Results) -> dict[str, str]:
+    """Each table that has rows, by its name."""
+    contents = {
+        name: [["Work", HEADINGS[name], "pocketsim", f"{HEADINGS[name]}'s", "Ratio", "Target"]]
+        + [[r.work, r.peer, amount(r.ours, r.unit), amount(r.theirs, r.unit), result(r), target(r)] for r in rows]
+        for name, rows in grouped(results).items()
+        if rows
+    }
+    contents |= {item.name: item.lines for found in results.values() for item in found if isinstance(item, Table)}
+    return {name: markdown(lines) for name, lines in contents.items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Row, check, interleave
+from benchmarks.harness import Row, Table, check, interleave
 from engine.input.stroke_paths import Points, as_path, resample
 from engine.input.strokes import Match, StrokeRecognizer
 from tests.engine.input import stroke_samples as samples
@@ -65,7 +65,7 @@ def both_taught(templates: list[dict]) -> tuple[StrokeRecognizer, DollarOne]:
     return ours, theirs
 
 
-def print_errors(strokes: list[dict]) -> None:
+def errors(strokes: list[dict]) -> Table:
     rng = np.random.default_rng(0)
     careless = [
         (templates, [{**test, "points": samples.untidy(test["points"], rng, 1.2)} for test in tests[::7]])
@@ -78,8 +78,7 @@ def print_errors(strokes: list[dict]) -> None:
         "Other writers', made careless": careless,
     }
     default = StrokeRecognizer().min_score
-    print(f"| {'Strokes':29} | Tests  | pocketsim's errors | $1's errors | Under the default min_score |")
-    print("|", " | ".join("-" * width for width in (29, 6, 18, 11, 27)), "|")
+    lines = [["Strokes", "Tests", "pocketsim's errors", "$1's errors", "Under the default `min_score`"]]
     for name, trials in protocols.items():
         results = []
         for templates, tests in trials:
@@ -87,17 +86,16 @@ def print_errors(strokes: list[dict]) -> None:
             for test in tests:
                 matches = [recognizer.recognize(test["points"]) for recognizer in recognizers]
                 results.append([*(match.name != test["label"] for match in matches), matches[0].score < default])
-        ours, theirs, refused = np.mean(results, axis=0)
-        print(f"| {name:29} | {len(results):6,} | {ours:18.2%} | {theirs:11.2%} | {refused:27.2%} |")
-    print(flush=True)
+        lines.append([name, f"{len(results):,}", *(f"{share:.2%}" for share in np.mean(results, axis=0))])
+    return Table("strokes", lines)
 
 
-def run() -> Iterator[Row]:
+def run() -> Iterator[Row | Table]:
     if not DATA.is_dir():
         print(f"Skipped: the strokes are not in {DATA}.", file=sys.stderr)
         return
     strokes = samples.read_strokes(DATA)
-    print_errors([{**stroke, "points": np.array(stroke["points"], float)} for stroke in strokes])
+    yield errors([{**stroke, "points": np.array(stroke["points"], float)} for stroke in strokes])
     templates, tests = next(samples.own_writer_trials(strokes))
     ours, theirs = both_taught(templates)
     tests = tests[::9]

@@ -1,0 +1,53 @@
+"""Putting a run's figures into docs/performance.md, between its markers."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import chart, report
+from benchmarks.harness import Row
+from benchmarks.results import Results
+from engine.files import write_whole
+
+LIBRARIES = ("numpy", "numba", "pygame-ce", "pyglet", "arcade")
+
+
+def machine() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    details = cpuinfo.read_text() if cpuinfo.exists() else ""
+    name = re.search(r"model name\s*: (.+)", details)
+    vectors = " with AVX-512" if "avx512bw" in details else " with AVX2" if "avx2" in details else ""
+    libraries = ", ".join(f"{library} {version(library)}" for library in LIBRARIES)
+    return (
+        f"Measured on {os.cpu_count()} cores of {name[1] if name else platform.machine()}{vectors}, under "
+        f"{platform.system()} and Python {platform.python_version()}, with {libraries}."
+    )
+
+
+def shortfalls(rows: list[Row]) -> str:
+    """Worked out from the rows, so that the page cannot claim more than was measured."""
+    lines = [
+        f"- {row.work}, against {row.peer}" + (": the target is missed." if row.met is False else ".")
+        for row in rows
+        if row.met is False or (row.table == "speed" and row.ours > row.theirs)
+    ]
+    return "\n".join(lines) or "In this run no peer won, and no target was missed."
+
+
+def write(results: Results, folder: Path) -> None:
+    """A table that was not measured, as when its data is absent, stays as it is."""
+    page, groups = folder / "performance.md", report.grouped(results)
+    text = page.read_text(encoding="utf-8")
+    everything = [row for rows in groups.values() for row in rows]
+    for name, content in {"machine": machine(), "shortfalls": shortfalls(everything), **report.tables(results)}.items():
+        before, start, rest = text.partition(f"<!-- {name} -->")
+        _, end, after = rest.partition("<!-- end -->")
+        if not end:
+            raise SystemExit(f"{page} has no place for a table. Add <!-- {name} --> and then <!-- end --> to it.")
+        text = f"{before}{start}\n\n{content}\n\n{end}{after}"
+    write_whole(page, text.encode())
+    write_whole(folder / "performance.svg", chart.svg(groups["speed"]).encode())

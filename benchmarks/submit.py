@@ -1,0 +1,56 @@
+"""Moving sprites and handing them to OpenGL. Ours is a whole step of the device, recording included, as in the window.
+
+Every call and upload is made, but the driver is told to draw nothing, so the time is what a GPU would leave to the CPU.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.display import display
+from benchmarks.harness import Row, check, cpu_time, interleave
+from benchmarks.our_scene import Balls, BatchOfBalls, launch
+from benchmarks.peer_gl import ArcadeScene, GLScene, PygletScene, not_drawing, open_window, read_back
+from benchmarks.scene import check_same
+from engine import Layer
+from simulator.render.gl import GLRenderer
+
+FRAMES = 10  # to a turn, since changing from one window to another takes time too
+
+
+class OurScene(GLScene):
+    def __init__(self, layer: type[Layer], count: int) -> None:
+        self.window, self.renderer, self.session = open_window(), GLRenderer(), launch(layer, count)._session
+
+    def submit(self) -> None:
+        self.session.step()
+        self.renderer.draw(self.session.look())
+
+
+def submit_frames(scene: GLScene) -> None:
+    scene.window.switch_to()
+    with not_drawing():
+        for _ in range(FRAMES):
+            scene.submit()
+
+
+def compare(work: str, layer: type[Layer], count: int, target: float) -> Row:
+    ours, *peers = scenes = [OurScene(layer, count), PygletScene(count, False), ArcadeScene(count, False)]
+    our_time, *times = interleave(*(partial(submit_frames, scene) for scene in scenes), seconds=4, clock=cpu_time)
+    ours.window.switch_to()
+    check(not read_back().any(), "the driver drew nothing while it was timed")
+    picture = ours.frame()[::-1]
+    for peer in peers:
+        peer.window.switch_to()
+        check_same(picture, peer.frame(), peer.name)
+    for scene in scenes:
+        scene.window.close()
+    best = times.index(min(times))
+    return Row(work, f"{peers[best].name}, the faster of two", our_time / FRAMES, times[best] / FRAMES, faster=target)
+
+
+def run() -> Iterator[Row]:
+    with display():
+        yield compare("Move 1,000 sprites and submit them to GL", Balls, 1000, 2)
+        yield compare("Move 10,000 in a `SpriteBatch` and submit them", BatchOfBalls, 10_000, 20)
