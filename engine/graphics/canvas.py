@@ -48,11 +48,13 @@ class Canvas:
                 require_finite(repr(thing), x=x, y=y, rotation=rotation)
                 painter.write(_pack(x, y, rotation, thing._tail))
         elif type(thing) is list:
-            self._draw_all(thing)
+            if not painter.draw_sprites(thing):
+                for item in thing:
+                    self.draw(item)
         elif hasattr(thing, "draw") and not isinstance(thing, type):
             thing.draw(self)
         elif isinstance(thing, Iterable) and not isinstance(thing, (str, Rect)):
-            self._draw_all(thing)
+            self.draw(list(thing))
         else:
             mend = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
             raise BadUseError(f"canvas.draw cannot draw {thing!r}. {mend}")
@@ -162,22 +164,6 @@ class Canvas:
         combined = _recall(_transformed, painter.matrix, x, y, rotation, scale_x, scale_y)
         painter.note("transform", x, y, rotation, scale_x * 16, scale_y * 16)
         return painter.state(combined, painter.clip, opacity(alpha))
-
-    def _draw_all(self, things: Iterable[Any]) -> None:
-        """`draw` for each, with its usual case written out here to save a call."""
-        painter = self._painter
-        token, write = painter.token, painter.write
-        for thing in things:
-            try:
-                if thing._token is token:
-                    x, y, rotation = thing.x, thing.y, thing.rotation
-                    if x * x + y * y + rotation * rotation < _LIMIT:
-                        write(_pack(x, y, rotation, thing._tail))
-                        continue
-            except (AttributeError, TypeError, ValueError, OverflowError):
-                pass
-            self.draw(thing)
-            token = painter.token
 
     def _draw_widget(self, look: Hashable, font: str | None, draw: Callable[[Canvas], None]) -> None:
         """Draw one of the engine's controls, outside the checksum. While `look` stays equal, its quads are reused."""
