@@ -46,7 +46,7 @@ def shown(path: Path) -> str:
     """A path to paste into a shell: short if it lies under the working folder, and quoted if it needs to be."""
     path = Path(os.path.abspath(path))
     text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    text = os.path.join(".", text) if text.startswith("-") else text
+    text = os.path.join(".", text) if text.startswith(("-", "~", "@")) else text
     return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
 
 

@@ -48,7 +48,7 @@ class Antics:
         self._held: dict[int, Spot] = {}
         # Each run has a temper of its own: one that never rotates gets further than one that does everything.
         self._temper = {name: 1 if name == "tap" else random.choice((0.1, 1, 1, 2)) for name in _ANTICS}
-        self._lingers = random.random() < 0.5
+        self._lingers = random.random() < 0.7
 
     def __iter__(self) -> Iterator[Step]:
         device, random = self._device, self._random

@@ -1,0 +1,268 @@
+"""The pytest plugin, run on small suites."""
+
+import json
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+# pytester forgets the modules first imported in a run, and these cannot be imported twice.
+import simulator.render.software
+import simulator.testing.plugin
+import simulator.testing.trace  # noqa: F401
+from simulator import Simulator
+
+GAME = """
+from engine import Button, Game, Layer
+
+class Counter(Layer):
+    def on_add(self):
+        self.count = 0
+        self.add = Button("Add", self.more, anchor="top")
+        self.crash = Button("Crash", lambda: 1 / 0, anchor="bottom")
+
+    def more(self):
+        self.count += 1
+        print("counted")
+
+    def on_render(self, canvas):
+        canvas.draw(self.add)
+        canvas.draw(self.crash)
+        canvas.text(f"Count {self.count}", 10, 100)
+
+game = Game(Counter)
+"""
+
+
+@pytest.fixture
+def suite(pytester):
+    pytester.makepyfile(counter=GAME)
+    pytester.makeini("[pytest]")
+    return pytester
+
+
+def run(suite, source, *options):
+    suite.makepyfile(test_it=source)
+    return suite.runpytest("-p", "no:hypothesispytest", *options)
+
+
+def left(suite, folder="pocketsim-results"):
+    return sorted(path.name for path in (suite.path / folder).glob("*/[!.]*"))
+
+
+def record(suite, name):
+    with Simulator(suite.path / "counter.py") as sim:
+        sim.tap("Add")
+        sim.step(5)
+        return sim.save_recording(suite.path / name)
+
+
+def test_a_game_is_found_beside_the_test_or_under_the_root_from_any_folder(suite, monkeypatch):
+    deep = suite.mkdir("deep")
+    (deep / "near.py").write_text(GAME.replace("Count ", "Near "))
+    (deep / "counter").mkdir()  # a folder with the game's name that holds no game
+    (deep / "test_deep.py").write_text(
+        "def test(launch):\n"
+        "    assert 'Near 0' in launch('near.py').texts\n"
+        "    assert 'Count 0' in launch('counter').texts\n"
+    )
+    monkeypatch.chdir(suite.mkdir("elsewhere"))
+    suite.runpytest(deep).assert_outcomes(passed=1)
+    assert not (suite.path / "pocketsim-results").exists()
+
+
+def test_the_matrices_multiply_only_the_tests_that_launch(suite):
+    (suite.path / "tiny.yaml").write_text("extends: iphone\nwidth: 200\n")
+    source = """
+        import pytest
+
+        def test_size(launch):
+            print("size", *launch("counter.py").viewport.size)
+
+        def test_pinned(launch):
+            assert launch("counter.py", "iphone", orientation="portrait").viewport.size == (320, 480)
+
+        @pytest.mark.parametrize("pocketsim_device", ["iphone-4"])
+        def test_own(launch):
+            assert 960 in launch("counter.py").screenshot().shape
+
+        def test_unrelated():
+            pass
+    """
+    options = (
+        "--pocketsim-device=ipad,tiny.yaml",
+        "--pocketsim-orientation=portrait",
+        "--pocketsim-orientation=landscape",
+    )
+    result = run(suite, source, "-sv", *options)
+    result.assert_outcomes(passed=4 + 4 + 2 + 1)
+    for size in ("768 1024", "1024 768", "200 480", "480 200"):
+        assert f"size {size}" in result.stdout.str()
+    assert "test_size[tiny-landscape_right]" in result.stdout.str()
+
+
+def test_a_matrix_can_be_a_setting_and_an_overriding_fixture_wins(suite):
+    suite.makeini("[pytest]\npocketsim_orientation = all\npocketsim_device = ipad, iphone-4")
+    source = """
+        import pytest
+
+        @pytest.fixture(params=["iphone"])
+        def pocketsim_device(request):
+            return request.param
+
+        def test(launch):
+            assert 320 in launch("counter.py").viewport.size
+    """
+    run(suite, source).assert_outcomes(passed=4)
+
+
+def test_a_wrong_device_is_one_usage_error(suite):
+    result = run(suite, "def test(launch): pass", "--pocketsim-device=ipod")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*--pocketsim-device: Unknown device 'ipod'*ipod-touch*"])
+
+
+def test_another_plugin_may_own_the_plain_names(suite):
+    suite.makeconftest("""
+        import pytest
+
+        def pytest_addoption(parser):
+            for name in ("--device", "--orientation", "--output", "--update-screenshots"):
+                parser.addoption(name)
+
+        @pytest.fixture
+        def device():
+            return "cuda"
+    """)
+    run(suite, "def test(launch, device): assert launch('counter.py').running", "--device=cuda").assert_outcomes(1)
+
+
+def test_a_failure_leaves_a_recording_that_replays_and_passing_clears_it(suite):
+    source = """
+        def test_it(launch):
+            sim = launch("counter.py")
+            sim.tap("Add")
+            assert "Count 2" in sim.texts
+    """
+    result = run(suite, source, "--junitxml=report.xml", "--pocketsim-output=my results")
+    result.assert_outcomes(failed=1)
+    assert left(suite, "my results") == ["recording.jsonl", "screen.png", "trace.html"]
+    result.stdout.fnmatch_lines(["recording: pocketsim replay *", "trace: *open file://*trace.html in a browser"])
+    assert result.outlines.count("counted") == 1  # the trace's replay is silent
+    recording = Path(shlex.split(next(line for line in result.outlines if "pocketsim replay" in line))[-1])
+    assert "Count 1" in Simulator.replay(recording).texts
+    assert "pocketsim_trace" in [item.get("name") for item in ElementTree.parse("report.xml").iter("property")]
+
+    run(suite, source).assert_outcomes(failed=1)  # what an earlier run left is not collected
+    recording.with_name("notes.txt").write_text("mine")
+    run(suite, source.replace("Count 2", "Count 1"), "--pocketsim-output=my results").assert_outcomes(passed=1)
+    assert left(suite, "my results") == ["notes.txt"]
+
+
+def test_a_crash_shows_the_frames_of_the_test_and_the_game_alone(suite):
+    result = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short")
+    result.stdout.fnmatch_lines(["test_it.py:1: in test", "counter.py:*: in <lambda>", "E*ZeroDivisionError*"])
+    assert "hands.py" not in result.stdout.str()
+    with pytest.raises(ZeroDivisionError):
+        Simulator.replay(next(suite.path.glob("pocketsim-results/*/recording.jsonl")))
+    assert "hands.py" in suite.runpytest("--full-trace").stdout.str()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from simulator import Simulator\ndef test():\n sim = Simulator('counter.py'); sim.step(); assert False",
+        "from counter import game\ndef test(launch):\n launch(game).tap('Missing', timeout=0.1)",
+        "import pytest\n@pytest.fixture\ndef sim(launch):\n launch('counter.py').tap('Crash')\ndef test(sim): pass",
+        "def test(launch):\n launch('broken.py')",
+    ],
+    ids=["no fixture", "a Game object", "in a fixture", "at launch"],
+)
+def test_every_way_of_failing_leaves_evidence(suite, source):
+    suite.makepyfile(broken=GAME.replace("self.count = 0", "self.count = 1 // 0"))
+    result = run(suite, source, "--tb=no")
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    assert {"recording.jsonl", "trace.html"} <= set(left(suite))
+    result.stdout.fnmatch_lines(["recording: *replay*recording.jsonl*"])
+
+
+def test_a_test_that_sets_game_state_keeps_its_own_failure(suite):
+    source = """
+        def test(launch):
+            sim = launch("counter.py")
+            sim.step(3)
+            sim.top.count = 41
+            sim.tap("Add")
+            assert sim.top.count == 43
+    """
+    result = run(suite, source)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["E*assert 42 == 43", "From frame 4 a replay differs*"])
+
+
+def test_a_results_folder_that_cannot_be_written_hides_nothing(suite):
+    (suite.path / "pocketsim-results").write_text("a file")
+    result = run(suite, "def test(launch): assert launch('counter.py').frame == 7")
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["E*assert 0 == 7", "recording: could not be written*"])
+
+
+def test_an_expected_failure_leaves_nothing(suite):
+    source = "import pytest\n@pytest.mark.xfail\ndef test(launch): launch('counter.py').tap('Crash')"
+    run(suite, source).assert_outcomes(xfailed=1)
+    assert left(suite) == []
+
+
+def test_recordings_are_collected_and_other_json_lines_are_not(suite):
+    text = record(suite, "plain.jsonl").read_text()
+    (suite.path / "edited.JSONL").write_text(f"# A note\n\n{text}", encoding="utf-16", newline="\r\n")
+    (suite.path / "data.jsonl").write_text(json.dumps({"about": '"format": "pocketsim-recording"'}) + "\n" + text)
+    (suite.path / "binary.jsonl").write_bytes(bytes(range(256)))
+    (suite.path / "empty.jsonl").touch()
+    suite.runpytest().assert_outcomes(passed=2)
+
+    (suite.path / "damaged.jsonl").write_text(text + "oops\n")
+    suite.makepyfile(counter=GAME.replace("+= 1", "+= 2"))
+    result = suite.runpytest("plain.jsonl", "damaged.jsonl")
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*plain.jsonl diverges at frame 3*counter.py*", "trace:*", "*damaged.jsonl, line *"])
+
+
+def test_it_all_works_under_xdist(suite):
+    record(suite, "played.jsonl")
+    source = """
+        def test_screen(launch):
+            launch("counter.py").assert_screenshot("start")
+
+        def test_fails(launch):
+            launch("counter.py").tap("Crash")
+    """
+    suite.makepyfile(test_it=source)
+    options = "-n2", "--pocketsim-orientation=portrait,landscape", "--pocketsim-update-screenshots"
+    result = suite.runpytest_subprocess(*options)
+    result.assert_outcomes(passed=3, failed=2)
+    assert left(suite).count("trace.html") == result.stdout.str().count("pocketsim replay") == 2
+    assert len(list(suite.path.glob("screenshots/test_it/start-iphone-*.png"))) == 2
+
+
+def test_an_unrelated_run_imports_nothing_of_ours(pytester):
+    (pytester.path / "data.jsonl").write_text('{"a": 1}\n')
+    source = """
+        import sys
+        import pytest
+
+        @pytest.fixture
+        def launch():
+            return "a rocket"
+
+        def test_fails(launch):
+            assert not launch
+
+        def test_imports():
+            assert "pytest_pocketsim" in sys.modules
+            assert not {"numba", "numpy", "pyglet", "PIL", "simulator", "engine"} & set(sys.modules)
+    """
+    pytester.makepyfile(source)
+    pytester.runpytest_subprocess().assert_outcomes(passed=1, failed=1)
+    assert not (pytester.path / "pocketsim-results").exists()
