@@ -24,7 +24,7 @@ class Flight(Screen):
     def on_add(self) -> None:
         self.world = World(self.cave, self.viewport, self.random)
         self.ship = Ship(self.world.start)
-        self.rest = self.device.accelerometer
+        self.rest = self.device.accelerometer  # however the phone is held now counts as level
         self.seconds = self.shield = self.flash = 0.0
         self.total = len(self.world.crystals)
         self.over = False
@@ -39,7 +39,7 @@ class Flight(Screen):
         self.stack += Flight(number)
 
     def pause(self) -> None:
-        if self.stack[-1] is self and not self.over:
+        if self.has_focus and not self.over:
             self.stack += Pause(self)
 
     def on_suspend(self) -> None:
@@ -49,8 +49,6 @@ class Flight(Screen):
         self.pause()
 
     def on_focus(self) -> None:
-        """However the phone is held at the launch, or after a pause, counts as level."""
-        self.rest = self.device.accelerometer
         self.hum.play(loop=True)
 
     def on_blur(self) -> None:

@@ -56,6 +56,9 @@ class Briefing(Overlay):
 
 
 class Pause(Overlay):
+    def on_remove(self) -> None:
+        self.flight.rest = self.device.accelerometer  # the player may have shifted meanwhile
+
     def on_render(self, canvas: Canvas) -> None:
         self.draw_menu(canvas, "Paused", 4, {"Resume": self.exit, "Restart": lambda: self.fly(self.flight.number)})
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engine import Acceleration, Sprite, Vec
+from engine import Acceleration, Rect, Sprite, Vec
 
 from .pieces import Piece
 
@@ -16,7 +16,7 @@ FEELERS = [Vec.polar(degrees, 19) for degrees in range(0, 360, 20)]
 def steering(now: Acceleration, rest: Acceleration) -> Vec:
     """How the phone leans, up to length 1. Forward and back count from `rest`, so it can be held at any angle."""
     lean = Vec(now.screen.x, now.z * rest.screen.y - now.screen.y * rest.z)
-    return (lean / FULL_TILT).limited(1) if lean.length > DEAD_ZONE else Vec()
+    return Rect(-1, -1, 2, 2).clamp(lean / FULL_TILT).limited(1) if lean.length > DEAD_ZONE else Vec()
 
 
 class Ship(Piece):

@@ -53,7 +53,7 @@ class World:
         """Raises dust, and thickest where the wind blows, so that it shows."""
         for cell in self.random.choices(self.air + self.draughts * 4, k=count):
             at = cell + Vec(self.random.uniform(-40, 40), self.random.uniform(-40, 40))
-            self.dust.emit(1, at, self.wind_at(cell), spread=30, seconds=4)
+            self.dust.emit(1, at, self.wind_at(cell), spread=30, seconds=4.2)
 
     def update(self, dt: float) -> None:
         self.seconds += dt
