@@ -1,3 +1,107 @@
 """`pocketsim new`."""
 
-COMMANDS = ()
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import sys
+import sysconfig
+import unicodedata
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+TEMPLATE = Path(__file__).with_name("template")
+TITLE = "New game"  # as the template has it
+
+
+def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name is the game's title.")]) -> None:
+    """Start a game: a small playable one, with its art and tests."""
+    from simulator.testing.results import shown
+
+    folder = _checked_folder(name)
+    _write_new(folder, _files(folder.name))
+    path = shown(folder)
+    print(f"Made {folder}. Its code is in game.py.\n")
+    print(f"Play it:  {_command('pocketsim', 'simulator')} run {path}")
+    print(f"Test it:  {_command('pytest', 'pytest')} {path}")
+    if not find_spec("pytest"):
+        print(f"\nThe tests need pytest:  {_command('pip', 'pip')} install pytest")
+
+
+def _checked_folder(name: str) -> Path:
+    from engine.errors import BadValueError
+
+    folder = Path(os.path.abspath(os.path.expanduser(name)))
+    if not name.strip() or not folder.name:
+        problem = "it is empty"
+    elif any(unicodedata.category(character) in ("Cc", "Cs") for character in name + folder.name):
+        problem = "it holds a character that is not text"
+    elif "[" in name or "::" in name:
+        problem = "pytest cannot run a folder with [ or :: in its path"
+    elif folder.name.lower() in ("engine", "simulator"):
+        problem = f"it could hide pocketsim's own {folder.name.lower()} package from Python"
+    elif folder.suffix.lower() == ".py":
+        problem = "it names the game's folder, not a Python file"
+    else:
+        return folder
+    raise BadValueError(f"A game cannot be called {name!r}: {problem}. Choose a name such as: pocketsim new my_game")
+
+
+def _files(title: str) -> dict[str, bytes]:
+    """The template's files, with the title set in them as text."""
+    files = {f"assets/{path.name}": path.read_bytes() for path in sorted((TEMPLATE / "assets").iterdir())}
+    # pytest refuses two test files of one name, so each game's has its own.
+    test = "_".join(["test", *(re.findall(r"[^\W_]+", title.lower()[:40]) or ["game"])]) + ".py"
+    game, tests, readme, ignored = (
+        (TEMPLATE / name).read_text(encoding="utf-8") for name in ("game.py", "test_game.py", "README.md", "gitignore")
+    )
+    heading = re.sub(r"[\\`*\[\]<>&#~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", title)
+    texts = {
+        "game.py": game.replace(f'"{TITLE}"', json.dumps(unicodedata.normalize("NFC", title), ensure_ascii=False)),
+        test: tests,
+        "README.md": readme.replace("test_game.py", test).replace(TITLE, heading, 1),
+        ".gitignore": ignored,
+    }
+    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _write_new(folder: Path, files: dict[str, bytes]) -> None:
+    """All or nothing, and only into a folder that is missing or holds nothing but hidden files, such as .git."""
+    from engine.errors import PocketsimError
+
+    try:
+        if os.path.lexists(folder) and not (folder.is_dir() and all(name[0] == "." for name in os.listdir(folder))):
+            raise PocketsimError(f"{folder} exists already, and nothing is overwritten. Choose another name.")
+        with ExitStack() as undo:
+            for place in [*reversed((folder / "assets").parents), folder / "assets"]:
+                if not place.exists():
+                    place.mkdir()
+                    undo.callback(place.rmdir)
+            for name, data in files.items():
+                if not os.path.lexists(folder / name):  # the user's own .gitignore stays
+                    with (folder / name).open("xb") as file:
+                        undo.callback((folder / name).unlink)
+                        file.write(data)
+            undo.pop_all()
+    except OSError as error:
+        raise PocketsimError(f"Cannot make {folder}: {error.strerror}. Choose another name or place.") from None
+
+
+def _command(program: str, module: str) -> str:
+    """The program's name if the shell would find this Python's own, as it does not in an inactive environment."""
+    from simulator.testing.results import shown
+
+    found, ours = shutil.which(program), shutil.which(program, path=sysconfig.get_path("scripts"))
+    if found and ours and os.path.samefile(found, ours):
+        return program
+    python = shown(Path(sys.executable))
+    return f"{python if os.sep in python else os.path.join('.', python)} -m {module}"
+
+
+COMMANDS = (new,)
