@@ -178,17 +178,17 @@ class Battle(Scene):
 
     def draw_meters(self, canvas: Canvas) -> None:
         hero, soon = self.hero, self.countdown <= WARNING_SECONDS
-        panel(canvas, (8, 6, 180, 58))
-        write(canvas, "Apprentice", 18, 10)
-        write(canvas, f"{hero.health} HP", 178, 10, RED, anchor="top_right")
-        bar(canvas, (20, 34, 156, 8), hero.health / hero.max_health, RED)
-        bar(canvas, (20, 48, 156, 6), hero.mana / MAX_MANA, BLUE)
-        panel(canvas, (262, 6, 210, 58), RED if soon else TRIM)
-        write(canvas, self.kind.title(), 272, 10)
+        panel(canvas, (8, 6, 180, 60))
+        write(canvas, "Apprentice", 20, 12)
+        write(canvas, f"{hero.health} HP", 176, 12, RED, anchor="top_right")
+        bar(canvas, (20, 36, 156, 8), hero.health / hero.max_health, RED)
+        bar(canvas, (20, 50, 156, 6), hero.mana / MAX_MANA, BLUE)
+        panel(canvas, (262, 6, 210, 60), RED if soon else TRIM)
+        write(canvas, self.kind.title(), 274, 12)
         fear = self.weakness if self.weakness in hero.found else "?"
-        write(canvas, f"Fears {fear}", 462, 10, SPELLS[self.weakness].color, anchor="top_right")
-        bar(canvas, (274, 34, 186, 8), self.health / self.foe.health, RED)
-        bar(canvas, (274, 48, 186, 6), 1 - self.countdown / self.foe.seconds, "white" if soon else GOLD)
+        write(canvas, f"Fears {fear}", 460, 12, SPELLS[self.weakness].color, anchor="top_right")
+        bar(canvas, (274, 36, 186, 8), self.health / self.foe.health, RED)
+        bar(canvas, (274, 50, 186, 6), 1 - self.countdown / self.foe.seconds, "white" if soon else GOLD)
         if "first spell" not in hero.found:
             write(canvas, "Draw a triangle to cast Fire", 240, 72, GOLD, anchor="top")
         elif soon and not self.ward:

@@ -43,8 +43,9 @@ class Key(Button):
     """A button on a panel, which clicks."""
 
     def __init__(self, text: str, rect: Sequence[float], action: Action = nothing) -> None:
-        super().__init__(text, self.press, rect=rect, color="#0000", font="pixel", size=16)
         self.area, self.chosen = Rect(*rect), action
+        face = self.area.moved(0, 2.5)  # a Button raises its label above a lip, which a panel lacks
+        super().__init__(text, self.press, rect=face, color="#0000", font="pixel", size=16)
 
     def press(self) -> None:
         Sound("sounds/tap").play()

@@ -9,6 +9,7 @@ from .look import art
 from .maps import CHANGES, FIXTURES, GROUND, ROAMERS, WALKABLE
 
 CELL = 32
+FULL, VARIATIONS = 0b1111, 8  # a tile with one ground at every corner has several pictures
 FEET = [(-7, -5), (7, -5), (-7, 5), (7, 5)]
 
 
@@ -24,16 +25,17 @@ def fixture(key: str, x: int, y: int) -> Animation:
     return sprite
 
 
-def ground(rows: list[str], name: str, letters: Iterable[str], frame: int) -> TileMap:
+def ground(rows: list[str], name: str, letters: Iterable[str], frames: int) -> list[TileMap]:
     """A tile lies where four cells meet, and its number has a bit for each of them that has this ground."""
 
     def tile(x: int, y: int) -> int:
         cells = product((max(y - 1, 0), min(y, len(rows) - 1)), (max(x - 1, 0), min(x, len(rows[0]) - 1)))
         number = sum((rows[row][column] in letters) << bit for bit, (row, column) in enumerate(cells))
-        return number + scatter(x, y, 8) if number == 15 else number  # a full tile has variations
+        return number + scatter(x, y, VARIATIONS) if number == FULL else number
 
     tiles = [[tile(x, y) for x in range(len(rows[0]) + 1)] for y in range(len(rows) + 1)]
-    return TileMap(tiles, {n: f"{name}/{frame}-{n}" if n else None for n in range(23)}, size=CELL)
+    pictures = [{n: f"{name}/{frame}-{n}" if n else None for n in range(FULL + VARIATIONS)} for frame in range(frames)]
+    return [TileMap(tiles, names, size=CELL) for names in pictures]
 
 
 class Terrain:
@@ -42,7 +44,7 @@ class Terrain:
         self.rect = Rect(0, 0, len(rows[0]) * CELL, len(rows) * CELL)
         self.cells = {(x, y): key for y, row in enumerate(rows) for x, key in enumerate(row)}
         kinds = {"grass": (set(plan), 1), **{name: kind for name, kind in GROUND.items() if set(kind[0]) & set(plan)}}
-        self.ground = [[ground(rows, name, keys, n) for n in range(frames)] for name, (keys, frames) in kinds.items()]
+        self.ground = [ground(rows, name, *kind) for name, kind in kinds.items()]
         self.fixtures = {cell: fixture(key, *cell) for cell, key in self.cells.items() if key in FIXTURES}
 
     def find(self, keys: Iterable[str] = ROAMERS) -> list[tuple[str, Vec]]:

@@ -1,0 +1,64 @@
+import ast
+import gc
+import sys
+import textwrap
+
+import numpy as np
+from typer.testing import CliRunner
+
+from games.quest.dialogue import LETTERS_A_LINE
+from simulator.cli.main import app
+from simulator.testing.monkey import run_monkey
+from tests.conftest import ROOT
+from tools.art.quest.lettering import GLYPHS, glyph
+
+
+def test_its_art_suits_the_first_iphone():
+    result = CliRunner().invoke(app, ["check", "quest", "--device", "iphone"])
+    assert result.exit_code == 0 and "world-1.pvr" in result.output
+
+
+def test_every_sentence_can_be_set_in_the_font_and_fits_a_dialogue():
+    trees = [ast.parse((ROOT / "games/quest" / name).read_text()) for name in ("world.py", "ending.py", "title.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    sentences = [text for text in texts if isinstance(text, str) and " " in text.strip()]
+    assert len(sentences) > 25
+    for sentence in sentences:
+        lines = textwrap.wrap(sentence, LETTERS_A_LINE)
+        assert set(sentence) <= {" ", *GLYPHS} and len(lines) <= 3, sentence
+        assert max(sum(6 if c == " " else 2 * glyph(c).shape[1] + 2 for c in line) for line in lines) <= 372, sentence
+
+
+def test_a_retina_screen_shows_the_same_crisp_pixels(duel):
+    plain, retina = (duel(device=device)[0].sim.screenshot() for device in ("iphone", "iphone-4"))
+    assert np.array_equal(retina, plain.repeat(2, axis=0).repeat(2, axis=1))
+
+
+def test_memory_stays_flat_over_many_battles(arrive):
+    player = arrive("Overworld", (27, 25), "Bolt")
+
+    def usage_after(battles):
+        for _ in range(battles):
+            player.walk_to("g")
+            player.sim.tap(240, 280)
+            player.sim.tap("Fight")
+            player.settle()
+            player.cast("Bolt")
+            player.sim.tap("Flee")
+            player.sim.wait_for("Battle", gone=True)
+        gc.collect()
+        ours = [thing for thing in gc.get_objects() if str(type(thing).__module__).startswith(package)]
+        return sys.getallocatedblocks(), player.sim.texture_bytes, len(ours)
+
+    package = player.sim.module.__package__ + "."
+    (blocks, *first), (later_blocks, *second) = usage_after(2), usage_after(4)
+    assert first == second and later_blocks - blocks < 4000
+
+
+def test_it_survives_the_monkey():
+    beside_a_slime = {"hero": {"place": "Overworld", "at": [300, 750], "found": ["Fire", "Ward", "task"]}}
+    report = run_monkey("quest", seed=1, frames=1500, storage=beside_a_slime)
+    assert (report.fault, report.warnings) == (None, [])
+    assert report.layers >= {"MainMenu", "Overworld", "Battle", "Inventory", "Dialogue"}
