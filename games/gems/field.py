@@ -27,7 +27,7 @@ class Field:
     def __init__(self, stage: Stage, board: Board) -> None:
         self.art, self.board = stage.art, board
         self.tray = Sprite(self.art("tray"))
-        self.sparks = Sparks(self.art("shard"), stage.random.getrandbits(32))
+        self.sparks = Sparks(self.art("shard"), stage.random)
         self.sprites: dict[Gem, Sprite] = {}
         self.ice: dict[Cell, Sprite] = {}
         self.marks: list[Sprite] = []

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     moves: Point
     goals: Point
     goal_pitch: float
-    count: Point  # from a goal's icon
+    tally: Point  # from a goal's icon
     tip: Point
     home: Point
     pause: Point
@@ -28,11 +28,11 @@ class Layout(NamedTuple):
 
 TALL = Layout(
     board=(0, 36), panel_image="panel_wide", panel=(0, -216), score=(-62, -241), moves=(92, -241),
-    goals=(-16, -186), goal_pitch=92, count=(35, 0), tip=(0, 181), home=(-132, 181), pause=(132, 181),
+    goals=(-16, -186), goal_pitch=92, tally=(35, 0), tip=(0, 181), home=(-132, 181), pause=(132, 181),
 )  # fmt: skip
 WIDE = Layout(
     board=(80, 0), panel_image="panel_tall", panel=(-239, -50), score=(-239, -112), moves=(-239, -50),
-    goals=(-239, 2), goal_pitch=46, count=(0, 30), tip=(-239, 78), home=(-279, 126), pause=(-199, 126),
+    goals=(-239, 2), goal_pitch=46, tally=(0, 30), tip=(-239, 78), home=(-279, 126), pause=(-199, 126),
 )  # fmt: skip
 
 
@@ -73,7 +73,7 @@ class Hud:
         ):
             canvas.text(label, x, y - 15, anchor="center", size=11, bold=True, color=PALE)
             canvas.text(value, x, y + 9, anchor="center", font=font, color=color)
-        dx, dy = layout.count
+        dx, dy = layout.tally
         for icon, count in zip(self.icons, progress.goals.values(), strict=True):
             canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=font, size=22)
         tip = f"Shake to shuffle ({progress.shuffles})" if progress.shuffles else "No shuffles left"

@@ -1,6 +1,6 @@
 """The shards that fly from the gems and the ice that a wave breaks."""
 
-import numpy as np
+from random import Random
 
 from engine import Canvas, SpriteBatch, Vec
 
@@ -13,24 +13,26 @@ GRAVITY = 700
 
 
 class Sparks:
-    def __init__(self, image: str, seed: int) -> None:
+    def __init__(self, image: str, random: Random) -> None:
         self.batch = SpriteBatch(image, 0, scale=0.75, blend="additive")
-        self.generator = np.random.default_rng(seed)
+        self.random = random
         self.age = self.life = 0.0
 
     def burst(self, pieces: list[tuple[Vec, str]], seconds: float) -> None:
         """Shatter each piece, a place and a kind, in place of the shards of the wave before."""
-        self.batch.resize(len(pieces) * SHARDS)
-        self.velocities = self.generator.uniform((-130, -210), (130, 60), (len(self.batch), 2))
-        self.batch.positions = np.repeat([place for place, _ in pieces], SHARDS, axis=0) + self.velocities / 20
-        self.batch.colors = np.repeat([COLORS[kind] for _, kind in pieces], SHARDS, axis=0)
-        self.batch.rotations = self.velocities[:, 0]
+        batch, shards, uniform = self.batch, pieces * SHARDS, self.random.uniform
+        batch.resize(len(shards))
+        batch.positions = [(uniform(-6, 6), uniform(-10, 3)) for _ in shards]
+        self.velocities = batch.positions * 20  # away from the middle of the piece
+        batch.positions += [place for place, _ in shards]
+        batch.colors, batch.rotations = [COLORS[kind] for _, kind in shards], self.velocities[:, 0]
         self.age, self.life = 0, seconds
 
     def update(self, dt: float) -> None:
         if self.age < self.life:
             self.batch.colors[:, 3] = 255 * (1 - (self.age / self.life) ** 3)
-            self.batch.positions += (self.velocities + (0, GRAVITY * self.age)) * dt
+            self.velocities[:, 1] += GRAVITY * dt
+            self.batch.positions += self.velocities * dt
             self.age += dt
 
     def draw(self, canvas: Canvas) -> None:

@@ -19,9 +19,11 @@ Point = tuple[float, float]
 Paint = str | Array
 """A colour's name, "#rrggbb", "#rrggbbaa", or straight RGBA from 0 to 1: one colour, or one for each pixel."""
 
+FULL = np.float32(255)
+
 
 def color(paint: Paint) -> Array:
-    return np.array(ImageColor.getcolor(paint, "RGBA"), np.float32) / 255 if isinstance(paint, str) else paint
+    return np.array(ImageColor.getcolor(paint, "RGBA"), np.float32) / FULL if isinstance(paint, str) else paint
 
 
 def ramp(position: Array | float, *colors: Paint) -> Array:
@@ -149,4 +151,4 @@ class Picture:
     def _drawn(self, action: Callable[[ImageDraw.ImageDraw], object]) -> Array:
         mask = Image.new("L", self.x.shape[::-1])
         action(ImageDraw.Draw(mask))
-        return np.asarray(mask, np.float32) / 255
+        return np.asarray(mask, np.float32) / FULL
