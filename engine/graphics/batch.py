@@ -78,7 +78,7 @@ class SpriteBatch:
             "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),
             "rotations": np.full(count, sprite.rotation, np.float32),
             "scales": np.ones(count, np.float32),
-            "colors": np.full((count, 4), rgba(sprite.color, sprite.alpha), np.uint8),
+            "colors": np.full((count, 4), sprite._rgba(), np.uint8),
             "visible": np.full(count, self._shown, bool),
         }
         for name, old in self._arrays.items():

@@ -43,7 +43,7 @@ class Canvas:
                         return painter.write(_pack(x, y, rotation, thing._tail))
                 except (TypeError, ValueError, OverflowError):
                     pass
-                if isinstance(rotation, (int, float)) and math.isfinite(rotation):
+                if isinstance(rotation, (int, float)) and abs(rotation) < math.inf:
                     rotation %= 360
                 require_finite(repr(thing), x=x, y=y, rotation=rotation)
                 painter.write(_pack(x, y, rotation, thing._tail))

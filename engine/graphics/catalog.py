@@ -48,7 +48,7 @@ class Page:
             x, y, paint = self._unpainted.pop()
             coverage = paint()
             self._texels[y : y + coverage.shape[0], x : x + coverage.shape[1]] = coverage[..., None]
-        return self._texels
+        return self._texels[: max(self._y + self._row_height, 1)]  # the renderers copy it at each revision
 
 
 class Catalog:
@@ -64,6 +64,7 @@ class Catalog:
         self._label_indices: dict[tuple[str, str], int] = {}
         self._places: dict[Hashable, Place] = {}
         self._limit: float | None = None
+        self.grown = True  # since `crowded` was last asked
 
     def texture(self, texture: Texture) -> int:
         index = self._texture_indices.setdefault(texture, len(self.textures))
@@ -71,6 +72,7 @@ class Catalog:
             if index > MAX_INDEX:
                 raise BadUseError(f"One frame cannot draw more than {MAX_INDEX:,} textures. Pack them into atlases.")
             self.textures.append(texture)
+            self.grown = True
         return index
 
     def label(self, kind: str, name: str) -> int:
@@ -79,6 +81,7 @@ class Catalog:
         index = self._label_indices.setdefault((kind, name), len(self.labels))
         if index == len(self.labels):
             self.labels.append(Label(kind, name))
+            self.grown = True
         return index
 
     def place(self, key: Hashable, width: int, height: int, paint: Callable[[], Pixels]) -> Place:
@@ -102,6 +105,7 @@ class Catalog:
 
     def crowded(self) -> bool:
         """Whether it holds far more than its first frame needed, as a changing score makes it do."""
+        self.grown = False
         load = self._page_count / 4 + len(self.textures) / 256 + len(self.labels) / 1024
         if self._limit is None:
             self._limit = 2 * load + 1

@@ -39,6 +39,7 @@ class Painter:
         self.write: Callable[[bytes | memoryview], None] = _refuse
         self.matrix: Matrix = IDENTITY
         self.clip: Box | None = None
+        self._size = 0, 0
         self._renew = False
         self._system_token = object()
         self._data = bytearray()
@@ -49,6 +50,7 @@ class Painter:
     def begin(self, viewport: Rect) -> None:
         if self._renew or viewport != self.viewport:
             self.catalog, self._system_token, self.viewport = Catalog(), object(), viewport
+            self._size = int(viewport.width), int(viewport.height)
         self._data, self._notes, self._states, self._owners = bytearray(), bytearray(), [_PLAIN], []
         self.write = self._data.extend
         self.entry, self.token, self.matrix, self.clip = None, self._system_token, IDENTITY, None
@@ -63,10 +65,10 @@ class Painter:
 
     def finish(self) -> DisplayList:
         self.write, self.entry = _refuse, None
-        catalog, size = self.catalog, (int(self.viewport.width), int(self.viewport.height))
-        self._renew = catalog.crowded()
+        catalog = self.catalog
+        self._renew = catalog.grown and catalog.crowded()
         return DisplayList(
-            self._data, catalog.textures, size, self.scale, self._states, (0, 0, 0), catalog.labels, self._owners,
+            self._data, catalog.textures, self._size, self.scale, self._states, (0, 0, 0), catalog.labels, self._owners,
             self._notes,
         )  # fmt: skip
 

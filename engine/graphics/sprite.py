@@ -17,7 +17,7 @@ from engine.assets.loading import load_image
 from engine.errors import BadUseError, BadValueError, choose
 from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
 from engine.graphics import matrix
-from engine.graphics.color import Color, rgba
+from engine.graphics.color import RGBA, Color, rgba
 from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, SMOOTH, SOLID, TURNED
 from engine.graphics.quads import TAIL, both_finite, digest, require_finite
 
@@ -32,10 +32,10 @@ Scale = float | tuple[float, float]
 
 def find_frame(picture: Picture, premultiplied: bool = False) -> Frame:
     """Resolve a picture, check it against the device, and charge it to the layer that is being added."""
-    if isinstance(picture, os.PathLike) or (isinstance(picture, str) and os.path.isabs(picture)):
-        frame = Frame.whole(load_image(Path(picture), premultiplied=premultiplied), Path(picture).stem)
-    elif isinstance(picture, str):
+    if isinstance(picture, str) and not os.path.isabs(picture):
         frame = context.asset(lambda library: library.frame(picture, premultiplied))
+    elif isinstance(picture, (str, os.PathLike)):
+        frame = Frame.whole(load_image(Path(picture), premultiplied=premultiplied), Path(picture).stem)
     elif isinstance(picture, (Image, Frame)):
         frame = picture if isinstance(picture, Frame) else Frame.whole(picture)
     else:
@@ -92,6 +92,7 @@ class Sprite:
         "_frame", "_fullscreen", "_scale", "_serial", "_smooth", "_tail", "_token", "_visible", "rotation", "x", "y",
     )  # fmt: skip
 
+    _alpha: float
     _anchor: Anchor
     _blend: str
     _color: Color
@@ -138,7 +139,12 @@ class Sprite:
     ) -> None:
         self._frame = find_frame(name, premultiplied)
         self.x, self.y, self.rotation = x, y, rotation
-        self.color, self.anchor, self.blend, self.scale = color, anchor, blend, scale
+        self._color, self._anchor, self._blend, self._scale = color, anchor, blend, scale
+        # Games make sprites by the hundred, so the usual looks skip their checks.
+        if not (type(color) is type(anchor) is str and (color, anchor, blend) == ("white", "center", "normal")):
+            self.color, self.anchor, self.blend = color, anchor, blend
+        if type(scale) not in (int, float):
+            self.scale = scale
         self._alpha, self._flip_x, self._flip_y = alpha, flip_x, flip_y
         self._smooth, self._fullscreen, self._visible = smooth, fullscreen, visible
         self._filled: tuple[Rect, Anchor] | None = None  # the viewport that it is stretched over, and how
@@ -208,9 +214,17 @@ class Sprite:
             self._filled = viewport, self._anchor
             self.x, self.y = viewport.at(*anchor_fractions(self._anchor))
 
+    def _rgba(self) -> RGBA:
+        try:
+            return rgba(self._color, self._alpha)
+        except (TypeError, ValueError):
+            raise BadValueError(
+                f"Cannot draw {self!r}: its alpha is {self._alpha!r}. It must be a number from 0 to 1."
+            ) from None
+
     def _scales(self) -> tuple[float, float]:
-        scale = self._scale
-        across, down = xy(scale) if isinstance(scale, tuple) else (scale, scale)
+        scale: Any = self._scale
+        across, down = scale if isinstance(scale, tuple) and len(scale) == 2 else (scale, scale)
         if not both_finite(across, down):
             for value in (across, down):
                 require_finite(repr(self), scale=value)
@@ -246,19 +260,13 @@ class Sprite:
         if self._fullscreen:
             self._fill(painter.viewport)
         frame, box, (across, down), catalog = self._frame, self._box(), self._scales(), painter.catalog
-        try:
-            color = rgba(self._color, self._alpha)
-        except (TypeError, ValueError):
-            raise BadValueError(
-                f"Cannot draw {self!r}: its alpha is {self._alpha!r}. It must be a number from 0 to 1."
-            ) from None
         flags = FIRST | SMOOTH * bool(self._smooth) | TURNED * frame.rotated | ADDITIVE * (self._blend == "additive")
         if not painter.hold(frame.image):
             flags |= SOLID
         source = (frame.height, frame.width) if frame.rotated else (frame.width, frame.height)
         tag = digest(frame.name, across * 16, down * 16, bool(self._flip_x), bool(self._flip_y))
         self._tail = TAIL.pack(
-            *box, frame.x, frame.y, *source, *color,
+            *box, frame.x, frame.y, *source, *self._rgba(),
             catalog.texture(frame.image), flags, catalog.label("sprite", frame.name), tag,
         )  # fmt: skip
         self._token = painter.token

@@ -35,6 +35,10 @@ def draw(display_list):
     return target.read()
 
 
+def draw_engine_frame(device):
+    return draw(scenes.engine_frame(device))
+
+
 def counted_draw_calls(display_list):
     context()
     with patch.object(sys.modules["pyglet.gl"], "glDrawArrays", wraps=gl.glDrawArrays) as spy:

@@ -1,11 +1,13 @@
 """Display lists for the renderers' tests."""
 
 import zlib
+from types import SimpleNamespace
 
 import numpy as np
 
-from engine.assets.image import Image
+from engine import Image, Sprite, SpriteBatch
 from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
+from tests.engine.graphics import pictures
 
 WHITE = (255, 255, 255, 255)
 SIZE = (70, 50)  # not a multiple of the kernel's eight pixels
@@ -71,12 +73,8 @@ def tiles(rotation, x=35, y=25, size=(7, 3.25)):
 
 
 def white_on_white():
-    """A soft white disc whose clear texels are black, as many tools save them."""
-    pixels = np.full((16, 16, 4), 255, np.uint8)
-    pixels[..., 3] = np.clip((7 - np.hypot(*np.mgrid[-7.5:8, -7.5:8])) * 128, 0, 255)
-    pixels[pixels[..., 3] == 0] = 0
     disc = quad(35, 25, 31, (-21, -21, 42, 42), (0, 0, 16, 16), flags=SMOOTH)
-    return scene([disc], [Image(pixels)], background=(255, 255, 255))
+    return scene([disc], [pictures.soft_disc()], background=(255, 255, 255))
 
 
 def green_in_red_atlas(rotation):
@@ -114,3 +112,32 @@ def pile(seed, size, count):
         quads.append(quad(*random.uniform(-30, size), rotation, (0, 0, *area), source, color, 0, flags))
     clip = (*random.uniform(0, 20, 2), *(size - random.uniform(0, 20, 2)))
     return scene(quads, [Image(pixels)], size, states=[State(0), State(count // 2, clip=clip)])
+
+
+def engine_frame(device):
+    """What a game draws with every feature of sprites, batches, shapes and text."""
+
+    def make():
+        flag, disc = pictures.opaque(pictures.FLAG), pictures.soft_disc()
+        random, sparks = np.random.default_rng(0), SpriteBatch(disc, 50, blend="additive")
+        sparks.positions, sparks.rotations = random.uniform(0, 320, (50, 2)), random.uniform(0, 360, 50)
+        sparks.scales, sparks.colors = random.uniform(0.5, 2, 50), random.integers(256, size=(50, 4))
+        return [
+            Sprite(flag, fullscreen=True, color="gray"),
+            Sprite(flag, 40.3, 30.6),
+            Sprite(flag, 100, 30, scale=(2, 3), flip_x=True, smooth=False, anchor="top_left"),
+            Sprite(pictures.packed_flag(rotated=True), 200, 60, scale=3.3, rotation=25, flip_y=True),
+            Sprite(disc, 60, 120, scale=5, rotation=-70, color="gold", alpha=0.6),
+            sparks,
+            SimpleNamespace(draw=shapes_and_text),
+        ]
+
+    def shapes_and_text(canvas):
+        canvas.rect((20, 330, 280, 120), "navy", radius=14, alpha=0.7)
+        canvas.line((30, 440), (290, 345), "lime", 3)
+        canvas.text("Café Ελλάδα Привет, wrapped in a box", rect=(30, 340, 150, 100), align="center")
+        with canvas.clip((190, 330, 110, 120)), canvas.transform(270, 410, rotation=30, scale=1.5, alpha=0.5):
+            canvas.circle((0, 0), 30, "tomato", outline=6)
+            canvas.text(42, anchor="center", bold=True)
+
+    return pictures.showing(make, device=device)._session.look()

@@ -40,6 +40,11 @@ def test_it_matches_the_rasteriser(run, turned):
         assert_close(run(in_gl.draw, display_list), rasterise(display_list), turned)
 
 
+@pytest.mark.parametrize("device", ["iphone", "iphone-4"])
+def test_it_matches_the_rasteriser_on_a_games_frame(run, device):
+    assert_close(run(in_gl.draw_engine_frame, device), rasterise(scenes.engine_frame(device)), turned=True)
+
+
 def test_it_leaves_out_what_the_rasteriser_leaves_out(run):
     quads = [
         quad(box=(-1e7, -1e7, 2e7, 2e7), color=(0, 0, 90, 255), flags=SOLID),
