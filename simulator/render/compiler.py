@@ -19,6 +19,7 @@ from simulator.render import texels, workspace
 
 Kernel = Callable[..., None]
 
+COMPILED = "blending", "jit", "kernel", "lanes", "placing", "spans", "strips", "texels", "vectors", "workspace"
 QUADS = types.Array(numba.from_dtype(display_list.QUAD), 1, "C", readonly=True)
 PLACED = numba.from_dtype(workspace.PLACED)[::1]
 PLACE = types.void(QUADS, float64[:, ::1], float64, int64, int64, PLACED)
@@ -61,7 +62,8 @@ def compile_kernels() -> tuple[Kernel, Kernel]:
 
 def _compile(function: Kernel, signature: Any, options: dict[str, Any]) -> Any:
     # numba watches only the function's own file, so the name that it caches under covers the others.
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(display_list.__file__), Path(placement.__file__)]
+    files = [Path(__file__).with_name(f"{name}.py") for name in COMPILED]
+    files += Path(display_list.__file__), Path(placement.__file__)
     sources = b"".join(file.read_bytes() for file in files)
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(sources):08x}"
     with suppress(Exception):  # a fault that is not the cache's comes again on the last line

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import weakref
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,23 @@ class Offscreen:
         self.revision += 1
 
 
+class _Table:
+    """An array that the vertex shader reads through a texture unit."""
+
+    def __init__(self, unit: int, texel_format: int) -> None:
+        self._unit, self._format = gl.GL_TEXTURE0 + unit, texel_format
+        self._buffer, self._texture = _generate(gl.glGenBuffers), _generate(gl.glGenTextures)
+
+    def fill(self, table: NDArray[Any]) -> None:
+        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
+        gl.glBufferData(gl.GL_TEXTURE_BUFFER, table.nbytes, table.ctypes.data, gl.GL_STREAM_DRAW)
+
+    def bind(self) -> None:
+        gl.glActiveTexture(self._unit)
+        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._texture)
+        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, self._format, self._buffer)
+
+
 class GLRenderer:
     """Uploads a display list's quads as they are, and leaves all work on each one to the shaders."""
 
@@ -55,14 +73,15 @@ class GLRenderer:
         self.draw_calls = 0  # of the last list drawn
         self._program = _link()
         self._vertex_array = _generate(gl.glGenVertexArrays)  # empty, but a core context wants one
-        self._tables = [(_generate(gl.glGenBuffers), _generate(gl.glGenTextures)) for _ in ("quads", "states")]
+        self._quads, self._states = _Table(1, gl.GL_R32UI), _Table(2, gl.GL_RGBA32F)
         self._uploads: weakref.WeakKeyDictionary[Texture, tuple[int, int | None]] = weakref.WeakKeyDictionary()
         self._unused: list[tuple[Callable[..., None], int]] = []
         self._blank = _generate(gl.glGenTextures)  # macOS complains of a sampler with no texture
         _fill_texture(self._blank, 1, 1, bytes(4))
         gl.glUseProgram(self._program)
         for unit, sampler in enumerate((b"image", b"quads", b"states")):
-            gl.glUniform1i(self._uniform(sampler), unit)
+            gl.glUniform1i(gl.glGetUniformLocation(self._program, sampler), unit)
+        self._settings: tuple[object, ...] = ()  # the uniforms and the states, as the driver has them
 
     def draw(self, display_list: DisplayList, target: Offscreen | None = None, *, clear: bool = True) -> None:
         """Draw into `target`, or else the bottom left of the bound framebuffer, which is bound again afterwards."""
@@ -93,28 +112,26 @@ class GLRenderer:
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         gl.glUseProgram(self._program)
         gl.glBindVertexArray(self._vertex_array)
-        gl.glUniform2f(self._uniform(b"frame_size"), *size)
-        gl.glUniform1i(self._uniform(b"top_first"), top_first)
-        gl.glUniform1f(self._uniform(b"scale"), display_list.scale)
-        gl.glUniform1ui(self._uniform(b"texture_count"), len(textures))
-        self._send_table(1, gl.GL_R32UI, display_list.quads)
-        self._send_table(2, gl.GL_RGBA32F, state_table(display_list).clip(-1e30, 1e30).astype(np.float32))
+        self._quads.fill(display_list.quads)
+        settings = size, top_first, display_list.scale, len(textures), list(display_list.states)
+        if settings != self._settings:
+            self._settings = settings
+            self._send_settings(display_list, top_first)
+        self._quads.bind()
+        self._states.bind()
         gl.glActiveTexture(gl.GL_TEXTURE0)
         names = [self._upload(texture) for texture in textures]
         for start, stop, texture in calls:
             gl.glBindTexture(gl.GL_TEXTURE_2D, names[texture] if texture < len(names) else self._blank)
             gl.glDrawArrays(gl.GL_TRIANGLES, start * 6, (stop - start) * 6)
 
-    def _uniform(self, name: bytes) -> int:
-        return int(gl.glGetUniformLocation(self._program, name))
-
-    def _send_table(self, unit: int, texel_format: int, table: NDArray[Any]) -> None:
-        buffer, texture = self._tables[unit - 1]
-        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, buffer)
-        gl.glBufferData(gl.GL_TEXTURE_BUFFER, table.nbytes, table.ctypes.data, gl.GL_STREAM_DRAW)
-        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
-        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, texture)
-        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, texel_format, buffer)
+    def _send_settings(self, display_list: DisplayList, top_first: bool) -> None:
+        uniform = partial(gl.glGetUniformLocation, self._program)
+        gl.glUniform2f(uniform(b"frame_size"), *display_list.pixel_size)
+        gl.glUniform1i(uniform(b"top_first"), top_first)
+        gl.glUniform1f(uniform(b"scale"), display_list.scale)
+        gl.glUniform1ui(uniform(b"texture_count"), len(display_list.textures))
+        self._states.fill(state_table(display_list).clip(-1e30, 1e30).astype(np.float32))
 
     def _upload(self, texture: Texture) -> int:
         if isinstance(texture, Offscreen):
