@@ -51,7 +51,7 @@ def run(
         script = file or _script_of(caller)
         session = Session(
             file or game, device=device, orientation=orientation, seed=seed, limits=limits, start=start,
-            storage=script and script.storage_path,
+            storage=script.storage_path if script else None,
         )  # fmt: skip
         settings = ["{}={:f},{:f}".format(name, *xy(point)) for name, point in (keys or {}).items()]
         code = show(session, Settings(scale, parse_keys(settings, session.device.profile), watch=watch, mute=mute))

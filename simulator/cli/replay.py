@@ -75,9 +75,11 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
         try:
             _write_video(playback, video) if video else playback.advance(frames)
             print(playback.summary())
+            if screenshot:
+                playback.session.look()
         finally:
             # The frame that diverged, or the last before a crash, is the one worth seeing.
-            if screenshot and (playback.session.device.display_list or playback.done):
+            if screenshot and playback.session.device.display_list:
                 sim.screenshot(screenshot)
                 print(f"Saved {screenshot}")
     if video:
@@ -85,15 +87,11 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
 
 
 def _write_video(playback: Playback, path: Path) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from simulator.cli.progress import progress_bar
     from simulator.testing.video import write_video
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Writing the video", total=playback.length)
-        write_video(playback, path, progress=lambda frame: progress.update(task, completed=frame))
+    with progress_bar("Filming") as show_progress:
+        write_video(playback, path, progress=lambda frame: show_progress(frame, playback.length))
 
 
 COMMANDS = (replay,)

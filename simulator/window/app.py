@@ -23,7 +23,7 @@ from simulator.window.controls import Controls
 from simulator.window.fingers import Fingers
 from simulator.window.history import Moment
 from simulator.window.inspector import REFRESH_SECONDS, Inspector
-from simulator.window.layout import INSPECTOR, Case, Layout
+from simulator.window.layout import INSPECTOR, MIN_WIDTH, Case, Layout
 from simulator.window.lesson import Lesson, stroke_file
 from simulator.window.loudspeaker import Loudspeaker
 from simulator.window.notices import Notices
@@ -54,7 +54,7 @@ class Settings:
 class App:
     def __init__(self, source: Session | Playback, settings: Settings) -> None:
         self.settings, self.keys, self.speed, self.scale = settings, settings.keys, settings.speed, settings.scale
-        self.machine = TimeMachine(source, self, settings.record)
+        self.machine: TimeMachine = TimeMachine(source, self, settings.record)
         self.profile = self.machine.session.device.profile
         self.case, self.panel = Case.of(self.profile), Panel(self.profile.width, self.profile.height)
         self.size: tuple[float, float] = self.case.window_size(self.scale or 1, False)
@@ -62,7 +62,7 @@ class App:
         self.wanted_size: tuple[float, float] | None = None  # for the native window to take
         self.chrome, self.glass, self.notices = Surface(), Surface(), Notices()
         self.fingers = Fingers(self.machine, self.case.panel)
-        self.phone = Phone(self.machine, self.notices.say)
+        self.phone: Phone = Phone(self.machine, self.notices.say)
         self.motion = Motion(self.moment.upright)
         self.screens = SystemScreens(self.glass, self.machine.send)
         self.controls, self.inspector = Controls(self), Inspector(self)
@@ -73,7 +73,7 @@ class App:
         self.now = time.perf_counter()
         self._clock = StepClock()
         self._looks: tuple[object, ...] = ()
-        self._watcher: Watcher | None = None
+        self._watcher = Watcher()
         self._has_diverged = self._is_up = False
 
     def launch(self) -> None:
@@ -83,6 +83,7 @@ class App:
         if not self.machine.replaying:
             self.machine.session.device.speaker.listener = self.loudspeaker.hear
         self.machine.launch()
+        self._watch(self.settings.watch)
         self.motion, self._is_up = Motion(self.moment.upright), True
 
     def close(self) -> None:
@@ -157,7 +158,8 @@ class App:
         is_halted = machine.paused or self.minimised or self.lesson or (machine.error and machine.cursor is None)
         if is_halted or machine.goal is not None:
             self._clock.stop()
-        self.loudspeaker.set_audible(machine.live and not is_halted and before.state == "active")
+        is_away = before.state not in ("active", "ended") and all(event.kind != "resume" for event in machine.queue)
+        self.loudspeaker.set_audible(machine.live and not is_halted and not is_away)
         self.fingers.rest(now)
         self._advance(self._clock.due(now, self.speed))
         self.fingers.keep_only(machine.fingers_alive())
@@ -188,8 +190,9 @@ class App:
         if steps and machine.head > head:
             self.inspector.step_seconds.append((time.perf_counter() - started) / (machine.head - head))
         if limit is not None and machine.goal is None:
-            is_over = machine.error or (machine.paused if machine.replaying else self.moment.state == "ended")
-            self.finished |= machine.head >= limit or bool(is_over and not self.settings.watch)
+            has_ended = machine.head == machine.span[1] if machine.replaying else self.moment.state == "ended"
+            is_over = has_ended or self._has_diverged or machine.error is not None
+            self.finished |= machine.head >= limit or (is_over and not self.settings.watch)
 
     def _what_shows(self) -> tuple[object, ...]:
         """All that can change the picture with no input."""
@@ -262,7 +265,8 @@ class App:
 
     def toggle_inspector(self) -> None:
         self.inspector.open = not self.inspector.open
-        self.size = self.wanted_size = self.size[0] + INSPECTOR * (1 if self.inspector.open else -1), self.size[1]
+        width = self.size[0] + (INSPECTOR if self.inspector.open else -INSPECTOR)
+        self.size = self.wanted_size = max(width, MIN_WIDTH), self.size[1]
 
     def toggle_maps(self) -> None:
         self.shows_maps = not self.shows_maps
@@ -304,16 +308,10 @@ class App:
         save_picture(path, rasterise(self.moment.picture))
 
     def _watch(self, wanted: bool) -> None:
-        session = self.machine.session
-        if wanted and not self._watcher and session.app.file:
-            self._watcher = Watcher(session.app.folder)
-        elif self._watcher and not wanted:
-            self._watcher.close()
-            self._watcher = None
+        self._watcher.follow(self.machine.session) if wanted else self._watcher.stop()
 
     def _reload_if_saved(self) -> None:
-        runtime = self.machine.session.device.runtime
-        if self._watcher and (saved := self._watcher.saved(runtime.library.used if runtime else ())):
+        if saved := self._watcher.saved(self.machine.session):
             self.tell(f"Reloading: {', '.join(path.name for path in saved[:3])}{', …' * (len(saved) > 3)} changed")
             self.attempt(self.reload)
 

@@ -94,7 +94,7 @@ def _buttons(app: App, groups: tuple[tuple[str, ...], ...], x: float, bar: Rect)
         for name in group:
             command, rect = COMMANDS[name], Rect(x, bar.center.y - 14, BUTTON, 28)
             icon = "play" if name == "pause" and app.machine.paused else _ICONS.get(name, name)
-            tip = f"{command.title}    {command.key_label}"
+            tip = f"{command.title}    {command.key_label(app.keys)}"
             app.chrome.icon_button(name, icon, rect, partial(app.perform, command), tip, is_on.get(name, False))
             x += BUTTON
     return x

@@ -18,17 +18,33 @@ SHADOW = 16  # points around the body
 MAX_SIDE = 2400  # pixels; a larger picture is stretched
 
 Shade = Sequence[float] | NDArray[Any]
+Piece = tuple[tuple[int, int, int, int], Rect]  # of the picture, and its place in panel coordinates
 
 
-def bezel_for(case: Case, pixels_per_point: float) -> tuple[Image, Rect]:
-    """The picture and its place in panel coordinates. Few sizes are made, so resizing the window stays smooth."""
+def bezel_for(case: Case, pixels_per_point: float) -> tuple[Image, list[Piece]]:
+    """Few sizes are made, so that resizing the window stays smooth."""
     area = case.body.inset(-SHADOW)
-    scale = min(math.ceil(pixels_per_point * 2 - 0.01) / 2, MAX_SIDE / max(area.size))
-    return _paint(case, area, scale), area
+    image = _paint(case, area, min(math.ceil(pixels_per_point * 2 - 0.01) / 2, MAX_SIDE / max(area.size)))
+    return image, _around(case.panel, area, image.width, image.height)
 
 
 def sleep_button(case: Case) -> Rect:
     return Rect(case.body.right - case.radius - 62, case.body.y - 3, 56, 8)
+
+
+@lru_cache(maxsize=4)
+def _around(screen: Rect, area: Rect, width: int, height: int) -> list[Piece]:
+    """Four strips: what the screen hides is half the picture, and costs a software driver dearly."""
+    across, down, hole = area.width / width, area.height / height, screen.inset(4).moved(-area.x, -area.y)
+    left, right, top, bottom = (
+        int(hole.x / across),
+        int(hole.right / across),
+        int(hole.y / down),
+        int(hole.bottom / down),
+    )
+    strips = [(0, 0, width, top), (0, bottom, width, height - bottom)]
+    strips += [(0, top, left, bottom - top), (right, top, width - right, bottom - top)]
+    return [((x, y, w, h), Rect(area.x + x * across, area.y + y * down, w * across, h * down)) for x, y, w, h in strips]
 
 
 @lru_cache(maxsize=4)

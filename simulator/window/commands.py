@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.events import FRAME_RATE
@@ -12,17 +12,20 @@ if TYPE_CHECKING:
     from simulator.window.app import App
 
 CTRL, ALT = ("Cmd", "Option") if sys.platform == "darwin" else ("Ctrl", "Alt")
+_NAMES = {" ": "space", ",": "comma", ".": "period"}
+_LABELS = {"ctrl": CTRL, "escape": "Esc", "comma": ",", "period": "."}
 
 
 class Command(NamedTuple):
     title: str
-    keys: tuple[str, ...]  # the first is the one shown. A single character counts only while the game takes no typing
+    keys: tuple[str, ...]  # a single character counts only while the game takes no typing
     action: Callable[[App], object]
 
-    @property
-    def key_label(self) -> str:
-        key = {" ": "space", "escape": "esc"}.get(self.keys[0], self.keys[0])
-        return "+".join(CTRL if part == "ctrl" else part.title() for part in key.split("+"))
+    def key_label(self, taken: Collection[str] = ()) -> str:
+        """Its first key that `--key` has not made a finger."""
+        names = [_NAMES.get(key, key) for key in self.keys]
+        name = next((name for name in names if name not in taken), names[0])
+        return "+".join(_LABELS.get(part, part.title()) for part in name.split("+"))
 
 
 PHONE = {
@@ -70,6 +73,6 @@ HANDS = (
     ("Twist", "Shift+wheel"),
     ("Pin or lift a finger", "Right click"),
     ("Tilt", "Arrows"),
-    ("Tilt", "Drag the body"),
+    ("Tilt by hand", "Drag the body"),
     ("Take a photo", "Drop a picture"),
 )

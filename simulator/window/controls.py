@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.geometry import Vec
@@ -28,7 +28,7 @@ class Controls:
         self.pointer: Vec | None = None
         self._held: set[str] = set()
         self._drags: dict[str, tuple[Drag, Callable[[Vec], Vec]]] = {}
-        self._key_is_finger = False
+        self._taken: str | None = None  # a key that is a command or a finger, and so types nothing
 
     @property
     def pair_preview(self) -> Vec | None:
@@ -91,16 +91,17 @@ class Controls:
     def key_down(self, key: str, modifiers: Modifiers = ()) -> None:
         app = self._app
         self._held.add(key)
-        self._key_is_finger, app.stale = False, True
+        self._taken, app.stale = None, True
         if "ctrl" in modifiers:
             shifted = BY_KEY.get(f"ctrl+shift+{key}") if "shift" in modifiers else None
             # With Alt it is AltGr, which types.
             if "alt" not in modifiers and (command := shifted or BY_KEY.get(f"ctrl+{key}")):
+                self._taken = key
                 app.perform(command)
         elif key in ("escape", "f1"):
             app.perform(BY_KEY[key])
         elif key in app.keys and not self._typing:
-            self._key_is_finger = True
+            self._taken = key
             self._press_key_finger(key)
         elif key in ARROWS and not app.lesson:
             app.phone.tilt.arrows.add(key)
@@ -118,17 +119,19 @@ class Controls:
     def text(self, text: str) -> None:
         """What the host's keys type, with "\\n" for return and "\\b" for backspace."""
         app = self._app
+        if self._taken in self._held:
+            return
         if app.lesson:
-            app.attempt(lambda: app.lesson and app.lesson.type(text))
+            app.attempt(partial(app.lesson.type, text))
         elif self._typing:
             app.machine.send("text", text=text)
-        elif len(text) == 1 and text in BY_KEY and not self._key_is_finger:
+        elif len(text) == 1 and text in BY_KEY:
             app.perform(BY_KEY[text])
         app.stale = True
 
     def drop(self, paths: Sequence[str]) -> None:
-        for path in paths[:1]:
-            self._app.attempt(lambda: self._app.phone.photo(Path(path)))  # noqa: B023
+        if paths:
+            self._app.attempt(partial(self._app.phone.photo, paths[0]))
 
     def lose_focus(self) -> None:
         """No release will come for what is held now."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.events import FRAME_RATE
 from engine.geometry import Vec
 from engine.graphics.display_list import DisplayList
-from engine.orientation import ORIENTATIONS
+from engine.orientation import FLAT, ORIENTATIONS
 from simulator.device.device import Device
 
 FRAMES = 60 * FRAME_RATE
@@ -55,7 +55,9 @@ class History:
         if last and _look_alike(picture, last.picture):
             picture = last.picture  # costs no memory, and tells the window that there is nothing to redraw
         held = device.held or device.orientation
-        upright = held if held in ORIENTATIONS else last.upright if last else device.orientation
+        upright = held if held in ORIENTATIONS else device.orientation
+        if held in FLAT and last and device.frame and last.orientation == device.orientation:
+            upright = last.upright
         entries = zip(device.layers, device.runtime.stack._filters if device.runtime else (), strict=False)
         moment = Moment(
             device.frame, picture, device.state, device.orientation, held, upright, device.sensors.gravity,

@@ -85,7 +85,7 @@ def paint_icon(name: str, side: int) -> Pixels:
     image = Image.new("L", (side * OVERSAMPLING,) * 2)
     draw, unit = ImageDraw.Draw(image), side * OVERSAMPLING / GRID
     for path in _ICONS[name]:
-        points, radius = [(x * unit, y * unit) for x, y in path], STROKE * unit / 2
+        points, radius = [(x * unit, y * unit) for x, y in path], max(STROKE * unit / 2, 1)
         if name in _FILLED:
             draw.polygon(points, 255)
         draw.line(points, 255, round(2 * radius))

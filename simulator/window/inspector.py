@@ -82,7 +82,8 @@ class Inspector:
             canvas.rect((graph.x + 4 * index, graph.bottom - height, 3, height), GOOD if seconds < DT else BAD)
         self._figure("Game's step", f"{_milliseconds(self.step_seconds)} of {DT * 1000:.1f} ms")
         self._figure("Window's drawing", f"{_milliseconds(self.draw_seconds)} ms")
-        self._figure("Draw calls", f"{count_draw_calls(picture)} for {len(picture.quads):,} quads")
+        quads = len(picture.quads)
+        self._figure("Draw calls", f"{count_draw_calls(picture)} for {quads:,} quad{'s' * (quads != 1)}")
 
     def _textures(self) -> None:
         app, canvas = self._app, self._app.chrome.canvas
@@ -131,9 +132,7 @@ class Inspector:
 
         def slide(fraction: float) -> None:
             wanted = field.low + span * fraction
-            wanted = field.default if abs(wanted - field.default) < span / 40 else round(wanted, digits)
-            if wanted != value:
-                change(wanted)
+            change(field.default if abs(wanted - field.default) < span / 40 else round(wanted, digits))
 
         self._app.chrome.slider(label, Rect(row.x + 88, row.y, row.width - 136, ROW), (value - field.low) / span, slide)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.geometry import Rect
 from simulator.window import commands
-from simulator.window.surface import ACCENT, BAR, DIM, INK, LINE, RAISED
+from simulator.window.surface import ACCENT, BAR, INK, LINE, RAISED
 
 if TYPE_CHECKING:
     from simulator.window.app import App
@@ -36,13 +36,13 @@ def draw_key_list(app: App, window: Rect) -> None:
                     width = max(round(canvas.measure(keys, size=12).x) + 14, 22)
                     cap = Rect(x + COLUMN - width, y + 2, width, ROW - 4)
                     canvas.rect(cap, RAISED, radius=5)
-                    canvas.text(keys, rect=cap, align="center", size=12, color=INK if len(keys) == 1 else DIM)
+                    canvas.text(keys, rect=cap, align="center", size=12, color=INK)
                     y += ROW
 
 
 def _columns(app: App) -> list[list[Section]]:
     phone, time, window = (
-        [(command.title, command.key_label) for command in group.values()]
+        [(command.title, command.key_label(app.keys)) for command in group.values()]
         for group in (commands.PHONE, commands.TIME, commands.WINDOW)
     )
     own = [(f"A finger at {point.x:g}, {point.y:g}", key.title()) for key, point in app.keys.items()]

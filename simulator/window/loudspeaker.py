@@ -58,7 +58,7 @@ class Loudspeaker:
         assert command.path
         audio, media = load_audio(command.path), self._media
         samples = audio.samples[:, :2]
-        if not len(samples):
+        if not len(samples) or not (self._audible or command.loop):
             return
         self._drop([voice for voice in self.voices if not voice[1].source])
         self._drop([voice for voice in self.voices if not voice[1].loop][: -MAX_VOICES + 1])

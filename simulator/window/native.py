@@ -33,7 +33,7 @@ class NoWindowError(PocketsimError):
 
 def show(source: Session | Playback, settings: Settings) -> int:
     """Launch the game in a window, and return the exit code once that is closed."""
-    window = _open_window()
+    window = open_window()
     try:
         app = App(source, settings)
         with warnings.catch_warnings():
@@ -50,7 +50,7 @@ def show(source: Session | Playback, settings: Settings) -> int:
         window.close()
 
 
-def _open_window() -> Any:
+def open_window() -> Any:
     import pyglet
 
     pyglet.options.shadow_window = pyglet.options.debug_gl = False
@@ -89,8 +89,9 @@ class NativeWindow:
         self._glass = Offscreen(self._renderer)
         self._on_glass: DisplayList | None = None
         self._next_tick = 0.0
+        self._flipped_at = 0.0, 0.0
 
-    def run(self) -> None:
+    def appear(self) -> None:
         window, app = self._window, self._app
         desktop = Vec(window.screen.width, window.screen.height) / self._size_unit()
         app.scale = app.scale or app.case.scale_within(desktop.x, desktop.y - DESKTOP_FURNITURE)
@@ -102,6 +103,9 @@ class NativeWindow:
         window.activate()
         window.push_handlers(self)
         self.on_resize()
+
+    def run(self) -> None:
+        self.appear()
         self._tick_after(0)
         try:
             self._pyglet.app.run(None)  # its own timer drifts, so we keep time and draw
@@ -121,6 +125,8 @@ class NativeWindow:
             self._window.switch_to()
             self.on_draw()
             self._window.flip()
+            if self._flipped_at != app.size:  # a driver may resize its buffers only at a flip
+                self._flipped_at, app.stale, wait = app.size, True, 0
         self._tick_after(wait)
 
     def _tick_after(self, seconds: float) -> None:

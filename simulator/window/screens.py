@@ -28,7 +28,7 @@ class SystemScreens:
 
     def draw(self, screen: Rect, moment: Moment, title: str) -> None:
         surface = self._surface
-        surface.picture(_wallpaper(), _WALLPAPER, screen)
+        surface.picture(_wallpaper(), (0, 0, *_WALLPAPER), screen)
         surface.canvas.rect((0, 0, screen.width, 20), "black", alpha=0.45)
         for bar in range(5):
             surface.canvas.rect((6 + 4 * bar, 13 - 2 * bar, 3, 2 + 2 * bar), INK)

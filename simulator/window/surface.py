@@ -91,8 +91,8 @@ class Surface:
 
     # Pictures
 
-    def picture(self, texture: Texture, texels: tuple[int, int], rect: Rect, smooth: bool = True) -> None:
-        self._quad(rect, (self._painter.catalog.texture(texture), 0, 0, *texels), "white", smooth)
+    def picture(self, texture: Texture, source: tuple[int, ...], rect: Rect, smooth: bool = True) -> None:
+        self._quad(rect, (self._painter.catalog.texture(texture), *source), "white", smooth)
 
     def icon(self, name: str, center: Point, color: Color = INK, size: float = 20) -> None:
         painter = self._painter

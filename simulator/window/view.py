@@ -71,8 +71,9 @@ def _draw_phone(app: App, layout: Layout, glass: Texture, glass_size: tuple[int,
     with canvas.transform(
         layout.origin.x + app.motion.shudder, layout.origin.y, rotation=layout.angle, scale=layout.zoom
     ):
-        bezel, place = bezel_for(case, app.resting_zoom * layout.ratio)
-        surface.picture(bezel, (bezel.width, bezel.height), place)
+        bezel, pieces = bezel_for(case, app.resting_zoom * layout.ratio)
+        for source, place in pieces:
+            surface.picture(bezel, source, place)
         surface.area("home button", case.home, lambda: app.perform(COMMANDS["home"]))
         surface.area("sleep button", sleep_button(case).inset(-4), lambda: app.perform(COMMANDS["lock"]))
         if surface.pressed == "home button":
@@ -81,7 +82,7 @@ def _draw_phone(app: App, layout: Layout, glass: Texture, glass_size: tuple[int,
         magnified = pixels * viewport.width / glass_size[0]
         is_whole = layout.angle % 90 == 0 and abs(magnified - round(magnified)) < 1e-3
         with canvas.transform(*case.panel.center, rotation=-angle_of(app.glass_orientation)):
-            surface.picture(glass, glass_size, Rect.around((0, 0), *viewport.size), smooth=not is_whole)
+            surface.picture(glass, (0, 0, *glass_size), Rect.around((0, 0), *viewport.size), smooth=not is_whole)
         if app.moment.held == "face_down":
             canvas.rect(case.panel, "black", alpha=0.6)
 
@@ -138,7 +139,8 @@ def _draw_prompt(app: App, stage: Rect) -> None:
     elif app.moment.error or app.lesson:
         return
     elif machine.replaying:
-        _pill(app, "Touch the screen to take over", point, 12, DIM)
+        ending = "The recording ends here. " * (machine.position == machine.span[1])
+        _pill(app, f"{ending}Touch the screen to take over", point, 12, DIM)
     elif machine.cursor is not None:
         _pill(app, "Play or touch to go on from here. What came after is dropped", point, 12, WARN)
 

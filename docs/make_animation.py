@@ -1,0 +1,133 @@
+"""Makes window.gif: the real window, filmed while a script plays gems and turns the phone.
+
+Run `python -m docs.make_animation` from the repository's root. It starts an Xvfb if there is no display.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import PIL.Image
+
+from benchmarks.display import display
+from engine import Vec
+from engine.events import DT
+from simulator.driver import queries
+from simulator.driver.session import Session
+from simulator.testing.video_files import gif_file
+from simulator.window.app import App, Settings
+from simulator.window.commands import COMMANDS
+from simulator.window.native import NativeWindow, open_window
+
+OUT = Path(__file__).with_name("window.gif")
+SEED = 3
+FRAMES_A_PICTURE = 3
+UNNOTICED = 12  # levels of 255. Leaving out smaller changes, such as the sky's twinkle, keeps the file small
+
+
+class Film:
+    """Runs the window on a clock of its own, so that the film is the same on a slow machine."""
+
+    def __init__(self, app: App, native: NativeWindow, window: Any) -> None:
+        self.app, self._native, self._window = app, native, window
+        self.pictures: list[np.ndarray] = []
+        self._frame, self._turn = 0, 0.0
+
+    @property
+    def top(self) -> Any:
+        return self.app.machine.session.device.layers[-1]
+
+    def wait(self, frames: int) -> None:
+        for _ in range(frames):
+            self.app.tick(self.app.now + DT)
+            self._frame += 1
+            if self._frame % FRAMES_A_PICTURE == 0:
+                self._shoot()
+
+    def drag(self, start: Vec, end: Vec) -> None:
+        """Between two points of the game."""
+        app = self.app
+        start, end = (app.layout.to_window(app.panel.to_raw(app.moment.orientation, *point)) for point in (start, end))
+        app.controls.press(start, "left")
+        self.wait(8)
+        for step in range(1, 9):
+            app.controls.move(start.lerp(end, step / 8), ["left"])
+            self.wait(1)
+        app.controls.release("left")
+        self.wait(4)
+
+    def tap(self, text: str) -> None:
+        point = queries.matches(self.app.machine.session, text)[0].rect.center
+        self.drag(point, point)
+
+    def settle(self) -> None:
+        while self.top.busy:
+            self.wait(1)
+
+    def swap_gems(self) -> None:
+        self.wait(24)
+        self.drag(*self.top.find_move())
+        self.settle()
+
+    def _shoot(self) -> None:
+        from pyglet import gl
+
+        self._native.on_draw()
+        width, height = map(round, Vec(*self.app.size) * self.app.ratio)
+        pixels = np.empty((height, width, 4), np.uint8)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        self._window.flip()
+        picture = pixels[::-1, :, :3]
+        if self.pictures and self._turn == self.app.motion.turn:
+            changed = (np.abs(picture.astype(int) - self.pictures[-1]) > UNNOTICED).any(axis=2, keepdims=True)
+            picture = np.where(changed, picture, self.pictures[-1])
+        self.pictures.append(picture)
+        self._turn = self.app.motion.turn
+
+
+def save(pictures: list[np.ndarray]) -> None:
+    """In one palette, so that nothing flickers. A colour's say in it grows only slowly with its area."""
+    sample = np.concatenate([picture[::2, ::2].reshape(-1, 3) for picture in pictures[::12]])
+    colors, counts = np.unique(sample, axis=0, return_counts=True)
+    votes = PIL.Image.fromarray(np.repeat(colors, np.sqrt(counts).astype(int), axis=0)[None])
+    palette = votes.quantize(255, PIL.Image.Quantize.MEDIANCUT, kmeans=8)
+    with gif_file(OUT, pictures[0].shape[1::-1]) as add:
+        for picture in map(PIL.Image.fromarray, pictures):
+            add(picture.quantize(palette=palette, dither=PIL.Image.Dither.NONE).convert("RGB"), FRAMES_A_PICTURE)
+
+
+def play(film: Film) -> None:
+    film.wait(40)
+    film.tap("Play")
+    film.wait(10)
+    film.settle()
+    film.swap_gems()
+    film.swap_gems()
+    film.app.perform(COMMANDS["rotate_left"])
+    film.wait(45)
+    film.swap_gems()
+    film.swap_gems()
+    film.wait(45)
+
+
+def main() -> None:
+    with display():
+        window = open_window()
+        app = App(Session("gems", seed=SEED), Settings(scale=1, mute=True))
+        native = NativeWindow(window, app)
+        app.launch()
+        native.appear()
+        window.dispatch_events()
+        window.flip()  # which gives the buffers the window's new size
+        film = Film(app, native, window)
+        play(film)
+        app.close()
+        window.close()
+    save(film.pictures)
+    print(f"Saved {OUT}: {OUT.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

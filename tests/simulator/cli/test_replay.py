@@ -1,0 +1,88 @@
+"""`pocketsim replay` with no window."""
+
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+import pytest
+
+from simulator import Simulator
+from tests.spies import write
+
+GAME = """
+from engine import Game, Layer
+
+
+class Play(Layer):
+    spot = 0, 0
+
+    def on_click(self, touch):
+        self.spot = touch.position
+
+    def on_render(self, canvas):
+        canvas.circle(self.spot, 20, "gold")
+
+
+game = Game(Play)
+"""
+
+
+@pytest.fixture(autouse=True)
+def recorded(tmp_path):
+    with Simulator(write(tmp_path / "game.py", GAME)) as sim:
+        sim.step(10)
+        sim.tap(100, 200)
+        sim.step(8)
+        sim.save_recording(tmp_path / "run.jsonl")
+        yield sim
+
+
+def test_headless_verifies_and_can_save_the_last_frame(pocketsim, recorded):
+    code, output, _ = pocketsim("replay run.jsonl --headless --screenshot last.png")
+    assert code == 0 and "20 frames" in output and "all verified" in output
+    assert np.array_equal(PIL.Image.open("last.png"), recorded.screenshot())
+
+
+@pytest.mark.parametrize("frames", [0, 5])
+def test_it_can_stop_early(pocketsim, frames):
+    assert f"{frames} of 20 frames" in pocketsim(f"replay run.jsonl --headless --frames {frames} --screenshot a.png")[1]
+    assert tuple(np.asarray(PIL.Image.open("a.png"))[0, 0]) == (255, 215, 0)
+
+
+def test_a_divergence_exits_1_with_its_frame_and_no_verify_plays_on(pocketsim):
+    write(Path("game.py"), GAME.replace("touch.position", "touch.y, touch.x"))
+    code, _, errors = pocketsim("replay run.jsonl --headless")
+    assert code == 1 and "frame 12" in errors and "game.py" in errors and "Traceback" not in errors
+    code, output, _ = pocketsim("replay run.jsonl --headless --no-verify")
+    assert code == 0 and "none verified" in output
+
+
+def test_game_points_to_one_that_moved(pocketsim):
+    Path("game.py").rename("moved.py")
+    code, _, errors = pocketsim("replay run.jsonl --headless")
+    assert code == 2 and "--game" in errors
+    assert pocketsim("replay run.jsonl --headless --game moved.py")[0] == 0
+
+
+def test_video_needs_no_window_and_overwrites_only_by_force(pocketsim):
+    write(Path("out.gif"), "precious")
+    assert pocketsim("replay run.jsonl --video out.gif")[0] == 2 and Path("out.gif").read_text() == "precious"
+    code, output, _ = pocketsim("replay run.jsonl --video out.gif --force")
+    with PIL.Image.open("out.gif") as video:
+        assert code == 0 and output.endswith("Saved out.gif\n") and video.n_frames > 1
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("missing.jsonl", "Cannot read missing.jsonl"),
+        ("game.py", "line 1"),
+        ("run.jsonl --video out.avi", ".gif or .mp4"),
+        ("run.jsonl --video out.gif --frames 3", "Leave out --frames"),
+        ("run.jsonl --speed 0", "--speed is 0"),
+        ("run.jsonl --headless --watch", "--watch is for the window"),
+    ],
+)
+def test_bad_input_gets_one_message(pocketsim, line, words):
+    code, output, errors = pocketsim(f"replay {line}")
+    assert (code, output, errors.count("\n")) == (2, "", 1) and words in errors
