@@ -12,7 +12,7 @@ from .rules import FOES, MAX_MANA, SPELLS
 from .scene import Scene
 
 WARD_SECONDS = 3
-WARNING_SECONDS = 2
+WARNING_SECONDS = 2.5
 FAIR_SCORE, PERFECT_SCORE = 0.55, 0.85
 LESSON = [Vec(*corner) for corner in stroke_shape("triangle", 170, 100, 130)]
 
@@ -35,7 +35,7 @@ class Battle(Scene):
         super().on_add()
         self.arena, self.diamond = Arena(self.kind, self.foe.view, self.random), art("diamond", color=INK)
         self.runes = {name: art(f"rune/{spell.shape}", color=spell.color) for name, spell in SPELLS.items()}
-        self.keys = [Key("Bag", (344, 268, 62, 46), self.pause), Key("Flee", (410, 268, 62, 46), self.exit)]
+        self.keys = [Key("Flee", (344, 268, 62, 46), self.exit), Key("Bag", (410, 268, 62, 46), self.pause)]
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
 
     def on_suspend(self) -> None:
@@ -100,7 +100,8 @@ class Battle(Scene):
 
     def take_blow(self) -> None:
         hero, arena = self.hero, self.arena
-        self.countdown, self.weakness = self.foe.seconds, next(self.weaknesses)
+        enraged = self.kind == "dragon" and self.health < self.foe.health / 2
+        self.countdown, self.weakness = self.foe.seconds * (0.7 if enraged else 1), next(self.weaknesses)
         arena.move_monster(-130)
         if self.kind in ("imp", "dragon"):
             arena.effect("fire", HERO + (50 * (self.ward > 0), 0))
@@ -144,8 +145,8 @@ class Battle(Scene):
         if "first spell" not in self.hero.found:
             self.teach()
             return
-        before, enraged = self.countdown, self.kind == "dragon" and self.health < self.foe.health / 2
-        self.countdown -= dt * (1.4 if enraged else 1)
+        before = self.countdown
+        self.countdown -= dt
         if self.countdown <= 0:
             self.take_blow()
         elif self.countdown <= WARNING_SECONDS < before:

@@ -17,7 +17,7 @@ class Inventory(Popup):
             item: Key(f"Drink {item}", (92, 132 + 44 * row, 132, 42), partial(self.drink, item))
             for row, item in enumerate(self.hero.bag)
         }
-        self.close = Key("Close", (384, 270, 88, 44), self.exit)
+        self.close = Key("Close", (238, 270, 234, 44), self.exit)
         self.pictures = [art("hero/down0", 50, 60, scale=4), art("coin", 176, 26)]
         self.pictures += [art(item, 36, key.area.center.y) for item, key in self.keys.items()]
         for row, name in enumerate(GEAR):

@@ -48,14 +48,14 @@ class Place(Scene):
 
     def on_update(self, dt: float) -> None:
         self.time += dt
-        walker, heading = self.walker, self.joystick.vector
+        walker, heading, running = self.walker, self.joystick.vector, self.run.held
         if not self.has_focus:
             self.finger = None
-        elif self.finger and not heading:  # a finger held on the map leads the hero too
+        elif self.finger and not heading:  # a finger held on the map leads the hero too, so one mouse can run
             towards = self.camera.to_world(self.finger) - walker
-            heading = towards.normalized() * (towards.length > 6)
+            heading, running = towards.normalized() * (towards.length > 6), running or towards.length > 110
         if heading:
-            speed = RUN if self.run.held else WALK
+            speed = RUN if running else WALK
             self.hero.at = walker.position = self.terrain.slide(walker.position, heading * speed * dt)
             self.facing = "side" if abs(heading.x) > abs(heading.y) else "down" if heading.y > 0 else "up"
             walker.flip_x, walker.fps = self.facing == "side" and heading.x < 0, speed / 12

@@ -39,10 +39,10 @@ SPELLS = {
 FOES = {
     "slime": Foe(40, 5, 4.5, ["Fire"], "", 6, "meadow"),
     "toadstool": Foe(64, 8, 4.5, ["Fire"], "Bolt", 10, "forest"),
-    "bat": Foe(56, 5, 3.2, ["Bolt"], "", 10, "forest"),
+    "bat": Foe(56, 5, 3.6, ["Bolt"], "", 10, "forest"),
     "golem": Foe(170, 16, 5.5, ["Bolt"], "Fire", 24, "meadow"),
-    "imp": Foe(110, 11, 3.8, ["Frost"], "Fire", 16, "wastes"),
-    "dragon": Foe(640, 22, 5.5, ["Frost", "Bolt", "Frost", "Fire"], "", 100, "wastes"),
+    "imp": Foe(110, 10, 4, ["Frost"], "Fire", 16, "wastes"),
+    "dragon": Foe(600, 16, 6, ["Frost", "Bolt", "Frost", "Fire"], "", 100, "wastes"),
 }
 
 # What the hero should do next: the first of these that is not yet found.

@@ -33,12 +33,14 @@ class Town(Place):
             self.go(Overworld())
         elif key == "e" and "dragon" in hero.found:
             self.say("Elder", "Look how it burns! Rest now, Apprentice. No, not Apprentice. Mage.")
+        elif key == "e" and "task" in hero.found:
+            self.say("Elder", f"{hero.goal}, Apprentice. The road leaves town to the north.")
         elif key == "e":
             self.say(
                 "Elder",
                 "Apprentice! The Dragon has stolen the flame from our beacon, and winter is near.",
                 "Learn the spells of the two shrines. Together they open the seal on its mountain.",
-                "Walk into people to talk. Hold Run with your other thumb to outpace monsters.",
+                "Walk into people to talk. To outpace monsters, hold Run, or hold a finger far ahead.",
                 then=partial(hero.find, "task"),
             )
         elif key == "h":

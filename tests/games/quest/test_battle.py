@@ -83,6 +83,16 @@ def test_mend_heals_and_frost_delays(duel):
     assert golem.countdown > 3
 
 
+def test_the_dragon_changes_its_weakness_and_quickens_when_hurt(arrive):
+    player = arrive("Overworld", (33, 5), *SHAPES, "seal", health=60, level=5)
+    player.visit("D", "Fight")
+    dragon = player.sim.wait_for("Battle")
+    player.sim.wait_for("Fears Frost")
+    dragon.health, dragon.countdown = 299, 0.1
+    player.sim.wait_for("Fears Bolt")
+    assert (player.hero.health, dragon.countdown, player.sim.music) == (44, pytest.approx(4.2), "music/boss")
+
+
 def test_the_first_foe_waits_for_the_first_spell(launch):
     player = Player(launch("quest", start="Battle"))
     player.sim.wait(7)
@@ -141,7 +151,7 @@ def test_fainting_costs_half_the_gold_and_ends_in_town(challenge):
 
 @pytest.mark.parametrize("device", ["iphone", "ipad"])
 def test_diamonds_hide_the_cut_from_the_map_to_the_battle(arrive, device):
-    sim = arrive("Overworld", (9, 23), device=device).sim
+    sim = arrive("Overworld", (9, 21), device=device).sim
     battle, hidden = sim.wait_for("Battle"), []
     for moment in (0.2, 0.49, 0.8):
         sim.wait_for(lambda moment=moment: battle.transition >= moment)

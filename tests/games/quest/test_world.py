@@ -43,7 +43,9 @@ def test_one_finger_on_the_map_leads_the_hero_until_water_stops_it(arrive):
     player = arrive("Town", (8, 9))
     place = player.sim.top
     player.sim.touch_down(place.camera.to_screen(place.walker.position - (200, 0)))
-    player.sim.wait(2)
+    player.sim.step(12)
+    assert place.walker.x == pytest.approx(8.5 * 32 - 175 / 5)  # at a run, since the finger is far ahead
+    player.sim.wait(1)
     assert place.walker.x == pytest.approx(6 * 32 + 7, abs=2)
 
 
@@ -85,7 +87,7 @@ def test_the_merchant_sells_only_what_is_paid_for(arrive):
 
 
 def test_a_monster_gives_time_to_get_away_after_a_flight(arrive):
-    player = arrive("Overworld", (9, 23))
+    player = arrive("Overworld", (9, 21))
     player.sim.tap("Flee")
     player.sim.wait(2.5)
     assert player.screen == "Overworld"
