@@ -34,7 +34,7 @@ class Play(Layer):
         Timer(0.45, self.drop, repeat=True)
 
     def drop(self) -> None:
-        kind = self.random.choice(["star", "rock"])
+        kind = self.random.choice(["star", "star", "rock"])
         self.falling.append(Sprite(kind, self.random.uniform(20, self.viewport.width - 20), -30))
 
     def pause(self) -> None:

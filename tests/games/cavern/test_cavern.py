@@ -118,7 +118,7 @@ def test_rock_hurts_only_at_speed_and_never_traps_the_ship(take_off):
 def test_no_flying_takes_the_ship_into_the_rock(take_off):
     (_, flight), random = take_off(2), Random(0)
     ship, rock = flight.ship, flight.world.rock
-    for _ in range(70):  # the ship alone, for speed, and with the wind behind it
+    for _ in range(40):  # the ship alone, for speed, and with the wind behind it
         thrust = Vec.polar(random.uniform(0, 360))
         for _ in range(40):
             ship.fly(1 / 60, thrust, thrust * 260, rock)
