@@ -1,3 +1,56 @@
 """`pocketsim codegen`."""
 
-COMMANDS = ()
+from __future__ import annotations
+
+import itertools
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from simulator.cli import options
+
+
+def codegen(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The test's file or folder. The default is test_NAME.py beside FILE."),
+    ] = None,
+    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")] = None,
+    verify: Annotated[bool, typer.Option(help="Refuse a game that no longer draws what was recorded.")] = True,
+    force: options.Force = False,
+) -> None:
+    """Turn a recording into a pytest file."""
+    from engine.errors import BadValueError
+    from simulator.cli.progress import progress_bar
+    from simulator.recording.format import refuse_to_overwrite
+    from simulator.testing.codegen import generate_test
+    from simulator.testing.results import shown
+    from simulator.testing.source import path_for_test
+
+    path = output or path_for_test(file)
+    if output and (output.is_dir() or not output.suffix):
+        path = output / path_for_test(file).name
+    if path.suffix != ".py":
+        raise BadValueError(f"Cannot write a test as {path}. End its name with .py.")
+    if not force:
+        refuse_to_overwrite(path, "pass --force")
+    with progress_bar("Trying short forms") as bar:
+        runs = itertools.count(1)  # there is no telling how many it will take, so the bar slows as it fills
+        made = generate_test(file, path, game=game, verify=verify, progress=lambda: bar(n := next(runs), n + 20))
+
+    exact = f", {made.exact} of them as exact moves" if made.exact else ""
+    print(f"Wrote {path}: {made.actions} action{'s' * (made.actions != 1)}{exact}.")
+    if made.crash:
+        print(
+            f"The recording ends in a crash. The test meets the same one, and fails until it is mended:\n{made.crash}"
+        )
+    else:
+        print("The test was run: it passes, and ends as the recording does.")
+        if not made.sees_changes:
+            print('No layer, text or sprite changed, so it asserts little. Add sim.assert_screenshot("end").')
+    print(f"Run it with: pytest {shown(path)}")
+
+
+COMMANDS = (codegen,)

@@ -42,7 +42,7 @@ class Launcher:
         if isinstance(game, (str, os.PathLike)):
             for folder in self._folders:
                 with suppress(GameError):  # a folder of tests may bear the name of the game that they test
-                    path = find_game(folder / game).path
+                    path = find_game(os.path.normpath(folder / game)).path
                     if not (path.stem.startswith("test_") or path.stem == "__init__") or path.name == Path(game).name:
                         return path
         return game

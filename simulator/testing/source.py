@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ _AT_POINTS = {"tap", "double_tap", "long_press", "swipe", "drag", "pinch", "twis
 
 def literal(value: Any) -> str:
     if isinstance(value, str):
-        text = repr(value)
+        text = re.sub(r"\\x08|\\.", lambda escape: r"\b" if escape[0] == r"\x08" else escape[0], repr(str(value)))
         return text if '"' in value or text.startswith('"') else f'"{text[1:-1]}"'
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e9 else repr(float(value))
@@ -40,16 +41,16 @@ def path_for_test(recording: Path) -> Path:
     return recording.with_name(f"test_{name}.py")
 
 
-def source_of_test(path: Path, about: str, header: Header, lines: Sequence[Line], *, turns: bool) -> str:
-    """The text of the test at `path`. `turns` says that the game allows several orientations."""
+def source_of_test(
+    path: Path, about: str, header: Header, lines: Sequence[Line], *, orientations: Sequence[str]
+) -> str:
+    """The text of the test at `path`. `orientations` are those that the game allows."""
     name = re.sub(r"\W+", "_", path.stem.removeprefix("test_"), flags=re.ASCII).strip("_").lower() or "play"
     # Coordinates hold for one screen, so they keep the test out of the matrices.
-    placed = any(
-        isinstance(line, Step) and line.method in _AT_POINTS and not isinstance(line.args[0], str) for line in lines
-    )
+    placed = any(map(_is_tied_to_the_screen, lines))
     options: dict[str, Any] = {
         "device": _device(header.profile, placed),
-        "orientation": header.orientation or ("portrait" if placed and turns else None),
+        "orientation": header.orientation or (orientations[0] if placed and len(orientations) > 1 else None),
         "seed": header.seed or None,
         "limits": None if header.limits == "strict" else header.limits,
         "start": header.start,
@@ -79,9 +80,19 @@ def statements(lines: Sequence[Line]) -> Iterator[str]:
             yield from _wrapped("for point in [", [literal(point) for point in path], "]:", INDENT)
             yield from (f"{INDENT * 2}{names[index]}.move(point)", f"{INDENT * 2}sim.step()")
             index += 2 * len(path) - 1
+        elif len(tilts := _tilts(lines, index)) >= SHORTEST_LOOP:
+            yield from _wrapped("for gravity in [", [literal(gravity) for gravity in tilts], "]:", INDENT)
+            yield f"{INDENT * 2}sim.tilt(*gravity)"
+            index += len(tilts) - 1
         else:
             yield from _statement(line, names.get(index, ""))
         index += 1
+
+
+def _is_tied_to_the_screen(line: Line) -> bool:
+    if isinstance(line, str):
+        return line.startswith(("assert sim.find_all", "assert sim.orientation"))
+    return line.method in ("send", "tilt") or (line.method in _AT_POINTS and not isinstance(line.args[0], str))
 
 
 def _statement(step: Step, finger: str) -> list[str]:
@@ -141,6 +152,12 @@ def _glide(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
             break
         path.append(move.args)
     return path
+
+
+def _tilts(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
+    following = (lines[index] for index in range(start, len(lines)))
+    steps = takewhile(lambda line: isinstance(line, Step) and line.method == "tilt", following)
+    return [step.args for step in steps if isinstance(step, Step)]
 
 
 def _parts(value: Any, exact: bool = False) -> tuple[str, list[str], str]:

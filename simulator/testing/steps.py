@@ -8,6 +8,8 @@ from simulator.driver.hands import Finger
 from simulator.driver.simulator import Simulator
 
 FINGER_METHODS = ("move", "up", "cancel")
+_PRESSES = ("tap", "double_tap", "long_press", "touch_down")
+_SLIDES = ("swipe", "drag")
 
 
 class Step(NamedTuple):
@@ -24,6 +26,20 @@ class Step(NamedTuple):
     def is_gesture(self) -> bool:
         """A finger is one gesture, however it moves."""
         return not self.is_wait and self.method not in FINGER_METHODS
+
+    @property
+    def start(self) -> tuple[float, float] | None:
+        """Where its one finger lands, if it says so in coordinates."""
+        if self.method == "stroke" and not isinstance(self.args[0], str):
+            return self.args[0][0]
+        if self.method in _SLIDES:
+            return self.args[0]
+        return (self.args[0], self.args[1]) if self.method in _PRESSES and len(self.args) == 2 else None
+
+    def starting_at(self, point: tuple[float, float]) -> Step | None:
+        if self.start is None or self.method == "stroke":
+            return None
+        return self._replace(args=(point, self.args[1]) if self.method in _SLIDES else point)
 
 
 def call(method: str, /, *args: Any, **options: Any) -> Step:

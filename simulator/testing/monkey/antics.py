@@ -6,6 +6,8 @@ import itertools
 from collections.abc import Iterator
 from random import Random
 
+import numpy as np
+
 from engine.events import GESTURE, HANDLERS
 from engine.geometry import Vec
 from engine.input.sensors import SENSORS
@@ -99,12 +101,14 @@ class Antics:
             scribble = [self._aim.anywhere() for _ in range(random.randint(2, 12))]
             yield call("stroke", random.choice([scribble, random.choice(list(STROKE_SHAPES))]))
             return
-        name, (_, positions) = random.choice(shapes)
+        name, (directions, _) = random.choice(shapes)
         if name in STROKE_SHAPES and random.random() < 0.7:
             yield call("stroke", name)
             return
-        size = min(viewport.size) * random.uniform(0.15, 0.45) / abs(positions).max()
-        yield call("stroke", [self._aim.on_screen(viewport.center + Vec(z.real, z.imag) * size) for z in positions])
+        path = np.cumsum([0, *directions])  # a recogniser keeps each shape as equal steps, in complex numbers
+        path -= path.mean()
+        path *= min(viewport.size) * random.uniform(0.15, 0.45) / abs(path).max()
+        yield call("stroke", [self._aim.on_screen(viewport.center + Vec(z.real, z.imag)) for z in path.tolist()])
 
     def _pinch(self) -> Iterator[Step]:
         random = self._random

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.layer import Layer
+from simulator.testing.crashes import Crash
 from simulator.testing.evidence import hushed
 from simulator.testing.monkey.antics import Antics
-from simulator.testing.monkey.trial import Crash, Setup, Trial
+from simulator.testing.monkey.trial import Setup, Trial
 from simulator.testing.steps import Step
 
 SHORTEST, LONGEST = 1_200, 76_800  # frames in a round
@@ -102,7 +103,7 @@ def _count(index: int, frames: int) -> None:
 
 def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> Played:
     """`advance` is told of the frames that pass."""
-    trial, layers = Trial(setup, round.seed), set()
+    trial, layers = Trial(setup, round.seed), set[str]()
     device = trial.session.device
 
     def steps() -> Iterator[Step]:

@@ -14,6 +14,7 @@ from engine.game import Game
 from simulator.driver.loader import find_game
 from simulator.driver.session import Session
 from simulator.recording.format import MAX_FRAME
+from simulator.testing.crashes import Crash
 from simulator.testing.evidence import hushed
 from simulator.testing.monkey import rounds
 from simulator.testing.monkey.shrinking import Shrinker
@@ -31,11 +32,15 @@ Progress = Callable[[str, int], None]  # told ("playing", frames so far) or ("sh
 class Fault:
     """A way to break the game. As text, it is the error and the steps that lead to it."""
 
-    error: str
+    _crash: Crash
     steps: list[Step]
     found_after: int  # gestures, before shrinking
     repeats: bool  # if not, the game depends on something besides its input, and the steps are not shrunk
     _session: Session
+
+    @property
+    def error(self) -> str:
+        return self._crash.text
 
     @property
     def gestures(self) -> int:
@@ -49,10 +54,9 @@ class Fault:
 
     def write_test(self, path: Path) -> None:
         game, header = self._session.device.game, self._session.recorder.header()
-        cause = next(line for line in reversed(self.error.splitlines()) if not line.startswith(" "))
-        about = f"Found by the monkey: {cause if len(cause) <= 60 else cause[:59] + '…'}"
-        turns = game is not None and len(game.orientations) > 1
-        write_whole(path, source_of_test(path, about, header, self.steps, turns=turns).encode())
+        about = f"Found by the monkey: {self._crash.summary}"
+        allowed = game.orientations if game else ()
+        write_whole(path, source_of_test(path, about, header, self.steps, orientations=allowed).encode())
 
 
 @dataclass
@@ -124,10 +128,10 @@ def _shrunk(setup: Setup, played: rounds.Played, progress: Progress | None) -> F
     seed = played.round.seed
     again = Trial(setup, seed).play(played.steps)
     if again.crash is None or again.crash.identity != played.crash.identity:
-        return Fault(played.crash.text, played.steps, played.gestures, False, again.session)
+        return Fault(played.crash, played.steps, played.gestures, False, again.session)
     shrinker = Shrinker(setup, seed, again, lambda count: progress("shrinking", count) if progress else None)
     with suppress(*[KeyboardInterrupt] if progress else []):
         shrinker.shrink()
     best = shrinker.best
     assert best.crash
-    return Fault(best.crash.text, best.steps, played.gestures, True, best.session)
+    return Fault(best.crash, best.steps, played.gestures, True, best.session)

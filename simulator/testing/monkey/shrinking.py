@@ -15,8 +15,6 @@ LAUNCH_COST = 100  # in frames
 SETTLE = 30  # frames in which a transition is usually over
 FEW = 12  # gestures; with no more than this, every pair is tried
 
-_PRESSES = ("tap", "double_tap", "long_press", "touch_down")
-
 
 class _OutOfBudget(Exception):
     pass
@@ -106,7 +104,7 @@ class Shrinker:
         def ways() -> Iterator[dict[int, list[Step]]]:
             steps, gestures = self.best.steps, self._gestures()
             for first, second in [*pairwise(gestures), *zip(gestures, gestures[2:], strict=False)]:
-                if (point := _start_of(steps[first])) and (moved := _starting_at(steps[second], point)):
+                if (point := steps[first].start) and (moved := steps[second].starting_at(point)):
                     yield {first: [], second: [moved]}
 
         while len(self._gestures()) <= 2 * FEW and any(map(self._replace, ways())):
@@ -117,7 +115,7 @@ class Shrinker:
         for index in reversed(self._gestures()):
             steps = self.best.steps
             step = steps[min(index, len(steps) - 1)]
-            if step.method != "tap" and (point := _start_of(step)):
+            if step.method != "tap" and (point := step.start):
                 lifts = [at for at, other in enumerate(steps) if other.method == "up" and other.finger == step.finger]
                 tap = [call("tap", *point)]
                 ways = [{index: tap}, {index: [wait(SETTLE), *tap, wait(SETTLE)]}]
@@ -144,7 +142,7 @@ class Shrinker:
 
         def steps() -> Iterator[Step]:
             for index, step in enumerate(self.best.steps):
-                if step.method == "tap" and (point := _start_of(step)):
+                if step.method == "tap" and (point := step.start):
                     yield wait(pause)
                     if name := name_at(trial.session, point):
                         taps[index] = [call("tap", name)]
@@ -190,7 +188,7 @@ def _cost(trial: Trial) -> tuple[int, ...]:
     return (
         len(gestures),
         sum(step.method != "tap" for step in gestures),
-        sum(_start_of(step) is not None for step in gestures),
+        sum(step.start is not None for step in gestures),
         len(trial.done),
         trial.session.device.frame,
     )
@@ -198,17 +196,3 @@ def _cost(trial: Trial) -> tuple[int, ...]:
 
 def _next_to(gestures: list[int], first: int, second: int) -> bool:
     return gestures.index(second) - gestures.index(first) == 1
-
-
-def _start_of(step: Step) -> tuple[float, float] | None:
-    if step.method in ("swipe", "drag"):
-        return step.args[0]
-    if step.method == "stroke" and not isinstance(step.args[0], str):
-        return step.args[0][0]
-    return (step.args[0], step.args[1]) if step.method in _PRESSES and len(step.args) == 2 else None
-
-
-def _starting_at(step: Step, point: tuple[float, float]) -> Step | None:
-    if step.method in ("swipe", "drag"):
-        return step._replace(args=(point, step.args[1]))
-    return step._replace(args=point) if step.method in _PRESSES and len(step.args) == 2 else None

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.errors import PocketsimError
+from engine.errors import BadValueError, PocketsimError
 from engine.game import Game
-from simulator.driver.loader import GameError, GameFile
+from simulator.driver.loader import GameFile
 from simulator.driver.queries import TargetError
-from simulator.driver.report import describe, game_frames
+from simulator.driver.report import game_frames
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
+from simulator.testing.crashes import Crash, crash_of
 from simulator.testing.steps import FINGER_METHODS, Performer, Step, wait
 
 PATIENCE = 1  # seconds to wait for a named target. Waiting is slow, and most trials that wait long are lost
@@ -24,11 +25,6 @@ class Setup:
     options: dict[str, Any]  # of a Session, apart from the seed
 
 
-class Crash(NamedTuple):
-    identity: tuple[object, ...]  # the same for two runs that broke in the same way
-    text: str
-
-
 class Done(NamedTuple):
     step: Step
     frames: int  # that it took
@@ -36,7 +32,7 @@ class Done(NamedTuple):
 
 
 class Trial:
-    """A step that cannot be made, such as a tap off the screen after a lost rotation, is left out."""
+    """A step that cannot be made, such as typing once the keyboard has gone, is left out."""
 
     def __init__(self, setup: Setup, seed: int) -> None:
         self.session = Session(setup.game, seed=seed, **setup.options)
@@ -58,10 +54,9 @@ class Trial:
                     if self._is_lost:
                         break
         except (Exception, SystemExit) as error:
-            if self.session.device.game is None and isinstance(error, (GameError, SyntaxError)):
-                raise  # there is no game to play
-            where = [(frame.filename, frame.lineno) for frame in game_frames(error)[-1:]]
-            self.crash = Crash((type(error).__name__, *where), describe(error))
+            if self.session.device.game is None and isinstance(error, BadValueError) and not game_frames(error):
+                raise  # a wrong option, such as the layer to start at
+            self.crash = crash_of(error)
         finally:
             self.session.app.unload()
         return self
@@ -71,6 +66,9 @@ class Trial:
             return
         device = self.session.device
         start, place = device.frame, (*(type(layer).__name__ for layer in device.layers), device.state)
+        if step.start:  # it may have been meant for another orientation
+            x, y = device.viewport.clamp(step.start)
+            step = step.starting_at((x, y)) or step
         is_named = step.method == "tap" and isinstance(step.args[0], str)
         try:
             self._performer.perform(step._replace(options={"timeout": PATIENCE}) if is_named else step)

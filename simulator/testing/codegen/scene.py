@@ -1,0 +1,118 @@
+"""What a game shows at one moment, and when two runs count as showing the same."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.graphics.display_list import FIRST, DisplayList, Label
+from simulator.driver.drawn import drawn_things
+from simulator.driver.session import Session
+
+AT_REST_WITHIN = 1.5  # points or degrees, for a thing at rest: room for coordinates rounded to whole points
+MOVING_WITHIN = 12  # points, for one in motion: room for bobbing, but not for another flight
+
+
+class Mark(NamedTuple):
+    """A sprite, text or shape as it lies on the screen."""
+
+    label: Label
+    color: int
+    pose: tuple[float, ...]  # x, y, rotation, width and height
+
+    @property
+    def sort(self) -> tuple[Label, int]:
+        """Shapes have no names, so their colours tell them apart."""
+        return self.label, self.color if self.label.kind == "shape" else 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    frame: int
+    layers: list[str]
+    orientation: str
+    texts: list[str]
+    marks: list[Mark]
+    storage: str
+
+    @classmethod
+    def of(cls, session: Session) -> Scene:
+        """It never asks the game to draw, which would change the run."""
+        device = session.device
+        shown = device.display_list
+        texts = [thing.name for thing in drawn_things(shown, lambda label: label.kind == "text")] if shown else []
+        layers = [type(layer).__name__ for layer in device.layers]
+        return cls(device.frame, layers, device.orientation, texts, _marks(shown), device.storage._json())
+
+
+class Outcome:
+    """What holds still in the frames before a moment of the recording. All else is animation."""
+
+    def __init__(self, scenes: list[Scene], since: int, before: Outcome | None, is_last: bool) -> None:
+        """`scenes` end at that moment. The latest input was over at frame `since`."""
+        self.scene = now = scenes[-1]
+        recent = [scene for scene in scenes if scene.frame >= min(max(since, now.frame - 30), now.frame - 1)]
+        recent = [now] if is_last and since >= now.frame else recent
+        self.texts = [text for text in dict.fromkeys(now.texts) if all(text in scene.texts for scene in recent)]
+        self._storage = now.storage if all(scene.storage == now.storage for scene in recent) else None
+        # What the latest input set moving is judged at a later moment, if there is one.
+        scenes = recent if is_last else scenes
+        self.at_rest = set(now.marks).intersection(*(scene.marks for scene in scenes))
+        counts = [Counter(mark.sort for mark in scene.marks) for scene in scenes]
+        sorts = {mark.sort for mark in self.at_rest | (before.at_rest if before else set())}
+        self._counts = {sort: counts[-1][sort] for sort in sorts if len({count[sort] for count in counts}) == 1}
+        self._moving = [
+            mark
+            for mark in now.marks
+            if is_last and mark not in self.at_rest and all(count[mark.sort] == 1 for count in counts)
+        ]
+
+    def is_told_by(self, scene: Scene) -> bool:
+        """Whether the layers and texts agree."""
+        ours = self.scene
+        same = (scene.layers, scene.orientation) == (ours.layers, ours.orientation)
+        return same and set(self.texts) <= set(scene.texts)
+
+    def is_shown_by(self, scene: Scene) -> bool:
+        if not self.is_told_by(scene) or self._storage not in (None, scene.storage):
+            return False
+        counts = Counter(mark.sort for mark in scene.marks)
+        return (
+            all(counts[sort] == count for sort, count in self._counts.items())
+            and all(_is_among(mark, scene.marks) for mark in self.at_rest.difference(scene.marks))
+            and all(_is_near(mark, scene.marks) for mark in self._moving)
+        )
+
+
+def _is_among(mark: Mark, marks: Iterable[Mark]) -> bool:
+    return any(other[:2] == mark[:2] and _within(mark.pose, other.pose, AT_REST_WITHIN) for other in marks)
+
+
+def _is_near(mark: Mark, marks: Iterable[Mark]) -> bool:
+    return any(other.sort == mark.sort and _within(mark.pose[:2], other.pose[:2], MOVING_WITHIN) for other in marks)
+
+
+def _within(first: Iterable[float], second: Iterable[float], tolerance: float) -> bool:
+    return all(abs(one - other) <= tolerance for one, other in zip(first, second, strict=True))
+
+
+def _marks(frame: DisplayList | None) -> list[Mark]:
+    if frame is None:
+        return []
+    starts = np.flatnonzero((frame.quads["flags"] & FIRST != 0) & (frame.quads["color"][:, 3] != 0))
+    quads = frame.quads[starts]
+    states = np.searchsorted([state.start for state in frame.states], starts, side="right") - 1
+    a, b, c, d, e, f = np.array([state.matrix for state in frame.states])[states].T
+    x, y, zoom = quads["x"], quads["y"], np.hypot(a, b)
+    rotation = (quads["rotation"] + np.degrees(np.arctan2(b, a)) + 0.5) % 360  # so that -0.1 lies near 0
+    poses = np.column_stack(
+        [a * x + c * y + e, b * x + d * y + f, rotation, quads["width"] * zoom, quads["height"] * zoom]
+    )
+    colors = np.ascontiguousarray(quads["color"]).view("<u4")[:, 0]
+    rows = zip(quads["label"].tolist(), colors.tolist(), poses.round(2).tolist(), strict=True)
+    background = Mark(Label("background", str(frame.background)), 0, ())
+    return [background, *(Mark(frame.labels[label], color, tuple(pose)) for label, color, pose in rows)]

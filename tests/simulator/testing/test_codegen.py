@@ -1,0 +1,335 @@
+"""Tests generated from untidy input: how they read, that they pass, and that they notice a broken game."""
+
+import ast
+import math
+from random import Random
+
+import pytest
+
+from engine import PocketsimError
+from simulator import Simulator
+from simulator.testing.codegen import generate_test
+from simulator.testing.launcher import Launcher
+from simulator.testing.monkey.antics import Antics
+from simulator.testing.steps import Performer
+from tests.simulator.testing.mouse import Mouse
+
+MENUS = """
+import math
+from engine import *
+
+class Title(Screen):
+    transition_on = transition_off = 0.3
+
+    def on_add(self):
+        self.menu = Menu({"Play": lambda: self.stack.push(Play()), "Quit": self.exit}, title="Demo")
+
+    def on_render(self, canvas):
+        canvas.circle((160 + 100 * math.sin(self.device.time), 40), 8, "gold")
+        canvas.draw(self.menu)
+
+class Play(Screen):
+    transition_on = 0.3
+
+    def on_add(self):
+        self.score = 0
+
+    def on_swipe(self, swipe):
+        Timer(0.4, self.add if swipe.direction == "right" else lambda: 1 / 0)
+
+    def add(self):
+        self.score += 10
+        self.storage["best"] = self.score
+
+    def on_render(self, canvas):
+        canvas.text(f"Score {self.score}", 10, 10)
+
+game = Game(Title)
+"""
+
+# A layer that shows `self.said`, with more methods to follow.
+SAYS = """
+from engine import *
+import math, os
+
+game = Game(lambda: Says())
+
+class Says(Layer):
+    said = "Ready"
+    total = 0
+
+    def on_render(self, canvas):
+        canvas.text(self.said, 10, 10)
+"""
+
+
+class Studio:
+    def __init__(self, folder):
+        self.folder, self.game, self.test = folder, folder / "game.py", folder / "test_run.py"
+
+    def start(self, source, *arguments, **options):
+        self.game.write_text(source, "utf-8")
+        self.sim = Simulator(self.game, *arguments, **options)
+        mouse = Mouse(self.sim)
+        mouse.pause()
+        return mouse
+
+    def generate(self, name="run.jsonl"):
+        """The lines of the test's body, after the launch."""
+        self.made = generate_test(self.sim.save_recording(self.folder / name), self.test)
+        self.source = self.test.read_text("utf-8")
+        return [line.strip() for line in self.source.split(" = launch(")[1].splitlines()[1:] if line]
+
+    def run(self):
+        names, launch = {}, Launcher([self.folder])
+        exec(self.source, names)
+        names["test_run"](launch)
+        return launch.simulators[0]
+
+
+@pytest.fixture
+def studio(tmp_path):
+    return Studio(tmp_path)
+
+
+def test_a_session_reads_as_a_person_would_write_it_and_catches_a_broken_game(studio):
+    mouse = studio.start(MENUS, seed=5)
+    mouse.click((240, 247))  # on the button, far from its label
+    mouse.trace([(40 + 12.02 * step, 300.3 + math.sin(step)) for step in range(16)], pause=1.5)
+    studio.sim.rotate("landscape")
+    mouse.pause()
+    assert studio.generate() == [
+        'sim.tap("Play")',
+        "sim.wait(0.5)",
+        'assert sim.layer_names == ["Title", "Play"]',
+        'assert "Score 0" in sim.texts',
+        "sim.swipe((40, 300), (220, 301))",
+        'sim.wait_for("Score 10")',
+        'sim.rotate("landscape_right")',
+        'assert sim.layer_names == ["Title", "Play"]',
+        'assert sim.orientation == "landscape_right"',
+        'assert "Score 10" in sim.texts',
+        'assert sim.storage["best"] == 10',
+    ]
+    assert 'launch("game.py", device="iphone", orientation="portrait", seed=5)' in studio.source
+    studio.run()
+    studio.game.write_text(MENUS.replace("+= 10", "+= 11"))
+    with pytest.raises(AssertionError):
+        studio.run()
+
+
+def test_a_test_by_names_alone_is_free_to_run_on_any_device(studio):
+    studio.start(MENUS).click("Quit")
+    assert studio.generate() == ['sim.tap("Quit")', "sim.wait(0.5)", "assert not sim.running"]
+    assert 'launch("game.py")' in studio.source
+
+
+@pytest.mark.parametrize(
+    ("handler", "play", "line"),
+    [
+        (
+            "on_double_tap(self): self.said = 'Twice'",
+            lambda m: [m.click((99, 99), 3, 0.05), m.click((99, 99))],
+            "double_tap",
+        ),
+        ("on_long_press(self): self.said = 'Held'", lambda m: m.click((99, 99), 55), "long_press("),
+        (
+            "on_pinch(self, p): self.said = f'{p.scale:.1f}'",
+            lambda m: m.pinch((160, 240), 2),
+            "pinch((160, 240), scale=2)",
+        ),
+        (
+            "on_twist(self, t): self.said = f'{t.degrees:.0f}'",
+            lambda m: m.sim.twist((99, 99), 200),
+            "twist((99, 99), 200)",
+        ),
+        ("on_pan(self, p): self.said = str(p.y > 300)", lambda m: m.drag((50, 50), (90, 400), 80, 30), "drag("),
+        ("on_shake(self): self.said = 'Shaken'", lambda m: m.sim.shake(), "shake()"),
+        ("on_suspend(self): self.said = 'Away'", lambda m: m.sim.lock(), "lock()"),
+        (
+            "on_accelerate(self, a): self.said = str(a.x > 0.3)",
+            lambda m: [m.sim.tilt(step / 61, -1) for step in range(31)],
+            "tilt(0.49, -1, 0)",
+        ),
+        (
+            "on_stroke(self, s): self.said = s.name\n    stroke_templates = ['circle', 'triangle']",
+            lambda m: m.draw([(99 + 60 * math.sin(a / 6), 99 - 60 * math.cos(a / 6)) for a in range(39)]),
+            'stroke("circle")',
+        ),
+        (
+            "on_add(self): self.device.keyboard.show()\n    def on_text(self, t): self.said = t.edit(self.said)",
+            lambda m: [m.click(key, pause=0.3) for key in ((16, 291), (48, 291), (300, 400), (80, 291))],
+            'type("qw\\be")',
+        ),
+    ],
+)
+def test_each_gesture_is_one_line(studio, handler, play, line):
+    mouse = studio.start(f"{SAYS}\n    def {handler}")
+    play(mouse)
+    mouse.pause()
+    gestures = [text for text in studio.generate() if not text.startswith(("assert", "sim.wait", "sim.step"))]
+    assert len(gestures) == 1
+    assert gestures[0].startswith(f"sim.{line}")
+    assert studio.made.sees_changes
+    assert studio.run().texts[0] == studio.sim.texts[0] != "Ready"
+
+
+def test_a_game_that_feels_every_tremble_gets_exact_moves_for_that_gesture_alone(studio):
+    mouse = studio.start(
+        SAYS
+        + """
+    def on_touch_moved(self, touch):
+        if touch.y > 200:
+            self.total += math.hypot(touch.dx, touch.dy)
+            self.said = f"{self.total:.4f}"
+"""
+    )
+    mouse.click((100, 100))
+    mouse.drag((50, 300), (250, 350))
+    mouse.click((200, 100))
+    lines = studio.generate()
+    assert (studio.made.actions, studio.made.exact) == (3, 1)
+    assert sum(line.startswith("sim.tap(") for line in lines) == 2
+    assert studio.run().texts == studio.sim.texts
+
+
+def test_pauses_stay_where_the_game_is_played_against_time(studio):
+    mouse = studio.start(
+        """
+from engine import *
+
+class Flap(Layer):
+    y = speed = 0
+
+    def on_click(self):
+        self.speed -= 1
+
+    def on_update(self):
+        self.speed += 0.02
+        self.y += self.speed
+
+    def on_render(self, canvas):
+        canvas.circle((100, 100 + self.y), 9, "gold")
+
+game = Game(Flap)
+"""
+    )
+    for _ in range(5):
+        mouse.click((100, 300))
+    studio.generate()
+    assert studio.run().top.y == pytest.approx(studio.sim.top.y, abs=12)
+    assert not studio.made.sees_changes
+
+
+def test_a_game_without_words_gets_assertions_on_its_sprites(studio):
+    import PIL.Image
+
+    PIL.Image.new("RGB", (16, 16), "red").save(studio.folder / "ship.png")
+    source = """
+from engine import *
+
+class Move(Layer):
+    def on_add(self):
+        self.ship = Sprite("ship", x=50, y=50)
+
+    def on_click(self, touch):
+        self.ship.position = touch.position
+
+    def on_render(self, canvas):
+        canvas.draw(self.ship)
+
+game = Game(Move)
+"""
+    studio.start(source).trace([(200.2, 300.1)] * 5, pause=1)
+    assert studio.generate()[-1] == 'assert sim.find_all("ship")[0].rect.contains((200, 300))'
+
+
+@pytest.mark.parametrize("text", ['"); import os #', "it's \\x08 \b \"\"\" '''", "two\nlines\u2028{é} \ud7ff"])
+def test_text_stays_text(studio, text):
+    mouse = studio.start(
+        f"{SAYS}\n    said = {text!r}\n    def on_click(self): self.said = {text!r} * 2", storage={text: [1.0, text]}
+    )
+    mouse.click(text)
+    studio.generate('a """ \\N\n.jsonl')
+    constants = [node.value for node in ast.walk(ast.parse(studio.source)) if isinstance(node, ast.Constant)]
+    assert text * 2 in constants
+    assert repr(dict(studio.run().storage)) == repr({text: [1.0, text]})
+
+
+def test_the_launch_keeps_a_profile_of_the_user_and_every_setting(studio):
+    (studio.folder / "tiny.yaml").write_text("extends: iphone\nwidth: 200")
+    mouse = studio.start(MENUS, studio.folder / "tiny.yaml", orientation="landscape_left", start="Play", limits="off")
+    mouse.drag((50, 100), (200, 100))
+    studio.generate()
+    (studio.folder / "tiny.yaml").unlink()
+    sim = studio.run()
+    assert (sim.viewport.size, sim.orientation, sim.texts) == ((480, 200), "landscape_left", ["Score 10"])
+
+
+def test_a_recording_of_a_crash_gives_a_test_that_fails_until_it_is_mended(studio):
+    mouse = studio.start(MENUS)
+    mouse.click("Play")
+    with pytest.raises(ZeroDivisionError):
+        mouse.drag((250, 300), (50, 300))
+    assert len(studio.generate()) < 8
+    assert "ZeroDivisionError" in studio.made.crash
+    with pytest.raises(ZeroDivisionError):
+        studio.run()
+    studio.game.write_text(MENUS.replace("1 / 0", "0"))
+    studio.run()
+
+
+def test_a_game_that_never_plays_the_same_gets_no_test(studio):
+    studio.start(f"{SAYS}\n    def on_click(self): self.said = os.urandom(8).hex()").click((9, 99))
+    recording = studio.sim.save_recording(studio.folder / "run.jsonl")
+    for verify in (True, False):
+        with pytest.raises(PocketsimError, match="wall clock"):
+            generate_test(recording, studio.test, verify=verify)
+    assert not studio.test.exists()
+
+
+# Shows a digest of every touch and system event, so that only a faithful test ends with the same text.
+DIGEST = (
+    SAYS
+    + """
+    def note(self, *values):
+        self.total = (self.total * 31 + round(sum(values) * 1000) + round(self.device.time * 60)) % 999983
+        self.said = str(self.total)
+
+    def on_touch_began(self, touch): self.note(touch.x, 2 * touch.y, touch.id)
+    def on_touch_moved(self, touch): self.note(touch.x, 3 * touch.y)
+    def on_touch_ended(self): self.note(1)
+    def on_touch_cancelled(self): self.note(2)
+    def on_rotate(self): self.note(3)
+    def on_suspend(self): self.note(4)
+"""
+)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_the_monkey_does_can_be_written_down(studio, seed):
+    studio.start(DIGEST, "iphone-4")
+    performer = Performer(studio.sim)
+    for step in Antics(studio.sim._session, Random(seed)):
+        performer.perform(step)
+        if studio.sim.frame > 300:
+            break
+    studio.sim.step(2)
+    studio.generate()
+    assert studio.run().texts == studio.sim.texts
+
+
+def test_events_that_only_an_edit_could_make_are_sent_as_they_are(studio):
+    studio.start(DIGEST)
+    for event, fields in [
+        ("up", {"finger": 3}),
+        ("down", {"finger": 70, "x": 5, "y": 900}),
+        ("down", {"finger": 70, "x": 50, "y": 9}),
+        ("rotate", {"orientation": "landscape"}),
+        ("down", {"finger": 2, "x": 9, "y": 9}),
+        ("answer", {}),
+    ]:
+        studio.sim.send(event, **fields)
+    studio.sim.step(9)
+    assert 'sim.send("down", finger=70, x=50, y=9)' in studio.generate()
+    assert studio.run().texts == studio.sim.texts
