@@ -7,7 +7,6 @@ tile maps and controls). It covers nothing of glyphs, textures or how quads are 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import accumulate
 from zlib import crc32
 
@@ -17,37 +16,47 @@ from engine.graphics.display_list import QUAD, DisplayList
 from engine.graphics.quads import QUAD_SIZE, ROUNDING, STEPS
 
 VERSION = 1
+BATCH_BYTES = 512 * 1024  # of quads waiting for their checksums: small enough to stay in the CPU's cache
 
 _WEIGHTS = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)  # of x, y and rotation
 _TAG_WEIGHT = np.uint32(0x27D4EB2F)
 _STEPS, _ROUNDING = np.float32(STEPS), np.float32(ROUNDING)
 
 
-def checksums(frames: Sequence[DisplayList]) -> str:
-    """Four hex digits for each frame. Many are done at once, since numpy's cost for a call outweighs a frame's work."""
-    datas: list[bytes | bytearray] = []
-    notes: list[bytes | bytearray] = []
-    repeats: list[int] = []
-    data = note = None
-    for frame in frames:
-        if frame.data == data and frame.notes == note:
-            repeats[-1] += 1
-        else:
-            data, note = frame.data, frame.notes
-            datas.append(data)
-            notes.append(note)
-            repeats.append(1)
+class Checksums:
+    """Works on many frames at once, since numpy's cost for a call outweighs a frame's work."""
 
-    quads = np.frombuffer(b"".join(datas), QUAD)
-    tagged = (quads["tag"] != 0).nonzero()[0]
-    words = _words(quads if len(tagged) == len(quads) else quads.take(tagged)).data
-    ends = tagged.searchsorted([size // QUAD_SIZE for size in accumulate(map(len, datas))]).tolist()
-    return "".join(
-        [
-            f"{crc32(note, crc32(words[start:end])) & 0xFFFF:04x}" * count
-            for start, end, note, count in zip([0, *ends], ends, notes, repeats, strict=False)
-        ]
-    )
+    def __init__(self) -> None:
+        self._done = ""
+        self._quads: list[bytes | bytearray] = []
+        self._notes: list[bytes | bytearray] = []
+        self._repeats: list[int] = []
+        self._waiting_bytes = 0
+
+    def add(self, frame: DisplayList) -> None:
+        if self._repeats and frame.data == self._quads[-1] and frame.notes == self._notes[-1]:
+            self._repeats[-1] += 1
+            return
+        self._quads.append(frame.data)
+        self._notes.append(frame.notes)
+        self._repeats.append(1)
+        self._waiting_bytes += len(frame.data)
+        if self._waiting_bytes > BATCH_BYTES:
+            self._done = self.take()
+
+    def take(self) -> str:
+        """Four hex digits for each frame added since they were last taken."""
+        digits, self._done = self._done, ""
+        if self._repeats:
+            quads = np.frombuffer(b"".join(self._quads), QUAD)
+            tags = quads["tag"].astype(np.uint32)
+            tagged = (tags != 0).nonzero()[0]
+            words = _words(quads, tags).take(tagged).data
+            ends = tagged.searchsorted([size // QUAD_SIZE for size in accumulate(map(len, self._quads))]).tolist()
+            for start, end, notes, count in zip([0, *ends], ends, self._notes, self._repeats, strict=False):
+                digits += f"{crc32(notes, crc32(words[start:end])) & 0xFFFF:04x}" * count
+            self._quads, self._notes, self._repeats, self._waiting_bytes = [], [], [], 0
+        return digits
 
 
 def look_alike(one: DisplayList, other: DisplayList) -> bool:
@@ -60,14 +69,14 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
     )
 
 
-def _words(quads: np.ndarray) -> np.ndarray:
-    """32 bits for each thing drawn."""
-    places = np.array((quads["x"], quads["y"], quads["rotation"]))
+def _words(quads: np.ndarray, tags: np.ndarray) -> np.ndarray:
+    """32 bits for each quad. One begins with its x, y and rotation."""
+    places = quads.view("<f4").reshape(-1, QUAD_SIZE // 4).T[:3].copy()
     places *= _STEPS
     places += _ROUNDING
     steps = np.floor(places, out=places).astype(np.int32).view(np.uint32)
     steps *= _WEIGHTS
-    words = quads["tag"].astype(np.uint32) * _TAG_WEIGHT
-    for part in (quads["color"].view("<u4")[:, 0], *steps):
+    words = tags * _TAG_WEIGHT
+    for part in (quads["color"].view("<u4")[:, 0], steps[0], steps[1], steps[2]):
         words += part
     return words.astype("<u4", copy=False)

@@ -94,10 +94,17 @@ def header_text(header: Header, folder: Path) -> str:
     )
 
 
-def line_text(line: EventLine | ChecksLine) -> str:
-    if isinstance(line, ChecksLine):
-        return f'{{"frame":{line.frame},"checks":"{line.checks}"}}\n'
-    return _json({"frame": line.frame, "event": line.event.kind, **line.event.data})
+def event_text(frame: int, event: HardwareEvent) -> str:
+    """Put together here, since events are many and json's encoder is slow to start. Python writes numbers alike."""
+    kind, data = event
+    text = f'{{"frame":{frame},"event":"{kind}"'
+    for name, value in data.items():
+        text += f',"{name}":{value if type(value) in (int, float) else _encode(value)}'
+    return text + "}\n"
+
+
+def checks_text(frame: int, checks: str) -> str:
+    return f'{{"frame":{frame},"checks":"{checks}"}}\n'
 
 
 def refuse_to_overwrite(path: Path, mend: str) -> None:

@@ -16,21 +16,20 @@ from engine.events import FRAME_RATE
 from engine.files import whole_file
 from engine.graphics.display_list import DisplayList
 from simulator.device.events import HardwareEvent
-from simulator.recording.checksum import checksums
+from simulator.recording.checksum import Checksums
 from simulator.recording.format import (
     DIGITS,
     MAX_FRAME,
     UNCHECKED,
-    ChecksLine,
-    EventLine,
     Header,
     RecordingError,
+    checks_text,
+    event_text,
     header_text,
-    line_text,
 )
 
 SPOOL_IN_MEMORY = 64 * 1024
-BATCH_BYTES = 256 * 1024  # of display lists waiting for their checksums: small enough to stay in the CPU's cache
+FLUSH_FRAMES = 5 * FRAME_RATE  # with no file waiting for each second, it is cheaper to do several at once
 
 
 class Recorder:
@@ -41,40 +40,38 @@ class Recorder:
         weakref.finalize(self, self._spool.close)
         self._live: BinaryIO | None = None
         self._live_header: Header | None = None
-        self._waiting: list[DisplayList] = []
-        self._waiting_bytes = 0
-        self._checks = ""  # of this second, as far as they are worked out
-        self._previous_checks = ""
+        self._checksums = Checksums()
+        self._unwritten: list[str | int] = []  # an event's line, or the frame that ends a second and needs one
+        self._checks = ""  # of the latest frames that are worked out
 
     def add_events(self, events: Iterable[HardwareEvent]) -> None:
-        """They are written before they are delivered, so a file holds even the event that hung its game."""
+        """They are streamed before they are delivered, so that file holds even the event that hung its game."""
         if self.frame < MAX_FRAME:
-            self._write("".join([line_text(EventLine(self.frame, event)) for event in events]).encode())
+            for event in events:
+                self._unwritten.append(event_text(self.frame, event))
+            if self._live:
+                self._flush()
 
     def add_frame(self, display_list: DisplayList | None) -> None:
         """None stands for a frame that an exception cut short."""
         self.frame += 1
         if display_list is None:
-            self._catch_up()
-            self._checks += UNCHECKED
+            self._checks += self._checksums.take() + UNCHECKED
         else:
-            self._waiting.append(display_list)
-            self._waiting_bytes += len(display_list.data)
-            if self._waiting_bytes > BATCH_BYTES:
-                self._catch_up()
+            self._checksums.add(display_list)
         if self.frame % FRAME_RATE == 0:
             self._finish_second()
 
     def latest_checks(self, count: int) -> str:
-        """The checksums of the last `count` frames, up to a second's."""
-        self._catch_up()
-        return (self._previous_checks + self._checks)[-DIGITS * count :] if count else ""
+        """The checksums of the last `count` frames. At least a second's are kept."""
+        self._checks += self._checksums.take()
+        return self._checks[-DIGITS * count :] if count else ""
 
     def save(self, path: Path) -> None:
         """Write all that is recorded so far, over whatever is at `path`."""
         with whole_file(path) as file:
             self._copy_to(file, self.header(), path)
-            file.write(self._unwritten())
+            file.write(self._last_line())
 
     def stream_to(self, path: Path) -> None:
         """Write all so far to `path`, and from now on each second as it passes."""
@@ -89,7 +86,7 @@ class Recorder:
 
     def stop_streaming(self) -> None:
         if self._live:
-            self._stream(self._unwritten())
+            self._stream(self._last_line())
         if live := self._live:
             self._live = None
             live.close()
@@ -100,6 +97,7 @@ class Recorder:
 
     def _copy_to(self, file: BinaryIO, header: Header, path: Path) -> None:
         file.write(header_text(header, path.parent).encode())
+        self._flush()
         self._spool.seek(0)
         try:
             shutil.copyfileobj(self._spool, file)
@@ -107,24 +105,27 @@ class Recorder:
             self._spool.seek(0, 2)
 
     def _finish_second(self) -> None:
-        self._write(self._unwritten())
-        self._previous_checks, self._checks = self._checks, ""
-        if self.frame == MAX_FRAME + FRAME_RATE:
+        if self.frame <= MAX_FRAME:
+            self._unwritten.append(self.frame)
+        elif self.frame == MAX_FRAME + FRAME_RATE:
             _warn("The recording has stopped at its limit, a day of play.")
+        if self._live or self.frame % FLUSH_FRAMES == 0:
+            self._flush()
+            self._checks = self.latest_checks(FRAME_RATE)
 
-    def _unwritten(self) -> bytes:
-        self._catch_up()
-        is_due = self._checks and self.frame <= MAX_FRAME
-        return line_text(ChecksLine(self.frame, self._checks)).encode() if is_due else b""
-
-    def _catch_up(self) -> None:
-        if self._waiting:
-            self._checks += checksums(self._waiting)
-            self._waiting, self._waiting_bytes = [], 0
-
-    def _write(self, data: bytes) -> None:
+    def _flush(self) -> None:
+        lines = [line if isinstance(line, str) else self._checks_line(line, FRAME_RATE) for line in self._unwritten]
+        self._unwritten, data = [], "".join(lines).encode()
         self._spool.write(data)
         self._stream(data)
+
+    def _checks_line(self, frame: int, count: int) -> str:
+        return checks_text(frame, self.latest_checks(self.frame - frame + count)[: DIGITS * count])
+
+    def _last_line(self) -> bytes:
+        """For the second that is not over yet."""
+        count = self.frame % FRAME_RATE
+        return self._checks_line(self.frame, count).encode() if count and self.frame < MAX_FRAME else b""
 
     def _stream(self, data: bytes) -> None:
         """A full disk must not end the game."""

@@ -6,7 +6,7 @@ import pytest
 from engine import Image, Sprite
 from engine.graphics.display_list import QUAD
 from simulator import Simulator
-from simulator.recording.checksum import checksums
+from simulator.recording.checksum import Checksums
 from tests.simulator.recording.takes import SAMPLER
 from tests.spies import drawing
 
@@ -22,6 +22,13 @@ def scene(canvas, text="Score", x=10.0, y=20.0, rotation=0.0, color="white", rad
 
 def frame_of(draw):
     return drawing(draw)._session.look()
+
+
+def checksums(frames):
+    batch = Checksums()
+    for frame in frames:
+        batch.add(frame)
+    return batch.take()
 
 
 def checksum(**changes):
@@ -57,5 +64,6 @@ def test_a_frame_has_the_same_checksum_in_any_batch():
     sim, frames = Simulator(SAMPLER, "iphone-4"), [frame_of(lambda canvas: None)]
     for action in (sim.step, sim.step, lambda: sim.tap("Cover"), sim.step, sim.step):
         action()
-        frames += [sim._session.look(), frames[0]][: len(frames) % 2 + 1]
+        frames += [sim._session.look()] * 2
+    frames = [*frames, frames[0]] * 40  # more than is worked out at once
     assert checksums(frames) == "".join(checksums([frame]) for frame in frames)

@@ -108,11 +108,11 @@ def test_it_stops_at_the_limit_that_the_reader_keeps(tmp_path, monkeypatch):
 def test_a_long_session_is_not_kept_in_memory():
     from simulator.device.events import make_event
 
-    spooling, events = recorder.Recorder(lambda: None), [make_event("text", {"text": "x" * 1000})]
+    spooling, events = recorder.Recorder(lambda: None), [make_event("text", {"text": "x" * 500})]
     tracemalloc.start()
-    for _ in range(3000):
+    for _ in range(6000):
         spooling.add_events(events)
         spooling.add_frame(None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 500_000
+    assert peak < 1_000_000  # of 3 MB
