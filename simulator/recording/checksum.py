@@ -37,22 +37,26 @@ class Checksums:
         if self._repeats and frame.data == self._quads[-1] and frame.notes == self._notes[-1]:
             self._repeats[-1] += 1
             return
+        if self._waiting_bytes + len(frame.data) > BATCH_BYTES:
+            self._done = self.take()
         self._quads.append(frame.data)
         self._notes.append(frame.notes)
         self._repeats.append(1)
         self._waiting_bytes += len(frame.data)
-        if self._waiting_bytes > BATCH_BYTES:
-            self._done = self.take()
 
     def take(self) -> str:
         """Four hex digits for each frame added since they were last taken."""
         digits, self._done = self._done, ""
         if self._repeats:
-            quads = np.frombuffer(b"".join(self._quads), QUAD)
+            quads = np.frombuffer(self._quads[0] if len(self._quads) == 1 else b"".join(self._quads), QUAD)
             tags = quads["tag"].astype(np.uint32)
-            tagged = (tags != 0).nonzero()[0]
-            words = _words(quads, tags).take(tagged).data
-            ends = tagged.searchsorted([size // QUAD_SIZE for size in accumulate(map(len, self._quads))]).tolist()
+            all_words = _words(quads, tags)
+            ends = [size // QUAD_SIZE for size in accumulate(map(len, self._quads))]
+            if np.count_nonzero(tags) == len(tags):
+                words = all_words.data
+            else:
+                tagged = (tags != 0).nonzero()[0]
+                words, ends = all_words.take(tagged).data, tagged.searchsorted(ends).tolist()
             for start, end, notes, count in zip([0, *ends], ends, self._notes, self._repeats, strict=False):
                 digits += f"{crc32(notes, crc32(words[start:end])) & 0xFFFF:04x}" * count
             self._quads, self._notes, self._repeats, self._waiting_bytes = [], [], [], 0
