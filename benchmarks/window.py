@@ -32,7 +32,7 @@ def _in_own_process(name: str) -> Any:
     return json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.window", name]))
 
 
-def _measure(phases: dict[str, Callable[[], object]], frames: Callable[[], int], finish: Callable[[], None]) -> Any:
+def _measure(phases: dict[str, Callable[[], None]], frames: Callable[[], int], finish: Callable[[], None]) -> Any:
     """Schedule each phase on pyglet's clock. The result fills as its loop runs."""
     from pyglet import clock
 
@@ -86,7 +86,8 @@ def _pyglet() -> Any:
     import pyglet
 
     pyglet.options.debug_gl = False
-    window, label, draws = pyglet.window.Window(696, 772), pyglet.text.Label("Tap to play", x=100, y=200), []
+    window, label = pyglet.window.Window(696, 772), pyglet.text.Label("Tap to play", x=100, y=200)
+    draws: list[None] = []
 
     def on_draw() -> None:
         window.clear()

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
-
-from engine.errors import BadValueError
 
 Headless = Annotated[bool, typer.Option("--headless", help="Run with no window, as fast as it goes.")]
 Scale = Annotated[
@@ -26,7 +24,7 @@ Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the 
 
 def check_between(option: str, value: float | None, low: float, high: float) -> None:
     if value is not None and not low <= value <= high:
-        raise BadValueError(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
+        _refuse(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
 
 
 def check_common(scale: float | None, screenshot: Path | None) -> None:
@@ -40,4 +38,10 @@ def check_common(scale: float | None, screenshot: Path | None) -> None:
 def refuse_without_window(**given: object) -> None:
     for name, value in given.items():
         if value:
-            raise BadValueError(f"--{name} is for the window, and this run has none. Leave it out.")
+            _refuse(f"--{name} is for the window, and this run has none. Leave it out.")
+
+
+def _refuse(message: str) -> NoReturn:
+    from engine.errors import BadValueError  # not at the top, since `pocketsim --help` has no need of the engine
+
+    raise BadValueError(message)

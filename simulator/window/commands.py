@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 CTRL, ALT = ("Cmd", "Option") if sys.platform == "darwin" else ("Ctrl", "Alt")
 _NAMES = {" ": "space", ",": "comma", ".": "period"}
-_LABELS = {"ctrl": CTRL, "escape": "Esc", "comma": ",", "period": "."}
+_LABELS = {"ctrl": CTRL, "escape": "Esc"}
 
 
 class Command(NamedTuple):

@@ -31,9 +31,13 @@ class Controls:
         self._taken: str | None = None  # a key that is a command or a finger, and so types nothing
 
     @property
-    def pair_preview(self) -> Vec | None:
-        """Where on the panel the first of two fingers would come down."""
-        return self._on_panel(self.pointer) if "alt" in self._held and not self._drags else None
+    def hovering(self) -> Vec | None:
+        """Where on the panel a finger would come down."""
+        return None if self._drags else self._on_panel(self.pointer)
+
+    @property
+    def pairing(self) -> bool:
+        return "alt" in self._held
 
     def press(self, point: Vec, button: str, modifiers: Modifiers = ()) -> None:
         app = self._app
@@ -57,17 +61,17 @@ class Controls:
         app.stale = True
 
     def move(self, point: Vec, buttons: Collection[str] = (), modifiers: Modifiers = ()) -> None:
-        app, before = self._app, self.pair_preview
+        app, before = self._app, self.hovering
         self.pointer = point
         for button, (drag, convert) in list(self._drags.items()):
             if button in buttons:
                 drag.move(convert(point), "shift" in modifiers)
             else:  # the system lost its release
                 self.release(button)
-        if before is not None and "shift" in self._held:
+        if before is not None and self.pairing and "shift" in self._held:
             app.fingers.move_pivot(self._to_panel(point) - before)
         hover_changed = app.chrome.hover(None if self._drags else point)
-        app.stale |= hover_changed or bool(self._drags) or "alt" in self._held
+        app.stale |= hover_changed or bool(self._drags) or before != self.hovering
 
     def release(self, button: str) -> None:
         if button in self._drags:

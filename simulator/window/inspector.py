@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -154,4 +155,4 @@ class Inspector:
 
 
 def _milliseconds(samples: Sequence[float]) -> str:
-    return f"{1000 * sum(samples) / len(samples):.1f}" if samples else "–"
+    return f"{1000 * statistics.median(samples):.1f}" if samples else "–"

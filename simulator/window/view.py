@@ -96,10 +96,11 @@ def _draw_fingers(app: App, layout: Layout) -> None:
         canvas.circle(point, DOT, "black", alpha=0.25)
         canvas.circle(point, DOT, "white", outline=1, alpha=0.5)
         canvas.text(key[:5].title(), *point, anchor="center", size=10, bold=True, alpha=0.85)
-    if (first := app.controls.pair_preview) is not None:
-        canvas.circle(layout.to_window(app.fingers.pivot), 3, "white", alpha=0.7)
-        for raw in (first, app.fingers.mirror(first)):
-            _dot(app, layout.to_window(raw), "white", 0.2)
+    if (first := app.controls.hovering) is not None:
+        _dot(app, layout.to_window(first), "white", 0)
+        if app.controls.pairing:
+            _dot(app, layout.to_window(app.fingers.mirror(first)), "white", 0)
+            canvas.circle(layout.to_window(app.fingers.pivot), 3, "white", alpha=0.7)
     for finger, raw in app.moment.fingers.items():
         point, is_pinned = layout.to_window(raw), finger in app.fingers.pinned
         _dot(app, point, ACCENT if is_pinned else "white", 0.5)
@@ -111,8 +112,8 @@ def _dot(app: App, point: Vec, color: str, alpha: float) -> None:
     """With a dark edge, so that it shows on a white game too."""
     canvas = app.chrome.canvas
     canvas.circle(point, DOT, color, alpha=alpha)
-    canvas.circle(point, DOT, "white", outline=1.5, alpha=0.9)
-    canvas.circle(point, DOT + 1, "black", outline=1, alpha=0.4)
+    canvas.circle(point, DOT, "white", outline=1.5, alpha=0.5 + alpha)
+    canvas.circle(point, DOT + 1, "black", outline=1, alpha=0.25 + alpha / 2)
 
 
 def _draw_level(app: App, stage: Rect) -> None:

@@ -79,7 +79,7 @@ def test_gems_in_all_four_orientations_and_then_headless_in_another_process(run,
         window.send(f"{window.to(start, size)} mousedown 1 {window.to(end, size)} mouseup 1", "up")
         window.wait(lambda: window.replayed().layer("Play").score > score)  # noqa: B023
 
-    window.xdotool("key space")
+    window.xdotool("mousemove 20 400 key space")
     window.wait(lambda: tuple(window.pixels()[-18, 110]) == (0xF2, 0xB6, 0x3C))  # the light that says "Paused"
     seen = window.screen()
     assert window.quit() == 0
