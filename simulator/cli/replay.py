@@ -74,10 +74,10 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
     with Simulator._around(playback.session) as sim:
         try:
             _write_video(playback, video) if video else playback.advance(frames)
-            print(playback.summary())
             if screenshot:
                 playback.session.look()
         finally:
+            print(playback.summary(), flush=True)  # before any error, whose frame it gives
             # The frame that diverged, or the last before a crash, is the one worth seeing.
             if screenshot and playback.session.device.display_list:
                 sim.screenshot(screenshot)

@@ -64,7 +64,8 @@ def test_a_crash_shows_the_games_line_and_prints_a_command_that_repeats_it(pocke
     code, _, errors = pocketsim("run 'my game.py' --headless --frames 500")
     report, _, advice = errors.partition("Saved a recording")
     assert code == 1 and '{}["missing"]' in report and "simulator" not in report
-    assert pocketsim(advice.splitlines()[-1].strip()) == (1, "", report)
+    code, output, errors = pocketsim(advice.splitlines()[-1].strip())
+    assert (code, errors) == (1, report) and output.startswith("Replayed 100 frames")
 
 
 @pytest.mark.parametrize(
