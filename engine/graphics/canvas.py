@@ -119,22 +119,34 @@ class Canvas:
         if rect is not None:
             x, y, width, height = as_rect(rect)
             box = width, height
-        if font is not None:
-            typesetting.hold_pages(painter, font)
         if anchor is not None and not isinstance(anchor, str):
             anchor = xy(anchor)
+        # Most texts are as they were a frame ago. Under the same token, their fonts are still charged to the layer.
+        words = str(value)
+        call: tuple[object, ...]
+        call = painter.token, painter.matrix, words, x, y, box, size, color, align, valign, anchor, font, bold, alpha
+        try:
+            quads = painter.catalog.texts.get(call)
+        except TypeError:  # a colour in a list, say
+            quads, call = None, ()
+        if quads:
+            return painter.write(quads)
+        if font is not None:
+            typesetting.hold_pages(painter, font)
         detail = 1 if painter.matrix is IDENTITY else matrix.detail(painter.matrix)
-        key = (str(value), rgba(color, alpha), detail, size, font, bold, align, valign, anchor, box)
+        key = (words, rgba(color, alpha), detail, size, font, bold, align, valign, anchor, box)
         try:
             stamp = painter.catalog.stamps[key]
         except (KeyError, TypeError):
             stamp = None
         if stamp is None:
             if box:
-                require_finite(f"the text {key[0]!r}", width=box[0], height=box[1])
-            stamp = typesetting.stamp(painter, key[0], typesetting.Style(*key[3:]), key[1], detail)
+                require_finite(f"the text {words!r}", width=box[0], height=box[1])
+            stamp = typesetting.stamp(painter, words, typesetting.Style(*key[3:]), key[1], detail)
             painter.catalog.keep(key, stamp)
-        self._put(stamp, x, y, 0, key[0])
+        quads = self._put(stamp, x, y, 0, words)
+        if call:
+            painter.catalog.keep_text(call, quads)
 
     def measure(
         self,
@@ -195,7 +207,7 @@ class Canvas:
             stamp = painter.catalog.keep(key, shapes.stamp(pieces, color, digest(build.__name__, *sizes.values())))
         self._put(stamp, x, y, degrees, build)
 
-    def _put(self, stamp: Stamp, x: float, y: float, degrees: float, what: Any) -> None:
+    def _put(self, stamp: Stamp, x: float, y: float, degrees: float, what: Any) -> bytes:
         try:
             sound = x * x + y * y < _LIMIT
         except (TypeError, OverflowError):
@@ -204,7 +216,8 @@ class Canvas:
             if isinstance(x, tuple):
                 raise BadUseError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
             require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
-        self._painter.write(HEAD.pack(x, y, degrees).join(stamp))
+        self._painter.write(quads := HEAD.pack(x, y, degrees).join(stamp))
+        return quads
 
 
 def _recall(cached: Any, *arguments: object) -> Any:
