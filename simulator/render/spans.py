@@ -83,10 +83,9 @@ def sample_batch(p: Placement, job: Record, count: int, stages: Array) -> None:
         lanes.store(vs + i, lanes.weights(down))
     if p.smooth:
         for i in range(0, end, step):
-            lanes.store(samples + i, lanes.linear(source, indices + i, lanes.load(us + i)))
-        for i in range(0, end, step):
+            upper = lanes.linear(source, indices + i, lanes.load(us + i))
             lower = lanes.linear(source + pitch, indices + i, lanes.load(us + i))
-            lanes.store(samples + i, lanes.mix(lanes.load(samples + i), lower, lanes.load(vs + i)))
+            lanes.store(samples + i, lanes.mix(upper, lower, lanes.load(vs + i)))
     else:
         for i in range(0, end, step):
             lanes.store(samples + i, lanes.nearest(source, indices + i))

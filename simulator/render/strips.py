@@ -42,19 +42,18 @@ def list_strips(
 
 @inlined
 def draw_strip(job: Record, pixels: int, pitch: int) -> None:
-    source, source_pitch, target, rows = (
-        job.source,
-        np.int64(job.pitch),
-        pixels + job.target,
-        np.int64(job.rows & job.copied),
-    )
+    source, source_pitch, target = job.source, np.int64(job.pitch), pixels + job.target
+    columns, tint = np.int64(job.columns), job.tint
+    rows = np.int64(job.rows & job.copied)
     while rows:
-        row = lanes.lowest_bit(rows)
+        row, rows = lanes.lowest_bit(rows), rows & rows - 1
         lanes.store(target + row * pitch, lanes.load(source + row * source_pitch))
-        rows &= rows - 1
-    columns, tint, rows = np.int64(job.columns), job.tint, np.int64(job.rows & ~job.copied)
+    rows = np.int64(job.rows & ~job.copied)
+    while rows and tint == WHITE:
+        row, rows = lanes.lowest_bit(rows), rows & rows - 1
+        lanes.cover(target + row * pitch, lanes.keep(lanes.load(source + row * source_pitch), columns))
     while rows:
-        row = lanes.lowest_bit(rows)
-        texels = lanes.keep(lanes.load(source + row * source_pitch), columns)
-        lanes.cover(target + row * pitch, texels if tint == WHITE else lanes.tint(texels, tint))
-        rows &= rows - 1
+        row, rows = lanes.lowest_bit(rows), rows & rows - 1
+        lanes.cover(
+            target + row * pitch, lanes.tint(lanes.keep(lanes.load(source + row * source_pitch), columns), tint)
+        )

@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.graphics.display_list import SOLID, DisplayList, State
 
 NO_CLIP = (-1e9, -1e9, 1e9, 1e9)
+NO_END = 2**31
 
 
 def state_table(display_list: DisplayList) -> NDArray[np.float64]:
     """A row for each state: its first quad, the one after its last, its matrix and its clip."""
-    states = display_list.states or (State(0),)
-    stops = [state.start for state in states[1:]] + [len(display_list.quads)]
+    states = display_list.states
+    return _table(states) if states and states != _PLAIN_STATES else _PLAIN
+
+
+def _table(states: Sequence[State]) -> NDArray[np.float64]:
+    stops = [state.start for state in states[1:]] + [NO_END]
     rows = [
-        (start, stop, *matrix, *(clip or NO_CLIP)) for (start, matrix, clip), stop in zip(states, stops, strict=False)
+        (start, stop, *matrix, *(clip or NO_CLIP)) for (start, matrix, clip), stop in zip(states, stops, strict=True)
     ]
     return np.array(rows, np.float64).reshape(-1, 12)
+
+
+_PLAIN_STATES = [State(0)]
+_PLAIN = _table(_PLAIN_STATES)  # most frames' table
 
 
 def runs(display_list: DisplayList) -> list[tuple[int, int, int]]:
