@@ -119,7 +119,7 @@ class Library:
 
     def _load_frame(self, name: str, premultiplied: bool) -> Frame:
         source, scale = self.locate(name) or self._afresh().locate(name) or self._refuse_image(name)
-        name = split_suffix(name)[0]
+        name = split_scale(split_suffix(name)[0])[0]
         if isinstance(source, Path):
             return Frame.whole(self.image(source, premultiplied), name, scale)
         self.used.add(source.atlas.path)

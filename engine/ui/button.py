@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -90,7 +91,7 @@ class Button(Control):
             canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
         canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
         canvas.text(
-            self.text, *face.center, anchor="center", size=self.size, font=self.font, bold=True,
+            self.text, *map(math.ceil, face.center), anchor="center", size=self.size, font=self.font, bold=True,
             color=self.text_color, alpha=1 if self.enabled else 0.5,
         )  # fmt: skip
 

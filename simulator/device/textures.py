@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from weakref import WeakSet
 
 from engine.assets.image import Image
 from engine.errors import PocketsimError, PocketsimWarning, choose
@@ -28,14 +29,19 @@ class TextureMemory:
         self.ran_out = False  # set when a charge goes over the budget; the device then sends a memory warning
         self._held: dict[object, set[Image]] = {}
         self._holders: dict[Image, int] = {}
+        self._passed: WeakSet[Image] = WeakSet()  # so that making a sprite does not check its texture again
         self._warned: set[str] = set()
 
     def admit(self, image: Image) -> bool:
         if image in self.costs:
             return self.costs[image] > 0
+        if image in self._passed:
+            return True
         found = [] if self.limits == "off" else breaches(image, self._profile)
         if found:
             self._breach(found[0].message, "The phone draws it white.", once=found[0].message)
+        else:
+            self._passed.add(image)
         return not found
 
     def charge(self, image: Image, holder: object) -> None:

@@ -159,3 +159,9 @@ def test_playing_without_looking_imports_no_window_library_or_compiler():
         "assert not {'numba', 'pyglet'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_retina_art_that_is_asked_for_by_name_is_found_by_its_plain_name(tmp_path):
+    write_picture(tmp_path / "gem@2x.png")
+    sim = play(spy(render=lambda layer, canvas: canvas.draw(Sprite("gem@2x", 50, 50))), assets=tmp_path)
+    assert sim.wait_for("gem").rect == (42, 42, 16, 16)
