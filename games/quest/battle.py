@@ -39,7 +39,7 @@ class Battle(Scene):
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
 
     def on_suspend(self) -> None:
-        if self.stack[-1] is self and not self.over:
+        if self.has_focus and not self.over:
             self.pause()
 
     def pause(self) -> None:
