@@ -40,10 +40,6 @@ def draw(tmp_path):
     return draw
 
 
-def test_a_generic_cpu_gives_the_same_bytes(draw):
-    assert draw(NUMBA_CPU_NAME="generic") == NOTICE
-
-
 def test_it_compiles_once_and_mends_a_damaged_cache(draw, tmp_path):
     assert draw() == NOTICE
     assert draw(NUMBA_DISABLE_JIT="1") == ""
@@ -53,8 +49,9 @@ def test_it_compiles_once_and_mends_a_damaged_cache(draw, tmp_path):
     assert draw() == ""
 
 
-def test_it_works_where_no_cache_can_be_written(draw, tmp_path):
+def test_a_generic_cpu_gives_the_same_bytes_and_needs_no_writable_cache(draw, tmp_path):
+    """Two things in one test, since each costs a compilation."""
     blocked = tmp_path / "simulator/render/__pycache__"
     blocked.touch()  # unlike a folder's permissions, a file in its place stops root too
-    assert draw(HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == NOTICE
+    assert draw(NUMBA_CPU_NAME="generic", HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == NOTICE
     assert not list(tmp_path.rglob("*.nbi"))
