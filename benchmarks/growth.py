@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.our_scene import Balls, BatchOfBalls, frame, launch
-from engine import Canvas, Game, Image, Layer, Sprite
+from engine import Canvas, Image, Layer, Sprite
 from simulator import Simulator
 
 Work = Callable[[], object]
@@ -24,6 +24,15 @@ class Dot(Layer):
 
     def on_render(self, canvas: Canvas) -> None:
         canvas.rect((self.index % 320, self.index // 320, 1, 1))
+
+
+class Dots(Layer):
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def on_add(self) -> None:
+        for index in range(self.count):
+            self.stack += Dot(index)
 
 
 class Gallery(Layer):
@@ -53,14 +62,25 @@ def sprites(count: int, layer: type[Layer] = Balls) -> Work:
 
 
 def layers(count: int) -> Work:
-    sim = Simulator(Game(*map(Dot, range(count))))
+    sim = launch(Dots, count)
     check(lit(sim) == count, "every layer was drawn")
     return partial(sim.step, 10)
 
 
+def one_more(count: int) -> Work:
+    stack = launch(Dots, count).top.stack
+
+    def work() -> None:
+        stack.push(Dot(0))
+        check(len(stack) == count + 2, "the layer was pushed")
+        stack.pop()
+
+    return work
+
+
 def pushes(count: int) -> Work:
     def work() -> None:
-        sim = Simulator(Game(*map(Dot, range(count))))
+        sim = launch(Dots, count)
         check(lit(sim) == count, "every layer was drawn")
 
     return work
@@ -87,7 +107,8 @@ CASES: dict[str, tuple[Callable[[int], Work], int]] = {
     "A whole frame of {} sprites": (sprites, 1000),
     "A whole frame of {} sprites in a batch": (partial(sprites, layer=BatchOfBalls), 10_000),
     "Ten frames of {} layers": (layers, 100),
-    "Push {} layers, one by one, and draw them": (pushes, 100),
+    "Push {} layers in one handler, and draw them": (pushes, 100),
+    "Push and pop one layer over {}": (one_more, 100),
     "Make {} textures and draw them": (textures, 200),
     "Play {} frames, each with a new text": (frames, 1000),
 }
