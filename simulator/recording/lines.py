@@ -13,6 +13,7 @@ from simulator.recording.format import RecordingError
 
 MAX_LINE = 16_000_000  # characters; room for a photo
 _BLANKS = " \t\r\n\f\xa0\ufeff\x1a\0"  # a power cut can leave zeros at the end of a file
+_RULE = "Each line must be one JSON object, in braces."
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -30,12 +31,13 @@ def numbered_objects(path: Path, on_cut: Callable[[int], None]) -> Iterator[tupl
         except (ValueError, RecursionError) as error:
             is_located = isinstance(error, json.JSONDecodeError)
             detail = str(error).replace("line 1 ", "").split(" (char")[0] if is_located else "too large"
-            unfinished, unfinished_number = error_at(path, number, f"This is not valid JSON ({detail})."), number
+            unfinished = error_at(path, number, f"This is not valid JSON ({detail}). {_RULE}")
+            unfinished_number = number
             if _is_cut(text, error):
                 continue
             raise unfinished from None
         if not isinstance(values, dict):
-            raise error_at(path, number, "Each line must be one JSON object, in braces.")
+            raise error_at(path, number, _RULE)
         yield number, values
     if unfinished:
         on_cut(unfinished_number)

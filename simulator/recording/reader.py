@@ -84,7 +84,7 @@ class Recording:
             raise BadValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
         if (version := values.get("version")) != VERSION:
             is_newer = isinstance(version, (int, float)) and version > VERSION
-            mend = "Upgrade pocketsim." if is_newer else "Mend the header."
+            mend = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
             raise BadValueError(
                 f"The recording's version is {version!r:.40}, and this pocketsim reads {VERSION}. {mend}"
             )

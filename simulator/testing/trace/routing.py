@@ -99,4 +99,4 @@ class Route:
         else:
             waiting = []
         waiting += ["gestures"] * (entry in self._watchers)
-        return ("listening", f"Listening: {', '.join(waiting)}") if waiting else ("passed", "No handler for it")
+        return ("listening", f"Listening: {', '.join(waiting)}") if waiting else ("passed", "It reached this layer")

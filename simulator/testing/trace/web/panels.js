@@ -2,7 +2,7 @@
 
 const FLAGS = ["Touch", "Gesture", "Sensor", "Keys", "Update", "Render"]; // in the order of Event's bits
 const OUTCOMES = {
-  got: "got it", kept: "kept it", raised: "raised", listening: "listening", passed: "passed it on", blocked: "blocked",
+  got: "got it", kept: "kept it", raised: "raised", listening: "listening", passed: "no handler", blocked: "blocked",
 };
 const PROBLEMS = { exception: "Exception", divergence: "Diverged", failure: "Test failed" };
 const RECENT_SOUNDS = 3, FRESH_FRAMES = 20;

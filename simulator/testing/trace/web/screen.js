@@ -38,7 +38,8 @@ function screenView(trace) {
     byId("fingers").replaceChildren(...(trace.fingers[lastAt(trace.fingers, frame)]?.marks ?? []).map(fingerAt));
     const veil = picture || frame ? VEILS[state.state] : "Nothing is drawn yet";
     Object.assign(byId("veil"), { textContent: veil ?? "", hidden: !veil });
-    const age = picture && frame > picture.last ? ` · picture from frame ${counted(picture.last)}, to save space` : "";
+    const age = picture && frame > picture.last ? ` · picture from frame ${counted(picture.last)}` : "";
+    byId("caption").title = age && "Not every picture is kept, so that the page stays small.";
     byId("caption").textContent = `${state.orientation} · ${size[0]}×${size[1]}${age}`;
   };
 }

@@ -58,7 +58,7 @@ def browser():
     if not program:
         pytest.skip("needs chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -130,7 +130,8 @@ def assert_alike(shown, expected):
 
 
 @pytest.mark.parametrize("source", ["sampler", "gems"])
-def test_the_screen_is_what_the_rasteriser_draws(visit, tmp_path, source):
+def test_the_screen_is_what_the_rasteriser_draws(visit, tmp_path, monkeypatch, source):
+    monkeypatch.setattr(pictures, "REEL_FRAMES", 25)
     sim, expected = Simulator(SAMPLER, "iphone-4") if source == "sampler" else Simulator("gems"), {}
     for action in (
         lambda: sim.tap(200, 460),
@@ -138,7 +139,7 @@ def test_the_screen_is_what_the_rasteriser_draws(visit, tmp_path, source):
         lambda: sim.step(40),
         lambda: sim.pinch((160, 150), 3),
         lambda: sim.rotate("landscape_left"),
-        lambda: sim.step(600),
+        lambda: sim.step(10),
         sim.relaunch,
     ):
         action()
