@@ -61,13 +61,14 @@ def running(item: pytest.Item) -> Iterator[None]:
 
 
 def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) -> pytest.ExceptionInfo[Any]:
-    """Leave the test's frames and the game's, unless the fault may be ours."""
+    """Leave the test's frames and the game's, and those of ours in which an unforeseen error arose."""
     error, calls = failure.value, [failure.tb]
     while calls[-1].tb_next:
         calls.append(calls[-1].tb_next)
     theirs = [call for call in calls if call.tb_frame.f_globals.get("__name__", "").split(".")[0] not in _PLUMBING]
-    is_explained = theirs and (isinstance(error, PocketsimError) or theirs[-1] is calls[-1])
-    if theirs == calls or not is_explained or item.config.getoption("fulltrace") or not _sessions(item, error):
+    if theirs and not isinstance(error, PocketsimError):
+        theirs += calls[calls.index(theirs[-1]) + 1 :]
+    if theirs in (calls, []) or item.config.getoption("fulltrace") or not _sessions(item, error):
         return failure
     chain = None
     for call in reversed(theirs):

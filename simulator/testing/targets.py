@@ -8,6 +8,7 @@ from simulator.driver.drawn import Drawn, drawn_things
 from simulator.driver.session import Session
 
 NEAR = 6  # points from a text that still count as on it
+LONGEST_LABEL = 32  # characters; a longer text is prose, which nobody taps for what it says
 LARGEST_TARGET = 1 / 4  # of the screen; anything larger is a background
 
 
@@ -31,7 +32,7 @@ def name_at(session: Session, point: Point) -> str | None:
             meant += [backing] if backing.kind == "sprite" else []
             if backing.kind == "sprite":  # what lies under it was not meant
                 break
-    return next((thing.name for thing in meant if _stands_alone(thing, reached)), None)
+    return next((thing.name for thing in meant if _is_label(thing) and _stands_alone(thing, reached)), None)
 
 
 def _is_in_reach(session: Session, thing: Drawn) -> bool:
@@ -39,6 +40,10 @@ def _is_in_reach(session: Session, thing: Drawn) -> bool:
     entry = thing.layer._entry
     is_coming = entry.transition < 1 and entry.has_focus and not entry.exiting
     return is_coming or not queries.obstacle(session, thing)
+
+
+def _is_label(thing: Drawn) -> bool:
+    return thing.kind == "sprite" or (len(thing.name) <= LONGEST_LABEL and "\n" not in thing.name)
 
 
 def _stands_alone(thing: Drawn, things: list[Drawn]) -> bool:

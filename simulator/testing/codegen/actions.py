@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from engine.geometry import Vec
@@ -51,41 +50,57 @@ class Action:
 
 @dataclass
 class Story:
-    actions: list[Action]
-    outcomes: list[Outcome]  # of each action
-    crash: Crash | None  # that ends it
+    actions: list[Action] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)  # of each action
+    crash: Crash | None = None  # that ends it
+    redraws: bool = False  # the game was asked to draw before its first frame
+
+    def add(self, action: Action) -> None:
+        """Keys in a row are one action, and so are the halves of a double tap."""
+        latest = self.actions[-1] if self.actions else Action([])
+        if latest.events and ((latest.is_typing and action.is_typing) or action.heard_as("on_double_tap")):
+            latest.events += action.events
+            latest.heard += action.heard
+            latest.scenes = action.scenes
+            return
+        if self.actions:
+            self.conclude(is_last=False)
+        self.actions.append(action)
+
+    def conclude(self, *, is_last: bool) -> None:
+        action, before = self.actions[-1], self.outcomes[-1] if self.outcomes else None
+        self.outcomes.append(Outcome(action.scenes, action.end, before, is_last))
+        action.scenes = []
 
 
-def study(playback: Playback, heard: list[tuple[str, Any]], progress: Callable[[], None]) -> Story:
+def study(playback: Playback, heard: list[tuple[str, Any]]) -> Story:
     """`heard` is filled by the playback's observer, `listener(heard)`."""
-    actions = _cut(line for line in playback.recording.lines() if isinstance(line, EventLine))
-    session, crash, recent = playback.session, None, dict[int, Scene]()
+    events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
+    actions = _cut([line for line in events if line.event.kind != "redraw"])
+    story, recent = Story(redraws=any(line.event.kind == "redraw" for line in events)), dict[int, Scene]()
     stops = [*(action.start for action in actions[1:]), playback.length]
     looks = iter(sorted({max(stop - back, 0) for stop in stops for back in LOOK_BACK}))
-    for index, (action, stop) in enumerate(zip(actions, stops, strict=True)):
+    for action, stop in zip(actions, stops, strict=True):
         _note_start(action, playback)
         try:
             while stop not in recent:
                 frame = next(looks)
                 playback.advance(frame - playback.frame)
-                recent[frame] = Scene.of(session)
+                recent[frame] = Scene.of(playback.session)
+            action.scenes = [recent[stop - back] for back in LOOK_BACK if stop - back > 0] or [recent[stop]]
         except DivergenceError:
             raise
         except (Exception, SystemExit) as error:
-            crash = crash_of(error)
+            story.crash = crash_of(error)
             action.events = [line for line in action.events if line.frame < playback.frame]
-            action.scenes, actions = [Scene.of(session)], actions[: index + 1]
+            action.scenes = [Scene.of(playback.session)]
+        action.heard, heard[:] = list(heard), []
+        story.add(action)
+        if story.crash:
             break
-        finally:
-            action.heard, heard[:] = list(heard), []
-        action.scenes = [recent[stop - back] for back in LOOK_BACK if stop - back > 0] or [recent[stop]]
         recent = {frame: scene for frame, scene in recent.items() if frame >= stop - LOOK_BACK[0]}
-        progress()
-    actions, outcomes = _joined(actions), list[Outcome]()
-    for action in actions:
-        outcomes.append(Outcome(action.scenes, action.end, outcomes[-1] if outcomes else None, action is actions[-1]))
-        action.scenes = []
-    return Story(actions, outcomes, crash)
+    story.conclude(is_last=True)
+    return story
 
 
 def listener(heard: list[tuple[str, Any]]) -> Callable[[Any, str, Any, bool], None]:
@@ -96,8 +111,7 @@ def listener(heard: list[tuple[str, Any]]) -> Callable[[Any, str, Any, bool], No
     return observe
 
 
-def _cut(lines: Iterable[EventLine]) -> list[Action]:
-    events = list(lines)
+def _cut(events: list[EventLine]) -> list[Action]:
     # A finger is busy until its last event, even if the recording never lifts it.
     last_of: dict[int, int] = {}
     until = {}
@@ -110,8 +124,6 @@ def _cut(lines: Iterable[EventLine]) -> list[Action]:
         latest = actions[-1]
         is_stream = line.frame - latest.end < STREAM_GAP and latest.events and line.event.kind in _STREAMS
         goes_on = index <= busy_until or line.frame < latest.end or (is_stream and latest.kinds == {line.event.kind})
-        if line.event.kind == "redraw":
-            continue
         if goes_on and latest.events:
             latest.events.append(line)
         else:
@@ -129,16 +141,3 @@ def _note_start(action: Action, playback: Playback) -> None:
         point: Vec = device.panel.to_game(device.orientation, first.data["x"], first.data["y"])
         action.is_typing = device.keyboard.visible and device.keyboard.rect.contains(point)
         action.target = None if action.is_typing else name_at(playback.session, point)
-
-
-def _joined(actions: list[Action]) -> list[Action]:
-    """Keys in a row are one action, and so are the halves of a double tap."""
-    joined = actions[:1]
-    for before, action in pairwise(actions):
-        if before.events and ((before.is_typing and action.is_typing) or action.heard_as("on_double_tap")):
-            joined[-1].events += action.events
-            joined[-1].heard += action.heard
-            joined[-1].scenes = action.scenes
-        else:
-            joined.append(action)
-    return joined

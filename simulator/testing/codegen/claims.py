@@ -66,13 +66,13 @@ class Claims:
         yield from (f"{literal(text)} in sim.texts" for text in chosen if text in scene.texts and text not in implied)
         if not news and scene.layers == self._layers:
             slots = set(map(_slot, [*scene.texts, *outcome.scene.texts]))
-            gone = [text for text in self._texts if _slot(text) not in slots and text.strip()]
+            gone = [text for text in self._texts if _slot(text) not in slots and 0 < len(text.strip()) <= LONG_TEXT]
             yield from (f"{literal(text)} not in sim.texts" for text in gone[:1])
 
     def _of_storage(self, scene: Scene) -> list[str]:
         return [
             f"sim.storage[{literal(key)}] {'is' if isinstance(value, bool) else '=='} {literal(value)}"
-            for key, value in json.loads(scene.storage).items()
+            for key, value in scene.storage.items()
             if value != self._stored.get(key) and isinstance(value, (int, str)) and len(str(value)) <= LONG_TEXT
         ][:MOST_AT_THE_END]
 

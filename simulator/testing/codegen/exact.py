@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from simulator.device.events import HardwareEvent
 from simulator.device.panel import Panel
@@ -23,10 +24,11 @@ def as_events(action: Action) -> list[Step]:
     return steps
 
 
-def as_moves(action: Action, panel: Panel, *, tidy: bool = False) -> list[Step]:
-    """With `tidy`, numbers are rounded, and a finger moves at most once in a frame."""
+def as_moves(action: Action, panel: Panel, digits: int | None = None) -> list[Step]:
+    """With `digits`, places are rounded to that many and readings to two more, and a finger moves once a frame."""
     kinds = [line.event.kind for line in action.events]
     raw = any(kind in _MAY_TURN and "down" in kinds[index:] for index, kind in enumerate(kinds) if kind != "move")
+    tidy = digits is not None
     steps: list[Step] = []
     places: dict[int, tuple[float, ...]] = {}  # of the fingers that are down
     for frames, events in _by_frame(action):
@@ -34,12 +36,12 @@ def as_moves(action: Action, panel: Panel, *, tidy: bool = False) -> list[Step]:
         for index, (kind, data) in enumerate(events):
             finger, later = data.get("finger"), events[index + 1 :]
             if finger is None:
-                steps.append(_system_step(kind, data, is_last=not later, tidy=tidy))
+                steps.append(_system_step(kind, data, digits, is_last=not later))
             elif kind in ("up", "cancel"):
                 steps += [by_finger(finger, kind)] if places.pop(finger, None) else []
             elif kind == "down" or (finger in places and not (tidy and _moves_again(finger, later))):
                 point = (data["x"], data["y"]) if raw else panel.to_game(action.orientation, data["x"], data["y"])
-                place = tuple(map(round, point)) if tidy else tuple(point)
+                place = tuple(value if digits is None else round(value, digits) for value in point)
                 if kind == "down":
                     steps.append(by_finger(finger, "touch_down", *place, **({"raw": True} if raw else {})))
                 elif place != places[finger]:
@@ -50,8 +52,10 @@ def as_moves(action: Action, panel: Panel, *, tidy: bool = False) -> list[Step]:
     return steps
 
 
-def _system_step(kind: str, data: dict[str, object], *, is_last: bool, tidy: bool) -> Step:
-    data = {key: round(value, 2) if tidy and isinstance(value, float) else value for key, value in data.items()}
+def _system_step(kind: str, data: dict[str, Any], digits: int | None, *, is_last: bool) -> Step:
+    data = dict(data)
+    if digits is not None:
+        data |= {key: round(value, digits + 2) for key, value in data.items() if isinstance(value, float)}
     if not is_last or kind not in _METHODS:
         return call("send", kind, **data)
     return call(kind, data.pop("sensor"), **data) if kind == "sense" else call(kind, *data.values())

@@ -53,7 +53,7 @@ class Track(NamedTuple):
 def short_forms(action: Action, panel: Panel, *, cut_short: bool) -> list[Form]:
     """`cut_short` says that a crash ended the action, so its fingers may never have lifted."""
     forms: list[Form] = []
-    for form in [*_guesses(action, panel, cut_short), Form(as_moves(action, panel, tidy=True))]:
+    for form in [*_guesses(action, panel, cut_short), *(Form(as_moves(action, panel, digits)) for digits in (0, 2))]:
         forms += [form] * (form not in forms)
     return forms
 
@@ -91,7 +91,8 @@ def _one_finger(action: Action, track: Track) -> Iterator[Form]:
         for place in places:
             yield from (Form([call("tap", *place)], lead) for lead in (0, frames - 1))
         yield Form([call("tap", *_whole(track.points[-1]))], frames - 1)
-        yield Form([call("long_press", *places[-1], seconds=seconds(frames))])
+        if frames > 1:
+            yield Form([call("long_press", *places[-1], seconds=seconds(frames))])
 
 
 def _moving_finger(action: Action, track: Track) -> Iterator[Form]:
@@ -127,10 +128,10 @@ def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Form]:
 def _stream(action: Action, panel: Panel) -> Iterator[Form]:
     """The last reading alone, and then every few."""
     last = Action(action.events[-1:])
-    yield Form(as_moves(last, panel, tidy=True))
+    yield Form(as_moves(last, panel, digits=0))
     some = {(line.frame - action.start) // THINNED_FRAMES: line for line in action.events}
     thinned = Action([line._replace(frame=action.start + slot * THINNED_FRAMES) for slot, line in some.items()])
-    yield Form(as_moves(thinned, panel, tidy=True), THINNED_FRAMES // 2)
+    yield Form(as_moves(thinned, panel, digits=0), THINNED_FRAMES // 2)
 
 
 def _tracks(action: Action, panel: Panel) -> list[Track]:

@@ -59,7 +59,7 @@ def generate_test(
 
     with hushed():
         try:
-            story = study(playback, heard, progress)
+            story = study(playback, heard)
         finally:
             playback.close()
             playback.session.close()
@@ -74,7 +74,7 @@ def generate_test(
         if not _runs_true(source, path, story):
             raise CodegenError(f"The test made from {recording} did not play out as its rehearsal did. {_UNSTEADY}")
     write_whole(path, source.encode())
-    exact = sum(not choice.form.is_short for choice in search.choices)
+    exact = sum(not choice.form.is_short for choice in search.choices[1:])
     return Generated(len(story.actions) - 1, exact, search.best.claims.effects > 0, story.crash and story.crash.text)
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
+import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,7 +39,7 @@ class Scene:
     orientation: str
     texts: list[str]
     marks: list[Mark]
-    storage: str
+    storage: dict[str, Any]
 
     @classmethod
     def of(cls, session: Session) -> Scene:
@@ -46,7 +48,8 @@ class Scene:
         shown = device.display_list
         texts = [thing.name for thing in drawn_things(shown, lambda label: label.kind == "text")] if shown else []
         layers = [type(layer).__name__ for layer in device.layers]
-        return cls(device.frame, layers, device.orientation, texts, _marks(shown), device.storage._json())
+        stored = json.loads(device.storage._json())
+        return cls(device.frame, layers, device.orientation, texts, _marks(shown), stored)
 
 
 class Outcome:
@@ -54,7 +57,8 @@ class Outcome:
 
     def __init__(self, scenes: list[Scene], since: int, before: Outcome | None, is_last: bool) -> None:
         """`scenes` end at that moment. The latest input was over at frame `since`."""
-        self.scene = now = scenes[-1]
+        now = scenes[-1]
+        self.scene = now if is_last or before is None else replace(now, marks=[])  # there may be thousands of outcomes
         recent = [scene for scene in scenes if scene.frame >= min(max(since, now.frame - 30), now.frame - 1)]
         recent = [now] if is_last and since >= now.frame else recent
         self.texts = [text for text in dict.fromkeys(now.texts) if all(text in scene.texts for scene in recent)]
@@ -78,7 +82,7 @@ class Outcome:
         return same and set(self.texts) <= set(scene.texts)
 
     def is_shown_by(self, scene: Scene) -> bool:
-        if not self.is_told_by(scene) or self._storage not in (None, scene.storage):
+        if not self.is_told_by(scene) or not (self._storage is None or _is_alike(self._storage, scene.storage)):
             return False
         counts = Counter(mark.sort for mark in scene.marks)
         return (
@@ -86,6 +90,17 @@ class Outcome:
             and all(_is_among(mark, scene.marks) for mark in self.at_rest.difference(scene.marks))
             and all(_is_near(mark, scene.marks) for mark in self._moving)
         )
+
+
+def _is_alike(first: Any, second: Any) -> bool:
+    """Of two stored values. A fraction, such as a saved position, may be off by what rounding a touch costs."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(_is_alike(first[key], second[key]) for key in first)
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(_is_alike, first, second))
+    if {type(first), type(second)} in ({float}, {float, int}):
+        return math.isclose(first, second, rel_tol=0.01)
+    return bool(first == second)
 
 
 def _is_among(mark: Mark, marks: Iterable[Mark]) -> bool:

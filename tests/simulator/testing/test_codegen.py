@@ -333,3 +333,26 @@ def test_events_that_only_an_edit_could_make_are_sent_as_they_are(studio):
     studio.sim.step(9)
     assert 'sim.send("down", finger=70, x=50, y=9)' in studio.generate()
     assert studio.run().texts == studio.sim.texts
+
+
+def test_a_look_before_the_first_frame_is_kept_if_the_game_felt_it(studio):
+    studio.game.write_text(
+        SAYS.replace("canvas.text(", "self.total += 1; canvas.text(")
+        + "    def on_click(self): self.said = str(self.total - round(self.device.time * 60))"
+    )
+    studio.sim = Simulator(studio.game)
+    assert studio.sim.texts == ["Ready"]
+    Mouse(studio.sim).click((99, 99))
+    assert studio.generate()[0] == 'sim.send("redraw")'
+    assert studio.run().texts == studio.sim.texts
+
+
+def test_a_stored_fraction_does_not_force_exact_moves(studio):
+    studio.start(f"{SAYS}\n    def on_click(self, touch): self.storage['at'] = [touch.x, touch.y]").click((200, 300))
+    studio.generate()
+    assert studio.made.exact == 0
+
+
+def test_a_recording_with_no_input_still_gives_a_test(studio):
+    studio.start(MENUS)
+    assert studio.generate()[-1] == 'assert sim.layer_names == ["Title"]'

@@ -187,6 +187,13 @@ def test_every_way_of_failing_leaves_evidence(suite, source):
     result.stdout.fnmatch_lines(["recording: *replay*recording.jsonl*"])
 
 
+def test_an_unforeseen_error_keeps_the_frame_of_ours_that_raised_it(suite):
+    suite.makepyfile(counter=GAME.replace("1 / 0", "self.storage['missing']"))
+    output = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short").stdout.str()
+    assert "storage.py" in output
+    assert "hands.py" not in output
+
+
 def test_a_test_that_sets_game_state_keeps_its_own_failure(suite):
     source = """
         def test(launch):
