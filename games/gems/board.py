@@ -11,10 +11,10 @@ Move = tuple[Cell, Cell]
 SIZE = 8
 CELLS = [(x, y) for y in range(SIZE) for x in range(SIZE)]
 SWAPS = [((x, y), other) for x, y in CELLS for other in ((x + 1, y), (x, y + 1)) if max(other) < SIZE]
-LINES = [((x, y), (x + dx, y + dy), (x + 2 * dx, y + 2 * dy)) for x, y in CELLS for dx, dy in ((1, 0), (0, 1))]
+ACROSS = [((x, y), (x + 1, y), (x + 2, y)) for x, y in CELLS if x + 2 < SIZE]
+LINES = ACROSS + [(a[::-1], b[::-1], c[::-1]) for a, b, c in ACROSS]
 TRIPLES = {  # for each cell, the pairs that make a line of three with it
-    cell: [[other for other in line if other != cell] for line in LINES if cell in line and max(line[2]) < SIZE]
-    for cell in CELLS
+    cell: [[other for other in line if other != cell] for line in LINES if cell in line] for cell in CELLS
 }
 KINDS = ("ruby", "amber", "topaz", "emerald", "sapphire", "amethyst")
 
@@ -67,7 +67,7 @@ class Board:
         for _ in range(500):
             self.random.shuffle(gems)
             self.gems = dict(zip(CELLS, gems, strict=True))
-            if not any(map(self.match_at, CELLS)) and not self.stuck:
+            if not self._in_lines() and not self.stuck:
                 return True
         self.deal()  # too many of them were of one kind
         return False
@@ -100,7 +100,7 @@ class Board:
         """Take away all that matches, after `move` or a fall, and drop gems into the gaps."""
         matched, made = set[Cell](), {}
         # The cell with the most around it is the corner of an L; among equals, the one that the player moved.
-        matches = {cell: cells for cell in [*(move or ()), *CELLS] if (cells := self.match_at(cell))}
+        matches = {cell: self.match_at(cell) for cell in [*(move or ()), *self._in_lines()]}
         for cell, cells in sorted(matches.items(), key=lambda match: -len(match[1])):
             if len(cells) > 3 and not cells & matched:
                 made[cell] = _reward(self.gems[cell].kind, cells)
@@ -117,6 +117,10 @@ class Board:
             column = [Gem(self.random.choice(KINDS)) for _ in range(SIZE - len(kept))] + kept
             self.gems.update(((x, y), gem) for y, gem in enumerate(column))
         return Wave(cleared, made)
+
+    def _in_lines(self) -> list[Cell]:
+        kinds = {cell: gem.kind for cell, gem in self.gems.items()}
+        return [cell for a, b, c in LINES if kinds[a] == kinds[b] == kinds[c] for cell in (a, b, c)]
 
     def _paired(self, move: Move) -> set[Cell]:
         """What a swap takes with no match: a prism takes its partner's kind, and two special gems both go off."""

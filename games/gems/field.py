@@ -80,6 +80,6 @@ class Field:
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.tray)
-        with canvas.clip(AREA):
+        with canvas.clip(AREA):  # new gems wait above the board
             canvas.draw([*self.ice.values(), *self.marks, *self.sprites.values(), *self.flashes])
         self.sparks.draw(canvas)

@@ -77,15 +77,15 @@ def test_a_game_is_played_to_a_score_and_to_its_end(launch, orientation):
 def test_it_is_laid_out_and_played_however_the_phone_turns(launch, device):
     sim = launch("gems", device)
     sim.tap("Play")
-    play, suffix = sim.top, "@2x" * (device == "ipad")
+    play = sim.top
     for orientation in ORIENTATIONS:
         score = play.score
         make_moves(sim, 1)
         sim.step(12)
         sim.rotate(orientation)  # in mid-cascade
         rest(sim)
-        assert play.score > score and shown(sim).replace("@2x", "") == play.board.names
-        parts = [sim.find_all(name + suffix)[0].rect for name in ("tray", "home", "pause", play.hud.layout.panel_image)]
+        assert play.score > score and shown(sim) == play.board.names
+        parts = [sim.find_all(name)[0].rect for name in ("tray", "home", "pause", play.hud.layout.panel_image)]
         assert parts[0].size == (314 * play.zoom,) * 2 and parts[1].size == (40 * play.zoom,) * 2, "cut off"
         assert not any(first.overlaps(second) for first, second in combinations(parts, 2))
 
