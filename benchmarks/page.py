@@ -22,16 +22,17 @@ def machine() -> str:
     name = re.search(r"model name\s*: (.+)", details)
     vectors = " with AVX-512" if "avx512bw" in details else " with AVX2" if "avx2" in details else ""
     libraries = ", ".join(f"{library} {version(library)}" for library in LIBRARIES)
+    busy = hasattr(os, "getloadavg") and os.getloadavg()[1] > (os.cpu_count() or 1) + 1
     return (
         f"Measured on {os.cpu_count()} cores of {name[1] if name else platform.machine()}{vectors}, under "
         f"{platform.system()} and Python {platform.python_version()}, with {libraries}."
-    )
+    ) + " The machine was busy with other work, which inflates the times and skews the ratios." * busy
 
 
 def shortfalls(rows: list[Row]) -> str:
     """Worked out from the rows, so that the page cannot claim more than was measured."""
     lines = [
-        f"- {row.work}, against {row.peer}" + (": the target is missed." if row.met is False else ".")
+        f"- {row.work}, against {row.peer}: {'the target is missed' if row.met is False else 'the peer is quicker'}."
         for row in rows
         if row.met is False or (row.table == "speed" and row.ours > row.theirs)
     ]
