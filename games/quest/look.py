@@ -44,7 +44,7 @@ class Key(Button):
 
     def __init__(self, text: str, rect: Sequence[float], action: Action = nothing) -> None:
         self.area, self.chosen = Rect(*rect), action
-        face = self.area.moved(0, 2.5)  # a Button raises its label above a lip, which a panel lacks
+        face = self.area.moved(0, 3)  # a Button raises its label above a lip, which a panel lacks
         super().__init__(text, self.press, rect=face, color="#0000", font="pixel", size=16)
 
     def press(self) -> None:
