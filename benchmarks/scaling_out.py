@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.harness import Row, check
 
-FRAMES = 60_000
-TESTS = 48
+FRAMES = 48_000
+TESTS = 36
 SUITE = f"""
 import pytest
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import math
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,8 +89,8 @@ class Outcome:
         counts = Counter(mark.sort for mark in scene.marks)
         return (
             all(counts[sort] == count for sort, count in self._counts.items())
-            and all(_is_among(mark, scene.marks) for mark in self.at_rest.difference(scene.marks))
-            and all(_is_near(mark, scene.marks) for mark in self._moving)
+            and _all_found(self.at_rest.difference(scene.marks), scene.marks, itemgetter(0, 1), 5, AT_REST_WITHIN)
+            and _all_found(self._moving, scene.marks, attrgetter("sort"), 2, MOVING_WITHIN)
         )
 
 
@@ -103,16 +105,18 @@ def _is_alike(first: Any, second: Any) -> bool:
     return bool(first == second)
 
 
-def _is_among(mark: Mark, marks: Iterable[Mark]) -> bool:
-    return any(other[:2] == mark[:2] and _within(mark.pose, other.pose, AT_REST_WITHIN) for other in marks)
-
-
-def _is_near(mark: Mark, marks: Iterable[Mark]) -> bool:
-    return any(other.sort == mark.sort and _within(mark.pose[:2], other.pose[:2], MOVING_WITHIN) for other in marks)
-
-
-def _within(first: Iterable[float], second: Iterable[float], tolerance: float) -> bool:
-    return all(abs(one - other) <= tolerance for one, other in zip(first, second, strict=True))
+def _all_found(
+    wanted: Iterable[Mark], marks: list[Mark], key: Callable[[Mark], object], values: int, tolerance: float
+) -> bool:
+    """Whether each has a mark with the same key, whose pose begins with much the same `values`."""
+    groups: dict[object, list[tuple[float, ...]]] = defaultdict(list)
+    for mark in marks:
+        groups[key(mark)].append(mark.pose[:values])
+    poses = cache(lambda name: np.array(groups[name]))
+    return all(
+        key(mark) in groups and (np.abs(poses(key(mark)) - mark.pose[:values]) <= tolerance).all(axis=1).any()
+        for mark in wanted
+    )
 
 
 def _marks(frame: DisplayList | None) -> list[Mark]:
