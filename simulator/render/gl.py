@@ -6,6 +6,7 @@ import ctypes
 import weakref
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,8 @@ class GLRenderer:
     """Uploads a display list's quads as they are, and leaves all work on each one to the shaders."""
 
     def __init__(self) -> None:
+        global gl
+        gl = import_module("pyglet.gl")  # in place of the proxy, which would double the cost of each call
         self.draw_calls = 0  # of the last list drawn
         self._program = _link()
         self._vertex_array = _generate(gl.glGenVertexArrays)  # empty, but a core context wants one

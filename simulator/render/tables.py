@@ -38,9 +38,12 @@ def runs(display_list: DisplayList) -> list[tuple[int, int, int]]:
     that hides nothing, so both join the run that they are in.
     """
     quads = display_list.quads
-    if len(display_list.textures) <= 1 or not len(textured := np.flatnonzero(quads["flags"] & SOLID == 0)):
-        return [(0, len(quads), 0)] if len(quads) else []
-    textures = quads["texture"][textured]
+    if not len(quads):
+        return []
+    textures = quads["texture"].copy()
+    if not np.count_nonzero(textures - textures[0]) or not len(textured := np.flatnonzero(quads["flags"] & SOLID == 0)):
+        return [(0, len(quads), int(textures[0]))]
+    textures = textures[textured]
     changes = np.flatnonzero(textures[1:] != textures[:-1]) + 1
     starts = [0, *textured[changes].tolist()]
     return list(zip(starts, [*starts[1:], len(quads)], [int(textures[0]), *textures[changes].tolist()], strict=True))
