@@ -126,10 +126,11 @@ class Canvas:
         call: tuple[object, ...]
         call = painter.token, painter.matrix, words, x, y, box, size, color, align, valign, anchor, font, bold, alpha
         try:
-            quads = painter.catalog.texts.get(call)
+            quads = painter.last_texts.get(call)
         except TypeError:  # a colour in a list, say
             quads, call = None, ()
         if quads:
+            painter.texts[call] = quads
             return painter.write(quads)
         if font is not None:
             typesetting.hold_pages(painter, font)
@@ -146,7 +147,7 @@ class Canvas:
             painter.catalog.keep(key, stamp)
         quads = self._put(stamp, x, y, 0, words)
         if call:
-            painter.catalog.keep_text(call, quads)
+            painter.texts[call] = quads
 
     def measure(
         self,

@@ -14,7 +14,6 @@ from engine.graphics.quads import Stamp
 PAGE_SIDE = 512
 MAX_INDEX = 0xFFFF
 MAX_STAMPS = 1024
-MAX_TEXTS = 256
 
 Place = tuple[int, int, int, int, int]  # the texture's index, then x, y, width and height in it
 
@@ -61,7 +60,6 @@ class Catalog:
         self.textures: list[Texture] = [self._page]
         self.labels: list[Label] = [Label("shape", "")]
         self.stamps: dict[Hashable, Stamp] = {}
-        self.texts: dict[Hashable, bytes] = {}  # the finished quads of recent calls to `canvas.text`
         self._texture_indices: dict[Texture, int] = {self._page: 0}
         self._label_indices: dict[tuple[str, str], int] = {}
         self._places: dict[Hashable, Place] = {}
@@ -104,11 +102,6 @@ class Catalog:
             self.stamps.clear()
         self.stamps[key] = stamp
         return stamp
-
-    def keep_text(self, call: Hashable, quads: bytes) -> None:
-        if len(self.texts) >= MAX_TEXTS:
-            self.texts.clear()
-        self.texts[call] = quads
 
     def crowded(self) -> bool:
         """Whether it holds far more than its first frame needed, as a changing score makes it do."""

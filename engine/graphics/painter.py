@@ -39,6 +39,8 @@ class Painter:
         self.write: Callable[[bytes | memoryview], None] = _refuse
         self.matrix: Matrix = IDENTITY
         self.clip: Box | None = None
+        self.texts: dict[object, bytes] = {}  # the quads of this frame's calls to `canvas.text`
+        self.last_texts: dict[object, bytes] = {}
         self._size = 0, 0
         self._renew = False
         self._system_token = object()
@@ -53,6 +55,7 @@ class Painter:
             self._size = int(viewport.width), int(viewport.height)
         self._data, self._notes, self._states, self._owners = bytearray(), bytearray(), [_PLAIN], []
         self.write = self._data.extend
+        self.last_texts, self.texts = self.texts, {}
         self.entry, self.token, self.matrix, self.clip = None, self._system_token, IDENTITY, None
 
     def switch_to(self, entry: Entry | None) -> None:
