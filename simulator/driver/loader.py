@@ -154,19 +154,19 @@ def _game_in(module: ModuleType, path: Path) -> Game:
     game = getattr(module, "game", None)
     if isinstance(game, Game):
         return game
-    layers = [value.__name__ for value in _layer_classes([module]) if value.__module__ == module.__name__]
+    layers = [value.__name__ for value in layer_classes([module]) if value.__module__ == module.__name__]
     problem = "has no `game`" if game is None else f"has a `game` that is a {type(game).__name__}, not a Game"
     raise GameError(f"{path} {problem}. End it with a line such as: game = Game({layers[-1] if layers else 'Play'})")
 
 
-def _layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
+def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
     values = [value for module in modules for value in vars(module).values()]
-    return [value for value in values if isinstance(value, type) and issubclass(value, Layer)]
+    return [value for value in values if isinstance(value, type(Layer))]  # in 3.10, list[int] passes for a type
 
 
 def _layer_named(start: str | type[Layer], game: Game, modules: list[ModuleType]) -> type[Layer]:
     if isinstance(start, type) and not any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
         return start
-    known = [*_layer_classes(modules), *(layer for layer in game._layers if isinstance(layer, type))]
+    known = [*layer_classes(modules), *(layer for layer in game._layers if isinstance(layer, type))]
     classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
     return classes[choose("layer", getattr(start, "__name__", start), classes)]

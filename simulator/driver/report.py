@@ -33,20 +33,24 @@ _HINTS = {
 def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The frames from where we called the game's code, without ours."""
     frames = traceback.extract_tb(error.__traceback__)
-    standard, games = Path(sysconfig.get_path("stdlib")), bundled_folder("games")
+    games = bundled_folder("games")
     kept: list[traceback.FrameSummary] = []
     called_by_us = caller_kept = False
     for frame in frames:
         path = Path(frame.filename)
         is_ours = any(map(path.resolve().is_relative_to, _OURS)) and not path.resolve().is_relative_to(games)
-        is_plumbing = frame.filename.startswith("<") or (
-            path.is_relative_to(standard) and "site-packages" not in path.parts and not caller_kept
-        )
+        is_plumbing = frame.filename.startswith("<") or (_is_standard(frame.filename) and not caller_kept)
         if is_ours and path.parent.name in ("driver", "device") and not called_by_us:
             called_by_us, kept = True, []
+        while is_ours and kept and _is_standard(kept[-1].filename):  # on the way to us, as abc is when a class is made
+            kept.pop()
         if caller_kept := not is_ours and not is_plumbing:
             kept.append(frame)
     return kept if called_by_us else []
+
+
+def _is_standard(file: str) -> bool:
+    return Path(file).is_relative_to(sysconfig.get_path("stdlib")) and "site-packages" not in Path(file).parts
 
 
 def describe(error: BaseException) -> str:

@@ -73,7 +73,7 @@ def test_a_failed_write_leaves_the_old_file_and_the_game_goes_on(path, monkeypat
 
     path.write_text(VERSION_1, "utf-8")
     sim = play(Layer, storage=path)
-    monkeypatch.setattr(os, "replace", full_disk)
+    monkeypatch.setattr(type(path), "replace", full_disk)
     sim.storage["best"] = 13
     with pytest.warns(PocketsimWarning, match="No space left.*not saved"):
         sim.step()

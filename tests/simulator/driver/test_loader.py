@@ -83,7 +83,7 @@ def test_a_finished_launch_leaves_nothing_behind(tmp_path):
 
 
 def test_start_begins_at_a_layer(tmp_path):
-    game = make(tmp_path / "game.py")
+    game = make(tmp_path / "game.py", "Cell = tuple[int, int]")
     assert Simulator(game, start="Battle").layer_names == ["Battle"]
     with pytest.raises(ValueError, match="Did you mean 'Battle'"):
         Simulator(game, start="battle")
