@@ -7,7 +7,6 @@ tile maps and controls). It covers nothing of glyphs, textures or how quads are 
 
 from __future__ import annotations
 
-from itertools import accumulate
 from zlib import crc32
 
 import numpy as np
@@ -28,38 +27,45 @@ class Checksums:
 
     def __init__(self) -> None:
         self._done = ""
-        self._quads: list[bytes | bytearray] = []
+        # Copying into one buffer costs less than keeping each frame's own, which makes the allocator find fresh pages.
+        self._buffer = np.empty(BATCH_BYTES, np.uint8).data
+        self._filled = 0
+        self._latest: bytes | bytearray | None = None
+        # For each run of identical frames:
+        self._ends: list[int] = []  # in quads
         self._notes: list[bytes | bytearray] = []
         self._repeats: list[int] = []
-        self._waiting_bytes = 0
 
     def add(self, frame: DisplayList) -> None:
-        if self._repeats and frame.data == self._quads[-1] and frame.notes == self._notes[-1]:
+        data = frame.data
+        if data == self._latest and frame.notes == self._notes[-1]:
             self._repeats[-1] += 1
             return
-        if self._waiting_bytes + len(frame.data) > BATCH_BYTES:
+        if self._filled + len(data) > len(self._buffer):
             self._done = self.take()
-        self._quads.append(frame.data)
+        start, self._latest = self._filled, data
+        end = self._filled = start + len(data)
+        if end <= len(self._buffer):  # a frame too large for it is alone, and is read where it lies
+            self._buffer[start:end] = data
+        self._ends.append(end // QUAD_SIZE)
         self._notes.append(frame.notes)
         self._repeats.append(1)
-        self._waiting_bytes += len(frame.data)
 
     def take(self) -> str:
         """Four hex digits for each frame added since they were last taken."""
         digits, self._done = self._done, ""
-        if self._repeats:
-            quads = np.frombuffer(self._quads[0] if len(self._quads) == 1 else b"".join(self._quads), QUAD)
-            tags = quads["tag"].astype(np.uint32)
-            all_words = _words(quads, tags)
-            ends = [size // QUAD_SIZE for size in accumulate(map(len, self._quads))]
-            if np.count_nonzero(tags) == len(tags):
-                words = all_words.data
-            else:
-                tagged = (tags != 0).nonzero()[0]
-                words, ends = all_words.take(tagged).data, tagged.searchsorted(ends).tolist()
-            for start, end, notes, count in zip([0, *ends], ends, self._notes, self._repeats, strict=False):
-                digits += f"{crc32(notes, crc32(words[start:end])) & 0xFFFF:04x}" * count
-            self._quads, self._notes, self._repeats, self._waiting_bytes = [], [], [], 0
+        if self._latest is None:
+            return digits
+        quads = np.frombuffer(self._latest if len(self._ends) == 1 else self._buffer[: self._filled], QUAD)
+        tags = quads["tag"].astype(np.uint32)
+        mixed, ends = _words(quads, tags), self._ends
+        if np.count_nonzero(tags) < len(tags):
+            tagged = (tags != 0).nonzero()[0]
+            mixed, ends = mixed.take(tagged), tagged.searchsorted(ends).tolist()
+        words = mixed.data
+        for start, end, notes, count in zip([0, *ends], ends, self._notes, self._repeats, strict=False):
+            digits += f"{crc32(notes, crc32(words[start:end])) & 0xFFFF:04x}" * count
+        self._filled, self._latest, self._ends, self._notes, self._repeats = 0, None, [], [], []
         return digits
 
 

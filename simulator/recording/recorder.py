@@ -29,7 +29,7 @@ from simulator.recording.format import (
 )
 
 SPOOL_IN_MEMORY = 64 * 1024
-FLUSH_FRAMES = 5 * FRAME_RATE  # with no file waiting for each second, it is cheaper to do several at once
+FLUSH_FRAMES = 20 * FRAME_RATE  # with no file waiting for each second, it is cheaper to do several at once
 
 
 class Recorder:
@@ -41,14 +41,14 @@ class Recorder:
         self._live: BinaryIO | None = None
         self._live_header: Header | None = None
         self._checksums = Checksums()
-        self._unwritten: list[str | int] = []  # an event's line, or the frame that ends a second and needs one
+        self._unwritten: list[tuple[int, HardwareEvent | None]] = []  # None for the checks of the second ending there
         self._checks = ""  # of the latest frames that are worked out
 
     def add_events(self, events: Iterable[HardwareEvent]) -> None:
         """They are streamed before they are delivered, so that file holds even the event that hung its game."""
         if self.frame < MAX_FRAME:
             for event in events:
-                self._unwritten.append(event_text(self.frame, event))
+                self._unwritten.append((self.frame, event))
             if self._live:
                 self._flush()
 
@@ -106,7 +106,7 @@ class Recorder:
 
     def _finish_second(self) -> None:
         if self.frame <= MAX_FRAME:
-            self._unwritten.append(self.frame)
+            self._unwritten.append((self.frame, None))
         elif self.frame == MAX_FRAME + FRAME_RATE:
             _warn("The recording has stopped at its limit, a day of play.")
         if self._live or self.frame % FLUSH_FRAMES == 0:
@@ -114,7 +114,10 @@ class Recorder:
             self._checks = self.latest_checks(FRAME_RATE)
 
     def _flush(self) -> None:
-        lines = [line if isinstance(line, str) else self._checks_line(line, FRAME_RATE) for line in self._unwritten]
+        lines = [
+            event_text(frame, event) if event else self._checks_line(frame, FRAME_RATE)
+            for frame, event in self._unwritten
+        ]
         self._unwritten, data = [], "".join(lines).encode()
         self._spool.write(data)
         self._stream(data)

@@ -110,9 +110,9 @@ def test_a_long_session_is_not_kept_in_memory():
 
     spooling, events = recorder.Recorder(lambda: None), [make_event("text", {"text": "x" * 500})]
     tracemalloc.start()
-    for _ in range(6000):
+    for _ in range(24_000):
         spooling.add_events(events)
         spooling.add_frame(None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 1_000_000  # of 3 MB
+    assert peak < 4_000_000  # of 12 MB
