@@ -57,10 +57,10 @@ def take_a_turn(sim: Simulator) -> None:
         if move := sim.top.find_move():
             sim.step(SECOND)
             sim.swipe(*move)
-    elif top == "GameOver":
+    elif top == "GameOver" and sim.keyboard_visible:
         sim.type("Script\n")
     else:
-        sim.tap("Play" if top == "MainMenu" else "Back")
+        sim.tap({"MainMenu": "Play", "GameOver": "Done"}.get(top, "Back"))
     sim.step(20)
 
 
