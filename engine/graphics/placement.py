@@ -50,7 +50,7 @@ class Placement(NamedTuple):
 def place(quads: Any, matrix: Matrix = IDENTITY, scale: float = 1, crisp: bool = False) -> Placement:
     """Place one `QUAD` record or an array of them. `crisp` disregards their SMOOTH flag."""
     x, y, rotation, left, top, width, height = (
-        np.float64(quads[name]) for name in ("x", "y", "rotation", "left", "top", "width", "height")
+        np.asarray(quads[name], np.float64)[()] for name in ("x", "y", "rotation", "left", "top", "width", "height")
     )
     source: Numbers = np.int64(quads["source"])
     flags = np.int64(quads["flags"]) & ~(SMOOTH if crisp else 0)
