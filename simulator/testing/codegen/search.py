@@ -71,7 +71,8 @@ class Search:
         reserve, previous, retried = self._left // 2, None, set[int]()
         blamed: list[dict[int, Choice]] = []  # taken back, in turn, for the failure at `previous`
         while changes or (blamed[1:] and self._left > reserve):
-            failed = self._rehearse([changes.get(index, choice) for index, choice in enumerate(self.choices)])
+            trial = [changes.get(index, choice) for index, choice in enumerate(self.choices)]
+            failed = self._rehearse(trial) if changes else None
             if failed != previous and blamed:
                 *innocent, guilty = blamed
                 strikes.update(self._sort(*change) for change in guilty.items())
