@@ -15,7 +15,7 @@ from engine.graphics.display_list import QUAD, DisplayList
 from engine.graphics.quads import QUAD_SIZE, ROUNDING, STEPS
 
 VERSION = 1
-BATCH_BYTES = 512 * 1024  # of quads waiting for their checksums: small enough to stay in the CPU's cache
+BATCH_BYTES = 1024 * 1024  # of quads waiting for their checksums; a larger batch gains no more
 
 _WEIGHTS = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)  # of x, y and rotation
 _TAG_WEIGHT = np.uint32(0x27D4EB2F)

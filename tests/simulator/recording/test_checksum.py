@@ -65,6 +65,6 @@ def test_a_frame_has_the_same_checksum_in_any_batch():
     for action in (sim.step, sim.step, lambda: sim.tap("Cover"), sim.step, sim.step):
         action()
         frames += [sim._session.look()] * 2
-    huge = dataclasses.replace(frames[-1], data=frames[-1].data * 500)
-    frames = [*frames, frames[0]] * 40 + [huge, huge, frames[0], huge, *frames]  # more than is worked out at once
+    huge = dataclasses.replace(frames[-1], data=frames[-1].data * 1000)
+    frames = [*frames, frames[0]] * 100 + [huge, huge, frames[0], huge, *frames]  # more than is worked out at once
     assert checksums(frames) == "".join(checksums([frame]) for frame in frames)
