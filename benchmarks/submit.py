@@ -6,6 +6,7 @@ Every call and upload is made, but the driver is told to draw nothing, so the ti
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 
 from benchmarks.display import display
@@ -36,7 +37,8 @@ class Stopwatch:
 
     def submit_frames(self, scene: GLScene) -> None:
         scene.window.switch_to()
-        with not_drawing():
+        # A Game object has the global generators swapped in each call. A file that imports none of them does not.
+        with not_drawing(), scene.session.running_game() if isinstance(scene, OurScene) else nullcontext():
             start = cpu_time()
             for _ in range(FRAMES):
                 scene.submit()

@@ -87,6 +87,7 @@ class SpriteBatch:
         self._words = np.zeros((count, QUAD.itemsize // 4), np.uint32)  # the quads
         self._unscaled = np.ones(count, np.float32).tobytes()
         self._tail = b""
+        self._written: dict[str, bytes] = {}  # the arrays as the quads hold them
         self._scaled = False
 
     def __len__(self) -> int:
@@ -112,10 +113,12 @@ class SpriteBatch:
         scaled = arrays["scales"].tobytes() != self._unscaled
         if sprite._tail != self._tail or (self._scaled and not scaled):
             words[:] = np.frombuffer(WHOLE.pack(0, 0, 0, sprite._tail), np.uint32)
+            self._written = {}
         self._tail, self._scaled = sprite._tail, scaled
         words.view(np.uint64)[:, 0] = arrays["positions"].view(np.uint64)[:, 0]
-        floats[:, _ROTATION] = arrays["rotations"]
-        words[:, _COLOR] = arrays["colors"].view(np.uint32)[:, 0]
+        for name, column in (("rotations", _ROTATION), ("colors", _COLOR)):
+            if (values := arrays[name].tobytes()) != self._written.get(name):  # comparing is far cheaper than spreading
+                words[:, column], self._written[name] = np.frombuffer(values, np.uint32), values
         if scaled:
             box = np.frombuffer(sprite._tail, np.float32, 4)[:, None]
             with np.errstate(all="ignore"):  # a hidden sprite may hold anything
