@@ -45,7 +45,7 @@ class Entry:
     def bind(self) -> None:
         """Gather the layer's handlers, each as a function of one argument."""
         layer = self.layer
-        table = dict(layer._handler_table)
+        table = dict(layer._pocketsim_handlers)
         for name, value in vars(layer).items():
             if name.startswith("on_") and callable(value) and hasattr(type(layer), name):
                 table[name] = takes_argument(type(layer).__name__, name, value, bound=True)

@@ -35,7 +35,7 @@ class OwnName(Generic[T]):
 
     def __set__(self, layer: Layer, value: T) -> None:
         name = self.getter.__name__
-        runtime = layer._entry.runtime
+        runtime = layer._pocketsim.runtime
         if not (name == "stack" and runtime and value is runtime.stack):  # `self.stack += …` assigns it back
             raise self.taken(type(layer).__name__, name)
 
@@ -59,11 +59,11 @@ class _Filter:
         return Event(value & ALL)
 
     def __get__(self, layer: Layer | None, owner: type | None = None) -> int:
-        own = None if layer is None else layer._entry.own_filter
+        own = None if layer is None else layer._pocketsim.own_filter
         return self.default if own is None else own
 
     def __set__(self, layer: Layer, value: object) -> None:
-        entry = layer._entry
+        entry = layer._pocketsim
         entry.own_filter = self.checked(type(layer).__name__, value)
         if entry.runtime:
             entry.runtime.stack._changed()
@@ -77,7 +77,7 @@ class _LayerType(ABCMeta):
         if runtime is None:
             layer.__init__(*args, **kwargs)
             return layer
-        maker, runtime.current = runtime.current, layer._entry
+        maker, runtime.current = runtime.current, layer._pocketsim
         try:
             layer.__init__(*args, **kwargs)
         finally:
@@ -94,12 +94,13 @@ class Layer(Handlers, metaclass=_LayerType):
     stroke_templates: Any = ()
     """The shapes that `on_stroke` recognises."""
 
-    _entry: Entry
-    _handler_table: ClassVar[dict[str, bool]] = {}
+    # Named so that they clash with none of a game's own private names.
+    _pocketsim: Entry
+    _pocketsim_handlers: ClassVar[dict[str, bool]] = {}
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         layer = super().__new__(cls)
-        layer._entry = Entry(layer)
+        object.__setattr__(layer, "_pocketsim", Entry(layer))  # it may be a frozen dataclass
         return layer
 
     def __init__(self) -> None:
@@ -114,10 +115,10 @@ class Layer(Handlers, metaclass=_LayerType):
         declared = next(vars(base)["event_filter"] for base in cls.__mro__ if "event_filter" in vars(base))
         if not isinstance(declared, (_Filter, property)):
             cls.event_filter = _Filter(cls.__name__, declared)  # type: ignore[assignment]
-        cls._handler_table = handler_table(cls)
+        cls._pocketsim_handlers = handler_table(cls)
 
     def __hash__(self) -> int:
-        return self._entry.serial
+        return self._pocketsim.serial
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -125,49 +126,51 @@ class Layer(Handlers, metaclass=_LayerType):
     @OwnName
     def stack(self) -> Stack:
         """The game's layers: `+=` pushes one and `-=` removes one."""
-        if self._entry.runtime is None:
-            raise self._too_early("stack")
-        return self._entry.runtime.stack
+        if self._pocketsim.runtime is None:
+            raise _too_early(self, "stack")
+        return self._pocketsim.runtime.stack
 
     @OwnName
     def viewport(self) -> Rect:
         """The screen, in points, as the game is now oriented."""
-        return self._runtime("viewport").host.viewport
+        return _runtime(self, "viewport").host.viewport
 
     @OwnName
     def device(self) -> Device:
         """The phone: its sensors, keyboard and vibration."""
-        return self._runtime("device").device
+        return _runtime(self, "device").device
 
     @OwnName
     def random(self) -> Random:
         """The game's generator, seeded for each launch."""
-        return self._runtime("random").random
+        return _runtime(self, "random").random
 
     @OwnName
     def storage(self) -> Storage:
         """A small mapping that outlives the launch."""
-        return self._runtime("storage").host.storage
+        return _runtime(self, "storage").host.storage
 
     @OwnName
     def has_focus(self) -> bool:
         """Whether touches reach this layer."""
-        entry = self._entry
+        entry = self._pocketsim
         return entry.has_focus and entry.runtime is not None and entry.runtime.host.active
 
     @OwnName
     def unload(self) -> Callable[[Any], None]:
         """`unload(name)` gives up this layer's hold on an image's texture memory, until it draws it again."""
-        return lambda name: self._runtime("unload").unload(self._entry, name)
+        return lambda name: _runtime(self, "unload").unload(self._pocketsim, name)
 
-    def _runtime(self, name: str) -> Runtime:
-        runtime = self._entry.runtime or context.running.get()
-        if runtime is None:
-            raise self._too_early(name)
-        return runtime
 
-    def _too_early(self, name: str) -> BadUseError:
-        return BadUseError(
-            f"{type(self).__name__} is not on the stack yet, so it has no {name}. "
-            "Move this line from __init__ to on_add(self)."
-        )
+def _runtime(layer: Layer, name: str) -> Runtime:
+    runtime = layer._pocketsim.runtime or context.running.get()
+    if runtime is None:
+        raise _too_early(layer, name)
+    return runtime
+
+
+def _too_early(layer: Layer, name: str) -> BadUseError:
+    return BadUseError(
+        f"{type(layer).__name__} is not on the stack yet, so it has no {name}. "
+        "Move this line from __init__ to on_add(self)."
+    )

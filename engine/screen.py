@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.errors import BadValueError
@@ -29,30 +30,31 @@ class Screen(Layer):
     @OwnName
     def transition(self) -> float:
         """From 0, off, to 1, on."""
-        return self._entry.transition
+        return self._pocketsim.transition
 
     @OwnName
     def covered(self) -> bool:
         """Whether a screen above, other than a popup, hides this one."""
-        return self._entry.covered
+        return self._pocketsim.covered
 
     @OwnName
     def exit(self) -> Callable[[], None]:
         """`exit()` plays the transition off and then leaves the stack. The screen below is live at once."""
-        return self._exit
-
-    def _exit(self) -> None:
-        stack = self.stack
-        if _seconds(self, "transition_off") == 0:
-            stack -= self
-        else:
-            self._entry.exiting = True
-            stack._changed()
+        return partial(_exit, self)
 
     def on_transition(self, canvas: Canvas) -> None:
         """Draws the screen, in place of `on_render`, while it is part way on. By default it fades."""
         with canvas.transform(alpha=self.transition):
-            self._entry.call("on_render", canvas)
+            self._pocketsim.call("on_render", canvas)
+
+
+def _exit(screen: Screen) -> None:
+    stack = screen.stack
+    if _seconds(screen, "transition_off") == 0:
+        stack -= screen
+    else:
+        screen._pocketsim.exiting = True
+        stack._changed()
 
 
 def start_transition(entry: Entry) -> None:

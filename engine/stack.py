@@ -34,18 +34,21 @@ class Stack:
 
     def push(self, layer: Layer) -> None:
         entry = _entry_of(layer)
+        if entry.exiting and entry in self._planned:
+            self.__isub__(layer)
         if entry in self._planned:
             raise BadUseError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
-        entry.runtime = self._runtime
+        entry.runtime, entry.exiting = self._runtime, False
         self._planned[entry] = None
         self._changes.append((True, entry))
         self._changed()
 
     def pop(self) -> Layer:
-        """Remove the top layer, and return it."""
+        """Remove the top layer, and return it. A screen that is playing its exit counts as gone already."""
         if not self._planned:
             raise BadUseError("The stack is empty, so there is no top layer to remove.")
-        layer = next(reversed(self._planned)).layer
+        staying = (entry for entry in reversed(self._planned) if not entry.exiting)
+        layer = next(staying, next(reversed(self._planned))).layer
         self.__isub__(layer)
         return layer
 
@@ -169,9 +172,11 @@ class Stack:
 
 def _entry_of(layer: object, removing: bool = False) -> Entry:
     if isinstance(layer, Layer):
-        return layer._entry
+        return layer._pocketsim
     if isinstance(layer, type) and issubclass(layer, Layer):
         mend = "self.stack -= self" if removing else f"self.stack += {layer.__name__}()"
         raise BadUseError(f"{layer.__name__} is a class, and the stack holds instances. Write: {mend}")
+    if isinstance(layer, (list, tuple)):
+        raise BadUseError("The stack takes one layer at a time. Write a line for each: self.stack += Pause().")
     name = layer.__name__ if isinstance(layer, type) else type(layer).__name__
     raise BadUseError(f"The stack holds layers, and {name} is not one. Define it as: class {name}(Layer).")

@@ -44,7 +44,7 @@ class Task:
         self.done = False
         self._frames = 0
         self._serial = context.next_serial()
-        self._entry = layer._entry if layer is not None else context.runtime_for(f"A {type(self).__name__}").owner()
+        self._entry = layer._pocketsim if layer is not None else context.runtime_for(f"A {type(self).__name__}").owner()
         self._entry.tasks.append(self)
 
     def cancel(self) -> None:

@@ -20,6 +20,10 @@ class Camera:
 
     def __init__(self, x: float = 0, y: float = 0, *, zoom: float = 1, bounds: Sequence[float] | None = None) -> None:
         self.x, self.y, self.zoom, self.bounds = x, y, zoom, bounds
+        self._serial = context.next_serial()
+
+    def __hash__(self) -> int:
+        return self._serial
 
     def follow(self, point: Point, fraction: float = 1) -> None:
         """Look at `point`, or move this fraction of the way towards it."""

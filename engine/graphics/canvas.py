@@ -35,7 +35,7 @@ class Canvas:
     def draw(self, thing: Sprite | Drawable | Iterable[Any]) -> None:
         """Draw a sprite, anything with a `draw(canvas)` method, or a list of those."""
         painter = self._painter
-        if isinstance(thing, Sprite):
+        if isinstance(thing, Sprite) and not thing._draws_itself:
             if thing._token is painter.token or thing._prepare(painter):
                 x, y, rotation = thing.x, thing.y, thing.rotation
                 try:

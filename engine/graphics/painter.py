@@ -13,7 +13,7 @@ from engine.geometry import Rect
 from engine.graphics import matrix
 from engine.graphics.catalog import Catalog
 from engine.graphics.display_list import IDENTITY, Box, DisplayList, Matrix, State
-from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, WHOLE, digest, heads_are_modest
+from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, WHOLE, OwnDrawing, digest, heads_are_modest
 
 if TYPE_CHECKING:
     from engine.entry import Entry
@@ -113,7 +113,7 @@ class Painter:
             quads = b"".join(
                 [pack(s.x, s.y, s.rotation, s._tail) for s in sprites if s._token is token or s._prepare(self)]
             )
-        except (AttributeError, OverflowError, struct.error):
+        except (AttributeError, OverflowError, OwnDrawing, struct.error):
             return False
         if modest := heads_are_modest(quads):
             self.write(quads)

@@ -43,6 +43,10 @@ def digest(text: str, *numbers: float) -> int:
         return _digest.__wrapped__(text, *numbers)
 
 
+class OwnDrawing(Exception):
+    """Raised in place of packing a sprite that has a `draw` of its own, so that the usual case need not ask."""
+
+
 @lru_cache(maxsize=1024, typed=True)
 def _digest(text: str, *numbers: float) -> int:
     steps = ",".join([str(math.floor(number * STEPS + ROUNDING)) for number in numbers])

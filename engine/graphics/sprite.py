@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
@@ -19,7 +20,7 @@ from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
 from engine.graphics import matrix
 from engine.graphics.color import RGBA, Color, rgba
 from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, SMOOTH, SOLID, TURNED
-from engine.graphics.quads import TAIL, both_finite, digest, require_finite
+from engine.graphics.quads import TAIL, OwnDrawing, both_finite, digest, require_finite
 
 if TYPE_CHECKING:
     from engine.graphics.batch import SpriteBatch
@@ -84,6 +85,20 @@ def _check_anchor(anchor: Anchor) -> None:
         )
 
 
+def _drawing_plainly_within(draw: Callable[..., Any]) -> Callable[..., Any]:
+    """A subclass's own `draw(canvas)`, inside which `canvas.draw(self)` draws the sprite's picture."""
+
+    @wraps(draw)
+    def wrapper(sprite: Sprite, *args: Any, **kwargs: Any) -> Any:
+        outer, sprite._draws_itself = sprite._draws_itself, False
+        try:
+            return draw(sprite, *args, **kwargs)
+        finally:
+            sprite._draws_itself, sprite._token = outer, None  # with no token, no shortcut passes it by
+
+    return wrapper
+
+
 class Sprite:
     """Placed by its centre unless anchored otherwise. A game may keep attributes of its own on it."""
 
@@ -102,6 +117,8 @@ class Sprite:
     _tail: bytes
     _token: object
 
+    _draws_itself = False
+
     scale: _Look[Scale] = _Look()
     alpha: _Look[float] = _Look()
     color: _Look[Color] = _Look(rgba)
@@ -117,6 +134,11 @@ class Sprite:
         sprite = super().__new__(cls)
         sprite._token, sprite._serial = None, context.next_serial()
         return sprite
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if callable(draw := getattr(cls, "draw", None)):
+            cls.draw, cls._draws_itself = _drawing_plainly_within(draw), True  # type: ignore[attr-defined]
 
     def __init__(
         self,
@@ -207,7 +229,11 @@ class Sprite:
         return self._serial
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self._frame.name!r}>" if hasattr(self, "_frame") else super().__repr__()
+        return (
+            f"<{type(self).__name__} {self._frame.name!r}>"
+            if isinstance(getattr(self, "_frame", None), Frame)
+            else super().__repr__()
+        )
 
     def _fill(self, viewport: Rect) -> None:
         if (viewport, self._anchor) != self._filled:
@@ -255,6 +281,10 @@ class Sprite:
         if not hasattr(self, "_frame"):
             name = type(self).__name__
             raise BadUseError(f'This {name} has no image. Begin {name}.__init__ with super().__init__("image_name").')
+        if not isinstance(self._frame, Frame):
+            raise BadUseError(f"A sprite keeps its picture in _frame. Give {type(self).__name__}._frame another name.")
+        if self._draws_itself:
+            raise OwnDrawing
         if not self._visible:
             return False
         if self._fullscreen:

@@ -62,7 +62,7 @@ class TouchRouter:
         for entry in finger.watchers:
             assert entry.gestures
             entry.gestures.lift(finger, frame, kept)
-        if finger.travel <= TAP_DISTANCE:
+        if finger.point.distance_to(finger.start) <= TAP_DISTANCE:
             self._click(finger, touch)
         self.lifted.append(finger)
         self._runtime.settle()
@@ -107,7 +107,7 @@ class TouchRouter:
             if entry not in finger.taken_by and entry.call("on_click", touch):
                 del finger.owners[index + 1 :]
                 break
-        if finger.last_frame - finger.began < LONG_PRESS_FRAMES:
+        if touch.tap_count and finger.last_frame - finger.began < LONG_PRESS_FRAMES:
             self._taps.append(finger)
             kept: set[str] = set()
             for entry in finger.watchers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from engine import context
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions
 from engine.graphics.color import Color
 from engine.input.controls import Control
@@ -25,6 +26,7 @@ class Joystick(Control):
         self.vector = Vec()
         """The way that it is pushed, from length 0 to 1."""
         self._center = Vec()
+        self._serial = context.next_serial()
 
     def draw(self, canvas: Canvas) -> None:
         painter, radius = canvas._painter, self.radius
@@ -44,6 +46,9 @@ class Joystick(Control):
 
     def _release(self, point: Vec | None) -> None:
         self.vector = Vec()
+
+    def __hash__(self) -> int:
+        return self._serial
 
     def __repr__(self) -> str:
         return "<Joystick>"

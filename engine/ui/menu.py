@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from engine import context
 from engine.errors import BadUseError
 from engine.geometry import Rect, as_rect
 from engine.ui.button import FINGER, MARGIN, Button
@@ -36,6 +37,10 @@ class Menu:
             raise BadUseError(f'A menu takes labels and their actions, such as {{"Play": self.play}}, not {items!r}.')
         self.title, self.rect = title, rect
         self.buttons = {text: Button(text, action, **style) for text, action in items.items()}
+        self._serial = context.next_serial()
+
+    def __hash__(self) -> int:
+        return self._serial
 
     def draw(self, canvas: Canvas) -> None:
         room = canvas._painter.viewport.inset(MARGIN) if self.rect is None else as_rect(self.rect)

@@ -49,14 +49,16 @@ def matches(session: Session, target: Target) -> list[Drawn]:
 
 def obstacle(session: Session, thing: Drawn) -> str | None:
     """Why a finger on `thing` would not reach it now."""
-    device, entry, name = session.device, thing.layer._entry, type(thing.layer).__name__
+    device, entry, name = session.device, thing.layer._pocketsim, type(thing.layer).__name__
     if not device.active or device.runtime is None:
         return "the game is suspended; call sim.resume()"
     if not entry.on_stack or entry.exiting:
         return f"its layer, {name}, is leaving the stack"
     if not entry.gets & TOUCH:
-        above = device.layers[[layer._entry for layer in device.layers].index(entry) + 1 :]
-        blocker = next(layer for layer in reversed(above) if layer.event_filter & TOUCH and not layer._entry.exiting)
+        above = device.layers[[layer._pocketsim for layer in device.layers].index(entry) + 1 :]
+        blocker = next(
+            layer for layer in reversed(above) if layer.event_filter & TOUCH and not layer._pocketsim.exiting
+        )
         if not entry.gets & GESTURE or not entry.gestures:
             return f"the layer {type(blocker).__name__} blocks touches from reaching its layer, {name}"
     if entry.transition < 1:

@@ -37,7 +37,7 @@ def name_at(session: Session, point: Point) -> str | None:
 
 def _is_in_reach(session: Session, thing: Drawn) -> bool:
     """Or soon will be: people tap a screen while it is still coming on."""
-    entry = thing.layer._entry
+    entry = thing.layer._pocketsim
     is_coming = entry.transition < 1 and entry.has_focus and not entry.exiting
     return is_coming or not queries.obstacle(session, thing)
 

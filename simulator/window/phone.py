@@ -46,7 +46,7 @@ class Phone:
         device = self._machine.session.device
         device.sensors.require("camera")
         if self._send_to_game("photo", image=encode_photo(path, device.profile)):
-            is_heard = any("on_photo" in layer._entry.handlers for layer in device.layers)
+            is_heard = any("on_photo" in layer._pocketsim.handlers for layer in device.layers)
             self._say("Took the photo" if is_heard else "Took the photo, but no layer has an on_photo to get it")
 
     def sense(self, sensor: str, field: str, value: float) -> None:

@@ -1,8 +1,9 @@
+import re
 from dataclasses import dataclass
 
 import pytest
 
-from engine import Event, Game, Layer, Sprite
+from engine import Camera, Event, Game, Joystick, Layer, Menu, Screen, Sprite
 from tests.spies import play, spy, write_picture
 
 
@@ -120,7 +121,7 @@ def test_sets_of_engine_objects_keep_their_order(tmp_path):
 
     class Play(Layer):
         def on_add(self):
-            things = [*(Sprite("dot") for _ in range(20)), *(Layer() for _ in range(20))]
+            things = [thing for _ in range(9) for thing in (Sprite("dot"), Layer(), Camera(), Joystick(), Menu({}))]
             self.order = [things.index(thing) for thing in set(things)]
 
     first, second = play(Play, assets=tmp_path), play(Play, assets=tmp_path)
@@ -140,3 +141,11 @@ def test_sets_of_engine_objects_keep_their_order(tmp_path):
 def test_a_wrong_game_says_what_to_write(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+def test_a_layer_s_private_names_are_the_game_s_too():
+    assert [name for name in dir(Screen()) if re.match(r"_(?!_|abc|pocketsim)", name)] == []
+
+
+def test_a_layer_may_be_a_frozen_dataclass():
+    assert play(dataclass(frozen=True)(type("Still", (Layer,), {}))).layer_names == ["Still"]

@@ -146,3 +146,22 @@ def test_content_is_loaded_on_add_and_released_on_removal(tmp_path):
 def test_a_wrong_duration_is_named():
     with pytest.raises(ValueError, match=r"Spy\.transition_on is -1"):
         play(screen("red", on=-1))
+
+
+def test_a_screen_that_is_leaving_is_no_longer_the_top():
+    low, leaving, following = screen("red"), screen("blue", off=1), screen("green")
+    sim = play(low, leaving)
+    leaving.exit()
+    low.stack.replace(following)
+    sim.wait(1)
+    assert sim.layers == [following]
+
+
+def test_a_screen_can_be_opened_again_while_it_is_leaving():
+    options = screen("blue", "add", "remove", off=1)
+    sim = play(Layer, options)
+    options.exit()
+    sim.step(10)
+    options.stack += options
+    sim.wait(2)
+    assert (sim.top, options.has_focus, options.heard.count("add")) == (options, True, 2)

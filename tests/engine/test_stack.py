@@ -164,6 +164,7 @@ def test_a_stack_that_never_settles_is_an_error_and_not_a_hang():
     [
         (lambda layer: layer.stack.push(type(layer)), r"Spy is a class.*self\.stack \+= Spy\(\)"),
         (lambda layer: layer.stack.push("Pause"), "holds layers, and str is not one"),
+        (lambda layer: layer.stack.push([spy(), spy()]), "one layer at a time"),
         (lambda layer: layer.stack.push(layer), "on the stack already"),
         (lambda layer: layer.stack.replace(type(layer)), "Spy is a class"),
         (lambda layer: layer.stack.__isub__(spy()), "never on the stack"),

@@ -69,7 +69,7 @@ class Antics:
             yield wait(random.choice(_PAUSES))
 
     def _choose(self) -> str:
-        entries = [layer._entry for layer in self._device.layers if layer._entry.has_focus]
+        entries = [layer._pocketsim for layer in self._device.layers if layer._pocketsim.has_focus]
         handlers = {name for entry in entries for name in entry.handlers}
         self._aim.lingers = self._lingers and bool(handlers & (_PLAYED_WITH | {"on_accelerate"}))
         weights = [
@@ -94,7 +94,7 @@ class Antics:
     def _stroke(self) -> Iterator[Step]:
         """Mostly a shape that a layer is looking for."""
         random, viewport = self._random, self._device.viewport
-        trackers = [layer._entry.gestures for layer in self._device.layers]
+        trackers = [layer._pocketsim.gestures for layer in self._device.layers]
         known = [tracker._recognizer for tracker in trackers if tracker and tracker._recognizer]
         shapes = [shape for one in known for shape in zip(one._names, one._outlines, strict=True)]
         if not shapes or random.random() < 0.2:

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from engine import Layer, PocketsimError, Rect
-from tests.spies import drawing, play, spy
+from engine import Layer, PocketsimError, Rect, Sprite
+from tests.spies import drawing, play, spy, write_picture
 
 RED, BLUE, WHITE, BLACK = [255, 0, 0], [0, 0, 255], [255, 255, 255], [0, 0, 0]
 
@@ -148,3 +148,22 @@ def test_a_kept_canvas_cannot_be_drawn_on_later():
 
     with pytest.raises(TypeError, match="only during on_render"):
         play(Play).step(2)
+
+
+def test_a_sprite_s_own_draw_is_called_once_however_it_is_drawn(tmp_path):
+    class Enemy(Sprite):
+        def draw(self, canvas):
+            canvas.draw(self)
+            canvas.text("hp")
+
+    class Boss(Enemy):
+        pass
+
+    def draw(canvas):
+        boss = Boss(write_picture(tmp_path / "boss.png"))
+        canvas.draw(boss)
+        canvas.draw([Sprite(tmp_path / "boss.png"), boss])
+        boss.draw(canvas)
+
+    sim = drawing(draw)
+    assert (sim.texts, len(sim.find_all("boss"))) == (["hp"] * 3, 4)

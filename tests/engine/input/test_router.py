@@ -52,6 +52,14 @@ def test_neither_a_cancelled_touch_nor_a_drag_is_a_click():
     assert layer.heard == ["click"]
 
 
+def test_a_finger_that_comes_back_clicks_unless_the_layer_took_it_as_a_gesture():
+    plain, panning = spy("click", "double_tap"), spy("click", "pan")
+    sim = play(plain, panning)
+    for _ in range(2):
+        sim.stroke([(50, 50), (150, 50), (55, 50)])
+    assert (plain.heard, set(panning.heard)) == (["click", "click"], {"pan"})
+
+
 def test_tap_counts_climb_with_quick_taps_in_one_place():
     layer = spy("click")
     sim = play(layer)
