@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,5 +28,18 @@ def reporting() -> Iterator[None]:
 
         print("error: " * isinstance(error, PocketsimError) + describe(error), file=sys.stderr)
         sys.exit(exit_code(error))
+    except SystemExit as error:
+        if not (where := _game_line(error)):
+            raise
+        mend = "A game ends when its stack is empty, so write self.stack -= self."
+        print(f"error: The game called sys.exit, which an app on the phone may not. {mend}\n{where}", file=sys.stderr)
+        sys.exit(1)
     finally:
         warnings.formatwarning = python_format
+
+
+def _game_line(error: SystemExit) -> str:
+    """Where in the game it was raised; empty if it is the command's own."""
+    calls = traceback.walk_tb(error.__traceback__)
+    own = [call for call in calls if call[0].f_globals.get("__name__", "").startswith("pocketsim_game_")]
+    return "".join(traceback.StackSummary.extract(own[-1:]).format()).rstrip()

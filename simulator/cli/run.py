@@ -46,6 +46,7 @@ def run(
     screenshot: window_options.Screenshot = None,
 ) -> None:
     """Play a game in a window, or run it headless."""
+    from engine.errors import PocketsimError
     from simulator.driver.loader import find_game
     from simulator.driver.session import Session
     from simulator.recording.format import refuse_to_overwrite
@@ -54,6 +55,8 @@ def run(
     if record and not force:
         refuse_to_overwrite(record, "pass --force")
     file = find_game(game)
+    if screenshot and screenshot.exists() and not force and _is_art(screenshot, file.folder):
+        raise PocketsimError(f"{screenshot} may be the game's own art. Choose another name, or pass --force.")
     new_session = partial(Session, file, device=device, orientation=orientation, seed=seed, limits=limits, start=start)
     if headless:
         window_options.refuse_without_window(key=key, watch=watch)
@@ -73,6 +76,14 @@ def run(
             print(f"No window can open ({error.cause}), so the game runs headless.", file=sys.stderr)
             screenshot = screenshot or FALLBACK_PICTURE
     _run_headless(new_session(), HEADLESS_FRAMES if frames is None else frames, screenshot, record)
+
+
+def _is_art(picture: Path, folder: Path) -> bool:
+    """Whether it lies in the game's assets, or beside code that names it."""
+    picture = picture.resolve()
+    named = (quote + picture.stem + quote for quote in "'\"")
+    sources = "".join(path.read_text("utf-8", "replace") for path in folder.glob("*.py") if picture.parent == folder)
+    return picture.is_relative_to(folder / "assets") or any(name in sources for name in named)
 
 
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:

@@ -7,7 +7,7 @@ import itertools
 import sys
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
@@ -100,9 +100,21 @@ class Namespace:
         top = name.partition(".")[0]
         parent = None if level else self._parent_of(top)
         if parent is None:
-            return builtins.__import__(name, globals, locals, fromlist, level)
+            module = builtins.__import__(name, globals, locals, fromlist, level)
+            return self._importlib() if module is sys.modules["importlib"] else module
         module = builtins.__import__(f"{parent}.{name}", globals, locals, fromlist, 0)
         return module if fromlist else sys.modules[f"{parent}.{top}"]
+
+    def _importlib(self) -> ModuleType:
+        """`importlib`, but with an `import_module` that finds siblings too, as for loading a level by its name."""
+
+        def import_sibling(name: str, package: str | None = None) -> ModuleType:
+            parent = None if name.startswith(".") else self._parent_of(name.partition(".")[0])
+            return import_module(f"{parent}.{name}" if parent else name, package)
+
+        stand_in = ModuleType("importlib")
+        vars(stand_in).update(import_module=import_sibling, __getattr__=partial(getattr, sys.modules["importlib"]))
+        return stand_in
 
     def _parent_of(self, top: str) -> str | None:
         """The package of ours that holds this name, or None for a module from elsewhere."""

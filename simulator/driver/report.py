@@ -26,7 +26,7 @@ _HINTS = {
     r"(cannot access local variable|local variable) '(\w+)'": r"Keep a game's state on its layer, as self.\2.",
     r"can't set attribute": "A Rect or a Vec never changes. Make a new one, as with rect.moved(dx, dy).",
     r"'Stack' object has no attribute": "The stack has +=, -=, push, pop and replace.",
-    r"\.__init__\(\) missing \d+ required": "If this layer starts the game, write Game(lambda: Play(arguments)).",
+    r"\.__init__\(\) missing \d+ required": "Give those arguments defaults, or write Game(lambda: Play(arguments)).",
 }
 
 
@@ -102,7 +102,7 @@ def _usage(message: str) -> str:
     """How to call the part of the engine that Python says was given the wrong arguments."""
     match = re.match(r"(\w+)\.(\w+)\(\) (takes|missing|got) ", message)
     owner = getattr(engine, match[1]) if match and match[1] in engine.__all__ else None
-    if not match or not callable(method := getattr(owner, match[2], None)):
+    if not match or owner is None or not callable(method := getattr(owner, match[2], None)):
         return ""
     if owner is engine.Layer:
         return "To give a layer arguments, define its __init__(self, …)." if match[2] == "__init__" else ""

@@ -30,7 +30,7 @@ def check_video_path(path: PathLike) -> None:
     if suffix not in _KINDS:
         raise BadValueError(f"Cannot save a video as {path}. End its name with .gif or .mp4.")
     if suffix == ".mp4" and not find_spec("imageio_ffmpeg"):
-        raise PocketsimError(f"Writing {path} needs the video extra: pip install 'pocketsim[video]'. A .gif does not.")
+        raise PocketsimError(f"Writing {path} needs the video extra: pip install imageio-ffmpeg. A .gif does not.")
 
 
 def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int], None] | None = None) -> None:

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.errors import PocketsimError, PocketsimWarning
-from engine.layer import Layer
+from simulator.driver.loader import layer_classes
 from simulator.testing.crashes import Crash
 from simulator.testing.evidence import hushed
 from simulator.testing.monkey.antics import Antics
@@ -132,7 +132,7 @@ def _defined(trial: Trial) -> set[str]:
     classes = [
         value
         for module in (namespace.modules() if namespace else [])
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Layer) and value.__module__ == module.__name__
+        for value in layer_classes([module])
+        if value.__module__ == module.__name__
     ]
     return {cls.__name__ for cls in classes if not cls.__subclasses__()}

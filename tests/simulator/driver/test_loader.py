@@ -55,7 +55,16 @@ def test_assets_may_lie_directly_beside_the_game(tmp_path):
     assert Simulator(make(tmp_path / "game.py", art="ship.png")).top.ship.width == 32
 
 
-@pytest.mark.parametrize("imports", ["import state", "from . import state", "from parts import state"])
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "import state",
+        "from . import state",
+        "from parts import state",
+        "import importlib.util\nimportlib.util.find_spec('os')\nstate = importlib.import_module('state')",
+        "from importlib import import_module, util\nstate = import_module('parts.state')",
+    ],
+)
 def test_sibling_modules_are_each_launch_s_own(tmp_path, imports):
     for folder in ("one", "two"):
         make(tmp_path / folder / "game.py", imports)

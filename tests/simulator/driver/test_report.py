@@ -52,6 +52,10 @@ MISTAKES = {
     "rect without brackets": ("def on_render(self, canvas): canvas.rect(0, 0, 9, 9)", "(x, y, width, height)"),
     "unknown option": ("ship = Sprite('Ship', angle=3)", "Sprite(name, x=0, y=0, *, rotation=0"),
     "layer without init": ("def on_add(self): self.stack += Layer(3)", "define its __init__"),
+    "sprite's _frame reused": (
+        "def on_render(self, c):\n    ship = Sprite('Ship')\n    ship._frame = 0\n    c.draw(ship)",
+        "_frame another name",
+    ),
     "rect changed": ("def on_add(self): self.viewport.x = 1", "rect.moved"),
     "wrong letter case": ("ship = Sprite('ship')", "there is the file Ship.png"),
     "missing image": ("ship = Sprite('rocket')", "no image 'rocket'"),
@@ -83,3 +87,19 @@ def test_bad_input_is_one_message_and_exits_2(run, options, game, advice):
     code, message = run("pass", *options, game=game)
     assert (code, message.count("\n")) == (2, 1)
     assert advice in message
+
+
+def test_a_first_layer_that_needs_arguments_is_told_how_to_get_them(run):
+    assert "Game(lambda: Play(arguments))" in run("def __init__(self, foe): pass")[1]
+
+
+def test_sys_exit_is_not_taken_for_success(run):
+    code, message = run("def on_update(self): raise SystemExit")
+    assert code == 1 and "self.stack -= self" in message and "line 3" in message
+
+
+@pytest.mark.parametrize("picture", ["assets/Ship.png", "sky.png"])
+def test_a_screenshot_does_not_overwrite_the_game_s_art(run, tmp_path, picture):
+    before = write_picture(tmp_path / picture).read_bytes()
+    code, message = run("name = 'sky'", "--screenshot", picture)
+    assert (code, (tmp_path / picture).read_bytes()) == (2, before) and "--force" in message

@@ -112,7 +112,7 @@ def test_a_failing_ffmpeg_is_reported_and_leaves_no_file(tmp_path, monkeypatch):
 def test_a_wrong_name_or_a_missing_extra_is_refused_before_anything_plays(tmp_path, monkeypatch):
     playback = Playback(record(tmp_path))
     monkeypatch.setattr(video, "find_spec", lambda name: None)
-    for name, words in ("run.avi", r"\.gif or \.mp4"), ("run.mp4", r"pocketsim\[video\]"):
+    for name, words in ("run.avi", r"\.gif or \.mp4"), ("run.mp4", "pip install imageio-ffmpeg"):
         with pytest.raises(PocketsimError, match=words):
             write_video(playback, tmp_path / name)
     assert playback.frame == 0
