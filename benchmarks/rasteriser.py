@@ -28,3 +28,4 @@ def run() -> Iterator[Row]:
     yield Row("Rasterise 1,000 sprites", "pygame-ce `fblits`", *compare(), faster=2.5)
     yield Row("Rasterise 1,000 sprites with no opaque pixel", "pygame-ce `fblits`", *compare(opacity=200))
     yield Row("Rasterise 1,000 sprites, rotated and scaled", "pygame-ce `rotozoom`", *compare(rotated=True), faster=8)
+    yield Row("Rasterise 1,000 sprites, rotated, with no opaque pixel", "pygame-ce `rotozoom`", *compare(True, 200))

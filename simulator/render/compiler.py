@@ -19,7 +19,10 @@ from simulator.render import texels, workspace
 
 Kernel = Callable[..., None]
 
-COMPILED = "blending", "jit", "kernel", "lanes", "placing", "spans", "strips", "texels", "vectors", "workspace"
+COMPILED = (
+    "bits", "blending", "jit", "kernel", "lanes", "placing", "sampling", "spans", "strips", "texels", "vectors",
+    "workspace",
+)  # fmt: skip
 QUADS = types.Array(numba.from_dtype(display_list.QUAD), 1, "C", readonly=True)
 PLACED = numba.from_dtype(workspace.PLACED)[::1]
 PLACE = types.void(QUADS, float64[:, ::1], float64, int64, int64, PLACED)

@@ -14,6 +14,7 @@ Array = Any  # numba knows more of these than a type checker can
 Record = Any
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}  # no exceptions, no reference counts
 
+called = register_jitable(**OPTIONS)
 inlined = register_jitable(forceinline=True, **OPTIONS)
 # For a quad that is known to be drawn: its corners are finite, so a minimum is one instruction.
 inlined_without_nan = register_jitable(forceinline=True, fastmath={"nnan", "nsz"}, **OPTIONS)

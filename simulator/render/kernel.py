@@ -10,17 +10,19 @@ from simulator.render import lanes
 from simulator.render.blending import fill, has_source, hides, tint_of
 from simulator.render.jit import Array, inlined
 from simulator.render.placing import placement_of
-from simulator.render.spans import draw_spans
+from simulator.render.sampling import sample_spans
+from simulator.render.spans import draw_spans, find_edges, hide_spans, list_spans
 from simulator.render.strips import draw_strip, list_strips
-from simulator.render.workspace import LANES, MAX_JOBS
+from simulator.render.workspace import LANES, MAX_JOBS, MAX_SPANS, MAX_WAITING, VECTOR
 
 
 def draw_quads(
     quads: Array, placed: Array, textures: Array, background: int, rgb: Array,
-    band: Array, hidden: Array, jobs: Array, stages: Array, spans: Array,
+    band: Array, hidden: Array, jobs: Array, stages: Array, edges: Array, spans: Array, covered: Array, samples: Array,
 ) -> None:  # fmt: skip
     height, width, _ = rgb.shape
     pixels, pitch = np.int64(band.ctypes.data), band.strides[0]
+    scratch = np.int64(samples.ctypes.data) + MAX_WAITING
     for top in range(0, height, len(band)):
         bottom = min(top + len(band), height)
         fill(pixels, (bottom - top) * pitch, background)
@@ -28,7 +30,11 @@ def draw_quads(
         while start < len(quads):
             stop = min(start + count, len(quads))
             fill(hidden.ctypes.data, hidden.size, 0)
-            listed = list_jobs(quads, placed, textures, start, stop, top, bottom, width, band, hidden, jobs)
+            fill(covered.ctypes.data, covered.size, 0)
+            listed = list_jobs(
+                quads, placed, textures, start, stop, top, bottom, width,
+                band, hidden, jobs, stages, edges, spans, covered, scratch,
+            )  # fmt: skip
             if listed < 0:  # too many at once: draw the farther quads first
                 count = (count + 1) // 2
                 continue
@@ -38,8 +44,7 @@ def draw_quads(
                 if job.rows:
                     draw_strip(job, pixels, pitch)
                 else:
-                    p = placement_of(quads[job.target], placed, np.int64(job.target))
-                    draw_spans(job, p, top, bottom, pixels, pitch, stages, spans)
+                    draw_spans(job, quads[job.quad], placed, top, pixels, pitch, scratch, stages, spans)
             start = stop
         for y in range(top, bottom):
             to_rgb(rgb.ctypes.data + y * width * 3, pixels + (y - top) * pitch, width)
@@ -48,17 +53,17 @@ def draw_quads(
 @inlined
 def list_jobs(
     quads: Array, placed: Array, textures: Array, start: int, stop: int, band_top: int, band_bottom: int, width: int,
-    band: Array, hidden: Array, jobs: Array,
+    band: Array, hidden: Array, jobs: Array, stages: Array, edges: Array, spans: Array, covered: Array, scratch: int,
 ) -> int:  # fmt: skip
     """Fill `jobs` for these quads, nearest first. Returns how many there are, or -1 if they do not fit."""
-    listed = 0
+    listed, spanned, waiting = 0, 0, scratch - MAX_WAITING
     for number in range(stop - 1, start - 1, -1):
         quad = quads[np.uint64(number)]
         p, solid = placement_of(quad, placed, number), quad.flags & SOLID
         top, bottom = max(p.top, band_top), min(p.bottom, band_bottom)
         if (top >= bottom) | (p.left >= p.right) or not (solid or has_source(quad, textures)):
             continue
-        if listed > MAX_JOBS:
+        if listed > MAX_JOBS or spanned > MAX_SPANS:
             return -1
         texture = textures[0 if solid else quad.texture]
         column, row = (p.u + p.left * TEXEL) // TEXEL, (p.v + top * TEXEL) // TEXEL
@@ -70,9 +75,18 @@ def list_jobs(
             listed = list_strips(tint_of(quad), hides(quad), texture, box, shift, band, hidden, jobs, listed)
         else:
             job = jobs[np.uint64(listed)]
-            job.target, job.tint, job.rows, job.pitch = number, tint_of(quad), 0, texture.stride * 4
+            job.quad, job.tint, job.rows, job.first_span = number, tint_of(quad), 0, spanned
             job.source = 0 if solid else texture.texels + (quad.source[1] * texture.stride + quad.source[0]) * 4
-            listed += 1
+            job.pitch = (p.right - p.left if solid else texture.stride) * 4
+            find_edges(p, top, bottom - top, edges)
+            spanned, count = list_spans(edges, top - band_top, bottom - top, covered, spans, spanned)
+            job.end_span = spanned
+            if hides(quad) and not solid and number > start and waiting + count * 4 < scratch - VECTOR:
+                sample_spans(job, quad, placed, band_top, waiting, stages, spans)
+                job.source, job.pitch = waiting, 0
+                hide_spans(job, count, scratch, covered, spans)
+                waiting += count * 4
+            listed += count > 0
         fills = p.upright and p.right - p.left == width and bottom - top == band_bottom - band_top
         if fills and hides(quad) and (solid or texture.all_opaque):
             break  # nothing shows through it

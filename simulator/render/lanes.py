@@ -35,8 +35,9 @@ def store(address: Integer, pixels: Lanes) -> None:
 
 
 @operation
-def prefetch(address: Integer) -> None:
-    address.prefetch()
+def store_opacity(address: Integer, pixels: Lanes) -> None:
+    """One byte, with a bit set for each that is opaque."""
+    address.write((pixels >> 24).compare("==", 255).view(BYTES.element))
 
 
 @operation

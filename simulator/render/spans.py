@@ -1,4 +1,7 @@
-"""Drawing a quad that is turned, scaled or solid: find each row's span, then sample and blend a batch at a time.
+"""Drawing a quad that is turned, scaled or solid: as a span of pixels in each row, less the ends that are hidden.
+
+What such a quad hides is known only from its samples. So one that may hide others is sampled as it is listed, nearest
+first, and its samples wait to be blended. The others are sampled when their turn comes.
 
 A span is a few vectors long, and LLVM's unrolling would only slow it. So its loops step by `stages.shape[2]`, which is
 LANES, but is not known to be.
@@ -9,86 +12,76 @@ from __future__ import annotations
 import numpy as np
 
 from engine.graphics.placement import Placement, crossings, pixel_within
-from simulator.render import lanes
-from simulator.render.blending import WHITE, fill
+from simulator.render import bits, lanes
+from simulator.render.blending import fill
 from simulator.render.jit import Array, Record, inlined, inlined_without_nan
-from simulator.render.workspace import BATCH, INDICES, LANES, SAMPLES, SPAN_ROWS, US, VECTOR, VS
-
-
-@inlined
-def draw_spans(
-    job: Record, p: Placement, band_top: int, band_bottom: int, pixels: int, pitch: int, stages: Array, spans: Array
-) -> None:
-    top, step = max(p.top, band_top), stages.shape[2]
-    first, rows = 0, min(p.bottom, band_bottom) - top
-    find_spans(p, top, rows, spans)
-    samples, pixels = np.int64(stages[SAMPLES].ctypes.data), pixels + (top - band_top) * pitch
-    while first < rows:
-        if job.source:
-            end, count = locate_batch(p, top, first, rows, pixels, pitch, stages, spans)
-            sample_batch(p, job, count, stages)
-        else:
-            end = rows
-            fill(samples, (p.right - p.left) * 4, job.tint)
-        source, advance = samples, 4 if job.source else 0
-        for row in range(np.uint64(first), np.uint64(end)):
-            target, length, x = pixels + np.int64(row) * pitch + spans[0, row] * 4, np.int64(spans[1, row]), 0
-            while x < length - LANES:
-                lanes.cover(target + x * 4, lanes.load(source + x * 4))
-                x += step
-            lanes.cover(target + x * 4, lanes.keep_first(lanes.load(source + x * 4), length - x))
-            source += length * advance
-        first = end
+from simulator.render.sampling import sample_spans
+from simulator.render.workspace import LANES, SPAN_ROWS
 
 
 @inlined_without_nan
-def find_spans(p: Placement, top: int, rows: int, spans: Array) -> None:
+def find_edges(p: Placement, top: int, rows: int, edges: Array) -> None:
     left, right = float(p.left), float(p.right)
     for row in range(np.uint64(rows + -rows % SPAN_ROWS)):
         start, stop = crossings(p, np.int32(top + np.int64(row)))
         start = pixel_within(start, left, right)
-        spans[0, row], spans[1, row] = start, pixel_within(stop, start, right) - start
+        edges[0, row], edges[1, row] = start, pixel_within(stop, start, right)
 
 
 @inlined
-def locate_batch(
-    p: Placement, top: int, row: int, rows: int, pixels: int, pitch: int, stages: Array, spans: Array
-) -> tuple[int, int]:
-    """Lay the positions of some spans end to end. Returns the row after the last, and the number of pixels."""
-    us, vs, count = np.int64(stages[US].ctypes.data), np.int64(stages[VS].ctypes.data), 0
-    while row < rows and count < BATCH:
-        start, length, x = spans[0, np.uint64(row)], spans[1, np.uint64(row)], 0
-        u, v = p.u + start * p.u_x + (top + row) * p.u_y, p.v + start * p.v_x + (top + row) * p.v_y
-        lanes.prefetch(pixels + row * pitch + start * 4)
-        while x < length:
-            lanes.prefetch(pixels + row * pitch + (start + x + LANES) * 4)  # for when these are blended
-            lanes.store(us + (count + x) * 4, lanes.positions(u + x * p.u_x, p.u_x))
-            lanes.store(vs + (count + x) * 4, lanes.positions(v + x * p.v_x, p.v_x))
-            x += stages.shape[2]
-        count, row = count + length, row + 1
-    return row, count
+def list_spans(edges: Array, y: int, rows: int, covered: Array, spans: Array, listed: int) -> tuple[int, int]:
+    """Add what shows of so many rows, from the band's row `y`. Returns the new `listed`, and the number of pixels."""
+    count = 0
+    for row in range(np.uint64(rows)):
+        mask, start, stop = mask_row(covered, y), edges[0, row], edges[1, row]
+        start, stop = start + bits.ones_from(mask + start), stop - bits.ones_before(mask + stop)
+        span = spans[np.uint64(listed)]
+        span.x, span.y, span.length = start, y, stop - start
+        listed += stop > start  # else the next takes its place
+        count, y = count + max(stop - start, 0), y + 1
+    return listed, count
 
 
 @inlined
-def sample_batch(p: Placement, job: Record, count: int, stages: Array) -> None:
-    """Each stage is a short loop of its own, which a processor overlaps far better than one long one."""
-    base, size = np.int64(stages.ctypes.data), stages.strides[0]
-    us, vs, indices, samples = base + US * size, base + VS * size, base + INDICES * size, base + SAMPLES * size
-    source, pitch, tint = job.source, np.int64(job.pitch), job.tint
-    step, end = VECTOR, count * 4
-    for i in range(0, end, step):
-        across, down = lanes.clamp(lanes.load(us + i), p.columns), lanes.clamp(lanes.load(vs + i), p.rows)
-        lanes.store(indices + i, lanes.indices(across, down, pitch // 4))
-        lanes.store(us + i, lanes.weights(across))
-        lanes.store(vs + i, lanes.weights(down))
-    if p.smooth:
-        for i in range(0, end, step):
-            upper = lanes.linear(source, indices + i, lanes.load(us + i))
-            lower = lanes.linear(source + pitch, indices + i, lanes.load(us + i))
-            lanes.store(samples + i, lanes.mix(upper, lower, lanes.load(vs + i)))
+def hide_spans(job: Record, count: int, scratch: int, covered: Array, spans: Array) -> None:
+    """Mark the pixels whose samples are opaque."""
+    samples, i = job.source, 0
+    while i * LANES < count:
+        lanes.store_opacity(scratch + i, lanes.load(samples + i * LANES * 4))
+        i += 1
+    opaque = scratch * 8
+    for number in range(np.uint64(job.first_span), np.uint64(job.end_span)):
+        span, x = spans[number], 0
+        while x < span.length:
+            bits.merge(mask_row(covered, span.y) + span.x + x, opaque + x, span.length - x)
+            x += bits.AT_ONCE
+        opaque += span.length
+
+
+@inlined
+def draw_spans(
+    job: Record, quad: Record, placed: Array, top: int, pixels: int, pitch: int, scratch: int,
+    stages: Array, spans: Array,
+) -> None:  # fmt: skip
+    samples, advance = scratch, 4
+    if not job.source:
+        fill(scratch, job.pitch, job.tint)
+        advance = 0
+    elif job.pitch:
+        sample_spans(job, quad, placed, top, scratch, stages, spans)
     else:
-        for i in range(0, end, step):
-            lanes.store(samples + i, lanes.nearest(source, indices + i))
-    if tint != WHITE:
-        for i in range(0, end, step):
-            lanes.store(samples + i, lanes.tint(lanes.load(samples + i), tint))
+        samples = job.source
+    for number in range(np.uint64(job.first_span), np.uint64(job.end_span)):
+        span, x = spans[number], 0
+        target, length = pixels + span.y * pitch + span.x * 4, span.length
+        while x < length - LANES:
+            lanes.cover(target + x * 4, lanes.load(samples + x * 4))
+            x += stages.shape[2]
+        lanes.cover(target + x * 4, lanes.keep_first(lanes.load(samples + x * 4), length - x))
+        samples += length * advance
+
+
+@inlined
+def mask_row(covered: Array, y: int) -> int:
+    """The address, in bits, of this row's first pixel."""
+    return (np.int64(covered.ctypes.data) + (y + 1) * covered.strides[0]) * 8

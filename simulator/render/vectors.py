@@ -92,13 +92,6 @@ class Value:
         """What lies at this address."""
         return Value(self.builder, self.builder.load(self.builder.inttoptr(self.code, kind.as_pointer()), align=1))
 
-    def prefetch(self) -> None:
-        """Start bringing what lies at this address into the nearest cache."""
-        pointer = self.builder.inttoptr(self.code, ir.IntType(8).as_pointer())
-        kind = ir.FunctionType(ir.VoidType(), [pointer.type, WORD, WORD, WORD])
-        function = get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
-        self.builder.call(function, [pointer, WORD(0), WORD(3), WORD(1)])
-
     def write(self, value: Value) -> None:
         self.builder.store(value.code, self.builder.inttoptr(self.code, value.code.type.as_pointer()), align=1)
 

@@ -98,7 +98,7 @@ def digest(rasterise):
     return zlib.crc32(b"".join(rasterise(display_list).tobytes() for display_list in display_lists))
 
 
-def pile(seed, size, count):
+def pile(seed, size, count, turned=0.1):
     """Unscaled sprites with clear, faint and opaque patches, heaped up so that most are partly hidden."""
     random = np.random.default_rng(seed)
     pixels = random.integers(0, 256, (80, 90, 4), np.uint8)
@@ -108,7 +108,8 @@ def pile(seed, size, count):
         area = random.integers(1, (60, 70))
         source = (*random.integers((90, 80) - area + 1), *area)
         color = [WHITE, WHITE, WHITE, (90, 255, 30, 255), (255, 255, 255, 254)][random.integers(5)]
-        flags, rotation = random.choice([0, 0, 0, 0, SMOOTH, ADDITIVE, SOLID]), random.choice([0] * 9 + [20])
+        flags = random.choice([0, 0, 0, 0, SMOOTH, ADDITIVE, SOLID])
+        rotation = random.uniform(-180, 180) if random.random() < turned else 0
         quads.append(quad(*random.uniform(-30, size), rotation, (0, 0, *area), source, color, 0, flags))
     clip = (*random.uniform(0, 20, 2), *(size - random.uniform(0, 20, 2)))
     return scene(quads, [Image(pixels)], size, states=[State(0), State(count // 2, clip=clip)])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine.assets.image import Image
 from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
 from simulator.render.software import rasterise
-from simulator.render.workspace import MAX_JOBS, workspace
+from simulator.render.workspace import MAX_JOBS, MAX_SPANS, MAX_WAITING, workspace
 from tests.simulator.render import oracle, scenes
 from tests.simulator.render.scenes import TEXTURES, noise, quad, random_scene, scene
 
@@ -33,8 +33,32 @@ def test_it_equals_the_oracle_across_blocks_of_quads():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_it_equals_the_oracle_where_sprites_hide_each_other(seed):
-    assert_as_oracle(scenes.pile(seed, (90 + seed, 80), 60))
+@pytest.mark.parametrize("turned", [0.1, 0.9])
+def test_it_equals_the_oracle_where_sprites_hide_each_other(seed, turned):
+    assert_as_oracle(scenes.pile(seed, (90 + seed, 80), 60, turned))
+
+
+@pytest.mark.parametrize("width", [55, 56, 57, 63, 64, 65, 112, 113, 200])
+def test_a_stretched_sprite_hides_exactly_its_opaque_pixels_at_any_offset(width):
+    pixels = np.full((3, 2, 4), 255, np.uint8)
+    pixels[1, 1, 3] = 90
+    behind = quad(0, 0, 0, (0, 0, 230, 54), (0, 0, 40, 24), flags=SMOOTH)
+    bars = [quad(x, 6 * x, 0, (0, 0, width, 6), (0, 0, 2, 3), texture=1) for x in range(9)]
+    assert_as_oracle(scene([behind, *bars], [TEXTURES[0], Image(pixels)], (230, 54)))
+
+
+def test_more_samples_than_can_wait_are_taken_in_their_turn():
+    size = (250, 200)
+    veils = [quad(-9, -9, turn / 9, (0, 0, 300, 250), (0, 0, 40, 24), flags=SMOOTH) for turn in range(9)]
+    assert len(veils) * size[0] * size[1] * 4 > 1.5 * MAX_WAITING
+    assert_as_oracle(scene(veils, size=size))
+
+
+def test_more_spans_than_one_list_holds_are_all_drawn():
+    size = (70, 200)
+    bars = [quad(x % 70, 0, 0, (0, 0, 1, 200), color=(1, 2, 3, 255), flags=SOLID | ADDITIVE) for x in range(70 * 12)]
+    assert len(bars) * size[1] > 2 * MAX_SPANS
+    assert (rasterise(scene(bars, size=size)) == (12, 24, 36)).all()
 
 
 def test_it_equals_the_oracle_from_band_to_band():
