@@ -9,7 +9,7 @@ FORMAT_HELP = "8888, 4444, 5551, 565, pvrtc (4 bits a pixel) or pvrtc2."
 
 
 def check(
-    game: Annotated[str, typer.Argument(metavar="GAME_OR_FOLDER", help="A game, or any folder of art.")],
+    game: Annotated[str, typer.Argument(metavar="GAME_OR_FOLDER", help="A game, or any folder of art.")] = ".",
     device: Annotated[
         list[str] | None,
         typer.Option(help="A device's name or YAML file. Repeat it to check several.", show_default="iphone"),
@@ -39,7 +39,7 @@ def check(
 
 
 def pack(
-    folder: Annotated[Path, typer.Argument(help="A game's file or folder, or any folder of pictures.")],
+    folder: Annotated[Path, typer.Argument(help="A game's file or folder, or any folder of pictures.")] = Path(),
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="The folder to write.", show_default="packed/ among the pictures"),
@@ -47,7 +47,9 @@ def pack(
     format: Annotated[str, typer.Option(help=FORMAT_HELP)] = "8888",
     device: Annotated[str, typer.Option(help="The device whose limit the pages keep to.")] = "iphone",
     fit: Annotated[bool, typer.Option("--fit", help="Scale down pictures that are too large.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace a page's mask even if it was edited.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Drop edited masks, and frames whose pictures are gone.")
+    ] = False,
 ) -> None:
     """Pack loose pictures into power-of-two atlases, which the game then uses with no change to its code."""
     from simulator.cli import art_output

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import warnings
 from collections import defaultdict
@@ -15,6 +16,9 @@ from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_
 from engine.errors import AssetError, PocketsimWarning
 from engine.graphics.faces import face_for
 
+# What tests and headless runs leave among a game's files.
+_OUR_OUTPUT = re.compile(r"^screenshot\.png$|(^|/)(pocketsim-results|screenshots/[^/]*test[^/]*)/")
+
 
 class Inventory:
     """Files go by the names that a game in `folder` would use, extensions included. No picture is decoded."""
@@ -24,8 +28,11 @@ class Inventory:
         folders = self.library.folders
         *assets, beside = folders.roots
         self.root = (assets[0] if assets else beside).path
-        files = dict(folders.walk(beside, depth=0))
-        files.update(folders.walk(folders.listing(self.root), sys.maxsize, sys.maxsize))
+        everything = sys.maxsize, sys.maxsize
+        near = folders.walk(beside, depth=0) if assets else folders.walk(beside, *everything)
+        files = {name: path for name, path in near if not _OUR_OUTPUT.search(name)}
+        for root in assets:
+            files.update(folders.walk(root, *everything))
         self.files = {name: files[name] for name in sorted(files, key=natural_order)}
 
         self.atlases: dict[Path, AtlasFile] = {}

@@ -15,7 +15,7 @@ from engine.assets.atlas import AtlasFile
 from engine.assets.atlas_formats import PACK_VERSION
 from engine.assets.atlas_index import digest
 from engine.assets.masks import mask_path
-from engine.assets.names import MASK_SUFFIX, PACKED, split_scale, with_scale
+from engine.assets.names import MASK_SUFFIX, PACKED, split_scale, split_suffix, with_scale
 from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
 from engine.files import PathLike, whole_file
@@ -48,7 +48,8 @@ def pack(
 ) -> Packed:
     """Pack the pictures in `folder`, or in its assets/, into `output`; by default a folder packed/ among them.
 
-    Only what an earlier run wrote is replaced. `force` lets that include a page's mask that was since edited.
+    Only what an earlier run wrote is replaced. `force` lets that include a page's mask that was since edited, and
+    frames whose pictures are gone.
     """
     format, profile, folder = format_named(format), load_profile(device), Path(folder)
     if not folder.is_dir():
@@ -67,6 +68,14 @@ def pack(
     if not groups:
         raise AssetError(" ".join([f"There are no loose pictures to pack in {art.root}.", *notes]))
     result = Packed([], notes, sources.bytes)
+    names = {cutout.name for group in groups for cutout in group.cutouts}
+    if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
+        if not force and (gone := [name for name in dropped if not _has_source(art, name)]):
+            raise PocketsimError(
+                f"The earlier pack in {output} may hold the only copy of {', '.join(gone)}, and packing again would "
+                "lose it. Put each picture back, or pass --force to drop them."
+            )
+        result.notes.append(f"No longer packed: {', '.join(dropped)}.")
 
     files: dict[str, bytes] = {}
     numbers = {1: count(1), 2: count(1)}
@@ -75,10 +84,6 @@ def pack(
         files |= _pages(group, page_names, format, profile.max_texture_size, progress)
     _replace(replaceable, {output / name: data for name, data in files.items()})
     result.atlases = [output / name for name in files if name.endswith(".json")]
-
-    names = {cutout.name for group in groups for cutout in group.cutouts}
-    if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
-        result.notes.append(f"No longer packed: {', '.join(dropped)}.")
     if not in_place and output.resolve().is_relative_to(art.root.resolve()):
         result.notes.append(f"A game prefers its loose pictures to atlases outside {PACKED}/. Move them away.")
     return result
@@ -120,6 +125,12 @@ def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
                 if (atlas := AtlasFile.read(path)) and atlas.sheet.packed:
                     found.append(atlas)
     return found
+
+
+def _has_source(art: Inventory, frame: str) -> bool:
+    """Whether a loose picture, or somebody else's atlas, holds this frame."""
+    theirs = (name for atlas in art.atlases.values() if not atlas.sheet.packed for name in atlas.sheet.regions)
+    return split_suffix(frame)[0] in {split_suffix(name)[0] for name in (*art.loose, *theirs)}
 
 
 def _files_of(earlier: list[AtlasFile], force: bool) -> set[Path]:

@@ -38,6 +38,13 @@ def pocketsim(tmp_path, monkeypatch):
     return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False)
 
 
+def test_check_and_pack_take_the_working_folder_by_default(pocketsim, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path / "game")
+    assert "ship.png" in pocketsim("check").output
+    assert pocketsim("pack").exit_code == 0
+    assert (tmp_path / "game/assets/packed/assets-1.json").is_file()
+
+
 def test_check_prints_a_table_and_never_runs_the_game(pocketsim, tmp_path):
     put(tmp_path / "game/game.py", "raise SystemExit(9)")
     put(tmp_path / "game/assets/[red]x.png", flat(1, 1))

@@ -26,6 +26,16 @@ def test_costs_and_waste(tmp_path):
     assert (found.breaches, found.notes) == ([], [])
 
 
+def test_what_tests_and_runs_leave_is_not_art(tmp_path):
+    art = ["screenshots/level1.png", "ship.png"]
+    ours = ["screenshot.png", "pocketsim-results/test_a/actual.png", "tests/screenshots/test_game/menu.png"]
+    for name in art + ours:
+        put(tmp_path / name, flat(4, 4))
+    assert files(tmp_path) == art
+    put(tmp_path / "assets/screenshot.png", flat(4, 4))
+    assert files(tmp_path) == ["screenshot.png", "ship.png"]
+
+
 def test_breaches_depend_on_the_device(tmp_path):
     put(tmp_path / "boss.png", flat(1200, 8))
     put(tmp_path / "wide.pvr", pvr2(16, 8, 0x19, bytes(64)))

@@ -97,7 +97,11 @@ def test_packing_again_replaces_only_its_own_files(game):
     assert snapshot(game) == first
     put(game / "assets/packed/notes.txt", "mine")
     (game / "assets/ship.png").unlink()
-    assert pack(game).notes == ["No longer packed: ship.png."]
+    before = snapshot(game)
+    with pytest.raises(PocketsimError, match=r"only copy of ship\.png.*--force"):
+        pack(game)
+    assert snapshot(game) == before
+    assert pack(game, force=True).notes == ["No longer packed: ship.png."]
     assert {path.name for path in (game / "assets/packed").iterdir()} == {"assets-1.json", "assets-1.png", "notes.txt"}
 
 
