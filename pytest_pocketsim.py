@@ -105,14 +105,15 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
 
 @_wrapper
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
-    if call.excinfo is None or not _simulator_is_loaded():
+    if not _simulator_is_loaded():
         yield
         return
     from simulator.testing.plugin import leave_evidence, without_our_frames
 
-    call.excinfo = without_our_frames(item, call.excinfo)
-    outcome = yield
-    if outcome.excinfo is None and outcome.get_result().failed:
+    if call.excinfo:
+        call.excinfo = without_our_frames(item, call.excinfo)
+    outcome = yield  # only now is the failure of a unittest.TestCase known
+    if call.excinfo and outcome.excinfo is None and outcome.get_result().failed:
         leave_evidence(item, call.excinfo.value, outcome.get_result())
 
 

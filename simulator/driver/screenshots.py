@@ -20,6 +20,7 @@ from simulator.driver.session import Session
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
+_RENAME = "give each a name of its own"
 
 Pixels = NDArray[np.uint8]
 
@@ -33,6 +34,7 @@ class ScreenshotError(PocketsimError, AssertionError):
 class Places(NamedTuple):
     test_file: Path  # its references lie beside it
     result: Callable[[str], Path]  # where to write the evidence of this name
+    settled: set[Path]  # the references that this run has matched or stored
 
 
 places: ContextVar[Places | None] = ContextVar("places", default=None)
@@ -57,13 +59,18 @@ def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: i
         difference = _difference(expected, actual)
         wrong = difference > tolerance
         if expected.shape == actual.shape and wrong.sum() <= max_pixels:
+            here.settled.add(reference)
             return
         problem = f"The screen differs from {reference}: {_mismatch(expected, actual, difference, tolerance)}."
         pictures = {"expected": expected, "actual": actual, "difference": _highlighted(actual, wrong)}
-    if os.environ.get(UPDATE_VARIABLE, "").lower() not in ("", "0", "false", "no"):
+    if reference in here.settled:
+        lines = [f"{problem} In this run it already stands for another screen. If both are right, {_RENAME}."]
+    elif os.environ.get(UPDATE_VARIABLE, "").lower() not in ("", "0", "false", "no"):
         save_picture(reference, actual)
+        here.settled.add(reference)
         return
-    lines = [f"{problem} If the screen is right, {_UPDATE}."]
+    else:
+        lines = [f"{problem} If the screen is right, {_UPDATE}."]
     for role, pixels in pictures.items():
         path = here.result(f"{reference.stem}-{role}.png")
         save_picture(path, pixels)
@@ -89,7 +96,7 @@ def _places_of_caller() -> Places:
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("simulator."):
         frame = frame.f_back
     script = Path(frame.f_globals.get("__file__", "script") if frame else "script").resolve()
-    return Places(script, lambda name: Path("pocketsim-results", script.stem, name))
+    return Places(script, lambda name: Path("pocketsim-results", script.stem, name), set())
 
 
 def _read(reference: Path) -> Pixels:

@@ -23,6 +23,7 @@ from simulator.testing.results import Results
 
 _LAUNCHER = pytest.StashKey[Launcher]()
 _LEFT_EVIDENCE = pytest.StashKey[bool]()
+_SETTLED = pytest.StashKey[set[Path]]()
 _PLUMBING = {"engine", "simulator", contextlib.__name__, importlib.__name__}
 
 
@@ -51,7 +52,8 @@ def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str |
 def running(item: pytest.Item) -> Iterator[None]:
     results = _results(item)
     results.clear()
-    token = screenshots.places.set(screenshots.Places(item.path, results.file))
+    settled = item.config.stash.setdefault(_SETTLED, set())
+    token = screenshots.places.set(screenshots.Places(item.path, results.file, settled))
     try:
         yield
     finally:
@@ -68,7 +70,8 @@ def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) ->
     theirs = [call for call in calls if call.tb_frame.f_globals.get("__name__", "").split(".")[0] not in _PLUMBING]
     if theirs and not isinstance(error, PocketsimError):
         theirs += calls[calls.index(theirs[-1]) + 1 :]
-    if theirs in (calls, []) or item.config.getoption("fulltrace") or not _sessions(item, error):
+    is_about_a_game = isinstance(error, PocketsimError) or _sessions(item, error)
+    if theirs in (calls, []) or item.config.getoption("fulltrace") or not is_about_a_game:
         return failure
     chain = None
     for call in reversed(theirs):

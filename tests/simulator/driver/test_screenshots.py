@@ -21,7 +21,8 @@ class Box(Layer):
 @pytest.fixture
 def sim(tmp_path, monkeypatch):
     """A simulator whose screen is stored as "box"."""
-    token = screenshots.places.set(screenshots.Places(tmp_path / "test_box.py", lambda name: tmp_path / "out" / name))
+    places = screenshots.Places(tmp_path / "test_box.py", lambda name: tmp_path / "out" / name, set())
+    token = screenshots.places.set(places)
     with Simulator(Game(Box)) as sim:
         monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
         sim.assert_screenshot("box")
@@ -86,6 +87,7 @@ def test_a_mismatch_writes_expected_actual_and_difference(sim, tmp_path, referen
 def test_updating_rewrites_only_what_would_fail(sim, reference, monkeypatch):
     monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
     for red, stored in ((201, 200), (90, 90)):
+        screenshots.places.get().settled.clear()  # as in a new run
         repaint(sim, red)
         sim.assert_screenshot("box")
         assert pixels(reference)[20, 10, 0] == stored

@@ -176,8 +176,12 @@ def test_a_crash_shows_the_frames_of_the_test_and_the_game_alone(suite):
         "from counter import game\ndef test(launch):\n launch(game).tap('Missing', timeout=0.1)",
         "import pytest\n@pytest.fixture\ndef sim(launch):\n launch('counter.py').tap('Crash')\ndef test(sim): pass",
         "def test(launch):\n launch('broken.py')",
+        "import unittest, simulator\nclass T(unittest.TestCase):\n def test(self):\n"
+        "  sim = simulator.Simulator('counter.py'); self.assertEqual(sim.frame, 7)",
+        "import unittest, simulator\nclass T(unittest.TestCase):\n def test(self): self.fail()\n"
+        " def setUp(self): self.sim = simulator.Simulator('counter.py')\n def tearDown(self): self.sim.close()",
     ],
-    ids=["no fixture", "a Game object", "in a fixture", "at launch"],
+    ids=["no fixture", "a Game object", "in a fixture", "at launch", "unittest", "unittest with setUp"],
 )
 def test_every_way_of_failing_leaves_evidence(suite, source):
     suite.makepyfile(broken=GAME.replace("self.count = 0", "self.count = 1 // 0"))
@@ -185,6 +189,31 @@ def test_every_way_of_failing_leaves_evidence(suite, source):
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     assert {"recording.jsonl", "trace.html"} <= set(left(suite))
     result.stdout.fnmatch_lines(["recording: *replay*recording.jsonl*"])
+
+
+def test_a_missing_game_shows_the_frame_of_the_test_alone(suite):
+    output = run(suite, "def test(launch): launch('nope.py')", "--tb=short").stdout.str()
+    assert "nope.py" in output
+    assert "launcher.py" not in output
+
+
+def test_two_screens_cannot_be_stored_under_one_name(suite):
+    source = """
+        import pytest
+
+        @pytest.mark.parametrize("taps", [0, 0, 1])
+        def test(launch, taps):
+            sim = launch("counter.py")
+            for _ in range(taps):
+                sim.tap("Add")
+            sim.assert_screenshot("count")
+    """
+    for _ in "first", "with the reference there":
+        result = run(suite, source, "--pocketsim-update-screenshots")
+        result.assert_outcomes(passed=2, failed=1)
+        result.stdout.fnmatch_lines(["E*already stands for another screen*a name of its own*"])
+    suite.makepyfile(counter=GAME.replace("Count ", "Total "))
+    suite.runpytest("--pocketsim-update-screenshots", "-k", "0").assert_outcomes(passed=2)
 
 
 def test_an_unforeseen_error_keeps_the_frame_of_ours_that_raised_it(suite):
