@@ -27,7 +27,8 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         short, long = in_new_process(record_gems, folder)
-        (short_time, short_size), (long_time, long_size) = (in_new_process(replay, path) for path in (short, long))
+        short_time, long_time = in_new_process(replay_times, short, long)
+        short_size, long_size = (in_new_process(replay_memory, path) for path in (short, long))
         yield Row("Replaying ten minutes of gems, verified", "real time", short_time, 600, faster=100)
         yield Row("Replaying an hour of gems", "ten minutes", long_time, short_time, at_most=6, table="growth")
         work = "Memory after replaying an hour of gems"
@@ -64,14 +65,25 @@ def take_a_turn(sim: Simulator) -> None:
     sim.step(20)
 
 
-def replay(path: Path) -> tuple[float, int]:
-    """The seconds from opening the file to its last frame, and the memory in use then."""
-    start = time.process_time()
+def replay_times(*paths: Path) -> list[float]:
+    """The seconds from opening each file to its last frame. They take turns, a hundredth of each at a time."""
+    Playback(paths[0]).advance(SECOND)  # the first to launch would pay for loading the art
+    playbacks, times = {}, dict.fromkeys(paths, 0.0)
+    for _ in range(100):
+        for path in paths:
+            start = time.process_time()
+            playbacks[path] = playbacks.get(path) or Playback(path)
+            playbacks[path].advance(int(path.stem) // 100)
+            times[path] += time.process_time() - start
+    check(all(playbacks[path].checked == int(path.stem) for path in paths), "every frame was verified")
+    return list(times.values())
+
+
+def replay_memory(path: Path) -> int:
     playback = Playback(path)
     playback.advance()
-    seconds = time.process_time() - start
-    check(playback.checked == int(path.stem), "every frame was verified")
-    return seconds, resident_bytes()
+    check(playback.frame == int(path.stem), "it played to the end")
+    return resident_bytes()
 
 
 def recording_share(path: Path) -> Row:
