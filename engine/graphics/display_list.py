@@ -99,3 +99,12 @@ class DisplayList:
     @property
     def pixel_size(self) -> tuple[int, int]:
         return round(self.size[0] * self.scale), round(self.size[1] * self.scale)
+
+
+def look_alike(one: DisplayList, other: DisplayList) -> bool:
+    """Whether two frames are certain to give the same pixels, which equal checksums do not promise."""
+    return (
+        one.data == other.data
+        and one.textures is other.textures
+        and (one.states, one.size, one.background) == (other.states, other.size, other.background)
+    )

@@ -27,11 +27,11 @@ TWIST_DEGREES = 10
 STROKE_DISTANCE = 30  # the recogniser is blind to size, and a trembling tap is no stroke
 TOGETHER_FRAMES = 9  # fingers that land this close in time make one gesture; a resting thumb is apart from the rest
 
-_GESTURE_HANDLERS = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE}
+GESTURE_HANDLERS = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE}
 
 
 def tracker_for(entry: Entry, library: Library) -> GestureTracker | None:
-    return GestureTracker(entry, library) if _GESTURE_HANDLERS & entry.handlers.keys() else None
+    return GestureTracker(entry, library) if GESTURE_HANDLERS & entry.handlers.keys() else None
 
 
 class GestureTracker:

@@ -17,7 +17,7 @@ def codegen(
         Path | None,
         typer.Option("--output", "-o", help="The test's file or folder. The default is test_NAME.py beside FILE."),
     ] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")] = None,
+    game: options.MovedGame = None,
     verify: Annotated[bool, typer.Option(help="Refuse a game that no longer draws what was recorded.")] = True,
     force: options.Force = False,
 ) -> None:

@@ -22,3 +22,4 @@ Limits = Annotated[
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
+MovedGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")]

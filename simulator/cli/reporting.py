@@ -23,10 +23,9 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        from engine.errors import PocketsimError
-        from simulator.driver.report import describe, exit_code
+        from simulator.driver.report import exit_code, for_terminal
 
-        print("error: " * isinstance(error, PocketsimError) + describe(error), file=sys.stderr)
+        print(for_terminal(error), file=sys.stderr)
         sys.exit(exit_code(error))
     except SystemExit as error:
         if not (where := _game_line(error)):

@@ -103,7 +103,7 @@ def _run_headless(session: Session, frames: int, screenshot: Path | None, record
 
             report_crash(error, session, "--headless")
             raise typer.Exit(exit_code(error)) from None
-        layers = " › ".join(type(layer).__name__ for layer in sim.layers) or "the game ended"
+        layers = " › ".join(sim.layer_names) or "the game ended"
         print(f"Ran {sim.frame} frame{'s' * (sim.frame != 1)} on the {session.device.name}: {layers}.")
         if screenshot:
             sim.screenshot(screenshot)

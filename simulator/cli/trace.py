@@ -16,7 +16,7 @@ def trace(
         Path | None,
         typer.Option("--output", "-o", help="The page, or a folder for it. By default, NAME.html beside FILE."),
     ] = None,
-    game: Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")] = None,
+    game: options.MovedGame = None,
     verify: Annotated[bool, typer.Option(help="Check each frame against the recording.")] = True,
     force: options.Force = False,
 ) -> None:

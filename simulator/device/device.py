@@ -75,6 +75,10 @@ class Device:
     def layers(self) -> list[Layer]:
         return list(self.runtime.stack) if self.runtime else []
 
+    @property
+    def layer_names(self) -> list[str]:
+        return [type(layer).__name__ for layer in self.layers]
+
     def send(self, event: HardwareEvent) -> None:
         """Queue an event for the next step."""
         if self.running or self.pending or event.kind in _WITHOUT_A_GAME:

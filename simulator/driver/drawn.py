@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.assets.masks import SOLID_FROM
 from engine.geometry import Rect, Vec
 from engine.graphics import matrix
 from engine.graphics.display_list import FIRST, SOLID, TURNED, DisplayList, Label, Matrix
 from engine.layer import Layer
-
-SOLID_ALPHA = 128
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def _solid_finder(frame: DisplayList, index: int, placement: Matrix) -> Callable
         if frame.labels[quad["label"]].kind != "sprite" or quad["flags"] & SOLID:
             return None
         x, y, width, height = quad["source"].tolist()
-        solid = frame.textures[quad["texture"]].texels[y : y + height, x : x + width, 3] >= SOLID_ALPHA
+        solid = frame.textures[quad["texture"]].texels[y : y + height, x : x + width, 3] >= SOLID_FROM
         solid = np.rot90(solid) if quad["flags"] & TURNED else solid
         height, width = solid.shape
         if not solid.any() or solid[height // 2, width // 2]:

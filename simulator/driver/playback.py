@@ -52,11 +52,7 @@ class Playback:
         if verify and not self.verify:
             message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
-        self.session = Session(
-            self._recorded_game() if game is None else game,
-            device=header.profile, orientation=header.orientation, seed=header.seed, limits=header.limits,
-            storage=header.storage, start=header.start, observer=observer,
-        )  # fmt: skip
+        self.session = Session.as_recorded(self._recorded_game() if game is None else game, header, observer)
         self.checked = 0
         """How many frames were compared and found the same."""
         self.done = False

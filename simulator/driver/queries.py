@@ -138,7 +138,7 @@ def _situation(session: Session) -> str:
     if not device.running:
         return f"The game ended at frame {device.frame}."
     things = drawn_things(session.look())
-    lines = [f"At frame {device.frame}:", f"  layers: {', '.join(type(layer).__name__ for layer in device.layers)}"]
+    lines = [f"At frame {device.frame}:", f"  layers: {', '.join(device.layer_names)}"]
     for kind in ("text", "sprite"):
         counts = Counter(thing.name for thing in things if thing.kind == kind)
         listed = [f"{name!r}{f' ×{count}' if count > 1 else ''}" for name, count in counts.items()]

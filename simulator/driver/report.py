@@ -70,6 +70,10 @@ def describe(error: BaseException) -> str:
     return f"{text}{_hint(error)}".rstrip()
 
 
+def for_terminal(error: BaseException) -> str:
+    return "error: " * isinstance(error, PocketsimError) + describe(error)
+
+
 def exit_code(error: BaseException) -> int:
     return error.exit_code if isinstance(error, PocketsimError) else 2 if isinstance(error, SyntaxError) else 1
 

@@ -14,6 +14,7 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
+from engine.assets.image import Pixels
 from engine.errors import BadValueError, PocketsimError
 from simulator.driver.pictures import save_picture
 from simulator.driver.session import Session
@@ -21,8 +22,6 @@ from simulator.driver.session import Session
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
 _RENAME = "give each a name of its own"
-
-Pixels = NDArray[np.uint8]
 
 
 class ScreenshotError(PocketsimError, AssertionError):

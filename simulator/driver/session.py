@@ -55,6 +55,13 @@ class Session:
         self._saved_to: set[Path] = set()
         weakref.finalize(self, self.app.unload)
 
+    @classmethod
+    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, observer: Observer | None = None) -> Session:
+        return cls(
+            game, device=header.profile, orientation=header.orientation, seed=header.seed, limits=header.limits,
+            storage=header.storage, start=header.start, observer=observer,
+        )  # fmt: skip
+
     def launch(self) -> Session:
         with self.running_game():
             self.device.launch()

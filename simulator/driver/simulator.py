@@ -183,7 +183,7 @@ class Simulator(Hands):
 
     @property
     def layer_names(self) -> list[str]:
-        return [type(layer).__name__ for layer in self.layers]
+        return self._session.device.layer_names
 
     @property
     def top(self) -> Any:

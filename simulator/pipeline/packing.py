@@ -70,7 +70,7 @@ def pack(
     result = Packed([], notes, sources.bytes)
     names = {cutout.name for group in groups for cutout in group.cutouts}
     if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
-        if not force and (gone := [name for name in dropped if not _has_source(art, name)]):
+        if not force and (gone := _without_source(art, dropped)):
             raise PocketsimError(
                 f"The earlier pack in {output} may hold the only copy of {', '.join(gone)}, and packing again would "
                 "lose it. Put each picture back, or pass --force to drop them."
@@ -127,10 +127,11 @@ def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
     return found
 
 
-def _has_source(art: Inventory, frame: str) -> bool:
-    """Whether a loose picture, or somebody else's atlas, holds this frame."""
+def _without_source(art: Inventory, frames: list[str]) -> list[str]:
+    """Those that no loose picture holds, nor anybody else's atlas."""
     theirs = (name for atlas in art.atlases.values() if not atlas.sheet.packed for name in atlas.sheet.regions)
-    return split_suffix(frame)[0] in {split_suffix(name)[0] for name in (*art.loose, *theirs)}
+    held = {split_suffix(name)[0] for name in (*art.loose, *theirs)}
+    return [frame for frame in frames if split_suffix(frame)[0] not in held]
 
 
 def _files_of(earlier: list[AtlasFile], force: bool) -> set[Path]:

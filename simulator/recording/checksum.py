@@ -69,16 +69,6 @@ class Checksums:
         return digits
 
 
-def look_alike(one: DisplayList, other: DisplayList) -> bool:
-    """Whether two frames are certain to give the same pixels, which equal checksums do not promise."""
-    return (
-        one.data == other.data
-        and one.textures is other.textures
-        and one.states == other.states
-        and one.size == other.size
-    )
-
-
 def _words(quads: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """32 bits for each quad. One begins with its x, y and rotation."""
     places = quads.view("<f4").reshape(-1, QUAD_SIZE // 4).T[:3].copy()

@@ -70,17 +70,11 @@ class ChecksLine(NamedTuple):
 
 def header_text(header: Header, folder: Path) -> str:
     """The first line of a recording that lies in `folder`."""
-    game = header.game
-    if isinstance(game, Path):
-        try:
-            game = Path(os.path.relpath(game, folder.resolve())).as_posix()
-        except ValueError:  # on another drive
-            game = Path(game).as_posix()
     return _json(
         {
             "format": FORMAT,
             "version": VERSION,
-            "game": game,
+            "game": game_from(folder, header.game),
             "bundled": isinstance(header.game, str),
             "orientation": header.orientation,
             "seed": header.seed,
@@ -92,6 +86,16 @@ def header_text(header: Header, folder: Path) -> str:
             "files": header.files,
         }
     )
+
+
+def game_from(folder: Path, game: Path | str | None) -> str | None:
+    """A header's game, as a file in `folder` names it."""
+    if not isinstance(game, Path):
+        return game
+    try:
+        return Path(os.path.relpath(game, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return game.as_posix()
 
 
 def event_text(frame: int, event: HardwareEvent) -> str:

@@ -63,7 +63,7 @@ class Evidence:
         page = self._results.file(f"trace{suffix}.html")
         summary = write_trace(recording, page, game=game, failure=self._failure, title=self._title)
         self._note("trace", page, f"open {page.resolve().as_uri()} in a browser")
-        if divergence := getattr(summary, "divergence", None):
+        if divergence := summary.divergence:
             self.lines.append(
                 f"From frame {divergence.frame} a replay differs from what this test saw. A recording holds input "
                 "alone, not what a test sets on a layer or what a Game object kept from an earlier launch."

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -11,7 +10,7 @@ from typing import Any
 
 from engine.events import FRAME_RATE
 from simulator.device.profile import Profile, device_names, load_profile
-from simulator.recording.format import Header
+from simulator.recording.format import Header, game_from
 from simulator.testing.steps import FINGER_METHODS, Step, wait
 
 WIDTH = 88  # where the usual formatters wrap
@@ -56,7 +55,7 @@ def source_of_test(
         "start": header.start,
         "storage": header.storage or None,
     }
-    constants, arguments = [], [literal(_game(header.game, path.parent))]
+    constants, arguments = [], [literal(str(game_from(path.parent, header.game)))]
     for key, value in options.items():
         if isinstance(value, Mapping):
             opening, items, closing = _parts(value, exact=True)
@@ -71,7 +70,8 @@ def source_of_test(
 
 
 def statements(lines: Sequence[Line]) -> Iterator[str]:
-    lines, names, index = _with_waits_joined(lines), _finger_names(lines), 0
+    lines = _with_waits_joined(lines)
+    names, index = _finger_names(lines), 0
     while index < len(lines):
         line, path = lines[index], _glide(lines, index)
         if isinstance(line, str):
@@ -130,7 +130,7 @@ def _finger_names(lines: Sequence[Line]) -> dict[int, str]:
     """The variable for each line that needs one, by its index. A name is free again once its finger lifts."""
     names: dict[int, str] = {}
     down: dict[int, tuple[int, str]] = {}
-    for index, line in enumerate(_with_waits_joined(lines)):
+    for index, line in enumerate(lines):
         if isinstance(line, str) or line.finger is None:
             continue
         if line.method == "touch_down":
@@ -198,12 +198,3 @@ def _device(profile: Profile, pinned: bool) -> str | dict[str, Any] | None:
     if name is None:
         return {**profile.values(), "hardware": list(profile.hardware)}
     return name if pinned or name != "iphone" else None
-
-
-def _game(game: Path | str | None, folder: Path) -> str:
-    if not isinstance(game, Path):
-        return str(game)
-    try:
-        return Path(os.path.relpath(game, folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return game.as_posix()

@@ -13,9 +13,8 @@ import PIL.ImageOps
 
 from engine.errors import BadValueError, PocketsimError
 from engine.files import PathLike
-from engine.graphics.display_list import DisplayList
+from engine.graphics.display_list import DisplayList, look_alike
 from simulator.driver.playback import Playback
-from simulator.recording.checksum import look_alike
 from simulator.recording.format import EventLine
 from simulator.testing.touch_marks import RADIUS, Mark, TouchMarks
 from simulator.testing.video_files import gif_file, mp4_file

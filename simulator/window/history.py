@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.events import FRAME_RATE
 from engine.geometry import Vec
-from engine.graphics.display_list import DisplayList
+from engine.graphics.display_list import DisplayList, look_alike
 from engine.orientation import FLAT, ORIENTATIONS
 from simulator.device.device import Device
 
@@ -52,7 +52,7 @@ class History:
         """Add the device's latest frame."""
         last = self._moments[-1] if self._moments else None
         picture = device.display_list or DisplayList(b"", (), (int(device.viewport.width), int(device.viewport.height)))
-        if last and _look_alike(picture, last.picture):
+        if last and look_alike(picture, last.picture):
             picture = last.picture  # costs no memory, and tells the window that there is nothing to redraw
         held = device.held or device.orientation
         upright = held if held in ORIENTATIONS else device.orientation
@@ -78,11 +78,3 @@ class History:
 
 def _cost(moment: Moment, neighbour: Moment | None) -> int:
     return 0 if neighbour and neighbour.picture is moment.picture else len(moment.picture.data)
-
-
-def _look_alike(one: DisplayList, other: DisplayList) -> bool:
-    return (
-        one.data == other.data
-        and one.textures is other.textures
-        and (one.states, one.size, one.background) == (other.states, other.size, other.background)
-    )

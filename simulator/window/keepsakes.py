@@ -13,7 +13,7 @@ from pathlib import Path
 
 from engine.errors import PocketsimError
 from simulator.device.saved_data import data_folder
-from simulator.driver.report import describe, exit_code
+from simulator.driver.report import exit_code, for_terminal
 from simulator.driver.session import Session
 
 RESULTS = "pocketsim-results"
@@ -42,7 +42,7 @@ def replay_command(session: Session, path: Path, *options: str) -> str:
 
 def report_crash(error: Exception, session: Session | None, *options: str) -> None:
     """Print it, save the session that led to it, and say how to see it again."""
-    print("error: " * isinstance(error, PocketsimError) + describe(error), file=sys.stderr)
+    print(for_terminal(error), file=sys.stderr)
     if session is None or (not session.device.frame and exit_code(error) != 1):  # bad input needs no recording
         return
     try:

@@ -167,7 +167,7 @@ def _corners(points: list[Vec]) -> list[Vec]:
 
 def _off_line(point: Vec, start: Vec, end: Vec) -> float:
     line, reach = end - start, point - start
-    along = (line.x * reach.x + line.y * reach.y) / (line.length**2 or 1)
+    along = line.dot(reach) / (line.length**2 or 1)
     return point.distance_to(start.lerp(end, min(max(along, 0), 1)))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +51,7 @@ def generate_test(
     playback = Playback(recording, game=game, verify=verify, observer=listener(heard))
     header, file = playback.recording.header, playback.session.app.file
     assert file
-
-    def new_session() -> Session:
-        return Session(
-            file, device=header.profile, orientation=header.orientation, seed=header.seed, limits=header.limits,
-            storage=header.storage, start=header.start,
-        )  # fmt: skip
-
+    new_session = partial(Session.as_recorded, file, header)
     with hushed():
         try:
             story = study(playback, heard)

@@ -49,9 +49,8 @@ class Scene:
         device = session.device
         shown = device.display_list
         texts = [thing.name for thing in drawn_things(shown, lambda label: label.kind == "text")] if shown else []
-        layers = [type(layer).__name__ for layer in device.layers]
         stored = json.loads(device.storage._json())
-        return cls(device.frame, layers, device.orientation, texts, _marks(shown), stored)
+        return cls(device.frame, device.layer_names, device.orientation, texts, _marks(shown), stored)
 
 
 class Outcome:

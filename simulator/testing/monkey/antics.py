@@ -8,8 +8,8 @@ from random import Random
 
 import numpy as np
 
-from engine.events import GESTURE, HANDLERS
 from engine.geometry import Vec
+from engine.input.gestures import GESTURE_HANDLERS
 from engine.input.sensors import SENSORS
 from engine.input.strokes import STROKE_SHAPES
 from engine.orientation import FLAT, ORIENTATIONS
@@ -36,7 +36,7 @@ _ANTICS: dict[str, tuple[float, float, set[str]]] = {
     "idle": (0.7, 0.7, set()),
 }
 _UPSETS = ("rotate", "interrupt", "leave")  # these cancel fingers, so they come oftener while one is down
-_PLAYED_WITH = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE} | {"on_touch_moved", "on_input"}
+_PLAYED_WITH = GESTURE_HANDLERS | {"on_touch_moved", "on_input"}
 _PAUSES = (0, 0, 1, 2, 4, 8, 12, 20, 30)
 _TYPED = ("a", "Ada", "42", " ", "\b", "\b\b\b\b\b", "\n", "\n", "é€", "W" * 24, "<'\"%s{}\\")
 

@@ -109,7 +109,7 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> Played:
     def steps() -> Iterator[Step]:
         told = 0
         for step in Antics(trial.session, Random(round.monkey_seed)):
-            layers.update(type(layer).__name__ for layer in device.layers)
+            layers.update(device.layer_names)
             advance(device.frame - told)
             told = device.frame
             if told >= round.frames:
@@ -119,7 +119,7 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> Played:
     with hushed(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default", PocketsimWarning)
         trial.play(steps())
-    layers.update(type(layer).__name__ for layer in device.layers)
+    layers.update(device.layer_names)
     gestures, said = sum(step.is_gesture for step in trial.steps), [str(warning.message) for warning in caught]
     return Played(
         round, device.frame, gestures, layers, _defined(trial), said, trial.crash, trial.steps if trial.crash else []

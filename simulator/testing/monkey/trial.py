@@ -65,7 +65,7 @@ class Trial:
         if step.method in FINGER_METHODS and step.finger not in self._performer.fingers:
             return
         device = self.session.device
-        start, place = device.frame, (*(type(layer).__name__ for layer in device.layers), device.state)
+        start, place = device.frame, (*device.layer_names, device.state)
         if step.start:  # it may have been meant for another orientation
             x, y = device.viewport.clamp(step.start)
             step = step.starting_at((x, y)) or step

@@ -10,8 +10,7 @@ import zlib
 from dataclasses import dataclass
 
 from engine.events import FRAME_RATE
-from engine.graphics.display_list import DisplayList
-from simulator.recording.checksum import look_alike
+from engine.graphics.display_list import DisplayList, look_alike
 from simulator.testing.trace.packing import to_json
 from simulator.testing.trace.quads import pack_quads
 from simulator.testing.trace.textures import Textures
