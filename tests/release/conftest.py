@@ -1,0 +1,5 @@
+collect_ignore = ["files"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left to CI")

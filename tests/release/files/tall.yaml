@@ -1,0 +1,3 @@
+extends: iphone-4
+name: Tall phone
+height: 568
