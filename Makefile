@@ -3,12 +3,15 @@ PYTHON ?= python3
 GAME ?= gems
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-all lint bench
 
 run: .venv/for-run
 	$(BIN)/pocketsim run "$(GAME)" --or-headless
 
 test: .venv/for-test
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-all: .venv/for-test
 	$(BIN)/pytest -n auto
 
 lint: .venv/for-lint

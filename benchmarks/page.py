@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import chart, report
 from benchmarks.harness import Row
 from benchmarks.results import Results
-from engine.files import write_whole
+from engine.files import atomic_write
 
 LIBRARIES = ("numpy", "numba", "pygame-ce", "pyglet", "arcade")
 
@@ -50,5 +50,5 @@ def write(results: Results, folder: Path) -> None:
         if not end:
             raise SystemExit(f"{page} has no place for a table. Add <!-- {name} --> and then <!-- end --> to it.")
         text = f"{before}{start}\n\n{content}\n\n{end}{after}"
-    write_whole(page, text.encode())
-    write_whole(folder / "performance.svg", chart.svg(groups["speed"]).encode())
+    atomic_write(page, text.encode())
+    atomic_write(folder / "performance.svg", chart.svg(groups["speed"]).encode())

@@ -15,7 +15,7 @@ def compare(rotated: bool = False, opacity: int = 255) -> list[float]:
     sim, peer = launch(Balls, 1000, rotated, opacity), PygameScene(1000, rotated, opacity)
     sim.step()
     peer.move()
-    display_list = sim._session.look()
+    display_list = sim._session.current_frame()
     ready = None if rotated else [(image, (int(x), int(y))) for image, (x, y) in peer.blits()]
     times = interleave(
         lambda: rasterise(display_list), lambda: peer.draw(ready or peer.blits()), seconds=3, clock=cpu_time

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.harness import Row, Table
-from engine.files import write_whole
+from engine.files import atomic_write
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "build" / "benchmarks"
@@ -17,7 +17,7 @@ Results = dict[str, list[Row | Table]]
 
 def save(name: str, found: list[Row | Table]) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    write_whole(FOLDER / f"{name}.json", json.dumps([asdict(item) for item in found], default=float).encode())
+    atomic_write(FOLDER / f"{name}.json", json.dumps([asdict(item) for item in found], default=float).encode())
 
 
 def forget(name: str) -> None:

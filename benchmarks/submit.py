@@ -26,7 +26,7 @@ class OurScene(GLScene):
 
     def submit(self) -> None:
         self.session.step()
-        self.renderer.draw(self.session.look())
+        self.renderer.draw(self.session.current_frame())
 
 
 class Stopwatch:

@@ -34,6 +34,18 @@ from engine.ui.pause import PauseOverlay
 # Imported on first use, since most games start without them.
 _LATER = {
     "CollisionMap": "engine.collision.map",
+    "Control": "engine.input.controls",
+    "Group": "engine.graphics.group",
+    "Mesh": "engine.graphics.mesh",
+    "NineSlice": "engine.graphics.nine_slice",
+    "Particles": "engine.particles.emitter",
+    "ScrollView": "engine.ui.scroll_view",
+    "Slider": "engine.ui.slider",
+    "TextField": "engine.ui.text_field",
+    "Toggle": "engine.ui.toggle",
+    "asset_path": "engine.resources",
+    "load_map": "engine.tiled.map",
+    "load_sheet": "engine.resources",
     "Match": "engine.input.strokes",
     "StrokeRecognizer": "engine.input.strokes",
     "load_atlas": "engine.assets.atlas",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from engine.assets.library import Library
-from engine.errors import AssetError, BadUseError
+from engine.errors import AssetError, UsageError
 
 if TYPE_CHECKING:
     from engine.runtime import Runtime
@@ -38,7 +38,7 @@ def runtime_or_none() -> Runtime | None:
 def runtime_for(what: str) -> Runtime:
     runtime = runtime_or_none()
     if runtime is None:
-        raise BadUseError(f"{what} needs a running game. Use it in a layer's on_add, or in another handler.")
+        raise UsageError(f"{what} needs a running game. Use it in a layer's on_add, or in another handler.")
     return runtime
 
 

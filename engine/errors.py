@@ -1,4 +1,4 @@
-"""Our errors and warnings. Each message names the thing, the rule and the mend."""
+"""Our errors and warnings. Each message names the thing, the rule and the fix."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ class AssetError(PocketsimError):
     """A file of the game's is missing, damaged or of a kind that is not supported."""
 
 
-class BadValueError(PocketsimError, ValueError):
+class InvalidValueError(PocketsimError, ValueError):
     """An argument has an impossible value."""
 
 
-class BadUseError(PocketsimError, TypeError):
+class UsageError(PocketsimError, TypeError):
     """The API was used in a way that cannot work: a wrong type, name or moment."""
 
 
@@ -29,6 +29,11 @@ class MissingHardwareError(PocketsimError):
 
 class PocketsimWarning(UserWarning):
     """The game goes on, but not as it was probably meant to."""
+
+
+def plural(count: int, noun: str, many: str | None = None) -> str:
+    """A count with its noun: "1 frame", "1,200 frames". `many` is the plural, where adding an s is wrong."""
+    return f"{count:,} {noun if count == 1 else many or noun + 's'}"
 
 
 def nearest(name: object, choices: Iterable[str], cutoff: float = 0.5) -> str | None:
@@ -51,4 +56,4 @@ def choose(what: str, name: object, choices: Iterable[str]) -> str:
     choices = list(choices)
     if isinstance(name, str) and name in choices:
         return name
-    raise BadValueError(f"Unknown {what} {name!r}.{did_you_mean(name, choices)} Choose from: {', '.join(choices)}.")
+    raise InvalidValueError(f"Unknown {what} {name!r}.{did_you_mean(name, choices)} Choose from: {', '.join(choices)}.")

@@ -25,7 +25,7 @@ def decode_text(data: bytes) -> str:
 
 
 @contextmanager
-def whole_file(path: PathLike) -> Iterator[BinaryIO]:
+def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that takes `path`'s place only if the block ends well. Missing folders are made."""
     path = Path(path)
     draft = path.parent / f".{path.name}.{os.getpid()}.part"
@@ -41,6 +41,17 @@ def whole_file(path: PathLike) -> Iterator[BinaryIO]:
         raise PocketsimError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
-def write_whole(path: PathLike, data: bytes) -> None:
-    with whole_file(path) as file:
+def shell_path(path: PathLike) -> str:
+    """A path to paste into the user's shell: relative if it is under the working folder, and quoted if need be."""
+    import shlex
+    import subprocess
+
+    path = Path(os.path.abspath(path))
+    text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    text = os.path.join(".", text) if text.startswith(("-", "~", "@")) else text
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+
+
+def atomic_write(path: PathLike, data: bytes) -> None:
+    with atomic_open(path) as file:
         file.write(data)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from engine import context
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.files import PathLike
 from engine.layer import Layer
 from engine.orientation import allowed_orientations
@@ -26,12 +26,12 @@ class Game:
         assets: PathLike | None = None,
     ) -> None:
         if not layers:
-            raise BadUseError("A game needs a first layer. Write: game = Game(Play).")
+            raise UsageError("A game needs a first layer. Write: game = Game(Play).")
         for layer in layers:
             if isinstance(layer, type) and not issubclass(layer, Layer):
-                raise BadUseError(f"{layer.__name__} is not a layer. Define it as: class {layer.__name__}(Layer).")
+                raise UsageError(f"{layer.__name__} is not a layer. Define it as: class {layer.__name__}(Layer).")
             if not isinstance(layer, Layer) and not callable(layer):
-                raise BadUseError(f"Game takes layer classes, not {layer!r}. Write: Game(Play, title=…).")
+                raise UsageError(f"Game takes layer classes, not {layer!r}. Write: Game(Play, title=…).")
         self.title = title
         self.orientations = allowed_orientations(orientations)
         self._layers = layers

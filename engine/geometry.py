@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from engine.errors import BadUseError, did_you_mean
+from engine.errors import UsageError, did_you_mean
 
 
 class HasPosition(Protocol):
@@ -25,7 +25,7 @@ def xy(point: Any) -> tuple[float, float]:
     try:
         x, y = (point.x, point.y) if hasattr(point, "x") else point
     except (TypeError, ValueError):
-        raise BadUseError(f"{point!r} is not a point. Give (x, y), or something with .x and .y.") from None
+        raise UsageError(f"{point!r} is not a point. Give (x, y), or something with .x and .y.") from None
     return x, y
 
 
@@ -185,7 +185,7 @@ def as_rect(rect: Any) -> Rect:
     try:
         return Rect(*rect)
     except TypeError:
-        raise BadUseError(f"{rect!r} is not a rectangle. Give a Rect, or (x, y, width, height).") from None
+        raise UsageError(f"{rect!r} is not a rectangle. Give a Rect, or (x, y, width, height).") from None
 
 
 Anchor = str | tuple[float, float]
@@ -202,7 +202,7 @@ def anchor_fractions(anchor: Anchor) -> tuple[float, float]:
     if not isinstance(anchor, str):
         return xy(anchor)
     if anchor not in _ANCHORS:
-        raise BadUseError(
+        raise UsageError(
             f"Unknown anchor {anchor!r}.{did_you_mean(anchor, _ANCHORS)} "
             f"Choose from {', '.join(_ANCHORS)}, or give fractions such as (0.5, 1)."
         )

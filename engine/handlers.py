@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from engine.errors import BadUseError, nearest
+from engine.errors import UsageError, nearest
 from engine.events import HANDLERS
 
 if TYPE_CHECKING:
@@ -96,26 +96,26 @@ def handler_table(cls: type) -> dict[str, bool]:
         elif callable(member):
             table[name] = takes_argument(cls.__name__, name, member, bound=not hasattr(member, "__get__"))
         elif name in HANDLERS and member is not None:
-            raise BadUseError(f"{cls.__name__}.{name} is a handler, so it must be a method: def {_example(name)}.")
+            raise UsageError(f"{cls.__name__}.{name} is a handler, so it must be a method: def {_example(name)}.")
     return table
 
 
 def takes_argument(owner: str, name: str, function: Callable[..., Any], *, bound: bool) -> bool:
     """Whether a handler wants its argument. Raises if it could never be called."""
     if name not in HANDLERS:
-        raise BadUseError(
+        raise UsageError(
             f"{owner}.{name} is not a handler. Did you mean {_ELSEWHERE.get(name) or nearest(name, HANDLERS, 0)}? "
             "Every on_* method name is reserved, so give a method of your own another name."
         )
-    argument, mend = HANDLERS[name][1], f"Write: def {_example(name)}."
+    argument, fix = HANDLERS[name][1], f"Write: def {_example(name)}."
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
-        raise BadUseError(f"{owner}.{name} would never run: a handler cannot be async or yield. Use a Timer to wait.")
+        raise UsageError(f"{owner}.{name} would never run: a handler cannot be async or yield. Use a Timer to wait.")
     signature = inspect.signature(function)
     names = list(signature.parameters)
     if not bound and (not names or names[0] == argument):
-        raise BadUseError(f"{owner}.{name} has no self. {mend}")
+        raise UsageError(f"{owner}.{name} has no self. {fix}")
     if "canvas" in names and argument != "canvas":
-        raise BadUseError(f"{owner}.{name} is given no canvas: draw in on_render(self, canvas). {mend}")
+        raise UsageError(f"{owner}.{name} is given no canvas: draw in on_render(self, canvas). {fix}")
     for count in (1, 0) if argument else (0,):
         try:
             signature.bind(*[None] * (count + (not bound)))
@@ -123,7 +123,7 @@ def takes_argument(owner: str, name: str, function: Callable[..., Any], *, bound
             continue
         return count == 1
     allowed = f"takes one argument, {argument}, or none" if argument else "takes no argument"
-    raise BadUseError(f"{owner}.{name}({', '.join(names)}) cannot be called: this handler {allowed}. {mend}")
+    raise UsageError(f"{owner}.{name}({', '.join(names)}) cannot be called: this handler {allowed}. {fix}")
 
 
 def _example(name: str) -> str:

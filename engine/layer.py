@@ -8,11 +8,11 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from engine import context
-from engine.entry import Entry
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.events import ALL, Event
 from engine.geometry import Rect
 from engine.handlers import Handlers, handler_table
+from engine.layer_state import LayerState
 
 if TYPE_CHECKING:
     from engine.device import Device
@@ -40,8 +40,8 @@ class OwnName(Generic[T]):
             raise self.taken(type(layer).__name__, name)
 
     @staticmethod
-    def taken(owner: str, name: str) -> BadUseError:
-        return BadUseError(f"{owner} cannot set {name}: that name is the engine's own. Use another, such as my_{name}.")
+    def taken(owner: str, name: str) -> UsageError:
+        return UsageError(f"{owner} cannot set {name}: that name is the engine's own. Use another, such as my_{name}.")
 
 
 class _Filter:
@@ -53,7 +53,7 @@ class _Filter:
     @staticmethod
     def checked(owner: str, value: object) -> Event:
         if not isinstance(value, int) or isinstance(value, bool):
-            raise BadUseError(
+            raise UsageError(
                 f"{owner}.event_filter is {value!r}. It takes Event flags, such as Event.INPUT | Event.UPDATE."
             )
         return Event(value & ALL)
@@ -95,12 +95,12 @@ class Layer(Handlers, metaclass=_LayerType):
     """The shapes that `on_stroke` recognises."""
 
     # Named so that they clash with none of a game's own private names.
-    _pocketsim: Entry
+    _pocketsim: LayerState
     _pocketsim_handlers: ClassVar[dict[str, bool]] = {}
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         layer = super().__new__(cls)
-        object.__setattr__(layer, "_pocketsim", Entry(layer))  # it may be a frozen dataclass
+        object.__setattr__(layer, "_pocketsim", LayerState(layer))  # it may be a frozen dataclass
         return layer
 
     def __init__(self) -> None:
@@ -169,8 +169,8 @@ def _runtime(layer: Layer, name: str) -> Runtime:
     return runtime
 
 
-def _too_early(layer: Layer, name: str) -> BadUseError:
-    return BadUseError(
+def _too_early(layer: Layer, name: str) -> UsageError:
+    return UsageError(
         f"{type(layer).__name__} is not on the stack yet, so it has no {name}. "
         "Move this line from __init__ to on_add(self)."
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from engine.errors import BadValueError, choose
+from engine.errors import InvalidValueError, choose
 
 # Each is a quarter turn anticlockwise from the one before.
 ORIENTATIONS = ("portrait", "landscape_right", "portrait_upside_down", "landscape_left")
@@ -23,5 +23,5 @@ def allowed_orientations(names: str | Iterable[str] | None) -> tuple[str, ...]:
     for name in [names] if isinstance(names, str) else names:
         allowed += ["landscape_right", "landscape_left"] if name == "landscape" else [one_orientation(name)]
     if not allowed:
-        raise BadValueError("A game needs at least one orientation. Leave orientations out to allow all four.")
+        raise InvalidValueError("A game needs at least one orientation. Leave orientations out to allow all four.")
     return tuple(dict.fromkeys(allowed))

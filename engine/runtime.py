@@ -13,8 +13,7 @@ from typing import Any
 from engine import context
 from engine.assets.library import Library
 from engine.device import Device
-from engine.entry import Entry
-from engine.errors import BadUseError, PocketsimWarning
+from engine.errors import PocketsimWarning, UsageError
 from engine.events import DT, HANDLERS, RENDER, UPDATE
 from engine.graphics.canvas import Canvas
 from engine.graphics.display_list import DisplayList
@@ -26,6 +25,7 @@ from engine.input.polling import poll
 from engine.input.router import TouchRouter
 from engine.input.sensors import HANDLER_HARDWARE
 from engine.layer import Layer
+from engine.layer_state import LayerState
 from engine.screen import advance_transitions, mark_covered
 from engine.stack import Stack
 from engine.timing import run_tasks
@@ -46,7 +46,7 @@ class Runtime:
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
         self.busy = False  # while true, changes to the stack wait
-        self.current: Entry | None = None  # the layer whose code is running
+        self.current: LayerState | None = None  # the layer whose code is running
         self.observer: Observer | None = None  # told (layer, handler, event, kept) after each handler but on_update's
         self._warned: set[str] = set()
 
@@ -59,7 +59,7 @@ class Runtime:
         token = self.enter()
         try:
             yield
-            self.settle()
+            self.apply_pending()
         finally:
             self.leave(token)
 
@@ -73,7 +73,7 @@ class Runtime:
         self.current = None
         context.running.reset(token)
 
-    def settle(self) -> None:
+    def apply_pending(self) -> None:
         """The event is done: let the stack change."""
         if self.stack._unsettled:
             self.stack._settle()
@@ -81,43 +81,43 @@ class Runtime:
     def start(self, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
         for layer in layers:
             self.stack.push(layer if isinstance(layer, Layer) else layer())
-            self.settle()
+            self.apply_pending()
 
     def send(self, handler: str, value: object = None) -> None:
         """Dispatch one event, top to bottom, to the layers that it reaches."""
         flag = HANDLERS[handler][0]
-        for entry in self.stack._reach[flag] if flag else self.stack._entries[::-1]:
+        for entry in self.stack._receivers[flag] if flag else self.stack._entries[::-1]:
             if handler in entry.handlers and entry.call(handler, value) and flag:
                 break
-        self.settle()
+        self.apply_pending()
 
     def update(self) -> None:
         """All of a frame that comes after the host's events and before drawing."""
         stack = self.stack
         stack._watch_filters()
-        self.settle()
+        self.apply_pending()
         if self.touches.fingers:
             self.touches.recognise()
         poll(self)
-        for entry in stack._reach[UPDATE]:
+        for entry in stack._receivers[UPDATE]:
             self.current = entry
             entry.frames += 1
             if entry.tasks:
                 run_tasks(entry)
             if handler := entry.handlers.get("on_update"):
                 handler(DT)
-        self.settle()
+        self.apply_pending()
         if stack._screens:
             mark_covered(stack._screens)
             advance_transitions(stack._screens)
-            self.settle()
+            self.apply_pending()
 
     def render(self, overlay: Callable[[Canvas], None] | None = None) -> DisplayList:
         """Draw the layers, and over them the system's `overlay`."""
         painter, canvas = self.painter, self.canvas
         painter.begin(self.host.viewport)
         try:
-            for entry in reversed(self.stack._reach[RENDER]):
+            for entry in reversed(self.stack._receivers[RENDER]):
                 if entry.controls:
                     entry.controls = []
                 if entry.transition == 0:
@@ -132,18 +132,18 @@ class Runtime:
                     overlay(canvas)
         finally:
             display_list = painter.finish()
-        self.settle()
+        self.apply_pending()
         return display_list
 
-    def owner(self) -> Entry:
+    def owner(self) -> LayerState:
         """The layer that a new timer belongs to."""
         if self.current:
             return self.current
         if self.busy or not self.stack._entries:
-            raise BadUseError("Timers and tweens belong to a layer. Start them in on_add, or in another handler.")
+            raise UsageError("Timers and tweens belong to a layer. Start them in on_add, or in another handler.")
         return self.stack._entries[-1]
 
-    def prepare_input(self, entry: Entry) -> None:
+    def prepare_input(self, entry: LayerState) -> None:
         entry.gestures = tracker_for(entry, self.library)
         for handler, hardware in HANDLER_HARDWARE.items():
             if handler in entry.handlers and not self.host.sensors.has(hardware):
@@ -152,7 +152,7 @@ class Runtime:
                     f"{hardware}. `pocketsim devices` lists those that do."
                 )
 
-    def unload(self, entry: Entry, name: Any = None) -> None:
+    def unload(self, entry: LayerState, name: Any = None) -> None:
         """Release a layer's hold on one name's textures, or on all."""
         for image in [None] if name is None else images_named(self.library, name):
             self.host.textures.release(entry, image)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.events import DT, Event
 from engine.layer import Layer, OwnName
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
     from engine.graphics.canvas import Canvas
+    from engine.layer_state import LayerState
 
 
 class Screen(Layer):
@@ -57,19 +57,19 @@ def _exit(screen: Screen) -> None:
         stack._changed()
 
 
-def start_transition(entry: Entry) -> None:
+def start_transition(entry: LayerState) -> None:
     entry.covered = entry.exiting = False
     if isinstance(entry.layer, Screen):
         entry.transition = 0.0
 
 
-def skip_instant_transition(entry: Entry) -> None:
+def skip_instant_transition(entry: LayerState) -> None:
     """A screen that takes no time to appear is in view even to a look before its first update."""
     if isinstance(entry.layer, Screen) and _seconds(entry.layer, "transition_on") == 0:
         entry.transition = 1.0
 
 
-def mark_covered(screens: Sequence[Entry]) -> None:
+def mark_covered(screens: Sequence[LayerState]) -> None:
     """`screens` is top first."""
     covered = False
     for entry in screens:
@@ -77,7 +77,7 @@ def mark_covered(screens: Sequence[Entry]) -> None:
         covered = covered or not (entry.layer.popup or entry.exiting)  # type: ignore[attr-defined]
 
 
-def advance_transitions(screens: Sequence[Entry]) -> None:
+def advance_transitions(screens: Sequence[LayerState]) -> None:
     for entry in screens:
         going = entry.covered or entry.exiting
         if entry.transition != (0 if going else 1):
@@ -93,5 +93,5 @@ def advance_transitions(screens: Sequence[Entry]) -> None:
 def _seconds(screen: Layer, name: str) -> float:
     seconds = getattr(screen, name)
     if not isinstance(seconds, (int, float)) or not seconds >= 0:
-        raise BadValueError(f"{type(screen).__name__}.{name} is {seconds!r}. It takes seconds, from 0 up.")
+        raise InvalidValueError(f"{type(screen).__name__}.{name} is {seconds!r}. It takes seconds, from 0 up.")
     return seconds

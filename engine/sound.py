@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from engine import context
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 
 SUFFIXES = (".wav", ".caf", ".aiff", ".aif", ".aifc", ".ogg", ".mp3", ".m4a", ".aac")
 
@@ -60,5 +60,5 @@ class Music(Sound):
 
 def _level(volume: float) -> float:
     if isinstance(volume, str) or volume != volume:
-        raise BadValueError(f"The volume is {volume!r}. It takes a number from 0 to 1.")
+        raise InvalidValueError(f"The volume is {volume!r}. It takes a number from 0 to 1.")
     return min(max(float(volume), 0.0), 1.0)

@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.events import ALL, GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE, Event
 from engine.layer import Layer
 from engine.screen import Screen, mark_covered, skip_instant_transition, start_transition
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
+    from engine.layer_state import LayerState
     from engine.runtime import Runtime
 
 MAX_CHANGES_AT_ONCE = 100_000
@@ -24,20 +24,22 @@ class Stack:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._entries: list[Entry] = []
-        self._planned: dict[Entry, None] = {}  # the stack as it will be, in order
-        self._changes: deque[tuple[bool, Entry]] = deque()  # (is an addition, entry)
+        self._entries: list[LayerState] = []
+        self._planned: dict[LayerState, None] = {}  # the stack as it will be, in order
+        self._changes: deque[tuple[bool, LayerState]] = deque()  # (is an addition, entry)
         self._unsettled = False
         self._filters: list[int] = []
-        self._screens: list[Entry] = []  # top first, as are the lists in _reach
-        self._reach: dict[int, list[Entry]] = {flag: [] for flag in (TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER)}
+        self._screens: list[LayerState] = []  # top first, as are the lists in _receivers
+        self._receivers: dict[int, list[LayerState]] = {
+            flag: [] for flag in (TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER)
+        }
 
     def push(self, layer: Layer) -> None:
         entry = _entry_of(layer)
         if entry.exiting and entry in self._planned:
             self.__isub__(layer)
         if entry in self._planned:
-            raise BadUseError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
+            raise UsageError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
         entry.runtime, entry.exiting = self._runtime, False
         self._planned[entry] = None
         self._changes.append((True, entry))
@@ -46,7 +48,7 @@ class Stack:
     def pop(self) -> Layer:
         """Remove the top layer, and return it. A screen that is playing its exit counts as gone already."""
         if not self._planned:
-            raise BadUseError("The stack is empty, so there is no top layer to remove.")
+            raise UsageError("The stack is empty, so there is no top layer to remove.")
         staying = (entry for entry in reversed(self._planned) if not entry.exiting)
         layer = next(staying, next(reversed(self._planned))).layer
         self.__isub__(layer)
@@ -66,7 +68,7 @@ class Stack:
     def __isub__(self, layer: Layer) -> Stack:
         entry = _entry_of(layer, removing=True)
         if entry.runtime is not self._runtime:
-            raise BadUseError(
+            raise UsageError(
                 f"This {type(layer).__name__} was never on the stack. "
                 "Remove the one that you pushed: self.stack -= self."
             )
@@ -110,15 +112,15 @@ class Stack:
                 self._route()
             else:
                 return
-        raise BadUseError(
+        raise UsageError(
             f"The stack never stops changing; {self._runtime.current and self._runtime.current.layer} is one cause. "
             "Look for an on_add, on_remove, on_focus or on_blur that always pushes a layer."
         )
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: LayerState) -> None:
         self._entries.append(entry)
         entry.on_stack = entry.has_focus = entry.adding = True
-        entry.gets = ALL
+        entry.event_mask = ALL
         start_transition(entry)
         entry.bind()
         try:
@@ -129,8 +131,8 @@ class Stack:
         skip_instant_transition(entry)
         self._runtime.prepare_input(entry)
 
-    def _remove(self, entry: Entry) -> None:
-        entry.gets = 0
+    def _remove(self, entry: LayerState) -> None:
+        entry.event_mask = 0
         self._runtime.touches.cut_off()
         if self._entries[-1] is entry:
             self._entries.pop()
@@ -155,28 +157,28 @@ class Stack:
         passing = ALL
         for entry, blocked in zip(top_first, reversed(self._filters), strict=True):
             if entry.exiting:
-                entry.gets = passing & ~_INPUT
+                entry.event_mask = passing & ~_INPUT
             else:
-                entry.gets = passing
+                entry.event_mask = passing
                 passing &= ~int(blocked)
-        self._reach = {flag: [entry for entry in top_first if entry.gets & flag] for flag in self._reach}
+        self._receivers = {flag: [entry for entry in top_first if entry.event_mask & flag] for flag in self._receivers}
         self._screens = [entry for entry in top_first if isinstance(entry.layer, Screen)]
         mark_covered(self._screens)
         self._runtime.touches.cut_off()
         for focus, handler in ((False, "on_blur"), (True, "on_focus")):
             for entry in top_first:
-                if bool(entry.gets & TOUCH) == focus and entry.has_focus != focus:
+                if bool(entry.event_mask & TOUCH) == focus and entry.has_focus != focus:
                     entry.has_focus = focus
                     entry.call(handler)
 
 
-def _entry_of(layer: object, removing: bool = False) -> Entry:
+def _entry_of(layer: object, removing: bool = False) -> LayerState:
     if isinstance(layer, Layer):
         return layer._pocketsim
     if isinstance(layer, type) and issubclass(layer, Layer):
-        mend = "self.stack -= self" if removing else f"self.stack += {layer.__name__}()"
-        raise BadUseError(f"{layer.__name__} is a class, and the stack holds instances. Write: {mend}")
+        fix = "self.stack -= self" if removing else f"self.stack += {layer.__name__}()"
+        raise UsageError(f"{layer.__name__} is a class, and the stack holds instances. Write: {fix}")
     if isinstance(layer, (list, tuple)):
-        raise BadUseError("The stack takes one layer at a time. Write a line for each: self.stack += Pause().")
+        raise UsageError("The stack takes one layer at a time. Write a line for each: self.stack += Pause().")
     name = layer.__name__ if isinstance(layer, type) else type(layer).__name__
-    raise BadUseError(f"The stack holds layers, and {name} is not one. Define it as: class {name}(Layer).")
+    raise UsageError(f"The stack holds layers, and {name} is not one. Define it as: class {name}(Layer).")

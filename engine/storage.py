@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 
 MAX_DEPTH = 50
 
@@ -57,11 +57,11 @@ class Storage(MutableMapping[str, Any]):
 def _plain(value: Any, where: str, depth: int = 0) -> Any:
     """A copy made of JSON's types, so that a value is the same before and after a relaunch."""
     if depth > MAX_DEPTH:
-        raise BadValueError(f"{where[:60]}… holds itself, or is nested more than {MAX_DEPTH} deep.")
+        raise InvalidValueError(f"{where[:60]}… holds itself, or is nested more than {MAX_DEPTH} deep.")
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float) and not math.isfinite(value):
-        raise BadValueError(f"{where} is {value}. Storage holds finite numbers; use None for no value.")
+        raise InvalidValueError(f"{where} is {value}. Storage holds finite numbers; use None for no value.")
     if value is None or type(value) in (bool, int, float, str):
         return value
     if isinstance(value, (str, int, float)):
@@ -71,8 +71,8 @@ def _plain(value: Any, where: str, depth: int = 0) -> Any:
     if isinstance(value, Mapping):
         for key in value:
             if not isinstance(key, str):
-                raise BadUseError(f"{where} has the key {key!r}. Stored keys must be text: use str({key!r}).")
+                raise UsageError(f"{where} has the key {key!r}. Stored keys must be text: use str({key!r}).")
         return {key: _plain(item, f"{where}[{key!r}]", depth + 1) for key, item in value.items()}
-    raise BadUseError(
+    raise UsageError(
         f"{where} is a {type(value).__name__}, which cannot be stored. Use numbers, text, lists and dicts."
     )

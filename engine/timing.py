@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from engine import context
-from engine.errors import BadUseError, BadValueError, choose, did_you_mean
+from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
 from engine.events import FRAME_RATE
 from engine.geometry import Rect, Vec
 from engine.graphics.color import rgba
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
     from engine.layer import Layer
+    from engine.layer_state import LayerState
 
 _SLACK = 1e-6  # 0.1 s is 6 frames, not 6.000000000000001
 _NUMBERS = (float, int)
@@ -96,7 +96,7 @@ class Tween(Task):
     ) -> None:
         for name in values:
             if not hasattr(target, name):
-                raise BadUseError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
+                raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
         self._target = target
         self._length, self._delay = _frames(seconds), _frames(delay)
         self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
@@ -138,7 +138,7 @@ class Tween(Task):
                 del self._entry.tweens[id(self._target), name]
 
 
-def run_tasks(entry: Entry) -> None:
+def run_tasks(entry: LayerState) -> None:
     for task in list(entry.tasks):
         if not task.done:
             task._frames += 1
@@ -148,13 +148,13 @@ def run_tasks(entry: Entry) -> None:
 
 def checked_action(action: Any, user: str) -> Callable[[], object]:
     if not callable(action):
-        raise BadUseError(f"{user} needs a function, not {action!r}. Pass self.fire, without brackets, or a lambda.")
+        raise UsageError(f"{user} needs a function, not {action!r}. Pass self.fire, without brackets, or a lambda.")
     return action
 
 
 def _frames(seconds: float) -> float:
     if isinstance(seconds, str) or callable(seconds) or not 0 <= seconds < math.inf:
-        raise BadValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
+        raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return seconds * FRAME_RATE
 
 

@@ -102,8 +102,8 @@ class AtlasIndex:
             if other.atlas.path.with_suffix("") != first.atlas.path.with_suffix(""):
                 one, two = (entry.atlas.path for entry in (first, other))
                 full = next((key for (key, _), rest in self.entries.items() if rest == [first]), None)
-                mend = f"Put the atlas's name first: {full!r}." if full else "Remove one of them."
-                raise AssetError(f"Both {one} and {two} have a frame {name!r}. {mend}")
+                fix = f"Put the atlas's name first: {full!r}." if full else "Remove one of them."
+                raise AssetError(f"Both {one} and {two} have a frame {name!r}. {fix}")
         return first
 
     @cached_property

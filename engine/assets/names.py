@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 
-from engine.errors import AssetError, BadUseError
+from engine.errors import AssetError, UsageError
 
 # When several files share a name, the first of these wins: a PVR is what a PNG is converted into.
 IMAGE_SUFFIXES = (".pvr.ccz", ".pvr.gz", ".pvr", ".ccz", ".png", ".jpg", ".jpeg")
@@ -52,10 +52,10 @@ def checked(name: object, kind: str) -> str:
     if isinstance(name, os.PathLike):
         name = os.fspath(name).replace(os.sep, "/")
     if not isinstance(name, str):
-        raise BadUseError(f"The name of the {kind} must be a string such as 'ship', not {name!r}.")
+        raise UsageError(f"The name of the {kind} must be a string such as 'ship', not {name!r}.")
     if "\\" in name:
-        mended = name.replace("\\", "/")
-        raise AssetError(f"The {kind} name {name!r} has a backslash; folders are parted by '/'. Write {mended!r}.")
+        fixed = name.replace("\\", "/")
+        raise AssetError(f"The {kind} name {name!r} has a backslash; folders are parted by '/'. Write {fixed!r}.")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if name.startswith("/") or name[1:3] == ":/" or ".." in parts:
         raise AssetError(

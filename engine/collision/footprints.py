@@ -15,7 +15,7 @@ import numpy as np
 from engine.assets.image import Image
 from engine.collision.map import CollisionMap
 from engine.collision.sampling import Placed
-from engine.graphics.display_list import QUAD, TURNED
+from engine.graphics.display_list import QUAD, ROTATED
 from engine.graphics.placement import SUBPIXELS
 
 Footprint = tuple[CollisionMap, int, int]  # and the pixel of its top left
@@ -67,7 +67,7 @@ class Footprints:
 
     def _make_natural(self, shape: bytes, flags: int) -> tuple[CollisionMap, float, float] | None:
         left, top, width, height, *area = _SHAPE.unpack(shape)
-        turned, (columns, rows) = bool(flags & TURNED), area[2:]
+        turned, (columns, rows) = bool(flags & ROTATED), area[2:]
         if (abs(width) * self.scale, abs(height) * self.scale) != ((rows, columns) if turned else (columns, rows)):
             return None
         key = (*area, turned, width < 0, height < 0)

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.assets.image import Frame, Image
 from engine.assets.masks import SOLID_FROM, load_mask
-from engine.errors import BadUseError, BadValueError, PocketsimWarning
+from engine.errors import InvalidValueError, PocketsimWarning, UsageError
 
 SMALL = 128  # a map no larger each way also lives in one integer, so that a test is one shift and one AND
 STRIDE = 2 * SMALL  # bits to a row there: room for a row to be shifted without running into the next
@@ -33,7 +33,9 @@ class CollisionMap:
         """`solid` is height × width, true where the picture is solid."""
         grid = np.asarray(solid)
         if grid.ndim != 2:
-            raise BadValueError("A CollisionMap is made from rows of true and false, or by CollisionMap.from_image.")
+            raise InvalidValueError(
+                "A CollisionMap is made from rows of true and false, or by CollisionMap.from_image."
+            )
         self.height: int = grid.shape[0]
         self.width: int = grid.shape[1]
         self.count = int(np.count_nonzero(grid))
@@ -50,13 +52,13 @@ class CollisionMap:
     def from_image(cls, image: Image | Frame, threshold: float = SOLID_FROM) -> CollisionMap:
         """The map of an image or an atlas frame: its mask file if it has one, else where alpha reaches `threshold`."""
         if not (isinstance(threshold, int | float | np.number) and 0 <= threshold <= 255) or 0 < threshold < 1:
-            raise BadValueError(f"threshold is the least alpha that is solid, from 0 to 255, not {threshold!r}.")
+            raise InvalidValueError(f"threshold is the least alpha that is solid, from 0 to 255, not {threshold!r}.")
         if isinstance(image, Frame):
             sheet = cls.from_image(image.image, threshold).solid.view(np.uint8)
             as_pixels = Image(np.broadcast_to(sheet[..., None], (*sheet.shape, 4)))
             return cls(replace(image, image=as_pixels).pixels[..., 3])
         if not isinstance(image, Image):
-            raise BadUseError(f"from_image takes an image from load_image(path), not {reprlib.repr(image)}.")
+            raise UsageError(f"from_image takes an image from load_image(path), not {reprlib.repr(image)}.")
         found = map_of(image, threshold)
         if image in _owed_a_warning:
             _owed_a_warning.remove(image)
@@ -76,11 +78,11 @@ class CollisionMap:
     def overlaps(self, other: CollisionMap, offset: tuple[float, float] = (0, 0)) -> bool:
         """Whether the two share a solid pixel when `other`'s top left lies at `offset` from this map's."""
         if not isinstance(other, CollisionMap):
-            raise BadUseError(f"overlaps takes another CollisionMap, not {reprlib.repr(other)}.")
+            raise UsageError(f"overlaps takes another CollisionMap, not {reprlib.repr(other)}.")
         try:
             dx, dy = (math.ceil(part - 0.5) for part in offset)  # the pixel on which it would be drawn
         except (TypeError, ValueError, OverflowError):
-            raise BadValueError(f"The offset must be two numbers, (dx, dy), not {reprlib.repr(offset)}.") from None
+            raise InvalidValueError(f"The offset must be two numbers, (dx, dy), not {reprlib.repr(offset)}.") from None
         return self._meets(other, dx, dy)
 
     def __repr__(self) -> str:

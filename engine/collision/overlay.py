@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.assets.image import Image
 from engine.collision.map import map_of
-from engine.graphics.display_list import SMOOTH, SOLID, TURNED, DisplayList
+from engine.graphics.display_list import ROTATED, SMOOTH, SOLID, DisplayList
 
 COLOR = (255, 0, 200)
 FILL_ALPHA, EDGE_ALPHA = 110, 255
@@ -29,7 +29,7 @@ def collision_overlay(frame: DisplayList) -> DisplayList:
     maps = quads[sprites]
     used, which = np.unique(maps["texture"], return_inverse=True)
     maps["texture"], maps["color"], maps["tag"] = len(frame.textures) + which, 255, 0
-    maps["flags"] &= SMOOTH | TURNED
+    maps["flags"] &= SMOOTH | ROTATED
 
     # Maps follow each run of sprites from one texture: whatever is in front hides them, and a batch stays a batch.
     changes = (quads["texture"][1:] != quads["texture"][:-1]) | (is_sprite[1:] != is_sprite[:-1])

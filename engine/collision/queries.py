@@ -16,10 +16,10 @@ from engine import context
 from engine.assets.image import Image
 from engine.collision.contact import Bounds, bounds, is_solid_at, touching
 from engine.collision.footprints import Footprints
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.geometry import Point, xy
 from engine.graphics.batch import SpriteBatch
-from engine.graphics.display_list import SMOOTH, TURNED
+from engine.graphics.display_list import ROTATED, SMOOTH
 from engine.graphics.quads import TAIL, WHOLE, require_finite
 from engine.graphics.sprite import Sprite
 
@@ -31,7 +31,7 @@ _NOT_DRAWN = object()  # the token of a sprite whose tail has its shape, but no 
 def contains(sprite: Sprite, point: Point) -> bool:
     x, y = xy(point)
     if not (isinstance(x, Real) and isinstance(y, Real)):
-        raise BadUseError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
+        raise UsageError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
     record = _record(sprite)
     return bool(sprite._visible) and is_solid_at(record, _footprints(sprite._frame.image), float(x), float(y))
 
@@ -111,10 +111,10 @@ def _tail(sprite: Sprite) -> bytes:
     """Its tail as last drawn, unless its looks have changed since."""
     if sprite._token is None:
         if not hasattr(sprite, "_frame"):
-            raise BadUseError(f'This {type(sprite).__name__} has no image. Call super().__init__("image_name") first.')
+            raise UsageError(f'This {type(sprite).__name__} has no image. Call super().__init__("image_name") first.')
         frame = sprite._frame
         size = (frame.height, frame.width) if frame.rotated else (frame.width, frame.height)
-        flags = SMOOTH * bool(sprite._smooth) | TURNED * frame.rotated
+        flags = SMOOTH * bool(sprite._smooth) | ROTATED * frame.rotated
         sprite._tail = TAIL.pack(*sprite._box(), frame.x, frame.y, *size, 0, 0, 0, 0, 0, flags, 0, 0)
         sprite._token = _NOT_DRAWN
     return sprite._tail
@@ -133,8 +133,8 @@ def _generous_bounds(record: bytes) -> Bounds:
     return x, y, reach_x + slack, reach_y + slack
 
 
-def _not_a_sprite(thing: object) -> BadUseError:
-    return BadUseError(
+def _not_a_sprite(thing: object) -> UsageError:
+    return UsageError(
         f"collides takes a Sprite, a list of them or a SpriteBatch, but was given {reprlib.repr(thing)}. "
         "For a point use sprite.contains(point), and for a rectangle sprite.rect.overlaps(rect)."
     )

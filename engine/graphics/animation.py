@@ -8,13 +8,13 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from engine import context
-from engine.errors import AssetError, BadUseError, BadValueError
+from engine.errors import AssetError, InvalidValueError, UsageError
 from engine.events import FRAME_RATE
 from engine.graphics.sprite import Picture, Sprite, find_frame
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
     from engine.graphics.painter import Painter
+    from engine.layer_state import LayerState
 
 
 class Animation(Sprite):
@@ -34,7 +34,7 @@ class Animation(Sprite):
     ) -> None:
         self._premultiplied = options.get("premultiplied", False)
         self._playing: object = None
-        self._clock: tuple[Entry, int] | None = None  # the layer that drew it last, and its count of updates then
+        self._clock: tuple[LayerState, int] | None = None  # the layer that drew it last, and its count of updates then
         self.play(frames, fps=fps, loop=loop)
         super().__init__(self._frames[0], x, y, **options)
 
@@ -43,7 +43,7 @@ class Animation(Sprite):
         if fps is not None:
             self.fps = fps
         if not isinstance(frames, Iterable):
-            raise BadUseError(f'An animation takes a pattern such as "walk*", or a list of names, not {frames!r}.')
+            raise UsageError(f'An animation takes a pattern such as "walk*", or a list of names, not {frames!r}.')
         wanted = frames if isinstance(frames, str) else tuple(frames)
         if loop and (wanted, loop) == self._playing:
             return
@@ -64,7 +64,7 @@ class Animation(Sprite):
     @fps.setter
     def fps(self, fps: float) -> None:
         if not (isinstance(fps, Real) and 0 <= fps < math.inf):
-            raise BadValueError(f"fps is {fps!r}. It takes frames a second, from 0 up.")
+            raise InvalidValueError(f"fps is {fps!r}. It takes frames a second, from 0 up.")
         if self._clock:
             self._run_on(self._clock[0])
         self._fps = float(fps)
@@ -87,7 +87,7 @@ class Animation(Sprite):
         entry, since = self._clock
         return self._progress + (entry.frames - since) * self._fps / FRAME_RATE
 
-    def _run_on(self, entry: Entry) -> None:
+    def _run_on(self, entry: LayerState) -> None:
         self._progress, self._clock = self._played(), (entry, entry.frames)
 
     def _prepare(self, painter: Painter) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.graphics.color import rgba
 from engine.graphics.display_list import MAX_COORDINATE, QUAD
 from engine.graphics.quads import WHOLE, require_finite
@@ -38,16 +38,16 @@ class _Column:
         try:
             numbers = np.asarray(rgba(value) if is_color and isinstance(value, str) else value)
         except ValueError as error:  # a ragged list, or no colour's name
-            raise BadValueError(f"Cannot set the {self._name} of {batch!r}: {error}") from None
+            raise InvalidValueError(f"Cannot set the {self._name} of {batch!r}: {error}") from None
         if numbers.dtype.kind not in "biuf" or (is_color and np.isnan(numbers).any()):
-            raise BadValueError(f"The {self._name} of {batch!r} take numbers, not {reprlib.repr(value)}.")
+            raise InvalidValueError(f"The {self._name} of {batch!r} take numbers, not {reprlib.repr(value)}.")
         if is_color:
             numbers = numbers.clip(0, 255)
             array = array[:, :3] if numbers.shape[-1:] == (3,) else array
         try:
             array[...] = numbers
         except ValueError:
-            raise BadValueError(
+            raise InvalidValueError(
                 f"This batch's {self._name} have the shape {array.shape}, not {numbers.shape}. "
                 "To change the number of sprites, call resize(count) first."
             ) from None
@@ -72,7 +72,7 @@ class SpriteBatch:
     def resize(self, count: int) -> None:
         """Keep the first `count` sprites, or add new ones at the end."""
         if not isinstance(count, (int, np.integer)) or not 0 <= count <= MAX_COUNT:
-            raise BadValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
+            raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
         sprite = self._sprite
         arrays: dict[str, NDArray[Any]] = {
             "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from engine import context
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.quads import require_finite
 
@@ -34,7 +34,7 @@ class Camera:
         """The part of the world that is in view."""
         require_finite("through a camera", x=self.x, y=self.y, zoom=self.zoom)
         if not self.zoom > 0:
-            raise BadValueError(f"The camera's zoom is {self.zoom!r}. It must be above 0.")
+            raise InvalidValueError(f"The camera's zoom is {self.zoom!r}. It must be above 0.")
         host = context.runtime_for("A Camera").host
         width, height = host.viewport.size / self.zoom
         left, top = self.x - width / 2, self.y - height / 2

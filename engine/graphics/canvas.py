@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from functools import lru_cache
 from typing import Any, Protocol
 
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics import matrix, shapes
 from engine.graphics import text as typesetting
@@ -56,8 +56,8 @@ class Canvas:
         elif isinstance(thing, Iterable) and not isinstance(thing, (str, Rect)):
             self.draw(list(thing))
         else:
-            mend = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
-            raise BadUseError(f"canvas.draw cannot draw {thing!r}. {mend}")
+            fix = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
+            raise UsageError(f"canvas.draw cannot draw {thing!r}. {fix}")
 
     def clear(self, color: Color = "black") -> None:
         """Fill the viewport, or the clip, whatever the transform."""
@@ -215,7 +215,7 @@ class Canvas:
             sound = False
         if not sound:
             if isinstance(x, tuple):
-                raise BadUseError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
+                raise UsageError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
             require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
         self._painter.write(quads := HEAD.pack(x, y, degrees).join(stamp))
         return quads

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 import numpy as np
 
 from engine.assets.image import Pixels
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.graphics.display_list import Label, Texture
 from engine.graphics.quads import Stamp
 
@@ -70,7 +70,7 @@ class Catalog:
         index = self._texture_indices.setdefault(texture, len(self.textures))
         if index == len(self.textures):
             if index > MAX_INDEX:
-                raise BadUseError(f"One frame cannot draw more than {MAX_INDEX:,} textures. Pack them into atlases.")
+                raise UsageError(f"One frame cannot draw more than {MAX_INDEX:,} textures. Pack them into atlases.")
             self.textures.append(texture)
             self.grown = True
         return index

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.errors import BadValueError, did_you_mean
+from engine.errors import InvalidValueError, did_you_mean
 
 Color = str | Sequence[float]
 RGBA = tuple[int, int, int, int]
@@ -23,7 +23,7 @@ def rgba(color: Color, alpha: float = 1) -> RGBA:
 def opacity(alpha: float) -> float:
     """`alpha` held between 0 and 1, since a fade may overshoot."""
     if isinstance(alpha, str) or alpha is None or alpha != alpha:
-        raise BadValueError(f"alpha is {alpha!r}. It takes a number from 0 to 1.")
+        raise InvalidValueError(f"alpha is {alpha!r}. It takes a number from 0 to 1.")
     return 0.0 if alpha < 0 else 1.0 if alpha > 1 else alpha
 
 
@@ -47,7 +47,7 @@ def _parse(color: str | tuple[float, ...]) -> RGBA:
     return red, green, blue, alpha
 
 
-def _not_a_color(color: object, hint: str = "") -> BadValueError:
-    return BadValueError(
+def _not_a_color(color: object, hint: str = "") -> InvalidValueError:
+    return InvalidValueError(
         f'{color!r} is not a colour.{hint} Give a name, "#rrggbb" or (red, green, blue) from 0 to 255.'
     )

@@ -43,7 +43,7 @@ QUAD = np.dtype(
 SMOOTH = 1
 ADDITIVE = 2  # add to the picture, saturating, instead of covering it
 SOLID = 4  # plain `color`: the texture is not sampled
-TURNED = 8  # the source area holds the picture turned 90° clockwise
+ROTATED = 8  # the source area holds the picture turned 90° clockwise
 FIRST = 16  # the first quad of a sprite, text or shape; renderers ignore it
 
 MAX_COORDINATE = 1e7  # the canvas refuses positions and lengths beyond this, and NaN

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.image import Pixels
-from engine.errors import AssetError, BadValueError
+from engine.errors import AssetError, InvalidValueError
 from engine.graphics.catalog import Catalog, Place
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def face_for(
 ) -> tuple[Face, float]:
     """A face, and how many points one of its pixels covers."""
     if size is not None and not (isinstance(size, (int, float, np.number)) and 0 <= size * scale <= MAX_PIXEL_SIZE):
-        raise BadValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_PIXEL_SIZE / scale:g}.")
+        raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_PIXEL_SIZE / scale:g}.")
     if isinstance(font, BitmapFont):
         return _BitmapFace(font), 1 / font.scale if size is None else size / (abs(font.size) or font.line_height or 1)
     pixels = max(1, round((DEFAULT_SIZE if size is None else size) * scale))

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from engine.assets.image import Image
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.geometry import Rect
 from engine.graphics import matrix
 from engine.graphics.catalog import Catalog
@@ -16,14 +16,14 @@ from engine.graphics.display_list import IDENTITY, Box, DisplayList, Matrix, Sta
 from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, WHOLE, OwnDrawing, digest, heads_are_modest
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
+    from engine.layer_state import LayerState
     from engine.runtime import Runtime
 
 _PLAIN = State(0)
 
 
 def _refuse(_: object) -> NoReturn:
-    raise BadUseError("The canvas can be drawn on only during on_render. Keep the state, and draw it there.")
+    raise UsageError("The canvas can be drawn on only during on_render. Keep the state, and draw it there.")
 
 
 class Painter:
@@ -34,7 +34,7 @@ class Painter:
         self.scale = runtime.host.scale if runtime else scale
         self.catalog = Catalog()
         self.viewport = Rect(0, 0, 0, 0)
-        self.entry: Entry | None = None
+        self.entry: LayerState | None = None
         self.token: object = object()  # a sprite that carries this token has a tail that is right for now
         self.write: Callable[[bytes | memoryview], None] = _refuse
         self.matrix: Matrix = IDENTITY
@@ -58,7 +58,7 @@ class Painter:
         self.last_texts, self.texts = self.texts, {}
         self.entry, self.token, self.matrix, self.clip = None, self._system_token, IDENTITY, None
 
-    def switch_to(self, entry: Entry | None) -> None:
+    def switch_to(self, entry: LayerState | None) -> None:
         """What follows is this layer's; with None, the system's."""
         self.entry = entry
         self._owners.append((len(self._data) // QUAD_SIZE, entry.layer if entry else None))
@@ -75,7 +75,7 @@ class Painter:
             self._notes,
         )  # fmt: skip
 
-    def forget_holds(self, entry: Entry) -> None:
+    def forget_holds(self, entry: LayerState) -> None:
         entry.token = object()
         if self.entry is entry:
             self.token = entry.token

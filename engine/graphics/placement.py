@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import IDENTITY, SMOOTH, TURNED, Matrix
+from engine.graphics.display_list import IDENTITY, ROTATED, SMOOTH, Matrix
 
 Numbers = Any  # a number, or an array of them
 
@@ -105,7 +105,7 @@ def locate(
     upright = ((across_y == 0) & (down_x == 0)) | ((across_x == 0) & (down_y == 0))
 
     # Texels to a pixel. In a turned source, u runs up the picture and v across it.
-    turned = (flags & TURNED) // TURNED
+    turned = (flags & ROTATED) // ROTATED
     plain = 1 - turned
     u_x, u_y = (
         (plain * down_y + turned * across_y) * columns / area,

@@ -11,7 +11,7 @@ import zlib
 from functools import lru_cache
 from struct import Struct
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.graphics.display_list import MAX_COORDINATE, QUAD
 
 HEAD = Struct("<3f")
@@ -63,7 +63,7 @@ def both_finite(first: float, second: float) -> bool:
 def require_finite(what: str, **numbers: float) -> None:
     for name, number in numbers.items():
         if not both_finite(number, 0):
-            raise BadValueError(
+            raise InvalidValueError(
                 f"Cannot draw {what}: its {name} is {number!r}. It must be a number within ±{MAX_COORDINATE:,.0f}; "
                 "look at the code that works it out."
             )

@@ -15,11 +15,11 @@ from engine.assets.bitmap_font import BitmapFont
 from engine.assets.image import Frame, Image
 from engine.assets.library import Library
 from engine.assets.loading import load_image
-from engine.errors import BadUseError, BadValueError, choose
+from engine.errors import InvalidValueError, UsageError, choose
 from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
 from engine.graphics import matrix
 from engine.graphics.color import RGBA, Color, rgba
-from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, SMOOTH, SOLID, TURNED
+from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, ROTATED, SMOOTH, SOLID
 from engine.graphics.quads import TAIL, OwnDrawing, both_finite, digest, require_finite
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def find_frame(picture: Picture, premultiplied: bool = False) -> Frame:
     elif isinstance(picture, (Image, Frame)):
         frame = picture if isinstance(picture, Frame) else Frame.whole(picture)
     else:
-        raise BadUseError(f'A sprite needs the name of an image, such as Sprite("ship"), not {picture!r}.')
+        raise UsageError(f'A sprite needs the name of an image, such as Sprite("ship"), not {picture!r}.')
     if runtime := context.running.get():
         runtime.host.textures.admit(frame.image)
         if runtime.current and runtime.current.adding:
@@ -80,7 +80,7 @@ class _Look(Generic[T]):
 
 def _check_anchor(anchor: Anchor) -> None:
     if not both_finite(*anchor_fractions(anchor)):
-        raise BadValueError(
+        raise InvalidValueError(
             f'The anchor is {anchor!r}. It takes a name such as "top_left", or fractions such as (0.5, 1).'
         )
 
@@ -244,7 +244,7 @@ class Sprite:
         try:
             return rgba(self._color, self._alpha)
         except (TypeError, ValueError):
-            raise BadValueError(
+            raise InvalidValueError(
                 f"Cannot draw {self!r}: its alpha is {self._alpha!r}. It must be a number from 0 to 1."
             ) from None
 
@@ -280,9 +280,9 @@ class Sprite:
         """Pack the tail and charge the texture. Returns whether there is anything to draw."""
         if not hasattr(self, "_frame"):
             name = type(self).__name__
-            raise BadUseError(f'This {name} has no image. Begin {name}.__init__ with super().__init__("image_name").')
+            raise UsageError(f'This {name} has no image. Begin {name}.__init__ with super().__init__("image_name").')
         if not isinstance(self._frame, Frame):
-            raise BadUseError(f"A sprite keeps its picture in _frame. Give {type(self).__name__}._frame another name.")
+            raise UsageError(f"A sprite keeps its picture in _frame. Give {type(self).__name__}._frame another name.")
         if self._draws_itself:
             raise OwnDrawing
         if not self._visible:
@@ -290,7 +290,7 @@ class Sprite:
         if self._fullscreen:
             self._fill(painter.viewport)
         frame, box, (across, down), catalog = self._frame, self._box(), self._scales(), painter.catalog
-        flags = FIRST | SMOOTH * bool(self._smooth) | TURNED * frame.rotated | ADDITIVE * (self._blend == "additive")
+        flags = FIRST | SMOOTH * bool(self._smooth) | ROTATED * frame.rotated | ADDITIVE * (self._blend == "additive")
         if not painter.hold(frame.image):
             flags |= SOLID
         source = (frame.height, frame.width) if frame.rotated else (frame.width, frame.height)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import context
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, Vec, xy
 from engine.graphics.display_list import FIRST, QUAD
 from engine.graphics.quads import WHOLE
@@ -41,9 +41,9 @@ class TileMap:
         premultiplied: bool = False,
     ) -> None:
         if not isinstance(tiles, Mapping):
-            raise BadUseError(f'A tile map needs each key\'s picture, such as {{"#": "wall"}}, not {tiles!r}.')
+            raise UsageError(f'A tile map needs each key\'s picture, such as {{"#": "wall"}}, not {tiles!r}.')
         if size is not None and not (isinstance(size, Real) and 0 < size < math.inf):
-            raise BadValueError(f"The tile size is {size!r}. It takes a cell's side in points, above 0.")
+            raise InvalidValueError(f"The tile size is {size!r}. It takes a cell's side in points, above 0.")
         if isinstance(rows, str):
             rows = textwrap.dedent(rows.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").split("\n")
         self._keys: list[Any] = list(dict.fromkeys([None, *tiles]))
@@ -54,7 +54,7 @@ class TileMap:
             if picture is not None
         }
         if not self._sprites:
-            raise BadValueError('A tile map needs at least one picture, such as {"#": "wall"}.')
+            raise InvalidValueError('A tile map needs at least one picture, such as {"#": "wall"}.')
         first = next(iter(self._sprites.values()))
         self.tile_size = Vec(size, size) if size else Vec(first.width, first.height)
         if size:
@@ -99,7 +99,7 @@ class TileMap:
     def __setitem__(self, cell: tuple[int, int], key: Hashable) -> None:
         column, row = _whole(cell)
         if not self._holds(column, row):
-            raise BadValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
+            raise InvalidValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
         self._grid[row, column] = self._index(key, column, row)
         self._drawn_for, self._content = None, ""
 
@@ -142,7 +142,7 @@ class TileMap:
 
     def _index(self, key: Hashable, column: int, row: int) -> int:
         if key not in self._indices:
-            raise BadValueError(
+            raise InvalidValueError(
                 f"The map has {key!r} at column {column}, row {row}, but its tiles do not. "
                 f"Add {key!r}: 'picture' to them, or {key!r}: None for an empty cell."
             )
@@ -154,7 +154,7 @@ def _whole(cell: tuple[int, int]) -> tuple[int, int]:
         column, row = cell
         return operator.index(column), operator.index(row)
     except (TypeError, ValueError):
-        raise BadUseError(
+        raise UsageError(
             f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
         ) from None
 

@@ -8,8 +8,8 @@ from engine.geometry import Rect, Vec
 from engine.graphics import matrix
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
     from engine.graphics.display_list import Matrix
+    from engine.layer_state import LayerState
 
 
 class Control:
@@ -30,7 +30,7 @@ class Control:
 
 class PlacedControl(NamedTuple):
     control: Control
-    entry: Entry
+    entry: LayerState
     area: Rect  # where a finger may land, in the control's own coordinates
     matrix: Matrix
     visible: Rect

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.events import GESTURE, HANDLERS
 from engine.geometry import Vec
 from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
@@ -12,8 +12,8 @@ from engine.input.touch import LONG_PRESS_FRAMES, Finger, Touch
 
 if TYPE_CHECKING:
     from engine.assets.library import Library
-    from engine.entry import Entry
     from engine.input.strokes import StrokeRecognizer
+    from engine.layer_state import LayerState
 
 # UIKit's thresholds, in points, degrees and frames.
 LONG_PRESS_DISTANCE = 10
@@ -30,14 +30,14 @@ TOGETHER_FRAMES = 9  # fingers that land this close in time make one gesture; a 
 GESTURE_HANDLERS = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE}
 
 
-def tracker_for(entry: Entry, library: Library) -> GestureTracker | None:
+def tracker_for(entry: LayerState, library: Library) -> GestureTracker | None:
     return GestureTracker(entry, library) if GESTURE_HANDLERS & entry.handlers.keys() else None
 
 
 class GestureTracker:
     """Each method's `kept` holds the handlers whose event a higher layer has kept."""
 
-    def __init__(self, entry: Entry, library: Library) -> None:
+    def __init__(self, entry: LayerState, library: Library) -> None:
         self._entry = entry
         self._library = library
         self.fingers: list[Finger] = []
@@ -171,7 +171,7 @@ class GestureTracker:
         layer = self._entry.layer
         templates = layer.stroke_templates
         if isinstance(templates, tuple) and not templates:
-            raise BadUseError(
+            raise UsageError(
                 f"{type(layer).__name__} has on_stroke but no shapes to look for. "
                 'Add them to the class: stroke_templates = ["circle", "triangle"].'
             )

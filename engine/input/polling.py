@@ -50,7 +50,7 @@ def poll(runtime: Runtime) -> None:
         router.lifted = []
     if not runtime.host.active:
         return
-    for entry in runtime.stack._reach[TOUCH]:
+    for entry in runtime.stack._receivers[TOUCH]:
         if "on_input" not in entry.handlers:
             continue
         released = [finger for finger in lifted if entry in finger.owners]
@@ -65,4 +65,4 @@ def poll(runtime: Runtime) -> None:
             break
         if entry.exiting or entry not in runtime.stack._planned:  # a press that closed a layer is spent
             lifted = [finger for finger in lifted if finger not in released]
-    runtime.settle()
+    runtime.apply_pending()

@@ -9,7 +9,7 @@ from engine.geometry import Vec
 from engine.input.touch import DOUBLE_TAP_FRAMES, LONG_PRESS_FRAMES, TAP_DISTANCE, Finger, Touch
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
+    from engine.layer_state import LayerState
     from engine.runtime import Runtime
 
 
@@ -30,16 +30,16 @@ class TouchRouter:
         finger = self.fingers[id] = Finger(id, point, raw, frame, previous)
         touch = finger.touch(frame)
         for entry in self._runtime.stack._entries[::-1]:
-            if entry.gets & TOUCH and self._offer_to_controls(entry, finger):
+            if entry.event_mask & TOUCH and self._offer_to_controls(entry, finger):
                 break
-            if entry.gets & GESTURE and entry.gestures:
+            if entry.event_mask & GESTURE and entry.gestures:
                 finger.watchers.append(entry)
                 entry.gestures.add(finger)
-            if entry.gets & TOUCH:
+            if entry.event_mask & TOUCH:
                 finger.owners.append(entry)
                 if entry.call("on_touch_began", touch):
                     break
-        self._runtime.settle()
+        self._runtime.apply_pending()
 
     def moved(self, id: int, point: Vec, raw: Vec) -> None:
         finger = self.fingers[id]
@@ -48,7 +48,7 @@ class TouchRouter:
         if finger.control:
             finger.control.control._drag(finger.control.local(point))
         self._tell_owners(finger, "on_touch_moved", finger.touch(self._runtime.host.frame, delta))
-        self._runtime.settle()
+        self._runtime.apply_pending()
 
     def ended(self, id: int) -> None:
         self._catch_up()
@@ -65,7 +65,7 @@ class TouchRouter:
         if finger.point.distance_to(finger.start) <= TAP_DISTANCE:
             self._click(finger, touch)
         self.lifted.append(finger)
-        self._runtime.settle()
+        self._runtime.apply_pending()
         for index, entry in enumerate(finger.owners):
             if not entry.on_stack or entry.exiting:  # a press that closed a layer is spent
                 del finger.owners[index:]
@@ -77,26 +77,26 @@ class TouchRouter:
             self._withdraw(finger, list(finger.owners), list(finger.watchers))
             self._release_control(finger, None)
             del self.fingers[id]
-        self._runtime.settle()
+        self._runtime.apply_pending()
 
     def cut_off(self) -> None:
         """Cancel each finger in the layers that it no longer reaches."""
         for finger in self.fingers.values():
             self._withdraw(
                 finger,
-                [entry for entry in finger.owners if not entry.gets & TOUCH],
-                [entry for entry in finger.watchers if not entry.gets & GESTURE],
+                [entry for entry in finger.owners if not entry.event_mask & TOUCH],
+                [entry for entry in finger.watchers if not entry.event_mask & GESTURE],
             )
-            if finger.control and not finger.control.entry.gets & TOUCH:
+            if finger.control and not finger.control.entry.event_mask & TOUCH:
                 self._release_control(finger, None)
 
     def recognise(self) -> None:
         """Look for gestures. Waiting until every finger has moved keeps a pinch from reading as a pan."""
         kept: set[str] = set()
-        for entry in self._runtime.stack._reach[GESTURE]:
+        for entry in self._runtime.stack._receivers[GESTURE]:
             if entry.gestures and entry.gestures.fingers:
                 entry.gestures.update(self._runtime.host.frame, kept)
-        self._runtime.settle()
+        self._runtime.apply_pending()
 
     def _catch_up(self) -> None:
         if self.fingers:
@@ -127,7 +127,7 @@ class TouchRouter:
                 self._release_control(finger, None)
                 return
 
-    def _withdraw(self, finger: Finger, owners: list[Entry], watchers: list[Entry]) -> None:
+    def _withdraw(self, finger: Finger, owners: list[LayerState], watchers: list[LayerState]) -> None:
         for entry in watchers:
             finger.watchers.remove(entry)
             assert entry.gestures
@@ -136,7 +136,7 @@ class TouchRouter:
             finger.owners.remove(entry)
             entry.call("on_touch_cancelled", finger.touch(self._runtime.host.frame))
 
-    def _offer_to_controls(self, entry: Entry, finger: Finger) -> bool:
+    def _offer_to_controls(self, entry: LayerState, finger: Finger) -> bool:
         placed = next((placed for placed in reversed(entry.controls) if placed.wants(finger.point)), None)
         if placed and placed.control._finger is None:
             finger.control, placed.control._finger = placed, finger.id

@@ -11,7 +11,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from engine.errors import AssetError, did_you_mean
-from engine.files import PathLike, decode_text, write_whole
+from engine.files import PathLike, atomic_write, decode_text
 from engine.input.stroke_paths import Points, as_path, outline_of, template_outline
 from engine.input.stroke_shapes import Stroke
 
@@ -50,7 +50,7 @@ def save_stroke(path: PathLike, name: str, points: Points) -> None:
         after = []
     if len(after) != len(before.examples) + 1 or any(example not in after for example in before.examples):
         raise AssetError(f"Cannot add to {path} without disturbing its layout, so it is unchanged. Use another file.")
-    write_whole(path, text.encode())
+    atomic_write(path, text.encode())
 
 
 def _read(path: PathLike) -> str:
@@ -70,7 +70,7 @@ class _Document:
         fields = self._fields(self._compose(), "version", "strokes")
         version = fields["version"]
         if version.value not in (f"{VERSION}", f"{VERSION}.0"):
-            raise self._error(version, f"this pocketsim reads `version: {VERSION}` only. Upgrade it, or mend that line")
+            raise self._error(version, f"this pocketsim reads `version: {VERSION}` only. Upgrade it, or fix that line")
         self._list = fields["strokes"]
         if not isinstance(self._list, SequenceNode) and self._list.value != "":
             raise self._error(self._list, "`strokes` must be a list, in which each example begins with `- name:`")
@@ -99,8 +99,8 @@ class _Document:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            mend = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
-            raise AssetError(f"{self._path}, line {line}: this is not valid YAML ({error.problem}).{mend}") from None
+            fix = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+            raise AssetError(f"{self._path}, line {line}: this is not valid YAML ({error.problem}).{fix}") from None
         except (yaml.YAMLError, RecursionError, ValueError):
             root = None
         if root is None:

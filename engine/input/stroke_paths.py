@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 
 Points = Iterable[Any]  # of (x, y), (x, y, t), or objects with .x and .y
 
@@ -38,11 +38,11 @@ def as_path(points: Points) -> np.ndarray:
         if pairs.ndim > 2:
             raise TypeError
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
-        raise BadValueError(
+        raise InvalidValueError(
             f"A stroke is a list of points, such as [(0, 0), (40, 90), (80, 0)], not {reprlib.repr(points)}."
         ) from None
     if not (np.abs(pairs) < 1e100).all():
-        raise BadValueError("A stroke's coordinates must be finite numbers. Leave out the points that are not.")
+        raise InvalidValueError("A stroke's coordinates must be finite numbers. Leave out the points that are not.")
     return pairs.reshape(-1).view(complex)
 
 
@@ -86,10 +86,10 @@ def lost_detail(path: np.ndarray) -> float:
 def template_outline(name: str, path: np.ndarray) -> np.ndarray:
     """The outline of an example, which must have a name and a length."""
     if not (isinstance(name, str) and name.strip()):
-        raise BadValueError(f"A stroke's name must be some text, such as 'bolt', not {reprlib.repr(name)}.")
+        raise InvalidValueError(f"A stroke's name must be some text, such as 'bolt', not {reprlib.repr(name)}.")
     outline = outline_of(path)
     if outline is None:
-        raise BadValueError(f"The example of {name!r} is a dot. A stroke needs at least two different points.")
+        raise InvalidValueError(f"The example of {name!r} is a dot. A stroke needs at least two different points.")
     return outline
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.errors import BadUseError, BadValueError, did_you_mean
+from engine.errors import InvalidValueError, UsageError, did_you_mean
 from engine.files import PathLike
 from engine.input.stroke_files import load_strokes, save_stroke
 from engine.input.stroke_paths import Outlines, Points, as_path, lost_detail, outline_of, template_outline
@@ -47,7 +47,9 @@ class StrokeRecognizer:
 
     def __init__(self, min_score: float = DEFAULT_MIN_SCORE, ignore_rotation: bool = False) -> None:
         if not (isinstance(min_score, int | float | np.number) and 0 <= min_score <= 1):
-            raise BadValueError(f"min_score runs from 0 (accept any stroke) to 1 (exact copies), not {min_score!r}.")
+            raise InvalidValueError(
+                f"min_score runs from 0 (accept any stroke) to 1 (exact copies), not {min_score!r}."
+            )
         self.min_score: float = float(min_score)
         self.ignore_rotation: bool = ignore_rotation
         self._names: list[str] = []
@@ -110,7 +112,7 @@ def recognizer_for(templates: Any, find_file: Callable[[str], Path]) -> StrokeRe
         elif isinstance(item, str):
             recognizer.add(item)
         else:
-            raise BadUseError(
+            raise UsageError(
                 f"stroke_templates cannot hold {reprlib.repr(item)}. List built-in shapes and stroke files, as in "
                 "['circle', 'spells.yaml'], or give names with points, as in {'roof': [(0, 1), (1, 0), (2, 1)]}."
             )
@@ -121,7 +123,7 @@ def _built_in(name: str) -> list[Any]:
     if isinstance(name, str) and name in STROKE_SHAPES:
         return STROKE_SHAPES[name]
     hint = " Did you mean 'rectangle'?" if name in ("square", "box") else did_you_mean(name, STROKE_SHAPES)
-    raise BadValueError(
+    raise InvalidValueError(
         f"There is no built-in stroke shape {name!r}.{hint} The shapes are {', '.join(STROKE_SHAPES)}. "
         "For one of your own, give its points, or the name of a stroke file with its .yaml."
     )

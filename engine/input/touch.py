@@ -9,8 +9,8 @@ from engine.events import DT
 from engine.geometry import Vec
 
 if TYPE_CHECKING:
-    from engine.entry import Entry
     from engine.input.controls import PlacedControl
+    from engine.layer_state import LayerState
 
 # UIKit's thresholds, in points and frames.
 TAP_DISTANCE = 45
@@ -47,9 +47,9 @@ class Finger:
         self.path = [point]
         self.tap_count: int = previous_tap.tap_count + 1 if previous_tap else 1
         self.previous_tap_serial: tuple[int, int] | None = previous_tap.serial if previous_tap else None
-        self.owners: list[Entry] = []  # the layers that saw it begin and still hear of it, top first
-        self.watchers: list[Entry] = []  # the layers that look for gestures in it
-        self.taken_by: list[Entry] = []  # the layers for which it became a gesture, and so is no click
+        self.owners: list[LayerState] = []  # the layers that saw it begin and still hear of it, top first
+        self.watchers: list[LayerState] = []  # the layers that look for gestures in it
+        self.taken_by: list[LayerState] = []  # the layers for which it became a gesture, and so is no click
         self.control: PlacedControl | None = None
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from engine import context
-from engine.errors import BadUseError
+from engine.errors import UsageError
 from engine.geometry import Rect, as_rect
 from engine.ui.button import FINGER, MARGIN, Button
 
@@ -34,7 +34,7 @@ class Menu:
         **style: Any,
     ) -> None:
         if not isinstance(items, Mapping):
-            raise BadUseError(f'A menu takes labels and their actions, such as {{"Play": self.play}}, not {items!r}.')
+            raise UsageError(f'A menu takes labels and their actions, such as {{"Play": self.play}}, not {items!r}.')
         self.title, self.rect = title, rect
         self.buttons = {text: Button(text, action, **style) for text, action in items.items()}
         self._serial = context.next_serial()

@@ -22,7 +22,7 @@ def codegen(
     force: options.Force = False,
 ) -> None:
     """Turn a recording into a pytest file."""
-    from engine.errors import BadValueError
+    from engine.errors import InvalidValueError
     from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.codegen import generate_test
@@ -33,7 +33,7 @@ def codegen(
     if output and (output.is_dir() or not output.suffix):
         path = output / path_for_test(file).name
     if path.suffix != ".py":
-        raise BadValueError(f"Cannot write a test as {path}. End its name with .py.")
+        raise InvalidValueError(f"Cannot write a test as {path}. End its name with .py.")
     if not force:
         refuse_to_overwrite(path, "pass --force")
     with progress_bar("Trying short forms") as bar:
@@ -43,9 +43,7 @@ def codegen(
     exact = f", {made.exact} of them as exact moves" if made.exact else ""
     print(f"Wrote {path}: {made.actions} action{'s' * (made.actions != 1)}{exact}.")
     if made.crash:
-        print(
-            f"The recording ends in a crash. The test meets the same one, and fails until it is mended:\n{made.crash}"
-        )
+        print(f"The recording ends in a crash. The test meets the same one, and fails until it is fixed:\n{made.crash}")
     else:
         print("The test was run: it passes, and ends as the recording does.")
         if not made.sees_changes:

@@ -58,7 +58,7 @@ def _cores() -> int:
 
 def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
     """The recording and the test. In a folder they take the first name that is free."""
-    from engine.errors import BadValueError
+    from engine.errors import InvalidValueError
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.source import path_for_test
 
@@ -73,7 +73,7 @@ def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
         files = next(pair for pair in pairs if force or not any(map(os.path.lexists, pair)))
     nearest = next(folder for folder in files[0].absolute().parents if os.path.exists(folder))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise BadValueError(f"Cannot write in {nearest}: it is not a folder open to you. Choose another with -o.")
+        raise InvalidValueError(f"Cannot write in {nearest}: it is not a folder open to you. Choose another with -o.")
     return files
 
 

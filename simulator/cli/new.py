@@ -35,7 +35,7 @@ def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name i
 
 
 def _checked_folder(name: str) -> Path:
-    from engine.errors import BadValueError
+    from engine.errors import InvalidValueError
 
     folder = Path(os.path.abspath(os.path.expanduser(name)))
     if not name.strip() or not folder.name:
@@ -50,7 +50,9 @@ def _checked_folder(name: str) -> Path:
         problem = "it names the game's folder, not a Python file"
     else:
         return folder
-    raise BadValueError(f"A game cannot be called {name!r}: {problem}. Choose a name such as: pocketsim new my_game")
+    raise InvalidValueError(
+        f"A game cannot be called {name!r}: {problem}. Choose a name such as: pocketsim new my_game"
+    )
 
 
 def _files(title: str) -> dict[str, bytes]:

@@ -57,13 +57,13 @@ def replay(
 
 
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
-    from engine.errors import BadValueError
+    from engine.errors import InvalidValueError
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.video import check_video_path
 
     check_video_path(video)
     if frames is not None:
-        raise BadValueError("--video shows a whole recording. Leave out --frames.")
+        raise InvalidValueError("--video shows a whole recording. Leave out --frames.")
     if not force:
         refuse_to_overwrite(video, "pass --force")
 
@@ -75,7 +75,7 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
         try:
             _write_video(playback, video) if video else playback.advance(frames)
             if screenshot:
-                playback.session.look()
+                playback.session.current_frame()
         finally:
             print(playback.summary(), flush=True)  # before any error, whose frame it gives
             # The frame that diverged, or the last before a crash, is the one worth seeing.

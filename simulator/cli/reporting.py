@@ -30,8 +30,8 @@ def reporting() -> Iterator[None]:
     except SystemExit as error:
         if not (where := _game_line(error)):
             raise
-        mend = "A game ends when its stack is empty, so write self.stack -= self."
-        print(f"error: The game called sys.exit, which an app on the phone may not. {mend}\n{where}", file=sys.stderr)
+        fix = "A game ends when its stack is empty, so write self.stack -= self."
+        print(f"error: The game called sys.exit, which an app on the phone may not. {fix}\n{where}", file=sys.stderr)
         sys.exit(1)
     finally:
         warnings.formatwarning = python_format

@@ -96,7 +96,7 @@ def _run_headless(session: Session, frames: int, screenshot: Path | None, record
                 session.recorder.stream_to(record)
             sim.step(frames)
             if screenshot:
-                session.look()
+                session.current_frame()
         except Exception as error:
             from simulator.driver.report import exit_code
             from simulator.window.keepsakes import report_crash

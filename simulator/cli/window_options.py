@@ -42,6 +42,6 @@ def refuse_without_window(**given: object) -> None:
 
 
 def _refuse(message: str) -> NoReturn:
-    from engine.errors import BadValueError  # not at the top, since `pocketsim --help` has no need of the engine
+    from engine.errors import InvalidValueError  # not at the top, since `pocketsim --help` has no need of the engine
 
-    raise BadValueError(message)
+    raise InvalidValueError(message)

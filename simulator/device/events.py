@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
-from engine.errors import BadValueError, choose, did_you_mean
+from engine.errors import InvalidValueError, choose, did_you_mean
 from engine.input.sensors import SENSORS
 from engine.orientation import one_orientation
 
@@ -45,20 +45,20 @@ def make_event(kind: object, data: Mapping[str, Any]) -> HardwareEvent:
     kind = choose("event", kind, FIELDS)
     wanted = FIELDS[kind]
     if missing := [name for name in wanted if name not in data]:
-        raise BadValueError(f"The event {kind!r} needs {', '.join(missing)}.")
+        raise InvalidValueError(f"The event {kind!r} needs {', '.join(missing)}.")
     values = {name: _plain(kind, name, data[name], expected) for name, expected in wanted.items()}
     optional = SENSORS[choose("sensor", values["sensor"], SENSORS)].fields if kind == "sense" else {}
     for name in [name for name in data if name not in wanted]:
         if name not in optional:
             known = list(optional or wanted)
-            raise BadValueError(
+            raise InvalidValueError(
                 f"{values.get('sensor', kind)!r} has no {name!r}.{did_you_mean(name, known)} "
                 f"It takes {', '.join(known) or 'nothing'}."
             )
         low, high, default = optional[name]
         value = _plain(kind, name, int(data[name]) if isinstance(data[name], bool) else data[name], float)
         if not low <= value <= high:
-            raise BadValueError(f"{name} is {value!r}; the {values['sensor']} reads from {low:g} to {high:g}.")
+            raise InvalidValueError(f"{name} is {value!r}; the {values['sensor']} reads from {low:g} to {high:g}.")
         values[name] = bool(value) if isinstance(default, bool) else value
     if kind == "rotate":
         values["orientation"] = one_orientation(values["orientation"], flat=True)
@@ -76,4 +76,4 @@ def _plain(kind: str, name: str, value: Any, expected: type) -> Any:
         if expected is float:
             return number
     takes = {str: "text", int: "a whole number", float: "a finite number"}[expected]
-    raise BadValueError(f"In the event {kind!r}, {name} is {value!r:.40}. It takes {takes}.")
+    raise InvalidValueError(f"In the event {kind!r}, {name} is {value!r:.40}. It takes {takes}.")

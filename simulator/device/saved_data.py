@@ -12,7 +12,7 @@ from typing import Any
 
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.events import FRAME_RATE
-from engine.files import PathLike, decode_text, write_whole
+from engine.files import PathLike, atomic_write, decode_text
 from engine.storage import Storage
 
 FORMAT, VERSION = "pocketsim-storage", 1
@@ -49,7 +49,7 @@ class SavedData:
         if self.path and values != self._written:
             document = {"format": FORMAT, "version": VERSION, "values": json.loads(values)}
             try:
-                write_whole(self.path, json.dumps(document, indent=1).encode() + b"\n")
+                atomic_write(self.path, json.dumps(document, indent=1).encode() + b"\n")
             except PocketsimError as error:
                 _warn(f"{error} The game goes on, but its progress is not saved.")
             self._written = values

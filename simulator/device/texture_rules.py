@@ -13,7 +13,7 @@ _PVRTC_SMALLEST = {"pvrtc4": (8, 8), "pvrtc2": (16, 8)}  # two blocks each way
 
 class Breach(NamedTuple):
     rule: str  # "size", "power_of_two" or "square"
-    message: str  # names the thing, the rule and the mend
+    message: str  # names the thing, the rule and the fix
 
 
 def next_power_of_two(side: int) -> int:
@@ -58,17 +58,17 @@ def breaches(image: Image, profile: Profile, name: str | None = None) -> list[Br
         )
         return [Breach("size", message)]
     if image.container == "pvr" and padded != (image.width, image.height):
-        mend = f"Pad it to {padded[0]}×{padded[1]}, or run `pocketsim pack`"
+        fix = f"Pad it to {padded[0]}×{padded[1]}, or run `pocketsim pack`"
         if profile.npot_textures == "none":
             rule = f"a PVR is uploaded as it is, and the {profile.name} needs each side to be a power of two"
-            found.append(Breach("power_of_two", f"{what}; {rule}. {mend}."))
+            found.append(Breach("power_of_two", f"{what}; {rule}. {fix}."))
         elif profile.npot_textures == "limited" and image.mip_levels > 1:
             rule = f"the {profile.name} allows mipmaps only when each side is a power of two"
-            found.append(Breach("power_of_two", f"{what}; {rule}. {mend}, or leave the mipmaps out."))
+            found.append(Breach("power_of_two", f"{what}; {rule}. {fix}, or leave the mipmaps out."))
     if image.format in _PVRTC_SMALLEST and profile.pvrtc_square and image.width != image.height:
         side = max(padded)
-        mend = f"Pad it to {side}×{side}, or run `pocketsim pack --format {image.format.removesuffix('4')}`."
-        found.append(Breach("square", f"{what}; the {profile.name} needs PVRTC to be square. {mend}"))
+        fix = f"Pad it to {side}×{side}, or run `pocketsim pack --format {image.format.removesuffix('4')}`."
+        found.append(Breach("square", f"{what}; the {profile.name} needs PVRTC to be square. {fix}"))
     return found
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from engine.assets.masks import SOLID_FROM
 from engine.geometry import Rect, Vec
 from engine.graphics import matrix
-from engine.graphics.display_list import FIRST, SOLID, TURNED, DisplayList, Label, Matrix
+from engine.graphics.display_list import FIRST, ROTATED, SOLID, DisplayList, Label, Matrix
 from engine.layer import Layer
 
 
@@ -79,7 +79,7 @@ def _solid_finder(frame: DisplayList, index: int, placement: Matrix) -> Callable
             return None
         x, y, width, height = quad["source"].tolist()
         solid = frame.textures[quad["texture"]].texels[y : y + height, x : x + width, 3] >= SOLID_FROM
-        solid = np.rot90(solid) if quad["flags"] & TURNED else solid
+        solid = np.rot90(solid) if quad["flags"] & ROTATED else solid
         height, width = solid.shape
         if not solid.any() or solid[height // 2, width // 2]:
             return None

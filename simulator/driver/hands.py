@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, Vec, xy
 from simulator.device.events import make_event
 from simulator.driver import queries
@@ -28,7 +28,7 @@ class Finger:
         x, y = self._checked(x, y)
         area = device.panel.rect if raw else device.viewport
         if area.clamp((x, y)) != (x, y):
-            raise BadValueError(
+            raise InvalidValueError(
                 f"({x:g}, {y:g}) is off the screen, which is {area.width}×{area.height} "
                 f"{'as a raw panel' if raw else f'in {device.orientation}'}. A finger must come down on it."
             )
@@ -53,7 +53,7 @@ class Finger:
 
     def _require_down(self) -> None:
         if not self._down:
-            raise BadUseError("This finger has lifted already. Start another with sim.touch_down(x, y).")
+            raise UsageError("This finger has lifted already. Start another with sim.touch_down(x, y).")
 
     @staticmethod
     def _checked(x: object, y: object) -> tuple[float, float]:
@@ -96,12 +96,12 @@ class Hands:
     def pinch(self, center: Place, scale: float = 2, *, degrees: float = 0, seconds: float = 0.3) -> None:
         """Two fingers about `center`, whose spacing changes by `scale` while they turn by `degrees`."""
         if not 0 < scale < math.inf:
-            raise BadValueError(f"The scale is {scale!r}. It takes a factor above 0: 2 spreads, 0.5 squeezes.")
+            raise InvalidValueError(f"The scale is {scale!r}. It takes a factor above 0: 2 spreads, 0.5 squeezes.")
         middle, viewport = Vec(*self._point(center)), self._session.device.viewport
         across, down = min(middle.x, viewport.width - middle.x), min(middle.y, viewport.height - middle.y)
         room = (min(across, down) if degrees else max(across, down)) - 1
         if room < 8:
-            raise BadValueError(f"There is no room for two fingers about {tuple(middle)}. Move away from the edge.")
+            raise InvalidValueError(f"There is no room for two fingers about {tuple(middle)}. Move away from the edge.")
         radius = min(PINCH_RADIUS / min(scale, 1), room / max(scale, 1))
         frames = max(frames_in(seconds), math.ceil(abs(degrees) / 30))
         reaches = [
@@ -123,7 +123,7 @@ class Hands:
             points = stroke_shape(points, *Rect.around(viewport.center, side, side)[:3])
         path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]
         if not path:
-            raise BadValueError("A stroke needs at least one point.")
+            raise InvalidValueError("A stroke needs at least one point.")
         self._trace([path], raw)
 
     def _point(self, x: float | Place, y: float | None = None, timeout: float = TIMEOUT) -> tuple[float, float]:

@@ -53,8 +53,8 @@ def bundled_games() -> list[str]:
 def find_game(game: PathLike) -> GameFile:
     """A file, a folder, the name of a bundled game or a dotted module, in that order."""
     if not isinstance(game, (str, os.PathLike)):
-        mend = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
-        raise GameError(f"{game!r} is not a game. {mend}")
+        fix = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
+        raise GameError(f"{game!r} is not a game. {fix}")
     text, path = os.fspath(game), Path(os.path.expanduser(game))
     # A folder of other things, such as results, does not hide the bundled game of its name.
     if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or any(path.glob("*.py")))):
@@ -85,8 +85,8 @@ def _game_at(path: Path) -> GameFile:
             raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
         path = (found or usual)[0]
     elif path.suffix not in (".py", ".pyw", ""):
-        mend = "Use `pocketsim replay` for a recording." if path.suffix == ".jsonl" else "A game is a .py file."
-        raise GameError(f"{path} is not Python source. {mend}")
+        fix = "Use `pocketsim replay` for a recording." if path.suffix == ".jsonl" else "A game is a .py file."
+        raise GameError(f"{path} is not Python source. {fix}")
     named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
     is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")
     return GameFile(path, path.parent.name if named_by_folder else path.stem, is_bundled)

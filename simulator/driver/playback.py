@@ -162,12 +162,12 @@ class Playback:
 
     def _recorded_game(self) -> Path:
         game, path = self.recording.header.game, self.recording.path
-        mend = "Point to the game with --game, or game= in Python."
+        fix = "Point to the game with --game, or game= in Python."
         if game is None:
-            raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {mend}")
+            raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")
         place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
         if isinstance(place, str) or not os.path.exists(place):
-            raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {mend}")
+            raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
         return place
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from engine.errors import BadUseError, BadValueError, PocketsimError, did_you_mean
+from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
 from engine.graphics.display_list import Label
 from engine.layer import Layer
@@ -27,13 +27,13 @@ class TargetError(PocketsimError, AssertionError):
 
 def frames_in(seconds: float) -> int:
     if isinstance(seconds, str) or not 0 <= seconds < math.inf:
-        raise BadValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
+        raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return max(1, round(seconds * FRAME_RATE))
 
 
 def matches(session: Session, target: Target) -> list[Drawn]:
     """Topmost first. Things named exactly so win over texts that hold `target` as whole words."""
-    frame = session.look()
+    frame = session.current_frame()
     if isinstance(target, re.Pattern):
         pattern = target
     else:
@@ -54,12 +54,12 @@ def obstacle(session: Session, thing: Drawn) -> str | None:
         return "the game is suspended; call sim.resume()"
     if not entry.on_stack or entry.exiting:
         return f"its layer, {name}, is leaving the stack"
-    if not entry.gets & TOUCH:
+    if not entry.event_mask & TOUCH:
         above = device.layers[[layer._pocketsim for layer in device.layers].index(entry) + 1 :]
         blocker = next(
             layer for layer in reversed(above) if layer.event_filter & TOUCH and not layer._pocketsim.exiting
         )
-        if not entry.gets & GESTURE or not entry.gestures:
+        if not entry.event_mask & GESTURE or not entry.gestures:
             return f"the layer {type(blocker).__name__} blocks touches from reaching its layer, {name}"
     if entry.transition < 1:
         return f"its screen, {name}, is in a transition"
@@ -91,7 +91,7 @@ def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any],
         return target() if callable(target) else None
 
     if not isinstance(target, (str, re.Pattern)) and not callable(target):
-        raise BadUseError(f"Cannot wait for {target!r}. Give a text, a name, or a function: lambda: sim.top.score > 0.")
+        raise UsageError(f"Cannot wait for {target!r}. Give a text, a name, or a function: lambda: sim.top.score > 0.")
     result = _wait(session, (lambda: not _is_there(present())) if gone else present, timeout)
     if not _is_there(result):
         problem = "was still there after" if gone else "did not appear within"
@@ -128,7 +128,7 @@ def _shown(target: object) -> str:
 
 
 def _miss(session: Session, target: object, problem: str) -> TargetError:
-    names = [thing.name for thing in drawn_things(session.look())]
+    names = [thing.name for thing in drawn_things(session.current_frame())]
     hint = did_you_mean(target, names) if isinstance(target, str) and target not in names else ""
     return TargetError(f"{_shown(target)} {problem}.{hint} {_situation(session)}")
 
@@ -137,7 +137,7 @@ def _situation(session: Session) -> str:
     device = session.device
     if not device.running:
         return f"The game ended at frame {device.frame}."
-    things = drawn_things(session.look())
+    things = drawn_things(session.current_frame())
     lines = [f"At frame {device.frame}:", f"  layers: {', '.join(device.layer_names)}"]
     for kind in ("text", "sprite"):
         counts = Counter(thing.name for thing in things if thing.kind == kind)

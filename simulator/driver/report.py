@@ -62,7 +62,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         text = summary
     else:
-        # With none of the game's frames the fault may be ours, and all of them help whoever mends it.
+        # With none of the game's frames the fault may be ours, and all of them help whoever fixes it.
         is_unexplained = not frames and not _hint(error)
         listed = traceback.extract_tb(error.__traceback__) if is_unexplained else frames
         text = "Traceback (most recent call last):\n" * bool(listed) + "".join(traceback.format_list(listed)) + summary

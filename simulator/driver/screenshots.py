@@ -15,7 +15,7 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from engine.assets.image import Pixels
-from engine.errors import BadValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError
 from simulator.driver.pictures import save_picture
 from simulator.driver.session import Session
 
@@ -44,12 +44,12 @@ def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: i
     from simulator.render.software import rasterise
 
     if not isinstance(tolerance, int) or not 0 <= tolerance < 255:
-        raise BadValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")
+        raise InvalidValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")
     if not isinstance(max_pixels, int) or max_pixels < 0:
-        raise BadValueError(f"max_pixels is {max_pixels!r}. It takes a count of pixels, from 0 up.")
+        raise InvalidValueError(f"max_pixels is {max_pixels!r}. It takes a count of pixels, from 0 up.")
     here = places.get() or _places_of_caller()
     reference = _reference(session, name, here.test_file)
-    actual = rasterise(session.look())
+    actual = rasterise(session.current_frame())
     try:
         expected = _read(reference)
     except ValueError as error:
@@ -82,7 +82,7 @@ def _reference(session: Session, name: str, test_file: Path) -> Path:
     if isinstance(name, (str, os.PathLike)) and os.fspath(name).lower().endswith(".png"):
         return test_file.parent / name
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .+-]{0,99}", name):
-        raise BadValueError(
+        raise InvalidValueError(
             f"A screenshot cannot be named {name!r}. Use up to 100 letters, digits, spaces and dashes, "
             "or give the path of a .png file."
         )

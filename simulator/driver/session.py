@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
 from engine.game import Game
 from engine.graphics.display_list import DisplayList
@@ -43,7 +43,7 @@ class Session:
         try:
             seed = operator.index(seed)
         except TypeError:
-            raise BadValueError(f"The seed is {seed!r}. It takes a whole number.") from None
+            raise InvalidValueError(f"The seed is {seed!r}. It takes a whole number.") from None
         profile, self.app = load_profile(device), InstalledGame(game, start)
         self.device = Device(
             profile, self.app, orientation=orientation, seed=seed, limits=limits, saved=SavedData(storage)
@@ -78,7 +78,7 @@ class Session:
 
     def send_event(self, event: HardwareEvent) -> None:
         if event.kind == "redraw":
-            self.look()
+            self.current_frame()
             return
         if event.kind == "down":
             self._next_finger = max(self._next_finger, event.data["finger"] + 1)
@@ -100,7 +100,7 @@ class Session:
                     raise
                 recorder.add_frame(device.display_list)
 
-    def look(self) -> DisplayList:
+    def current_frame(self) -> DisplayList:
         """The latest frame. Before the first step the game is asked to draw, and the recording notes that."""
         device = self.device
         if device.display_list is None:
@@ -137,7 +137,7 @@ class Session:
         """Give the game its own global generators. Wrapping many steps in this swaps them only once."""
         runtime = self.device.runtime
         if runtime and runtime.busy:
-            raise BadUseError("A simulator cannot be stepped from inside its own game's handlers.")
+            raise UsageError("A simulator cannot be stepped from inside its own game's handlers.")
         outermost, self._in_game = not self._in_game, True
         if outermost:
             self.device.randomness.swap()

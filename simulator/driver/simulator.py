@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
 from engine.game import Game
 from engine.geometry import Rect
@@ -80,7 +80,7 @@ class Simulator(Hands):
 
     def step(self, frames: int = 1) -> None:
         if not hasattr(frames, "__index__") or frames < 0:
-            raise BadValueError(f"Cannot step {frames!r} frames. Give a whole number, or use sim.wait(seconds).")
+            raise InvalidValueError(f"Cannot step {frames!r} frames. Give a whole number, or use sim.wait(seconds).")
         self._session.step(operator.index(frames))
 
     def wait(self, seconds: float) -> None:
@@ -150,13 +150,13 @@ class Simulator(Hands):
 
     def answer(self) -> None:
         if self._session.device.state != "call":
-            raise BadUseError("The phone is not ringing. Call sim.call() first.")
+            raise UsageError("The phone is not ringing. Call sim.call() first.")
         self._do("answer")
 
     def resume(self) -> None:
         """Unlock, decline the call, or bring the game back from the background."""
         if not self.running:
-            raise BadUseError("The game has ended, so it cannot resume. Start it again with sim.relaunch().")
+            raise UsageError("The game has ended, so it cannot resume. Start it again with sim.relaunch().")
         self._do("resume")
 
     def memory_warning(self) -> None:
@@ -214,7 +214,7 @@ class Simulator(Hands):
     @property
     def texts(self) -> list[str]:
         """The texts in view, in the order drawn."""
-        return [thing.name for thing in drawn_things(self._session.look(), lambda label: label.kind == "text")]
+        return [thing.name for thing in drawn_things(self._session.current_frame(), lambda label: label.kind == "text")]
 
     def find_all(self, target: Target) -> list[Drawn]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
@@ -249,7 +249,7 @@ class Simulator(Hands):
         """Height × width × 3, in device pixels, upright as the game sees it. With `path` it is also saved."""
         from simulator.render.software import rasterise
 
-        pixels = rasterise(self._session.look())
+        pixels = rasterise(self._session.current_frame())
         if path is not None:
             from simulator.driver.pictures import save_picture
 

@@ -16,7 +16,7 @@ from engine.assets import pvr
 from engine.assets.image import Pixels
 from engine.assets.pixel_formats import LAYOUTS, is_power_of_two, widened
 from engine.assets.wrappers import CCZ_HEADER
-from engine.errors import BadValueError, choose
+from engine.errors import InvalidValueError, choose
 from simulator.pipeline import pvrtc_encoder
 
 # Is told what is being done, and how much of it is done, from 0 to 1.
@@ -52,7 +52,7 @@ def pvr_bytes(name: str, pixels: Pixels, format: str, mipmaps: bool = False, pro
     """A texture with the legacy header, which every iPhone's tools read, in the wrapper that `name` ends with."""
     height, width = pixels.shape[:2]
     if format not in LAYOUTS and not (is_power_of_two(width) and is_power_of_two(height)):
-        raise BadValueError(
+        raise InvalidValueError(
             f"{name} would be {width}×{height}, but PVRTC's sides are powers of two. "
             "Resize the picture, or run `pocketsim pack --format pvrtc` on its folder, which pads it."
         )

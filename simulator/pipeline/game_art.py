@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from pathlib import Path
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.files import PathLike
 from simulator.driver.loader import GameError, find_game
 
@@ -25,9 +25,9 @@ def art_folder(game_or_folder: PathLike) -> Path:
         if named.value is not None:
             folder /= str(named.value)
             if not folder.is_dir():
-                raise BadValueError(f"{game.path} keeps its art in {folder}, which is not a folder. Make it.")
+                raise InvalidValueError(f"{game.path} keeps its art in {folder}, which is not a folder. Make it.")
     elif named is not None and not given.is_dir():
-        raise BadValueError(f"{game.path} works out its assets' folder as it runs. Give that folder instead.")
+        raise InvalidValueError(f"{game.path} works out its assets' folder as it runs. Give that folder instead.")
     return folder
 
 

@@ -18,7 +18,7 @@ from engine.assets.masks import mask_path
 from engine.assets.names import MASK_SUFFIX, PACKED, split_scale, split_suffix, with_scale
 from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
-from engine.files import PathLike, whole_file
+from engine.files import PathLike, atomic_open
 from simulator.device.profile import load_profile
 from simulator.pipeline.cutouts import compose
 from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
@@ -156,7 +156,7 @@ def _replace(old: set[Path], new: dict[Path, bytes]) -> None:
     # Every file is drafted before any takes its place, so a full disk leaves the earlier pack as it was.
     with ExitStack() as drafts:
         for path, data in reversed(new.items()):
-            file = drafts.enter_context(whole_file(path))
+            file = drafts.enter_context(atomic_open(path))
             file.write(data)
             file.flush()
     for path in old - set(new):

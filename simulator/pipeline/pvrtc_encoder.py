@@ -51,7 +51,7 @@ def encode(pixels: Pixels, bits: int, advance: Callable[[float], None] = lambda 
 def _choose_weights(
     cells: Cells, ends: Floats, target: Floats, colour_care: Floats, alpha_care: Floats, bits: int
 ) -> tuple[Words, Words]:
-    """Each block's modulation and mode. A pixel's error is steepness · (weight − ideal)², plus what no weight mends."""
+    """Each block's modulation and mode. A pixel's error is steepness · (weight − ideal)², plus what no weight fixes."""
     steepness, pull = np.full_like(target[0], 1e-6), np.zeros_like(target[0])
     for channel, care in enumerate((colour_care, colour_care, colour_care, alpha_care)):
         wanted = target[channel] - cells.enlarge(ends[0, channel])

@@ -111,9 +111,9 @@ def checks_text(frame: int, checks: str) -> str:
     return f'{{"frame":{frame},"checks":"{checks}"}}\n'
 
 
-def refuse_to_overwrite(path: Path, mend: str) -> None:
+def refuse_to_overwrite(path: Path, fix: str) -> None:
     if path.exists() and (path.is_dir() or path.stat().st_size):
-        raise RecordingError(f"{path} exists already. Choose another name, or {mend}.")
+        raise RecordingError(f"{path} exists already. Choose another name, or {fix}.")
 
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode

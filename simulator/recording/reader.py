@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
-from engine.errors import BadValueError, PocketsimError, PocketsimWarning, choose
+from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning, choose
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.orientation import one_orientation
@@ -59,10 +59,12 @@ class Recording:
             try:
                 line = self._line(values)
                 if line.frame < latest:
-                    raise BadValueError(f"Frames are out of order: {line.frame} comes after {latest}.")
+                    raise InvalidValueError(f"Frames are out of order: {line.frame} comes after {latest}.")
                 if isinstance(line, ChecksLine) and line.checks:
                     if line.start < checked:
-                        raise BadValueError(f"Frame {checked} has two checksums. Delete this line, or the one before.")
+                        raise InvalidValueError(
+                            f"Frame {checked} has two checksums. Delete this line, or the one before."
+                        )
                     checked = line.frame
             except PocketsimError as error:
                 raise error_at(self.path, number, error) from None
@@ -81,19 +83,19 @@ class Recording:
 
     def _header(self, values: dict[str, Any]) -> Header:
         if values.get("format") != FORMAT:
-            raise BadValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
+            raise InvalidValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
         if (version := values.get("version")) != VERSION:
             is_newer = isinstance(version, (int, float)) and version > VERSION
-            mend = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
-            raise BadValueError(
-                f"The recording's version is {version!r:.40}, and this pocketsim reads {VERSION}. {mend}"
+            fix = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
+            raise InvalidValueError(
+                f"The recording's version is {version!r:.40}, and this pocketsim reads {VERSION}. {fix}"
             )
         for key in values:
             choose("header key", key, _HEADER_KEYS)
         values = {key: _whole(value) for key, value in values.items() if value is not None}
         for key, (kinds, takes) in _HEADER_KINDS.items():
             if key in values and type(values[key]) not in kinds:
-                raise BadValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
+                raise InvalidValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
         game, orientation = values.get("game"), values.get("orientation")
         if game is not None and not values.get("bundled"):
             game = self.path.resolve().parent / game.replace("\\", "/")
@@ -115,16 +117,16 @@ class Recording:
         try:
             return load_profile(self.path.parent / device if device.endswith((".yaml", ".yml")) else device)
         except OSError as error:
-            raise BadValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
+            raise InvalidValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
 
     def _line(self, values: dict[str, Any]) -> EventLine | ChecksLine:
         if not "".join(values).islower():
             values = _folded(values)
         if "format" in values:
-            raise BadValueError("This is a second header. A file holds one recording: split it here.")
+            raise InvalidValueError("This is a second header. A file holds one recording: split it here.")
         frame = _whole(values.pop("frame", None))
         if type(frame) is not int or frame < 0:
-            raise BadValueError(f'Each line needs a "frame", a whole number from 0 up, not {frame!r:.40}.')
+            raise InvalidValueError(f'Each line needs a "frame", a whole number from 0 up, not {frame!r:.40}.')
         if "event" in values:
             kind = values.pop("event")
             line: EventLine | ChecksLine = EventLine(
@@ -137,15 +139,17 @@ class Recording:
         elif list(values) == ["checks"]:
             line = ChecksLine(frame, _checks(values["checks"], frame) if self.verifiable else "")
         else:
-            raise BadValueError('Beside its "frame", each line has either an "event" and its fields, or "checks".')
+            raise InvalidValueError('Beside its "frame", each line has either an "event" and its fields, or "checks".')
         if line.end > MAX_FRAME:
-            raise BadValueError(f"Frame {frame:,} is past the limit of {MAX_FRAME:,} frames, a day of play.")
+            raise InvalidValueError(f"Frame {frame:,} is past the limit of {MAX_FRAME:,} frames, a day of play.")
         return line
 
 
 def _checks(checks: object, frame: int) -> str:
     if not isinstance(checks, str) or not _CHECKS.fullmatch(checks.lower()) or len(checks) > DIGITS * frame:
-        raise BadValueError("The checks are damaged: they are four hex digits a frame. Delete the line to skip them.")
+        raise InvalidValueError(
+            "The checks are damaged: they are four hex digits a frame. Delete the line to skip them."
+        )
     return checks.lower()
 
 

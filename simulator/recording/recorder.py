@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.events import FRAME_RATE
-from engine.files import whole_file
+from engine.files import atomic_open
 from engine.graphics.display_list import DisplayList
 from simulator.device.events import HardwareEvent
 from simulator.recording.checksum import Checksums
@@ -69,7 +69,7 @@ class Recorder:
 
     def save(self, path: Path) -> None:
         """Write all that is recorded so far, over whatever is at `path`."""
-        with whole_file(path) as file:
+        with atomic_open(path) as file:
             self._copy_to(file, self.header(), path)
             file.write(self._last_line())
 
@@ -77,7 +77,7 @@ class Recorder:
         """Write all so far to `path`, and from now on each second as it passes."""
         self.stop_streaming()
         self._live_header = self.header()
-        with whole_file(path) as file:
+        with atomic_open(path) as file:
             self._copy_to(file, self._live_header, path)
         try:
             self._live = path.absolute().open("ab")

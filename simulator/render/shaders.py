@@ -1,10 +1,10 @@
 """The GLSL that draws a display list. It reads the packed quads as they are, and follows `placement`."""
 
-from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED
+from engine.graphics.display_list import ADDITIVE, QUAD, ROTATED, SMOOTH, SOLID
 from engine.graphics.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
 
 HEADER = f"""#version 330 core
-const uint SMOOTH = {SMOOTH}u, ADDITIVE = {ADDITIVE}u, SOLID = {SOLID}u, TURNED = {TURNED}u;
+const uint SMOOTH = {SMOOTH}u, ADDITIVE = {ADDITIVE}u, SOLID = {SOLID}u, ROTATED = {ROTATED}u;
 const int QUAD_WORDS = {QUAD.itemsize // 4};
 const float SUBPIXELS = {SUBPIXELS}.0, ONE_TO_ONE = {ONE_TO_ONE}, FAR = {FAR};
 const vec2 NUDGE = vec2({NUDGE_X}, {NUDGE_Y});
@@ -62,7 +62,7 @@ void main() {{
     color.rgb *= color.a;
     if ((flags & ADDITIVE) != 0u) color.a = 0.0;
 
-    bool turned = (flags & TURNED) != 0u;
+    bool turned = (flags & ROTATED) != 0u;
     mat2 to_texels = (turned ? mat2(0, source.w, -source.z, 0) : mat2(source.z, 0, 0, source.w)) * inverse(sides);
     steps = vec4(to_texels[0], to_texels[1]);
     origin = vec4(snap(first), turned ? source.z : 0.0, 0);

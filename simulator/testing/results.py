@@ -10,7 +10,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from engine.files import write_whole
+from engine.files import atomic_write
 
 _HEADING = "# Left by a failing test. pocketsim removes these files when the test runs again."
 _LONGEST_NAME = 80
@@ -28,7 +28,7 @@ class Results:
     def file(self, name: str) -> Path:
         """Where to write `name`, which is noted as ours."""
         names = dict.fromkeys([*_listed(self.folder), name, ".gitignore"])
-        write_whole(self.folder / ".gitignore", "\n".join([_HEADING, *names, ""]).encode())
+        atomic_write(self.folder / ".gitignore", "\n".join([_HEADING, *names, ""]).encode())
         return self.folder / name
 
     def clear(self) -> None:

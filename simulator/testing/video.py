@@ -11,7 +11,7 @@ import numpy as np
 import PIL.Image
 import PIL.ImageOps
 
-from engine.errors import BadValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError
 from engine.files import PathLike
 from engine.graphics.display_list import DisplayList, look_alike
 from simulator.driver.playback import Playback
@@ -27,7 +27,7 @@ _DIMMED = ("lock", "call", "home")
 def check_video_path(path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in _KINDS:
-        raise BadValueError(f"Cannot save a video as {path}. End its name with .gif or .mp4.")
+        raise InvalidValueError(f"Cannot save a video as {path}. End its name with .gif or .mp4.")
     if suffix == ".mp4" and not find_spec("imageio_ffmpeg"):
         raise PocketsimError(f"Writing {path} needs the video extra: pip install imageio-ffmpeg. A .gif does not.")
 
@@ -49,7 +49,7 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
             try:
                 playback.advance(stride)
                 if not playback.length:
-                    session.look()
+                    session.current_frame()
             except Exception as error:
                 failure = error
             add(lens.picture(marks.now()), stride)

@@ -18,7 +18,7 @@ import PIL.ImageChops
 
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
-from engine.files import whole_file
+from engine.files import atomic_open
 
 Add = Callable[[PIL.Image.Image, int], None]  # takes a picture, and how many frames it lasts
 
@@ -30,7 +30,7 @@ _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 @contextmanager
 def gif_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
     """Pillow's own writer keeps every picture until the end, so it is used here only to encode each."""
-    with whole_file(path) as file:
+    with atomic_open(path) as file:
         file.write(b"GIF89a" + struct.pack("<2H3B", *size, 0x70, 0, 0) + _LOOP_FOR_EVER)
         gif = _Gif(file)
         yield gif.add
@@ -89,7 +89,7 @@ def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
     import imageio_ffmpeg
 
     # ffmpeg goes back to finish an MP4's index, so it needs a file of its own rather than a pipe.
-    with whole_file(path) as file, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+    with atomic_open(path) as file, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
         draft = Path(folder) / "video.mp4"
         command = [
             imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "error",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.errors import BadUseError, PocketsimError
+from engine.errors import PocketsimError, UsageError
 from engine.geometry import Vec
 from simulator.device.panel import Panel
 from simulator.driver.pictures import save_picture
@@ -77,7 +77,7 @@ class App:
         self._has_diverged = self._is_up = False
 
     def launch(self) -> None:
-        """A game that cannot start raises its error, unless it is watched and so can be mended."""
+        """A game that cannot start raises its error, unless it is watched and so can be fixed."""
         self.notices.update(self.now)
         self._watch(self.settings.watch)
         if not self.machine.replaying:
@@ -291,7 +291,7 @@ class App:
 
     def reload(self) -> None:
         if self.machine.session.app.file is None:
-            raise BadUseError("This game was given as an object, so there is no file to reload.")
+            raise UsageError("This game was given as an object, so there is no file to reload.")
         self.machine.reload()
 
     def save_recording(self) -> None:

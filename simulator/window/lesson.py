@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from engine.errors import AssetError, BadValueError
+from engine.errors import AssetError, InvalidValueError
 from engine.geometry import Rect, Vec
 from engine.input.stroke_files import save_stroke
 from simulator.driver.session import Session
@@ -51,7 +51,7 @@ class Lesson:
     def save(self) -> None:
         """The name stays, for another example of the same shape."""
         if len(self.points) < 2 or not self.name.strip():
-            raise BadValueError("Draw the shape and type its name, and then save it.")
+            raise InvalidValueError("Draw the shape and type its name, and then save it.")
         save_stroke(self.path, self.name.strip(), self.points)
         self.points = []
         shown = self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path

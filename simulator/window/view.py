@@ -38,7 +38,7 @@ def glass_picture(app: App) -> DisplayList:
     if app.lesson:
         app.lesson.draw(app.glass, screen, app.attempt)
     elif moment.error:
-        advice = "Mend it and save, and play goes on from here. " * (app.machine.session.app.file is not None)
+        advice = "Fix it and save, and play goes on from here. " * (app.machine.session.app.file is not None)
         draw_error(app.glass, screen, moment.error, f"{advice}Drag the timeline to look back.")
     else:
         app.screens.draw(screen, moment, app.title)

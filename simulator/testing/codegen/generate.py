@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import PocketsimError
-from engine.files import PathLike, write_whole
+from engine.files import PathLike, atomic_write
 from simulator.driver.playback import Playback
 from simulator.driver.session import Session
 from simulator.testing.codegen.actions import Story, listener, study
@@ -68,7 +68,7 @@ def generate_test(
         source = source_of_test(path, about, header, search.best.lines, orientations=allowed)
         if not _runs_true(source, path, story):
             raise CodegenError(f"The test made from {recording} did not play out as its rehearsal did. {_UNSTEADY}")
-    write_whole(path, source.encode())
+    atomic_write(path, source.encode())
     exact = sum(not choice.form.is_short for choice in search.choices[1:])
     return Generated(len(story.actions) - 1, exact, search.best.claims.effects > 0, story.crash and story.crash.text)
 

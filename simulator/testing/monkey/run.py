@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.errors import BadValueError
-from engine.files import PathLike, write_whole
+from engine.errors import InvalidValueError
+from engine.files import PathLike, atomic_write
 from engine.game import Game
 from simulator.driver.loader import find_game
 from simulator.driver.session import Session
@@ -56,7 +56,7 @@ class Fault:
         game, header = self._session.device.game, self._session.recorder.header()
         about = f"Found by the monkey: {self._crash.summary}"
         allowed = game.orientations if game else ()
-        write_whole(path, source_of_test(path, about, header, self.steps, orientations=allowed).encode())
+        atomic_write(path, source_of_test(path, about, header, self.steps, orientations=allowed).encode())
 
 
 @dataclass
@@ -85,11 +85,11 @@ def run_monkey(
 ) -> MonkeyReport:
     """The same arguments give the same report, whatever `jobs` is. With `progress`, Ctrl-C ends it with a report."""
     if not isinstance(frames, int) or not 1 <= frames <= MAX_FRAMES:
-        raise BadValueError(f"frames is {frames!r}. It takes a whole number from 1 to {MAX_FRAMES:,}.")
+        raise InvalidValueError(f"frames is {frames!r}. It takes a whole number from 1 to {MAX_FRAMES:,}.")
     if not isinstance(jobs, int) or jobs < 1 or (jobs > 1 and isinstance(game, Game)):
-        raise BadValueError(f"jobs is {jobs!r}. It takes a count of processes, and only 1 for a Game object.")
+        raise InvalidValueError(f"jobs is {jobs!r}. It takes a count of processes, and only 1 for a Game object.")
     if storage is not None and not isinstance(storage, Mapping):
-        raise BadValueError("The monkey never writes to a saved game. Give storage as a dict of first values.")
+        raise InvalidValueError("The monkey never writes to a saved game. Give storage as a dict of first values.")
     options = {"device": device, "orientation": orientation, "limits": limits, "storage": storage, "start": start}
     setup = Setup(game if isinstance(game, Game) else find_game(game), options)
     with hushed():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.errors import BadValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError
 from engine.game import Game
 from simulator.driver.loader import GameFile
 from simulator.driver.queries import TargetError
@@ -54,7 +54,7 @@ class Trial:
                     if self._is_lost:
                         break
         except (Exception, SystemExit) as error:
-            if self.session.device.game is None and isinstance(error, BadValueError) and not game_frames(error):
+            if self.session.device.game is None and isinstance(error, InvalidValueError) and not game_frames(error):
                 raise  # a wrong option, such as the layer to start at
             self.crash = crash_of(error)
         finally:

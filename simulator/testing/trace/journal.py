@@ -6,10 +6,10 @@ import io
 import traceback
 from dataclasses import dataclass
 
-from engine.entry import Entry
 from engine.events import HANDLERS
 from engine.input.sensors import SENSORS
 from engine.layer import Layer
+from engine.layer_state import LayerState
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent
 from simulator.device.speaker import Command
@@ -118,7 +118,7 @@ class Journal:
     def hear_exception(self, error: BaseException) -> None:
         """The engine reports only handlers that return, so the one that did not is read from the traceback."""
         for frame, _ in traceback.walk_tb(error.__traceback__):
-            if frame.f_code is Entry.call.__code__:
+            if frame.f_code is LayerState.call.__code__:
                 known = frame.f_locals
                 self.hear_handler(known["self"].layer, known["name"], known["value"], False, raised=True)
         self.add("problem", type(error).__name__, str(error))

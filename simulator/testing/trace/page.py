@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from engine.files import whole_file
+from engine.files import atomic_open
 from simulator.testing.trace.packing import to_json
 
 _SCRIPTS = ("data", "reels", "rasteriser", "screen", "timeline", "journal", "panels", "main")
@@ -18,7 +18,7 @@ _MARK = b'<meta name="generator" content="pocketsim-trace 1">'
 
 def write_page(path: Path, title: str, facts: dict[str, Any], parts: dict[str, list[bytes]]) -> None:
     head, middle, tail = _source("page.html").replace("/*style*/", _source("page.css")).split("<!--insert-->")
-    with whole_file(path) as file:
+    with atomic_open(path) as file:
         file.write(f"{head}{html.escape(title)}{middle}".encode(errors="replace"))
         for name, blocks in {"facts": [zlib.compress(to_json(facts).encode())], **parts}.items():
             for index, block in enumerate(blocks):

@@ -13,14 +13,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State, Texture
+from engine.graphics.display_list import ADDITIVE, QUAD, ROTATED, SMOOTH, SOLID, DisplayList, State, Texture
 from simulator.testing.trace.packing import to_json
 
 STEPS = 16  # to a pixel
 DEGREE_STEPS = 64  # so that the far end of a line across the screen is within a tenth of a pixel
 FLAG_BITS = 4
 SAMPLE = 4096  # quads on which the two ways to store a column are tried
-_DRAWN_FLAGS = SMOOTH | ADDITIVE | SOLID | TURNED
+_DRAWN_FLAGS = SMOOTH | ADDITIVE | SOLID | ROTATED
 
 Column = NDArray[np.int32]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from engine.entry import Entry
 from engine.events import HANDLERS
 from engine.input.touch import Finger
+from engine.layer_state import LayerState
 from engine.runtime import Runtime
 
 MAX_LAYERS = 32  # from the top; only a game that has gone wrong has more
@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
 class Seat(NamedTuple):
     """A layer's place in the stack at one moment."""
 
-    entry: Entry
+    entry: LayerState
     gets: int
     blocks: int
 
@@ -39,7 +39,7 @@ def seats_in(runtime: Runtime | None) -> list[Seat]:
     if len(filters) != len(entries):  # an exception cut a change short
         filters = [0] * len(entries)
     pairs = zip(entries[: -MAX_LAYERS - 1 : -1], reversed(filters), strict=False)
-    return [Seat(entry, entry.gets, 0 if entry.exiting else int(blocks)) for entry, blocks in pairs]
+    return [Seat(entry, entry.event_mask, 0 if entry.exiting else int(blocks)) for entry, blocks in pairs]
 
 
 class Route:
@@ -50,9 +50,9 @@ class Route:
         self.calls: dict[int, list[tuple[str, str]]] = {}  # by the layer's id: each handler and its outcome
         self._flag = HANDLERS[handlers[0]][0]
         self._seats = seats_in(runtime)
-        self._holders: list[Entry] | None = None  # of the finger, if the event is a finger's
-        self._watchers: list[Entry] = []
-        self._control: tuple[Entry, str] | None = None
+        self._holders: list[LayerState] | None = None  # of the finger, if the event is a finger's
+        self._watchers: list[LayerState] = []
+        self._control: tuple[LayerState, str] | None = None
 
     def follow(self, finger: Finger) -> None:
         self._holders, self._watchers = list(finger.owners), list(finger.watchers)
@@ -66,7 +66,7 @@ class Route:
         blocker = keeper = None
         for seat in self._seats:
             outcome, why = self._outcome(seat, blocker, keeper)
-            blocks = bool(seat.blocks & seat.gets & self._flag)
+            blocks = bool(seat.blocks & seat.event_mask & self._flag)
             if not only_called or id(seat.entry.layer) in self.calls:
                 verdicts.append(Verdict(seat.name, outcome, why, blocks))
             blocker = blocker or (seat.name if blocks else None)
@@ -85,7 +85,7 @@ class Route:
             return "kept", f"Its {self._control[1]} {'was released' if calls else 'has the finger'}"
         if calls:
             return ("kept", f"{names} returned True") if "kept" in outcomes and self._flag else ("got", names)
-        if self._flag and not seat.gets & self._flag and entry not in self._watchers:
+        if self._flag and not seat.event_mask & self._flag and entry not in self._watchers:
             return "blocked", f"Blocked by {blocker}'s event_filter" if blocker else "It is leaving the stack"
         if keeper:
             return "blocked", keeper

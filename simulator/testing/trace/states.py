@@ -28,7 +28,7 @@ class States:
         self._noted, self._seats = now, seats
         largest = sorted(costs, key=costs.__getitem__, reverse=True)[:MAX_TEXTURES]
         state = {
-            "layers": [(seat.name, seat.gets, seat.blocks) for seat in seats],
+            "layers": [(seat.name, seat.event_mask, seat.blocks) for seat in seats],
             "depth": len(device.layers),
             "state": device.state,
             "orientation": device.orientation,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.game import Game
@@ -52,7 +52,9 @@ def write_trace(
     playback = Playback(recording_path, game=game, verify=verify)
     with closing(playback), closing(playback.session):
         if os.path.exists(out_path) and os.path.samefile(out_path, recording_path):
-            raise BadValueError(f"The trace would take the place of its recording, {out_path}. Choose another name.")
+            raise InvalidValueError(
+                f"The trace would take the place of its recording, {out_path}. Choose another name."
+            )
         tracer = _Tracer(playback)
         tracer.play(progress)
         if failure:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine.assets.library import Library
-from engine.errors import AssetError, BadUseError
+from engine.errors import AssetError, UsageError
 from tests.engine.assets.samples import FONT, atlas, flat, put, pvr2
 
 
@@ -120,7 +120,7 @@ def test_wrong_names(game, name, message):
 
 @pytest.mark.parametrize("name", [None, 3, ["ship"]])
 def test_a_name_is_a_string(game, name):
-    with pytest.raises(BadUseError, match="must be a string"):
+    with pytest.raises(UsageError, match="must be a string"):
         Library(game).frame(name)
 
 

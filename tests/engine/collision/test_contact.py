@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.collision import contact, footprints, sampling
 from engine.collision.footprints import Footprints
-from engine.graphics.display_list import QUAD, SMOOTH, TURNED, DisplayList
+from engine.graphics.display_list import QUAD, ROTATED, SMOOTH, DisplayList
 from simulator.render.software import rasterise
 from tests.engine.collision.scenes import RING, SIDE, SQUARE, white
 
@@ -26,7 +26,7 @@ def random_quads(rng, count, scale):
     sizes = rng.integers(1, 16, (count, 2))
     turned = rng.random(count) < 0.3
     quads["source"] = np.hstack([rng.integers(0, 41 - sizes), sizes])
-    quads["flags"], quads["color"] = turned * TURNED | rng.integers(0, 2, count) * SMOOTH, 255
+    quads["flags"], quads["color"] = turned * ROTATED | rng.integers(0, 2, count) * SMOOTH, 255
     natural = rng.random((count, 1)) < 0.5
     stretch = np.where(natural, 1 / scale, rng.choice([0.3, 0.5, 1, 1.37, 2], (count, 2)))
     box = np.where(turned[:, None], sizes[:, ::-1], sizes) * stretch * rng.choice([1, -1], (count, 2))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine.assets.image import Frame, Image
 from engine.assets.loading import load_image
 from engine.collision.map import CollisionMap, map_of
-from engine.errors import AssetError, BadUseError, BadValueError, PocketsimWarning
+from engine.errors import AssetError, InvalidValueError, PocketsimWarning, UsageError
 
 RAMP = np.zeros((1, 256, 4), np.uint8)
 RAMP[0, :, 3] = range(256)
@@ -85,13 +85,13 @@ def test_pvrtc_warns_once_unless_it_has_a_mask(tmp_path):
 
 def test_wrong_arguments_are_explained():
     found = CollisionMap.from_image(Image(RAMP))
-    with pytest.raises(BadUseError, match="load_image"):
+    with pytest.raises(UsageError, match="load_image"):
         CollisionMap.from_image("rock.png")
     for threshold in (0.5, 256, "half"):
-        with pytest.raises(BadValueError, match="from 0 to 255"):
+        with pytest.raises(InvalidValueError, match="from 0 to 255"):
             CollisionMap.from_image(Image(RAMP), threshold)
-    with pytest.raises(BadUseError, match="another CollisionMap"):
+    with pytest.raises(UsageError, match="another CollisionMap"):
         found.overlaps(Image(RAMP), (0, 0))
     for offset in (3, (1, 2, 3), (float("nan"), 0)):
-        with pytest.raises(BadValueError, match="two numbers"):
+        with pytest.raises(InvalidValueError, match="two numbers"):
             found.overlaps(found, offset)

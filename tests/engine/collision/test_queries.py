@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from engine import context
 from engine.assets.image import Frame, Image
-from engine.errors import BadUseError, BadValueError, PocketsimWarning
+from engine.errors import InvalidValueError, PocketsimWarning, UsageError
 from engine.graphics.animation import Animation
 from engine.graphics.batch import SpriteBatch
 from engine.graphics.sprite import Sprite
@@ -136,12 +136,12 @@ def test_the_pvrtc_warning_points_at_the_games_line_once():
 
 @pytest.mark.parametrize("other", [None, "rock", (3, 4), Sprite(SQUARE).rect, [Sprite(SQUARE), 5]], ids=repr)
 def test_what_is_not_a_sprite_is_explained(other):
-    with pytest.raises(BadUseError, match="takes a Sprite, a list of them or a SpriteBatch"):
+    with pytest.raises(UsageError, match="takes a Sprite, a list of them or a SpriteBatch"):
         Sprite(SQUARE).collides(other)
 
 
 def test_what_is_not_a_position_is_explained():
-    with pytest.raises(BadUseError, match="not a point"):
+    with pytest.raises(UsageError, match="not a point"):
         Sprite(SQUARE).contains(("a", "b"))
-    with pytest.raises(BadValueError, match="its x is None"):
+    with pytest.raises(InvalidValueError, match="its x is None"):
         Sprite(SQUARE).collides([Sprite(SQUARE, x=None)])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.graphics.display_list import QUAD, SMOOTH, TURNED
+from engine.graphics.display_list import QUAD, ROTATED, SMOOTH
 from engine.graphics.placement import covers, nearest_texel, place, sin_cos
 from tests.simulator.render.scenes import quad
 
@@ -37,7 +37,7 @@ def test_right_angles_are_exact():
     floats(-9, 9), floats(-9, 9), floats(-400, 400), floats(4, 30), floats(-30, -4), floats(-0.5, 0.5), st.booleans()
 )
 def test_pixels_and_texels_are_those_of_the_inverse_transform(x, y, rotation, width, height, shear, turned):
-    shape = record(x, y, rotation, (-5, 3, width, height), (0, 0, 7, 5), flags=TURNED * turned)
+    shape = record(x, y, rotation, (-5, 3, width, height), (0, 0, 7, 5), flags=ROTATED * turned)
     placement = place(shape, (1, 0, shear, 0.75, 2, -3), scale=1.5)
     game_y = ((YS + 0.5) / 1.5 + 3) / 0.75
     game_x = (XS + 0.5) / 1.5 - 2 - shear * game_y

@@ -53,7 +53,7 @@ def test_only_what_is_in_view_is_drawn(art):
         camera.follow(place)
         camera.zoom = zoom
         sim.step()
-        assert len(sim._session.look().quads) == count
+        assert len(sim._session.current_frame().quads) == count
 
 
 @pytest.mark.parametrize("smooth", [False, True])
@@ -107,7 +107,7 @@ def test_cells_are_read_found_and_changed(art):
 
 def test_a_recording_notices_other_cells_pictures_or_sizes(art):
     def notes(*arguments, **options):
-        return bytes(stage(art, lambda: [TileMap(*arguments, **options)])._session.look().notes)
+        return bytes(stage(art, lambda: [TileMap(*arguments, **options)])._session.current_frame().notes)
 
     others = notes("ba", NAMES), notes("ab", {"a": "b", "b": "a"}), notes("ab", NAMES, size=17)
     assert notes("ab", NAMES) == notes("ab", NAMES) not in others

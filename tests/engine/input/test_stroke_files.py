@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import AssetError, BadValueError
+from engine.errors import AssetError, InvalidValueError
 from engine.input.strokes import StrokeRecognizer, load_strokes, save_stroke, stroke_shape
 
 ROOF = [(0, 90), (40, 0), (80, 90)]
@@ -107,7 +107,7 @@ def test_a_damaged_file_is_explained_and_left_alone(path, text, message):
 def test_a_missing_file_and_a_dot_are_refused(path):
     with pytest.raises(AssetError, match="Cannot read the stroke file"):
         load_strokes(path)
-    with pytest.raises(BadValueError, match="is a dot"):
+    with pytest.raises(InvalidValueError, match="is a dot"):
         save_stroke(path, "spot", [(1, 1)])
     assert not path.exists()
 

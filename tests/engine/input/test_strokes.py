@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import BadUseError, BadValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.input import stroke_paths
 from engine.input.strokes import STROKE_SHAPES, Match, StrokeRecognizer, recognizer_for, save_stroke, stroke_shape
 from tests.engine.input import stroke_samples as samples
@@ -111,7 +111,7 @@ def test_each_built_in_shape_is_known_among_all_however_it_is_drawn(name):
 
 def test_a_shape_can_be_placed():
     assert stroke_shape("right", 10, 20, size=100) == [(10, 70), (110, 70)]
-    with pytest.raises(BadValueError, match="Did you mean 'star'"):
+    with pytest.raises(InvalidValueError, match="Did you mean 'star'"):
         stroke_shape("stra")
 
 
@@ -177,18 +177,18 @@ def test_points_come_in_any_usual_form(points):
 
 @pytest.mark.parametrize("points", [None, 5, "circle", [1, 2, 3], [(1,), (2,)], [("a", "b")], [ROOF, ROOF]])
 def test_what_is_not_points_is_refused(points):
-    with pytest.raises(BadValueError, match="list of points"):
+    with pytest.raises(InvalidValueError, match="list of points"):
         built_in("v").recognize(points)
 
 
 def test_bad_examples_and_settings_are_refused():
-    with pytest.raises(BadValueError, match="finite"):
+    with pytest.raises(InvalidValueError, match="finite"):
         StrokeRecognizer().add("roof", [(0, 0), (math.nan, 1)])
-    with pytest.raises(BadValueError, match="'spot' is a dot"):
+    with pytest.raises(InvalidValueError, match="'spot' is a dot"):
         StrokeRecognizer().add("spot", [(1, 1), (1, 1)])
-    with pytest.raises(BadValueError, match="name must be some text"):
+    with pytest.raises(InvalidValueError, match="name must be some text"):
         StrokeRecognizer().add(7, ROOF)
-    with pytest.raises(BadValueError, match=r"min_score runs from 0 .* not 80"):
+    with pytest.raises(InvalidValueError, match=r"min_score runs from 0 .* not 80"):
         StrokeRecognizer(min_score=80)
 
 
@@ -208,9 +208,9 @@ def test_every_form_of_stroke_templates(tmp_path):
 
 
 def test_wrong_stroke_templates_say_what_is_right():
-    with pytest.raises(BadValueError, match=r"'Circel'\. Did you mean 'circle'"):
+    with pytest.raises(InvalidValueError, match=r"'Circel'\. Did you mean 'circle'"):
         built_in("Circel")
-    with pytest.raises(BadValueError, match="Did you mean 'rectangle'"):
+    with pytest.raises(InvalidValueError, match="Did you mean 'rectangle'"):
         built_in("square")
-    with pytest.raises(BadUseError, match=r"cannot hold \(0, 90\)"):
+    with pytest.raises(UsageError, match=r"cannot hold \(0, 90\)"):
         recognizer_for(ROOF, None)

@@ -6,7 +6,7 @@ import pytest
 
 from engine.assets.loading import load_image
 from engine.assets.masks import load_mask
-from engine.errors import BadUseError, BadValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError, UsageError
 from simulator.pipeline import write_mask, write_pvr
 from simulator.pipeline.converting import convert, make_mask
 from tests.engine.assets.samples import flat, manifest, noise, put
@@ -63,7 +63,7 @@ def test_the_input_is_never_overwritten(tmp_path):
     before = source.read_bytes()
     (tmp_path / "link.pvr").symlink_to(source)
     for target in (source, tmp_path / "link.pvr", tmp_path / "new/../a.png", tmp_path / ".." / tmp_path.name / "a.png"):
-        with pytest.raises(BadValueError, match="is the input"):
+        with pytest.raises(InvalidValueError, match="is the input"):
             convert(source, target)
     assert source.read_bytes() == before
 
@@ -78,13 +78,13 @@ def test_the_input_is_never_overwritten(tmp_path):
     ],
 )
 def test_bad_requests_write_nothing(tmp_path, target, format, message):
-    with pytest.raises(BadValueError, match=message):
+    with pytest.raises(InvalidValueError, match=message):
         convert(put(tmp_path / "a.png", noise(6, 4)), tmp_path / target, format)
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
 
 
 def test_a_picture_has_four_channels(tmp_path):
-    with pytest.raises(BadUseError, match=r"not float64 \(2, 2\)"):
+    with pytest.raises(UsageError, match=r"not float64 \(2, 2\)"):
         write_pvr(tmp_path / "a.pvr", np.zeros((2, 2)))
 
 
@@ -103,5 +103,5 @@ def test_an_edited_mask_is_kept_unless_forced(tmp_path):
     assert (tmp_path / "a.mask.png").read_bytes() == edited
     make_mask(source, threshold=30, force=True)
     assert np.array_equal(load_mask(load_image(source)), noise(4, 4)[..., 3] >= 30)
-    with pytest.raises(BadValueError, match="is a mask already"):
+    with pytest.raises(InvalidValueError, match="is a mask already"):
         make_mask(tmp_path / "a.mask.png")

@@ -21,7 +21,7 @@ def scene(canvas, text="Score", x=10.0, y=20.0, rotation=0.0, color="white", rad
 
 
 def frame_of(draw):
-    return drawing(draw)._session.look()
+    return drawing(draw)._session.current_frame()
 
 
 def checksums(frames):
@@ -64,7 +64,7 @@ def test_a_frame_has_the_same_checksum_in_any_batch():
     sim, frames = Simulator(SAMPLER, "iphone-4"), [frame_of(lambda canvas: None)]
     for action in (sim.step, sim.step, lambda: sim.tap("Cover"), sim.step, sim.step):
         action()
-        frames += [sim._session.look()] * 2
+        frames += [sim._session.current_frame()] * 2
     huge = dataclasses.replace(frames[-1], data=frames[-1].data * 1000)
     frames = [*frames, frames[0]] * 100 + [huge, huge, frames[0], huge, *frames]  # more than is worked out at once
     assert checksums(frames) == "".join(checksums([frame]) for frame in frames)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine import Image, Sprite, SpriteBatch
-from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
+from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, ROTATED, SMOOTH, SOLID, DisplayList, State
 from tests.engine.graphics import pictures
 
 WHITE = (255, 255, 255, 255)
@@ -38,10 +38,10 @@ def random_quad(random, turn):
     corner = random.integers(size)
     area = random.integers(size - corner) + 1
     flags = sum(
-        flag for flag, odds in {SMOOTH: 0.6, ADDITIVE: 0.2, SOLID: 0.15, TURNED: 0.3}.items() if random.random() < odds
+        flag for flag, odds in {SMOOTH: 0.6, ADDITIVE: 0.2, SOLID: 0.15, ROTATED: 0.3}.items() if random.random() < odds
     )
     stretch = random.choice([1, 1, 2, 0.5, random.uniform(0.3, 4)]) * random.choice([1, 1, -1], 2)
-    width, height = (area[::-1] if flags & TURNED else area) * stretch
+    width, height = (area[::-1] if flags & ROTATED else area) * stretch
     x, y = np.round(random.uniform(-5, 75, 2) * (grid := random.choice([1, 2, 1000]))) / grid
     rotation = random.uniform(-400, 400) if turn else random.choice([0, 0, 90, 180, -90])
     color = WHITE if random.random() < 0.5 else random.integers(256, size=4)
@@ -141,4 +141,4 @@ def engine_frame(device):
             canvas.circle((0, 0), 30, "tomato", outline=6)
             canvas.text(42, anchor="center", bold=True)
 
-    return pictures.showing(make, device=device)._session.look()
+    return pictures.showing(make, device=device)._session.current_frame()

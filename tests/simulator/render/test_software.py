@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.assets.image import Image
-from engine.graphics.display_list import ADDITIVE, QUAD, SMOOTH, SOLID, TURNED, DisplayList, State
+from engine.graphics.display_list import ADDITIVE, QUAD, ROTATED, SMOOTH, SOLID, DisplayList, State
 from simulator.render.software import rasterise
 from simulator.render.workspace import MAX_JOBS, MAX_SPANS, MAX_WAITING, workspace
 from tests.simulator.render import oracle, scenes
@@ -124,7 +124,7 @@ def test_random_bytes_and_disordered_states_stay_inside_the_clip(starts):
         ({}, lambda pixels: pixels),
         ({"x": 5, "box": (0, 0, -5, 5)}, np.fliplr),
         ({"x": 5, "rotation": 90}, lambda pixels: np.rot90(pixels, -1)),
-        ({"flags": TURNED}, np.rot90),
+        ({"flags": ROTATED}, np.rot90),
         ({"x": 0.3, "y": -0.4, "flags": SMOOTH}, lambda pixels: pixels),
     ],
 )

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Game, Vec
-from engine.errors import BadValueError
+from engine.errors import InvalidValueError
 from simulator.device.profile import load_profile
 from simulator.window.app import Settings
 from simulator.window.commands import BY_KEY, COMMANDS
@@ -198,7 +198,7 @@ def test_a_key_whose_point_is_off_the_screen_says_so(listen):
     ],
 )
 def test_bad_keys(keys, words):
-    with pytest.raises(BadValueError, match=words):
+    with pytest.raises(InvalidValueError, match=words):
         parse_keys(keys, load_profile("iphone"))
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from engine.timing import Task
 
 
-class Entry:
+class LayerState:
     def __init__(self, layer: Layer) -> None:
         self.layer = layer
         self.serial = context.next_serial()
@@ -26,7 +26,7 @@ class Entry:
         self.adding = False  # within on_add
         self.handlers: dict[str, Callable[[Any], object]] = {}
         self.own_filter: int | None = None  # set on the instance, over the class's
-        self.gets = 0  # the flags of the events that reach it
+        self.event_mask = 0  # the flags of the events that reach it
         self.has_focus = False
         self.frames = 0  # its own clock, which stops while its updates are blocked
         self.tasks: list[Task] = []

@@ -1,0 +1,3 @@
+"""`pocketsim audit`."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""`pocketsim export` and `pocketsim serve`."""
+
+COMMANDS = ()
