@@ -2,6 +2,7 @@
 PYTHON ?= python3
 GAME ?= gems
 BIN := .venv/bin
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
 
 .PHONY: run test test-all lint bench
 
@@ -23,13 +24,16 @@ lint: .venv/for-lint
 bench: .venv/for-bench
 	$(BIN)/python -m benchmarks
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# Apple's own Python is too old, and a .venv that it made must not be reused.
+.venv/made:
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { echo "pocketsim needs Python 3.10 or later, and $(PYTHON) is $$($(PYTHON) -V). Name another: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 2; }
+	$(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	@touch $@
 
-.venv/for-run: setup.cfg | $(BIN)/pip
+.venv/for-run: setup.cfg | .venv/made
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/for-%: setup.cfg | $(BIN)/pip
+.venv/for-%: setup.cfg | .venv/made
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	@touch $@
