@@ -1,100 +1,68 @@
-"""Stroke files: examples of shapes in YAML, which the window adds to and a person can edit."""
+"""Reads stroke files: examples of shapes in YAML, which the window adds to and a person can edit."""
 
 from __future__ import annotations
 
-import json
 import re
-import textwrap
 from pathlib import Path
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from engine.errors import AssetError, did_you_mean
-from engine.files import PathLike, atomic_write, decode_text
-from engine.input.stroke_paths import Points, as_path, outline_of, template_outline
-from engine.input.stroke_shapes import Stroke
+from engine.files import PathLike, decode_text
+from engine.input.stroke_paths import as_path, outline_of
+from engine.input.stroke_shapes import Polyline
 
 VERSION = 1
-EMPTY_FILE = f"""\
-# Examples of shapes, for a layer's stroke_templates. Points are x,y with y down, at any size and place.
-version: {VERSION}
-strokes:
-"""
+MAX_FILE_BYTES = 1_000_000  # also of its values, once aliases are expanded
+MAX_EXAMPLES = 2_000
 
 
-def load_strokes(path: PathLike) -> dict[str, list[Stroke]]:
+def load_strokes(path: PathLike) -> dict[str, list[Polyline]]:
     """The examples of each shape in a stroke file."""
-    shapes: dict[str, list[Stroke]] = {}
-    for name, stroke in _Document(path, _read(path)).examples:
+    shapes: dict[str, list[Polyline]] = {}
+    for name, stroke in parse_strokes(read_stroke_text(path), path):
         shapes.setdefault(name, []).append(stroke)
     return shapes
 
 
-def save_stroke(path: PathLike, name: str, points: Points) -> None:
-    """Add an example to a stroke file, which is made if need be. All that it held stays, comments included."""
-    stroke = as_path(points)
-    template_outline(name, stroke)
-    path = Path(path).resolve()  # write through a link, rather than replace it
-    text = _read(path) if path.exists() else ""
-    if all(line.strip()[:1] in ("", "#") for line in text.splitlines()):
-        text = f"{text.rstrip()}\n{EMPTY_FILE}".lstrip()
-    before = _Document(path, text)
-    scale = max(abs(stroke - stroke[0]))
-    digits = max(1, 2 - int(f"{scale:e}".split("e")[1]))  # finer than a hundredth of the stroke's size
-    pairs = [f"{round(p.real, digits):.12g},{round(p.imag, digits):.12g}" for p in stroke.tolist()]
-    text = before.with_example(name, pairs)
+def read_stroke_text(path: PathLike) -> str:
+    """A stroke file's text."""
     try:
-        after = _Document(path, text).examples
-    except AssetError:
-        after = []
-    if len(after) != len(before.examples) + 1 or any(example not in after for example in before.examples):
-        raise AssetError(f"Cannot add to {path} without disturbing its layout, so it is unchanged. Use another file.")
-    atomic_write(path, text.encode())
-
-
-def _read(path: PathLike) -> str:
-    try:
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise AssetError(f"{path} is over {MAX_FILE_BYTES:,} bytes, the limit for a stroke file. Split it.")
         return decode_text(Path(path).read_bytes())
     except OSError as error:
         raise AssetError(f"Cannot read the stroke file {path}: {error.strerror or error}.") from None
 
 
-class _Document:
-    """A stroke file read as YAML nodes, which know their lines, and in which a name such as `no` stays text."""
+def parse_strokes(text: str, path: PathLike) -> list[tuple[str, Polyline]]:
+    """The name and points of each example, in the file's order. `path` is for error messages."""
+    return _Parser(path).parse(text)
 
-    def __init__(self, path: PathLike, text: str) -> None:
+
+class _Parser:
+    """Works on YAML nodes, which know their lines, and in which a name such as `no` stays text."""
+
+    def __init__(self, path: PathLike) -> None:
         self._path = path
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._text = re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
-        fields = self._fields(self._compose(), "version", "strokes")
-        version = fields["version"]
+
+    def parse(self, text: str) -> list[tuple[str, Polyline]]:
+        fields = self._fields(self._compose(text), "version", "strokes")
+        version, examples = fields["version"], fields["strokes"]
         if version.value not in (f"{VERSION}", f"{VERSION}.0"):
             raise self._error(version, f"this pocketsim reads `version: {VERSION}` only. Upgrade it, or fix that line")
-        self._list = fields["strokes"]
-        if not isinstance(self._list, SequenceNode) and self._list.value != "":
-            raise self._error(self._list, "`strokes` must be a list, in which each example begins with `- name:`")
-        self.examples = [self._example(node) for node in self._list.value]
+        if not isinstance(examples, SequenceNode) and examples.value != "":
+            raise self._error(examples, "`strokes` must be a list, in which each example begins with `- name:`")
+        if len(examples.value) > MAX_EXAMPLES:
+            raise self._error(examples, f"a stroke file holds at most {MAX_EXAMPLES:,} examples. Split it")
+        if _expands_past(examples, MAX_FILE_BYTES):
+            raise self._error(examples, f"its aliases expand to over {MAX_FILE_BYTES:,} bytes. Use fewer of them")
+        return [self._example(node) for node in examples.value]
 
-    def with_example(self, name: str, pairs: list[str]) -> str:
-        """The file's text with one more example."""
-        text, node, points = self._text, self._list, " ".join(pairs)
-        if not re.fullmatch(r"[^\W\d][\w-]*", name):
-            name = yaml.safe_dump(name, default_style='"', allow_unicode=name.isprintable(), width=1 << 30).strip()
-        if isinstance(node, SequenceNode) and node.flow_style:
-            at = node.start_mark.index + 1
-            entry = f'{{"name": {name}, "points": {json.dumps(points)}}}' + (", " if node.value else "")
-        else:
-            end = node.end_mark.index
-            at = text.rfind("\n", 0, end) + 1 if node.value else text.index("\n", end) + 1
-            lines = textwrap.fill(f"points: {points}", 100, subsequent_indent="  ", break_on_hyphens=False)
-            indent = " " * (node.start_mark.column if node.value else 2)
-            entry = textwrap.indent(f"- name: {name}\n{textwrap.indent(lines, '  ')}\n", indent)
-        return (text[:at] + entry + text[at:]).replace("\n", self._newline)
-
-    def _compose(self) -> Node:
-        # Within a line a tab or no-break space is meant as a space. One for one keeps the positions.
-        text = re.sub(r"(?m)(^\t+)|[\t\xa0]", lambda match: match[1] or " ", self._text)
+    def _compose(self, text: str) -> Node:
+        # Within a line, a tab or a no-break space is meant as a space.
+        text = re.sub(r"(?m)(^\t+)|[\t\xa0]", lambda match: match[1] or " ", re.sub(r"\r\n?", "\n", text) + "\n")
         try:
             root = yaml.compose(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
@@ -125,7 +93,7 @@ class _Document:
                 raise self._error(node, f"`{name}:` is missing. Give both {expected}")
         return fields
 
-    def _example(self, node: Node) -> tuple[str, Stroke]:
+    def _example(self, node: Node) -> tuple[str, Polyline]:
         fields = self._fields(node, "name", "points")
         name, points = fields["name"].value, fields["points"]
         if not (isinstance(name, str) and name.strip()):
@@ -143,8 +111,19 @@ class _Document:
         return AssetError(f"{self._path}, line {node.start_mark.line + 1}: {problem}.")
 
 
-def _points_in(node: Node) -> Stroke:
-    """Read `x,y x,y` or a list of lists. A third number, a time, is passed over."""
+def _expands_past(root: Node, limit: int) -> bool:
+    """Whether the values under `root` are longer than `limit`, counting an alias each time that it is used."""
+    pending, size = [root], 0
+    while pending and size <= limit:
+        node = pending.pop()
+        size += len(node.value)
+        if not isinstance(node, ScalarNode):
+            pending += node.value if isinstance(node, SequenceNode) else [part for pair in node.value for part in pair]
+    return size > limit
+
+
+def _points_in(node: Node) -> Polyline:
+    """Read `x,y x,y` or a list of lists. A third number, a time, is ignored."""
     if isinstance(node, ScalarNode):
         rows = [point.split(",") for point in re.sub(r" ?, ?", ",", " ".join(node.value.split())).split()]
     elif isinstance(node, SequenceNode) and all(isinstance(point, SequenceNode) for point in node.value):

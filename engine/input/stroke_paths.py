@@ -23,7 +23,7 @@ POSITION_WEIGHT = 0.5  # beside a weight of 1 for direction
 # For each segment, the segments that it may pair with; past either end, the end itself, at a prohibitive cost.
 _PARTNERS = np.arange(SEGMENTS)[:, None] + np.arange(-BAND, BAND + 1)
 _PAST_THE_ENDS = np.where((_PARTNERS < 0) | (_PARTNERS >= SEGMENTS), 1e3, 0.0)[:, :, None]
-_STATIONS = np.linspace(0, 1, SEGMENTS + 1)
+_FRACTIONS = np.linspace(0, 1, SEGMENTS + 1)
 
 
 def as_path(points: Points) -> np.ndarray:
@@ -50,17 +50,17 @@ def _travelled(path: np.ndarray) -> np.ndarray:
     return np.concatenate(([0.0], np.abs(path[1:] - path[:-1]).cumsum()))
 
 
-def resample(path: np.ndarray, stations: np.ndarray) -> np.ndarray:
+def resample(path: np.ndarray, fractions: np.ndarray) -> np.ndarray:
     """The points that lie at these fractions of the path's length."""
     travelled = _travelled(path)
-    return np.interp(stations * travelled[-1], travelled, path)
+    return np.interp(fractions * travelled[-1], travelled, path)
 
 
 def outline_of(path: np.ndarray) -> np.ndarray | None:
     """Two rows, the direction and the position of each segment, free of size, place and speed. None for a dot."""
     if len(path) < 2:
         return None
-    corners = resample(path - path[0], _STATIONS)
+    corners = resample(path - path[0], _FRACTIONS)
     steps = corners[1:] - corners[:-1]
     positions = corners[1:] + corners[:-1]
     positions -= positions.mean()
@@ -78,8 +78,8 @@ def lost_detail(path: np.ndarray) -> float:
     """
     path = path - path[0]
     travelled = _travelled(path)
-    corners = resample(path, _STATIONS)
-    strays = path - np.interp(travelled, _STATIONS * travelled[-1], corners)
+    corners = resample(path, _FRACTIONS)
+    strays = path - np.interp(travelled, _FRACTIONS * travelled[-1], corners)
     return 4 * max(0.0, float(np.abs(strays).mean() / np.abs(corners - corners.mean()).mean()) - 0.15)
 
 

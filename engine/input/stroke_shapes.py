@@ -7,20 +7,20 @@ from collections.abc import Callable
 
 from engine.errors import choose
 
-Stroke = list[tuple[float, float]]
+Polyline = list[tuple[float, float]]
 
 
-def _open(*strokes: Stroke) -> list[Stroke]:
+def _open(*strokes: Polyline) -> list[Polyline]:
     """Each stroke, drawn from either end."""
     return [*strokes, *(stroke[::-1] for stroke in strokes)]
 
 
-def _closed(*polygons: Stroke, every: int = 1) -> list[Stroke]:
+def _closed(*polygons: Polyline, every: int = 1) -> list[Polyline]:
     """Each polygon, begun at every corner and drawn either way round."""
     return _open(*(ring[start:] + ring[: start + 1] for ring in polygons for start in range(0, len(ring), every)))
 
 
-def _curve(at: Callable[[float], tuple[float, float]], count: int = 48) -> Stroke:
+def _curve(at: Callable[[float], tuple[float, float]], count: int = 48) -> Polyline:
     return [at(index / count) for index in range(count + 1)]
 
 
@@ -29,19 +29,19 @@ def _polar(turns: float, radius: float = 1) -> tuple[float, float]:
     return -radius * math.sin(turns * math.tau), -radius * math.cos(turns * math.tau)
 
 
-def _box(width: float, height: float) -> Stroke:
+def _box(width: float, height: float) -> Polyline:
     return [(0, 0), (0, height), (width, height), (width, 0)]
 
 
-def _mirrored(stroke: Stroke) -> Stroke:
+def _mirrored(stroke: Polyline) -> Polyline:
     return [(-x, y) for x, y in stroke]
 
 
-def _zigzag(legs: int, first: int) -> Stroke:
+def _zigzag(legs: int, first: int) -> Polyline:
     return [(leg * 0.5, (leg + first) % 2) for leg in range(legs + 1)]
 
 
-def _spiral(turns: float, start: float) -> Stroke:
+def _spiral(turns: float, start: float) -> Polyline:
     return _curve(lambda t: _polar(start + turns * t, 1 - 0.85 * t), 64)
 
 
@@ -54,7 +54,7 @@ def _pigtail(t: float) -> tuple[float, float]:
     return 1.6 * t + 0.5 * math.sin(t * math.tau), 0.6 * math.cos(t * math.tau)
 
 
-def _in_unit_box(stroke: Stroke) -> Stroke:
+def _in_unit_box(stroke: Polyline) -> Polyline:
     """Centred in the square from (0, 0) to (1, 1), with its proportions kept."""
     xs, ys = zip(*stroke, strict=True)
     side = max(max(xs) - min(xs), max(ys) - min(ys))
@@ -62,8 +62,8 @@ def _in_unit_box(stroke: Stroke) -> Stroke:
     return [(round((x - left) / side, 4) + 0.0, round((y - top) / side, 4) + 0.0) for x, y in stroke]
 
 
-def _shapes() -> dict[str, list[Stroke]]:
-    cross: Stroke = [(0, 0), (1, 1), (1, 0), (0, 1)]  # one stroke, so two of its arms are joined
+def _shapes() -> dict[str, list[Polyline]]:
+    cross: Polyline = [(0, 0), (1, 1), (1, 0), (0, 1)]  # one stroke, so two of its arms are joined
     crosses = [cross, _mirrored(cross), [(y, x) for x, y in cross], [(y, -x) for x, y in cross]]
     spirals = [_spiral(turns, quarter / 4) for turns in (2, 2.75) for quarter in range(4)]
     return {
@@ -90,6 +90,6 @@ def _shapes() -> dict[str, list[Stroke]]:
 STROKE_SHAPES = {name: [_in_unit_box(stroke) for stroke in variants] for name, variants in _shapes().items()}
 
 
-def stroke_shape(name: str, x: float = 0, y: float = 0, size: float = 1) -> Stroke:
+def stroke_shape(name: str, x: float = 0, y: float = 0, size: float = 1) -> Polyline:
     """The points of a built-in shape, in the square of side `size` whose top left is (x, y)."""
     return [(x + u * size, y + v * size) for u, v in STROKE_SHAPES[choose("stroke shape", name, STROKE_SHAPES)][0]]

@@ -1,4 +1,4 @@
-"""Naming the shape that one finger drew: the nearest example wins, by dynamic time warping."""
+"""Stroke recognition: the nearest example, by dynamic time warping."""
 
 from __future__ import annotations
 
@@ -13,22 +13,15 @@ import numpy as np
 
 from engine.errors import InvalidValueError, UsageError, did_you_mean
 from engine.files import PathLike
-from engine.input.stroke_files import load_strokes, save_stroke
+from engine.geometry import Vec
+from engine.input.stroke_files import load_strokes
 from engine.input.stroke_paths import Outlines, Points, as_path, lost_detail, outline_of, template_outline
 from engine.input.stroke_shapes import STROKE_SHAPES, stroke_shape
 
-__all__ = [
-    "STROKE_SHAPES",
-    "Match",
-    "StrokeRecognizer",
-    "load_strokes",
-    "recognizer_for",
-    "save_stroke",
-    "stroke_shape",
-]
+__all__ = ["STROKE_SHAPES", "Match", "StrokeRecognizer", "load_strokes", "recognizer_for", "stroke_shape"]
 
 DEFAULT_MIN_SCORE = 0.55  # under all but a hundredth of very careless strokes, and over scribbles
-MAX_TILT = math.radians(30)  # forgiven even when orientation counts
+MAX_TILT = math.radians(30)  # tolerated even when orientation counts
 
 
 class Match(NamedTuple):
@@ -39,7 +32,7 @@ class Match(NamedTuple):
 
 
 class StrokeRecognizer:
-    """Learns a shape from one example, and knows it at any size, place and speed.
+    """A recognizer of one-finger strokes. It learns a shape from one example, and matches it at any size and speed.
 
     A stroke that scores under `min_score` is no match. With `ignore_rotation` a shape may be drawn at any angle,
     which makes all straight lines alike.
@@ -60,18 +53,25 @@ class StrokeRecognizer:
     def load(
         cls, path: PathLike, min_score: float = DEFAULT_MIN_SCORE, ignore_rotation: bool = False
     ) -> StrokeRecognizer:
-        """A recognizer that knows the shapes in a stroke file."""
+        """A recognizer of the shapes in a stroke file."""
         recognizer = cls(min_score, ignore_rotation)
-        _teach(recognizer, load_strokes(path))
+        _add_examples(recognizer, load_strokes(path))
         return recognizer
 
     @property
     def names(self) -> list[str]:
-        """The shapes that it knows, in the order taught."""
+        """The names of its shapes, in the order added."""
         return list(dict.fromkeys(self._names))
 
+    def outlines(self) -> list[tuple[str, list[Vec]]]:
+        """Each example's name and its evenly resampled points, centred on (0, 0) at a standard size."""
+        return [
+            (name, [Vec(point.real, point.imag) for point in outline[1].tolist()])
+            for name, outline in zip(self._names, self._outlines, strict=True)
+        ]
+
     def add(self, name: str, points: Points | None = None) -> None:
-        """Teach one more example of a shape; with no points, the built-in shape of that name."""
+        """Add one more example of a shape; with no points, the built-in shape of that name."""
         for example in _built_in(name) if points is None else [points]:
             self._outlines.append(template_outline(name, as_path(example)))
             self._names.append(name)
@@ -104,11 +104,13 @@ def recognizer_for(templates: Any, find_file: Callable[[str], Path]) -> StrokeRe
     is_list = isinstance(templates, Iterable) and not isinstance(templates, str | Mapping)
     for item in templates if is_list else [templates]:
         if isinstance(item, Mapping):
-            _teach(recognizer, item)
+            _add_examples(recognizer, item)
         elif isinstance(item, os.PathLike):
-            _teach(recognizer, load_strokes(item if Path(item).is_absolute() else find_file(Path(item).as_posix())))
+            _add_examples(
+                recognizer, load_strokes(item if Path(item).is_absolute() else find_file(Path(item).as_posix()))
+            )
         elif isinstance(item, str) and item.lower().endswith((".yaml", ".yml")):
-            _teach(recognizer, load_strokes(find_file(item)))
+            _add_examples(recognizer, load_strokes(find_file(item)))
         elif isinstance(item, str):
             recognizer.add(item)
         else:
@@ -129,7 +131,7 @@ def _built_in(name: str) -> list[Any]:
     )
 
 
-def _teach(recognizer: StrokeRecognizer, shapes: Mapping[str, Any]) -> None:
+def _add_examples(recognizer: StrokeRecognizer, shapes: Mapping[str, Any]) -> None:
     """Add each name's points, or each of its several examples."""
     for name, given in shapes.items():
         for example in given if _holds_examples(given) else [given]:

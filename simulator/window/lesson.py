@@ -9,8 +9,8 @@ from pathlib import Path
 
 from engine.errors import AssetError, InvalidValueError
 from engine.geometry import Rect, Vec
-from engine.input.stroke_files import save_stroke
 from simulator.driver.session import Session
+from simulator.window.stroke_writer import save_stroke
 from simulator.window.surface import ACCENT, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, Surface
 
 FILE_NAME, MAX_NAME = "strokes.yaml", 40

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.errors import InvalidValueError, UsageError
 from engine.input import stroke_paths
-from engine.input.strokes import STROKE_SHAPES, Match, StrokeRecognizer, recognizer_for, save_stroke, stroke_shape
+from engine.input.strokes import STROKE_SHAPES, Match, StrokeRecognizer, recognizer_for, stroke_shape
 from tests.engine.input import stroke_samples as samples
 
 ROOF = [(0, 90), (40, 0), (80, 90)]
@@ -193,7 +193,7 @@ def test_bad_examples_and_settings_are_refused():
 
 
 def test_every_form_of_stroke_templates(tmp_path):
-    save_stroke(tmp_path / "mine.yaml", "roof", ROOF)
+    (tmp_path / "mine.yaml").write_text(f"version: 1\nstrokes:\n- name: roof\n  points: {list(map(list, ROOF))}")
 
     def names(templates):
         return recognizer_for(templates, tmp_path.joinpath).names
@@ -214,3 +214,13 @@ def test_wrong_stroke_templates_say_what_is_right():
         built_in("square")
     with pytest.raises(UsageError, match=r"cannot hold \(0, 90\)"):
         recognizer_for(ROOF, None)
+
+
+def test_a_recognizer_knows_its_own_outlines():
+    recognizer = StrokeRecognizer(min_score=0.8)
+    recognizer.add("roof", ROOF)
+    recognizer.add("check")
+    assert [(name, recognizer.recognize(points).name) for name, points in recognizer.outlines()] == [
+        ("roof", "roof"),
+        ("check", "check"),
+    ]
