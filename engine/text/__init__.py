@@ -1,0 +1,1 @@
+"""Text layout: line breaking, shaping and glyph images, for TrueType and bitmap fonts."""

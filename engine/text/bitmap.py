@@ -1,0 +1,67 @@
+"""Sets text in a bitmap font."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engine.assets import bitmap_font
+from engine.geometry import Rect
+from engine.text.characters import BREAKING_SPACES, INVISIBLE, NO_BREAK_SPACES, is_control
+from engine.text.glyphs import Glyph, PageRegion
+
+# For a font that lacks them: spaces as a share of the font's size, and characters that another can replace.
+_EM_SPACES = {
+    "\u2002": 1 / 2, "\u2003": 1, "\u2004": 1 / 3, "\u2005": 1 / 4, "\u2006": 1 / 6, "\u2009": 1 / 5,
+    "\u200a": 1 / 16, "\u202f": 1 / 5, "\u205f": 4 / 18, "\u3000": 1,
+}  # fmt: skip
+_AS_WIDE_AS = {"\u2007": "0", "\u2008": "."}
+_HYPHENS = "\u2010\u2011"
+
+
+class BitmapFace:
+    """A bitmap font, measured in its texels. Characters are drawn one by one, from left to right."""
+
+    def __init__(self, font: bitmap_font.BitmapFont, size: float | None) -> None:
+        self._font, self._em = font, abs(font.size) or font.line_height or 1
+        self.unit = 1 / font.scale if size is None else size / self._em
+        self.line_height: float = font.line_height
+
+    def width(self, line: str, right_to_left: bool) -> float:
+        return sum(kerning + advance for kerning, _, advance in self._steps(line))
+
+    def glyphs(self, line: str, right_to_left: bool, left: float, top: float) -> Iterator[Glyph]:
+        pen, top, unit = round(left), round(top), self.unit
+        for kerning, glyph, advance in self._steps(line):
+            pen += kerning
+            if glyph and glyph.width > 0 and glyph.height > 0:
+                x, y = (pen + glyph.xoffset) * unit, (top + glyph.yoffset) * unit
+                box = Rect(x, y, glyph.width * unit, glyph.height * unit)
+                yield Glyph(
+                    box, PageRegion(self._font.pages[glyph.page], glyph.x, glyph.y, glyph.width, glyph.height), box
+                )
+            pen += advance
+
+    def _steps(self, line: str) -> Iterator[tuple[int, bitmap_font.Glyph | None, int]]:
+        """For each character: the kerning before it, its glyph, and the pen's move after it."""
+        glyphs, kerning, previous = self._font.glyphs, self._font.kerning, -1
+        for character in INVISIBLE.sub("", line):
+            code = ord(character)
+            if code not in glyphs:
+                if is_control(character):
+                    continue
+                if character in BREAKING_SPACES or character in NO_BREAK_SPACES:
+                    yield kerning.get((previous, 32), 0), None, self._space(character)
+                    previous = 32
+                    continue
+                code = ord("-" if character in _HYPHENS and ord("-") in glyphs else "?")
+            glyph = glyphs.get(code)
+            yield kerning.get((previous, code), 0), glyph, glyph.xadvance if glyph else self._font.line_height // 3
+            previous = ord(character)
+
+    def _space(self, character: str) -> int:
+        """The width of a space that the font lacks."""
+        if character in _EM_SPACES:
+            return max(1, round(self._em * _EM_SPACES[character]))
+        glyphs = self._font.glyphs
+        glyph = glyphs.get(ord(_AS_WIDE_AS.get(character, " "))) or glyphs.get(32)
+        return glyph.xadvance if glyph else self._font.line_height // 3

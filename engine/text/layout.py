@@ -1,0 +1,162 @@
+"""Lays a text out in lines, and places its glyphs."""
+
+from __future__ import annotations
+
+import numbers
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.assets.bitmap_font import BitmapFont
+from engine.errors import InvalidValueError, choose
+from engine.geometry import Anchor, Rect, Vec, anchor_fractions
+from engine.text.bitmap import BitmapFace
+from engine.text.characters import paragraphs
+from engine.text.glyphs import Face, Glyph
+from engine.text.runs import is_right_to_left
+from engine.text.wrapping import wrap
+
+DEFAULT_SIZE = 18
+MAX_SIZE = 1024
+REGULAR = Path(__file__).with_name("fonts") / "Roboto-Regular.ttf"
+BOLD = REGULAR.with_name("Roboto-Bold.ttf")
+
+_ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
+_VALIGN = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
+
+Font = BitmapFont | Path | None  # as the asset library returns it; None is the bundled font
+
+
+class TextStyle(NamedTuple):
+    """The options of `canvas.text` that decide where glyphs lie."""
+
+    size: float | None = None
+    bold: bool = False
+    align: str | None = None
+    valign: str | None = None
+    anchor: Anchor | None = None
+    box: tuple[float, float] | None = None  # the width to wrap at, and the height to align in
+    smooth: bool = True
+
+
+class Line(NamedTuple):
+    """One line of a text. Its width is in the face's measure."""
+
+    text: str
+    right_to_left: bool
+    width: float
+
+
+class TextLayout:
+    """A text in a font. Lengths are in units, from the point that it is drawn at or the top left of its box.
+
+    The screen has `scale` pixels to a unit, and a transform magnifies the text by `detail`.
+    Making one only checks the style and the font. Each property is worked out when it is first read.
+    """
+
+    def __init__(self, text: str, font: Font, style: TextStyle, scale: float = 1, detail: int = 1) -> None:
+        size = style.size
+        if size is not None and not (isinstance(size, numbers.Real) and 0 <= size <= MAX_SIZE):
+            raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
+        self.text, self.font, self.style, self._scale, self._detail = text, font, style, scale, detail
+        self._align, self._across, self._down = _alignment(style)
+        if isinstance(font, Path):
+            _ = self._face  # a damaged font is reported at the game's own line
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The lines, after wrapping."""
+        face, box, lines = self._face, self.style.box, []
+        for paragraph in paragraphs(self.text):
+            rtl, parts = is_right_to_left(paragraph), [paragraph]
+            if box and face.unit:
+                parts = wrap(paragraph, partial(face.width, right_to_left=rtl), box[0] / face.unit)
+            lines += [Line(part, rtl, face.width(part, rtl)) for part in parts]
+        return lines
+
+    @cached_property
+    def size(self) -> Vec:
+        """The width of the widest line, and the height of all the lines."""
+        face = self._face
+        return Vec(max(line.width for line in self.lines) * face.unit, len(self.lines) * face.line_height * face.unit)
+
+    @cached_property
+    def bounds(self) -> Rect:
+        """The rectangle around the lines. Like `size`, it does not depend on the screen."""
+        width, height = self.size
+        if self.style.box:
+            room_x, room_y = self.style.box
+            return Rect((room_x - width) * self._align, (room_y - height) * self._down, width, height)
+        return Rect(-width * self._across, -height * self._down, width, height)
+
+    @cached_property
+    def glyphs(self) -> list[Glyph]:
+        """The visible glyphs. None of them is rasterised until its `source.paint()` is called."""
+        face, box = self._face, self.style.box
+        if not face.unit:
+            return []
+        height = len(self.lines) * face.line_height
+        if box:
+            room, left, top = box[0] / face.unit, 0.0, (box[1] / face.unit - height) * self._down
+        else:
+            room = max(line.width for line in self.lines)
+            left, top = -room * self._across, -height * self._down
+        return [
+            glyph
+            for row, (text, rtl, width) in enumerate(self.lines)
+            for glyph in face.glyphs(text, rtl, left + (room - width) * self._align, top + row * face.line_height)
+        ]
+
+    @cached_property
+    def ink(self) -> Rect | None:
+        """The rectangle around the glyphs' shapes; None if nothing shows."""
+        inks = [glyph.ink for glyph in self.glyphs]
+        if not inks:
+            return None
+        left, top = min(ink.x for ink in inks), min(ink.y for ink in inks)
+        return Rect(left, top, max(ink.right for ink in inks) - left, max(ink.bottom for ink in inks) - top)
+
+    @property
+    def overflows(self) -> bool:
+        """Whether the lines are too wide or too many for the box, so that glyphs show outside it."""
+        box, ink = self.style.box, self.ink
+        if not box or ink is None:
+            return False
+        too_tall = self.size.y > box[1] and (ink.y < -1 or ink.bottom > box[1] + 1)
+        return too_tall or self.size.x > box[0] + 1
+
+    @cached_property
+    def _face(self) -> Face:
+        font, style = self.font, self.style
+        if isinstance(font, BitmapFont):
+            return BitmapFace(font, style.size)
+        from engine.text.truetype import load_font, truetype_face  # HarfBuzz is loaded only when it is needed
+
+        size = float(DEFAULT_SIZE if style.size is None else style.size)
+        loaded = load_font(font or (BOLD if style.bold else REGULAR))
+        return truetype_face(loaded, size, self._scale, self._detail, style.smooth)
+
+
+def _alignment(style: TextStyle) -> tuple[float, float, float]:
+    """As fractions: how lines are aligned with each other, and the block across and down."""
+    anchor = None if style.anchor is None else anchor_fractions(style.anchor)
+    align = _ALIGN[choose("align", style.align, _ALIGN)] if style.align else anchor[0] if anchor else 0.0
+    valign = _VALIGN[choose("valign", style.valign, _VALIGN)] if style.valign else None
+    if not style.box:
+        return (align, *(anchor or (align, valign or 0.0)))
+    if valign is None:
+        valign = anchor[1] if anchor else 0.5 if style.align == "center" else 0.0
+    return align, 0.0, valign
+
+
+def measure(text: str, font: Font, size: float | None = None, bold: bool = False, width: float | None = None) -> Vec:
+    """The width and height of `text`, wrapped at `width` if that is given. They are the same on every screen."""
+    style = TextStyle(size, bold, box=None if width is None else (width, 0))
+    if font is None and isinstance(size, (int, float, type(None))):
+        return _measure_bundled(text, style)
+    return TextLayout(text, font, style).size
+
+
+@lru_cache(maxsize=512)
+def _measure_bundled(text: str, style: TextStyle) -> Vec:
+    return TextLayout(text, None, style).size
