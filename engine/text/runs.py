@@ -11,6 +11,8 @@ import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
+from engine.text.characters import INVISIBLE
+
 # One letter for each bidirectional class, so that the rules can be written as patterns. Others are neutral: "n".
 _CLASSES = {
     "L": "L", "R": "R", "AL": "A", "EN": "1", "AN": "2", "ES": "+", "ET": "$", "CS": ",", "NSM": "m", "BN": "m",
@@ -34,7 +36,7 @@ def is_right_to_left(paragraph: str) -> bool:
 
 def runs(line: str, right_to_left: bool) -> list[Run]:
     """The runs of `line` from left to right, in a paragraph of the given direction."""
-    if line.isascii() and not right_to_left:
+    if not right_to_left and INVISIBLE.sub("", line).isascii():
         return [Run(line, False)]
     keyed = zip(line, _levels(line, right_to_left), _scripts(line), strict=True)
     parts = [

@@ -40,7 +40,7 @@ class TrueTypeFont:
     def __init__(self, path: Path) -> None:
         self._path = path
         face = hb.Face(path.read_bytes())
-        if not (face.glyph_count and face.unicodes and {"glyf", "CFF ", "CFF2"} & set(face.table_tags)):
+        if not (face.glyph_count and any(len(face.reference_table(tag)) for tag in ("glyf", "CFF ", "CFF2"))):
             raise self._damaged("it has no glyph outlines")
         self._font = hb.Font(face)
         extents = self._font.get_font_extents("ltr")

@@ -1,12 +1,11 @@
 import random
 import tracemalloc
-from pathlib import Path
 
-import font_roboto
 import numpy as np
 import pytest
 
 from engine import AssetError, Layer, PocketsimWarning
+from engine.text.layout import REGULAR
 from tests.spies import drawing, play, write, write_picture
 
 LONG = "The quick brown fox jumps over the lazy dog, twice over."
@@ -110,7 +109,7 @@ def test_text_and_curves_stay_sharp_when_magnified():
 
 
 def test_a_font_with_damaged_glyphs_is_an_asset_error(tmp_path):
-    sound, errors = Path(font_roboto.Roboto).read_bytes(), []
+    sound, errors = REGULAR.read_bytes(), []
     for seed in range(12):
         data, generator = bytearray(sound), random.Random(seed)
         for _ in range(5000):
