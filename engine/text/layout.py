@@ -59,7 +59,7 @@ class TextLayout:
         if size is not None and not (isinstance(size, numbers.Real) and 0 <= size <= MAX_SIZE):
             raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
         self.text, self.font, self.style, self._scale, self._detail = text, font, style, scale, detail
-        self._align, self._across, self._down = _alignment(style)
+        self.alignment, self._across, self._down = _alignment(style)  # 0 is left, 0.5 centred, 1 right
         if isinstance(font, Path):
             _ = self._face  # a damaged font is reported at the game's own line
 
@@ -86,7 +86,7 @@ class TextLayout:
         width, height = self.size
         if self.style.box:
             room_x, room_y = self.style.box
-            return Rect((room_x - width) * self._align, (room_y - height) * self._down, width, height)
+            return Rect((room_x - width) * self.alignment, (room_y - height) * self._down, width, height)
         return Rect(-width * self._across, -height * self._down, width, height)
 
     @cached_property
@@ -104,7 +104,7 @@ class TextLayout:
         return [
             glyph
             for row, (text, rtl, width) in enumerate(self.lines)
-            for glyph in face.glyphs(text, rtl, left + (room - width) * self._align, top + row * face.line_height)
+            for glyph in face.glyphs(text, rtl, left + (room - width) * self.alignment, top + row * face.line_height)
         ]
 
     @cached_property

@@ -9,7 +9,7 @@ BARS = {
     ".notdef": 1, "a": 2, "b": 3, "one": 4, "two": 5, "alef": 6, "bet": 7, "beh": 8, "beh.init": 9, "beh.medi": 10,
     "beh.fina": 11, "ka": 12, "i": 13, "open": 14, "close": 15,
 }  # fmt: skip
-CHARACTERS = dict(zip("ab12אבبकि() ", "a b one two alef bet beh ka i open close space".split(), strict=True))
+CHARACTERS = dict(zip("ab12אבبकि() ", [*(name for name in BARS if "." not in name), "space"], strict=True))
 
 
 @pytest.fixture(scope="session")
