@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import codecs
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,20 +14,24 @@ from engine.errors import PocketsimError
 
 PathLike = str | os.PathLike[str]
 
+REPLACE_RETRY_DELAYS = (0.01, 0.04, 0.15) if os.name == "nt" else ()  # seconds
+
 
 def decode_text(data: bytes) -> str:
-    """Decode UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+    """Decode text saved as UTF-8, UTF-16 or Windows-1252, with or without a byte order mark."""
     try:
-        return data.decode("utf-8-sig")
+        return data.decode("utf-8-sig")  # a detector takes some short UTF-8 for Windows-1252, and is slow to import
     except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        from charset_normalizer import from_bytes
+
+        encodings = ["utf_16", "cp1252", "latin_1"]
+        data = data.removeprefix(codecs.BOM_UTF8)
+        return str(from_bytes(data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False).best())
 
 
 @contextmanager
 def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a file that takes `path`'s place only if the block ends well. Missing folders are made."""
+    """Open a file that is synced and replaces `path` only if the block succeeds. Missing folders are made."""
     path = Path(path)
     draft = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
@@ -34,7 +39,10 @@ def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
         try:
             with draft.open("wb") as file:
                 yield file
-            draft.replace(path)
+                file.flush()
+                os.fsync(file.fileno())
+            _replace(draft, path)
+            sync_folder(path.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -53,5 +61,26 @@ def shell_path(path: PathLike) -> str:
 
 
 def atomic_write(path: PathLike, data: bytes) -> None:
+    """Replace `path` with `data`, or leave it as it was."""
     with atomic_open(path) as file:
         file.write(data)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename within `folder` survive a power cut, where the system can: Windows cannot open a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _replace(source: Path, target: Path) -> None:
+    """Windows refuses to replace a file while a reader, such as a virus scanner, has it open."""
+    for delay in REPLACE_RETRY_DELAYS:
+        with suppress(PermissionError):
+            os.replace(source, target)
+            return
+        time.sleep(delay)
+    os.replace(source, target)

@@ -1,79 +1,49 @@
-"""Parsers for atlas descriptions: cocos2d and Zwoptex plists, TexturePacker JSON and Sparrow XML.
+"""Parsers for atlas descriptions: cocos2d and Zwoptex plists, TexturePacker and Aseprite JSON, and Sparrow XML.
 
 Each goes by the keys that are present, since exporters misstate their format.
 """
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+from xml.etree.ElementTree import Element
 
-from engine.assets.markup import Element, elements
-from engine.assets.reading import MAX_PIXELS, MAX_SIDE, Unreadable, damaged, number, truncated
+from engine.assets.libgdx import is_libgdx, parse_libgdx
+from engine.assets.limits import MAX_SIDE, DecodeError, damaged, number
+from engine.assets.markup import parse_document
+from engine.assets.sheet import MAX_FRAMES, Page, Point, Region, Sheet, Triangle, make_region, make_sheet
 from engine.files import decode_text
 
-MAX_FRAMES = 65536
-MAX_NAME = 1024
 PACK_VERSION = 1  # of what `pocketsim pack` adds to TexturePacker's JSON
+MAX_TRIANGLES = 1 << 18
+FORMATS = "a cocos2d plist, TexturePacker JSON, Sparrow XML or a libGDX atlas"
 
 Fields = dict[str, Any]
+Named = Iterator[tuple[object, Region]]
 
 
-class Region(NamedTuple):
-    """A frame's geometry, in the order of `Frame`'s fields."""
+class UnsupportedAtlasError(DecodeError):
+    """The file is an atlas, in a format that we do not read."""
 
-    x: int
-    y: int
-    width: int
-    height: int
-    source_width: float
-    source_height: float
-    left: float
-    top: float
-    rotated: bool
-    scale: float = 1  # below 1 for a picture that was scaled down to fit
-    digest: str = ""  # of the files that it was packed from
-
-
-class Sheet(NamedTuple):
-    picture: str
-    regions: dict[str, Region]
-    premultiplied: bool = False
-    packed: bool = False  # written by `pocketsim pack`
-    mask_digest: str = ""  # of the mask that was written with it
-    replaces: str = ""  # the atlas that its frames were packed from, named from the folder above and without extension
-    source_digest: str = ""  # of that atlas's files
+    def __init__(self, format: str) -> None:
+        super().__init__(f"is {format}, which is not supported. Export it as {FORMATS}.")
 
 
 @lru_cache(maxsize=128)
 def parse_sheet(data: bytes) -> Sheet | None:
     """None if the data is well formed but describes something else."""
-    if data.startswith(b"bplist"):
-        return _from_tree(_plist(data))
-    text = decode_text(data).strip()
-    if not text:
-        raise truncated("it is empty")
-    if not text.startswith("<"):
-        try:
-            return _from_tree(json.loads(text))
-        except (ValueError, RecursionError) as error:
-            raise damaged(f"it is not a plist, XML or JSON ({error})") from None
-    found = elements(text)
-    if found[0][0] == "plist":
-        return _from_tree(_plist(re.sub(r"\A<\?xml[^>]*>", "", text).encode(errors="replace")))
-    return _from_sparrow(found) if found[0][0] == "textureatlas" else None
-
-
-def _plist(data: bytes) -> object:
-    import plistlib
-
-    try:
-        return plistlib.loads(data, fmt=plistlib.FMT_BINARY if data.startswith(b"bplist") else plistlib.FMT_XML)
-    except Exception as error:  # plistlib lets IndexError, TypeError and more escape
-        raise damaged(f"it is not a valid plist ({str(error)[:80]})") from None
+    if not data.startswith(b"bplist"):
+        text = decode_text(data)
+        if is_libgdx(text):
+            return parse_libgdx(text)
+        if re.search(r"(?m)^:(format|texture)=", text[:4096]):
+            raise UnsupportedAtlasError("TexturePacker's sheet for Unity")
+    document = parse_document(data)
+    return _from_xml(document) if isinstance(document, Element) else _from_tree(_fields(document))
 
 
 def _fields(value: object, what: str = "") -> Fields:
@@ -85,34 +55,71 @@ def _fields(value: object, what: str = "") -> Fields:
     return {}
 
 
-def _from_tree(tree: object) -> Sheet | None:
-    top = _fields(tree)
-    frames, about = top.get("frames"), _fields(top.get("metadata", top.get("meta")))
-    if isinstance(frames, list) and (about or (frames and "filename" in _fields(frames[0]))):
-        entries: Iterable[tuple[object, object]] = ((_fields(each).get("filename"), each) for each in frames)
-    elif isinstance(frames, dict):
-        entries = frames.items()
-    else:
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _from_tree(top: Fields) -> Sheet | None:
+    about = _fields(top.get("metadata", top.get("meta")))
+    textures = [_fields(each) for each in _list(top.get("textures"))]
+    if "frames" in top or not any("frames" in texture for texture in textures):
+        textures = [top]
+    if not _is_atlas(textures[0], about):
         return None
     ours = _fields(about.get("pocketsim"))
     if ours and ours.get("version") != PACK_VERSION:
-        raise Unreadable("was packed by another version of pocketsim. Delete it and its page, and pack again.")
+        raise DecodeError("was packed by another version of pocketsim. Delete it and its page, and pack again.")
     target = _fields(about.get("target"))  # Zwoptex's name for the picture comes in two parts
     picture = _text(about.get("texturefilename")) or _text(about.get("image")) or _text(target.get("texturefilename"))
     premultiplied = _is_true(about.get("premultiplyalpha"))
-    notes = [_text(ours.get(key)) for key in ("mask", "replaces", "source")]
-    return Sheet(picture, _collect(_tree_regions(entries)), premultiplied, bool(ours), *notes)
+    pictures = [picture or _text(top.get("image"))] if textures == [top] else [_text(t.get("image")) for t in textures]
+    sheet = make_sheet([Page(each, premultiplied) for each in pictures], _tree_regions(textures, _slice_pivots(about)))
+    mask, replaces, source = (_text(ours.get(key)) for key in ("mask", "replaces", "source"))
+    return sheet._replace(packed=bool(ours), mask_digest=mask, replaces=replaces, source_digest=source)
 
 
-def _tree_regions(entries: Iterable[tuple[object, object]]) -> Iterator[tuple[object, Region]]:
+def _is_atlas(top: Fields, about: Fields) -> bool:
+    """Tells an atlas that we read from a game's own data, and raises for another tool's atlas."""
+    frames = top.get("frames")
+    if any("subimages" in _fields(image) for image in _list(top.get("images"))[:1]):
+        raise UnsupportedAtlasError("a SpriteKit atlas")
+    if "subtexture" in top and "imagepath" in top:
+        raise UnsupportedAtlasError("a DragonBones atlas")
+    if frames and _list(top.get("images")) and not about:
+        raise UnsupportedAtlasError("an EaselJS sprite sheet")
+    if "sprites" in _fields(top.get("atlas")):
+        raise UnsupportedAtlasError("an Adobe Animate texture atlas")
+    if not isinstance(frames, list | dict):
+        return False
+    first = _fields(next(iter(frames.values() if isinstance(frames, dict) else frames), None))
+    if first and not first.keys() & {"frame", "texturerect", "width", "height"}:
+        if about or first.keys() >= {"x", "y", "w", "h"}:
+            raise UnsupportedAtlasError("an Egret atlas" if "file" in top else "an atlas in an unknown JSON layout")
+        return False
+    return bool(about) or ("filename" in first if isinstance(frames, list) else bool(first) or not frames)
+
+
+def _tree_regions(textures: list[Fields], slice_pivots: dict[int, Point]) -> Named:
     aliases: list[tuple[object, Region]] = []
-    for name, value in entries:
-        what = f"frame {_text(name)[:80]!r}"
-        frame = _fields(value, what)
-        region = (_json_region if isinstance(frame.get("frame"), dict) else _plist_region)(frame, what)
-        if isinstance(frame.get("aliases"), list):
-            aliases += [(alias, region) for alias in frame["aliases"][: MAX_FRAMES + 1 - len(aliases)]]
-        yield name, region
+    triangles, pivot = 0, None
+    for page, texture in enumerate(textures):
+        frames = texture.get("frames")
+        entries = (
+            frames.items() if isinstance(frames, dict) else ((_fields(f).get("filename"), f) for f in _list(frames))
+        )
+        for index, (name, value) in enumerate(entries):
+            what = f"frame {_text(name)[:80]!r}"
+            frame = _fields(value, what)
+            region = (_json_region if isinstance(frame.get("frame"), dict) else _plist_region)(frame, what)
+            pivot = slice_pivots.get(index, pivot)
+            region = region._replace(
+                page=page, triangles=_triangles(frame, what), pivot=region.pivot or _as_fractions(pivot, region)
+            )
+            triangles += len(region.triangles)
+            if triangles > MAX_TRIANGLES:
+                raise DecodeError(f"has more than {MAX_TRIANGLES:,} triangles, which is the limit. Split it.")
+            aliases += [(alias, region) for alias in _list(frame.get("aliases"))[: MAX_FRAMES + 1 - len(aliases)]]
+            yield name, region
     yield from aliases
 
 
@@ -139,61 +146,96 @@ def _plist_region(frame: Fields, what: str) -> Region:
         full = [abs(side) for side in _numbers(frame, what, "originalWidth", "originalHeight", default=0)]
     full = [side or trimmed for side, trimmed in zip(full, size, strict=True)]
     corner = [(full[0] - size[0]) / 2 + offset[0], (full[1] - size[1]) / 2 - offset[1]]
-    return _region(what, [x, y, *size], full, corner, rotated)
+    region = make_region(what, [x, y, *size], full, corner, int(rotated))
+    with suppress(DecodeError):  # a frame is usable without its pivot
+        across, up = geometry("anchor", 2)
+        region = region._replace(pivot=(across, 1 - up))
+    return region
 
 
 def _json_region(frame: Fields, what: str) -> Region:
     area = _numbers(_fields(frame["frame"]), what, "x", "y", "w", "h")
     corner = _numbers(_fields(frame.get("spritesourcesize")), what, "x", "y", default=0)
     full = _numbers(_fields(frame.get("sourcesize")), what, "w", "h", default=0)
-    region = _region(what, area, full, corner, _is_true(frame.get("rotated")))
+    region = make_region(what, area, full, corner, int(_is_true(frame.get("rotated"))))
     ours = _fields(frame.get("pocketsim"))
     (scale,) = _numbers(ours, what, "scale", default=1)
     if not 1 / MAX_SIDE <= scale <= 1:
         raise damaged(f"the scale of {what} is {scale:g}")
-    return region._replace(scale=scale, digest=_text(ours.get("source")))
+    pivot = _point(_fields(frame.get("pivot", frame.get("anchor"))), "x", "y")
+    milliseconds = frame.get("duration")
+    duration = milliseconds / 1000 if isinstance(milliseconds, int | float) and 0 < milliseconds < 2**32 else None
+    return region._replace(scale=scale, digest=_text(ours.get("source")), pivot=pivot, duration=duration)
 
 
-def _from_sparrow(found: list[Element]) -> Sheet:
-    def regions() -> Iterator[tuple[object, Region]]:
-        for tag, values in found:
-            if tag == "subtexture":
-                what = f"frame {values.get('name', '')[:80]!r}"
-                x, y, *size = _numbers(values, what, "x", "y", "width", "height")
-                rotated = _is_true(values.get("rotated"))
-                corner = [0 - each for each in _numbers(values, what, "frameX", "frameY", default=0)]
-                full = _numbers(values, what, "frameWidth", "frameHeight", default=0)
-                area = [x, y, *(size[::-1] if rotated else size)]
-                yield values.get("name"), _region(what, area, full, corner, rotated)
-            elif tag == "sprite":
-                raise Unreadable("is TexturePacker's generic XML, which is not supported. Export it for Sparrow.")
-
-    return Sheet(found[0][1].get("imagepath", ""), _collect(regions()))
+def _slice_pivots(about: Fields) -> dict[int, Point]:
+    """Aseprite's pivots, from its first slice that has any: pixels, by the frame from which each holds."""
+    for each in _list(about.get("slices"))[:256]:
+        pivots = {}
+        for key in map(_fields, _list(_fields(each).get("keys"))[:MAX_FRAMES]):
+            corner, pivot = (_point(_fields(key.get(name)), "x", "y") for name in ("bounds", "pivot"))
+            if corner and pivot and isinstance(key.get("frame"), int):
+                pivots[key["frame"]] = corner[0] + pivot[0], corner[1] + pivot[1]
+        if pivots:
+            return pivots
+    return {}
 
 
-def _region(what: str, area: list[float], full: list[float], corner: list[float], rotated: bool) -> Region:
-    x, y, width, height = (round(each) for each in area)
-    full_width, full_height = full[0] or width, full[1] or height
-    if min(x, y, width, height, full_width, full_height) < 0:
-        raise damaged(f"{what} has a negative place or size")
-    if max(full_width, full_height, *map(abs, corner)) > MAX_SIDE or full_width * full_height > MAX_PIXELS:
-        raise Unreadable(
-            f"gives {what} the size {full_width:g}×{full_height:g} and the offset ({corner[0]:g}, {corner[1]:g}); "
-            f"the limit is {MAX_SIDE} a side and {MAX_PIXELS:,} pixels."
-        )
-    full_width, full_height, left, top = (int(n) if n == int(n) else n for n in (full_width, full_height, *corner))
-    return Region(x, y, width, height, full_width, full_height, left, top, rotated)
+def _triangles(frame: Fields, what: str) -> tuple[Triangle, ...]:
+    """A plist has numbers in a string, and JSON has lists of pairs and triples."""
+
+    def values(key: str, group: int) -> list[float]:
+        value = frame[key.lower()]
+        items = value.split() if isinstance(value, str) else _list(value)
+        flat = [
+            each for item in items[: 3 * MAX_TRIANGLES] for each in (item[:3] if isinstance(item, list) else [item])
+        ]
+        if len(flat) % group:
+            raise damaged(f"the {key} of {what} are not in groups of {group}")
+        return [number(each, f"one of the {key} of {what}") for each in flat]
+
+    if not (frame.get("triangles") and frame.get("verticesuv")):
+        return ()
+    coordinates, indices = values("verticesUV", 2), values("triangles", 3)
+    points = list(zip(coordinates[::2], coordinates[1::2], strict=True))
+    if not all(0 <= index < len(points) for index in indices):
+        raise damaged(f"a triangle of {what} names a vertex that it does not have")
+    corners = [points[int(index)] for index in indices]
+    return tuple(zip(corners[::3], corners[1::3], corners[2::3], strict=True))
 
 
-def _collect(named: Iterator[tuple[object, Region]]) -> dict[str, Region]:
-    regions: dict[str, Region] = {}
-    for count, (name, region) in enumerate(named, 1):
-        if count > MAX_FRAMES:
-            raise Unreadable(f"has more than {MAX_FRAMES} frames, which is the limit. Split it.")
-        if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME:
-            raise damaged(f"frame number {count} has no usable name")
-        regions.setdefault(name, region)
-    return regions
+def _from_xml(root: Element) -> Sheet | None:
+    def regions() -> Named:
+        pivots: dict[str, Point | None] = {}  # Adobe Animate gives one only to an animation's first frame
+        for element in root.iter("subtexture"):
+            values, name = element.attrib, element.get("name", "")
+            what, animation = f"frame {name[:80]!r}", name.rstrip("0123456789")
+            x, y, *size = _numbers(values, what, "x", "y", "width", "height")
+            rotated = _is_true(values.get("rotated"))
+            corner = [0 - each for each in _numbers(values, what, "frameX", "frameY", default=0)]
+            full = _numbers(values, what, "frameWidth", "frameHeight", default=0)
+            region = make_region(what, [x, y, *(size[::-1] if rotated else size)], full, corner, int(rotated))
+            pivots[animation] = _point(values, "pivotX", "pivotY") or pivots.get(animation)
+            yield name, region._replace(pivot=_as_fractions(pivots[animation], region))
+
+    if root.tag != "textureatlas":
+        return None
+    if next(root.iter("sprite"), None) is not None:
+        raise UnsupportedAtlasError("TexturePacker's generic XML")
+    return make_sheet([Page(root.get("imagepath", ""))], regions())
+
+
+def _point(fields: Fields, *keys: str) -> Point | None:
+    """None if either number is missing or invalid."""
+    try:
+        x, y = _numbers(fields, "", *keys)
+    except DecodeError:
+        return None
+    return x, y
+
+
+def _as_fractions(pixels: Point | None, region: Region) -> Point | None:
+    return pixels and (pixels[0] / (region.source_width or 1), pixels[1] / (region.source_height or 1))
 
 
 def _numbers(fields: Fields, what: str, *keys: str, default: float | None = None) -> list[float]:

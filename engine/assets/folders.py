@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from engine.assets.names import composed, split_suffix
+from engine.assets.names import nfc, split_suffix
+from engine.assets.pending import PENDING, pending_changes
 
 MAX_DEPTH = 12
 MAX_FOLDERS = 2000
-MAX_FOLDERS_BESIDE = 40  # any more beside a game's file, and it is lying in somebody's home or downloads
+MAX_FOLDERS_BESIDE = 40  # with more beside a game's file, it is probably in a home or downloads folder
 NOT_ASSETS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
 
 
@@ -29,12 +31,12 @@ class Listing:
         except OSError:
             return
         for entry in entries:
-            try:
-                kind = self.folders if entry.is_dir() else self.files
-            except OSError:
-                continue
-            name = composed(entry.name)
-            kind[name] = entry.name
+            with suppress(OSError):
+                (self.folders if entry.is_dir() else self.files)[nfc(entry.name)] = entry.name
+        if PENDING in self.folders:
+            changes = dict.fromkeys(self.files.values(), True) | pending_changes(path)
+            self.files = {nfc(name): name for name in sorted(changes) if changes[name]}
+        for name in (*self.files, *self.folders):
             self.by_folded.setdefault(name.casefold(), []).append(name)
 
     def file(self, name: str, suffixes: tuple[str, ...], any_case: bool = False) -> Path | None:
@@ -54,20 +56,24 @@ class Folders:
         self._listings: dict[Path, Listing] = {}
 
     def listing(self, path: Path) -> Listing:
+        """The entries of any folder."""
         if path not in self._listings:
             self._listings[path] = Listing(path)
         return self._listings[path]
 
     @property
     def roots(self) -> list[Listing]:
+        """Where names start from: assets/ if there is one, then the game's own folder."""
         beside = self.listing(self.folder)
         return [*self.inside(beside, "assets"), beside]
 
     def inside(self, parent: Listing, name: str, any_case: bool = False) -> list[Listing]:
+        """The folders called `name` in `parent`."""
         names = parent.by_folded.get(name.casefold(), []) if any_case else [name]
         return [self.listing(parent.path / parent.folders[found]) for found in names if found in parent.folders]
 
     def find(self, name: str, suffixes: tuple[str, ...], any_case: bool = False) -> Path | None:
+        """The file that a game means by `name`."""
         *steps, leaf = name.split("/")
         listings = self.roots
         for step in steps:
@@ -84,7 +90,7 @@ class Folders:
                 listings = self.inside(listings[0], step) if rest else []
 
     def walk(self, root: Listing, depth: int = MAX_DEPTH, most: int = MAX_FOLDERS) -> Iterator[tuple[str, Path]]:
-        """The files under `root`, shallowest first, each with its name from there. Tools' folders are passed over."""
+        """The files under `root`, shallowest first, each with its name from there. Tools' folders are skipped."""
         queue = deque([("", root.path)])
         seen: set[str] = set()  # links can lead in a circle
         while queue and len(seen) < most:
@@ -101,7 +107,7 @@ class Folders:
                 kept = (name for name in listing.folders if name[0] != "." and name not in NOT_ASSETS)
                 queue.extend((f"{prefix}{name}/", path / listing.folders[name]) for name in kept)
 
-    def survey(self) -> dict[str, Path]:
+    def scan(self) -> dict[str, Path]:
         """The files that are surely the game's: all of assets/, and what lies close beside its code."""
         *assets, beside = self.roots
         depth = 0 if assets or len(beside.folders) > MAX_FOLDERS_BESIDE else 2

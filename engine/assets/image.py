@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+
+from engine.assets.limits import MAX_SIDE
+from engine.errors import InvalidValueError, UsageError
 
 Pixels = NDArray[np.uint8]
 
@@ -32,36 +37,91 @@ def unpremultiply(pixels: Pixels) -> Pixels:
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """A picture, with the facts that decide what it costs on the device."""
+    """A picture from `load_image`, or made in code with `Image(array)`.
 
-    pixels: Pixels = field(repr=False)  # height × width × 4, straight RGBA, top row first
+    The array is height × width × 4 (straight RGBA), × 3 (RGB) or height × width (grey), with whole numbers from 0 to
+    255, top row first. A Pillow image will do. The image keeps a read-only copy, and never changes.
+    """
+
+    pixels: Pixels = field(repr=False)  # height × width × 4
     format: str = "rgba8888"  # as the GPU holds it; a key of BITS_PER_PIXEL
     container: str = "png"  # "pvr" is uploaded as it is; any other is padded to powers of two
     mip_levels: int = 1  # counts level 0
     path: Path | None = None
     premultiplied: bool = False  # the file was; `pixels` are straight all the same
-    twin: Image | None = field(default=None, repr=False)  # an earlier load of the same content, which lends its texels
+    cached_source: Image | None = field(default=None, repr=False)  # the cache's copy, which shares its texels
+    name: str = ""  # by default the file's name, or "image"
 
-    revision = 0  # an image never changes; see display_list.Texture
+    revision = 0  # an image never changes
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pixels", _read_only_rgba(self.pixels))
+        object.__setattr__(self, "name", self.name or (self.path.name if self.path else "image"))
 
     @property
     def width(self) -> int:
+        """The width in pixels."""
         return int(self.pixels.shape[1])
 
     @property
     def height(self) -> int:
+        """The height in pixels."""
         return int(self.pixels.shape[0])
 
-    @property
-    def name(self) -> str:
-        return self.path.name if self.path else "image"
+    @cached_property
+    def digest(self) -> int:
+        """64 bits that stand for the size and pixels, the same on every host."""
+        import hashlib
+
+        content = hashlib.blake2b(f"{self.width}x{self.height}".encode(), digest_size=8)
+        content.update(np.ascontiguousarray(self.pixels).data)
+        return int.from_bytes(content.digest(), "little")
 
     @cached_property
     def texels(self) -> Pixels:
         """The premultiplied pixels, which the renderers sample."""
-        if self.twin is not None and self.twin.pixels is self.pixels:
-            return self.twin.texels
+        if self.cached_source is not None and self.cached_source.pixels is self.pixels:
+            return self.cached_source.texels
         return premultiply(np.ascontiguousarray(self.pixels))
+
+    @property
+    def stored(self) -> Image:
+        """The texture as the device holds it, whose size decides its cost. See `ExtendedSheet`."""
+        return self
+
+    def from_stored(self, array: NDArray[Any]) -> NDArray[Any]:
+        """Rearrange an array with the size of `stored`, such as a mask, to match `pixels`."""
+        return array
+
+
+# The name of the font that each bitmap font's page was loaded for, since a page that is too large has another fix.
+font_of_page: WeakKeyDictionary[Image, str] = WeakKeyDictionary()
+
+
+def _read_only_rgba(picture: Any) -> Pixels:
+    expected = "Image takes an array of height × width × 4 (RGBA) or × 3 (RGB), with whole numbers from 0 to 255"
+    if isinstance(picture, str | os.PathLike):
+        raise UsageError(f"{expected}. To read a file, write load_image({os.fspath(picture)!r}).")
+    try:
+        pixels = np.asarray(picture.convert("RGBA") if hasattr(picture, "convert") else picture)
+    except ValueError:
+        raise UsageError(f"{expected}, and its rows must all have one length.") from None
+    if pixels.dtype.kind not in "iu" or pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,), (4,)):
+        fix = " Convert values from 0 to 1 with (array * 255).round().astype('uint8')."
+        raise UsageError(f"{expected}, not {pixels.dtype} {pixels.shape}.{fix if pixels.dtype.kind in 'fb' else ''}")
+    if not pixels.size or max(pixels.shape) > MAX_SIDE:
+        raise InvalidValueError(f"An image's sides are from 1 to {MAX_SIDE}, not {pixels.shape[1]}×{pixels.shape[0]}.")
+    if pixels.dtype != np.uint8 and not 0 <= pixels.min() <= pixels.max() <= 255:
+        raise InvalidValueError(f"{expected}, not from {pixels.min()} to {pixels.max()}.")
+    if pixels.dtype == np.uint8 and pixels.shape[2:] == (4,) and not pixels.flags.writeable:
+        return pixels
+    rgba = np.empty((*pixels.shape[:2], 4), np.uint8)
+    if pixels.shape[2:] == (4,):
+        rgba[:] = pixels
+    else:
+        rgba[..., :3], rgba[..., 3] = np.atleast_3d(pixels), 255
+    rgba.flags.writeable = False
+    return rgba
 
 
 # What the GPU stores: it widens RGB888 to four bytes.
@@ -88,20 +148,39 @@ class Frame:
     top: float = 0
     rotated: bool = False  # stored turned 90° clockwise, so that it covers height × width
     scale: float = 1  # texels to a point: 2 for @2x art
+    pivot: tuple[float, float] | None = None  # from its atlas: fractions of the untrimmed size, from the top left
+    duration: float | None = None  # from its atlas: seconds on screen in an animation
+    parent: tuple[Frame, tuple[float, float, float, float]] | None = field(default=None, repr=False)  # see `part`
 
     @classmethod
     def whole(cls, image: Image, name: str | None = None, scale: float = 1) -> Frame:
+        """The frame that shows all of an image."""
         return cls(name or image.name, image, 0, 0, image.width, image.height, image.width, image.height, scale=scale)
 
-    def _cut(self, sheet: NDArray[Any]) -> NDArray[Any]:
-        """Its part of an array that has its image's size, upright."""
+    def part(self, x: float, y: float, width: float, height: float, name: str) -> Frame:
+        """The frame that shows a rectangle of the untrimmed picture, given in points."""
+        area = x, y, width, height
+        x, y, width, height = (length * self.scale for length in area)
+        # Its edges within the trimmed picture, on whole texels.
+        left, right = (min(max(math.floor(edge - self.left + 0.5), 0), self.width) for edge in (x, x + width))
+        top, bottom = (min(max(math.floor(edge - self.top + 0.5), 0), self.height) for edge in (y, y + height))
+        across, down = (self.height - bottom, left) if self.rotated else (left, top)
+        empty = left == right or top == bottom
+        return replace(
+            self, name=name, x=self.x + across, y=self.y + down, width=right - left, height=bottom - top,
+            source_width=width, source_height=height, pivot=None, duration=None, parent=(self, area),
+            left=0 if empty else self.left + left - x, top=0 if empty else self.top + top - y,
+        )  # fmt: skip
+
+    def cut(self, sheet: NDArray[Any]) -> NDArray[Any]:
+        """The frame's part of an array that has its image's size, upright."""
         across, down = (self.height, self.width) if self.rotated else (self.width, self.height)
         return np.rot90(sheet[self.y : self.y + down, self.x : self.x + across], int(self.rotated))
 
     @property
     def pixels(self) -> Pixels:
         """A copy of the picture, upright and at its untrimmed size. An offset of half a texel is rounded down."""
-        trimmed = self._cut(self.image.pixels)
+        trimmed = self.cut(self.image.pixels)
         result = np.zeros((math.ceil(self.source_height), math.ceil(self.source_width), 4), np.uint8)
         left, top = math.floor(self.left), math.floor(self.top)
         trimmed = trimmed[max(-top, 0) :, max(-left, 0) :]

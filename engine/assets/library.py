@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -17,55 +17,86 @@ from engine.assets.names import (
     ATLAS_SUFFIXES,
     FONT_SUFFIXES,
     IMAGE_SUFFIXES,
+    MARKS,
+    NATIVE_SUFFIXES,
     PACKED,
-    checked,
     is_mask,
     natural_order,
-    split_scale,
+    normalize_name,
+    split_mark,
     split_suffix,
-    with_scale,
 )
+from engine.assets.scales import ArtScales
+from engine.assets.unsupported import unsupported_kind
 from engine.errors import AssetError, PocketsimWarning, did_you_mean
+from engine.files import PathLike
 
 if TYPE_CHECKING:
-    from engine.assets.atlas_index import AtlasIndex, Entry
+    from engine.assets.atlas_index import AtlasEntry, AtlasIndex
     from engine.assets.bitmap_font import BitmapFont
 
 
-class Library:
-    """Finds what lies in `folder/assets` or in `folder`, and hands out the same object each time it is asked."""
+class AssetLibrary:
+    """Finds what lies in `folder/assets` or in `folder`, and hands out the same object each time it is asked.
 
-    def __init__(self, folder: Path, scale: float = 1) -> None:
+    `scale` is the screen's pixels to a game unit, and `sized` says whether the game has a design size.
+    """
+
+    def __init__(self, folder: Path, scale: float = 1, *, sized: bool = False) -> None:
         self.folder = Path(folder)
         self.scale = scale
-        self.used: set[Path] = set()
+        self.scales = ArtScales.for_screen(scale, sized)
+        self.used: set[Path] = set()  # every file that was read, which `--watch` watches
         self.folders = Folders(self.folder)
-        self._scales = (2, 1) if scale > 1 else (1,)
-        self._frames: dict[tuple[str, bool], Frame] = {}
+        self._atlases: AtlasIndex | None = None
+        self._frames: dict[tuple[PathLike, bool], Frame] = {}
+        self._requests: dict[Frame, tuple[str, bool]] = {}
+        self._base_frames: dict[Frame, Frame] = {}
         self._images: dict[tuple[Path, bool], Image] = {}
+        self._derived: dict[Hashable, Image] = {}
         self._fonts: dict[str, BitmapFont | Path | None] = {}
         self._matches: dict[str, list[str]] = {}
         self._files: dict[tuple[str, tuple[str, ...]], Path] = {}
 
-    @cached_property
+    @property
     def atlases(self) -> AtlasIndex:
-        from engine.assets.atlas_index import AtlasIndex
+        """The index of the game's atlases."""
+        if self._atlases is None:
+            from engine.assets.atlas_index import AtlasIndex
 
-        return AtlasIndex(self.folders)
+            self._atlases = AtlasIndex(self.folders, self.scales)
+        return self._atlases
 
-    def frame(self, name: str, premultiplied: bool = False) -> Frame:
+    def frame(self, name: PathLike, premultiplied: bool = False) -> Frame:
         """A loose image, or a frame of any atlas, by its bare name or as "atlas/frame"."""
         try:
             return self._frames[name, premultiplied]
         except (KeyError, TypeError):
-            wanted = checked(name, "image")
+            wanted = normalize_name(name, "image")
         if (wanted, premultiplied) not in self._frames:
-            self._frames[wanted, premultiplied] = self._load_frame(wanted, premultiplied)
+            located = self.locate(wanted) or self.rescan().locate(wanted) or self._refuse_image(wanted)
+            frame = self._frames[wanted, premultiplied] = self._make_frame(wanted, premultiplied, *located)
+            self._requests[frame] = wanted, premultiplied
         return self._frames.setdefault((name, premultiplied), self._frames[wanted, premultiplied])
+
+    def base_frame(self, frame: Frame) -> Frame:
+        """The version of a frame that a screen of scale 1 would use, so that collision is the same on any device."""
+        if frame not in self._base_frames:
+            if frame.parent:
+                base = self.base_frame(frame.parent[0])
+                found = frame if base is frame.parent[0] else base.part(*frame.parent[1], frame.name)
+            elif request := self._requests.get(frame):
+                located = self.locate(request[0], ArtScales.for_screen(1, sized=True).marks)
+                is_other = located and located != self.locate(request[0])
+                found = self._make_frame(*request, *located) if located and is_other else frame
+            else:
+                return frame
+            self._base_frames[frame] = found
+        return self._base_frames[frame]
 
     def names(self, pattern: str) -> list[str]:
         """The names of the frames that match a glob such as "hero/walk*", with walk2 before walk10."""
-        pattern = split_suffix(checked(pattern, "image"))[0]
+        pattern = split_suffix(normalize_name(pattern, "image"))[0]
         if pattern not in self._matches:
             self._matches[pattern] = sorted(self._matching(pattern), key=natural_order)
         return list(self._matches[pattern])
@@ -73,34 +104,29 @@ class Library:
     def font(self, name: str) -> BitmapFont | Path | None:
         """A BMFont, or the path of a TrueType font; None if the game has no font of that name."""
         if not isinstance(name, str) or name not in self._fonts:
-            self._fonts[name] = self._load_font(checked(name, "font"))
+            self._fonts[name] = self._load_font(normalize_name(name, "font"))
         return self._fonts[name]
 
-    def file(self, name: str, suffixes: tuple[str, ...], kind: str) -> Path:
+    def file(self, name: PathLike, suffixes: tuple[str, ...], kind: str) -> Path:
         """Any other asset. `kind` is what messages call it."""
-        name = checked(name, kind)
+        name = normalize_name(name, kind)
         if (name, suffixes) not in self._files:
-            found = self.folders.find(name, suffixes) or self._afresh().folders.find(name, suffixes)
+            found = self.folders.find(name, suffixes) or self.rescan().folders.find(name, suffixes)
             path = found or self._refuse(name, suffixes, kind)
             self.used.add(self._files.setdefault((name, suffixes), path))
         return self._files[name, suffixes]
 
-    def locate(self, name: str) -> tuple[Path | Entry, int] | None:
-        """Where the picture called `name` comes from, and its texels to a point. Nothing is decoded."""
+    def locate(self, name: str, marks: tuple[str, ...] = ()) -> tuple[Path | AtlasEntry, str] | None:
+        """Where the picture called `name` comes from, and its scale's mark. Nothing is decoded."""
         stem, suffix = split_suffix(name)
-        stem, asked = split_scale(stem)
-        for scale in (2,) if asked == 2 else self._scales:
-            loose = self.folders.find(with_scale(stem, scale) + suffix, IMAGE_SUFFIXES)
-            if loose and is_mask(loose.name):
-                raise AssetError(f"{loose} is a collision mask, not a sprite. Ask for the picture that it belongs to.")
-            found = self._packed(stem, suffix, scale, loose) or loose or self.atlases.find(stem, scale)
-            if found is loose and not suffix and self.folders.find(with_scale(stem, scale), ATLAS_SUFFIXES):
-                found = self.atlases.find(stem, scale) or loose  # the sheet hero.png may hold a frame hero.png
-            if found:
-                return found, scale
+        stem, asked = self.scales.split(stem)
+        for mark in (asked,) if asked else marks or self.scales.marks:
+            if found := self._locate(stem, mark, suffix):
+                return found, mark
         return None
 
     def image(self, path: Path, premultiplied: bool = False) -> Image:
+        """The image in a file."""
         if (path, premultiplied) not in self._images:
             self._note(path)
             image = load_image(path, premultiplied=premultiplied)
@@ -108,31 +134,49 @@ class Library:
             self._images[path, premultiplied] = self._images.setdefault((path, image.premultiplied), image)
         return self._images[path, premultiplied]
 
-    def _afresh(self) -> Library:
+    def derived(self, key: Hashable, make: Callable[[], Image]) -> Image:
+        """An image that is made from others, once for each key, so that it is one texture."""
+        if key not in self._derived:
+            self._derived[key] = make()
+        return self._derived[key]
+
+    def rescan(self) -> AssetLibrary:
         """Forget what the folders held, since a file may have been made while the game ran."""
-        self.folders = Folders(self.folder)
-        vars(self).pop("atlases", None)
+        self.folders, self._atlases = Folders(self.folder), None
         return self
 
     def _note(self, path: Path) -> None:
         self.used.update(filter(None, (path, find_mask(path, self.folders.listing(path.parent)))))
 
-    def _load_frame(self, name: str, premultiplied: bool) -> Frame:
-        source, scale = self.locate(name) or self._afresh().locate(name) or self._refuse_image(name)
-        name = split_scale(split_suffix(name)[0])[0]
-        if isinstance(source, Path):
-            return Frame.whole(self.image(source, premultiplied), name, scale)
-        self.used.add(source.atlas.path)
-        if advice := self.atlases.stale.pop(source.atlas.path, None):
-            warnings.warn(advice, PocketsimWarning, 2)
-        image = self.image(self.atlases.picture(source.atlas), premultiplied or source.atlas.sheet.premultiplied)
-        return source.atlas.frame(name, source.region, image, scale)
+    def _locate(self, stem: str, mark: str, suffix: str) -> Path | AtlasEntry | None:
+        loose = self.folders.find(stem + mark + suffix, IMAGE_SUFFIXES)
+        if loose and is_mask(loose.name):
+            raise AssetError(f"{loose} is a collision mask, not a sprite. Ask for the picture that it belongs to.")
+        if packed := self._packed(stem, suffix, mark, loose):
+            return packed
+        # The sheet hero.png may hold a frame hero.png, and hero.gif may be the source or a preview of one.
+        is_native = loose and split_suffix(loose.name, NATIVE_SUFFIXES)[1]
+        if loose and (suffix or (is_native and not self.folders.find(stem + mark, ATLAS_SUFFIXES))):
+            return loose
+        return self.atlases.find(stem, mark) or loose
 
-    def _packed(self, stem: str, suffix: str, scale: int, loose: Path | None) -> Entry | None:
+    def _make_frame(self, name: str, premultiplied: bool, source: Path | AtlasEntry, mark: str) -> Frame:
+        name = self.scales.split(split_suffix(name)[0])[0]
+        if isinstance(source, Path):
+            return Frame.whole(self.image(source, premultiplied), name, MARKS[mark])
+        atlas, page = source.atlas, source.region.page
+        self.used.add(atlas.path)
+        if advice := self.atlases.stale.pop(atlas.path, None):
+            warnings.warn(advice, PocketsimWarning, 2)
+        image = self.image(atlas.picture(page, self.folders), premultiplied or atlas.sheet.pages[page].premultiplied)
+        prepared = self.derived((atlas.path, page, image), lambda: atlas.prepare(page, image))
+        return atlas.frame(source.name, prepared, MARKS[mark], rename=name)
+
+    def _packed(self, stem: str, suffix: str, mark: str, loose: Path | None) -> AtlasEntry | None:
         """The packed frame that stands for a picture, unless the picture has changed since."""
         if not any(PACKED in listing.folders for listing, _ in self.folders.along(stem)):
             return None
-        entries = [entry for entry in self.atlases.packed(stem, scale) if entry.name.endswith(suffix)]
+        entries = [entry for entry in self.atlases.packed(stem, mark) if entry.name.endswith(suffix)]
         if not entries or loose is None:
             return entries[0] if entries else None
         from engine.assets.atlas_index import source_digest, stale_advice
@@ -158,32 +202,36 @@ class Library:
         sheets = set()  # walk.png is not one of the frames walk1, walk2… that it holds
         for _, atlas in self.atlases.atlases:
             with suppress(AssetError):
-                sheets.add(self.atlases.picture(atlas))
-        names = set()
+                sheets.update(atlas.pictures(self.folders))
+        names, previews = set(), set()  # nor is walk.gif, if there are such frames
         for prefix, listing in places:
             for file, stored in listing.files.items():
-                stem, suffix = split_suffix(file)
-                stem, scale = split_scale(stem)
-                wanted = suffix and file[0] != "." and scale in self._scales and fnmatchcase(stem, leaf)
-                if wanted and not is_mask(file) and listing.path / stored not in sheets:
-                    names.add(prefix + stem)
+                written, suffix = split_suffix(file)
+                if not suffix or file[0] == "." or is_mask(file) or listing.path / stored in sheets:
+                    continue
+                stem, mark = split_mark(written)
+                if not fnmatchcase(stem, leaf):
+                    stem, mark = self.scales.split(written)
+                if mark in self.scales.marks and fnmatchcase(stem, leaf):
+                    (previews if suffix.lower() == ".gif" and not stem[-1].isdigit() else names).add(prefix + stem)
         frames: dict[tuple[Path, str], str] = {}  # a frame has several names, and is listed under one
-        for (name, scale), entries in self.atlases.entries.items():
+        for (name, mark), entries in self.atlases.entries.items():
             own = name.split("/")
-            if scale in self._scales and len(own) == len(parts) and all(map(fnmatchcase, own, parts)):
+            if mark in self.scales.marks and len(own) == len(parts) and all(map(fnmatchcase, own, parts)):
                 frames.setdefault((entries[0].atlas.path, entries[0].name), name)
-        return names | set(frames.values())
+        return names | set(frames.values()) or previews
 
     def _load_font(self, name: str) -> BitmapFont | Path | None:
         from engine.assets.bitmap_font import is_bitmap_font, load_bitmap_font
 
         suffixes = (*FONT_SUFFIXES, ".xml")  # Sparrow's and Starling's tools name a BMFont so
         stem, suffix = split_suffix(name, suffixes)
-        for scale in self._scales:
-            path = self.folders.find(with_scale(stem, scale) + suffix, suffixes)
+        stem, asked = self.scales.split(stem)
+        for mark in (asked,) if asked else self.scales.marks:
+            path = self.folders.find(stem + mark + suffix, suffixes)
             if path and is_bitmap_font(path):
                 self.used.add(path)
-                return load_bitmap_font(path, split_scale(path.stem)[1], self.image)
+                return load_bitmap_font(path, MARKS[mark], self.image)
             if path and path.suffix.lower() in FONT_SUFFIXES:
                 self.used.add(path)
                 return path
@@ -192,40 +240,51 @@ class Library:
 
     def _refuse_wrong_case(self, name: str, suffixes: tuple[str, ...], kind: str) -> None:
         stem, suffix = split_suffix(name, suffixes)
-        for scale in self._scales:
-            if path := self.folders.find(with_scale(stem, scale) + suffix, suffixes, any_case=True):
+        for mark in self.scales.marks:
+            if path := self.folders.find(stem + mark + suffix, suffixes, any_case=True):
                 meant = "/".join(path.parts[-name.count("/") - 1 :])
-                right = meant if suffix else split_scale(split_suffix(meant, suffixes)[0])[0]
+                right = meant if suffix else split_suffix(meant, suffixes)[0].removesuffix(mark)
                 raise _wrong_case(kind, name, f"the file {meant}", right)
 
     def _refuse_image(self, name: str) -> NoReturn:
-        stem = split_suffix(name)[0]
-        if self.locate(with_scale(split_scale(stem)[0], 2)) and self.scale <= 1:
-            raise AssetError(f"There is only @2x art for {name!r}, which this device does not use. Add {stem}.png.")
+        stem, suffix = split_suffix(name)
+        for mark in MARKS:
+            if mark not in self.scales.marks and self._locate(stem, mark, suffix):
+                raise AssetError(
+                    f"There is only {mark} art for {name!r}, which this device does not use. Add {stem}.png."
+                )
         self._refuse_wrong_case(name, IMAGE_SUFFIXES, "image")
         for (other, _), entries in self.atlases.entries.items():
             if other != stem and other.casefold() == stem.casefold():
                 raise _wrong_case("image", name, f"the frame {entries[0].name} of {entries[0].atlas.path.name}", other)
-        notes = "".join(f"\nAn atlas was passed over: {error}" for error in self.atlases.broken.values())
+        notes = "".join(f"\nAn atlas was skipped: {error}" for error in self.atlases.broken.values())
         self._refuse(name, IMAGE_SUFFIXES, "image", [other for other, _ in self.atlases.entries], notes)
 
     def _refuse(
         self, name: str, suffixes: tuple[str, ...], kind: str, others: list[str] | None = None, notes: str = ""
     ) -> NoReturn:
         self._refuse_wrong_case(name, suffixes, kind)
-        files = {file: split_suffix(file, suffixes) for file in self.folders.survey() if not is_mask(file)}
-        known = [split_scale(stem)[0] for stem, suffix in files.values() if suffix] + (others or [])
+        paths = self.folders.scan()
+        files = {file: split_suffix(file, suffixes) for file in paths if not is_mask(file)}
+        known = [split_mark(stem)[0] for stem, suffix in files.values() if suffix or not any(suffixes)] + (others or [])
         same_leaf = [other for other in known if other != name and other.split("/")[-1] == name.split("/")[-1]]
         hint = did_you_mean(name, known)
         if same_leaf:
             hint = f" Did you mean {same_leaf[0]!r}?"
         unfit = [file for file, (_, suffix) in files.items() if not suffix and name in (file, file.rpartition(".")[0])]
-        if unfit and not hint:
+        if unfit and (format := unsupported_kind(paths[unfit[0]])):
+            hint = f" There is {unfit[0]}, but it is {format}, which is not supported."
+        elif unfit and not hint:
             hint = f" There is {unfit[0]}, which is another kind of file."
+        if unfit and not any(suffixes):
+            hint = f" Give its extension too: {unfit[0]!r}."
+        listed = f" ({', '.join(sorted(suffixes))})" if any(suffixes) else ""
         raise AssetError(
-            f"There is no {kind} {name!r} ({', '.join(sorted(suffixes))}) "
-            f"in {self.folder / 'assets'} or {self.folder}.{hint}{notes}"
+            f"There is no {kind} {name!r}{listed} in {self.folder / 'assets'} or {self.folder}.{hint}{notes}"
         )
+
+
+Library = AssetLibrary
 
 
 def _wrong_case(kind: str, name: str, meant: str, right: str) -> AssetError:

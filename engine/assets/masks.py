@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +10,15 @@ from numpy.typing import NDArray
 from engine.assets.folders import Listing
 from engine.assets.image import Image
 from engine.assets.loading import load_image
-from engine.assets.names import MASK_SUFFIX, composed, split_suffix
+from engine.assets.names import MASK_SUFFIX, nfc, split_suffix
 from engine.errors import AssetError
-from engine.files import PathLike
+from engine.files import PathLike, shell_path
 
 SOLID_FROM = 128
 
 
 def mask_path(image_path: PathLike) -> Path:
+    """Where an image's mask file belongs."""
     path = Path(image_path)
     stem, suffix = split_suffix(path.name)
     return path.with_name((stem if suffix else path.stem) + MASK_SUFFIX)
@@ -26,7 +26,7 @@ def mask_path(image_path: PathLike) -> Path:
 
 def find_mask(image_path: Path, listing: Listing | None = None) -> Path | None:
     """The image's mask file, if it has one under exactly its name."""
-    stem = composed(mask_path(image_path).name).removesuffix(MASK_SUFFIX)
+    stem = nfc(mask_path(image_path).name).removesuffix(MASK_SUFFIX)
     return (listing or Listing(image_path.parent)).file(stem, (MASK_SUFFIX,))
 
 
@@ -36,11 +36,12 @@ def load_mask(image: Image) -> NDArray[np.bool_] | None:
     if not path:
         return None
     mask = load_image(path)
-    if (mask.width, mask.height) != (image.width, image.height):
-        anew = f"pocketsim mask --force {shlex.quote(str(image.path))}"
+    stored = image.stored
+    if (mask.width, mask.height) != (stored.width, stored.height):
+        command = f"pocketsim mask --force {shell_path(image.path or path)}"
         raise AssetError(
-            f"{path} is {mask.width}×{mask.height}, but {image.name} is {image.width}×{image.height}; a mask has "
-            f"its image's size. Resize it, or make it anew with `{anew}`."
+            f"{path} is {mask.width}×{mask.height}, but {image.name} is {stored.width}×{stored.height}; a mask has "
+            f"its image's size. Resize it, or make a new one with `{command}`."
         )
     lightness = mask.pixels[..., :3].sum(axis=2, dtype=np.uint16)
-    return (lightness >= 3 * SOLID_FROM) & (mask.pixels[..., 3] >= SOLID_FROM)
+    return image.from_stored((lightness >= 3 * SOLID_FROM) & (mask.pixels[..., 3] >= SOLID_FROM))

@@ -5,39 +5,46 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from pathlib import Path
 
 from engine.errors import AssetError, UsageError
 
 # When several files share a name, the first of these wins: a PVR is what a PNG is converted into.
-IMAGE_SUFFIXES = (".pvr.ccz", ".pvr.gz", ".pvr", ".ccz", ".png", ".jpg", ".jpeg")
-ATLAS_SUFFIXES = (".plist", ".json", ".xml")
+NATIVE_SUFFIXES = (".pvr.ccz", ".pvr.gz", ".pvr", ".ccz", ".png", ".jpg", ".jpeg")
+IMAGE_SUFFIXES = (*NATIVE_SUFFIXES, ".webp", ".tga", ".bmp", ".gif", ".tiff", ".tif")
+ATLAS_SUFFIXES = (".plist", ".json", ".xml", ".atlas", ".atlas.txt")
 FONT_SUFFIXES = (".fnt", ".ttf", ".otf")
 MASK_SUFFIX = ".mask.png"
-RETINA = "@2x"
+MARKS = {"": 1, "@2x": 2, "-hd": 2, "@3x": 3}  # what ends the name of art for each scale, and its texels to a point
 PACKED = "packed"  # the folder that `pocketsim pack` writes among the pictures that it read
 
 
-def composed(text: str) -> str:
-    """macOS may store "é" as two characters where a program has one."""
+def nfc(text: str) -> str:
+    """Compose accents: macOS may store "é" as two characters where a program has one."""
     return unicodedata.normalize("NFC", text)
 
 
 def split_suffix(name: str, suffixes: tuple[str, ...] = IMAGE_SUFFIXES) -> tuple[str, str]:
+    """A name without the first of `suffixes` that ends it, and that suffix as written."""
     for suffix in suffixes:
-        if len(name) > len(suffix) and name[-len(suffix) :].lower() == suffix:
+        if 0 < len(suffix) < len(name) and name[-len(suffix) :].lower() == suffix:
             return name[: -len(suffix)], name[-len(suffix) :]
     return name, ""
 
 
-def split_scale(stem: str) -> tuple[str, int]:
-    return (stem[: -len(RETINA)], 2) if stem.endswith(RETINA) else (stem, 1)
+def own_stem(path: Path) -> str:
+    """The name of an atlas's or a font's file, without its extension."""
+    stem, suffix = split_suffix(path.name, ATLAS_SUFFIXES)
+    return stem if suffix else path.stem
 
 
-def with_scale(stem: str, scale: int) -> str:
-    return stem + RETINA if scale == 2 else stem
+def split_mark(stem: str) -> tuple[str, str]:
+    """A name without its scale's mark, and the mark: ("coin", "@2x")."""
+    return (stem[:-3], stem[-3:]) if len(stem) > 3 and stem[-3:] in MARKS else (stem, "")
 
 
 def is_mask(name: str) -> bool:
+    """Whether a file's name is a collision mask's."""
     return name.lower().endswith(MASK_SUFFIX)
 
 
@@ -47,7 +54,7 @@ def natural_order(name: str) -> tuple[list[tuple[int, str]], str]:
     return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part) for i, part in enumerate(parts)], name
 
 
-def checked(name: object, kind: str) -> str:
+def normalize_name(name: object, kind: str) -> str:
     """A name as a game wrote it, in the one spelling that look-ups use."""
     if isinstance(name, os.PathLike):
         name = os.fspath(name).replace(os.sep, "/")
@@ -55,7 +62,7 @@ def checked(name: object, kind: str) -> str:
         raise UsageError(f"The name of the {kind} must be a string such as 'ship', not {name!r}.")
     if "\\" in name:
         fixed = name.replace("\\", "/")
-        raise AssetError(f"The {kind} name {name!r} has a backslash; folders are parted by '/'. Write {fixed!r}.")
+        raise AssetError(f"The {kind} name {name!r} has a backslash; separate folders with '/'. Write {fixed!r}.")
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if name.startswith("/") or name[1:3] == ":/" or ".." in parts:
         raise AssetError(
@@ -64,4 +71,4 @@ def checked(name: object, kind: str) -> str:
         )
     if not parts:
         raise AssetError(f"The {kind} name is empty. Give the file's name, without its extension.")
-    return composed("/".join(parts))
+    return nfc("/".join(parts))

@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.assets import pvrtc
 from engine.assets.image import Image
+from engine.assets.limits import MIB, DecodeError, check_size, damaged, truncated
 from engine.assets.pixel_formats import CHANNELS, LAYOUTS, is_power_of_two, twiddled, unpack
-from engine.assets.reading import MIB, Unreadable, check_size, damaged, truncated
 
 HEADER_BYTES = 52
 MAX_METADATA_BYTES = 16 * MIB
@@ -32,7 +32,7 @@ PVRTC_BITS = {"pvrtc2": 2, "pvrtc4": 4}
 
 
 @dataclass
-class Header:
+class PvrHeader:
     format: str
     width: int
     height: int
@@ -84,7 +84,7 @@ def decode_pvr(data: bytes) -> Image:
     return Image(np.ascontiguousarray(pixels), header.format, "pvr", header.levels, premultiplied=header.premultiplied)
 
 
-def _header(data: bytes) -> Header:
+def _header(data: bytes) -> PvrHeader:
     if data.startswith(b"\x03RVP"):
         raise _unsupported("big-endian")
     if len(data) < (44 if data[0] == 44 else HEADER_BYTES):
@@ -96,11 +96,13 @@ def _header(data: bytes) -> Header:
         raise damaged(f"a {size} texture cannot have {header.levels} mipmap levels")
     if (header.twiddled or not header.layout) and not all(map(is_power_of_two, (header.width, header.height))):
         kind = "twiddled" if header.layout else "PVRTC"
-        raise Unreadable(f"is {size}, but the sides of a {kind} texture are powers of two. Pad it and export it again.")
+        raise DecodeError(
+            f"is {size}, but the sides of a {kind} texture are powers of two. Pad it and export it again."
+        )
     return header
 
 
-def _legacy(data: bytes) -> Header:
+def _legacy(data: bytes) -> PvrHeader:
     start, height, width, mipmaps, flags, length, _, _, _, _, alpha_mask = struct.unpack_from("<11I", data)
     surfaces = 1
     if start == HEADER_BYTES:
@@ -112,7 +114,7 @@ def _legacy(data: bytes) -> Header:
     if code not in LEGACY_TYPES:
         raise _unsupported(f"in {LEGACY_OTHERS.get(code, f'the pixel format {code:#x}')}")
     name = LEGACY_TYPES[code]
-    header = Header(
+    header = PvrHeader(
         name, width, height, mipmaps + 1, start, LAYOUTS.get(name),
         has_alpha=bool(alpha_mask or flags & ALPHA),
         bottom_first=bool(flags & BOTTOM_FIRST),
@@ -126,11 +128,11 @@ def _legacy(data: bytes) -> Header:
     return header
 
 
-def _version_3(data: bytes) -> Header:
+def _version_3(data: bytes) -> PvrHeader:
     _, flags, code, _, kind, height, width, depth, surfaces, faces, levels, metadata = V3_HEADER.unpack_from(data)
     _check_flat(cube=faces > 1, layers=depth > 1 or surfaces > 1)
     if metadata > MAX_METADATA_BYTES:
-        raise Unreadable(f"claims {metadata / MIB:.0f} MiB of metadata; the limit is {MAX_METADATA_BYTES // MIB} MiB.")
+        raise DecodeError(f"claims {metadata / MIB:.0f} MiB of metadata; the limit is {MAX_METADATA_BYTES // MIB} MiB.")
     number = int.from_bytes(code, "little")
     if number < 4:
         name, layout = ("pvrtc2" if number < 2 else "pvrtc4"), None
@@ -138,7 +140,7 @@ def _version_3(data: bytes) -> Header:
         raise _unsupported(f"in {V3_OTHERS.get(number, f'the compressed format {number}')}")
     else:
         name, layout = _channels(code, kind)
-    header = Header(name, width, height, max(levels, 1), HEADER_BYTES + metadata, layout)
+    header = PvrHeader(name, width, height, max(levels, 1), HEADER_BYTES + metadata, layout)
     header.has_alpha = number not in (0, 2)
     header.premultiplied = bool(flags & V3_PREMULTIPLIED)
     return header
@@ -171,10 +173,10 @@ def _orientation(metadata: bytes) -> tuple[bool, bool]:
 def _check_flat(cube: bool, layers: bool) -> None:
     if cube or layers:
         kind = "a cube map" if cube else "a volume or an array of textures"
-        raise Unreadable(f"is {kind}, which is not supported: a sprite is one flat picture. Export one face or layer.")
+        raise DecodeError(f"is {kind}, which is not supported: a sprite is one flat picture. Export one face or layer.")
 
 
-def _unsupported(what: str) -> Unreadable:
-    return Unreadable(
+def _unsupported(what: str) -> DecodeError:
+    return DecodeError(
         f"is {what}, which is not supported on an early iPhone. Export it as PVRTC, RGBA8888, RGBA4444 or PNG."
     )

@@ -22,18 +22,18 @@ def check(
     from simulator.cli import art_output
     from simulator.device.profile import load_profile
     from simulator.pipeline import checking
-    from simulator.pipeline.game_art import art_folder
+    from simulator.pipeline.game_art import game_art
 
     profiles = [load_profile(name) for name in device or ["iphone"]]
-    folder = art_folder(game)
-    with art_output.progress_bar() as progress:
-        reports = [checking.check(folder, profile, progress) for profile in profiles]
+    art = game_art(game)
+    with art_output.task_progress() as progress:
+        reports = [checking.check(art, profile, progress) for profile in profiles]
     ok = not any(report.breaches for report in reports)
     if as_json:
         devices = [report.as_json() for report in reports]
         print(json.dumps({"version": checking.REPORT_VERSION, "ok": ok, "devices": devices}, indent=2))
     else:
-        art_output.show_reports(folder, reports)
+        art_output.show_reports(art.folder, reports)
     if not ok:
         raise typer.Exit(1)
 
@@ -55,17 +55,16 @@ def pack(
     from simulator.cli import art_output
     from simulator.device.profile import load_profile
     from simulator.pipeline import packing
-    from simulator.pipeline.game_art import art_folder
+    from simulator.pipeline.game_art import game_art
 
-    if folder.is_dir() or (folder.suffix == ".py" and folder.is_file()):
-        folder = art_folder(folder)
-    with art_output.progress_bar() as progress:
-        packed = packing.pack(folder, output, format=format, device=device, fit=fit, force=force, progress=progress)
+    art = game_art(folder) if folder.suffix == ".py" and folder.is_file() else folder
+    with art_output.task_progress() as progress:
+        packed = packing.pack(art, output, format=format, device=device, fit=fit, force=force, progress=progress)
     art_output.show_packed(packed, load_profile(device))
 
 
 def convert(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A PNG, JPEG or PVR file.")],
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A PNG, JPEG, PVR, GIF, BMP, TGA or WebP file.")],
     target: Annotated[Path, typer.Argument(metavar="OUT", help="Ends in .png, .pvr, .pvr.gz or .pvr.ccz.")],
     format: Annotated[str | None, typer.Option(help=FORMAT_HELP, show_default="8888")] = None,
     mipmaps: Annotated[bool, typer.Option("--mipmaps", help="Add mipmaps to a PVR.")] = False,
@@ -81,7 +80,7 @@ def convert(
     from simulator.pipeline import converting
 
     profile = load_profile(device)
-    with art_output.progress_bar() as progress:
+    with art_output.task_progress() as progress:
         notes = converting.convert(
             source, target, format, mipmaps=mipmaps, premultiplied=premultiplied, force=force, progress=progress
         )

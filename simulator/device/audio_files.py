@@ -25,6 +25,7 @@ from simulator.device.audio_format import (
 )
 from simulator.device.mp3 import with_length
 
+SOUND_SUFFIXES = (".wav", ".aif", ".aiff", ".aifc", ".caf", ".ogg", ".mp3", ".flac", ".m4a", ".aac")
 CACHE_BYTES = 128 << 20
 CACHE_FILES = 512
 UNKNOWN_LENGTH = (1 << 63) - 1  # libsndfile's count of frames when it cannot find the end

@@ -9,10 +9,10 @@ import numpy as np
 import PIL.Image
 
 from engine.assets.image import Image, Pixels
+from engine.assets.limits import MAX_IMAGE_BYTES, read_file
 from engine.assets.loading import load_image
 from engine.assets.masks import SOLID_FROM, mask_path
 from engine.assets.names import is_mask
-from engine.assets.reading import MAX_IMAGE_BYTES, read_file
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from engine.files import PathLike, atomic_write
 from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet

@@ -13,9 +13,9 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from engine.assets import pvr
+from engine.assets.compression import CCZ_HEADER
 from engine.assets.image import Pixels
 from engine.assets.pixel_formats import LAYOUTS, is_power_of_two, widened
-from engine.assets.wrappers import CCZ_HEADER
 from engine.errors import InvalidValueError, choose
 from simulator.pipeline import pvrtc_encoder
 
@@ -32,6 +32,7 @@ def quiet(task: str, done: float) -> None:
 
 
 def format_named(name: object) -> str:
+    """A pixel format's full name, from that or its short one."""
     folded = str(name).lower()
     return folded if folded in FORMATS else SHORT_NAMES.get(choose("format", folded, [*SHORT_NAMES, "pvrtc2"]), folded)
 
@@ -78,7 +79,7 @@ def pvr_bytes(name: str, pixels: Pixels, format: str, mipmaps: bool = False, pro
         bits, masks = sum(LAYOUTS[format][1]), _masks(format)
     else:
         bits, masks = pvr.PVRTC_BITS[format], [0, 0, 0, int(pixels[..., 3].min() < 255)]
-    flags = TYPE_CODES[format] | pvr.MIPMAPS * (count > 1) | pvr.ALPHA * bool(masks[3])
+    flags = TYPE_CODES[format] | (pvr.MIPMAPS if count > 1 else 0) | (pvr.ALPHA if masks[3] else 0)
     header = struct.pack(
         "<11I4sI", pvr.HEADER_BYTES, height, width, count - 1, flags, len(data), bits, *masks, b"PVR!", 1
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -15,16 +15,18 @@ from engine.assets.atlas import AtlasFile
 from engine.assets.atlas_formats import PACK_VERSION
 from engine.assets.atlas_index import digest
 from engine.assets.masks import mask_path
-from engine.assets.names import MASK_SUFFIX, PACKED, split_scale, split_suffix, with_scale
+from engine.assets.names import MARKS, MASK_SUFFIX, PACKED, split_mark, split_suffix
 from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
-from engine.files import PathLike, atomic_open
+from engine.files import PathLike
 from simulator.device.profile import load_profile
-from simulator.pipeline.cutouts import compose
 from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.game_art import GameArt, game_art
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.layout import lay_out
+from simulator.pipeline.publishing import finish_publishing, publish
 from simulator.pipeline.sources import Group, Sources
+from simulator.pipeline.trimming import compose
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Packed:
 
 
 def pack(
-    folder: PathLike,
+    folder: PathLike | GameArt,
     output: PathLike | None = None,
     *,
     format: str = "8888",
@@ -48,27 +50,30 @@ def pack(
 ) -> Packed:
     """Pack the pictures in `folder`, or in its assets/, into `output`; by default a folder packed/ among them.
 
-    Only what an earlier run wrote is replaced. `force` lets that include a page's mask that was since edited, and
+    Only what an earlier run wrote is replaced, as a whole. `force` lets that include a mask that was since edited, and
     frames whose pictures are gone.
     """
-    format, profile, folder = format_named(format), load_profile(device), Path(folder)
-    if not folder.is_dir():
+    format, profile = format_named(format), load_profile(device)
+    if not isinstance(folder, GameArt) and not Path(folder).is_dir():
         raise AssetError(f"{folder} is not a folder. Give the folder that holds the pictures.")
-    art = Inventory(folder, profile.scale)
+    game = game_art(folder)
+    art = Inventory(game.library(profile))
     output = art.root / PACKED if output is None else Path(output)
+    finish_publishing(output)
     in_place = output.resolve() == (art.root / PACKED).resolve()
-    stem = split_scale(art.root.resolve().name.lstrip("."))[0] or "page"
+    stem = split_mark(art.root.resolve().name.lstrip("."))[0] or "page"
     earlier = _earlier_atlases(output, ".*" if in_place else re.escape(stem))
     replaceable = _files_of(earlier, force)
 
     sources = Sources(art, profile, output if in_place else None, format, fit)
     groups = sources.read(progress)
     # The pages of a broken atlas or font cannot be told from loose pictures, and packing them does no harm.
-    notes = [f"Passed over: {error}" for path, error in art.broken.items() if path not in replaceable] + sources.notes
+    notes = [f"Skipped: {error}" for path, error in art.broken.items() if path not in replaceable]
+    notes += [*game.notes, *sources.notes]
     if not groups:
         raise AssetError(" ".join([f"There are no loose pictures to pack in {art.root}.", *notes]))
     result = Packed([], notes, sources.bytes)
-    names = {cutout.name for group in groups for cutout in group.cutouts}
+    names = {picture.name for group in groups for picture in group.pictures}
     if dropped := sorted({name for atlas in earlier for name in atlas.sheet.regions} - names):
         if not force and (gone := _without_source(art, dropped)):
             raise PocketsimError(
@@ -78,11 +83,11 @@ def pack(
         result.notes.append(f"No longer packed: {', '.join(dropped)}.")
 
     files: dict[str, bytes] = {}
-    numbers = {1: count(1), 2: count(1)}
+    numbers = {mark: count(1) for mark in MARKS}
     for group in groups:
-        page_names = (with_scale(f"{stem}-{number}", group.scale) for number in numbers[group.scale])
+        page_names = (f"{stem}-{number}{group.mark}" for number in numbers[group.mark])
         files |= _pages(group, page_names, format, profile.max_texture_size, progress)
-    _replace(replaceable, {output / name: data for name, data in files.items()})
+    publish(output, files, replaceable)
     result.atlases = [output / name for name in files if name.endswith(".json")]
     if not in_place and output.resolve().is_relative_to(art.root.resolve()):
         result.notes.append(f"A game prefers its loose pictures to atlases outside {PACKED}/. Move them away.")
@@ -91,8 +96,8 @@ def pack(
 
 def _pages(group: Group, names: Iterator[str], format: str, largest: int, progress: Progress) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
-    cutouts = group.cutouts
-    bits, sizes = PVRTC_BITS.get(format), [cutout.size for cutout in cutouts]
+    pictures = group.pictures
+    bits, sizes = PVRTC_BITS.get(format), [picture.size for picture in pictures]
     if bits:  # pictures this far apart share none of PVRTC's colours
         border = pvrtc.BLOCK_WIDTH[bits]
         layouts = lay_out(sizes, largest, 2 * border, grid=pvrtc.BLOCK_HEIGHT, square_from=2 * border)
@@ -100,16 +105,16 @@ def _pages(group: Group, names: Iterator[str], format: str, largest: int, progre
         border, layouts = 1, lay_out(sizes, largest, 2)
     files = {}
     for layout, name in zip(layouts, names, strict=False):
-        pixels, solid = compose(layout, cutouts, border)
+        pixels, solid = compose(layout, pictures, border)
         picture = name + (".png" if format == "rgba8888" else ".pvr")
         files[picture] = (
             png_bytes(pixels) if format == "rgba8888" else pvr_bytes(picture, pixels, format, False, progress)
         )
         ours: dict[str, object] = {"version": PACK_VERSION, **group.about}
-        if bits or any(cutouts[index].has_mask_file for index in layout.places):
+        if bits or any(pictures[index].has_mask_file for index in layout.places):
             files[name + MASK_SUFFIX] = png_bytes(solid)
             ours["mask"] = digest(files[name + MASK_SUFFIX])
-        frames = {cutouts[index].name: cutouts[index].entry(*place) for index, place in sorted(layout.places.items())}
+        frames = {pictures[index].name: pictures[index].entry(*place) for index, place in sorted(layout.places.items())}
         size = {"w": layout.width, "h": layout.height}
         meta = {"app": "pocketsim", "image": picture, "format": format.upper(), "size": size, "pocketsim": ours}
         lines = ",\n".join(f"  {json.dumps(frame)}: {json.dumps(entry)}" for frame, entry in frames.items())
@@ -120,7 +125,7 @@ def _pages(group: Group, names: Iterator[str], format: str, largest: int, progre
 def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
     found = []
     for path in sorted(output.glob("*.json")):
-        if re.fullmatch(stem_pattern + r"-\d+(@2x)?", path.stem):
+        if re.fullmatch(stem_pattern + r"-\d+(@2x|@3x|-hd)?", path.stem):
             with suppress(AssetError):
                 if (atlas := AtlasFile.read(path)) and atlas.sheet.packed:
                     found.append(atlas)
@@ -130,7 +135,8 @@ def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
 def _without_source(art: Inventory, frames: list[str]) -> list[str]:
     """Those that no loose picture holds, nor anybody else's atlas."""
     theirs = (name for atlas in art.atlases.values() if not atlas.sheet.packed for name in atlas.sheet.regions)
-    held = {split_suffix(name)[0] for name in (*art.loose, *theirs)}
+    stems = [split_suffix(name)[0] for name in (*art.loose, *theirs)]
+    held = {*stems, *(split_mark(stem)[0] for stem in stems)}
     return [frame for frame in frames if split_suffix(frame)[0] not in held]
 
 
@@ -145,22 +151,5 @@ def _files_of(earlier: list[AtlasFile], force: bool) -> set[Path]:
                 "instead (`pocketsim mask IMAGE`), which packing carries over, then pass --force."
             )
         pictures = (atlas.path.with_suffix(suffix) for suffix in (".png", ".pvr"))
-        files |= {atlas.path, mask, *(path for path in pictures if path.name == atlas.sheet.picture)}
+        files |= {atlas.path, mask, *(path for path in pictures if path.name == atlas.sheet.pages[0].picture)}
     return files
-
-
-def _replace(old: set[Path], new: dict[Path, bytes]) -> None:
-    for path in new:
-        if path.exists() and path not in old:
-            raise PocketsimError(f"{path} is in the way, and is not from an earlier pack. Move it, or pass -o FOLDER.")
-    # Every file is drafted before any takes its place, so a full disk leaves the earlier pack as it was.
-    with ExitStack() as drafts:
-        for path, data in reversed(new.items()):
-            file = drafts.enter_context(atomic_open(path))
-            file.write(data)
-            file.flush()
-    for path in old - set(new):
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise PocketsimError(f"Cannot remove {path}, which is out of date: {error.strerror}.") from None

@@ -16,7 +16,7 @@ from simulator.pipeline.pvrtc_endpoints import Cells, Floats, colour_words, firs
 
 ROUNDS = 8
 ALPHA_CARE = 2.0  # an error in alpha shows in all three colours, by as much as the background differs
-HAZE_CARE = 3.0  # and most where there should be nothing at all
+CLEAR_ALPHA_WEIGHT = 3.0  # and most where there should be nothing at all
 UNSEEN_CARE = 0.1  # for the colour of a transparent pixel, which the phone's filtering blends into edges
 TRUNCATION = 0.5  # the decoder rounds down
 
@@ -32,7 +32,7 @@ def encode(pixels: Pixels, bits: int, advance: Callable[[float], None] = lambda 
     ends = first_guess(cells, picture, np.where((picture[3] > 0) | (bits == 2), 1, 1e-3).astype(np.float32))
     target = cells.by_cell(picture)
     colour_care = np.maximum((target[3] / 255) ** 2, UNSEEN_CARE)
-    alpha_care = np.where(target[3] == 0, HAZE_CARE, ALPHA_CARE).astype(np.float32)
+    alpha_care = np.where(target[3] == 0, CLEAR_ALPHA_WEIGHT, ALPHA_CARE).astype(np.float32)
     target[:3] += TRUNCATION
 
     modulation, mode = _choose_weights(cells, ends, target, colour_care, alpha_care, bits)

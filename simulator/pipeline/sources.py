@@ -6,25 +6,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.assets.atlas import AtlasFile
-from engine.assets.atlas_index import Entry, source_digest
+from engine.assets.atlas_index import AtlasEntry, source_digest
 from engine.assets.image import Image
 from engine.assets.loading import load_image
-from engine.assets.names import IMAGE_SUFFIXES, PACKED, split_scale, split_suffix
+from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, MARKS, PACKED, split_mark, split_suffix
 from engine.errors import AssetError
 from simulator.device.profile import Profile
-from simulator.device.texture_rules import breaches, bytes_on_device
-from simulator.pipeline.cutouts import Cutout
+from simulator.device.texture_rules import bytes_on_device, violations
 from simulator.pipeline.encoding import Progress
 from simulator.pipeline.inventory import Inventory
+from simulator.pipeline.trimming import TrimmedImage
 
 
 @dataclass
 class Group:
     """Pictures that may share pages."""
 
-    scale: int
-    cutouts: list[Cutout] = field(default_factory=list)
-    about: dict[str, str] = field(default_factory=dict)  # for each page's description: the atlas that it stands in for
+    mark: str  # of their scale
+    pictures: list[TrimmedImage] = field(default_factory=list)
+    about: dict[str, str] = field(default_factory=dict)  # for each page's description: the atlas that it replaces
 
 
 class Sources:
@@ -39,26 +39,28 @@ class Sources:
         self.bytes = 0  # what they cost the device as they are
 
     def read(self, progress: Progress) -> list[Group]:
-        groups, pictures = [Group(1), Group(2)], self._pictures()
-        for count, (name, path) in enumerate(pictures.items(), 1):
+        """Decode and trim them."""
+        groups, paths = {mark: Group(mark) for mark in MARKS}, self._pictures()
+        for count, (name, path) in enumerate(paths.items(), 1):
             bare, suffix = split_suffix(name)
-            bare, scale = split_scale(bare)
-            digest = source_digest(path, self._art.library.folders)
-            cutout = Cutout.of(bare + suffix, digest, self._load(path, name), trim=self._format != "rgb565")
-            groups[scale - 1].cutouts.append(self._fitted(cutout, str(path)))
-            progress("Reading pictures", count / len(pictures))
-        groups += [self._frames(name, atlas) for name, atlas in self._atlases().items()]
-        return [group for group in groups if group.cutouts]
+            bare, mark = self._split(bare)
+            digest, image = source_digest(path, self._art.library.folders), load_image(path)
+            self._count(image, name)
+            picture = TrimmedImage.of(bare + suffix, digest, image, trim=self._format != "rgb565")
+            groups[mark].pictures.append(self._fitted(picture, str(path)))
+            progress("Reading pictures", count / len(paths))
+        repacked = (self._frames(name, atlas) for name, atlas in self._atlases().items())
+        return [group for group in (*groups.values(), *repacked) if group.pictures]
 
     def _pictures(self) -> dict[str, Path]:
         art, taken, left = self._art, {}, []
         for name, path in art.loose.items():
             stem = split_suffix(name)[0]
-            if not self._is_used(stem):
-                left.append(f"{name} (@2x)")
+            if not self._is_used(stem, path):
+                left.append(f"{name} ({split_mark(stem)[1]})")
             elif art.library.folders.find(stem, IMAGE_SUFFIXES) != path:
                 left.append(f"{name} (another file has its name)")
-            elif isinstance(source := art.locate(name)[0], Entry) and self._is_elsewhere(source.atlas):
+            elif isinstance(source := art.locate(name).source, AtlasEntry) and self._is_elsewhere(source.atlas):
                 left.append(f"{name} (packed in its own folder)")
             elif self._in_place and (image := load_image(path)).container == "pvr" and self._suits(image):
                 left.append(f"{name} (a PVR that suits the device)")
@@ -71,49 +73,56 @@ class Sources:
     def _atlases(self) -> dict[str, AtlasFile]:
         art, taken = self._art, {}
         for name, path in art.files.items():
-            atlas, stem = art.atlases.get(path), name.rpartition(".")[0]
-            if atlas is None or path.parent.name == PACKED or path not in art.pages or not self._is_used(stem):
+            atlas, stem = art.atlases.get(path), split_suffix(name, ATLAS_SUFFIXES)[0]
+            if atlas is None or path.parent.name == PACKED or path not in art.pages or not self._is_used(stem, path):
                 continue
-            if stem not in taken and not any(map(self._is_elsewhere, art.library.atlases.stand_ins(atlas))):
+            if stem not in taken and not any(map(self._is_elsewhere, art.library.atlases.replacements(atlas))):
                 try:
-                    if not self._suits(load_image(art.pages[path][0])):
+                    if not all(self._suits(load_image(page)) for page in art.pages[path]):
                         taken[stem] = atlas
                 except AssetError as error:
-                    self.notes.append(f"Passed over: {error}")
+                    self.notes.append(f"Skipped: {error}")
         return taken
 
     def _frames(self, name: str, atlas: AtlasFile) -> Group:
-        (path,) = self._art.pages[atlas.path]
-        cutouts = Cutout.of_frames(atlas, self._load(path, path.name, atlas.sheet.premultiplied))
-        self.notes.append(f"The {self._profile.name} would refuse {path.name}, so its frames were packed anew.")
+        frames = atlas.frames()
+        for page in dict.fromkeys(frame.image.stored for frame in frames.values()):
+            self._count(page, page.name)
+            if not self._suits(page):
+                self.notes.append(f"The {self._profile.name} would refuse {page.name}, so its frames were repacked.")
         about = {"replaces": name, "source": self._art.library.atlases.digest(atlas)} if self._in_place else {}
-        return Group(split_scale(name)[1], [self._fitted(cut, f"{cut.name} in {atlas.path}") for cut in cutouts], about)
+        pictures = [self._fitted(each, f"{each.name} in {atlas.path}") for each in TrimmedImage.of_frames(frames)]
+        return Group(split_mark(name)[1], pictures, about)
 
-    def _is_used(self, stem: str) -> bool:
-        return split_scale(stem)[1] == 1 or self._profile.scale > 1
+    def _split(self, stem: str) -> tuple[str, str]:
+        """A picture that the game can ask for only by its whole name, mark and all, is plain art."""
+        bare, mark = split_mark(stem)
+        return (bare, mark) if mark in self._art.library.scales.marks else (stem, "")
+
+    def _is_used(self, stem: str, path: Path) -> bool:
+        """Art for a larger scale than the device's is packed only if the device would use it."""
+        return MARKS[split_mark(stem)[1]] <= max(self._art.library.scale, 1) or self._art.suits_scale(path)
 
     def _suits(self, image: Image) -> bool:
-        return not breaches(image, self._profile)
+        return not violations(image, self._profile)
 
     def _is_elsewhere(self, page: AtlasFile) -> bool:
         return bool(self._in_place and page.sheet.packed and page.path.parent.resolve() != self._in_place.resolve())
 
-    def _load(self, path: Path, name: str, premultiplied: bool = False) -> Image:
-        image = load_image(path, premultiplied=premultiplied)
+    def _count(self, image: Image, name: str) -> None:
         self.bytes += bytes_on_device(image, self._profile)
         if self._format == "rgb565" and image.pixels[..., 3].min() < 255:
             self.notes.append(f"565 has no alpha, so the transparent parts of {name} are opaque.")
-        return image
 
-    def _fitted(self, cutout: Cutout, what: str) -> Cutout:
-        largest, size = self._profile.max_texture_size, "{:g}×{:g}".format(*cutout.source_size)
-        if max(cutout.size) <= largest:
-            return cutout
+    def _fitted(self, picture: TrimmedImage, what: str) -> TrimmedImage:
+        largest, size = self._profile.max_texture_size, "{:g}×{:g}".format(*picture.source_size)
+        if max(picture.size) <= largest:
+            return picture
         if not self._fit:
             raise AssetError(
-                f"{what} is {size}; the {self._profile.name}'s textures end at {largest}×{largest}. "
+                f"{what} is {size}; the {self._profile.name}'s maximum texture size is {largest}×{largest}. "
                 "Split it, or pass --fit to scale it down."
             )
-        fitted = cutout.fitted(largest)
-        self.notes.append(f"{cutout.name} ({size}) was scaled to {fitted.scale:.0%}; it is drawn at its old size.")
+        fitted = picture.fitted(largest)
+        self.notes.append(f"{picture.name} ({size}) was scaled to {fitted.scale:.0%}; it is drawn at its old size.")
         return fitted

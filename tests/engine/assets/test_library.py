@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.assets.library import Library
+from engine.assets.library import AssetLibrary
 from engine.errors import AssetError, UsageError
 from tests.engine.assets.samples import FONT, atlas, flat, put, pvr2
 
@@ -18,7 +18,7 @@ def game(tmp_path):
 
 
 def test_names_with_or_without_extension_share_one_image(game):
-    library = Library(game)
+    library = AssetLibrary(game)
     ship = library.frame("ship")
     assert library.frame("ship") is ship
     assert library.frame("ship.png").image is library.frame("assets/ship").image is ship.image
@@ -30,7 +30,7 @@ def test_names_with_or_without_extension_share_one_image(game):
 
 @pytest.mark.parametrize("name", ["hero2", "hero2.png", "hero/hero2", "sheets/hero/hero2", "sheets/hero2"])
 def test_atlas_frames(game, name):
-    library = Library(game)
+    library = AssetLibrary(game)
     frame = library.frame(name)
     assert (frame.name, frame.x, frame.width) == (name.removesuffix(".png"), 2, 3)
     assert frame.image is library.frame("hero10").image is library.frame("sheets/hero").image
@@ -40,8 +40,8 @@ def test_atlas_frames(game, name):
 def test_a_name_in_two_atlases_must_say_which(game):
     atlas(game / "assets/rival.json", "ship.png", hero2=(0, 0, 1, 1))
     with pytest.raises(AssetError, match=r"Both .*rival\.json and .*hero\.json .*'rival/hero2'"):
-        Library(game).frame("hero2")
-    assert Library(game).frame("rival/hero2").width == 1
+        AssetLibrary(game).frame("hero2")
+    assert AssetLibrary(game).frame("rival/hero2").width == 1
 
 
 def test_other_and_broken_files_do_not_get_in_the_way(game):
@@ -50,10 +50,10 @@ def test_other_and_broken_files_do_not_get_in_the_way(game):
     put(game / "assets/Info.plist", b"\xff\xfe\0")
     put(game / "assets/torn.json", '{"frames": {"boss.png": ')
     atlas(game / "assets/orphan.json", "gone.png", lost=(0, 0, 1, 1))
-    library = Library(game)
+    library = AssetLibrary(game)
     assert library.frame("hero2").width == 3
     assert library.names("hero?") == ["hero2"]
-    with pytest.raises(AssetError, match=r"no image 'boss'.*\n.*passed over: .*torn\.json is damaged") as error:
+    with pytest.raises(AssetError, match=r"no image 'boss'.*\n.*skipped: .*torn\.json is damaged") as error:
         library.frame("boss")
     assert "notes.xml" not in str(error.value)
     with pytest.raises(AssetError, match=r"needs the picture gone\.png"):
@@ -67,19 +67,19 @@ def test_retina_art(game):
     atlas(game / "assets/sheets/hero@2x.json", "hero@2x.png", hero2=(4, 0, 6, 6))
 
     def facts(scale):
-        frames = map(Library(game, scale).frame, ("ship", "hero/hero2", "beside"))
+        frames = map(AssetLibrary(game, scale).frame, ("ship", "hero/hero2", "beside"))
         return [(frame.name, frame.width, frame.scale) for frame in frames]
 
     assert facts(1) == [("ship", 8, 1), ("hero/hero2", 3, 1), ("beside", 8, 1)]
     assert facts(2) == [("ship", 16, 2), ("hero/hero2", 6, 2), ("beside", 8, 1)]
-    assert (Library(game).names("sh*"), Library(game, 2).names("sh*")) == (["ship"], ["sharp", "ship"])
+    assert (AssetLibrary(game).names("sh*"), AssetLibrary(game, 2).names("sh*")) == (["ship"], ["sharp", "ship"])
     with pytest.raises(AssetError, match="only @2x art for 'sharp'"):
-        Library(game).frame("sharp")
+        AssetLibrary(game).frame("sharp")
 
 
 def test_a_pvr_wins_over_the_png_that_it_was_made_from(game):
     put(game / "assets/ship.pvr", pvr2(1, 1, 0x12, bytes([64, 0, 0, 128])))
-    library = Library(game)
+    library = AssetLibrary(game)
     assert (library.frame("ship").image.container, library.frame("ship.png").image.container) == ("pvr", "png")
     assert (library.frame("ship").pixels[0, 0, 0], library.frame("ship", True).pixels[0, 0, 0]) == (64, 128)
 
@@ -87,7 +87,7 @@ def test_a_pvr_wins_over_the_png_that_it_was_made_from(game):
 def test_names_are_in_natural_order_and_leave_out_masks_and_sheets(game):
     for name in ("walk10.png", "walk9.jpg", "walk9.mask.png", "walk1.png", "walk1.pvr", "walk2.txt", "walks/3.png"):
         put(game / "assets/boy" / name, flat(1, 1))
-    library = Library(game)
+    library = AssetLibrary(game)
     assert library.names("boy/walk*") == library.names("b*/walk*.png") == ["boy/walk1", "boy/walk9", "boy/walk10"]
     assert library.names("hero*") == ["hero2", "hero10"]
     assert library.names("sheets/*") == ["sheets/hero2", "sheets/hero10"]
@@ -102,7 +102,7 @@ def test_names_are_in_natural_order_and_leave_out_masks_and_sheets(game):
         ("Hero2", r"the frame hero2\.png of hero\.json.*write 'hero2'"),
         ("shpi", r"no image 'shpi' .* in .*assets or .*Did you mean 'ship'"),
         ("Paused", "Did you mean 'Backgrounds/Paused'"),
-        ("xyzzy", r"There is xyzzy\.gif"),
+        ("xyzzy", r"There is xyzzy\.txt"),
         ("ship.mask", "collision mask"),
         ("../ship", "leads out of the game's folder"),
         ("/ship", "leads out of the game's folder"),
@@ -113,30 +113,30 @@ def test_names_are_in_natural_order_and_leave_out_masks_and_sheets(game):
 )
 def test_wrong_names(game, name, message):
     put(game / "assets/ship.mask.png", flat(8, 8))
-    put(game / "assets/xyzzy.gif", b"GIF89a")
+    put(game / "assets/xyzzy.txt", b"GIF89a")
     with pytest.raises(AssetError, match=message):
-        Library(game).frame(name)
+        AssetLibrary(game).frame(name)
 
 
 @pytest.mark.parametrize("name", [None, 3, ["ship"]])
 def test_a_name_is_a_string(game, name):
     with pytest.raises(UsageError, match="must be a string"):
-        Library(game).frame(name)
+        AssetLibrary(game).frame(name)
 
 
 @pytest.mark.parametrize(("stored", "asked"), [("NFD", "NFC"), ("NFC", "NFD")])
 def test_accents_match_however_they_are_composed(game, stored, asked):
     put(game / unicodedata.normalize(stored, "été/café.png"), flat(5, 5))
-    assert Library(game).frame(unicodedata.normalize(asked, "été/café")).width == 5
+    assert AssetLibrary(game).frame(unicodedata.normalize(asked, "été/café")).width == 5
 
 
 def test_a_frame_wins_over_the_sheet_of_its_name(game):
     atlas(game / "assets/ship.json", "ship.png", ship=(0, 0, 3, 3))
-    assert [Library(game).frame(name).width for name in ("ship", "ship.png")] == [3, 8]
+    assert [AssetLibrary(game).frame(name).width for name in ("ship", "ship.png")] == [3, 8]
 
 
 def test_a_file_made_while_the_game_runs_is_found(game):
-    library = Library(game)
+    library = AssetLibrary(game)
     library.frame("hero2")
     put(game / "assets/late.png", flat(3, 3))
     assert library.frame("late").width == 3
@@ -149,7 +149,7 @@ def test_fonts(game):
     put(game / "assets/small page.png", flat(16, 16))
     put(game / "assets/small page@2x.png", flat(32, 32))
     put(game / "Title.ttf", b"")
-    library, retina = Library(game), Library(game, 2).font("small")
+    library, retina = AssetLibrary(game), AssetLibrary(game, 2).font("small")
     assert library.font("small") is library.font("small")
     assert library.font("small").pages[0] is library.frame("small page").image
     assert (library.font("small").scale, retina.scale, retina.pages[0].width) == (1, 2, 32)
@@ -159,7 +159,7 @@ def test_fonts(game):
 
 
 def test_other_files(game):
-    path, library = put(game / "assets/pop.wav", b""), Library(game)
+    path, library = put(game / "assets/pop.wav", b""), AssetLibrary(game)
     assert library.file("pop", (".caf", ".wav"), "sound") == library.file("pop.wav", (".wav",), "sound") == path
     assert library.used == {path}
     with pytest.raises(AssetError, match=r"no sound 'pip' \(\.wav\).*Did you mean 'pop'"):
@@ -174,7 +174,7 @@ def test_a_search_keeps_out_of_large_trees(tmp_path, monkeypatch):
     (tmp_path / "a/loop").symlink_to(tmp_path)
     listed, scandir = [], os.scandir
     monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
-    library = Library(tmp_path)
+    library = AssetLibrary(tmp_path)
     assert listed == []
     with pytest.raises(AssetError):
         library.frame("dot")

@@ -37,7 +37,7 @@ def test_an_edit_is_seen_though_it_keeps_the_size_and_time(tmp_path):
 
 
 def test_the_cache_lets_go_of_what_was_used_longest_ago(tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "CACHE_BYTES", 90_000)  # room for two
+    monkeypatch.setattr(loading.cache, "limit", 90_000)  # room for two
     a, b, c = (put(tmp_path / f"{seed}.png", flat(64, 64, (seed, 1, 2, 3))) for seed in range(3))
     first_a, first_b = load_image(a), load_image(b)
     load_image(a)
@@ -47,7 +47,7 @@ def test_the_cache_lets_go_of_what_was_used_longest_ago(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b"", "empty"), (b"hello", "not a PNG, JPEG or PVR"), (b"DDS " + bytes(200), "DXT")]
+    ("data", "cause"), [(b"", "empty"), (b"hello", "not a PNG, JPEG, PVR"), (b"DDS " + bytes(200), "DXT")]
 )
 def test_other_content(tmp_path, data, cause):
     with pytest.raises(AssetError, match=f"a.png .*{cause}"):

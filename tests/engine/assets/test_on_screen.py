@@ -3,11 +3,11 @@
 import shutil
 import struct
 
-import font_roboto
 import numpy as np
 import pytest
 
 from engine import AssetError, Sprite, load_atlas
+from engine.text.layout import BOLD
 from simulator.pipeline import write_pvr
 from tests.engine.assets.samples import ATLASES, FONT, XML_FONT, flat, hero, manifest, noise, put, pvr2, pvr3
 from tests.engine.assets.stage import picture, stage
@@ -87,7 +87,7 @@ def test_a_truetype_font_comes_from_the_games_assets(tmp_path):
     def drawn(**style):
         return picture(tmp_path, lambda: [lambda canvas: canvas.text("Score 12", 5, 5, size=30, **style)])
 
-    shutil.copy(font_roboto.RobotoBold, tmp_path / "heavy.ttf")
+    shutil.copy(BOLD, tmp_path / "heavy.ttf")
     assert np.array_equal(drawn(font="heavy"), drawn(bold=True)) and not np.array_equal(drawn(font="heavy"), drawn())
     put(tmp_path / "torn.ttf", (tmp_path / "heavy.ttf").read_bytes()[:300])
     with pytest.raises(AssetError, match=r"torn\.ttf is not a font"):

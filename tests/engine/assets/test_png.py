@@ -56,7 +56,7 @@ def test_large_metadata_is_passed_over(tmp_path):
     [
         (encoded(noise(8, 8))[:-20], "truncated"),
         (png_file(4, 4, 8, 0, zlib.compress(bytes(10))), "truncated: it holds 10 of its 20 bytes"),
-        (png_file(1, 1, 8, 0, zlib.compress(b"\x09\0")), "unknown filter"),
+        (png_file(1, 1, 8, 0, zlib.compress(b"\x09\0")), "damaged"),
         (png_file(1, 1, 8, 3, zlib.compress(b"\0\0")), "palette"),
         (png_file(1, 1, 3, 0, zlib.compress(b"\0\0")), "3 bits"),
         (png_file(0, 1, 8, 0, b""), "size 0×1"),

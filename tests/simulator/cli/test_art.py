@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from engine import PocketsimError, load_image
 from simulator import Simulator
-from simulator.cli import art_output
+from simulator.cli import progress
 from simulator.cli.main import app
 from tests.engine.assets.samples import flat, hero, noise, put
 
@@ -87,7 +87,7 @@ def test_a_packed_game_looks_the_same(pocketsim):
 
 
 def test_long_work_shows_progress(pocketsim, monkeypatch):
-    monkeypatch.setattr(art_output, "LOG_EVERY", 0)
+    monkeypatch.setattr(progress, "LOG_INTERVAL", 0)
     assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").stderr
 
 
@@ -108,7 +108,7 @@ def test_convert_then_mask(pocketsim, tmp_path):
     [
         ("check nowhere", "nowhere"),
         ("pack game --format etc", "Unknown format 'etc'"),
-        ("convert game/game.py a.pvr", "game.py is not a PNG, JPEG or PVR"),
+        ("convert game/game.py a.pvr", "game.py is not a PNG, JPEG, PVR"),
         ("mask gone.png", "There is no file gone.png"),
     ],
 )

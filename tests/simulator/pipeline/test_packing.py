@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.assets.atlas import load_atlas
-from engine.assets.library import Library
+from engine.assets.library import AssetLibrary
 from engine.assets.masks import load_mask
 from engine.errors import AssetError, PocketsimError, PocketsimWarning
 from simulator.device.profile import load_profile
@@ -38,7 +38,7 @@ def test_the_game_gets_the_same_pictures_from_one_page(game):
     before = snapshot(game)
     assert pack(game).atlases == [game / "assets/packed/assets-1.json"]
     assert before.items() <= snapshot(game).items()
-    library = Library(game)
+    library = AssetLibrary(game)
     for name, pixels in ART.items():
         frame = library.frame(name)
         assert (frame.name, frame.image.path) == (name, game / "assets/packed/assets-1.png")
@@ -58,7 +58,7 @@ def test_frames_are_trimmed_and_extruded(game):
 @pytest.mark.parametrize("format", ["8888", "4444", "5551", "565", "pvrtc", "pvrtc2"])
 def test_every_format_suits_the_device(game, format):
     pack(game, format=format)
-    frame = Library(game).frame("boy/walk2")
+    frame = AssetLibrary(game).frame("boy/walk2")
     assert format in frame.image.format
     assert np.abs(frame.pixels - np.array(BLUE)).max() < 20
     report = check(game, load_profile("iphone"))
@@ -67,7 +67,7 @@ def test_every_format_suits_the_device(game, format):
 
 def test_compressed_pages_get_the_exact_mask_of_their_sources(game):
     pack(game, format="pvrtc")
-    assert np.array_equal(solid(Library(game).frame("ship")), ART["ship"][..., 3] >= 128)
+    assert np.array_equal(solid(AssetLibrary(game).frame("ship")), ART["ship"][..., 3] >= 128)
 
 
 def test_a_painted_mask_is_carried_over_even_beyond_the_drawing(game):
@@ -75,7 +75,7 @@ def test_a_painted_mask_is_carried_over_even_beyond_the_drawing(game):
     painted[7, 9] = 255
     put(game / "assets/boy/walk1.mask.png", painted)
     assert set(load_atlas(pack(game).atlases[0])) == {f"{name}.png" for name in ART}
-    library = Library(game)
+    library = AssetLibrary(game)
     assert np.argwhere(solid(library.frame("boy/walk1"))).tolist() == [[7, 9]]
     assert np.array_equal(solid(library.frame("ship")), ART["ship"][..., 3] >= 128)
 
@@ -85,9 +85,9 @@ def test_stale_art_is_not_shown(game, edited):
     pack(game)
     put(game / "assets" / edited, flat(20, 30))
     with pytest.warns(PocketsimWarning, match=r"ship\.png .*has changed since it was packed.*pocketsim pack"):
-        assert Library(game).frame("ship").image.name == "ship.png"
+        assert AssetLibrary(game).frame("ship").image.name == "ship.png"
     pack(game)
-    assert Library(game).frame("ship").image.name == "assets-1.png"
+    assert AssetLibrary(game).frame("ship").image.name == "assets-1.png"
 
 
 def test_packing_again_replaces_only_its_own_files(game):
@@ -125,7 +125,7 @@ def test_pages_work_without_their_sources(game, tmp_path_factory):
     pack(game)
     for name in ART:
         (game / "assets" / f"{name}.png").unlink()
-    for library in (Library(game), Library(other)):
+    for library in (AssetLibrary(game), AssetLibrary(other)):
         assert np.array_equal(library.frame("boy/walk1").pixels, ART["boy/walk1"])
         assert library.names("boy/walk*") == ["boy/walk1", "boy/walk2"]
 
@@ -133,7 +133,7 @@ def test_pages_work_without_their_sources(game, tmp_path_factory):
 def test_a_subfolder_keeps_its_own_format(game):
     pack(game / "assets/boy", format="4444")
     assert set(load_atlas(pack(game).atlases[0])) == {"ship.png", "nothing.png"}
-    assert [Library(game).frame(name).image.format for name in ("boy/walk1", "ship")] == ["rgba4444", "rgba8888"]
+    assert [AssetLibrary(game).frame(name).image.format for name in ("boy/walk1", "ship")] == ["rgba4444", "rgba8888"]
 
 
 def test_fonts_atlases_and_sound_pvrs_are_left_alone(game):
@@ -149,25 +149,27 @@ def test_fonts_atlases_and_sound_pvrs_are_left_alone(game):
 def test_retina_art_has_pages_of_its_own(game):
     put(game / "assets/ship@2x.png", noise(40, 60))
     pack(game)
-    assert Library(game, 2).frame("ship").image.name == "ship@2x.png"
+    assert AssetLibrary(game, 2).frame("ship").image.name == "ship@2x.png"
     pack(game, device="iphone-4")
-    frames = [Library(game, scale).frame("ship") for scale in (1, 2)]
+    frames = [AssetLibrary(game, scale).frame("ship") for scale in (1, 2)]
     assert [(frame.image.name, frame.scale) for frame in frames] == [("assets-1.png", 1), ("assets-1@2x.png", 2)]
     assert np.array_equal(frames[1].pixels, noise(40, 60))
 
 
 def test_fit_keeps_the_size_in_points(game):
     put(game / "assets/boss.png", flat(1201, 333))
-    with pytest.raises(AssetError, match=r"boss\.png is 1201×333; the iPhone's textures end at 1024×1024.*--fit"):
+    with pytest.raises(
+        AssetError, match=r"boss\.png is 1201×333; the iPhone's maximum texture size is 1024×1024.*--fit"
+    ):
         pack(game)
     assert not (game / "assets/packed").exists()
     pack(game, fit=True)
-    boss = Library(game).frame("boss")
+    boss = AssetLibrary(game).frame("boss")
     assert (boss.width, boss.source_width / boss.scale, boss.source_height / boss.scale) == (1024, 1201, 333)
     assert (boss.pixels == RED).all()
     assert check(game, load_profile("iphone")).breaches == []
     pack(game, device="iphone-3gs")
-    assert Library(game).frame("boss").width == 1201
+    assert AssetLibrary(game).frame("boss").width == 1201
 
 
 def test_bad_input_writes_nothing(game):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Animation, CollisionMap, PocketsimWarning, Sprite, load_atlas
-from engine.assets.library import Library
+from engine.assets.library import AssetLibrary
 from simulator import HardwareLimitError
 from simulator.device.profile import load_profile
 from simulator.pipeline import pack
@@ -29,7 +29,7 @@ def cast():
     return [Animation("hero/*", 200, 9), *(Sprite(name, 30 * i, 30, rotation=30) for i, name in enumerate(names, 1))]
 
 
-def checked(game):
+def normalize_name(game):
     return check(game, load_profile("iphone"))
 
 
@@ -41,8 +41,12 @@ def test_its_frames_keep_their_names_and_their_looks(game, folders):
     for folder in folders:
         pack(game / folder)
     assert np.abs(picture(game, cast) - wanted.astype(int)).max() <= 2
-    assert Library(game).names("boy/*") == ["boy/turned", "boy/up"]
-    assert (checked(game).breaches, checked(game).notes, len(checked(game).textures)) == ([], [], 2)
+    assert AssetLibrary(game).names("boy/*") == ["boy/turned", "boy/up"]
+    assert (normalize_name(game).breaches, normalize_name(game).notes, len(normalize_name(game).textures)) == (
+        [],
+        [],
+        2,
+    )
     for name in ("sheet.png", "hero.plist", "hero.xml"):
         (game / "assets/boy" / name).unlink()
         assert np.abs(picture(game, cast) - wanted.astype(int)).max() <= 2
@@ -52,10 +56,10 @@ def test_an_edited_atlas_is_used_until_it_is_packed_again(game):
     pack(game)
     put(game / "assets/boy/sheet.png", flat(1100, 8, BLUE))
     with pytest.warns(PocketsimWarning, match=r"hero\.plist .*has changed since it was packed"):
-        assert Library(game).frame("up").image.name == "sheet.png"
-    assert "has changed" in checked(game).notes[0] and len(checked(game).breaches) == 1
+        assert AssetLibrary(game).frame("up").image.name == "sheet.png"
+    assert "has changed" in normalize_name(game).notes[0] and len(normalize_name(game).breaches) == 1
     pack(game)
-    assert tuple(Library(game).frame("up").pixels[2, 1]) == BLUE and not checked(game).breaches
+    assert tuple(AssetLibrary(game).frame("up").pixels[2, 1]) == BLUE and not normalize_name(game).breaches
 
 
 def test_its_mask_is_carried_over(game):
@@ -63,7 +67,7 @@ def test_its_mask_is_carried_over(game):
     mask[2, 11] = 255  # the turned frame's top left
     put(game / "assets/boy/sheet.mask.png", mask)
     pack(game, format="pvrtc")
-    assert np.argwhere(CollisionMap.from_image(Library(game).frame("turned")).solid).tolist() == [[2, 1]]
+    assert np.argwhere(CollisionMap.from_image(AssetLibrary(game).frame("turned")).solid).tolist() == [[2, 1]]
 
 
 def test_frames_that_are_too_large_or_empty(tmp_path):

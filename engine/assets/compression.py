@@ -5,28 +5,32 @@ from __future__ import annotations
 import struct
 import zlib
 
+from engine.assets.limits import MAX_IMAGE_BYTES, MIB, DecodeError, damaged, truncated
 from engine.assets.pvr import HEADER_BYTES, is_pvr, most_bytes
-from engine.assets.reading import MAX_IMAGE_BYTES, MIB, Unreadable, damaged, truncated
 
+SIGNATURES = (b"\x1f\x8b", b"CCZ", b"x\x9c", b"x\xda", b"x\x5e")  # gzip, CCZ and zlib
 CCZ_HEADER = struct.Struct(">4sHHII")
-MAX_OTHER_BYTES = 32 * MIB  # PNG and JPEG are packed already, so a wrapper gains little on them
+MAX_OTHER_BYTES = 32 * MIB  # most other formats are compressed already, so a wrapper gains little on them
 
 
-def unwrap(data: bytes) -> bytes:
+def decompress(data: bytes) -> bytes:
+    """The content of a file that begins with one of `SIGNATURES`."""
     if data.startswith(b"\x1f\x8b"):
         return _inflate(data, 16 + zlib.MAX_WBITS)
+    if not data.startswith(b"CCZ"):
+        return _inflate(data, zlib.MAX_WBITS)
     if data.startswith(b"CCZp"):
-        raise Unreadable("is an encrypted CCZ file, which is not supported. Export it without content protection.")
+        raise DecodeError("is an encrypted CCZ file, which is not supported. Export it without content protection.")
     if len(data) < CCZ_HEADER.size:
         raise truncated("it ends within its CCZ header")
     magic, method, version, _, length = CCZ_HEADER.unpack_from(data)
     if magic != b"CCZ!" or method != 0 or version > 2:
-        raise Unreadable(
+        raise DecodeError(
             f"is a CCZ file of version {version} and method {method}; "
             "only zlib (method 0) up to version 2 is supported. Export it as a plain .pvr."
         )
     if length > MAX_IMAGE_BYTES:
-        raise Unreadable(f"claims to unpack to {length / MIB:.0f} MiB; the limit is {MAX_IMAGE_BYTES // MIB} MiB.")
+        raise DecodeError(f"claims to unpack to {length / MIB:.0f} MiB; the limit is {MAX_IMAGE_BYTES // MIB} MiB.")
     return _inflate(data[CCZ_HEADER.size :], zlib.MAX_WBITS)
 
 
@@ -39,7 +43,7 @@ def _inflate(stream: bytes, window: int) -> bytes:
     except zlib.error:
         raise damaged("its compressed data cannot be unpacked") from None
     if len(content) > limit:
-        raise Unreadable(
+        raise DecodeError(
             f"unpacks to more than {limit / MIB:.0f} MiB, the limit for what its header describes. "
             "It is damaged or a compression bomb: export it again."
         )

@@ -10,18 +10,19 @@ import numpy as np
 import PIL.Image
 from numpy.typing import ArrayLike, NDArray
 
-from engine.assets.atlas import AtlasFile
-from engine.assets.image import Image, Pixels
+from engine.assets.image import Frame, Image, Pixels
 from engine.assets.masks import SOLID_FROM, load_mask
 from simulator.pipeline.encoding import resized
 from simulator.pipeline.layout import Layout
 
-# Sampling stops at a frame's edge, so a clear rim keeps the outline of a turned or scaled sprite as soft as it was.
-RIM = 1
+# Sampling stops at a frame's edge, so a transparent border keeps a turned or scaled sprite's outline soft.
+PADDING = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Cutout:
+class TrimmedImage:
+    """A picture without its transparent border, with its collision mask."""
+
     name: str
     digest: str
     pixels: Pixels
@@ -30,9 +31,12 @@ class Cutout:
     corner: tuple[float, float]  # in the untrimmed picture
     source_size: tuple[float, float]
     scale: float = 1
+    pivot: tuple[float, float] | None = None
+    duration: float | None = None
 
     @classmethod
-    def of(cls, name: str, digest: str, image: Image, trim: bool = True) -> Cutout:
+    def of(cls, name: str, digest: str, image: Image, trim: bool = True) -> TrimmedImage:
+        """A loose picture."""
         mask = load_mask(image)
         solid = image.pixels[..., 3] >= SOLID_FROM if mask is None else mask
         kept = (image.pixels[..., 3] > 0) | solid | (not trim)
@@ -42,25 +46,27 @@ class Cutout:
         return cls(name, digest, pixels, solid, mask is not None, corner, (image.width, image.height))
 
     @classmethod
-    def of_frames(cls, atlas: AtlasFile, image: Image) -> list[Cutout]:
+    def of_frames(cls, frames: dict[str, Frame]) -> list[TrimmedImage]:
         """An atlas's frames, upright and trimmed as they are."""
-        mask = load_mask(image)
-        solid = image.pixels[..., 3] >= SOLID_FROM if mask is None else mask
-        cutouts = []
-        for name, region in atlas.sheet.regions.items():
-            frame = atlas.frame(name, region, image)
-            parts = frame._cut(image.pixels), frame._cut(solid)
-            if not parts[0].size:
-                parts = np.zeros((1, 1, 4), np.uint8), np.zeros((1, 1), bool)
+        masks = {image: load_mask(image) for image in dict.fromkeys(frame.image for frame in frames.values())}
+        result = []
+        for name, frame in frames.items():
+            pixels, mask = frame.cut(frame.image.pixels), masks[frame.image]
+            solid = pixels[..., 3] >= SOLID_FROM if mask is None else frame.cut(mask)
+            if not pixels.size:
+                pixels, solid = np.zeros((1, 1, 4), np.uint8), np.zeros((1, 1), bool)
             corner, size = (frame.left, frame.top), (frame.source_width, frame.source_height)
-            cutouts.append(cls(name, "", *parts, mask is not None, corner, size, frame.scale))
-        return cutouts
+            extras = frame.scale, frame.pivot, frame.duration
+            result.append(cls(name, "", pixels, solid, mask is not None, corner, size, *extras))
+        return result
 
     @property
     def size(self) -> tuple[int, int]:
+        """The trimmed width and height."""
         return self.pixels.shape[1], self.pixels.shape[0]
 
-    def fitted(self, largest: int) -> Cutout:
+    def fitted(self, largest: int) -> TrimmedImage:
+        """Scaled down so that no side is over `largest`."""
         # A binary fraction, so that dividing by it gives back the size in points exactly.
         scale = (largest << 20) // max(self.size) / (1 << 20)
         width, height = (math.ceil(side * scale) for side in self.size)
@@ -76,7 +82,7 @@ class Cutout:
 
     def entry(self, x: int, y: int) -> dict[str, Any]:
         """Its description in TexturePacker's JSON, and what only pocketsim reads."""
-        return {
+        entry: dict[str, Any] = {
             "frame": dict(zip("xywh", (x, y, *self.size), strict=True)),
             "rotated": False,
             "trimmed": self.size != self.source_size,
@@ -84,22 +90,27 @@ class Cutout:
             "sourceSize": dict(zip("wh", self.source_size, strict=True)),
             "pocketsim": {"source": self.digest, "scale": self.scale},
         }
+        if self.pivot:
+            entry["pivot"] = dict(zip("xy", self.pivot, strict=True))
+        if self.duration:
+            entry["duration"] = round(self.duration * 1000, 6)
+        return entry
 
 
 def _span(kept: ArrayLike) -> slice:
     found = np.flatnonzero(kept)
-    return slice(max(int(found[0]) - RIM, 0), int(found[-1]) + 1 + RIM) if found.size else slice(0, 1)
+    return slice(max(int(found[0]) - PADDING, 0), int(found[-1]) + 1 + PADDING) if found.size else slice(0, 1)
 
 
-def compose(layout: Layout, cutouts: list[Cutout], border: int) -> tuple[Pixels, NDArray[np.bool_]]:
+def compose(layout: Layout, pictures: list[TrimmedImage], border: int) -> tuple[Pixels, NDArray[np.bool_]]:
     """A page and its mask. Each picture's edge is repeated `border` times around it, so that none bleeds."""
     page = np.zeros((layout.height + 2 * border, layout.width + 2 * border, 4), np.uint8)
     solid = np.zeros((layout.height, layout.width), bool)
-    if all(cutouts[index].pixels[..., 3].min() == 255 for index in layout.places):
+    if all(pictures[index].pixels[..., 3].min() == 255 for index in layout.places):
         page[..., 3] = 255  # PVRTC then spends no bits on alpha
     for index, (x, y) in layout.places.items():
-        width, height = cutouts[index].size
-        extruded = np.pad(cutouts[index].pixels, ((border, border), (border, border), (0, 0)), "edge")
+        width, height = pictures[index].size
+        extruded = np.pad(pictures[index].pixels, ((border, border), (border, border), (0, 0)), "edge")
         page[y : y + height + 2 * border, x : x + width + 2 * border] = extruded
-        solid[y : y + height, x : x + width] = cutouts[index].solid
+        solid[y : y + height, x : x + width] = pictures[index].solid
     return page[border:-border, border:-border], solid

@@ -7,44 +7,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from engine.assets.pending import current_version
 from engine.errors import AssetError
 
 MIB = 1 << 20
 MAX_SIDE = 16384
 MAX_PIXELS = 32 * MIB
 MAX_IMAGE_BYTES = 256 * MIB
-MAX_TEXT_BYTES = 16 * MIB  # an atlas or a font's description
+MAX_TEXT_BYTES = 16 * MIB  # the description of an atlas, a font, a map or an emitter
+MAX_PAGES = 256  # of an atlas or a font
 EXPORT_AGAIN = "Restore it, or export it again."
 
 
-class Unreadable(Exception):
+class DecodeError(Exception):
     """Raised by a parser, which has only bytes, with the words that follow the file's name."""
 
 
-def truncated(detail: str) -> Unreadable:
-    return Unreadable(f"is truncated: {detail}. {EXPORT_AGAIN}")
+def truncated(detail: str) -> DecodeError:
+    """The error for a file that ends early."""
+    return DecodeError(f"is truncated: {detail}. {EXPORT_AGAIN}")
 
 
-def damaged(detail: object) -> Unreadable:
-    return Unreadable(f"is damaged: {str(detail).rstrip('.')}. {EXPORT_AGAIN}")
+def damaged(detail: object) -> DecodeError:
+    """The error for a file that breaks its own format's rules."""
+    return DecodeError(f"is damaged: {str(detail).rstrip('.')}. {EXPORT_AGAIN}")
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def errors_for(path: Path | str) -> Iterator[None]:
+    """Turn a `DecodeError` within the block into an `AssetError` that names the file."""
     try:
         yield
-    except Unreadable as cause:
+    except DecodeError as cause:
         raise AssetError(f"{path} {cause}") from None
 
 
 def read_file(path: Path, limit: int) -> bytes:
+    """A file's bytes, or an `AssetError` if it cannot be read or is longer than `limit`."""
     try:
-        if path.exists() and not path.is_file():
+        source = current_version(path)
+        if source.exists() and not source.is_file():
             raise AssetError(f"{path} is {'a folder, ' if path.is_dir() else ''}not a file.")
-        size = path.stat().st_size
+        size = source.stat().st_size
         if size > limit:
             raise AssetError(f"{path} is {size / MIB:.0f} MiB; the limit for such a file is {limit // MIB} MiB.")
-        return path.read_bytes()
+        return source.read_bytes()
     except FileNotFoundError:
         raise AssetError(f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
@@ -59,12 +66,19 @@ def read_head(path: Path) -> bytes:
     return b""
 
 
+def content_digest(data: bytes) -> str:
+    """A key that stands for a file's content."""
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
 def check_size(width: int, height: int) -> None:
     """Refuse a header's size before any memory is taken for it."""
     if width < 1 or height < 1:
         raise damaged(f"its header gives the size {width}×{height}")
     if max(width, height) > MAX_SIDE or width * height > MAX_PIXELS:
-        raise Unreadable(
+        raise DecodeError(
             f"claims to be {width}×{height}; the limit for any image is {MAX_SIDE} a side "
             f"and {MAX_PIXELS:,} pixels. If that is its size, scale it down or split it."
         )

@@ -1,0 +1,34 @@
+"""Decoding pictures and measuring sounds beforehand, for a host that has neither Pillow nor soundfile."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from engine.assets.limits import MAX_IMAGE_BYTES, DecodeError, content_digest, read_file
+from engine.assets.loading import decode_as_stored
+from engine.assets.predecoded import pack_image
+from engine.errors import AssetError
+from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
+from simulator.pipeline.embedded import embedded_images
+
+
+def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]]:
+    """The table for `engine.assets.predecoded.images`, and each sound's seconds, both by `content_digest`.
+
+    Files that cannot be read are left out: `check` reports those.
+    """
+    images: dict[str, bytes] = {}
+    durations: dict[str, float] = {}
+    for path in paths:
+        with suppress(AssetError):
+            content = read_file(path, MAX_IMAGE_BYTES)
+            if path.suffix.lower() in SOUND_SUFFIXES:
+                durations[content_digest(content)] = audio_duration(path)
+                continue
+            for data in embedded_images(path) or [content]:
+                with suppress(DecodeError):
+                    if (image := decode_as_stored(data)).container != "pvr":  # which numpy decodes
+                        images[content_digest(data)] = pack_image(image)
+    return images, durations
