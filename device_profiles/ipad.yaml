@@ -9,3 +9,4 @@ max_touches: 11
 hardware: [accelerometer, location, microphone, compass]  # estimate
 keyboard_portrait: 264     # estimate
 keyboard_landscape: 352    # estimate
+overdraw_budget: 6         # estimate

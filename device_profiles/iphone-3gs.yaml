@@ -9,3 +9,5 @@ texture_memory_mb: 90      # no cap of its own, so all that an app can use of 25
 hardware: [accelerometer, proximity, location, microphone, compass, camera, vibration]  # estimate, but for the compass
 os: iOS 4.2.1
 multitasking: true
+draw_call_budget: 60       # estimate
+overdraw_budget: 20        # estimate: the iPhone 4's GPU, with a quarter of its pixels

@@ -6,3 +6,4 @@ scale: 2
 ppi: 326
 texture_memory_mb: 300     # all that an app can use of 512 MB; estimate
 hardware: [accelerometer, proximity, location, microphone, compass, gyroscope, camera, vibration]  # estimate
+overdraw_budget: 8         # estimate, from an informal measurement

@@ -23,3 +23,16 @@ os: iPhone OS 3.1.3        # estimate
 multitasking: false        # the home button ends the game
 keyboard_portrait: 216     # height in points; estimate
 keyboard_landscape: 162    # estimate
+
+safe_area_portrait: [0, 0, 0, 0]   # insets in points: top, right, bottom, left
+safe_area_landscape: [0, 0, 0, 0]
+corner_radius: 0           # of the screen, in points
+cutout: none               # none, notch or island: centred at the top of the portrait panel
+cutout_width: 0
+cutout_height: 0
+cutout_top: 0              # its distance from the top edge
+home_indicator: false      # a bar on the screen in place of the home button
+upside_down: true          # whether the interface follows the device upside down
+
+draw_call_budget: 30       # in a frame; estimate, from informal measurements
+overdraw_budget: 6         # screens of pixels filled in a frame; estimate, likewise

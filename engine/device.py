@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine import context
 from engine.errors import choose, did_you_mean
 from engine.events import DT
-from engine.input.sensors import HARDWARE, SENSORS
-
-if TYPE_CHECKING:
-    from engine.geometry import Rect
-    from engine.host import Host
-    from engine.input.sensors import Acceleration
+from engine.geometry import Rect
+from engine.host import Host
+from engine.input.sensors import HARDWARE, SENSORS, Acceleration
+from engine.sound import Audio
 
 
-class Keyboard:
+class GameKeyboard:
     """The on-screen keyboard. What is typed on it reaches `on_text`."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._asker: object = None
+        self.shown_by: object = None
 
     def show(self) -> None:
-        """It stays up until `hide()`, or until the layer that asked for it leaves the stack."""
+        """Slide the keyboard up. It stays until `hide()`, or until the layer that asked for it leaves the stack."""
         runtime = context.running.get()
-        self._asker = runtime.current if runtime else None
+        self.shown_by = runtime.current if runtime else context.calling_layer()
         self._host.keyboard.show()
 
     def hide(self) -> None:
+        """Slide the keyboard away."""
         self._host.keyboard.hide()
 
     @property
     def visible(self) -> bool:
+        """Whether the keyboard is up, or on its way up."""
         return self._host.keyboard.visible
 
     @property
@@ -41,23 +41,30 @@ class Keyboard:
         return self._host.keyboard.rect
 
 
-class Device:
-    """Each sensor is also an attribute, such as `device.compass`, that gives its latest reading."""
+class GameDevice:
+    """The phone as a game sees it. Each sensor is an attribute, such as `compass`, that gives its latest reading."""
 
-    __slots__ = ("_host", "keyboard")
+    __slots__ = ("_host", "audio", "keyboard")
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self.keyboard = Keyboard(host)
+        self.keyboard = GameKeyboard(host)
+        self.audio = Audio(host.speaker)
 
     @property
     def name(self) -> str:
+        """The device's name, such as "iPhone 4"."""
         return self._host.name
 
     @property
     def scale(self) -> float:
-        """Pixels to a point."""
+        """Pixels to a physical point."""
         return self._host.scale
+
+    @property
+    def safe_area(self) -> Rect:
+        """The part of the viewport that is clear of the notch and the home indicator."""
+        return self._host.mapping.safe_area
 
     @property
     def orientation(self) -> str:
@@ -66,15 +73,17 @@ class Device:
 
     @property
     def frame(self) -> int:
+        """The number of frames that have run."""
         return self._host.frame
 
     @property
     def time(self) -> float:
-        """Simulated seconds. It never pauses."""
+        """Simulated seconds since the device started; they never pause."""
         return self._host.frame * DT
 
     @property
     def accelerometer(self) -> Acceleration:
+        """The accelerometer's latest reading."""
         reading: Acceleration = self._host.sensors.read("accelerometer")
         return reading
 
@@ -83,11 +92,11 @@ class Device:
         return self._host.sensors.has(choose("hardware", hardware, HARDWARE))
 
     def vibrate(self) -> None:
-        """As on the phone, this does nothing on a device with no motor."""
+        """Vibrate briefly. As on the phone, this does nothing on a device with no motor."""
         self._host.speaker.vibrate()
 
     def __getattr__(self, name: str) -> Any:
         if name in SENSORS:
             return self._host.sensors.read(name)
-        known = [*SENSORS, *(attribute for attribute in dir(self) if not attribute.startswith("_"))]
+        known = [*SENSORS, *(attribute for attribute in dir(type(self)) if not attribute.startswith("_"))]
         raise AttributeError(f"The device has no attribute {name!r}.{did_you_mean(name, known)}")

@@ -1,4 +1,4 @@
-"""The kinds of event that a layer can keep from those below, and the handlers that receive them."""
+"""The frame rate, and the kinds of event that a layer can block."""
 
 from __future__ import annotations
 
@@ -26,40 +26,8 @@ class Event(enum.IntFlag):
 TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER = 1, 2, 4, 8, 16, 32
 ALL = int(Event.ALL)
 
-# handler: (the flag that blocks it, the name of its argument)
-HANDLERS: dict[str, tuple[int, str | None]] = {
-    "on_touch_began": (TOUCH, "touch"),
-    "on_touch_moved": (TOUCH, "touch"),
-    "on_touch_ended": (TOUCH, "touch"),
-    "on_touch_cancelled": (TOUCH, "touch"),
-    "on_click": (TOUCH, "touch"),
-    "on_input": (TOUCH, "input"),
-    "on_double_tap": (GESTURE, "touch"),
-    "on_long_press": (GESTURE, "touch"),
-    "on_swipe": (GESTURE, "swipe"),
-    "on_pan": (GESTURE, "pan"),
-    "on_pinch": (GESTURE, "pinch"),
-    "on_twist": (GESTURE, "twist"),
-    "on_stroke": (GESTURE, "stroke"),
-    "on_accelerate": (SENSOR, "acceleration"),
-    "on_shake": (SENSOR, "acceleration"),
-    "on_proximity": (SENSOR, "proximity"),
-    "on_location": (SENSOR, "location"),
-    "on_microphone": (SENSOR, "microphone"),
-    "on_compass": (SENSOR, "compass"),
-    "on_gyroscope": (SENSOR, "gyroscope"),
-    "on_photo": (SENSOR, "image"),
-    "on_text": (KEYBOARD, "text"),
-    "on_update": (UPDATE, "dt"),
-    "on_render": (RENDER, "canvas"),
-    "on_transition": (RENDER, "canvas"),
-    "on_add": (0, None),
-    "on_remove": (0, None),
-    "on_blur": (0, None),
-    "on_focus": (0, None),
-    "on_rotate": (0, "orientation"),
-    "on_suspend": (0, "reason"),
-    "on_resume": (0, None),
-    "on_memory_warning": (0, None),
-    "on_terminate": (0, None),
-}
+
+def __getattr__(name: str) -> object:  # until the trace imports it from engine.handlers
+    if name != "HANDLERS":
+        raise AttributeError(name)
+    return __import__("engine.handlers").handlers.HANDLERS

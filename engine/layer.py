@@ -1,30 +1,27 @@
-"""`Layer`: one slice of a game, such as a menu, the playfield or a pause overlay."""
+"""`Layer`: one part of a game, such as a menu, the playfield or a pause overlay."""
 
 from __future__ import annotations
 
 from abc import ABCMeta
 from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from engine import context
+from engine.device import GameDevice
 from engine.errors import UsageError
 from engine.events import ALL, Event
 from engine.geometry import Rect
 from engine.handlers import Handlers, handler_table
-from engine.layer_state import LayerState
-
-if TYPE_CHECKING:
-    from engine.device import Device
-    from engine.runtime import Runtime
-    from engine.stack import Stack
-    from engine.storage import Storage
+from engine.layer_state import LayerRuntime, LayerState
+from engine.stack import Stack
+from engine.storage import Storage
 
 T = TypeVar("T")
 
 
-class OwnName(Generic[T]):
-    """A read-only attribute that explains itself when a game wants its name for something else."""
+class reserved_property(Generic[T]):
+    """A read-only property, with an error that says what to do when a game wants its name for something else."""
 
     def __init__(self, getter: Callable[[Any], T]) -> None:
         self.getter = getter
@@ -34,18 +31,16 @@ class OwnName(Generic[T]):
         return self if layer is None else self.getter(layer)  # type: ignore[return-value]
 
     def __set__(self, layer: Layer, value: T) -> None:
-        name = self.getter.__name__
-        runtime = layer._pocketsim.runtime
-        if not (name == "stack" and runtime and value is runtime.stack):  # `self.stack += …` assigns it back
-            raise self.taken(type(layer).__name__, name)
-
-    @staticmethod
-    def taken(owner: str, name: str) -> UsageError:
-        return UsageError(f"{owner} cannot set {name}: that name is the engine's own. Use another, such as my_{name}.")
+        if not (isinstance(value, Stack) and value is self.getter(layer)):  # `self.stack += …` assigns it back
+            raise _reserved(type(layer).__name__, self.getter.__name__)
 
 
-class _Filter:
-    """`event_filter`: checked when set, and heeded as soon as the current event is done."""
+class reserved_method(reserved_property[T]):
+    """A method that a subclass may override, but whose name a game cannot use for a value."""
+
+
+class _EventFilter:
+    """`event_filter`: checked when it is set, and applied as soon as the current event is done."""
 
     def __init__(self, owner: str, value: object) -> None:
         self.default = self.checked(owner, value)
@@ -63,17 +58,18 @@ class _Filter:
         return self.default if own is None else own
 
     def __set__(self, layer: Layer, value: object) -> None:
-        entry = layer._pocketsim
-        entry.own_filter = self.checked(type(layer).__name__, value)
-        if entry.runtime:
-            entry.runtime.stack._changed()
+        state = layer._pocketsim
+        state.own_filter = self.checked(type(layer).__name__, value)
+        if state.runtime:
+            state.runtime.stack_changed()
 
 
 class _LayerType(ABCMeta):
     def __call__(cls, *args: Any, **kwargs: Any) -> Any:
         """Run `__init__` as the new layer's code, so that the timers it starts are its own and not its maker's."""
         layer: Any = cls.__new__(cls)  # type: ignore[arg-type, call-arg]
-        runtime = context.runtime_or_none()
+        layer._pocketsim.arguments = args, kwargs
+        runtime = cast("LayerRuntime | None", context.runtime_or_none())
         if runtime is None:
             layer.__init__(*args, **kwargs)
             return layer
@@ -86,10 +82,10 @@ class _LayerType(ABCMeta):
 
 
 class Layer(Handlers, metaclass=_LayerType):
-    """Subclass it and define the handlers that you need. An `__init__` need not call `super()`."""
+    """The base class of a game's layers. Define the handlers that you need; an `__init__` need not call `super()`."""
 
-    event_filter: Event = _Filter("Layer", Event.NONE)  # type: ignore[assignment]
-    """What lower layers don't get."""
+    event_filter: Event = _EventFilter("Layer", Event.NONE)  # type: ignore[assignment]
+    """The events that lower layers don't get."""
 
     stroke_templates: Any = ()
     """The shapes that `on_stroke` recognises."""
@@ -100,7 +96,8 @@ class Layer(Handlers, metaclass=_LayerType):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         layer = super().__new__(cls)
-        object.__setattr__(layer, "_pocketsim", LayerState(layer))  # it may be a frozen dataclass
+        # The layer may be a frozen dataclass.
+        object.__setattr__(layer, "_pocketsim", LayerState(layer, cls._pocketsim_handlers))
         return layer
 
     def __init__(self) -> None:
@@ -110,11 +107,12 @@ class Layer(Handlers, metaclass=_LayerType):
         super().__init_subclass__(**kwargs)
         for name, value in vars(cls).items():
             inherited = getattr(super(cls, cls), name, None)
-            if isinstance(inherited, OwnName) and not (name == "exit" and callable(value)):
-                raise OwnName.taken(cls.__name__, name)
+            is_override = isinstance(inherited, reserved_method) and callable(value)
+            if isinstance(inherited, reserved_property) and not is_override:
+                raise _reserved(cls.__name__, name)
         declared = next(vars(base)["event_filter"] for base in cls.__mro__ if "event_filter" in vars(base))
-        if not isinstance(declared, (_Filter, property)):
-            cls.event_filter = _Filter(cls.__name__, declared)  # type: ignore[assignment]
+        if not isinstance(declared, (_EventFilter, property)):
+            cls.event_filter = _EventFilter(cls.__name__, declared)  # type: ignore[assignment]
         cls._pocketsim_handlers = handler_table(cls)
 
     def __hash__(self) -> int:
@@ -123,47 +121,49 @@ class Layer(Handlers, metaclass=_LayerType):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
-    @OwnName
+    @reserved_property
     def stack(self) -> Stack:
         """The game's layers: `+=` pushes one and `-=` removes one."""
         if self._pocketsim.runtime is None:
             raise _too_early(self, "stack")
-        return self._pocketsim.runtime.stack
+        stack: Stack = self._pocketsim.runtime.stack
+        return stack
 
-    @OwnName
+    @reserved_property
     def viewport(self) -> Rect:
-        """The screen, in points, as the game is now oriented."""
+        """The area that the game draws in, in game units, as it is oriented."""
         return _runtime(self, "viewport").host.viewport
 
-    @OwnName
-    def device(self) -> Device:
-        """The phone: its sensors, keyboard and vibration."""
-        return _runtime(self, "device").device
+    @reserved_property
+    def device(self) -> GameDevice:
+        """The phone: its screen, sensors, keyboard, audio and vibration."""
+        device: GameDevice = _runtime(self, "device").device
+        return device
 
-    @OwnName
+    @reserved_property
     def random(self) -> Random:
-        """The game's generator, seeded for each launch."""
+        """The game's random number generator, seeded for each launch."""
         return _runtime(self, "random").random
 
-    @OwnName
+    @reserved_property
     def storage(self) -> Storage:
         """A small mapping that outlives the launch."""
         return _runtime(self, "storage").host.storage
 
-    @OwnName
+    @reserved_property
     def has_focus(self) -> bool:
         """Whether touches reach this layer."""
-        entry = self._pocketsim
-        return entry.has_focus and entry.runtime is not None and entry.runtime.host.active
+        state = self._pocketsim
+        return state.has_focus and state.runtime is not None and state.runtime.host.active
 
-    @OwnName
+    @reserved_property
     def unload(self) -> Callable[[Any], None]:
-        """`unload(name)` gives up this layer's hold on an image's texture memory, until it draws it again."""
+        """`unload(name)` releases this layer's share of an image's texture memory, until it draws it again."""
         return lambda name: _runtime(self, "unload").unload(self._pocketsim, name)
 
 
-def _runtime(layer: Layer, name: str) -> Runtime:
-    runtime = layer._pocketsim.runtime or context.running.get()
+def _runtime(layer: Layer, name: str) -> LayerRuntime:
+    runtime = layer._pocketsim.runtime or cast("LayerRuntime | None", context.own_runtime())
     if runtime is None:
         raise _too_early(layer, name)
     return runtime
@@ -174,3 +174,7 @@ def _too_early(layer: Layer, name: str) -> UsageError:
         f"{type(layer).__name__} is not on the stack yet, so it has no {name}. "
         "Move this line from __init__ to on_add(self)."
     )
+
+
+def _reserved(owner: str, name: str) -> UsageError:
+    return UsageError(f"{owner} cannot set {name}: that name is the engine's own. Use another, such as my_{name}.")

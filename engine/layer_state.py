@@ -1,39 +1,63 @@
-"""All that the engine keeps about one layer, apart from the game's own attributes on it."""
+"""The engine's bookkeeping for each layer, and for the stack of them."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager
+from random import Random
+from typing import Any, Protocol
+
+import numpy as np
 
 from engine import context
-from engine.handlers import takes_argument
+from engine.events import GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE
 
-if TYPE_CHECKING:
-    from engine.input.controls import PlacedControl
-    from engine.input.gestures import GestureTracker
-    from engine.input.polling import Input
-    from engine.layer import Layer
-    from engine.runtime import Runtime
-    from engine.timing import Task
+
+class LayerRuntime(context.Launch, Protocol):
+    """What layers, timers and input know of a `Runtime`. Members typed `Any` are defined above this module."""
+
+    current: LayerState | None
+    table: LayerTable
+    random: Random
+    tweens: dict[tuple[int, str], Any]
+    stack: Any
+    device: Any
+    deliveries: Any
+
+    def dispatching(self) -> AbstractContextManager[None]: ...
+
+    def apply_pending(self) -> None: ...
+
+    def stack_changed(self) -> None: ...
+
+    def owner(self) -> LayerState: ...
+
+    def unload(self, state: LayerState, name: Any = None) -> None: ...
 
 
 class LayerState:
-    def __init__(self, layer: Layer) -> None:
+    """All that the engine keeps about one layer, so that the layer's attribute names stay the game's."""
+
+    def __init__(self, layer: Any, handler_table: dict[str, bool]) -> None:
         self.layer = layer
         self.serial = context.next_serial()
-        self.runtime: Runtime | None = None  # set when the layer is first pushed
+        self.arguments: tuple[tuple[Any, ...], dict[str, Any]] = (), {}  # that it was made with
+        self.runtime: LayerRuntime | None = None  # set when the layer is first pushed
         self.on_stack = False
         self.adding = False  # within on_add
+        self.removing = False  # its removal waits for the end of the event
+        self.handler_table = handler_table
         self.handlers: dict[str, Callable[[Any], object]] = {}
         self.own_filter: int | None = None  # set on the instance, over the class's
         self.event_mask = 0  # the flags of the events that reach it
+        self.blocks = 0  # the flags of the events that it keeps from the layers below
         self.has_focus = False
         self.frames = 0  # its own clock, which stops while its updates are blocked
-        self.tasks: list[Task] = []
-        self.tweens: dict[tuple[int, str], Task] = {}  # which tween moves each attribute of each target
-        self.controls: list[PlacedControl] = []  # the buttons and joysticks that it drew last
-        self.gestures: GestureTracker | None = None
-        self.input: Input | None = None
+        self.tasks: list[Any] = []  # its timers and tweens
+        self.controls: list[Any] = []  # those that it drew last
+        self.gestures: Any = None  # its GestureTracker, if it has a gesture handler
+        self.input: Any = None  # what on_input was last given
         self.polled_at = -1
         self.token = object()  # sprites prepared under this token are known to be charged to the layer
         self.token_catalog: object = None
@@ -42,32 +66,40 @@ class LayerState:
         self.covered = False
         self.exiting = False
 
-    def bind(self) -> None:
-        """Gather the layer's handlers, each as a function of one argument."""
-        layer = self.layer
-        table = dict(layer._pocketsim_handlers)
-        for name, value in vars(layer).items():
-            if name.startswith("on_") and callable(value) and hasattr(type(layer), name):
-                table[name] = takes_argument(type(layer).__name__, name, value, bound=True)
-        self.handlers = {
-            name: getattr(layer, name) if wants_argument else _ignoring_argument(getattr(layer, name))
-            for name, wants_argument in table.items()
+    def call(self, name: str, value: object = None) -> bool:
+        """Run a handler, if the layer has it. Returns whether it consumed the event."""
+        handler, runtime = self.handlers.get(name), self.runtime
+        if handler is None or runtime is None:
+            return False
+        runtime.current = self
+        try:
+            result = handler(value)
+        except BaseException as error:
+            runtime.deliveries.note_call(self, name, value, error)
+            raise
+        consumed = isinstance(result, (bool, np.bool_)) and bool(result)
+        if runtime.deliveries.observers:
+            runtime.deliveries.note_call(self, name, value, consumed)
+        return consumed
+
+
+class LayerTable:
+    """The layers of one launch: those on the stack, the changes that wait, and which events reach each."""
+
+    def __init__(self) -> None:
+        self.states: list[LayerState] = []  # bottom first
+        self.planned: dict[LayerState, None] = {}  # the stack as it will be, in order
+        self.changes: deque[tuple[bool, LayerState]] = deque()  # each with whether it is an addition
+        self.dirty = False  # the members below must be worked out again
+        self.filters: list[int] = []  # bottom first
+        self.handled: set[str] = set()  # the handlers that any layer has
+        self.screens: list[LayerState] = []  # top first, as are the receivers
+        self.receivers: dict[int, list[LayerState]] = {
+            flag: [] for flag in (TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER)
         }
 
-    def call(self, name: str, value: object = None) -> bool:
-        """Run a handler, if the layer has it. Returns whether it kept the event."""
-        handler = self.handlers.get(name)
-        if handler is None:
-            return False
-        runtime = self.runtime
-        assert runtime is not None
-        runtime.current = self
-        kept = handler(value)
-        kept = kept is True or (type(kept).__name__ in ("bool", "bool_") and bool(kept))  # numpy's True counts
-        if runtime.observer:
-            runtime.observer(self.layer, name, value, kept)
-        return kept
 
-
-def _ignoring_argument(handler: Callable[[], object]) -> Callable[[Any], object]:
-    return lambda _: handler()
+def state_of(layer: Any) -> LayerState:
+    """The engine's bookkeeping for a layer."""
+    state: LayerState = layer._pocketsim
+    return state

@@ -1,4 +1,4 @@
-"""One launch of a game: the host feeds it events and asks it for frames."""
+"""`Runtime`: one launch of a game, and all that a host may ask of the engine."""
 
 from __future__ import annotations
 
@@ -6,53 +6,66 @@ import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import Token
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from engine import context
-from engine.assets.library import Library
-from engine.device import Device
+from engine.assets.library import AssetLibrary
+from engine.delivery import DeliveryLog, Observer
+from engine.device import GameDevice
 from engine.errors import PocketsimWarning, UsageError
-from engine.events import DT, HANDLERS, RENDER, UPDATE
+from engine.events import DT, RENDER, UPDATE
+from engine.game import Game
 from engine.graphics.canvas import Canvas
 from engine.graphics.display_list import DisplayList
 from engine.graphics.painter import Painter
 from engine.graphics.sprite import images_named
+from engine.handlers import HANDLERS
 from engine.host import Host
-from engine.input.gestures import tracker_for
-from engine.input.polling import poll
 from engine.input.router import TouchRouter
-from engine.input.sensors import HANDLER_HARDWARE
 from engine.layer import Layer
-from engine.layer_state import LayerState
+from engine.layer_state import LayerState, LayerTable
 from engine.screen import advance_transitions, mark_covered
 from engine.stack import Stack
+from engine.stack_changes import apply_changes
 from engine.timing import run_tasks
-
-Observer = Callable[[Layer, str, Any, bool], None]
 
 
 class Runtime:
-    def __init__(self, host: Host, folder: Path, seed: int) -> None:
+    """One launch of a game.
+
+    A host loads the game and calls `start`. In each frame it then delivers its events through `send` and `touches`,
+    and calls `update` and `render`. It does all of this within `dispatching()`, or between `enter` and `leave`.
+    """
+
+    def __init__(self, host: Host, folder: Path, seed: int, observers: list[Observer] | None = None) -> None:
         self.host = host
         self.folder = folder
-        self.library = Library(folder, host.scale)
+        self.package: str | None = None
+        self.library = AssetLibrary(folder, host.scale)
         self.random = Random(seed)
-        self.serials = itertools.count()
-        self.device = Device(host)
+        self.serials: Iterator[int] = itertools.count()
+        self.table = LayerTable()
+        self.states = self.table.states
+        """The state of each layer on the stack, bottom first."""
+        self.deliveries = DeliveryLog(self.table, [] if observers is None else observers)
+        self.device = GameDevice(host)
         self.stack = Stack(self)
         self.touches = TouchRouter(self)
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
+        self.tweens: dict[tuple[int, str], Any] = {}  # what moves each value of each target
         self.busy = False  # while true, changes to the stack wait
         self.current: LayerState | None = None  # the layer whose code is running
-        self.observer: Observer | None = None  # told (layer, handler, event, kept) after each handler but on_update's
         self._warned: set[str] = set()
+
+    # For hosts
 
     @contextmanager
     def dispatching(self) -> Iterator[None]:
-        """Run a game's code from outside a step, as one event."""
+        """Run the game's code as one event, after which the stack may change."""
         if self.busy:
             yield
             return
@@ -63,68 +76,75 @@ class Runtime:
         finally:
             self.leave(token)
 
-    def enter(self) -> Any:
+    def enter(self) -> Token[context.Launch | None]:
+        """Make this the running launch. With `leave`, it is the cheaper form of `dispatching`, for each frame."""
         self.busy = True
-        context.note_latest(self)
+        context.note_running(self)
         return context.running.set(self)
 
-    def leave(self, token: Any) -> None:
+    def leave(self, token: Token[context.Launch | None]) -> None:
+        """Undo the `enter` that returned `token`."""
         self.busy = False
         self.current = None
         context.running.reset(token)
 
-    def apply_pending(self) -> None:
-        """The event is done: let the stack change."""
-        if self.stack._unsettled:
-            self.stack._settle()
-
-    def start(self, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
+    def start(self, game: Game, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
+        """Push the first layers. The host's mapping must be the game's by now, since its scale chooses the art."""
+        loading, mapping = self.library, self.host.mapping
+        if game.assets or mapping.has_design_size:
+            self.library = AssetLibrary(game.assets or self.folder, mapping.scale, sized=mapping.has_design_size)
+            self.library.used |= loading.used
         for layer in layers:
             self.stack.push(layer if isinstance(layer, Layer) else layer())
             self.apply_pending()
 
     def send(self, handler: str, value: object = None) -> None:
         """Dispatch one event, top to bottom, to the layers that it reaches."""
-        flag = HANDLERS[handler][0]
-        for entry in self.stack._receivers[flag] if flag else self.stack._entries[::-1]:
-            if handler in entry.handlers and entry.call(handler, value) and flag:
-                break
+        flag = HANDLERS[handler].flag
+        with self.deliveries.dispatch(handler, value):
+            for state in self.table.receivers[flag] if flag else self.states[::-1]:
+                if handler in state.handlers and state.call(handler, value) and flag:
+                    break
         self.apply_pending()
 
+    def wants(self, handlers: set[str]) -> bool:
+        """Whether a layer or an observer would notice these events, so that a host can skip making them."""
+        return not handlers.isdisjoint(self.table.handled) or bool(self.deliveries.observers)
+
     def update(self) -> None:
-        """All of a frame that comes after the host's events and before drawing."""
-        stack = self.stack
-        stack._watch_filters()
+        """Run all of a frame that comes after the host's events and before drawing."""
+        table = self.table
+        if table.filters != [state.layer.event_filter for state in self.states]:
+            table.dirty = True  # a filter may be a property, or have been changed on its class
         self.apply_pending()
-        if self.touches.fingers:
-            self.touches.recognise()
-        poll(self)
-        for entry in stack._receivers[UPDATE]:
-            self.current = entry
-            entry.frames += 1
-            if entry.tasks:
-                run_tasks(entry)
-            if handler := entry.handlers.get("on_update"):
+        self.touches.update()
+        for state in table.receivers[UPDATE]:
+            self.current = state
+            state.frames += 1
+            if state.tasks:
+                run_tasks(state)
+            if handler := state.handlers.get("on_update"):
                 handler(DT)
         self.apply_pending()
-        if stack._screens:
-            mark_covered(stack._screens)
-            advance_transitions(stack._screens)
+        if table.screens:
+            mark_covered(table.screens)
+            advance_transitions(table.screens)
             self.apply_pending()
 
     def render(self, overlay: Callable[[Canvas], None] | None = None) -> DisplayList:
         """Draw the layers, and over them the system's `overlay`."""
         painter, canvas = self.painter, self.canvas
+        painter.scale = self.host.mapping.scale
         painter.begin(self.host.viewport)
         try:
-            for entry in reversed(self.stack._receivers[RENDER]):
-                if entry.controls:
-                    entry.controls = []
-                if entry.transition == 0:
+            for state in reversed(self.table.receivers[RENDER]):
+                if state.controls:
+                    state.controls = []
+                if state.transition == 0:
                     continue
-                if handler := entry.handlers.get("on_render" if entry.transition == 1 else "on_transition"):
-                    self.current = entry
-                    painter.switch_to(entry)
+                if handler := state.handlers.get("on_render" if state.transition == 1 else "on_transition"):
+                    self.current = state
+                    painter.switch_to(state)
                     handler(canvas)
             if overlay:
                 painter.switch_to(None)
@@ -135,30 +155,41 @@ class Runtime:
         self.apply_pending()
         return display_list
 
+    def close(self) -> None:
+        """Note that the launch is over, so that a test's own calls go to one that is still open."""
+        context.note_closed(self)
+
+    # For the rest of the engine
+
+    def apply_pending(self) -> None:
+        """Carry out the changes to the stack that waited for the event to be done."""
+        if self.table.dirty:
+            apply_changes(self, self.touches)
+
+    def stack_changed(self) -> None:
+        """Note a change to the stack or a filter. Between steps it is carried out at once."""
+        self.table.dirty = True
+        if not self.busy:
+            with self.dispatching():
+                pass
+
     def owner(self) -> LayerState:
-        """The layer that a new timer belongs to."""
+        """The layer that a new timer belongs to: the one whose code is running, or for a test the top one."""
         if self.current:
             return self.current
-        if self.busy or not self.stack._entries:
+        if self.busy or not self.states:
             raise UsageError("Timers and tweens belong to a layer. Start them in on_add, or in another handler.")
-        return self.stack._entries[-1]
+        caller: LayerState | None = context.calling_layer()
+        return caller if caller and caller in self.states else self.states[-1]
 
-    def prepare_input(self, entry: LayerState) -> None:
-        entry.gestures = tracker_for(entry, self.library)
-        for handler, hardware in HANDLER_HARDWARE.items():
-            if handler in entry.handlers and not self.host.sensors.has(hardware):
-                self.warn_once(
-                    f"{type(entry.layer).__name__}.{handler} will never be called: the {self.host.name} has no "
-                    f"{hardware}. `pocketsim devices` lists those that do."
-                )
-
-    def unload(self, entry: LayerState, name: Any = None) -> None:
-        """Release a layer's hold on one name's textures, or on all."""
+    def unload(self, state: LayerState, name: Any = None) -> None:
+        """Release a layer's share of one name's textures, or of all."""
         for image in [None] if name is None else images_named(self.library, name):
-            self.host.textures.release(entry, image)
-        self.painter.forget_holds(entry)
+            self.host.textures.release(state, image)
+        self.painter.forget_holds(state)
 
     def warn_once(self, message: str) -> None:
+        """Give a warning, unless this launch has given it already."""
         if message not in self._warned:
             self._warned.add(message)
-            warnings.warn(message, PocketsimWarning, stacklevel=2)
+            warnings.warn(message, PocketsimWarning, stacklevel=context.game_stack_level())

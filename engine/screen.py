@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.errors import InvalidValueError
-from engine.events import DT, Event
-from engine.layer import Layer, OwnName
+from engine.events import DT, RENDER, Event
+from engine.handlers import handler
+from engine.layer import Layer, reserved_method, reserved_property
 
 if TYPE_CHECKING:
     from engine.graphics.canvas import Canvas
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Screen(Layer):
+    """A layer that takes all input, hides the screens below it, and comes and goes with a transition."""
+
     event_filter = Event.INPUT
 
     popup: bool = False
@@ -27,67 +30,71 @@ class Screen(Layer):
     transition_off: float = 0
     """Seconds to disappear, when it exits or is covered."""
 
-    @OwnName
+    @reserved_property
     def transition(self) -> float:
-        """From 0, off, to 1, on."""
+        """How far the screen has appeared: from 0, off, to 1, on."""
         return self._pocketsim.transition
 
-    @OwnName
+    @reserved_property
     def covered(self) -> bool:
         """Whether a screen above, other than a popup, hides this one."""
         return self._pocketsim.covered
 
-    @OwnName
+    @reserved_method
     def exit(self) -> Callable[[], None]:
         """`exit()` plays the transition off and then leaves the stack. The screen below is live at once."""
         return partial(_exit, self)
 
+    @handler(RENDER)
     def on_transition(self, canvas: Canvas) -> None:
-        """Draws the screen, in place of `on_render`, while it is part way on. By default it fades."""
-        with canvas.transform(alpha=self.transition):
-            self._pocketsim.call("on_render", canvas)
+        """Draw the screen, in place of `on_render`, while it is part way on. By default it fades."""
+        if render := self._pocketsim.handlers.get("on_render"):
+            with canvas.transform(alpha=self.transition):
+                render(canvas)
 
 
 def _exit(screen: Screen) -> None:
-    stack = screen.stack
+    stack, state = screen.stack, screen._pocketsim
     if _seconds(screen, "transition_off") == 0:
         stack -= screen
-    else:
-        screen._pocketsim.exiting = True
-        stack._changed()
+    elif state.runtime:
+        state.exiting = True
+        state.runtime.stack_changed()
 
 
-def start_transition(entry: LayerState) -> None:
-    entry.covered = entry.exiting = False
-    if isinstance(entry.layer, Screen):
-        entry.transition = 0.0
+def start_transition(state: LayerState) -> None:
+    """Start a screen that is being added from fully off."""
+    state.covered = state.exiting = False
+    if isinstance(state.layer, Screen):
+        state.transition = 0.0
 
 
-def skip_instant_transition(entry: LayerState) -> None:
-    """A screen that takes no time to appear is in view even to a look before its first update."""
-    if isinstance(entry.layer, Screen) and _seconds(entry.layer, "transition_on") == 0:
-        entry.transition = 1.0
+def skip_instant_transition(state: LayerState) -> None:
+    """Show at once a screen that takes no time to appear, since it may be drawn before its first update."""
+    if isinstance(state.layer, Screen) and _seconds(state.layer, "transition_on") == 0:
+        state.transition = 1.0
 
 
 def mark_covered(screens: Sequence[LayerState]) -> None:
-    """`screens` is top first."""
+    """Work out which of `screens`, top first, are hidden by one above."""
     covered = False
-    for entry in screens:
-        entry.covered = covered
-        covered = covered or not (entry.layer.popup or entry.exiting)  # type: ignore[attr-defined]
+    for state in screens:
+        state.covered = covered
+        covered = covered or not (state.layer.popup or state.exiting)
 
 
 def advance_transitions(screens: Sequence[LayerState]) -> None:
-    for entry in screens:
-        going = entry.covered or entry.exiting
-        if entry.transition != (0 if going else 1):
-            seconds = _seconds(entry.layer, "transition_off" if going else "transition_on")
+    """Move each transition on by a frame, and remove the screens that have finished their exit."""
+    for state in screens:
+        going = state.covered or state.exiting
+        if state.transition != (0 if going else 1):
+            seconds = _seconds(state.layer, "transition_off" if going else "transition_on")
             change = DT / seconds if seconds else 1.0
-            position = entry.transition + (-change if going else change)
+            position = state.transition + (-change if going else change)
             # Sixtieths do not sum exactly, and must not cost an extra frame.
-            entry.transition = 0.0 if position < 1e-9 else 1.0 if position > 1 - 1e-9 else position
-        if entry.exiting and entry.transition == 0:
-            entry.layer.stack.__isub__(entry.layer)
+            state.transition = 0.0 if position < 1e-9 else 1.0 if position > 1 - 1e-9 else position
+        if state.exiting and state.transition == 0:
+            state.layer.stack.__isub__(state.layer)
 
 
 def _seconds(screen: Layer, name: str) -> float:

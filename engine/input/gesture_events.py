@@ -1,4 +1,4 @@
-"""What gesture handlers receive. Positions are in game coordinates."""
+"""What gesture handlers receive. Positions are in game units."""
 
 from __future__ import annotations
 
@@ -6,20 +6,25 @@ from dataclasses import dataclass
 
 from engine.geometry import Vec
 
+_STILL = Vec()
+
 
 @dataclass(frozen=True, slots=True)
 class Gesture:
+    """What all gestures have: a position."""
+
     x: float
     y: float
 
     @property
     def position(self) -> Vec:
+        """`x` and `y` as a point."""
         return Vec(self.x, self.y)
 
 
 @dataclass(frozen=True, slots=True)
 class Swipe(Gesture):
-    """`x` and `y` are where it began."""
+    """A quick move in one direction. `x` and `y` are where it began."""
 
     direction: str  # "left", "right", "up" or "down"
 
@@ -31,14 +36,19 @@ class Swipe(Gesture):
 
 @dataclass(frozen=True, slots=True)
 class Pan(Gesture):
+    """One step of a drag. `x` and `y` are the middle of its fingers."""
+
     phase: str  # "began", "changed", "ended" or "cancelled"
     dx: float  # since the previous event
     dy: float
     translation: Vec  # since the fingers came down
+    velocity: Vec = _STILL  # units a second, over the last tenth of one
 
 
 @dataclass(frozen=True, slots=True)
 class Pinch(Gesture):
+    """One step of two fingers moving apart or together. `x` and `y` lie between them."""
+
     phase: str
     scale: float  # since the gesture began
     change: float  # the factor since the previous event
@@ -46,6 +56,8 @@ class Pinch(Gesture):
 
 @dataclass(frozen=True, slots=True)
 class Twist(Gesture):
+    """One step of two fingers turning. `x` and `y` lie between them."""
+
     phase: str
     degrees: float  # clockwise, since the gesture began
     change: float  # degrees since the previous event
@@ -53,7 +65,7 @@ class Twist(Gesture):
 
 @dataclass(frozen=True, slots=True)
 class Stroke(Gesture):
-    """`x` and `y` are the middle of the shape."""
+    """A shape that was drawn and recognised. `x` and `y` are the middle of the shape."""
 
     name: str
     score: float

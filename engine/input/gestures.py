@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import UsageError
-from engine.events import GESTURE, HANDLERS
+from engine.events import FRAME_RATE
 from engine.geometry import Vec
 from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
-from engine.input.touch import LONG_PRESS_FRAMES, Finger, Touch
+from engine.input.touch import LONG_PRESS_FRAMES, Touch, TrackedFinger
+from engine.layer_state import LayerState
 
 if TYPE_CHECKING:
-    from engine.assets.library import Library
+    from engine.assets.library import AssetLibrary
     from engine.input.strokes import StrokeRecognizer
-    from engine.layer_state import LayerState
 
-# UIKit's thresholds, in points, degrees and frames.
+# UIKit's thresholds, in physical points, degrees and frames.
 LONG_PRESS_DISTANCE = 10
 SWIPE_DISTANCE = 50
 SWIPE_SIDEWAYS = 50
@@ -27,32 +28,40 @@ TWIST_DEGREES = 10
 STROKE_DISTANCE = 30  # the recogniser is blind to size, and a trembling tap is no stroke
 TOGETHER_FRAMES = 9  # fingers that land this close in time make one gesture; a resting thumb is apart from the rest
 
-GESTURE_HANDLERS = {name for name, (flag, _) in HANDLERS.items() if flag == GESTURE}
+VELOCITY_FRAMES = 6  # a pan's velocity is its mean over this many
+REST_FRAMES = 4  # a pan that has not moved for longer ends with no velocity
 
-
-def tracker_for(entry: LayerState, library: Library) -> GestureTracker | None:
-    return GestureTracker(entry, library) if GESTURE_HANDLERS & entry.handlers.keys() else None
+GESTURE_HANDLERS = {"on_double_tap", "on_long_press", "on_swipe", "on_pan", "on_pinch", "on_twist", "on_stroke"}
 
 
 class GestureTracker:
-    """Each method's `kept` holds the handlers whose event a higher layer has kept."""
+    """One layer's gestures. Each method's `consumed` holds the handlers whose event a higher layer has consumed."""
 
-    def __init__(self, entry: LayerState, library: Library) -> None:
-        self._entry = entry
+    def __init__(self, state: LayerState, library: AssetLibrary) -> None:
+        self._state = state
         self._library = library
-        self.fingers: list[Finger] = []
-        self._grouped: list[Finger] = []  # part of a gesture of several fingers
-        self._spent: list[Finger] = []  # have swiped or long-pressed already
+        self.fingers: list[TrackedFinger] = []
+        self._grouped: list[TrackedFinger] = []  # part of a gesture of several fingers
+        self._recognised: list[TrackedFinger] = []  # have swiped or long-pressed already
         self._last_tap: tuple[int, int] | None = None
         self._templates: Any = None
-        self._recognizer: StrokeRecognizer | None = None
+        self.recognizer: StrokeRecognizer | None = None
         self._running: dict[str, Pan | Pinch | Twist] = {}  # the latest event of each continuous gesture
         self._center = self._translation = self._span = Vec()
         self._first_spacing = self._turned = 0.0
-        if "on_stroke" in entry.handlers:
+        self._history: deque[tuple[int, Vec]] = deque()  # the pan's translation in the latest frames
+        self._panned_at = 0
+        if "on_stroke" in state.handlers:
             self._stroke_recognizer()
 
-    def add(self, finger: Finger) -> None:
+    @property
+    def _recognizer(self) -> StrokeRecognizer | None:  # until the monkey reads `recognizer`
+        return self.recognizer
+
+    def add(self, finger: TrackedFinger) -> None:
+        """Follow a finger that has come down."""
+        if not self.fingers:
+            self._history = deque([(finger.began, Vec())], VELOCITY_FRAMES + 1)
         together = [other for other in self.fingers if finger.began - other.began <= TOGETHER_FRAMES]
         if together:
             self._grouped += [other for other in (*together, finger) if other not in self._grouped]
@@ -61,88 +70,102 @@ class GestureTracker:
         if len(self.fingers) == 2:
             self._start_pair()
 
-    def update(self, frame: int, kept: set[str]) -> None:
-        self._pan(kept)
+    def update(self, frame: int, consumed: set[str]) -> None:
+        """Send the gestures that the fingers have made since the last call."""
+        if "on_pan" in self._state.handlers:
+            self._pan(frame, consumed)
         if len(self.fingers) >= 2:
-            self._pinch_and_twist(kept)
+            self._pinch_and_twist(consumed)
         for finger in self.fingers:
-            if finger not in self._grouped and finger not in self._spent:
-                self._swipe_or_long_press(finger, frame, kept)
+            if finger not in self._grouped and finger not in self._recognised:
+                self._swipe_or_long_press(finger, frame, consumed)
 
-    def lift(self, finger: Finger, frame: int, kept: set[str]) -> None:
-        if "on_stroke" in self._entry.handlers and finger not in self._grouped and finger.travel >= STROKE_DISTANCE:
+    def lift(self, finger: TrackedFinger, frame: int, consumed: set[str]) -> None:
+        """Look for a stroke in a finger that has lifted, and end its gestures."""
+        if "on_stroke" in self._state.handlers and finger not in self._grouped and finger.travel >= STROKE_DISTANCE:
             match = self._stroke_recognizer().recognize(finger.path)
             if match:
                 xs, ys = zip(*finger.path, strict=True)
                 middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-                self._send("on_stroke", Stroke(*middle, match.name, match.score, tuple(finger.path)), kept, [finger])
+                self._send(
+                    "on_stroke", Stroke(*middle, match.name, match.score, tuple(finger.path)), consumed, [finger]
+                )
         self.drop(finger, "ended")
 
-    def tapped(self, finger: Finger, touch: Touch, kept: set[str]) -> None:
-        if self._entry in finger.taken_by:
+    def tapped(self, finger: TrackedFinger, touch: Touch, consumed: set[str]) -> None:
+        """Note a tap, which may be the second of two."""
+        if self._state in finger.taken_by:
             return
         is_second = self._last_tap is not None and self._last_tap == finger.previous_tap_serial
         self._last_tap = None if is_second else finger.serial
         if is_second:
-            self._send("on_double_tap", touch, kept, [])
+            self._send("on_double_tap", touch, consumed, [])
 
-    def drop(self, finger: Finger, phase: str = "cancelled") -> None:
+    def drop(self, finger: TrackedFinger, phase: str = "cancelled") -> None:
         """Forget a finger, and end the gestures that cannot go on without it."""
         was_in_pair = finger in self.fingers[:2]
-        for group in (self.fingers, self._grouped, self._spent):
+        for group in (self.fingers, self._grouped, self._recognised):
             if finger in group:
                 group.remove(finger)
         if was_in_pair:
             if isinstance(pinch := self._running.pop("on_pinch", None), Pinch):
-                self._entry.call("on_pinch", Pinch(pinch.x, pinch.y, phase, pinch.scale, 1.0))
+                self._state.call("on_pinch", Pinch(pinch.x, pinch.y, phase, pinch.scale, 1.0))
             if isinstance(twist := self._running.pop("on_twist", None), Twist):
-                self._entry.call("on_twist", Twist(twist.x, twist.y, phase, twist.degrees, 0.0))
+                self._state.call("on_twist", Twist(twist.x, twist.y, phase, twist.degrees, 0.0))
             if len(self.fingers) >= 2:
                 self._start_pair()
         if self.fingers:
             self._center = _middle(self.fingers)
             return
         if isinstance(pan := self._running.pop("on_pan", None), Pan):
-            self._entry.call("on_pan", Pan(pan.x, pan.y, phase, 0.0, 0.0, pan.translation))
+            is_moving = phase == "ended" and finger.last_frame - self._panned_at <= REST_FRAMES
+            velocity = pan.velocity if is_moving else Vec()
+            self._state.call("on_pan", Pan(pan.x, pan.y, phase, 0.0, 0.0, pan.translation, velocity))
         self._translation = Vec()
 
-    def _send(self, handler: str, event: object, kept: set[str], taking: list[Finger]) -> bool:
-        """Returns whether the layer heard it."""
-        if handler in kept or handler not in self._entry.handlers:
+    def _send(self, handler: str, event: object, consumed: set[str], taking: list[TrackedFinger]) -> bool:
+        """Returns whether the layer received it."""
+        if handler in consumed or handler not in self._state.handlers:
             return False
         for finger in taking:
-            if self._entry not in finger.taken_by:
-                finger.taken_by.append(self._entry)
-        if self._entry.call(handler, event):
-            kept.add(handler)
+            if self._state not in finger.taken_by:
+                finger.taken_by.append(self._state)
+        if self._state.call(handler, event):
+            consumed.add(handler)
         return True
 
-    def _swipe_or_long_press(self, finger: Finger, frame: int, kept: set[str]) -> None:
+    def _swipe_or_long_press(self, finger: TrackedFinger, frame: int, consumed: set[str]) -> None:
         age = frame - finger.began
-        dx, dy = finger.point - finger.start
+        dx, dy = (finger.point - finger.start) * finger.points_per_unit
         along, sideways = max(abs(dx), abs(dy)), min(abs(dx), abs(dy))
         if age <= SWIPE_FRAMES and along >= SWIPE_DISTANCE and sideways <= SWIPE_SIDEWAYS:
             direction = ("right" if dx > 0 else "left") if abs(dx) >= abs(dy) else ("down" if dy > 0 else "up")
-            self._spent.append(finger)
-            self._send("on_swipe", Swipe(*finger.start, direction), kept, [finger])
+            self._recognised.append(finger)
+            self._send("on_swipe", Swipe(*finger.start, direction), consumed, [finger])
         elif age >= LONG_PRESS_FRAMES and finger.travel <= LONG_PRESS_DISTANCE:
-            self._spent.append(finger)
-            self._send("on_long_press", finger.touch(frame), kept, [finger])
+            self._recognised.append(finger)
+            self._send("on_long_press", finger.touch(frame), consumed, [finger])
 
-    def _pan(self, kept: set[str]) -> None:
-        center = _middle(self.fingers)
+    def _pan(self, frame: int, consumed: set[str]) -> None:
+        center, history = _middle(self.fingers), self._history
         delta, self._center = center - self._center, center
-        self._translation += delta
+        translation = self._translation = self._translation + delta
+        if len(history) > 1 and history[-1][0] == frame:
+            history.pop()
+        history.append((frame, translation))
         running = "on_pan" in self._running
-        if delta.length > 1e-6 and (running or self._translation.length >= PAN_DISTANCE):
-            step = delta if running else self._translation
-            self._continue("on_pan", Pan(*center, _phase(running), *step, self._translation), kept, self.fingers)
+        if delta.length > 1e-6 and (running or translation.length * self.fingers[0].points_per_unit >= PAN_DISTANCE):
+            since, before = history[0]
+            velocity = (translation - before) * (FRAME_RATE / max(frame - since, 1))
+            step, self._panned_at = delta if running else translation, frame
+            pan = Pan(*center, _phase(running), *step, translation, velocity)
+            self._continue("on_pan", pan, consumed, self.fingers)
 
     def _start_pair(self) -> None:
         self._span = self.fingers[1].point - self.fingers[0].point
         self._first_spacing, self._turned = max(self._span.length, 1.0), 0.0
 
-    def _pinch_and_twist(self, kept: set[str]) -> None:
+    def _pinch_and_twist(self, consumed: set[str]) -> None:
         pair = self.fingers[:2]
         span = pair[1].point - pair[0].point
         if span == self._span or span.length < 1:
@@ -152,15 +175,19 @@ class GestureTracker:
         self._span, center, scale = span, _middle(pair), span.length / self._first_spacing
 
         pinch, twist = self._running.get("on_pinch"), self._running.get("on_twist")
-        if pinch or abs(span.length - self._first_spacing) >= PINCH_DISTANCE:
+        if pinch or abs(span.length - self._first_spacing) * pair[0].points_per_unit >= PINCH_DISTANCE:
             before = pinch.scale if isinstance(pinch, Pinch) else 1.0
-            self._continue("on_pinch", Pinch(*center, _phase(pinch), scale, scale / before), kept, pair)
+            self._continue("on_pinch", Pinch(*center, _phase(pinch), scale, scale / before), consumed, pair)
         if twist or abs(self._turned) >= TWIST_DEGREES:
             before = twist.degrees if isinstance(twist, Twist) else 0.0
-            self._continue("on_twist", Twist(*center, _phase(twist), self._turned, self._turned - before), kept, pair)
+            self._continue(
+                "on_twist", Twist(*center, _phase(twist), self._turned, self._turned - before), consumed, pair
+            )
 
-    def _continue(self, handler: str, event: Pan | Pinch | Twist, kept: set[str], fingers: list[Finger]) -> None:
-        if self._send(handler, event, kept, fingers):
+    def _continue(
+        self, handler: str, event: Pan | Pinch | Twist, consumed: set[str], fingers: list[TrackedFinger]
+    ) -> None:
+        if self._send(handler, event, consumed, fingers):
             self._running[handler] = event
             if handler != "on_pan":
                 self._grouped += [finger for finger in fingers if finger not in self._grouped]
@@ -168,7 +195,7 @@ class GestureTracker:
     def _stroke_recognizer(self) -> StrokeRecognizer:
         from engine.input.strokes import recognizer_for
 
-        layer = self._entry.layer
+        layer = self._state.layer
         templates = layer.stroke_templates
         if isinstance(templates, tuple) and not templates:
             raise UsageError(
@@ -177,17 +204,17 @@ class GestureTracker:
             )
         # A game may append to its list as the player learns a spell.
         signature = (templates, list(templates) if isinstance(templates, (list, dict)) else None)
-        if self._recognizer is None or self._templates[0] is not templates or self._templates[1] != signature[1]:
+        if self.recognizer is None or self._templates[0] is not templates or self._templates[1] != signature[1]:
             self._templates = signature
-            self._recognizer = recognizer_for(
+            self.recognizer = recognizer_for(
                 templates, lambda name: self._library.file(name, (".yaml", ".yml"), "stroke file")
             )
-        return self._recognizer
+        return self.recognizer
 
 
 def _phase(running: object) -> str:
     return "changed" if running else "began"
 
 
-def _middle(fingers: list[Finger]) -> Vec:
+def _middle(fingers: list[TrackedFinger]) -> Vec:
     return Vec(sum(f.point.x for f in fingers) / len(fingers), sum(f.point.y for f in fingers) / len(fingers))

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from engine.events import TOUCH
 from engine.geometry import Vec, as_rect
-from engine.input.touch import Touch
-
-if TYPE_CHECKING:
-    from engine.runtime import Runtime
+from engine.input.touch import Touch, TrackedFinger
+from engine.layer_state import LayerRuntime
 
 
 @dataclass(frozen=True, slots=True)
 class InputState:
+    """A layer's fingers in one frame."""
+
     touches: tuple[Touch, ...] = ()  # oldest first
 
     @property
     def is_touched(self) -> bool:
+        """Whether any finger is down."""
         return bool(self.touches)
 
     @property
@@ -30,6 +30,8 @@ class InputState:
 
 @dataclass(frozen=True, slots=True)
 class Input:
+    """What `on_input` receives: the layer's fingers in this frame and in the one before."""
+
     current: InputState = InputState()
     previous: InputState = InputState()
     _released: tuple[Touch, ...] = ()
@@ -43,26 +45,28 @@ class Input:
         return any(map(as_rect(rect).contains, self.current.touches))
 
 
-def poll(runtime: Runtime) -> None:
-    router, frame = runtime.touches, runtime.host.frame
-    lifted = router.lifted
-    if lifted:
-        router.lifted = []
-    if not runtime.host.active:
-        return
-    for entry in runtime.stack._receivers[TOUCH]:
-        if "on_input" not in entry.handlers:
+_NO_FINGERS = InputState()
+_IDLE = Input()
+
+
+def poll(runtime: LayerRuntime, down: Collection[TrackedFinger], lifted: list[TrackedFinger]) -> None:
+    """Call each `on_input` with the layer's own fingers: those that are `down`, and those `lifted` in this frame."""
+    frame = runtime.host.frame
+    for state in runtime.table.receivers[TOUCH]:
+        if "on_input" not in state.handlers:
             continue
-        released = [finger for finger in lifted if entry in finger.owners]
+        released = [finger for finger in lifted if state in finger.owners]
         # A tap within one frame is shown as down for that frame, so that no way of polling misses it.
-        seen = [finger for finger in router.fingers.values() if entry in finger.owners]
+        seen = [finger for finger in down if state in finger.owners]
         seen += [finger for finger in released if finger.began == frame]
-        previous = entry.input.current if entry.input and entry.polled_at == frame - 1 else InputState()
-        current = InputState(tuple(finger.touch(frame) for finger in seen))
-        entry.input = Input(current, previous, tuple(finger.touch(frame) for finger in released))
-        entry.polled_at = frame
-        if entry.call("on_input", entry.input):
+        previous = state.input.current if state.input and state.polled_at == frame - 1 else _NO_FINGERS
+        if seen or released or previous.touches:
+            current = InputState(tuple(finger.touch(frame) for finger in seen))
+            state.input = Input(current, previous, tuple(finger.touch(frame) for finger in released))
+        else:
+            state.input = _IDLE
+        state.polled_at = frame
+        if state.call("on_input", state.input):
             break
-        if entry.exiting or entry not in runtime.stack._planned:  # a press that closed a layer is spent
+        if state.exiting or state not in runtime.table.planned:  # a press that closed a layer goes no further
             lifted = [finger for finger in lifted if finger not in released]
-    runtime.apply_pending()

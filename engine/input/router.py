@@ -1,81 +1,93 @@
-"""Which layers hear of each finger. It belongs to those that saw it begin, and ends exactly once in each."""
+"""Routes each finger to its layers. It belongs to those that saw it begin, and ends exactly once in each."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from engine.events import GESTURE, TOUCH
 from engine.geometry import Vec
-from engine.input.touch import DOUBLE_TAP_FRAMES, LONG_PRESS_FRAMES, TAP_DISTANCE, Finger, Touch
-
-if TYPE_CHECKING:
-    from engine.layer_state import LayerState
-    from engine.runtime import Runtime
+from engine.input import controls
+from engine.input.polling import poll
+from engine.input.touch import DOUBLE_TAP_FRAMES, LONG_PRESS_FRAMES, TAP_DISTANCE, Touch, TrackedFinger
+from engine.layer_state import LayerRuntime, LayerState
 
 
 class TouchRouter:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self.fingers: dict[int, Finger] = {}
-        self.lifted: list[Finger] = []  # in this frame, for polling
-        self._taps: list[Finger] = []  # recent ones, which a new finger may follow
+    """The host reports each finger here. `point` is in game units, and `raw` on the portrait panel."""
+
+    def __init__(self, runtime: LayerRuntime) -> None:
+        self._runtime, self._table = runtime, runtime.table
+        self.fingers: dict[int, TrackedFinger] = {}
+        self._lifted: list[TrackedFinger] = []  # in this frame, for polling
+        self._taps: list[TrackedFinger] = []  # recent ones, which a new finger may follow
 
     def began(self, id: int, point: Vec, raw: Vec) -> None:
-        self._catch_up()
-        frame = self._runtime.host.frame
-        self._taps = [tap for tap in self._taps if frame - tap.last_frame <= DOUBLE_TAP_FRAMES]
-        previous = next((tap for tap in self._taps if tap.point.distance_to(point) <= TAP_DISTANCE), None)
+        """A finger came down."""
+        self._recognise()
+        host = self._runtime.host
+        self._taps = [tap for tap in self._taps if host.frame - tap.last_frame <= DOUBLE_TAP_FRAMES]
+        previous = next((tap for tap in self._taps if tap.points_from(point) <= TAP_DISTANCE), None)
         if previous:
             self._taps.remove(previous)
-        finger = self.fingers[id] = Finger(id, point, raw, frame, previous)
-        touch = finger.touch(frame)
-        for entry in self._runtime.stack._entries[::-1]:
-            if entry.event_mask & TOUCH and self._offer_to_controls(entry, finger):
-                break
-            if entry.event_mask & GESTURE and entry.gestures:
-                finger.watchers.append(entry)
-                entry.gestures.add(finger)
-            if entry.event_mask & TOUCH:
-                finger.owners.append(entry)
-                if entry.call("on_touch_began", touch):
+        finger = self.fingers[id] = TrackedFinger(id, point, raw, host.frame, host.mapping.points_per_unit, previous)
+        touch = finger.touch(host.frame)
+        with self._runtime.deliveries.dispatch("on_touch_began", touch, finger):
+            for state in self._table.states[::-1]:
+                if state.event_mask & TOUCH and state.controls and self._offer_to_controls(state, finger):
                     break
+                if state.event_mask & GESTURE and state.gestures:
+                    finger.watchers.append(state)
+                    state.gestures.add(finger)
+                if state.event_mask & TOUCH:
+                    finger.owners.append(state)
+                    if state.call("on_touch_began", touch):
+                        break
         self._runtime.apply_pending()
 
     def moved(self, id: int, point: Vec, raw: Vec) -> None:
+        """A finger moved."""
         finger = self.fingers[id]
-        delta = point - finger.point
+        delta = point.x - finger.point.x, point.y - finger.point.y
         finger.move(point, raw)
-        if finger.control:
-            finger.control.control._drag(finger.control.local(point))
-        self._tell_owners(finger, "on_touch_moved", finger.touch(self._runtime.host.frame, delta))
+        touch = finger.touch(self._runtime.host.frame, delta)
+        with self._runtime.deliveries.dispatch("on_touch_moved", touch, finger):
+            if finger.capture:
+                self._runtime.current = finger.control_layer
+                finger.capture.move(point)
+                self._yield_to_control(finger)
+            self._tell_owners(finger, "on_touch_moved", touch)
         self._runtime.apply_pending()
 
     def ended(self, id: int) -> None:
-        self._catch_up()
+        """A finger lifted."""
+        self._recognise()
         finger = self.fingers.pop(id)
         frame = finger.last_frame = self._runtime.host.frame
         touch = finger.touch(frame)
-        self._tell_owners(finger, "on_touch_ended", touch)
-        if finger.control:
-            self._release_control(finger, finger.control.local(finger.point) if finger.control.still_drawn() else None)
-        kept: set[str] = set()
-        for entry in finger.watchers:
-            assert entry.gestures
-            entry.gestures.lift(finger, frame, kept)
-        if finger.point.distance_to(finger.start) <= TAP_DISTANCE:
-            self._click(finger, touch)
-        self.lifted.append(finger)
+        with self._runtime.deliveries.dispatch("on_touch_ended", touch, finger):
+            self._tell_owners(finger, "on_touch_ended", touch)
+            if finger.capture and finger.control_layer:
+                capture, finger.capture = finger.capture, None
+                self._runtime.current = finger.control_layer
+                capture.end(finger.control_layer.controls)
+            consumed: set[str] = set()
+            for state in finger.watchers:
+                state.gestures.lift(finger, frame, consumed)
+            if finger.points_from(finger.start) <= TAP_DISTANCE:
+                self._click(finger, touch)
+        self._lifted.append(finger)
         self._runtime.apply_pending()
-        for index, entry in enumerate(finger.owners):
-            if not entry.on_stack or entry.exiting:  # a press that closed a layer is spent
+        for index, state in enumerate(finger.owners):
+            if not state.on_stack or state.exiting:  # a press that closed a layer goes no further
                 del finger.owners[index:]
                 break
 
     def cancelled(self, ids: list[int]) -> None:
+        """The system took these fingers away."""
         for id in ids:
             finger = self.fingers[id]
             self._withdraw(finger, list(finger.owners), list(finger.watchers))
-            self._release_control(finger, None)
+            self._cancel_capture(finger)
             del self.fingers[id]
         self._runtime.apply_pending()
 
@@ -84,71 +96,127 @@ class TouchRouter:
         for finger in self.fingers.values():
             self._withdraw(
                 finger,
-                [entry for entry in finger.owners if not entry.event_mask & TOUCH],
-                [entry for entry in finger.watchers if not entry.event_mask & GESTURE],
+                [state for state in finger.owners if not state.event_mask & TOUCH],
+                [state for state in finger.watchers if not state.event_mask & GESTURE],
             )
-            if finger.control and not finger.control.entry.event_mask & TOUCH:
-                self._release_control(finger, None)
+            if finger.control_layer and not finger.control_layer.event_mask & TOUCH:
+                self._cancel_capture(finger)
 
-    def recognise(self) -> None:
+    def update(self) -> None:
+        """Once a frame, after its events: run the held controls, look for gestures, and poll."""
+        runtime, lifted = self._runtime, self._lifted
+        for finger in self.fingers.values():
+            if finger.capture:
+                runtime.current = finger.control_layer
+                finger.capture.hold()
+                self._yield_to_control(finger)
+        self._recognise()
+        if lifted:
+            self._lifted = []
+        if "on_input" in self._table.handled and runtime.host.active:
+            with runtime.deliveries.dispatch():
+                poll(runtime, self.fingers.values(), lifted)
+            runtime.apply_pending()
+
+    def _recognise(self) -> None:
         """Look for gestures. Waiting until every finger has moved keeps a pinch from reading as a pan."""
-        kept: set[str] = set()
-        for entry in self._runtime.stack._receivers[GESTURE]:
-            if entry.gestures and entry.gestures.fingers:
-                entry.gestures.update(self._runtime.host.frame, kept)
-        self._runtime.apply_pending()
-
-    def _catch_up(self) -> None:
         if self.fingers:
-            self.recognise()
+            consumed: set[str] = set()
+            with self._runtime.deliveries.dispatch():
+                for state in self._table.receivers[GESTURE]:
+                    if state.gestures and state.gestures.fingers:
+                        state.gestures.update(self._runtime.host.frame, consumed)
+            self._runtime.apply_pending()
 
-    def _click(self, finger: Finger, touch: Touch) -> None:
-        for index, entry in enumerate(finger.owners):
-            if entry not in finger.taken_by and entry.call("on_click", touch):
+    def _click(self, finger: TrackedFinger, touch: Touch) -> None:
+        for index, state in enumerate(finger.owners):
+            if state not in finger.taken_by and state.call("on_click", touch):
                 del finger.owners[index + 1 :]
                 break
         if touch.tap_count and finger.last_frame - finger.began < LONG_PRESS_FRAMES:
             self._taps.append(finger)
-            kept: set[str] = set()
-            for entry in finger.watchers:
-                assert entry.gestures
-                entry.gestures.tapped(finger, touch, kept)
+            consumed: set[str] = set()
+            for state in finger.watchers:
+                state.gestures.tapped(finger, touch, consumed)
 
-    def _tell_owners(self, finger: Finger, handler: str, touch: Touch) -> None:
-        for entry in finger.owners:
-            if entry.call(handler, touch):
-                entries = self._runtime.stack._entries
-                below = set(entries[: entries.index(entry)])
+    def _tell_owners(self, finger: TrackedFinger, handler: str, touch: Touch) -> None:
+        for state in finger.owners:
+            if state.call(handler, touch):
+                states = self._table.states
+                below = states[: states.index(state)]
                 self._withdraw(
                     finger,
                     [owner for owner in finger.owners if owner in below],
                     [watcher for watcher in finger.watchers if watcher in below],
                 )
-                self._release_control(finger, None)
+                if finger.control_layer in below:
+                    self._cancel_capture(finger)
                 return
 
-    def _withdraw(self, finger: Finger, owners: list[LayerState], watchers: list[LayerState]) -> None:
-        for entry in watchers:
-            finger.watchers.remove(entry)
-            assert entry.gestures
-            entry.gestures.drop(finger)
-        for entry in owners:
-            finger.owners.remove(entry)
-            entry.call("on_touch_cancelled", finger.touch(self._runtime.host.frame))
+    def _withdraw(self, finger: TrackedFinger, owners: list[LayerState], watchers: list[LayerState]) -> None:
+        for state in watchers:
+            finger.watchers.remove(state)
+            state.gestures.drop(finger)
+        for state in owners:
+            finger.owners.remove(state)
+            state.call("on_touch_cancelled", finger.touch(self._runtime.host.frame))
 
-    def _offer_to_controls(self, entry: LayerState, finger: Finger) -> bool:
-        placed = next((placed for placed in reversed(entry.controls) if placed.wants(finger.point)), None)
-        if placed and placed.control._finger is None:
-            finger.control, placed.control._finger = placed, finger.id
-            self._runtime.current = entry
-            placed.control._drag(placed.local(finger.point))
-        return placed is not None
+    def _offer_to_controls(self, state: LayerState, finger: TrackedFinger) -> bool:
+        """Returns whether a control of this layer keeps the finger from the layer and those below."""
+        if finger.capture:
+            return False
+        self._runtime.current = state
+        capture = getattr(controls, "capture", _capture)(
+            state.controls, finger.id, finger.point, finger.points_per_unit
+        )
+        if capture is None:
+            return False
+        finger.capture, finger.control, finger.control_layer = capture, capture.control, state
+        return bool(capture.exclusive)
 
-    def _release_control(self, finger: Finger, point: Vec | None) -> None:
-        placed, finger.control = finger.control, None
-        if placed:
-            placed.control._finger = None
-            self._runtime.current = placed.entry
-            placed.control._release(point)
-            if point is not None and self._runtime.observer:
-                self._runtime.observer(placed.entry.layer, "control", placed.control, True)
+    def _yield_to_control(self, finger: TrackedFinger) -> None:
+        """Once a control wants the finger for itself, cancel it in the control's layer and those below."""
+        if finger.capture.exclusive and finger.control_layer and (finger.owners or finger.watchers):
+            states = self._table.states
+            lower = states[: states.index(finger.control_layer) + 1]
+            self._withdraw(
+                finger,
+                [owner for owner in finger.owners if owner in lower],
+                [watcher for watcher in finger.watchers if watcher in lower],
+            )
+
+    def _cancel_capture(self, finger: TrackedFinger) -> None:
+        capture, state = finger.capture, finger.control_layer
+        finger.capture = finger.control = finger.control_layer = None
+        if capture:
+            self._runtime.current = state
+            capture.cancel()
+
+
+class _Capture:  # until controls.py has capture()
+    exclusive = True
+
+    def __init__(self, placed: Any, finger: int, point: Vec) -> None:
+        self.placed, self.control, self.live = placed, placed.control, placed.control._finger is None
+        if self.live:
+            self.control._finger = finger
+        self.move(point)
+
+    def move(self, point: Vec) -> None:
+        self.point = self.placed.local(point)
+        if self.live:
+            self.control._drag(self.point)
+
+    def hold(self) -> None: ...
+
+    def end(self, drawn: Any) -> None:
+        self.cancel(self.point if self.placed.still_drawn() else None)
+
+    def cancel(self, point: Vec | None = None) -> None:
+        if self.live:
+            self.control._finger = None
+            self.control._release(point)
+
+
+def _capture(drawn: Any, finger: int, point: Vec, points_per_unit: float) -> _Capture | None:
+    return next((_Capture(placed, finger, point) for placed in reversed(drawn) if placed.wants(point)), None)

@@ -1,7 +1,7 @@
 """The sensors and their readings.
 
 The device, recordings, `sim.sense` and the inspector all work from SENSORS. A new sensor needs a reading
-and a row here, and its handler's name in `events.py` and `handlers.py`.
+and a row here, and its handler in `handlers.py`.
 """
 
 from __future__ import annotations
@@ -15,38 +15,49 @@ from engine.geometry import Vec
 
 @dataclass(frozen=True, slots=True)
 class Acceleration:
-    """In g, towards the ground, on axes fixed to the body: x right, y to the top, z out of the glass."""
+    """The accelerometer's reading.
+
+    In g, towards the ground, on axes fixed to the body: x right, y to the top, z out of the glass.
+    """
 
     x: float
     y: float
     z: float
-    screen: Vec  # the same in game coordinates: the way that a ball would roll
+    screen: Vec  # the same on the viewport's axes: the way that a ball would roll
 
 
 @dataclass(frozen=True, slots=True)
 class Proximity:
+    """Whether the phone is at the face."""
+
     near: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Location:
+    """The position on Earth, in degrees."""
+
     latitude: float
     longitude: float
 
 
 @dataclass(frozen=True, slots=True)
 class Microphone:
+    """The microphone's level, from 0 to 1."""
+
     level: float
 
 
 @dataclass(frozen=True, slots=True)
 class Compass:
+    """The compass's reading."""
+
     heading: float  # degrees clockwise from north
 
 
 @dataclass(frozen=True, slots=True)
 class Gyroscope:
-    """Degrees a second about the body's axes."""
+    """The gyroscope's reading: degrees a second about the body's axes."""
 
     x: float
     y: float
@@ -54,12 +65,16 @@ class Gyroscope:
 
 
 class Field(NamedTuple):
+    """The range and the starting value of one part of a reading."""
+
     low: float
     high: float
     default: float  # a bool marks a switch
 
 
 class Sensor(NamedTuple):
+    """A sensor's handler, and the type and fields of its reading."""
+
     handler: str
     reading: Callable[..., Any]
     fields: dict[str, Field]

@@ -9,12 +9,12 @@ def devices() -> None:
     """List the bundled devices."""
     from simulator.device.profile import device_names, load_profile
 
-    rows = [("device", "name", "screen", "largest texture", "memory", "touches", "hardware")]
+    rows = [("device", "name", "screen", "cut-out", "largest texture", "memory", "touches", "hardware")]
     for name in device_names():
         profile = load_profile(name)
-        screen = f"{profile.width}×{profile.height}" + f" @{profile.scale}x" * (profile.scale > 1)
+        screen = f"{profile.width}×{profile.height} @{profile.scale:g}x"
         figures = f"{profile.max_texture_size}", f"{profile.texture_memory_mb:g} MiB", f"{profile.max_touches}"
-        rows.append((name, profile.name, screen, *figures, ", ".join(profile.hardware)))
+        rows.append((name, profile.name, screen, profile.cutout, *figures, ", ".join(profile.hardware)))
     _print_table(rows)
 
 

@@ -1,31 +1,31 @@
-"""`Device`: the engine's host. `step` is one frame, and the one road that all input takes."""
+"""`Device`: the engine's host. `step` runs one frame, and all input passes through it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
-from engine.assets.library import Library
+from engine.delivery import Observer
 from engine.game import Game
 from engine.graphics.display_list import DisplayList
 from engine.input.text import Text
 from engine.layer import Layer
-from engine.orientation import FLAT, ORIENTATIONS, one_orientation
-from engine.runtime import Observer, Runtime
+from engine.orientation import ORIENTATIONS
+from engine.runtime import Runtime
 from engine.storage import Storage
+from simulator.device.effects import Effect
 from simulator.device.events import HardwareEvent
-from simulator.device.keyboard import Keyboard
-from simulator.device.panel import GRAVITY, Panel
-from simulator.device.profile import Profile
+from simulator.device.launch_options import LaunchOptions
+from simulator.device.panel import Panel
 from simulator.device.randomness import GlobalRandom
-from simulator.device.saved_data import SavedData
-from simulator.device.sensors import JOLT_FRAMES, Sensors
-from simulator.device.speaker import Speaker
-from simulator.device.textures import TextureMemory
+from simulator.device.sensors import GRAVITY, JOLT_FRAMES
+from simulator.device.services import Services
+from simulator.device.speaker import Command
 from simulator.device.touch_screen import TouchScreen
 
-_WITHOUT_A_GAME = {"rotate", "tilt", "sense", "relaunch"}  # the events that still mean something once it has ended
+_BODY_EVENTS = {"rotate", "tilt", "sense", "shake", "resize"}
+_WITHOUT_A_GAME = {"rotate", "tilt", "sense", "resize", "relaunch"}  # the events that count once it has ended
 
 
 class App(Protocol):
@@ -34,50 +34,78 @@ class App(Protocol):
     @property
     def folder(self) -> Path: ...
 
-    def load(self, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
+    def load(self, runtime: Runtime, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
         """Run its module afresh. Returns the game and the layers to start with."""
 
 
 class Device:
-    def __init__(
-        self, profile: Profile, app: App, *, orientation: str | None, seed: int, limits: str, saved: SavedData
-    ) -> None:
-        self.profile, self.app, self.seed, self.saved = profile, app, seed, saved
-        self.name, self.scale = profile.name, profile.scale
+    """A simulated phone with one game installed."""
+
+    def __init__(self, app: App, options: LaunchOptions, services: Services) -> None:
+        self.app, self.profile, self.seed = app, options.profile, options.seed
+        self.saved, self.speaker, self.keyboard = services.saved, services.speaker, services.keyboard
+        self.sensors, self.textures = services.sensors, services.textures
+        self.name = self.profile.name
         self.frame = 0
         self.state = "ended"  # or "active", "lock", "call", or "home" for the background
         self.active = False
         self.runtime: Runtime | None = None
         self.game: Game | None = None
-        self.observer: Observer | None = None
-        self.listener: Callable[[HardwareEvent | None], None] | None = None  # told each event, and None after the last
-        self.held = None if orientation is None else one_orientation(orientation, flat=True)  # how the body is held
-        self.panel = Panel(profile.width, profile.height)
-        self.randomness = GlobalRandom(seed)
-        self.textures = TextureMemory(profile, limits)
-        self.sensors = Sensors(profile, GRAVITY[self.held or "portrait"])
-        self.speaker = Speaker("vibration" in profile.hardware, lambda: self.frame)
-        self.keyboard = Keyboard(profile, lambda: self.viewport)
+        self.held = options.orientation  # how the body is held, which the interface may not follow
+        self.randomness = GlobalRandom(self.seed)
         self.touch_screen = TouchScreen(self)
         self.pending: list[HardwareEvent] = []
         self.display_list: DisplayList | None = None  # None until something is drawn
+        self.effects: Sequence[Effect] = ()
+        """What the game did in the latest frame, other than drawing."""
+        self.observers: list[Observer] = []
+        """Told what became of each event in the layers."""
+        self.event_listeners: list[Callable[[HardwareEvent | None], None]] = []
+        """Told each hardware event before it is delivered, and None after a frame's last."""
+        self._new_effects: list[Effect] = []
+        self._keyboard_was_visible = False
+        self.saved.listeners.append(self._new_effects.append)
+        self.speaker.listeners.append(self._note_sound)
+        self.sensors.reset(GRAVITY[self.held or "portrait"])
         self._orient(self.held if self.held in ORIENTATIONS else "portrait")
+
+    # Until all callers use the new names.
+    listener = property(None, lambda self, listener: self.event_listeners.append(listener))
+    panel = property(lambda self: Panel(self.profile.width, self.profile.height))
+
+    @property
+    def observer(self) -> None: ...
+
+    @observer.setter
+    def observer(self, old: Any) -> None:
+        def tell(delivery: Any) -> None:
+            for hop in delivery.hops:
+                if hop.outcome in ("handled", "consumed"):
+                    old(hop.layer, delivery.handler, delivery.value, hop.outcome == "consumed")
+                elif hop.outcome == "control" and delivery.handler == "on_touch_ended":
+                    old(hop.layer, "control", hop.by, True)
+
+        self.observers.append(tell)
 
     @property
     def storage(self) -> Storage:
+        """The running launch's storage."""
         return self.saved.storage
 
     @property
     def running(self) -> bool:
+        """Whether the game has been launched and has not ended."""
         return self.state != "ended"
 
     @property
     def layers(self) -> list[Layer]:
-        return list(self.runtime.stack) if self.runtime else []
+        """The layers on the stack, bottom first."""
+        return [state.layer for state in self.runtime.states] if self.runtime else []
 
     @property
     def layer_names(self) -> list[str]:
-        return [type(layer).__name__ for layer in self.layers]
+        """The names of the layers' classes, bottom first."""
+        return [type(state.layer).__name__ for state in self.runtime.states] if self.runtime else []
 
     def send(self, event: HardwareEvent) -> None:
         """Queue an event for the next step."""
@@ -85,54 +113,59 @@ class Device:
             self.pending.append(event)
 
     def launch(self) -> None:
+        """Load the game, and push its first layers."""
         self.saved.reopen()
         self.randomness.reseed()
-        runtime = self.runtime = Runtime(self, self.app.folder, self.seed)
-        runtime.observer = self.observer
+        runtime = self.runtime = Runtime(self, self.app.folder, self.seed, self.observers)
         with runtime.dispatching():
-            self.game, layers = self.app.load(self.randomness)
-            if self.game._assets:
-                runtime.library = Library(self.game._assets, self.scale)
-            allowed = self.game.orientations
+            game, layers = self.app.load(runtime, self.randomness)
+            self.game = game
+            self.saved.open(game)
+            allowed = self._allowed_orientations()
             if self.held is None:
                 self.held = allowed[0]
                 self.sensors.reset(GRAVITY[self.held])
             self._orient(self.held if self.held in allowed else allowed[0])
             self._become("active")
-            runtime.start(layers)
+            runtime.start(game, layers)
         self._finish_frame()
 
     def step(self) -> None:
-        self.frame += 1
+        """Run one frame: deliver the queued events, update and draw."""
+        self.frame = self.speaker.frame = self.frame + 1
         self.randomness.next_frame()
         if self.pending:
-            events, self.pending = self.pending, []
-            for event in events:
-                if self.listener:
-                    self.listener(event)
-                self._deliver(event)
-            if self.listener:
-                self.listener(None)
-        runtime = self.runtime
+            self._deliver_pending()
+        runtime, keyboard = self.runtime, self.keyboard
         if runtime and self.state != "home":  # as on the phone, a game runs on behind a call or the lock screen
             token = runtime.enter()
             try:
                 if self.textures.ran_out:
                     self.textures.ran_out = False
                     self._memory_warning(runtime)
-                self.sensors.step(self.frame, runtime.send if self.active else _unheard)
+                self.sensors.step(self.frame, runtime if self.active else None)
                 runtime.update()
-                if self.keyboard.visible or self.keyboard.slid:
-                    self.keyboard.step()
-                self.display_list = runtime.render(self.keyboard.draw if self.keyboard.slid else None)
+                if keyboard.visible or keyboard.slid:
+                    keyboard.step()
+                self.display_list = runtime.render(keyboard.draw if keyboard.slid else None)
             finally:
                 runtime.leave(token)
         self._finish_frame()
+        if keyboard.visible != self._keyboard_was_visible:
+            self._keyboard_was_visible = keyboard.visible
+            self._new_effects.append(Effect("keyboard", value=keyboard.visible))
+        self.effects = tuple(self._new_effects)
+        self._new_effects.clear()
 
     def redraw(self) -> None:
+        """Draw the game without updating it."""
         if runtime := self.runtime:
             with runtime.dispatching():
                 self.display_list = runtime.render()
+
+    def blank_frame(self) -> DisplayList:
+        """A frame with nothing drawn."""
+        return DisplayList(b"", (), (int(self.viewport.width), int(self.viewport.height)), self.mapping.scale)
 
     def terminate(self) -> None:
         """End the game as the system does. One in the background is purged without notice."""
@@ -146,37 +179,50 @@ class Device:
             self._end()
 
     def _finish_frame(self) -> None:
-        if self.runtime and not self.runtime.stack._entries:
+        if self.runtime and not self.runtime.states:
             self._end()
         self.saved.step(self.frame)
 
     def _end(self) -> None:
         self._become("ended")
+        if self.runtime:
+            self.runtime.close()
         self.runtime = None
         self.touch_screen.cancel_all()
         self.keyboard.reset()
-        self.speaker.stop_all()
+        self.speaker.reset()
         self.textures.release_all()
-        self.display_list = DisplayList(b"", (), (int(self.viewport.width), int(self.viewport.height)), self.scale)
+        self.display_list = self.blank_frame()
         self.saved.save()
 
-    def _deliver(self, event: HardwareEvent) -> None:
-        if event.kind == "relaunch":
-            self.terminate()
-            self.launch()
-        elif self.runtime:
-            with self.runtime.dispatching():
-                self._handle(event, self.runtime)
-        elif event.kind in _WITHOUT_A_GAME:
-            self._move_body(event, _unheard)
+    def _deliver_pending(self) -> None:
+        events, self.pending = self.pending, []
+        for event in events:
+            for listener in self.event_listeners:
+                listener(event)
+            if event.kind == "relaunch":
+                self.terminate()
+                self.launch()
+            elif runtime := self.runtime:
+                token = runtime.enter()
+                try:
+                    self._handle(event, runtime)
+                    runtime.apply_pending()
+                finally:
+                    runtime.leave(token)
+            elif event.kind in _WITHOUT_A_GAME:
+                self._move_body(event, None)
+        for listener in self.event_listeners:
+            listener(None)
 
     def _handle(self, event: HardwareEvent, runtime: Runtime) -> None:
         kind, data = event
         if kind in ("down", "move", "up", "cancel"):
             getattr(self.touch_screen, kind)(**data)
-        elif kind in ("rotate", "tilt", "sense", "shake"):
-            self._move_body(event, runtime.send if self.active else _unheard)
-            self._follow_body(runtime)
+        elif kind in _BODY_EVENTS:
+            self._move_body(event, runtime if self.active else None)
+            if kind in ("rotate", "resize"):
+                self._follow_body(runtime)
         elif kind in ("home", "answer", "lock", "call", "resume"):
             self._interrupt(kind, runtime)
         elif kind == "memory_warning" and self.state != "home":
@@ -189,27 +235,41 @@ class Device:
 
             runtime.send("on_photo", decode_photo(data["image"]))
 
-    def _move_body(self, event: HardwareEvent, send: Callable[[str, object], None]) -> None:
+    def _move_body(self, event: HardwareEvent, receiver: Runtime | None) -> None:
         kind, data = event
-        if kind == "rotate":
+        if kind == "resize":
+            self.profile = self.profile.resized(**{key: data[key] for key in data if key != "orientation"})
+        if "orientation" in data:
             self.held = data["orientation"]
             self.sensors.gravity = GRAVITY[data["orientation"]]
         elif kind == "tilt":
             self.sensors.gravity = data["x"], data["y"], data["z"]
         elif kind == "shake":
             self.sensors.jolt_frames = JOLT_FRAMES
-        else:
+        elif kind == "sense":
             if data.get("near") and self.sensors.has("proximity"):
                 self.touch_screen.cancel_all()
-            self.sensors.set(data["sensor"], {key: data[key] for key in data if key != "sensor"}, send)
+            self.sensors.set(data["sensor"], {key: data[key] for key in data if key != "sensor"}, receiver)
 
     def _follow_body(self, runtime: Runtime) -> None:
-        assert self.game and self.held
-        turned = self.held != self.orientation and self.held not in FLAT
-        if turned and self.held in self.game.orientations and self.state != "home":
+        """Bring the interface into line with how the device is held, and with the size of its panel."""
+        if self.state == "home":
+            return
+        before = self.mapping
+        orientation = self.held if self.held and self.held in self._allowed_orientations() else self.orientation
+        if orientation != before.orientation or (self.profile.width, self.profile.height) != before.panel:
             self.touch_screen.cancel_all()
-            self._orient(self.held)
-            runtime.send("on_rotate", self.orientation)
+        self._orient(orientation)
+        if orientation != before.orientation:
+            runtime.send("on_rotate", orientation)
+        elif (self.viewport, self.mapping.safe_area) != (before.viewport, before.safe_area):
+            runtime.send("on_resize", self.viewport)
+
+    def _allowed_orientations(self) -> tuple[str, ...]:
+        assert self.game
+        allowed = self.game.orientations
+        upright = tuple(name for name in allowed if name != "portrait_upside_down")
+        return upright if upright and not self.profile.upside_down else allowed
 
     def _interrupt(self, kind: str, runtime: Runtime) -> None:
         if kind == "resume":
@@ -232,13 +292,17 @@ class Device:
         self.touch_screen.cancel_all()
         runtime.send("on_memory_warning")
 
+    def _note_sound(self, command: Command) -> None:
+        if command.action == "play":
+            self._new_effects.append(Effect("sound", command.name, (command.volume, command.loop)))
+        elif command.action == "vibrate":
+            self._new_effects.append(Effect("vibrate"))
+
     def _become(self, state: str) -> None:
         self.state, self.active = state, state == "active"
 
     def _orient(self, orientation: str) -> None:
+        size, fit = (self.game.size, self.game.fit) if self.game else (None, "expand")
+        self.mapping = self.keyboard.mapping = self.profile.mapping(orientation, size, fit)
         self.orientation = self.sensors.orientation = orientation
-        self.viewport = self.panel.viewport(orientation)
-
-
-def _unheard(handler: str, value: object) -> None:
-    """Sensors go on working while the game cannot hear them."""
+        self.viewport, self.scale = self.mapping.viewport, self.profile.scale

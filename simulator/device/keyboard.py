@@ -1,8 +1,7 @@
-"""The on-screen keyboard: its keys, its slide, and its picture."""
+"""The on-screen keyboard: its keys, its slide, and its drawing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -48,45 +47,57 @@ def layout(page: str, width: float, height: float) -> dict[str, Rect]:
 
 
 class Keyboard:
-    def __init__(self, profile: Profile, viewport: Callable[[], Rect]) -> None:
-        self._profile, self._viewport = profile, viewport
+    """The keyboard lies along the bottom of the viewport, with its keys inside the safe area.
+
+    It has its physical size in any game, so it is laid out in points; what it takes and returns is in game units.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self.mapping = profile.mapping("portrait")
         self.reset()
 
     def reset(self) -> None:
+        """Put it away at once, with its first page showing."""
         self.visible = False
         self.slid = 0  # frames of the way up
         self.fingers: dict[int, str | None] = {}  # the key under each
         self._page, self._shifted = "letters", False
 
     def show(self) -> None:
+        """Start sliding up."""
         if not self.slid:
             self.reset()
         self.visible = True
 
     def hide(self) -> None:
+        """Start sliding down."""
         self.visible = False
 
     def step(self) -> None:
+        """Slide by one frame."""
         self.slid = min(max(self.slid + (1 if self.visible else -1), 0), SLIDE_FRAMES)
 
     @property
     def rect(self) -> Rect:
-        viewport, fraction = self._viewport(), self.slid / SLIDE_FRAMES
-        shown = round(self._height() * fraction * (2 - fraction))
+        """The part of the viewport that it covers."""
+        viewport, shown = self.mapping.viewport, self._shown()
+        if self.mapping.has_design_size:
+            shown /= self.mapping.points_per_unit
         return Rect(0, viewport.height - shown, viewport.width, shown)
 
     def keys(self) -> dict[str, Rect]:
-        rect = self.rect
-        return {key: area.moved(0, rect.y) for key, area in layout(self._page, rect.width, self._height()).items()}
+        """Each key's area."""
+        return {key: _scaled(area, 1 / self.mapping.points_per_unit) for key, area in self._keys_in_points().items()}
 
     def touch(self, finger: int, point: Vec) -> None:
-        """As on the phone, a finger may slide to another key, and one between keys gets the nearest."""
+        """Put a finger on the nearest key. As on the phone, it may then slide to another."""
         keys = self.keys()
         nearest = min(keys, key=lambda key: (not keys[key].contains(point), keys[key].clamp(point).distance_to(point)))
         self.fingers[finger] = nearest if self.rect.contains(point) else None
 
     def lift(self, finger: int) -> str | None:
-        """Returns the character typed, if any."""
+        """Lift a finger. Returns the character typed, if any."""
         key = self.fingers.pop(finger, None)
         if key is None or not self.visible:
             return None
@@ -101,13 +112,18 @@ class Keyboard:
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        rect = self.rect
+        """Draw it over the game."""
+        with canvas.transform(scale=1 / self.mapping.points_per_unit):
+            self._draw_in_points(canvas)
+
+    def _draw_in_points(self, canvas: Canvas) -> None:
+        rect = _scaled(self.rect, self.mapping.points_per_unit)
         for band in range(12):
             shade = 157 - band * 6
             top = rect.y + rect.height * band / 12
             canvas.rect((0, top, rect.width, rect.bottom - top), (shade, shade + 8, shade + 21))
         canvas.rect((0, rect.y, rect.width, 1), "#3a3f47")
-        for key, area in self.keys().items():
+        for key, area in self._keys_in_points().items():
             face = area.inset(max(3, area.height * 0.06), area.height * 0.12).moved(0, 1)
             self._draw_key(canvas, key, Rect(*map(round, face)))
 
@@ -126,7 +142,22 @@ class Keyboard:
             size = round((21 if len(key) == 1 else 15) * max(unit, 0.85))
             canvas.text(label, *face.center, anchor="center", size=size, color=ink, bold=True)
 
+    def _keys_in_points(self) -> dict[str, Rect]:
+        points = self.mapping.points_per_unit
+        safe, top = _scaled(self.mapping.safe_area, points), self.mapping.viewport.height * points - self._shown()
+        return {key: area.moved(safe.x, top) for key, area in layout(self._page, safe.width, self._height()).items()}
+
+    def _shown(self) -> float:
+        """The points of it that have slid into view, with the strip that is under the home indicator."""
+        mapping, fraction = self.mapping, self.slid / SLIDE_FRAMES
+        below = (mapping.viewport.bottom - mapping.safe_area.bottom) * mapping.points_per_unit
+        return round((self._height() + below) * fraction * (2 - fraction))
+
     def _height(self) -> int:
-        viewport, profile = self._viewport(), self._profile
-        wanted = profile.keyboard_portrait if viewport.width == profile.width else profile.keyboard_landscape
-        return int(min(wanted, viewport.height))
+        mapping, profile = self.mapping, self._profile
+        wanted = profile.keyboard_portrait if mapping.screen.width == mapping.panel[0] else profile.keyboard_landscape
+        return max(1, int(min(wanted, mapping.safe_area.height * mapping.points_per_unit)))
+
+
+def _scaled(rect: Rect, factor: float) -> Rect:
+    return Rect(*(side * factor for side in rect))

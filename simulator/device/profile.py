@@ -3,40 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from engine.errors import PocketsimError, did_you_mean, nearest
 from engine.files import PathLike, decode_text
 from engine.input.sensors import HARDWARE
+from engine.screen_mapping import ScreenMapping
 from simulator.device.bundle import bundled_folder
 
 VERSION = 1
 MAX_FILE_BYTES = 100_000
-MAX_SCREEN_PIXELS = 4096
+MAX_SCREEN_POINTS = 4096
+MAX_SCREEN_PIXELS = 8192
+
+CLASSIC = ("iphone", "ipod-touch", "iphone-3g", "iphone-3gs", "ipad", "iphone-4")
+_BY_AGE = (*CLASSIC, "iphone-5", "iphone-x", "iphone-se", "ipad-air", "iphone-15")
 
 
 class ProfileError(PocketsimError):
     """A device is unknown, or its profile is wrong."""
 
 
-def _between(low: float, high: float) -> Any:
-    return field(metadata={"range": (low, high)})
+def _between(low: float, high: float, default: Any = MISSING) -> Any:
+    return field(default=default, metadata={"range": (low, high)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """The keys of a profile. `device_profiles/iphone.yaml` explains each."""
+    """A device's figures. `device_profiles/iphone.yaml` explains each key, and has the defaults."""
 
     name: str
-    width: int = _between(64, MAX_SCREEN_PIXELS)
-    height: int = _between(64, MAX_SCREEN_PIXELS)
-    scale: int = _between(1, 4)
+    width: int = _between(64, MAX_SCREEN_POINTS)
+    height: int = _between(64, MAX_SCREEN_POINTS)
+    scale: float = _between(0.25, 16)
     ppi: float = _between(10, 2000)
     gpu: str
     max_texture_size: int = _between(16, 16384)
@@ -50,18 +53,50 @@ class Profile:
     accelerometer_range: float = _between(1, 32)
     os: str
     multitasking: bool
-    keyboard_portrait: int = _between(40, MAX_SCREEN_PIXELS)
-    keyboard_landscape: int = _between(40, MAX_SCREEN_PIXELS)
+    keyboard_portrait: int = _between(40, MAX_SCREEN_POINTS)
+    keyboard_landscape: int = _between(40, MAX_SCREEN_POINTS)
+    safe_area_portrait: tuple[float, ...] = (0, 0, 0, 0)
+    safe_area_landscape: tuple[float, ...] = (0, 0, 0, 0)
+    corner_radius: float = _between(0, MAX_SCREEN_POINTS, 0)
+    cutout: str = field(default="none", metadata={"choices": ("none", "notch", "island")})
+    cutout_width: float = _between(0, MAX_SCREEN_POINTS, 0)
+    cutout_height: float = _between(0, MAX_SCREEN_POINTS, 0)
+    cutout_top: float = _between(0, MAX_SCREEN_POINTS, 0)
+    home_indicator: bool = False
+    upside_down: bool = True
+    draw_call_budget: int = _between(1, 1_000_000, 30)
+    overdraw_budget: float = _between(1, 10_000, 6)
 
     def values(self) -> dict[str, Any]:
+        """All the keys, as a recording holds them."""
         return {"version": VERSION, **asdict(self)}
+
+    def mapping(self, orientation: str, size: tuple[float, float] | None = None, fit: str = "expand") -> ScreenMapping:
+        """Where a game with this design size lies on the screen."""
+        insets = self.safe_area_landscape if orientation.startswith("landscape") else self.safe_area_portrait
+        if orientation == "portrait_upside_down" and self.cutout != "none":  # which is now at the bottom
+            insets = *insets[:2], max(insets[0], insets[2]), insets[3]
+        return ScreenMapping((self.width, self.height), self.scale, orientation, size, fit, insets)
+
+    def resized(self, **keys: Any) -> Profile:
+        """The profile with another panel. The scale is lowered if the screen would have too many pixels."""
+        profile = replace(self, **keys)
+        return replace(profile, scale=min(profile.scale, MAX_SCREEN_PIXELS / max(profile.width, profile.height)))
 
 
 _FIELDS = {spec.name: spec for spec in fields(Profile)}
 
 
 def device_names() -> list[str]:
-    return sorted(path.stem for path in bundled_folder("device_profiles").glob("*.yaml"))
+    """The names of the bundled devices, oldest first."""
+    names = sorted(path.stem for path in bundled_folder("device_profiles").glob("*.yaml"))
+    return sorted(names, key=lambda name: _BY_AGE.index(name) if name in _BY_AGE else len(_BY_AGE))
+
+
+def expand_devices(names: Iterable[str]) -> list[str]:
+    """A list of devices with "all" and "classic" spelled out, and each device once."""
+    groups = {"all": device_names(), "classic": list(CLASSIC)}
+    return list(dict.fromkeys(device for name in names for device in groups.get(name.lower(), [name])))
 
 
 def load_profile(device: PathLike | Profile) -> Profile:
@@ -74,7 +109,13 @@ def load_profile(device: PathLike | Profile) -> Profile:
 
 def profile_from_values(values: object, source: str) -> Profile:
     """A profile from all of its values, as a recording holds them."""
-    return _build(_checked(values, source), source)
+    given = _checked(values, source)
+    profile = _build(given, source)
+    if _FIELDS.keys() - given.keys() and (name := _slug(profile.name)) in device_names():
+        bundled = load_profile(name)  # a recording from before some keys existed still means the bundled device
+        if all(getattr(bundled, key, None) == value for key, value in given.items()):
+            return bundled
+    return profile
 
 
 @cache
@@ -94,11 +135,11 @@ def _load(path: Path) -> Profile:
             return _build(values, str(path))
         chain.append(_locate(parent, chain[-1].parent, f"{chain[-1]}: extends: "))
         if chain[-1].resolve() in [earlier.resolve() for earlier in chain[:-1]]:
-            raise ProfileError(f"{path}: extends goes round in a circle: {' → '.join(link.name for link in chain)}.")
+            raise ProfileError(f"{path}: extends goes in a circle: {' → '.join(link.name for link in chain)}.")
 
 
 def _locate(device: PathLike, folder: Path, prefix: str) -> Path:
-    name = re.sub(r"[ _]", "-", str(device).lower())
+    name = _slug(device)
     if name in device_names():
         return bundled_folder("device_profiles") / f"{name}.yaml"
     for path in (folder / str(device), folder / f"{device}.yaml"):
@@ -112,7 +153,13 @@ def _locate(device: PathLike, folder: Path, prefix: str) -> Path:
     )
 
 
+def _slug(device: object) -> str:
+    return re.sub(r"[ _]", "-", str(device).lower())
+
+
 def _read(path: Path) -> Any:
+    import yaml
+
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ProfileError(f"{path} is over {MAX_FILE_BYTES:,} bytes, which is too large to be a profile.")
@@ -147,7 +194,7 @@ def _checked(document: object, source: str) -> dict[str, Any]:
             if not isinstance(value, str):
                 raise ProfileError(f"{source}: extends takes one device's name or file, such as iphone.")
         elif key in _FIELDS:
-            values[key] = _value(key, value, source)
+            values[key] = checked_value(key, value, source)
         else:
             raise ProfileError(
                 f"{source}: unknown key {key!r}. Did you mean {nearest(key, [*_FIELDS, 'extends'], 0)!r}?"
@@ -155,7 +202,8 @@ def _checked(document: object, source: str) -> dict[str, Any]:
     return values
 
 
-def _value(key: str, value: Any, source: str) -> Any:
+def checked_value(key: str, value: Any, source: str) -> Any:
+    """One key's value in its plain form. Raises ProfileError, beginning with `source`, if it is impossible."""
     spec = _FIELDS[key]
     wrong = f"{source}: {key} is {_shown(value)}"
     if spec.type == "bool":
@@ -163,27 +211,41 @@ def _value(key: str, value: Any, source: str) -> Any:
         if not isinstance(value, bool):
             raise ProfileError(f"{wrong}. It takes true or false.")
         return value
+    if key.startswith("safe_area"):
+        sides = re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
+        insets = [_number(side, 0, MAX_SCREEN_POINTS) for side in sides] if isinstance(sides, (list, tuple)) else []
+        if len(insets) != 4 or None in insets:
+            raise ProfileError(f"{wrong}. It takes four insets in points, from 0 up: [top, right, bottom, left].")
+        return tuple(insets)
     if "range" in spec.metadata:
         low, high = spec.metadata["range"]
-        if isinstance(value, str) and re.fullmatch(r"\s*\d{1,9}(\.\d+)?\s*", value):
-            value = float(value)
-        kind = "a whole number" if spec.type == "int" else "a number"
-        if type(value) not in (int, float) or not low <= value <= high or (spec.type == "int" and value % 1):
+        value, kind = _number(value, low, high), "a whole number" if spec.type == "int" else "a number"
+        if value is None or (spec.type == "int" and value % 1):
             raise ProfileError(f"{wrong}. It takes {kind} from {low:g} to {high:g}.")
         if key == "max_texture_size" and int(value).bit_count() != 1:
             lower = 1 << int(value).bit_length() - 1
             raise ProfileError(f"{wrong}. It takes a power of two, such as {lower} or {2 * lower}.")
-        return int(value) if value % 1 == 0 else value
+        return value
     if key == "hardware":
         items = re.findall(r"[^,\s]+", value) if isinstance(value, str) else [] if value is None else value
         if not isinstance(items, (list, tuple)):
             raise ProfileError(f"{wrong}. It takes a list, such as [accelerometer, compass].")
         return tuple(_choice(key, item, source) for item in items)
     if "choices" in spec.metadata:
-        return _choice(key, {True: "full", False: "none"}[value] if isinstance(value, bool) else value, source)
+        return _choice(
+            key, "none" if value is False else "full" if value is True and key != "cutout" else value, source
+        )
     if not isinstance(value, (str, int, float)):
         raise ProfileError(f"{wrong}. It takes text.")
     return str(value)
+
+
+def _number(value: Any, low: float, high: float) -> float | None:
+    if isinstance(value, str) and re.fullmatch(r"\s*\d{1,9}(\.\d+)?\s*", value):
+        value = float(value)
+    if type(value) not in (int, float) or not low <= value <= high:
+        return None
+    return int(value) if value % 1 == 0 else float(value)
 
 
 def _choice(key: str, value: object, source: str) -> str:
@@ -202,9 +264,12 @@ def _shown(value: object) -> str:
 
 
 def _build(values: dict[str, Any], source: str) -> Profile:
-    if missing := [key for key in _FIELDS if key not in values]:
+    if missing := [key for key, spec in _FIELDS.items() if key not in values and spec.default is MISSING]:
         raise ProfileError(f"{source} lacks {', '.join(missing)}. Add them, or inherit them with `extends: iphone`.")
-    profile = Profile(**{key: values[key] for key in _FIELDS})
+    profile = Profile(**{key: values[key] for key in _FIELDS if key in values})
     if max(profile.width, profile.height) * profile.scale > MAX_SCREEN_PIXELS:
         raise ProfileError(f"{source}: width or height × scale is over {MAX_SCREEN_PIXELS} pixels. Lower one of them.")
+    for key, orientation in (("safe_area_portrait", "portrait"), ("safe_area_landscape", "landscape_right")):
+        if min(profile.mapping(orientation).safe_area.size) <= 0:
+            raise ProfileError(f"{source}: {key} leaves nothing of the screen. Lower its insets.")
     return profile

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import random
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 
 class GlobalRandom:
-    """Swapping generators costs more than an idle frame, so each is swapped only for a game that may use it."""
+    """A launch's global generators.
+
+    Swapping generators costs more than an idle frame, so each is swapped only for a game that may use it.
+    """
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -18,19 +24,21 @@ class GlobalRandom:
         self._numpy: Any = None
 
     def use_python(self) -> None:
+        """From now on, give the game its own `random`."""
         if self._python is None:
             self._python = random.Random(f"global {self._seed}").getstate()
             if self._inside:
                 self._swap_python()
 
     def use_numpy(self) -> None:
+        """From now on, give the game its own `numpy.random`."""
         if self._numpy is None:
             self._numpy = _numpy_random().MT19937(self._seed % 2**64)
             if self._inside:
                 self._swap_numpy()
 
     def swap(self) -> None:
-        """Call it on the way into the game's code, and again on the way out."""
+        """Exchange the generators, on the way into the game's code and again on the way out."""
         self._inside = not self._inside
         if self._python is not None:
             self._swap_python()
@@ -43,6 +51,7 @@ class GlobalRandom:
             _numpy_random().set_bit_generator(_numpy_random().get_bit_generator())
 
     def reseed(self) -> None:
+        """Start the generators afresh, for a new launch."""
         inside = self._inside
         if inside:
             self.swap()
@@ -62,6 +71,22 @@ class GlobalRandom:
     def _swap_numpy(self) -> None:
         generator, self._numpy = self._numpy, _numpy_random().get_bit_generator()
         _numpy_random().set_bit_generator(generator)
+
+
+@contextmanager
+def generators_for_import(module: str) -> Iterator[None]:
+    """Give a library generators of its own while it is imported.
+
+    Only the first launch in a process imports it, so it must neither use up that launch's numbers nor get its seed.
+    """
+    generators = GlobalRandom(zlib.crc32(module.encode()))
+    generators.use_python()
+    generators.use_numpy()
+    generators.swap()
+    try:
+        yield
+    finally:
+        generators.swap()
 
 
 @cache

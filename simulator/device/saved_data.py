@@ -1,89 +1,146 @@
-"""Keeps a game's storage in a file, or only in memory."""
+"""Follows the changes to a game's storage, and writes them to a store."""
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from engine.errors import PocketsimError, PocketsimWarning
+from engine.errors import PocketsimError, PocketsimWarning, UsageError
 from engine.events import FRAME_RATE
-from engine.files import PathLike, atomic_write, decode_text
+from engine.files import PathLike
+from engine.game import Game
 from engine.storage import Storage
+from simulator.device.effects import Effect
+from simulator.device.save_file import SaveFile, data_folder, same  # noqa: F401
 
-FORMAT, VERSION = "pocketsim-storage", 1
+
+@runtime_checkable
+class Store(Protocol):
+    """Where a game's values are kept between runs."""
+
+    def open(self, game: Game) -> None:
+        """Learn which game this is. It comes before `read` and `write`."""
+
+    def read(self) -> dict[str, Any]:
+        """The saved values."""
+
+    def write(self, values: dict[str, Any]) -> None:
+        """Save all the values. Raises PocketsimError if that fails."""
 
 
-def data_folder() -> Path:
-    """Where the window keeps saved games."""
-    if chosen := os.environ.get("POCKETSIM_DATA"):
-        return Path(chosen)
-    import platformdirs
-
-    return platformdirs.user_data_path("pocketsim", appauthor=False)
+StorageSource = Mapping[str, Any] | PathLike | Store | None
 
 
 class SavedData:
-    def __init__(self, source: Mapping[str, Any] | PathLike | None) -> None:
-        """`source` is the first values, or a file, or a folder to keep storage.json in."""
-        self.path: Path | None = None
+    """A game's storage. `source` is its first values, a store, a file, or a folder to keep storage.json in."""
+
+    def __init__(self, source: StorageSource = None) -> None:
+        self.store: Store | None = None
+        self.listeners: list[Callable[[Effect], None]] = []
+        self._opened = False
+        self._unwritten = False
+        self._failure: str | None = None  # why the last write failed
         if source is None or isinstance(source, Mapping):
-            self.storage = Storage(source)
+            self._load(source or {})
+            return
+        if isinstance(source, Store):
+            self.store = source
+        elif isinstance(source, (str, os.PathLike)):
+            self.store = SaveFile(Path(source) / "storage.json" if Path(source).is_dir() else Path(source))
         else:
-            self.path = Path(source) / "storage.json" if Path(source).is_dir() else Path(source)
-            self.storage = self._read(self.path)
-        self.at_launch = self._written = self.storage._json()
+            raise UsageError(f"storage is {source!r:.60}. It takes a dict of values, or the path of a file.")
+        self._load({})
+
+    def open(self, game: Game) -> None:
+        """Read the store, at the first launch. The game's id is not known any sooner."""
+        if self.store and not self._opened:
+            self._opened = True
+            self.store.open(game)
+            early = self.storage.snapshot()  # from a layer that the game's module made
+            self._load(self.store.read())
+            self.storage.update(early)
+
+    def attach(self, store: Store | None, game: Game | None) -> None:
+        """Save to `store` from now on. It is not written until the game next changes a value."""
+        self._commit(thorough=True)
+        self.store, self._unwritten = store, False
+        if store and game:
+            store.open(game)
+        self._opened = game is not None
 
     def step(self, frame: int) -> None:
-        """An assignment is saved in its frame, and a change within a list or dict in its second."""
-        if self.storage._assigned or (self.storage._lent and frame % FRAME_RATE == 0):
+        """Note a frame's changes. An assignment is written in its frame, and a change in place in its second."""
+        if frame % FRAME_RATE == 0:
             self.save()
+        elif self._commit(thorough=False) and self._failure is None:
+            self._write()
 
     def save(self) -> None:
-        self.storage._assigned = False
-        values = self.storage._json()
-        if self.path and values != self._written:
-            document = {"format": FORMAT, "version": VERSION, "values": json.loads(values)}
-            try:
-                atomic_write(self.path, json.dumps(document, indent=1).encode() + b"\n")
-            except PocketsimError as error:
-                _warn(f"{error} The game goes on, but its progress is not saved.")
-            self._written = values
+        """Write all changes, also those that an earlier write failed to."""
+        try:
+            self._commit(thorough=True)
+        finally:
+            self._write()
 
     def reopen(self) -> None:
         """Give a new launch what was stored, and none of the old one's objects."""
         self.save()
-        self.storage = Storage(self.storage)
+        self.storage = Storage(self.values)
 
-    def _read(self, path: Path) -> Storage:
-        try:
-            document = json.loads(decode_text(path.read_bytes()))
-            document = {key.lower(): value for key, value in document.items()} if isinstance(document, dict) else {}
-            if not isinstance(document.get("values"), dict):
-                raise ValueError("it holds no values")
-            if document.get("version") not in (VERSION, str(VERSION)):
-                raise ValueError(f"its version is {document.get('version')!r}, and this pocketsim reads {VERSION}")
-            return Storage(document["values"])
-        except FileNotFoundError:
-            return Storage()
-        except (OSError, ValueError, RecursionError) as error:
-            self._set_aside(path, error)
-            return Storage()
+    @property
+    def at_launch(self) -> str:  # until codegen reads `initial`
+        return json.dumps(self.initial)
 
-    def _set_aside(self, path: Path, cause: Exception) -> None:
-        names = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
+    @property
+    def path(self) -> Path | None:  # until the window calls `attach`
+        return getattr(self.store, "path", None)
+
+    @path.setter
+    def path(self, path: Path | None) -> None:
+        self.store, self._opened, self._unwritten = path and SaveFile(path), True, False
+        if self.store and path.exists():
+            self.store.read()
+
+    def _load(self, values: Mapping[str, Any]) -> None:
+        self.storage = Storage(values)
+        self.values = self.storage.snapshot()
+        """The values as they were at the end of the latest frame."""
+        self.initial = dict(self.values)
+        """The values at the first launch."""
+
+    def _commit(self, thorough: bool) -> bool:
+        """Bring `values` up to date. Returns whether the game assigned any."""
+        changes = self.storage.take_changes(thorough)
+        if changes is None:
+            return False
+        for key in changes.deleted:
+            if key in self.values:
+                del self.values[key]
+                self._changed(Effect("delete", key))
+        for key, value in changes.values.items():
+            if key not in self.values or not same(value, self.values[key]):
+                self.values[key] = value
+                self._changed(Effect("store", key, value))
+        return changes.assigned
+
+    def _changed(self, effect: Effect) -> None:
+        self._unwritten = True
+        for listener in self.listeners:
+            listener(effect)
+
+    def _write(self) -> None:
+        if not (self._unwritten and self.store and self._opened):
+            return
         try:
-            aside = path.rename(next(name for name in names if not name.exists()))
-        except OSError:
-            self.path = None
-            _warn(f"Cannot read the saved game {path} ({cause}). It is left as it is, and nothing will be saved.")
+            self.store.write(dict(self.values))
+        except PocketsimError as error:
+            failure, self._failure = self._failure, str(error)
+            if failure != self._failure:
+                message = f"{error} The game goes on, but its progress is not saved yet; this is tried every second."
+                warnings.warn(message, PocketsimWarning, stacklevel=2)
         else:
-            _warn(f"The saved game {path} is damaged ({cause}). It is kept as {aside.name}; the game starts afresh.")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, PocketsimWarning, stacklevel=2)
+            self._unwritten, self._failure = False, None

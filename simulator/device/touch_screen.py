@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from engine.geometry import Vec
 from engine.input.text import Text
+from engine.runtime import Runtime
+from engine.screen_mapping import ScreenMapping
+from simulator.device.keyboard import Keyboard
+from simulator.device.profile import Profile
+from simulator.device.sensors import Sensors
 
-if TYPE_CHECKING:
-    from simulator.device.device import Device
+
+class _Device(Protocol):
+    active: bool
+    keyboard: Keyboard
+    mapping: ScreenMapping
+    profile: Profile
+    runtime: Runtime | None
+    sensors: Sensors
 
 
 class TouchScreen:
-    def __init__(self, device: Device) -> None:
+    """The fingers on the glass. Its methods take the fields of the hardware events of their names."""
+
+    def __init__(self, device: _Device) -> None:
         self._device = device
         self.fingers: dict[int, Vec] = {}  # raw positions. A cancelled finger is gone, though it may still be down
 
@@ -26,7 +39,9 @@ class TouchScreen:
             return
         assert device.runtime
         point = self._place(finger, x, y)
-        if device.keyboard.rect.contains(point):
+        if not device.mapping.contains(x, y):  # on a bar beside the viewport
+            return
+        if device.keyboard.slid and device.keyboard.rect.contains(point):
             device.keyboard.touch(finger, point)
         else:
             device.runtime.touches.began(finger, point, self.fingers[finger])
@@ -65,6 +80,7 @@ class TouchScreen:
             runtime.touches.cancelled([finger for finger in fingers if finger in runtime.touches.fingers])
 
     def _place(self, finger: int, x: float, y: float) -> Vec:
-        panel = self._device.panel
-        self.fingers[finger] = panel.rect.clamp((float(x), float(y)))
-        return panel.to_game(self._device.orientation, x, y)
+        mapping = self._device.mapping
+        width, height = mapping.panel
+        self.fingers[finger] = Vec(min(max(float(x), 0), width), min(max(float(y), 0), height))
+        return mapping.to_game(x, y)

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import re
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
-from engine.errors import PocketsimError, choose, did_you_mean
+from engine.errors import InvalidValueError, PocketsimError, choose, did_you_mean
 from engine.files import PathLike
 from engine.game import Game
 from engine.layer import Layer
+from engine.runtime import Runtime
 from simulator.device.bundle import bundled_folder
+from simulator.device.launch_options import Start, StartSpec, parse_start
 from simulator.device.randomness import GlobalRandom
-from simulator.device.saved_data import data_folder
-from simulator.driver.namespace import Namespace
+from simulator.device.save_file import UserSaveFile
+from simulator.driver.namespace import Execute, Namespace, execute_source
 
 MAX_FINGERPRINTS = 500
 _MAKES_GAME = re.compile(rb"^(\xef\xbb\xbf)?(game\s*[:=]|from \S+ import .*\bgame\b)", re.MULTILINE)
@@ -31,27 +35,33 @@ class GameError(PocketsimError):
 
 @dataclass(frozen=True)
 class GameFile:
+    """A game on disk."""
+
     path: Path  # of the module that holds `game`
     name: str
     bundled: bool = False
 
     @property
     def folder(self) -> Path:
+        """The folder that holds its code."""
         return self.path.parent
 
+    def user_store(self) -> UserSaveFile:
+        """Where the window keeps its storage."""
+        return UserSaveFile(self.name, self.path, self.bundled)
+
     @property
-    def storage_path(self) -> Path:
-        """Where the window keeps its storage. Games of one name in different folders are kept apart."""
-        place = "" if self.bundled else f"-{zlib.crc32(os.fsencode(self.path)):08x}"
-        return data_folder() / f"{self.name}{place}.json"
+    def storage_path(self) -> Path:  # until the window calls `user_store`
+        return self.user_store().path
 
 
 def bundled_games() -> list[str]:
+    """The names of the games that ship with pocketsim."""
     return sorted(path.parent.name for path in bundled_folder("games").glob("*/game.py"))
 
 
 def find_game(game: PathLike) -> GameFile:
-    """A file, a folder, the name of a bundled game or a dotted module, in that order."""
+    """Find a game, trying a file, a folder, the name of a bundled game or a dotted module, in that order."""
     if not isinstance(game, (str, os.PathLike)):
         fix = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
         raise GameError(f"{game!r} is not a game. {fix}")
@@ -109,29 +119,36 @@ def _find_module(dotted: str) -> Path | None:
 class InstalledGame:
     """What the device launches: a game's file, run afresh each time, or a Game object as it is."""
 
-    def __init__(self, game: Game | GameFile | PathLike, start: str | type[Layer] | None = None) -> None:
-        self._source = game if isinstance(game, (Game, GameFile)) else find_game(game)
-        self.file = self._source if isinstance(self._source, GameFile) else None
-        self.folder = self._source._code_folder if isinstance(self._source, Game) else self._source.folder
+    def __init__(self, game: Game | GameFile | PathLike, start: StartSpec = None) -> None:
+        self.source = game if isinstance(game, (Game, GameFile)) else find_game(game)
+        self._source = self.source  # until all read `source`
+        self.file = self.source if isinstance(self.source, GameFile) else None
+        self.folder = self.source.folder
         self.start = start
+        self.execute: Execute = execute_source
+        """Runs each of the game's modules. A tool may replace it before the launch, to instrument them."""
         self.module: ModuleType | None = None
         self.namespace: Namespace | None = None
 
-    def load(self, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
-        if isinstance(self._source, Game):
-            game, first = self._source, self._source._layers[0]
+    def load(self, runtime: Runtime, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
+        """Run the game's module afresh. Returns the game and the layers to start with."""
+        if isinstance(self.source, Game):
+            game = self.source
             randomness.use_python()
             randomness.use_numpy()
-            self.module = sys.modules.get(getattr(first, "__module__", ""))
+            self.module = sys.modules.get(getattr(game.layers[0], "__module__", ""))
             modules = [self.module] if self.module else []
         else:
             self.unload()
-            self.namespace = Namespace(self._source.path, randomness)
+            self.namespace = Namespace(self.source.path, randomness, self.execute)
+            runtime.package = self.namespace.name
             self.module = self.namespace.run()
-            game, modules = _game_in(self.module, self._source.path), self.namespace.modules()
-        return game, game._layers if self.start is None else [_layer_named(self.start, game, modules)]
+            game, modules = _game_in(self.module, self.source.path), self.namespace.modules()
+        start = parse_start(self.start)
+        return game, game.layers if start is None else [_starting_layer(start, game, modules)]
 
     def unload(self) -> None:
+        """Release the modules of the latest launch."""
         if self.namespace:
             self.namespace.close()
 
@@ -147,6 +164,7 @@ class InstalledGame:
 
 
 def digest_of(path: Path) -> str:
+    """A file's digest, as a recording holds it."""
     return Namespace.digest(path.read_bytes())
 
 
@@ -160,13 +178,23 @@ def _game_in(module: ModuleType, path: Path) -> Game:
 
 
 def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
+    """The layer classes that these modules define or import."""
     values = [value for module in modules for value in vars(module).values()]
     return [value for value in values if isinstance(value, type(Layer))]  # in 3.10, list[int] passes for a type
 
 
-def _layer_named(start: str | type[Layer], game: Game, modules: list[ModuleType]) -> type[Layer]:
-    if isinstance(start, type) and not any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
-        return start
-    known = [*layer_classes(modules), *(layer for layer in game._layers if isinstance(layer, type))]
-    classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
-    return classes[choose("layer", getattr(start, "__name__", start), classes)]
+def _starting_layer(start: Start, game: Game, modules: list[ModuleType]) -> Callable[[], Layer]:
+    cls = start.layer
+    if isinstance(cls, str) or any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
+        known = [*layer_classes(modules), *(layer for layer in game.layers if isinstance(layer, type))]
+        classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
+        cls = classes[choose("layer", start.name, classes)]
+    signature = inspect.signature(cls.__init__)
+    try:
+        signature.bind(None, *start.args, **start.kwargs)
+    except TypeError as error:
+        raise InvalidValueError(
+            f"Cannot start at {start}: {error}. It takes {start.name}({', '.join(list(signature.parameters)[1:])}); "
+            f'give its arguments as in "{start.name}(3)".'
+        ) from None
+    return partial(cls, *deepcopy(start.args), **deepcopy(start.kwargs))  # a relaunch gets them unchanged

@@ -2,54 +2,49 @@
 
 from __future__ import annotations
 
-import json
-import operator
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InvalidValueError, UsageError
+from engine.delivery import Observer
+from engine.errors import UsageError
 from engine.files import PathLike
 from engine.game import Game
 from engine.graphics.display_list import DisplayList
-from engine.layer import Layer
-from engine.runtime import Observer
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
-from simulator.device.profile import Profile, load_profile
-from simulator.device.saved_data import SavedData
+from simulator.device.launch_options import LaunchOptions
+from simulator.device.services import Services, default_services
 from simulator.driver.loader import GameFile, InstalledGame
+from simulator.driver.namespace import forget_aliases
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 
 
 class Session:
-    """Making one checks the options; `launch()` then runs the game's code, so a crash there can be recorded."""
+    """One run of a game. Making it checks the options; `launch()` runs the game's code, so a crash can be recorded.
+
+    Keywords override fields of `options`. With `record` false the recorder is told nothing.
+    """
 
     def __init__(
         self,
         game: Game | GameFile | PathLike,
+        options: LaunchOptions | None = None,
+        services: Services | None = None,
         *,
-        device: PathLike | Profile = "iphone",
-        orientation: str | None = None,
-        seed: int = 0,
-        limits: str = "strict",
-        storage: Mapping[str, Any] | PathLike | None = None,
-        start: str | type[Layer] | None = None,
-        observer: Observer | None = None,
+        record: bool = True,
+        **overrides: Any,
     ) -> None:
-        try:
-            seed = operator.index(seed)
-        except TypeError:
-            raise InvalidValueError(f"The seed is {seed!r}. It takes a whole number.") from None
-        profile, self.app = load_profile(device), InstalledGame(game, start)
-        self.device = Device(
-            profile, self.app, orientation=orientation, seed=seed, limits=limits, saved=SavedData(storage)
-        )
-        self.device.observer = observer
-        self.recorder = Recorder(_HeaderMaker(self.device, self.app))
+        options = self.options = (options or LaunchOptions()).replace(**overrides)
+        services = services or default_services(options)
+        self.app = InstalledGame(game, options.start)
+        self.device = Device(self.app, options, services)
+        self.recorder = Recorder(partial(_header, self.device, self.app, options))
+        self.record = record
         self._next_finger = 0
         self._in_game = False
         self._saved_to: set[Path] = set()
@@ -57,12 +52,17 @@ class Session:
 
     @classmethod
     def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, observer: Observer | None = None) -> Session:
-        return cls(
-            game, device=header.profile, orientation=header.orientation, seed=header.seed, limits=header.limits,
-            storage=header.storage, start=header.start, observer=observer,
-        )  # fmt: skip
+        """A session with the options of a recording."""
+        options = LaunchOptions(
+            header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
+        )
+        session = cls(game, options)
+        if observer:
+            session.device.observers.append(observer)
+        return session
 
     def launch(self) -> Session:
+        """Load and start the game. Returns the session."""
         with self.running_game():
             self.device.launch()
         return self
@@ -77,6 +77,7 @@ class Session:
         self.send_event(make_event(kind, data))
 
     def send_event(self, event: HardwareEvent) -> None:
+        """Queue an event that is already checked."""
         if event.kind == "redraw":
             self.current_frame()
             return
@@ -85,20 +86,27 @@ class Session:
         self.device.send(event)
 
     def step(self, frames: int = 1) -> None:
-        """Once the game has ended, only a queued event makes a frame pass."""
-        device, recorder = self.device, self.recorder
-        with self.running_game():
+        """Run this many frames. Once the game has ended, only a queued event makes a frame pass."""
+        device, recorder = self.device, self.recorder if self.record else None
+        outermost = self._enter()
+        try:
             for _ in range(frames):
+                if not device.pending and device.runtime is None:
+                    break
+                if recorder is None:
+                    device.step()
+                    continue
                 if device.pending:
                     recorder.add_events(device.pending)
-                elif device.runtime is None:
-                    break
                 try:
                     device.step()
                 except BaseException:
                     recorder.add_frame(None)
                     raise
                 recorder.add_frame(device.display_list)
+        finally:
+            if outermost:
+                self._leave()
 
     def current_frame(self) -> DisplayList:
         """The latest frame. Before the first step the game is asked to draw, and the recording notes that."""
@@ -107,10 +115,10 @@ class Session:
             self.recorder.add_events([HardwareEvent("redraw", {})])
             with self.running_game():
                 device.redraw()
-        return device.display_list or DisplayList(b"", (), (device.profile.width, device.profile.height), device.scale)
+        return device.display_list or device.blank_frame()
 
     def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
-        """A file that this session saved may be saved over, since the new one holds all that it did."""
+        """Write the recording so far. A file that this session saved may be saved over, since nothing is lost."""
         path = Path(path)
         if not overwrite and path.resolve() not in self._saved_to:
             refuse_to_overwrite(path, "pass overwrite=True")
@@ -119,7 +127,7 @@ class Session:
         return path
 
     def quit(self) -> None:
-        """Close it as a player does: the game gets `on_terminate`, and so can save."""
+        """Close the game as a player does: it gets `on_terminate`, and so can save."""
         try:
             with self.running_game():
                 self.device.terminate()
@@ -127,43 +135,51 @@ class Session:
             self.close()
 
     def close(self) -> None:
-        """Release what it holds, without running any of the game's code."""
-        self.recorder.stop_streaming()
-        self.app.unload()
-        self.device.saved.save()
+        """Save the storage and release the session's files and modules, without running any of the game's code."""
+        try:
+            self.device.saved.save()
+        finally:
+            self.recorder.stop_streaming()
+            self.app.unload()
+            if self.device.runtime:
+                self.device.runtime.close()
 
     @contextmanager
     def running_game(self) -> Iterator[None]:
         """Give the game its own global generators. Wrapping many steps in this swaps them only once."""
-        runtime = self.device.runtime
-        if runtime and runtime.busy:
-            raise UsageError("A simulator cannot be stepped from inside its own game's handlers.")
-        outermost, self._in_game = not self._in_game, True
-        if outermost:
-            self.device.randomness.swap()
+        outermost = self._enter()
         try:
             yield
         finally:
             if outermost:
-                self.device.randomness.swap()
-                self._in_game = False
+                self._leave()
+
+    def _enter(self) -> bool:
+        """Returns whether this is the outermost call, which must `_leave`."""
+        runtime = self.device.runtime
+        if runtime and runtime.busy:
+            raise UsageError("A simulator cannot be stepped from inside its own game's handlers.")
+        if self._in_game:
+            return False
+        self._in_game = True
+        self.device.randomness.swap()
+        return True
+
+    def _leave(self) -> None:
+        self._in_game = False
+        self.device.randomness.swap()
+        forget_aliases()
 
 
-class _HeaderMaker:
-    """Keeps the settings at launch. The files are read only when a recording is saved."""
-
-    def __init__(self, device: Device, app: InstalledGame) -> None:
-        self._device, self._app, self._orientation = device, app, device.held
-
-    def __call__(self) -> Header:
-        device, app = self._device, self._app
-        return Header(
-            None if app.file is None else app.file.name if app.file.bundled else app.file.path,
-            device.profile,
-            self._orientation,
-            device.seed,
-            device.textures.limits,
-            getattr(app.start, "__name__", app.start),  # type: ignore[arg-type]
-            json.loads(device.saved.at_launch),
-            app.fingerprints(device.runtime.library.used if device.runtime else ()),
-        )
+def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Header:
+    """The settings at launch. The game's files are read only now, when a recording is saved."""
+    return Header(
+        None if app.file is None else app.file.name if app.file.bundled else app.file.path,
+        options.profile,
+        options.orientation,
+        options.seed,
+        options.limits,
+        options.start_text,
+        device.saved.initial,
+        app.fingerprints(device.runtime.library.used if device.runtime else ()),
+    )

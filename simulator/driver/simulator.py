@@ -18,19 +18,21 @@ from engine.geometry import Rect
 from engine.layer import Layer
 from engine.storage import Storage
 from simulator.device.events import make_event
+from simulator.device.launch_options import LaunchOptions, StartSpec
 from simulator.device.sensors import SHAKE_GAP_FRAMES
 from simulator.device.speaker import PlayedSound
 from simulator.driver import queries
 from simulator.driver.drawn import Drawn, drawn_things
-from simulator.driver.hands import TIMEOUT, Hands
+from simulator.driver.gestures import TIMEOUT, GestureMixin
 from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.driver.session import Session
 
 
-class Simulator(Hands):
-    """`game` is a file, a folder, a dotted module, a bundled game's name or a Game.
+class Simulator(GestureMixin):
+    """A game on a simulated phone, driven from code with no display.
 
-    `storage` is the values to start with, or a file to keep them in. `start` names a layer to begin at.
+    `game` is a file, a folder, a dotted module, a bundled game's name or a Game. `storage` is the values to start
+    with, or a file to keep them in. `start` is a layer to begin at, or a call such as "Level(3)".
     """
 
     def __init__(
@@ -42,12 +44,9 @@ class Simulator(Hands):
         seed: int = 0,
         limits: str = "strict",
         storage: Mapping[str, Any] | PathLike | None = None,
-        start: str | type[Layer] | None = None,
+        start: StartSpec = None,
     ) -> None:
-        self._session = Session(
-            game, device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
-        )
-        self._session.launch()
+        self.session = Session(game, LaunchOptions(device, orientation, seed, limits, storage, start)).launch()
 
     @classmethod
     def replay(cls, path: PathLike, *, game: Game | PathLike | None = None, verify: bool = True) -> Simulator:
@@ -56,13 +55,17 @@ class Simulator(Hands):
 
         playback = Playback(path, game=game, verify=verify)
         playback.advance()
-        return cls._around(playback.session)
+        return cls.from_session(playback.session)
 
     @classmethod
-    def _around(cls, session: Session) -> Simulator:
+    def from_session(cls, session: Session) -> Simulator:
+        """A simulator that drives an existing session."""
         simulator = cls.__new__(cls)
-        simulator._session = session
+        simulator.session = session
         return simulator
+
+    _around = from_session  # until all callers use the new names
+    _session = property(lambda self: self.session)
 
     def __enter__(self) -> Simulator:
         return self
@@ -74,23 +77,26 @@ class Simulator(Hands):
         return f"<Simulator at frame {self.frame}: {self.layers}>"
 
     def close(self) -> None:
-        self._session.close()
+        """Save the storage and release the game's modules. The game gets no `on_terminate`."""
+        self.session.close()
 
     # Time
 
     def step(self, frames: int = 1) -> None:
+        """Run this many frames of 1/60 s."""
         if not hasattr(frames, "__index__") or frames < 0:
             raise InvalidValueError(f"Cannot step {frames!r} frames. Give a whole number, or use sim.wait(seconds).")
-        self._session.step(operator.index(frames))
+        self.session.step(operator.index(frames))
 
     def wait(self, seconds: float) -> None:
-        self._session.step(frames_in(seconds) if seconds else 0)
+        """Run for this many simulated seconds."""
+        self.session.step(frames_in(seconds) if seconds else 0)
 
     def wait_for(
         self, target: Target | type[Layer] | Callable[[], Any], *, timeout: float = TIMEOUT, gone: bool = False
     ) -> Any:
         """Step until a text, sprite or layer is there, or a function is true, and return it; or until it is `gone`."""
-        return queries.wait_for(self._session, target, timeout, gone)
+        return queries.wait_for(self.session, target, timeout, gone)
 
     # The body and the sensors
 
@@ -98,27 +104,33 @@ class Simulator(Hands):
         """Turn the device. It also takes "face_up" and "face_down"."""
         self._do("rotate", orientation=orientation)
 
+    def resize(self, width: int, height: int, **more: Any) -> None:
+        """Change the portrait panel's size, in points. `more` may be `scale` and the profile's safe areas."""
+        self._do("resize", width=width, height=height, **more)
+
     def tilt(self, x: float, y: float, z: float = 0) -> None:
         """Set gravity, in g on the device's axes. The interface does not turn."""
-        self._session.device.sensors.require("accelerometer")
+        self.session.device.sensors.require("accelerometer")
         self._do("tilt", x=x, y=y, z=z)
 
     def shake(self) -> None:
-        self._session.device.sensors.require("accelerometer")
+        """Shake the device, and wait for it to come to rest."""
+        self.session.device.sensors.require("accelerometer")
         self._do("shake")
         self.step(SHAKE_GAP_FRAMES + 5)
 
     def sense(self, sensor: str, **values: float) -> None:
         """Set another sensor: `sim.sense("compass", heading=90)`."""
         event = make_event("sense", {"sensor": sensor, **values})
-        self._session.device.sensors.require(sensor)
+        self.session.device.sensors.require(sensor)
         self._do(event.kind, **event.data)
 
     def photo(self, path: PathLike) -> None:
+        """Give the game a picture file, as if the camera had taken it."""
         from simulator.device.camera import encode_photo
 
-        self._session.device.sensors.require("camera")
-        self._do("photo", image=encode_photo(path, self._session.device.profile))
+        self.session.device.sensors.require("camera")
+        self._do("photo", image=encode_photo(path, self.session.device.profile))
 
     def type(self, text: str, *, timeout: float = TIMEOUT) -> None:
         """Type a character in each frame, once the game shows the keyboard. "\\b" deletes and "\\n" is return."""
@@ -133,7 +145,7 @@ class Simulator(Hands):
 
     def send(self, event: str, /, **fields: Any) -> None:
         """Queue a hardware event, as a recording names it, for the next step."""
-        self._session.send(event, **fields)
+        self.session.send(event, **fields)
 
     # Interruptions
 
@@ -142,6 +154,7 @@ class Simulator(Hands):
         self._do("home")
 
     def lock(self) -> None:
+        """Lock the screen."""
         self._do("lock")
 
     def call(self) -> None:
@@ -149,7 +162,8 @@ class Simulator(Hands):
         self._do("call")
 
     def answer(self) -> None:
-        if self._session.device.state != "call":
+        """Answer the call. That ends the game, or on a device with multitasking suspends it."""
+        if self.session.device.state != "call":
             raise UsageError("The phone is not ringing. Call sim.call() first.")
         self._do("answer")
 
@@ -160,39 +174,44 @@ class Simulator(Hands):
         self._do("resume")
 
     def memory_warning(self) -> None:
+        """Send the game a memory warning."""
         self._do("memory_warning")
 
     def relaunch(self) -> None:
         """End the game and start it afresh with what it stored. `frame` counts on."""
         self._do("relaunch")
 
-    # What there is to see
+    # The state of the game and the device
 
     @property
     def frame(self) -> int:
-        return self._session.device.frame
+        """The number of frames that have run."""
+        return self.session.device.frame
 
     @property
     def running(self) -> bool:
-        return self._session.device.running
+        """Whether the game has not ended."""
+        return self.session.device.running
 
     @property
     def layers(self) -> list[Any]:
-        """Bottom first."""
-        return self._session.device.layers
+        """The layers on the stack, bottom first."""
+        return self.session.device.layers
 
     @property
     def layer_names(self) -> list[str]:
-        return self._session.device.layer_names
+        """The names of the layers' classes, bottom first."""
+        return self.session.device.layer_names
 
     @property
     def top(self) -> Any:
+        """The top layer, or None once the game has ended."""
         layers = self.layers
         return layers[-1] if layers else None
 
     def layer(self, name: Any) -> Any:
         """The topmost layer of that class, given by its name or itself."""
-        layer = queries.layer_named(self._session, name)
+        layer = queries.layer_named(self.session, name)
         if layer is None:
             raise TargetError(f"There is no layer {getattr(name, '__name__', name)!r}. The stack holds {self.layers}.")
         return layer
@@ -200,56 +219,67 @@ class Simulator(Hands):
     @property
     def module(self) -> Any:
         """The game's module, as this launch ran it."""
-        return self._session.app.module
+        return self.session.app.module
 
     @property
     def orientation(self) -> str:
-        """The interface's, which stays put if the game does not allow the device's."""
-        return self._session.device.orientation
+        """The interface's orientation, which stays put if the game does not allow the device's."""
+        return self.session.device.orientation
 
     @property
     def viewport(self) -> Rect:
-        return self._session.device.viewport
+        """The area that the game draws in, in game units."""
+        return self.session.device.viewport
+
+    @property
+    def safe_area(self) -> Rect:
+        """The part of the viewport that is clear of the notch and the home indicator."""
+        return self.session.device.mapping.safe_area
 
     @property
     def texts(self) -> list[str]:
         """The texts in view, in the order drawn."""
-        return [thing.name for thing in drawn_things(self._session.current_frame(), lambda label: label.kind == "text")]
+        return [thing.name for thing in drawn_things(self.session.current_frame(), lambda label: label.kind == "text")]
 
     def find_all(self, target: Target) -> list[Drawn]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
-        return queries.matches(self._session, target)
+        return queries.matches(self.session, target)
 
     @property
     def keyboard_visible(self) -> bool:
-        return self._session.device.keyboard.visible
+        """Whether the keyboard is up, or on its way up."""
+        return self.session.device.keyboard.visible
 
     @property
     def sounds(self) -> list[PlayedSound]:
         """The names of the last 1,000 sounds played, each with `.frame`, `.volume` and `.loop`."""
-        return list(self._session.device.speaker.log)
+        return list(self.session.device.speaker.log)
 
     @property
     def music(self) -> str | None:
-        return self._session.device.speaker.music
+        """The name of the music that is playing, or None."""
+        return self.session.device.speaker.music
 
     @property
     def vibrations(self) -> int:
-        return self._session.device.speaker.vibrations
+        """How many times the device has vibrated."""
+        return self.session.device.speaker.vibrations
 
     @property
     def storage(self) -> Storage:
-        return self._session.device.storage
+        """The game's storage."""
+        return self.session.device.storage
 
     @property
     def texture_bytes(self) -> int:
-        return self._session.device.textures.bytes
+        """The bytes of texture memory in use."""
+        return self.session.device.textures.bytes
 
     def screenshot(self, path: PathLike | None = None) -> NDArray[np.uint8]:
-        """Height × width × 3, in device pixels, upright as the game sees it. With `path` it is also saved."""
+        """The whole screen as height × width × 3 device pixels, upright. With `path` it is also saved."""
         from simulator.render.software import rasterise
 
-        pixels = rasterise(self._session.current_frame())
+        pixels = rasterise(self.session.current_frame())
         if path is not None:
             from simulator.driver.pictures import save_picture
 
@@ -261,11 +291,12 @@ class Simulator(Hands):
         from simulator.driver.screenshots import assert_screenshot
 
         __tracebackhide__ = True
-        assert_screenshot(self._session, name, tolerance, max_pixels)
+        assert_screenshot(self.session, name, tolerance, max_pixels)
 
     def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
-        return self._session.save_recording(path, overwrite=overwrite)
+        """Write all that has happened as a recording, and return its path."""
+        return self.session.save_recording(path, overwrite=overwrite)
 
     def _do(self, kind: str, /, **data: Any) -> None:
-        self._session.send(kind, **data)
-        self._session.step()
+        self.session.send(kind, **data)
+        self.session.step()

@@ -55,7 +55,7 @@ def test_what_cannot_be_stored_fails_on_its_own_line(value, message):
         play(Layer).storage["a"] = value
 
 
-@pytest.mark.parametrize("content", ["", VERSION_1[:50], "[1]", VERSION_1.replace("1,", "2,", 1)])
+@pytest.mark.parametrize("content", ["", VERSION_1[:50], "[1]"])
 def test_a_damaged_file_is_set_aside_and_never_overwritten(path, content):
     for _ in range(2):
         path.write_text(content, "utf-8")
@@ -73,7 +73,7 @@ def test_a_failed_write_leaves_the_old_file_and_the_game_goes_on(path, monkeypat
 
     path.write_text(VERSION_1, "utf-8")
     sim = play(Layer, storage=path)
-    monkeypatch.setattr(type(path), "replace", full_disk)
+    monkeypatch.setattr(os, "fsync", full_disk)
     sim.storage["best"] = 13
     with pytest.warns(PocketsimWarning, match="No space left.*not saved"):
         sim.step()

@@ -59,8 +59,12 @@ def test_a_texture_costs_what_the_device_would_hold(tmp_path, content, device, c
 
 
 BREACHES = {
-    "large": ("art.png", flat(1200, 8), r"art\.png is 1200×8; the iPhone's textures end at 1024×1024\. .*pack --fit"),
-    "large and uneven": ("art.pvr", pvr(8, 1200, RGBA4444), r"8×1200; the iPhone's textures end"),
+    "large": (
+        "art.png",
+        flat(1200, 8),
+        r"art\.png is 1200×8; the iPhone's maximum texture size is 1024×1024\. .*pack --fit",
+    ),
+    "large and uneven": ("art.pvr", pvr(8, 1200, RGBA4444), r"8×1200; the iPhone's maximum texture size"),
     "uneven": ("art.pvr", pvr(20, 8, RGBA4444), r"art\.pvr is 20×8; .*power of two\. Pad it to 32×8"),
     "oblong": ("art.pvr", pvr(32, 8, PVRTC4), r"art\.pvr is 32×8; .*square\. Pad it to 32×32"),
 }
@@ -90,7 +94,7 @@ def test_a_breach_is_raised_warned_of_or_ignored_and_packing_mends_it(tmp_path, 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (flat(2049, 1), "3GS's textures end at 2048×2048"),
+        (flat(2049, 1), "3GS's maximum texture size is 2048×2048"),
         (pvr(20, 8, A8, 1), "mipmaps only"),
         (pvr(32, 8, PVRTC4), "square"),
     ],
@@ -109,7 +113,7 @@ def test_every_limit_is_the_profiles(tmp_path):
     for name, content in art.items():
         put(tmp_path / f"{name}.png", content)
     assert stage(tmp_path, sprites("odd", "oblong"), device=device).texture_bytes == 3 + 1 + 100
-    for name, message in (("wide", "Toy's textures end at 64×64"), ("full", "ran out at full.png")):
+    for name, message in (("wide", "Toy's maximum texture size is 64×64"), ("full", "ran out at full.png")):
         with pytest.raises(HardwareLimitError, match=message):
             stage(tmp_path, sprites(name), device=device)
 

@@ -1,0 +1,183 @@
+"""`Tween`: moves values over time, on its layer's clock."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, cast
+
+from engine import context
+from engine.easing import EASINGS, Easing
+from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
+from engine.geometry import Rect, Vec, xy
+from engine.graphics.color import rgba
+from engine.layer import Layer
+from engine.layer_state import LayerRuntime
+from engine.timing import SLACK, Task, checked_action, frames_in
+
+_NUMBERS = (float, int)
+
+
+class _Track:
+    """One attribute that a tween moves."""
+
+    __slots__ = ("end", "limits", "name", "parts", "start", "target", "whole")
+
+    def __init__(self, target: object, name: str, end: Any) -> None:
+        self.target, self.name, self.end = target, name, end
+        self.start = getattr(target, name)
+        self.limits = getattr(target, "tween_limits", {}).get(name)
+        is_xy = name == "position" and hasattr(type(target), name) and hasattr(target, "x") and hasattr(target, "y")
+        self.parts = ["x", "y"] if is_xy else [name]  # the values that no later tween has taken over
+        self.whole = True
+
+    def move(self, fraction: float, at_end: bool) -> None:
+        if at_end:
+            value = self.end if fraction else self.start
+        else:
+            value = _between(self.start, self.end, fraction)
+            if self.limits:
+                value = min(max(value, self.limits[0]), self.limits[1])
+        if self.whole:
+            setattr(self.target, self.name, value)
+        else:
+            for axis in self.parts:
+                setattr(self.target, axis, xy(value)["xy".index(axis)])
+
+
+class Tween(Task):
+    """Moves attributes of `target` to new values: `Tween(ship, 0.3, x=100, alpha=0)`.
+
+    `yoyo` goes back again in as many seconds. `repeat` is how many more times it plays, or True for ever. `then` is
+    called at the end. A later tween of the same value takes it over.
+    """
+
+    def __init__(
+        self,
+        target: object,
+        seconds: float,
+        /,
+        *,
+        ease: str | Easing = "out",
+        delay: float = 0,
+        repeat: bool | int = False,
+        yoyo: bool = False,
+        then: Callable[[], object] | None = None,
+        after: Tween | None = None,
+        layer: Layer | None = None,
+        **values: Any,
+    ) -> None:
+        for name in values:
+            if not hasattr(target, name):
+                raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
+        if not isinstance(repeat, Integral) or repeat < 0:
+            raise InvalidValueError(f"repeat is {repeat!r}. It takes how many more times to play, or True for ever.")
+        if after is not None and not isinstance(after, Tween):
+            raise UsageError(f"after is {after!r}. It takes the Tween to wait for; for seconds, use delay.")
+        self._target, self._ends = target, values
+        self._length, self._delay = frames_in(seconds), frames_in(delay)
+        self._yoyo = bool(yoyo)
+        self._legs = math.inf if repeat is True else (repeat + 1) * (2 if yoyo else 1)
+        self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
+        self._then = None if then is None else checked_action(then, "A Tween's then")
+        self._tracks: list[_Track] | None = None
+        self._owners: dict[tuple[int, str], _Track] | None = None  # the launch's table, once it has claimed its values
+        self._after = after
+        self.finished = False
+        """Whether it ran to its end; not so for one that was cancelled."""
+        super().__init__(layer, target)
+        if after is None or after.finished:
+            self._start_clock()
+
+    def then(self, target: object, seconds: float, /, **options: Any) -> Tween:
+        """A tween that starts when this one ends. Cancelling any tween of such a sequence cancels all of it."""
+        return Tween(target, seconds, **{"layer": self._state.layer, **options, "after": self})
+
+    def cancel(self) -> None:
+        """Stop where it is, without calling `then`."""
+        self._release()
+        if self._after:
+            self._after.cancel()
+
+    def advance(self) -> None:
+        """Run one frame. The engine calls this."""
+        if self._after:
+            if self._after.finished:
+                self._start_clock()
+            elif self._after.done:
+                self.cancel()
+            return
+        self._frames += 1
+        elapsed = self._frames - self._delay
+        if elapsed <= 0:
+            return
+        tracks = self._claim() if self._owners is None else self._tracks
+        assert tracks is not None
+        length = self._length
+        if elapsed + SLACK >= (length * self._legs if self._legs < math.inf else math.inf):
+            self._finish(tracks)
+            return
+        if self._legs == 1:
+            fraction = self._ease(elapsed / length)
+        elif tracks and not any(track.parts for track in tracks):
+            self._release()  # it would otherwise repeat for ever with nothing to move
+            return
+        else:
+            leg, into = divmod(elapsed - SLACK, length or 1)
+            time = min((into + SLACK) / (length or 1), 1)
+            fraction = self._ease(1 - time if self._yoyo and leg % 2 else time)
+        for track in tracks:
+            track.move(fraction, False)
+
+    def _start_clock(self) -> None:
+        self._after = None
+        if not self._delay:
+            self._claim()
+
+    def _claim(self) -> list[_Track]:
+        """Read the starting values, and take them over from earlier tweens."""
+        if self._tracks is None:
+            self._tracks = [_Track(self._target, name, end) for name, end in self._ends.items()]
+        runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
+        if runtime:
+            owners = self._owners = runtime.tweens
+            for track in self._tracks:
+                for part in track.parts:
+                    if earlier := owners.get((id(self._target), part)):
+                        earlier.parts, earlier.whole = [other for other in earlier.parts if other != part], False
+                    owners[id(self._target), part] = track
+        return self._tracks
+
+    def _finish(self, tracks: list[_Track]) -> None:
+        for track in tracks:
+            track.move(0 if self._yoyo else 1, True)
+        # What follows a tween that was taken over would take the values back from the later one.
+        self.finished = not tracks or any(track.parts for track in tracks)
+        self._release()
+        if self._then:
+            self._then()
+
+    def _release(self) -> None:
+        self.done = True
+        if self._owners is not None and self._tracks:
+            for track in self._tracks:
+                for part in track.parts:
+                    del self._owners[id(self._target), part]
+                track.parts, track.whole = [], False
+
+
+def _between(start: Any, end: Any, fraction: float) -> Any:
+    if type(start) in _NUMBERS and type(end) in _NUMBERS:
+        return start + (end - start) * fraction
+    if type(start) is Vec and type(end) is Vec:
+        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
+    if isinstance(start, str) or isinstance(end, str):
+        start, end = rgba(start), rgba(end)
+    pairs = [value for value in (start, end) if isinstance(value, (tuple, list))]
+    if not pairs:
+        return start + (end - start) * fraction
+    size = min(map(len, pairs))
+    starts, ends = (value if isinstance(value, (tuple, list)) else [value] * size for value in (start, end))
+    values = [a + (b - a) * fraction for a, b in zip(starts, ends, strict=False)]
+    return type(start)(*values) if isinstance(start, (Vec, Rect)) else tuple(values)
