@@ -39,6 +39,7 @@ class Launch(Protocol):
     package: str | None  # that the game's modules were loaded in, if it is this launch's alone
     library: AssetLibrary
     serials: Iterator[int]
+    text_focus: Any  # which control typing goes to
 
     @property
     def current(self) -> LayerInfo | None:

@@ -22,7 +22,7 @@ class Hop(NamedTuple):
     | "handled"     | its handler ran                                         |                        |
     | "consumed"    | its handler returned True                               |                        |
     | "raised"      | its handler, or its control, raised                     | the control, or None   |
-    | "control"     | a control that it drew has the finger                   | the control            |
+    | "control"     | a control that it drew took the event                   | the control            |
     | "listening"   | it has the finger, for a click, polling or a gesture    |                        |
     | "no_handler"  | the event reached it, and it has no handler             |                        |
     | "filtered"    | an event filter above blocked it                        | that filter's layer    |
@@ -54,6 +54,7 @@ Result = bool | BaseException  # of a handler: whether it consumed the event, or
 class _Dispatch:
     finger: TrackedFinger | None
     calls: dict[str, tuple[Any, dict[LayerState, Result]]] = field(default_factory=dict)  # by handler
+    controls: dict[LayerState | None, Any] = field(default_factory=dict)  # those that took the event
 
 
 class DeliveryLog:
@@ -78,6 +79,11 @@ class DeliveryLog:
             error = result if isinstance(result, BaseException) else None
             self._tell(Delivery(handler, value, (Hop(state.layer, "raised" if error else "handled"),), error))
 
+    def note_control(self, state: LayerState, control: object) -> None:
+        """Note that a layer's control took an event that is not a finger's."""
+        if self._open:
+            self._open.controls[state] = control
+
     @contextmanager
     def _observed(self, handler: str | None, value: object, finger: TrackedFinger | None) -> Iterator[None]:
         outer, dispatch = self._open, _Dispatch(finger, {handler: (value, {})} if handler else {})
@@ -91,16 +97,18 @@ class DeliveryLog:
             raise
         finally:
             self._open = outer
+            if finger:
+                dispatch.controls[finger.control_layer] = finger.control
             for name, (event, results) in dispatch.calls.items():
                 raised = next((result for result in results.values() if isinstance(result, BaseException)), None)
-                self._tell(Delivery(name, event, tuple(self._hops(name, results, finger)), raised))
+                self._tell(Delivery(name, event, tuple(self._hops(name, results, dispatch)), raised))
 
-    def _hops(self, handler: str, results: dict[LayerState, Result], finger: TrackedFinger | None) -> Iterator[Hop]:
-        flag = HANDLERS[handler].flag
+    def _hops(self, handler: str, results: dict[LayerState, Result], dispatch: _Dispatch) -> Iterator[Hop]:
+        flag, finger = HANDLERS[handler].flag, dispatch.finger
         blocker = interceptor = None
         for state in reversed(self._table.states):
             result, by = results.get(state), None
-            control = finger.control if finger and finger.control_layer is state else None
+            control = dispatch.controls.get(state)
             watching = finger is not None and state in finger.watchers
             if isinstance(result, BaseException):
                 outcome, by = "raised", control

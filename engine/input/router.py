@@ -176,6 +176,7 @@ class TouchRouter:
 
     def _yield_to_control(self, finger: TrackedFinger) -> None:
         """Once a control wants the finger for itself, cancel it in the control's layer and those below."""
+        finger.control = finger.capture.control
         if finger.capture.exclusive and finger.control_layer and (finger.owners or finger.watchers):
             states = self._table.states
             lower = states[: states.index(finger.control_layer) + 1]
