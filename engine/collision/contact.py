@@ -1,68 +1,70 @@
-"""Whether quads touch: by their footprints where they have them, and otherwise by sampling.
+"""Whether colliders touch. Each question goes to the cheapest method that can answer it exactly.
 
-A quad is given as its QUAD record, with the footprints of its image.
+1. Both have a mask on the screen's pixel grid (`mask_cache.py`): shift and compare bits.
+2. Their contact, or the gap between them, is too plain for rounding to matter (`estimate.py`).
+3. Sample the pixels that they share as the rasteriser would (`sampling.py`).
 """
 
 from __future__ import annotations
 
 import math
-import struct
+from collections.abc import Sequence
 
-from engine.collision.footprints import Footprints, record_at
-from engine.collision.map import CollisionMap
-from engine.collision.sampling import Placed
-from engine.graphics.display_list import QUAD
+from engine.collision import estimate
+from engine.collision.collider import Bounds, Collider
+from engine.collision.mask_cache import MaskCache
+from engine.collision.sampling import Sampler
 
-MARGIN = 1 / 64  # points, by which bounds grow: more than corners move when they snap
-
-Bounds = tuple[float, float, float, float]  # the centre of an upright box, and half its width and height
-
-_GEOMETRY = struct.Struct("<7f")  # the start of a QUAD
-_PIXEL = CollisionMap([[True]])
+MAX_ESTIMATES = 12  # more colliders are quicker to sample all at once
 
 
-def is_solid_at(record: bytes, own: Footprints, x: float, y: float) -> bool:
-    """Whether the quad is solid on the pixel in which this point lies."""
-    if not _meet(bounds(record), (x, y, 1 / own.scale, 1 / own.scale)):
+def is_solid_at(collider: Collider, x: float, y: float, scale: float) -> bool:
+    """Whether the collider is solid on the pixel in which this point lies."""
+    cache = MaskCache.of(collider.image, scale)
+    if not (math.isfinite(x * scale) and math.isfinite(y * scale)):
         return False
-    column, row = math.floor(x * own.scale), math.floor(y * own.scale)
-    footprint = own.find(record)
-    if footprint:
-        return footprint[0]._meets(_PIXEL, column - footprint[1], row - footprint[2])
-    return bool(Placed(record, own.scale).picture(own.source, (column, row, column + 1, row + 1))[0, 0])
+    column, row = math.floor(x * scale), math.floor(y * scale)
+    if mask := cache.find(collider):
+        return mask[0].is_solid(column - mask[1], row - mask[2])
+    if not _meet(collider.bounds(), (x, y, 1 / scale, 1 / scale)):
+        return False
+    answer = estimate.at_pixel(collider, cache, column, row)
+    if answer is None:
+        return bool(Sampler([collider], scale).picture(cache.source, (column, row, column + 1, row + 1))[0, 0])
+    return answer
 
 
-def touching(record: bytes, own: Footprints, records: bytes, theirs: Footprints) -> list[int]:
-    """The indices of the `records`, all of one image, that share a solid pixel with one quad. A hot path."""
-    hits, undecided = [], list(range(len(records) // QUAD.itemsize))
-    footprint = own.find(record)
-    if footprint:
-        meets, left, top, indices, undecided = footprint[0]._meets, footprint[1], footprint[2], undecided, []
-        for index in indices:
-            other = theirs.find(records, index)
-            if other is None:
-                undecided.append(index)
-            elif meets(other[0], other[1] - left, other[2] - top):
-                hits.append(index)
+def touching(own: Collider, others: Sequence[Collider], scale: float) -> list[int]:
+    """The indices of the `others` that share a solid pixel with `own`. A hot path."""
+    own_cache = MaskCache.of(own.image, scale)
+    own_mask, cache, image = own_cache.find(own), own_cache, own.image
+    hits, undecided = [], []
+    for index, other in enumerate(others):
+        if other.image is not image:
+            cache, image = MaskCache.of(other.image, scale), other.image
+        mask = cache.find(other)
+        if not (own_mask and mask):
+            undecided.append((index, other, cache, mask))
+        elif own_mask[0].overlaps_at(mask[0], mask[1] - own_mask[1], mask[2] - own_mask[2]):
+            hits.append(index)
     if not undecided:
         return hits
-    own_bounds = bounds(record)
-    near = [index for index in undecided if _meet(own_bounds, bounds(records, index))]
-    if near:
-        placed = Placed(b"".join([record, *(record_at(records, index) for index in near)]), own.scale)
-        hits += [near[quad - 1] for quad in placed.meeting_first(own.source, theirs.source)]
+
+    to_sample: dict[MaskCache, list[int]] = {}
+    own_bounds = own.bounds() if len(undecided) > MAX_ESTIMATES else None
+    for index, other, cache, mask in undecided:
+        if own_bounds:
+            answer = None if _meet(own_bounds, other.bounds()) else False
+        else:
+            answer = estimate.touching((own, own_cache, own_mask), (other, cache, mask))
+        if answer:
+            hits.append(index)
+        elif answer is None:
+            to_sample.setdefault(cache, []).append(index)
+    for cache, indices in to_sample.items():
+        sampler = Sampler([own, *(others[index] for index in indices)], scale)
+        hits += [indices[quad - 1] for quad in sampler.meeting_first(own_cache.source, cache.source)]
     return sorted(hits)
-
-
-def bounds(records: bytes, index: int = 0) -> Bounds:
-    x, y, rotation, left, top, width, height = _GEOMETRY.unpack_from(records, index * QUAD.itemsize)
-    across, down = left + width / 2, top + height / 2
-    if not rotation:
-        return x + across, y + down, abs(width) / 2 + MARGIN, abs(height) / 2 + MARGIN
-    angle = math.radians(rotation % 360)
-    sin, cos = math.sin(angle), math.cos(angle)
-    reach_x, reach_y = abs(width * cos) + abs(height * sin), abs(width * sin) + abs(height * cos)
-    return x + across * cos - down * sin, y + across * sin + down * cos, reach_x / 2 + MARGIN, reach_y / 2 + MARGIN
 
 
 def _meet(a: Bounds, b: Bounds) -> bool:

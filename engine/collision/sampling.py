@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from engine.assets.masks import SOLID_FROM
-from engine.collision.map import CollisionMap
-from engine.graphics.display_list import QUAD
-from engine.graphics.placement import TEXEL, WEIGHT_BITS, Numbers, place, position, span
+from engine.collision.bitmask import BitMask
+from engine.collision.collider import Collider
+from engine.graphics.matrix import IDENTITY
+from engine.graphics.placement import TEXEL, WEIGHT_BITS, Numbers, locate, position, span
 
 PIXELS_AT_ONCE = 1 << 15  # bounds the working memory, and keeps it in the processor's cache
 FULL = 1 << WEIGHT_BITS
@@ -18,18 +19,23 @@ FULL = 1 << WEIGHT_BITS
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 
 
-class Placed:
-    """Quads, given as their records, on the screen's grid of pixels."""
+class Sampler:
+    """Colliders, as quads on the screen's grid of pixels."""
 
-    def __init__(self, records: bytes, scale: float) -> None:
-        quads = np.frombuffer(records, QUAD)
-        self._p = p = place(quads, scale=scale)
+    def __init__(self, colliders: Sequence[Collider], scale: float) -> None:
+        x, y, rotation, *box = np.array([(*one[2:5], *one.geometry.box) for one in colliders], np.float64).T
+        *source, flags = np.array([(*one.geometry.source, one.geometry.flags) for one in colliders], np.int64).T
+        matrix: Numbers = IDENTITY
+        if any(one.matrix for one in colliders):
+            matrix = np.array([one.matrix or IDENTITY for one in colliders]).T
+        with np.errstate(all="ignore"):
+            self._p = p = locate(x, y, rotation, tuple(box), source[2], source[3], flags, matrix, scale)
         self.boxes = np.array([p.left, p.top, p.right, p.bottom])
         self._corners = np.array([*p.xs, *p.ys])
         self._upright = p.upright.all()
-        self._mapping = np.array([p.u, p.u_x, p.u_y, p.v, p.v_x, p.v_y, *quads["source"].T, p.smooth * (FULL - 1)])
+        self._mapping = np.array([p.u, p.u_x, p.u_y, p.v, p.v_x, p.v_y, *source, p.smooth * (FULL - 1)])
 
-    def meeting_first(self, first_map: CollisionMap, others_map: CollisionMap) -> list[int]:
+    def meeting_first(self, first_map: BitMask, others_map: BitMask) -> list[int]:
         """The quads after the first that share a solid pixel with it."""
 
         def meeting(quads: np.ndarray, windows: np.ndarray) -> set[int]:
@@ -54,7 +60,7 @@ class Placed:
                 hits.add(quad)
         return sorted(hits)
 
-    def picture(self, source: CollisionMap, window: Window) -> np.ndarray:
+    def picture(self, source: BitMask, window: Window) -> np.ndarray:
         """Where the first quad is solid within a window."""
         left, top, right, bottom = window
         solid = np.zeros((bottom - top, right - left), bool)
@@ -76,17 +82,17 @@ class Placed:
         pixels, x = _runs(start, np.maximum(start, stop))
         return owners[pixels], x, y[pixels]
 
-    def _solid(self, source: CollisionMap, quads: Numbers, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def _solid(self, source: BitMask, quads: Numbers, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         """Whether each pixel would be at least half opaque if the map, as 0 and 255, were its quad's alpha."""
         u, u_x, u_y, v, v_x, v_y, source_x, source_y, columns, rows, fraction = self._mapping.take(quads, axis=1)
         u, v = position(self._p._replace(u=u, u_x=u_x, u_y=u_y, v=v, v_x=v_x, v_y=v_y), x, y)
         u, v = np.minimum(np.maximum(u, 0), (columns - 1) * FULL), np.minimum(np.maximum(v, 0), (rows - 1) * FULL)
-        above, below = source._pairs(source_x + (u >> WEIGHT_BITS), source_y + (v >> WEIGHT_BITS))
+        above, below = source.pairs(source_x + (u >> WEIGHT_BITS), source_y + (v >> WEIGHT_BITS))
         across = u & fraction
         above, below = _ROW_ALPHA.take(above * FULL + across), _ROW_ALPHA.take(below * FULL + across)
         return _mix(above, below, v & fraction) >= SOLID_FROM
 
-    def _tiles(self, window: Window, sources: dict[int, CollisionMap]) -> Iterator[Window]:
+    def _tiles(self, window: Window, sources: dict[int, BitMask]) -> Iterator[Window]:
         """A large window in small pieces, without those in which either quad is plainly clear."""
         left, top, right, bottom = window
         if not all(self._may_be_solid(quad, source, window) for quad, source in sources.items()):
@@ -100,7 +106,7 @@ class Placed:
             yield from self._tiles((left, top, right, (top + bottom) // 2), sources)
             yield from self._tiles((left, (top + bottom) // 2, right, bottom), sources)
 
-    def _may_be_solid(self, quad: int, source: CollisionMap, window: Window) -> bool:
+    def _may_be_solid(self, quad: int, source: BitMask, window: Window) -> bool:
         left, top, right, bottom = window
         *steps, source_x, source_y, columns, rows, fraction = self._mapping[:, quad].tolist()
         ranges = []
@@ -112,13 +118,13 @@ class Placed:
             low, high = min(reached) // TEXEL, max(reached) // TEXEL + bool(fraction)
             ranges.append([first + min(max(texel, 0), count - 1) for texel in (low, high)])
         (x0, x1), (y0, y1) = ranges
-        return source._any_in(x0, y0, x1 + 1, y1 + 1)
+        return source.any_in(x0, y0, x1 + 1, y1 + 1)
 
 
 def _runs(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every integer in each range, with the index of its range."""
     lengths = stops - starts
-    owners = np.arange(len(lengths)).repeat(lengths)
+    owners = np.arange(len(lengths)).repeat(lengths.astype(np.intp))
     return owners, np.arange(len(owners)) + (stops - lengths.cumsum())[owners]
 
 

@@ -3,52 +3,58 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import struct
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from functools import lru_cache
 from typing import Any, Protocol
 
 from engine.errors import UsageError
 from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
-from engine.graphics import matrix, shapes
-from engine.graphics import text as typesetting
-from engine.graphics.color import RGBA, Color, opacity, rgba
-from engine.graphics.display_list import IDENTITY, MAX_COORDINATE, Box, Matrix
+from engine.graphics import matrix
+from engine.graphics.checks import SQUARED_LIMIT, in_range, require_finite
+from engine.graphics.color import Color, opacity, rgba
+from engine.graphics.matrix import IDENTITY
 from engine.graphics.painter import Painter
-from engine.graphics.quads import HEAD, WHOLE, Stamp, digest, require_finite
-from engine.graphics.sprite import Scale, Sprite
+from engine.graphics.quads import QuadRun, pack_position, pack_quad, positions_in_range
+from engine.graphics.shapes import pack_shape
+from engine.graphics.sprite import Sprite
+from engine.graphics.sprite_state import Scale
+from engine.graphics.text import find_font, pack_text
+from engine.text.layout import TextStyle, measure
 
-_pack = WHOLE.pack
-_LIMIT = MAX_COORDINATE**2
+_FEW = 6  # a list of fewer things is quicker to draw one by one
 
 
 class Drawable(Protocol):
+    """Anything that `canvas.draw` can draw."""
+
     def draw(self, canvas: Canvas) -> None: ...
 
 
 class Canvas:
-    """Lengths are in points. What is drawn later lies on top."""
+    """The drawing surface that `on_render` is given. Lengths are in game units. What is drawn later lies on top."""
 
     def __init__(self, painter: Painter) -> None:
-        self._painter = painter
+        self.painter = painter
+        """Internal: what the engine's own drawables write to."""
 
     def draw(self, thing: Sprite | Drawable | Iterable[Any]) -> None:
         """Draw a sprite, anything with a `draw(canvas)` method, or a list of those."""
-        painter = self._painter
-        if isinstance(thing, Sprite) and not thing._draws_itself:
-            if thing._token is painter.token or thing._prepare(painter):
+        if isinstance(thing, Sprite) and not (state := thing._pocketsim).draws_itself:
+            painter = self.painter
+            if state.key is painter.key or state.prepare(thing, painter):
                 x, y, rotation = thing.x, thing.y, thing.rotation
                 try:
-                    if x * x + y * y + rotation * rotation < _LIMIT:
-                        return painter.write(_pack(x, y, rotation, thing._tail))
+                    if x * x + y * y + rotation * rotation < SQUARED_LIMIT:
+                        return painter.write(pack_quad(x, y, rotation, state.body))
                 except (TypeError, ValueError, OverflowError):
                     pass
                 if isinstance(rotation, (int, float)) and abs(rotation) < math.inf:
                     rotation %= 360
                 require_finite(repr(thing), x=x, y=y, rotation=rotation)
-                painter.write(_pack(x, y, rotation, thing._tail))
+                painter.write(pack_quad(x, y, rotation, state.body))
         elif type(thing) is list:
-            if not painter.draw_sprites(thing):
+            if len(thing) < _FEW or not self._draw_sprites(thing):
                 for item in thing:
                     self.draw(item)
         elif hasattr(thing, "draw") and not isinstance(thing, type):
@@ -59,9 +65,29 @@ class Canvas:
             fix = "Make a sprite in on_add, self.ship = Sprite('ship'), and draw that; for words use canvas.text."
             raise UsageError(f"canvas.draw cannot draw {thing!r}. {fix}")
 
+    def _draw_sprites(self, things: list[Any]) -> bool:
+        """The hot path. Draws nothing and returns False unless they are all plain sprites at ordinary positions."""
+        for kind in set(map(type, things)):
+            if not issubclass(kind, Sprite) or hasattr(kind, "draw"):
+                return False
+        painter, key, pack = self.painter, self.painter.key, pack_quad
+        try:
+            quads = b"".join(
+                [
+                    pack(s.x, s.y, s.rotation, s._pocketsim.body)
+                    for s in things
+                    if s._pocketsim.key is key or s._pocketsim.prepare(s, painter)
+                ]
+            )
+        except (OverflowError, struct.error):
+            return False
+        if ordinary := positions_in_range(quads):
+            painter.write(quads)
+        return ordinary
+
     def clear(self, color: Color = "black") -> None:
         """Fill the viewport, or the clip, whatever the transform."""
-        painter = self._painter
+        painter = self.painter
         if painter.matrix is IDENTITY:
             self.rect(painter.viewport, color)
         else:
@@ -69,30 +95,48 @@ class Canvas:
                 self.rect(painter.viewport, color)
 
     def fade(self, amount: float, color: Color = "black") -> None:
-        """Veil all that is drawn so far: 0 leaves it, 1 hides it."""
+        """Cover all that is drawn so far with a translucent colour: 0 leaves it, 1 hides it."""
         self.clear(rgba(color, amount))
 
     def rect(
         self, rect: Sequence[float], color: Color = "white", *, radius: float = 0, outline: float = 0, alpha: float = 1
     ) -> None:
-        """Filled, or with `outline` a border that thick, inside the rectangle. `radius` rounds the corners."""
-        x, y, width, height = as_rect(rect)
-        self._shape(
-            shapes.rect, x, y, 0, rgba(color, alpha), width=width, height=height, radius=radius, outline=outline
-        )
+        """Draw a filled rectangle, or with `outline` a border that thick inside it. `radius` rounds the corners."""
+        x, y, width, height = rect if type(rect) is Rect else as_rect(rect)
+        self._shape(x, y, 0, ("rect", color, alpha, self.painter.detail, width, height, radius, outline))
 
     def circle(
         self, center: Point, radius: float, color: Color = "white", *, outline: float = 0, alpha: float = 1
     ) -> None:
-        self._shape(shapes.circle, *xy(center), 0, rgba(color, alpha), radius=radius, outline=outline)
+        """Draw a disc, or with `outline` a ring that thick inside it."""
+        x, y = xy(center)
+        self._shape(x, y, 0, ("circle", color, alpha, self.painter.detail, radius, outline))
 
     def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
+        """Draw a straight line with square ends."""
         (x, y), (end_x, end_y) = xy(start), xy(end)
         require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
         span = Vec(end_x - x, end_y - y)
-        upright = min(abs(span.x), abs(span.y)) < 1e-6
-        degrees = round(span.degrees, 6) % 360
-        self._shape(shapes.line, x, y, degrees, rgba(color, alpha), length=span.length, width=width, upright=upright)
+        axis_aligned = min(abs(span.x), abs(span.y)) < 1e-6
+        shape = "line", color, alpha, self.painter.detail, span.length, width, axis_aligned
+        self._shape(x, y, round(span.degrees, 6) % 360, shape)
+
+    def polygon(self, points: Iterable[Point], color: Color = "white", *, outline: float = 0, alpha: float = 1) -> None:
+        """Fill any polygon, concave ones included. With `outline`, draw only a border that thick inside it."""
+        from engine.graphics.polygons import draw_polygon
+
+        require_finite("a polygon", outline=outline)
+        draw_polygon(self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True)
+
+    def polyline(
+        self, points: Iterable[Point], color: Color = "white", width: float = 1, *, closed: bool = False, alpha: float = 1
+    ) -> None:
+        """Draw joined lines through `points`. A translucent one is blended once where it bends or crosses itself."""
+        from engine.graphics.polygons import draw_polygon
+
+        require_finite("a polyline", width=width)
+        if width > 0:
+            draw_polygon(self.painter, points, rgba(color, alpha), filled=False, width=width, closed=closed)
 
     def text(
         self,
@@ -109,45 +153,41 @@ class Canvas:
         font: str | None = None,
         bold: bool = False,
         alpha: float = 1,
+        smooth: bool = True,
     ) -> None:
         """Draw `value` by its top left corner, or by `anchor`; or wrapped in `rect`.
 
         `align` ("left", "center" or "right") lines up the lines, about `x` if there is no anchor. In a rectangle,
-        centred text is also centred from top to bottom unless `valign` is "top" or "bottom".
+        centred text is also centred from top to bottom unless `valign` is "top" or "bottom". `smooth=False` keeps a
+        pixel font crisp.
         """
-        painter, box = self._painter, None
+        painter, words, box = self.painter, str(value), None
         if rect is not None:
             x, y, width, height = as_rect(rect)
             box = width, height
-        if anchor is not None and not isinstance(anchor, str):
-            anchor = xy(anchor)
-        # Most texts are as they were a frame ago. Under the same token, their fonts are still charged to the layer.
-        words = str(value)
-        call: tuple[object, ...]
-        call = painter.token, painter.matrix, words, x, y, box, size, color, align, valign, anchor, font, bold, alpha
+        if anchor is not None and type(anchor) is not str:
+            anchor = anchor if isinstance(anchor, str) else xy(anchor)
+        # Under the same layer key, a bitmap font's pages are still charged to the layer.
+        key: Any = words, color, alpha, painter.key, painter.detail, font, size, bold, align, valign, anchor, box, smooth
         try:
-            quads = painter.last_texts.get(call)
+            run = painter.cache.get(key)
         except TypeError:  # a colour in a list, say
-            quads, call = None, ()
-        if quads:
-            painter.texts[call] = quads
-            return painter.write(quads)
-        if font is not None:
-            typesetting.hold_pages(painter, font)
-        detail = 1 if painter.matrix is IDENTITY else matrix.detail(painter.matrix)
-        key = (words, rgba(color, alpha), detail, size, font, bold, align, valign, anchor, box)
-        try:
-            stamp = painter.catalog.stamps[key]
-        except (KeyError, TypeError):
-            stamp = None
-        if stamp is None:
+            run = key = None
+        if run is None:
             if box:
                 require_finite(f"the text {words!r}", width=box[0], height=box[1])
-            stamp = typesetting.stamp(painter, words, typesetting.Style(*key[3:]), key[1], detail)
-            painter.catalog.keep(key, stamp)
-        quads = self._put(stamp, x, y, 0, words)
-        if call:
-            painter.texts[call] = quads
+            style = TextStyle(size, bold, align, valign, anchor, box, smooth)
+            run = pack_text(painter, words, font, style, rgba(color, alpha))
+            painter.keep(key, run)
+        try:
+            if x * x + y * y < SQUARED_LIMIT:
+                return painter.write(pack_position(x, y, 0).join(run))
+        except (TypeError, OverflowError):
+            if isinstance(x, tuple):
+                raise UsageError(
+                    f"canvas.text takes x and y separately, not {x!r}. Write: canvas.text(value, *point)."
+                ) from None
+        self._write_checked(run, x, y, 0, f"the text {words!r}")
 
     def measure(
         self,
@@ -159,84 +199,48 @@ class Canvas:
         width: float | None = None,
     ) -> Vec:
         """The width and height that a text would take, wrapped at `width` if that is given."""
-        return typesetting.measure(self._painter, str(value), typesetting.Style(size, font, bold), width)
+        return measure(str(value), find_font(self.painter, font), size, bold, width)
 
     def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
         """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""
-        painter, rect = self._painter, as_rect(rect)
-        clip = _recall(_clipped, painter.matrix, painter.visible, rect)
-        painter.note("clip", *rect)
-        return painter.state(painter.matrix, clip)
+        painter, rect = self.painter, as_rect(rect)
+        x, y, width, height = rect
+        if not in_range(x, y, width, height):
+            require_finite("a clip", **rect._asdict())
+        area = painter.visible.intersection(matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0))))
+        painter.calls.append(("clip", x, y, width, height))
+        return painter.state(painter.matrix, (area.x, area.y, area.x + area.width, area.y + area.height))
 
     def transform(
         self, x: float = 0, y: float = 0, *, rotation: float = 0, scale: Scale = 1, alpha: float = 1
     ) -> AbstractContextManager[None]:
-        """`with canvas.transform(…):` moves the origin to (x, y), then turns and scales about it, and fades."""
-        painter = self._painter
-        scale_x, scale_y = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
-        combined = _recall(_transformed, painter.matrix, x, y, rotation, scale_x, scale_y)
-        painter.note("transform", x, y, rotation, scale_x * 16, scale_y * 16)
-        return painter.state(combined, painter.clip, opacity(alpha))
+        """`with canvas.transform(…):` moves the origin to (x, y), then rotates and scales about it, and fades."""
+        painter = self.painter
+        across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
+        if not in_range(x, y, rotation, across, down):
+            require_finite("with a transform", x=x, y=y, rotation=rotation, scale=across, scale_y=down)
+        painter.calls.append(("transform", x, y, rotation, across * 16, down * 16))
+        combined = matrix.placed(painter.matrix, x, y, rotation, across, down)
+        return painter.state(combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
 
-    def _draw_widget(self, look: Hashable, font: str | None, draw: Callable[[Canvas], None]) -> None:
-        """Draw one of the engine's controls, outside the checksum. While `look` stays equal, its quads are reused."""
-        painter = self._painter
-        if font is not None:
-            typesetting.hold_pages(painter, font)
-        key = (look, font, matrix.detail(painter.matrix))
-        if stamp := painter.catalog.stamps.get(key):
-            painter.write(stamp[0])
-            return
-        start = len(painter._data)
-        with painter.untagged():
-            draw(self)
-        painter.catalog.keep(key, [bytes(painter._data[start:])])
-
-    def _shape(
-        self, build: Callable[..., list[shapes.Piece]], x: float, y: float, degrees: float, color: RGBA, **sizes: Any
-    ) -> None:
-        painter = self._painter
-        detail = 1 if painter.matrix is IDENTITY else matrix.detail(painter.matrix)
-        key = (build, color, detail, *sizes.values())
+    def _shape(self, x: float, y: float, degrees: float, shape: tuple[Any, ...]) -> None:
+        """`shape` is its name, colour, alpha, the painter's detail and then its sizes."""
+        painter = self.painter
+        key: Any = shape
         try:
-            stamp = painter.catalog.stamps[key]
-        except (KeyError, TypeError):
-            stamp = None
-        if stamp is None:
-            require_finite(f"a {build.__name__}", **sizes)
-            pieces = build(painter.catalog, painter.scale * detail, **sizes)
-            stamp = painter.catalog.keep(key, shapes.stamp(pieces, color, digest(build.__name__, *sizes.values())))
-        self._put(stamp, x, y, degrees, build)
-
-    def _put(self, stamp: Stamp, x: float, y: float, degrees: float, what: Any) -> bytes:
+            run = painter.cache.get(key)
+        except TypeError:
+            run = key = None
+        if run is None:
+            run = pack_shape(painter, shape[0], rgba(shape[1], shape[2]), shape[4:])
+            painter.keep(key, run)
         try:
-            sound = x * x + y * y < _LIMIT
+            if x * x + y * y < SQUARED_LIMIT:
+                return painter.write(pack_position(x, y, degrees).join(run))
         except (TypeError, OverflowError):
-            sound = False
-        if not sound:
-            if isinstance(x, tuple):
-                raise UsageError(f"canvas.text takes x and y apart, not {x!r}. Write: canvas.text(value, *point).")
-            require_finite(f"the text {what!r}" if isinstance(what, str) else f"a {what.__name__}", x=x, y=y)
-        self._painter.write(quads := HEAD.pack(x, y, degrees).join(stamp))
-        return quads
+            pass
+        self._write_checked(run, x, y, degrees, f"a {shape[0]}")
 
-
-def _recall(cached: Any, *arguments: object) -> Any:
-    """Call a cached function, past its cache if an argument cannot be hashed."""
-    try:
-        return cached(*arguments)
-    except TypeError:
-        return cached.__wrapped__(*arguments)
-
-
-@lru_cache(maxsize=64)
-def _clipped(outer: Matrix, visible: Rect, rect: Rect) -> Box:
-    require_finite("a clip", **rect._asdict())
-    area = visible.intersection(matrix.bounds(outer, Rect(rect.x, rect.y, max(rect.width, 0), max(rect.height, 0))))
-    return area.x, area.y, area.right, area.bottom
-
-
-@lru_cache(maxsize=64)
-def _transformed(outer: Matrix, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> Matrix:
-    require_finite("with a transform", x=x, y=y, rotation=rotation, scale=scale_x, scale_y=scale_y)
-    return matrix.placed(outer, x, y, rotation, scale_x, scale_y)
+    def _write_checked(self, run: QuadRun, x: float, y: float, degrees: float, what: str) -> None:
+        require_finite(what, x=x, y=y)
+        self.painter.write(pack_position(x, y, degrees).join(run))

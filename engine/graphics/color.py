@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from engine.errors import InvalidValueError, did_you_mean
+from engine.graphics.color_names import HEX_BY_NAME
 
 Color = str | Sequence[float]
+"""A CSS name, "#rrggbb", or red, green, blue and optionally alpha, from 0 to 255."""
+
 RGBA = tuple[int, int, int, int]
 
 
@@ -21,7 +25,7 @@ def rgba(color: Color, alpha: float = 1) -> RGBA:
 
 
 def opacity(alpha: float) -> float:
-    """`alpha` held between 0 and 1, since a fade may overshoot."""
+    """`alpha` clamped to between 0 and 1, since a fade may overshoot."""
     if isinstance(alpha, str) or alpha is None or alpha != alpha:
         raise InvalidValueError(f"alpha is {alpha!r}. It takes a number from 0 to 1.")
     return 0.0 if alpha < 0 else 1.0 if alpha > 1 else alpha
@@ -34,17 +38,22 @@ def _byte(value: float) -> int:
 
 @lru_cache(maxsize=1024)
 def _parse(color: str | tuple[float, ...]) -> RGBA:
-    if isinstance(color, str):
-        from PIL import ImageColor
-
-        try:
-            color = ImageColor.getrgb(color)
-        except ValueError:
-            raise _not_a_color(color, did_you_mean(color, ImageColor.colormap)) from None
-    if len(color) not in (3, 4) or any(channel != channel for channel in color):
+    channels = _channels(color) if isinstance(color, str) else color
+    if len(channels) not in (3, 4) or any(channel != channel for channel in channels):
         raise _not_a_color(color)
-    red, green, blue, alpha = (*map(_byte, color), 255)[:4]
+    red, green, blue, alpha = (*map(_byte, channels), 255)[:4]
     return red, green, blue, alpha
+
+
+def _channels(text: str) -> tuple[int, ...]:
+    digits = HEX_BY_NAME.get(text.lower()) or (text[1:] if text[:1] == "#" else "")
+    with suppress(ValueError, ImportError):
+        if digits.isalnum():
+            return tuple(bytes.fromhex("".join(digit * 2 for digit in digits) if len(digits) <= 4 else digits))
+        from PIL import ImageColor  # for "rgb(…)" and "hsl(…)". A browser has no Pillow
+
+        return ImageColor.getrgb(text)
+    raise _not_a_color(text, did_you_mean(text, HEX_BY_NAME))
 
 
 def _not_a_color(color: object, hint: str = "") -> InvalidValueError:

@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from engine.geometry import Rect, cos_sin
-from engine.graphics.display_list import Matrix
+
+Matrix = tuple[float, float, float, float, float, float]  # x' = a·x + c·y + e, y' = b·x + d·y + f
+IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
 def placed(outer: Matrix, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> Matrix:
-    """The matrix that scales, turns, moves and then applies `outer`."""
-    cos, sin = cos_sin(rotation) if rotation else (1.0, 0.0)
-    a, b, c, d, _, _ = outer
-    return (
-        (a * cos + c * sin) * scale_x,
-        (b * cos + d * sin) * scale_x,
-        (c * cos - a * sin) * scale_y,
-        (d * cos - b * sin) * scale_y,
-        *apply(outer, x, y),
-    )
+    """The matrix that scales, rotates, moves and then applies `outer`."""
+    a, b, c, d, e, f = outer
+    e, f = a * x + c * y + e, b * x + d * y + f
+    if rotation:
+        cos, sin = cos_sin(rotation)
+        a, b, c, d = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+    return a * scale_x, b * scale_x, c * scale_y, d * scale_y, e, f
 
 
-def apply(matrix: Matrix, x: float, y: float) -> tuple[float, float]:
+def apply(matrix: Matrix, x: Any, y: Any) -> tuple[Any, Any]:
+    """Transform a point, or arrays of coordinates."""
     a, b, c, d, e, f = matrix
     return a * x + c * y + e, b * x + d * y + f
 
 
 def inverse(matrix: Matrix) -> Matrix:
-    """One that flattens everything has none, and gets a matrix that sends every point far away."""
+    """The inverse. A singular matrix gets one that sends every point far away."""
     a, b, c, d, e, f = matrix
     area = a * d - b * c
     if abs(area) < 1e-18:
@@ -33,11 +36,15 @@ def inverse(matrix: Matrix) -> Matrix:
     return d / area, -b / area, -c / area, a / area, (c * f - d * e) / area, (b * e - a * f) / area
 
 
-def bounds(matrix: Matrix, rect: Rect) -> Rect:
+def bounds(matrix: Matrix, rect: Sequence[float]) -> Rect:
     """The upright rectangle around a transformed one."""
-    corners = [apply(matrix, x, y) for x in (rect.x, rect.right) for y in (rect.y, rect.bottom)]
-    xs, ys = zip(*corners, strict=True)
-    return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+    a, b, c, d, e, f = matrix
+    x, y, width, height = rect
+    right, bottom = x + width, y + height
+    xs = a * x + c * y + e, a * x + c * bottom + e, a * right + c * y + e, a * right + c * bottom + e
+    ys = b * x + d * y + f, b * x + d * bottom + f, b * right + d * y + f, b * right + d * bottom + f
+    left, top = min(xs), min(ys)
+    return Rect(left, top, max(xs) - left, max(ys) - top)
 
 
 def detail(matrix: Matrix) -> int:

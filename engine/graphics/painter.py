@@ -1,25 +1,44 @@
-"""Builds one display list at a time, and charges each layer for the textures that it draws."""
+"""`Painter`: builds one display list at a time, and charges each layer for the textures that it draws."""
 
 from __future__ import annotations
 
-import struct
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Callable, Hashable
+from typing import Any, NoReturn, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.assets.image import Image
+from engine.context import Launch, LayerInfo
 from engine.errors import UsageError
 from engine.geometry import Rect
 from engine.graphics import matrix
-from engine.graphics.catalog import Catalog
-from engine.graphics.display_list import IDENTITY, Box, DisplayList, Matrix, State
-from engine.graphics.quads import ALPHA_OFFSET, QUAD_SIZE, TAG_OFFSET, WHOLE, OwnDrawing, digest, heads_are_modest
+from engine.graphics.color import Color, rgba
+from engine.graphics.display_list import SMOOTH, Box, DisplayList, State, Texture, TriangleSource, letterbox_of
+from engine.graphics.looks import Look, LookTable
+from engine.graphics.matrix import IDENTITY, Matrix
+from engine.graphics.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
+from engine.graphics.resources import Region, ResourceTable
 
-if TYPE_CHECKING:
-    from engine.layer_state import LayerState
-    from engine.runtime import Runtime
+MAX_CACHED = 2048  # packed texts, shapes and widgets
+SPARE_LOOKS = 8192  # beyond twice what a look table's first frame needed
 
 _PLAIN = State(0)
+
+
+class Cached(Protocol):
+    """Something that keeps its packed quads for as long as its `key` is the painter's."""
+
+    key: object
+
+
+class _LayerCache:
+    """Says whose packed quads are still right for one layer. Their textures are known to be charged to it."""
+
+    __slots__ = ("expiring",)
+
+    def __init__(self) -> None:
+        self.expiring: dict[int, list[Cached]] = {}  # by the layer's frame at which they go out of date
 
 
 def _refuse(_: object) -> NoReturn:
@@ -27,67 +46,105 @@ def _refuse(_: object) -> NoReturn:
 
 
 class Painter:
-    """With no runtime it draws for the system, such as the window's own controls, and charges nobody."""
+    """What the engine's drawables and widgets write to. With no launch it draws for the system, and charges nobody."""
 
-    def __init__(self, runtime: Runtime | None = None, scale: float = 1) -> None:
-        self.runtime = runtime
-        self.scale = runtime.host.scale if runtime else scale
-        self.catalog = Catalog()
-        self.viewport = Rect(0, 0, 0, 0)
-        self.entry: LayerState | None = None
-        self.token: object = object()  # a sprite that carries this token has a tail that is right for now
-        self.write: Callable[[bytes | memoryview], None] = _refuse
+    def __init__(self, launch: Launch | None = None) -> None:
+        self.launch = launch
+        self.viewport, self.scale = Rect(0, 0, 0, 0), 1.0
+        self.owner: LayerInfo | None = None
+        """The layer that is drawing."""
         self.matrix: Matrix = IDENTITY
         self.clip: Box | None = None
-        self.texts: dict[object, bytes] = {}  # the quads of this frame's calls to `canvas.text`
-        self.last_texts: dict[object, bytes] = {}
-        self._size = 0, 0
-        self._renew = False
-        self._system_token = object()
+        self.detail = 1
+        """How many times finer text and curves must be to stay sharp under `matrix`."""
+        self.write: Callable[[bytes | memoryview], None] = _refuse
+        """Appends packed quads to the frame."""
+        self.resources, self.looks = ResourceTable(), LookTable()
+        self.cache: dict[Hashable, Any] = {}
+        """Packed quads that stay right until the tables are replaced. Add to it with `keep`."""
+        self.key = _LayerCache()
+        """Quads that were packed under this key can be written again as they are."""
+        self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
+        self._limits: tuple[float, int] | None = None  # of the resource and look tables
+        self._screen: tuple[object, ...] = ()
+        self._letterbox: tuple[int, int, int, int] | None = None
+
+    def begin(
+        self, viewport: Rect, scale: float = 1, origin: tuple[int, int] = (0, 0), pixel_size: tuple[int, int] | None = None
+    ) -> None:
+        """Start a frame. `origin` and `pixel_size` place a letterboxed viewport on its screen."""
+        if (viewport, scale, origin, pixel_size) != self._screen:
+            self._screen, self.viewport, self.scale = (viewport, scale, origin, pixel_size), viewport, scale
+            self._letterbox = letterbox_of(viewport[2:], scale, origin, pixel_size)
+            self._replace_tables(resources=True)
+        elif self._limits and (self.resources.load > self._limits[0] or len(self.looks) > self._limits[1]):
+            self._replace_tables(resources=self.resources.load > self._limits[0])  # a changing score fills them
         self._data = bytearray()
-        self._notes = bytearray()
-        self._states: list[State] = []
+        self._states: list[State] = [_PLAIN]
         self._owners: list[tuple[int, object]] = []
-
-    def begin(self, viewport: Rect) -> None:
-        if self._renew or viewport != self.viewport:
-            self.catalog, self._system_token, self.viewport = Catalog(), object(), viewport
-            self._size = int(viewport.width), int(viewport.height)
-        self._data, self._notes, self._states, self._owners = bytearray(), bytearray(), [_PLAIN], []
+        self._fades: list[tuple[int, int, float]] = []
+        self._meshes: list[tuple[int, TriangleSource]] = []
+        self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
+        self._builtin: list[tuple[int, int]] = []
+        self.calls: list[tuple[Any, ...]] = []
+        self.controls: list[Any] = []
         self.write = self._data.extend
-        self.last_texts, self.texts = self.texts, {}
-        self.entry, self.token, self.matrix, self.clip = None, self._system_token, IDENTITY, None
+        self.owner, self.key, self.matrix, self.clip, self.detail = None, self._keys[None], IDENTITY, None, 1
 
-    def switch_to(self, entry: LayerState | None) -> None:
+    def switch_to(self, owner: LayerInfo | None) -> None:
         """What follows is this layer's; with None, the system's."""
-        self.entry = entry
-        self._owners.append((len(self._data) // QUAD_SIZE, entry.layer if entry else None))
-        if entry and entry.token_catalog is not self._system_token:
-            entry.token, entry.token_catalog = object(), self._system_token
-        self.token = entry.token if entry else self._system_token
+        self.owner = owner
+        self._owners.append((len(self._data) // QUAD_SIZE, owner.layer if owner else None))
+        key = self.key = self._keys.get(owner) or self._keys.setdefault(owner, _LayerCache())
+        if owner and key.expiring:
+            for frame in [frame for frame in key.expiring if frame <= owner.frames]:
+                for cached in key.expiring.pop(frame):
+                    cached.key = None
 
     def finish(self) -> DisplayList:
-        self.write, self.entry = _refuse, None
-        catalog = self.catalog
-        self._renew = catalog.grown and catalog.crowded()
+        """End the frame."""
+        self.write, self.owner = _refuse, None
+        if self._limits is None:
+            self._limits = 2 * self.resources.load + 1, 2 * len(self.looks) + SPARE_LOOKS
         return DisplayList(
-            self._data, catalog.textures, self._size, self.scale, self._states, (0, 0, 0), catalog.labels, self._owners,
-            self._notes,
+            self._data, self.resources.textures, self.viewport[2:], self.scale, self._states, (0, 0, 0), self.looks,
+            self._owners, self._fades, self._meshes, self._item_scales, self._builtin, self.calls, self.controls,
+            self._letterbox,
         )  # fmt: skip
 
-    def forget_holds(self, entry: LayerState) -> None:
-        entry.token = object()
-        if self.entry is entry:
-            self.token = entry.token
+    def _replace_tables(self, resources: bool) -> None:
+        self.resources = ResourceTable() if resources else self.resources
+        self.looks, self.cache, self._keys, self._limits = LookTable(), {}, {None: _LayerCache()}, None
+
+    # Caches and texture memory
+
+    def keep(self, key: Hashable, packed: Any) -> None:
+        """Add to `cache`, unless `key` is None."""
+        if len(self.cache) >= MAX_CACHED:
+            self.cache.clear()
+        if key is not None:
+            self.cache[key] = packed
+
+    def expire(self, cached: Cached, frame: int) -> None:
+        """Clear the key of `cached` when the drawing layer's clock reaches `frame`."""
+        self.key.expiring.setdefault(frame, []).append(cached)
 
     def hold(self, image: Image) -> bool:
         """Charge the drawing layer for `image`. False means that the phone would draw it white."""
-        if self.runtime is None or self.entry is None:
+        if self.launch is None or self.owner is None:
             return True
-        textures = self.runtime.host.textures
+        textures = self.launch.host.textures
         admitted = textures.admit(image)
-        textures.charge(image, self.entry)
+        textures.charge(image, self.owner)
         return admitted
+
+    def forget_holds(self, owner: LayerInfo) -> None:
+        """The layer has released textures, so whatever it draws next must be charged again."""
+        self._keys.pop(owner, None)
+        if self.owner is owner:
+            self.key = self._keys[owner] = _LayerCache()
+
+    # Transforms and clips
 
     @property
     def visible(self) -> Rect:
@@ -102,58 +159,91 @@ class Painter:
         """`visible`, in the coordinates that are being drawn in."""
         return matrix.bounds(matrix.inverse(self.matrix), self.visible)
 
-    def note(self, text: str, *numbers: float) -> None:
-        """Add to the frame's checksum something that the game asked for and no quad's tag covers."""
-        self._notes += digest(text, *numbers).to_bytes(2, "little")
+    def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> Scope:
+        """`with painter.state(…):` draws under this matrix and clip, faded by `alpha`."""
+        return Scope(self, new_matrix, clip, alpha)
 
-    def draw_sprites(self, sprites: list[Any]) -> bool:
-        """The hot path. Draws nothing and returns False unless they are all sprites in ordinary places."""
-        token, pack = self.token, WHOLE.pack
-        try:
-            quads = b"".join(
-                [pack(s.x, s.y, s.rotation, s._tail) for s in sprites if s._token is token or s._prepare(self)]
-            )
-        except (AttributeError, OverflowError, OwnDrawing, struct.error):
-            return False
-        if modest := heads_are_modest(quads):
-            self.write(quads)
-        return modest
+    def whole_screen(self, points_per_unit: float = 1) -> Scope:
+        """`with painter.whole_screen(…):` draws in points from the screen's corner, over any bars, as the system does."""
+        size, clip, x, y = 1 / points_per_unit, None, 0.0, 0.0
+        if self._letterbox:
+            x, y, width, height = (pixels / self.scale for pixels in self._letterbox)
+            clip = -x, -y, width - x, height - y
+        return Scope(self, (size, 0.0, 0.0, size, 0.0 - x, 0.0 - y), clip, 1, builtin=True)
 
-    def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> AbstractContextManager[None]:
-        return _Within(self, new_matrix, clip, alpha)
+    def builtin(self, *call: Any) -> Scope:
+        """`with painter.builtin(…):` marks one of the engine's own widgets. `call` is added to the frame's calls."""
+        if call:
+            self.calls.append(call)
+        return Scope(self, self.matrix, self.clip, 1, builtin=True)
 
-    @contextmanager
-    def untagged(self) -> Iterator[None]:
-        """Leave out of the checksum what is drawn here: the engine's own looks may change between releases."""
-        start, notes = len(self._data), len(self._notes)
-        yield
-        del self._notes[notes:]
-        zeros = bytes((len(self._data) - start) // QUAD_SIZE)
-        self._data[start + TAG_OFFSET :: QUAD_SIZE] = self._data[start + TAG_OFFSET + 1 :: QUAD_SIZE] = zeros
-
-    def _set_state(self, new_matrix: Matrix, clip: Box | None) -> None:
+    def set_state(self, new_matrix: Matrix, clip: Box | None) -> int:
+        """Change the matrix and clip of what follows. Returns how many quads came before."""
+        if self.write is _refuse:
+            _refuse(None)
+        count = len(self._data) // QUAD_SIZE
         if new_matrix != self.matrix or clip != self.clip:
             self.matrix, self.clip = new_matrix, clip
-            self._states.append(State(len(self._data) // QUAD_SIZE, new_matrix, clip))
+            self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
+            self._states.append(State(count, new_matrix, clip))
+        return count
+
+    def end_group(self, start: int, stop: int, alpha: float, builtin: bool) -> None:
+        """Record that these quads are faded, or a widget's."""
+        if alpha != 1:
+            self._fades.append((start, stop, alpha))
+        if builtin:
+            self._builtin.append((start, stop))
+
+    # Writing
+
+    def write_scaled(self, quads: memoryview, scales: NDArray[np.float32]) -> None:
+        """Append items whose boxes are those of their looks, multiplied by `scales`."""
+        self._item_scales.append((len(self._data) // QUAD_SIZE, scales))
+        self.write(quads)
+
+    def write_triangles(self, source: TriangleSource, look: Look, color: Color = "white", blend: int = 0) -> None:
+        """Append a mesh. One quad stands in for it among the drawn items, and its opacity fades the triangles."""
+        self.write(pack_placeholder(look.box, rgba(color), blend, self.looks.index(look)))
+        self._meshes.append((len(self._data) // QUAD_SIZE - 1, source))
+
+    def write_region(self, region: Region, rect: Rect, color: Color = "white", smooth: bool = True) -> None:
+        """Append an area of one of `resources`, stretched over `rect`."""
+        look = self.looks.index(Look("shape", "picture", rect))
+        self.write(pack_quad(0, 0, 0, pack_body(rect, region, rgba(color), SMOOTH if smooth else 0, look)))
+
+    def picture(
+        self, texture: Texture, source: tuple[int, int, int, int], rect: Rect, color: Color = "white", smooth: bool = True
+    ) -> None:
+        """Append an area of any texture, stretched over `rect`, without charging for it."""
+        self.write_region((self.resources.texture(texture), *source), rect, color, smooth)
+
+    def draw_cached(self, key: Hashable, draw: Callable[[], None]) -> None:
+        """Call `draw`, or if it drew only plain quads for an equal `key` before, write those again."""
+        key = self.key, self.detail, key
+        if (quads := self.cache.get(key)) is not None:
+            return self.write(quads)
+        tables = self._states, self._fades, self._meshes, self._item_scales, self.calls, self.controls, self._builtin
+        start, before = len(self._data), (sum(map(len, tables)), sum(map(len, self.key.expiring.values())))
+        draw()
+        if before == (sum(map(len, tables)), sum(map(len, self.key.expiring.values()))):
+            self.keep(key, bytes(self._data[start:]))
 
 
-class _Within:
-    """`Painter.state`. A class, since a generator costs several times as much to enter."""
+class Scope:
+    """A `with` block of the painter's. A class, since a generator costs several times as much to enter."""
 
-    __slots__ = ("_alpha", "_inner", "_outer", "_painter", "_start")
+    __slots__ = ("_alpha", "_builtin", "_inner", "_outer", "_painter", "_start")
 
-    def __init__(self, painter: Painter, new_matrix: Matrix, clip: Box | None, alpha: float) -> None:
-        self._painter, self._inner, self._alpha = painter, (new_matrix, clip), alpha
+    def __init__(self, painter: Painter, inner: Matrix, clip: Box | None, alpha: float, builtin: bool = False) -> None:
+        self._painter, self._inner, self._alpha, self._builtin = painter, (inner, clip), alpha, builtin
 
     def __enter__(self) -> None:
         painter = self._painter
-        painter.write(b"")  # refused outside on_render
-        self._outer, self._start = (painter.matrix, painter.clip), len(painter._data)
-        painter._set_state(*self._inner)
+        self._outer = painter.matrix, painter.clip
+        self._start = painter.set_state(*self._inner)
 
     def __exit__(self, *exception: object) -> None:
-        self._painter._set_state(*self._outer)
-        if self._alpha != 1:
-            data, opacities = self._painter._data, slice(self._start + ALPHA_OFFSET, None, QUAD_SIZE)
-            faded = {value: int(value * self._alpha + 0.5001) for value in set(data[opacities])}
-            data[opacities] = data[opacities].translate(bytes.maketrans(bytes(faded), bytes(faded.values())))
+        stop = self._painter.set_state(*self._outer)
+        if self._alpha != 1 or self._builtin:
+            self._painter.end_group(self._start, stop, self._alpha, self._builtin)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import IDENTITY, ROTATED, SMOOTH, Matrix
+from engine.graphics.display_list import ROTATED, SMOOTH
+from engine.graphics.matrix import IDENTITY, Matrix
 
 Numbers = Any  # a number, or an array of them
 

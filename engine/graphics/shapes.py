@@ -1,42 +1,49 @@
-"""Rectangles, circles and lines as quads: solid ones, and smooth corners from the catalog's sheet."""
+"""Rectangles, circles and lines as quads: solid ones, and smooth corners from the glyph atlas."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from engine.assets.image import Pixels
-from engine.graphics.catalog import Catalog, Place
+from engine.graphics.checks import in_range, require_finite
 from engine.graphics.color import RGBA
-from engine.graphics.display_list import FIRST, SMOOTH, SOLID
-from engine.graphics.quads import TAIL, Stamp
+from engine.graphics.looks import Look
+from engine.graphics.painter import Painter
+from engine.graphics.quads import LocalBox, Piece, QuadRun, pack_run
+from engine.graphics.resources import ResourceTable
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
 
-Piece = tuple[tuple[float, float, float, float], Place | None]  # a box, and its picture or None for plain colour
+Shape = tuple[LocalBox, tuple[float, ...], list[Piece]]  # the box and details of its look, and its quads
+_NOTHING: Shape = (0, 0, 0, 0), (), []
 
 
-def stamp(pieces: list[Piece], color: RGBA, tag: int, label: int = 0) -> Stamp:
-    result = [b""]
-    for box, place in pieces:
-        texture, *source = place or (0, 0, 0, 1, 1)
-        is_first = len(result) == 1
-        flags = (SMOOTH if place else SOLID) | FIRST * is_first
-        result.append(TAIL.pack(*box, *source, *color, texture, flags, label, tag * is_first))
-    return result
+def pack_shape(painter: Painter, name: str, color: RGBA, sizes: tuple[Any, ...]) -> QuadRun:
+    """The quads of a "rect", "circle" or "line" at the origin."""
+    build, size_names = _BUILDERS[name]
+    if not in_range(*sizes):
+        require_finite(f"a {name}", **dict(zip(size_names, sizes, strict=False)))
+    lengths = tuple(map(float, sizes))
+    box, details, pieces = build(painter.resources, painter.scale * painter.detail, *lengths)
+    return pack_run(pieces, color, painter.looks.index(Look("shape", name, box, details, (name, *lengths))))
 
 
-def rect(catalog: Catalog, scale: float, width: float, height: float, radius: float, outline: float) -> list[Piece]:
+def _rect(resources: ResourceTable, scale: float, width: float, height: float, radius: float, outline: float) -> Shape:
     """A rectangle at the origin. An outline lies inside it."""
     if width <= 0 or height <= 0:
-        return []
+        return _NOTHING
     if 2 * outline >= min(width, height):
         outline = 0
-    radius = math.floor(min(radius, width / 2, height / 2) * scale) / scale
+    radius = min(radius, width / 2, height / 2)
+    details = max(radius, 0) / min(width, height), outline / min(width, height)
+    radius = math.floor(radius * scale) / scale
     inset, band = max(radius, outline), min(radius, outline)
-    boxes: list[tuple[float, float, float, float]]
+    boxes: list[LocalBox]
     if outline:
         boxes = [(radius, y, width - 2 * radius, band) for y in (0, height - band)]
         boxes += [(0, y, width, outline - radius) for y in (radius, height - outline)]  # where it is the thicker
@@ -46,38 +53,48 @@ def rect(catalog: Catalog, scale: float, width: float, height: float, radius: fl
         boxes += [(radius, y, width - 2 * radius, radius) for y in (0, height - radius)]
     pieces: list[Piece] = [(box, None) for box in boxes if box[2] > 0 and box[3] > 0]
     if radius > 0:
-        pieces += _corners(catalog, scale, radius, outline, (radius, width - radius), (radius, height - radius))
-    return pieces
+        pieces += _corners(resources, scale, radius, outline, (radius, width - radius), (radius, height - radius))
+    return (0, 0, width, height), details, pieces
 
 
-def circle(catalog: Catalog, scale: float, radius: float, outline: float) -> list[Piece]:
-    return _corners(catalog, scale, radius, outline, (0, 0), (0, 0)) if radius > 0 else []
+def _circle(resources: ResourceTable, scale: float, radius: float, outline: float) -> Shape:
+    if radius <= 0:
+        return _NOTHING
+    details = (outline / radius if outline < radius else 0,)
+    return (-radius, -radius, 2 * radius, 2 * radius), details, _corners(resources, scale, radius, outline, (0, 0), (0, 0))
 
 
-def line(catalog: Catalog, scale: float, length: float, width: float, upright: bool) -> list[Piece]:
+def _line(resources: ResourceTable, scale: float, length: float, width: float, axis_aligned: bool) -> Shape:
     """A line from the origin to the right. One that runs along the pixels needs no smoothing."""
     if length <= 0 or width <= 0:
-        return []
-    pixels = _quarters(width * scale)
-    if upright or pixels > MAX_CORNER:
-        return [((0, -width / 2, length, width), None)]
+        return _NOTHING
+    box, pixels = (0, -width / 2, length, width), _quarters(width * scale)
+    if axis_aligned or pixels > MAX_CORNER:
+        return box, (), [(box, None)]
     rows = math.ceil(pixels) + 2
-    place = catalog.place(("line", pixels), 1, rows, partial(_paint_line, pixels, rows))
-    return [((0, -rows / scale / 2, length, rows / scale), place)]
+    region = resources.place(("line", pixels), 1, rows, partial(_paint_line, pixels, rows))
+    return box, (), [((0, -rows / scale / 2, length, rows / scale), region)]
+
+
+_BUILDERS: dict[str, tuple[Callable[..., Shape], tuple[str, ...]]] = {
+    "rect": (_rect, ("width", "height", "radius", "outline")),
+    "circle": (_circle, ("radius", "outline")),
+    "line": (_line, ("length", "width")),
+}
 
 
 def _corners(
-    catalog: Catalog, scale: float, radius: float, outline: float, xs: tuple[float, float], ys: tuple[float, float]
+    resources: ResourceTable, scale: float, radius: float, outline: float, xs: tuple[float, float], ys: tuple[float, float]
 ) -> list[Piece]:
     """One quarter of a disc or ring, mirrored outwards from four centres."""
     scale = min(scale, MAX_CORNER / radius)
     outer = _quarters(radius * scale)
     inner = max(0.0, outer - _quarters(outline * scale)) if outline else 0.0
     side = math.ceil(outer) + 1
-    place = catalog.place(("corner", outer, inner), side, side, partial(_paint_corner, outer, inner, side))
+    region = resources.place(("corner", outer, inner), side, side, partial(_paint_corner, outer, inner, side))
     reach = side / scale
     return [
-        ((x, y, reach * across, reach * down), place)
+        ((x, y, reach * across, reach * down), region)
         for x, across in zip(xs, (-1, 1), strict=True)
         for y, down in zip(ys, (-1, 1), strict=True)
     ]

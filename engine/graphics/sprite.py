@@ -2,147 +2,111 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
 from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 
 from engine import context
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.image import Frame, Image
-from engine.assets.library import Library
-from engine.assets.loading import load_image
-from engine.errors import InvalidValueError, UsageError, choose
+from engine.assets.library import AssetLibrary
+from engine.errors import InvalidValueError, choose
 from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
-from engine.graphics import matrix
-from engine.graphics.color import RGBA, Color, rgba
-from engine.graphics.display_list import ADDITIVE, FIRST, IDENTITY, ROTATED, SMOOTH, SOLID
-from engine.graphics.quads import TAIL, OwnDrawing, both_finite, digest, require_finite
-
-if TYPE_CHECKING:
-    from engine.graphics.batch import SpriteBatch
-    from engine.graphics.painter import Painter
+from engine.graphics import matrix, sprite_collision
+from engine.graphics.checks import in_range
+from engine.graphics.color import Color, rgba
+from engine.graphics.display_list import BLENDS
+from engine.graphics.images import ImageSource, find_frame
+from engine.graphics.sprite_collision import Batch
+from engine.graphics.sprite_state import Scale, SpriteState
 
 T = TypeVar("T")
-Picture = str | os.PathLike[str] | Image | Frame
-Scale = float | tuple[float, float]
 
 
-def find_frame(picture: Picture, premultiplied: bool = False) -> Frame:
-    """Resolve a picture, check it against the device, and charge it to the layer that is being added."""
-    if isinstance(picture, str) and not os.path.isabs(picture):
-        frame = context.asset(lambda library: library.frame(picture, premultiplied))
-    elif isinstance(picture, (str, os.PathLike)):
-        frame = Frame.whole(load_image(Path(picture), premultiplied=premultiplied), Path(picture).stem)
-    elif isinstance(picture, (Image, Frame)):
-        frame = picture if isinstance(picture, Frame) else Frame.whole(picture)
-    else:
-        raise UsageError(f'A sprite needs the name of an image, such as Sprite("ship"), not {picture!r}.')
-    if runtime := context.running.get():
-        runtime.host.textures.admit(frame.image)
-        if runtime.current and runtime.current.adding:
-            runtime.host.textures.charge(frame.image, runtime.current)
-    return frame
+class _Option(Generic[T]):
+    """An attribute that is kept in the sprite's state, whose cached geometry or quad it invalidates."""
 
-
-def images_named(library: Library, name: Picture | Sprite) -> list[Image]:
-    """The textures that `unload(name)` means."""
-    if isinstance(name, (Sprite, Frame, Image)):
-        return [name._frame.image if isinstance(name, Sprite) else name.image if isinstance(name, Frame) else name]
-    if isinstance(font := library.font(str(name)), BitmapFont):
-        return list(font.pages)
-    return [library.frame(str(name), premultiplied).image for premultiplied in (False, True)]
-
-
-class _Look(Generic[T]):
-    """An attribute that is packed in the sprite's tail, which must be packed again when it changes."""
-
-    def __init__(self, check: Callable[[Any], object] | None = None) -> None:
-        self._check = check
+    def __init__(self, doc: str, check: Callable[[Any], object] | None = None, *, geometric: bool = True) -> None:
+        self.__doc__, self._check, self._geometric = doc, check, geometric
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self._slot = f"_{name}"
+        self._name = name
 
     def __get__(self, sprite: Sprite | None, owner: type | None = None) -> T:
-        return self if sprite is None else getattr(sprite, self._slot)  # type: ignore[return-value]
+        return self if sprite is None else getattr(sprite._pocketsim, self._name)  # type: ignore[return-value]
 
     def __set__(self, sprite: Sprite, value: T) -> None:
+        state = sprite._pocketsim
         if isinstance(value, (list, np.ndarray)):  # a later change within it would go unnoticed
             value = tuple(value) if getattr(value, "ndim", 1) else value.item()  # type: ignore[assignment, union-attr]
+        before = getattr(state, self._name, self)
+        if type(before) is type(value) and before == value:  # games often assign the same value in every frame
+            return
         if self._check:
             self._check(value)
-        setattr(sprite, self._slot, value)
-        sprite._token = None
+        setattr(state, self._name, value)
+        state.changed(self._geometric)
 
 
 def _check_anchor(anchor: Anchor) -> None:
-    if not both_finite(*anchor_fractions(anchor)):
+    if anchor != "pivot" and not in_range(*anchor_fractions(anchor)):
         raise InvalidValueError(
             f'The anchor is {anchor!r}. It takes a name such as "top_left", or fractions such as (0.5, 1).'
         )
 
 
-def _drawing_plainly_within(draw: Callable[..., Any]) -> Callable[..., Any]:
-    """A subclass's own `draw(canvas)`, inside which `canvas.draw(self)` draws the sprite's picture."""
+def _marking_own_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a subclass's own `draw(canvas)`, inside which `canvas.draw(self)` draws the sprite's picture."""
 
     @wraps(draw)
     def wrapper(sprite: Sprite, *args: Any, **kwargs: Any) -> Any:
-        outer, sprite._draws_itself = sprite._draws_itself, False
+        state = sprite._pocketsim
+        outer, state.draws_itself = state.draws_itself, False
         try:
             return draw(sprite, *args, **kwargs)
         finally:
-            sprite._draws_itself, sprite._token = outer, None  # with no token, no shortcut passes it by
+            state.draws_itself = outer
 
     return wrapper
 
 
 class Sprite:
-    """Placed by its centre unless anchored otherwise. A game may keep attributes of its own on it."""
+    """A picture at (`x`, `y`), by its centre unless it has another anchor. A game may add attributes of its own."""
 
-    __slots__ = (
-        "__dict__", "__weakref__", "_alpha", "_anchor", "_blend", "_color", "_filled", "_flip_x", "_flip_y",
-        "_frame", "_fullscreen", "_scale", "_serial", "_smooth", "_tail", "_token", "_visible", "rotation", "x", "y",
-    )  # fmt: skip
+    __slots__ = ("__dict__", "__weakref__", "_pocketsim", "rotation", "x", "y")
 
-    _alpha: float
-    _anchor: Anchor
-    _blend: str
-    _color: Color
-    _frame: Frame
-    _scale: Scale
-    _serial: int
-    _tail: bytes
-    _token: object
+    _pocketsim: SpriteState
 
-    _draws_itself = False
-
-    scale: _Look[Scale] = _Look()
-    alpha: _Look[float] = _Look()
-    color: _Look[Color] = _Look(rgba)
-    anchor: _Look[Anchor] = _Look(_check_anchor)
-    flip_x: _Look[bool] = _Look()
-    flip_y: _Look[bool] = _Look()
-    blend: _Look[str] = _Look(lambda blend: choose("blend", blend, ("normal", "additive")))
-    smooth: _Look[bool] = _Look()
-    fullscreen: _Look[bool] = _Look()
-    visible: _Look[bool] = _Look()
+    scale: _Option[Scale] = _Option("Its size: one factor, or one for each axis.")
+    anchor: _Option[Anchor] = _Option('Which point of it lies at (x, y): a name, fractions or "pivot".', _check_anchor)
+    flip_x: _Option[bool] = _Option("Whether it is mirrored from left to right.")
+    flip_y: _Option[bool] = _Option("Whether it is mirrored from top to bottom.")
+    smooth: _Option[bool] = _Option("Whether it is filtered when scaled or rotated. False keeps pixel art crisp.")
+    fullscreen: _Option[bool] = _Option("Whether it is stretched over the viewport.")
+    alpha: _Option[float] = _Option("Its opacity, from 0 to 1.", geometric=False)
+    color: _Option[Color] = _Option("A tint, which multiplies its colours.", rgba, geometric=False)
+    visible: _Option[bool] = _Option("Whether it is drawn and collides.", geometric=False)
+    blend: _Option[str] = _Option(
+        'How it mixes with what is below: "normal", "additive", "multiply" or "screen".',
+        lambda blend: choose("blend", blend, BLENDS),
+        geometric=False,
+    )
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         sprite = super().__new__(cls)
-        sprite._token, sprite._serial = None, context.next_serial()
+        object.__setattr__(sprite, "_pocketsim", SpriteState(cls))
         return sprite
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if callable(draw := getattr(cls, "draw", None)):
-            cls.draw, cls._draws_itself = _drawing_plainly_within(draw), True  # type: ignore[attr-defined]
+            cls.draw = _marking_own_draw(draw)  # type: ignore[attr-defined]
 
     def __init__(
         self,
-        name: Picture,
+        name: ImageSource,
         x: float = 0,
         y: float = 0,
         *,
@@ -159,31 +123,34 @@ class Sprite:
         visible: bool = True,
         premultiplied: bool = False,
     ) -> None:
-        self._frame = find_frame(name, premultiplied)
+        state = self._pocketsim
+        state.set_frame(find_frame(name, premultiplied))
         self.x, self.y, self.rotation = x, y, rotation
-        self._color, self._anchor, self._blend, self._scale = color, anchor, blend, scale
-        # Games make sprites by the hundred, so the usual looks skip their checks.
+        state.alpha, state.flip_x, state.flip_y = alpha, flip_x, flip_y
+        state.smooth, state.fullscreen, state.visible = smooth, fullscreen, visible
+        # Games make sprites by the hundred, so the usual options skip their checks.
+        state.color, state.anchor, state.blend, state.scale = "white", "center", "normal", 1
         if not (type(color) is type(anchor) is str and (color, anchor, blend) == ("white", "center", "normal")):
             self.color, self.anchor, self.blend = color, anchor, blend
-        if type(scale) not in (int, float):
+        if type(scale) in (int, float):
+            state.scale = scale
+        else:
             self.scale = scale
-        self._alpha, self._flip_x, self._flip_y = alpha, flip_x, flip_y
-        self._smooth, self._fullscreen, self._visible = smooth, fullscreen, visible
-        self._filled: tuple[Rect, Anchor] | None = None  # the viewport that it is stretched over, and how
-        if fullscreen and (runtime := context.running.get()):
-            self._fill(runtime.host.viewport)
+        if fullscreen and (launch := context.running.get()):
+            state.fill(self, launch.host.viewport)
 
     @property
     def image(self) -> str:
         """The name of its picture. Assign another name, or an image, to change it."""
-        return self._frame.name
+        return self._pocketsim.frame.name
 
     @image.setter
-    def image(self, picture: Picture) -> None:
-        self._frame, self._token = find_frame(picture), None
+    def image(self, source: ImageSource) -> None:
+        self._pocketsim.set_frame(find_frame(source))
 
     @property
     def position(self) -> Vec:
+        """Its `x` and `y`. Assign any point to move it."""
         return Vec(self.x, self.y)
 
     @position.setter
@@ -192,112 +159,60 @@ class Sprite:
 
     @property
     def width(self) -> float:
-        """In points, scaled but not turned."""
-        return abs(self._frame.source_width * self._stretch()[0])
+        """Its width, scaled but not rotated."""
+        return abs(self._pocketsim.size()[0])
 
     @property
     def height(self) -> float:
-        return abs(self._frame.source_height * self._stretch()[1])
+        """Its height, scaled but not rotated."""
+        return abs(self._pocketsim.size()[1])
 
     @property
     def rect(self) -> Rect:
-        """The upright rectangle around it, as it is scaled and turned."""
-        across, down = anchor_fractions(self.anchor)
-        width, height = self._frame.source_width, self._frame.source_height
-        placement = matrix.placed(IDENTITY, self.x, self.y, self.rotation, *self._stretch())
+        """The upright rectangle around it, as it is scaled and rotated."""
+        state = self._pocketsim
+        frame = state.frame
+        (across, down), width, height = state.anchor_point(frame), frame.source_width, frame.source_height
+        placement = matrix.placed(matrix.IDENTITY, self.x, self.y, self.rotation, *state.stretch(frame))
         return matrix.bounds(placement, Rect(-across * width, -down * height, width, height))
 
     def contains(self, point: Point) -> bool:
         """Whether a solid pixel of it lies at `point`."""
-        from engine.collision.queries import contains
-
-        return contains(self, point)
+        return sprite_collision.contains(self, point)
 
     @overload
     def collides(self, other: Sprite) -> bool: ...
     @overload
-    def collides(self, other: SpriteBatch) -> list[int]: ...
+    def collides(self, other: Batch) -> list[int]: ...
     @overload
     def collides(self, other: Iterable[Sprite]) -> list[Sprite]: ...
     def collides(self, other: Any) -> Any:
         """Whether solid pixels overlap. Given a list it returns the sprites hit; given a batch, their indices."""
-        from engine.collision.queries import collides
+        return sprite_collision.collides(self, other)
 
-        return collides(self, other)
+    def __setstate__(self, parts: tuple[dict[str, Any] | None, dict[str, Any]]) -> None:
+        """Give a sprite made by `copy.copy` a state of its own."""
+        attributes, slots = parts
+        vars(self).update(attributes or {})
+        for name, value in slots.items():
+            object.__setattr__(self, name, value.copied() if name == "_pocketsim" else value)
 
     def __hash__(self) -> int:
-        return self._serial
+        return self._pocketsim.serial
 
     def __repr__(self) -> str:
-        return (
-            f"<{type(self).__name__} {self._frame.name!r}>"
-            if isinstance(getattr(self, "_frame", None), Frame)
-            else super().__repr__()
-        )
+        return repr(self._pocketsim)
 
-    def _fill(self, viewport: Rect) -> None:
-        if (viewport, self._anchor) != self._filled:
-            self._filled = viewport, self._anchor
-            self.x, self.y = viewport.at(*anchor_fractions(self._anchor))
 
-    def _rgba(self) -> RGBA:
-        try:
-            return rgba(self._color, self._alpha)
-        except (TypeError, ValueError):
-            raise InvalidValueError(
-                f"Cannot draw {self!r}: its alpha is {self._alpha!r}. It must be a number from 0 to 1."
-            ) from None
+def frame_of(sprite: Sprite) -> Frame:
+    """The frame that a sprite shows."""
+    return sprite._pocketsim.frame
 
-    def _scales(self) -> tuple[float, float]:
-        scale: Any = self._scale
-        across, down = scale if isinstance(scale, tuple) and len(scale) == 2 else (scale, scale)
-        if not both_finite(across, down):
-            for value in (across, down):
-                require_finite(repr(self), scale=value)
-        return across, down
 
-    def _stretch(self) -> tuple[float, float]:
-        """Points to a texel, across and down."""
-        frame, (across, down) = self._frame, self._scales()
-        if self._fullscreen and self._filled:
-            viewport = self._filled[0]
-            return across * viewport.width / frame.source_width, down * viewport.height / frame.source_height
-        return across / frame.scale, down / frame.scale
-
-    def _box(self) -> tuple[float, float, float, float]:
-        """The quad's left, top, width and height about the anchor. Flipping mirrors it within its untrimmed box."""
-        frame = self._frame
-        (across, down), (stretch_x, stretch_y) = anchor_fractions(self._anchor), self._stretch()
-        left, width = (frame.source_width - frame.left, -frame.width) if self._flip_x else (frame.left, frame.width)
-        top, height = (frame.source_height - frame.top, -frame.height) if self._flip_y else (frame.top, frame.height)
-        left, top = (left - across * frame.source_width) * stretch_x, (top - down * frame.source_height) * stretch_y
-        size = width * stretch_x, height * stretch_y
-        if not (both_finite(*size) and both_finite(left, top)):
-            require_finite(repr(self), width=size[0], height=size[1], anchor=max(left, top, key=abs))
-        return left, top, *size
-
-    def _prepare(self, painter: Painter) -> bool:
-        """Pack the tail and charge the texture. Returns whether there is anything to draw."""
-        if not hasattr(self, "_frame"):
-            name = type(self).__name__
-            raise UsageError(f'This {name} has no image. Begin {name}.__init__ with super().__init__("image_name").')
-        if not isinstance(self._frame, Frame):
-            raise UsageError(f"A sprite keeps its picture in _frame. Give {type(self).__name__}._frame another name.")
-        if self._draws_itself:
-            raise OwnDrawing
-        if not self._visible:
-            return False
-        if self._fullscreen:
-            self._fill(painter.viewport)
-        frame, box, (across, down), catalog = self._frame, self._box(), self._scales(), painter.catalog
-        flags = FIRST | SMOOTH * bool(self._smooth) | ROTATED * frame.rotated | ADDITIVE * (self._blend == "additive")
-        if not painter.hold(frame.image):
-            flags |= SOLID
-        source = (frame.height, frame.width) if frame.rotated else (frame.width, frame.height)
-        tag = digest(frame.name, across * 16, down * 16, bool(self._flip_x), bool(self._flip_y))
-        self._tail = TAIL.pack(
-            *box, frame.x, frame.y, *source, *self._rgba(),
-            catalog.texture(frame.image), flags, catalog.label("sprite", frame.name), tag,
-        )  # fmt: skip
-        self._token = painter.token
-        return True
+def images_named(library: AssetLibrary, name: ImageSource | Sprite) -> list[Image]:
+    """The textures that `unload(name)` means."""
+    if isinstance(name, (Sprite, Frame, Image)):
+        return [frame_of(name).image if isinstance(name, Sprite) else name.image if isinstance(name, Frame) else name]
+    if isinstance(font := library.font(str(name)), BitmapFont):
+        return list(font.pages)
+    return [library.frame(str(name), premultiplied).image for premultiplied in (False, True)]

@@ -8,21 +8,17 @@ import textwrap
 import zlib
 from collections.abc import Hashable, Mapping, Sequence
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine import context
 from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, Vec, xy
-from engine.graphics.display_list import FIRST, QUAD
-from engine.graphics.quads import WHOLE
-from engine.graphics.sprite import Picture, Sprite
-
-if TYPE_CHECKING:
-    from engine.graphics.canvas import Canvas
-    from engine.graphics.painter import Painter
+from engine.graphics.canvas import Canvas
+from engine.graphics.images import ImageSource
+from engine.graphics.sprite import Sprite
+from engine.graphics.tiles import TilePalette
 
 
 class TileMap:
@@ -34,7 +30,7 @@ class TileMap:
     def __init__(
         self,
         rows: str | Sequence[Sequence[Hashable]],
-        tiles: Mapping[Any, Picture | None],
+        tiles: Mapping[Any, ImageSource | None],
         *,
         size: float | None = None,
         smooth: bool = False,
@@ -67,10 +63,12 @@ class TileMap:
         self._grid = np.zeros((self.rows, self.columns), np.uint16)
         for row, keys in enumerate(rows):
             self._grid[row, : len(keys)] = [self._index(key, column, row) for column, key in enumerate(keys)]
+        self._palette = TilePalette("tile map", [self._sprites.get(index) for index in range(len(self._keys))])
+        self._has_picture = np.array([index in self._sprites for index in range(len(self._keys))])
         self._serial = context.next_serial()
         self._drawn_for: object = None
         self._drawn = b""
-        self._content = ""
+        self._content: int | None = None  # a digest of the whole map, for version 1 checksums
 
     @property
     def rect(self) -> Rect:
@@ -101,41 +99,28 @@ class TileMap:
         if not self._holds(column, row):
             raise InvalidValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
         self._grid[row, column] = self._index(key, column, row)
-        self._drawn_for, self._content = None, ""
+        self._drawn_for, self._content = None, None
 
     def __hash__(self) -> int:
         return self._serial
 
     def draw(self, canvas: Canvas) -> None:
-        painter = canvas._painter
-        view = painter.in_view
-        left, top = self.cell(Vec(view.x, view.y) - self._largest + self.tile_size)
-        right, bottom = math.ceil(view.right / self.tile_size.x), math.ceil(view.bottom / self.tile_size.y)
-        window = tuple(max(edge, 0) for edge in (left, top, right, bottom))
-        if self._drawn_for != (window, painter.token):
-            self._drawn, self._drawn_for = self._quads(painter, *window), (window, painter.token)
-        if not self._content:
+        """Draw the cells that are in view. `canvas.draw(tiles)` calls this."""
+        painter, (width, height), (reach_x, reach_y) = canvas.painter, self.tile_size, self._largest
+        x, y, view_width, view_height = painter.in_view
+        left, top = max(math.floor((x - reach_x + width) / width), 0), max(math.floor((y - reach_y + height) / height), 0)
+        right, bottom = max(math.ceil((x + view_width) / width), 0), max(math.ceil((y + view_height) / height), 0)
+        if self._drawn_for != (left, top, right, bottom, painter.key):
+            cells = self._grid[top:bottom, left:right]
+            rows, columns = np.nonzero(self._has_picture.take(cells))
+            overlap = (self._largest - self.tile_size).length >= 1e-6
+            self._drawn = self._palette.pack(painter, cells[rows, columns], columns + left, rows + top, self.tile_size, overlap)
+            self._drawn_for = left, top, right, bottom, painter.key
+        if self._content is None:
             pictures = [(index, sprite.image) for index, sprite in self._sprites.items()]
-            self._content = str(zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode())))
-        painter.note(f"tiles {self._content}", *self.tile_size)
+            self._content = zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode()))
+        painter.calls.append((f"tiles {self._content}", width, height))
         painter.write(self._drawn)
-
-    def _quads(self, painter: Painter, left: int, top: int, right: int, bottom: int) -> bytes:
-        cells = self._grid[top:bottom, left:right]
-        templates, has_picture = np.zeros(len(self._keys), QUAD), np.zeros(len(self._keys), bool)
-        for index in np.flatnonzero(np.bincount(cells.ravel())).tolist():
-            sprite = self._sprites.get(index)
-            if sprite and (sprite._token is painter.token or sprite._prepare(painter)):
-                templates[index], has_picture[index] = np.frombuffer(WHOLE.pack(0, 0, 0, sprite._tail), QUAD)[0], True
-        rows, columns = np.nonzero(has_picture[cells])
-        quads = templates[cells[rows, columns]]
-        _place(quads["left"], quads["width"], columns + left, self.tile_size.x)
-        _place(quads["top"], quads["height"], rows + top, self.tile_size.y)
-        quads["tag"] = quads["label"] = 0
-        if (self._largest - self.tile_size).length < 1e-6:  # nothing overlaps, so take the fewest draw calls
-            quads = quads[np.argsort(quads["texture"], kind="stable")]
-        quads["flags"][1:] &= ~np.uint16(FIRST)
-        return quads.tobytes()
 
     def _holds(self, column: int, row: int) -> bool:
         return 0 <= column < self.columns and 0 <= row < self.rows
@@ -157,11 +142,3 @@ def _whole(cell: tuple[int, int]) -> tuple[int, int]:
         raise UsageError(
             f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
         ) from None
-
-
-def _place(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[np.intp], side: float) -> None:
-    """Move tiles to their cells along one axis. Neighbours round their shared edge alike, so no seam opens."""
-    to_edge = np.isclose(starts + lengths, side)
-    ends = np.where(to_edge, (cells + 1) * side, cells * side + starts + lengths).astype(np.float32)
-    starts[:] = cells * side + starts
-    lengths[:] = ends - starts

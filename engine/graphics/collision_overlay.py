@@ -20,15 +20,16 @@ _pictures: WeakKeyDictionary[Image, Image] = WeakKeyDictionary()
 def collision_overlay(frame: DisplayList) -> DisplayList:
     """The frame with each sprite's map drawn over it, tinted and outlined. A faulty mask is an AssetError."""
     quads = frame.quads
-    sprite_labels = [index for index, label in enumerate(frame.labels) if label.kind == "sprite"]
+    looks = {index: frame.looks[index] for index in set(quads["look"].tolist())}
+    sprite_looks = [index for index, look in looks.items() if look.kind == "sprite" and look.request]  # no nine-slice
     images = {index: texture for index, texture in enumerate(frame.textures) if isinstance(texture, Image)}
-    is_sprite = np.isin(quads["label"], sprite_labels) & np.isin(quads["texture"], list(images))
+    is_sprite = np.isin(quads["look"], sprite_looks) & np.isin(quads["texture"], list(images))
     sprites = (is_sprite & (quads["flags"] & SOLID == 0)).nonzero()[0]
     if not len(sprites):
         return frame
     maps = quads[sprites]
     used, which = np.unique(maps["texture"], return_inverse=True)
-    maps["texture"], maps["color"], maps["tag"] = len(frame.textures) + which, 255, 0
+    maps["texture"], maps["color"], maps["look"] = len(frame.textures) + which, 255, 0
     maps["flags"] &= SMOOTH | ROTATED
 
     # Maps follow each run of sprites from one texture: whatever is in front hides them, and a batch stays a batch.
@@ -46,6 +47,10 @@ def collision_overlay(frame: DisplayList) -> DisplayList:
         textures=[*frame.textures, *(_picture(images[index]) for index in used.tolist())],
         states=[state._replace(start=moved(state.start)) for state in frame.states],
         owners=[(moved(start), owner) for start, owner in frame.owners],
+        meshes=[(moved(start), source) for start, source in frame.meshes],
+        fades=(),  # `quads` has them applied
+        item_scales=(),
+        builtin=(),
     )
 
 

@@ -1,0 +1,73 @@
+"""`BitMask`: which pixels are solid, one bit each."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+SMALL = 128  # a mask no larger each way also lives in one integer, so that a test is one shift and one AND
+STRIDE = 2 * SMALL  # bits to a row there: room for a row to be shifted without running into the next
+
+
+class BitMask:
+    """Made from a height × width array. It never changes."""
+
+    def __init__(self, grid: NDArray[np.generic]) -> None:
+        self.height: int = grid.shape[0]
+        self.width: int = grid.shape[1]
+        # With a spare row and byte, so that every pixel has a neighbour below and to its right.
+        self._bits = np.zeros((self.height + 1, (self.width + 7) // 8 + 1), np.uint8)
+        self._bits[:-1, :-1] = np.packbits(grid.astype(bool, copy=False), axis=1, bitorder="little")
+        self.as_integer: int | None = None
+        if self.width <= SMALL and self.height <= SMALL:
+            spaced = np.zeros((self.height + 1, STRIDE // 8), np.uint8)
+            spaced[:, : self._bits.shape[1]] = self._bits
+            self.as_integer = int.from_bytes(spaced.tobytes(), "little")
+
+    def is_solid(self, column: int, row: int) -> bool:
+        """Whether this pixel is solid; those outside are not."""
+        return 0 <= column < self.width and 0 <= row < self.height and bool(self.rows[row] >> column & 1)
+
+    def overlaps_at(self, other: BitMask, dx: int, dy: int) -> bool:
+        """Whether they share a solid pixel with `other`'s top left at (dx, dy). A hot path."""
+        if not (-other.width < dx < self.width and -other.height < dy < self.height):
+            return False
+        ours, theirs = self.as_integer, other.as_integer
+        if ours is not None and theirs is not None:
+            shift = dy * STRIDE + dx
+            return (ours >> shift & theirs if shift >= 0 else theirs >> -shift & ours) != 0
+        if dx < 0:
+            return other.overlaps_at(self, -dx, -dy)
+        top, bottom = max(dy, 0), min(dy + other.height, self.height)
+        return any(
+            a >> dx & b for a, b in zip(self.rows[top:bottom], other.rows[top - dy : bottom - dy], strict=True)
+        )
+
+    def any_in(self, left: int, top: int, right: int, bottom: int) -> bool:
+        """Whether any pixel of this window is solid."""
+        columns = (1 << right) - (1 << left)
+        return any(row & columns for row in self.rows[top:bottom])
+
+    def area(self, left: int, top: int, width: int, height: int) -> NDArray[np.bool_]:
+        """A copy of a rectangle, as booleans."""
+        packed = self._bits[top : top + height, left // 8 : (left + width + 7) // 8]
+        return np.unpackbits(packed, axis=1, bitorder="little")[:, left % 8 : left % 8 + width].view(bool)
+
+    def pairs(self, columns: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The bit of each of these pixels with its right neighbour's above it; and the same one row down."""
+        stride = self._bits.shape[1]
+        words = np.ndarray(self._bits.size - 1, "<u2", self._bits.data, strides=(1,))
+        at, shift = rows * stride + (columns >> 3), columns & 7
+        return words[at] >> shift & 3, words[at + stride] >> shift & 3
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """Each row as an integer, whose lowest bit is its first pixel."""
+        return [int.from_bytes(row.tobytes(), "little") for row in self._bits[:-1]]
+
+    @cached_property
+    def unpacked(self) -> NDArray[np.bool_]:
+        """All of it as booleans."""
+        return self.area(0, 0, self.width, self.height)

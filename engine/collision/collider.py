@@ -1,0 +1,53 @@
+"""`Collider`: a sprite as collision sees it."""
+
+from __future__ import annotations
+
+import math
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.assets.image import Image
+from engine.graphics.matrix import Matrix
+from engine.graphics.sprite_geometry import SpriteGeometry
+
+MARGIN = 1 / 64  # units, by which bounds grow: more than corners move when they snap
+
+Bounds = tuple[float, float, float, float]  # the centre of an upright box, and half its width and height
+
+
+def as_float32(x: float, y: float, rotation: float) -> Sequence[float]:
+    """A position as a quad holds it, so that a sprite collides exactly where it is drawn."""
+    return array("f", (x, y, rotation))
+
+
+class Collider(NamedTuple):
+    """An image's area with its place in the world."""
+
+    image: Image
+    geometry: SpriteGeometry
+    x: float
+    y: float
+    rotation: float = 0
+    matrix: Matrix | None = None  # of the groups that it is in
+
+    def axes(self) -> Matrix:
+        """Nearly the matrix that takes the unit square to its quad. `placement.py` has the exact rules."""
+        _, geometry, x, y, rotation, matrix = self
+        left, top, width, height = geometry.box
+        angle = math.radians(rotation % 360) if rotation else 0
+        sin, cos = math.sin(angle), math.cos(angle)
+        across_x, across_y, down_x, down_y = width * cos, width * sin, -height * sin, height * cos
+        x, y = x + left * cos - top * sin, y + left * sin + top * cos
+        if matrix is None:
+            return across_x, across_y, down_x, down_y, x, y
+        a, b, c, d, e, f = matrix
+        return (
+            a * across_x + c * across_y, b * across_x + d * across_y, a * down_x + c * down_y, b * down_x + d * down_y,
+            a * x + c * y + e, b * x + d * y + f,
+        )  # fmt: skip
+
+    def bounds(self) -> Bounds:
+        """The upright box around it."""
+        a, b, c, d, x, y = self.axes()
+        return x + (a + c) / 2, y + (b + d) / 2, (abs(a) + abs(c)) / 2 + MARGIN, (abs(b) + abs(d)) / 2 + MARGIN

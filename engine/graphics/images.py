@@ -1,0 +1,31 @@
+"""Finds the frame that a game names, and checks it against the device."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from engine import context
+from engine.assets.image import Frame, Image
+from engine.assets.loading import load_image
+from engine.errors import UsageError
+
+ImageSource = str | os.PathLike[str] | Image | Frame
+"""The name of one of the game's images, a path, an `Image` or a `Frame`."""
+
+
+def find_frame(source: ImageSource, premultiplied: bool = False) -> Frame:
+    """Resolve an image, check it against the device, and charge it to the layer that is being added."""
+    if isinstance(source, str) and not os.path.isabs(source):
+        frame = context.asset(lambda library: library.frame(source, premultiplied))
+    elif isinstance(source, (str, os.PathLike)):
+        frame = Frame.whole(load_image(Path(source), premultiplied=premultiplied), Path(source).stem)
+    elif isinstance(source, (Image, Frame)):
+        frame = source if isinstance(source, Frame) else Frame.whole(source)
+    else:
+        raise UsageError(f'A sprite needs the name of an image, such as Sprite("ship"), not {source!r}.')
+    if launch := context.running.get():
+        launch.host.textures.admit(frame.image)
+        if launch.current and launch.current.adding:
+            launch.host.textures.charge(frame.image, launch.current)
+    return frame

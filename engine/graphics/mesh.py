@@ -1,0 +1,206 @@
+"""`Mesh`: textured, coloured triangles."""
+
+from __future__ import annotations
+
+import reprlib
+import zlib
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine import context
+from engine.assets.image import Frame, Image
+from engine.errors import InvalidValueError, choose
+from engine.graphics.canvas import Canvas
+from engine.graphics.color import rgba
+from engine.graphics.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
+from engine.graphics.images import ImageSource, find_frame
+from engine.graphics.looks import Look
+from engine.graphics.painter import Painter
+from engine.graphics.resources import Region
+from engine.graphics.sprite_geometry import source_area
+from engine.graphics.sprite_state import picture_details
+from engine.graphics.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
+
+MAX_TRIANGLES = 200_000
+UV_STEPS = 4096  # across the image, in a digest
+
+_unpacked: WeakKeyDictionary[Frame, Frame] = WeakKeyDictionary()
+
+
+class Mesh:
+    """Triangles between `vertices`, filled with an image, with colours, or with both.
+
+    `triangles` holds three indices into `vertices` for each. `uvs` gives each vertex a place in the image, from 0 to 1;
+    without them the image is stretched over the vertices, or with `repeat` tiled at its own size. `colors` is one
+    colour, or one for each vertex. All four are numpy arrays that a game may change in place or replace.
+    """
+
+    def __init__(
+        self,
+        image: ImageSource | None,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        *,
+        uvs: ArrayLike | None = None,
+        colors: Any = None,
+        repeat: bool = False,
+        alpha: float = 1,
+        blend: str = "normal",
+        smooth: bool = True,
+        visible: bool = True,
+    ) -> None:
+        self._frame = None if image is None else find_frame(image)
+        self._repeat, self._serial = bool(repeat), context.next_serial()
+        self.alpha, self.blend, self.smooth, self.visible = alpha, choose("blend", blend, BLENDS), smooth, visible
+        self.vertices, self.triangles, self.colors = vertices, triangles, "white" if colors is None else colors
+        self.uvs = self._default_uvs() if uvs is None else uvs
+        self._check()
+        if self._frame and self._repeat and (launch := context.running.get()):
+            launch.host.textures.admit_repeating(_whole(self._frame, True).image)
+
+    @property
+    def vertices(self) -> Points:
+        """Count × 2."""
+        return self._vertices
+
+    @vertices.setter
+    def vertices(self, points: ArrayLike) -> None:
+        self._vertices = as_points(points, "A mesh's vertices")
+
+    @property
+    def uvs(self) -> Points:
+        """Count × 2: where each vertex lies in the image. (0, 0) is its top left and (1, 1) its bottom right."""
+        return self._uvs
+
+    @uvs.setter
+    def uvs(self, points: ArrayLike) -> None:
+        self._uvs = as_points(points, "A mesh's uvs")
+
+    @property
+    def triangles(self) -> NDArray[np.int32]:
+        """Three indices into `vertices` for each triangle."""
+        return self._triangles
+
+    @triangles.setter
+    def triangles(self, indices: ArrayLike) -> None:
+        array = _array(indices)
+        if (array.size and array.dtype.kind not in "iu") or array.size % 3 or array.shape[1:] not in ((), (3,)):
+            raise InvalidValueError(
+                f"A mesh's triangles are whole numbers in threes, such as [(0, 1, 2)], not {reprlib.repr(indices)}."
+            )
+        if array.size > 3 * MAX_TRIANGLES:
+            raise InvalidValueError(f"A mesh has at most {MAX_TRIANGLES:,} triangles, not {array.size // 3:,}.")
+        self._triangles = array.astype(np.int64).clip(-(2**31), 2**31 - 1).astype(np.int32).reshape(-1, 3)
+
+    @property
+    def colors(self) -> NDArray[np.uint8]:
+        """Count × 4: each vertex's RGBA, from 0 to 255, which multiplies the image."""
+        return self._colors
+
+    @colors.setter
+    def colors(self, colors: Any) -> None:
+        array = _array(colors)
+        if array.dtype.kind in "iuf" and array.shape[1:] in ((3,), (4,)) and not np.isnan(array).any():
+            self._colors = np.full((len(array), 4), 255, np.uint8)
+            self._colors[:, : array.shape[1]] = array.clip(0, 255) + 0.5001
+        elif isinstance(colors, str) or not array.ndim and array.dtype.kind != "O" or array.dtype.kind in "iuf":
+            self._colors = np.full((len(self._vertices), 4), rgba(colors), np.uint8)
+        else:
+            self._colors = np.array([rgba(color) for color in colors], np.uint8).reshape(-1, 4)
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw it as its arrays are now. `canvas.draw(mesh)` calls this."""
+        if not (self.visible and len(self._triangles)):
+            return
+        self._check()
+        painter, (region, flags) = canvas.painter, self._texture(canvas.painter)
+        points = transformed(self._vertices, painter.matrix)
+        drawn = _DrawnMesh(points, self._triangles.copy(), self._uvs.copy(), self._colors.copy(), region, flags)
+        details: tuple[Any, ...] = shape_digest(points), zlib.crc32(drawn.colors, zlib.crc32(drawn.indices))
+        if self._frame:
+            first_uv = self._uvs[0].tolist()
+            details += *picture_details(self._frame, flags), self._repeat, shape_digest(self._uvs, UV_STEPS), *first_uv
+        look = Look("mesh", self._frame.name if self._frame else "mesh", bounding_box(self._vertices), details)
+        painter.write_triangles(drawn, look, rgba("white", self.alpha), BLENDS[choose("blend", self.blend, BLENDS)])
+
+    def __hash__(self) -> int:
+        return self._serial
+
+    def __repr__(self) -> str:
+        return f"<Mesh {self._frame.name!r}>" if self._frame else "<Mesh>"
+
+    def _default_uvs(self) -> Points:
+        if not len(self._vertices):
+            return self._vertices
+        if self._frame and self._repeat:
+            return self._vertices * self._frame.scale / (self._frame.source_width, self._frame.source_height)
+        require_drawable(self._vertices, repr(self), "vertices")
+        left, top, width, height = bounding_box(self._vertices)
+        return (self._vertices - (left, top)) / (width or 1, height or 1)
+
+    def _check(self) -> None:
+        count = len(self._vertices)
+        require_drawable(self._vertices, repr(self), "vertices")
+        require_drawable(self._uvs, repr(self), "uvs")
+        for name, array in (("uvs", self._uvs), ("colors", self._colors)):
+            if len(array) != count:
+                raise InvalidValueError(f"{self!r} has {count} vertices but {len(array)} {name}. Give one for each vertex.")
+        for index in (self._triangles.min(), self._triangles.max()) if len(self._triangles) else ():
+            if not 0 <= index < count:
+                raise InvalidValueError(f"A triangle of {self!r} uses vertex {index}, but they run from 0 to {count - 1}.")
+
+    def _texture(self, painter: Painter) -> tuple[Region, int]:
+        if self._frame is None:
+            return (0, 0, 0, 1, 1), SOLID
+        frame = _whole(self._frame, self._repeat)
+        flags = (SMOOTH if self.smooth else 0) | (ROTATED if frame.rotated else 0) | (REPEAT if self._repeat else 0)
+        refused = self._repeat and painter.launch and not painter.launch.host.textures.admit_repeating(frame.image)
+        if not painter.hold(frame.image) or refused:
+            flags |= SOLID
+        return (painter.resources.texture(frame.image), *source_area(frame)), flags
+
+
+@dataclass(eq=False)
+class _DrawnMesh:
+    points: Points
+    indices: NDArray[np.int32]
+    uvs: Points
+    colors: NDArray[np.uint8]
+    region: Region
+    flags: int
+
+    @property
+    def nbytes(self) -> int:
+        return 36 * len(self.points) + self.indices.nbytes
+
+    def triangles(self) -> NDArray[np.void]:
+        triangles = np.zeros(len(self.indices), TRIANGLE)
+        triangles["xy"], triangles["uv"] = self.points[self.indices], self.uvs[self.indices]
+        triangles["color"], triangles["flags"] = self.colors[self.indices], self.flags
+        triangles["texture"], triangles["source"] = self.region[0], self.region[1:]
+        return triangles
+
+    def __eq__(self, other: object) -> bool:
+        """So that a still picture is not drawn or stored again."""
+        return isinstance(other, _DrawnMesh) and all(map(np.array_equal, vars(self).values(), vars(other).values()))
+
+
+def _array(values: Any) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:  # rows of different lengths
+        return np.array(None)
+
+
+def _whole(frame: Frame, repeat: bool) -> Frame:
+    """A trimmed frame gets a texture of its own, as does one of an atlas that repeats, since a GPU repeats only those."""
+    is_trimmed = (frame.width, frame.height) != (frame.source_width, frame.source_height)
+    if not (is_trimmed or (repeat and source_area(frame) != (0, 0, frame.image.width, frame.image.height))):
+        return frame
+    if frame not in _unpacked:
+        _unpacked[frame] = Frame.whole(Image(frame.pixels, name=frame.name), frame.name, frame.scale)
+    return _unpacked[frame]

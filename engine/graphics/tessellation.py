@@ -1,0 +1,67 @@
+"""Cuts areas into triangles that do not overlap, by slicing them into horizontal bands."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+MAX_ROUNDS = 12  # of looking for edges that cross; each round finds at least one crossing in every band that has any
+MAX_PIECES = 2_000_000  # of edges, after which crossings are no longer looked for
+TOLERANCE = 1e-6
+
+
+def tessellate(areas: Sequence[Floats]) -> Floats:
+    """The triangles, count × 3 × 2, of what lies in all of `areas`.
+
+    An area is some polygons, count × corners × 2, and holds the points that they wind around.
+    """
+    if len(areas) == 1 and len(areas[0]) == 1 and _is_convex(polygon := areas[0][0]):
+        return np.stack([np.broadcast_to(polygon[0], polygon[2:].shape), polygon[1:-1], polygon[2:]], axis=1)
+    starts = np.concatenate([area.reshape(-1, 2) for area in areas])
+    ends = np.concatenate([np.roll(area, -1, axis=1).reshape(-1, 2) for area in areas])
+    of_area = np.arange(len(areas)).repeat([area.size // 2 for area in areas])
+    levels = np.unique(starts[:, 1])
+    for remaining in reversed(range(MAX_ROUNDS)):
+        edges, bands, upper, lower = _slice(starts, ends, levels)
+        # Two neighbours cross if they have changed places at the band's top or bottom.
+        upper_gap, lower_gap = np.diff(upper), np.diff(lower)
+        crossed = np.flatnonzero((bands[1:] == bands[:-1]) & (np.minimum(upper_gap, lower_gap) < -TOLERANCE))
+        if not (len(crossed) and remaining and len(edges) < MAX_PIECES):
+            break
+        top, bottom = levels[bands[crossed]], levels[bands[crossed] + 1]
+        fraction = upper_gap[crossed] / (upper_gap[crossed] - lower_gap[crossed])
+        levels = np.union1d(levels, top + (bottom - top) * fraction)
+
+    direction = np.sign(ends[edges, 1] - starts[edges, 1])
+    inside = np.all([np.cumsum(direction * (of_area[edges] == area)) != 0 for area in range(len(areas))], axis=0)
+    changes = np.flatnonzero(np.diff(inside, prepend=False))
+    left, right = changes[0::2], changes[1::2]
+    top, bottom = levels[bands[left]], levels[bands[left] + 1]
+    corners = np.array([(upper[left], top), (upper[right], top), (lower[right], bottom), (lower[left], bottom)])
+    return corners.transpose(2, 0, 1)[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 2)
+
+
+def _slice(starts: Floats, ends: Floats, levels: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats, Floats]:
+    """Each piece of an edge within a band, in reading order: its edge, its band, and its x at the top and bottom."""
+    first = levels.searchsorted(np.minimum(starts[:, 1], ends[:, 1]))
+    counts = levels.searchsorted(np.maximum(starts[:, 1], ends[:, 1])) - first
+    edges = np.arange(len(starts)).repeat(counts)
+    bands = np.arange(len(edges)) + (first - counts.cumsum() + counts)[edges]
+    (x, y), (dx, dy) = starts[edges].T, (ends - starts)[edges].T
+    upper, lower = x + (levels[bands] - y) / dy * dx, x + (levels[bands + 1] - y) / dy * dx
+    order = np.lexsort((upper + lower, bands))
+    return edges[order], bands[order], upper[order], lower[order]
+
+
+def _is_convex(polygon: Floats) -> bool:
+    sides = np.roll(polygon, -1, axis=0) - polygon
+    sides = sides[sides.any(axis=1)]
+    following = np.roll(sides, -1, axis=0)
+    turns = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
+    rises = np.sign(sides[sides[:, 1] != 0, 1])
+    goes_round_once = np.count_nonzero(rises != np.roll(rises, 1)) <= 2
+    return bool(goes_round_once and ((turns > 0).all() or (turns < 0).all()))
