@@ -1,0 +1,1 @@
+"""Particle emitters, made in code or read from Particle Designer's files."""
