@@ -25,16 +25,19 @@ from engine.input.touch import Touch
 from engine.layer import Layer
 from engine.screen import Screen
 from engine.sound import Music, Sound
-from engine.timing import Timer, Tween
+from engine.timing import Timer
+from engine.tween import Tween
 from engine.ui.button import Button
 from engine.ui.joystick import Joystick
 from engine.ui.menu import Menu
 from engine.ui.pause import PauseOverlay
 
+__version__ = "0.2.0"
+
 # Imported on first use, since most games start without them.
 _LATER = {
     "CollisionMap": "engine.collision.map",
-    "Control": "engine.input.controls",
+    "Control": "engine.ui.control",
     "Group": "engine.graphics.group",
     "Mesh": "engine.graphics.mesh",
     "NineSlice": "engine.graphics.nine_slice",

@@ -38,6 +38,7 @@ class Launch(Protocol):
     folder: Path
     package: str | None  # that the game's modules were loaded in, if it is this launch's alone
     library: AssetLibrary
+    seed: int
     serials: Iterator[int]
     text_focus: Any  # which control typing goes to
 
@@ -163,6 +164,3 @@ def _last_to_run() -> Launch | None:
 
 def _others(launch: Launch) -> list[weakref.ref[Launch]]:
     return [ref for ref in _launches if ref() not in (None, launch)]
-
-
-_latest = None  # to delete with the fixture of test_queries.py

@@ -59,8 +59,6 @@ class LayerState:
         self.gestures: Any = None  # its GestureTracker, if it has a gesture handler
         self.input: Any = None  # what on_input was last given
         self.polled_at = -1
-        self.token = object()  # sprites prepared under this token are known to be charged to the layer
-        self.token_catalog: object = None
         # Only a Screen changes these.
         self.transition = 1.0
         self.covered = False

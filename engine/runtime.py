@@ -46,7 +46,7 @@ class Runtime:
         self.folder = folder
         self.package: str | None = None
         self.library = AssetLibrary(folder, host.scale)
-        self.random = Random(seed)
+        self.seed, self.random = seed, Random(seed)
         self.serials: Iterator[int] = itertools.count()
         self.table = LayerTable()
         self.states = self.table.states
@@ -138,8 +138,8 @@ class Runtime:
     def render(self, overlay: Callable[[Canvas], None] | None = None) -> DisplayList:
         """Draw the layers, and over them the system's `overlay`."""
         painter, canvas = self.painter, self.canvas
-        painter.scale = self.host.mapping.scale
-        painter.begin(self.host.viewport)
+        mapping = self.host.mapping
+        painter.begin(mapping.viewport, mapping.scale, mapping.origin, mapping.pixel_size)
         try:
             for state in reversed(self.table.receivers[RENDER]):
                 if state.controls:
@@ -152,7 +152,7 @@ class Runtime:
                     handler(canvas)
             if overlay:
                 painter.switch_to(None)
-                with painter.untagged():
+                with painter.builtin():
                     overlay(canvas)
         finally:
             display_list = painter.finish()

@@ -23,7 +23,8 @@ ROOT = Path(__file__).parent.parent
 def pytest_runtest_makereport():
     """CI installs all that the tests need, so a skip there is a failure."""
     report = yield
-    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+    is_excused = os.environ.get("POCKETSIM_NO_SAMPLE_DATA") and "../shared" in str(report.longrepr)
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail") and not is_excused:
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report

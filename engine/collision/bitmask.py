@@ -41,9 +41,7 @@ class BitMask:
         if dx < 0:
             return other.overlaps_at(self, -dx, -dy)
         top, bottom = max(dy, 0), min(dy + other.height, self.height)
-        return any(
-            a >> dx & b for a, b in zip(self.rows[top:bottom], other.rows[top - dy : bottom - dy], strict=True)
-        )
+        return any(a >> dx & b for a, b in zip(self.rows[top:bottom], other.rows[top - dy : bottom - dy], strict=True))
 
     def any_in(self, left: int, top: int, right: int, bottom: int) -> bool:
         """Whether any pixel of this window is solid."""

@@ -26,7 +26,13 @@ BORDER = 2  # cells on each side of a table: an unsure one for the quad's edge, 
 Side = tuple[Collider, MaskCache, PlacedMask | None]
 Table = NDArray[np.uint8]
 
-_PIXELS = np.mgrid[:MAX_WINDOW, :MAX_WINDOW].astype(np.float32).transpose(1, 2, 0)[..., ::-1].copy().view(np.complex64)[..., 0]
+_PIXELS = (
+    np.mgrid[:MAX_WINDOW, :MAX_WINDOW]
+    .astype(np.float32)
+    .transpose(1, 2, 0)[..., ::-1]
+    .copy()
+    .view(np.complex64)[..., 0]
+)
 
 
 def at_pixel(collider: Collider, cache: MaskCache, column: int, row: int) -> bool | None:
@@ -55,7 +61,10 @@ def touching(first: Side, second: Side) -> bool | None:
         pixels = pixels[mask[0].unpacked[top - mask[2] : bottom - mask[2], left - mask[1] : right - mask[1]]]
         return _answer(_look_up(collider, axes, cache, pixels, left, top)) if len(pixels) else False
     pixels = pixels.ravel()
-    ours, theirs = _look_up(collider, axes, cache, pixels, left, top), _look_up(other, other_axes, other_cache, pixels, left, top)
+    ours, theirs = (
+        _look_up(collider, axes, cache, pixels, left, top),
+        _look_up(other, other_axes, other_cache, pixels, left, top),
+    )
     return None if ours is None or theirs is None else _answer(np.minimum(ours, theirs))
 
 
@@ -119,7 +128,9 @@ def _make_table(cache: MaskCache, source: tuple[int, int, int, int], flags: int)
         high = np.maximum.reduce([_sample(high, place, axis, flags) for place in places])
     table = np.zeros((max(rows, columns) + 2 * BORDER,) * 2, np.uint8)
     inner = np.where(low > 0.52, SOLID, np.where(high < 0.48, CLEAR, UNSURE))
-    table[BORDER - 1 : BORDER + rows + 1, BORDER - 1 : BORDER + columns + 1] = np.minimum(np.pad(inner, 1, "edge"), UNSURE)
+    table[BORDER - 1 : BORDER + rows + 1, BORDER - 1 : BORDER + columns + 1] = np.minimum(
+        np.pad(inner, 1, "edge"), UNSURE
+    )
     table[BORDER + 1 : BORDER + rows - 1, BORDER + 1 : BORDER + columns - 1] = inner[1:-1, 1:-1]
     cache.make_room(8 * table.size)
     cache.tables[source, flags] = found = table, columns, rows, cells

@@ -60,7 +60,7 @@ class _Column:
 
 
 class SpriteBatch:
-    """Copies of one picture, for particles and bullets. `options` are a Sprite's, and are what each copy starts with."""
+    """Copies of one picture, such as bullets. `options` are a Sprite's, and are what each copy starts with."""
 
     positions = _Column("Count × 2.")
     rotations = _Column("Degrees clockwise.")
@@ -115,7 +115,9 @@ class SpriteBatch:
             rows = self.__quads.pack(sprite.body, positions, rotations, scales, colors)
         else:
             self.__refuse_impossible_values()
-            rows = self.__quads.pack(sprite.body, positions, rotations, np.where(visible, scales, np.float32(1)), colors)
+            rows = self.__quads.pack(
+                sprite.body, positions, rotations, np.where(visible, scales, np.float32(1)), colors
+            )
         quads = (rows if shown == len(rows) else rows.compress(visible, axis=0)).data.cast("B")
         if scales.tobytes() == self.__unscaled:
             painter.write(quads)

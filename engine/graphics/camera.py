@@ -44,7 +44,9 @@ class Camera:
     def shake(self, amount: float = 8, seconds: float = 0.3) -> None:
         """Shake the view by up to `amount` on the screen, dying away over `seconds`."""
         if not (in_range(amount, seconds) and amount >= 0 and seconds >= 0):
-            raise InvalidValueError(f"A shake takes an amount and seconds, each from 0 up, not {amount!r} and {seconds!r}.")
+            raise InvalidValueError(
+                f"A shake takes an amount and seconds, each from 0 up, not {amount!r} and {seconds!r}."
+            )
         frame = context.runtime_for("A Camera").host.frame
         self._shake = amount, frame, frame + round(seconds * FRAME_RATE)
 

@@ -129,7 +129,13 @@ class Canvas:
         draw_polygon(self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True)
 
     def polyline(
-        self, points: Iterable[Point], color: Color = "white", width: float = 1, *, closed: bool = False, alpha: float = 1
+        self,
+        points: Iterable[Point],
+        color: Color = "white",
+        width: float = 1,
+        *,
+        closed: bool = False,
+        alpha: float = 1,
     ) -> None:
         """Draw joined lines through `points`. A translucent one is blended once where it bends or crosses itself."""
         from engine.graphics.polygons import draw_polygon
@@ -168,7 +174,21 @@ class Canvas:
         if anchor is not None and type(anchor) is not str:
             anchor = anchor if isinstance(anchor, str) else xy(anchor)
         # Under the same layer key, a bitmap font's pages are still charged to the layer.
-        key: Any = words, color, alpha, painter.key, painter.detail, font, size, bold, align, valign, anchor, box, smooth
+        key: Any = (
+            words,
+            color,
+            alpha,
+            painter.key,
+            painter.detail,
+            font,
+            size,
+            bold,
+            align,
+            valign,
+            anchor,
+            box,
+            smooth,
+        )
         try:
             run = painter.cache.get(key)
         except TypeError:  # a colour in a list, say

@@ -61,7 +61,7 @@ ROTATED = 8  # the source area holds the picture rotated 90° clockwise
 REPEAT = 16  # triangles only
 PLACEHOLDER = 128  # it stands for a mesh or a tile layer among the drawn items, and is in no batch
 
-# A quad carries its blend mode in its flags, so that sprites of any blend can be joined as bytes. `batches` splits them.
+# A quad has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
 ADDITIVE, MULTIPLY, SCREEN = 2, 32, 64
 BLENDS = {"normal": 0, "additive": ADDITIVE, "multiply": MULTIPLY, "screen": SCREEN}
 BLEND_MASK = ADDITIVE | MULTIPLY | SCREEN

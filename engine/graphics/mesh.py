@@ -107,7 +107,7 @@ class Mesh:
         if array.dtype.kind in "iuf" and array.shape[1:] in ((3,), (4,)) and not np.isnan(array).any():
             self._colors = np.full((len(array), 4), 255, np.uint8)
             self._colors[:, : array.shape[1]] = array.clip(0, 255) + 0.5001
-        elif isinstance(colors, str) or not array.ndim and array.dtype.kind != "O" or array.dtype.kind in "iuf":
+        elif isinstance(colors, str) or (not array.ndim and array.dtype.kind != "O") or array.dtype.kind in "iuf":
             self._colors = np.full((len(self._vertices), 4), rgba(colors), np.uint8)
         else:
             self._colors = np.array([rgba(color) for color in colors], np.uint8).reshape(-1, 4)
@@ -148,10 +148,14 @@ class Mesh:
         require_drawable(self._uvs, repr(self), "uvs")
         for name, array in (("uvs", self._uvs), ("colors", self._colors)):
             if len(array) != count:
-                raise InvalidValueError(f"{self!r} has {count} vertices but {len(array)} {name}. Give one for each vertex.")
+                raise InvalidValueError(
+                    f"{self!r} has {count} vertices but {len(array)} {name}. Give one for each vertex."
+                )
         for index in (self._triangles.min(), self._triangles.max()) if len(self._triangles) else ():
             if not 0 <= index < count:
-                raise InvalidValueError(f"A triangle of {self!r} uses vertex {index}, but they run from 0 to {count - 1}.")
+                raise InvalidValueError(
+                    f"A triangle of {self!r} uses vertex {index}, but they run from 0 to {count - 1}."
+                )
 
     def _texture(self, painter: Painter) -> tuple[Region, int]:
         if self._frame is None:
@@ -197,7 +201,7 @@ def _array(values: Any) -> NDArray[Any]:
 
 
 def _whole(frame: Frame, repeat: bool) -> Frame:
-    """A trimmed frame gets a texture of its own, as does one of an atlas that repeats, since a GPU repeats only those."""
+    """A trimmed frame gets a texture of its own, as does one that repeats: a GPU repeats only whole textures."""
     is_trimmed = (frame.width, frame.height) != (frame.source_width, frame.source_height)
     if not (is_trimmed or (repeat and source_area(frame) != (0, 0, frame.image.width, frame.image.height))):
         return frame

@@ -77,7 +77,9 @@ class NineSlice:
         border: Any = self.border
         sides = tuple(border) if isinstance(border, (tuple, list)) else (border,)
         if len(sides) not in (1, 2, 4) or not in_range(*sides) or min(sides) < 0:
-            raise InvalidValueError(f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left).")
+            raise InvalidValueError(
+                f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left)."
+            )
         top, right, bottom, left = sides * (4 // len(sides))
         width, height = self._frame.source_width / self._frame.scale, self._frame.source_height / self._frame.scale
         if left + right >= width or top + bottom >= height:

@@ -70,7 +70,11 @@ class Painter:
         self._letterbox: tuple[int, int, int, int] | None = None
 
     def begin(
-        self, viewport: Rect, scale: float = 1, origin: tuple[int, int] = (0, 0), pixel_size: tuple[int, int] | None = None
+        self,
+        viewport: Rect,
+        scale: float = 1,
+        origin: tuple[int, int] = (0, 0),
+        pixel_size: tuple[int, int] | None = None,
     ) -> None:
         """Start a frame. `origin` and `pixel_size` place a letterboxed viewport on its screen."""
         if (viewport, scale, origin, pixel_size) != self._screen:
@@ -82,10 +86,10 @@ class Painter:
         self._data = bytearray()
         self._states: list[State] = [_PLAIN]
         self._owners: list[tuple[int, object]] = []
-        self._fades: list[tuple[int, int, float]] = []
+        self.fades: list[tuple[int, int, float]] = []
         self._meshes: list[tuple[int, TriangleSource]] = []
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
-        self._builtin: list[tuple[int, int]] = []
+        self.builtin_spans: list[tuple[int, int]] = []
         self.calls: list[tuple[Any, ...]] = []
         self.controls: list[Any] = []
         self.write = self._data.extend
@@ -108,7 +112,7 @@ class Painter:
             self._limits = 2 * self.resources.load + 1, 2 * len(self.looks) + SPARE_LOOKS
         return DisplayList(
             self._data, self.resources.textures, self.viewport[2:], self.scale, self._states, (0, 0, 0), self.looks,
-            self._owners, self._fades, self._meshes, self._item_scales, self._builtin, self.calls, self.controls,
+            self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.calls, self.controls,
             self._letterbox,
         )  # fmt: skip
 
@@ -163,19 +167,11 @@ class Painter:
         """`with painter.state(…):` draws under this matrix and clip, faded by `alpha`."""
         return Scope(self, new_matrix, clip, alpha)
 
-    def whole_screen(self, points_per_unit: float = 1) -> Scope:
-        """`with painter.whole_screen(…):` draws in points from the screen's corner, over any bars, as the system does."""
-        size, clip, x, y = 1 / points_per_unit, None, 0.0, 0.0
-        if self._letterbox:
-            x, y, width, height = (pixels / self.scale for pixels in self._letterbox)
-            clip = -x, -y, width - x, height - y
-        return Scope(self, (size, 0.0, 0.0, size, 0.0 - x, 0.0 - y), clip, 1, builtin=True)
-
-    def builtin(self, *call: Any) -> Scope:
-        """`with painter.builtin(…):` marks one of the engine's own widgets. `call` is added to the frame's calls."""
+    def builtin(self, *call: Any) -> _BuiltinScope:
+        """`with painter.builtin(…):` marks one of the engine's own widgets. Version 1 checksums cover only `call`."""
         if call:
             self.calls.append(call)
-        return Scope(self, self.matrix, self.clip, 1, builtin=True)
+        return _BuiltinScope(self)
 
     def set_state(self, new_matrix: Matrix, clip: Box | None) -> int:
         """Change the matrix and clip of what follows. Returns how many quads came before."""
@@ -188,14 +184,12 @@ class Painter:
             self._states.append(State(count, new_matrix, clip))
         return count
 
-    def end_group(self, start: int, stop: int, alpha: float, builtin: bool) -> None:
-        """Record that these quads are faded, or a widget's."""
-        if alpha != 1:
-            self._fades.append((start, stop, alpha))
-        if builtin:
-            self._builtin.append((start, stop))
-
     # Writing
+
+    @property
+    def count(self) -> int:
+        """How many quads the frame has so far."""
+        return len(self._data) // QUAD_SIZE
 
     def write_scaled(self, quads: memoryview, scales: NDArray[np.float32]) -> None:
         """Append items whose boxes are those of their looks, multiplied by `scales`."""
@@ -213,7 +207,12 @@ class Painter:
         self.write(pack_quad(0, 0, 0, pack_body(rect, region, rgba(color), SMOOTH if smooth else 0, look)))
 
     def picture(
-        self, texture: Texture, source: tuple[int, int, int, int], rect: Rect, color: Color = "white", smooth: bool = True
+        self,
+        texture: Texture,
+        source: tuple[int, int, int, int],
+        rect: Rect,
+        color: Color = "white",
+        smooth: bool = True,
     ) -> None:
         """Append an area of any texture, stretched over `rect`, without charging for it."""
         self.write_region((self.resources.texture(texture), *source), rect, color, smooth)
@@ -223,7 +222,15 @@ class Painter:
         key = self.key, self.detail, key
         if (quads := self.cache.get(key)) is not None:
             return self.write(quads)
-        tables = self._states, self._fades, self._meshes, self._item_scales, self.calls, self.controls, self._builtin
+        tables = (
+            self._states,
+            self.fades,
+            self._meshes,
+            self._item_scales,
+            self.calls,
+            self.controls,
+            self.builtin_spans,
+        )
         start, before = len(self._data), (sum(map(len, tables)), sum(map(len, self.key.expiring.values())))
         draw()
         if before == (sum(map(len, tables)), sum(map(len, self.key.expiring.values()))):
@@ -233,10 +240,10 @@ class Painter:
 class Scope:
     """A `with` block of the painter's. A class, since a generator costs several times as much to enter."""
 
-    __slots__ = ("_alpha", "_builtin", "_inner", "_outer", "_painter", "_start")
+    __slots__ = ("_alpha", "_inner", "_outer", "_painter", "_start")
 
-    def __init__(self, painter: Painter, inner: Matrix, clip: Box | None, alpha: float, builtin: bool = False) -> None:
-        self._painter, self._inner, self._alpha, self._builtin = painter, (inner, clip), alpha, builtin
+    def __init__(self, painter: Painter, inner: Matrix, clip: Box | None, alpha: float) -> None:
+        self._painter, self._inner, self._alpha = painter, (inner, clip), alpha
 
     def __enter__(self) -> None:
         painter = self._painter
@@ -245,5 +252,19 @@ class Scope:
 
     def __exit__(self, *exception: object) -> None:
         stop = self._painter.set_state(*self._outer)
-        if self._alpha != 1 or self._builtin:
-            self._painter.end_group(self._start, stop, self._alpha, self._builtin)
+        if self._alpha != 1:
+            self._painter.fades.append((self._start, stop, self._alpha))
+
+
+class _BuiltinScope:
+    __slots__ = ("_calls", "_painter", "_start")
+
+    def __init__(self, painter: Painter) -> None:
+        self._painter = painter
+
+    def __enter__(self) -> None:
+        self._start, self._calls = self._painter.count, len(self._painter.calls)
+
+    def __exit__(self, *exception: object) -> None:
+        self._painter.builtin_spans.append((self._start, self._painter.count))
+        del self._painter.calls[self._calls :]

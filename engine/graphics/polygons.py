@@ -71,7 +71,7 @@ def _stroke(points: Points, half_width: float, closed: bool) -> NDArray[np.float
 
     count = len(normals) if closed else max(len(normals) - 1, 0)
     before, after, joints = normals[:count], np.roll(normals, -1, axis=0)[:count], ends[:count]
-    turns_left = (before[:, :1] * after[:, 1:] < before[:, 1:] * after[:, :1])
+    turns_left = before[:, :1] * after[:, 1:] < before[:, 1:] * after[:, :1]
     first, second = np.where(turns_left, -after, before), np.where(turns_left, -before, after)
     cosine = (before * after).sum(axis=1, keepdims=True)
     tip = (first + second) / np.where(1 + cosine < 2 / MITER_LIMIT**2, 2, 1 + cosine)

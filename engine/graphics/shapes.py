@@ -61,7 +61,11 @@ def _circle(resources: ResourceTable, scale: float, radius: float, outline: floa
     if radius <= 0:
         return _NOTHING
     details = (outline / radius if outline < radius else 0,)
-    return (-radius, -radius, 2 * radius, 2 * radius), details, _corners(resources, scale, radius, outline, (0, 0), (0, 0))
+    return (
+        (-radius, -radius, 2 * radius, 2 * radius),
+        details,
+        _corners(resources, scale, radius, outline, (0, 0), (0, 0)),
+    )
 
 
 def _line(resources: ResourceTable, scale: float, length: float, width: float, axis_aligned: bool) -> Shape:
@@ -84,7 +88,12 @@ _BUILDERS: dict[str, tuple[Callable[..., Shape], tuple[str, ...]]] = {
 
 
 def _corners(
-    resources: ResourceTable, scale: float, radius: float, outline: float, xs: tuple[float, float], ys: tuple[float, float]
+    resources: ResourceTable,
+    scale: float,
+    radius: float,
+    outline: float,
+    xs: tuple[float, float],
+    ys: tuple[float, float],
 ) -> list[Piece]:
     """One quarter of a disc or ring, mirrored outwards from four centres."""
     scale = min(scale, MAX_CORNER / radius)

@@ -100,7 +100,9 @@ def _search_box(collider: Collider) -> tuple[float, float, float, float]:
     return x, y, reach_x + slack, reach_y + slack
 
 
-def _near_in_list(own: Collider, itself: Any, sprites: Iterable[Any], art: Callable[[Frame], Frame] | None) -> list[Any]:
+def _near_in_list(
+    own: Collider, itself: Any, sprites: Iterable[Any], art: Callable[[Frame], Frame] | None
+) -> list[Any]:
     near = []
     x, y, reach_x, reach_y = _search_box(own)
     for sprite in sprites:
@@ -112,7 +114,7 @@ def _near_in_list(own: Collider, itself: Any, sprites: Iterable[Any], art: Calla
                 raise _not_a_sprite(sprite) from None
             reach = _collider(sprite, art).geometry.reach
         try:
-            if not (abs(sprite.x - x) < reach + reach_x and abs(sprite.y - y) < reach + reach_y or state.parent):
+            if not ((abs(sprite.x - x) < reach + reach_x and abs(sprite.y - y) < reach + reach_y) or state.parent):
                 continue
         except TypeError:
             pass  # its collider will say what is wrong

@@ -29,11 +29,31 @@ def picture_details(frame: Frame, flags: int) -> tuple[Any, ...]:
 
 
 class SpriteState:
-    """A sprite's picture and options, with its geometry and its packed quad, which are kept until one of them changes."""
+    """A sprite's picture and options, with its geometry and packed quad, which are kept until an option changes."""
 
     __slots__ = (
-        "alpha", "anchor", "blend", "body", "class_name", "color", "filled", "flip_x", "flip_y", "frame", "fullscreen",
-        "geometries", "draws_itself", "bodies", "playback", "key", "look", "parent", "scale", "serial", "smooth", "visible",
+        "alpha",
+        "anchor",
+        "blend",
+        "bodies",
+        "body",
+        "class_name",
+        "color",
+        "draws_itself",
+        "filled",
+        "flip_x",
+        "flip_y",
+        "frame",
+        "fullscreen",
+        "geometries",
+        "key",
+        "look",
+        "parent",
+        "playback",
+        "scale",
+        "serial",
+        "smooth",
+        "visible",
     )  # fmt: skip
 
     frame: Frame
@@ -177,7 +197,12 @@ class SpriteState:
     def _look(self, frame: Frame, flags: int) -> Look:
         (across, down), (width, height) = self.anchor_point(frame), self.size()
         flip_x, flip_y = bool(self.flip_x), bool(self.flip_y)
-        box = (flip_x - across) * width, (flip_y - down) * height, -width if flip_x else width, -height if flip_y else height
+        box = (
+            (flip_x - across) * width,
+            (flip_y - down) * height,
+            -width if flip_x else width,
+            -height if flip_y else height,
+        )
         scale_x, scale_y = self.scales()
         request = frame.name, scale_x * 16, scale_y * 16, flip_x, flip_y
         return Look("sprite", frame.name, box, picture_details(frame, flags), request)

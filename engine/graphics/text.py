@@ -47,5 +47,5 @@ def pack_text(painter: Painter, text: str, font_name: str | None, style: TextSty
 def _line_breaks(layout: TextLayout) -> list[str | float]:
     """What sets apart two layouts of one text that have the same bounds."""
     lines = layout.lines
-    alignment = [layout.align] if len({line.width for line in lines}) > 1 else []
+    alignment = [layout.alignment] if len({line.width for line in lines}) > 1 else []
     return [*(line.text for line in lines[1:]), *alignment]

@@ -108,13 +108,18 @@ class TileMap:
         """Draw the cells that are in view. `canvas.draw(tiles)` calls this."""
         painter, (width, height), (reach_x, reach_y) = canvas.painter, self.tile_size, self._largest
         x, y, view_width, view_height = painter.in_view
-        left, top = max(math.floor((x - reach_x + width) / width), 0), max(math.floor((y - reach_y + height) / height), 0)
+        left, top = (
+            max(math.floor((x - reach_x + width) / width), 0),
+            max(math.floor((y - reach_y + height) / height), 0),
+        )
         right, bottom = max(math.ceil((x + view_width) / width), 0), max(math.ceil((y + view_height) / height), 0)
         if self._drawn_for != (left, top, right, bottom, painter.key):
             cells = self._grid[top:bottom, left:right]
             rows, columns = np.nonzero(self._has_picture.take(cells))
             overlap = (self._largest - self.tile_size).length >= 1e-6
-            self._drawn = self._palette.pack(painter, cells[rows, columns], columns + left, rows + top, self.tile_size, overlap)
+            self._drawn = self._palette.pack(
+                painter, cells[rows, columns], columns + left, rows + top, self.tile_size, overlap
+            )
             self._drawn_for = left, top, right, bottom, painter.key
         if self._content is None:
             pictures = [(index, sprite.image) for index, sprite in self._sprites.items()]

@@ -50,7 +50,9 @@ class TilePalette:
         x, y = columns * float(cell[0]), rows * float(cell[1])
         left, top, right, bottom = self._boxes.take(indices, axis=1) + (x, y, x, y)
         box = float(left.min()), float(top.min()), float(right.max() - left.min()), float(bottom.max() - top.min())
-        content = np.array([self._digests.take(indices), (left - box[0]) * 16 + ROUNDING, (top - box[1]) * 16 + ROUNDING])
+        content = np.array(
+            [self._digests.take(indices), (left - box[0]) * 16 + ROUNDING, (top - box[1]) * 16 + ROUNDING]
+        )
         look = Look("tiles", self.name, box, (zlib.crc32(content.astype("<i8").tobytes()),))
 
         moved = self._has_transform.take(indices) if self._has_transform.any() else None
@@ -87,7 +89,12 @@ class TilePalette:
             templates["look"][index] = 0
             x, y, width, height = sprite.rect
             self._boxes[:, index] = x, y, x + width, y + height
-            traits = state.look.digest, state.rgba(), state.blend, *map(rounded, (*state.look.box[2:], sprite.rotation % 360))
+            traits = (
+                state.look.digest,
+                state.rgba(),
+                state.blend,
+                *map(rounded, (*state.look.box[2:], sprite.rotation % 360)),
+            )
             self._digests[index] = zlib.crc32(ascii(traits).encode())
             self._has_transform[index], self._ready[index] = bool(sprite.x or sprite.y or sprite.rotation), True
         if missing:

@@ -82,7 +82,9 @@ class ParticleArrays:
         position += velocity * np.float32(DT)
 
 
-def _ranges(settings: Settings, natural_size: float) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.bool_]]:
+def _ranges(
+    settings: Settings, natural_size: float
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.bool_]]:
     s, (width, height) = settings, settings.area
     start, end = rgba(s.color, s.alpha), rgba(s.color if s.end_color is None else s.end_color, s.end_alpha)
     keeps_color = s.end_color is None and not any(s.end_color_variance)

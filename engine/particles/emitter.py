@@ -37,7 +37,9 @@ class Particles:
     The manual lists the `options`, each of which is also an attribute. Particles stay where they are when it moves.
     """
 
-    def __init__(self, image: ImageSource, x: float = 0, y: float = 0, *, seed: int | None = None, **options: Any) -> None:
+    def __init__(
+        self, image: ImageSource, x: float = 0, y: float = 0, *, seed: int | None = None, **options: Any
+    ) -> None:
         self._clock: tuple[LayerInfo, int] | None = None  # the layer that draws it, and its updates simulated so far
         self._settings = _changed(Settings(), options)
         frame = find_frame(image)

@@ -63,7 +63,9 @@ def read_emitter(path: Path) -> EmitterFile | None:
             settings = _settings(values, y_runs_up=not isinstance(document, Element))
         except InvalidValueError as error:
             raise damaged(error) from None
-        return EmitterFile(settings, str(values.get("texturefilename") or ""), _embedded(values.get("textureimagedata")))
+        return EmitterFile(
+            settings, str(values.get("texturefilename") or ""), _embedded(values.get("textureimagedata"))
+        )
 
 
 def _embedded(data: Any) -> bytes:

@@ -31,9 +31,9 @@ def anchored(viewport: Rect, anchor: Anchor, width: float, height: float, margin
 
 def offer(canvas: Canvas, control: Control, area: Rect) -> None:
     """Let `control` take the fingers that land in `area`, until its layer draws again."""
-    painter = canvas._painter
-    if painter.entry:
-        painter.entry.controls.append(PlacedControl(control, painter.entry, area, painter.matrix, painter.visible))
+    painter = canvas.painter
+    if painter.owner:
+        painter.owner.controls.append(PlacedControl(control, painter.owner, area, painter.matrix, painter.visible))
 
 
 class Button(Control):
@@ -64,7 +64,7 @@ class Button(Control):
 
     def draw(self, canvas: Canvas) -> None:
         if self.rect is None:
-            area = anchored(canvas._painter.viewport, self.anchor, self._width(), FINGER)
+            area = anchored(canvas.painter.viewport, self.anchor, self._width(), FINGER)
         else:
             area = as_rect(self.rect)
         self._draw_in(canvas, area)
@@ -74,13 +74,20 @@ class Button(Control):
         return max(FINGER, round(len(str(self.text)) * self.size * 0.58) + 24)
 
     def _draw_in(self, canvas: Canvas, area: Rect) -> None:
-        painter, self._area = canvas._painter, area
+        painter, self._area = canvas.painter, area
         is_small = area.width < FINGER or area.height < FINGER
         target = Rect.around(area.center, max(area.width, FINGER), max(area.height, FINGER)) if is_small else area
         offer(canvas, self, target)
-        painter.note(f"button {self.text}", bool(self.enabled), *(() if self.rect is None else area))
+        painter.calls.append(
+            (
+                f"button {self.text}",
+                bool(self.enabled),
+                *(() if self.rect is None else area),
+            )
+        )
         look = (str(self.text), area, rgba(self.color), rgba(self.text_color), self.size, self.held, bool(self.enabled))
-        canvas._draw_widget(look, self.font, self._paint)
+        with painter.builtin():
+            painter.draw_cached((look, self.font), lambda: self._paint(canvas))
 
     def _paint(self, canvas: Canvas) -> None:
         area = self._area

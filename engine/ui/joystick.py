@@ -29,12 +29,12 @@ class Joystick(Control):
         self._serial = context.next_serial()
 
     def draw(self, canvas: Canvas) -> None:
-        painter, radius = canvas._painter, self.radius
+        painter, radius = canvas.painter, self.radius
         area: Rect = anchored(painter.viewport, self.anchor, 2 * radius, 2 * radius, MARGIN)
         self._center = area.center
         offer(canvas, self, area.inset(-MARGIN))
-        painter.note("joystick")
-        with painter.untagged():
+        painter.calls.append(("joystick",))
+        with painter.builtin():
             canvas.circle(area.center, radius, "black", alpha=0.25)
             canvas.circle(area.center, radius, self.color, outline=2, alpha=0.55)
             knob = area.center + self.vector * radius * 0.6

@@ -43,7 +43,7 @@ class Menu:
         return self._serial
 
     def draw(self, canvas: Canvas) -> None:
-        room = canvas._painter.viewport.inset(MARGIN) if self.rect is None else as_rect(self.rect)
+        room = canvas.painter.viewport.inset(MARGIN) if self.rect is None else as_rect(self.rect)
         buttons, heading, pitch = list(self.buttons.values()), TITLE_HEIGHT if self.title else 0, FINGER + MARGIN
         columns = max(1, math.ceil(len(buttons) / max(1, (room.height - heading + MARGIN) // pitch)))
         rows = math.ceil(len(buttons) / columns)
@@ -53,8 +53,8 @@ class Menu:
         left, top = round(block.x), round(block.y)
         if self.title:
             size = min(TITLE_SIZE, room.width / (0.58 * max(map(len, self.title.split("\n")))))
-            canvas._painter.note(f"menu {self.title}")
-            with canvas._painter.untagged():
+            canvas.painter.calls.append((f"menu {self.title}",))
+            with canvas.painter.builtin():
                 canvas.text(self.title, room.center.x, top + heading - 22, anchor="bottom", size=size, bold=True)
         for index, button in enumerate(buttons):
             row, column = divmod(index, columns)

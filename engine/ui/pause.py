@@ -22,8 +22,8 @@ class PauseOverlay(Layer):
 
     def on_render(self, canvas: Canvas) -> None:
         x, y = self.viewport.center
-        canvas._painter.note(f"pause {self.title} {self.hint}")
-        with canvas._painter.untagged():
+        canvas.painter.calls.append((f"pause {self.title} {self.hint}",))
+        with canvas.painter.builtin():
             canvas.fade(0.65)
             canvas.text(self.title, x, y, anchor="bottom", size=40, bold=True)
             canvas.text(self.hint, x, y + 6, anchor="top", size=16, alpha=0.8)

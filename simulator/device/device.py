@@ -165,7 +165,8 @@ class Device:
 
     def blank_frame(self) -> DisplayList:
         """A frame with nothing drawn."""
-        return DisplayList(b"", (), (int(self.viewport.width), int(self.viewport.height)), self.mapping.scale)
+        mapping = self.mapping
+        return DisplayList.blank(mapping.viewport[2:], mapping.scale, mapping.origin, mapping.pixel_size)
 
     def terminate(self) -> None:
         """End the game as the system does. One in the background is purged without notice."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
-from engine.graphics.display_list import Label
+from engine.graphics.looks import Look
 from engine.layer import Layer
 from simulator.driver.drawn import Drawn, drawn_things
 from simulator.driver.session import Session
@@ -41,7 +41,7 @@ def matches(session: Session, target: Target) -> list[Drawn]:
             return exact[::-1]
         pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, target.split())) + r"(?!\w)")
 
-    def wanted(label: Label) -> bool:
+    def wanted(label: Look) -> bool:
         return (label.kind == "text" or pattern is target) and pattern.search(label.name) is not None
 
     return drawn_things(frame, wanted)[::-1] if pattern is target or str(target).strip() else []

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from engine.collision.overlay import collision_overlay
 from engine.errors import PocketsimError
 from engine.geometry import Rect, Vec
+from engine.graphics.collision_overlay import collision_overlay
 from engine.graphics.display_list import DisplayList, Texture
 from simulator.window import bars
 from simulator.window.bezel import bezel_for, sleep_button

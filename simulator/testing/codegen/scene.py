@@ -13,12 +13,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import FIRST, DisplayList, Label
+from engine.graphics.display_list import DisplayList
+from engine.graphics.items import ItemTable
 from simulator.driver.drawn import drawn_things
 from simulator.driver.session import Session
 
 AT_REST_WITHIN = 1.5  # points or degrees, for a thing at rest: room for coordinates rounded to whole points
 MOVING_WITHIN = 12  # points, for one in motion: room for bobbing, but not for another flight
+
+
+class Label(NamedTuple):
+    kind: str
+    name: str
 
 
 class Mark(NamedTuple):
@@ -121,16 +127,13 @@ def _all_found(
 def _marks(frame: DisplayList | None) -> list[Mark]:
     if frame is None:
         return []
-    starts = np.flatnonzero((frame.quads["flags"] & FIRST != 0) & (frame.quads["color"][:, 3] != 0))
-    quads = frame.quads[starts]
-    states = np.searchsorted([state.start for state in frame.states], starts, side="right") - 1
-    a, b, c, d, e, f = np.array([state.matrix for state in frame.states])[states].T
-    x, y, zoom = quads["x"], quads["y"], np.hypot(a, b)
-    rotation = (quads["rotation"] + np.degrees(np.arctan2(b, a)) + 0.5) % 360  # so that -0.1 lies near 0
-    poses = np.column_stack(
-        [a * x + c * y + e, b * x + d * y + f, rotation, quads["width"] * zoom, quads["height"] * zoom]
-    )
-    colors = np.ascontiguousarray(quads["color"]).view("<u4")[:, 0]
-    rows = zip(quads["label"].tolist(), colors.tolist(), poses.round(2).tolist(), strict=True)
+    table = ItemTable([frame])
+    a, b, _, _, x, y = table.placement
+    rotation = (np.degrees(np.arctan2(b, a)) + 0.5) % 360  # so that -0.1 lies near 0
+    poses = np.column_stack([x, y, rotation, np.hypot(*table.transform[:2]), np.hypot(*table.transform[2:4])])
+    rows = zip(table.look.tolist(), table.color.view("<u4")[:, 0].tolist(), poses.round(2).tolist(), strict=True)
     background = Mark(Label("background", str(frame.background)), 0, ())
-    return [background, *(Mark(frame.labels[label], color, tuple(pose)) for label, color, pose in rows)]
+    return [
+        background,
+        *(Mark(Label(*frame.looks[look][:2]), color, tuple(pose)) for look, color, pose in rows if color >> 24),
+    ]

@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from engine.geometry import Vec
-from engine.graphics.display_list import FIRST, DisplayList
+from engine.graphics.display_list import DisplayList
+from engine.graphics.items import ItemTable
 from engine.layer import Layer
 from simulator.driver import queries
-from simulator.driver.drawn import Drawn, drawn_things
+from simulator.driver.drawn import Drawn
 from simulator.driver.session import Session
 
 _APPEAL = {"text": 3.0, "sprite": 2.0, "shape": 1.0}
@@ -76,7 +76,7 @@ class Aim:
         return self._groups
 
     def _weight(self, kind: Kind, things: list[Drawn]) -> float:
-        weight = _APPEAL[things[0].kind] * math.sqrt(len(things)) / (1 + self._tried[kind])
+        weight = _APPEAL.get(things[0].kind, 1) * math.sqrt(len(things)) / (1 + self._tried[kind])
         if queries.obstacle(self._session, things[-1]):
             return weight * _OUT_OF_REACH
         if kind not in self._exits:
@@ -94,14 +94,17 @@ def _some_things(frame: DisplayList | None, random: Random) -> list[Drawn]:
     """Of a crowd, such as particles or tiles, only a sample: reading them all would cost more than drawing them."""
     if frame is None:
         return []
-    quads = frame.quads.copy()
-    starts = np.flatnonzero(quads["flags"] & FIRST)
-    labels = quads["label"][starts]
+    table, groups = ItemTable([frame]), dict[object, int]()
+    looks = [frame.looks[index] for index in table.look.tolist()]
+    labels = np.array(
+        [groups.setdefault(look[:2], len(groups) + 1) if look.kind in ("text", "sprite") else 0 for look in looks],
+        np.intp,
+    )
     crowds = np.where(labels == 0, _MOST_SHAPES, _MOST_ALIKE) / np.bincount(labels, minlength=1)[labels]
+    chosen = table.in_view
     if (crowds < 1).any():
-        draws = np.frombuffer(random.randbytes(2 * len(starts)), "<u2") / 2**16
-        quads["color"][starts[draws >= crowds], 3] = 0  # what is clear is passed over
-    return drawn_things(replace(frame, data=quads.tobytes()), shapes=True)
+        chosen = chosen & (np.frombuffer(random.randbytes(2 * len(table)), "<u2") / 2**16 < crowds)
+    return [item for item in table.items(np.flatnonzero(chosen)) if item.owner is not None]
 
 
 def _likeness(thing: Drawn) -> str:
