@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-import ctypes
 import weakref
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import numpy as np
+import pyglet.gl as gl
 from numpy.typing import NDArray
-from pyglet import gl  # a proxy: pyglet loads GL when it is first used
+from pyglet.graphics.shader import Shader, ShaderException, ShaderProgram
 
 from engine.errors import PocketsimError
 from engine.graphics.display_list import DisplayList, Texture
-from simulator.render import shaders
-from simulator.render.tables import runs, state_table
+from simulator.render.encoding import BATCH, HEADER, ROW_TEXELS, pack_frame
+from simulator.render.runs import texture_runs
+from simulator.render.shaders import OPENGL, shader_sources
+
+_BLEND_FACTORS = {
+    "normal": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
+    "additive": (gl.GL_ONE, gl.GL_ONE),
+    "multiply": (gl.GL_DST_COLOR, gl.GL_ONE_MINUS_SRC_ALPHA),
+    "screen": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_COLOR),
+}
+_State = gl.GLfloat * 10
 
 
 class Offscreen:
@@ -25,15 +33,14 @@ class Offscreen:
     def __init__(self, renderer: GLRenderer) -> None:
         self.size = (0, 0)  # in pixels
         self.revision = 0
-        self._texture = renderer._new_texture(self)
-        self._framebuffer = _generate(gl.glGenFramebuffers)
-        renderer._free_with(self, gl.glDeleteFramebuffers, self._framebuffer)
+        self.name = renderer.generate(self, gl.glGenTextures, gl.glDeleteTextures)  # of its GL texture
+        self._framebuffer = renderer.generate(self, gl.glGenFramebuffers, gl.glDeleteFramebuffers)
 
     @property
     def texels(self) -> NDArray[np.uint8]:
         """Read back: height × width × RGBA, top row first."""
         texels = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._texture)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self.name)
         gl.glGetTexImage(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, texels.ctypes.data)
         return texels
 
@@ -41,119 +48,96 @@ class Offscreen:
         """The picture as `rasterise` gives it."""
         return np.ascontiguousarray(self.texels[..., :3])
 
-    def _bind(self, size: tuple[int, int]) -> None:
+    def bind(self, size: tuple[int, int]) -> None:
+        """Make it the framebuffer that is drawn into, at this size."""
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
         if size != self.size:
             self.size = size
-            _fill_texture(self._texture, *size, None)
-            gl.glFramebufferTexture(gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, self._texture, 0)
+            _fill_texture(self.name, *size, None)
+            gl.glFramebufferTexture(gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, self.name, 0)
         self.revision += 1
 
 
-class _Table:
-    """An array that the vertex shader reads through a texture unit."""
-
-    def __init__(self, unit: int, texel_format: int) -> None:
-        self._unit, self._format = gl.GL_TEXTURE0 + unit, texel_format
-        self._buffer, self._texture = _generate(gl.glGenBuffers), _generate(gl.glGenTextures)
-
-    def fill(self, table: NDArray[Any]) -> None:
-        gl.glBindBuffer(gl.GL_TEXTURE_BUFFER, self._buffer)
-        gl.glBufferData(gl.GL_TEXTURE_BUFFER, table.nbytes, table.ctypes.data, gl.GL_STREAM_DRAW)
-
-    def bind(self) -> None:
-        gl.glActiveTexture(self._unit)
-        gl.glBindTexture(gl.GL_TEXTURE_BUFFER, self._texture)
-        gl.glTexBuffer(gl.GL_TEXTURE_BUFFER, self._format, self._buffer)
-
-
 class GLRenderer:
-    """Uploads a display list's quads as they are, and leaves all work on each one to the shaders."""
+    """Uploads a frame's records as they are, and leaves all work on each one to the shaders."""
 
     def __init__(self) -> None:
-        global gl
-        gl = import_module("pyglet.gl")  # in place of the proxy, which would double the cost of each call
-        self.draw_calls = 0  # of the last list drawn
         self._program = _link()
         self._vertex_array = _generate(gl.glGenVertexArrays)  # empty, but a core context wants one
-        self._quads, self._states = _Table(1, gl.GL_R32UI), _Table(2, gl.GL_RGBA32F)
         self._uploads: weakref.WeakKeyDictionary[Texture, tuple[int, int | None]] = weakref.WeakKeyDictionary()
         self._unused: list[tuple[Callable[..., None], int]] = []
         self._blank = _generate(gl.glGenTextures)  # macOS complains of a sampler with no texture
         _fill_texture(self._blank, 1, 1, bytes(4))
-        gl.glUseProgram(self._program)
-        for unit, sampler in enumerate((b"image", b"quads", b"states")):
-            gl.glUniform1i(gl.glGetUniformLocation(self._program, sampler), unit)
-        self._settings: tuple[object, ...] = ()  # the uniforms and the states, as the driver has them
+        self._records = _generate(gl.glGenTextures)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._records)
+        for name in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
+            gl.glTexParameteri(gl.GL_TEXTURE_2D, name, gl.GL_NEAREST)
+        self._program.use()
+        uniform = partial(gl.glGetUniformLocation, self._program.id)
+        gl.glUniform1i(uniform(b"records"), 1)
+        self._frame, self._batch, self._state = uniform(b"frame"), uniform(b"batch"), uniform(b"state")
 
-    def draw(self, display_list: DisplayList, target: Offscreen | None = None, *, clear: bool = True) -> None:
+    def draw(self, frame: DisplayList, target: Offscreen | None = None, *, clear: bool = True) -> None:
         """Draw into `target`, or else the bottom left of the bound framebuffer, which is bound again afterwards."""
         while self._unused:
             delete, name = self._unused.pop()
             delete(1, gl.GLuint(name))
         if target is None:
-            return self._draw(display_list, clear, top_first=False)
+            return self._draw(frame, clear, top_first=False)
         bound = gl.GLint()
         gl.glGetIntegerv(gl.GL_DRAW_FRAMEBUFFER_BINDING, bound)
-        target._bind(display_list.pixel_size)
+        target.bind(frame.pixel_size)
         try:
-            self._draw(display_list, clear, top_first=True)
+            self._draw(frame, clear, top_first=True)
         finally:
             gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, bound.value)
 
-    def _draw(self, display_list: DisplayList, clear: bool, top_first: bool) -> None:
-        size, textures = display_list.pixel_size, display_list.textures
-        gl.glViewport(0, 0, *size)
-        if clear:
-            gl.glClearColor(*(channel / 255 for channel in display_list.background), 1)
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        calls = runs(display_list)
-        self.draw_calls = len(calls)
-        if not calls:
-            return
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        gl.glUseProgram(self._program)
-        gl.glBindVertexArray(self._vertex_array)
-        self._quads.fill(display_list.quads)
-        settings = size, top_first, display_list.scale, len(textures), list(display_list.states)
-        if settings != self._settings:
-            self._settings = settings
-            self._send_settings(display_list, top_first)
-        self._quads.bind()
-        self._states.bind()
-        gl.glActiveTexture(gl.GL_TEXTURE0)
-        names = [self._upload(texture) for texture in textures]
-        for start, stop, texture in calls:
-            gl.glBindTexture(gl.GL_TEXTURE_2D, names[texture] if texture < len(names) else self._blank)
-            gl.glDrawArrays(gl.GL_TRIANGLES, start * 6, (stop - start) * 6)
+    def generate(self, owner: object, generate: Callable[..., None], delete: Callable[..., None]) -> int:
+        """A new GL object that goes with its owner. That may be collected in any thread, so `draw` deletes it."""
+        name = _generate(generate)
+        weakref.finalize(owner, self._unused.append, (delete, name))
+        return name
 
-    def _send_settings(self, display_list: DisplayList, top_first: bool) -> None:
-        uniform = partial(gl.glGetUniformLocation, self._program)
-        gl.glUniform2f(uniform(b"frame_size"), *display_list.pixel_size)
-        gl.glUniform1i(uniform(b"top_first"), top_first)
-        gl.glUniform1f(uniform(b"scale"), display_list.scale)
-        gl.glUniform1ui(uniform(b"texture_count"), len(display_list.textures))
-        self._states.fill(state_table(display_list).clip(-1e30, 1e30).astype(np.float32))
+    def _draw(self, frame: DisplayList, clear: bool, top_first: bool) -> None:
+        gl.glViewport(0, 0, *frame.pixel_size)
+        if clear:
+            gl.glClearColor(*(channel / 255 for channel in frame.background), 1)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glEnable(gl.GL_BLEND)
+        self._program.use()
+        gl.glBindVertexArray(self._vertex_array)
+        gl.glUniform3f(self._frame, *frame.pixel_size, 1 if top_first else -1)
+        buffer = pack_frame(frame)
+        gl.glActiveTexture(gl.GL_TEXTURE1)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._records)
+        size = ROW_TEXELS, len(buffer) // (ROW_TEXELS * 16)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA32UI, *size, 0, gl.GL_RGBA_INTEGER, gl.GL_UNSIGNED_INT, buffer)
+        gl.glActiveTexture(gl.GL_TEXTURE0)
+        for index, batch in enumerate(frame.batches):
+            is_triangles, _, first_word, _, *state = BATCH.unpack_from(buffer, HEADER.size + index * BATCH.size)
+            gl.glBlendFuncSeparate(*_BLEND_FACTORS[batch.blend], gl.GL_ZERO, gl.GL_ONE)
+            gl.glUniform2i(self._batch, first_word, is_triangles)
+            gl.glUniform2fv(self._state, 5, _State(*state))
+            vertices = 3 if is_triangles else 6
+            for start, stop, texture in texture_runs(batch.primitives):
+                name = self._blank
+                if texture is not None and texture < len(frame.textures):
+                    name = self._upload(frame.textures[texture])
+                gl.glBindTexture(gl.GL_TEXTURE_2D, name)
+                gl.glDrawArrays(gl.GL_TRIANGLES, start * vertices, (stop - start) * vertices)
 
     def _upload(self, texture: Texture) -> int:
         if isinstance(texture, Offscreen):
-            return texture._texture
-        name, revision = self._uploads.get(texture) or (self._new_texture(texture), None)
+            return texture.name
+        name, revision = self._uploads.get(texture) or (
+            self.generate(texture, gl.glGenTextures, gl.glDeleteTextures),
+            None,
+        )
         if revision != texture.revision:
             texels = np.ascontiguousarray(texture.texels)
             _fill_texture(name, texels.shape[1], texels.shape[0], texels.ctypes.data)
             self._uploads[texture] = name, texture.revision
         return name
-
-    def _new_texture(self, owner: object) -> int:
-        name = _generate(gl.glGenTextures)
-        self._free_with(owner, gl.glDeleteTextures, name)
-        return name
-
-    def _free_with(self, owner: object, delete: Callable[..., None], name: int) -> None:
-        """The owner may be collected in any thread, so its GL object waits for the next `draw`."""
-        weakref.finalize(owner, self._unused.append, (delete, name))
 
 
 def _generate(function: Callable[..., None]) -> int:
@@ -170,28 +154,10 @@ def _fill_texture(name: int, width: int, height: int, texels: int | bytes | None
     gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, width, height, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, texels)
 
 
-def _link() -> int:
-    """Not pyglet's `ShaderProgram`, which does not know buffer samplers."""
-    program = gl.glCreateProgram()
-    for kind, source in ((gl.GL_VERTEX_SHADER, shaders.VERTEX), (gl.GL_FRAGMENT_SHADER, shaders.FRAGMENT)):
-        shader = gl.glCreateShader(kind)
-        text = ctypes.create_string_buffer(source.encode())
-        gl.glShaderSource(shader, 1, ctypes.cast(text, ctypes.POINTER(ctypes.c_char)), None)
-        gl.glCompileShader(shader)
-        _check(shader, gl.GL_COMPILE_STATUS, gl.glGetShaderiv, gl.glGetShaderInfoLog)
-        gl.glAttachShader(program, shader)
-        gl.glDeleteShader(shader)
-    gl.glLinkProgram(program)
-    _check(program, gl.GL_LINK_STATUS, gl.glGetProgramiv, gl.glGetProgramInfoLog)
-    return int(program)
-
-
-def _check(name: int, status: int, get_status: Callable[..., None], get_log: Callable[..., None]) -> None:
-    passed, log = gl.GLint(), ctypes.create_string_buffer(2000)
-    get_status(name, status, passed)
-    if not passed.value:
-        get_log(name, len(log), None, log)
-        reason = log.value.decode(errors="replace").strip()
+def _link() -> Any:
+    try:
+        return ShaderProgram(*(Shader(source, stage) for stage, source in shader_sources(OPENGL).items()))
+    except ShaderException as error:
         raise PocketsimError(
-            f"The graphics driver refused our OpenGL 3.3 shaders ({reason}). Update it, or run with --headless."
-        )
+            f"The graphics driver refused the OpenGL 3.3 shaders ({error}). Update it, or run with --headless."
+        ) from None

@@ -1,35 +1,57 @@
-"""The software rasteriser: a display list to pixels, in integers, with no GL and no display."""
+"""Drawing a frame without a display: by the reference rasteriser at first, and by the compiled one once that pays."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.graphics.display_list import DisplayList
-from simulator.render.tables import state_table
-from simulator.render.texels import ENTRY, NOTHING, prepared
-from simulator.render.workspace import BLOCK, PLACED, workspace
+from simulator.render import reference
+
+Rasteriser = Callable[[DisplayList], NDArray[np.uint8]]
+
+# Changing over when the reference has cost as much as the change never takes more than twice the best choice.
+SECONDS_TO_LOAD = 1.0  # numba and its cached machine code
+SECONDS_TO_COMPILE = 5.0
+SECONDS_PER_PRIMITIVE = 50e-6  # the least that the reference needs, by which a huge frame is known beforehand
+
+_seconds_spent = 0.0
 
 
-def rasterise(display_list: DisplayList) -> NDArray[np.uint8]:
-    """The frame as a new array, height × width × RGB."""
-    place_quads, draw_quads = _kernels()
-    quads, (width, height) = display_list.quads, display_list.pixel_size
-    placed = np.empty(len(quads) // BLOCK + 1, PLACED)
-    place_quads(quads, state_table(display_list), float(display_list.scale), width, height, placed)
-    copies = [prepared(texture) for texture in display_list.textures]  # the kernel has only their addresses
-    textures = np.frombuffer(b"".join([copy.entry for copy in copies]) or NOTHING, ENTRY)
-    red, green, blue = map(int, display_list.background)
-    picture = np.empty((height, width, 3), np.uint8)
-    draw_quads(quads, placed, textures, red | green << 8 | blue << 16, picture, *workspace(width))
+def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
+    """The frame as a new array, height × width × RGB. Both rasterisers give the same bytes."""
+    global _seconds_spent
+    expected = SECONDS_PER_PRIMITIVE * sum(len(batch.primitives) for batch in frame.batches)
+    if _seconds_spent + expected >= _seconds_to_change():
+        _seconds_spent = float("inf")
+        return _fastest()(frame)
+    start = perf_counter()
+    picture = reference.rasterise(frame)
+    _seconds_spent += perf_counter() - start
     return picture
 
 
-@cache
-def _kernels() -> tuple[Callable[..., None], Callable[..., None]]:
-    from simulator.render.compiler import compile_kernels
+def expect_many_frames() -> None:
+    """Use the compiled rasteriser from the next frame on, if numba is installed."""
+    global _seconds_spent
+    _seconds_spent = float("inf")
 
-    return compile_kernels()
+
+@cache
+def _seconds_to_change() -> float:
+    is_cached = any(Path(__file__).parent.glob("__pycache__/kernels.*.nbi"))
+    return SECONDS_TO_LOAD if is_cached else SECONDS_TO_COMPILE
+
+
+@cache
+def _fastest() -> Rasteriser:
+    try:
+        from simulator.render import compiled
+    except ImportError:  # numba is missing, or does not support this numpy
+        return reference.rasterise
+    return compiled.rasterise if compiled.ENABLED else reference.rasterise

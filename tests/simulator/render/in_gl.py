@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 from functools import cache
 from unittest.mock import patch
 
@@ -10,7 +9,6 @@ import numpy as np
 import pyglet
 
 from simulator.render import gl as module
-from simulator.render import shaders
 from simulator.render.gl import GLRenderer, Offscreen
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import quad, scene
@@ -37,13 +35,6 @@ def draw(display_list):
 
 def draw_engine_frame(device):
     return draw(scenes.engine_frame(device))
-
-
-def counted_draw_calls(display_list):
-    context()
-    with patch.object(sys.modules["pyglet.gl"], "glDrawArrays", wraps=gl.glDrawArrays) as spy:
-        draw(display_list)
-    return spy.call_count, context()[1].draw_calls
 
 
 def through_offscreen_to_window(display_list, overlay):
@@ -77,7 +68,7 @@ def live_objects_before_during_and_after():
 
     before = count()
     textures, target = [scenes.noise(8, 8) for _ in range(5)], Offscreen(context()[1])
-    context()[1].draw(scene([quad()], textures), target)
+    context()[1].draw(scene([quad(texture=index) for index in range(5)], textures), target)
     during = count()
     del textures, target
     return before, during, count()
@@ -85,5 +76,5 @@ def live_objects_before_during_and_after():
 
 def link_a_broken_shader():
     context()
-    with patch.object(shaders, "FRAGMENT", "#version 990"):
+    with patch.object(module, "OPENGL", "990"):
         GLRenderer()

@@ -1,16 +1,29 @@
 """Display lists for the renderers' tests."""
 
 import zlib
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 
 from engine import Image, Sprite, SpriteBatch
-from engine.graphics.display_list import ADDITIVE, IDENTITY, QUAD, ROTATED, SMOOTH, SOLID, DisplayList, State
+from engine.graphics.display_list import (
+    ADDITIVE,
+    BLENDS,
+    QUAD,
+    REPEAT,
+    ROTATED,
+    SMOOTH,
+    SOLID,
+    TRIANGLE,
+    DisplayList,
+    State,
+)
+from engine.graphics.matrix import IDENTITY
 from tests.engine.graphics import pictures
 
 WHITE = (255, 255, 255, 255)
-SIZE = (70, 50)  # not a multiple of the kernel's eight pixels
+SIZE = (70, 50)  # not a multiple of any vector's length
 
 
 def noise(width, height, seed=0, alpha=None):
@@ -24,12 +37,71 @@ TEXTURES = [noise(40, 24), noise(1, 1, 1), noise(1, 9, 2), noise(33, 1, 3), nois
 
 
 def quad(x=0, y=0, rotation=0, box=(0, 0, 8, 8), source=(0, 0, 8, 8), color=WHITE, texture=0, flags=0):
-    return (x, y, rotation, *box, source, color, texture, flags, 0, 0)
+    return (x, y, rotation, *box, source, color, texture, flags, 0)
 
 
 def scene(quads, textures=TEXTURES, size=SIZE, **options):
     with np.errstate(over="ignore"):
         return DisplayList(np.array(quads, QUAD).tobytes(), textures, size, **options)
+
+
+def triangle(xy, uv=((0, 0), (1, 0), (0, 1)), colors=(WHITE,) * 3, source=(0, 0, 8, 8), texture=0, flags=0):
+    return (xy, uv, colors, source, texture, flags)
+
+
+class Triangles:
+    def __init__(self, records):
+        with np.errstate(over="ignore"):
+            self._records = np.array(records, TRIANGLE)
+
+    def triangles(self):
+        return self._records.copy()
+
+
+def mesh_scene(triangles, blend="normal", under=(), **options):
+    """One mesh, over some quads."""
+    return scene([*under, quad(flags=BLENDS[blend])], meshes=[(len(under), Triangles(triangles))], **options)
+
+
+def random_mesh_scene(seed, count=5):
+    """Every feature of triangles, over a picture."""
+    random, triangles = np.random.default_rng(seed), []
+    for _ in range(count):
+        texture = random.integers(len(TEXTURES))
+        size = np.array([TEXTURES[texture].width, TEXTURES[texture].height])
+        corner = random.integers(size)
+        source = (*corner, *np.minimum(random.integers(size - corner) + 1, 12))
+        flags = sum(flag for flag in (SMOOTH, SOLID, ROTATED, REPEAT) if random.random() < 0.4)
+        xy = np.round(random.uniform(-15, 85, (3, 2)) * (grid := random.choice([1, 2, 1000]))) / grid
+        colors = [WHITE] * 3 if random.random() < 0.3 else random.integers(256, size=(3, 4))
+        triangles.append(triangle(xy, random.uniform(-0.5, 1.5, (3, 2)), colors, source, texture, flags))
+    under = [quad(box=(0, 0, *SIZE), source=(0, 0, *SIZE), texture=4)]
+    states = [State(0), State(1, clip=(4.5, 3.2, 61.7, 40.5) if seed % 5 == 0 else None)]
+    return mesh_scene(triangles, [*BLENDS][seed % 4], under, scale=[1, 2, 1.5][seed % 3], states=states)
+
+
+def blended(frame, seed):
+    """The same quads, each with any of the four blends."""
+    quads = frame.quads.copy()
+    quads["flags"] = quads["flags"] & (0xFFFF ^ ADDITIVE) | np.random.default_rng(seed).choice(
+        [*BLENDS.values()], len(quads)
+    )
+    return replace(frame, data=quads.tobytes())
+
+
+def triangle_wall(seed, grid):
+    """Faint additive triangles that cover the frame, with corners on a grid of so many steps to a pixel."""
+    random = np.random.default_rng(seed)
+    points = np.stack(np.meshgrid(np.arange(-1, 9), np.arange(-1, 7), indexing="ij"), -1) * 10.0
+    points += np.round(random.uniform(-2, 2, points.shape) * grid) / grid
+    triangles = []
+    for i, j in np.ndindex(9, 7):
+        for corners in (
+            (points[i, j], points[i + 1, j], points[i, j + 1]),
+            (points[i + 1, j + 1], points[i + 1, j], points[i, j + 1]),
+        ):
+            triangles.append(triangle(random.permutation(corners), colors=[(50, 50, 50, 255)] * 3, flags=SOLID))
+    return mesh_scene(triangles, "additive")
 
 
 def random_quad(random, turn):
@@ -141,4 +213,4 @@ def engine_frame(device):
             canvas.circle((0, 0), 30, "tomato", outline=6)
             canvas.text(42, anchor="center", bold=True)
 
-    return pictures.showing(make, device=device)._session.current_frame()
+    return pictures.showing(make, device=device).session.current_frame()

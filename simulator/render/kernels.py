@@ -1,0 +1,142 @@
+"""The compiled rasteriser's entry points, as plain Python. `compiled.py` compiles and calls them.
+
+Each draws primitives from `first` on, until one needs another texture than the one that it was given, and returns that
+one's index. Nothing checks an index here, so pixels are bounded by the clip and texels by `_has_source`.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from engine.graphics.display_list import SOLID
+from engine.graphics.matrix import Matrix
+from engine.graphics.placement import TEXEL, Placement, crossings, locate, pixel_within
+from simulator.render import loops, triangles
+from simulator.render.clipping import PixelBox
+from simulator.render.loops import SAMPLES, Array, Word, blend_row, times, to_terms
+
+WHITE = 0xFFFFFFFF
+GROUP = 512  # pixels that are sampled together: enough for long loops, few enough to stay in the first-level cache
+
+# Plain tuples, which numba takes from Python far more quickly than named ones.
+Settings = tuple[Matrix, float, PixelBox, int]  # a batch's matrix, scale, clip and blend flag
+Source = tuple[Array, Array, int, int]  # a texture's texels as words, their terms for "normal", its width and height
+Target = tuple[Array, int, Array, Array, Array, Array, Array]  # see `new_target`
+
+
+def new_target(width: int, height: int) -> Target:
+    """The picture as RGB bytes, its width, and working memory: work, fetched, terms as words and as bytes, spans."""
+    pixels = (GROUP + width) // 64 * 64 + 64 + loops.STEP
+    work, fetched = np.empty((loops.WORK_ROWS, pixels), np.uint32), np.empty((2, pixels), np.uint64)
+    terms, spans = np.empty((2, pixels), np.uint32), np.empty((2, height + 8), np.int32)
+    return np.empty(width * height * 3 + loops.STEP, np.uint8), width, work, fetched, terms, terms.view(np.uint8), spans
+
+
+def draw_quads(quads: Array, first: int, texture: int, source: Source, settings: Settings, target: Target) -> int:
+    """Draw QUAD records."""
+    matrix, scale, clip, blend = settings
+    picture, width, work, fetched, terms, term_bytes, spans = target
+    texels, ready_terms, stride, height = source
+    for index in range(first, len(quads)):
+        quad = quads[index]
+        solid = quad.flags & SOLID
+        if not solid and quad.texture != texture:
+            return index
+        box = quad.left * 1.0, quad.top * 1.0, quad.width * 1.0, quad.height * 1.0  # 1.0 widens to float64
+        columns, rows, flags = np.int64(quad.source[2]), np.int64(quad.source[3]), np.int64(quad.flags)
+        p = locate(quad.x * 1.0, quad.y * 1.0, quad.rotation * 1.0, box, columns, rows, flags, matrix, scale)
+        left, top = max(p.left, clip[0]), max(p.top, clip[1])
+        right, bottom = min(p.right, clip[2]), min(p.bottom, clip[3])
+        if left >= right or top >= bottom or not (solid or _has_source(quad, stride, height)):
+            continue
+        color, corner = _premultiplied(quad), quad.source[1] * stride + quad.source[0]
+
+        column, row = (p.u + left * TEXEL) // TEXEL, (p.v + top * TEXEL) // TEXEL
+        one_to_one = p.upright and not p.smooth and p.u_x == p.v_y == TEXEL and p.u_y == p.v_x == 0
+        inside = 0 <= column <= columns - (right - left) and 0 <= row <= rows - (bottom - top)
+        if one_to_one and inside and color == WHITE and not solid and not blend:
+            at = corner + row * stride + column
+            loops.blend_box(picture, top * width + left, width, ready_terms, at, stride, (right - left, bottom - top))
+            continue
+
+        _find_spans(p, left, top, right, bottom, spans)
+        if solid:
+            for x in range(right - left):
+                work[SAMPLES, x] = color
+            to_terms(work, right - left, blend, terms)
+            for i in range(bottom - top):
+                blend_row(picture, (top + i) * width + spans[0, i], term_bytes, 0, spans[1, i])
+            continue
+
+        drawn = sampled = 0
+        while drawn < bottom - top:
+            count = at = 0
+            while sampled < bottom - top and count < GROUP:
+                loops.find_positions(p, spans[0, sampled], top + sampled, spans[1, sampled], work, count)
+                count, sampled = count + spans[1, sampled], sampled + 1
+            loops.sample(texels, corner, stride, p, count, work, fetched)
+            if color != WHITE:
+                loops.tint_samples(color, count, work)
+            to_terms(work, count, blend, terms)
+            while drawn < sampled:
+                blend_row(picture, (top + drawn) * width + spans[0, drawn], term_bytes, at, spans[1, drawn])
+                at, drawn = at + spans[1, drawn], drawn + 1
+    return len(quads)
+
+
+def draw_triangles(records: Array, first: int, texture: int, source: Source, settings: Settings, target: Target) -> int:
+    """Draw TRIANGLE records, a pixel at a time."""
+    matrix, scale, clip, blend = settings
+    picture, width, work, _, terms, term_bytes, _ = target
+    texels, _, stride, height = source
+    for index in range(first, len(records)):
+        triangle = records[index]
+        solid, flags = triangle.flags & SOLID, np.int64(triangle.flags)
+        if not solid and triangle.texture != texture:
+            return index
+        corners = triangles.corners_of(triangle, matrix, scale)
+        if not corners.area or not (solid or _has_source(triangle, stride, height)):
+            continue
+        red, green = triangles.color_plane(triangle, corners, 0), triangles.color_plane(triangle, corners, 1)
+        blue, alpha = triangles.color_plane(triangle, corners, 2), triangles.color_plane(triangle, corners, 3)
+        across, down = triangles.texel_planes(triangle, corners)
+        corner = triangle.source[1] * stride + triangle.source[0]
+        columns, rows = np.int64(triangle.source[2]), np.int64(triangle.source[3])
+        top, bottom = triangles.rows_of(corners, clip[1], clip[3])
+        for y in range(top, bottom):
+            start, stop = triangles.span_of(corners, y, clip[0], clip[2])
+            count = max(stop - start, 0)
+            for i in range(count):
+                x = start + i
+                color = triangles.color_at(red, x, y) | triangles.color_at(green, x, y) << 8
+                work[SAMPLES, i] = color | triangles.color_at(blue, x, y) << 16 | triangles.color_at(alpha, x, y) << 24
+            for i in range(0 if solid else count):
+                left, right, across_weight = triangles.texels_at(across, start + i, y, columns, flags)
+                upper, lower, down_weight = triangles.texels_at(down, start + i, y, rows, flags)
+                upper, lower = corner + upper * stride, corner + lower * stride
+                four = texels[upper + left], texels[upper + right], texels[lower + left], texels[lower + right]
+                work[SAMPLES, i] = loops.tinted(loops.bilinear(four, across_weight, down_weight), work[SAMPLES, i])
+            to_terms(work, count, blend, terms)
+            blend_row(picture, y * width + start, term_bytes, 0, count)
+    return len(records)
+
+
+def _find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans: Array) -> None:
+    """For each row of that box: the first pixel covered, in `spans[0]`, and how many are."""
+    for i in range((bottom - top + 7) // 8 * 8):
+        start, stop = crossings(p, top + i)
+        start = pixel_within(start, float(left), float(right))
+        spans[0, i], spans[1, i] = start, pixel_within(stop, start, float(right)) - start
+
+
+def _has_source(primitive: Any, width: int, height: int) -> bool:
+    """Whether it names some texels, and all of them are in a texture of that size."""
+    source = primitive.source
+    return 0 < source[2] <= width - source[0] and 0 < source[3] <= height - source[1]
+
+
+def _premultiplied(quad: Any) -> Word:
+    red, green, blue, alpha = quad.color[0], quad.color[1], quad.color[2], quad.color[3]
+    return times(red, alpha) | times(green, alpha) << 8 | times(blue, alpha) << 16 | alpha << 24

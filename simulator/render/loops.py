@@ -1,0 +1,138 @@
+"""The compiled rasteriser's loops over pixels. Each is plain Python that numba turns into vector instructions.
+
+Two habits keep that so. Results are cast to the narrowest type, since numba widens every integer to 64 bits. Indices
+are unsigned, since numba tests a signed one for being negative.
+
+A pixel's colour is one word of premultiplied RGBA. `word & PAIR` is its red and blue and `word >> 8 & PAIR` its green
+and alpha, each with room to be multiplied by a byte.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numpy import int32, uint8, uint16, uint32, uint64
+
+from engine.graphics.display_list import ADDITIVE, MULTIPLY, SCREEN
+from engine.graphics.placement import POSITION_SHIFT, Placement
+
+Array = Any  # numba knows more about these than a type checker can
+Word = Any
+
+PAIR = 0x00FF00FF
+STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
+US, VS, SAMPLES, KEPT, WORK_ROWS = range(5)  # the rows of `work`, which has a word for each pixel on its way
+ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
+
+
+def find_positions(p: Placement, x: int, y: int, pixels: int, work: Array, at: int) -> None:
+    """`placement.position` along a row, into US and VS from index `at`."""
+    u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
+    for i in range(uint64((pixels + 7) // 8 * 8)):
+        work[US, uint64(at) + i], work[VS, uint64(at) + i] = u >> POSITION_SHIFT, v >> POSITION_SHIFT
+        u, v = u + p.u_x, v + p.v_x
+
+
+def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Array) -> None:
+    """Fill SAMPLES from the positions. `corner` is the index of the source area's first texel.
+
+    Fetching texels is the one step that cannot use vectors, so it has a loop to itself. An element of `texels` is two
+    words, a texel and the one to its right, which halves the loads.
+    """
+    for i in range(uint64(count)):
+        u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
+        v = uint32(min(max(int32(work[VS, i]), int32(0)), int32((p.rows - 1) * 256)))
+        work[US, i], work[VS, i], work[SAMPLES, i] = u, v, uint32(corner) + uint32((v >> 8) * uint32(stride)) + (u >> 8)
+    if not p.smooth:
+        for i in range(uint64(count)):
+            work[SAMPLES, i] = texels[work[SAMPLES, i]]
+        return
+    for i in range(uint64(count)):
+        upper = uint64(work[SAMPLES, i])
+        # Past the area's edge a texel's weight is 0, and the texture has a spare row.
+        fetched[0, i], fetched[1, i] = texels[upper], texels[upper + uint64(stride)]
+    for i in range(uint64(count)):
+        four = uint32(fetched[0, i]), uint32(fetched[0, i] >> 32), uint32(fetched[1, i]), uint32(fetched[1, i] >> 32)
+        work[SAMPLES, i] = bilinear(four, work[US, i] & 255, work[VS, i] & 255)
+
+
+def tint_samples(color: Word, count: int, work: Array) -> None:
+    """Multiply SAMPLES by a colour."""
+    for i in range(uint64(count)):
+        work[SAMPLES, i] = tinted(work[SAMPLES, i], color)
+
+
+def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
+    """Turn SAMPLES into two terms for each RGB byte: the share of the picture that is kept, and what is added to it.
+
+    That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words.
+    """
+    for i in range(uint64(count)):
+        color = work[SAMPLES, i]
+        hidden = 0 if blend == ADDITIVE else color if blend == SCREEN else (color >> 24) * 0x010101
+        work[KEPT, i] = ~hidden
+    if blend == MULTIPLY:
+        for i in range(uint64(count)):
+            color, kept = work[SAMPLES, i], work[KEPT, i]
+            work[KEPT, i] = _add(color & PAIR, kept & PAIR) | _add(color >> 8 & 255, kept >> 8 & 255) << 8
+            work[SAMPLES, i] = 0
+    _drop_alpha(work, KEPT, count, terms, 0)
+    _drop_alpha(work, SAMPLES, count, terms, 1)
+
+
+def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
+    """Blend so many pixels, given the first one's index in `picture` and in `terms`, which are both RGB bytes."""
+    to, at, size = uint64(target * 3), uint64(source * 3), pixels * 3
+    for i in range(uint64((size + STEP - 1) // STEP * STEP)):
+        under = picture[to + i]
+        kept = times(under, terms[0, at + i])
+        picture[to + i] = kept + min(terms[1, at + i], uint8(255 - kept)) if uint16(i) < uint16(size) else under
+
+
+def blend_box(picture: Array, target: int, width: int, terms: Array, source: int, stride: int, size: Any) -> None:
+    """`blend_row` for each row of a box."""
+    for i in range(size[1]):
+        blend_row(picture, target + i * width, terms, source + i * stride, size[0])
+
+
+def bilinear(four: tuple[Word, Word, Word, Word], across: int, down: int) -> Word:
+    """Interpolate two rows of two texels. The weights are in 256ths."""
+    a, b, c, d = four
+    red_blue = _mix(_mix(a, b, across), _mix(c, d, across), down)
+    return red_blue | _mix(_mix(a >> 8, b >> 8, across), _mix(c >> 8, d >> 8, across), down) << 8
+
+
+def tinted(word: Word, color: Word) -> Word:
+    """The product of two colours."""
+    red_blue = _scaled(word, color, 0) | _scaled(word, color, 16)
+    return red_blue | _scaled(word, color, 8) | _scaled(word, color, 24)
+
+
+def times(one: Any, other: Any) -> Any:
+    """The product of two bytes that stand for 0 to 1, rounded to nearest."""
+    return uint8(uint16(one * other + 127) // uint16(255))
+
+
+def _scaled(word: Word, color: Word, shift: int) -> Word:
+    product = uint32(uint32(word >> shift & 255) * uint32(color >> shift & 255) + 128)
+    return uint32(uint32(product + (product >> 8)) >> 8 << shift)  # as `times`, with no division
+
+
+def _mix(first: Word, second: Word, weight: int) -> Word:
+    total = uint32(uint32(first & PAIR) * uint32(256 - weight)) + uint32(uint32(second & PAIR) * uint32(weight))
+    return uint32(uint32(total + uint32(0x00800080)) >> 8 & PAIR)
+
+
+def _add(one: Word, other: Word) -> Word:
+    """Two pairs, saturating."""
+    return (one + other | (one + other >> 8 & PAIR) * 255) & PAIR
+
+
+def _drop_alpha(work: Array, row: int, count: int, terms: Array, to_row: int) -> None:
+    """Four RGBA words at a time become three words of RGB bytes."""
+    for i in range(uint64((count + 3) // 4)):
+        at, to = i * FOUR, i * THREE
+        a, b, c, d = work[row, at], work[row, at + ONE], work[row, at + TWO], work[row, at + THREE]
+        terms[to_row, to] = a & 0xFFFFFF | b << 24
+        terms[to_row, to + ONE] = b >> 8 & 0xFFFF | c << 16
+        terms[to_row, to + TWO] = c >> 16 & 0xFF | d << 8
