@@ -20,7 +20,7 @@ from engine.graphics.display_list import QUAD, DisplayList, Texture
 BLEND_ORDER = ("normal", "additive", "multiply", "screen")
 ROW_TEXELS = 256  # of four words each
 HEADER = struct.Struct("<2I3Bx2I")
-# Whether it holds triangles, its index in BLEND_ORDER, its first word and its count. Then its matrix and clip in pixels.
+# Whether it holds triangles, its index in BLEND_ORDER, its first word and its count; its matrix and clip in pixels.
 BATCH = struct.Struct("<4I10f")
 LIMIT = 1e30  # a float of 32 bits holds this
 

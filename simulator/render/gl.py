@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import ctypes
 import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pyglet.gl as gl
 from numpy.typing import NDArray
-from pyglet.graphics.shader import Shader, ShaderException, ShaderProgram
+from pyglet import gl  # a proxy: pyglet loads GL, and needs a display, only when it is first used
 
 from engine.errors import PocketsimError
 from engine.graphics.display_list import DisplayList, Texture
@@ -18,13 +18,7 @@ from simulator.render.encoding import BATCH, HEADER, ROW_TEXELS, pack_frame
 from simulator.render.runs import texture_runs
 from simulator.render.shaders import OPENGL, shader_sources
 
-_BLEND_FACTORS = {
-    "normal": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
-    "additive": (gl.GL_ONE, gl.GL_ONE),
-    "multiply": (gl.GL_DST_COLOR, gl.GL_ONE_MINUS_SRC_ALPHA),
-    "screen": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_COLOR),
-}
-_State = gl.GLfloat * 10
+_State = ctypes.c_float * 10
 
 
 class Offscreen:
@@ -63,6 +57,12 @@ class GLRenderer:
 
     def __init__(self) -> None:
         self._program = _link()
+        self._blend_factors = {
+            "normal": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
+            "additive": (gl.GL_ONE, gl.GL_ONE),
+            "multiply": (gl.GL_DST_COLOR, gl.GL_ONE_MINUS_SRC_ALPHA),
+            "screen": (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_COLOR),
+        }
         self._vertex_array = _generate(gl.glGenVertexArrays)  # empty, but a core context wants one
         self._uploads: weakref.WeakKeyDictionary[Texture, tuple[int, int | None]] = weakref.WeakKeyDictionary()
         self._unused: list[tuple[Callable[..., None], int]] = []
@@ -115,7 +115,7 @@ class GLRenderer:
         gl.glActiveTexture(gl.GL_TEXTURE0)
         for index, batch in enumerate(frame.batches):
             is_triangles, _, first_word, _, *state = BATCH.unpack_from(buffer, HEADER.size + index * BATCH.size)
-            gl.glBlendFuncSeparate(*_BLEND_FACTORS[batch.blend], gl.GL_ZERO, gl.GL_ONE)
+            gl.glBlendFuncSeparate(*self._blend_factors[batch.blend], gl.GL_ZERO, gl.GL_ONE)
             gl.glUniform2i(self._batch, first_word, is_triangles)
             gl.glUniform2fv(self._state, 5, _State(*state))
             vertices = 3 if is_triangles else 6
@@ -155,6 +155,8 @@ def _fill_texture(name: int, width: int, height: int, texels: int | bytes | None
 
 
 def _link() -> Any:
+    from pyglet.graphics.shader import Shader, ShaderException, ShaderProgram
+
     try:
         return ShaderProgram(*(Shader(source, stage) for stage, source in shader_sources(OPENGL).items()))
     except ShaderException as error:

@@ -18,7 +18,8 @@ from simulator.render.runs import texture_runs
 
 # For a pixel that is filled so many times; the last is for any more.
 HEAT_COLORS = (
-    (0, 0, 0), (30, 60, 150), (30, 160, 170), (70, 190, 80), (235, 220, 60), (245, 150, 40), (225, 50, 40), (255, 255, 255),
+    (0, 0, 0), (30, 60, 150), (30, 160, 170), (70, 190, 80),
+    (235, 220, 60), (245, 150, 40), (225, 50, 40), (255, 255, 255),
 )  # fmt: skip
 
 
@@ -55,7 +56,7 @@ def frame_stats(frame: DisplayList) -> FrameStats:
 
 
 def draw_calls(frame: DisplayList) -> list[DrawCall]:
-    """The calls of a renderer that keeps the order, transforms vertices itself and has a white texel in each texture."""
+    """Those of a renderer that keeps the order, transforms vertices itself and has a white texel in each texture."""
     calls: list[DrawCall] = []
     for batch in frame.batches:
         for _, _, index in texture_runs(batch.primitives):
