@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import sys
@@ -19,9 +18,12 @@ if TYPE_CHECKING:
 # Older versions of pytest have no wrappers of the new style, and must still start with pocketsim installed.
 _wrapper = pytest.hookimpl(hookwrapper=True)
 
-_AXES = {"device": "names from `pocketsim devices` or YAML profiles", "orientation": "orientations"}
-_HEADER = re.compile(r'\s*\{.*"format"\s*:\s*"pocketsim-recording"', re.IGNORECASE)
-_HEADER_BYTES = 65_536
+_AXES = {"device": "names from `pocketsim devices`, YAML profiles or `classic`", "orientation": "orientations"}
+# A header, whole or cut short; or a line that only a recording has. Other files may quote either inside a string.
+_SIGNATURE = re.compile(
+    rb'(?<!\\)"format"\s*:\s*"pocketsim-rec|\{\s*"frame"\s*:\s*\d+\s*,\s*"checks"\s*:\s*"[-0-9a-f]*"', re.IGNORECASE
+)
+_SNIFFED_BYTES = 1 << 18
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,6 +35,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--pocketsim-update-screenshots", action="store_true", help="Store each screenshot that is new or has changed."
     )
+    group.addoption(
+        "--pocketsim-update-recordings", action="store_true", help="Rewrite the checksums of recordings that differ."
+    )
+    text = "Fail a test whose game spends this many seconds of processor time in one frame. 0 turns it off."
+    parser.addini("pocketsim_frame_timeout", text, default="10")
     text = "The folder for the recordings, traces and screenshots of failing tests."
     group.addoption("--pocketsim-output", metavar="FOLDER", help=text)
     parser.addini("pocketsim_output", text, default="pocketsim-results")
@@ -86,7 +93,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() != ".jsonl" or not _is_recording(file_path):
         return None
-    from simulator.testing.plugin import RecordingFile
+    from simulator.testing.recording_items import RecordingFile
     from simulator.testing.results import left_by_a_test
 
     if left_by_a_test(file_path) and not parent.session.isinitpath(file_path):
@@ -104,21 +111,44 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
 
 
 @_wrapper
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, None]:
+    if "launch" not in getattr(item, "fixturenames", ()) or "simulator.testing.plugin" not in sys.modules:
+        yield
+        return
+    from simulator.testing.plugin import watchdog_for
+
+    watchdog, outcome = watchdog_for(item), None
+    try:
+        with watchdog:
+            outcome = yield
+            outcome.get_result()  # the watchdog turns its own interrupt into an error on the way out
+    except BaseException as error:
+        if outcome is None:
+            raise
+        if error is not outcome.excinfo[1]:
+            outcome.force_exception(error)
+
+
+@_wrapper
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     if not _simulator_is_loaded():
         yield
         return
-    from simulator.testing.plugin import leave_evidence, without_our_frames
+    from simulator.testing.plugin import without_our_frames, write_artifacts
 
     if call.excinfo:
         call.excinfo = without_our_frames(item, call.excinfo)
     outcome = yield  # only now is the failure of a unittest.TestCase known
     if call.excinfo and outcome.excinfo is None and outcome.get_result().failed:
-        leave_evidence(item, call.excinfo.value, outcome.get_result())
+        write_artifacts(item, call.excinfo.value, outcome.get_result())
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
-    """Where no tracebacks are shown, neither are the lines under them."""
+    """Say which recordings were updated, and list failures' files if the tracebacks that hold them are not shown."""
+    for report in terminalreporter.getreports("passed"):
+        for name, message in report.user_properties:
+            if name == "pocketsim_updated":
+                terminalreporter.write_line(message)
     options = terminalreporter.config.option
     if getattr(options, "tbstyle", "") in ("no", "line") or getattr(options, "showcapture", "all") != "all":
         for report in [*terminalreporter.getreports("failed"), *terminalreporter.getreports("error")]:
@@ -153,13 +183,10 @@ def _chooses_its_own(metafunc: pytest.Metafunc, name: str) -> bool:
 
 
 def _is_recording(path: Path) -> bool:
+    """Whether it has a recording's header or lines, however damaged the rest is."""
     try:
         with path.open("rb") as file:
-            start = file.read(_HEADER_BYTES)
+            start = file.read(_SNIFFED_BYTES)
     except OSError:
         return False
-    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for line in start.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").splitlines():
-        if line.strip() and not line.lstrip().startswith(("#", "//")):
-            return _HEADER.match(line) is not None
-    return False
+    return _SIGNATURE.search(start.replace(b"\0", b"")) is not None  # ASCII is all that counts, also in UTF-16

@@ -22,11 +22,11 @@ def codegen(
     force: options.Force = False,
 ) -> None:
     """Turn a recording into a pytest file."""
-    from engine.errors import InvalidValueError
+    from engine.errors import InvalidValueError, plural
+    from engine.files import shell_path
     from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.codegen import generate_test
-    from simulator.testing.results import shown
     from simulator.testing.source import path_for_test
 
     path = output or path_for_test(file)
@@ -41,14 +41,14 @@ def codegen(
         made = generate_test(file, path, game=game, verify=verify, progress=lambda: bar(n := next(runs), n + 20))
 
     exact = f", {made.exact} of them as exact moves" if made.exact else ""
-    print(f"Wrote {path}: {made.actions} action{'s' * (made.actions != 1)}{exact}.")
+    print(f"Wrote {path}: {plural(made.actions, 'action')}{exact}.")
     if made.crash:
         print(f"The recording ends in a crash. The test meets the same one, and fails until it is fixed:\n{made.crash}")
     else:
         print("The test was run: it passes, and ends as the recording does.")
         if not made.sees_changes:
             print('No layer, text or sprite changed, so it asserts little. Add sim.assert_screenshot("end").')
-    print(f"Run it with: pytest {shown(path)}")
+    print(f"Run it with: pytest {shell_path(path)}")
 
 
 COMMANDS = (codegen,)

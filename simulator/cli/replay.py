@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +22,13 @@ def replay(
     no_verify: Annotated[
         bool, typer.Option("--no-verify", help="Play the input without comparing frames, as on a changed game.")
     ] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Accept the game as it plays now: rewrite the checksums, with no window.")
+    ] = False,
+    device: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Play it on another device. Touches are converted, and frames not compared."),
+    ] = None,
     headless: window_options.Headless = False,
     video: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .gif or .mp4 that shows the fingers, with no window.")
@@ -37,13 +45,17 @@ def replay(
     """Play a recording again, and check that each frame is the same."""
     from simulator.driver.playback import Playback
 
+    if update:
+        others = {"--no-verify": no_verify, "--device": device, "--video": video, "--screenshot": screenshot}
+        _update(recording, game, {**others, "--frames": frames is not None, "--key": key, "--watch": watch})
+        return
     window_options.check_common(scale, screenshot)
     window_options.check_between("--speed", speed, 0.05, 64)
     if headless or video:
         window_options.refuse_without_window(key=key, watch=watch)
     if video:
         _check_video(video, force, frames)
-    playback = Playback(recording, game=game, verify=not no_verify)
+    playback = Playback(recording, game=game, verify=not no_verify, device=device)
     if headless or video:
         _replay_headless(playback, frames, video, screenshot)
         return
@@ -54,6 +66,18 @@ def replay(
 
     keys = parse_keys(key or (), playback.session.device.profile)
     raise typer.Exit(show(playback, Settings(scale, keys, None, watch, mute, speed, frames, screenshot)))
+
+
+def _update(path: Path, game: str | None, other_options: dict[str, object]) -> None:
+    from engine.errors import InvalidValueError
+    from simulator.cli.progress import progress_bar
+    from simulator.driver.update import update_recording
+
+    if given := [name for name, value in other_options.items() if value]:
+        raise InvalidValueError(f"--update plays the whole recording on its own device. Leave out {', '.join(given)}.")
+    with progress_bar("Updating") as show_progress:
+        update = update_recording(path, game=game, progress=show_progress)
+    print(update.message)
 
 
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
@@ -69,28 +93,53 @@ def _check_video(video: Path, force: bool, frames: int | None) -> None:
 
 
 def _replay_headless(playback: Playback, frames: int | None, video: Path | None, screenshot: Path | None) -> None:
-    from simulator.driver.simulator import Simulator
+    from simulator.driver.watchdog import Watchdog
 
-    with Simulator._around(playback.session) as sim:
-        try:
+    try:
+        with Watchdog():
             _write_video(playback, video) if video else playback.advance(frames)
             if screenshot:
                 playback.session.current_frame()
-        finally:
-            print(playback.summary(), flush=True)  # before any error, whose frame it gives
-            # The frame that diverged, or the last before a crash, is the one worth seeing.
-            if screenshot and playback.session.device.display_list:
-                sim.screenshot(screenshot)
-                print(f"Saved {screenshot}")
+    finally:
+        print(playback.summary(), flush=True)  # before any error, whose frame it gives
+        if screenshot:
+            _save_screenshot(playback, screenshot)
+        playback.session.close()
+    if playback.session.options.profile != playback.recording.header.profile:
+        _compare_outcome(playback)
     if video:
         print(f"Saved {video}")
+
+
+def _save_screenshot(playback: Playback, path: Path) -> None:
+    """The frame that diverged with its differences outlined, or else the last that was drawn."""
+    from simulator.driver.image_io import save_image
+    from simulator.render.software import rasterise
+
+    pixels = playback.divergence.screenshot() if playback.divergence else None
+    if pixels is None and (frame := playback.session.device.display_list):
+        pixels = rasterise(frame)
+    if pixels is not None:
+        save_image(path, pixels)
+        print(f"Saved {path}")
+
+
+def _compare_outcome(playback: Playback) -> None:
+    """On another device the frames differ, but the input should lead through the same layers."""
+    from simulator.driver.update import changes_of_route
+
+    device = playback.session.device
+    print(f"On the {device.name} it ends with the layers: {', '.join(device.layer_names) or 'none'}.")
+    if playback.done:
+        for problem in changes_of_route(playback.recording, playback.session.recorder.snapshot()):
+            print(f"warning: {problem}", file=sys.stderr)
 
 
 def _write_video(playback: Playback, path: Path) -> None:
     from simulator.cli.progress import progress_bar
     from simulator.testing.video import write_video
 
-    with progress_bar("Filming") as show_progress:
+    with progress_bar("Writing the video") as show_progress:
         write_video(playback, path, progress=lambda frame: show_progress(frame, playback.length))
 
 

@@ -1,27 +1,6 @@
-"""Saves a screenshot."""
+"""The former name of `image_io`."""
 
-from __future__ import annotations
+from simulator.driver.image_io import image_format as picture_format
+from simulator.driver.image_io import save_image as save_picture
 
-from pathlib import Path
-
-import numpy as np
-import PIL.Image
-from numpy.typing import NDArray
-
-from engine.errors import InvalidValueError
-from engine.files import PathLike, atomic_open
-
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
-
-
-def picture_format(path: PathLike) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise InvalidValueError(f"Cannot save a picture as {path}. End its name with .png or .jpg.")
-    return _FORMATS[suffix]
-
-
-def save_picture(path: PathLike, pixels: NDArray[np.uint8]) -> None:
-    kind = picture_format(path)
-    with atomic_open(path) as file:
-        PIL.Image.fromarray(pixels).save(file, kind)
+__all__ = ["picture_format", "save_picture"]

@@ -5,36 +5,41 @@ from __future__ import annotations
 import os
 import warnings
 from collections import deque
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from engine.errors import PocketsimError, PocketsimWarning
+from engine.delivery import Observer
+from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.game import Game
-from engine.runtime import Observer
 from simulator.device.bundle import bundled_folder
-from simulator.driver.loader import GameError, GameFile, InstalledGame, bundled_games, digest_of
+from simulator.device.profile import Profile, load_profile
+from simulator.driver.divergence import DivergenceError, changed_files
+from simulator.driver.loader import GameError, GameFile, bundled_games
+from simulator.driver.playback_output import suppress_output
+from simulator.driver.playback_verifier import SEARCH_FRAMES, Verifier
 from simulator.driver.session import Session
-from simulator.recording.format import DIGITS, UNCHECKED, ChecksLine, EventLine
-from simulator.recording.reader import Recording
+from simulator.recording.format import CHECKSUM_VERSION, EventLine
+from simulator.recording.reader import read_recording
+from simulator.recording.recorder import Checksums
+from simulator.recording.recording import Recording
 
-MAX_FILES_NAMED = 8
-_LIKELY_CAUSES = (
-    "The likely causes are the wall clock (time.time, datetime), looping over a set of strings, an unseeded random "
-    "generator of the game's own (use self.random), a test that changed the game's state directly, or an edit to "
-    "the recording."
-)
+if TYPE_CHECKING:
+    from simulator.driver.playback_device import InputConverter
 
-
-class DivergenceError(PocketsimError, AssertionError):
-    """A replay drew something other than what was recorded. `frame` is the first that differs."""
-
-    exit_code = 1
-    frame: int
+__all__ = ["DivergenceError", "Playback", "recorded_game"]
 
 
 class Playback:
-    """The game is launched by the first `advance`. Its storage stays in memory."""
+    """A replay. The game is launched by the first `advance`, and its storage stays in memory.
+
+    `checksums` may be "copy" or "skip", to fast-forward without verifying (see `Recorder.checksums`), either to
+    the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
+    units, and frames are not verified.
+    """
 
     def __init__(
         self,
@@ -43,32 +48,86 @@ class Playback:
         game: Game | GameFile | PathLike | None = None,
         verify: bool = True,
         observer: Observer | None = None,
+        checksums: Checksums = "compute",
+        check_from: int | None = None,
+        device: PathLike | Profile | None = None,
     ) -> None:
-        self.recording = recording if isinstance(recording, Recording) else Recording(recording)
+        self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
         header, path = self.recording.header, self.recording.path
         self.length = self.recording.length
-        self.verify = verify and self.recording.verifiable
-        """A divergence turns it off, so that the rest can still be played."""
-        if verify and not self.verify:
+        self._converter: InputConverter | None = None
+        if device is not None and (profile := load_profile(device)) != header.profile:
+            from simulator.driver.playback_device import InputConverter
+
+            self._converter, verify = InputConverter(self.recording, profile), False
+            header = replace(header, profile=profile)
+        if verify and not self.recording.verifiable:
             message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
-        self.session = Session.as_recorded(self._recorded_game() if game is None else game, header, observer)
-        self.checked = 0
-        """How many frames were compared and found the same."""
+        self.verify = verify and self.recording.verifiable and (checksums == "compute" or check_from is not None)
+        """A divergence turns it off, so that the rest can still be played."""
+        self.divergence: DivergenceError | None = None
+        """Its differences may be filled in only as play goes on, at the recording's next keyframes."""
         self.done = False
+        self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header, observer)
+        self._verifier = Verifier(header.checksum)
         self._launched = False
         self._lines = self.recording.lines()
         self._read_to = -1
         self._events: deque[EventLine] = deque()
-        self._checks: deque[ChecksLine] = deque()
+
+        recorder, is_current = self.session.recorder, header.checksum == CHECKSUM_VERSION
+        recorder.checksums = "compute" if checksums == "copy" and not is_current else checksums
+        self._check_from = 0 if checksums == "compute" else check_from
+        if is_current and (self.verify or checksums == "copy"):
+            recorder.original, recorder.original_length = self._verifier.line_at, self.length
 
     @property
     def frame(self) -> int:
+        """How many frames have been played."""
         return self.session.device.frame
 
+    @property
+    def checked(self) -> int:
+        """How many frames were compared and found the same."""
+        return self._verifier.checked
+
     def advance(self, frames: int | None = None) -> None:
-        """Play this many frames, or all that are left. The next frame's events are not queued yet."""
-        target = self.length if frames is None else min(self.frame + frames, self.length)
+        """Play this many frames, or all that are left. The next frame's events are not queued yet.
+
+        Without a count, a divergence is investigated before it is raised: play goes on to a keyframe that shows what
+        differs, and if no file has changed the game is replayed once more to look for nondeterminism.
+        """
+        try:
+            self._advance_to(self.length if frames is None else min(self.frame + frames, self.length))
+        except DivergenceError as error:
+            if frames is None and error is self.divergence:
+                self._investigate(error)
+            raise
+        except PocketsimError as error:
+            if not isinstance(error, GameError):  # the command's input was good, and the game failed
+                error.exit_code = 1
+            raise
+
+    def was_cut_short(self) -> bool:
+        """Whether the latest frame ended in an exception when it was recorded."""
+        return self._verifier.was_cut_short(self.frame)
+
+    def summary(self) -> str:
+        """How far it has played, and how much of that was verified."""
+        part = "" if self.frame == self.length else f"{self.frame:,} of "
+        verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
+        ending = "" if self.session.device.running else " The game ended."
+        seconds = self.frame / FRAME_RATE
+        return f"Replayed {part}{plural(self.length, 'frame')} ({seconds:.1f} s), {verified} verified.{ending}"
+
+    def close(self) -> None:
+        """Stop here. `session` can still be played on, and its recorder holds all so far."""
+        recorder, self.done = self.session.recorder, True
+        recorder.checksums, recorder.listener = "compute", None
+        recorder.original_length = min(recorder.original_length, self.frame)
+
+    def _advance_to(self, target: int) -> None:
         with self.session.running_game():
             if not self._launched:
                 self._launched = self.done = True  # a game that fails to launch has nothing to play on from
@@ -79,112 +138,98 @@ class Playback:
                 if self.frame >= target:
                     break
 
-    def was_cut_short(self) -> bool:
-        """Whether the latest frame ended in an exception when it was recorded."""
-        return any(line.between(self.frame - 1, self.frame) == UNCHECKED for line in self._checks)
-
-    def summary(self) -> str:
-        """How far it has played, and how much of that was verified."""
-        played = f"{self.frame:,}" if self.frame == self.length else f"{self.frame:,} of {self.length:,}"
-        verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
-        ending = "" if self.session.device.running else " The game ended."
-        seconds = self.frame / FRAME_RATE
-        return f"Replayed {played} frame{'s' * (self.length != 1)} ({seconds:.1f} s), {verified} verified.{ending}"
-
-    def close(self) -> None:
-        """Let go of the file. `session` can still be played on, and its recorder holds all so far."""
-        self._lines.close()
-        self.done = True
-
     def _play_to(self, stop: int) -> None:
-        """Up to a second, which is as far back as the recorder keeps checksums."""
-        session, events, start = self.session, self._events, self.frame
+        session, events = self.session, self._events
         self._read_ahead(stop + FRAME_RATE)
+        if self._check_from is not None and self.frame + FRAME_RATE > self._check_from:
+            self._check_from, session.recorder.checksums = None, "compute"
+            session.recorder.listener = self._verifier.compare if self.verify else None
         try:
             while events and events[0].end <= stop:
                 if events[0].frame > self.frame:
                     session.step(events[0].frame - self.frame)
                     if events[0].frame > self.frame:
                         break
-                session.send_event(events.popleft().event)
+                event = events.popleft().event
+                for converted in self._converter.convert(event, session.device) if self._converter else (event,):
+                    session.send_event(converted)
             session.step(stop - self.frame)
         except Exception as error:
             self.done = self.frame >= self.length
-            if frame := self._first_difference(start, self.frame - 1):
-                what = f"the game drew something else, and at frame {self.frame} it raised {type(error).__name__}"
-                raise self._diverged(frame, what) from error
+            if divergence := self._compare():
+                divergence.what += f", and at frame {self.frame} it raised {type(error).__name__}"
+                raise divergence from error
             raise
         self.done = self.frame < stop or self.frame >= self.length
-        if frame := self._first_difference(start, self.frame):
-            raise self._diverged(frame, "the game drew something else" if session.device.running else "the game ended")
-        if self.frame < stop and self.verify:
+        if divergence := self._compare():
+            raise divergence
+        # From version 2 the checksum says whether the game ended, so a verified end is the recorded one.
+        is_recorded_end = self.recording.header.checksum != 1 and self._verifier.latest_checked == self.frame > 0
+        if self.frame < stop and self.verify and not is_recorded_end:
             raise self._diverged(self.frame + 1, "the game had ended, and the recording goes on")
 
     def _read_ahead(self, frame: int) -> None:
         """A frame's checksum comes up to a second after it in the file."""
-        while self._checks and self._checks[0].frame <= self.frame:
-            self._checks.popleft()
+        checks = self._verifier.lines
+        while checks and checks[0].frame <= self.frame:
+            checks.popleft()
         while self._read_to <= frame and (line := next(self._lines, None)):
             self._read_to = line.frame
             if isinstance(line, EventLine):
                 self._events.append(line)
             else:
-                self._checks.append(line)
+                checks.append(line)
 
-    def _first_difference(self, start: int, stop: int) -> int | None:
-        """Compare the frames after `start`, up to and including `stop`."""
-        if not self.verify or stop <= start:
+    def _compare(self) -> DivergenceError | None:
+        """The divergence, if it is in the frames just played."""
+        recorder, device, found = self.session.recorder, self.session.device, None
+        if not recorder.listener:
             return None
-        played = ChecksLine(self.frame, self.session.recorder.latest_checks(self.frame - start))
-        for line in self._checks:
-            first, last = max(start, line.start), min(stop, line.frame)
-            if first >= last:
-                continue
-            recorded = line.between(first, last)
-            if recorded == played.between(first, last) and UNCHECKED not in recorded:
-                self.checked += len(recorded) // DIGITS
-                continue
-            for frame in range(first + 1, last + 1):
-                if (check := line.between(frame - 1, frame)) != UNCHECKED:
-                    if check != played.between(frame - 1, frame):
-                        return frame
-                    self.checked += 1
-        return None
+        recorder.flush()
+        if self.verify and (mismatch := self._verifier.mismatch):
+            has_ended = not device.running and mismatch.number == self.frame
+            found = self._diverged(mismatch.number, "the game ended" if has_ended else "the game drew something else")
+            found.picture = mismatch.frame.picture
+        if self.divergence:
+            self._verifier.find_differences(self.divergence)
+        if self.done or not (self.verify or self._is_searching()):
+            recorder.listener = None
+        return found
+
+    def _is_searching(self) -> bool:
+        """For a keyframe that shows what differs."""
+        error = self.divergence
+        has_keyframes = self.recording.header.checksum != 1
+        return bool(error and has_keyframes and not error.differences and self.frame < error.frame + SEARCH_FRAMES)
 
     def _diverged(self, frame: int, what: str) -> DivergenceError:
-        self.verify = False
-        cause = _cause(self.recording.header.files, self.session.app)
-        error = DivergenceError(
-            f"{self.recording.path} diverges at frame {frame} ({frame / FRAME_RATE:.2f} s): {what}. {cause}"
-        )
-        error.frame = frame
-        return error
+        self.verify, self.session.recorder.original_length = False, 0
+        self.divergence = DivergenceError(self.recording, self.session.app.source, frame, what)
+        self.divergence.explain(self.session.app, [])
+        return self.divergence
 
-    def _recorded_game(self) -> Path:
-        game, path = self.recording.header.game, self.recording.path
-        fix = "Point to the game with --game, or game= in Python."
-        if game is None:
-            raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")
-        place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
-        if isinstance(place, str) or not os.path.exists(place):
-            raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
-        return place
+    def _investigate(self, error: DivergenceError) -> None:
+        from simulator.driver.nondeterminism import watching
+
+        app = self.session.app
+        with suppress_output():
+            with suppress(Exception):  # the divergence comes first
+                while self._is_searching() and not self.done and not error.__cause__:
+                    self._advance_to(min((self.frame // FRAME_RATE + 1) * FRAME_RATE, self.length))
+            if not changed_files(self.recording.header, app):
+                again = Playback(self.recording, game=app.source, verify=False, checksums="skip")
+                with watching() as findings, suppress(Exception), closing(again.session):
+                    again.advance(error.frame)
+                error.explain(app, findings)
 
 
-def _cause(recorded: dict[str, str], app: InstalledGame) -> str:
-    """Why a replay may have diverged, going by the digests that the recording has of the game's files."""
-    running = list(app.namespace.digests.values()) if app.namespace else []  # a renamed module is not a changed one
-    changed = [
-        name if os.path.isfile(app.folder / name) else f"{name} (gone)"
-        for name, digest in recorded.items()
-        if digest not in running and not (os.path.isfile(app.folder / name) and digest_of(app.folder / name) == digest)
-    ]
-    if changed:
-        others = len(changed) - MAX_FILES_NAMED
-        return (
-            f"The game's files have changed since it was recorded: {', '.join(changed[:MAX_FILES_NAMED])}"
-            f"{f' and {others} more' * (others > 0)}. Record it again, or play the same input with --no-verify."
-        )
-    if any(name.endswith((".py", ".pyw")) for name in recorded):
-        return f"The game's files are as recorded. {_LIKELY_CAUSES}"
-    return f"The recording does not say what the game's source was, so that may have changed. {_LIKELY_CAUSES}"
+def recorded_game(recording: Recording) -> Path:
+    """Where the game that a recording names is now."""
+    game, path = recording.header.game, recording.path
+    fix = "Point to the game with --game, or game= in Python."
+    if game is None:
+        raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")
+    place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
+    if isinstance(place, str) or not os.path.exists(place):
+        raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
+    return place

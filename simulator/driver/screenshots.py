@@ -15,12 +15,17 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from engine.assets.image import Pixels
-from engine.errors import InvalidValueError, PocketsimError
-from simulator.driver.pictures import save_picture
+from engine.errors import InvalidValueError, PocketsimError, plural
+from engine.graphics.items import drawn_items
+from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
 from simulator.driver.session import Session
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
+_OLD_TEXT = (
+    " The reference seems to be from an older pocketsim, whose TrueType text had different pixels: text is now shaped "
+    "and rasterised by HarfBuzz, alike on every machine. Such a reference needs updating once."
+)
 _RENAME = "give each a name of its own"
 
 
@@ -30,49 +35,54 @@ class ScreenshotError(PocketsimError, AssertionError):
     exit_code = 1
 
 
-class Places(NamedTuple):
+class ScreenshotPaths(NamedTuple):
+    """Where a test's screenshots are read and written."""
+
     test_file: Path  # its references lie beside it
-    result: Callable[[str], Path]  # where to write the evidence of this name
-    settled: set[Path]  # the references that this run has matched or stored
+    result: Callable[[str], Path]  # where to write a result of this name
+    confirmed: set[Path]  # the references that this run has matched or stored
 
 
-places: ContextVar[Places | None] = ContextVar("places", default=None)
+current_paths: ContextVar[ScreenshotPaths | None] = ContextVar("current_paths", default=None)
 """Set by the pytest plugin for each test."""
 
 
 def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: int) -> None:
+    """Raise ScreenshotError unless the screen matches its reference, or the reference is being updated."""
     from simulator.render.software import rasterise
 
     if not isinstance(tolerance, int) or not 0 <= tolerance < 255:
         raise InvalidValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")
     if not isinstance(max_pixels, int) or max_pixels < 0:
         raise InvalidValueError(f"max_pixels is {max_pixels!r}. It takes a count of pixels, from 0 up.")
-    here = places.get() or _places_of_caller()
+    here = current_paths.get() or _paths_of_caller()
     reference = _reference(session, name, here.test_file)
     actual = rasterise(session.current_frame())
     try:
-        expected = _read(reference)
+        expected, is_current = _read(reference)
     except ValueError as error:
         problem, pictures = f"The screenshot {name!r} {error}.", {"actual": actual}
     else:
         difference = _difference(expected, actual)
         wrong = difference > tolerance
         if expected.shape == actual.shape and wrong.sum() <= max_pixels:
-            here.settled.add(reference)
+            here.confirmed.add(reference)
             return
         problem = f"The screen differs from {reference}: {_mismatch(expected, actual, difference, tolerance)}."
+        if not is_current and _has_text(session):
+            problem += _OLD_TEXT
         pictures = {"expected": expected, "actual": actual, "difference": _highlighted(actual, wrong)}
-    if reference in here.settled:
+    if reference in here.confirmed:
         lines = [f"{problem} In this run it already stands for another screen. If both are right, {_RENAME}."]
     elif os.environ.get(UPDATE_VARIABLE, "").lower() not in ("", "0", "false", "no"):
-        save_picture(reference, actual)
-        here.settled.add(reference)
+        save_image(reference, actual)
+        here.confirmed.add(reference)
         return
     else:
         lines = [f"{problem} If the screen is right, {_UPDATE}."]
     for role, pixels in pictures.items():
         path = here.result(f"{reference.stem}-{role}.png")
-        save_picture(path, pixels)
+        save_image(path, pixels)
         lines.append(f"  {role + ':':<11} {path}")
     raise ScreenshotError("\n".join(lines))
 
@@ -90,18 +100,23 @@ def _reference(session: Session, name: str, test_file: Path) -> Path:
     return test_file.parent / "screenshots" / test_file.stem / f"{name}-{device}-{session.device.orientation}.png"
 
 
-def _places_of_caller() -> Places:
+def _paths_of_caller() -> ScreenshotPaths:
     frame = inspect.currentframe()
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("simulator."):
         frame = frame.f_back
     script = Path(frame.f_globals.get("__file__", "script") if frame else "script").resolve()
-    return Places(script, lambda name: Path("pocketsim-results", script.stem, name), set())
+    return ScreenshotPaths(script, lambda name: Path("pocketsim-results", script.stem, name), set())
 
 
-def _read(reference: Path) -> Pixels:
+def _has_text(session: Session) -> bool:
+    return bool(drawn_items(session.current_frame(), lambda look: look.kind == "text"))
+
+
+def _read(reference: Path) -> tuple[Pixels, bool]:
+    """Its pixels, and whether it says that its text was rasterised as text is today."""
     try:
         with PIL.Image.open(reference) as image:
-            return np.asarray(image.convert("RGB"))
+            return np.asarray(image.convert("RGB")), image.info.get(TEXT_KEY) == TEXT_VERSION
     except FileNotFoundError:
         raise ValueError(f"has no reference at {reference}") from None
     except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError):
@@ -122,7 +137,7 @@ def _mismatch(expected: Pixels, actual: Pixels, difference: NDArray[np.int16], t
         return f"it is {actual.shape[1]}×{actual.shape[0]}, not {expected.shape[1]}×{expected.shape[0]}"
     rows, columns = np.nonzero(difference > tolerance)
     return (
-        f"{len(rows):,} pixel{' is' if len(rows) == 1 else 's are'} off by more than {tolerance} levels "
+        f"{plural(len(rows), 'pixel is', 'pixels are')} off by more than {tolerance} levels "
         f"(at worst {difference.max()}), between ({columns.min()}, {rows.min()}) and ({columns.max()}, {rows.max()})"
     )
 

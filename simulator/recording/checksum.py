@@ -1,70 +1,149 @@
-"""A short checksum of what the game asked to draw in each frame.
+"""Version 2 of the checksum: 32 bits for all that a frame shows and does.
 
-Version 1 covers, for each sprite, text and shape in order: its tag (name or text, and size), its position to a
-quarter of a point, its rotation to a quarter of a degree and its colour; then the frame's notes (transforms, clips,
-tile maps and controls). It covers nothing of glyphs, textures or how quads are laid out.
+It covers each item in view, in order, as it lands on the screen: its look, transform, visible area, colour and blend
+mode. It also covers the screen's geometry and the frame's effects. Lengths are rounded, and only integer arithmetic
+follows, so every machine agrees. Recordings hold these values: to change a rule here, add a version.
 """
 
 from __future__ import annotations
 
-import math
+import json
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.graphics.display_list import DisplayList
 from engine.graphics.items import ItemTable
+from engine.graphics.looks import Look
 
-VERSION = 1
-BATCH_BYTES = 1024 * 1024  # of frames waiting for their checksums; a larger batch gains no more
-STEPS = 4  # to a point or a degree
-ROUNDING = 0.5137  # not a half, so that no round number sits on a boundary between two steps
+Effect = tuple[str, str, Any]  # a kind such as "sound" or "store", a name and a plain value
 
-_WEIGHTS = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)  # of x, y and rotation
-_TAG_WEIGHT = np.uint32(0x27D4EB2F)
-
-
-class Checksums:
-    """Works on many frames at once, since numpy's cost for a call outweighs a frame's work."""
-
-    def __init__(self) -> None:
-        self._done = ""
-        self._frames: list[DisplayList] = []
-        self._bytes = 0
-
-    def add(self, frame: DisplayList) -> None:
-        self._frames.append(frame)
-        self._bytes += len(frame.data)
-        if self._bytes > BATCH_BYTES:
-            self._done = self.take()
-
-    def take(self) -> str:
-        """Four hex digits for each frame added since they were last taken."""
-        digits, frames = self._done, self._frames
-        self._done, self._frames, self._bytes = "", [], 0
-        if not frames:
-            return digits
-        table = ItemTable(frames)
-        tags = np.zeros(len(table), np.uint32)
-        for frame, start, end in zip(frames, [0, *table.ends], table.ends, strict=False):
-            used, which = np.unique(table.look[start:end], return_inverse=True)
-            requests = [frame.looks[index].request for index in used.tolist()]
-            tags[start:end] = np.array([_tag(*request) if request else 0 for request in requests], np.uint32)[which]
-        steps = np.floor(np.array(table.local) * np.float32(STEPS) + np.float32(ROUNDING)).astype(np.int32)
-        mixed = (steps.view(np.uint32) * _WEIGHTS).sum(axis=0, dtype=np.uint32)
-        mixed += tags * _TAG_WEIGHT + table.color.view("<u4")[:, 0]
-        tagged = np.flatnonzero((tags != 0) & ~table.builtin)
-        words, ends = mixed.take(tagged).data, tagged.searchsorted(table.ends).tolist()
-        for frame, start, end in zip(frames, [0, *ends], ends, strict=False):
-            notes = b"".join(_tag(call[0], *map(float, call[1:])).to_bytes(2, "little") for call in frame.calls)
-            digits += f"{crc32(notes, crc32(words[start:end])) & 0xFFFF:04x}"
-        return digits
+STEPS = 8  # to a unit
+STEPS_ACROSS = 320 * STEPS  # at least, for a game whose units are large
+_ROUNDING = 0.0137  # keeps round numbers off the boundary between two steps
+_INTEGER_BITS = 1.5 * 2**52  # adding it rounds a float, and leaves the integer in the low bits
+_WEIGHTS = np.array(
+    [
+        0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9, 0x85EBCA77C2B2AE63, 0x27D4EB2F165667C5,
+        0xD6E8FEB86659FD93, 0xA0761D6478BD642F, 0xE7037ED1A0B428DB, 0x8EBC6AF09C88C6E3, 0x589965CC75374CC3,
+    ],
+    np.uint64,
+)  # fmt: skip
+_COLOR, _BLEND, _ORDER, _MIX = map(
+    np.uint64, (0x1D8E4E27C47D124F, 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53, 0xBF58476D1CE4E5B9)
+)
+_LINE = np.uint64(Look("shape", "line").digest)
+_HALF = np.uint64(32)
 
 
-@lru_cache(maxsize=4096)
-def _tag(text: str, *numbers: Any) -> int:
-    """16 bits, never 0, that ignore the last digits of `numbers`."""
-    steps = ",".join([str(math.floor(number * STEPS + ROUNDING)) for number in numbers])
-    return crc32(f"{text}|{steps}".encode(errors="replace")) % 0xFFFF + 1
+class Frame(NamedTuple):
+    """What one step produced. `picture` is None if an exception cut it short."""
+
+    picture: DisplayList | None
+    effects: Sequence[Effect] = ()
+
+
+class VisibleItems:
+    """The items in view in some pictures, rounded as the checksum sees them. Columns have an entry for each item."""
+
+    def __init__(self, pictures: Sequence[DisplayList]) -> None:
+        self.pictures = pictures
+        table = ItemTable(pictures)
+        transform = table.transform
+        if len(lines := np.flatnonzero(table.digest == _LINE)):
+            transform[:, lines] = _left_to_right(transform[:, lines])
+        # The untrimmed box, not the art's bounds, so that packing and glyphs play no part.
+        geometry, clip = np.empty((10, len(table))), table.clip
+        geometry[:6] = transform
+        low, high = np.minimum(transform[:4], 0), np.maximum(transform[:4], 0)
+        np.maximum(transform[4:] + low[:2] + low[2:], clip[:2], out=geometry[6:8])
+        np.minimum(transform[4:] + high[:2] + high[2:], clip[2:], out=geometry[8:])
+        steps = [steps_of(picture.size) for picture in pictures]
+        geometry *= steps[0] if len(set(steps)) == 1 else np.array(steps)[table.frame]
+        geometry += _ROUNDING
+        geometry += _INTEGER_BITS
+        color = table.color
+        rows = np.flatnonzero((geometry[6] < geometry[8]) & (geometry[7] < geometry[9]) & (color[:, 3] > 0))
+        self.ends: list[int] = rows.searchsorted(table.ends).tolist()
+        self._rows, self._geometry, self._table = rows, geometry, table
+
+        words = np.einsum("i,ij->j", _WEIGHTS, geometry.view(np.uint64))
+        words += table.digest
+        words += color.view("<u4")[:, 0] * _COLOR
+        words += table.blend * _BLEND
+        self._words = words.take(rows)
+        self.digests: NDArray[np.uint64] = table.digest.take(rows)
+
+    def span(self, index: int) -> slice:
+        """The items of one picture."""
+        return slice(self.ends[index - 1] if index else 0, self.ends[index])
+
+    def checksums(self) -> list[int]:
+        """32 bits for each picture."""
+        starts = np.array([0, *self.ends], np.int64)
+        order = np.arange(len(self._words), dtype=np.int64) - starts[:-1].repeat(np.diff(starts).astype(np.intp))
+        words = self._words + order.view(np.uint64) * _ORDER
+        for _ in range(2):
+            words ^= words >> _HALF
+            words *= _MIX
+        sums = zip(self.sums(words), self.pictures, strict=True)
+        return [(total >> 32) ^ _screen_checksum(screen_of(picture)) for total, picture in sums]
+
+    def sums(self, values: NDArray[np.uint64]) -> list[int]:
+        """The sum of each picture's values, in 64 bits."""
+        totals = np.zeros(len(values) + 1, np.uint64)
+        values.cumsum(out=totals[1:])
+        return np.diff(totals[[0, *self.ends]]).tolist()
+
+    def columns(self, index: int) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        """One picture's look indices, and 12 rows: the transform, the visible area, the colour and the blend mode."""
+        table, rows = self._table, self._rows[self.span(index)]
+        geometry = (self._geometry[:, rows] - _INTEGER_BITS).clip(-(2**50), 2**50).astype(np.int64)
+        return table.look[rows], np.vstack([geometry, table.color.view("<u4")[rows, 0], table.blend[rows]])
+
+    def look_index(self, item: int) -> int:
+        """An item's index into its picture's looks."""
+        return int(self._table.look[self._rows[item]])
+
+
+def _left_to_right(transform: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A line looks the same from either end, so those that run left, or straight up, are turned round."""
+    is_backwards = transform[0] + transform[1] * 0.001 < 0
+    turned = np.vstack([-transform[:4], transform[4:] + transform[:2] + transform[2:4]])
+    return np.where(is_backwards, turned, transform)
+
+
+def steps_of(size: tuple[float, float]) -> float:
+    """How many steps of rounding go to a unit, in a viewport of this size."""
+    return max(STEPS, round(STEPS_ACROSS / min(size)))
+
+
+def screen_of(picture: DisplayList) -> tuple[Any, ...]:
+    """All that affects a picture apart from its items."""
+    return picture.size, picture.scale, picture.letterbox, picture.background
+
+
+@lru_cache(maxsize=16)
+def _screen_checksum(screen: tuple[Any, ...]) -> int:
+    return crc32(json.dumps(rounded(screen)).encode())
+
+
+def effects_checksum(effects: Sequence[Effect]) -> int:
+    """32 bits for a frame's effects, in whatever order they came. 0 if it has none."""
+    return crc32("".join(sorted(json.dumps(rounded(effect), sort_keys=True) for effect in effects)).encode())
+
+
+def rounded(value: Any) -> Any:
+    """A plain value without its floats' last digits. 1.0 becomes 1, and a tuple a list."""
+    if isinstance(value, float):
+        value = float(f"{round(value, 6):.11g}")
+        return int(value) if value.is_integer() else value
+    if isinstance(value, (list, tuple)):
+        return [rounded(item) for item in value]
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    return value

@@ -4,28 +4,45 @@ from __future__ import annotations
 
 import json
 import os
+import platform
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+import engine
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from simulator.device.events import HardwareEvent
 from simulator.device.profile import Profile
-from simulator.recording import checksum
 
-FORMAT, VERSION = "pocketsim-recording", 1
+FORMAT, VERSION = "pocketsim-recording", 2
+CHECKSUM_VERSION = 2
+DIGITS = {1: 4, 2: 8}  # the hex digits of a frame's checksum, in each version
+CRASHED = "-"  # fills the checksum of a frame that an exception cut short
 MAX_FRAME = 24 * 60 * 60 * FRAME_RATE  # a day of play
-DIGITS = 4  # of each frame's checksum
-UNCHECKED = "----"  # in place of the checksum of a frame that an exception cut short
 
 
 class RecordingError(PocketsimError):
     """A recording cannot be read or written."""
 
 
+def current_system() -> dict[str, str]:
+    """What a game's arithmetic may depend on, apart from its own files."""
+    return {
+        "os": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+        "pocketsim": engine.__version__,
+    }
+
+
 @dataclass(frozen=True)
 class Header:
+    """A recording's first line: how the game was launched, and where."""
+
     game: Path | str | None  # its file, the name of a bundled game, or None for a Game object
     profile: Profile
     orientation: str | None = None
@@ -34,11 +51,12 @@ class Header:
     start: str | None = None
     storage: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # a digest of each of the game's files
-    checksum: object = checksum.VERSION
+    checksum: object = CHECKSUM_VERSION
+    system: dict[str, str] = field(default_factory=current_system)
 
 
 class EventLine(NamedTuple):
-    """Sent when `frame` frames have run, and delivered in the next."""
+    """A hardware event, sent when `frame` frames have run, and delivered in the next."""
 
     frame: int
     event: HardwareEvent
@@ -50,27 +68,30 @@ class EventLine(NamedTuple):
 
 
 class ChecksLine(NamedTuple):
-    """Four hex digits for each of the frames that end with `frame`."""
+    """The checksums of the frames that end with `frame`, and what helps to explain a difference in them."""
 
     frame: int
-    checks: str
+    checks: Sequence[str] = ()
+    layers: Mapping[int, Sequence[str]] = {}  # the stack, at each frame in which it changed
+    detail: str = ""  # keyframes and effects, as `detail.py` encodes them
 
     @property
     def start(self) -> int:
-        return self.frame - len(self.checks) // DIGITS
+        """The frame before the first that it covers."""
+        return self.frame - len(self.checks)
 
     @property
     def end(self) -> int:
+        """The length that a recording needs to hold it."""
         return self.frame
 
-    def between(self, start: int, stop: int) -> str:
-        """The checksums that it has of the frames after `start`, up to and including `stop`."""
-        return self.checks[DIGITS * max(start - self.start, 0) : DIGITS * max(stop - self.start, 0)]
+
+Line = EventLine | ChecksLine
 
 
 def header_text(header: Header, folder: Path) -> str:
     """The first line of a recording that lies in `folder`."""
-    return _json(
+    return json_line(
         {
             "format": FORMAT,
             "version": VERSION,
@@ -81,6 +102,7 @@ def header_text(header: Header, folder: Path) -> str:
             "limits": header.limits,
             "start": header.start,
             "checksum": header.checksum,
+            "system": header.system,
             "storage": header.storage,
             "device": header.profile.values(),
             "files": header.files,
@@ -92,32 +114,28 @@ def game_from(folder: Path, game: Path | str | None) -> str | None:
     """A header's game, as a file in `folder` names it."""
     if not isinstance(game, Path):
         return game
+    if not game.is_absolute():
+        return game.as_posix()
     try:
         return Path(os.path.relpath(game, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         return game.as_posix()
 
 
-def event_text(frame: int, event: HardwareEvent) -> str:
-    """Put together here, since events are many and json's encoder is slow to start. Python writes numbers alike."""
-    kind, data = event
-    text = f'{{"frame":{frame},"event":"{kind}"'
-    for name, value in data.items():
-        text += f',"{name}":{value if type(value) in (int, float) else _encode(value)}'
-    return text + "}\n"
+def line_text(line: Line) -> str:
+    """A line of a recording's body."""
+    if isinstance(line, EventLine):
+        return json_line({"frame": line.frame, "event": line.event.kind, **line.event.data})
+    optional = {key: value for key, value in (("layers", line.layers), ("detail", line.detail)) if value}
+    return json_line({"frame": line.frame, "checks": "".join(line.checks), **optional})
 
 
-def checks_text(frame: int, checks: str) -> str:
-    return f'{{"frame":{frame},"checks":"{checks}"}}\n'
+def json_line(values: Mapping[str, Any]) -> str:
+    """An object as one line of ASCII."""
+    return json.dumps(values, separators=(",", ":")) + "\n"
 
 
 def refuse_to_overwrite(path: Path, fix: str) -> None:
+    """Raise if something other than an empty file is at `path`."""
     if path.exists() and (path.is_dir() or path.stat().st_size):
         raise RecordingError(f"{path} exists already. Choose another name, or {fix}.")
-
-
-_encode = json.JSONEncoder(separators=(",", ":")).encode
-
-
-def _json(value: object) -> str:
-    return _encode(value) + "\n"

@@ -1,77 +1,71 @@
-"""Reads JSON Lines as editors save them and as a killed process leaves them, a line at a time."""
+"""Reads JSON Lines as editors save them and as a killed process leaves them."""
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from engine.errors import InvalidValueError
+from engine.files import decode_text
 from simulator.recording.format import RecordingError
 
+MAX_BYTES = 1 << 30
 MAX_LINE = 16_000_000  # characters; room for a photo
 _BLANKS = " \t\r\n\f\xa0\ufeff\x1a\0"  # a power cut can leave zeros at the end of a file
+_MERGE_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _RULE = "Each line must be one JSON object, in braces."
-_decode = json.JSONDecoder().raw_decode
 
 
-def numbered_objects(path: Path, on_cut: Callable[[int], None]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line's number and object. `on_cut` is given the number of a last line that is not whole."""
-    unfinished: RecordingError | None = None
-    unfinished_number = 0
-    for number, text in _numbered_lines(path):
-        if unfinished:
-            raise unfinished
-        try:
-            values, end = _decode(text)
-            if end < len(text):
-                raise json.JSONDecodeError("Extra data", text, end)
-        except (ValueError, RecursionError) as error:
-            is_located = isinstance(error, json.JSONDecodeError)
-            detail = str(error).replace("line 1 ", "").split(" (char")[0] if is_located else "too large"
-            unfinished = error_at(path, number, f"This is not valid JSON ({detail}). {_RULE}")
-            unfinished_number = number
-            if _is_cut(text, error):
-                continue
-            raise unfinished from None
-        if not isinstance(values, dict):
-            raise error_at(path, number, _RULE)
-        yield number, values
-    if unfinished:
-        on_cut(unfinished_number)
+class IncompleteLineError(InvalidValueError):
+    """A line stops in the middle of its object, as the last line of a killed process may."""
 
 
-def error_at(path: Path, number: int, problem: object) -> RecordingError:
-    return RecordingError(f"{path}, line {number}: {problem}")
-
-
-def _is_cut(text: str, error: Exception) -> bool:
-    """A line may be cut just after a brace within it, but a line that is only damaged is closed."""
-    if not text.startswith("{") or not isinstance(error, json.JSONDecodeError) or error.msg == "Extra data":
-        return False
-    return not text.endswith("}") or error.pos == len(text) or error.msg.startswith("Unterminated")
-
-
-def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Without blank lines and comments."""
+def read_text(path: Path) -> str:
+    """A recording's text. The file is closed again at once, since Windows cannot replace an open file."""
     try:
         if path.exists() and not path.is_file():
             raise RecordingError(f"{path} is not a plain file. Give a recording, whose name ends in .jsonl.")
-        with path.open("rb") as probe:
-            is_wide = probe.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        encoding, errors = ("utf-16", "replace") if is_wide else ("utf-8", "surrogateescape")
-        with path.open(encoding=encoding, errors=errors) as file:
-            for number, text in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-                if len(text) >= MAX_LINE:
-                    raise error_at(path, number, f"The line is over {MAX_LINE:,} characters long.")
-                text = text.strip(_BLANKS)
-                if text and not text.startswith(("#", "//")):
-                    yield number, text if text.isascii() else re.sub("[\udc80-\udcff]", _windows_1252, text)
+        if path.stat().st_size > MAX_BYTES:
+            raise RecordingError(f"{path} is larger than a recording may be, {MAX_BYTES:,} bytes.")
+        return decode_text(path.read_bytes())
     except (OSError, ValueError) as error:
         raise RecordingError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def _windows_1252(byte: re.Match[str]) -> str:
-    return bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace")
+def split_lines(text: str) -> Iterator[str]:
+    """Each line, with its ending. `str.splitlines` would also split inside JSON strings."""
+    return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def parse_line(text: str) -> dict[str, Any] | None:
+    """A line's object, with its keys in lower case. None for a blank line or a comment."""
+    text = text.strip(_BLANKS)
+    if not text or text.startswith(("#", "//")):
+        return None
+    if len(text) >= MAX_LINE:
+        raise InvalidValueError(f"The line is over {MAX_LINE:,} characters long.")
+    if text.startswith(_MERGE_MARKERS):
+        raise InvalidValueError(
+            "This is a git conflict marker, not valid JSON. Keep one side of the merge, and then update the checksums "
+            "with `pocketsim replay FILE --update`."
+        )
+    try:
+        values = json.loads(text)
+    except json.JSONDecodeError as error:
+        kind = IncompleteLineError if _is_incomplete(text, error) else InvalidValueError
+        raise kind(f"This is not valid JSON ({error.msg}: column {error.colno}). {_RULE}") from None
+    except (ValueError, RecursionError):
+        raise InvalidValueError(f"This is not valid JSON (too large). {_RULE}") from None
+    if not isinstance(values, dict):
+        raise InvalidValueError(_RULE)
+    return {key.lower(): value for key, value in values.items()}
+
+
+def _is_incomplete(text: str, error: json.JSONDecodeError) -> bool:
+    """A line may be cut just after a brace within it, but a line that is only damaged is closed."""
+    if not text.startswith("{") or error.msg == "Extra data":
+        return False
+    return not text.endswith("}") or error.pos == len(text) or error.msg.startswith("Unterminated")

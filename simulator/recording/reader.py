@@ -1,10 +1,9 @@
-"""Reads and checks a recording. It is never held whole, so its length costs no memory."""
+"""Reads and checks a recording of any version."""
 
 from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,23 @@ from engine.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.profile import Profile, load_profile, profile_from_values
 from simulator.device.textures import LIMITS
-from simulator.recording import checksum
-from simulator.recording.format import DIGITS, FORMAT, MAX_FRAME, VERSION, ChecksLine, EventLine, Header, RecordingError
-from simulator.recording.lines import error_at, numbered_objects
+from simulator.recording import detail
+from simulator.recording.format import (
+    CRASHED,
+    DIGITS,
+    FORMAT,
+    MAX_FRAME,
+    VERSION,
+    ChecksLine,
+    EventLine,
+    Header,
+    Line,
+    RecordingError,
+)
+from simulator.recording.lines import IncompleteLineError, parse_line, read_text, split_lines
+from simulator.recording.recording import Recording as RecordingValue
+from simulator.recording.spool import Spool
 
-_CHECKS = re.compile(rf"(?:[0-9a-f]{{4}}|----){{0,{FRAME_RATE}}}")
 _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "game": ((str,), "text"),
     "bundled": ((bool,), "true or false"),
@@ -31,130 +42,170 @@ _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "storage": ((dict,), "an object"),
     "device": ((dict, str), "a device's name, or a profile's values"),
     "files": ((dict,), "an object"),
+    "system": ((dict,), "an object"),
 }
 _HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
+_CHECKS_KEYS = {"checks", "layers", "detail"}
 
 
-class Recording:
-    """Opening one checks every line, so that a fault is reported before any of it plays."""
-
-    def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
-        self._opened = False
-        number, first = next(numbered_objects(self.path, lambda number: None), (0, None))
-        if first is None:
-            raise RecordingError(f"{self.path} holds no recording: it has no whole header line.")
+def read_recording(path: PathLike) -> RecordingValue:
+    """Read a file and check every line, so that a fault is reported before any of it plays."""
+    path = Path(path)
+    spool, checker = Spool[Line](), None
+    incomplete: tuple[int, PocketsimError] | None = None
+    for number, text in enumerate(split_lines(read_text(path)), 1):
         try:
-            self.header = self._header(_folded(first))
+            if (values := parse_line(text)) is None:
+                continue
+            if checker:
+                spool.append(checker.line(values))
+            elif not incomplete:
+                checker = LineChecker(_header(values, path.resolve().parent))
         except PocketsimError as error:
-            raise error_at(self.path, number, error) from None
-        self.verifiable = self.header.checksum == checksum.VERSION
-        self.length = max((line.end for line in self.lines()), default=0)
-        """In frames."""
-        self._opened = True
+            if isinstance(error, IncompleteLineError) and not incomplete:
+                incomplete = number, error
+                continue
+            raise _error_at(path, *(incomplete or (number, error))) from None
+        if incomplete:  # it was not the last line
+            raise _error_at(path, *incomplete)
+    if checker is None:
+        raise RecordingError(f"{path} holds no recording: it has no whole header line.")
+    if incomplete:
+        message = f"{path}, line {incomplete[0]}: the last line is cut off. Replaying what is whole."
+        warnings.warn(message, PocketsimWarning, stacklevel=2)
+    return RecordingValue(checker.header, spool=spool, path=path, is_cut_off=bool(incomplete))
 
-    def lines(self) -> Generator[EventLine | ChecksLine, None, None]:
-        latest = checked = 0
-        for number, values in self._body():
-            try:
-                line = self._line(values)
-                if line.frame < latest:
-                    raise InvalidValueError(f"Frames are out of order: {line.frame} comes after {latest}.")
-                if isinstance(line, ChecksLine) and line.checks:
-                    if line.start < checked:
-                        raise InvalidValueError(
-                            f"Frame {checked} has two checksums. Delete this line, or the one before."
-                        )
-                    checked = line.frame
-            except PocketsimError as error:
-                raise error_at(self.path, number, error) from None
-            latest = line.frame
-            yield line
 
-    def _body(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        objects = numbered_objects(self.path, self._warn_of_cut)
-        next(objects, None)
-        return objects
+Recording = read_recording
 
-    def _warn_of_cut(self, number: int) -> None:
-        if not self._opened:
-            message = f"{self.path}, line {number}: the last line is cut off. Replaying what is whole."
-            warnings.warn(message, PocketsimWarning, stacklevel=2)
 
-    def _header(self, values: dict[str, Any]) -> Header:
-        if values.get("format") != FORMAT:
-            raise InvalidValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
-        if (version := values.get("version")) != VERSION:
-            is_newer = isinstance(version, (int, float)) and version > VERSION
-            fix = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
-            raise InvalidValueError(
-                f"The recording's version is {version!r:.40}, and this pocketsim reads {VERSION}. {fix}"
-            )
-        for key in values:
-            choose("header key", key, _HEADER_KEYS)
-        values = {key: _whole(value) for key, value in values.items() if value is not None}
-        for key, (kinds, takes) in _HEADER_KINDS.items():
-            if key in values and type(values[key]) not in kinds:
-                raise InvalidValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
-        game, orientation = values.get("game"), values.get("orientation")
-        if game is not None and not values.get("bundled"):
-            game = self.path.resolve().parent / game.replace("\\", "/")
-        return Header(
-            game,
-            self._profile(values.get("device", "iphone")),
-            None if orientation is None else one_orientation(orientation, flat=True),
-            values.get("seed", 0),
-            choose("limits setting", values.get("limits", "strict"), LIMITS),
-            values.get("start"),
-            dict(Storage(values.get("storage"))),
-            values.get("files", {}),
-            values.get("checksum", checksum.VERSION),
-        )
+def parse_header(text: str, folder: Path | None = None) -> Header:
+    """The header in a line of text. Its paths are relative to `folder`; without one it must list its device."""
+    try:
+        return _header(parse_line(text) or {}, folder)
+    except PocketsimError as error:
+        raise RecordingError(str(error)) from None
 
-    def _profile(self, device: str | dict[str, Any]) -> Profile:
-        if isinstance(device, dict):
-            return profile_from_values(device, "device")
+
+class LineChecker:
+    """Checks the lines of a recording's body, one after another."""
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self._digits = next((digits for version, digits in DIGITS.items() if version == header.checksum), 0)
+        self._latest = self._checked = 0
+
+    def check(self, text: str) -> list[Line]:
+        """The next lines, from text that holds whole ones."""
         try:
-            return load_profile(self.path.parent / device if device.endswith((".yaml", ".yml")) else device)
-        except OSError as error:
-            raise InvalidValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
+            return [self.line(values) for values in map(parse_line, split_lines(text)) if values is not None]
+        except PocketsimError as error:
+            raise RecordingError(str(error)) from None
 
-    def _line(self, values: dict[str, Any]) -> EventLine | ChecksLine:
-        if not "".join(values).islower():
-            values = _folded(values)
+    def line(self, values: dict[str, Any]) -> Line:
+        """The next line, from its object."""
         if "format" in values:
             raise InvalidValueError("This is a second header. A file holds one recording: split it here.")
         frame = _whole(values.pop("frame", None))
         if type(frame) is not int or frame < 0:
             raise InvalidValueError(f'Each line needs a "frame", a whole number from 0 up, not {frame!r:.40}.')
+        line: Line
         if "event" in values:
-            kind = values.pop("event")
-            line: EventLine | ChecksLine = EventLine(
-                frame, make_event(kind.lower() if isinstance(kind, str) else kind, values)
-            )
-            if "image" in values and not self._opened:
-                from simulator.device.camera import decode_photo
-
-                decode_photo(values["image"])
-        elif list(values) == ["checks"]:
-            line = ChecksLine(frame, _checks(values["checks"], frame) if self.verifiable else "")
+            line = _event_line(frame, values)
+        elif "checks" in values and (values.keys() <= _CHECKS_KEYS or not self._digits):
+            line = self._checks_line(frame, values) if self._digits else ChecksLine(frame)
         else:
             raise InvalidValueError('Beside its "frame", each line has either an "event" and its fields, or "checks".')
         if line.end > MAX_FRAME:
             raise InvalidValueError(f"Frame {frame:,} is past the limit of {MAX_FRAME:,} frames, a day of play.")
+        if frame < self._latest:
+            raise InvalidValueError(f"Frames are out of order: {frame} comes after {self._latest}.")
+        self._latest = frame
         return line
 
+    def _checks_line(self, frame: int, values: dict[str, Any]) -> ChecksLine:
+        text, layers, encoded = values["checks"], values.get("layers", {}), values.get("detail", "")
+        one = f"[0-9a-f]{{{self._digits}}}|{CRASHED * self._digits}"
+        checks = re.findall(one, text.lower()) if isinstance(text, str) else None
+        if checks is None or len(checks) * self._digits != len(text) or len(checks) > min(frame, FRAME_RATE):
+            raise _damaged(f"The checks are damaged: they are {self._digits} hex digits a frame.")
+        if not isinstance(layers, dict) or not all(map(_is_stack, layers, layers.values())):
+            raise _damaged('The "layers" are damaged: they are a list of names for each frame.')
+        if not detail.is_intact(encoded):
+            raise _damaged('The "detail" is damaged.')
+        if checks:
+            if frame - len(checks) < self._checked:
+                raise InvalidValueError(
+                    f"Frame {self._checked} has two checksums. Delete this line, or the one before."
+                )
+            self._checked = frame
+        return ChecksLine(frame, checks, {int(key): names for key, names in layers.items()}, encoded)
 
-def _checks(checks: object, frame: int) -> str:
-    if not isinstance(checks, str) or not _CHECKS.fullmatch(checks.lower()) or len(checks) > DIGITS * frame:
+
+def _damaged(problem: str) -> InvalidValueError:
+    return InvalidValueError(f"{problem} Delete the line to skip its frames.")
+
+
+def _is_stack(frame: str, names: object) -> bool:
+    is_frame = re.fullmatch("[0-9]{1,9}", frame) is not None
+    return is_frame and isinstance(names, list) and all(isinstance(name, str) for name in names)
+
+
+def _event_line(frame: int, values: dict[str, Any]) -> EventLine:
+    kind = values.pop("event")
+    event = make_event(kind.lower() if isinstance(kind, str) else kind, values)
+    if "image" in values:
+        from simulator.device.camera import decode_photo
+
+        decode_photo(values["image"])
+    return EventLine(frame, event)
+
+
+def _header(values: dict[str, Any], folder: Path | None) -> Header:
+    if values.get("format") != FORMAT:
+        raise InvalidValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
+    if (version := values.get("version")) not in list(range(1, VERSION + 1)):
+        is_newer = isinstance(version, (int, float)) and version > VERSION
+        fix = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
         raise InvalidValueError(
-            "The checks are damaged: they are four hex digits a frame. Delete the line to skip them."
+            f"The recording's version is {version!r:.40}, and this pocketsim reads 1 to {VERSION}. {fix}"
         )
-    return checks.lower()
+    for key in values:
+        choose("header key", key, _HEADER_KEYS)
+    values = {key: _whole(value) for key, value in values.items() if value is not None}
+    for key, (kinds, takes) in _HEADER_KINDS.items():
+        if key in values and type(values[key]) not in kinds:
+            raise InvalidValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
+    game, orientation = values.get("game"), values.get("orientation")
+    if game is not None and not values.get("bundled"):
+        game = (folder or Path()) / game.replace("\\", "/")
+    return Header(
+        game,
+        _profile(values.get("device", "iphone"), folder),
+        None if orientation is None else one_orientation(orientation, flat=True),
+        values.get("seed", 0),
+        choose("limits setting", values.get("limits", "strict"), LIMITS),
+        values.get("start"),
+        dict(Storage(values.get("storage"))),
+        values.get("files", {}),
+        values.get("checksum", values["version"]),
+        values.get("system", {}),
+    )
 
 
-def _folded(values: dict[str, Any]) -> dict[str, Any]:
-    return {key.lower(): value for key, value in values.items()}
+def _profile(device: str | dict[str, Any], folder: Path | None) -> Profile:
+    if isinstance(device, dict):
+        return profile_from_values(device, "device")
+    if folder is None:
+        raise InvalidValueError(f"The header's device is {device!r:.40}. Here it takes all of a profile's values.")
+    try:
+        return load_profile(folder / device if device.endswith((".yaml", ".yml")) else device)
+    except OSError as error:
+        raise InvalidValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
+
+
+def _error_at(path: Path, number: int, problem: object) -> RecordingError:
+    return RecordingError(f"{path}, line {number}: {problem}")
 
 
 def _whole(value: Any) -> Any:

@@ -1,147 +1,189 @@
-"""`Recorder`: listens to every frame, and spools the recording to disk as it grows."""
+"""`Recorder`: turns a session's events and frames into the lines of a recording."""
 
 from __future__ import annotations
 
-import shutil
-import tempfile
 import warnings
-import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Literal
 
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.events import FRAME_RATE
-from engine.files import atomic_open
-from engine.graphics.display_list import DisplayList
+from engine.graphics.display_list import DisplayList, look_alike
 from simulator.device.events import HardwareEvent
-from simulator.recording.checksum import Checksums
+from simulator.recording.checksum import Effect, Frame, VisibleItems, effects_checksum
+from simulator.recording.detail import Detail, DetailCollector, Keyframe
 from simulator.recording.format import (
+    CHECKSUM_VERSION,
+    CRASHED,
     DIGITS,
     MAX_FRAME,
-    UNCHECKED,
+    ChecksLine,
+    EventLine,
     Header,
-    RecordingError,
-    checks_text,
-    event_text,
-    header_text,
+    Line,
+    line_text,
 )
+from simulator.recording.recording import Recording
+from simulator.recording.spool import Spool
+from simulator.recording.stream import Stream
 
-SPOOL_IN_MEMORY = 64 * 1024
-FLUSH_FRAMES = 20 * FRAME_RATE  # with no file waiting for each second, it is cheaper to do several at once
+Checksums = Literal["compute", "copy", "skip"]
+
+BATCH_BYTES = 1024 * 1024  # of frames waiting for their checksums; a larger batch gains nothing
+_ENDED: Effect = ("end", "", None)
 
 
 class Recorder:
+    """Checksums are worked out a second at a time, since a numpy call costs more than one frame's share of it."""
+
     def __init__(self, header: Callable[[], Header]) -> None:
         self.header = header
         self.frame = 0
-        self._spool = tempfile.SpooledTemporaryFile(SPOOL_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._spool.close)
-        self._live: BinaryIO | None = None
-        self._live_header: Header | None = None
-        self._checksums = Checksums()
-        self._unwritten: list[tuple[int, HardwareEvent | None]] = []  # None for the checks of the second ending there
-        self._checks = ""  # of the latest frames that are worked out
+        self.checksums: Checksums = "compute"
+        """With "copy" each second gets the checksums of `original`, and with "skip" none."""
+        self.original: Callable[[int], ChecksLine | None] | None = None
+        """While a recording is played again: its line that ends at a frame, whose detail is reused."""
+        self.original_length = 0
+        self.listener: Callable[[int, list[Frame], list[str]], None] | None = None
+        """Given each batch of frames: the frame before it, the frames and their checksums."""
+        self.unchecked = 0
+        """How many frames were skipped."""
+        self._spool = Spool[Line]()
+        self._taken = 0
+        self._stream: Stream | None = None
+        self._collector = DetailCollector()
+        self._waiting: list[Frame] = []
+        self._waiting_bytes = 0
+        self._picture: DisplayList | None = None  # the latest frame's
+        self._checks: list[str] = []  # of this second
+        self._layers: dict[int, Sequence[str]] = {}  # likewise
+        self._stack: Sequence[str] | None = None
+        self._written_to = 0  # the frame of the latest line of checks
+        self._has_crashed = False
 
     def add_events(self, events: Iterable[HardwareEvent]) -> None:
-        """They are streamed before they are delivered, so that file holds even the event that hung its game."""
+        """Record events before they are delivered, so that a stream holds even the one that hangs the game."""
         if self.frame < MAX_FRAME:
-            for event in events:
-                self._unwritten.append((self.frame, event))
-            if self._live:
-                self._flush()
+            self._append([EventLine(self.frame, event) for event in events])
 
-    def add_frame(self, display_list: DisplayList | None) -> None:
-        """None stands for a frame that an exception cut short."""
+    def add_frame(
+        self, picture: DisplayList | None, effects: Sequence[Effect] = (), layers: Sequence[str] | None = None
+    ) -> None:
+        """Record a step. `picture` is None if an exception cut it short."""
         self.frame += 1
-        if display_list is None:
-            self._checks += self._checksums.take() + UNCHECKED
-        else:
-            self._checksums.add(display_list)
+        if layers != self._stack and layers is not None:
+            self._stack = self._layers[self.frame] = layers
+            effects = effects if layers else [*effects, _ENDED]
+        self._waiting.append(Frame(picture, effects))
+        self._picture = picture
+        if picture:
+            self._waiting_bytes += picture.nbytes if picture.meshes else len(picture.data)
         if self.frame % FRAME_RATE == 0:
             self._finish_second()
+        elif self._waiting_bytes > BATCH_BYTES:
+            self.flush() if self.checksums != "skip" else self._skip()
 
-    def latest_checks(self, count: int) -> str:
-        """The checksums of the last `count` frames. At least a second's are kept."""
-        self._checks += self._checksums.take()
-        return self._checks[-DIGITS * count :] if count else ""
+    def note_crash(self) -> None:
+        """Record that the game raised an exception before its first frame."""
+        self._has_crashed = True
+
+    def flush(self) -> None:
+        """Work out the checksums of the frames that are waiting."""
+        frames, start = self._waiting, self.frame - len(self._waiting)
+        if not frames:
+            return
+        pictures: list[DisplayList] = []
+        indices: dict[int, int] = {}
+        for number, (picture, _) in enumerate(frames, start + 1):
+            if picture:
+                if not (pictures and picture.looks is pictures[-1].looks and look_alike(picture, pictures[-1])):
+                    pictures.append(picture)
+                indices[number] = len(pictures) - 1
+        checks = [CRASHED * DIGITS[CHECKSUM_VERSION]] * len(frames)
+        if pictures:
+            visible = VisibleItems(pictures)
+            checksums = visible.checksums()
+            for number, index in indices.items():
+                checksum, effects = checksums[index], frames[number - start - 1].effects
+                if effects:
+                    checksum ^= effects_checksum(effects)
+                    self._collector.add_effects(number, effects)
+                checks[number - start - 1] = f"{checksum:08x}"
+            if self.frame > self.original_length:
+                self._collector.add_pictures(visible, checksums, indices)
+        self._waiting, self._waiting_bytes, self._checks = [], 0, self._checks + checks
+        if self.listener:
+            self.listener(start, frames, checks)
+
+    def snapshot(self) -> Recording:
+        """All that is recorded so far."""
+        return Recording(self.header(), self._last_lines(), spool=self._spool)
 
     def save(self, path: Path) -> None:
         """Write all that is recorded so far, over whatever is at `path`."""
-        with atomic_open(path) as file:
-            self._copy_to(file, self.header(), path)
-            file.write(self._last_line())
+        self.snapshot().save(path)
+
+    def take_lines(self) -> str:
+        """The text of the complete lines that were made since the last call."""
+        start, self._taken = self._taken, len(self._spool)
+        return "".join(map(line_text, self._spool.between(start, self._taken)))
+
+    def last_line(self) -> str:
+        """The text that ends the recording if it stops here: the checks of the unfinished second."""
+        return "".join(map(line_text, self._last_lines()))
 
     def stream_to(self, path: Path) -> None:
-        """Write all so far to `path`, and from now on each second as it passes."""
+        """Write all so far to `path`, and from now on each event and each second as it passes."""
         self.stop_streaming()
-        self._live_header = self.header()
-        with atomic_open(path) as file:
-            self._copy_to(file, self._live_header, path)
-        try:
-            self._live = path.absolute().open("ab")
-        except OSError as error:
-            raise RecordingError(f"Cannot write {path}: {error.strerror}.") from None
+        self._stream = Stream(path, Recording(self.header(), spool=self._spool))
 
     def stop_streaming(self) -> None:
-        if self._live:
-            self._stream(self._last_line())
-        if live := self._live:
-            self._live = None
-            live.close()
+        """Complete and close the file of `stream_to`."""
+        if stream := self._stream:
+            self._stream = None
+            stream.write(self._last_lines())
+            stream.close()
             # The header was written before the game had imported and loaded all that it went on to.
-            if self._live_header and self.header().files.keys() - self._live_header.files.keys():
+            if self.header().files.keys() - stream.header.files.keys():
                 with suppress(PocketsimError):
-                    self.save(Path(live.name))
+                    self.save(stream.path)
 
-    def _copy_to(self, file: BinaryIO, header: Header, path: Path) -> None:
-        file.write(header_text(header, path.parent).encode())
-        self._flush()
-        self._spool.seek(0)
-        try:
-            shutil.copyfileobj(self._spool, file)
-        finally:
-            self._spool.seek(0, 2)
+    def _append(self, lines: list[Line]) -> None:
+        for line in lines:
+            self._spool.append(line)
+        if self._stream:
+            self._stream.write(lines)
+
+    def _skip(self) -> None:
+        self.unchecked += len(self._checks) + len(self._waiting)
+        self._waiting, self._waiting_bytes, self._checks = [], 0, []
 
     def _finish_second(self) -> None:
-        if self.frame <= MAX_FRAME:
-            self._unwritten.append((self.frame, None))
+        line = self.original(self.frame) if self.original and self.checksums == "copy" else None
+        if line is None:
+            self.flush() if self.checksums == "compute" else self._skip()
+            line = self._line(self._collector.detail)
+        self._waiting, self._waiting_bytes, self._checks, self._layers = [], 0, [], {}
+        self._collector.next_second()
+        if self.frame <= MAX_FRAME and (line.checks or line.layers):
+            self._written_to = self.frame
+            self._append([line])
         elif self.frame == MAX_FRAME + FRAME_RATE:
-            _warn("The recording has stopped at its limit, a day of play.")
-        if self._live or self.frame % FLUSH_FRAMES == 0:
-            self._flush()
-            self._checks = self.latest_checks(FRAME_RATE)
+            warnings.warn("The recording has stopped at its limit, a day of play.", PocketsimWarning, stacklevel=2)
 
-    def _flush(self) -> None:
-        lines = [
-            event_text(frame, event) if event else self._checks_line(frame, FRAME_RATE)
-            for frame, event in self._unwritten
-        ]
-        self._unwritten, data = [], "".join(lines).encode()
-        self._spool.write(data)
-        self._stream(data)
+    def _line(self, detail: Detail) -> ChecksLine:
+        checks = self._checks[-FRAME_RATE:]
+        original = self.original(self.frame) if self.original else None
+        encoded = original.detail if original and original.checks == checks else detail.encode() if checks else ""
+        return ChecksLine(self.frame, checks, dict(self._layers), encoded)
 
-    def _checks_line(self, frame: int, count: int) -> str:
-        return checks_text(frame, self.latest_checks(self.frame - frame + count)[: DIGITS * count])
-
-    def _last_line(self) -> bytes:
-        """For the second that is not over yet."""
-        count = self.frame % FRAME_RATE
-        return self._checks_line(self.frame, count).encode() if count and self.frame < MAX_FRAME else b""
-
-    def _stream(self, data: bytes) -> None:
-        """A full disk must not end the game."""
-        if live := self._live:
-            try:
-                live.write(data)
-                live.flush()
-            except OSError as error:
-                self._live = None
-                with suppress(OSError):
-                    live.close()
-                _warn(f"Cannot write {live.name}: {error.strerror}. The game goes on, but that file ends here.")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, PocketsimWarning, stacklevel=2)
+    def _last_lines(self) -> list[Line]:
+        if self.frame == self._written_to or self.frame > MAX_FRAME:
+            # A crash before the first frame leaves nothing to verify, and the recording says so.
+            return [ChecksLine(0)] if self._has_crashed and not self.frame else []
+        self.flush()
+        detail = self._collector.detail
+        last = {self.frame: Keyframe.of(VisibleItems([self._picture]), 0)} if self._picture else {}
+        return [self._line(Detail(detail.keyframes | last, detail.effects))]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
+from simulator.driver.error_report import describe, game_frames
 from simulator.driver.loader import GameError
-from simulator.driver.report import describe, game_frames
 
 LONGEST_SUMMARY = 60
 
 
 class Crash(NamedTuple):
+    """An exception from a game."""
+
     identity: tuple[object, ...]  # its type and the game's line: the same for two runs that broke in the same way
     text: str
     summary: str

@@ -1,9 +1,10 @@
-"""The workings of the pytest plugin, imported only by a run that uses the simulator."""
+"""The implementation of the pytest plugin, imported only by a run that uses the simulator."""
 
 from __future__ import annotations
 
 import contextlib
 import importlib
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import TracebackType
@@ -13,28 +14,28 @@ import pytest
 
 from engine.errors import PocketsimError
 from engine.orientation import ORIENTATIONS, one_orientation
-from simulator.device.profile import device_names, load_profile
+from simulator.device.profile import expand_devices, load_profile
 from simulator.driver import screenshots
-from simulator.driver.playback import Playback
-from simulator.driver.report import describe
-from simulator.testing.evidence import Evidence, sessions_in
+from simulator.driver.divergence import DivergenceError
+from simulator.driver.watchdog import StuckFrameError, Watchdog
+from simulator.testing.artifacts import Artifacts, sessions_in
 from simulator.testing.launcher import Launcher
 from simulator.testing.results import Results
 
 _LAUNCHER = pytest.StashKey[Launcher]()
-_LEFT_EVIDENCE = pytest.StashKey[bool]()
-_SETTLED = pytest.StashKey[set[Path]]()
-_PLUMBING = {"engine", "simulator", contextlib.__name__, importlib.__name__}
+_HAS_ARTIFACTS = pytest.StashKey[bool]()
+_CONFIRMED = pytest.StashKey[set[Path]]()
+_HIDDEN_PACKAGES = {"engine", "simulator", contextlib.__name__, importlib.__name__}
 
 
 def matrix(axis: str, names: list[str]) -> list[str]:
     """The devices or orientations asked for, checked."""
-    everything = device_names() if axis == "device" else list(ORIENTATIONS)
-    names = [one for name in names for one in (everything if name.lower() == "all" else [name])]
     try:
         if axis == "orientation":
+            names = [one for name in names for one in (ORIENTATIONS if name.lower() == "all" else [name])]
             names = [one_orientation(name.lower(), flat=True) for name in names]
         else:
+            names = expand_devices(names)
             for name in names:
                 load_profile(name)
     except PocketsimError as error:
@@ -43,6 +44,7 @@ def matrix(axis: str, names: list[str]) -> list[str]:
 
 
 def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str | None) -> Launcher:
+    """The value of a test's `launch` fixture."""
     folders = [request.path.parent, request.config.rootpath]
     request.node.stash[_LAUNCHER] = launcher = Launcher(folders, device, orientation)
     return launcher
@@ -50,16 +52,27 @@ def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str |
 
 @contextlib.contextmanager
 def running(item: pytest.Item) -> Iterator[None]:
+    """Around a test: clear its old results, and tell `assert_screenshot` where its files are."""
     results = _results(item)
     results.clear()
-    settled = item.config.stash.setdefault(_SETTLED, set())
-    token = screenshots.places.set(screenshots.Places(item.path, results.file, settled))
+    confirmed = item.config.stash.setdefault(_CONFIRMED, set())
+    token = screenshots.current_paths.set(screenshots.ScreenshotPaths(item.path, results.file, confirmed))
     try:
         yield
     finally:
-        screenshots.places.reset(token)
+        screenshots.current_paths.reset(token)
         if _LAUNCHER in item.stash:  # pytest keeps every item to the end of the run
             del item.stash[_LAUNCHER]
+
+
+def watchdog_for(item: pytest.Item) -> contextlib.AbstractContextManager[object]:
+    """What fails the test if one frame of its game does not end."""
+    setting = item.config.getini("pocketsim_frame_timeout")
+    try:
+        seconds = float(setting)
+    except ValueError:
+        raise pytest.UsageError(f"pocketsim_frame_timeout is {setting!r}. It takes seconds, or 0 for none.") from None
+    return Watchdog(seconds) if seconds > 0 else contextlib.nullcontext()
 
 
 def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) -> pytest.ExceptionInfo[Any]:
@@ -67,7 +80,9 @@ def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) ->
     error, calls = failure.value, [failure.tb]
     while calls[-1].tb_next:
         calls.append(calls[-1].tb_next)
-    theirs = [call for call in calls if call.tb_frame.f_globals.get("__name__", "").split(".")[0] not in _PLUMBING]
+    theirs = [
+        call for call in calls if call.tb_frame.f_globals.get("__name__", "").split(".")[0] not in _HIDDEN_PACKAGES
+    ]
     if theirs and not isinstance(error, PocketsimError):
         theirs += calls[calls.index(theirs[-1]) + 1 :]
     is_about_a_game = isinstance(error, PocketsimError) or _sessions(item, error)
@@ -80,20 +95,31 @@ def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) ->
     return pytest.ExceptionInfo.from_exc_info((failure.type, error, chain))
 
 
-def leave_evidence(item: pytest.Item, error: BaseException, report: pytest.TestReport) -> None:
-    if item.stash.get(_LEFT_EVIDENCE, False) and report.when == "teardown":
+def write_artifacts(item: pytest.Item, error: BaseException, report: pytest.TestReport) -> None:
+    """Write a failing test's recordings, screens and traces, and list them in its report."""
+    if item.stash.get(_HAS_ARTIFACTS, False) and report.when == "teardown":
         return
-    sessions = _sessions(item, error)
     summary = getattr(getattr(report.longrepr, "reprcrash", None), "message", None) or report.longreprtext
-    evidence = Evidence(_results(item), item.nodeid, summary)
-    for number, session in enumerate(sessions, 1):
-        evidence.leave(session, f"-{number}" if len(sessions) > 1 else "")
-    if evidence.lines:
-        item.stash[_LEFT_EVIDENCE] = True
-        report.sections.append(("pocketsim", "\n".join(evidence.lines)))
-        properties = [(f"pocketsim_{kind}", str(path)) for kind, path in evidence.files]
+    artifacts = Artifacts(_results(item), item.nodeid, summary)
+    if isinstance(error, DivergenceError):
+        artifacts.write_divergence(error)
+    else:
+        sessions, took_too_long = _sessions(item, error), _took_too_long(error)
+        for number, session in enumerate(sessions, 1):
+            artifacts.write(session, f"-{number}" if len(sessions) > 1 else "", with_trace=not took_too_long)
+    if artifacts.lines:
+        item.stash[_HAS_ARTIFACTS] = True
+        report.sections.append(("pocketsim", "\n".join(artifacts.lines)))
+        properties = [(f"pocketsim_{kind}", str(path)) for kind, path in artifacts.files]
         report.user_properties += properties
         item.user_properties += properties  # JUnit reads them from the teardown's report
+
+
+def _took_too_long(error: BaseException) -> bool:
+    """If so, playing the recording again for a trace would take too long as well."""
+    modules = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)}
+    is_stuck = isinstance(error, StuckFrameError) or isinstance(error.__context__, StuckFrameError)
+    return is_stuck or "pytest_timeout" in modules
 
 
 def _sessions(item: pytest.Item, error: BaseException) -> list[Any]:
@@ -107,25 +133,3 @@ def _results(item: pytest.Item) -> Results:
     if chosen := config.getoption("pocketsim_output"):
         return Results(config.invocation_params.dir / chosen, item.nodeid)
     return Results(config.rootpath / config.getini("pocketsim_output"), item.nodeid)
-
-
-class RecordingFile(pytest.File):
-    def collect(self) -> Iterator[pytest.Item]:
-        yield Replay.from_parent(self, name="replay")
-
-
-class Replay(pytest.Item):
-    """Passes if the game still draws every frame as it was recorded."""
-
-    def runtest(self) -> None:
-        playback = Playback(self.path)
-        try:
-            playback.advance()
-        finally:
-            playback.session.close()
-
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
-        return describe(excinfo.value)
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"replay of {self.path.name}"

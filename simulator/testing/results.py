@@ -1,23 +1,20 @@
-"""The folder of one failing test, and how to name its files in a command."""
+"""The folder of one failing test."""
 
 from __future__ import annotations
 
-import os
 import re
-import shlex
-import subprocess
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from engine.files import atomic_write
+from engine.files import atomic_write, shell_path
 
 _HEADING = "# Left by a failing test. pocketsim removes these files when the test runs again."
 _LONGEST_NAME = 80
 
 
 class Results:
-    """Its .gitignore lists the files that are ours, so that clearing it never takes one of the user's."""
+    """A test's result folder. Its .gitignore lists the files that are ours, so that only those are ever removed."""
 
     def __init__(self, output: Path, test_id: str) -> None:
         # The digest keeps apart tests whose ids differ only in letter case or punctuation.
@@ -32,6 +29,7 @@ class Results:
         return self.folder / name
 
     def clear(self) -> None:
+        """Remove the files of an earlier run."""
         with suppress(OSError):
             for name in _listed(self.folder):
                 (self.folder / Path(name).name).unlink(missing_ok=True)
@@ -39,15 +37,11 @@ class Results:
 
 
 def left_by_a_test(path: Path) -> bool:
+    """Whether a file is among a failing test's results."""
     return path.name in _listed(path.parent)
 
 
-def shown(path: Path) -> str:
-    """A path to paste into a shell: short if it lies under the working folder, and quoted if it needs to be."""
-    path = Path(os.path.abspath(path))
-    text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    text = os.path.join(".", text) if text.startswith(("-", "~", "@")) else text
-    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+shown = shell_path
 
 
 def _listed(folder: Path) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,13 @@ WIDTH = 88  # where the usual formatters wrap
 INDENT = "    "
 SHORTEST_LOOP = 4  # moves
 
-Line = Step | str  # a string is a line of code as it stands; an empty one parts two paragraphs
+Line = Step | str  # a string is a line of code as it stands; an empty one separates two paragraphs
 
 _AT_POINTS = {"tap", "double_tap", "long_press", "swipe", "drag", "pinch", "twist", "stroke", "touch_down"}
 
 
 def literal(value: Any) -> str:
+    """A value as Python source, with double quotes and whole floats as integers."""
     if isinstance(value, str):
         text = re.sub(r"\\x08|\\.", lambda escape: r"\b" if escape[0] == r"\x08" else escape[0], repr(str(value)))
         return text if '"' in value or text.startswith('"') else f'"{text[1:-1]}"'
@@ -35,7 +36,7 @@ def literal(value: Any) -> str:
 
 
 def path_for_test(recording: Path) -> Path:
-    """A dot in a module's name would stop pytest from importing it."""
+    """The test file beside a recording. A dot in its name would stop pytest from importing it."""
     name = re.sub(r"[^\w-]+", "_", recording.stem).removeprefix("test_")
     return recording.with_name(f"test_{name}.py")
 
@@ -55,21 +56,24 @@ def source_of_test(
         "start": header.start,
         "storage": header.storage or None,
     }
-    constants, arguments = [], [literal(str(game_from(path.parent, header.game)))]
+    uses_pytest = any(isinstance(line, str) and "pytest.approx(" in line for line in lines)
+    constants = ["", "import pytest"] if uses_pytest else []
+    arguments = [literal(str(game_from(path.parent, header.game)))]
     for key, value in options.items():
         if isinstance(value, Mapping):
             opening, items, closing = _parts(value, exact=True)
-            constants += ["", *_wrapped(f"{key.upper()} = {opening}", items, closing, "")]
+            constants += ["", *wrapped(f"{key.upper()} = {opening}", items, closing, "")]
             arguments.append(f"{key}={key.upper()}")
         elif value is not None:
             arguments.append(f"{key}={literal(value)}")
     body = list(statements(lines))
-    launch = _wrapped(f"{'sim = ' * bool(body)}launch(", arguments, ")", INDENT)
+    launch = wrapped("sim = launch(" if body else "launch(", arguments, ")", INDENT)
     docstring = '"""' + repr(about.replace('"', "'"))[1:-1].replace("\\'", "'") + '"""'
     return "\n".join([docstring, *constants, "", "", f"def test_{name}(launch):", *launch, *body]).rstrip() + "\n"
 
 
 def statements(lines: Sequence[Line]) -> Iterator[str]:
+    """The lines as the body of a function."""
     lines = _with_waits_joined(lines)
     names, index = _finger_names(lines), 0
     while index < len(lines):
@@ -77,11 +81,11 @@ def statements(lines: Sequence[Line]) -> Iterator[str]:
         if isinstance(line, str):
             yield INDENT + line if line else ""
         elif len(path) >= SHORTEST_LOOP:
-            yield from _wrapped("for point in [", [literal(point) for point in path], "]:", INDENT)
+            yield from wrapped("for point in [", [literal(point) for point in path], "]:", INDENT, fill=True)
             yield from (f"{INDENT * 2}{names[index]}.move(point)", f"{INDENT * 2}sim.step()")
             index += 2 * len(path) - 1
         elif len(tilts := _tilts(lines, index)) >= SHORTEST_LOOP:
-            yield from _wrapped("for gravity in [", [literal(gravity) for gravity in tilts], "]:", INDENT)
+            yield from wrapped("for gravity in [", [literal(gravity) for gravity in tilts], "]:", INDENT, fill=True)
             yield f"{INDENT * 2}sim.tilt(*gravity)"
             index += len(tilts) - 1
         else:
@@ -104,8 +108,10 @@ def _statement(step: Step, finger: str) -> list[str]:
     start = f"{finger}." if step.method in FINGER_METHODS else f"{finger} = sim." if finger else "sim."
     options = [f"{key}={literal(value)}" for key, value in step.options.items()]
     if len(step.args) == 1 and isinstance(step.args[0], list):
-        return _wrapped(f"{start}{step.method}([", _parts(step.args[0])[1], ", ".join(["]", *options]) + ")", INDENT)
-    return _wrapped(f"{start}{step.method}(", [*map(literal, step.args), *options], ")", INDENT)
+        return wrapped(
+            f"{start}{step.method}([", _parts(step.args[0])[1], ", ".join(["]", *options]) + ")", INDENT, fill=True
+        )
+    return wrapped(f"{start}{step.method}(", [*map(literal, step.args), *options], ")", INDENT)
 
 
 def seconds(frames: int) -> float:
@@ -163,28 +169,33 @@ def _tilts(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
 def _parts(value: Any, exact: bool = False) -> tuple[str, list[str], str]:
     """With `exact`, 1.0 stays a float, since a game may show what it stored."""
     if isinstance(value, Mapping):
-        return "{", [f"{literal(key)}: {_stored(item) if exact else literal(item)}" for key, item in value.items()], "}"
-    items = [(_stored if exact else literal)(item) for item in value]
+        return (
+            "{",
+            [f"{literal(key)}: {stored_literal(item) if exact else literal(item)}" for key, item in value.items()],
+            "}",
+        )
+    items = [(stored_literal if exact else literal)(item) for item in value]
     return ("[", items, "]") if isinstance(value, list) else ("(", items, ",)" if len(items) == 1 else ")")
 
 
-def _stored(value: Any) -> str:
-    if isinstance(value, (Mapping, list, tuple)):
-        opening, items, closing = _parts(value, exact=True)
-        return f"{opening}{', '.join(items)}{closing}"
-    if isinstance(value, float):
-        return repr(value) if value - value == 0 else f'float("{value}")'
-    return literal(value)
+def stored_literal(value: Any, write_float: Callable[[float], str] = repr) -> str:
+    """A stored value as Python source. 1.0 stays a float."""
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{literal(key)}: {stored_literal(value[key], write_float)}' for key in value)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(stored_literal(item, write_float) for item in value)}]"
+    return write_float(value) if isinstance(value, float) else literal(value)
 
 
-def _wrapped(opening: str, items: list[str], closing: str, indent: str) -> list[str]:
+def wrapped(opening: str, items: list[str], closing: str, indent: str = "", *, fill: bool = False) -> list[str]:
+    """A bracketed list on one line if it fits. Otherwise an item goes on each line, or with `fill` as many as fit."""
     if len(whole := f"{indent}{opening}{', '.join(items)}{closing}") <= WIDTH:
         return [whole]
-    if not opening.endswith("["):
+    if not fill:
         row = f"{indent}{INDENT}{', '.join(items)}"
         lines = [row] if len(row) <= WIDTH and opening.endswith("(") else [f"{indent}{INDENT}{item}," for item in items]
         return [indent + opening, *lines, indent + closing]
-    rows: list[str] = []  # of points, which would be too long a column
+    rows: list[str] = []
     for item in items:
         if rows and len(rows[-1]) + len(item) + 2 <= WIDTH:
             rows[-1] += f" {item},"

@@ -13,6 +13,8 @@ _SLIDES = ("swipe", "drag")
 
 
 class Step(NamedTuple):
+    """A method of `Simulator`, or of a finger, with its arguments."""
+
     method: str
     args: tuple[Any, ...]
     options: dict[str, Any]
@@ -20,6 +22,7 @@ class Step(NamedTuple):
 
     @property
     def is_wait(self) -> bool:
+        """Whether it only lets frames pass."""
         return self.method == "step"
 
     @property
@@ -37,34 +40,44 @@ class Step(NamedTuple):
         return (self.args[0], self.args[1]) if self.method in _PRESSES and len(self.args) == 2 else None
 
     def starting_at(self, point: tuple[float, float]) -> Step | None:
+        """The same gesture from another point, if it can be moved."""
         if self.start is None or self.method == "stroke":
             return None
         return self._replace(args=(point, self.args[1]) if self.method in _SLIDES else point)
 
 
 def call(method: str, /, *args: Any, **options: Any) -> Step:
+    """A call of one of the simulator's methods."""
     return Step(method, args, options)
 
 
 def by_finger(finger: int, method: str, /, *args: Any, **options: Any) -> Step:
+    """A call that makes, moves or lifts a finger."""
     return Step(method, args, options, finger)
 
 
 def wait(frames: int) -> Step:
+    """A pause."""
     return call("step", frames)
 
 
-class Performer:
-    """Makes steps on one simulator."""
+class StepRunner:
+    """Runs steps on one simulator."""
 
     def __init__(self, sim: Simulator) -> None:
         self.sim = sim
         self.fingers: dict[int | None, Finger] = {}  # those that are down
 
-    def perform(self, step: Step) -> None:
+    def run(self, step: Step) -> None:
+        """Make the call, on the simulator or on the finger that the step names."""
         owner = self.fingers[step.finger] if step.method in FINGER_METHODS else self.sim
         result = getattr(owner, step.method)(*step.args, **step.options)
         if step.method == "touch_down":
             self.fingers[step.finger] = result
         elif step.method in ("up", "cancel"):
             del self.fingers[step.finger]
+
+    perform = run
+
+
+Performer = StepRunner

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from engine.geometry import Point
+from engine.graphics.items import DrawnItem
+from engine.layer_state import state_of
 from simulator.driver import queries
-from simulator.driver.drawn import Drawn, drawn_things
+from simulator.driver.drawn import drawn_things
 from simulator.driver.session import Session
 
 NEAR = 6  # points from a text that still count as on it
@@ -12,8 +14,8 @@ LONGEST_LABEL = 32  # characters; a longer text is prose, which nobody taps for 
 LARGEST_TARGET = 1 / 4  # of the screen; anything larger is a background
 
 
-def things_on_screen(session: Session) -> list[Drawn]:
-    """Shapes too, bottom first. It never asks the game to draw."""
+def things_on_screen(session: Session) -> list[DrawnItem]:
+    """The game's drawn items, shapes included, bottom first. The game is never asked to draw."""
     frame = session.device.display_list
     return drawn_things(frame, shapes=True) if frame else []
 
@@ -32,21 +34,21 @@ def name_at(session: Session, point: Point) -> str | None:
             meant += [backing] if backing.kind == "sprite" else []
             if backing.kind == "sprite":  # what lies under it was not meant
                 break
-    return next((thing.name for thing in meant if _is_label(thing) and _stands_alone(thing, reached)), None)
+    return next((thing.name for thing in meant if _is_label(thing) and _is_unique(thing, reached)), None)
 
 
-def _is_in_reach(session: Session, thing: Drawn) -> bool:
-    """Or soon will be: people tap a screen while it is still coming on."""
-    entry = thing.layer._pocketsim
-    is_coming = entry.transition < 1 and entry.has_focus and not entry.exiting
+def _is_in_reach(session: Session, thing: DrawnItem) -> bool:
+    """Whether it can be touched, or soon can: people tap a screen while it is still coming on."""
+    state = state_of(thing.layer)
+    is_coming = state.transition < 1 and state.has_focus and not state.exiting
     return is_coming or not queries.obstacle(session, thing)
 
 
-def _is_label(thing: Drawn) -> bool:
+def _is_label(thing: DrawnItem) -> bool:
     return thing.kind == "sprite" or (len(thing.name) <= LONGEST_LABEL and "\n" not in thing.name)
 
 
-def _stands_alone(thing: Drawn, things: list[Drawn]) -> bool:
+def _is_unique(thing: DrawnItem, things: list[DrawnItem]) -> bool:
     """A text's shadow or outline is the same text."""
     reach = NEAR if thing.kind == "text" else 0
     return all(
@@ -54,5 +56,5 @@ def _stands_alone(thing: Drawn, things: list[Drawn]) -> bool:
     )
 
 
-def _area(thing: Drawn) -> float:
+def _area(thing: DrawnItem) -> float:
     return thing.rect.width * thing.rect.height

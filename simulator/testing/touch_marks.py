@@ -12,21 +12,24 @@ FADE_FRAMES = 14
 MAX_MARKS = 64
 
 
-class Mark(NamedTuple):
+class TouchMark(NamedTuple):
+    """A finger to draw."""
+
     x: float  # in game coordinates
     y: float
     faded: float  # 0 while it is down, then up to 1
 
 
 class TouchMarks:
-    """It follows the hand, not the game: a finger that the device has cancelled or ignores is still on the glass."""
+    """Tracks fingers from hardware events, so one that the device has cancelled or ignores is still shown."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
         self._down: dict[int, tuple[float, float]] = {}
         self._lifted: list[tuple[int, tuple[float, float]]] = []
 
-    def hear(self, event: HardwareEvent | None) -> None:
+    def on_event(self, event: HardwareEvent | None) -> None:
+        """The device's event listener."""
         kind, data = event or ("", {})
         if kind == "down" or (kind == "move" and data["finger"] in self._down):
             self._down[data["finger"]] = data["x"], data["y"]
@@ -35,13 +38,19 @@ class TouchMarks:
         elif kind in ("up", "cancel") and data["finger"] in self._down:
             self._lifted = [*self._lifted[-MAX_MARKS:], (self._device.frame, self._down.pop(data["finger"]))]
 
-    def now(self) -> list[Mark]:
+    def current(self) -> list[TouchMark]:
+        """The marks for the latest frame."""
         device = self._device
-        if not device.running:  # it no longer hears of a lift
+        if not device.running:  # it gets no more events
             self._down.clear()
         if not self._down and not self._lifted:
             return []
         self._lifted = [lift for lift in self._lifted if device.frame - lift[0] + 1 < FADE_FRAMES]
         places = [(raw, (device.frame - frame + 1) / FADE_FRAMES) for frame, raw in self._lifted]
         places += [(raw, 0) for raw in self._down.values()]
-        return [Mark(*device.panel.to_game(device.orientation, *raw), faded) for raw, faded in places]
+        return [TouchMark(*device.mapping.to_game(*raw), faded) for raw, faded in places]
+
+    hear, now = on_event, current
+
+
+Mark = TouchMark

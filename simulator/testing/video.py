@@ -16,7 +16,7 @@ from engine.files import PathLike
 from engine.graphics.display_list import DisplayList, look_alike
 from simulator.driver.playback import Playback
 from simulator.recording.format import EventLine
-from simulator.testing.touch_marks import RADIUS, Mark, TouchMarks
+from simulator.testing.touch_marks import RADIUS, TouchMark, TouchMarks
 from simulator.testing.video_files import gif_file, mp4_file
 
 # Each kind of file, and how many frames go to one picture. Viewers slow a GIF that is over 50 a second.
@@ -25,6 +25,7 @@ _DIMMED = ("lock", "call", "home")
 
 
 def check_video_path(path: PathLike) -> None:
+    """Raise unless a video can be written under this name."""
     suffix = Path(path).suffix.lower()
     if suffix not in _KINDS:
         raise InvalidValueError(f"Cannot save a video as {path}. End its name with .gif or .mp4.")
@@ -41,10 +42,10 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
     open_file, stride = _KINDS[Path(path).suffix.lower()]
     session, failure = playback.session, None
     marks = TouchMarks(session.device)
-    session.device.listener = marks.hear
+    session.device.event_listeners.append(marks.on_event)
     playback.advance(0)
-    lens = _Lens(playback)
-    with open_file(Path(path), lens.size) as add, session.running_game():
+    composer = _FrameComposer(playback)
+    with open_file(Path(path), composer.size) as add, session.running_game():
         while True:
             try:
                 playback.advance(stride)
@@ -52,7 +53,7 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
                     session.current_frame()
             except Exception as error:
                 failure = error
-            add(lens.picture(marks.now()), stride)
+            add(composer.compose(marks.current()), stride)
             if progress:
                 progress(playback.frame)
             if failure or playback.done:
@@ -61,28 +62,28 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
         raise failure
 
 
-class _Lens:
-    """A video has one size, so that of a game which turns is a square with the screen upright in its middle."""
+class _FrameComposer:
+    """Makes each video frame. A video has one size, so for a game that rotates it is a square around the screen."""
 
     def __init__(self, playback: Playback) -> None:
         device = self._device = playback.session.device
-        sizes = [device.panel.viewport(orientation).size for orientation in _orientations(playback)]
-        width, height = (round(max(sides) * device.scale) for sides in zip(*sizes, strict=True))
+        sizes = [device.profile.mapping(orientation).pixel_size for orientation in _orientations(playback)]
+        width, height = map(max, zip(*sizes, strict=True))
         self.size = width, height
         self._drawn: DisplayList | None = None
         self._screen = PIL.Image.new("RGB", self.size)
 
-    def picture(self, marks: list[Mark]) -> PIL.Image.Image:
+    def compose(self, marks: list[TouchMark]) -> PIL.Image.Image:
         from simulator.render.software import rasterise
 
         frame, drawn = self._device.display_list, self._drawn
         if frame and not (drawn and look_alike(frame, drawn)):
             self._screen, self._drawn = PIL.Image.fromarray(rasterise(frame)), frame
-        screen, scale = self._screen, self._device.scale
+        screen, mapping = self._screen, self._device.mapping
         screen = screen.point(lambda level: level // 3) if self._device.state in _DIMMED else screen.copy()
         for x, y, faded in marks:
-            disc = _disc(scale, faded)
-            screen.paste(disc, (round(x * scale) - disc.width // 2, round(y * scale) - disc.height // 2), disc)
+            disc, center = _disc(mapping.density, faded), mapping.to_pixels(x, y)
+            screen.paste(disc, (round(center.x) - disc.width // 2, round(center.y) - disc.height // 2), disc)
         return screen if screen.size == self.size else PIL.ImageOps.pad(screen, self.size, color=(24, 26, 32))
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import shutil
 import struct
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +15,6 @@ import PIL.GifImagePlugin
 import PIL.Image
 import PIL.ImageChops
 
-from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from engine.files import atomic_open
 
@@ -69,7 +67,7 @@ class _Gif:
 
 
 def _in_palette(picture: PIL.Image.Image, changed: np.ndarray) -> PIL.Image.Image:
-    """Only the changed pixels get a say in the palette."""
+    """The palette is chosen from the changed pixels alone."""
     places = np.flatnonzero(changed)
     indices = np.full(changed.shape, CLEAR, np.uint8)
     palette: list[int] = []
@@ -86,25 +84,23 @@ def _in_palette(picture: PIL.Image.Image, changed: np.ndarray) -> PIL.Image.Imag
 
 @contextmanager
 def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
+    """H.264, through imageio-ffmpeg."""
     import imageio_ffmpeg
 
-    # ffmpeg goes back to finish an MP4's index, so it needs a file of its own rather than a pipe.
-    with atomic_open(path) as file, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
+    # ffmpeg seeks back to finish an MP4's index, so it needs a file of its own rather than a pipe.
+    with atomic_open(path) as file, tempfile.TemporaryDirectory() as folder:
         draft = Path(folder) / "video.mp4"
-        command = [
-            imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "error",
-            "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{size[0]}x{size[1]}", "-r", str(FRAME_RATE), "-i", "-",
-            "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-preset", "veryfast", "-crf", "18",
-            "-pix_fmt", "yuv420p", "-colorspace", "smpte170m", "-movflags", "+faststart", str(draft),
+        options = [
+            "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-preset", "veryfast", "-crf", "18", "-colorspace", "smpte170m",
+            "-movflags", "+faststart",
         ]  # fmt: skip
-        with suppress(BrokenPipeError), subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg:
-            pipe = ffmpeg.stdin
-            assert pipe
-            yield lambda picture, frames: pipe.writelines([picture.tobytes()] * frames)
-        if ffmpeg.wait():
-            log.seek(0)
-            raise PocketsimError(
-                f"Cannot write {path}: ffmpeg failed. {log.read(500).decode(errors='replace')}".strip()
-            )
+        settings = {"fps": FRAME_RATE, "quality": None, "macro_block_size": 1, "ffmpeg_log_level": "error"}
+        with closing(imageio_ffmpeg.write_frames(str(draft), size, output_params=options, **settings)) as writer:
+            writer.send(None)
+
+            def add(picture: PIL.Image.Image, frames: int) -> None:
+                writer.send(picture.tobytes() * frames)
+
+            yield add
         with draft.open("rb") as video:
             shutil.copyfileobj(video, file)

@@ -1,5 +1,1 @@
 collect_ignore = ["files"]
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: left to CI")

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from engine.geometry import Vec
+from engine.delivery import Delivery
+from engine.screen_mapping import ScreenMapping
 from simulator.driver.playback import DivergenceError, Playback
 from simulator.recording.format import EventLine
-from simulator.testing.codegen.scene import Outcome, Scene
+from simulator.testing.codegen.snapshot import Outcome, Snapshot
 from simulator.testing.crashes import Crash, crash_of
 from simulator.testing.targets import name_at
 
 LOOK_BACK = (41, 23, 9, 1, 0)  # frames before a moment; uneven, so that no animation's period fits them all
 STREAM_GAP = 8  # frames; readings closer than this are one movement of the phone
 
+_ANY_SCREEN = ScreenMapping((320, 480))
 _STREAMS = {"tilt", "sense"}
-_GESTURES = {"on_stroke", "on_text", "on_double_tap", "on_long_press", "on_swipe"}
+_GESTURES = {"on_stroke", "on_double_tap", "on_long_press", "on_swipe"}
 
 
 @dataclass
@@ -25,59 +27,80 @@ class Action:
     """The events from a finger's landing until none is down, or a system event. The first action is the launch."""
 
     events: list[EventLine]
-    orientation: str = "portrait"
+    mapping: ScreenMapping = _ANY_SCREEN  # as it began
     layer: str = ""  # on top, as it began
     target: str | None = None  # the text or sprite under its first finger
     is_typing: bool = False
-    heard: list[tuple[str, Any]] = field(default_factory=list)  # the gesture handlers that it reached, and their events
-    scenes: list[Scene] = field(default_factory=list)  # up to the next action
+    gestures: list[tuple[str, Any]] = field(
+        default_factory=list
+    )  # the gesture handlers that it reached, and their events
+    snapshots: list[Snapshot] = field(default_factory=list)  # up to the next action
 
     @property
     def start(self) -> int:
+        """The frame of its first event."""
         return self.events[0].frame if self.events else 0
 
     @property
     def end(self) -> int:
+        """The frame that delivers its last event."""
         return self.events[-1].frame + 1 if self.events else 0
 
     @property
     def kinds(self) -> set[str]:
+        """The kinds of its events."""
         return {line.event.kind for line in self.events}
 
-    def heard_as(self, handler: str) -> list[Any]:
-        return [event for name, event in self.heard if name == handler]
+    def gestures_for(self, handler: str) -> list[Any]:
+        """The events that it brought to a handler of this name."""
+        return [event for name, event in self.gestures if name == handler]
 
 
 @dataclass
-class Story:
+class AnalysedRecording:
+    """A recording as a list of actions, each with its outcome."""
+
     actions: list[Action] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)  # of each action
     crash: Crash | None = None  # that ends it
     redraws: bool = False  # the game was asked to draw before its first frame
+    drawn: list[int] = field(default_factory=list)  # how many items, at each outcome
+
+    @property
+    def mean_items(self) -> int:
+        """How many items a frame draws, as a measure of what it costs."""
+        return sum(self.drawn) // len(self.drawn)
 
     def add(self, action: Action) -> None:
         """Keys in a row are one action, and so are the halves of a double tap."""
         latest = self.actions[-1] if self.actions else Action([])
-        if latest.events and ((latest.is_typing and action.is_typing) or action.heard_as("on_double_tap")):
+        if latest.events and ((latest.is_typing and action.is_typing) or action.gestures_for("on_double_tap")):
             latest.events += action.events
-            latest.heard += action.heard
-            latest.scenes = action.scenes
+            latest.gestures += action.gestures
+            latest.snapshots = action.snapshots
             return
         if self.actions:
-            self.conclude(is_last=False)
+            self.finish_action(is_last=False)
         self.actions.append(action)
 
-    def conclude(self, *, is_last: bool) -> None:
+    def finish_action(self, *, is_last: bool) -> None:
+        """Work out the latest action's outcome."""
         action, before = self.actions[-1], self.outcomes[-1] if self.outcomes else None
-        self.outcomes.append(Outcome(action.scenes, action.end, before, is_last))
-        action.scenes = []
+        self.outcomes.append(Outcome(action.snapshots, action.end, before, is_last))
+        self.drawn.append(len(action.snapshots[-1].items))
+        action.snapshots = []
 
 
-def study(playback: Playback, heard: list[tuple[str, Any]]) -> Story:
-    """`heard` is filled by the playback's observer, `listener(heard)`."""
+def analyse(playback: Playback) -> AnalysedRecording:
+    """Play the recording to its end, or to a crash."""
+    gestures: list[tuple[str, Any]] = []
+    playback.session.device.observers.append(partial(_note_gesture, gestures))
     events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
     actions = _cut([line for line in events if line.event.kind != "redraw"])
-    story, recent = Story(redraws=any(line.event.kind == "redraw" for line in events)), dict[int, Scene]()
+    analysis, recent = (
+        AnalysedRecording(redraws=any(line.event.kind == "redraw" for line in events)),
+        dict[int, Snapshot](),
+    )
     stops = [*(action.start for action in actions[1:]), playback.length]
     looks = iter(sorted({max(stop - back, 0) for stop in stops for back in LOOK_BACK}))
     for action, stop in zip(actions, stops, strict=True):
@@ -86,29 +109,27 @@ def study(playback: Playback, heard: list[tuple[str, Any]]) -> Story:
             while stop not in recent:
                 frame = next(looks)
                 playback.advance(frame - playback.frame)
-                recent[frame] = Scene.of(playback.session)
-            action.scenes = [recent[stop - back] for back in LOOK_BACK if stop - back > 0] or [recent[stop]]
+                recent[frame] = Snapshot.of(playback.session)
+            action.snapshots = [recent[stop - back] for back in LOOK_BACK if stop - back > 0] or [recent[stop]]
         except DivergenceError:
             raise
         except (Exception, SystemExit) as error:
-            story.crash = crash_of(error)
+            analysis.crash = crash_of(error)
             action.events = [line for line in action.events if line.frame < playback.frame]
-            action.scenes = [Scene.of(playback.session)]
-        action.heard, heard[:] = list(heard), []
-        story.add(action)
-        if story.crash:
+            action.snapshots = [Snapshot.of(playback.session)]
+        action.gestures, gestures[:] = list(gestures), []
+        analysis.add(action)
+        if analysis.crash:
             break
-        recent = {frame: scene for frame, scene in recent.items() if frame >= stop - LOOK_BACK[0]}
-    story.conclude(is_last=True)
-    return story
+        recent = {frame: snapshot for frame, snapshot in recent.items() if frame >= stop - LOOK_BACK[0]}
+    analysis.finish_action(is_last=True)
+    return analysis
 
 
-def listener(heard: list[tuple[str, Any]]) -> Callable[[Any, str, Any, bool], None]:
-    def observe(layer: Any, handler: str, event: Any, kept: bool) -> None:
-        if handler in _GESTURES and not (heard and heard[-1][1] is event):  # several layers may hear one event
-            heard.append((handler, event))
-
-    return observe
+def _note_gesture(gestures: list[tuple[str, Any]], delivery: Delivery) -> None:
+    is_handled = any(hop.outcome in ("handled", "consumed") for hop in delivery.hops)
+    if delivery.handler == "on_text" or (delivery.handler in _GESTURES and is_handled):  # a text field has no handler
+        gestures.append((delivery.handler, delivery.value))
 
 
 def _cut(events: list[EventLine]) -> list[Action]:
@@ -134,10 +155,10 @@ def _cut(events: list[EventLine]) -> list[Action]:
 
 def _note_start(action: Action, playback: Playback) -> None:
     device = playback.session.device
-    action.orientation = device.orientation
+    action.mapping = device.mapping
     action.layer = type(device.layers[-1]).__name__ if device.layers else ""
     action.is_typing = action.kinds == {"text"}
     if action.events and (first := action.events[0].event).kind == "down":
-        point: Vec = device.panel.to_game(device.orientation, first.data["x"], first.data["y"])
+        point = device.mapping.to_game(first.data["x"], first.data["y"])
         action.is_typing = device.keyboard.visible and device.keyboard.rect.contains(point)
         action.target = None if action.is_typing else name_at(playback.session, point)

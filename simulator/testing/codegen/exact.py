@@ -7,13 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from simulator.device.events import HardwareEvent
-from simulator.device.panel import Panel
 from simulator.testing.codegen.actions import Action
 from simulator.testing.steps import Step, by_finger, call, wait
 
 # Each has a method that sends it and steps one frame.
 _METHODS = {"rotate", "tilt", "sense", "home", "lock", "call", "answer", "resume", "memory_warning", "relaunch"}
-_MAY_TURN = {"rotate", "resume", "relaunch"}
+_MAY_TURN = {"rotate", "resize", "resume", "relaunch"}
 
 
 def as_events(action: Action) -> list[Step]:
@@ -24,7 +23,7 @@ def as_events(action: Action) -> list[Step]:
     return steps
 
 
-def as_moves(action: Action, panel: Panel, digits: int | None = None) -> list[Step]:
+def as_moves(action: Action, digits: int | None = None) -> list[Step]:
     """With `digits`, places are rounded to that many and readings to two more, and a finger moves once a frame."""
     kinds = [line.event.kind for line in action.events]
     raw = any(kind in _MAY_TURN and "down" in kinds[index:] for index, kind in enumerate(kinds) if kind != "move")
@@ -40,7 +39,7 @@ def as_moves(action: Action, panel: Panel, digits: int | None = None) -> list[St
             elif kind in ("up", "cancel"):
                 steps += [by_finger(finger, kind)] if places.pop(finger, None) else []
             elif kind == "down" or (finger in places and not (tidy and _moves_again(finger, later))):
-                point = (data["x"], data["y"]) if raw else panel.to_game(action.orientation, data["x"], data["y"])
+                point = (data["x"], data["y"]) if raw else action.mapping.to_game(data["x"], data["y"])
                 place = tuple(value if digits is None else round(value, digits) for value in point)
                 if kind == "down":
                     steps.append(by_finger(finger, "touch_down", *place, **({"raw": True} if raw else {})))

@@ -1,4 +1,4 @@
-"""The short ways to say an action, nicest first. These are guesses: a rehearsal decides which one holds."""
+"""The short ways to write an action, most readable first. These are guesses: a trial decides which one holds."""
 
 from __future__ import annotations
 
@@ -11,27 +11,30 @@ from engine.geometry import Vec
 from engine.input.gestures import SWIPE_FRAMES, TOGETHER_FRAMES
 from engine.input.strokes import STROKE_SHAPES
 from engine.input.touch import LONG_PRESS_FRAMES
-from simulator.device.panel import Panel
 from simulator.testing.codegen.actions import Action
 from simulator.testing.codegen.exact import as_moves
 from simulator.testing.source import seconds
 from simulator.testing.steps import Step, call, wait
 
-TREMBLE = 10  # points that a tap may wander
-SLIDE = 20  # and a careless click on a button
+TAP_SLOP = 10  # points that a tap may wander
+BUTTON_SLOP = 20  # and a careless click on a button
 THINNED_FRAMES = 6  # between the readings kept of a stream
 
 
-class Form(NamedTuple):
+class Candidate(NamedTuple):
+    """One way to write an action."""
+
     steps: list[Step]
     lead: int = 0  # frames to wait first, so that the finger lifts when it did
 
     @property
     def is_short(self) -> bool:
+        """Whether it uses whole gestures alone."""
         return all(step.finger is None and step.method != "send" for step in self.steps)
 
     @property
     def waits_for_its_target(self) -> bool:
+        """Whether it begins with a gesture on a name."""
         first = self.steps[0] if self.steps else wait(0)
         return first.method in ("tap", "double_tap", "long_press") and isinstance(first.args[0], str)
 
@@ -50,67 +53,70 @@ class Track(NamedTuple):
         return self.points[min(max(frame - self.start, 0), len(self.points) - 1)]
 
 
-def short_forms(action: Action, panel: Panel, *, cut_short: bool) -> list[Form]:
-    """`cut_short` says that a crash ended the action, so its fingers may never have lifted."""
-    forms: list[Form] = []
-    for form in [*_guesses(action, panel, cut_short), *(Form(as_moves(action, panel, digits)) for digits in (0, 2))]:
-        forms += [form] * (form not in forms)
-    return forms
+def short_candidates(action: Action, *, cut_short: bool) -> list[Candidate]:
+    """The candidates, shortest first. `cut_short` says that a crash ended the action, perhaps with fingers down."""
+    candidates = [*_guesses(action, cut_short), *(Candidate(as_moves(action, digits)) for digits in (0, 2))]
+    return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
 
 
-def _guesses(action: Action, panel: Panel, cut_short: bool) -> Iterator[Form]:
+def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
     kinds = [line.event.kind for line in action.events]
-    if action.is_typing and (typed := "".join(map(str, action.heard_as("on_text")))):
-        yield Form([call("type", typed)])
+    if action.is_typing and (typed := "".join(map(str, action.gestures_for("on_text")))):
+        yield Candidate([call("type", typed)])
     elif kinds == ["shake"]:
-        yield Form([call("shake")])
+        yield Candidate([call("shake")])
     elif action.kinds in ({"tilt"}, {"sense"}):
-        yield from _stream(action, panel)
+        yield from _stream(action)
     elif action.kinds <= {"down", "move", "up"} and (cut_short or kinds.count("down") == kinds.count("up")):
-        tracks = _tracks(action, panel)
+        tracks = _tracks(action)
         if len(tracks) == 1:
             yield from _one_finger(action, tracks[0])
-        elif len(tracks) == 2 and action.heard_as("on_double_tap"):
-            yield from (Form([call("double_tap", *place)]) for place in _places(action, tracks[0]))
+        elif len(tracks) == 2 and action.gestures_for("on_double_tap"):
+            yield from (Candidate([call("double_tap", *place)]) for place in _places(action, tracks[0]))
         elif len(tracks) == 2 and tracks[1].start - tracks[0].start <= TOGETHER_FRAMES:
             yield from _two_fingers(action, *tracks)
 
 
-def _one_finger(action: Action, track: Track) -> Iterator[Form]:
+def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
     frames, places = len(track.points), _places(action, track)
     is_held = frames >= LONG_PRESS_FRAMES
-    if action.target and track.travel <= SLIDE and not action.heard_as("on_long_press") and (is_held or track.travel):
-        yield Form([call("tap", action.target)])
-    if track.travel > TREMBLE:
+    if (
+        action.target
+        and track.travel <= BUTTON_SLOP
+        and not action.gestures_for("on_long_press")
+        and (is_held or track.travel)
+    ):
+        yield Candidate([call("tap", action.target)])
+    if track.travel > TAP_SLOP:
         yield from _moving_finger(action, track)
     elif is_held:
         for place in places:
-            yield Form([call("long_press", *place)])
-            yield Form([call("long_press", *place, seconds=seconds(frames))])
+            yield Candidate([call("long_press", *place)])
+            yield Candidate([call("long_press", *place, seconds=seconds(frames))])
     else:
         for place in places:
-            yield from (Form([call("tap", *place)], lead) for lead in (0, frames - 1))
-        yield Form([call("tap", *_whole(track.points[-1]))], frames - 1)
+            yield from (Candidate([call("tap", *place)], lead) for lead in (0, frames - 1))
+        yield Candidate([call("tap", *_whole(track.points[-1]))], frames - 1)
         if frames > 1:
-            yield Form([call("long_press", *places[-1], seconds=seconds(frames))])
+            yield Candidate([call("long_press", *places[-1], seconds=seconds(frames))])
 
 
-def _moving_finger(action: Action, track: Track) -> Iterator[Form]:
+def _moving_finger(action: Action, track: Track) -> Iterator[Candidate]:
     ends, frames = (_whole(track.points[0]), _whole(track.points[-1])), len(track.points)
     corners = [_whole(point) for point in _corners(track.points)]
-    strokes = [stroke.name for stroke in action.heard_as("on_stroke")]
-    is_swipe = bool(action.heard_as("on_swipe"))
+    strokes = [stroke.name for stroke in action.gestures_for("on_stroke")]
+    is_swipe = bool(action.gestures_for("on_swipe"))
     if strokes and strokes[0] in STROKE_SHAPES and not is_swipe:
-        yield Form([call("stroke", strokes[0])])
+        yield Candidate([call("stroke", strokes[0])])
     if (is_swipe or not strokes) and math.dist(*ends) > track.travel / 2:
         verb = "swipe" if is_swipe or frames <= SWIPE_FRAMES + 10 else "drag"
-        yield Form([call(verb, *ends)])
-        yield Form([call(verb, *ends, seconds=seconds(max(frames - 1, 1)))])
-    yield Form([call("stroke", corners)])
-    yield Form([call("stroke", [_whole(point) for point in track.points])])
+        yield Candidate([call(verb, *ends)])
+        yield Candidate([call(verb, *ends, seconds=seconds(max(frames - 1, 1)))])
+    yield Candidate([call("stroke", corners)])
+    yield Candidate([call("stroke", [_whole(point) for point in track.points])])
 
 
-def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Form]:
+def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Candidate]:
     spans = [second.at(frame) - first.at(frame) for frame in range(second.start, action.end)]
     if min(span.length for span in spans) < 1:
         return
@@ -118,27 +124,30 @@ def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Form]:
     scale = spans[-1].length / spans[0].length
     degrees = sum((after.degrees - before.degrees + 180) % 360 - 180 for before, after in pairwise(spans))
     for scale_digits, least_turn in ((1, 10), (2, 10), (2, 0.5), (3, 0.05)):
-        factor, turn = round(scale, scale_digits), round(degrees, scale_digits // 3) * (abs(degrees) >= least_turn)
+        factor, turn = (
+            round(scale, scale_digits),
+            round(degrees, scale_digits // 3) if abs(degrees) >= least_turn else 0,
+        )
         if factor == 1 and turn:
-            yield Form([call("twist", center, turn)])
+            yield Candidate([call("twist", center, turn)])
         elif factor not in (0, 1):
-            yield Form([call("pinch", center, scale=factor, **({"degrees": turn} if turn else {}))])
+            yield Candidate([call("pinch", center, scale=factor, **({"degrees": turn} if turn else {}))])
 
 
-def _stream(action: Action, panel: Panel) -> Iterator[Form]:
+def _stream(action: Action) -> Iterator[Candidate]:
     """The last reading alone, and then every few."""
     last = Action(action.events[-1:])
-    yield Form(as_moves(last, panel, digits=0))
+    yield Candidate(as_moves(last, digits=0))
     some = {(line.frame - action.start) // THINNED_FRAMES: line for line in action.events}
     thinned = Action([line._replace(frame=action.start + slot * THINNED_FRAMES) for slot, line in some.items()])
-    yield Form(as_moves(thinned, panel, digits=0), THINNED_FRAMES // 2)
+    yield Candidate(as_moves(thinned, digits=0), THINNED_FRAMES // 2)
 
 
-def _tracks(action: Action, panel: Panel) -> list[Track]:
+def _tracks(action: Action) -> list[Track]:
     tracks: list[Track] = []
     down: dict[int, Track] = {}
     for frame, (kind, data) in action.events:
-        point = panel.to_game(action.orientation, data["x"], data["y"]) if "x" in data else None
+        point = action.mapping.to_game(data["x"], data["y"]) if "x" in data else None
         if kind == "down" and point is not None:
             tracks.append(Track(frame, [point]))
             down[data["finger"]] = tracks[-1]

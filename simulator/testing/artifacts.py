@@ -1,0 +1,98 @@
+"""What a failing test leaves behind: each simulator's recording, last screen and trace."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.files import shell_path
+from engine.game import Game
+from simulator.driver.divergence import DivergenceError
+from simulator.driver.image_io import save_image
+from simulator.driver.loader import GameFile
+from simulator.driver.playback import Playback
+from simulator.driver.playback_output import suppress_output
+from simulator.driver.session import Session
+from simulator.driver.simulator import Simulator
+from simulator.driver.watchdog import Watchdog
+from simulator.testing.results import Results
+
+MAX_SESSIONS = 4  # of one test: the last that it made
+
+
+def sessions_in(values: Iterable[object], error: BaseException) -> list[Session]:
+    """The sessions behind `values`, and behind the variables of each frame that `error` passed through."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    sessions = []
+    for value in [*values, *(value for frame in frames for value in list(frame.f_locals.values()))]:
+        if issubclass(type(value), (Simulator, Playback)):  # `isinstance` would wake lazy proxies
+            sessions += [held for held in vars(value).values() if isinstance(held, Session)]
+    return list(dict.fromkeys(sessions))[-MAX_SESSIONS:]
+
+
+class Artifacts:
+    """Writes a test's files. It never raises, since a problem here must not hide the test's own failure."""
+
+    def __init__(self, results: Results, title: str, failure: str) -> None:
+        self._results, self._title, self._failure = results, title, failure
+        self.lines: list[str] = []
+        self.files: list[tuple[str, Path]] = []
+
+    def write(self, session: Session, suffix: str = "", *, with_trace: bool = True) -> None:
+        """A session's recording, screen and trace. Making the trace plays the recording again."""
+        game, recording = session.app.source, None
+        with self._attempt("recording"):
+            recording = session.save_recording(self._results.file(f"recording{suffix}.jsonl"), overwrite=True)
+            in_python = f"Simulator.replay({str(recording)!r}, game=…)"
+            command = in_python if isinstance(game, Game) else f"pocketsim replay {shell_path(recording)}"
+            self._note("recording", recording, command)
+        if frame := session.device.display_list:
+            with self._attempt("screen"):
+                from simulator.render.software import rasterise
+
+                screen = self._results.file(f"screen{suffix}.png")
+                save_image(screen, rasterise(frame))
+                self._note("screen", screen, shell_path(screen))
+        if recording and with_trace and (frame_number := self._trace(recording, game, suffix, self._failure)):
+            self.lines.append(
+                f"From frame {frame_number} a replay differs from what this test saw. A recording holds input "
+                "alone, not what a test sets on a layer or what a Game object kept from an earlier launch."
+            )
+
+    def write_divergence(self, error: DivergenceError) -> None:
+        """The screen with the differences outlined, and a trace of the recording that diverged."""
+        with self._attempt("screen"):
+            if (pixels := error.screenshot()) is not None:
+                screen = self._results.file("screen.png")
+                save_image(screen, pixels)
+                is_outlined = any(one.rect or one.recorded_rect for one in error.differences)
+                key = "; red outlines are as played, blue as recorded" if is_outlined else ""
+                self._note("screen", screen, f"{shell_path(screen)} (frame {error.differences_frame}{key})")
+        self._trace(error.recording.path, error.game, "", None)
+
+    def _trace(self, recording: Path, game: Game | GameFile, suffix: str, failure: str | None) -> int | None:
+        """Returns the frame at which the trace's replay diverged, if it did."""
+        with self._attempt("trace"), Watchdog():
+            from simulator.testing.trace import write_trace
+
+            page, source = self._results.file(f"trace{suffix}.html"), game if isinstance(game, Game) else game.path
+            summary = write_trace(recording, page, game=source, failure=failure, title=self._title)
+            self._note("trace", page, f"open {page.resolve().as_uri()} in a browser")
+            return summary.divergence.frame if summary.divergence else None
+        return None
+
+    def _note(self, kind: str, path: Path, how: str) -> None:
+        self.files.append((kind, path))
+        self.lines.append(f"{kind + ':':<10} {how}")
+
+    @contextmanager
+    def _attempt(self, kind: str) -> Iterator[None]:
+        try:
+            with suppress_output():
+                yield
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # a game's handler may call sys.exit or pytest.fail
+            self.lines.append(f"{kind + ':':<10} could not be written ({type(error).__name__}: {error})")
