@@ -202,7 +202,7 @@ def _plain(value: Any, where: str, path: tuple[object, ...] = ()) -> Any:
         )
     for kind, convert in ((bool, bool), (int, int), (float, float), (str, str.__str__)):  # str() names an enum
         if isinstance(value, kind):
-            return convert(value)  # type: ignore[operator]
+            return convert(value)
     raise UsageError(
         f"{_place(where, path)} is a {type(value).__name__}, which cannot be stored. "
         "Use numbers, text, lists and dicts."

@@ -49,8 +49,8 @@ class _Track:
 class Tween(Task):
     """Moves attributes of `target` to new values: `Tween(ship, 0.3, x=100, alpha=0)`.
 
-    `yoyo` goes back again in as many seconds. `repeat` is how many more times it plays, or True for ever. `then` is
-    called at the end. A later tween of the same value takes it over.
+    `yoyo` goes back again in as many seconds. `repeat` is how many more times it plays, or True for ever. `after` is
+    a tween to wait for, and `then` is called at the end. A later tween of the same value takes it over.
     """
 
     def __init__(
@@ -84,9 +84,12 @@ class Tween(Task):
         self._tracks: list[_Track] | None = None
         self._owners: dict[tuple[int, str], _Track] | None = None  # the launch's table, once it has claimed its values
         self._after = after
+        self.sequence: list[Tween] = after.sequence if after else []
+        """The steps of its sequence that are not done."""
         self.finished = False
         """Whether it ran to its end; not so for one that was cancelled."""
         super().__init__(layer, target)
+        self.sequence[:] = [*(step for step in self.sequence if not step.done), self]
         if after is None or after.finished:
             self._start_clock()
 
@@ -97,8 +100,9 @@ class Tween(Task):
     def cancel(self) -> None:
         """Stop where it is, without calling `then`."""
         self._release()
-        if self._after:
-            self._after.cancel()
+        steps, self.sequence[:] = list(self.sequence), []
+        for step in steps:
+            step.cancel()
 
     def advance(self) -> None:
         """Run one frame. The engine calls this."""
@@ -106,7 +110,7 @@ class Tween(Task):
             if self._after.finished:
                 self._start_clock()
             elif self._after.done:
-                self.cancel()
+                self._release()
             return
         self._frames += 1
         elapsed = self._frames - self._delay

@@ -1,4 +1,4 @@
-"""Layers that note all that they hear, and short ways to launch a game in a test."""
+"""Layers that log the events that they receive, and short ways to launch a game in a test."""
 
 import textwrap
 import wave
@@ -33,8 +33,8 @@ def spy(*events, blocks=Event.NONE, base=Layer, name="Spy", **reactions):
     return layer
 
 
-def play(*layers, orientations=None, assets=None, **options):
-    return Simulator(Game(*layers, orientations=orientations, assets=assets), **options)
+def play(*layers, orientations=None, assets=None, size=None, fit="expand", **options):
+    return Simulator(Game(*layers, orientations=orientations, assets=assets, size=size, fit=fit), **options)
 
 
 def drawing(draw, **options):

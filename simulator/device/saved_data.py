@@ -107,7 +107,7 @@ class SavedData:
 
     def _load(self, values: Mapping[str, Any]) -> None:
         self.storage = Storage(values)
-        self.values = self.storage.snapshot()
+        self.values: dict[str, Any] = self.storage.snapshot()
         """The values as they were at the end of the latest frame."""
         self.initial = dict(self.values)
         """The values at the first launch."""

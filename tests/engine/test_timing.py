@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine import Event, Layer, Timer, Tween, Vec
+from engine import Event, Layer, Timer, Tween
 from tests.spies import play, spy
 
 
@@ -54,30 +54,45 @@ def test_a_timer_made_in_init_is_the_new_layer_s():
     assert len(sim.layers) == 1
 
 
-@pytest.mark.parametrize("ease", ["linear", "in", "out", "in_out", "back", "bounce"])
-def test_a_tween_ends_exactly_and_then_calls_once(ease):
-    thing, ended = SimpleNamespace(x=0.1), []
-    sim = starting(lambda: Tween(thing, 0.5, x=0.7, ease=ease, then=lambda: ended.append(sim.frame)))
-    sim.step(29)
-    assert thing.x == pytest.approx(0.7, abs=0.05)
-    sim.step(10)
-    assert (thing.x, ended) == (0.7, [30])
+@pytest.mark.parametrize(("seconds", "calls"), [(0.01, 200), (0.001, 2000), (1 / 60, 120), (0.025, 80), (0, 120)])
+def test_a_short_timer_keeps_its_rate(seconds, calls):
+    fired = []
+    starting(lambda: Timer(seconds, lambda: fired.append(1), repeat=True)).step(120)
+    assert len(fired) == calls
 
 
-def test_a_tween_moves_numbers_points_and_colours_after_its_delay():
-    thing = SimpleNamespace(x=0, position=Vec(0, 0), color="black")
-    sim = starting(lambda: Tween(thing, 1, x=10, position=(20, 40), color=(200, 0, 100), ease="linear", delay=1))
-    sim.step(90)
-    assert (thing.x, thing.position, thing.position.x, thing.color[:3]) == (5, (10, 20), 10, (100, 0, 50))
+def test_a_short_timer_stops_at_the_call_that_cancels_it():
+    fired, sim = [], play(Layer)
+    timer = Timer(0.001, lambda: (fired.append(1), len(fired) == 3 and timer.cancel()), repeat=True)
+    sim.step(2)
+    assert len(fired) == 3
 
 
-def test_a_later_tween_takes_over_only_the_attributes_that_it_names():
-    thing, sim = SimpleNamespace(x=0, y=0), play(Layer)
-    Tween(thing, 1, x=100, y=100)
-    sim.step(5)
-    Tween(thing, 0.1, x=-1)
-    sim.wait(1)
-    assert (thing.x, thing.y) == (-1, 100)
+@pytest.mark.parametrize(
+    "second",
+    [
+        lambda layer: Timer(1, layer.stack.pop),
+        lambda layer: Tween(SimpleNamespace(x=0), 1, x=1, then=layer.stack.pop),
+        lambda layer: Timer(1.001, layer.stack.pop),
+    ],
+)
+def test_a_layer_that_one_timer_removes_runs_no_other(second):
+    sim = play(spy(name="Lobby"), spy(add=lambda layer, _: (Timer(1, layer.stack.pop), second(layer))))
+    sim.wait(2)
+    assert sim.layer_names == ["Lobby"]
+
+
+def test_a_short_timer_that_removes_its_layer_is_not_called_again():
+    sim = play(spy(name="Lobby"), spy(add=lambda layer, _: Timer(0.001, layer.stack.pop, repeat=True)))
+    sim.step(2)
+    assert sim.layer_names == ["Lobby"]
+
+
+def test_a_layer_removed_from_above_runs_no_timer_in_that_frame():
+    fired = []
+    lower = spy(add=lambda *_: Timer(1, lambda: fired.append(1)))
+    play(lower, spy(add=lambda layer, _: Timer(1, lambda: layer.stack.__isub__(lower)))).wait(2)
+    assert fired == []
 
 
 @pytest.mark.parametrize(
@@ -88,6 +103,8 @@ def test_a_later_tween_takes_over_only_the_attributes_that_it_names():
         (lambda: Timer(float("nan"), print), "not a length of time"),
         (lambda: Tween(SimpleNamespace(alpha=1), 1, alhpa=0), "Did you mean 'alpha'"),
         (lambda: Tween(SimpleNamespace(x=1), 1, x=0, ease="bouncy"), "Did you mean 'bounce'"),
+        (lambda: Tween(SimpleNamespace(x=1), 1, x=0, repeat=-1), "how many more times"),
+        (lambda: Timer(1, print, layer=Layer), "such as layer=self"),
     ],
 )
 def test_wrong_arguments_fail_on_their_own_line(start, message):

@@ -150,3 +150,28 @@ def test_strokes_are_recognised_and_taps_are_not_strokes(orientation):
 def test_on_stroke_without_templates_says_how_to_add_them():
     with pytest.raises(TypeError, match=r"stroke_templates = \["):
         play(spy("stroke"))
+
+
+@pytest.mark.parametrize("size", [None, (160, 240)])
+def test_a_pan_has_the_velocity_of_its_last_tenth_of_a_second(size):
+    sim = play(spy("pan"), size=size)
+    finger = sim.touch_down(10, 100)
+    for x in [*range(11, 31), *range(35, 85, 5)]:
+        sim.step()
+        finger.move(x, 100)
+    sim.step()
+    finger.up()
+    sim.step()
+    pans = sim.top.values("pan")
+    assert (pans[3].velocity, pans[-1].phase, pans[-1].velocity) == ((60, 0), "ended", (300, 0))
+
+
+def test_a_pan_that_rests_before_it_lifts_has_no_velocity():
+    sim = play(spy("pan"))
+    finger = sim.touch_down(10, 100)
+    sim.step()
+    finger.move(90, 100)
+    sim.wait(0.2)
+    finger.up()
+    sim.step()
+    assert [pan.velocity for pan in sim.top.values("pan")] == [(4800, 0), (0, 0)]

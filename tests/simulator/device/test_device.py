@@ -84,3 +84,36 @@ def test_on_suspend_can_pause_a_game_unless_it_is_paused_already():
         sim.call()
         sim.resume()
     assert sim.layer_names == ["Spy", "PauseOverlay"]
+
+
+def test_a_misspelt_attribute_of_the_device_names_the_nearest():
+    device = play(spy()).top.device
+    assert not hasattr(device, "foo")
+    with pytest.raises(AttributeError, match="Did you mean 'vibrate'"):
+        device.vibrat()
+
+
+def test_effects_list_what_changed_in_each_frame(tmp_path):
+    def act(layer, _):
+        Sound("pop", 0.5).play()
+        layer.device.vibrate()
+        layer.device.keyboard.show()
+        layer.storage.update(same=1, bag=[])
+        del layer.storage["old"]
+
+    write_sound(tmp_path / "pop.wav")
+    sim = play(spy(click=act), assets=tmp_path, storage={"same": 1, "old": 2})
+    device = sim.session.device
+    sim.tap(5, 5)
+    assert device.effects == (
+        ("sound", "pop", (0.5, False)),
+        ("vibrate", "", None),
+        ("delete", "old", None),
+        ("store", "bag", []),
+        ("keyboard", "", True),
+    )
+    sim.step()
+    assert device.effects == ()
+    sim.storage["bag"].append("owl")
+    sim.step()
+    assert device.effects == (("store", "bag", ["owl"]),)

@@ -58,3 +58,20 @@ def test_it_leaves_with_the_layer_that_asked_for_it():
 def test_typing_without_a_keyboard_says_how_a_game_asks_for_it():
     with pytest.raises(TargetError, match=r"keyboard\.show\(\)"):
         play(spy("text")).type("a")
+
+
+@pytest.mark.parametrize("orientation", ["portrait", "landscape_left"])
+@pytest.mark.parametrize("size", [None, (160, 240)])
+def test_the_keys_lie_in_the_safe_area_at_their_physical_size(orientation, size):
+    layer = spy("text", add=lambda layer, _: layer.device.keyboard.show())
+    sim = play(layer, device="iphone-x", orientation=orientation, size=size)
+    sim.wait(1)
+    keyboard, safe = layer.device.keyboard.rect, sim.safe_area
+    points = 375 / min(sim.viewport.size)
+    assert keyboard.height * points == pytest.approx(216 + 34 if orientation == "portrait" else 162 + 21)
+    assert keyboard.bottom == pytest.approx(sim.viewport.bottom)
+    for label in ("q", "p", "123", "return"):
+        key = next(thing.rect for thing in sim.find_all(label))
+        assert safe.intersection(key) == pytest.approx(key)
+        sim.tap(key.center)
+    assert layer.values("text") == ["q", "p", "\n"]

@@ -1,8 +1,11 @@
+from itertools import takewhile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Layer, PocketsimError
+from simulator.device.profile import CLASSIC, expand_devices, load_profile, profile_from_values
 from tests.spies import play, write
 
 
@@ -15,6 +18,11 @@ from tests.spies import play, write
         ("iphone-3gs", (480, 320), {"camera", "compass"}),
         ("iphone-4", (960, 640), {"camera", "compass", "gyroscope"}),
         ("ipad", (1024, 768), {"compass"}),
+        ("iphone-5", (1136, 640), {"camera", "compass", "gyroscope"}),
+        ("iphone-se", (1334, 750), {"camera", "compass", "gyroscope"}),
+        ("iphone-x", (2436, 1125), {"camera", "compass", "gyroscope"}),
+        ("iphone-15", (2556, 1179), {"camera", "compass", "gyroscope"}),
+        ("ipad-air", (2360, 1640), {"camera", "compass", "gyroscope"}),
     ],
 )
 def test_the_bundled_devices(device, shape, hardware):
@@ -49,12 +57,15 @@ def test_a_profile_as_people_save_it(tmp_path, encoding):
         ("hardware: [compas]", "Did you mean 'compass'"),
         ("multitasking: perhaps", "true or false"),
         ("width: 100\nWidth: 200", "width is given twice"),
+        ("safe_area_portrait: [44, 34]", "four insets"),
+        ("safe_area_landscape: [200, 0, 200, 0]", "safe_area_landscape leaves nothing"),
+        ("cutout: yes", "Choose from none, notch, island"),
         ("version: 2", "version is 2"),
         ("width: [", "not valid YAML"),
         ("name: !!python/object/apply:os.getcwd []", "not valid YAML"),
     ],
 )
-def test_a_wrong_profile_names_the_file_the_key_and_the_mend(tmp_path, line, message):
+def test_a_wrong_profile_names_the_file_the_key_and_the_fix(tmp_path, line, message):
     with pytest.raises(PocketsimError, match=rf"mine\.yaml.*{message}"):
         play(Layer, device=write(tmp_path / "mine.yaml", f"extends: iphone\n{line}"))
 
@@ -75,6 +86,7 @@ def test_an_unknown_device(device, message):
 
 
 _KEYS = ["width", "scale", "hardware", "name", "npot_textures", "sensor_rate", "version", "keyboard_portrait", "[a]"]
+_KEYS += ["safe_area_portrait", "cutout", "overdraw_budget"]
 _VALUES = ["1e999", "~", "{}", "[[]]", "2020-13-45", "0x40", "yes", "*a", "64.0", "9" * 5000, "!!set {a}", "!!binary a"]
 
 
@@ -90,3 +102,22 @@ def test_any_profile_runs_or_is_refused_by_name(tmp_path, values):
     else:
         sim.step()
         assert sim.frame == 1
+
+
+def test_all_and_classic_stand_for_lists_of_devices():
+    classic = expand_devices(["classic"])
+    assert set(classic) == {"iphone", "iphone-3g", "ipod-touch", "iphone-3gs", "iphone-4", "ipad"}
+    assert expand_devices(["iphone-x", "All"])[:7] == ["iphone-x", *classic] and len(expand_devices(["all"])) == 11
+
+
+@pytest.mark.parametrize("device", CLASSIC)
+def test_values_without_the_later_keys_still_mean_the_bundled_device(device):
+    values = dict(takewhile(lambda item: item[0] != "safe_area_portrait", load_profile(device).values().items()))
+    assert profile_from_values(values, "old") == load_profile(device)
+    assert profile_from_values({**values, "height": 2000}, "old").draw_call_budget == 30
+
+
+@pytest.mark.parametrize("insets", ["[20, 0, 10.5, 0]", "20, 0, 10.5, 0", "20 0 10.5 0", "['20', 0, '10.5', 0]"])
+def test_insets_as_people_type_them(tmp_path, insets):
+    sim = play(Layer, device=write(tmp_path / "mine.yaml", f"extends: iphone\nSafe Area Portrait: {insets}"))
+    assert sim.safe_area == (0, 20, 320, 449.5)

@@ -114,3 +114,40 @@ def test_what_is_not_a_game_says_why(tmp_path, files, name, message):
         write(tmp_path / file, text)
     with pytest.raises(PocketsimError, match=message):
         Simulator(name)
+
+
+@pytest.mark.parametrize("statement", ["import dice_{0} as dice", "from dice_{0} import roll as dice"])
+def test_a_library_that_uses_random_when_imported_gives_each_launch_the_same_numbers(tmp_path, monkeypatch, statement):
+    name = statement.split()[0]
+    source = "import random, numpy\nFIRST = random.random(), numpy.random.rand()"
+    write(tmp_path / "lib" / f"dice_{name}" / "__init__.py", source)
+    write(tmp_path / "lib" / f"dice_{name}" / "roll.py", source)
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    imports = f"import random, numpy\n{statement.format(name)}\nrolls = random.random(), numpy.random.rand()"
+    game = make(tmp_path / "game" / "game.py", imports)
+    first, second = Simulator(game, seed=1).module, Simulator(game, seed=1).module
+    for module in [module for module in sys.modules if module.startswith("dice_")]:
+        del sys.modules[module]
+    other_seed = Simulator(game, seed=2).module
+    assert first.rolls == second.rolls != other_seed.rolls
+    assert first.dice is not other_seed.dice and first.dice.FIRST == other_seed.dice.FIRST
+
+
+def test_a_sibling_in_another_letter_case_is_not_imported_on_a_disk_that_ignores_case(tmp_path, monkeypatch):
+    def is_file(path):
+        return os.path.isdir(path.parent) and path.name.lower() in map(str.lower, os.listdir(path.parent))
+
+    write(tmp_path / "Random.py", "raise SystemExit")
+    game = make(tmp_path / "game.py", "import random")
+    monkeypatch.setattr(type(game), "is_file", lambda path: is_file(path) and not os.path.isdir(path))
+    assert Simulator(game).module.random is sys.modules["random"]
+
+
+def test_import_module_finds_siblings_for_the_game_alone(tmp_path, monkeypatch):
+    write(tmp_path / "lib" / "optional_user.py", "try:\n    import levels\nexcept ImportError:\n    levels = None")
+    monkeypatch.syspath_prepend(tmp_path / "lib")
+    write(tmp_path / "game" / "levels.py", "")
+    imports = "import importlib, optional_user\nimport levels\nagain = importlib.import_module('levels')"
+    module = Simulator(make(tmp_path / "game" / "game.py", imports)).module
+    assert module.again is module.levels and module.importlib is sys.modules["importlib"]
+    assert sys.modules.pop("optional_user").levels is None and "levels" not in sys.modules
