@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from simulator.cli.progress import print_table
 
 
 def devices() -> None:
@@ -15,7 +15,7 @@ def devices() -> None:
         screen = f"{profile.width}×{profile.height} @{profile.scale:g}x"
         figures = f"{profile.max_texture_size}", f"{profile.texture_memory_mb:g} MiB", f"{profile.max_touches}"
         rows.append((name, profile.name, screen, profile.cutout, *figures, ", ".join(profile.hardware)))
-    _print_table(rows)
+    print_table(rows)
 
 
 def games() -> None:
@@ -29,14 +29,8 @@ def games() -> None:
     for name in bundled_games():
         about = ast.get_docstring(ast.parse((bundled_folder("games") / name / "game.py").read_bytes())) or ""
         rows.append((name, about.partition("\n")[0]))
-    _print_table(rows)
+    print_table(rows)
     print("\nPlay one with: pocketsim run NAME")
-
-
-def _print_table(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
 COMMANDS = (games, devices)

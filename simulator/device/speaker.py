@@ -61,7 +61,7 @@ class Speaker:
     """The device's sound. `duration` measures a sound file, in seconds."""
 
     def __init__(self, can_vibrate: bool, duration: Callable[[Path], float] | None = None) -> None:
-        self._can_vibrate, self._measure = can_vibrate, duration or _file_duration
+        self._can_vibrate, self.measure = can_vibrate, duration or _file_duration
         self._durations: dict[Path, float] = {}
         self._voices: dict[object, _Voice] = {}  # by their id; the music by its name
         self._ids = itertools.count(1)
@@ -97,7 +97,7 @@ class Speaker:
     def duration(self, path: Path) -> float:
         """A file's length in seconds."""
         if path not in self._durations:
-            self._durations[path] = self._measure(path)
+            self._durations[path] = self.measure(path)
         return self._durations[path]
 
     def play(self, sound: object, name: str, path: Path, volume: float, *, loop: bool, music: bool) -> None:

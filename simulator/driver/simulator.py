@@ -6,7 +6,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ from simulator.driver.drawn import Drawn, drawn_things
 from simulator.driver.gestures import TIMEOUT, GestureMixin
 from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.driver.session import Session
+
+if TYPE_CHECKING:
+    from simulator.render.stats import FrameStats
 
 
 class Simulator(GestureMixin):
@@ -240,6 +243,13 @@ class Simulator(GestureMixin):
     def texts(self) -> list[str]:
         """The texts in view, in the order drawn."""
         return [thing.name for thing in drawn_things(self.session.current_frame(), lambda label: label.kind == "text")]
+
+    @property
+    def frame_stats(self) -> FrameStats:
+        """What the latest frame would cost on the phone: `draw_calls`, `quads` and `overdraw`."""
+        from simulator.render.stats import frame_stats
+
+        return frame_stats(self.session.current_frame())
 
     def find_all(self, target: Target) -> list[Drawn]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""

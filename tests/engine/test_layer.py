@@ -28,6 +28,7 @@ def test_a_handler_takes_its_argument_or_none():
         ("on_udpate", lambda self: None, "Did you mean on_update"),
         ("on_draw", lambda self: None, "Did you mean on_render"),
         ("on_touch", lambda self: None, "Did you mean on_touch_began"),
+        ("on_collision", lambda self: None, "not a handler. Every on_. method name is reserved, so rename"),
         ("on_fire", lambda self: None, "Every on_\\* method name is reserved"),
         ("on_click", lambda self, x, y: None, r"takes one argument, touch.*def on_click\(self, touch\)"),
         ("on_add", lambda self, game: None, "takes no argument"),

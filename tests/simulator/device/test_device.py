@@ -1,8 +1,8 @@
 import pytest
 
-from engine import PauseOverlay
+from engine import PauseOverlay, Sound
 from simulator import Simulator
-from tests.spies import LIFE, TOUCHES, play, spy, write
+from tests.spies import LIFE, TOUCHES, play, spy, write, write_sound
 
 
 def interrupted(device, *steps):

@@ -70,8 +70,11 @@ def test_the_keys_lie_in_the_safe_area_at_their_physical_size(orientation, size)
     points = 375 / min(sim.viewport.size)
     assert keyboard.height * points == pytest.approx(216 + 34 if orientation == "portrait" else 162 + 21)
     assert keyboard.bottom == pytest.approx(sim.viewport.bottom)
+    pixels, mapping = sim.screenshot(), sim.session.device.mapping
     for label in ("q", "p", "123", "return"):
-        key = next(thing.rect for thing in sim.find_all(label))
+        key = sim.session.device.keyboard.keys()[label]
+        x, y = mapping.to_pixels(*key.at(0.25, 0.3))
+        assert pixels[int(y), int(x)].tolist() == ([242, 243, 245] if len(label) == 1 else [93, 102, 116])
         assert safe.intersection(key) == pytest.approx(key)
         sim.tap(key.center)
     assert layer.values("text") == ["q", "p", "\n"]

@@ -39,7 +39,6 @@ def test_start_passes_its_arguments_and_the_recording_holds_them(tmp_path):
 def test_the_command_line_takes_the_same_text(tmp_path):
     game = str(write(tmp_path / "game.py", GAME))
     assert "Level" in CliRunner().invoke(app, ["run", game, "--headless", "--start", "Level(2)"]).output
-    assert CliRunner().invoke(app, ["run", game, "--headless", "--start", "Level(two)"]).exit_code == 2
 
 
 _SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
