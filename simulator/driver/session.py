@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.delivery import Observer
 from engine.errors import UsageError
 from engine.files import PathLike
 from engine.game import Game
@@ -51,20 +50,16 @@ class Session:
         weakref.finalize(self, self.app.unload)
 
     @classmethod
-    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, observer: Observer | None = None) -> Session:
+    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header) -> Session:
         """A session with the options of a recording."""
         options = LaunchOptions(
             header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
         )
-        session = cls(game, options)
-        if observer:
-            session.device.observers.append(observer)
-        return session
+        return cls(game, options)
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""
-        with self.running_game():
-            self.device.launch()
+        self._run_outside_a_step(self.device.launch)
         return self
 
     def new_finger(self) -> int:
@@ -103,7 +98,7 @@ class Session:
                 except BaseException:
                     recorder.add_frame(None)
                     raise
-                recorder.add_frame(device.display_list)
+                recorder.add_frame(device.display_list, device.effects, device.layer_names)
         finally:
             if outermost:
                 self._leave()
@@ -113,8 +108,7 @@ class Session:
         device = self.device
         if device.display_list is None:
             self.recorder.add_events([HardwareEvent("redraw", {})])
-            with self.running_game():
-                device.redraw()
+            self._run_outside_a_step(device.redraw)
         return device.display_list or device.blank_frame()
 
     def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
@@ -153,6 +147,14 @@ class Session:
         finally:
             if outermost:
                 self._leave()
+
+    def _run_outside_a_step(self, action: Callable[[], None]) -> None:
+        with self.running_game():
+            try:
+                action()
+            except BaseException:
+                self.recorder.note_crash()
+                raise
 
     def _enter(self) -> bool:
         """Returns whether this is the outermost call, which must `_leave`."""

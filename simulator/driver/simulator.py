@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,12 +53,18 @@ class Simulator(GestureMixin):
         self.session = Session(game, LaunchOptions(device, orientation, seed, limits, storage, start)).launch()
 
     @classmethod
-    def replay(cls, path: PathLike, *, game: Game | PathLike | None = None, verify: bool = True) -> Simulator:
-        """The simulator at a recording's end. Raises DivergenceError if a frame differs."""
+    def replay(
+        cls, path: PathLike, *, game: Game | PathLike | None = None, verify: bool = True, device: PathLike | None = None
+    ) -> Simulator:
+        """The simulator at a recording's end. Raises DivergenceError if a frame differs.
+
+        On another `device` the touches are converted through game units, and frames are not compared.
+        """
         from simulator.driver.playback import Playback
 
-        playback = Playback(path, game=game, verify=verify)
-        playback.advance()
+        playback = Playback(path, game=game, verify=verify, device=device)
+        with closing(playback):
+            playback.advance()
         return cls.from_session(playback.session)
 
     @classmethod
@@ -291,9 +298,9 @@ class Simulator(GestureMixin):
 
         pixels = rasterise(self.session.current_frame())
         if path is not None:
-            from simulator.driver.pictures import save_picture
+            from simulator.driver.image_io import save_image
 
-            save_picture(path, pixels)
+            save_image(path, pixels)
         return pixels
 
     def assert_screenshot(self, name: str, *, tolerance: int = 2, max_pixels: int = 0) -> None:
