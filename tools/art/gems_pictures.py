@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from tools.art.gems_stones import MIDDLE, SIDE, STONES, cut, gem, prism, sparkle
-from tools.art.paint import Picture, ramp, ring
+from tools.art.paint import SCALES, Picture, ramp, ring
 
 SHEET = 256
 PITCH = 38
 INK = "#1b0b45"
-SCALES = ((1, ""), (2, "@2x"))
 
 
 def ice() -> Picture:
@@ -135,7 +134,7 @@ def save_atlas(path: Path, pictures: dict[str, Picture]) -> None:
     places = {name: (index % 6 * step + 2, index // 6 * step + 2) for index, name in enumerate(pictures)}
     for name, (x, y) in places.items():
         sheet.paste(pictures[name], x, y)
-    sheet.save(path.with_suffix(".png"))
+    sheet.save(path.with_suffix(".png"), up_to=3)
     for scale, tag in SCALES:
         frames = {
             name: {"frame": {"x": x * scale, "y": y * scale, "w": SIDE * scale, "h": SIDE * scale}}
@@ -159,7 +158,7 @@ def save_font(path: Path) -> None:
         sheet.paste(picture, x, y)
         rows += [(case, x, y, width, picture.height, width - 3) for case in sorted({character, character.lower()})]
         x += width + 2
-    sheet.save(path.with_name(f"{path.name}_sheet.png"))
+    sheet.save(path.with_name(f"{path.name}_sheet.png"), up_to=3)
     for scale, tag in SCALES:
         lines = [
             f'info face="{path.name}" size={32 * scale}',
@@ -178,9 +177,9 @@ def save_all(folder: Path) -> None:
     small |= {draw.__name__: draw() for draw in (prism, ice, cursor, flash, shard)}
     save_atlas(folder / "sprites", small | {name: button(name) for name in ("pause", "home")})
     save_font(folder / "display")
-    tray().save(folder / "tray.png")
-    panel(314, 112).save(folder / "panel_wide.png")
-    panel(156, 214).save(folder / "panel_tall.png")
-    ribbon().save(folder / "ribbon.png")
-    logo().save(folder / "logo.png")
+    tray().save(folder / "tray.png", up_to=3)
+    panel(314, 112).save(folder / "panel_wide.png", up_to=3)
+    panel(156, 214).save(folder / "panel_tall.png", up_to=3)
+    ribbon().save(folder / "ribbon.png", up_to=3)
+    logo().save(folder / "logo.png", up_to=3)
     sky().save(folder / "sky.jpg")

@@ -21,6 +21,8 @@ Paint = str | Array
 
 FULL = np.float32(255)
 
+SCALES = [(1, ""), (2, "@2x"), (3, "@3x")]
+
 
 def color(paint: Paint) -> Array:
     return np.array(ImageColor.getcolor(paint, "RGBA"), np.float32) / FULL if isinstance(paint, str) else paint
@@ -124,18 +126,19 @@ class Picture:
         under[:] = picture.pixels + under * (1 - picture.pixels[..., 3:])
 
     def image(self, scale: int = 1) -> Image.Image:
-        """Straight RGBA at `scale` pixels a point, which must divide `detail`."""
-        block = self.detail // scale
-        small = self.pixels.reshape(self.height * scale, block, self.width * scale, block, 4).mean(axis=(1, 3))
+        """Straight RGBA at `scale` pixels a point, which is at most `detail`."""
+        stretch = scale // math.gcd(scale, self.detail)  # so that each pixel is the mean of a whole block
+        block, large = self.detail * stretch // scale, self.pixels.repeat(stretch, 0).repeat(stretch, 1)
+        small = large.reshape(self.height * scale, block, self.width * scale, block, 4).mean(axis=(1, 3))
         small[..., :3] /= np.maximum(small[..., 3:], 1e-6)
         levels = np.round(small.clip(0, 1) * 255).astype(np.uint8)
         levels[levels[..., 3] == 0] = 0
         return Image.fromarray(levels)
 
-    def save(self, path: Path, *, retina: bool = True) -> None:
-        """Writes name.png or name.jpg, and name@2x beside it."""
+    def save(self, path: Path, *, up_to: int = 2) -> None:
+        """Writes name.png or name.jpg, and beside it name@2x and name@3x as far as `up_to` asks."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        for scale, tag in [(1, ""), (2, "@2x")][: 1 + retina]:
+        for scale, tag in SCALES[:up_to]:
             image, target = self.image(scale), path.with_stem(path.stem + tag)
             if path.suffix == ".jpg":
                 image.convert("RGB").save(target, quality=88, subsampling=0, optimize=True)

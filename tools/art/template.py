@@ -63,7 +63,7 @@ def rock() -> Picture:
 if __name__ == "__main__":
     sky().save(ASSETS / "sky.jpg")
     for draw in (ship, star, rock):
-        draw().save(ASSETS / f"{draw.__name__}.png")
+        draw().save(ASSETS / f"{draw.__name__}.png", up_to=3)
     notes = [envelope(tone(pitch, 0.22, "triangle"), decay=0.07) for pitch in (880, 1320)]
     save(ASSETS / "pop.wav", mix(notes[0], (0.06, notes[1])), 0.6)
     save(ASSETS / "crash.wav", envelope(noise(0.6, high=800) + tone(120, 0.6, to=35) * 0.6, decay=0.18))

@@ -13,10 +13,10 @@ SIDE = 512
 
 
 def write(assets: Path) -> None:
-    depths().save(assets / "depths.jpg", retina=False)
+    depths().save(assets / "depths.jpg", up_to=1)
     gloom = Picture(64, 64, detail=1)
     gloom.fill(1, gloom.radial((32, 32), 46, "#04040c00", "#04040c00", "#04040c38", "#04040cc8"))
-    gloom.save(assets / "gloom.png", retina=False)
+    gloom.save(assets / "gloom.png", up_to=1)
 
 
 def depths() -> Picture:

@@ -25,7 +25,7 @@ def write_atlas(name: str, format: str, pictures: Iterable[tuple[str, Pixels]]) 
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, name)
         for frame, picture in pictures:
-            picture.save(folder / f"{frame}.png", retina=False)
+            picture.save(folder / f"{frame}.png", up_to=1)
         pack(folder, ASSETS, format=format)
 
 

@@ -85,6 +85,24 @@ def icons() -> Named:
     return iter({**named, "diamond": diamond}.items())
 
 
+def panel(edge: str, trim: str, fill: str) -> Pixels:
+    """A nine-slice with a border of 6, at the size at which it is drawn: three bands of 2, with notched corners."""
+    picture = Pixels(16, 16)
+    for inset, paint in ((0, edge), (2, trim), (4, fill)):
+        side = 16 - 2 * inset
+        band = picture.block(inset + 2, inset, side - 4, side) | picture.block(inset, inset + 2, side, side - 4)
+        picture.pixels[band] = 0
+        picture.fill(band, paint)
+    return picture
+
+
+def panels() -> Named:
+    yield "panel/plain", panel(INK, "#88b", "#224")
+    yield "panel/key", panel(INK, "#fd5", "#338")
+    yield "panel/portrait", panel(INK, "#112", "#447")
+    yield "panel/trim", panel("#0000", "#fff", "#0000")  # tinted, and laid over a plain one
+
+
 def effects() -> Named:
     for paint in (fire, bolt, frost, ward):
         for frame in range(4 if paint is ward else FRAMES):
@@ -92,3 +110,4 @@ def effects() -> Named:
     for shape in ("triangle", "circle", "z", "v", "heart"):
         yield f"rune/{shape}", rune(shape)
     yield from icons()
+    yield from panels()
