@@ -1,46 +1,221 @@
-"""How a button or a joystick gets its finger: a layer that draws one offers it each new touch first."""
+"""Routes fingers and typing to the controls that a layer drew. They get each before the layer does."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
 
 from engine.geometry import Rect, Vec
 from engine.graphics import matrix
+from engine.graphics.display_list import Matrix
+from engine.input.text import Text
 
-if TYPE_CHECKING:
-    from engine.graphics.display_list import Matrix
-    from engine.layer_state import LayerState
-
-
-class Control:
-    """Takes one finger at a time, which its layer and those below then never hear of."""
-
-    _finger: int | None = None
-
-    def _key(self) -> object:
-        """Equal for a control and the one drawn in its place on a later frame."""
-        return self
-
-    def _drag(self, point: Vec) -> None:
-        """The finger came down or moved."""
-
-    def _release(self, point: Vec | None) -> None:
-        """The finger lifted at `point`, or with None was cancelled."""
+# UIKit's thresholds inside a scroll view, in points and frames.
+DRAG_DISTANCE = 10
+PRESS_DELAY_FRAMES = 9
 
 
-class PlacedControl(NamedTuple):
-    control: Control
-    entry: LayerState
-    area: Rect  # where a finger may land, in the control's own coordinates
-    matrix: Matrix
-    visible: Rect
+class Touchable(Protocol):
+    """What routing asks of a control. `engine.Control` documents each member."""
+
+    enabled: bool
+    finger: int | None
+
+    def identity(self) -> Hashable: ...
+    def wants_drag(self, delta: Vec) -> bool: ...
+    def on_touch_began(self, point: Vec) -> None: ...
+    def on_touch_moved(self, point: Vec) -> None: ...
+    def on_touch_ended(self, point: Vec) -> None: ...
+    def on_touch_cancelled(self) -> None: ...
+    def on_text(self, text: Text) -> None: ...
+
+
+@dataclass(slots=True, eq=False)
+class PlacedControl:
+    """A control as one frame drew it."""
+
+    control: Touchable
+    label: str
+    layer: object
+    rect: Rect  # as it is drawn, in its own coordinates
+    area: Rect  # where a finger may land, in its own coordinates
+    matrix: Matrix  # from those to game units
+    clip: Rect  # in game units
+    is_container: bool = False
+    parent: PlacedControl | None = None  # the container that it was drawn in
+
+    @property
+    def bounds(self) -> Rect:
+        """The upright box around `rect`, in game units, unclipped."""
+        return matrix.bounds(self.matrix, self.rect)
+
+    @property
+    def touch_bounds(self) -> Rect:
+        """The upright box around `area`, in game units, unclipped."""
+        return matrix.bounds(self.matrix, self.area)
 
     def local(self, point: Vec) -> Vec:
+        """A point of the viewport in the control's own coordinates."""
         return Vec(*matrix.apply(matrix.inverse(self.matrix), *point))
 
     def wants(self, point: Vec) -> bool:
-        return self.visible.contains(point) and self.area.contains(self.local(point))
+        """Whether a finger at this point of the viewport is on it."""
+        return self.clip.contains(point) and self.area.contains(self.local(point))
 
-    def still_drawn(self) -> bool:
-        key = self.control._key()
-        return any(placed.control is self.control or placed.control._key() == key for placed in self.entry.controls)
+    def with_parents(self) -> Iterator[PlacedControl]:
+        """Itself and then its containers, innermost first."""
+        placed: PlacedControl | None = self
+        while placed:
+            yield placed
+            placed = placed.parent
+
+
+def is_same(first: Touchable, second: Touchable) -> bool:
+    """Whether they are one control, which a game may make anew for each frame."""
+    return first is second or first.identity() == second.identity()
+
+
+def control_at(controls: Sequence[PlacedControl], point: Vec) -> PlacedControl | None:
+    """The topmost of `controls` that a finger at `point` is on."""
+    return next((placed for placed in reversed(controls) if placed.wants(point)), None)
+
+
+def capture(controls: Sequence[PlacedControl], finger: int, point: Vec, points_per_unit: float) -> Capture | None:
+    """Offer a new finger to a layer's controls, given in the order in which they were drawn."""
+    placed = control_at(controls, point)
+    return placed and Capture(placed, finger, point, DRAG_DISTANCE / points_per_unit)
+
+
+class Capture:
+    """One finger on a control, from its landing to its end.
+
+    In containers, such as scroll views, the control and they are all candidates until one of them wants the drag.
+    The containers hear of the finger at once, and the control after a delay, so that scrolling does not highlight it.
+    """
+
+    def __init__(self, placed: PlacedControl, finger: int, point: Vec, drag_distance: float) -> None:
+        self.control = placed.control
+        self.exclusive = not placed.is_container
+        """Whether layers are denied the finger. They share a tap on a container's plain content."""
+        self._finger, self._start, self._point, self._drag_distance = finger, point, point, drag_distance
+        self._candidates = list(placed.with_parents())
+        self._begun: list[PlacedControl] = []
+        self._delay = PRESS_DELAY_FRAMES
+        self._decided = False
+        if any(each.control.finger is not None for each in self._candidates):  # one finger at a time
+            self._candidates, self.exclusive = [], True
+        for each in self._candidates:
+            each.control.finger = finger
+        if placed.parent is None and not placed.is_container:
+            self._decided = True
+        else:
+            self._decide(Vec(), self._candidates[::-1])  # a list that is still moving takes the finger at once
+        self._begin(everyone=self._decided)
+
+    def move(self, point: Vec) -> None:
+        """The finger has moved."""
+        self._point, delta = point, point - self._start
+        if not self._decided and delta.length >= self._drag_distance:
+            self._decide(delta, self._candidates)
+            turned = Vec(delta.y, delta.x)
+            if not self._decided and any(each.is_container and self._wants(each, turned) for each in self._candidates):
+                self._keep([each for each in self._candidates if each.is_container])  # a drag across a list is no tap
+        self._begin(everyone=self._decided)
+        for placed in self._begun:
+            if self._decided or not placed.is_container:
+                placed.control.on_touch_moved(placed.local(point))
+
+    def hold(self) -> None:
+        """A frame has passed with the finger down."""
+        self._delay -= 1
+        if self._delay == 0 and not self._decided:
+            self._begin(everyone=True)
+
+    def end(self, controls: Sequence[PlacedControl]) -> None:
+        """The finger has lifted. A control that is no longer among the layer's `controls` is cancelled."""
+        self._keep([each for each in self._candidates if any(is_same(each.control, now.control) for now in controls)])
+        if not self._decided:
+            self._begin(everyone=True)
+        for placed in self._candidates:
+            placed.control.finger = None
+        for placed in self._begun:
+            placed.control.on_touch_ended(placed.local(self._point))
+
+    def cancel(self) -> None:
+        """The finger was cancelled, or no longer reaches the layer."""
+        self._keep([])
+
+    def _wants(self, placed: PlacedControl, delta: Vec) -> bool:
+        local = placed.local(self._start + delta) - placed.local(self._start)
+        return bool(placed.control.enabled) and placed.control.wants_drag(local)
+
+    def _decide(self, delta: Vec, candidates: list[PlacedControl]) -> None:
+        if winner := next((placed for placed in candidates if self._wants(placed, delta)), None):
+            self._keep([winner])
+            self.control, self._decided, self.exclusive = winner.control, True, True
+
+    def _begin(self, everyone: bool) -> None:
+        for placed in self._candidates:
+            if placed not in self._begun and placed.control.enabled and (everyone or placed.is_container):
+                self._begun.append(placed)
+                placed.control.on_touch_began(placed.local(self._start))
+
+    def _keep(self, kept: list[PlacedControl]) -> None:
+        """Cancel the finger for every other candidate."""
+        dropped, self._candidates = [placed for placed in self._candidates if placed not in kept], kept
+        for placed in dropped:
+            placed.control.finger = None
+            if placed in self._begun:
+                self._begun.remove(placed)
+                placed.control.on_touch_cancelled()
+
+
+class KeyboardSwitch(Protocol):
+    """What the focus asks of the on-screen keyboard."""
+
+    @property
+    def visible(self) -> bool: ...
+    def show(self) -> None: ...
+    def hide(self) -> None: ...
+
+
+class TextFocus:
+    """Which control typing goes to. The keyboard is up while there is one."""
+
+    def __init__(self, keyboard: KeyboardSwitch) -> None:
+        self._keyboard = keyboard
+        self.control: Touchable | None = None
+        self._was_drawn = False
+
+    def give(self, control: Touchable) -> None:
+        """Send typing to `control`."""
+        self.control, self._was_drawn = control, False
+        self._keyboard.show()
+
+    def clear(self) -> None:
+        """Send typing to the layers again."""
+        self.control = None
+        self._keyboard.hide()
+
+    def deliver(self, controls: Sequence[PlacedControl], text: Text) -> bool:
+        """Pass a character to the focused control. Returns False if it is not among a layer's `controls`."""
+        if control := self._find(controls):
+            control.on_text(text)
+        return control is not None
+
+    def refresh(self, controls: Iterable[PlacedControl]) -> None:
+        """After a frame: the focus ends with the keyboard, and when its control is disabled or no longer drawn."""
+        if not self._keyboard.visible:
+            self.control = None
+        elif control := self._find(controls):
+            self.control, self._was_drawn = control, True
+        elif self._was_drawn:
+            self.clear()
+
+    def _find(self, controls: Iterable[PlacedControl]) -> Touchable | None:
+        if self.control is None:
+            return None
+        alike = [placed.control for placed in controls if is_same(placed.control, self.control)]
+        control = next((each for each in alike if each is self.control), alike[0] if alike else None)
+        return control if control and control.enabled else None

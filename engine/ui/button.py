@@ -1,47 +1,34 @@
-"""`Button`: draw it, and it takes its own touches."""
+"""`Button`: a label or a picture that calls a function when it is tapped."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any
 
-from engine import context
+from engine.assets.image import Frame, Image
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
+from engine.graphics.canvas import Canvas
+from engine.graphics.checks import in_range, require_finite
 from engine.graphics.color import Color, rgba
-from engine.input.controls import Control, PlacedControl
+from engine.graphics.sprite import Sprite
 from engine.timing import checked_action
+from engine.ui.control import Control
+from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 
-if TYPE_CHECKING:
-    from engine.graphics.canvas import Canvas
-
-FINGER = 44  # the smallest target that a finger hits reliably
-MARGIN = 10
-SLIP = 24  # how far outside a button a finger may lift and still press it
-BLUE = "#2f6fed"
-
-
-def anchored(viewport: Rect, anchor: Anchor, width: float, height: float, margin: float = MARGIN) -> Rect:
-    """A rectangle of this size in a corner of the viewport, at an edge, or anywhere between."""
-    room = viewport.inset(margin)
-    across, down = anchor_fractions(anchor)
-    left, top = room.x + (room.width - width) * across, room.y + (room.height - height) * down
-    return Rect(round(left), round(top), width, height)
-
-
-def offer(canvas: Canvas, control: Control, area: Rect) -> None:
-    """Let `control` take the fingers that land in `area`, until its layer draws again."""
-    painter = canvas.painter
-    if painter.owner:
-        painter.owner.controls.append(PlacedControl(control, painter.owner, area, painter.matrix, painter.visible))
+LIP = 3  # the darker edge below the plain face
 
 
 class Button(Control):
-    """Calls `action` when a finger lifts on it. It lies at `anchor` in the viewport, or in `rect`."""
+    """A control that calls `action` when a finger lifts on it. It lies at `anchor` in the safe area, or in `rect`.
+
+    `image` replaces its plain face: a sprite, an image's name or a `NineSlice`. With `show_text=False`, or with a
+    sprite in place of `text`, only the picture is drawn. A label that is too long shrinks and wraps to fit.
+    """
 
     def __init__(
         self,
-        text: str,
+        text: str | Sprite,
         action: Callable[[], object] | None = None,
         *,
         anchor: Anchor = "center",
@@ -51,70 +38,108 @@ class Button(Control):
         size: float = 18,
         font: str | None = None,
         enabled: bool = True,
+        image: Any = None,
+        show_text: bool = True,
+        smooth: bool = True,
     ) -> None:
         anchor_fractions(anchor)
+        if isinstance(text, (Sprite, Frame, Image)):
+            image, show_text = text if isinstance(text, Sprite) else Sprite(text), False
+            text = image.name
+        elif not isinstance(text, str):
+            checked_label(text, "Button")
         self.text = text
         self.action = None if action is None else checked_action(action, f"The button {text!r}")
         self.anchor, self.rect, self.enabled = anchor, rect, enabled
-        self.color, self.text_color, self.size, self.font = color, text_color, size, font
+        self.color, self.text_color, self.size, self.font, self.smooth = color, text_color, size, font, smooth
+        is_drawable = image is None or isinstance(image, Sprite) or hasattr(image, "border")
+        self.image, self.show_text = image if is_drawable else Sprite(image), show_text
         self.held = False
         """Whether a finger is on it now."""
         self._area = Rect(0, 0, 0, 0)
-        self._serial = context.next_serial()
 
     def draw(self, canvas: Canvas) -> None:
-        if self.rect is None:
-            area = anchored(canvas.painter.viewport, self.anchor, self._width(), FINGER)
-        else:
-            area = as_rect(self.rect)
-        self._draw_in(canvas, area)
+        """Draw it in its `rect`, or at its `anchor`."""
+        if self.rect is not None:
+            return self.draw_in(canvas, as_rect(self.rect))
+        width, height = self.preferred_size()
+        width = min(width, max(safe_area(canvas).width - 2 * MARGIN, FINGER))
+        self.draw_in(canvas, self.anchored(canvas, self.anchor, width, height))
 
-    def _width(self) -> float:
-        # From the count of letters and not the font's measures, so that a recorded tap still hits it on any host.
-        return max(FINGER, round(len(str(self.text)) * self.size * 0.58) + 24)
+    def preferred_size(self) -> Vec:
+        """The width and height that it takes when it has no `rect`."""
+        if isinstance(self.image, Sprite):
+            return Vec(self.image.width, self.image.height)
+        if not in_range(self.size):
+            require_finite(repr(self), size=self.size)
+        # From the count of letters and not from the font, so that a recorded tap still hits it if the font changes.
+        return Vec(max(FINGER, round(len(str(self.text)) * self.size * 0.58) + 24), FINGER)
 
-    def _draw_in(self, canvas: Canvas, area: Rect) -> None:
-        painter, self._area = canvas.painter, area
-        is_small = area.width < FINGER or area.height < FINGER
-        target = Rect.around(area.center, max(area.width, FINGER), max(area.height, FINGER)) if is_small else area
-        offer(canvas, self, target)
-        painter.calls.append(
-            (
-                f"button {self.text}",
-                bool(self.enabled),
-                *(() if self.rect is None else area),
-            )
-        )
-        look = (str(self.text), area, rgba(self.color), rgba(self.text_color), self.size, self.held, bool(self.enabled))
-        with painter.builtin():
-            painter.draw_cached((look, self.font), lambda: self._paint(canvas))
+    def draw_in(self, canvas: Canvas, rect: Rect) -> None:
+        """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
+        painter, text = canvas.painter, str(self.text)
+        area = self._area = self.place(canvas, rect, label=text)
+        if self.image is not None:
+            self._draw_image(canvas)
+        look = (
+            text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
+            bool(self.enabled), self.image is None, self.show_text,
+        )  # fmt: skip
+        with painter.builtin(f"button {text}", bool(self.enabled), *(() if self.rect is None else area)):
+            painter.draw_cached(look, partial(self._paint, canvas))
+
+    def _draw_image(self, canvas: Canvas) -> None:
+        image, area = self.image, self._area.inset(1.5 * self.held)
+        if not isinstance(image, Sprite):
+            image.rect = area
+        own = as_rect(image.rect)
+        if own.width > 0 and own.height > 0:
+            across, down = area.width / own.width, area.height / own.height
+            if not self.show_text:  # an icon keeps its shape
+                across = down = min(across, down)
+            x, y = area.center - Vec(own.center.x * across, own.center.y * down)
+            alpha = DISABLED_ALPHA if not self.enabled else 0.8 if self.held else 1
+            with canvas.transform(x, y, scale=(across, down), alpha=alpha):
+                canvas.draw(image)
 
     def _paint(self, canvas: Canvas) -> None:
-        area = self._area
-        red, green, blue, alpha = rgba(self.color, 1 if self.enabled else 0.45)
-        face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - 3)
-        light = 0.8 if self.held else 1
-        if alpha == 255:
-            canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
-        canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
-        canvas.text(
-            self.text, *map(math.ceil, face.center), anchor="center", size=self.size, font=self.font, bold=True,
-            color=self.text_color, alpha=1 if self.enabled else 0.5,
-        )  # fmt: skip
+        if not in_range(self.size):
+            require_finite(repr(self), size=self.size)
+        area = face = self._area
+        if self.image is None:
+            red, green, blue, alpha = rgba(self.color, 1 if self.enabled else DISABLED_ALPHA)
+            face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - LIP)
+            light = 0.8 if self.held else 1
+            if alpha == 255:
+                canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
+            canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
+        if self.show_text:
+            draw_label(
+                canvas, str(self.text), face.inset(min(6, face.width / 12), 0), self.size, self.text_color,
+                font=self.font, bold=True, alpha=1 if self.enabled else 0.5, smooth=self.smooth,
+            )  # fmt: skip
 
-    def _key(self) -> object:
-        return self.text
+    def identity(self) -> Hashable:
+        """Its text, so that a button may be made anew for each frame."""
+        return Button, self.text
 
-    def _drag(self, point: Vec) -> None:
+    def on_touch_began(self, point: Vec) -> None:
+        """Show it held."""
         self.held = self.enabled and self._area.inset(-SLIP).contains(point)
 
-    def _release(self, point: Vec | None) -> None:
-        pressed, self.held = self.held and point is not None and self.enabled, False
+    def on_touch_moved(self, point: Vec) -> None:
+        """Show it held while the finger is on it or near."""
+        self.held = self.enabled and self._area.inset(-SLIP).contains(point)
+
+    def on_touch_ended(self, point: Vec) -> None:
+        """Call the action if it was still held."""
+        pressed, self.held = self.held and self.enabled, False
         if pressed and self.action:
             self.action()
 
-    def __hash__(self) -> int:
-        return self._serial
+    def on_touch_cancelled(self) -> None:
+        """Let go without calling the action."""
+        self.held = False
 
     def __repr__(self) -> str:
         return f"<Button {self.text!r}>"

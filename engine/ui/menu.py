@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engine import context
 from engine.errors import UsageError
 from engine.geometry import Rect, as_rect
-from engine.ui.button import FINGER, MARGIN, Button
-
-if TYPE_CHECKING:
-    from engine.graphics.canvas import Canvas
+from engine.graphics.canvas import Canvas
+from engine.graphics.checks import in_range, require_finite
+from engine.ui.button import Button
+from engine.ui.style import FINGER, MARGIN, fitting_size, safe_area
 
 TITLE_SIZE = 36
 TITLE_HEIGHT = 68
@@ -20,9 +20,9 @@ BUTTON_WIDTH = 200
 
 
 class Menu:
-    """`items` maps each label to its action; `style` is passed to every Button.
+    """A column of buttons under a title. `items` maps each label to its action; `style` is passed to every Button.
 
-    It is centred in `rect`, or in the viewport, and takes more columns when one is too tall.
+    It is centred in `rect`, or in the safe area, and takes more columns when one is too tall.
     """
 
     def __init__(
@@ -43,19 +43,21 @@ class Menu:
         return self._serial
 
     def draw(self, canvas: Canvas) -> None:
-        room = canvas.painter.viewport.inset(MARGIN) if self.rect is None else as_rect(self.rect)
+        """Draw the title and the buttons."""
+        room = safe_area(canvas).inset(MARGIN) if self.rect is None else as_rect(self.rect)
+        if not in_range(*room):
+            require_finite("a Menu", **room._asdict())
         buttons, heading, pitch = list(self.buttons.values()), TITLE_HEIGHT if self.title else 0, FINGER + MARGIN
         columns = max(1, math.ceil(len(buttons) / max(1, (room.height - heading + MARGIN) // pitch)))
         rows = math.ceil(len(buttons) / columns)
-        wanted = max([BUTTON_WIDTH, *(button._width() for button in buttons)])
+        wanted = max([BUTTON_WIDTH, *(button.preferred_size().x for button in buttons)])
         width = min(wanted, (room.width + MARGIN) // columns - MARGIN)
         block = Rect.around(room.center, columns * (width + MARGIN) - MARGIN, heading + rows * pitch - MARGIN)
         left, top = round(block.x), round(block.y)
         if self.title:
-            size = min(TITLE_SIZE, room.width / (0.58 * max(map(len, self.title.split("\n")))))
-            canvas.painter.calls.append((f"menu {self.title}",))
-            with canvas.painter.builtin():
+            size = fitting_size(canvas, self.title, room.width, TITLE_SIZE, bold=True)
+            with canvas.painter.builtin(f"menu {self.title}"):
                 canvas.text(self.title, room.center.x, top + heading - 22, anchor="bottom", size=size, bold=True)
         for index, button in enumerate(buttons):
             row, column = divmod(index, columns)
-            button._draw_in(canvas, Rect(left + column * (width + MARGIN), top + heading + row * pitch, width, FINGER))
+            button.draw_in(canvas, Rect(left + column * (width + MARGIN), top + heading + row * pitch, width, FINGER))

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from engine.events import Event
+from engine.graphics.canvas import Canvas
+from engine.input.touch import Touch
 from engine.layer import Layer
-
-if TYPE_CHECKING:
-    from engine.graphics.canvas import Canvas
-    from engine.input.touch import Touch
+from engine.ui.style import MARGIN, fitting_size, safe_area
 
 
 class PauseOverlay(Layer):
-    """Freezes and dims the layers below until it is tapped: `self.stack += PauseOverlay()`."""
+    """A layer that freezes and dims those below until it is tapped: `self.stack += PauseOverlay()`."""
 
     event_filter = Event.ALL ^ Event.RENDER
 
@@ -21,12 +18,15 @@ class PauseOverlay(Layer):
         self.title, self.hint = title, hint
 
     def on_render(self, canvas: Canvas) -> None:
-        x, y = self.viewport.center
-        canvas.painter.calls.append((f"pause {self.title} {self.hint}",))
-        with canvas.painter.builtin():
+        """Dim the screen, and write the title and the hint in the middle of the safe area."""
+        room = safe_area(canvas).inset(MARGIN)
+        x, y = room.center
+        with canvas.painter.builtin(f"pause {self.title} {self.hint}"):
             canvas.fade(0.65)
-            canvas.text(self.title, x, y, anchor="bottom", size=40, bold=True)
-            canvas.text(self.hint, x, y + 6, anchor="top", size=16, alpha=0.8)
+            size = fitting_size(canvas, self.title, room.width, 40, bold=True)
+            canvas.text(self.title, x, y, anchor="bottom", size=size, bold=True)
+            canvas.text(self.hint, rect=(room.x, y + 6, room.width, room.bottom - y), anchor="top", size=16, alpha=0.8)
 
     def on_click(self, touch: Touch) -> None:
+        """Resume."""
         self.stack -= self

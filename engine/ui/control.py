@@ -1,0 +1,138 @@
+"""`Control`: the base of everything that takes its own touches by being drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from engine import context
+from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
+from engine.graphics.canvas import Canvas
+from engine.graphics.checks import in_range, require_finite
+from engine.input.controls import PlacedControl, is_same
+from engine.input.text import Text
+from engine.ui.style import FINGER, MARGIN, safe_area
+
+
+class Control:
+    """The base of buttons, sliders and a game's own controls.
+
+    A subclass calls `place` in its `draw`, and overrides the handlers that it needs. It gets one finger at a time,
+    which no layer then hears of. Points are in the coordinates that it was drawn in.
+    """
+
+    label: str = ""
+    """The name by which `sim.tap` finds it, whether or not it is drawn."""
+    enabled: bool = True
+    """While this is false, the control blocks touches and hears of none."""
+    finger: int | None = None
+    """The id of the finger that is on it, or None. The engine sets it."""
+    _serial: int
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        control = super().__new__(cls)
+        control._serial = context.next_serial()
+        return control
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw the control, and call `place`."""
+        raise NotImplementedError(f"{type(self).__name__} needs a draw(self, canvas) that calls self.place(canvas, rect).")
+
+    def place(
+        self, canvas: Canvas, rect: Sequence[float], *, area: Sequence[float] | None = None, label: str | None = None
+    ) -> Rect:
+        """Take touches until the layer draws again, and return `rect` as a Rect.
+
+        They may land in `area`, which by default is `rect` grown to at least 44 units on each side.
+        """
+        return self._place(canvas, rect, area, label).rect
+
+    @contextmanager
+    def enclose(self, canvas: Canvas, rect: Sequence[float]) -> Iterator[Rect]:
+        """`with self.enclose(canvas, rect):` places a container, and clips what is drawn in the block to it.
+
+        A container also hears of fingers that land on the controls in it. See `wants_drag`.
+        """
+        container, controls = self._place(canvas, rect, rect, None), canvas.painter.controls
+        container.is_container, first = True, len(controls)
+        with canvas.clip(container.rect):
+            yield container.rect
+        for placed in controls[first:]:
+            placed.parent = placed.parent or container
+
+    def anchored(self, canvas: Canvas, anchor: Anchor, width: float, height: float, margin: float = MARGIN) -> Rect:
+        """A rectangle of this size in a corner of the safe area, at an edge, or anywhere between."""
+        across, down = anchor_fractions(anchor)
+        if not in_range(across, down, width, height):
+            require_finite(repr(self), anchor=across, anchor_y=down, width=width, height=height)
+        room = safe_area(canvas).inset(margin)
+        left, top = room.x + (room.width - width) * across, room.y + (room.height - height) * down
+        return Rect(round(left), round(top), width, height)
+
+    def identity(self) -> Hashable:
+        """A value that is equal for this control and one that is drawn in its place on a later frame."""
+        return (type(self), self.label) if self.label else self
+
+    def wants_drag(self, delta: Vec) -> bool:
+        """Whether it takes a finger that has moved by `delta`, from a container around it or a control in it.
+
+        It is asked only where there is a container: with no `delta` when the finger lands, and again once it has
+        moved 10 points. When one says yes, the finger is cancelled for the others.
+        """
+        return False
+
+    def on_touch_began(self, point: Vec) -> None:
+        """A finger has come down on it."""
+
+    def on_touch_moved(self, point: Vec) -> None:
+        """Its finger has moved, perhaps off it."""
+
+    def on_touch_ended(self, point: Vec) -> None:
+        """Its finger has lifted."""
+
+    def on_touch_cancelled(self) -> None:
+        """Its finger was lost: to a phone call, a scroll view or a layer above, or because it is no longer drawn."""
+
+    def on_text(self, text: Text) -> None:
+        """A character was typed while it had the focus."""
+
+    def focus(self) -> None:
+        """Show the keyboard, and send typing to `on_text`."""
+        context.runtime_for("The keyboard").text_focus.give(self)
+
+    def blur(self) -> None:
+        """Give up the focus and hide the keyboard, if it has the focus."""
+        if self.focused:
+            context.runtime_for("The keyboard").text_focus.clear()
+
+    @property
+    def focused(self) -> bool:
+        """Whether typing goes to it."""
+        launch = context.runtime_or_none()
+        control = launch and launch.text_focus.control
+        return control is not None and is_same(control, self)
+
+    def _place(
+        self, canvas: Canvas, rect: Sequence[float], area: Sequence[float] | None, label: str | None
+    ) -> PlacedControl:
+        painter, rect = canvas.painter, as_rect(rect)
+        if not in_range(*rect):
+            require_finite(repr(self), **rect._asdict())
+        if area is None and (rect.width < FINGER or rect.height < FINGER):
+            area = Rect.around(rect.center, max(rect.width, FINGER), max(rect.height, FINGER))
+        owner: Any = painter.owner
+        placed = PlacedControl(
+            self, str(self.label if label is None else label), owner and owner.layer, rect,
+            rect if area is None else as_rect(area), painter.matrix, painter.visible,
+        )  # fmt: skip
+        if owner:
+            owner.controls.append(placed)
+            painter.controls.append(placed)
+        return placed
+
+    def __hash__(self) -> int:
+        return self._serial
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.label!r}>" if self.label else f"<{type(self).__name__}>"

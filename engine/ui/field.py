@@ -1,0 +1,69 @@
+"""What the slider, the toggle and the text field have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from engine.geometry import Rect, as_rect
+from engine.graphics.canvas import Canvas
+from engine.graphics.color import Color, rgba
+from engine.timing import checked_action
+from engine.ui.control import Control
+from engine.ui.style import DISABLED_ALPHA, checked_label
+
+T = TypeVar("T")
+
+
+class Field(Control, Generic[T]):
+    """A labelled control that holds a `value`, and calls `action(value)` when the player changes it."""
+
+    def __init__(
+        self,
+        label: str,
+        value: T,
+        action: Callable[[T], object] | None,
+        rect: Sequence[float],
+        color: Color,
+        text_color: Color,
+        font: str | None,
+        enabled: bool,
+    ) -> None:
+        self.label = checked_label(label, type(self).__name__)
+        if action is not None:
+            checked_action(action, repr(self))
+        self.action, self.rect, self.enabled = action, as_rect(rect), enabled
+        self.color, self.text_color, self.font = color, text_color, font
+        self.value = value
+
+    @property
+    def value(self) -> T:
+        """What it shows. Setting it does not call the action."""
+        return self._value
+
+    @value.setter
+    def value(self, value: T) -> None:
+        self._value = self._checked(value)
+
+    def _checked(self, value: Any) -> T:
+        raise NotImplementedError
+
+    def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
+        raise NotImplementedError
+
+    @property
+    def _alpha(self) -> float:
+        return 1 if self.enabled else DISABLED_ALPHA
+
+    def _change(self, value: T) -> None:
+        before, self.value = self.value, value
+        if self.value != before and self.action:
+            self.action(self.value)
+
+    def _draw_cached(self, canvas: Canvas, rect: Rect, call: tuple[Any, ...], *state: Any) -> None:
+        """Paint it, unless `state` is as it was. Checksums cover `call`, a text and numbers, and not the look."""
+        painter, enabled = canvas.painter, bool(self.enabled)
+        look = type(self), self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
+        with painter.builtin(*call, enabled, *rect):
+            painter.draw_cached(look, partial(self._paint, canvas, rect, *state))
