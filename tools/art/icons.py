@@ -40,6 +40,6 @@ def save(game: str, subject: Image.Image, glow: str, edge: str, *, crisp: bool =
 
 if __name__ == "__main__":
     save("gems", frame("gems/assets/sprites@3x.json", "ruby"), "#6a35d6", "#0d0826")
-    save("quest", frame("quest/assets/scenes-1.json", "battle/hero0"), "#f9a050", "#442255", crisp=True)
-    save("cavern", frame("cavern/assets/sprites-1.json", "ship"), "#2a5a8a", "#07070f")
+    save("quest", frame("quest/assets/scenes-1.json", "battle/hero0.png"), "#f9a050", "#442255", crisp=True)
+    save("cavern", frame("cavern/assets/sprites-1.json", "ship.png"), "#2a5a8a", "#07070f")
     save("touchlab", fingertip(), "#16213a", "#0b1222")
