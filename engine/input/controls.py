@@ -8,7 +8,7 @@ from typing import Protocol
 
 from engine.geometry import Rect, Vec
 from engine.graphics import matrix
-from engine.graphics.display_list import Matrix
+from engine.graphics.matrix import Matrix
 from engine.input.text import Text
 
 # UIKit's thresholds inside a scroll view, in points and frames.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,8 @@ from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.checks import in_range, require_finite
 from engine.graphics.color import Color, rgba
+from engine.graphics.images import ImageSource
+from engine.graphics.nine_slice import NineSlice
 from engine.graphics.sprite import Sprite
 from engine.timing import checked_action
 from engine.ui.control import Control
@@ -38,22 +41,22 @@ class Button(Control):
         size: float = 18,
         font: str | None = None,
         enabled: bool = True,
-        image: Any = None,
+        image: Sprite | NineSlice | ImageSource | None = None,
         show_text: bool = True,
         smooth: bool = True,
     ) -> None:
         anchor_fractions(anchor)
         if isinstance(text, (Sprite, Frame, Image)):
-            image, show_text = text if isinstance(text, Sprite) else Sprite(text), False
-            text = image.name
+            image = icon = text if isinstance(text, Sprite) else Sprite(text)
+            text, show_text = icon.image, False
         elif not isinstance(text, str):
             checked_label(text, "Button")
         self.text = text
         self.action = None if action is None else checked_action(action, f"The button {text!r}")
         self.anchor, self.rect, self.enabled = anchor, rect, enabled
         self.color, self.text_color, self.size, self.font, self.smooth = color, text_color, size, font, smooth
-        is_drawable = image is None or isinstance(image, Sprite) or hasattr(image, "border")
-        self.image, self.show_text = image if is_drawable else Sprite(image), show_text
+        self.image: Any = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
+        self.show_text = show_text
         self.held = False
         """Whether a finger is on it now."""
         self._area = Rect(0, 0, 0, 0)
@@ -89,18 +92,18 @@ class Button(Control):
             painter.draw_cached(look, partial(self._paint, canvas))
 
     def _draw_image(self, canvas: Canvas) -> None:
-        image, area = self.image, self._area.inset(1.5 * self.held)
-        if not isinstance(image, Sprite):
-            image.rect = area
-        own = as_rect(image.rect)
-        if own.width > 0 and own.height > 0:
-            across, down = area.width / own.width, area.height / own.height
-            if not self.show_text:  # an icon keeps its shape
-                across = down = min(across, down)
-            x, y = area.center - Vec(own.center.x * across, own.center.y * down)
-            alpha = DISABLED_ALPHA if not self.enabled else 0.8 if self.held else 1
-            with canvas.transform(x, y, scale=(across, down), alpha=alpha):
-                canvas.draw(image)
+        image, area = self.image, self._area.inset(2) if self.held else self._area
+        alpha = DISABLED_ALPHA if not self.enabled else 0.8 if self.held else 1
+        with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
+            if isinstance(image, NineSlice):
+                image.draw(canvas, area)
+            elif (own := image.rect).width > 0 and own.height > 0:
+                across, down = area.width / own.width, area.height / own.height
+                if not self.show_text:  # an icon keeps its shape
+                    across = down = min(across, down)
+                x, y = area.center - Vec(own.center.x * across, own.center.y * down)
+                with canvas.transform(x, y, scale=(across, down)):
+                    canvas.draw(image)
 
     def _paint(self, canvas: Canvas) -> None:
         if not in_range(self.size):

@@ -37,7 +37,9 @@ class Control:
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the control, and call `place`."""
-        raise NotImplementedError(f"{type(self).__name__} needs a draw(self, canvas) that calls self.place(canvas, rect).")
+        raise NotImplementedError(
+            f"{type(self).__name__} needs a draw(self, canvas) that calls self.place(canvas, rect)."
+        )
 
     def place(
         self, canvas: Canvas, rect: Sequence[float], *, area: Sequence[float] | None = None, label: str | None = None

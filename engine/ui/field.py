@@ -61,9 +61,9 @@ class Field(Control, Generic[T]):
         if self.value != before and self.action:
             self.action(self.value)
 
-    def _draw_cached(self, canvas: Canvas, rect: Rect, call: tuple[Any, ...], *state: Any) -> None:
-        """Paint it, unless `state` is as it was. Checksums cover `call`, a text and numbers, and not the look."""
+    def _draw_cached(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
+        """Paint it, or reuse its quads while `state` is as it was."""
         painter, enabled = canvas.painter, bool(self.enabled)
         look = type(self), self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
-        with painter.builtin(*call, enabled, *rect):
+        with painter.builtin():
             painter.draw_cached(look, partial(self._paint, canvas, rect, *state))

@@ -50,7 +50,7 @@ class Slider(Field[float]):
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`."""
         rect = self.rect = self.place(canvas, self.rect)
-        self._draw_cached(canvas, rect, (f"slider {self.label}", self.value), self._knob_x(), self._grip is not None)
+        self._draw_cached(canvas, rect, self._knob_x(), self._grip is not None)
 
     def wants_drag(self, delta: Vec) -> bool:
         """Whether the drag is along the track, or the knob is held already."""

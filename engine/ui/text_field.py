@@ -59,8 +59,7 @@ class TextField(Field[str]):
         rect = self._area = self.place(canvas, rect)
         caret = focused and (current_frame() - self._typed_at) // BLINK_FRAMES % 2 == 0
         background = self.background if isinstance(self.background, str) else tuple(self.background)
-        call = f"field {self.label}: {self.value}", focused
-        self._draw_cached(canvas, rect, call, self.value, background, focused, caret)
+        self._draw_cached(canvas, rect, self.value, background, focused, caret)
 
     def on_touch_ended(self, point: Vec) -> None:
         """Take the focus if the finger lifted on it."""
@@ -80,7 +79,9 @@ class TextField(Field[str]):
 
     def _checked(self, value: Any) -> str:
         if not isinstance(value, str):
-            raise UsageError(f'The value of {self!r} is {value!r}. It takes text, such as "", and the action comes next.')
+            raise UsageError(
+                f'The value of {self!r} is {value!r}. It takes text, such as "", and the action comes next.'
+            )
         return value
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:

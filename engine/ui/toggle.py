@@ -41,7 +41,7 @@ class Toggle(Field[bool]):
         rect = self.rect = self.place(canvas, self.rect)
         age = current_frame() - self._flipped_at
         remaining = (1 - age / SLIDE_FRAMES) ** 2 if 0 <= age < SLIDE_FRAMES else 0
-        self._draw_cached(canvas, rect, (f"toggle {self.label}", self.value), abs(self.value - remaining))
+        self._draw_cached(canvas, rect, abs(self.value - remaining))
 
     def wants_drag(self, delta: Vec) -> bool:
         """Whether the drag is along the switch."""

@@ -11,78 +11,108 @@ from typing import Any
 
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
-from engine.graphics.looks import Look
+from engine.geometry import Rect, Vec
+from engine.graphics.items import DrawnItem, drawn_items
+from engine.input.controls import PlacedControl
 from engine.layer import Layer
-from simulator.driver.drawn import Drawn, drawn_things
+from engine.layer_state import state_of
+from engine.ui.button import Button
+from simulator.driver import scrolling
+from simulator.driver.drawn import drawn_things
 from simulator.driver.session import Session
 
 Target = str | re.Pattern[str]
+KEYBOARD_COVERS = "the keyboard covers it"
 
 
 class TargetError(PocketsimError, AssertionError):
-    """What a test waited for did not come, or cannot be touched."""
+    """The error for something that a test waited for and that did not appear, or cannot be touched."""
 
     exit_code = 1
 
 
+class DrawnControl:
+    """A control that was found by its label. It has the members of a drawn item that a test uses."""
+
+    kind = "control"
+
+    def __init__(self, placed: PlacedControl) -> None:
+        self.placed, self.name, self.bounds, self.clip = placed, placed.label, placed.bounds, placed.clip
+        self.layer: Any = placed.layer
+        self.rect: Rect = self.bounds.intersection(self.clip)
+        self.point: Vec = self.rect.center
+
+    def __repr__(self) -> str:
+        return f"<{self.placed.control!r} at {self.rect}>"
+
+
+Found = DrawnItem | DrawnControl
+
+
 def frames_in(seconds: float) -> int:
+    """A length of time as whole frames, at least one."""
     if isinstance(seconds, str) or not 0 <= seconds < math.inf:
         raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return max(1, round(seconds * FRAME_RATE))
 
 
-def matches(session: Session, target: Target) -> list[Drawn]:
-    """Topmost first. Things named exactly so win over texts that hold `target` as whole words."""
-    frame = session.current_frame()
-    if isinstance(target, re.Pattern):
-        pattern = target
-    else:
-        if exact := drawn_things(frame, lambda label: label.name == target):
-            return exact[::-1]
-        pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, target.split())) + r"(?!\w)")
+def matches(session: Session, target: Target) -> list[Found]:
+    """What is in view and goes by that name, topmost first.
 
-    def wanted(label: Look) -> bool:
-        return (label.kind == "text" or pattern is target) and pattern.search(label.name) is not None
-
-    return drawn_things(frame, wanted)[::-1] if pattern is target or str(target).strip() else []
+    A text or sprite named exactly so wins over a control with that label, and both over texts that hold `target` as
+    whole words.
+    """
+    return _best(session, target, hidden=False)
 
 
-def obstacle(session: Session, thing: Drawn) -> str | None:
+def obstacle(session: Session, thing: Found) -> str | None:
     """Why a finger on `thing` would not reach it now."""
-    device, entry, name = session.device, thing.layer._pocketsim, type(thing.layer).__name__
+    device, state, name = session.device, state_of(thing.layer), type(thing.layer).__name__
     if not device.active or device.runtime is None:
         return "the game is suspended; call sim.resume()"
-    if not entry.on_stack or entry.exiting:
+    if not state.on_stack or state.exiting:
         return f"its layer, {name}, is leaving the stack"
-    if not entry.event_mask & TOUCH:
-        above = device.layers[[layer._pocketsim for layer in device.layers].index(entry) + 1 :]
-        blocker = next(
-            layer for layer in reversed(above) if layer.event_filter & TOUCH and not layer._pocketsim.exiting
-        )
-        if not entry.event_mask & GESTURE or not entry.gestures:
-            return f"the layer {type(blocker).__name__} blocks touches from reaching its layer, {name}"
-    if entry.transition < 1:
+    if not state.event_mask & TOUCH and not (state.event_mask & GESTURE and state.gestures):
+        above = device.runtime.states[device.runtime.states.index(state) + 1 :]
+        blocker = next(other for other in reversed(above) if other.blocks & TOUCH and not other.exiting)
+        return f"the layer {type(blocker.layer).__name__} blocks touches from reaching its layer, {name}"
+    if state.transition < 1:
         return f"its screen, {name}, is in a transition"
-    if device.keyboard.slid and device.keyboard.rect.contains(thing.point):
-        return "the keyboard covers it"
+    if (view := _view_of(session, thing)) and scrolling.is_moving(view):
+        return "its scroll view is still moving"
+    if device.keyboard.rect.height and device.keyboard.rect.contains(thing.point):
+        return KEYBOARD_COVERS
     return None
 
 
-def wait_until_touchable(session: Session, target: Target, timeout: float) -> Drawn:
-    def touchable() -> Drawn | None:
+def wait_until_touchable(session: Session, target: Target, timeout: float) -> Found:
+    """Step until a finger can reach `target`, and return it. A scroll view that hides it is dragged."""
+
+    def touchable() -> Found | None:
         if session.device.display_list is None:  # a player cannot touch what is not drawn yet
             return None
-        return next((thing for thing in matches(session, target) if not obstacle(session, thing)), None)
+        for _ in range(scrolling.MAX_PAGES if scrolling.scroll_views(session) else 0):
+            if not _scroll_once(session, target):
+                break
+        return next((thing for thing in _aims(session, target) if not obstacle(session, thing)), None)
 
-    found: Drawn | None = _wait(session, touchable, timeout)
+    found: Found | None = _wait(session, touchable, timeout)
     if found:
         return found
     if blocked := matches(session, target):
         raise TargetError(f"{_shown(target)} is drawn, but {obstacle(session, blocked[0])}. {_situation(session)}")
+    if any(_view_of(session, thing) for thing in _best(session, target, hidden=True) if not _in_view(thing)):
+        raise _miss(session, target, "is in a scroll view that cannot be scrolled to it; check its content_size")
+    for view in scrolling.scroll_views(session):  # a long list may draw only the rows that show
+        for _ in () if obstacle(session, DrawnControl(view)) else scrolling.pages(session, view):
+            if found := touchable():
+                return found
     raise _miss(session, target, f"did not appear within {timeout:g} s")
 
 
 def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any], timeout: float, gone: bool) -> Any:
+    """Step until a text, sprite or layer is there or a function returns something; with `gone`, until it is not."""
+
     def present() -> Any:
         if isinstance(target, (str, re.Pattern)) and (found := matches(session, target)):
             return found[0]
@@ -94,9 +124,9 @@ def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any],
         raise UsageError(f"Cannot wait for {target!r}. Give a text, a name, or a function: lambda: sim.top.score > 0.")
     result = _wait(session, (lambda: not _is_there(present())) if gone else present, timeout)
     if not _is_there(result):
-        problem = "was still there after" if gone else "did not appear within"
-        is_test = callable(target) and not isinstance(target, type)
-        raise _miss(session, target, f"{f'was still {gone} after' if is_test else problem} {timeout:g} s")
+        if callable(target) and not isinstance(target, type):
+            raise _miss(session, target, f"was still {gone} after {timeout:g} s")
+        raise _miss(session, target, f"{'was still there after' if gone else 'did not appear within'} {timeout:g} s")
     return None if gone else result
 
 
@@ -107,6 +137,56 @@ def layer_named(session: Session, name: str | type[Layer]) -> Layer | None:
     exact = (layer for layer in layers if type(layer).__name__ == wanted)
     inherited = (layer for layer in layers if wanted in [cls.__name__ for cls in type(layer).__mro__])
     return next(chain(exact, inherited), None)
+
+
+def _best(session: Session, target: Target, hidden: bool) -> list[Found]:
+    """`matches`; `hidden` includes what is out of view in a scroll view."""
+    frame = session.current_frame()
+
+    def find(kinds: tuple[str, ...], test: Callable[[str], object]) -> list[Found]:
+        things: list[Found]
+        if kinds == ("control",):
+            things = [DrawnControl(placed) for placed in frame.controls if placed.label and test(placed.label)]
+        else:
+            items = drawn_items(frame, lambda look: look.kind in kinds and bool(test(look.name)), hidden=hidden)
+            things = [item for item in items if item.owner is not None and item.color[3]]
+        return [thing for thing in things[::-1] if _in_view(thing) or (hidden and _view_of(session, thing))]
+
+    if isinstance(target, re.Pattern):
+        return find(("text", "sprite"), target.search) or find(("control",), target.search)
+    if found := find(("text", "sprite"), target.__eq__) or find(("control",), target.__eq__):
+        return found
+    words = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, target.split())) + r"(?!\w)")
+    return find(("text",), words.search) if target.strip() else []
+
+
+def _aims(session: Session, target: Target) -> list[Found]:
+    """`matches`, but where the label of a slider or the like is named, the control itself."""
+    things = matches(session, target)
+    name = things[0].name if things else None
+    labelled = [DrawnControl(placed) for placed in session.current_frame().controls if placed.label == name]
+    controls = [each for each in labelled[::-1] if _in_view(each) and not isinstance(each.placed.control, Button)]
+    return [*controls, *things]
+
+
+def _scroll_once(session: Session, target: Target) -> bool:
+    """Drag a scroll view towards `target`, unless that can be touched already. Returns whether it did."""
+    things = [(thing, obstacle(session, thing)) for thing in _best(session, target, hidden=True)]
+    if any(_in_view(thing) and not problem for thing, problem in things):
+        return False
+    for thing, problem in things:
+        view = _view_of(session, thing) if problem in (None, KEYBOARD_COVERS) else None
+        if view and scrolling.scroll_towards(session, view, thing.bounds.center):
+            return True
+    return False
+
+
+def _in_view(thing: Found) -> bool:
+    return thing.rect.width > 0 and thing.rect.height > 0
+
+
+def _view_of(session: Session, thing: Found) -> PlacedControl | None:
+    return scrolling.view_around(session, thing.layer, thing.clip)
 
 
 def _is_there(result: object) -> bool:
@@ -141,6 +221,6 @@ def _situation(session: Session) -> str:
     lines = [f"At frame {device.frame}:", f"  layers: {', '.join(device.layer_names)}"]
     for kind in ("text", "sprite"):
         counts = Counter(thing.name for thing in things if thing.kind == kind)
-        listed = [f"{name!r}{f' ×{count}' if count > 1 else ''}" for name, count in counts.items()]
+        listed = [f"{name!r} ×{count}" if count > 1 else repr(name) for name, count in counts.items()]
         lines.append(f"  {kind}s: {', '.join(listed[:40]) or 'none'}{', …' if len(listed) > 40 else ''}")
     return "\n".join(lines)

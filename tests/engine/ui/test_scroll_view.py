@@ -130,7 +130,9 @@ def test_nested_views_each_take_their_own_direction(view, calls):
     class Shelf:
         def draw(self, canvas):
             with strip.content(canvas):
-                canvas.draw([Button(f"Hat {n}", partial(calls.append, n), rect=(100 * n, 0, 90, 60)) for n in range(12)])
+                canvas.draw(
+                    [Button(f"Hat {n}", partial(calls.append, n), rect=(100 * n, 0, 90, 60)) for n in range(12)]
+                )
 
     sim = scrolling(view, Shelf())
     sim.tap("Hat 10")
@@ -201,7 +203,9 @@ def test_code_can_scroll_it_within_its_content(view):
     assert view.offset == (0, 0)
 
 
-@pytest.mark.parametrize(("name", "value"), [("offset", (0, math.nan)), ("content_size", 900), ("rect", [math.nan] * 4)])
+@pytest.mark.parametrize(
+    ("name", "value"), [("offset", (0, math.nan)), ("content_size", 900), ("rect", [math.nan] * 4)]
+)
 def test_a_bad_number_is_named(view, name, value):
     with pytest.raises(PocketsimError, match="ScrollView"):
         setattr(view, name, value)

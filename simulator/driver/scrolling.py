@@ -1,0 +1,111 @@
+"""Drags scroll views with a finger, so that `sim.tap` can reach what they hide."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import islice, product
+
+from engine.geometry import Rect, Vec
+from engine.graphics import matrix
+from engine.input.controls import DRAG_DISTANCE, PlacedControl, control_at
+from engine.ui.scroll_axis import SAMPLED_FRAMES
+from engine.ui.scroll_view import ScrollView
+from simulator.driver.session import Session
+
+PAGE = 0.8  # of a view's length: how far one drag goes
+MAX_PAGES = 500
+
+
+def scroll_views(session: Session) -> list[PlacedControl]:
+    """The scroll views of the latest frame, each before those inside it."""
+    return [placed for placed in session.current_frame().controls if isinstance(placed.control, ScrollView)]
+
+
+def view_around(session: Session, layer: object, clip: Rect) -> PlacedControl | None:
+    """The innermost scroll view that holds what `layer` drew under `clip`."""
+    for view in reversed(scroll_views(session)):
+        window = view.clip.intersection(view.bounds).inset(-0.01)
+        if view.layer is layer and clip[:2] in window and clip.at(1, 1) in window:
+            return view
+    return None
+
+
+def is_moving(view: PlacedControl) -> bool:
+    """Whether it, or a view around it, has yet to come to rest. A finger would then only stop it."""
+    return any(isinstance(each.control, ScrollView) and each.control.moving for each in view.with_parents())
+
+
+def scroll_towards(session: Session, view: PlacedControl, point: Vec) -> bool:
+    """Make one drag that brings a point of `view`'s content nearer to showing. Returns False if none does."""
+    for each in reversed(list(view.with_parents())):
+        window = _window(session, each)
+        away = point - window.center
+        wanted = Vec(
+            away.x if abs(away.x) >= window.width / 2 else 0, away.y if abs(away.y) >= window.height / 2 else 0
+        )
+        if _scroll_by(session, each, each.local(window.center + wanted) - each.local(window.center)):
+            return True
+    return False
+
+
+def pages(session: Session, view: PlacedControl) -> Iterator[None]:
+    """Scroll through the whole of `view`'s content, and stop at each page."""
+    control = view.control
+    assert isinstance(control, ScrollView)
+    stops = [
+        [index * length * PAGE for index in range(min(math.ceil(limit / max(length * PAGE, 1)), MAX_PAGES) + 1)]
+        for limit, length in zip(control.max_offset, view.rect.size, strict=True)
+    ]
+    for stop in islice(product(*stops), MAX_PAGES):
+        while _scroll_by(session, view, Vec(*stop) - control.offset):
+            yield
+
+
+def _window(session: Session, view: PlacedControl) -> Rect:
+    """The part of the viewport in which it shows, above the keyboard."""
+    device = session.device
+    free = Rect(0, 0, device.viewport.width, device.viewport.height - device.keyboard.rect.height)
+    return view.clip.intersection(view.bounds).intersection(free)
+
+
+def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
+    """Change its offset by as much of `wanted` as one drag can. Returns whether it moved."""
+    control = view.control
+    if not isinstance(control, ScrollView) or not control.enabled:
+        return False
+    before, window = control.offset, _window(session, view)
+    change = Rect(0, 0, *control.max_offset).clamp(before + wanted) - before
+    travel = Vec(*matrix.apply(view.matrix, 0, 0)) - matrix.apply(view.matrix, *change)
+    travel = Rect.around((0, 0), *window.size * PAGE).clamp(travel)
+    if travel.length < 1 or (start := _grip(session, view, window, travel)) is None:
+        return False
+    # A short drag first goes far enough not to be a tap. The pause at its end leaves the content no speed.
+    reach = max(travel.length, 1.5 * DRAG_DISTANCE / session.device.mapping.points_per_unit)
+    finger = session.new_finger()
+    path = [
+        ("down", start, 1),
+        ("move", start + travel.normalized() * reach, 1),
+        ("move", start + travel, SAMPLED_FRAMES + 1),
+    ]
+    for kind, point, frames in path:
+        x, y = session.device.mapping.to_panel(*point)
+        session.send(kind, finger=finger, x=x, y=y)
+        session.step(frames)
+    session.send("up", finger=finger)
+    session.step()
+    return (control.offset - before).length >= 0.5
+
+
+def _grip(session: Session, view: PlacedControl, window: Rect, travel: Vec) -> Vec | None:
+    """Where a drag by `travel` can begin without another control taking it."""
+    controls = [placed for placed in session.current_frame().controls if placed.layer is view.layer]
+    room = window.intersection(window.moved(-travel.x, -travel.y))
+    for across, down in product((0.5, 0.02, 0.98, 0.25, 0.75), repeat=2):
+        top = control_at(controls, start := room.at(across, down))
+        for placed in top.with_parents() if top else ():
+            if placed.control is view.control:
+                return start
+            if placed.control.wants_drag(placed.local(start + travel) - placed.local(start)):
+                break
+    return None
