@@ -51,7 +51,7 @@ class TextLayout:
     """A text in a font. Lengths are in units, from the point that it is drawn at or the top left of its box.
 
     The screen has `scale` pixels to a unit, and a transform magnifies the text by `detail`.
-    Making one only checks the style and the font. Each property is worked out when it is first read.
+    Making one only checks the style and the font. Lines and glyphs are worked out when they are read.
     """
 
     def __init__(self, text: str, font: Font, style: TextStyle, scale: float = 1, detail: int = 1) -> None:
@@ -89,7 +89,7 @@ class TextLayout:
             return Rect((room_x - width) * self.alignment, (room_y - height) * self._down, width, height)
         return Rect(-width * self._across, -height * self._down, width, height)
 
-    @cached_property
+    @property
     def glyphs(self) -> list[Glyph]:
         """The visible glyphs. None of them is rasterised until its `source.paint()` is called."""
         face, box = self._face, self.style.box

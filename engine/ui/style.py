@@ -33,7 +33,7 @@ def current_frame() -> int:
 
 def checked_label(label: Any, kind: str) -> str:
     """`label` as text. An object that has no text of its own is a mistake, such as arguments out of order."""
-    if callable(label) or type(label).__str__ is object.__str__ and not isinstance(label, (int, float)):
+    if callable(label) or (type(label).__str__ is object.__str__ and not isinstance(label, (int, float))):
         raise UsageError(f'A {kind} needs a label first, such as {kind}("Sound", …), not {label!r}.')
     return str(label)
 

@@ -172,7 +172,7 @@ def _aims(session: Session, target: Target) -> list[Found]:
 def _scroll_once(session: Session, target: Target) -> bool:
     """Drag a scroll view towards `target`, unless that can be touched already. Returns whether it did."""
     things = [(thing, obstacle(session, thing)) for thing in _best(session, target, hidden=True)]
-    if any(_in_view(thing) and not problem for thing, problem in things):
+    if any(thing.bounds.center in thing.clip and not problem for thing, problem in things):
         return False
     for thing, problem in things:
         view = _view_of(session, thing) if problem in (None, KEYBOARD_COVERS) else None

@@ -134,3 +134,16 @@ def test_a_bitmap_font_too_large_for_the_phone_is_drawn_white(tmp_path):
     with pytest.warns(PocketsimWarning, match="draws it white"):
         sim = drawing(lambda canvas: canvas.text("A", font="wide"), assets=tmp_path, limits="warn")
     assert sim.screenshot()[4, 4].tolist() == [255, 255, 255]
+
+
+@pytest.mark.parametrize("font", [None, "blocks"])
+def test_crisp_text_has_no_partly_covered_pixel(fonts, font):
+    def levels(smooth):
+        def draw(canvas):
+            with canvas.transform(3.3, 2.6, scale=2.7):
+                canvas.text("ab0", font=font, size=13, smooth=smooth)
+
+        return set(np.unique(drawing(draw, assets=fonts).screenshot()[..., :3]).tolist())
+
+    assert levels(smooth=False) == {0, 255}
+    assert font or len(levels(smooth=True)) > 20

@@ -45,7 +45,7 @@ def test_content_follows_the_finger_and_stays_where_it_is_put_down(view, rows, c
     drag_and_hold(sim, (100, 300), (140, 180)).up()
     sim.wait(1)
     assert (view.offset, calls) == ((0, 120), [])
-    assert sim.texts == [f"Level {n}" for n in range(3, 11)]
+    assert sim.texts == [f"Level {n}" for n in range(3, 12)]
 
 
 def test_a_flick_coasts_as_far_as_on_the_phone(view):
