@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from engine.delivery import Observer
 from engine.errors import UsageError
 from engine.files import PathLike
 from engine.game import Game
@@ -50,12 +51,15 @@ class Session:
         weakref.finalize(self, self.app.unload)
 
     @classmethod
-    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header) -> Session:
+    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, observer: Observer | None = None) -> Session:
         """A session with the options of a recording."""
         options = LaunchOptions(
             header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
         )
-        return cls(game, options)
+        session = cls(game, options)
+        if observer:
+            session.device.observers.append(observer)
+        return session
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""
