@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.collision import contact, footprints, sampling
-from engine.collision.footprints import Footprints
+from engine.collision import contact, estimate, mask_cache, sampling
+from engine.collision.collider import Collider
+from engine.collision.mask_cache import MaskCache
 from engine.graphics.display_list import QUAD, ROTATED, SMOOTH, DisplayList
+from engine.graphics.sprite_geometry import SpriteGeometry
 from simulator.render.software import rasterise
 from tests.engine.collision.scenes import RING, SIDE, SQUARE, white
 
@@ -17,7 +19,7 @@ from tests.engine.collision.scenes import RING, SIDE, SQUARE, white
 def quad(image, x=0, y=0, rotation=0, scale=1, flags=SMOOTH):
     width, height = image.width * scale, image.height * scale
     source = 0, 0, image.width, image.height
-    return np.array((x, y, rotation, -width / 2, -height / 2, width, height, source, 255, 0, flags, 0, 0), QUAD)
+    return np.array((x, y, rotation, -width / 2, -height / 2, width, height, source, 255, 0, flags, 0), QUAD)
 
 
 def random_quads(rng, count, scale):
@@ -39,13 +41,17 @@ def random_quads(rng, count, scale):
     return quads
 
 
+def collider(record, image):
+    x, y, rotation, *box, source, _, _, flags, _ = record.item()
+    return Collider(image, SpriteGeometry.of(box, tuple(source.tolist()), flags), x, y, rotation)
+
+
 def touching(record, image, others, others_image, scale=1):
-    own, theirs = Footprints.of(image, scale), Footprints.of(others_image, scale)
-    return contact.touching(record.tobytes(), own, others.tobytes(), theirs)
+    return contact.touching(collider(record, image), [collider(one, others_image) for one in others.reshape(-1)], scale)
 
 
 def is_solid_at(record, image, x, y, scale=1):
-    return contact.is_solid_at(record.tobytes(), Footprints.of(image, scale), x, y)
+    return contact.is_solid_at(collider(record, image), x, y, scale)
 
 
 def drawn(record, image, scale):
@@ -53,18 +59,18 @@ def drawn(record, image, scale):
 
 
 @pytest.mark.parametrize(
-    ("patience", "pixels_at_once"),
+    ("cache_after", "pixels_at_once"),
     [(10**9, 1 << 15), (10**9, 64), (-9, 1 << 15)],
-    ids=["sampled", "sampled in tiles", "by footprints"],
+    ids=["sampled", "sampled in tiles", "by masks"],
 )
 @given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]), count=st.sampled_from([5, 30]))
-def test_quads_touch_exactly_where_the_rasteriser_draws_both(patience, pixels_at_once, seed, scale, count):
+def test_quads_touch_exactly_where_the_rasteriser_draws_both(cache_after, pixels_at_once, seed, scale, count):
     rng = np.random.default_rng(seed)
     sheets = [white(rng.random((40, 40)) < rng.choice([0.05, 0.3, 1])) for _ in range(2)]
     quads = random_quads(rng, count, scale)
     pictures = [drawn(record, sheets[1], scale) for record in quads]
     with (
-        mock.patch.object(footprints, "PATIENCE", patience),
+        mock.patch.object(mask_cache, "CACHE_AFTER", cache_after),
         mock.patch.object(sampling, "PIXELS_AT_ONCE", pixels_at_once),
     ):
         for first in random_quads(rng, 3, scale):
@@ -83,6 +89,22 @@ def test_a_point_is_solid_exactly_where_the_rasteriser_draws(seed, scale):
         for row, column in rng.permutation(about.reshape(-1, 2))[:200].tolist():
             x, y = (np.array([column, row]) + rng.choice([0, 0.5, 0.999], 2)) / scale
             assert is_solid_at(record, image, x, y, scale) == picture[row, column]
+
+
+@given(seed=st.integers(0, 1 << 32), smooth=st.booleans(), scale=st.sampled_from([0.2, 0.7, 1, 1, 1.5, 3]))
+def test_an_estimate_is_never_wrong_as_a_sprite_grazes_a_wall(seed, smooth, scale):
+    rng = np.random.default_rng(seed)
+    blob = white(np.hypot(*np.mgrid[-11.5:12, -8.5:9] * rng.uniform(0.6, 1.3, (2, 1, 1))) < 9)
+    wall_image = white(np.add(*np.mgrid[:SIDE, :SIDE] * np.array([0.3, 1])[:, None, None]) > 110)
+    wall, rotation, answers = quad(wall_image, 80, 80), rng.uniform(0, 360), []
+    solid = drawn(wall, wall_image, 1)
+    for x in np.linspace(88 - 16 * scale, 88, 25):
+        ship = quad(blob, x, 80.3, rotation, scale, SMOOTH * smooth)
+        cache, wall_cache = MaskCache.of(blob, 1), MaskCache.of(wall_image, 1)
+        wall_side = collider(wall, wall_image), wall_cache, wall_cache.find(collider(wall, wall_image))
+        answers.append(estimate.touching((collider(ship, blob), cache, None), wall_side))
+        assert answers[-1] in (None, (drawn(ship, blob, 1) & solid).any())
+    assert answers.count(None) < 8
 
 
 def meet(a, image_a, b, image_b):
@@ -104,6 +126,7 @@ def test_off_the_screen_is_no_different(far, rotation):
 
 
 def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
+    monkeypatch.setattr(contact, "MAX_ESTIMATES", 0)
     sampled = []
     position = sampling.position
     monkeypatch.setattr(sampling, "position", lambda p, x, y: sampled.append(len(x)) or position(p, x, y))
@@ -118,16 +141,16 @@ def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("fields", [{"scale": 0}, {"x": np.nan}, {"y": np.inf}, {"rotation": np.inf}])
 def test_a_quad_that_is_not_drawn_touches_nothing(fields):
-    for _ in range(footprints.PATIENCE + 2):
+    for _ in range(mask_cache.CACHE_AFTER + 2):
         assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE), SQUARE)
         assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE, **fields), SQUARE)
         assert not is_solid_at(quad(SQUARE, **fields), SQUARE, 0, 0)
 
 
-def test_footprints_are_bounded(monkeypatch):
-    monkeypatch.setattr(footprints, "MAX_KEPT", 10)
+def test_the_masks_kept_are_bounded(monkeypatch):
+    monkeypatch.setattr(mask_cache, "MAX_KEPT", 10)
     image = white(np.ones((4, 4), bool))
     for step in range(200):
         assert is_solid_at(quad(image, rotation=step // 5), image, 0, 0)
-    kept = Footprints.of(image, 1)
-    assert 0 < len(kept._posed) <= 10 and len(kept._waits) <= 11
+    kept = MaskCache.of(image, 1)
+    assert 0 < len(kept._posed) <= 10 and len(kept._queries) <= 11

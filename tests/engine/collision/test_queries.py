@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import context
 from engine.assets.image import Frame, Image
 from engine.errors import InvalidValueError, PocketsimWarning, UsageError
 from engine.graphics.animation import Animation
@@ -11,11 +10,6 @@ from engine.graphics.batch import SpriteBatch
 from engine.graphics.sprite import Sprite
 from simulator.render.software import rasterise
 from tests.engine.collision.scenes import RING, SQUARE, frame_of, white
-
-
-@pytest.fixture(autouse=True)
-def no_earlier_launch(monkeypatch):
-    monkeypatch.setattr(context, "_latest", None)
 
 
 def drawn(thing):

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
-from engine import Animation, AssetError, Event, Layer, PocketsimError
+from engine import Animation, AssetError, Event, Frame, Image, Layer, PocketsimError
 from tests.engine.assets.samples import flat, put
 from tests.engine.assets.stage import Stage, stage
+from tests.engine.graphics.pictures import showing
 
 
 @pytest.fixture
@@ -101,3 +105,13 @@ def test_mistakes_fail_where_it_is_made(art, frames, fps, kind, message):
     with pytest.raises(kind, match=message) as caught:
         stage(art, lambda: [Animation(frames, fps=fps)])
     assert isinstance(caught.value, PocketsimError)
+
+
+def test_with_no_fps_each_frame_lasts_as_its_atlas_says():
+    frames = [
+        replace(Frame.whole(Image(np.full((2, 2), shade, np.uint8))), duration=seconds)
+        for shade, seconds in ((1, 0.05), (2, 0.2), (3, None))
+    ]
+    sim = showing(lambda: Animation(frames, 1, 1, fps=None))
+    shades = [(sim.screenshot()[0, 0, 0], sim.step())[0] for _ in range(23)]
+    assert shades == [1] * 3 + [2] * 12 + [3] * 5 + [1] * 3

@@ -126,7 +126,7 @@ def test_very_large_shapes_are_drawn():
         (lambda canvas: canvas.draw(Rect(0, 0, 1, 1)), "cannot draw"),
         (lambda canvas: canvas.rect(5), "not a rectangle"),
         (lambda canvas: canvas.circle(10, 10, 5), r"not a point"),
-        (lambda canvas: canvas.text("a", (10, 10)), r"x and y apart"),
+        (lambda canvas: canvas.text("a", (10, 10)), r"x and y separately"),
         (lambda canvas: canvas.text("a", anchor="middle"), "Unknown anchor"),
     ],
 )

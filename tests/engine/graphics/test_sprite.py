@@ -1,12 +1,14 @@
 """Sprites, as a screenshot shows them."""
 
+import copy
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from engine import AssetError, PocketsimError, Rect, Sprite, Vec
+from engine import AssetError, Frame, PocketsimError, Rect, Sprite, Vec
 from tests.engine.graphics.pictures import (
     BLACK,
     FLAG,
@@ -235,3 +237,31 @@ def test_a_list_given_as_a_look_is_copied():
     scale[0] = 5
     sim.top.thing.alpha = 1
     assert_only(look(sim), FLAG, 90, 45)
+
+
+def test_a_subclass_may_use_any_private_name():
+    class Ship(Sprite):
+        def __init__(self):
+            super().__init__(opaque(FLAG), 30, 40, anchor="top_left")
+            self._scale = self._alpha = self._frame = self._token = self._color = self._visible = 0
+
+    assert_only(look(showing(Ship)), FLAG, 30, 40)
+
+
+def test_a_copy_changes_apart_from_its_original():
+    def make():
+        original = Sprite(opaque(FLAG), 30, 40, anchor="top_left")
+        original.lives = 3
+        twin = copy.copy(original)
+        twin.visible = False
+        assert (twin.lives, twin.x) == (3, 30) and hash(twin) != hash(original)
+        return [original, twin]
+
+    assert_only(look(showing(make)), FLAG, 30, 40)
+
+
+@pytest.mark.parametrize(("flip_x", "left"), [(False, 45), (True, 35)])
+def test_the_pivot_is_the_anchor_only_on_request(flip_x, left):
+    frame = replace(Frame.whole(opaque(FLAG)), pivot=(0.25, 1))
+    assert Sprite(frame, 50, 50, anchor="pivot", flip_x=flip_x).rect == (left, 40, 20, 10)
+    assert Sprite(frame, 50, 50).rect == Sprite(opaque(FLAG), 50, 50, anchor="pivot").rect == (40, 45, 20, 10)

@@ -4,8 +4,8 @@ import numpy as np
 import PIL.Image
 
 from engine.assets.loading import load_image
-from engine.collision.overlay import COLOR, collision_overlay
 from engine.graphics.batch import SpriteBatch
+from engine.graphics.collision_overlay import COLOR, collision_overlay
 from engine.graphics.sprite import Sprite
 from simulator.render.software import rasterise
 from tests.engine.collision.scenes import RING, SQUARE, frame_of, white
