@@ -13,6 +13,7 @@ from engine.events import FRAME_RATE
 from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.checks import in_range, require_finite
+from engine.graphics.painter import CameraScope
 
 Parallax = float | tuple[float, float]
 
@@ -68,7 +69,9 @@ class Camera:
 
         What is drawn scrolls at `parallax` times the world's speed: 0.5 for distant hills, or one factor for each axis.
         """
-        return canvas.transform(*self.to_screen((0, 0), parallax), scale=self.zoom)
+        painter, zoom, (left, top) = canvas.painter, self.zoom, self._scrolled(parallax)
+        inner = painter.transformed((0 - left) * zoom, (0 - top) * zoom, 0, zoom, zoom)
+        return CameraScope(painter, inner, painter.clip, 1)
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the screen, such as a touch, lies in the world."""

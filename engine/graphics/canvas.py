@@ -237,10 +237,7 @@ class Canvas:
         """`with canvas.transform(…):` moves the origin to (x, y), then rotates and scales about it, and fades."""
         painter = self.painter
         across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
-        if not in_range(x, y, rotation, across, down):
-            require_finite("with a transform", x=x, y=y, rotation=rotation, scale=across, scale_y=down)
-        painter.calls.append(("transform", x, y, rotation, across * 16, down * 16))
-        combined = matrix.placed(painter.matrix, x, y, rotation, across, down)
+        combined = painter.transformed(x, y, rotation, across, down)
         return painter.state(combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
 
     def _shape(self, x: float, y: float, degrees: float, shape: tuple[Any, ...]) -> None:

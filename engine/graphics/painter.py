@@ -13,6 +13,7 @@ from engine.context import Launch, LayerInfo
 from engine.errors import UsageError
 from engine.geometry import Rect
 from engine.graphics import matrix
+from engine.graphics.checks import in_range, require_finite
 from engine.graphics.color import Color, rgba
 from engine.graphics.display_list import SMOOTH, Box, DisplayList, State, Texture, TriangleSource, letterbox_of
 from engine.graphics.looks import Look, LookTable
@@ -57,6 +58,8 @@ class Painter:
         self.clip: Box | None = None
         self.detail = 1
         """How many times finer text and curves must be to stay sharp under `matrix`."""
+        self.in_camera = False
+        """Whether a camera's view is being drawn, which is when a map's parallax applies."""
         self.write: Callable[[bytes | memoryview], None] = _refuse
         """Appends packed quads to the frame."""
         self.resources, self.looks = ResourceTable(), LookTable()
@@ -163,6 +166,13 @@ class Painter:
         """`visible`, in the coordinates that are being drawn in."""
         return matrix.bounds(matrix.inverse(self.matrix), self.visible)
 
+    def transformed(self, x: float, y: float, rotation: float, across: float, down: float) -> Matrix:
+        """`matrix`, moved, rotated and scaled."""
+        if not in_range(x, y, rotation, across, down):
+            require_finite("with a transform", x=x, y=y, rotation=rotation, scale=across, scale_y=down)
+        self.calls.append(("transform", x, y, rotation, across * 16, down * 16))
+        return matrix.placed(self.matrix, x, y, rotation, across, down)
+
     def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> Scope:
         """`with painter.state(…):` draws under this matrix and clip, faded by `alpha`."""
         return Scope(self, new_matrix, clip, alpha)
@@ -254,6 +264,20 @@ class Scope:
         stop = self._painter.set_state(*self._outer)
         if self._alpha != 1:
             self._painter.fades.append((self._start, stop, self._alpha))
+
+
+class CameraScope(Scope):
+    """`with camera.view(canvas):`."""
+
+    __slots__ = ("_was_in_camera",)
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self._was_in_camera, self._painter.in_camera = self._painter.in_camera, True
+
+    def __exit__(self, *exception: object) -> None:
+        self._painter.in_camera = self._was_in_camera
+        super().__exit__()
 
 
 class _BuiltinScope:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Camera, PocketsimError, Rect, TileMap
+from engine.graphics.items import drawn_items
 from simulator.pipeline import pack
 from tests.engine.assets.samples import BLUE, GREEN, RED, atlas, flat, noise, put
 from tests.engine.assets.stage import picture, stage
@@ -53,7 +54,7 @@ def test_only_what_is_in_view_is_drawn(art):
         camera.follow(place)
         camera.zoom = zoom
         sim.step()
-        assert len(sim._session.current_frame().quads) == count
+        assert sum(len(batch.primitives) for batch in sim.session.current_frame().batches) == count
 
 
 @pytest.mark.parametrize("smooth", [False, True])
@@ -106,11 +107,14 @@ def test_cells_are_read_found_and_changed(art):
 
 
 def test_a_recording_notices_other_cells_pictures_or_sizes(art):
-    def notes(*arguments, **options):
-        return bytes(stage(art, lambda: [TileMap(*arguments, **options)])._session.current_frame().notes)
+    def looks(*arguments, **options):
+        return [
+            item.look
+            for item in drawn_items(stage(art, lambda: [TileMap(*arguments, **options)]).session.current_frame())
+        ]
 
-    others = notes("ba", NAMES), notes("ab", {"a": "b", "b": "a"}), notes("ab", NAMES, size=17)
-    assert notes("ab", NAMES) == notes("ab", NAMES) not in others
+    others = looks("ba", NAMES), looks("ab", {"a": "b", "b": "a"}), looks("ab", NAMES, size=17)
+    assert looks("ab", NAMES) == looks("ab", NAMES) not in others
 
 
 def test_retina_tiles_keep_their_size_in_points(art):
