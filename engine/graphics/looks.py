@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+_TEXT_LOAD = 8
 _STEPS = 4096  # of a float in a digest
 ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
 
@@ -49,12 +50,15 @@ class LookTable:
         self._indices: dict[Look, int] = {}
         self._digests, self._boxes = np.zeros(0, np.uint64), np.zeros((4, 0))
         self._filled = 0
+        self.load = 0
+        """Roughly its memory, counted in sprites' looks."""
 
     def index(self, look: Look) -> int:
         """The index of `look`, which is added if it is new."""
         index = self._indices.setdefault(look, len(self._looks))
         if index == len(self._looks):
             self._looks.append(look)
+            self.load += 1 if look.layout is None else _TEXT_LOAD
         return index
 
     def __getitem__(self, index: int) -> Look:

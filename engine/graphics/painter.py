@@ -84,7 +84,7 @@ class Painter:
             self._screen, self.viewport, self.scale = (viewport, scale, origin, pixel_size), viewport, scale
             self._letterbox = letterbox_of(viewport[2:], scale, origin, pixel_size)
             self._replace_tables(resources=True)
-        elif self._limits and (self.resources.load > self._limits[0] or len(self.looks) > self._limits[1]):
+        elif self._limits and (self.resources.load > self._limits[0] or self.looks.load > self._limits[1]):
             self._replace_tables(resources=self.resources.load > self._limits[0])  # a changing score fills them
         self._data = bytearray()
         self._states: list[State] = [_PLAIN]
@@ -112,7 +112,7 @@ class Painter:
         """End the frame."""
         self.write, self.owner = _refuse, None
         if self._limits is None:
-            self._limits = 2 * self.resources.load + 1, 2 * len(self.looks) + SPARE_LOOKS
+            self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
         return DisplayList(
             self._data, self.resources.textures, self.viewport[2:], self.scale, self._states, (0, 0, 0), self.looks,
             self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.calls, self.controls,

@@ -26,6 +26,8 @@ def as_points(points: Any, what: str) -> Points:
     """A new array of these points."""
     try:
         array = np.array(points if isinstance(points, np.ndarray) else [xy(point) for point in points])
+    except UsageError:
+        raise
     except (TypeError, ValueError):
         array = np.array(None)
     if not array.size and array.ndim:

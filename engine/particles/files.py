@@ -41,7 +41,7 @@ def load_emitter(name: PathLike) -> tuple[Settings, Frame]:
         emitter = read_emitter(path)
         if emitter is None:
             raise AssetError(f"{path} is not a particle emitter: it has no maxParticles. Export it from the editor.")
-        return emitter.settings, _texture(library, path, emitter)
+        return emitter.settings, emitter_texture(library, path, emitter)
 
     return context.asset(load)
 
@@ -75,7 +75,7 @@ def _embedded(data: Any) -> bytes:
         raise damaged("its embedded texture is not base64") from None
 
 
-def _texture(library: AssetLibrary, path: Path, emitter: EmitterFile) -> Frame:
+def emitter_texture(library: AssetLibrary, path: Path, emitter: EmitterFile) -> Frame:
     """As in cocos2d, an image of the name that it gives wins over the embedded one."""
     name = PurePosixPath(emitter.texture_name.replace("\\", "/")).name
     try:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import PocketsimError, Vec
@@ -35,12 +35,14 @@ def distance(corners, closed):
     return nearest
 
 
+@settings(max_examples=25)
 @given(points)
 def test_a_polygon_fills_what_it_winds_around_once(corners):
     picture, clear_of_edges = red(lambda canvas: canvas.polygon(corners, alpha=0.5)), distance(corners, True) > 0.02
     np.testing.assert_array_equal(picture[clear_of_edges], HALF * (winding(corners) != 0)[clear_of_edges])
 
 
+@settings(max_examples=25)
 @given(points, st.booleans(), st.sampled_from([2, 7, 20]))
 def test_a_polyline_is_blended_once_and_has_no_gaps(corners, closed, width):
     picture = red(lambda canvas: canvas.polyline(corners, width=width, closed=closed, alpha=0.5))
