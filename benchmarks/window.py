@@ -71,12 +71,12 @@ def _ours() -> Any:
     app.launch()
 
     def minimise() -> None:
-        app.pause_or_play()
+        app.perform("pause")
         window.set_visible(False)  # with no window manager nothing can be minimised, but this too unmaps it
         native.on_hide()
 
-    phases = dict(zip(STATES, (lambda: None, app.pause_or_play, minimise), strict=True))
-    results = _measure(phases, lambda: app.machine.head, app.quit)
+    phases = dict(zip(STATES, (lambda: None, lambda: app.perform("pause"), minimise), strict=True))
+    results = _measure(phases, lambda: app.timeline.head, app.quit)
     native.run()
     app.close()
     return results

@@ -18,7 +18,6 @@ from simulator.driver import queries
 from simulator.driver.session import Session
 from simulator.testing.video_files import gif_file
 from simulator.window.app import App, Settings
-from simulator.window.commands import COMMANDS
 from simulator.window.native import NativeWindow, open_window
 
 OUT = Path(__file__).with_name("window.gif")
@@ -37,7 +36,7 @@ class Film:
 
     @property
     def top(self) -> Any:
-        return self.app.machine.session.device.layers[-1]
+        return self.app.timeline.session.device.layers[-1]
 
     def wait(self, frames: int) -> None:
         for _ in range(frames):
@@ -49,7 +48,8 @@ class Film:
     def drag(self, start: Vec, end: Vec) -> None:
         """Between two points of the game."""
         app = self.app
-        start, end = (app.layout.to_window(app.panel.to_raw(app.moment.orientation, *point)) for point in (start, end))
+        mapping = app.timeline.record.mapping
+        start, end = (app.stage.layout.to_window(mapping.to_panel(*point)) for point in (start, end))
         app.controls.press(start, "left")
         self.wait(8)
         for step in range(1, 9):
@@ -59,7 +59,7 @@ class Film:
         self.wait(4)
 
     def tap(self, text: str) -> None:
-        point = queries.matches(self.app.machine.session, text)[0].rect.center
+        point = queries.matches(self.app.timeline.session, text)[0].rect.center
         self.drag(point, point)
 
     def settle(self) -> None:
@@ -74,21 +74,21 @@ class Film:
     def _shoot(self) -> None:
         from pyglet import gl
 
-        self._native.on_draw()
-        width, height = map(round, Vec(*self.app.size) * self.app.ratio)
+        self._native.draw()
+        width, height = map(round, Vec(*self.app.stage.size) * self.app.stage.ratio)
         pixels = np.empty((height, width, 4), np.uint8)
         gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         self._window.flip()
         picture = pixels[::-1, :, :3]
-        if self.pictures and self._turn == self.app.motion.turn:
+        if self.pictures and self._turn == self.app.stage.motion.turn:
             changed = (np.abs(picture.astype(int) - self.pictures[-1]) > UNNOTICED).any(axis=2, keepdims=True)
             picture = np.where(changed, picture, self.pictures[-1])
         self.pictures.append(picture)
-        self._turn = self.app.motion.turn
+        self._turn = self.app.stage.motion.turn
 
 
 def save(pictures: list[np.ndarray]) -> None:
-    """In one palette, so that nothing flickers. A colour's say in it grows only slowly with its area."""
+    """In one palette, so that nothing flickers. A colour's weight in it grows only slowly with its area."""
     sample = np.concatenate([picture[::2, ::2].reshape(-1, 3) for picture in pictures[::12]])
     colors, counts = np.unique(sample, axis=0, return_counts=True)
     votes = PIL.Image.fromarray(np.repeat(colors, np.sqrt(counts).astype(int), axis=0)[None])
@@ -105,7 +105,7 @@ def play(film: Film) -> None:
     film.settle()
     film.swap_gems()
     film.swap_gems()
-    film.app.perform(COMMANDS["rotate_left"])
+    film.app.perform("rotate_left")
     film.wait(45)
     film.swap_gems()
     film.swap_gems()

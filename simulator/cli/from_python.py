@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,9 +12,7 @@ from types import FrameType
 from engine import context
 from engine.files import PathLike
 from engine.game import Game
-from engine.geometry import Point, xy
-from simulator.cli.reporting import reporting
-from simulator.cli.window_options import check_common
+from engine.geometry import Point
 from simulator.driver.loader import GameFile, find_game
 from simulator.driver.session import Session
 
@@ -33,16 +32,19 @@ def run(
 ) -> None:
     """Play a game in the window, as `pocketsim run` does, until that is closed. A failure ends the program.
 
-    In a game's own file it may stand unguarded: it does nothing while pocketsim is loading that file.
+    In a game's own file it needs no `__main__` guard: it does nothing while pocketsim is loading that file.
     """
-    caller = sys._getframe(1)
+    caller = inspect.stack(0)[1].frame
     if context.running.get():
         if isinstance(game, Game):
             caller.f_globals["game"] = game  # which the loader looks for, and `run(Game(Play))` never names
         return
 
+    # Imported only now, since a game that calls this is also loaded in a browser.
+    from simulator.cli.reporting import reporting
+    from simulator.cli.window_options import check_common
     from simulator.window.app import Settings
-    from simulator.window.key_fingers import parse_keys
+    from simulator.window.key_fingers import named_keys
     from simulator.window.native import show
 
     with reporting():
@@ -51,10 +53,9 @@ def run(
         script = file or _script_of(caller)
         session = Session(
             file or game, device=device, orientation=orientation, seed=seed, limits=limits, start=start,
-            storage=script.storage_path if script else None,
+            storage=script.user_store() if script else None,
         )  # fmt: skip
-        settings = ["{}={:f},{:f}".format(name, *xy(point)) for name, point in (keys or {}).items()]
-        code = show(session, Settings(scale, parse_keys(settings, session.device.profile), watch=watch, mute=mute))
+        code = show(session, Settings(scale, named_keys((keys or {}).items()), watch=watch, mute=mute))
     if code:
         sys.exit(code)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from simulator.driver.session import Session
 
 HEADLESS_FRAMES = 60
-FALLBACK_PICTURE = Path("screenshot.png")
+FALLBACK_SCREENSHOT = Path("screenshot.png")
 
 
 def run(
@@ -25,7 +25,9 @@ def run(
     scale: window_options.Scale = None,
     seed: options.Seed = 0,
     limits: options.Limits = "strict",
-    start: Annotated[str | None, typer.Option(metavar="LAYER", help="Begin at this layer.")] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="LAYER", help="Begin at this layer, as in Play or 'Level(3)'.")
+    ] = None,
     key: window_options.Keys = None,
     watch: window_options.Watch = False,
     mute: window_options.Mute = False,
@@ -37,7 +39,7 @@ def run(
     headless: window_options.Headless = False,
     or_headless: Annotated[
         bool,
-        typer.Option("--or-headless", help=f"If no window can open, run headless and save {FALLBACK_PICTURE}."),
+        typer.Option("--or-headless", help=f"If no window can open, run headless and save {FALLBACK_SCREENSHOT}."),
     ] = False,
     frames: Annotated[
         int | None,
@@ -65,8 +67,8 @@ def run(
         from simulator.window.key_fingers import parse_keys
         from simulator.window.native import NoWindowError, show
 
-        session = new_session(storage=None if fresh else file.storage_path)
-        keys = parse_keys(key or (), session.device.profile)
+        session = new_session(storage=None if fresh else file.user_store())
+        keys = parse_keys(key or ())
         settings = Settings(scale, keys, record, watch, mute, frames=frames, screenshot=screenshot)
         try:
             raise typer.Exit(show(session, settings))
@@ -74,22 +76,23 @@ def run(
             if not or_headless:
                 raise
             print(f"No window can open ({error.cause}), so the game runs headless.", file=sys.stderr)
-            screenshot = screenshot or FALLBACK_PICTURE
+            screenshot = screenshot or FALLBACK_SCREENSHOT
     _run_headless(new_session(), HEADLESS_FRAMES if frames is None else frames, screenshot, record)
 
 
-def _is_art(picture: Path, folder: Path) -> bool:
-    """Whether it lies in the game's assets, or beside code that names it."""
-    picture = picture.resolve()
-    named = (quote + picture.stem + quote for quote in "'\"")
-    sources = "".join(path.read_text("utf-8", "replace") for path in folder.glob("*.py") if picture.parent == folder)
-    return picture.is_relative_to(folder / "assets") or any(name in sources for name in named)
+def _is_art(image: Path, folder: Path) -> bool:
+    """Whether an image is in the game's assets, or beside code that names it."""
+    image = image.resolve()
+    named = (quote + image.stem + quote for quote in "'\"")
+    sources = "".join(path.read_text("utf-8", "replace") for path in folder.glob("*.py") if image.parent == folder)
+    return image.is_relative_to(folder / "assets") or any(name in sources for name in named)
 
 
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
+    from engine.errors import plural
     from simulator.driver.simulator import Simulator
 
-    with Simulator._around(session) as sim:
+    with Simulator.from_session(session) as sim:
         try:
             session.launch()
             if record:
@@ -97,14 +100,14 @@ def _run_headless(session: Session, frames: int, screenshot: Path | None, record
             sim.step(frames)
             if screenshot:
                 session.current_frame()
-        except Exception as error:
-            from simulator.driver.report import exit_code
-            from simulator.window.keepsakes import report_crash
+        except (Exception, KeyboardInterrupt) as error:
+            from simulator.driver.error_report import exit_code
+            from simulator.window.output_files import report_crash
 
             report_crash(error, session, "--headless")
             raise typer.Exit(exit_code(error)) from None
         layers = " › ".join(sim.layer_names) or "the game ended"
-        print(f"Ran {sim.frame} frame{'s' * (sim.frame != 1)} on the {session.device.name}: {layers}.")
+        print(f"Ran {plural(sim.frame, 'frame')} on the {session.device.name}: {layers}.")
         if screenshot:
             sim.screenshot(screenshot)
             print(f"Saved {screenshot}")

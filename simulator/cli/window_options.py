@@ -16,26 +16,30 @@ Keys = Annotated[
     typer.Option("--key", metavar="KEY=X,Y", help="Make a key a finger at this point of the game. Repeat it for more."),
 ]
 Watch = Annotated[
-    bool, typer.Option("--watch", help="When a source or art file is saved, relaunch and replay to the same moment.")
+    bool,
+    typer.Option("--watch", help="When a source, art or map file is saved, relaunch and replay to the same frame."),
 ]
 Mute = Annotated[bool, typer.Option("--mute", help="Play no sound.")]
-Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last frame as this picture.")]
+Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last frame as this image.")]
 
 
 def check_between(option: str, value: float | None, low: float, high: float) -> None:
+    """Refuse a factor that is out of range."""
     if value is not None and not low <= value <= high:
         _refuse(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
 
 
 def check_common(scale: float | None, screenshot: Path | None) -> None:
+    """Refuse a bad `--scale` or `--screenshot`."""
     check_between("--scale", scale, 0.25, 4)
     if screenshot:
-        from simulator.driver.pictures import picture_format
+        from simulator.driver.image_io import image_format
 
-        picture_format(screenshot)
+        image_format(screenshot)
 
 
 def refuse_without_window(**given: object) -> None:
+    """Refuse any of these options that was given, in a headless run."""
     for name, value in given.items():
         if value:
             _refuse(f"--{name} is for the window, and this run has none. Leave it out.")

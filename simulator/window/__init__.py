@@ -1,1 +1,1 @@
-"""The window application. Only `native` and `loudspeaker` know pyglet; the rest runs with no display."""
+"""The window application. Only `native`, `host_input`, `macos` and `audio_output` use pyglet."""

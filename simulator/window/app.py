@@ -1,46 +1,51 @@
-"""`App`: the whole application but for the native window, which feeds it input and draws its pictures."""
+"""`App`: the application without its native window, which feeds it input and draws its display lists."""
 
 from __future__ import annotations
 
-import math
-import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from engine.errors import PocketsimError, UsageError
-from engine.geometry import Vec
-from simulator.device.panel import Panel
-from simulator.driver.pictures import save_picture
+from engine.events import FRAME_RATE
+from engine.geometry import Rect, Vec
+from engine.graphics.display_list import DisplayList, Texture
+from simulator.device.profile import Profile
+from simulator.driver.error_report import exit_code
+from simulator.driver.image_io import save_image
 from simulator.driver.playback import DivergenceError, Playback
-from simulator.driver.report import exit_code
 from simulator.driver.session import Session
-from simulator.window import bars, keepsakes
+from simulator.window import bars, output_files
+from simulator.window.audio_output import AudioOutput
 from simulator.window.clock import StepClock
-from simulator.window.commands import Command
+from simulator.window.commands import COMMANDS
 from simulator.window.controls import Controls
-from simulator.window.fingers import Fingers
-from simulator.window.history import Moment
+from simulator.window.device_commands import DeviceCommands
+from simulator.window.device_picker import DevicePicker
+from simulator.window.device_screen import DeviceScreen
+from simulator.window.immediate_ui import STAGE, ImmediateUI
 from simulator.window.inspector import REFRESH_SECONDS, Inspector
-from simulator.window.layout import INSPECTOR, MIN_WIDTH, Case, Layout
-from simulator.window.lesson import Lesson, stroke_file
-from simulator.window.loudspeaker import Loudspeaker
+from simulator.window.key_fingers import check_points
+from simulator.window.key_list import draw_key_list
 from simulator.window.notices import Notices
-from simulator.window.phone import Phone
-from simulator.window.posture import LEAN_DEGREES, Motion, angle_of
-from simulator.window.screens import SystemScreens
-from simulator.window.surface import Surface
-from simulator.window.time_machine import TimeMachine
+from simulator.window.pose import LEAN_DEGREES
+from simulator.window.stage import Stage, next_of
+from simulator.window.stage_view import draw_stage
+from simulator.window.timeline import Timeline
+from simulator.window.timeline_states import Crashed, Seeking
 from simulator.window.watcher import Watcher
+from simulator.window.window_state import TimelineStatus, WindowState
 
 SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
-SCALES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
-AT_REST_SECONDS = 0.2  # between ticks while nothing moves
+IDLE_SECONDS = 0.2  # between ticks while nothing moves
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The command line's options for the window."""
+
     scale: float | None = None
     keys: Mapping[str, Vec] = field(default_factory=dict)
     record: Path | None = None
@@ -52,269 +57,312 @@ class Settings:
 
 
 class App:
+    """Owns the window's parts, advances them, and carries out commands. No part refers back to it."""
+
     def __init__(self, source: Session | Playback, settings: Settings) -> None:
-        self.settings, self.keys, self.speed, self.scale = settings, settings.keys, settings.speed, settings.scale
-        self.machine: TimeMachine = TimeMachine(source, self, settings.record)
-        self.profile = self.machine.session.device.profile
-        self.case, self.panel = Case.of(self.profile), Panel(self.profile.width, self.profile.height)
-        self.size: tuple[float, float] = self.case.window_size(self.scale or 1, False)
-        self.ratio = 1.0
-        self.wanted_size: tuple[float, float] | None = None  # for the native window to take
-        self.chrome, self.glass, self.notices = Surface(), Surface(), Notices()
-        self.fingers = Fingers(self.machine, self.case.panel)
-        self.phone: Phone = Phone(self.machine, self.notices.say)
-        self.motion = Motion(self.moment.upright)
-        self.screens = SystemScreens(self.glass, self.machine.send)
-        self.controls, self.inspector = Controls(self), Inspector(self)
-        self.loudspeaker = Loudspeaker(not settings.mute)
-        self.lesson: Lesson | None = None
-        self.key_list_open = self.shows_maps = self.minimised = self.finished = False
-        self.stale = True  # the picture on the monitor is out of date
+        self.timeline = timeline = Timeline(source, self)
+        self.ui, self.notices, self.audio = ImmediateUI(), Notices(), AudioOutput(not settings.mute)
+        self.stage = Stage(timeline.record, settings.scale)
+        self.screen = DeviceScreen(timeline, self.notices, self.perform)
+        self.device = DeviceCommands(timeline, self.notices.say)
+        self.inspector = Inspector(self.ui, timeline, self.device, self.perform)
+        self._picker = DevicePicker(timeline.record.profile, partial(self.perform, "switch_device"))
+        self.controls = Controls(
+            timeline, self.stage, self.screen, self.ui, self._picker, self.device.tilt, settings.keys, self.perform
+        )
+        self.minimised = self.finished = False
         self.now = time.perf_counter()
-        self._clock = StepClock()
-        self._looks: tuple[object, ...] = ()
-        self._watcher = Watcher()
-        self._has_diverged = self._is_up = False
+        self._settings, self._speed, self._actions = settings, settings.speed, self._action_table()
+        self._clock, self._watcher = StepClock(), Watcher()
+        self._key_list_open = self._has_diverged = self._has_launched = False
+        self._drawn: tuple[object, ...] = ()  # the `_appearance` when the window was last drawn
+        self._quit_code = 0
 
     def launch(self) -> None:
-        """A game that cannot start raises its error, unless it is watched and so can be fixed."""
+        """Start the game. If it cannot start, the app is `finished`, unless it is watched and so can be fixed."""
         self.notices.update(self.now)
-        self._watch(self.settings.watch)
-        if not self.machine.replaying:
-            self.machine.session.device.speaker.listener = self.loudspeaker.hear
-        self.machine.launch()
-        self._watch(self.settings.watch)
-        self.motion, self._is_up = Motion(self.moment.upright), True
+        self._watch(self._settings.watch)
+        self.timeline.launch()
+        record, self._has_launched = self.timeline.record, True
+        if not record.error:
+            check_points(self._settings.keys, record.mapping, record.profile.name)
+        self.stage.update(self.now, record, 0)
+        self.stage.motion.finish_turn()
+
+    def quit(self, code: int = 0) -> None:
+        """Ask to close, with this exit code unless the game has failed."""
+        self.finished, self._quit_code = True, code
 
     def close(self) -> None:
+        """End the game, and write the files that the settings ask for."""
+        self.finished = True
         self._watch(False)
-        self.loudspeaker.stop_all()
-        self.machine.session.device.speaker.listener = None
         try:
-            if self.settings.screenshot and self._is_up:
-                self._write_screenshot(self.settings.screenshot)
-                print(f"Saved {self.settings.screenshot}")
+            if self._settings.screenshot and (self.timeline.head or not self.timeline.error):
+                self._write_screenshot(self._settings.screenshot)
+                print(f"Saved {self._settings.screenshot}")
         finally:
-            self.machine.close()
+            self.timeline.close()
+            self.audio.reset()
+        if (path := self._settings.record) and (note := output_files.unchecked_note(self.timeline.session, path)):
+            print(note)
 
     @property
     def exit_code(self) -> int:
-        return exit_code(self.machine.error) if self.machine.error else int(self._has_diverged)
-
-    # What there is to show
-
-    @property
-    def moment(self) -> Moment:
-        return self.machine.moment
-
-    @property
-    def title(self) -> str:
-        game = self.machine.recorded.device.game
-        return str(game.title) if game and game.title else keepsakes.name_of(self.machine.session)
-
-    @property
-    def layout(self) -> Layout:
-        lean = LEAN_DEGREES * self.phone.tilt.now.x if self.machine.live else 0
-        return Layout(self.case, self.size, self.ratio, self.inspector.open, self.motion.turn, lean, self.scale)
-
-    @property
-    def resting_zoom(self) -> float:
-        """The layout's zoom once the phone has stopped turning."""
-        turn = angle_of(self.moment.upright)
-        return Layout(self.case, self.size, self.ratio, self.inspector.open, turn, 0, self.scale).zoom
-
-    @property
-    def shows_game(self) -> bool:
-        return self.moment.state == "active" and not self.moment.error and not self.lesson
-
-    @property
-    def glass_orientation(self) -> str:
-        """Which way up the picture on the glass is. The system's own screens are portrait, as on the phone."""
-        moment = self.moment
-        if moment.error and not self.lesson:
-            return moment.upright
-        return moment.orientation if self.lesson or self.shows_game else "portrait"
-
-    def key_points(self) -> dict[str, Vec]:
-        """Where on the panel each `--key` presses, if that is on the screen now."""
-        orientation = self.moment.orientation
-        on_screen = {
-            key: point for key, point in self.keys.items() if self.panel.viewport(orientation).clamp(point) == point
-        }
-        return {key: self.panel.to_raw(orientation, *point) for key, point in on_screen.items()}
-
-    def resize(self, size: tuple[float, float], ratio: float = 1) -> None:
-        """Once the user has resized the window, the phone fills it."""
-        if math.dist(size, self.size) > 2:
-            self.scale = None
-        self.size, self.ratio, self.stale = size, ratio, True
+        """The code for the command to exit with."""
+        return exit_code(self.timeline.error) if self.timeline.error else int(self._has_diverged) or self._quit_code
 
     # Time
 
     def tick(self, now: float) -> float:
         """Bring everything up to `now`. Returns the seconds until there is more to do."""
-        machine, before, self.now = self.machine, self.moment, now
-        self._reload_if_saved()
-        is_halted = machine.paused or self.minimised or self.lesson or (machine.error and machine.cursor is None)
-        if is_halted or machine.goal is not None:
-            self._clock.stop()
-        is_away = before.state not in ("active", "ended") and all(event.kind != "resume" for event in machine.queue)
-        self.loudspeaker.set_audible(machine.live and not is_halted and not is_away)
-        self.fingers.rest(now)
-        self._advance(self._clock.due(now, self.speed))
-        self.fingers.keep_only(machine.fingers_alive())
-
-        moment = self.moment
-        if moment.frame > before.frame and moment.shaken and not before.shaken:
-            self.motion.shake(now, 16)
-        elif moment.frame > before.frame and moment.vibrations > before.vibrations:
-            self.motion.shake(now, 3)
-        self.motion.update(now, moment.upright)
+        timeline, self.now = self.timeline, now
         self.notices.update(now)
-        looks = self._what_shows()
-        self.stale, self._looks = self.stale or looks != self._looks, looks
+        self._reload_if_saved()
+        is_halted = bool(timeline.paused or self.minimised or self.screen.editor or isinstance(timeline.state, Crashed))
+        if is_halted or isinstance(timeline.state, Seeking):
+            self._clock.stop()
+        is_resuming = any(event.kind == "resume" for event in timeline.queue)
+        is_away = timeline.record.state not in ("active", "ended") and not is_resuming
+        self.audio.set_paused(is_halted or is_away or not timeline.live)
+        self._advance(self._clock.due(now, self._speed))
+        self.stage.update(now, timeline.record, LEAN_DEGREES * self.device.tilt.now.x if timeline.live else 0)
+        self.controls.update(now)
 
-        if machine.goal is not None:
+        if isinstance(timeline.state, Seeking):
             return 0
-        wait = AT_REST_SECONDS if is_halted else self._clock.wait(self.speed)
-        return min(wait, 1 / 60) if self.motion.moving else max(wait, 1 / 70) if self.speed > 1 else wait
+        wait = IDLE_SECONDS if is_halted else self._clock.wait(self._speed)
+        if self.stage.motion.moving:
+            return min(wait, 1 / 60)
+        return max(wait, 1 / 70) if self._speed > 1 else wait
 
     def _advance(self, steps: int) -> None:
-        machine, limit = self.machine, self.settings.frames
+        timeline, limit = self.timeline, self._settings.frames
         if limit is not None:
-            steps = min(steps, max(limit - machine.head, 0))
-        if steps and machine.live:
-            self.phone.step(steps)
-        head, started = machine.head, time.perf_counter()
-        machine.advance(steps)
-        if steps and machine.head > head:
-            self.inspector.step_seconds.append((time.perf_counter() - started) / (machine.head - head))
-        if limit is not None and machine.goal is None:
-            has_ended = machine.head == machine.span[1] if machine.replaying else self.moment.state == "ended"
-            is_over = has_ended or self._has_diverged or machine.error is not None
-            self.finished |= machine.head >= limit or (is_over and not self.settings.watch)
+            steps = min(steps, max(limit - timeline.head, 0))
+        if steps and timeline.live:
+            self.device.step(steps)
+        head, started = timeline.head, time.perf_counter()
+        timeline.advance(steps)
+        if steps and timeline.head > head:
+            self.inspector.step_seconds.append((time.perf_counter() - started) / (timeline.head - head))
+        if limit is not None and not isinstance(timeline.state, Seeking):
+            has_ended = timeline.head == timeline.span[1] if timeline.replaying else timeline.record.state == "ended"
+            is_over = has_ended or self._has_diverged or timeline.error is not None
+            self.finished |= timeline.head >= limit or (is_over and not self._settings.watch)
 
-    def _what_shows(self) -> tuple[object, ...]:
-        """All that can change the picture with no input."""
-        machine, moment = self.machine, self.moment
-        return (
-            moment._replace(frame=0), bars.time_label(self), bars.status(self), self.motion.turn, self.motion.shudder,
-            self.phone.tilt.now, self.notices.shown, machine.goal is not None and machine.head,
-            machine.replaying and machine.position * 1000 // max(machine.span[1], 1),
-            self.inspector.open and not machine.paused and self.now // REFRESH_SECONDS,
+    # Drawing
+
+    @property
+    def needs_redraw(self) -> bool:
+        """Whether the window would look other than when it was last drawn."""
+        return self._appearance() != self._drawn
+
+    def invalidate(self) -> None:
+        """Make the window need a redraw."""
+        self._drawn = ()
+
+    def draw_screen(self) -> DisplayList:
+        """The device's screen, upright."""
+        return self.screen.draw(self.stage.resting_zoom * self.stage.ratio)
+
+    def draw_window(self, screen: Texture, size: tuple[int, int]) -> DisplayList:
+        """The whole window. `screen` holds the pixels of `draw_screen`, and is `size` large."""
+        ui, state, window = self.ui, self._state(), Rect(0, 0, *self.stage.size)
+        self._drawn = self._appearance()
+        ui.begin(self.stage.size, self.stage.ratio)
+        draw_stage(ui, state, screen, size, self.perform)
+        if self.stage.inspector_open:
+            self.inspector.draw(state)
+        bars.draw_toolbar(ui, state, self.perform)
+        bars.draw_timeline(ui, state, self.perform)
+        self.notices.draw(ui, state.layout.stage)
+        if self._picker.open:
+            self._picker.draw(ui, window, state.layout.stage.y)
+        elif self._key_list_open:
+            draw_key_list(ui, window, state.keys, partial(self.perform, "help"))
+        else:
+            bars.draw_tip(ui, window)
+        return ui.finish(STAGE)
+
+    def _state(self) -> WindowState:
+        stage, screen, timeline = self.stage, self.screen, self.timeline
+        is_on = {
+            "inspector": stage.inspector_open, "help": self._key_list_open, "teach": screen.editor,
+            "devices": self._picker.open, screen.overlay or "": True,
+        }  # fmt: skip
+        return WindowState(
+            stage.layout, stage.resting_zoom, stage.motion.shake_offset, timeline.record, screen.mapping,
+            TimelineStatus.of(timeline), self._speed, self.device.tilt.now if timeline.live else None,
+            self._settings.keys, self.controls.markers() if screen.shows_game else None,
+            frozenset(name for name in is_on if is_on[name]),
         )  # fmt: skip
 
-    # What the time machine tells us
+    def _appearance(self) -> tuple[object, ...]:
+        """All that can change the window's pixels, apart from commands."""
+        stage, status = self.stage, TimelineStatus.of(self.timeline)
+        return (
+            self.timeline.record._replace(frame=0), bars.time_label(status), status.rewound, status.seek,
+            status.replaying and 1 + status.position * 1000 // max(status.span[1], 1),
+            stage.size, stage.ratio, stage.motion.turn, stage.motion.shake_offset, self.device.tilt.now,
+            self.notices.shown, self.controls.revision,
+            stage.inspector_open and not status.paused and self.now // REFRESH_SECONDS,
+        )  # fmt: skip
 
-    def crashed(self, error: Exception, live: bool) -> None:
-        session = self.machine.session
-        self.loudspeaker.stop_all()
-        keepsakes.report_crash(error, session if live else None)
-        if not self._is_up and not self.settings.watch:
+    # The timeline's listener
+
+    def crashed(self, error: BaseException, live: bool) -> None:
+        """Report it, and wait for a fix."""
+        self.audio.reset()
+        output_files.report_crash(error, self.timeline.session if live else None)
+        if isinstance(error, KeyboardInterrupt) or not (self._has_launched or self._settings.watch):
             self.finished = True
-        else:
-            self._watch(True)
+        self._watch(not self.finished)
 
     def diverged(self, error: DivergenceError) -> None:
-        if self.machine.replaying:
+        """Warn of it. In a replay it also fails the command."""
+        if self.timeline.replaying:
             self._has_diverged = True
-            self.warn(str(error))
+            self.notices.warn(str(error))
         else:
-            cause = str(error).partition(". ")[2].partition(" Record it again")[0]
-            self.warn(f"From frame {error.frame} the game did not play the same way again. {cause}")
+            self.notices.warn(f"From frame {error.frame} the game did not play the same way again. {error.cause}")
+
+    def launching(self) -> None:
+        """Connect the audio, in time for the sounds of `on_add`."""
+        speaker = self.timeline.session.device.speaker
+        self.audio.reset()
+        speaker.listeners.append(self.audio.handle)
+        for command in speaker.restore():
+            self.audio.handle(command)
 
     def went_live(self) -> None:
-        self._watch(self.settings.watch)
-        speaker = self.machine.session.device.speaker
-        speaker.listener = self.loudspeaker.hear
-        self.loudspeaker.stop_all()
-        for loop in speaker.loops.values():
-            self.loudspeaker.hear(loop)
+        """Connect the new session to the audio, the watcher and the file of `--record`."""
+        session = self.timeline.session
+        self._watch(self._settings.watch)
+        if self.audio.handle not in session.device.speaker.listeners:
+            self.launching()
+        if self._settings.record:
+            try:
+                session.recorder.stream_to(self._settings.record)
+            except PocketsimError as error:
+                if not self._has_launched:
+                    raise
+                self.notices.warn(f"{error} The game continues; {COMMANDS['save'].key_label()} saves its recording.")
 
     # Commands
 
-    def perform(self, command: Command) -> None:
-        self.attempt(lambda: command.action(self))
-
-    def attempt(self, action: Callable[[], object]) -> None:
-        """What cannot be done is said, and the game goes on."""
+    def perform(self, name: str, /, *arguments: object) -> None:
+        """Carry out a command. One that cannot be done gives a warning, and the game continues."""
         try:
-            action()
+            self._actions[name](*arguments)
         except PocketsimError as error:
-            self.warn(str(error))
-        self.stale = True
+            self.notices.warn(str(error))
+        self.invalidate()
 
-    def warn(self, message: str) -> None:
-        print(f"warning: {message}", file=sys.stderr)
-        self.notices.say(message, is_warning=True)
+    def _action_table(self) -> dict[str, Callable[..., object]]:
+        device, timeline = self.device, self.timeline
+        return {
+            "rotate_left": partial(device.rotate, -1),
+            "rotate_right": partial(device.rotate, 1),
+            "face_up": partial(device.lay, "face_up"),
+            "face_down": partial(device.lay, "face_down"),
+            "shake": device.shake,
+            "home": device.home,
+            "lock": device.lock,
+            "call": device.call,
+            "memory": device.memory_warning,
+            "photo": device.photo,
+            "relaunch": partial(timeline.send, "relaunch"),
+            "devices": lambda: self._picker.toggle(timeline.record.profile),
+            "switch_device": self._switch_device,
+            "pause": lambda: timeline.play() if timeline.paused else timeline.go_to(timeline.position),
+            "back": partial(timeline.step_by, -1),
+            "forward": partial(timeline.step_by, 1),
+            "back_far": partial(timeline.step_by, -FRAME_RATE),
+            "forward_far": partial(timeline.step_by, FRAME_RATE),
+            "scrub": timeline.scrub,
+            "slower": partial(self._change_speed, -1),
+            "faster": partial(self._change_speed, 1),
+            "cycle_speed": partial(self._change_speed, 1, wrap=True),
+            "reload": self._reload,
+            "restart": self._restart,
+            "save": self._save_recording,
+            "screenshot": self._save_screenshot,
+            "teach": self._toggle_editor,
+            "type": lambda text: (
+                self.screen.editor.type(text) if self.screen.editor else timeline.send("text", text=text)
+            ),
+            "inspector": self.stage.toggle_inspector,
+            "maps": partial(self.screen.toggle_overlay, "maps"),
+            "heat_map": partial(self.screen.toggle_overlay, "heat_map"),
+            "larger": partial(self.stage.change_scale, 1),
+            "smaller": partial(self.stage.change_scale, -1),
+            "help": self._toggle_key_list,
+            "dismiss": self._dismiss,
+            "say": self.notices.say,
+            "quit": self.quit,
+        }
 
-    def tell(self, message: str) -> None:
-        print(message, flush=True)
-        self.notices.say(message)
+    def _change_speed(self, direction: int, wrap: bool = False) -> None:
+        self._speed = next_of(SPEEDS, self._speed, direction) or (SPEEDS[0] if wrap else self._speed)
 
-    def pause_or_play(self) -> None:
-        self.machine.play() if self.machine.paused else self.machine.go_to(self.machine.position)
+    def _toggle_key_list(self) -> None:
+        self._key_list_open = not self._key_list_open
 
-    def change_speed(self, by: int, wrap: bool = False) -> None:
-        self.speed = _next_of(SPEEDS, self.speed, by) or (SPEEDS[0] if wrap else self.speed)
-
-    def change_scale(self, by: int) -> None:
-        if scale := _next_of(SCALES, self.resting_zoom, by):
-            self.scale = scale
-            self.size = self.wanted_size = self.case.window_size(scale, self.inspector.open)
-
-    def toggle_inspector(self) -> None:
-        self.inspector.open = not self.inspector.open
-        width = self.size[0] + (INSPECTOR if self.inspector.open else -INSPECTOR)
-        self.size = self.wanted_size = max(width, MIN_WIDTH), self.size[1]
-
-    def toggle_maps(self) -> None:
-        self.shows_maps = not self.shows_maps
-
-    def toggle_key_list(self) -> None:
-        self.key_list_open = not self.key_list_open
-
-    def teach(self) -> None:
+    def _toggle_editor(self) -> None:
         self.controls.lose_focus()
-        self.lesson = None if self.lesson else Lesson(stroke_file(self.machine.session), self.tell)
+        self.screen.toggle_editor()
 
-    def dismiss(self) -> None:
-        if self.key_list_open:
-            self.key_list_open = False
-        elif self.lesson:
-            self.teach()
-        elif self.inspector.open:
-            self.toggle_inspector()
+    def _dismiss(self) -> None:
+        active = self._state().active
+        if name := next((name for name in ("devices", "help", "teach", "inspector") if name in active), None):
+            self.perform(name)
 
-    def quit(self) -> None:
-        self.finished = True
-
-    def reload(self) -> None:
-        if self.machine.session.app.file is None:
+    def _reload(self) -> None:
+        if self.timeline.session.app.file is None:
             raise UsageError("This game was given as an object, so there is no file to reload.")
-        self.machine.reload()
+        self.timeline.reload()
 
-    def save_recording(self) -> None:
-        session = self.machine.recorded
-        path = keepsakes.keep(keepsakes.name_of(session), ".jsonl", session.save_recording)
-        self.tell(f"Saved the recording. To see it:\n  {keepsakes.replay_command(session, path)}")
+    def _restart(self) -> None:
+        if isinstance(seek := self.timeline.state, Seeking) and seek.seconds_left is not None:
+            self._relaunch(start=seek.restart.start)
 
-    def save_screenshot(self) -> None:
-        self.tell(f"Saved {keepsakes.keep(keepsakes.name_of(self.machine.session), '.png', self._write_screenshot)}")
+    def _switch_device(self, profile: Profile) -> None:
+        self._relaunch(device=profile)
+        self.stage.update(self.now, self.timeline.record, 0)
+        self.stage.fit_device()
+        self.controls.update(self.now)
+
+    def _relaunch(self, **changes: object) -> None:
+        if self._settings.record:  # which is about to start again
+            self._save_recording()
+        self.controls.lose_focus()
+        self.timeline.relaunch(orientation=self.timeline.record.held, **changes)
+
+    def _save_recording(self) -> None:
+        session = self.timeline.session
+        path = output_files.save_unique(output_files.name_of(session), ".jsonl", self.timeline.recording().save)
+        self.notices.tell(f"Saved the recording. To see it:\n  {output_files.replay_command(session, path)}")
+        if note := output_files.unchecked_note(session, path):
+            self.notices.tell(note)
+
+    def _save_screenshot(self) -> None:
+        path = output_files.save_unique(output_files.name_of(self.timeline.session), ".png", self._write_screenshot)
+        self.notices.tell(f"Saved {path}")
 
     def _write_screenshot(self, path: Path) -> None:
         from simulator.render.software import rasterise
 
-        save_picture(path, rasterise(self.moment.picture))
+        save_image(path, rasterise(self.timeline.record.display_list))
 
     def _watch(self, wanted: bool) -> None:
-        self._watcher.follow(self.machine.session) if wanted else self._watcher.stop()
+        if wanted:
+            self._watcher.follow(self.timeline.session)
+        else:
+            self._watcher.stop()
 
     def _reload_if_saved(self) -> None:
-        if saved := self._watcher.saved(self.machine.session):
-            self.tell(f"Reloading: {', '.join(path.name for path in saved[:3])}{', …' * (len(saved) > 3)} changed")
-            self.attempt(self.reload)
-
-
-def _next_of(choices: tuple[float, ...], value: float, by: int) -> float | None:
-    return next((choice for choice in choices[::by] if (choice - value) * by > 0.01), None)
+        if saved := self._watcher.saved(self.timeline.session):
+            names = [path.name for path in saved[:3]] + (["…"] if len(saved) > 3 else [])
+            self.notices.tell(f"Reloading: {', '.join(names)} changed")
+            self.perform("reload")

@@ -8,23 +8,25 @@ MAX_LAG = 0.25  # seconds. After a longer stall the game goes on from where it w
 
 
 class StepClock:
+    """Counts the steps that are due."""
+
     def __init__(self) -> None:
         self._then: float | None = None
-        self._owed = 0.0  # steps
+        self._backlog = 0.0  # steps
 
     def due(self, now: float, speed: float = 1) -> int:
         """How many steps to take now."""
         if self._then is not None:
-            self._owed += min(now - self._then, MAX_LAG) * FRAME_RATE * speed
+            self._backlog += min(now - self._then, MAX_LAG) * FRAME_RATE * speed
         self._then = now
-        steps = int(self._owed + 0.05)  # a timer that fires a hair early must not cost a second wake
-        self._owed -= steps
+        steps = int(self._backlog + 0.05)  # a timer that fires slightly early must not cost a second wake
+        self._backlog -= steps
         return steps
 
     def wait(self, speed: float = 1) -> float:
         """Seconds from the last `due` to the next step."""
-        return (1 - self._owed) / FRAME_RATE / speed
+        return (1 - self._backlog) / FRAME_RATE / speed
 
     def stop(self) -> None:
         """The time until the next `due` does not count."""
-        self._then, self._owed = None, 0.0
+        self._then, self._backlog = None, 0.0

@@ -1,71 +1,76 @@
-"""All that a key or a button can do. The toolbar, the key list and the keys themselves come from this table."""
+"""The titles and keys of the window's commands, for the toolbar and the key list. `App` has their actions."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
-
-from engine.events import FRAME_RATE
-
-if TYPE_CHECKING:
-    from simulator.window.app import App
+from collections.abc import Collection
+from typing import NamedTuple, Protocol
 
 CTRL, ALT = ("Cmd", "Option") if sys.platform == "darwin" else ("Ctrl", "Alt")
 _NAMES = {" ": "space", ",": "comma", ".": "period"}
 _LABELS = {"ctrl": CTRL, "escape": "Esc"}
 
 
-class Command(NamedTuple):
+class Perform(Protocol):
+    """Carries out the command of that name."""
+
+    def __call__(self, name: str, /, *arguments: object) -> None: ...
+
+
+class Shortcut(NamedTuple):
+    """A command's title and keys."""
+
     title: str
     keys: tuple[str, ...]  # a single character counts only while the game takes no typing
-    action: Callable[[App], object]
 
     def key_label(self, taken: Collection[str] = ()) -> str:
-        """Its first key that `--key` has not made a finger."""
+        """The label of its first key that `--key` has not made a finger."""
         names = [_NAMES.get(key, key) for key in self.keys]
         name = next((name for name in names if name not in taken), names[0])
         return "+".join(_LABELS.get(part, part.title()) for part in name.split("+"))
 
 
-PHONE = {
-    "rotate_left": Command("Rotate left", ("ctrl+left",), lambda app: app.phone.rotate(-1)),
-    "rotate_right": Command("Rotate right", ("ctrl+right",), lambda app: app.phone.rotate(1)),
-    "face_up": Command("Lay face up, or pick up", ("ctrl+up",), lambda app: app.phone.lay("face_up")),
-    "face_down": Command("Lay face down, or pick up", ("ctrl+down",), lambda app: app.phone.lay("face_down")),
-    "shake": Command("Shake", ("ctrl+z",), lambda app: app.phone.shake()),
-    "home": Command("Home button", ("ctrl+h",), lambda app: app.phone.home()),
-    "lock": Command("Lock or unlock", ("ctrl+l",), lambda app: app.phone.lock()),
-    "call": Command("Incoming call", ("ctrl+y",), lambda app: app.phone.call()),
-    "memory": Command("Memory warning", ("ctrl+m",), lambda app: app.phone.memory_warning()),
-    "relaunch": Command("Relaunch the game", ("ctrl+shift+r",), lambda app: app.machine.send("relaunch")),
+DEVICE = {
+    "rotate_left": Shortcut("Rotate left", ("ctrl+left",)),
+    "rotate_right": Shortcut("Rotate right", ("ctrl+right",)),
+    "face_up": Shortcut("Lay face up, or pick up", ("ctrl+up",)),
+    "face_down": Shortcut("Lay face down, or pick up", ("ctrl+down",)),
+    "shake": Shortcut("Shake", ("ctrl+z",)),
+    "home": Shortcut("Home button", ("ctrl+shift+h",) if sys.platform == "darwin" else ("ctrl+h",)),
+    "lock": Shortcut("Lock or unlock", ("ctrl+l",)),
+    "call": Shortcut("Incoming call", ("ctrl+y",)),
+    "memory": Shortcut("Memory warning", ("ctrl+m",)),
+    "relaunch": Shortcut("Relaunch the game", ("ctrl+shift+r",)),
+    "devices": Shortcut("Choose a device", ("ctrl+d",)),
 }
 TIME = {
-    "pause": Command("Pause or play", (" ", "ctrl+p"), lambda app: app.pause_or_play()),
-    "back": Command("Back a frame", (",", "ctrl+comma"), lambda app: app.machine.step_by(-1)),
-    "forward": Command("Forward a frame", (".", "ctrl+period"), lambda app: app.machine.step_by(1)),
-    "back_far": Command("Back a second", ("<",), lambda app: app.machine.step_by(-FRAME_RATE)),
-    "forward_far": Command("Forward a second", (">",), lambda app: app.machine.step_by(FRAME_RATE)),
-    "slower": Command("Slower", ("[",), lambda app: app.change_speed(-1)),
-    "faster": Command("Faster", ("]",), lambda app: app.change_speed(1)),
-    "reload": Command("Reload to this moment", ("ctrl+r",), lambda app: app.reload()),
-    "save": Command("Save the recording", ("ctrl+s",), lambda app: app.save_recording()),
+    "pause": Shortcut("Pause or play", (" ", "ctrl+p")),
+    "back": Shortcut("Back a frame", (",", "ctrl+comma")),
+    "forward": Shortcut("Forward a frame", (".", "ctrl+period")),
+    "back_far": Shortcut("Back a second", ("<",)),
+    "forward_far": Shortcut("Forward a second", (">",)),
+    "slower": Shortcut("Slower", ("[",)),
+    "faster": Shortcut("Faster", ("]",)),
+    "reload": Shortcut("Reload to this frame", ("ctrl+r",)),
+    "restart": Shortcut("Skip a long catch-up", ("enter",)),
+    "save": Shortcut("Save the recording", ("ctrl+s",)),
 }
 WINDOW = {
-    "screenshot": Command("Save a screenshot", ("ctrl+shift+s",), lambda app: app.save_screenshot()),
-    "teach": Command("Teach a stroke", ("ctrl+t",), lambda app: app.teach()),
-    "inspector": Command("Inspector", ("ctrl+i",), lambda app: app.toggle_inspector()),
-    "maps": Command("Collision maps", ("ctrl+b",), lambda app: app.toggle_maps()),
-    "larger": Command("Larger", ("ctrl+=", "ctrl+plus"), lambda app: app.change_scale(1)),
-    "smaller": Command("Smaller", ("ctrl+-",), lambda app: app.change_scale(-1)),
-    "help": Command("Key list", ("?", "f1"), lambda app: app.toggle_key_list()),
-    "dismiss": Command("Close a panel", ("escape",), lambda app: app.dismiss()),
-    "quit": Command("Quit", ("ctrl+q", "ctrl+w"), lambda app: app.quit()),
+    "screenshot": Shortcut("Save a screenshot", ("ctrl+shift+s",)),
+    "teach": Shortcut("Teach a stroke", ("ctrl+t",)),
+    "inspector": Shortcut("Inspector", ("ctrl+i",)),
+    "maps": Shortcut("Collision maps", ("ctrl+b",)),
+    "heat_map": Shortcut("Overdraw heat map", ("ctrl+o",)),
+    "larger": Shortcut("Larger", ("ctrl+=", "ctrl+plus")),
+    "smaller": Shortcut("Smaller", ("ctrl+-",)),
+    "help": Shortcut("Key list", ("?", "f1")),
+    "dismiss": Shortcut("Close a panel", ("escape",)),
+    "quit": Shortcut("Quit", ("ctrl+q", "ctrl+w")),
 }
-COMMANDS = PHONE | TIME | WINDOW
-BY_KEY = {key: command for command in COMMANDS.values() for key in command.keys}
+COMMANDS = DEVICE | TIME | WINDOW
+BY_KEY = {key: name for name, shortcut in COMMANDS.items() for key in shortcut.keys}
 
-HANDS = (
+MOUSE = (
     ("One finger", "Drag"),
     ("Pinch and twist", f"{ALT}+drag"),
     ("Move two fingers", f"{ALT}+Shift+drag"),

@@ -1,174 +1,212 @@
-"""Where the host's mouse and keys go: to a button, the glass, the phone's body or a command."""
+"""Routes the host's mouse and keys to a widget, the screen, the device's body or a command."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from engine.geometry import Vec
-from simulator.window.commands import BY_KEY
-from simulator.window.fingers import Drag
-from simulator.window.posture import ARROWS, Tilt
-
-if TYPE_CHECKING:
-    from simulator.window.app import App
+from simulator.window.commands import BY_KEY, Perform
+from simulator.window.device_picker import DevicePicker
+from simulator.window.device_screen import DeviceScreen
+from simulator.window.fingers import Drag, Fingers
+from simulator.window.immediate_ui import ImmediateUI
+from simulator.window.key_fingers import panel_points
+from simulator.window.pose import ARROWS, Tilt
+from simulator.window.stage import Stage
+from simulator.window.timeline import Timeline
+from simulator.window.timeline_states import Seeking
 
 FULL_TILT_DRAG = 110  # points
-SCROLL_POINTS = 30
+MODIFIER_KEYS = {"shift", "alt", "ctrl"}  # "ctrl" is also Cmd
 
-Modifiers = Collection[str]  # of "shift", "alt", and "ctrl", which is also Cmd
+Modifiers = Collection[str]
+
+
+class Markers(NamedTuple):
+    """What the window draws over the game for the mouse and the keys, at points of the panel."""
+
+    keys: dict[str, Vec]
+    hovering: tuple[Vec, ...]  # where a press would put its fingers
+    pivot: Vec | None
+    pinned: frozenset[int]
 
 
 class Controls:
-    """Points are the window's. Buttons are "left" and "right", and keys have the names that `--key` takes."""
+    """The handlers of input. Points are the window's, buttons are "left" and "right", and keys are as for `--key`."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self.pointer: Vec | None = None
+    def __init__(
+        self,
+        timeline: Timeline,
+        stage: Stage,
+        screen: DeviceScreen,
+        ui: ImmediateUI,
+        picker: DevicePicker,
+        tilt: Tilt,
+        keys: Mapping[str, Vec],
+        perform: Perform,
+    ) -> None:
+        self._timeline, self._stage, self._screen, self._ui = timeline, stage, screen, ui
+        self._picker, self._tilt, self._keys, self._perform = picker, tilt, keys, perform
+        self.fingers = Fingers(timeline, stage.layout.bezel.panel)
+        self.revision = 0  # goes up at each input that may change what the window shows
+        self._now = 0.0
+        self._pointer: Vec | None = None
         self._held: set[str] = set()
         self._drags: dict[str, tuple[Drag, Callable[[Vec], Vec]]] = {}
         self._taken: str | None = None  # a key that is a command or a finger, and so types nothing
 
-    @property
-    def hovering(self) -> Vec | None:
-        """Where on the panel a finger would come down."""
-        return None if self._drags else self._on_panel(self.pointer)
+    def update(self, now: float) -> None:
+        """Lift the fingers whose time is over, and forget those that the device has cancelled."""
+        self._now = now
+        self.fingers.update(now, self._stage.layout.bezel.panel)
+        self.fingers.keep_only(self._timeline.fingers_alive())
 
-    @property
-    def pairing(self) -> bool:
-        return "alt" in self._held
+    def markers(self) -> Markers:
+        """The markers as they are now."""
+        first, keys = self._hovering, panel_points(self._keys, self._timeline.record.mapping)
+        if first is not None and "alt" in self._held:
+            return Markers(
+                keys, (first, self.fingers.mirror(first)), self.fingers.pivot, frozenset(self.fingers.pinned)
+            )
+        return Markers(keys, () if first is None else (first,), None, frozenset(self.fingers.pinned))
 
     def press(self, point: Vec, button: str, modifiers: Modifiers = ()) -> None:
-        app = self._app
+        """A mouse button went down."""
         self.release(button)
-        app.motion.finish_turn()
-        self.pointer, on_panel = point, self._on_panel(point)
+        self._stage.motion.finish_turn()
+        self._pointer, on_panel = point, self._on_panel(point)
         drag: Drag | None = None
         convert: Callable[[Vec], Vec] = Vec._make
-        if app.chrome.area_at(point):
-            drag = app.chrome.press(point) if button == "left" else None
-        elif on_panel is not None and app.shows_game:
-            drag = app.fingers.press(on_panel, pair="alt" in modifiers or "ctrl" in modifiers, pin=button == "right")
+        if self._ui.area_at(point):
+            drag = self._ui.press(point) if button == "left" else None
+        elif on_panel is not None and self._screen.shows_game:
+            drag = self.fingers.press(on_panel, pair="alt" in modifiers or "ctrl" in modifiers, pin=button == "right")
             convert = self._to_panel
         elif on_panel is not None:
-            drag, convert = app.glass.press(self._to_glass(point)), self._to_glass
-        elif app.case.body.contains(self._to_panel(point)):
-            app.machine.take_over()
-            drag = _BodyDrag(app.phone.tilt, point)
+            drag, convert = self._screen.ui.press(self._to_screen(point)), self._to_screen
+        elif self._stage.layout.bezel.body.contains(self._to_panel(point)):
+            self._timeline.take_over()
+            drag = _BodyDrag(self._tilt, point)
         if drag:
             self._drags[button] = drag, convert
-        app.stale = True
+        self.revision += 1
 
     def move(self, point: Vec, buttons: Collection[str] = (), modifiers: Modifiers = ()) -> None:
-        app, before = self._app, self.hovering
-        self.pointer = point
+        """The mouse moved, with these buttons down."""
+        before, self._pointer = self._hovering, point
         for button, (drag, convert) in list(self._drags.items()):
             if button in buttons:
                 drag.move(convert(point), "shift" in modifiers)
             else:  # the system lost its release
                 self.release(button)
-        if before is not None and self.pairing and "shift" in self._held:
-            app.fingers.move_pivot(self._to_panel(point) - before)
-        hover_changed = app.chrome.hover(None if self._drags else point)
-        app.stale |= hover_changed or bool(self._drags) or before != self.hovering
+        if before is not None and self._held >= {"alt", "shift"}:
+            self.fingers.move_pivot(self._to_panel(point) - before)
+        if self._ui.hover(None if self._drags else point) or self._drags or before != self._hovering:
+            self.revision += 1
 
     def release(self, button: str) -> None:
+        """A mouse button came up."""
         if button in self._drags:
             self._drags.pop(button)[0].release()
-            self._app.chrome.hover(self.pointer)
-            self._app.stale = True
+            self._ui.hover(self._pointer)
+            self.revision += 1
 
     def leave(self) -> None:
-        self.pointer = None
-        self._app.chrome.hover(None)
-        self._app.stale = True
+        """The pointer left the window."""
+        self._pointer = None
+        self._ui.hover(None)
+        self.revision += 1
 
     def scroll(self, point: Vec, notches: float) -> None:
-        app, on_panel = self._app, self._on_panel(point)
-        if app.inspector.open and app.layout.inspector.contains(point):
-            app.inspector.scroll -= notches * SCROLL_POINTS
-        elif on_panel is not None and app.shows_game and app.machine.live and not app.chrome.area_at(point):
-            app.fingers.wheel(on_panel, notches, "shift" in self._held, app.now)
-        app.stale = True
+        """The wheel turned; up is positive."""
+        on_panel = self._on_panel(point)
+        if self._ui.area_at(point):
+            self._ui.scroll(point, notches)
+        elif on_panel is not None and self._screen.shows_game and self._timeline.live:
+            self.fingers.wheel(on_panel, notches, "shift" in self._held, self._now)
+        self.revision += 1
 
     def key_down(self, key: str, modifiers: Modifiers = ()) -> None:
-        app = self._app
+        """A key went down. Its `text`, if any, comes after this."""
         self._held.add(key)
-        self._taken, app.stale = None, True
-        if "ctrl" in modifiers:
+        self.revision += 1
+        if key in MODIFIER_KEYS and key not in self._keys:
+            return
+        self._taken = key
+        if "ctrl" in modifiers and "alt" not in modifiers:  # with Alt it is AltGr, which types
             shifted = BY_KEY.get(f"ctrl+shift+{key}") if "shift" in modifiers else None
-            # With Alt it is AltGr, which types.
-            if "alt" not in modifiers and (command := shifted or BY_KEY.get(f"ctrl+{key}")):
-                self._taken = key
-                app.perform(command)
-        elif key in ("escape", "f1"):
-            app.perform(BY_KEY[key])
-        elif key in app.keys and not self._typing:
-            self._taken = key
+            if name := shifted or BY_KEY.get(f"ctrl+{key}"):
+                self._perform(name)
+        elif key in ("escape", "f1") or (key == "enter" and isinstance(self._timeline.state, Seeking)):
+            self._perform(BY_KEY[key])
+        elif self._picker.open:
+            self._picker.key_down(key)
+        elif key in self._keys and not self._typing:
             self._press_key_finger(key)
-        elif key in ARROWS and not app.lesson:
-            app.phone.tilt.arrows.add(key)
+        elif key in ARROWS and not self._screen.editor:
+            self._tilt.arrows.add(key)
+        else:
+            self._taken = None
 
     def key_up(self, key: str) -> None:
-        app = self._app
+        """A key came up."""
         # X11 names a key by what it types, so with Shift pressed meanwhile "1" comes up as "exclam".
         renamed = [held for held in self._held if held.isdigit() or held in ("comma", "period", "slash")]
         for name in [key] if key in self._held else renamed:
             self._held.discard(name)
-            app.fingers.release_key(name)
-            app.phone.tilt.arrows.discard(name)
-        app.stale = True
+            self.fingers.release_key(name)
+            self._tilt.arrows.discard(name)
+        self.revision += 1
 
     def text(self, text: str) -> None:
-        """What the host's keys type, with "\\n" for return and "\\b" for backspace."""
-        app = self._app
+        """The host's keys typed this, with "\\n" for return and "\\b" for backspace."""
         if self._taken in self._held:
             return
-        if app.lesson:
-            app.attempt(partial(app.lesson.type, text))
-        elif self._typing:
-            app.machine.send("text", text=text)
+        if self._typing:
+            self._perform("type", text)
         elif len(text) == 1 and text in BY_KEY:
-            app.perform(BY_KEY[text])
-        app.stale = True
+            self._perform(BY_KEY[text])
 
     def drop(self, paths: Sequence[str]) -> None:
+        """Files were dropped on the window."""
         if paths:
-            self._app.attempt(partial(self._app.phone.photo, paths[0]))
+            self._perform("photo", paths[0])
 
     def lose_focus(self) -> None:
-        """No release will come for what is held now."""
-        app = self._app
+        """Cancel all that is held, since no release will come for it."""
         self._held, self._drags = set(), {}
-        app.fingers.cancel_all()
-        app.phone.tilt.let_go()
-        app.chrome.pressed = app.glass.pressed = None
-        app.stale = True
+        self.fingers.cancel_all()
+        self._tilt.release()
+        self._ui.pressed = self._screen.ui.pressed = None
+        self.revision += 1
+
+    @property
+    def _hovering(self) -> Vec | None:
+        return None if self._drags or self._ui.hovered else self._on_panel(self._pointer)
 
     @property
     def _typing(self) -> bool:
-        machine = self._app.machine
-        keyboard_is_up = machine.live and not machine.paused and machine.session.device.keyboard.visible
-        return self._app.lesson is not None or (keyboard_is_up and machine.moment.state == "active")
+        timeline = self._timeline
+        keyboard_is_up = timeline.live and not timeline.paused and timeline.session.device.keyboard.visible
+        return self._screen.editor is not None or (keyboard_is_up and timeline.record.state == "active")
 
     def _press_key_finger(self, key: str) -> None:
-        app = self._app
-        raw = app.key_points().get(key)
-        if raw is None:
-            app.notices.say(f"The point of --key {key} is off the screen in this orientation")
-        elif app.shows_game:
-            app.fingers.press_key(key, raw)
+        point = panel_points(self._keys, self._timeline.record.mapping).get(key)
+        if point is None:
+            self._perform("say", f"The point of --key {key} is off the screen in this orientation")
+        elif self._screen.shows_game:
+            self.fingers.press_key(key, point)
 
     def _to_panel(self, point: Vec) -> Vec:
-        return self._app.layout.to_panel(point)
+        return self._stage.layout.to_panel(point)
 
-    def _to_glass(self, point: Vec) -> Vec:
-        return self._app.panel.to_game(self._app.glass_orientation, *self._to_panel(point))
+    def _to_screen(self, point: Vec) -> Vec:
+        return self._screen.mapping.to_game(*self._to_panel(point))
 
     def _on_panel(self, point: Vec | None) -> Vec | None:
-        raw = None if point is None else self._to_panel(point)
-        return raw if raw is not None and self._app.case.panel.contains(raw) else None
+        on_panel = None if point is None else self._to_panel(point)
+        return on_panel if on_panel is not None and self.fingers.panel.contains(on_panel) else None
 
 
 class _BodyDrag(Drag):

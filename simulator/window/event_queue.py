@@ -10,8 +10,8 @@ from simulator.device.events import HardwareEvent
 MOVE_SPACING = 8
 
 
-def thinned(events: list[HardwareEvent]) -> list[HardwareEvent]:
-    """Without the moves that add nothing to a finger's path."""
+def coalesce_moves(events: list[HardwareEvent]) -> list[HardwareEvent]:
+    """The events without the moves that add nothing to a finger's path."""
     kept: list[HardwareEvent] = []
     ahead: dict[int, tuple[float, float]] = {}  # where each finger is kept next
     for event in reversed(events):

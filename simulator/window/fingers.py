@@ -11,10 +11,12 @@ PIN_REACH = 20  # how near a click must be to a pinned finger
 CLICK_SLOP = 3
 WHEEL_RADIUS, WHEEL_MIN_RADIUS = 40, 8
 WHEEL_SCALE, WHEEL_DEGREES = 1.12, 12  # for one notch; each is just over the gesture's threshold
-WHEEL_REST = 0.35  # seconds after the last notch until the fingers lift
+WHEEL_TIMEOUT = 0.35  # seconds after the last notch until the fingers lift
 
 
-class Glass(Protocol):
+class EventSink(Protocol):
+    """Where the fingers' events go."""
+
     def new_finger(self) -> int: ...
 
     def send(self, kind: str, /, **data: Any) -> None: ...
@@ -31,14 +33,16 @@ class Drag:
 
 
 class Fingers:
-    def __init__(self, glass: Glass, panel: Rect) -> None:
-        self._glass, self.panel = glass, panel
+    """The fingers that the mouse, the wheel and the keys hold on the panel."""
+
+    def __init__(self, sink: EventSink, panel: Rect) -> None:
+        self._sink, self.panel = sink, panel
         self.down: dict[int, Vec] = {}
         self.pinned: set[int] = set()
         self.pivot = panel.center  # that the second finger is mirrored about
         self._keys: dict[str, int] = {}
         self._wheel: list[int] = []
-        self._wheel_center = self._wheel_reach = Vec()
+        self._wheel_center = self._wheel_offset = Vec()
         self._wheel_at = 0.0
 
     def press(self, point: Vec, *, pair: bool = False, pin: bool = False) -> Drag:
@@ -65,23 +69,26 @@ class Fingers:
             self.lift(self._keys.pop(key))
 
     def wheel(self, point: Vec, notches: float, twist: bool, now: float) -> None:
-        """Two fingers about the pointer spread or turn. Out of room, they lift and take a new grip."""
+        """Two fingers about the pointer spread or turn. At the screen's edge they lift and come down again."""
         notches = min(max(notches, -4), 4)
         for is_new_grip in (False, True):
             if is_new_grip:
                 self._grip(point)
-            reach = self._wheel_reach
-            reach = reach.rotated(WHEEL_DEGREES * notches) if twist else reach * WHEEL_SCALE**notches
-            ends = self._wheel_center - reach, self._wheel_center + reach
-            has_room = reach.length >= WHEEL_MIN_RADIUS and all(map(self.panel.contains, ends))
+            offset = self._wheel_offset
+            offset = offset.rotated(WHEEL_DEGREES * notches) if twist else offset * WHEEL_SCALE**notches
+            ends = self._wheel_center - offset, self._wheel_center + offset
+            has_room = offset.length >= WHEEL_MIN_RADIUS and all(map(self.panel.contains, ends))
             if is_new_grip or (has_room and self._wheel and self.down.keys() >= set(self._wheel)):
                 break
-        self._wheel_reach, self._wheel_at = reach, now
+        self._wheel_offset, self._wheel_at = offset, now
         for finger, end in zip(self._wheel, ends, strict=True):
             self.move(finger, end)
 
-    def rest(self, now: float) -> None:
-        if self._wheel and now - self._wheel_at >= WHEEL_REST:
+    def update(self, now: float, panel: Rect) -> None:
+        """Lift the wheel's fingers once it has stopped, and follow a change of device."""
+        if panel != self.panel:
+            self.panel, self.pivot = panel, panel.center
+        if self._wheel and now - self._wheel_at >= WHEEL_TIMEOUT:
             self._lift_wheel()
 
     def cancel_all(self) -> None:
@@ -94,7 +101,7 @@ class Fingers:
         self.pinned &= self.down.keys()
 
     def put(self, point: Vec) -> int:
-        finger = self._glass.new_finger()
+        finger = self._sink.new_finger()
         self._place("down", finger, point)
         return finger
 
@@ -105,21 +112,21 @@ class Fingers:
     def lift(self, finger: int, kind: str = "up") -> None:
         self.pinned.discard(finger)
         if self.down.pop(finger, None) is not None:
-            self._glass.send(kind, finger=finger)
+            self._sink.send(kind, finger=finger)
 
     def _place(self, kind: str, finger: int, point: Vec) -> None:
         point = Vec(*(round(part, 2) for part in self.panel.clamp(point)))
         if point != self.down.get(finger):
             self.down[finger] = point
-            self._glass.send(kind, finger=finger, x=point.x, y=point.y)
+            self._sink.send(kind, finger=finger, x=point.x, y=point.y)
 
     def _grip(self, point: Vec) -> None:
         self._lift_wheel()
         radius = min(WHEEL_RADIUS, min(self.panel.size) / 4)
         center = self._wheel_center = self.panel.inset(radius * 1.6).clamp(point)
         across, down = min(center.x, self.panel.width - center.x), min(center.y, self.panel.height - center.y)
-        reach = self._wheel_reach = Vec(radius, 0) if across > down else Vec(0, radius)
-        self._wheel = [self.put(center - reach), self.put(center + reach)]
+        offset = self._wheel_offset = Vec(radius, 0) if across > down else Vec(0, radius)
+        self._wheel = [self.put(center - offset), self.put(center + offset)]
 
     def _lift_wheel(self) -> None:
         while self._wheel:

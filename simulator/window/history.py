@@ -1,4 +1,4 @@
-"""The last minute, as it looked. Scrubbing shows these, and runs none of the game."""
+"""The last minute of frames, kept so that scrubbing runs none of the game."""
 
 from __future__ import annotations
 
@@ -9,72 +9,94 @@ from engine.events import FRAME_RATE
 from engine.geometry import Vec
 from engine.graphics.display_list import DisplayList, look_alike
 from engine.orientation import FLAT, ORIENTATIONS
+from engine.screen_mapping import ScreenMapping
 from simulator.device.device import Device
+from simulator.device.profile import Profile
+from simulator.driver.error_report import ErrorReport
 
 FRAMES = 60 * FRAME_RATE
 MAX_BYTES = 256 << 20  # of display lists; a game of over 1,500 moving sprites gets less than a minute
 
 
-class Moment(NamedTuple):
+class FrameRecord(NamedTuple):
+    """All that the window shows of one frame."""
+
     frame: int
-    picture: DisplayList
+    display_list: DisplayList
+    profile: Profile
+    mapping: ScreenMapping
     state: str  # the device's
-    orientation: str  # the interface's
     held: str
     upright: str  # the last of the four orientations that the body had
     gravity: tuple[float, ...]
     fingers: dict[int, Vec]
-    layers: tuple[tuple[str, int], ...]  # each one's name and filter, bottom first
+    layers: tuple[tuple[str, int], ...]  # each one's name and event filter, bottom first
     texture_bytes: int
     vibrations: int
     shaken: bool
-    error: str | None = None
+    error: ErrorReport | None = None
+
+    @property
+    def orientation(self) -> str:
+        """The interface's orientation."""
+        return self.mapping.orientation
 
 
 class History:
-    """Moments of consecutive frames."""
+    """The records of consecutive frames."""
 
     def __init__(self) -> None:
-        self._moments: deque[Moment] = deque()
+        self._records: deque[FrameRecord] = deque()
         self._bytes = 0
 
     def __contains__(self, frame: int) -> bool:
-        return bool(self._moments) and self.first <= frame <= self._moments[-1].frame
+        return bool(self._records) and self.first <= frame <= self.latest.frame
 
-    def __getitem__(self, frame: int) -> Moment:
-        return self._moments[frame - self.first]
+    def __getitem__(self, frame: int) -> FrameRecord:
+        return self._records[frame - self.first]
 
     @property
     def first(self) -> int:
-        return self._moments[0].frame
+        """The oldest frame that is kept."""
+        return self._records[0].frame
 
-    def note(self, device: Device, error: str | None = None) -> Moment:
-        """Add the device's latest frame."""
-        last = self._moments[-1] if self._moments else None
-        picture = device.display_list or DisplayList(b"", (), (int(device.viewport.width), int(device.viewport.height)))
-        if last and look_alike(picture, last.picture):
-            picture = last.picture  # costs no memory, and tells the window that there is nothing to redraw
-        held = device.held or device.orientation
-        upright = held if held in ORIENTATIONS else device.orientation
-        if held in FLAT and last and device.frame and last.orientation == device.orientation:
-            upright = last.upright
-        entries = zip(device.layers, device.runtime.stack._filters if device.runtime else (), strict=False)
-        moment = Moment(
-            device.frame, picture, device.state, device.orientation, held, upright, device.sensors.gravity,
-            dict(device.touch_screen.fingers), tuple((type(layer).__name__, int(flags)) for layer, flags in entries),
-            device.textures.bytes, device.speaker.vibrations, device.sensors.jolt_frames > 0, error,
-        )  # fmt: skip
-        if last and last.frame == moment.frame:
-            self._moments.pop()
-            self._bytes -= _cost(last, self._moments[-1] if self._moments else None)
-        elif last and last.frame + 1 != moment.frame:
-            self._moments, self._bytes = deque(), 0
-        self._bytes += _cost(moment, self._moments[-1] if self._moments else None)
-        self._moments.append(moment)
-        while len(self._moments) > FRAMES + 1 or (self._bytes > MAX_BYTES and len(self._moments) > 1):
-            self._bytes -= _cost(self._moments.popleft(), self._moments[0])
-        return moment
+    @property
+    def latest(self) -> FrameRecord:
+        """The newest record."""
+        return self._records[-1]
+
+    def add(self, device: Device, error: ErrorReport | None = None) -> None:
+        """Record the device's latest frame."""
+        records = self._records
+        last = records[-1] if records else None
+        record = _record_of(device, last, error)
+        if last and last.frame == record.frame:
+            self._bytes -= _cost(records.pop(), records[-1] if records else None)
+        elif last and last.frame + 1 != record.frame:
+            records.clear()
+            self._bytes = 0
+        self._bytes += _cost(record, records[-1] if records else None)
+        records.append(record)
+        while len(records) > FRAMES + 1 or (self._bytes > MAX_BYTES and len(records) > 1):
+            self._bytes -= _cost(records.popleft(), records[0])
 
 
-def _cost(moment: Moment, neighbour: Moment | None) -> int:
-    return 0 if neighbour and neighbour.picture is moment.picture else len(moment.picture.data)
+def _record_of(device: Device, last: FrameRecord | None, error: ErrorReport | None) -> FrameRecord:
+    mapping = device.mapping
+    drawn = device.display_list or device.blank_frame()
+    if last and look_alike(drawn, last.display_list):
+        drawn = last.display_list  # costs no memory, and tells the window that there is nothing to redraw
+    held = device.held or device.orientation
+    upright = held if held in ORIENTATIONS else device.orientation
+    if held in FLAT and last and device.frame and last.orientation == device.orientation:
+        upright = last.upright
+    states = device.runtime.states if device.runtime else ()
+    return FrameRecord(
+        device.frame, drawn, device.profile, mapping, device.state, held, upright, device.sensors.gravity,
+        dict(device.touch_screen.fingers), tuple((type(each.layer).__name__, int(each.blocks)) for each in states),
+        device.textures.bytes, device.speaker.vibrations, device.sensors.jolt_frames > 0, error,
+    )  # fmt: skip
+
+
+def _cost(record: FrameRecord, neighbour: FrameRecord | None) -> int:
+    return 0 if neighbour and neighbour.display_list is record.display_list else record.display_list.nbytes

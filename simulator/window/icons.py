@@ -30,6 +30,7 @@ def _box(left: float, top: float, right: float, bottom: float, radius: float) ->
 
 
 def _path(text: str) -> Path:
+    """Points written as in SVG's polyline."""
     return [(float(x), float(y)) for x, y in (point.split(",") for point in text.split())]
 
 
@@ -63,6 +64,9 @@ _ICONS: dict[str, list[Path]] = {
         ]
     ],
     "memory": [_box(5, 5, 15, 15, 1.5), *_PINS, _path("10,7.6 10,10"), _path("10,12.4 10,12.5")],
+    "device": [_box(5.5, 2.5, 14.5, 17.5, 2), _path("9,15 11,15")],
+    "chevron": [_path("6,8.5 10,12.5 14,8.5")],
+    "check": [_path("4.5,10.5 8.5,14.5 15.5,6")],
     "teach": [_path("3,17 4,13 13.5,3.5 16.5,6.5 7,16 3,17"), _path("11.5,5.5 14.5,8.5")],
     "camera": [_path("2.5,6.5 6,6.5 7.5,4 12.5,4 14,6.5 17.5,6.5 17.5,16 2.5,16 2.5,6.5"), _arc(10, 10.8, 2.7)],
     "save": [_path("10,3 10,12"), _path("6.4,8.6 10,12.2 13.6,8.6"), _path("3.5,12.5 3.5,16.5 16.5,16.5 16.5,12.5")],
@@ -81,7 +85,7 @@ _FILLED = ("play", "pause", "forward", "back")
 
 @lru_cache(maxsize=128)
 def paint_icon(name: str, side: int) -> Pixels:
-    """Its coverage, `side` pixels square."""
+    """An icon's coverage, `side` pixels square."""
     image = Image.new("L", (side * OVERSAMPLING,) * 2)
     draw, unit = ImageDraw.Draw(image), side * OVERSAMPLING / GRID
     for path in _ICONS[name]:

@@ -10,44 +10,30 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.geometry import Point, Rect, Vec, cos_sin, xy
-from simulator.device.profile import Profile
+from simulator.window.bezel import BezelGeometry
 
 TOOLBAR, TIMELINE, INSPECTOR, MARGIN = 40, 36, 272, 16
-MIN_WIDTH, MIN_HEIGHT = 480, 400
+MIN_WIDTH, MIN_HEIGHT = 520, 400
 SNAP = 0.06  # a fit this little over a whole number of pixels is not worth the blur
 
 
-@dataclass(frozen=True)
-class Case:
-    """The phone's body, in panel coordinates."""
+def window_size(bezel: BezelGeometry, scale: float, inspector: bool) -> tuple[int, int]:
+    """The size that gives a square stage, so that the device rotates in place and nothing else moves."""
+    stage = math.ceil(max(bezel.body.size) * scale) + 2 * MARGIN
+    return max(stage, MIN_WIDTH) + (INSPECTOR if inspector else 0), max(stage + TOOLBAR + TIMELINE, MIN_HEIGHT)
 
-    panel: Rect
-    body: Rect
-    radius: float
-    home: Rect
-    has_earpiece: bool
 
-    @classmethod
-    def of(cls, profile: Profile) -> Case:
-        panel = Rect(0, 0, profile.width, profile.height)
-        side, end, radius, button = (64, 72, 44, 44) if min(panel.size) >= 600 else (24, 92, 56, 58)
-        home = Rect.around((panel.center.x, panel.bottom + end / 2 - 2), button, button)
-        return cls(panel, panel.inset(-side, -end), radius, home, "proximity" in profile.hardware)
-
-    def window_size(self, scale: float, inspector: bool) -> tuple[int, int]:
-        """A square stage, so that the phone turns in place and nothing else moves."""
-        stage = math.ceil(max(self.body.size) * scale) + 2 * MARGIN
-        return max(stage, MIN_WIDTH) + INSPECTOR * inspector, max(stage + TOOLBAR + TIMELINE, MIN_HEIGHT)
-
-    def scale_within(self, width: float, height: float) -> float:
-        """Full size if a desktop of this size has room for it, or else the largest twentieth that fits."""
-        room = min(width, height - TOOLBAR - TIMELINE) - 2 * MARGIN
-        return min(max(math.floor(room / max(self.body.size) * 20) / 20, 0.1), 1)
+def scale_within(bezel: BezelGeometry, width: float, height: float) -> float:
+    """Full size if a desktop of this size has room for it, or else the largest twentieth that fits."""
+    room = min(width, height - TOOLBAR - TIMELINE) - 2 * MARGIN
+    return min(max(math.floor(room / max(bezel.body.size) * 20) / 20, 0.1), 1)
 
 
 @dataclass(frozen=True)
 class Layout:
-    case: Case
+    """The places of the bars, the stage and the device, at one window size and angle."""
+
+    bezel: BezelGeometry
     size: tuple[float, float]
     ratio: float = 1
     inspector_open: bool = False
@@ -65,7 +51,8 @@ class Layout:
 
     @property
     def stage(self) -> Rect:
-        return Rect(0, TOOLBAR, self.size[0] - INSPECTOR * self.inspector_open, self.size[1] - TOOLBAR - TIMELINE)
+        side = INSPECTOR if self.inspector_open else 0
+        return Rect(0, TOOLBAR, self.size[0] - side, self.size[1] - TOOLBAR - TIMELINE)
 
     @property
     def inspector(self) -> Rect:
@@ -79,7 +66,7 @@ class Layout:
     def zoom(self) -> float:
         """Window points to a panel point."""
         cos, sin = map(abs, cos_sin(self.turn))
-        body, room = self.case.body, self.stage.inset(MARGIN)
+        body, room = self.bezel.body, self.stage.inset(MARGIN)
         across, down = body.width * cos + body.height * sin, body.width * sin + body.height * cos
         fit = max(min(room.width / across, room.height / down), 0.02)
         if self.scale is not None and self.scale <= fit + 0.002:
@@ -90,7 +77,7 @@ class Layout:
     @cached_property
     def origin(self) -> Vec:
         """Where the panel's (0, 0) lies: on a whole pixel, so that the game's pixels stay sharp."""
-        x, y = self.stage.center - (self.case.panel.center * self.zoom).rotated(self.angle)
+        x, y = self.stage.center - (self.bezel.panel.center * self.zoom).rotated(self.angle)
         return Vec(round(x * self.ratio), round(y * self.ratio)) / self.ratio
 
     def to_window(self, point: Point) -> Vec:

@@ -50,7 +50,7 @@ def test_a_script_opens_one_window_and_is_launched_from_its_file_where_that_give
     runpy.run_path(str(script), run_name="__main__")
     ((session, _),) = shown
     assert [type(layer).__name__ for layer in session.device.layers] == ["Play"]
-    assert session.device.saved.path.name.startswith("hop-") and bool(session.app.file) == has_file
+    assert session.device.saved.store.path.name.startswith("hop-") and bool(session.app.file) == has_file
     if has_file:
         session.step(3)
         assert Simulator.replay(session.save_recording(tmp_path / "run.jsonl")).frame == 3

@@ -1,7 +1,7 @@
 import pytest
 
-from simulator.window import time_machine
-from tests.simulator.window.desk import NOTEBOOK, Desk
+from simulator.window import timeline
+from tests.simulator.window.harness import NOTEBOOK, Harness
 from tests.spies import write
 
 
@@ -18,14 +18,14 @@ def notebook(tmp_path):
 
 
 @pytest.fixture
-def open_desk(monkeypatch):
-    monkeypatch.setattr(time_machine, "SLICE_SECONDS", 60)  # a busy machine must not drop a step
-    desks = []
+def open_window(monkeypatch):
+    monkeypatch.setattr(timeline, "SLICE_SECONDS", 60)  # a busy machine must not drop a step
+    windows = []
 
-    def open_desk(*arguments, **options):
-        desks.append(Desk(*arguments, **options))
-        return desks[-1]
+    def open_window(*arguments, **options):
+        windows.append(Harness(*arguments, **options))
+        return windows[-1]
 
-    yield open_desk
-    for desk in desks:
-        desk.app.close()
+    yield open_window
+    for window in windows:
+        window.app.close()

@@ -4,6 +4,7 @@ import ctypes
 import ctypes.util
 import os
 import re
+import signal
 import subprocess
 import sys
 
@@ -12,13 +13,13 @@ import PIL.Image
 import pytest
 
 from simulator import Simulator
-from tests.simulator.window.desk import MENDED, NOTEBOOK
 from tests.simulator.window.desktop import Window
+from tests.simulator.window.harness import FIXED, NOTEBOOK
 from tests.spies import ORIENTATIONS, write
 
 pytestmark = pytest.mark.window
 
-STILL = MENDED.replace("{self.frames} ", "")  # which a software driver need not redraw
+STILL = FIXED.replace("{self.frames} ", "")  # which a software driver need not redraw
 TYPEWRITER = """
 from engine import Game, Layer
 
@@ -160,7 +161,7 @@ def double_density(display):
 def test_hidpi(double_density, run, notebook):
     window = run(write(notebook, STILL), "--scale", "0.5")
     window.ratio, window.zoom = 2, 0.5
-    assert window.size == (960, 880)
+    assert window.size == (1040, 880)
     assert tap(window, (319, 479)) == (319.5, 479.5) and tap(window, (0, 0)) == (0.5, 0.5)
 
 
@@ -186,7 +187,7 @@ def test_rewind_and_take_over_a_replay(run, python, notebook, tmp_path):
     assert Simulator.replay(tmp_path / saved).top.taps == [(20, 100), (30, 100)]
 
 
-def test_watch_crash_and_mend(run, notebook):
+def test_watch_crash_and_fix(run, notebook):
     window = run(write(notebook, NOTEBOOK.replace("{self.frames} ", "")), "--watch")
     tap(window, (10, 100))
     write(notebook, notebook.read_text().replace("navy", "lime"))
@@ -224,3 +225,47 @@ def test_what_cannot_start_gets_one_message(python, notebook, source, environmen
     window = python("-m", "simulator", "run", write(notebook, source), **environment)
     assert window.process.wait(120) == 2
     assert re.search(words, window.output) and "Traceback" not in window.output
+
+
+STUCK = STILL.replace("self.size = 10", "while touch.x > 300:\n            pass")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_closes_the_window_as_its_button_does(run, notebook, number):
+    window = run(
+        write(
+            notebook,
+            STILL.replace("def on_update", "def on_terminate(self):\n        print('bye')\n\n    def on_update"),
+        )
+    )
+    tap(window, (10, 100))
+    window.process.send_signal(number)
+    assert window.process.wait(120) == 128 + number
+    assert "bye" in window.output and "Traceback" not in window.output
+    assert Simulator.replay(window.recording).top.taps == [(10, 100)]
+
+
+def test_ctrl_c_in_an_endless_loop_prints_the_line_and_saves_the_recording(run, notebook, tmp_path):
+    window = run(write(notebook, STUCK))
+    tap(window, (310, 100))
+    window.process.send_signal(signal.SIGINT)
+    assert window.process.wait(120) == 130
+    assert re.search(r'game.py", line 2[56], in on_click', window.output)
+    write(notebook, STILL)
+    assert Simulator.replay(tmp_path / re.search(r"pocketsim replay (\S+)\n", window.output)[1]).top.taps == [
+        (310, 100)
+    ]
+
+
+def test_fine_detail_is_averaged_and_a_picked_device_fits_the_desktop(run, notebook):
+    stripes = 'for x in range(0, 900, 2):\n            canvas.rect((x / 3, 0, 1 / 3, 900), "white")'
+    window = run(
+        write(notebook, STILL.replace('canvas.clear("navy")', stripes)), "--device", "iphone-15", "--scale", "0.9"
+    )
+    window.zoom = 0.9
+    x, y = window.pixel_of((150, 400), (393, 852))
+    assert np.abs(window.pixels()[y, x - 50 : x + 50].astype(int) - 128).max() < 40
+    assert tap(window, (200, 800), (393, 852)) == pytest.approx((200, 800), abs=1.2)
+    window.xdotool("key ctrl+d Down Return")
+    window.wait(lambda: '"iPad Air"' in window.recording.read_text())
+    window.wait(lambda: 1200 < window.size.y <= 1400)

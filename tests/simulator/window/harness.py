@@ -6,12 +6,12 @@ import numpy as np
 
 from engine.assets.image import Image
 from engine.geometry import Vec
+from engine.graphics.items import drawn_items
 from simulator.driver.playback import Playback
 from simulator.driver.session import Session
 from simulator.render.software import rasterise
-from simulator.window import view
 from simulator.window.app import App, Settings
-from simulator.window.commands import COMMANDS
+from simulator.window.timeline_states import Seeking
 
 NOTEBOOK = """
 from engine import Game, Layer
@@ -47,20 +47,20 @@ class Notebook(Layer):
 
 game = Game(Notebook)
 """
-MENDED = NOTEBOOK.replace("10 / (touch.x < 300)", "10")
+FIXED = NOTEBOOK.replace("10 / (touch.x < 300)", "10")
 
 
-class Desk:
+class Harness:
     def __init__(self, source, settings=None, **options):
         source = source if isinstance(source, Playback) else Session(source, **options)
         self.app = App(source, settings or Settings(mute=True))
-        self.machine, self.controls = self.app.machine, self.app.controls
+        self.timeline, self.controls = self.app.timeline, self.app.controls
         self.app.launch()
         self.app.tick(self.app.now)
 
     @property
     def device(self):
-        return self.machine.session.device
+        return self.timeline.session.device
 
     @property
     def top(self):
@@ -70,9 +70,10 @@ class Desk:
         """Let that much time pass, and then any catching up finish."""
         for _ in range(frames):
             self.app.tick(self.app.now + 1 / 60)
-        while self.machine.goal is not None:
+        for _ in range(2):
             self.app.tick(self.app.now)
-        self.app.tick(self.app.now)
+            while isinstance(self.timeline.state, Seeking):
+                self.app.tick(self.app.now)
 
     def wait_until(self, condition):
         """For another thread, with the made-up clock standing still."""
@@ -84,12 +85,12 @@ class Desk:
 
     def do(self, *commands):
         for command in commands:
-            self.app.perform(COMMANDS[command])
+            self.app.perform(command)
 
     def at(self, x, y):
-        """A game point in the window, for a game that is upright on the monitor."""
-        layout, viewport = self.app.layout, self.app.panel.viewport(self.app.glass_orientation)
-        return layout.stage.center + (Vec(x, y) - viewport.center) * self.app.resting_zoom
+        """A point of the screen in the window, for a game that is upright on the monitor."""
+        layout, viewport = self.app.stage.layout, self.app.screen.mapping.viewport
+        return layout.stage.center + (Vec(x, y) - viewport.center) * self.app.stage.resting_zoom
 
     def click(self, point, button="left"):
         self.draw()
@@ -103,29 +104,24 @@ class Desk:
     def control(self, key):
         """Where a button or a slider of the window is."""
         self.draw()
-        return next(area.rect for area in self.app.chrome.areas if area.key == key)
+        return next(area.rect for area in self.app.ui.areas if area.key == key)
 
     def type(self, text):
         for character in text:
             self.controls.text(character)
 
     def draw(self):
-        glass = view.glass_picture(self.app)
-        return glass, view.window_picture(self.app, Image(np.zeros((1, 1, 4), np.uint8)), glass.pixel_size)
+        screen = self.app.draw_screen()
+        return screen, self.app.draw_window(Image(np.zeros((1, 1, 4), np.uint8)), screen.pixel_size)
 
     def texts(self):
-        """On the glass and around it."""
-        return [
-            picture.labels[index].name
-            for picture in self.draw()
-            for index in dict.fromkeys(picture.quads["label"].tolist())
-            if picture.labels[index].kind == "text"
-        ]
+        """On the device's screen and around it."""
+        return [item.name for frame in self.draw() for item in drawn_items(frame) if item.kind == "text"]
 
     def says(self, words):
         return any(words in text for text in self.texts())
 
     def pixels(self):
-        glass = rasterise(view.glass_picture(self.app))
-        image = Image(np.dstack([glass, np.full(glass.shape[:2], 255, np.uint8)]))
-        return rasterise(view.window_picture(self.app, image, (image.width, image.height)))
+        screen = rasterise(self.app.draw_screen())
+        image = Image(np.dstack([screen, np.full(screen.shape[:2], 255, np.uint8)]))
+        return rasterise(self.app.draw_window(image, (image.width, image.height)))

@@ -1,4 +1,4 @@
-"""`Surface`: the window's own drawing, on the games' canvas, with the areas that answer the mouse."""
+"""`ImmediateUI`: the window's own widgets, drawn on the engine's canvas."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.geometry import Point, Rect, Vec
 from engine.graphics import matrix
 from engine.graphics.canvas import Canvas
 from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import QUAD, SMOOTH, DisplayList, Matrix, Texture
+from engine.graphics.display_list import DisplayList, Texture
+from engine.graphics.matrix import Matrix
 from engine.graphics.painter import Painter
 from simulator.window.fingers import Drag
 from simulator.window.icons import paint_icon
@@ -24,23 +23,26 @@ ACCENT, GOOD, WARN, BAD = "#58a6ff", "#4cd07d", "#f2b63c", "#ff6459"
 
 
 class Area(NamedTuple):
+    """A part of the window that responds to the mouse."""
+
     key: Hashable
     rect: Rect
     to_local: Matrix
     clip: Rect
     click: Callable[[], object] | None
     drag: Callable[[Vec], object] | None
+    scroll: Callable[[float], object] | None
     tip: str
 
     def local(self, point: Vec) -> Vec:
         return Vec(*matrix.apply(self.to_local, *point))
 
-    def holds(self, point: Vec) -> bool:
+    def contains(self, point: Vec) -> bool:
         return self.clip.contains(point) and self.rect.contains(self.local(point))
 
 
-class Surface:
-    """It is drawn afresh each time, and the mouse meets what was drawn last."""
+class ImmediateUI:
+    """An immediate-mode UI: it is drawn anew each time, and the mouse hits the areas of the last drawing."""
 
     def __init__(self) -> None:
         self._painter = Painter()
@@ -48,19 +50,16 @@ class Surface:
         self.areas: list[Area] = []
         self.hovered: Area | None = None
         self.pressed: Hashable = None
-        self._size = 0.0, 0.0
 
     def begin(self, size: tuple[float, float], scale: float) -> Canvas:
-        if scale != self._painter.scale:
-            self._painter = Painter(None, scale)
-            self.canvas = Canvas(self._painter)
-        self._size, self.areas = size, []
-        self._painter.begin(Rect(0, 0, *size))
+        """Start a drawing of `size` points, at `scale` pixels to a point."""
+        self.areas = []
+        self._painter.begin(Rect(0, 0, *size), scale)
         return self.canvas
 
     def finish(self, background: Color = "black") -> DisplayList:
-        # A window's size need not be whole points.
-        return replace(self._painter.finish(), size=self._size, background=rgba(background)[:3])  # type: ignore[arg-type]
+        """End the drawing."""
+        return replace(self._painter.finish(), background=rgba(background)[:3])
 
     # The mouse
 
@@ -70,18 +69,19 @@ class Surface:
         rect: Rect,
         click: Callable[[], object] | None = None,
         drag: Callable[[Vec], object] | None = None,
+        scroll: Callable[[float], object] | None = None,
         tip: str = "",
     ) -> bool:
-        """Returns whether the pointer is over it. With nothing to call, it only keeps the mouse from what is below."""
+        """Add an area, and return whether the pointer is over it. With no callback, it only blocks the mouse."""
         painter = self._painter
-        self.areas.append(Area(key, rect, matrix.inverse(painter.matrix), painter.visible, click, drag, tip))
+        self.areas.append(Area(key, rect, matrix.inverse(painter.matrix), painter.visible, click, drag, scroll, tip))
         return self.hovered is not None and self.hovered.key == key
 
     def area_at(self, point: Vec | None) -> Area | None:
-        return next((area for area in reversed(self.areas) if point is not None and area.holds(point)), None)
+        return next((area for area in reversed(self.areas) if point is not None and area.contains(point)), None)
 
     def hover(self, point: Vec | None) -> bool:
-        """Returns whether that changes the picture."""
+        """Move the pointer, and return whether another area is now under it."""
         before, self.hovered = self.hovered, self.area_at(point)
         return (before and before.key) != (self.hovered and self.hovered.key)
 
@@ -89,27 +89,30 @@ class Surface:
         area = self.area_at(point)
         return _AreaDrag(self, area, point) if area else None
 
-    # Pictures
+    def scroll(self, point: Vec, notches: float) -> None:
+        """Turn the wheel over the topmost area that scrolls."""
+        for area in reversed(self.areas):
+            if area.scroll and area.contains(point):
+                area.scroll(notches)
+                break
 
-    def picture(self, texture: Texture, source: tuple[int, ...], rect: Rect, smooth: bool = True) -> None:
-        self._quad(rect, (self._painter.catalog.texture(texture), *source), "white", smooth)
+    # Images
+
+    def image(self, texture: Texture, source: tuple[int, int, int, int], rect: Rect, smooth: bool = True) -> None:
+        """Stretch the `source` area of a texture over `rect`."""
+        self._painter.picture(texture, source, rect, "white", smooth)
 
     def icon(self, name: str, center: Point, color: Color = INK, size: float = 20) -> None:
+        """Draw one of `icons.py`."""
         painter = self._painter
         side = max(round(size * painter.scale), 1)
-        place = painter.catalog.place(("icon", name, side), side, side, partial(paint_icon, name, side))
-        self._quad(Rect.around(center, side / painter.scale, side / painter.scale), place, color, True)
+        region = painter.resources.place(("icon", name, side), side, side, partial(paint_icon, name, side))
+        painter.write_region(region, Rect.around(center, side / painter.scale, side / painter.scale), color)
 
-    def _quad(self, rect: Rect, place: tuple[int, ...], color: Color, smooth: bool) -> None:
-        quad = np.zeros(1, QUAD)
-        quad["left"], quad["top"], quad["width"], quad["height"] = rect
-        quad["texture"], quad["source"], quad["color"], quad["flags"] = (
-            place[0],
-            place[1:],
-            rgba(color),
-            SMOOTH * smooth,
-        )
-        self._painter.write(quad.tobytes())
+    def card(self, rect: Rect, radius: float, outline: Color = LINE, alpha: float = 1) -> None:
+        """Draw the background of a pop-up."""
+        self.canvas.rect(rect, BAR, radius=radius, alpha=alpha)
+        self.canvas.rect(rect, outline, radius=radius, outline=1)
 
     # Widgets
 
@@ -133,14 +136,14 @@ class Surface:
         self.canvas.circle(knob, 7 if is_hovered or self.pressed == key else 6, INK)
 
     def switch(self, key: Hashable, row: Rect, on: bool, click: Callable[[], object]) -> None:
-        """At the right of `row`, all of which can be clicked."""
+        """An on/off switch at the right of `row`, all of which can be clicked."""
         self.area(key, row, click)
         track = Rect(row.right - 28, row.center.y - 8, 28, 16)
         self.canvas.rect(track, ACCENT if on else LINE, radius=8)
         self.canvas.circle((track.right - 8 if on else track.x + 8, track.center.y), 6, INK)
 
     def shortened(self, text: str, width: float, size: float, bold: bool = False) -> str:
-        """One line that fits."""
+        """The text as one line, cut to fit `width`."""
         measure = partial(self.canvas.measure, size=size, bold=bold)
         text = shown = " ".join(text[:200].split())
         while text and (taken := measure(shown).x) > width:
@@ -150,9 +153,9 @@ class Surface:
 
 
 class _AreaDrag(Drag):
-    def __init__(self, surface: Surface, area: Area, point: Vec) -> None:
-        self._surface, self._area = surface, area
-        surface.pressed = area.key
+    def __init__(self, ui: ImmediateUI, area: Area, point: Vec) -> None:
+        self._ui, self._area = ui, area
+        ui.pressed = area.key
         self.move(point, False)
 
     def move(self, point: Vec, shift: bool) -> None:
@@ -161,6 +164,6 @@ class _AreaDrag(Drag):
             self._area.drag(self._area.local(point))
 
     def release(self) -> None:
-        self._surface.pressed = None
-        if self._area.click and (self._area.drag or self._area.holds(self._point)):
+        self._ui.pressed = None
+        if self._area.click and (self._area.drag or self._area.contains(self._point)):
             self._area.click()

@@ -1,4 +1,4 @@
-"""How the phone is held: its turn on the stage, its tilt, and the gravity that the tilt makes."""
+"""How the device is held: its rotation on the stage, its tilt, and the gravity that results."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 from engine.geometry import Rect, Vec, cos_sin
 from engine.orientation import ORIENTATIONS
 
-TURN_SECONDS, SHUDDER_SECONDS = 0.35, 0.4
+TURN_SECONDS, SHAKE_SECONDS = 0.35, 0.4
 TILT_DEGREES = 30
 TILT_STEP = 0.125  # of the full tilt, in one frame
 LEAN_DEGREES = 4  # shown for a full tilt: enough to see, and little enough to go on tapping
@@ -40,48 +40,55 @@ def gravity(held: str, upright: str, tilt: Vec) -> tuple[float, float, float]:
 
 
 class Tilt:
-    """The keys and the mouse pull it away from `rest`, and it springs back."""
+    """The device's tilt. The keys and the mouse pull it away from `rest`, and it springs back."""
 
     def __init__(self) -> None:
         self.now = self.rest = self.dragged = Vec()
         self.arrows: set[str] = set()
 
     def step(self) -> None:
-        pulled = sum((ARROWS[name] for name in self.arrows), self.rest + self.dragged)
+        """Move one frame towards the wanted tilt."""
+        pulled = sum((ARROWS[name] for name in sorted(self.arrows)), self.rest + self.dragged)
         wanted = _FULL_TILT.clamp(pulled)
         gap = wanted - self.now
         self.now = wanted if gap.length <= TILT_STEP else self.now + gap.limited(TILT_STEP)
 
-    def let_go(self) -> None:
+    def release(self) -> None:
+        """Forget the keys and the drag."""
         self.dragged, self.arrows = Vec(), set()
 
 
 class Motion:
-    """What the phone is seen to do, on the wall clock."""
+    """The animation of the device's rotation and shaking, on the wall clock."""
 
     def __init__(self, orientation: str) -> None:
         self.turn = self._from = self._to = angle_of(orientation)
-        self.shudder = 0.0  # points to the side
+        self.shake_offset = 0.0  # points to the side
         self._turned_at = self._shaken_at = -math.inf
-        self._reach = 0.0
+        self._amplitude = 0.0
 
     @property
     def moving(self) -> bool:
-        return self.turn != self._to or self._reach != 0
+        """Whether an animation is under way."""
+        return self.turn != self._to or self._amplitude != 0
 
-    def shake(self, now: float, reach: float) -> None:
-        self._shaken_at, self._reach = now, reach
+    def shake(self, now: float, amplitude: float) -> None:
+        """Start a shake of so many points."""
+        self._shaken_at, self._amplitude = now, amplitude
 
     def finish_turn(self) -> None:
+        """Skip to the end of the rotation."""
         self.turn = self._from = self._to
 
     def update(self, now: float, orientation: str) -> None:
+        """Animate towards this orientation."""
         if gap := (angle_of(orientation) - self._to + 180) % 360 - 180:
             self._from, self._to, self._turned_at = self.turn, self._to + gap, now
         done = (now - self._turned_at) / TURN_SECONDS
         self.turn = self._to if done >= 1 else self._from + (self._to - self._from) * done * done * (3 - 2 * done)
         age = now - self._shaken_at
-        if age >= SHUDDER_SECONDS:
-            self.shudder = self._reach = 0.0
+        if age >= SHAKE_SECONDS:
+            self.shake_offset = self._amplitude = 0.0
         else:  # a stronger shake is a slower one
-            self.shudder = self._reach * math.sin(age * 230 / math.sqrt(self._reach)) * (1 - age / SHUDDER_SECONDS)
+            wave = math.sin(age * 230 / math.sqrt(self._amplitude))
+            self.shake_offset = self._amplitude * wave * (1 - age / SHAKE_SECONDS)

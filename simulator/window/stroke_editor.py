@@ -1,17 +1,17 @@
-"""Teaching a stroke: draw it on the phone, name it, and it is added to a stroke file."""
+"""The stroke editor: draw a shape on the screen, name it, and it is added to a stroke file."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
 from engine.errors import AssetError, InvalidValueError
+from engine.files import shell_path
 from engine.geometry import Rect, Vec
 from simulator.driver.session import Session
+from simulator.window.immediate_ui import ACCENT, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, ImmediateUI
 from simulator.window.stroke_writer import save_stroke
-from simulator.window.surface import ACCENT, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, Surface
 
 FILE_NAME, MAX_NAME = "strokes.yaml", 40
 
@@ -32,7 +32,9 @@ def stroke_file(session: Session) -> Path:
     return (folder / "assets" if (folder / "assets").is_dir() else folder) / FILE_NAME
 
 
-class Lesson:
+class StrokeEditor:
+    """The shape and name being entered. `say` reports a save."""
+
     def __init__(self, path: Path, say: Callable[[str], None]) -> None:
         self.path, self._say = path, say
         self.name = ""
@@ -40,6 +42,7 @@ class Lesson:
         self._drawing = False
 
     def type(self, text: str) -> None:
+        """Edit the name. Return saves."""
         for character in text:
             if character == "\n":
                 self.save()
@@ -49,26 +52,26 @@ class Lesson:
                 self.name = (self.name + character)[:MAX_NAME]
 
     def save(self) -> None:
-        """The name stays, for another example of the same shape."""
+        """Add the shape to the file. The name stays, for another example of the same shape."""
         if len(self.points) < 2 or not self.name.strip():
             raise InvalidValueError("Draw the shape and type its name, and then save it.")
         save_stroke(self.path, self.name.strip(), self.points)
         self.points = []
-        shown = self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path
         self._say(
-            f"Saved {self.name.strip()!r} in {os.fspath(shown)}\n"
-            f"A layer knows it by: stroke_templates = [{self.path.name!r}]"
+            f"Saved {self.name.strip()!r} in {shell_path(self.path)}\n"
+            f"To use it in a layer: stroke_templates = [{self.path.name!r}]"
         )
 
-    def draw(self, surface: Surface, screen: Rect, attempt: Callable[[Callable[[], None]], None]) -> None:
-        canvas = surface.canvas
+    def draw(self, ui: ImmediateUI, screen: Rect, safe: Rect, save: Callable[[], object]) -> None:
+        """Draw the editor, with its controls inside `safe`."""
+        canvas = ui.canvas
         canvas.clear(BAR)
         for x in range(20, int(screen.width), 40):
             for y in range(60, int(screen.height) - 60, 40):
                 canvas.rect((x - 1, y - 1, 2, 2), LINE)
-        surface.area("paper", screen, click=self._end, drag=self._extend)
-        canvas.text("Teach a stroke", 14, 12, size=16, bold=True, color=INK)
-        canvas.text("Esc to leave", screen.right - 14, 15, size=12, anchor="top_right", color=DIM)
+        ui.area("paper", screen, click=self._end, drag=self._extend)
+        canvas.text("Teach a stroke", safe.x + 14, safe.y + 12, size=16, bold=True, color=INK)
+        canvas.text("Esc to leave", safe.right - 14, safe.y + 15, size=12, anchor="top_right", color=DIM)
         if not self.points:
             canvas.text("Draw a shape in one stroke", rect=screen, align="center", size=16, color=DIM)
         for start, end in pairwise(self.points):
@@ -77,17 +80,16 @@ class Lesson:
         for start in self.points[:1]:
             canvas.circle(start, 6, GOOD)
 
-        field = Rect(12, screen.bottom - 48, screen.width - 100, 36)
+        field = Rect(safe.x + 12, safe.bottom - 48, safe.width - 100, 36)
         canvas.rect(field, RAISED, radius=8)
-        name = surface.shortened(self.name, field.width - 28, 15)
+        name = ui.shortened(self.name, field.width - 28, 15)
         canvas.text(
             name or "Type its name", field.x + 12, field.center.y, anchor="left", size=15, color=INK if name else FAINT
         )
-        canvas.rect(
-            (field.x + 11 + round(canvas.measure(name, size=15).x) + 2 * bool(name), field.y + 9, 1, 18), ACCENT
-        )
+        caret = round(canvas.measure(name, size=15).x) + 2 if name else 0
+        canvas.rect((field.x + 11 + caret, field.y + 9, 1, 18), ACCENT)
         button, is_ready = Rect(field.right + 8, field.y, 68, 36), len(self.points) > 1 and bool(name)
-        surface.area("save", button, click=lambda: attempt(self.save))
+        ui.area("save", button, click=save)
         canvas.rect(button, ACCENT if is_ready else RAISED, radius=8)
         canvas.text("Save", rect=button, align="center", size=15, bold=True, color=BAR if is_ready else FAINT)
 
