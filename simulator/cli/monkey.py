@@ -5,8 +5,6 @@ from __future__ import annotations
 import itertools
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,41 +13,85 @@ import typer
 from simulator.cli import options
 
 if TYPE_CHECKING:
-    from simulator.testing.monkey.run import Fault, MonkeyReport
+    from simulator.testing.monkey import Fault, GoalRun, MonkeyReport
 
-LONGEST_SHOWN = 30  # lines of a shrunk run
+MAX_SHOWN = 30  # lines of a shrunk run
+EXPLORING = "Exploring"
 
 
 def monkey(
     game: options.Game,
     seed: Annotated[int, typer.Option(help="Seeds the monkey and the game.")] = 0,
-    frames: Annotated[int, typer.Option(min=1, help="How many frames to play, over all cores.")] = 36_000,
+    frames: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="How many frames to play, over all cores. The default is 36,000, or 300,000 to explore."
+        ),
+    ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="How many processes play. The default is one a core.")] = None,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", help="The folder for a fault's recording and test, or the recording's name."),
+        typer.Option("--output", "-o", help="The folder for a run's recording and test, or the recording's name."),
     ] = Path(),
+    goal: Annotated[
+        str | None,
+        typer.Option(metavar="LAYER", help="Stop at this layer and write the way to it. Exit 1 if it is not reached."),
+    ] = None,
+    stuck_after: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The processor time after which a frame counts as stuck.")
+    ] = 10,
+    explore: Annotated[
+        bool, typer.Option("--explore", help="Return to new states and play on from them.", rich_help_panel=EXPLORING)
+    ] = False,
+    recordings: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--from", metavar="RECORDING", help="Begin from every stage of it. Repeatable.", rich_help_panel=EXPLORING
+        ),
+    ] = None,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="Go on from the recordings there, and keep the best runs.", rich_help_panel=EXPLORING
+        ),
+    ] = None,
+    memory: Annotated[
+        int,
+        typer.Option(
+            min=0, metavar="MB", help="The most that checkpoints hold; 0 replays instead.", rich_help_panel=EXPLORING
+        ),
+    ] = 2048,
     device: options.Device = "iphone",
     orientation: options.Orientation = None,
     limits: options.Limits = "strict",
     start: Annotated[str | None, typer.Option(metavar="LAYER", help="Begin at this layer.")] = None,
     force: options.Force = False,
 ) -> None:
-    """Play a game at random, and shrink any crash to a short test."""
+    """Play a game at random or explore it, and shrink any crash to a short test."""
+    from simulator.cli.progress import progress_bar
     from simulator.driver.loader import find_game
     from simulator.testing.monkey import run_monkey
 
     name = f"monkey_{find_game(game).name}"
     _files(output, name, force)  # refuse a bad place now, not after the run
-    with _progress(frames) as progress:
+    with progress_bar(log=True) as progress:
         report = run_monkey(
             game, seed=seed, frames=frames, jobs=jobs or _cores(), device=device, orientation=orientation,
-            limits=limits, start=start, progress=progress,
+            limits=limits, start=start, explore=explore, goal=goal, recordings=recordings or (), corpus=corpus,
+            memory=memory, stuck_after=stuck_after, progress=progress,
         )  # fmt: skip
     _print_report(report)
     if report.fault:
-        _leave(report.fault, *_files(output, name, force))
-    raise typer.Exit(1 if report.fault else 130 if report.interrupted else 0)
+        print(f"\n{report.fault.error}\n")
+        _write_run(report.fault, *_files(output, name, force))
+    elif report.goal_run:
+        print(f"\nReached {goal}.")
+        _write_run(report.goal_run, *_files(output, f"{name}_{goal}".lower(), force))
+    elif goal:
+        print(f"\nDid not reach {goal}. Try {'more --frames, or --from a recording' if explore else '--explore'}.")
+    if report.interrupted and not (report.fault or report.goal_reached):
+        raise typer.Exit(130)
+    raise typer.Exit(1 if report.fault or (goal and not report.goal_reached) else 0)
 
 
 def _cores() -> int:
@@ -68,76 +110,52 @@ def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
         for path in () if force else files:
             refuse_to_overwrite(path, "pass --force")
     else:
-        recordings = (output / f"{name}{f'_{number}' * (number > 1)}.jsonl" for number in itertools.count(1))
+        recordings = (output / (f"{name}_{n}.jsonl" if n > 1 else f"{name}.jsonl") for n in itertools.count(1))
         pairs = ((recording, path_for_test(recording)) for recording in recordings)
         files = next(pair for pair in pairs if force or not any(map(os.path.lexists, pair)))
     nearest = next(folder for folder in files[0].absolute().parents if os.path.exists(folder))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InvalidValueError(f"Cannot write in {nearest}: it is not a folder open to you. Choose another with -o.")
+        raise InvalidValueError(f"Cannot write in {nearest}: it is not a writable folder. Choose another with -o.")
     return files
 
 
-@contextmanager
-def _progress(frames: int) -> Iterator[Callable[[str, int], None]]:
-    """A bar on a terminal, and in a log a line for each tenth."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    stream = sys.stderr  # held here, since the monkey silences the game by replacing it
-    console, latest = Console(file=stream), ("playing", 0)
-    with Progress(
-        console=console, transient=True, redirect_stdout=False, redirect_stderr=False, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Playing", total=frames)
-
-        def tell(stage: str, count: int) -> None:
-            nonlocal latest
-            if stage == "playing":
-                now, text = (stage, min(count * 10 // frames, 9)), f"Playing: {count:,} of {frames:,} frames"
-                bar.update(task, completed=count, description=text)
-            else:
-                now, text = (stage, count.bit_length()), f"Found a fault. Shrinking: {_counted(count, 'gesture')}"
-                bar.update(task, description=text)
-            if now != latest and not console.is_terminal:
-                print(text, file=stream, flush=True)
-            latest = now
-
-        yield tell
-
-
 def _print_report(report: MonkeyReport) -> None:
+    from engine.errors import plural
+
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     ending = "" if report.fault else " Stopped early; nothing broke." if report.interrupted else " Nothing broke."
-    print(f"Played {_counted(report.frames, 'frame')} with {_counted(report.gestures, 'gesture')}.{ending}")
+    print(f"Played {plural(report.frames, 'frame')} with {plural(report.gestures, 'gesture')}.{ending}")
     print(f"Layers reached: {', '.join(sorted(report.layers)) or 'none'}")
     if report.unreached:
         print(f"Not reached: {', '.join(sorted(report.unreached))}")
+    if coverage := report.coverage:
+        print(f"Lines run: {int(100 * coverage.share)}% ({coverage.lines_run:,} of {coverage.lines:,})")
+        if coverage.never_run:
+            print("Functions never run:", *coverage.never_run, sep="\n  ")
 
 
-def _leave(fault: Fault, recording: Path, test: Path) -> None:
-    from simulator.testing.results import shown
+def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
+    from engine.errors import plural
+    from engine.files import shell_path
     from simulator.testing.source import statements
 
-    print(f"\n{fault.error}\n")
-    if not fault.repeats:
+    if not run.repeats:
         print(
-            "The same input did not break it again, so it is not shrunk, and the files below may not show it. "
-            "The game may depend on the wall clock, a set of strings or a random generator of its own."
+            "The same input did not end in the same way again, so it is not shrunk, and the files below may not show "
+            "it. The game may depend on the wall clock, a set of strings or a random generator of its own."
         )
-    elif fault.steps:
-        lines = list(statements(fault.steps))
-        print(f"Shrunk from {fault.found_after:,} to {_counted(fault.gestures, 'gesture')}:")
-        print("\n".join(lines[:LONGEST_SHOWN] + ["    …"] * (len(lines) > LONGEST_SHOWN)))
+    elif run.steps:
+        lines, gestures = list(statements(run.steps)), plural(run.gestures, "gesture")
+        print(
+            f"Shrunk from {run.found_after:,} to {gestures}:" if run.gestures < run.found_after else f"In {gestures}:"
+        )
+        print(*lines[:MAX_SHOWN], *(["    …"] if len(lines) > MAX_SHOWN else []), sep="\n")
     else:
-        print("It breaks at launch, with no input.")
-    fault.write_recording(recording)
-    fault.write_test(test)
-    print(f"\nWatch it:  pocketsim replay {shown(recording)}\nTest it:   pytest {shown(test)}")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        print("It happens at launch, with no input.")
+    run.write_recording(recording)
+    run.write_test(test)
+    print(f"\nWatch it:  pocketsim replay {shell_path(recording)}\nTest it:   pytest {shell_path(test)}")
 
 
 COMMANDS = (monkey,)

@@ -8,6 +8,7 @@ import linecache
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from sys import _current_frames  # a documented function, despite its name
 from types import FrameType, TracebackType
 
@@ -15,6 +16,7 @@ from engine.errors import PocketsimError
 from simulator.device.device import Device
 
 SECONDS = 10.0  # of processor time in one frame
+INTERRUPTED_SECONDS = 1.0  # once the user has asked to stop
 LOADING_FACTOR = 2  # a frame may take this many times as long while it imports or adds a layer
 WAITING_FACTOR = 3  # and this many times as long while it sleeps, since that cannot be measured in processor time
 
@@ -39,11 +41,12 @@ class Watchdog:
     """A context manager that raises `StuckFrameError` if any game spends too long in one frame within it.
 
     A thread samples the stack, so a step costs nothing extra, and only time inside a device's frame counts. It can be
-    entered again and again, and its thread ends by itself when unused.
+    entered again and again, and its thread ends by itself when unused. `interrupted` says whether the user has asked
+    to stop, which shortens the limit.
     """
 
-    def __init__(self, seconds: float = SECONDS) -> None:
-        self.seconds = seconds
+    def __init__(self, seconds: float = SECONDS, *, interrupted: Callable[[], bool] = lambda: False) -> None:
+        self.seconds, self._interrupted = seconds, interrupted
         self.slowest = 0.0
         """The most seconds that were counted against a frame that did end."""
         self._lock = threading.Lock()
@@ -64,7 +67,7 @@ class Watchdog:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         with self._lock:
             self._watched, stuck, self._stuck = None, self._stuck, []
-        if isinstance(error, _Interrupt) and stuck:
+        if stuck and isinstance(error, (_Interrupt, KeyboardInterrupt)):  # only a signal ends a blocking call
             raise StuckFrameError(
                 "The game is stuck: one frame did not end. A handler must return before the next frame can run, so "
                 "check the condition of this loop, or spread its work over several frames."
@@ -88,14 +91,15 @@ class Watchdog:
                 stack = _game_stack(_current_frames().get(self._watched))
                 before, clock = clock, time.process_time()
                 if not stack or not samples or stack[0][0] is not samples[0][0][0]:
-                    self.slowest = max(self.slowest, spent if spent < self.seconds else 0)
+                    self.slowest = max(self.slowest, 0 if self._stuck else spent)
                     samples, spent = [stack] if stack else [], 0.0
                     continue
                 # Processor time, so that a loaded machine does not count. The cap leaves out other threads' share.
                 cost = max(min(clock - before, 2 * interval), interval / WAITING_FACTOR if stack == samples[-1] else 0)
                 spent += cost / (LOADING_FACTOR if any(call.f_code.co_name in _LOADING for call, _ in stack) else 1)
                 samples.append(stack)
-                if spent >= self.seconds:  # again at each sample, in case a bare `except` caught it
+                if spent >= self.seconds or (spent >= INTERRUPTED_SECONDS and self._interrupted()):
+                    # Raised again at each sample, in case a bare `except` caught it.
                     self._stuck = self._stuck or _looping_stack(samples[len(samples) // 2 :])
                     thread = ctypes.c_ulong(self._watched)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupt))

@@ -1,49 +1,79 @@
-"""A run is cut into rounds. Each starts from a fresh launch and a seed of its own, so any core can play any."""
+"""Random play, cut into rounds. Each starts from a fresh launch and a seed of its own, so any core can play any."""
 
 from __future__ import annotations
 
 import multiprocessing
-import signal
-import warnings
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Collection, Generator, Iterator
+from concurrent.futures import wait
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from engine.errors import PocketsimError, PocketsimWarning
-from simulator.driver.loader import layer_classes
-from simulator.testing.crashes import Crash
-from simulator.testing.evidence import hushed
-from simulator.testing.monkey.antics import Antics
-from simulator.testing.monkey.trial import Setup, Trial
-from simulator.testing.steps import Step
+from engine.errors import PocketsimError
+from simulator.driver.session import Session
+from simulator.driver.simulator import Simulator
+from simulator.testing.monkey.actions import ActionGenerator
+from simulator.testing.monkey.processes import require_picklable, shared_values, stop_requested, worker_pool
+from simulator.testing.monkey.report import Finding, MonkeyReport, Progress
+from simulator.testing.monkey.trial import Setup, Trial, collecting_warnings, is_refusal
+from simulator.testing.steps import Step, StepRunner
 
 SHORTEST, LONGEST = 1_200, 76_800  # frames in a round
 
-_counts: Any = None  # in a worker: the frames played in each round, shared with the parent
-
 
 class Round(NamedTuple):
+    """One launch of the game, to be played at random."""
+
     seed: int  # the game's
     monkey_seed: str
     frames: int
 
 
-class Played(NamedTuple):
-    round: Round
+class RoundResult(NamedTuple):
+    """What a round reached."""
+
     frames: int
     gestures: int
     layers: set[str]  # reached
     defined: set[str]  # by the game
     warnings: list[str]
-    crash: Crash | None
-    steps: list[Step]  # kept only after a crash
+    finding: Finding | None
 
 
-class WorkerError(PocketsimError):
-    exit_code = 1
+def play_at_random(setup: Setup, frames: int, jobs: int, report: MonkeyReport, progress: Progress) -> Finding | None:
+    """Play until a round ends in a fault or at the goal, and add what is reached to `report`."""
+    rounds = plan(setup.options.seed, frames)
+    jobs = min(jobs, len(rounds))
+
+    def played(count: int) -> None:
+        progress(min(count, frames), frames, f"Playing: {count:,} of {frames:,} frames")
+
+    results = _play_on_cores(setup, rounds, played, jobs) if jobs > 1 else _play_here(setup, rounds, played)
+    with closing(results):
+        for result in filter(None, results):
+            report.add(result.frames, result.gestures, result.layers, result.defined, result.warnings)
+            if result.finding:
+                return result.finding
+    return None
+
+
+def wander(session: Session, frames: int, seed: int = 0, *, without: Collection[str] = ()) -> Iterator[Step]:
+    """Play a launched session at random for about `frames`, and yield each step once it is made.
+
+    `without` names actions to leave out, such as "rotate". What the game raises is raised here.
+    """
+    runner, end = StepRunner(Simulator.from_session(session)), session.device.frame + frames
+    for step in ActionGenerator(session, Random(seed), without=without):
+        if (start := session.device.frame) >= end:
+            return
+        try:
+            runner.run(step)
+        except PocketsimError as error:
+            if not is_refusal(error, session.device.frame - start):
+                raise
+        yield step
 
 
 def plan(seed: int, frames: int) -> list[Round]:
@@ -57,82 +87,58 @@ def plan(seed: int, frames: int) -> list[Round]:
     return rounds
 
 
-def play_here(setup: Setup, rounds: list[Round], progress: Callable[[int], None]) -> Generator[Played, None, None]:
+def _play_here(
+    setup: Setup, rounds: list[Round], played: Callable[[int], None]
+) -> Generator[RoundResult | None, None, None]:
     total = 0
 
     def advance(frames: int) -> None:
         nonlocal total
         total += frames
-        progress(total)
+        played(total)
 
     return (_play(setup, round, advance) for round in rounds)
 
 
-def play_on_cores(
-    setup: Setup, rounds: list[Round], progress: Callable[[int], None], jobs: int
-) -> Generator[Played, None, None]:
+def _play_on_cores(
+    setup: Setup, rounds: list[Round], played: Callable[[int], None], jobs: int
+) -> Generator[RoundResult | None, None, None]:
     """The results come in the rounds' order, so they do not depend on the count of cores."""
-    context, others = multiprocessing.get_context("spawn"), multiprocessing.active_children()
-    counts = context.RawArray("q", len(rounds))  # one writer each, so a killed worker leaves no lock held
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (counts,))
-    workers = []
-    try:
+    require_picklable(setup.check)
+    counts = multiprocessing.RawArray("q", len(rounds))  # one writer each, so a killed worker leaves no lock held
+    with worker_pool(jobs, counts) as pool:
         futures = [pool.submit(_play, setup, round, partial(_count, index)) for index, round in enumerate(rounds)]
-        workers = [process for process in multiprocessing.active_children() if process not in others]
         for future in futures:
             while wait([future], timeout=0.1).not_done:
-                progress(sum(counts))
+                played(sum(counts))
             yield future.result()
-    except BrokenProcessPool:
-        raise WorkerError("The game ended one of the monkey's processes outright. Run it with --jobs 1.") from None
-    finally:
-        for process in workers:  # they hold nothing, and one may be in a long round or an endless loop
-            process.kill()
-        pool.shutdown()
-
-
-def _start_worker(counts: Any) -> None:
-    global _counts
-    _counts = counts
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
 
 
 def _count(index: int, frames: int) -> None:
-    _counts[index] += frames
+    shared_values()[0][index] += frames
 
 
-def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> Played:
-    """`advance` is told of the frames that pass."""
-    trial, layers = Trial(setup, round.seed), set[str]()
+def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundResult | None:
+    """`advance` is told of the frames that pass. There is no result after Ctrl-C."""
+    if stop_requested():
+        return None
+    setup = replace(setup, options=setup.options.replace(seed=round.seed))
+    trial, layers = Trial(setup), set[str]()
     device = trial.session.device
 
     def steps() -> Iterator[Step]:
-        told = 0
-        for step in Antics(trial.session, Random(round.monkey_seed)):
+        counted = 0
+        for step in ActionGenerator(trial.session, Random(round.monkey_seed)):
             layers.update(device.layer_names)
-            advance(device.frame - told)
-            told = device.frame
-            if told >= round.frames:
+            advance(device.frame - counted)
+            counted = device.frame
+            if counted >= round.frames or stop_requested():
                 return
             yield step
 
-    with hushed(), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("default", PocketsimWarning)
+    with collecting_warnings() as warnings:
         trial.play(steps())
     layers.update(device.layer_names)
-    gestures, said = sum(step.is_gesture for step in trial.steps), [str(warning.message) for warning in caught]
-    return Played(
-        round, device.frame, gestures, layers, _defined(trial), said, trial.crash, trial.steps if trial.crash else []
-    )
-
-
-def _defined(trial: Trial) -> set[str]:
-    """The game's own layers, apart from those that others are built on."""
-    namespace = trial.session.app.namespace
-    classes = [
-        value
-        for module in (namespace.modules() if namespace else [])
-        for value in layer_classes([module])
-        if value.__module__ == module.__name__
-    ]
-    return {cls.__name__ for cls in classes if not cls.__subclasses__()}
+    gestures, ending = sum(step.is_gesture for step in trial.steps), trial.result()
+    finding = Finding(setup, trial.steps, ending) if ending else None
+    return RoundResult(device.frame, gestures, layers, trial.defined_layers(), warnings, finding)

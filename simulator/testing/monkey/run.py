@@ -1,137 +1,146 @@
-"""`run_monkey`: plays the rounds, and shrinks the first that breaks the game."""
+"""`run_monkey`: checks the options, plays or explores, and shrinks what it finds."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InvalidValueError
-from engine.files import PathLike, atomic_write
+from engine.errors import InvalidValueError, choose
+from engine.files import PathLike
 from engine.game import Game
+from engine.layer import Layer
+from simulator.device.launch_options import LaunchOptions
 from simulator.driver.loader import find_game
-from simulator.driver.session import Session
+from simulator.driver.playback_output import suppress_output
+from simulator.driver.watchdog import SECONDS
 from simulator.recording.format import MAX_FRAME
-from simulator.testing.crashes import Crash
-from simulator.testing.evidence import hushed
-from simulator.testing.monkey import rounds
-from simulator.testing.monkey.shrinking import Shrinker
-from simulator.testing.monkey.trial import Setup, Trial
-from simulator.testing.source import source_of_test, statements
-from simulator.testing.steps import Step
+from simulator.testing.monkey.processes import stop_requested, stopping_on_ctrl_c
+from simulator.testing.monkey.report import Fault, Finding, GoalRun, MonkeyReport, Progress
+from simulator.testing.monkey.rounds import play_at_random
+from simulator.testing.monkey.shrinking import BUDGET, Shrinker
+from simulator.testing.monkey.trial import Check, Setup, Trial
 
 FRAMES = 36_000  # ten minutes of play
+EXPLORE_FRAMES = 300_000
 MAX_FRAMES = 100 * MAX_FRAME
-
-Progress = Callable[[str, int], None]  # told ("playing", frames so far) or ("shrinking", gestures left)
-
-
-@dataclass(frozen=True, repr=False)
-class Fault:
-    """A way to break the game. As text, it is the error and the steps that lead to it."""
-
-    _crash: Crash
-    steps: list[Step]
-    found_after: int  # gestures, before shrinking
-    repeats: bool  # if not, the game depends on something besides its input, and the steps are not shrunk
-    _session: Session
-
-    @property
-    def error(self) -> str:
-        return self._crash.text
-
-    @property
-    def gestures(self) -> int:
-        return sum(step.is_gesture for step in self.steps)
-
-    def __repr__(self) -> str:
-        return "\n".join([self.error, "", f"With seed={self._session.device.seed}:", *statements(self.steps)])
-
-    def write_recording(self, path: Path) -> None:
-        self._session.save_recording(path, overwrite=True)
-
-    def write_test(self, path: Path) -> None:
-        game, header = self._session.device.game, self._session.recorder.header()
-        about = f"Found by the monkey: {self._crash.summary}"
-        allowed = game.orientations if game else ()
-        atomic_write(path, source_of_test(path, about, header, self.steps, orientations=allowed).encode())
-
-
-@dataclass
-class MonkeyReport:
-    frames: int = 0
-    gestures: int = 0
-    layers: set[str] = field(default_factory=set)  # the names of those reached
-    unreached: set[str] = field(default_factory=set)
-    warnings: list[str] = field(default_factory=list)
-    fault: Fault | None = None
-    interrupted: bool = False
+MEMORY = 2048  # megabytes of checkpoints
+GOAL_BUDGET = 60_000  # frames to spend on shortening a way to the goal, most of whose steps are needed
+KNOWN_STUCK_AFTER = 0.25  # seconds, when replaying a run that is known to get stuck
 
 
 def run_monkey(
     game: Game | PathLike,
     *,
     seed: int = 0,
-    frames: int = FRAMES,
+    frames: int | None = None,
     jobs: int = 1,
     device: PathLike = "iphone",
     orientation: str | None = None,
     limits: str = "strict",
     storage: Mapping[str, Any] | None = None,
     start: str | None = None,
+    explore: bool = False,
+    goal: str | type[Layer] | None = None,
+    check: Check | None = None,
+    recordings: PathLike | Iterable[PathLike] = (),
+    corpus: PathLike | None = None,
+    memory: float = MEMORY,
+    stuck_after: float = SECONDS,
     progress: Progress | None = None,
 ) -> MonkeyReport:
-    """The same arguments give the same report, whatever `jobs` is. With `progress`, Ctrl-C ends it with a report."""
+    """Play a game at random, or `explore` it, until it breaks, reaches the layer `goal` or has played `frames`.
+
+    `check(sim)` is called after every frame, and an exception from it is a fault. So is a frame that takes
+    `stuck_after` seconds. Exploring begins from `recordings` too, keeps its runs in the folder `corpus`, and uses up
+    to `memory` megabytes of checkpoints. With `progress`, Ctrl-C ends the run with a report.
+
+    The same arguments give the same report. Random play's does not depend on `jobs`.
+    """
+    paths = [Path(each) for each in ([recordings] if isinstance(recordings, (str, os.PathLike)) else recordings)]
+    explore = explore or bool(paths) or corpus is not None
+    frames = (EXPLORE_FRAMES if explore else FRAMES) if frames is None else frames
+    _validate(game, frames, jobs, storage, check, memory, stuck_after)
+    options = LaunchOptions(
+        device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
+    )
+    setup = Setup(game if isinstance(game, Game) else find_game(game), options, check, None, stuck_after)
+    report, tell = MonkeyReport(), progress or (lambda done, total, text: None)
+    with stopping_on_ctrl_c() if progress else nullcontext():
+        with suppress_output():
+            launched = Trial(setup).play([])  # refuses bad options here, and not in each worker
+        if goal is not None and not launched.crash:
+            setup = replace(setup, goal=_goal_name(goal, launched))
+        if ending := launched.result():
+            finding: Finding | None = Finding(setup, [], ending)
+        elif explore:
+            from simulator.testing.monkey.explore.search import explore_game
+
+            folder = None if corpus is None else Path(corpus)
+            finding = explore_game(setup, frames, jobs, memory, paths, folder, report, tell)
+        else:
+            finding = play_at_random(setup, frames, jobs, report, tell)
+        report.interrupted = stop_requested()
+        if finding:
+            with suppress_output():
+                _shrink(finding, report, tell)
+    return report
+
+
+def _validate(
+    game: object, frames: int, jobs: int, storage: object, check: object, memory: float, stuck_after: float
+) -> None:
     if not isinstance(frames, int) or not 1 <= frames <= MAX_FRAMES:
         raise InvalidValueError(f"frames is {frames!r}. It takes a whole number from 1 to {MAX_FRAMES:,}.")
     if not isinstance(jobs, int) or jobs < 1 or (jobs > 1 and isinstance(game, Game)):
         raise InvalidValueError(f"jobs is {jobs!r}. It takes a count of processes, and only 1 for a Game object.")
     if storage is not None and not isinstance(storage, Mapping):
         raise InvalidValueError("The monkey never writes to a saved game. Give storage as a dict of first values.")
-    options = {"device": device, "orientation": orientation, "limits": limits, "storage": storage, "start": start}
-    setup = Setup(game if isinstance(game, Game) else find_game(game), options)
-    with hushed():
-        Trial(setup, seed).play([])  # refuses bad options here, and not in each worker
-
-    report, tell, planned = MonkeyReport(), progress or (lambda stage, count: None), rounds.plan(seed, frames)
-    jobs = min(jobs, len(planned))
-    arguments = setup, planned, lambda count: tell("playing", count)
-    try:
-        with closing(rounds.play_on_cores(*arguments, jobs) if jobs > 1 else rounds.play_here(*arguments)) as results:
-            for played in results:
-                _add(report, played)
-                if played.crash:
-                    break
-    except KeyboardInterrupt:
-        if progress is None:
-            raise
-        report.interrupted = True
-        return report
-    if played.crash:
-        with hushed():
-            report.fault = _shrunk(setup, played, progress)
-    return report
+    if check is not None and not callable(check):
+        raise InvalidValueError(f"check is {check!r}. It takes a function of the simulator, which raises on a fault.")
+    if not isinstance(memory, (int, float)) or not memory >= 0:
+        raise InvalidValueError(f"memory is {memory!r}. It takes megabytes, or 0 for no checkpoints.")
+    if not isinstance(stuck_after, (int, float)) or not 0 < stuck_after <= math.inf:
+        raise InvalidValueError(f"stuck_after is {stuck_after!r}. It takes seconds above 0.")
 
 
-def _add(report: MonkeyReport, played: rounds.Played) -> None:
-    report.frames += played.frames
-    report.gestures += played.gestures
-    report.layers |= played.layers
-    report.unreached = (report.unreached | played.defined) - report.layers
-    report.warnings = list(dict.fromkeys([*report.warnings, *played.warnings]))
+def _goal_name(goal: str | type[Layer], launched: Trial) -> str:
+    """Refuse a goal that no play could reach. Its class may be in a module that the game has not imported yet."""
+    name, game = getattr(goal, "__name__", goal), launched.setup.game
+    if isinstance(game, Game) and isinstance(name, str):
+        return name
+    known = {cls.__name__ for cls in launched.layer_classes()}
+    if name not in known and not isinstance(game, Game):
+        mention = re.compile(rb"class\s+%b\b" % re.escape(str(name).encode()))
+        if any(
+            mention.search(path.read_bytes()) for pattern in ("*.py", "*/*.py") for path in game.folder.glob(pattern)
+        ):
+            return str(name)
+    return choose("layer", name, sorted(known - {"Layer", "Screen"}))
 
 
-def _shrunk(setup: Setup, played: rounds.Played, progress: Progress | None) -> Fault:
-    assert played.crash
-    seed = played.round.seed
-    again = Trial(setup, seed).play(played.steps)
-    if again.crash is None or again.crash.identity != played.crash.identity:
-        return Fault(played.crash, played.steps, played.gestures, False, again.session)
-    shrinker = Shrinker(setup, seed, again, lambda count: progress("shrinking", count) if progress else None)
-    with suppress(*[KeyboardInterrupt] if progress else []):
+def _shrink(finding: Finding, report: MonkeyReport, progress: Progress) -> None:
+    setup, steps, (crash, is_stuck, slowest) = finding
+    found_after, activity = sum(step.is_gesture for step in steps), "Found a fault" if crash else "Reached the goal"
+    if is_stuck:
+        setup = replace(setup, stuck_after=min(max(KNOWN_STUCK_AFTER, 3 * slowest), setup.stuck_after))
+    trial = Trial(setup).play(steps)
+    repeats = trial.ending == (crash.identity if crash else True)
+    if repeats and not stop_requested():
+        shrinker = Shrinker(
+            trial,
+            lambda share, gestures: progress(share, 1, f"{activity}. Shrinking, with {gestures:,} left"),
+            BUDGET if crash else GOAL_BUDGET,
+        )
         shrinker.shrink()
-    best = shrinker.best
-    assert best.crash
-    return Fault(best.crash, best.steps, played.gestures, True, best.session)
+        trial = shrinker.best
+        steps, crash = trial.steps, trial.crash
+    if crash:
+        report.fault = Fault(setup, steps, found_after, repeats, crash, trial.check_failed)
+    else:
+        report.goal_reached, report.goal_run = True, GoalRun(setup, steps, found_after, repeats)

@@ -1,4 +1,4 @@
-"""Shrinks a run that breaks a game to the few steps that matter."""
+"""Shrinks a run that breaks a game, or that reaches its goal, to the few steps that matter."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 
-from simulator.testing.monkey.trial import Done, Setup, Trial
+from simulator.testing.monkey.processes import stop_requested
+from simulator.testing.monkey.trial import ExecutedStep, Trial
 from simulator.testing.steps import Step, call, wait
 from simulator.testing.targets import name_at, things_on_screen
 
 BUDGET = 600_000  # frames to spend in all. Counting frames and not seconds gives every machine the same result
-LAUNCH_COST = 100  # in frames
+LAUNCH_COST, STUCK_COST = 100, 5_000  # in frames
 SETTLE = 30  # frames in which a transition is usually over
 FEW = 12  # gestures; with no more than this, every pair is tried
 
@@ -21,20 +22,23 @@ class _OutOfBudget(Exception):
 
 
 class Shrinker:
-    """Each change is kept only if the game still breaks in the same way. `best` is always such a run."""
+    """Each change is kept only if the run still ends in the same way. `best` is always such a run.
 
-    def __init__(self, setup: Setup, seed: int, broken: Trial, progress: Callable[[int], None]) -> None:
-        assert broken.crash
-        self._setup, self._seed, self._identity, self._progress = setup, seed, broken.crash.identity, progress
-        self.best = broken
+    `progress` is told the share of the budget that is spent, and the count of gestures left.
+    """
+
+    def __init__(self, trial: Trial, progress: Callable[[float, int], None], budget: int = BUDGET) -> None:
+        self._setup, self._progress, self._budget = trial.setup, progress, budget
+        self.best = trial
         self._spent = 0
         self._failed: set[int] = set()
 
     @property
-    def _done(self) -> list[Done]:
-        return self.best.done
+    def _done(self) -> list[ExecutedStep]:
+        return self.best.executed
 
     def shrink(self) -> None:
+        """Go on until nothing more helps, the budget is spent or Ctrl-C is pressed."""
         with suppress(_OutOfBudget):
             before = None
             while before != self.best.steps:
@@ -121,7 +125,7 @@ class Shrinker:
                 ways = [{index: tap}, {index: [wait(SETTLE), *tap, wait(SETTLE)]}]
                 any(map(self._replace, ways + [{index: [], lift: tap} for lift in lifts]))
             elif step.method in ("stroke", "pinch", "twist"):
-                before = Trial(self._setup, self._seed).play([*steps[:index], wait(SETTLE)])
+                before = Trial(self._setup).play([*steps[:index], wait(SETTLE)])
                 texts = [thing.name for thing in things_on_screen(before.session) if thing.kind == "text"]
                 self._spend(before)
                 any(self._replace({index: [call("tap", text)]}) for text in texts[-FEW:])
@@ -138,7 +142,7 @@ class Shrinker:
 
     def _taps_by_name(self, pause: int) -> dict[int, list[Step]]:
         """What lies under each tap, found by playing the run again with this pause before each."""
-        trial, taps = Trial(self._setup, self._seed), {}
+        trial, taps = Trial(self._setup), {}
 
         def steps() -> Iterator[Step]:
             for index, step in enumerate(self.best.steps):
@@ -155,22 +159,22 @@ class Shrinker:
         return self._attempt([new for at, step in enumerate(self.best.steps) for new in changes.get(at, [step])])
 
     def _attempt(self, steps: list[Step]) -> bool:
-        """Keep these steps if they break the game as before, and are simpler."""
+        """Keep these steps if they end as before, and are simpler."""
         if (key := hash(repr(steps))) in self._failed:
             return False
-        trial = Trial(self._setup, self._seed).play(steps)
-        is_better = trial.crash and trial.crash.identity == self._identity and _cost(trial) < _cost(self.best)
+        trial = Trial(self._setup).play(steps)
+        is_better = trial.ending == self.best.ending and _cost(trial) < _cost(self.best)
         if is_better:
             self.best = trial
         else:
             self._failed.add(key)
         self._spend(trial)
-        return bool(is_better)
+        return is_better
 
     def _spend(self, trial: Trial) -> None:
-        self._spent += trial.session.device.frame + LAUNCH_COST
-        self._progress(len(self._gestures()))
-        if self._spent > BUDGET:
+        self._spent += trial.session.device.frame + (STUCK_COST if trial.is_stuck else LAUNCH_COST)
+        self._progress(min(self._spent / self._budget, 1), len(self._gestures()))
+        if self._spent > self._budget or stop_requested():
             raise _OutOfBudget
 
     def _gestures(self, among: list[int] | None = None) -> list[int]:
@@ -183,13 +187,13 @@ class Shrinker:
 
 
 def _cost(trial: Trial) -> tuple[int, ...]:
-    """What makes a run harder to read, weightiest first."""
+    """What makes a run harder to read, most important first."""
     gestures = [step for step in trial.steps if step.is_gesture]
     return (
         len(gestures),
         sum(step.method != "tap" for step in gestures),
         sum(step.start is not None for step in gestures),
-        len(trial.done),
+        len(trial.executed),
         trial.session.device.frame,
     )
 

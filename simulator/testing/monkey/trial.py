@@ -1,68 +1,139 @@
-"""`Trial`: one launch of the game, on which steps are tried until one breaks it."""
+"""`Trial`: one launch of the game, on which steps are tried until one breaks it or reaches the goal."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from engine.errors import InvalidValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning
 from engine.game import Game
-from simulator.driver.loader import GameFile
-from simulator.driver.queries import TargetError
-from simulator.driver.report import game_frames
+from engine.layer import Layer
+from simulator.device.launch_options import LaunchOptions
+from simulator.driver import queries
+from simulator.driver.error_report import game_frames
+from simulator.driver.loader import GameFile, layer_classes
+from simulator.driver.namespace import Namespace
+from simulator.driver.playback_output import suppress_output
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
+from simulator.driver.watchdog import SECONDS, StuckFrameError, Watchdog
 from simulator.testing.crashes import Crash, crash_of
-from simulator.testing.steps import FINGER_METHODS, Performer, Step, wait
+from simulator.testing.monkey.processes import stop_requested
+from simulator.testing.steps import FINGER_METHODS, Step, StepRunner, wait
 
-PATIENCE = 1  # seconds to wait for a named target. Waiting is slow, and most trials that wait long are lost
+TARGET_TIMEOUT = 1  # seconds to wait for a named target. Waiting is slow, and most trials that wait long fail
+
+Check = Callable[[Simulator], object]
 
 
 @dataclass(frozen=True)
 class Setup:
+    """What a trial launches, and what ends it."""
+
     game: Game | GameFile
-    options: dict[str, Any]  # of a Session, apart from the seed
+    options: LaunchOptions
+    check: Check | None = None  # called after each frame; an exception from it is a fault
+    goal: str | None = None  # a layer's name
+    stuck_after: float = SECONDS
 
 
-class Done(NamedTuple):
+class ExecutedStep(NamedTuple):
+    """A step as it was made."""
+
     step: Step
     frames: int  # that it took
     place: tuple[object, ...]  # where the game was before it: two steps with the same place may bound a detour
 
 
+class Ending(NamedTuple):
+    """What ended a trial early."""
+
+    crash: Crash | None  # None if it was the goal
+    is_stuck: bool
+    slowest: float  # seconds, of the frames that did end
+
+
 class Trial:
     """A step that cannot be made, such as typing once the keyboard has gone, is left out."""
 
-    def __init__(self, setup: Setup, seed: int) -> None:
-        self.session = Session(setup.game, seed=seed, **setup.options)
-        self.done: list[Done] = []
+    def __init__(self, setup: Setup, *, record: bool = False) -> None:
+        self.setup = setup
+        self.session = _CheckedSession(setup.game, setup.options, record=record)
+        self.session.check = setup.check
+        self.executed: list[ExecutedStep] = []
+        self.held: dict[int, tuple[float, float]] = {}  # where each finger that is down is
         self.crash: Crash | None = None
+        self.is_stuck = self.check_failed = self.goal_reached = False  # the first two say what kind of crash it is
+        self.watchdog = Watchdog(setup.stuck_after, interrupted=stop_requested)
+        self._is_launched = False
         self._is_lost = False  # a named target never came
-        self._performer = Performer(Simulator._around(self.session))
+        self._runner = StepRunner(Simulator.from_session(self.session))
 
     @property
     def steps(self) -> list[Step]:
-        return [done.step for done in self.done]
+        """The steps made so far."""
+        return [executed.step for executed in self.executed]
+
+    @property
+    def ending(self) -> object:
+        """Equal for two trials that broke the game in the same way, or that both reached the goal."""
+        return self.crash.identity if self.crash else self.goal_reached
+
+    def result(self) -> Ending | None:
+        """How it ended, as a value that can pass between processes. None if nothing came of it."""
+        if not self.crash and not self.goal_reached:
+            return None
+        return Ending(self.crash, self.is_stuck, self.watchdog.slowest)
+
+    def layer_classes(self) -> list[type[Layer]]:
+        """The layers that the game's modules define or import."""
+        namespace = self.session.app.namespace
+        return layer_classes(namespace.modules()) if namespace else []
+
+    def defined_layers(self) -> set[str]:
+        """The names of the game's own layers, apart from those that others are built on."""
+        own = [cls for cls in self.layer_classes() if cls.__module__.startswith(Namespace.PREFIX)]
+        return {cls.__name__ for cls in own if not cls.__subclasses__()}
 
     def play(self, steps: Iterable[Step]) -> Trial:
+        """Launch the game, make the steps and unload it."""
         try:
-            with self.session.running_game():
-                self.session.launch()
-                for step in steps:
-                    self._try(step)
-                    if self._is_lost:
-                        break
-        except (Exception, SystemExit) as error:
-            if self.session.device.game is None and isinstance(error, InvalidValueError) and not game_frames(error):
-                raise  # a wrong option, such as the layer to start at
-            self.crash = crash_of(error)
+            self.advance(steps)
         finally:
             self.session.app.unload()
         return self
 
+    def advance(self, steps: Iterable[Step]) -> None:
+        """Make more steps, launching the game first if need be. Each is asked for once the one before is made."""
+        try:
+            with self.watchdog, self.session.running_game():
+                if not self._is_launched:
+                    self._is_launched = True
+                    self.session.launch()
+                for step in () if self._is_over() else steps:
+                    self._try(step)
+                    if self._is_over():
+                        break
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit() in the game and pytest.fail() in a check are no Exception
+            if self.session.device.game is None and isinstance(error, InvalidValueError) and not game_frames(error):
+                raise  # a wrong option, such as the layer to start at
+            self.crash, self.is_stuck = crash_of(error), isinstance(error, StuckFrameError)
+            self.check_failed = self.session.is_checking
+        finally:
+            self.watchdog.close()
+
+    def _is_over(self) -> bool:
+        if goal := self.setup.goal:
+            self.goal_reached = queries.layer_named(self.session, goal) is not None
+        return self._is_lost or self.goal_reached
+
     def _try(self, step: Step) -> None:
-        if step.method in FINGER_METHODS and step.finger not in self._performer.fingers:
+        if step.method in FINGER_METHODS and step.finger not in self.held:
             return
         device = self.session.device
         start, place = device.frame, (*device.layer_names, device.state)
@@ -71,13 +142,48 @@ class Trial:
             step = step.starting_at((x, y)) or step
         is_named = step.method == "tap" and isinstance(step.args[0], str)
         try:
-            self._performer.perform(step._replace(options={"timeout": PATIENCE}) if is_named else step)
+            self._runner.run(step._replace(options={"timeout": TARGET_TIMEOUT}) if is_named else step)
+            if step.finger is not None and step.args:
+                self.held[step.finger] = step.args
+            elif step.finger is not None:
+                del self.held[step.finger]
         except PocketsimError as error:
-            # The game runs only within a frame, so an error before any has passed is the simulator's refusal.
-            if device.frame > start and (game_frames(error) or not isinstance(error, TargetError)):
+            if not is_refusal(error, device.frame - start):
                 raise
             step, self._is_lost = wait(0), is_named
         finally:
             frames = device.frame - start
-            if frames or step.finger is not None:
-                self.done.append(Done(wait(frames) if step.is_wait else step, frames, place))
+            if frames or step.finger is not None or step.method == "send":
+                self.executed.append(ExecutedStep(wait(frames) if step.is_wait else step, frames, place))
+
+
+class _CheckedSession(Session):
+    """Calls the user's check after every frame in which the game is running."""
+
+    check: Check | None = None
+    is_checking = False
+
+    def step(self, frames: int = 1) -> None:
+        if self.check is None:
+            return super().step(frames)
+        for _ in range(frames):
+            super().step()
+            if self.device.running:
+                self.is_checking = True
+                self.check(Simulator.from_session(self))
+                self.is_checking = False
+
+
+def is_refusal(error: PocketsimError, frames: int) -> bool:
+    """Whether the simulator refused a step, which ran this many frames. The game runs only within a frame."""
+    return not frames or (isinstance(error, queries.TargetError) and not game_frames(error))
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """Silence the game. When the block ends, the list holds the warnings that it caused."""
+    messages: list[str] = []
+    with suppress_output(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("default", PocketsimWarning)
+        yield messages
+    messages += [str(warning.message) for warning in caught]

@@ -11,7 +11,7 @@ from simulator import Simulator
 from simulator.testing.launcher import Launcher
 from simulator.testing.monkey import run_monkey
 
-PLANTED = Path(__file__).with_name("planted")
+PLANTED = Path(__file__).parent.with_name("planted")
 
 
 def game(tmp_path, body, more=""):

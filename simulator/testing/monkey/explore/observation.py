@@ -1,0 +1,211 @@
+"""Reads a running game's state as named values: its layers' attributes, its storage and what it draws."""
+
+from __future__ import annotations
+
+import math
+import re
+import zlib
+from collections import defaultdict, deque
+from contextlib import suppress
+from enum import Enum
+from functools import lru_cache
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.errors import PocketsimError
+from engine.geometry import Rect, Vec
+from engine.graphics.display_list import DisplayList
+from engine.graphics.items import ItemTable
+from engine.layer import Layer
+from simulator.driver.session import Session
+
+Value = float | complex | str  # a number, a position, or anything that is only equal or unequal to another
+Values = dict[str, Value]
+
+# The owners of values that belong to no layer.
+STORAGE, GLOBALS, SCREEN = "<storage>", "<globals>", "<screen>"
+
+MAX_DEPTH = 5
+MAX_VALUES = 300  # of one owner
+MAX_MEMBERS = 8  # of a list, read one by one
+MAX_KEYS = 40  # of a dict, or of a collection of strings
+MAX_DIGESTED = 300  # plain values in a collection that is compared as a whole
+CROWD = 12  # items of one look, above which they are only counted
+
+_NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
+_ENGINE_ATTRIBUTES = ("x", "y", "visible", "value", "offset")  # of sprites and controls
+_COORDINATES = (("x", "y"), ("X", "Y"), ("column", "row"), ("col", "row"))
+_SEQUENCES = (list, tuple, deque)
+
+
+class Observation(NamedTuple):
+    """The state of a game after a move."""
+
+    scene: tuple[str, ...]  # the layers' names, bottom first
+    values: dict[str, Values]  # by their owner: a layer's name, STORAGE, GLOBALS or SCREEN
+    texts: list[str]  # in view, with "#" for each number
+
+
+def observe(session: Session) -> Observation:
+    """Reads only stored attributes and the latest frame, so that observing does not change what happens."""
+    device, app = session.device, session.app
+    modules = app.namespace.modules() if app.namespace else [app.module] if app.module else []
+    reader = _Reader({module.__name__ for module in modules})
+    values = {type(layer).__name__: reader.read(reader.attributes(layer)) for layer in device.layers}
+    with suppress(PocketsimError):  # a value that cannot be stored is the game's fault when it is saved
+        values[STORAGE] = reader.read(device.storage.snapshot())
+    if app.namespace:
+        named = (pair for module in modules for pair in vars(module).items())
+        values[GLOBALS] = reader.read({name: value for name, value in named if name.islower() and name[0] != "_"})
+    values[SCREEN], texts = _read_screen(device.display_list) if device.display_list else ({}, [])
+    return Observation(tuple(device.layer_names), values, texts)
+
+
+@lru_cache(maxsize=1024)
+def without_numbers(text: str) -> str:
+    """A score is the same text whatever its value."""
+    return _NUMBER.sub("#", text)
+
+
+class _Reader:
+    """Flattens objects, breadth first, so that the limits cut off the least important values."""
+
+    def __init__(self, game_modules: set[str]) -> None:
+        self._game_modules = game_modules
+        self._seen: dict[int, object] = {}
+
+    def read(self, attributes: dict[str, Any]) -> Values:
+        values: Values = {}
+        level: list[tuple[str, Any]] = [("", attributes)]
+        for _ in range(MAX_DEPTH + 1):
+            parents, level = level, []
+            for path, value in parents:
+                if len(values) >= MAX_VALUES:
+                    return values
+                if (simple := _simple(value)) is not None:
+                    values[path] = simple
+                elif value is not None and not isinstance(value, Layer):
+                    level += self._open(path, value, values)
+        return values
+
+    def attributes(self, value: object) -> dict[str, Any]:
+        """Those of one of the game's own objects, or the few that matter of one of the engine's."""
+        found: dict[str, Any] = {}
+        is_layer = isinstance(value, Layer)
+        is_engines = not is_layer and any(cls.__module__.startswith("engine.") for cls in type(value).__mro__)
+        if is_engines:
+            with suppress(Exception):  # a game's override of a property may not work at every moment
+                found = {name: getattr(value, name, None) for name in _ENGINE_ATTRIBUTES}
+        if type(value).__module__ in self._game_modules or is_layer or isinstance(value, SimpleNamespace):
+            slots = getattr(type(value), "__slots__", ())
+            own = getattr(value, "__dict__", None) or {name: getattr(value, name, None) for name in slots}
+            hidden = "_" if is_engines else "_pocketsim"
+            found.update({name: item for name, item in own.items() if not name.startswith(hidden)})
+        return found
+
+    def _open(self, path: str, value: Any, values: Values) -> list[tuple[str, Any]]:
+        """Note what there is to say of a compound value as a whole, and return its parts."""
+        if isinstance(value, np.ndarray):
+            if value.size > MAX_DIGESTED:
+                return []
+            value = value.tolist()
+        if isinstance(value, (*_SEQUENCES, set, frozenset, dict)) and path:
+            values[f"{path} length"] = len(value)
+            if isinstance(value, dict) and len(value) <= MAX_KEYS and all(type(key) is str for key in value):
+                return _with_positions(path, value)
+            if (text := _plain_text(value, [MAX_DIGESTED])) is not None:
+                values[path] = f"{zlib.crc32(text.encode()):x}"
+            if isinstance(value, dict):
+                return []
+            if len(value) <= MAX_KEYS and all(type(item) is str and len(item) > 1 for item in value):
+                values.update({f"{path} has {item}": 1 for item in sorted(value)})
+            elif isinstance(value, _SEQUENCES) and len(value) <= MAX_MEMBERS:
+                return [(f"{path}[{index}]", item) for index, item in enumerate(value)]
+            return []
+        if id(value) in self._seen:
+            return []
+        self._seen[id(value)] = value
+        return _with_positions(path, value if isinstance(value, dict) else self.attributes(value))
+
+
+def _simple(value: Any) -> Value | None:
+    if isinstance(value, Enum):
+        return value.name
+    if isinstance(value, str):
+        return value[-200:]
+    if isinstance(value, (int, float, np.integer, np.floating, np.bool_)):
+        return float(value) if abs(value) < 1e15 else None
+    if isinstance(value, (Vec, Rect)):
+        return _position(value.x, value.y)
+    return _position(*value) if type(value) is tuple and len(value) == 2 else None
+
+
+def _position(x: object, y: object) -> complex | None:
+    if isinstance(x, (int, float)) and isinstance(y, (int, float)) and abs(x) + abs(y) < 1e15:
+        return complex(x, y)
+    return None
+
+
+def _with_positions(path: str, attributes: dict[str, Any]) -> list[tuple[str, Any]]:
+    """The attributes by their paths. Pairs such as `ball_x` and `ball_y` become one position."""
+    parts = dict(attributes)
+    for name in attributes:
+        if (partner := _partner(name)) in parts and _position(parts.get(name), parts[partner]) is not None:
+            parts[name] = parts[name], parts.pop(partner)
+    return [(f"{path}.{name}", value) for name, value in parts.items()]
+
+
+@lru_cache(maxsize=4096)
+def _partner(name: str) -> str:
+    for first, second in _COORDINATES:
+        if name.endswith(first):
+            return name.removesuffix(first) + second
+    return ""
+
+
+def _plain_text(value: Any, budget: list[int]) -> str | None:
+    """A text that is equal for equal values. None if the value is too large, or holds objects."""
+    budget[0] -= 1
+    if value is None or isinstance(value, (str, int, float, Vec, Enum)):
+        return ascii(value)
+    if not isinstance(value, (*_SEQUENCES, set, frozenset, dict)) or len(value) > budget[0]:
+        return None
+    texts = []
+    for item in value.items() if isinstance(value, dict) else value:
+        if (text := _plain_text(item, budget)) is None:
+            return None
+        texts.append(text)
+    return f"[{','.join(texts if isinstance(value, _SEQUENCES) else sorted(texts))}]"
+
+
+def _read_screen(frame: DisplayList) -> tuple[Values, list[str]]:
+    """How many there are of each kind of item and, if it stands alone, where it is and how large."""
+    table = ItemTable([frame])
+    rows = np.flatnonzero(table.in_view)
+    _, look_of, counts = np.unique(table.look[rows], return_inverse=True, return_counts=True)
+    rows = rows[counts[look_of] <= CROWD]
+    columns = table.look, table.builtin, table.color // 64, *table.local[:2], table.bounds.T
+    values: Values = {}
+    texts: dict[str, None] = {}
+    groups: dict[str, list[tuple[complex, list[float]]]] = defaultdict(list)
+    for index, builtin, color, x, y, bounds in zip(*(column[rows].tolist() for column in columns), strict=True):
+        look = frame.looks[index]
+        name = without_numbers(look.name)
+        if look.kind == "text":
+            texts[name] = None
+            values[f"text {name}"] = 1
+            for order, number in enumerate(islice(_NUMBER.findall(look.name), 3)):
+                values.setdefault(f"text {name} {order}", float(re.sub(r"\D", "", number)[:15]))
+        elif not builtin:
+            groups[f"{look.kind} {name} {color[:3]}"].append((complex(x, y), bounds))
+    for name, items in groups.items():
+        values[f"{name} count"] = len(items)
+        if len(items) == 1:
+            position, (left, top, right, bottom) = items[0]
+            values[f"{name} position"] = position or complex(left, top)  # at the origin, a transform places it
+            if name.startswith("shape"):
+                values[f"{name} size"] = math.floor(right - left + bottom - top + 0.5137)
+    return dict(islice(values.items(), MAX_VALUES)), list(texts)

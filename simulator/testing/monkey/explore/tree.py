@@ -1,0 +1,45 @@
+"""`Node`: a state of the game, known by the input that leads to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from simulator.testing.monkey.explore.moves import Move
+from simulator.testing.monkey.explore.variables import Scene, State
+from simulator.testing.monkey.trial import Setup
+from simulator.testing.steps import Step
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Node:
+    """A root is a game that is not launched yet. Any other node is its parent after one more move."""
+
+    number: int
+    setup: Setup
+    parent: Node | None = None
+    move: Move | None = None
+    steps: list[Step] = field(default_factory=list)
+    frame: int = 0
+    scene: Scene = ()
+    entry: int = 0  # the number of the first node in this visit to the scene
+    state: State = field(default_factory=dict)
+    tried: Counter[tuple[str, str]] = field(default_factory=Counter)  # the moves made from it, by kind and label
+
+    def lineage(self) -> Iterator[Node]:
+        """Itself and then its ancestors."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def route(self, starts: Container[Node] = ()) -> tuple[Node | None, list[Step]]:
+        """The nearest of `starts` in its lineage, if any, and the steps from there or else from launch."""
+        between, start = [], None
+        for node in self.lineage():
+            if node in starts:
+                start = node
+                break
+            between.append(node)
+        return start, [step for node in reversed(between) for step in node.steps]

@@ -1,0 +1,176 @@
+"""Learns what each of a game's values is like: a clock, a position, a step of progress or something else."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE, Observation, Value
+
+Scene = tuple[str, ...]
+State = dict["Variable", Value | None]  # only the variables that differ from their first value
+
+MAX_VARIABLES = 400  # of one owner
+SAMPLES = 200  # of a variable's steps and values
+
+
+class Variable:
+    """One named value, and counts of how it has changed from move to move."""
+
+    def __init__(self, owner: str, path: str, first: Value | None) -> None:
+        self.owner, self.path, self.first = owner, path, first
+        self.low, self.high = (first, first) if isinstance(first, (int, float)) else (math.inf, -math.inf)
+        self.is_whole, self.is_position = True, False
+        self.changes: Counter[Scene] = Counter()
+        self.idle_changes = 0  # in a move without input
+        self.moves_away = 0  # after which it differed from its first value
+        self.rises = self.falls = self.resets = 0  # a reset is a return to the first value
+        self.disagreements = 0  # between two runs at the same frame, which proves that input affects it
+        self.steps: list[float] = []
+        self._transitions: dict[
+            tuple[Value | None, Value | None], bool
+        ] = {}  # whether each was seen before its reverse
+
+    def __repr__(self) -> str:
+        return f"{self.owner}{self.path}"
+
+    def note_value(self, value: Value | None) -> None:
+        """It has this value, which is not its first."""
+        self.moves_away += 1
+        if isinstance(value, complex):
+            self.is_position = True
+        elif isinstance(value, (int, float)):
+            self.low, self.high = min(self.low, value), max(self.high, value)
+            self.is_whole = self.is_whole and value % 1 == 0
+
+    def note_change(self, before: Value | None, after: Value | None) -> None:
+        """It changed during a move."""
+        if len(self.steps) < SAMPLES and isinstance(before, (float, complex)) and isinstance(after, (float, complex)):
+            self.steps.append(max(abs((after - before).real), abs((after - before).imag)))
+        if after == self.first:
+            self.resets += 1
+            return
+        if isinstance(before, (int, float)) and isinstance(after, (int, float)):
+            is_rise = after > before
+        elif len(self._transitions) < SAMPLES:  # values without an order take that in which they first came
+            is_rise = self._transitions.setdefault((before, after), (after, before) not in self._transitions)
+        else:
+            is_rise = self.rises <= self.falls
+        self.rises += is_rise
+        self.falls += not is_rise
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it has had a numeric value."""
+        return self.low <= self.high
+
+    @property
+    def is_monotonic(self) -> bool:
+        """Whether it moves one way only, apart from an occasional reset."""
+        return min(self.rises, self.falls) <= 0.1 * max(self.rises, self.falls) and self.resets <= 0.1 * self.moves_away
+
+    def grid(self, divisions: int) -> Grid:
+        """A grid that cuts a number's range into about so many parts. A position's follows the length of its steps."""
+        if self.is_position:
+            return Grid(self, _power_of_two(statistics.median_low(self.steps or [16]) * 16 / divisions))
+        span = self.high - self.low if self.is_number else 0
+        if self.is_whole and span <= 2 * divisions:
+            return Grid(self, 1)
+        return Grid(self, _power_of_two(2 * span / divisions))
+
+
+class Grid(NamedTuple):
+    """A variable at a resolution."""
+
+    variable: Variable
+    size: float
+
+    def cell(self, state: State) -> Hashable:
+        """Equal for states in which the variable is about the same."""
+        value = state.get(self.variable, self.variable.first)
+        if isinstance(value, complex):
+            return value.real // self.size, value.imag // self.size
+        return value // self.size if isinstance(value, (int, float)) else value
+
+
+class Variables:
+    """All the variables of a game, and what they have in common."""
+
+    def __init__(self) -> None:
+        self._by_owner: dict[str, dict[str, Variable]] = {}
+        self._moves: Counter[Scene] = Counter()
+        self._idle_moves: Counter[Scene] = Counter()
+        self._at_frame: dict[tuple[int, int], State] = {}
+        self._comparisons: Counter[Scene] = Counter()
+
+    def state_of(self, observation: Observation) -> State:
+        """The observed values that differ from their first."""
+        state: State = {}
+        for owner, values in observation.values.items():
+            key = f"{owner} {observation.scene[-1:]}" if owner == SCREEN else owner
+            if key not in self._by_owner:
+                self._by_owner[key] = {path: Variable(owner, path, value) for path, value in values.items()}
+            known = self._by_owner[key]
+            for path in values:
+                if path not in known and len(known) < MAX_VARIABLES:
+                    known[path] = Variable(owner, path, None)
+            for path, variable in known.items():
+                if (value := values.get(path)) != variable.first:
+                    state[variable] = value
+                    variable.note_value(value)
+        return state
+
+    def note_move(self, scene: Scene, before: State, next_scene: Scene, after: State, *, idle: bool) -> list[Variable]:
+        """Count a move that began in `scene`. Returns the variables that it changed."""
+        lasting = {STORAGE, GLOBALS, *(name for name in scene if name in next_scene)}
+        if scene == next_scene:
+            lasting.add(SCREEN)
+        self._moves[scene] += 1
+        self._idle_moves[scene] += idle
+        changed = [variable for variable in _differences(before, after) if variable.owner in lasting]
+        for variable in changed:
+            variable.changes[scene] += 1
+            variable.idle_changes += idle
+            variable.note_change(before.get(variable, variable.first), after.get(variable, variable.first))
+        return changed
+
+    def compare(self, scene: Scene, entry: int, frame: int, state: State) -> None:
+        """Compare `state` with another run's at the same frame, if both entered the scene at the node `entry`."""
+        other = self._at_frame.setdefault((entry, frame), state)
+        if other is not state:
+            self._comparisons[scene] += 1
+            for variable in _differences(other, state):
+                variable.disagreements += 1
+        elif len(self._at_frame) > 5000:
+            del self._at_frame[next(iter(self._at_frame))]
+
+    def rate(self, variable: Variable) -> float:
+        """The share of moves that change it, in the scene where that is highest."""
+        return max((count / (self._moves[scene] + 10) for scene, count in variable.changes.items()), default=0)
+
+    def is_clock(self, variable: Variable) -> bool:
+        """Whether it changes whatever the input is, as a clock or an animation does."""
+        comparisons = sum(self._comparisons[scene] for scene in variable.changes)
+        return variable.changes.total() >= 10 and variable.disagreements * 50 < comparisons - 3
+
+    def is_slow(self, variable: Variable) -> bool:
+        """Whether it seldom changes and then stays, as the possession of a key does."""
+        is_brief = variable.resets > 0.3 * variable.moves_away + 1
+        return self.rate(variable) < 0.2 and not is_brief and not self.is_clock(variable)
+
+    def is_steady(self, variable: Variable) -> bool:
+        """Whether it waits for input and can be changed back, as the pieces of a puzzle can."""
+        idle_moves = sum(self._idle_moves[scene] for scene in variable.changes)
+        return variable.idle_changes * 20 <= idle_moves and not (variable.is_number and variable.is_monotonic)
+
+
+def _differences(one: State, other: State) -> list[Variable]:
+    return [each for each in one | other if one.get(each, each.first) != other.get(each, each.first)]
+
+
+def _power_of_two(size: float) -> float:
+    """The largest that is no more than `size`. Sizes then seldom change as estimates do."""
+    return math.ldexp(0.5, math.frexp(max(size, 1e-6))[1])
