@@ -1,0 +1,19 @@
+// Runs compile_bytecode.py under Pyodide. The argument is a folder with Pyodide and packages.zip in it.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { URL, pathToFileURL } from "node:url";
+
+const folder = process.argv[2];
+try {
+  const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
+  const pyodide = await loadPyodide({ indexURL: folder });
+  const packages = new Uint8Array(readFileSync(join(folder, "packages.zip")));
+  pyodide.unpackArchive(packages, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  pyodide.runPython(readFileSync(new URL("compile_bytecode.py", import.meta.url), "utf8"));
+  writeFileSync(join(folder, "bytecode.zip"), pyodide.FS.readFile("bytecode.zip"));
+} catch (error) {
+  process.stderr.write(`${error}\n`);
+  process.exitCode = 1;
+}

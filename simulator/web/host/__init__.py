@@ -1,0 +1,1 @@
+"""The part of `simulator.web` that runs in the browser, under Pyodide."""

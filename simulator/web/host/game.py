@@ -1,0 +1,226 @@
+"""`BrowserGame`: the host that the page drives. It turns the page's input into a session's hardware events."""
+
+from __future__ import annotations
+
+import json
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from engine.assets import predecoded
+from engine.errors import AssetError
+from engine.input.sensors import SENSORS
+from simulator.device.speaker import Command
+from simulator.driver.loader import GameFile
+from simulator.driver.session import Session
+from simulator.recording.format import header_text
+from simulator.render.encoding import FrameEncoder
+from simulator.web.host.browser import Browser, BrowserStore, browser_profile, screen_values
+from simulator.web.host.placement import Page, Placement, place
+
+_MAX_RATE = SENSORS["gyroscope"].fields["x"].high
+
+
+class BrowserGame:
+    """One visit's session. `folder` holds the unpacked game archive, and `facts` is JSON from page/main.js."""
+
+    def __init__(self, folder: str, browser: Browser, facts: str) -> None:
+        self._folder, self._browser = Path(folder), browser
+        self._settings = settings = json.loads((self._folder / "settings.json").read_bytes())
+        predecoded.images.update({path.name: path.read_bytes() for path in self._folder.glob("images/*")})
+        warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+
+        known = json.loads(facts)
+        self._placement = self._place(known["page"])
+        hardware = ["accelerometer", "gyroscope"] if known["has_motion"] else []
+        hardware += ["vibration"] if known["has_vibration"] else []
+        self._file = GameFile(self._folder / "game" / settings["main"], settings["name"], settings["bundled"])
+        self._session = Session(
+            self._file,
+            device=browser_profile(self._placement, known["max_texture_size"], hardware),
+            orientation=self._placement.orientation,
+            seed=known["seed"],
+            limits="off",
+            storage=BrowserStore(browser),
+        )
+        self._session.device.speaker.measure = _sound_duration
+        self._session.device.speaker.listeners.append(self._play)
+        self._encoder = FrameEncoder()
+        self._events: list[tuple[str, dict[str, Any]]] = []  # for the next step
+        self._fingers: dict[int, int] = {}  # by the browser's id, which it reuses
+        self._readings: dict[str, dict[str, Any]] = {}  # the latest that were sent
+        self._body: list[str] = []  # of the recording
+        self._taken = 0
+        self._hidden = False
+
+    @property
+    def frame(self) -> int:
+        """How many steps have run."""
+        return self._session.device.frame
+
+    def launch(self) -> None:
+        """Run the game's module and its first layers."""
+        with self._reporting():
+            self._session.launch()
+
+    def relaunch(self) -> None:
+        """Start a game that has ended again."""
+        self._events.append(("relaunch", {}))
+
+    def advance(self, steps: int) -> None:
+        """Deliver the input so far, take some steps, and draw the last."""
+        session = self._session
+        was_running = session.device.running or not self.frame
+        with self._reporting():
+            events, self._events = self._events, []
+            for kind, data in events:
+                session.send(kind, **data)
+            session.step(steps)
+            if session.device.running:
+                self.draw()
+            elif was_running or any(kind == "relaunch" for kind, _ in events):
+                self._browser.ended()
+
+    def draw(self) -> None:
+        """Draw the latest frame."""
+        self._browser.draw(self._encoder.encode(self._session.current_frame()))
+
+    def texture(self, key: int) -> tuple[int, int, Any]:
+        """The width, height and texels of a texture in the frame that is being drawn."""
+        return self._encoder.texture(key)
+
+    def pointer(self, kind: str, id: int, x: float, y: float) -> None:
+        """A finger or the mouse went "down" at, or did "move" or "up" to, a point of the page, or had a "cancel"."""
+        if kind == "down":
+            self._fingers[id] = self._session.new_finger()
+        finger = self._fingers[id]
+        if kind != "cancel":
+            position = dict(zip("xy", self._placement.to_panel(x, y), strict=True), finger=finger)
+            last = next((event for event in reversed(self._events) if event[1].get("finger") == finger), None)
+            if last and last[0] == "move":  # one move in a step is enough, and a fast screen reports several
+                last[1].update(position)
+            else:
+                self._events.append(("down" if kind == "down" else "move", position))
+        if kind in ("up", "cancel"):
+            self._events.append((kind, {"finger": self._fingers.pop(id)}))
+
+    def key(self, text: str) -> bool:
+        """A key was pressed. Returns whether the game is taking text."""
+        if is_typing := self._session.device.keyboard.visible:
+            self._events.append(("text", {"text": text}))
+        return is_typing
+
+    def motion(self, x: float, y: float, z: float, *rates: float) -> None:
+        """Acceleration in g, and then rotation in degrees a second, on the real device's axes."""
+        to_body = self._placement.to_body
+        self._send_reading("tilt", (*to_body(x, y), z), 3)
+        if self._settings["uses_gyroscope"]:
+            x, y, z = (min(max(rate, -_MAX_RATE), _MAX_RATE) for rate in rates)
+            self._send_reading("sense", (*to_body(x, y), z), 1, sensor="gyroscope")
+
+    def resize(self, page: str) -> None:
+        """The page may have changed its size, density, safe area or orientation."""
+        before, self._placement = self._placement, self._place(json.loads(page))
+        screen, orientation = screen_values(self._placement), self._placement.orientation
+        if orientation != before.orientation:
+            self._readings.clear()  # turning the simulated device resets its tilt
+            self._events.append(("resize", screen | {"orientation": orientation}))
+        elif screen != screen_values(before):
+            if self._events and self._events[-1][0] == "resize":
+                screen = self._events.pop()[1] | screen
+            self._events.append(("resize", screen))
+
+    def set_hidden(self, hidden: bool) -> None:
+        """Suspend or resume. A hidden page gets no more frames and may be closed unannounced, so it steps at once."""
+        if hidden != self._hidden:
+            self._hidden = hidden
+            self._events.append(("home" if hidden else "resume", {}))
+            self.advance(1)
+
+    def texts(self) -> list[str]:
+        """The texts on screen, as `Simulator.texts` has them."""
+        from simulator.driver.simulator import Simulator
+
+        return list(Simulator.from_session(self._session).texts)
+
+    def header(self) -> str:
+        """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""
+        header, file = self._session.recorder.header(), self._file
+        files = {name: self._settings["sound_digests"].get(name, digest) for name, digest in header.files.items()}
+        game = file.name if file.bundled else Path(file.path.name)
+        return header_text(replace(header, game=game, files=files), file.folder)
+
+    def take_lines(self) -> str:
+        """The recording's complete lines since the last call."""
+        self._body.append(self._session.recorder.take_lines())
+        start, self._taken = self._taken, len(self._body)
+        return "".join(self._body[start:])
+
+    def last_line(self) -> str:
+        """What ends the recording if it stops now."""
+        return self._session.recorder.last_line()
+
+    def recording(self) -> str:
+        """The whole recording so far."""
+        self._body.append(self._session.recorder.take_lines())
+        return "".join([self.header(), *self._body, self.last_line()])
+
+    def replay(self, recording: str, draw: bool, frames: int) -> dict[str, Any]:
+        """Verify a recording of this game, or its first `frames` if that is not negative.
+
+        With `draw`, each frame is drawn and timed.
+        """
+        from simulator.driver.playback import Playback
+
+        path = self._folder / "replay.jsonl"
+        path.write_text(recording, "utf-8")
+        playback, milliseconds = Playback(path, game=self._file), []
+        playback.session.device.speaker.measure = _sound_duration
+        length = playback.length if frames < 0 else min(frames, playback.length)
+        try:
+            playback.advance(0 if draw else length)
+            while playback.frame < length and not playback.done:
+                start = time.perf_counter()
+                playback.advance(1)
+                self._browser.draw(self._encoder.encode(playback.session.current_frame()))
+                milliseconds.append(1000 * (time.perf_counter() - start))
+        finally:
+            playback.close()
+            playback.session.close()
+        return {"frames": playback.frame, "verified": playback.checked, "milliseconds": milliseconds}
+
+    def _place(self, page: dict[str, Any]) -> Placement:
+        placement = place(Page(**page), self._settings["size"], self._settings["orientations"])
+        self._browser.place(*placement.box, placement.quarter_turns)
+        return placement
+
+    def _send_reading(self, kind: str, values: tuple[float, ...], digits: int, **fields: str) -> None:
+        reading = {axis: round(value, digits) for axis, value in zip("xyz", values, strict=True)} | fields
+        if reading != self._readings.get(kind):
+            self._readings[kind] = reading
+            self._events.append((kind, reading))
+
+    def _play(self, command: Command) -> None:
+        path = command.path.resolve().as_posix().removeprefix(f"{self._folder}/game/") if command.path else ""
+        self._browser.sound(command.action, command.id, path, command.volume, command.loop)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:  # sys.exit() too
+            from simulator.driver.error_report import describe
+
+            self._browser.crashed(describe(error).replace(f"{self._folder}/game/", ""))
+
+
+def _sound_duration(path: Path) -> float:
+    """The export puts a sound's length in place of its contents, unless it cannot decode them."""
+    try:
+        return float(path.read_bytes())
+    except ValueError:
+        raise AssetError(f"{path.name} could not be decoded. `pocketsim check` says why.") from None

@@ -1,0 +1,225 @@
+// Loads the game, and connects the browser to the Python host (host/game.py).
+
+import { AudioOutput } from "./audio.js";
+import { Clock } from "./clock.js";
+import { DevelopmentServer } from "./development.js";
+import { downloadAll } from "./download.js";
+import { PageError } from "./errors.js";
+import { listenForInput } from "./input.js";
+import { Motion } from "./motion.js";
+import { GAME_FOLDER, startPython } from "./python.js";
+import { Renderer, RendererError } from "./renderer.js";
+import { canvas, measurePage, placeCanvas, watchPage } from "./screen.js";
+import { SavedGame } from "./storage.js";
+
+const CRASHED = "The game stopped because of an error.";
+const isHidden = () => document.hidden || document.visibilityState === "hidden";
+
+/** Resolves to the functions of `window.pocketsim` once the first frame is drawn. */
+export async function start(settings, overlay) {
+  const server = settings.development ? new DevelopmentServer() : null;
+  server?.watch(settings.version);
+  if (settings.error) throw new PageError("The game cannot be built. Fix it, and save.", settings.error);
+  const page = new GamePage(settings, overlay, server);
+  try {
+    await page.load();
+  } catch (error) {
+    if (!page.crashed) page.print("stderr", `${error.message}\n${error.details ?? ""}`.trim());
+    throw error;
+  }
+  return page.testInterface();
+}
+
+class GamePage {
+  crashed = null; // the error, once the game has raised one
+  #clock = new Clock();
+  #motion = new Motion();
+  #paused = false;
+  #settings;
+  #overlay;
+  #server;
+  #renderer;
+  #audio;
+  #host;
+
+  constructor(settings, overlay, server) {
+    [this.#settings, this.#overlay, this.#server] = [settings, overlay, server];
+  }
+
+  print(stream, text) {
+    (stream === "stdout" ? console.log : console.warn)(text);
+    this.#server?.print(stream, text);
+  }
+
+  async load() {
+    const settings = this.#settings;
+    this.#renderer = this.#makeRenderer();
+    if (!window.WebAssembly) throw new PageError("This game needs WebAssembly, which is off in this browser.");
+    const downloads = downloadAll(settings.files, (done) => this.#overlay.progress("Downloading…", done));
+    const downloaded = Promise.all(Object.values(downloads)).then(() => {
+      this.#overlay.progress("Starting…");
+      // After the downloads, so that the worker finds them in the browser's cache.
+      if (!settings.development) keepOffline();
+    });
+    const [pyodide] = await Promise.all([startPython(settings, downloads, this.print.bind(this)), downloaded]);
+    const read = (file) => pyodide.FS.readFile(`${GAME_FOLDER}/${file}`);
+    this.#audio = new AudioOutput(settings.sounds, read, (text) => this.print("stderr", text));
+    this.#host = pyodide.pyimport("simulator.web.host.game").BrowserGame(GAME_FOLDER, this.#services(), this.#facts());
+    this.#run(() => this.#host.launch());
+    if (this.crashed) throw this.crashed;
+    this.#overlay.hide();
+    this.#listen();
+    this.#advance(1);
+    requestAnimationFrame(this.#refresh);
+  }
+
+  testInterface() {
+    const toJs = (proxy) => {
+      const value = proxy.toJs({ dict_converter: Object.fromEntries });
+      proxy.destroy();
+      return value;
+    };
+    return {
+      texts: () => toJs(this.#host.texts()),
+      recording: () => this.#host.recording(),
+      frame: () => this.#host.frame,
+      pause: () => void (this.#paused = true),
+      resume: () => void (this.#paused = false),
+      step: (frames = 1) => this.#advance(frames),
+      replay: (recording, { draw = false, frames = -1 } = {}) => {
+        this.#paused = true;
+        return toJs(this.#host.replay(recording, draw, frames));
+      },
+    };
+  }
+
+  #makeRenderer() {
+    const texture = (key) => {
+      const result = this.#host.texture(key);
+      const [width, height, texels] = result.toJs();
+      result.destroy();
+      return { width, height, texels };
+    };
+    try {
+      const renderer = new Renderer(canvas, texture, { preserveDrawingBuffer: false });
+      canvas.addEventListener("webglcontextlost", () => this.#overlay.notice("Restoring the graphics…"));
+      renderer.onrestored = () => {
+        this.#overlay.notice("");
+        if (this.#host) this.#run(() => this.#host.draw());
+      };
+      return renderer;
+    } catch (error) {
+      throw error instanceof RendererError ? new PageError(error.message) : error;
+    }
+  }
+
+  /** What the host may call: `Browser` in host/game.py. */
+  #services() {
+    const saved = new SavedGame(this.#settings.id, this.#overlay.notice);
+    return {
+      place: placeCanvas,
+      draw: (frame) => {
+        const buffer = frame.getBuffer("u8");
+        try {
+          this.#renderer.draw(buffer.data);
+        } finally {
+          buffer.release();
+        }
+      },
+      sound: (...command) => this.#audio.handle(...command),
+      load: () => saved.read(),
+      save: (text, suffix) => saved.write(text, suffix),
+      ended: () => {
+        const again = () => {
+          this.#overlay.hide();
+          this.#run(() => this.#host.relaunch());
+        };
+        this.#overlay.show("The game has ended.", "", [{ label: "Play again", action: again }]);
+      },
+      crashed: (details) => this.#crash(details),
+    };
+  }
+
+  #facts() {
+    const gl = canvas.getContext("webgl2");
+    const seed = new URLSearchParams(location.search).get("seed");
+    return JSON.stringify({
+      page: measurePage(),
+      seed: /^\d{1,15}$/.test(seed) ? Number(seed) : crypto.getRandomValues(new Uint32Array(1))[0],
+      max_texture_size: gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? 2048,
+      has_motion: this.#motion.available,
+      has_vibration: "vibrate" in navigator && navigator.maxTouchPoints > 0,
+    });
+  }
+
+  #listen() {
+    const host = this.#host;
+    const input = (action) => {
+      this.#server?.record(host);
+      return this.#run(action);
+    };
+    listenForInput(canvas, {
+      pointer: (...event) => input(() => host.pointer(...event)),
+      key: (text) => input(() => host.key(text)),
+    });
+    watchPage(() => this.#run(() => host.resize(JSON.stringify(measurePage()))));
+    if (this.#settings.usesMotion) this.#motion.request(this.#overlay.notice);
+    const setHidden = (hidden) => {
+      this.#run(() => host.set_hidden(hidden));
+      this.#audio.setAudible(!hidden && !this.crashed);
+      this.#clock.reset();
+      this.#server?.upload(hidden);
+    };
+    document.addEventListener("visibilitychange", () => setHidden(isHidden()));
+    window.addEventListener("pagehide", () => setHidden(true));
+    window.addEventListener("pageshow", () => setHidden(isHidden()));
+  }
+
+  #refresh = (milliseconds) => {
+    if (this.crashed) return;
+    requestAnimationFrame(this.#refresh);
+    const steps = this.#clock.stepsAt(milliseconds);
+    if (steps && !this.#paused && !isHidden()) this.#advance(steps);
+  };
+
+  #advance(steps) {
+    const reading = this.#motion.take();
+    this.#run(() => {
+      if (reading && this.#settings.usesMotion) this.#host.motion(...reading);
+      this.#host.advance(steps);
+    });
+  }
+
+  /** The host reports the game's exceptions itself. This catches the rest, such as running out of memory. */
+  #run(action) {
+    try {
+      return this.crashed ? undefined : action();
+    } catch (error) {
+      this.#crash(String(error));
+    }
+  }
+
+  #crash(details) {
+    const save = () => saveFile(`${this.#settings.name}-crash.jsonl`, this.#host.recording());
+    this.crashed = new PageError(CRASHED, details, [{ label: "Save the recording", action: save }]);
+    this.#overlay.fail(CRASHED, details, this.crashed.buttons);
+    this.#audio.setAudible(false);
+    this.print("stderr", details);
+    this.#server?.record(this.#host);
+  }
+}
+
+async function keepOffline() {
+  try {
+    await navigator.serviceWorker.register("service-worker.js", { updateViaCache: "none" });
+  } catch {
+    // Plain HTTP and some frames have no service workers. The game runs all the same.
+  }
+}
+
+function saveFile(name, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+}

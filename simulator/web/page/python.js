@@ -1,0 +1,58 @@
+// Starts Pyodide from the downloaded files, and installs the libraries and the game.
+
+import { PageError } from "./errors.js";
+
+export const GAME_FOLDER = "/app";
+
+/** `downloads` holds promises of bytes. `print(stream, line)` gets the game's output. */
+export async function startPython(settings, downloads, print) {
+  const folder = new URL(settings.pyodide, location.href).href;
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    import(`${folder}pyodide.js`),
+    import(`${folder}pyodide.asm.js`),
+  ]).catch((error) => {
+    throw new PageError("The game could not be downloaded. Check the connection, and reload.", String(error));
+  });
+  const [wasm, standard] = await Promise.all([downloads.wasm, downloads.standard]);
+  const files = { [`${folder}pyodide.asm.wasm`]: wasm, [`${folder}python_stdlib.zip`]: standard };
+  const pyodide = await withFiles(files, () =>
+    loadPyodide({
+      indexURL: folder,
+      packageBaseUrl: folder,
+      lockFileContents: settings.lockFile,
+      createPyodideModule,
+      stdin: () => null,
+      stdout: (line) => print("stdout", line),
+      stderr: (line) => print("stderr", line),
+    }),
+  );
+  const sitePackages = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
+  if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
+  pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
+  return pyodide;
+}
+
+/**
+ * Runs `load` with these files in place of the network's. Pyodide fetches them itself, reports no progress, needs
+ * the right media type from the server, and waits for ever if the WebAssembly cannot be compiled.
+ */
+async function withFiles(files, load) {
+  const { fetch } = window;
+  const { instantiateStreaming } = WebAssembly;
+  const headers = { "Content-Type": "application/wasm" };
+  window.fetch = async (url, options) => (url in files ? new Response(files[url], { headers }) : fetch(url, options));
+  const refused = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...values) =>
+      instantiateStreaming(...values).catch((error) => {
+        reject(new PageError("This browser cannot run the game's WebAssembly. Update it.", String(error)));
+        throw error;
+      });
+  });
+  try {
+    return await Promise.race([load(), refused]);
+  } finally {
+    window.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
+  }
+}

@@ -1,0 +1,86 @@
+// Inlined in index.html, so that it can show a message even when no other file loads.
+
+(function () {
+  "use strict";
+
+  const NOTICE_MILLISECONDS = 8000;
+  const element = (id) => document.getElementById(id);
+  const settings = JSON.parse(element("settings").textContent);
+  const reload = { label: "Reload", action: () => location.reload() };
+  let noticeTimer;
+
+  const overlay = {
+    /** Shows how the loading goes. Without a fraction the bar only moves. */
+    progress(text, fraction) {
+      if (element("progress").hidden) return;
+      element("message").textContent = text;
+      if (fraction === undefined) element("progress").removeAttribute("value");
+      else element("progress").value = fraction;
+    },
+
+    /** Covers the game with a message. Each button is {label, action}. */
+    show(text, details, buttons) {
+      element("progress").hidden = true;
+      element("message").textContent = text;
+      element("details").textContent = details || "";
+      element("details").hidden = !details;
+      element("buttons").textContent = "";
+      for (const { label, action } of buttons) {
+        const button = element("buttons").appendChild(document.createElement("button"));
+        button.textContent = label;
+        button.addEventListener("click", action);
+      }
+      element("overlay").hidden = false;
+    },
+
+    fail(text, details, buttons) {
+      overlay.show(text, details, (buttons || []).concat(reload));
+    },
+
+    hide() {
+      element("overlay").hidden = true;
+    },
+
+    /** Shows a line over the game for a few seconds, or hides it if the text is empty. */
+    notice(text) {
+      element("notice").textContent = text;
+      element("notice").hidden = !text;
+      clearTimeout(noticeTimer);
+      noticeTimer = setTimeout(() => (element("notice").hidden = true), NOTICE_MILLISECONDS);
+    },
+  };
+
+  async function start() {
+    if (location.protocol === "file:") {
+      throw {
+        plain:
+          "A browser cannot run this game from a file:// address. Put the folder on a web server, or run " +
+          "this command in it and open http://localhost:8000.",
+        details: "python -m http.server --bind localhost",
+      };
+    }
+    const address = new URL(settings.app + "main.js", location.href).href;
+    const main = await import(address).catch((error) => {
+      throw error instanceof SyntaxError
+        ? { plain: "This browser is too old to run the game. Update it.", details: String(error) }
+        : { plain: "The game could not be downloaded. Check the connection, and reload.", details: String(error) };
+    });
+    return main.start(settings, overlay);
+  }
+
+  const game = start();
+  game.catch((error) => {
+    if (error.plain) overlay.fail(error.plain, error.details, error.buttons);
+    else overlay.fail("The game could not start.", String(error));
+  });
+
+  const ready = game.then(
+    () => undefined,
+    (error) => Promise.reject(error.plain ? new Error(`${error.plain}\n${error.details || ""}`.trim()) : error),
+  );
+  ready.catch(() => {}); // shown above
+  window.pocketsim = { ready };
+  for (const name of ["texts", "recording", "frame", "pause", "resume", "step", "replay"]) {
+    window.pocketsim[name] = (...values) => ready.then(() => game).then((api) => api[name](...values));
+  }
+})();

@@ -1,0 +1,121 @@
+"""`pocketsim export` and `pocketsim serve`."""
+
+import gzip
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+
+import PIL.Image
+import pytest
+
+from simulator.web import archives, runtime
+from tests.simulator.web.chromium import Tab, chromium
+from tests.simulator.web.sites import TITLE, facts, require_runtime, write_probe
+from tests.spies import write, write_picture
+
+
+@pytest.fixture
+def probe(tmp_path):
+    require_runtime()
+    return write_probe(tmp_path / "probe")
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("export gems -o .", "did not write"),
+        ("export gems -o mine --zip", "mine.zip exists"),
+        ("export absent -o site", "There is no game"),
+        ("export gems -o site --runtime .", "pyodide.asm.wasm is missing"),
+        ("serve gems --host 127.0.0.1", "Add --lan"),
+        ("serve gems --lan --host phone", "one of this machine's IP addresses"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(pocketsim, tmp_path, line, complaint):
+    write(tmp_path / "mine.zip", "mine")
+    code, _, errors = pocketsim(line)
+    assert code == 2 and complaint in errors
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.zip"]
+
+
+@pytest.mark.slow
+def test_export_writes_a_site_and_a_zip_from_a_copied_runtime(pocketsim, probe, tmp_path):
+    write(probe / ".env", "SECRET=1")
+    write(probe / "test_probe.py", "import pytest")
+    write_picture(probe / "icon.png", color="red")
+    shutil.copytree(runtime.runtime_folder(), tmp_path / "offline")
+    for _ in range(2):  # the first site lies in the game's folder, and must not be packed
+        code, output, _ = pocketsim("export probe -o probe/site --zip --runtime offline")
+        assert code == 0
+    listed = re.findall(r"^ +[\d.]+ \w+  (.+)$", output, re.MULTILINE)
+    assert listed == ["assets/photo.jpg", "assets/pop.wav", "assets/tune.ogg", "game.py", "icon.png", "words.py"]
+
+    site = probe / "site"
+    files = {path.relative_to(site).as_posix(): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+    assert archives.unpack((probe / "site.zip").read_bytes()) == files and len(files) < 100
+    with zipfile.ZipFile(*site.glob("game-*.zip")) as archive:
+        assert [name.removeprefix("game/") for name in archive.namelist() if name.startswith("game/")] == listed
+    assert sum(len(gzip.compress(data, 6)) for data in files.values()) < 12_000_000
+    assert not [name for name, data in files.items() if str(tmp_path).encode() in data]
+    licenses = {"pocketsim", "pyodide", "python", "numpy", "uharfbuzz", "pyyaml", "charset_normalizer", "roboto"}
+    assert {path.stem for path in (site / "licenses").iterdir() if path.stat().st_size > 1000} >= licenses
+    manifest = json.loads(files["manifest.webmanifest"])
+    assert manifest["name"] == TITLE
+    assert PIL.Image.open(site / manifest["icons"][1]["src"]).getpixel((256, 256)) == (255, 0, 0)
+
+
+@pytest.mark.slow
+def test_export_names_an_import_that_cannot_run_until_its_package_is_added(pocketsim, probe, tmp_path):
+    write(probe / "words.py", "from maze import GREETING")
+    code, _, errors = pocketsim("export probe -o site")
+    assert code == 2 and "words.py, line 1: maze" in errors and not (tmp_path / "site").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_path):
+    wheel = tmp_path / "maze-1.0-py3-none-any.whl"
+    wheel.write_bytes(archives.pack({"maze.py": b"GREETING = 'from a wheel'"}))
+    command = [sys.executable, "-m", "simulator", "serve", "probe", "--lan", "--host", "127.0.0.1", "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    terminal = []
+
+    def wait_for(pattern):
+        while not (match := re.search(pattern, "".join(terminal))):
+            terminal.append(server.stdout.readline())
+            assert terminal[-1], "".join(terminal)
+        return match
+
+    with subprocess.Popen([*command, "--package", wheel], **pipes) as server, chromium() as browser:
+        try:
+            url = wait_for(r"Serving probe at (https://127\.0\.0\.1:\d+/\S{20,}/)\n")[1]
+            assert "█▀▀▀▀▀█" in "".join(terminal) or "█ ▄▄▄▄▄ █" in "".join(terminal)
+            with Tab(browser, ignore_https_errors=True) as tab:
+                tab.open(url).step(30)
+                assert not (tmp_path / "pocketsim-results").exists()
+                tab.tap(20, 400)
+                wait_for("touched at 16,328\n")
+                recording = wait_for(r"Recording to (\S+)\n")[1]
+                tab.step(70)
+                while f'"frame":{tab.call("frame")},' not in (tmp_path / recording).read_text():
+                    tab.settle()
+                assert "all verified" in pocketsim(f"replay {recording} --headless")[1]
+
+                tab.page.keyboard.press("!")
+                tab.call("step")
+                wait_for(r'(?s)File "game.py", line \d+.*ValueError: <b>typed a bang</b>')
+
+                with tab.page.expect_navigation():
+                    write(probe / "words.py", "GREETING = (")
+                assert "SyntaxError" in tab.message()
+                with tab.page.expect_navigation():
+                    write(probe / "words.py", "from maze import GREETING")
+                assert facts(tab.call("texts"))["greeting"] == "from a wheel"
+            assert "typed a bang" in pocketsim(f"replay {recording} --headless")[2]
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
