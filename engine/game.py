@@ -52,4 +52,3 @@ class Game:
         self.orientations = allowed_orientations(orientations)
         self.folder = context.calling_folder()
         self.assets: Path | None = None if assets is None else self.folder / assets
-        self._assets = self.assets  # until the window reads `assets`

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABCMeta
 from collections.abc import Callable
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from engine import context
 from engine.device import GameDevice
@@ -17,26 +17,36 @@ from engine.layer_state import LayerRuntime, LayerState
 from engine.stack import Stack
 from engine.storage import Storage
 
-T = TypeVar("T")
+Class = TypeVar("Class", bound=type)
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-class reserved_property(Generic[T]):
-    """A read-only property, with an error that says what to do when a game wants its name for something else."""
+class _ReservedProperty(property):
+    """A property whose name a game cannot use for anything else."""
 
-    def __init__(self, getter: Callable[[Any], T]) -> None:
-        self.getter = getter
-        self.__doc__ = getter.__doc__
+    def __init__(self, name: str, getter: Any, setter: Any, doc: str | None) -> None:
+        def refuse(layer: Layer, value: object) -> None:
+            raise _reserved(type(layer).__name__, name)
 
-    def __get__(self, layer: Layer | None, owner: type | None = None) -> T:
-        return self if layer is None else self.getter(layer)  # type: ignore[return-value]
-
-    def __set__(self, layer: Layer, value: T) -> None:
-        if not (isinstance(value, Stack) and value is self.getter(layer)):  # `self.stack += …` assigns it back
-            raise _reserved(type(layer).__name__, self.getter.__name__)
+        super().__init__(getter, setter or refuse)
+        self.__doc__ = doc
 
 
-class reserved_method(reserved_property[T]):
+class _ReservedMethod(_ReservedProperty):
     """A method that a subclass may override, but whose name a game cannot use for a value."""
+
+
+def reserve_properties(cls: Class) -> Class:
+    """Make assigning to a read-only property of this class an error that says what to do."""
+    for name, member in list(vars(cls).items()):
+        if type(member) is property:
+            setattr(cls, name, _ReservedProperty(name, member.fget, member.fset, member.__doc__))
+    return cls
+
+
+def reserved_method(method: Method) -> Method:
+    """Make assigning to this method's name an error that says what to do."""
+    return cast(Method, _ReservedMethod(method.__name__, method.__get__, None, method.__doc__))
 
 
 class _EventFilter:
@@ -81,6 +91,7 @@ class _LayerType(ABCMeta):
         return layer
 
 
+@reserve_properties
 class Layer(Handlers, metaclass=_LayerType):
     """The base class of a game's layers. Define the handlers that you need; an `__init__` need not call `super()`."""
 
@@ -107,8 +118,8 @@ class Layer(Handlers, metaclass=_LayerType):
         super().__init_subclass__(**kwargs)
         for name, value in vars(cls).items():
             inherited = getattr(super(cls, cls), name, None)
-            is_override = isinstance(inherited, reserved_method) and callable(value)
-            if isinstance(inherited, reserved_property) and not is_override:
+            is_override = isinstance(inherited, _ReservedMethod) and callable(value)
+            if isinstance(inherited, _ReservedProperty) and not is_override:
                 raise _reserved(cls.__name__, name)
         declared = next(vars(base)["event_filter"] for base in cls.__mro__ if "event_filter" in vars(base))
         if not isinstance(declared, (_EventFilter, property)):
@@ -121,7 +132,7 @@ class Layer(Handlers, metaclass=_LayerType):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
-    @reserved_property
+    @property
     def stack(self) -> Stack:
         """The game's layers: `+=` pushes one and `-=` removes one."""
         if self._pocketsim.runtime is None:
@@ -129,37 +140,42 @@ class Layer(Handlers, metaclass=_LayerType):
         stack: Stack = self._pocketsim.runtime.stack
         return stack
 
-    @reserved_property
+    @stack.setter
+    def stack(self, stack: Stack) -> None:
+        if not (isinstance(stack, Stack) and stack is self.stack):  # `self.stack += …` assigns it back
+            raise _reserved(type(self).__name__, "stack")
+
+    @property
     def viewport(self) -> Rect:
         """The area that the game draws in, in game units, as it is oriented."""
         return _runtime(self, "viewport").host.viewport
 
-    @reserved_property
+    @property
     def device(self) -> GameDevice:
         """The phone: its screen, sensors, keyboard, audio and vibration."""
         device: GameDevice = _runtime(self, "device").device
         return device
 
-    @reserved_property
+    @property
     def random(self) -> Random:
         """The game's random number generator, seeded for each launch."""
         return _runtime(self, "random").random
 
-    @reserved_property
+    @property
     def storage(self) -> Storage:
         """A small mapping that outlives the launch."""
         return _runtime(self, "storage").host.storage
 
-    @reserved_property
+    @property
     def has_focus(self) -> bool:
         """Whether touches reach this layer."""
         state = self._pocketsim
         return state.has_focus and state.runtime is not None and state.runtime.host.active
 
-    @reserved_property
-    def unload(self) -> Callable[[Any], None]:
-        """`unload(name)` releases this layer's share of an image's texture memory, until it draws it again."""
-        return lambda name: _runtime(self, "unload").unload(self._pocketsim, name)
+    @reserved_method
+    def unload(self, name: Any) -> None:
+        """Release this layer's share of an image's texture memory, until it draws the image again."""
+        _runtime(self, "unload").unload(self._pocketsim, name)
 
 
 def _runtime(layer: Layer, name: str) -> LayerRuntime:

@@ -86,6 +86,7 @@ class LayerTable:
 
     def __init__(self) -> None:
         self.states: list[LayerState] = []  # bottom first
+        self.names: list[str] = []  # of their classes
         self.planned: dict[LayerState, None] = {}  # the stack as it will be, in order
         self.changes: deque[tuple[bool, LayerState]] = deque()  # each with whether it is an addition
         self.dirty = False  # the members below must be worked out again

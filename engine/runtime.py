@@ -24,7 +24,7 @@ from engine.graphics.painter import Painter
 from engine.graphics.sprite import images_named
 from engine.handlers import HANDLERS
 from engine.host import Host
-from engine.input import controls
+from engine.input.controls import TextFocus
 from engine.input.router import TouchRouter
 from engine.layer import Layer
 from engine.layer_state import LayerState, LayerTable
@@ -53,7 +53,7 @@ class Runtime:
         """The state of each layer on the stack, bottom first."""
         self.deliveries = DeliveryLog(self.table, [] if observers is None else observers)
         self.device = GameDevice(host)
-        self.text_focus: Any = getattr(controls, "TextFocus", lambda _: None)(self.device.keyboard)
+        self.text_focus = TextFocus(self.device.keyboard)
         self.stack = Stack(self)
         self.touches = TouchRouter(self)
         self.painter = Painter(self)
@@ -156,7 +156,7 @@ class Runtime:
                     overlay(canvas)
         finally:
             display_list = painter.finish()
-        if self.text_focus and self.text_focus.control:
+        if self.text_focus.control:
             self.text_focus.refresh(placed for state in self.states for placed in state.controls)
         self.apply_pending()
         return display_list
@@ -201,10 +201,10 @@ class Runtime:
             warnings.warn(message, PocketsimWarning, stacklevel=context.game_stack_level())
 
     def _type_into_control(self, state: LayerState, text: Any) -> bool:
-        control = self.text_focus and self.text_focus.control
+        control = self.text_focus.control
         if control is None:
             return False
         self.current = state
         if is_taken := self.text_focus.deliver(state.controls, text):
             self.deliveries.note_control(state, control)
-        return bool(is_taken)
+        return is_taken

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from engine.errors import InvalidValueError
 from engine.events import DT, RENDER, Event
 from engine.handlers import handler
-from engine.layer import Layer, reserved_method, reserved_property
+from engine.layer import Layer, reserve_properties, reserved_method
 
 if TYPE_CHECKING:
     from engine.graphics.canvas import Canvas
     from engine.layer_state import LayerState
 
 
+@reserve_properties
 class Screen(Layer):
     """A layer that takes all input, hides the screens below it, and comes and goes with a transition."""
 
@@ -30,20 +30,25 @@ class Screen(Layer):
     transition_off: float = 0
     """Seconds to disappear, when it exits or is covered."""
 
-    @reserved_property
+    @property
     def transition(self) -> float:
         """How far the screen has appeared: from 0, off, to 1, on."""
         return self._pocketsim.transition
 
-    @reserved_property
+    @property
     def covered(self) -> bool:
         """Whether a screen above, other than a popup, hides this one."""
         return self._pocketsim.covered
 
     @reserved_method
-    def exit(self) -> Callable[[], None]:
-        """`exit()` plays the transition off and then leaves the stack. The screen below is live at once."""
-        return partial(_exit, self)
+    def exit(self) -> None:
+        """Play the transition off, and then leave the stack. The screen below is live at once."""
+        stack, state = self.stack, self._pocketsim
+        if _seconds(self, "transition_off") == 0:
+            stack -= self
+        elif state.runtime:
+            state.exiting = True
+            state.runtime.stack_changed()
 
     @handler(RENDER)
     def on_transition(self, canvas: Canvas) -> None:
@@ -51,15 +56,6 @@ class Screen(Layer):
         if render := self._pocketsim.handlers.get("on_render"):
             with canvas.transform(alpha=self.transition):
                 render(canvas)
-
-
-def _exit(screen: Screen) -> None:
-    stack, state = screen.stack, screen._pocketsim
-    if _seconds(screen, "transition_off") == 0:
-        stack -= screen
-    elif state.runtime:
-        state.exiting = True
-        state.runtime.stack_changed()
 
 
 def start_transition(state: LayerState) -> None:

@@ -38,6 +38,7 @@ def apply_changes(runtime: LayerRuntime, touches: TouchRouter) -> None:
 
 def _add(runtime: LayerRuntime, state: LayerState) -> None:
     runtime.table.states.append(state)
+    runtime.table.names.append(type(state.layer).__name__)
     state.on_stack = state.has_focus = state.adding = True
     state.event_mask = ALL
     start_transition(state)
@@ -61,7 +62,8 @@ def _remove(runtime: LayerRuntime, touches: TouchRouter, state: LayerState) -> N
     states = runtime.table.states
     state.event_mask = 0
     touches.cut_off()
-    del states[-1 if states[-1] is state else states.index(state)]
+    index = -1 if states[-1] is state else states.index(state)
+    del states[index], runtime.table.names[index]
     state.on_stack = state.has_focus = state.removing = False
     try:
         state.call("on_remove")

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning, UsageError
 
 MAX_DEPTH = 50
+_ALWAYS_PLAIN = {bool, int, str, type(None)}
 
 
 class Changes(NamedTuple):
@@ -98,6 +99,8 @@ class Storage(MutableMapping[str, Any]):
 
         A quick check misses an array that was changed in place, and leaves errors to the next `thorough` one.
         """
+        if not self._assigned and not self._shared:
+            return None
         assigned, changed = self._assigned, [key for key in self._shared if self._differs(key) or thorough]
         if not assigned and not changed:
             return None
@@ -166,7 +169,9 @@ class Storage(MutableMapping[str, Any]):
 
 def _outline(value: Any) -> Any:
     """A copy of the lists, tuples and dicts in `value`, which equals it until one of them changes."""
-    if isinstance(value, Mapping):
+    if type(value) in _ALWAYS_PLAIN or type(value) is float:
+        return value
+    if isinstance(value, (dict, Mapping)):
         return {key: _outline(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return (list if isinstance(value, list) else tuple)(map(_outline, value))
@@ -176,12 +181,12 @@ def _outline(value: Any) -> Any:
 def _is_plain(value: Any) -> bool:
     if type(value) in (list, dict):
         return all(map(_is_plain, value.values() if type(value) is dict else value))
-    return value is None or type(value) in (bool, int, float, str)
+    return type(value) in _ALWAYS_PLAIN or type(value) is float
 
 
 def _plain(value: Any, where: str, path: tuple[object, ...] = ()) -> Any:
     """A copy made of JSON's types, so that a value is the same before and after a relaunch."""
-    if value is None or type(value) in (bool, int, str):
+    if type(value) in _ALWAYS_PLAIN or (type(value) is float and math.isfinite(value)):
         return value
     if hasattr(value, "tolist"):
         value = value.tolist()
@@ -189,7 +194,7 @@ def _plain(value: Any, where: str, path: tuple[object, ...] = ()) -> Any:
         raise InvalidValueError(f"{_place(where, path)[:60]}… holds itself, or is nested more than {MAX_DEPTH} deep.")
     if isinstance(value, (list, tuple)):
         return [_plain(item, where, (*path, index)) for index, item in enumerate(value)]
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         for key in value:
             if not isinstance(key, str):
                 raise UsageError(

@@ -105,9 +105,3 @@ def _launch_holding(subject: object) -> context.Launch | None:
             if any(subject is held for held in (state.layer, *vars(state.layer).values())):
                 return launch
     return None
-
-
-def __getattr__(name: str) -> object:  # until engine/__init__.py imports it from engine.tween
-    if name != "Tween":
-        raise AttributeError(name)
-    return __import__("engine.tween").tween.Tween

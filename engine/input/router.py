@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from engine.events import GESTURE, TOUCH
 from engine.geometry import Vec
 from engine.input import controls
@@ -166,16 +164,15 @@ class TouchRouter:
         if finger.capture:
             return False
         self._runtime.current = state
-        capture = getattr(controls, "capture", _capture)(
-            state.controls, finger.id, finger.point, finger.points_per_unit
-        )
+        capture = controls.capture(state.controls, finger.id, finger.point, finger.points_per_unit)
         if capture is None:
             return False
         finger.capture, finger.control, finger.control_layer = capture, capture.control, state
-        return bool(capture.exclusive)
+        return capture.exclusive
 
     def _yield_to_control(self, finger: TrackedFinger) -> None:
         """Once a control wants the finger for itself, cancel it in the control's layer and those below."""
+        assert finger.capture
         finger.control = finger.capture.control
         if finger.capture.exclusive and finger.control_layer and (finger.owners or finger.watchers):
             states = self._table.states
@@ -192,32 +189,3 @@ class TouchRouter:
         if capture:
             self._runtime.current = state
             capture.cancel()
-
-
-class _Capture:  # until controls.py has capture()
-    exclusive = True
-
-    def __init__(self, placed: Any, finger: int, point: Vec) -> None:
-        self.placed, self.control, self.live = placed, placed.control, placed.control._finger is None
-        if self.live:
-            self.control._finger = finger
-        self.move(point)
-
-    def move(self, point: Vec) -> None:
-        self.point = self.placed.local(point)
-        if self.live:
-            self.control._drag(self.point)
-
-    def hold(self) -> None: ...
-
-    def end(self, drawn: Any) -> None:
-        self.cancel(self.point if self.placed.still_drawn() else None)
-
-    def cancel(self, point: Vec | None = None) -> None:
-        if self.live:
-            self.control._finger = None
-            self.control._release(point)
-
-
-def _capture(drawn: Any, finger: int, point: Vec, points_per_unit: float) -> _Capture | None:
-    return next((_Capture(placed, finger, point) for placed in reversed(drawn) if placed.wants(point)), None)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from engine.events import DT
 from engine.geometry import Vec
+from engine.input.controls import Capture
 from engine.layer_state import LayerState
 
 # UIKit's thresholds, in physical points and in frames.
@@ -56,8 +56,8 @@ class TrackedFinger:
         self.owners: list[LayerState] = []  # the layers that saw it begin and still receive it, top first
         self.watchers: list[LayerState] = []  # the layers that look for gestures in it
         self.taken_by: list[LayerState] = []  # the layers for which it became a gesture, and so is no click
-        self.capture: Any = None  # while a control has it
-        self.control: Any = None  # the control that it came down on
+        self.capture: Capture | None = None  # while a control has it
+        self.control: object = None  # the control that it came down on
         self.control_layer: LayerState | None = None
 
     @property

@@ -105,7 +105,7 @@ class Device:
     @property
     def layer_names(self) -> list[str]:
         """The names of the layers' classes, bottom first."""
-        return [type(state.layer).__name__ for state in self.runtime.states] if self.runtime else []
+        return self.runtime.table.names[:] if self.runtime else []
 
     def send(self, event: HardwareEvent) -> None:
         """Queue an event for the next step."""

@@ -48,7 +48,8 @@ class GlobalRandom:
     def next_frame(self) -> None:
         """A swap drops numpy's spare normal deviate. Dropping it every frame makes step(2) equal step(1) twice."""
         if self._numpy is not None:
-            _numpy_random().set_bit_generator(_numpy_random().get_bit_generator())
+            numpy_random = _numpy_random()
+            numpy_random.set_bit_generator(numpy_random.get_bit_generator())
 
     def reseed(self) -> None:
         """Start the generators afresh, for a new launch."""

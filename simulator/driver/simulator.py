@@ -23,7 +23,7 @@ from simulator.device.launch_options import LaunchOptions, StartSpec
 from simulator.device.sensors import SHAKE_GAP_FRAMES
 from simulator.device.speaker import PlayedSound
 from simulator.driver import queries
-from simulator.driver.drawn import Drawn, drawn_things
+from simulator.driver.drawn import drawn_things
 from simulator.driver.gestures import TIMEOUT, GestureMixin
 from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.driver.session import Session
@@ -258,7 +258,7 @@ class Simulator(GestureMixin):
 
         return frame_stats(self.session.current_frame())
 
-    def find_all(self, target: Target) -> list[Drawn]:
+    def find_all(self, target: Target) -> list[queries.Found]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
         return queries.matches(self.session, target)
 
