@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from simulator.device.audio_format import Header, Samples
+from simulator.device.audio_format import Samples, SoundHeader
 
 PACKET_BYTES = 34
 PACKET_FRAMES = 64
@@ -21,7 +21,7 @@ LAST_INDEX = len(STEPS) - 1
 BATCH = 8192  # packets decoded together, which bounds the working memory
 
 
-def ima4_header(data: memoryview, rate: int, channels: int, skip: int = 0, frames: int | None = None) -> Header:
+def ima4_header(data: memoryview, rate: int, channels: int, skip: int = 0, frames: int | None = None) -> SoundHeader:
     """Packets in which the channels take turns. `skip` and `frames` cut off the encoder's padding."""
     count = len(data) // (PACKET_BYTES * max(channels, 1))
     length = count * PACKET_FRAMES - skip if frames is None else frames
@@ -31,7 +31,7 @@ def ima4_header(data: memoryview, rate: int, channels: int, skip: int = 0, frame
         packets = packets[: (skip + length) // PACKET_FRAMES + 1]
         return np.stack([_decode_channel(packets[:, c]) for c in range(channels)], axis=1)[skip : skip + length]
 
-    return Header(length, rate, channels, decode)
+    return SoundHeader(length, rate, channels, decode)
 
 
 def _decode_channel(packets: np.ndarray) -> Samples:

@@ -136,6 +136,8 @@ def test_an_mp3_that_does_not_state_its_length_is_decoded_to_its_end(tmp_path, s
     path = tmp_path / "varying.mp3"
     ffmpeg("-i", source, "-ar", rate, "-ac", channels, "-q:a", 2, "-write_xing", 0, "-write_id3v1", 1, path)
     assert 2 <= load_audio(path).duration == audio_duration(path) < 2.2
+    decoded = np.frombuffer(ffmpeg("-i", path, "-f", "s16le", "-"), "<i2").reshape(-1, channels)
+    assert np.abs(load_audio(path).samples.astype(int) - decoded[529:]).max() <= 2
 
 
 def test_samples_louder_than_full_scale_clip(saved):
@@ -175,6 +177,7 @@ BAD = {
     "is AAC": caf(b"", b"aac ", (0, 1024)),
     "codec 'QDM2'": caf(b"1234", b"QDM2"),
     "is empty": b"",
+    "is a MIDI file, which is not supported": b"MThd\0\0\0\6",
     "not a sound file": "hello".encode("utf-16"),
     "git lfs pull": b"version https://git-lfs.github.com/spec/v1\n",
     "cut short, with 956 of its 24,000 bytes": WAV[:1000],
@@ -188,7 +191,7 @@ BAD = {
     "minutes of sound, more than the 256 MiB": FLAC[:22] + b"\xff" * 4 + FLAC[26:],
     "a tag but no sound": b"ID3\4\0\0\0\0\1\0",
     "cut short, with 900 of": encoded("MP3")[:900],
-    "damaged, or uses a codec": b"OggS" + bytes(100),
+    "uses a codec that is not supported": b"OggS" + bytes(100),
 }
 
 
@@ -200,11 +203,11 @@ def test_a_bad_file_is_named_with_the_cause(saved, cause, read):
 
 
 def test_a_missing_or_huge_file_is_refused(tmp_path):
-    with pytest.raises(AssetError, match=r"Cannot read .*gone\.wav"):
+    with pytest.raises(AssetError, match=r"There is no file .*gone\.wav"):
         load_audio(tmp_path / "gone.wav")
     with (tmp_path / "huge.wav").open("wb") as file:
         file.truncate(audio_files.MAX_BYTES + 1)
-    with pytest.raises(AssetError, match="larger than the 256 MiB"):
+    with pytest.raises(AssetError, match="the limit for such a file is 256 MiB"):
         load_audio(tmp_path / "huge.wav")
 
 
@@ -230,7 +233,7 @@ def test_a_corrupted_file_is_a_sound_or_an_asset_error(saved, seed, changes, len
 
 
 def test_the_cache_goes_by_content_and_is_bounded(tmp_path, saved, monkeypatch):
-    monkeypatch.setattr(audio_files, "CACHE_BYTES", TONES.nbytes * 2)
+    monkeypatch.setattr(audio_files.cache, "limit", TONES.nbytes * 2)
     (tmp_path / "copy.wav").write_bytes(WAV)
     first = load_audio(saved(WAV))
     assert not first.samples.flags.writeable
@@ -241,7 +244,7 @@ def test_the_cache_goes_by_content_and_is_bounded(tmp_path, saved, monkeypatch):
     assert load_audio(tmp_path / "copy.wav") is not first
 
 
-def test_plain_wav_needs_no_soundfile(saved, monkeypatch):
+def test_measuring_plain_wav_needs_no_soundfile(saved, monkeypatch):
     ogg = encoded("OGG")
     monkeypatch.setitem(sys.modules, "soundfile", None)
     assert audio_duration(saved(WAV)) == 6000 / RATE
