@@ -80,7 +80,7 @@ def _replace(source: Path, target: Path) -> None:
     """Windows refuses to replace a file while a reader, such as a virus scanner, has it open."""
     for delay in REPLACE_RETRY_DELAYS:
         with suppress(PermissionError):
-            os.replace(source, target)
+            source.replace(target)
             return
         time.sleep(delay)
-    os.replace(source, target)
+    source.replace(target)

@@ -22,6 +22,7 @@ from engine.assets.names import (
     PACKED,
     is_mask,
     natural_order,
+    nfc,
     normalize_name,
     split_mark,
     split_suffix,
@@ -123,6 +124,21 @@ class AssetLibrary:
         for mark in (asked,) if asked else marks or self.scales.marks:
             if found := self._locate(stem, mark, suffix):
                 return found, mark
+        return None
+
+    def frame_at(self, path: Path) -> Frame:
+        """The picture that another file names by its path. Among the game's assets, its packed or best version."""
+        name = self.name_of(path)
+        if name and split_suffix(name)[1] and self.locate(name):
+            return self.frame(name)
+        return Frame.whole(self.image(path), split_suffix(path.name)[0])
+
+    def name_of(self, path: Path) -> str | None:
+        """The name by which the game would ask for a file, extension included; None if it has none."""
+        for root in self.folders.roots:
+            if path.is_relative_to(root.path):
+                name = nfc(path.relative_to(root.path).as_posix())
+                return name if self.folders.find(name, ("",)) in (None, path) else None
         return None
 
     def image(self, path: Path, premultiplied: bool = False) -> Image:

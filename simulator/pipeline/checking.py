@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import warnings
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,14 +14,18 @@ from engine.assets.image import BITS_PER_PIXEL, Image
 from engine.assets.loading import load_image
 from engine.assets.masks import load_mask
 from engine.assets.names import IMAGE_SUFFIXES, split_mark, split_suffix
-from engine.errors import AssetError
+from engine.assets.unsupported import unsupported_kind
+from engine.errors import AssetError, PocketsimWarning
+from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
 from simulator.device.profile import Profile
 from simulator.device.texture_rules import bytes_on_device, size_in_words, texture_budget, violations
 from simulator.pipeline.encoding import Progress, quiet
 from simulator.pipeline.game_art import GameArt
 from simulator.pipeline.inventory import Inventory
+from simulator.pipeline.references import References, frames_of
 
 REPORT_VERSION = 1
+SOURCE_SUFFIXES = (".psd", ".xcf", ".ase", ".aseprite", ".svg", ".pdf", ".ai", ".ico", ".icns", ".woff", ".woff2")
 
 
 @dataclass
@@ -75,6 +81,9 @@ def check(game: GameArt | Path, profile: Profile, progress: Progress = quiet) ->
     for count, path in enumerate(sorted(owners, key=lambda path: order.get(path, len(order))), 1):
         report.textures.append(_file_row(path, owners[path], art, profile, unmasked))
         progress(f"Checking for the {profile.name}", count / len(owners))
+    for path, references in art.references.items():
+        report.textures += _reference_rows(path, references, art, profile, report.notes)
+    report.textures += _unsupported_rows(art, report.notes)
     report.textures += [Row(art.names.get(path, path.name), breaches=[str(e)]) for path, e in art.broken.items()]
     if unmasked:
         report.notes.append(f"Compressed art that collides needs `pocketsim mask IMAGE`: {', '.join(unmasked)}.")
@@ -134,6 +143,54 @@ def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, 
     row = _image_row(name, image, profile)
     row.breaches += errors
     return row
+
+
+def _reference_rows(
+    path: Path, references: References, art: Inventory, profile: Profile, notes: list[str]
+) -> list[Row]:
+    """Load a map or an emitter as a game would. Its textures that are not among the folder's files get rows."""
+    name = art.names[path]
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", PocketsimWarning)
+            frames = frames_of(path, references, art.library)
+    except AssetError as error:
+        return [Row(name, breaches=[str(error)])]
+    notes += [message for each in caught if (message := str(each.message)) not in notes]
+    rows = []
+    for image in dict.fromkeys(frame.image for frame in frames):
+        if image.path in (None, path):
+            rows.append(_image_row(f"{name} (embedded)", image, profile))
+        elif image.path not in art.names and not any(str(image.path) in note for note in notes):
+            rows.append(_image_row(str(image.path), image, profile))
+            if not image.path.is_relative_to(os.path.abspath(art.library.folder)):
+                notes.append(
+                    f"{name} uses {image.path}, which is outside the game's folder. An app sees only its own files."
+                )
+    return rows
+
+
+def _unsupported_rows(art: Inventory, notes: list[str]) -> list[Row]:
+    """Sounds that cannot be played, and files in formats that we do not read."""
+    rows, problems = [], {}
+    for name, path in art.files.items():
+        if path.suffix.lower() in SOUND_SUFFIXES:
+            try:
+                audio_duration(path)
+            except AssetError as error:
+                problems[name] = str(error)
+        elif not split_suffix(name)[1] and path not in art.broken and (kind := unsupported_kind(path)):
+            problems[name] = (
+                f"{name} is {kind}, which is not supported. Export it in a format that is, if the game needs it."
+            )
+    usable = {name.rpartition(".")[0] for name in art.files if name not in problems}
+    for name, problem in problems.items():
+        # An editor's own file, or one that has been converted, may lie among the assets as a source.
+        if name.lower().endswith(SOURCE_SUFFIXES) or name.rpartition(".")[0] in usable:
+            notes.append(problem)
+        else:
+            rows.append(Row(name, breaches=[problem]))
+    return rows
 
 
 def _image_row(name: str, image: Image, profile: Profile) -> Row:

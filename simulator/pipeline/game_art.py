@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.assets.library import AssetLibrary
-from engine.errors import InvalidValueError
+from engine.errors import InvalidValueError, choose
 from engine.files import PathLike
+from engine.screen_mapping import FITS, checked_size
 from simulator.device.profile import Profile
 from simulator.driver.loader import GameError, find_game
 
@@ -24,7 +25,10 @@ class GameArt(NamedTuple):
 
     def library(self, profile: Profile) -> AssetLibrary:
         """The library that the game would have on a device."""
-        return AssetLibrary(self.folder, profile.scale, sized=self.size is not None)
+        if self.size is None:
+            return AssetLibrary(self.folder, profile.scale)
+        mapping = profile.mapping("portrait", checked_size(self.size), choose("fit", self.fit, FITS))
+        return AssetLibrary(self.folder, mapping.scale, sized=True)
 
 
 def game_art(game_or_folder: PathLike | GameArt) -> GameArt:

@@ -1,4 +1,4 @@
-"""What art a folder holds, sorted into loose pictures and the pages of atlases and fonts."""
+"""What art a folder holds, sorted into loose pictures, the pages of atlases and fonts, maps and particle files."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from engine.assets.library import AssetLibrary
 from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_order, split_mark, split_suffix
 from engine.errors import AssetError, PocketsimWarning
 from engine.text.truetype import load_font
+from simulator.pipeline.references import References, references_of
 
 # What tests and headless runs leave among a game's files.
 _OUR_OUTPUT = re.compile(r"^screenshot\.png$|(^|/)(pocketsim-results|screenshots/[^/]*test[^/]*)/")
@@ -49,6 +50,7 @@ class Inventory:
 
         self.atlases: dict[Path, AtlasFile] = {}
         self.pages: dict[Path, list[Path]] = {}  # of each atlas and font
+        self.references: dict[Path, References] = {}  # of each map and particle file
         self.broken: dict[Path, AssetError] = {}
         for path in self.files.values():
             try:
@@ -69,6 +71,8 @@ class Inventory:
             self.pages[path] = font_pages(path)
         elif suffix in FONT_SUFFIXES:
             load_font(path)
+        elif references := references_of(path, self.library):
+            self.references[path] = references
         elif split_suffix(path.name, ATLAS_SUFFIXES)[1] and (atlas := self.library.atlases.read(path)):
             self.atlases[path] = atlas
             self.pages[path] = atlas.pictures(self.library.folders)

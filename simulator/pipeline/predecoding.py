@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_IMAGE_BYTES, DecodeError, content_digest, read_file
 from engine.assets.loading import decode_as_stored
 from engine.assets.predecoded import pack_image
 from engine.errors import AssetError
 from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
-from simulator.pipeline.embedded import embedded_images
+from simulator.pipeline.references import references_of
 
 
 def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]]:
@@ -27,7 +28,8 @@ def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]
             if path.suffix.lower() in SOUND_SUFFIXES:
                 durations[content_digest(content)] = audio_duration(path)
                 continue
-            for data in embedded_images(path) or [content]:
+            references = references_of(path, AssetLibrary(path.parent))
+            for data in references.embedded if references else [content]:
                 with suppress(DecodeError):
                     if (image := decode_as_stored(data)).container != "pvr":  # which numpy decodes
                         images[content_digest(data)] = pack_image(image)

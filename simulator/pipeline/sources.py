@@ -54,10 +54,13 @@ class Sources:
 
     def _pictures(self) -> dict[str, Path]:
         art, taken, left = self._art, {}, []
+        keyed = {path for references in art.references.values() for path in references.keyed}
         for name, path in art.loose.items():
             stem = split_suffix(name)[0]
             if not self._is_used(stem, path):
                 left.append(f"{name} ({split_mark(stem)[1]})")
+            elif path in keyed:
+                left.append(f"{name} (a map gives it a transparent colour)")
             elif art.library.folders.find(stem, IMAGE_SUFFIXES) != path:
                 left.append(f"{name} (another file has its name)")
             elif isinstance(source := art.locate(name).source, AtlasEntry) and self._is_elsewhere(source.atlas):

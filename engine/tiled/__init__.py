@@ -1,0 +1,1 @@
+"""Maps made with the Tiled editor."""

@@ -1,0 +1,163 @@
+"""A tile layer's numbers: decoding them, and holding them so that empty space costs nothing."""
+
+from __future__ import annotations
+
+import base64
+import importlib
+import zlib
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.limits import DecodeError, damaged, truncated
+from engine.tiled.fields import Budget, Fields
+
+Gids = NDArray[np.uint32]
+Indices = NDArray[np.int64]
+Bounds = tuple[int, int, int, int]  # left, top, right and bottom, in cells
+
+BLOCK = 32  # cells on a side
+TILED_CHUNK = 16  # Tiled's picture of an infinite map covers whole chunks of this size
+CHANGE_FORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV or Base64 (zlib compressed)."
+
+
+class Cells:
+    """An unbounded grid of tile numbers, 0 where it is empty, held in square blocks."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[tuple[int, int], Gids] = {}
+        self.bounds: Bounds = (0, 0, 0, 0)  # around the blocks
+
+    def get(self, column: int, row: int) -> int:
+        """The number in a cell."""
+        block = self._blocks.get((column // BLOCK, row // BLOCK))
+        return 0 if block is None else block.item(row % BLOCK, column % BLOCK)
+
+    def put(self, left: int, top: int, gids: Gids) -> int:
+        """Overwrite a rectangle of cells. Returns how many blocks that added."""
+        before = len(self._blocks)
+        for x, y in _blocks_over(left, top, left + gids.shape[1], top + gids.shape[0]):
+            x0, y0 = x * BLOCK - left, y * BLOCK - top
+            part = gids[max(y0, 0) : y0 + BLOCK, max(x0, 0) : x0 + BLOCK]
+            if (x, y) not in self._blocks:
+                if not part.any():
+                    continue
+                area = x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK
+                self.bounds = union(self.bounds, area)
+                self._blocks[x, y] = np.zeros((BLOCK, BLOCK), np.uint32)
+            self._blocks[x, y][max(-y0, 0) :, max(-x0, 0) :][: part.shape[0], : part.shape[1]] = part
+        return len(self._blocks) - before
+
+    def within(self, left: int, top: int, right: int, bottom: int) -> tuple[Indices, Indices, Gids]:
+        """The column, row and number of each filled cell in a rectangle, in no particular order."""
+        area = (right - left + BLOCK) * (bottom - top + BLOCK)
+        keys = _blocks_over(left, top, right, bottom) if area <= len(self._blocks) * BLOCK**2 else self._blocks
+        found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint32))]
+        for x, y in keys:
+            if (block := self._blocks.get((x, y))) is not None:
+                x0, y0 = max(left - x * BLOCK, 0), max(top - y * BLOCK, 0)
+                part = block[y0 : max(bottom - y * BLOCK, 0), x0 : max(right - x * BLOCK, 0)]
+                rows, columns = part.nonzero()
+                found.append((columns + (x * BLOCK + x0), rows + (y * BLOCK + y0), part[rows, columns]))
+        columns, rows, gids = (np.concatenate(parts) for parts in zip(*found, strict=True))
+        return columns, rows, gids
+
+    def distinct(self) -> list[int]:
+        """The numbers that occur, in order."""
+        found: set[int] = set()
+        for block in self._blocks.values():
+            found.update(block.ravel().tolist())
+        return sorted(found - {0})
+
+    def chunk_bounds(self) -> Bounds:
+        """Around those of Tiled's chunks that hold a tile."""
+        bounds, count = (0, 0, 0, 0), BLOCK // TILED_CHUNK
+        for (x, y), block in self._blocks.items():
+            for row, column in np.argwhere(block.reshape(count, TILED_CHUNK, count, -1).any(axis=(1, 3))).tolist():
+                left, top = x * BLOCK + column * TILED_CHUNK, y * BLOCK + row * TILED_CHUNK
+                bounds = union(bounds, (left, top, left + TILED_CHUNK, top + TILED_CHUNK))
+        return bounds
+
+
+def union(a: Bounds, b: Bounds) -> Bounds:
+    """The rectangle around two, either of which may be empty."""
+    if a[0] == a[2] or b[0] == b[2]:
+        return b if a[0] == a[2] else a
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _blocks_over(left: int, top: int, right: int, bottom: int) -> Iterator[tuple[int, int]]:
+    return product(range(left // BLOCK, -(-right // BLOCK)), range(top // BLOCK, -(-bottom // BLOCK)))
+
+
+def read_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> Cells:
+    """A layer's data, or its chunks. `size` is the map's, for a layer that gives none."""
+    cells = Cells()
+    for part in [Fields(chunk, f"a chunk of {layer.what}") for chunk in layer.items("chunks")] or [layer]:
+        data = part.values.get("data")
+        if not (data.strip() if isinstance(data, str) else data):
+            continue
+        width, height = part.integer("width", size[0], low=0), part.integer("height", size[1], low=0)
+        budget.spend("cells", max(width, BLOCK) * max(height, BLOCK) if part is layer else width * height)
+        gids = _decode(data, layer, width * height)
+        if len(gids) != width * height:
+            count = len(gids) if len(gids) < width * height else f"more than {width * height}"
+            raise damaged(f"{part.what} is {width}×{height}, but holds {count} cells")
+        added = cells.put(part.integer("x", 0), part.integer("y", 0), gids.reshape(height, width))
+        budget.spend("cells", max(added * BLOCK**2 - width * height, 0))
+    return cells
+
+
+def _decode(data: object, layer: Fields, count: int) -> Gids:
+    encoding = layer.text("encoding", "csv").lower()
+    if isinstance(data, list) or (encoding == "csv" and isinstance(data, str)):
+        numbers = data if isinstance(data, list) else data.replace(",", " ").split()
+        try:
+            values = np.fromiter(map(int, numbers), np.int64, len(numbers))
+        except (TypeError, ValueError, OverflowError):
+            values = np.array([1 << 32], np.int64)
+        if values.size and not -(1 << 31) <= values.min() <= values.max() < 1 << 32:
+            raise damaged(f"{layer.what} holds something other than tile numbers")
+        return values.astype(np.uint32)
+    if encoding != "base64":
+        raise DecodeError(
+            f"stores {layer.what} in the encoding {encoding[:20]!r}, which is not supported. {CHANGE_FORMAT}"
+        )
+    raw = from_base64(data, f"the data of {layer.what}")
+    if compression := layer.text("compression").lower():
+        raw = _decompress(raw, compression, 4 * count + 4, layer.what)
+    return np.frombuffer(raw, "<u4", len(raw) // 4)
+
+
+def from_base64(text: Any, what: str) -> bytes:
+    """Decode base64, which may be broken into lines."""
+    try:
+        return base64.b64decode("".join(text.split()) + "==")
+    except (AttributeError, ValueError):
+        raise damaged(f"{what} is not base64") from None
+
+
+def _decompress(data: bytes, method: str, limit: int, what: str) -> bytes:
+    """No more than `limit` bytes."""
+    if method in ("zlib", "gzip"):
+        decompressor, error = zlib.decompressobj(32 + zlib.MAX_WBITS), zlib.error  # either header, as in Tiled
+    elif method == "zstd":
+        try:
+            zstd = importlib.import_module("compression.zstd")
+        except ImportError:
+            raise DecodeError(
+                f"compresses {what} with zstd, which Python reads only from 3.14. {CHANGE_FORMAT}"
+            ) from None
+        decompressor, error = zstd.ZstdDecompressor(), zstd.ZstdError
+    else:
+        raise DecodeError(f"compresses {what} with {method[:20]!r}, which is not supported. {CHANGE_FORMAT}")
+    try:
+        content = decompressor.decompress(data, limit)
+    except error:
+        raise damaged(f"the {method} data of {what} cannot be unpacked") from None
+    if len(content) < limit - 4 and not decompressor.eof:
+        raise truncated(f"the {method} data of {what} ends early")
+    return content

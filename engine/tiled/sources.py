@@ -1,0 +1,138 @@
+"""The files that make up a map: finding, reading and limiting its tilesets, templates and pictures."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from engine.assets.image import Frame, Image
+from engine.assets.library import AssetLibrary
+from engine.assets.limits import DecodeError, errors_for, read_file, read_head
+from engine.assets.loading import decode_image
+from engine.assets.markup import parse_document
+from engine.assets.names import IMAGE_SUFFIXES, nfc, split_mark, split_suffix
+from engine.errors import AssetError
+from engine.tiled.cells import from_base64
+from engine.tiled.fields import MAX_FILE_BYTES, RGBA, Budget, Fields
+from engine.tiled.tmx import from_xml
+
+MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
+_KEYS = {"map": "layers", "tileset": "tilewidth", "template": "object"}  # one that each kind has in JSON
+
+
+class PictureRef(NamedTuple):
+    """A picture as a Tiled file gives it: by name, or embedded."""
+
+    owner: Path
+    written: str
+    embedded: bytes
+    color_key: RGBA | None
+
+
+def looks_like_map(path: Path) -> bool:
+    """Whether a file is meant as a Tiled map, without parsing it. Tiled sorts JSON's keys, so they may come late."""
+    if path.suffix.lower() == ".json":
+        with suppress(AssetError):
+            content = read_file(path, MAX_FILE_BYTES).replace(b"\0", b"")
+            return all(key in content for key in (b'"layers"', b'"tilewidth"', b'"tilesets"'))
+        return False
+    if path.suffix.lower() == ".xml":
+        return all(word in read_head(path).replace(b"\0", b"") for word in (b"<map", b"tilewidth"))
+    return path.suffix.lower() in MAP_SUFFIXES
+
+
+class MapSources:
+    """Reads each of one map's files once, and notes them all for `--watch`."""
+
+    def __init__(self, library: AssetLibrary) -> None:
+        self.library = library
+        self.budget = Budget()
+        self.pictures: list[PictureRef] = []
+        self._documents: dict[tuple[Path, str], Fields] = {}
+        self._frames: dict[PictureRef, Frame] = {}
+
+    def document(self, path: Path, kind: str) -> Fields:
+        """A "map", "tileset" or "template", in XML or JSON. Call it within `errors_for(path)`."""
+        if (path, kind) not in self._documents:
+            self.library.used.add(path)
+            data = read_file(path, MAX_FILE_BYTES)
+            self.budget.spend("bytes of map, tileset and template files", len(data))
+            document = parse_document(data)
+            if isinstance(document, Element) and document.tag == kind:
+                document = from_xml(document)
+            elif not (isinstance(document, dict) and _KEYS[kind] in document):
+                raise DecodeError(f"is not a Tiled {kind}. Save it from Tiled as XML or JSON.")
+            self._documents[path, kind] = Fields(document, f"the {kind}")
+        return self._documents[path, kind]
+
+    def picture_in(self, fields: Fields, owner: Path) -> PictureRef | None:
+        """The picture of a tileset, a tile or an image layer, if it has one."""
+        if "image" not in fields and "imagedata" not in fields:
+            return None
+        embedded = b"" if "image" in fields else from_base64(fields.text("imagedata"), f"the image of {fields.what}")
+        self.pictures.append(PictureRef(owner, fields.text("image"), embedded, fields.color("transparentcolor")))
+        return self.pictures[-1]
+
+    def find(self, owner: Path, written: str, kind: str, suffixes: tuple[str, ...] = ()) -> Path:
+        """The file that `owner` names, or the one of that name beside it, perhaps converted to one of `suffixes`."""
+        folders, named = self.library.folders, _joined(owner, written)
+        names = [nfc(named.name), split_suffix(nfc(named.name), suffixes)[0]]
+        listings = folders.listing(named.parent), folders.listing(owner.parent)
+        for any_case in (False, True):
+            for name, endings in zip(names, [("",), suffixes], strict=True):
+                for path in filter(None, (listing.file(name, endings, any_case) for listing in listings)):
+                    if not any_case:
+                        return path
+                    raise AssetError(
+                        f"{owner} needs the {kind} {written}, but the file is {path.name}; "
+                        "names are case-sensitive on the phone. Rename the file."
+                    )
+        raise AssetError(f"{owner} needs the {kind} {written}, and there is no {named}. Put it there.")
+
+    def picture_path(self, picture: PictureRef) -> Path:
+        """The file of a picture that is not embedded."""
+        return self.find(picture.owner, picture.written, "picture", IMAGE_SUFFIXES)
+
+    def frame(self, picture: PictureRef) -> Frame:
+        """A picture whose points are the map's pixels. It may be packed, or the file's @2x or @3x version."""
+        if picture not in self._frames:
+            frame = self._plain_frame(picture)
+            if key := picture.color_key:
+                image = self.library.derived((frame.image, key), lambda: _keyed(frame.image, key))
+                frame = replace(frame, image=image)
+            self._frames[picture] = frame
+        return self._frames[picture]
+
+    def _plain_frame(self, picture: PictureRef) -> Frame:
+        library, (owner, written, embedded, _) = self.library, picture
+        if not written:
+            with errors_for(f"The image embedded in {owner}"):
+                name = f"an image in {owner.name}"
+                return Frame.whole(library.derived(embedded, lambda: replace(decode_image(embedded), name=name)))
+        name = library.name_of(_joined(owner, written))
+        stem = split_suffix(name or "")
+        if name and stem[1] and not split_mark(stem[0])[1] and library.locate(name, ("",)):
+            best = library.frame(name)
+            plain = library.base_frame(best)
+            # cocos2d's -hd tilesets often keep the plain art's spacing, and then have another layout.
+            sizes = ((each.source_width / each.scale, each.source_height / each.scale) for each in (best, plain))
+            return best if next(sizes) == next(sizes) else plain
+        path = self.picture_path(picture)
+        return Frame.whole(library.image(path), split_suffix(path.name)[0])
+
+
+def _joined(owner: Path, written: str) -> Path:
+    """A path from another kind of machine, or on a network, is taken as its last part."""
+    named = PureWindowsPath(written.replace("\0", ""))
+    is_foreign = named.drive and (os.name != "nt" or named.drive.startswith("\\"))
+    return Path(os.path.normpath(owner.parent / (named.name if is_foreign else named.as_posix())))
+
+
+def _keyed(image: Image, key: RGBA) -> Image:
+    pixels = image.stored.pixels.copy()
+    pixels[(pixels[..., :3] == key[:3]).all(axis=2)] = 0
+    return replace(image.stored, pixels=image.from_stored(pixels))

@@ -1,0 +1,224 @@
+"""`TileLayer`: a grid of tiles, of which only those in view are drawn."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.assets.image import Frame
+from engine.errors import InvalidValueError, UsageError
+from engine.geometry import Point, Rect, Vec, as_rect, xy
+from engine.graphics.canvas import Canvas
+from engine.graphics.painter import Painter
+from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, sweep
+from engine.graphics.tiles import TilePalette
+from engine.tiled.cells import Bounds, Cells
+from engine.tiled.fields import MAX_COORDINATE, Fields
+from engine.tiled.grid import Box
+from engine.tiled.layers import GroupLayer, MapContext, MapLayer, View
+from engine.tiled.tileset import FLIP_DIAGONAL, NUMBER, TURN_120, Tile
+
+TileFilter = str | Tile | Callable[[Tile], object]
+"""Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
+
+STEP = 64  # the view is rounded out to this many pixels, so that scrolling seldom packs the tiles again
+
+
+class TileLayer(MapLayer):
+    """A layer of cells. `layer[column, row]` is a `Tile` or None, and can be assigned to."""
+
+    def __init__(
+        self,
+        fields: Fields,
+        shared: MapContext,
+        parent: GroupLayer | None,
+        cells: Cells,
+        origin: Vec,
+        bounds: Bounds | None,
+    ) -> None:
+        super().__init__(fields, shared, parent)
+        self._cells, self._origin, self._bounds = cells, origin, bounds
+        self._palette = TilePalette(self.name or "tile layer")
+        self._templates: dict[int, list[int]] = {}  # by gid: the palette's index for each frame, or -1 for none
+        self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
+        self._is_loaded = False
+        self._packed_for: object = None
+        self._packed, self._valid = b"", (0.0, 0.0)  # the quads, and the milliseconds for which they are right
+
+    def __getitem__(self, cell: tuple[int, int]) -> Tile | None:
+        return self._shared.tilesets.tile(self._cells.get(*_whole(cell)))
+
+    def __setitem__(self, cell: tuple[int, int], tile: Tile | int | None) -> None:
+        column, row = _whole(cell)
+        left, top, right, bottom = self._bounds or (-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
+        if not (left <= column < right and top <= row < bottom):
+            raise InvalidValueError(f"The cell {cell} is outside this map of {right - left}×{bottom - top}.")
+        if not isinstance(tile, Tile | int | np.integer | None):
+            raise UsageError(f"A cell takes a tile, such as map.tile('coin'), its number or None, not {tile!r}.")
+        gid = tile.gid if isinstance(tile, Tile) else int(tile or 0)
+        found = self._shared.tilesets.tile(gid) if 0 <= gid < 1 << 32 else None
+        if gid and not (found and found.image and (found is tile or not isinstance(tile, Tile))):
+            raise InvalidValueError(f"{tile!r} is not a tile of this map. Take one from a cell, or from map.tile(…).")
+        self._cells.put(column, row, np.array([[gid]], np.uint32))
+        self._add_template(gid)
+        self._packed_for = None
+
+    def cell(self, point: Point) -> tuple[int, int]:
+        """The column and row that hold a point."""
+        return self._shared.grid.cell(*(xy(point) - self._origin - self.total_offset))
+
+    def center(self, cell: tuple[int, int]) -> Vec:
+        """The middle of a cell."""
+        grid = self._shared.grid
+        return self._origin + self.total_offset + grid.corner(*_whole(cell)) + (grid.width / 2, grid.height / 2)
+
+    def at(self, point: Point) -> Tile | None:
+        """The tile in the cell that holds a point."""
+        return self[self.cell(point)]
+
+    def find(self, tiles: TileFilter | None = None, *, within: Sequence[float] | None = None) -> list[tuple[int, int]]:
+        """The cells that hold such tiles, or any, row by row. `within` keeps to those whose box meets a rectangle."""
+        if within is None:
+            columns, rows, gids = self._cells.within(*self._cells.bounds)
+        else:
+            x, y, width, height = as_rect(within).moved(*-(self._origin + self.total_offset))
+            columns, rows, gids = self._cells_over((x, y, x + width, y + height))
+        wanted = [gid for gid in set(gids.tolist()) if _matches(self._shared.tilesets.tile(gid), tiles)]
+        order = np.lexsort((columns, rows))
+        order = order[np.isin(gids[order], wanted)]
+        return list(zip(columns[order].tolist(), rows[order].tolist(), strict=True))
+
+    def move(
+        self,
+        rect: Sequence[float],
+        motion: Point,
+        *,
+        solid: TileFilter | None = None,
+        one_way: TileFilter | None = None,
+    ) -> Movement:
+        """Move a rectangle by `motion`, sliding along solid tiles and never passing through one.
+
+        Every tile is solid unless `solid` picks some. Those that `one_way` picks stop only a fall on their top.
+        """
+        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
+        if grid.orientation != "orthogonal":
+            raise UsageError(f"move works on orthogonal maps, and this one is {grid.orientation}. Use at(point).")
+
+        def kind_at(column: int, row: int) -> int:
+            tile = tile_of(gid_at(column, row))
+            if one_way is not None and _matches(tile, one_way):
+                return ONE_WAY
+            return SOLID if _matches(tile, solid) else EMPTY
+
+        origin = self._origin + self.total_offset
+        return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, origin)
+
+    def load_pictures(self) -> None:
+        if not self._is_loaded:
+            for gid in self._cells.distinct():
+                self._add_template(gid)
+            self._is_loaded = True
+
+    def _draw(self, canvas: Canvas, view: View) -> None:
+        painter, (x, y, width, height) = canvas.painter, view.rect
+        area = x // STEP, y // STEP, -(-(x + width) // STEP), -(-(y + height) // STEP)
+        if self._packed_for != (area, painter.key) or not self._valid[0] <= view.milliseconds < self._valid[1]:
+            self._packed = self._pack(
+                painter, Rect(area[0], area[1], area[2] - area[0], area[3] - area[1]), view.milliseconds
+            )
+            self._packed_for = area, painter.key
+        painter.write(self._packed)
+
+    def _pack(self, painter: Painter, steps: Rect, milliseconds: float) -> bytes:
+        self.load_pictures()
+        grid, (x, y), reach = self._shared.grid, self._origin, self._reach
+        left, top, right, bottom = (
+            steps.left * STEP - x,
+            steps.top * STEP - y,
+            steps.right * STEP - x,
+            steps.bottom * STEP - y,
+        )
+        columns, rows, gids = self._cells_over((left - reach[2], top - reach[3], right + reach[0], bottom + reach[1]))
+        order = grid.draw_order(columns, rows)
+        distinct, which = np.unique(gids[order], return_inverse=True)
+        shown = [self._showing(gid, milliseconds) for gid in distinct.tolist()]
+        self._valid = milliseconds, milliseconds + min((left for _, left in shown), default=math.inf) - 1e-6
+        indices = np.array([index for index, _ in shown], np.int64)[which]
+        order, indices = order[indices >= 0], indices[indices >= 0]
+        across, down = grid.corner(columns[order], rows[order])
+        overlap = any(reach) or grid.orientation != "orthogonal"
+        return self._palette.pack(painter, indices, across + x, down + y, overlap=overlap)
+
+    def _cells_over(self, box: Box) -> tuple[Any, Any, Any]:
+        """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
+        grid, limit = self._shared.grid, float(1 << 40)
+        left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)
+        columns, rows, gids = self._cells.within(*grid.cells_over((left, top, right, bottom)))
+        if grid.orientation == "orthogonal":
+            return columns, rows, gids
+        x, y = grid.corner(columns, rows)
+        meets = (x < right) & (x + grid.width > left) & (y < bottom) & (y + grid.height > top)
+        return columns[meets], rows[meets], gids[meets]
+
+    def _showing(self, gid: int, milliseconds: float) -> tuple[int, float]:
+        """The palette's index for a tile at a time, and how long it will stay."""
+        templates, tile = self._templates[gid], self._shared.tilesets.tile(gid)
+        if len(templates) == 1 or tile is None:
+            return templates[0], math.inf
+        frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
+        return templates[frame], left
+
+    def _add_template(self, gid: int) -> None:
+        if gid and gid not in self._templates:
+            frames = self._shared.tilesets.frames(gid, f"the layer {self.name!r}")
+            tile = self._shared.tilesets.tile(gid)
+            self._templates[gid] = [self._template(tile, frame) if tile and frame else -1 for frame in frames]
+
+    def _template(self, tile: Tile, frame: Frame) -> int:
+        """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""
+        grid, tileset = self._shared.grid, tile.tileset
+        natural = box = size = Vec(frame.source_width, frame.source_height) / frame.scale
+        if tileset.fills_cell:
+            box = size = Vec(grid.width, grid.height)
+            if tileset.keeps_aspect:
+                size = natural * min(box.x / natural.x, box.y / natural.y)
+        offset = tileset.offset.x * size.x / natural.x, tileset.offset.y * size.y / natural.y
+        center, rotation, flips = Vec(box.x / 2, grid.height - box.y / 2) + offset, 0, (tile.flip_x, tile.flip_y)
+        if grid.orientation == "hexagonal":
+            rotation = (60 if tile.gid & FLIP_DIAGONAL else 0) + (120 if tile.gid & TURN_120 else 0)
+        elif tile.gid & FLIP_DIAGONAL:
+            shift = (box.y - box.x) / 2
+            center, rotation, flips = center + (shift, shift), 90, (tile.flip_y, not tile.flip_x)
+        sprite = self._sprite(frame, center, size, rotation, flips)
+        left, top, width, height = sprite.rect
+        beyond = -left, -top, left + width - grid.width, top + height - grid.height
+        a, b, c, d = (max(old, math.ceil(new - 1e-3)) for old, new in zip(self._reach, beyond, strict=True))
+        self._reach = a, b, c, d
+        return self._palette.add(sprite)
+
+
+def _matches(tile: Tile | None, wanted: TileFilter | None) -> bool:
+    if tile is None or wanted is None:
+        return tile is not None
+    if isinstance(wanted, str):
+        # Before Tiled 0.16 every property was text.
+        return tile.type == wanted or tile.properties.get(wanted) not in (None, False, "", "0", "false", "False")
+    if isinstance(wanted, Tile):
+        return tile.gid & NUMBER == wanted.gid & NUMBER
+    if not callable(wanted):
+        raise UsageError(f"Pick tiles by a type or property's name, by a Tile or by a function, not by {wanted!r}.")
+    return bool(wanted(tile))
+
+
+def _whole(cell: tuple[int, int]) -> tuple[int, int]:
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise UsageError(
+            f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
+        ) from None
