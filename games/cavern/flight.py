@@ -12,7 +12,7 @@ from .world import World
 
 SAFE_SPEED = 70  # rock that is met more gently does no harm
 MAX_ZOOM = 3
-ICE, EMBER, EXHAUST = (120, 220, 255), (255, 150, 70), (50, 130, 255)
+ICE, EMBER = "#78dcff", "#ff9646"
 
 
 class Flight(Screen):
@@ -22,7 +22,7 @@ class Flight(Screen):
         self.number, self.cave = number, CAVES[number]
 
     def on_add(self) -> None:
-        self.world = World(self.cave, self.viewport, self.random)
+        self.world = World(self.cave, self.random)
         self.ship = Ship(self.world.start)
         self.rest = self.device.accelerometer  # however the phone is held now counts as level
         self.seconds = self.shield = self.flash = 0.0
@@ -73,13 +73,13 @@ class Flight(Screen):
         world, ship, thrust = self.world, self.ship, steering(self.device.accelerometer, self.rest)
         impact = ship.fly(dt, thrust, world.wind_at(ship.position), world.rock)
         self.hum.volume = 0.15 + 0.45 * thrust.length
-        for side in (-11.5, 11.5):
-            nozzle = ship.position + Vec(side, 11).rotated(ship.rotation)
-            world.sparks.emit(1, nozzle, Vec(0, 60) - thrust * 45, spread=18, seconds=0.4, color=EXHAUST)
+        if self.device.frame % 2:
+            nozzles = [ship.position + Vec(side, 11).rotated(ship.rotation) for side in (-11.5, 11.5)]
+            world.sparks.emit(2, nozzles, velocity=Vec(0, 60) - thrust * 45)
 
         self.shield = max(self.shield - dt, 0)
         ship.alpha = 0.4 if self.shield % 0.2 > 0.1 else 1
-        if not self.shield and (ship.collides(world.hazards) or ship.collides(world.flames)):
+        if not self.shield and (ship.collides(world.hazards) or any(vent.burns(ship) for vent in world.vents)):
             self.shield, ship.velocity = 1.4, ship.velocity * -0.7
             self.hurt(0.2, "hurt")
         elif impact > SAFE_SPEED:
@@ -91,7 +91,7 @@ class Flight(Screen):
         Tween(self, 0.4, flash=0)
         Sound(f"sounds/{sound}").play()
         self.device.vibrate()
-        self.world.sparks.burst(round(damage * 200), self.ship.position, EMBER)
+        self.world.burst(round(damage * 200), self.ship.position, EMBER)
         if not self.ship.hull:
             self.end(escaped=False)
 
@@ -100,7 +100,7 @@ class Flight(Screen):
         for crystal in [each for each in world.crystals if ship.position.distance_to(each) < 30]:
             Sound(f"sounds/crystal{(self.total - len(world.crystals)) % 5}").play()
             world.crystals.remove(crystal)
-            world.sparks.burst(45, crystal.position, ICE)
+            world.burst(45, crystal.position, ICE)
             ship.hull = min(ship.hull + 0.08, 1)
             if not world.crystals:
                 Sound("sounds/open").play()
@@ -113,7 +113,7 @@ class Flight(Screen):
         self.over, self.ship.visible, self.ship.velocity = True, False, Vec()
         self.hum.stop()
         Sound("sounds/escape" if escaped else "sounds/wreck").play()
-        self.world.sparks.burst(170, self.ship.position, ICE if escaped else EMBER)
+        self.world.burst(170, self.ship.position, ICE if escaped else EMBER)
         best = self.storage.get(self.cave.name)
         seconds = round(self.seconds, 1) if escaped else None
         if seconds is not None:
@@ -130,7 +130,8 @@ class Flight(Screen):
             self.pointer.position = world.camera.to_screen(ship)
             self.pointer.rotation = (goal.position - ship).degrees
             canvas.draw([self.pointer, self.pause_button])
-            self.draw_gauges(canvas)
+            with canvas.transform(self.device.safe_area.x, self.device.safe_area.y):
+                self.draw_gauges(canvas)
 
     def draw_gauges(self, canvas: Canvas) -> None:
         left, hull = len(self.world.crystals), self.ship.hull

@@ -15,7 +15,7 @@ class Title(Screen):
     """Chooses a cave, and shows it behind. Each opens when the one before it has been flown."""
 
     def on_add(self) -> None:
-        self.logo = Sprite("logo", scale=0.5)
+        self.logo = Sprite("logo", scale=0.55)
         Music("sounds/theme", 0.7).play()
         self.on_focus()
 
@@ -25,7 +25,7 @@ class Title(Screen):
 
     def show(self, number: int) -> None:
         self.number = number % len(CAVES)
-        self.world = World(CAVES[self.number], self.viewport, self.random)
+        self.world = World(CAVES[self.number], self.random)
 
     def on_swipe(self, swipe: Swipe) -> None:
         if swipe.vector.x:
@@ -42,9 +42,9 @@ class Title(Screen):
         cave, is_open = CAVES[self.number], self.number <= self.furthest
         best = self.storage.get(cave.name)
         self.world.draw(canvas, self.viewport)
-        card = Rect.around(self.viewport.at(0.5, 0.67), 292, 190)
-        self.logo.position = card.center.x, card.y / 2 + 4 * wave(self.device.time, 5)
-        self.logo.scale = min(*self.viewport.size, 500) / 580
+        safe = self.device.safe_area
+        card = Rect.around(safe.at(0.5, 0.67), 292, 190)
+        self.logo.position = card.center.x, (safe.y + card.y) / 2 + 4 * wave(self.device.time, 5)
         canvas.draw(self.logo)
 
         draw_card(canvas, card, cave.name)
@@ -57,4 +57,4 @@ class Title(Screen):
         canvas.draw(Button("Fly", self.fly, rect=row.inset(-48, 0), color=AMBER, enabled=is_open))
 
 
-game = Game(Title, title="Cavern")
+game = Game(Title, title="Cavern", size=(320, 480))

@@ -33,7 +33,7 @@ class Overlay(Screen):
     def draw_menu(self, canvas: Canvas, heading: str, gap: int, items: dict[str, Callable[[], None]]) -> Vec:
         """Returns the middle of the gap between the heading and the buttons."""
         items = {**items, "Caves": self.leave}
-        card = Rect.around(self.viewport.center, 244, 66 + gap + 54 * len(items))
+        card = Rect.around(self.device.safe_area.center, 244, 66 + gap + 54 * len(items))
         draw_card(canvas, card, heading)
         menu = Menu(items, rect=(card.x, card.y + 50 + gap, card.width, 54 * len(items)), color=SLATE)
         menu.buttons[next(iter(items))].color = AMBER
@@ -43,7 +43,8 @@ class Overlay(Screen):
 
 class Briefing(Overlay):
     def on_render(self, canvas: Canvas) -> None:
-        card = Rect(self.viewport.center.x - 140, self.viewport.bottom - 138, 280, 128)
+        safe = self.device.safe_area
+        card = Rect(safe.center.x - 140, safe.bottom - 138, 280, 128)
         draw_card(canvas, card, self.flight.cave.name)
         draw_note(canvas, card.at(0.5, 0.53), f"{self.flight.cave.hint}\nTilt to fly. Pinch to zoom.")
         canvas.text("Tap to launch", *card.at(0.5, 0.83), anchor="center", bold=True, color="#ffc93c")
@@ -74,10 +75,10 @@ class Result(Overlay):
         number, cave = self.flight.number, self.flight.cave
         again = {"Try again": lambda: self.fly(number)}
         if self.seconds is None:
-            draw_note(canvas, self.draw_menu(canvas, "Wrecked", 36, again), "Crystals mend the hull.")
+            draw_note(canvas, self.draw_menu(canvas, "Wrecked", 36, again), "Crystals repair the hull.")
             return
         onward = {"Next cave": lambda: self.fly(number + 1)} if cave is not CAVES[-1] else {}
-        middle = self.draw_menu(canvas, "Escaped!" if onward else "Daylight at last!", 78, onward | again)
-        draw_stars(canvas, middle - (0, 20), cave.stars(self.seconds))
+        middle = self.draw_menu(canvas, "Escaped!" if onward else "Daylight at last!", 68, onward | again)
+        draw_stars(canvas, middle - (0, 16), cave.stars(self.seconds))
         verdict = f"best {clock(self.best)}" if self.best and self.best <= self.seconds else "a new best"
-        draw_note(canvas, middle + Vec(0, 18), f"{clock(self.seconds)} · {verdict}")
+        draw_note(canvas, middle + Vec(0, 20), f"{clock(self.seconds)} · {verdict}")

@@ -66,6 +66,9 @@ class Vent(Piece):
         self.halo.alpha = heat = (seconds + self.phase) % 3.6 / 2.6
         self.burning = heat > 1
 
+    def burns(self, ship: Sprite) -> bool:
+        return self.burning and abs(ship.x - self.x) < 24 and -14 < self.y - ship.y < 95
+
 
 class Gate(Piece):
     def __init__(self, home: Vec) -> None:

@@ -12,8 +12,8 @@ from .stage import PALE, VIOLET, Stage
 
 class MainMenu(Stage):
     def set_up(self) -> None:
-        self.logo = Sprite(self.art("logo"))
-        self.gems = [Sprite(self.art(kind)) for kind in KINDS]
+        self.logo = Sprite("logo")
+        self.gems = [Sprite(kind) for kind in KINDS]
         Music("theme", volume=0.5).play()
 
     def lay_out(self) -> None:
@@ -53,12 +53,12 @@ class Help(Page):
     }
 
     def set_up(self) -> None:
-        self.icons = [Sprite(self.art(name), scale=0.8) for name in self.tips]
+        self.icons = [Sprite(name, scale=0.8) for name in self.tips]
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
         for index, (icon, tip) in enumerate(zip(self.icons, self.tips.values(), strict=True)):
-            icon.position = self.card.x + 28, self.card.y + 24 + 40 * index
+            icon.position = self.card.x + 28, self.card.y + 24 + 38 * index
             canvas.draw(icon)
             canvas.text(tip, rect=(icon.x + 26, icon.y - 18, 234, 36), valign="middle", size=13)
 
@@ -72,4 +72,4 @@ class Credits(Page):
         canvas.text("\n\n".join(lines), rect=self.card, align="center", size=16, color=PALE)
 
 
-game = Game(MainMenu, title="Gems")
+game = Game(MainMenu, title="Gems", size=(320, 480))

@@ -1,13 +1,15 @@
 """What surrounds the board: score, moves, goals and buttons; and what is announced over it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from engine import Canvas, Sprite, Tween, Vec
+from engine import Button, Canvas, Rect, Sprite, Tween, Vec
 
 from .progress import Progress
-from .stage import GOLD, PALE, Stage
+from .stage import FONT, GOLD, PALE, Stage
 
 Point = tuple[float, float]
+BUTTON = 44
 
 
 class Layout(NamedTuple):
@@ -37,19 +39,24 @@ WIDE = Layout(
 
 
 class Hud:
-    def __init__(self, stage: Stage, progress: Progress) -> None:
+    def __init__(self, stage: Stage, progress: Progress, pause: Callable[[], None]) -> None:
         self.stage, self.progress = stage, progress
-        self.home, self.pause, self.ribbon = (Sprite(stage.art(name)) for name in ("home", "pause", "ribbon"))
+        self.home, self.pause = Button(Sprite("home"), stage.exit), Button(Sprite("pause"), pause)
+        self.ribbon = Sprite("ribbon")
         self.news = ""
         self.points, self.points_at = "", Vec()
 
+    @property
+    def layout(self) -> Layout:
+        return WIDE if self.stage.wide else TALL
+
     def lay_out(self) -> None:
-        art, goals = self.stage.art, self.progress.goals
-        self.layout = layout = WIDE if self.stage.wide else TALL
-        self.panel = Sprite(art(layout.panel_image), *layout.panel)
-        self.home.position, self.pause.position = layout.home, layout.pause
+        layout, goals, room = self.layout, self.progress.goals, self.stage.safe_area.inset(BUTTON / 2)
+        self.panel = Sprite(layout.panel_image, *layout.panel)
+        for button, place in ((self.home, layout.home), (self.pause, layout.pause)):
+            button.rect = Rect.around(room.clamp(place), BUTTON, BUTTON)
         left, y = layout.goals[0] - layout.goal_pitch * (len(goals) - 1) / 2, layout.goals[1]
-        self.icons = [Sprite(art(goal), left + layout.goal_pitch * at, y, scale=0.85) for at, goal in enumerate(goals)]
+        self.icons = [Sprite(goal, left + layout.goal_pitch * at, y, scale=0.85) for at, goal in enumerate(goals)]
 
     def announce(self, news: str, seconds: float) -> None:
         self.news, self.ribbon.y = news, 20
@@ -65,21 +72,21 @@ class Hud:
         Tween(self, seconds, points_at=place - (0, 16))
 
     def draw(self, canvas: Canvas) -> None:
-        progress, layout, font = self.progress, self.layout, self.stage.font
+        progress, layout = self.progress, self.layout
         canvas.draw([self.panel, self.home, self.pause, *self.icons])
         for (x, y), label, value, color in (
             (layout.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD),
             (layout.moves, "MOVES", progress.moves, "white" if progress.moves > 3 else "#ff6b81"),
         ):
             canvas.text(label, x, y - 15, anchor="center", size=11, bold=True, color=PALE)
-            canvas.text(value, x, y + 9, anchor="center", font=font, color=color)
+            canvas.text(value, x, y + 9, anchor="center", font=FONT, color=color)
         dx, dy = layout.tally
         for icon, count in zip(self.icons, progress.goals.values(), strict=True):
-            canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=font, size=22)
+            canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=FONT, size=22)
         tip = f"Shake to shuffle ({progress.shuffles})" if progress.shuffles else "No shuffles left"
         canvas.text(tip, *layout.tip, anchor="center", size=13, bold=True)
         if self.points:
-            canvas.text(self.points, *self.points_at, anchor="center", font=font, size=24)
+            canvas.text(self.points, *self.points_at, anchor="center", font=FONT, size=24)
         if self.news:
             canvas.draw(self.ribbon)
-            canvas.text(self.news, 0, self.ribbon.y, anchor="center", font=font, color=GOLD)
+            canvas.text(self.news, 0, self.ribbon.y, anchor="center", font=FONT, color=GOLD)

@@ -9,7 +9,7 @@ from .field import DEAL_TIME, PITCH, SWAP_TIME, WAVE_TIME, Field, cell_at, middl
 from .hud import Hud
 from .progress import MOVES, Progress
 from .scores import GameOver
-from .stage import Stage
+from .stage import FONT, Stage
 
 HINT_AFTER = 6  # seconds
 PRAISE = {3: "Nice!", 4: "Great!", 5: "Brilliant!", 6: "Dazzling!"}  # by the waves in a cascade
@@ -20,7 +20,7 @@ class Pause(Layer):
 
     def on_render(self, canvas: Canvas) -> None:
         canvas.fade(0.8, "#0d0826")
-        canvas.text("Paused\nTap to resume", rect=self.viewport, align="center", font="display")
+        canvas.text("Paused\nTap to resume", rect=self.device.safe_area, align="center", font=FONT)
 
     def on_click(self) -> None:
         self.stack -= self
@@ -35,7 +35,7 @@ class Play(Stage):
         saved = self.storage.get("game", {})
         self.progress = Progress(**saved.get("progress", {}))
         self.board = Board(self.random, saved.get("gems", ""))
-        self.field, self.hud = Field(self, self.board), Hud(self, self.progress)
+        self.field, self.hud = Field(self.board), Hud(self, self.progress, self.pause)
         self.busy = True  # until the board takes the next move
         self.chosen: Cell | None = None
         self.finger: int | None = None  # the one that may drag a gem
@@ -46,11 +46,10 @@ class Play(Stage):
         self.begin_level()
 
     def lay_out(self) -> None:
+        # The board fills the short side of a phone, so across that side it is centred on the whole screen.
+        center = Vec(self.origin.x, round(self.viewport.center.y)) if self.wide else self.origin
+        self.origin = center + self.hud.layout.board
         self.hud.lay_out()
-        self.origin += Vec(*self.hud.layout.board) * self.zoom
-
-    def on_update(self, dt: float) -> None:
-        self.field.sparks.update(dt)
 
     def paint(self, canvas: Canvas) -> None:
         self.field.draw(canvas)
@@ -64,7 +63,7 @@ class Play(Stage):
         """Two points on the screen to swipe between, for a script to play by; None while the board is busy."""
         if self.busy:
             return None
-        return [self.origin + middle(cell) * self.zoom for cell in self.progress.best_move(self.board)]
+        return [self.origin + middle(cell) for cell in self.progress.best_move(self.board)]
 
     # What the player does
 
@@ -78,16 +77,10 @@ class Play(Stage):
         Sound("tick").play()
 
     def on_touch_moved(self, touch: Touch) -> None:
-        drag = (touch.position - touch.start) / self.zoom
+        drag = touch.position - touch.start
         if touch.id == self.finger and drag.length > PITCH / 3:
             start, step = self.to_stage(touch.start), Vec.polar(round(drag.degrees / 90) * 90, PITCH)
             self.try_swap(cell_at(start), cell_at(start + step))
-
-    def on_click(self, touch: Touch) -> None:
-        if self.to_stage(touch.start) in self.hud.pause.rect.inset(-3):
-            self.stack += Pause()
-        elif self.to_stage(touch.start) in self.hud.home.rect.inset(-3):
-            self.exit()
 
     def on_shake(self) -> None:
         if not self.busy and self.progress.shuffles:
@@ -95,6 +88,9 @@ class Play(Stage):
             self.shuffle("Shuffle!")
 
     def on_suspend(self) -> None:
+        self.pause()
+
+    def pause(self) -> None:
         if self.has_focus:
             self.stack += Pause()
 

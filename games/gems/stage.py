@@ -1,43 +1,47 @@
-"""What every screen shares: the sky behind it, and a phone-sized stage that is doubled on a tablet."""
+"""What every screen shares: the sky behind it, and coordinates that start from the middle."""
 
-from engine import Canvas, Event, Screen, Sprite, Vec
+from engine import Canvas, Event, Rect, Screen, Sprite, Vec
 
 GOLD, PALE, VIOLET, PANEL = "#ffd75e", "#cfc4ff", "#7a45e6", "#0d0826c8"
+FONT = "display"
 
 
 class Stage(Screen):
-    """A subclass makes things in `set_up`, places them in `lay_out` and draws them in `paint`.
+    """A screen whose subclass makes things in `set_up`, places them in `lay_out` and draws them in `paint`.
 
-    The stage's (0, 0) is at `origin` on the screen: the middle, unless `lay_out` moves it.
+    The stage's (0, 0) is at `origin` in the viewport: the middle of the safe area, unless `lay_out` moves it.
     """
 
     event_filter = Event.INPUT | Event.UPDATE
     transition_on = transition_off = 0.2
 
     def on_add(self) -> None:
-        self.zoom = max(min(self.viewport.size) // 320, 1)
-        self.font = self.art("display")
-        self.sky = Sprite(self.art("sky"), scale=max(max(self.viewport.size) / self.zoom / 512, 1))
+        self.sky = Sprite("sky")
         self.set_up()
-        self.on_rotate()
+        self.on_resize()
 
     def on_rotate(self) -> None:
-        self.wide, self.origin = self.viewport.width > self.viewport.height, self.viewport.center
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.wide = self.viewport.width > self.viewport.height
+        self.origin = Vec(*map(round, self.device.safe_area.center))
         self.lay_out()
         self.sky.position = self.to_stage(self.viewport.center)
+        self.sky.scale = max(max(self.viewport.size) / 512, 1)  # it is square, and covers the screen
 
     def on_render(self, canvas: Canvas) -> None:
-        with canvas.transform(*self.origin, scale=self.zoom):
+        with canvas.transform(*self.origin):
             canvas.draw(self.sky)
             self.paint(canvas)
-
-    def art(self, name: str) -> str:
-        """Doubled art needs the Retina pictures to stay sharp."""
-        return name if self.zoom == 1 else f"{name}@2x"
 
     def set_up(self) -> None: ...
     def lay_out(self) -> None: ...
     def paint(self, canvas: Canvas) -> None: ...
 
+    @property
+    def safe_area(self) -> Rect:
+        return self.device.safe_area.moved(-self.origin.x, -self.origin.y)
+
     def to_stage(self, point: Vec) -> Vec:
-        return (point - self.origin) / self.zoom
+        return point - self.origin

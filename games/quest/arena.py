@@ -1,7 +1,6 @@
 """`Arena`: how a battle looks. It knows nothing of the rules."""
 
 from dataclasses import dataclass
-from random import Random
 
 from engine import Animation, Canvas, Timer, Tween, Vec
 
@@ -28,12 +27,12 @@ class Remark:
 
 
 class Arena:
-    def __init__(self, foe: str, view: str, random: Random) -> None:
+    def __init__(self, foe: str, view: str) -> None:
         self.view = art(f"view/{view}", 240, 160)
         self.mage = art("battle/hero?", HERO.x + 8, FLOOR, anchor="bottom", fps=2)
         self.monster = art(f"battle/{foe}?", FOE.x, FLOOR, anchor="bottom")
         self.bubble = art("spell/ward?", HERO.x, HERO.y + 8, fps=10, alpha=0)
-        self.sparks = Sparks(random)
+        self.sparks, self.trail = Sparks(), Sparks(life=2.5)
         self.effects: list[Animation] = []
         self.remarks: list[Remark] = []
         self.shake = self.flash = 0.0
@@ -44,8 +43,18 @@ class Arena:
         Tween(remark, 0.5, position=at - (0, 70))
         Tween(remark, 0.25, delay=0.7, alpha=0, then=lambda: self.remarks.pop(0))
 
+    def trace(self, start: Vec, end: Vec) -> None:
+        """Lengthen the glowing trail of a shape."""
+        steps = int(start.distance_to(end) / 3) + 1
+        self.trail.emit(steps, [start.lerp(end, step / steps) for step in range(steps)], "#48f")
+
+    def ignite(self, color: str) -> None:
+        """The trail takes a spell's colour, and soon burns out."""
+        self.sparks.emit(self.trail.halos.count, self.trail.halos.positions, color, life=0.4)
+        self.trail = Sparks(life=2.5)
+
     def cast(self, color: str) -> None:
-        self.sparks.ignite(color)
+        self.ignite(color)
         self.mage.play("battle/cast")
         Timer(0.4, lambda: self.mage.play("battle/hero?"))
 
@@ -70,7 +79,6 @@ class Arena:
     def update(self, dt: float) -> None:
         self.shake, self.flash = self.shake * -0.85, max(0, self.flash - dt)
         self.effects = [effect for effect in self.effects if not effect.done]
-        self.sparks.update(dt)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.view)

@@ -5,14 +5,14 @@ from itertools import cycle, product
 from engine import Canvas, Sound, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
 
 from .arena import FOE, HERO, Arena
+from .battle_hud import WARNING_SECONDS, BattleHud
 from .dialogue import Dialogue
 from .inventory import Inventory
-from .look import BLUE, GOLD, GREY, INK, RED, TRIM, Action, Key, art, bar, nothing, panel, write
+from .look import GOLD, GREY, INK, RED, Action, art, nothing
 from .rules import FOES, MAX_MANA, SPELLS
 from .scene import Scene
 
 WARD_SECONDS = 3
-WARNING_SECONDS = 2.5
 FAIR_SCORE, PERFECT_SCORE = 0.55, 0.85
 LESSON = [Vec(*corner) for corner in stroke_shape("triangle", 170, 100, 130)]
 
@@ -33,10 +33,12 @@ class Battle(Scene):
 
     def on_add(self) -> None:
         super().on_add()
-        self.arena, self.diamond = Arena(self.kind, self.foe.view, self.random), art("diamond", color=INK)
-        self.runes = {name: art(f"rune/{spell.shape}", color=spell.color) for name, spell in SPELLS.items()}
-        self.keys = [Key("Flee", (344, 268, 62, 46), self.exit), Key("Bag", (410, 268, 62, 46), self.pause)]
+        self.arena, self.diamond = Arena(self.kind, self.foe.view), art("diamond", color=INK)
+        self.on_resize()
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
+
+    def on_resize(self) -> None:
+        self.hud = BattleHud(self.corners, self.hero, self.foe, self.kind, flee=self.exit, bag=self.pause)
 
     def on_suspend(self) -> None:
         if self.has_focus and not self.over:
@@ -46,8 +48,8 @@ class Battle(Scene):
         self.stack += Inventory()
 
     def on_touch_moved(self, touch: Touch) -> None:
-        before = touch.position - (touch.dx, touch.dy)
-        self.arena.sparks.trail(self.stage.to_world(before), self.stage.to_world(touch))
+        point = touch.position - self.origin
+        self.arena.trace(point - (touch.dx, touch.dy), point)
 
     def on_click(self) -> None:
         self.fizzle("Draw a shape to cast")
@@ -63,7 +65,7 @@ class Battle(Scene):
 
     def fizzle(self, reason: str) -> None:
         if not self.over:
-            self.arena.sparks.ignite(GREY)
+            self.arena.ignite(GREY)
             self.arena.remark(reason, "white", HERO)
             Sound("sounds/fizzle").play()
 
@@ -157,49 +159,23 @@ class Battle(Scene):
         side, along = divmod(self.time * 2.5 % 8, 1)
         if side < 3:
             start, end = LESSON[int(side) : int(side) + 2]
-            self.arena.sparks.trail(start.lerp(end, along), start.lerp(end, min(along + 0.04, 1)))
+            self.arena.trace(start.lerp(end, along), start.lerp(end, min(along + 0.04, 1)))
 
     def on_transition(self, canvas: Canvas) -> None:
         """A wave of diamonds swallows the map, and rolls on to show the battle."""
         if self.transition >= 0.5:
             self.on_render(canvas)
-        with self.stage.view(canvas):
-            for x, y in product(range(-16, 497, 64), range(-32, 353, 64)):
-                wave = 4 * self.transition - (x + y + 48) / 896  # here it rises from 0 to 1, and falls from 2 to 3
-                self.diamond.position, self.diamond.scale = (x, y), 9 * max(0, min(wave, 1, 3 - wave))
-                canvas.draw(self.diamond)
+        width, height = map(int, self.viewport.size)
+        for x, y in product(range(-16, width + 32, 64), range(-32, height + 32, 64)):
+            wave = 4 * self.transition - (x + y + 48) / (
+                width + height + 112
+            )  # it rises from 0 to 1, falls from 2 to 3
+            self.diamond.position, self.diamond.scale = (x, y), 9 * max(0, min(wave, 1, 3 - wave))
+            canvas.draw(self.diamond)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.arena)
         if not self.over:
-            self.draw_meters(canvas)
-            self.draw_spells(canvas)
-            canvas.draw(self.keys)
-        canvas.draw([self.arena.sparks, self.arena.remarks])
-
-    def draw_meters(self, canvas: Canvas) -> None:
-        hero, soon = self.hero, self.countdown <= WARNING_SECONDS
-        panel(canvas, (8, 6, 180, 60))
-        write(canvas, "Apprentice", 20, 12)
-        write(canvas, f"{hero.health} HP", 176, 12, RED, anchor="top_right")
-        bar(canvas, (20, 36, 156, 8), hero.health / hero.max_health, RED)
-        bar(canvas, (20, 50, 156, 6), hero.mana / MAX_MANA, BLUE)
-        panel(canvas, (262, 6, 210, 60), RED if soon else TRIM)
-        write(canvas, self.kind.title(), 274, 12)
-        fear = self.weakness if self.weakness in hero.found else "?"
-        write(canvas, f"Fears {fear}", 460, 12, SPELLS[self.weakness].color, anchor="top_right")
-        bar(canvas, (274, 36, 186, 8), self.health / self.foe.health, RED)
-        bar(canvas, (274, 50, 186, 6), 1 - self.countdown / self.foe.seconds, "white" if soon else GOLD)
-        if "first spell" not in hero.found:
-            write(canvas, "Draw a triangle to cast Fire", 240, 72, GOLD, anchor="top")
-        elif soon and not self.ward:
-            write(canvas, "A blow is coming! Draw a circle", 240, 72, anchor="top")
-
-    def draw_spells(self, canvas: Canvas) -> None:
-        for slot, name in enumerate(name for name in SPELLS if name in self.hero.found):
-            spell, x = SPELLS[name], 8 + 66 * slot
-            ready = self.hero.mana >= spell.cost
-            panel(canvas, (x, 248, 64, 66), spell.color if ready else "#557")
-            with canvas.transform(x + 32, 272, alpha=1 if ready else 0.35):
-                canvas.draw(self.runes[name])
-                write(canvas, name, 0, 18, anchor="top")
+            self.hud.draw_meters(canvas, self.health, self.countdown, self.weakness, self.ward > 0)
+            self.hud.draw_spells(canvas)
+        canvas.draw([self.arena.trail, self.arena.sparks, self.arena.remarks])

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Mapping
 
-from engine import Canvas, Event, Sound
+from engine import Canvas, Event, Sound, Vec
 
 from .look import GOLD, Action, Key, art, nothing, panel, write
 from .scene import Popup
@@ -28,11 +28,17 @@ class Dialogue(Popup):
         self.pages = [textwrap.fill(page, LETTERS_A_LINE) for page in pages]
         self.face = art(face or f"{speaker.lower()}?", 50, 263, fps=2)
         self.face.scale = 4 if self.face.height <= 48 else 2
+        self.panels = [panel((8, 212, 464, 102)), panel((16, 220, 68, 86), "portrait")]
         self.arrow = art("diamond", 454, 298, scale=0.5, color=GOLD)
         self.choices = [
-            Key(text, (322, 166 - 46 * row, 150, 42), self.closing(action))
+            Key(text, (322, 164 - 48 * row, 150, 44), self.closing(action))
             for row, (text, action) in enumerate(reversed([*(choices or {}).items()]))
         ]
+
+    @property
+    def origin(self) -> Vec:
+        """The stage stands on the bottom of the safe area."""
+        return Vec(super().origin.x, int(self.device.safe_area.bottom) - 320)
 
     @property
     def spoken(self) -> bool:
@@ -56,8 +62,7 @@ class Dialogue(Popup):
             self.then()
 
     def draw(self, canvas: Canvas) -> None:
-        panel(canvas, (8, 212, 464, 102))
-        panel(canvas, (16, 220, 68, 86), "#112", "#447")
+        canvas.draw(self.panels)
         with canvas.clip((20, 224, 60, 78)):
             canvas.draw(self.face)
         write(canvas, self.speaker, 94, 218, GOLD)

@@ -20,8 +20,8 @@ class Ending(Scene):
         folk |= {"merchant?": (76, 292), "smith?": (214, 298)}
         self.pictures = [art("view/dawn", 240, 160), art("blaze?", 64, 256, anchor="bottom", fps=8)]
         self.pictures += [art(name, *place, anchor="bottom", fps=3) for name, place in folk.items()]
-        self.sparks, self.told = Sparks(self.random), False
-        self.done = Key("Main menu", (340, 266, 130, 46), self.exit)
+        self.sparks, self.told = Sparks(), False
+        self.done = Key("Main menu", (0, 0, 130, 46), self.exit)
         Timer(0.5, self.firework, repeat=True)
         Timer(2, self.tell)
 
@@ -37,12 +37,10 @@ class Ending(Scene):
         place = Vec(self.random.uniform(120, 460), self.random.uniform(20, 140))
         self.sparks.burst(place, self.random.choice([*SPELLS.values()]).color, 50, 110)
 
-    def on_update(self, dt: float) -> None:
-        self.sparks.update(dt)
-
     def draw(self, canvas: Canvas) -> None:
         canvas.draw([self.pictures, self.sparks])
         if self.told:
             write(canvas, "The End", 240, 40, GOLD, size=48, anchor="top")
             write(canvas, f"Level {self.hero.level}, with {self.hero.gold} gold", 240, 104, anchor="top")
+            self.done.rect = self.corners.right - 130, self.corners.bottom - 46, 130, 46
             canvas.draw(self.done)

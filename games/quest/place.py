@@ -12,7 +12,7 @@ from .rules import MAX_MANA
 from .scene import Scene
 from .terrain import Terrain
 
-WALK, RUN = 95, 175  # points a second
+WALK, RUN = 95, 175  # units a second
 REACH = 15
 FOOTING = (0.5, 0.85)  # the anchor of whatever walks
 
@@ -28,15 +28,18 @@ class Place(Scene):
             self.hero.place, self.hero.at = type(self).__name__, self.terrain.find("@")[0][1]
         self.walker = art("hero/down0", *self.hero.at, anchor=FOOTING, fps=8)
         self.monsters: list[Sprite] = []
-        self.camera = Camera(*self.hero.at, zoom=self.stage.zoom, bounds=self.terrain.rect)
-        self.joystick = Joystick(radius=42 * self.stage.zoom)
-        self.corners = corners = self.stage.rect.inset(8, 6)
-        self.run = Key("Run", (corners.right - 76, corners.bottom - 66, 72, 60))
-        self.bag = Key("Bag", (corners.right - 60, corners.top, 60, 44), lambda: self.stack.push(Inventory()))
-        self.coin = art("coin", corners.x + 108, corners.y + 16)
+        self.camera = Camera(*self.hero.at, bounds=self.terrain.rect)
+        self.joystick = Joystick(radius=42)
+        self.on_resize()
         self.finger: Vec | None = None
         self.facing, self.time = "down", 0.0
         super().on_add()
+
+    def on_resize(self) -> None:
+        corners = self.corners
+        self.run = Key("Run", (corners.right - 76, corners.bottom - 66, 72, 60))
+        self.bag = Key("Bag", (corners.right - 60, corners.top, 60, 44), lambda: self.stack.push(Inventory()))
+        self.meter, self.coin = panel((corners.x, corners.y, 160, 32)), art("coin", corners.x + 108, corners.y + 16)
 
     def on_focus(self) -> None:
         super().on_focus()
@@ -75,9 +78,9 @@ class Place(Scene):
         if not any(isinstance(layer, Battle) for layer in self.stack):
             super().on_transition(canvas)
         elif self.transition >= 0.5:
-            self.camera.zoom = self.stage.zoom * (1 + 4 * (1 - self.transition) ** 2)
+            self.camera.zoom = 1 + 4 * (1 - self.transition) ** 2
             self.on_render(canvas)
-            self.camera.zoom = self.stage.zoom
+            self.camera.zoom = 1
 
     def on_render(self, canvas: Canvas) -> None:
         with self.camera.view(canvas):
@@ -87,9 +90,8 @@ class Place(Scene):
             super().on_render(canvas)
 
     def draw(self, canvas: Canvas) -> None:
-        hero, (x, y) = self.hero, self.corners[:2]
-        panel(canvas, (x, y, 160, 32))
+        hero, (x, y) = self.hero, self.meter.rect[:2]
+        canvas.draw([self.meter, self.coin, self.run, self.bag])
         bar(canvas, (x + 12, y + 12, 78, 8), hero.health / hero.max_health, RED)
         write(canvas, hero.gold, x + 122, y + 6, GOLD)
         write(canvas, hero.goal, x + 4, y + 34)
-        canvas.draw([self.coin, self.run, self.bag])

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from engine import Camera, Canvas, Event, Music, Screen
+from engine import Canvas, Event, Music, Rect, Screen, Vec
 
 from .look import INK
 from .rules import Hero
 
 
 class Scene(Screen):
-    """Draws on a stage of 480×320, which an iPad shows at twice the size and with a margin."""
+    """A screen that draws on a stage of 480×320 in the middle of the safe area, with scenery beyond it."""
 
     event_filter = Event.INPUT | Event.UPDATE
     transition_on = transition_off = 0.8
@@ -19,9 +19,19 @@ class Scene(Screen):
     def hero(self) -> Hero:
         return Hero.saved_in(self.storage)
 
-    @cached_property
-    def stage(self) -> Camera:
-        return Camera(240, 160, zoom=max(1, self.viewport.width // 480))
+    @property
+    def origin(self) -> Vec:
+        """The stage's top left corner in the viewport."""
+        x, y = self.device.safe_area.center
+        return Vec(round(x) - 240, round(y) - 160)
+
+    @property
+    def corners(self) -> Rect:
+        """Where meters and keys go: just inside the safe area, in the stage's coordinates."""
+        safe, origin = self.device.safe_area, self.origin
+        return Rect(
+            round(safe.x) + 8 - origin.x, round(safe.y) + 6 - origin.y, int(safe.width) - 16, int(safe.height) - 12
+        )
 
     def on_add(self) -> None:
         self.on_focus()
@@ -31,7 +41,7 @@ class Scene(Screen):
             Music(f"music/{self.music}").play()
 
     def on_render(self, canvas: Canvas) -> None:
-        with self.stage.view(canvas):
+        with canvas.transform(*self.origin):
             self.draw(canvas)
 
     def on_transition(self, canvas: Canvas) -> None:

@@ -1,6 +1,6 @@
 """`MainMenu`: it stays at the bottom of the stack, so the ending returns to it."""
 
-from engine import Canvas, Timer, Vec
+from engine import Canvas
 
 from .dialogue import Dialogue
 from .look import Key, art, nothing, write
@@ -17,12 +17,7 @@ class MainMenu(Scene):
         super().on_add()
         self.pictures = [art("view/night", 240, 160), art("logo", 240, 64), art("hero/side0", 108, 232)]
         self.keys = [Key("Continue", (165, 176, 150, 46), self.play), Key("New game", (165, 228, 150, 46), self.ask)]
-        self.sparks = Sparks(self.random)
-        Timer(0.1, self.erupt, repeat=True)
-
-    def erupt(self) -> None:
-        drift = Vec(self.random.uniform(-22, 10), self.random.uniform(-34, -14))
-        self.sparks.emit(Vec(400, 124), "#f73", 0.9, 3, drift)
+        self.sparks = Sparks(400, 124, color="#f73", size=14, rate=10, life=3, angle=(225, 295), speed=(16, 36))
 
     def ask(self) -> None:
         if "hero" in self.storage:
@@ -40,7 +35,6 @@ class MainMenu(Scene):
 
     def on_update(self, dt: float) -> None:
         self.keys[0].enabled = "hero" in self.storage
-        self.sparks.update(dt)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw([self.pictures, self.sparks])

@@ -30,9 +30,9 @@ class Lab(Layer):
         self.note("launch", f"{self.storage['launches']}, on {self.device.name}")
 
     def lay_out(self) -> None:
-        _, _, width, height = self.viewport
-        self.keys.rect, self.buzz.rect = (Rect(width - 88, height - up, 80, 44) for up in (104, 52))
-        self.tile.position = self.viewport.center + (look.CARD_WIDTH / 2 * (width > height), 0)
+        safe = self.device.safe_area
+        self.keys.rect, self.buzz.rect = (Rect(safe.right - 88, safe.bottom - up, 80, 44) for up in (104, 52))
+        self.tile.position = safe.center + (look.CARD_WIDTH / 2 if safe.width > safe.height else 0, 0)
 
     def note(self, name: str, detail: str = "") -> None:
         self.events.pop(name, None)
@@ -114,6 +114,10 @@ class Lab(Layer):
         self.stroke = None
         self.lay_out()
 
+    def on_resize(self) -> None:
+        self.note("resize", look.point(self.viewport.size))
+        self.lay_out()
+
     def on_suspend(self, reason: str) -> None:
         self.note("suspend", reason)
 
@@ -127,18 +131,18 @@ class Lab(Layer):
         self.storage["terminated"] = True
 
     def on_render(self, canvas: Canvas) -> None:
-        view, now = self.viewport, self.device.time
+        view, safe, now = self.viewport, self.device.safe_area, self.device.time
         look.grid(canvas, view)
         canvas.draw(self.tile)
-        look.card(canvas, 8, "EVENTS", list(self.events.values())[::-1], now)
-        look.card(canvas, view.height - 8 - look.CARD_HEIGHT, "SENSORS", readings(self), now)
+        look.card(canvas, safe.x + 8, safe.y + 8, "EVENTS", list(self.events.values())[::-1], now)
+        look.card(canvas, safe.x + 8, safe.bottom - 8 - look.CARD_HEIGHT, "SENSORS", readings(self), now)
         if self.device.has("accelerometer"):
-            look.level(canvas, (view.width - 48, 48), self.device.accelerometer.screen)
+            look.level(canvas, (safe.right - 48, safe.y + 48), self.device.accelerometer.screen)
         canvas.draw([self.keys, self.buzz])
         if self.stroke:
-            look.stroke(canvas, self.stroke)
+            look.stroke(canvas, safe, self.stroke)
         for trail in self.trails.values():
-            look.finger(canvas, view, trail)
+            look.finger(canvas, view, safe, trail)
 
 
 game = Game(Lab, title="Touch Lab")

@@ -32,14 +32,14 @@ def grid(canvas: Canvas, view: Rect) -> None:
         canvas.rect((0, y, view.width, 1), "#17233d")
 
 
-def card(canvas: Canvas, top: float, title: str, lines: list[Line], now: float) -> None:
-    canvas.rect((8, top, CARD_WIDTH, CARD_HEIGHT), CARD, radius=10)
-    canvas.text(title, 18, top + 8, size=10, bold=True, color="#5c9dff")
-    with canvas.clip((8, top, CARD_WIDTH - 2, CARD_HEIGHT)):
+def card(canvas: Canvas, left: float, top: float, title: str, lines: list[Line], now: float) -> None:
+    canvas.rect((left, top, CARD_WIDTH, CARD_HEIGHT), CARD, radius=10)
+    canvas.text(title, left + 10, top + 8, size=10, bold=True, color="#5c9dff")
+    with canvas.clip((left, top, CARD_WIDTH - 2, CARD_HEIGHT)):
         for row, (name, detail, time) in enumerate(lines[:ROWS]):
             y, fresh = top + 25 + 17 * row, now - time < FRESH
-            canvas.text(name, 18, y, size=11, color=BRIGHT if fresh else DIM)
-            canvas.text(detail, 104, y, size=11, color=BRIGHT if fresh else FAINT if detail == MISSING else INK)
+            canvas.text(name, left + 10, y, size=11, color=BRIGHT if fresh else DIM)
+            canvas.text(detail, left + 96, y, size=11, color=BRIGHT if fresh else FAINT if detail == MISSING else INK)
 
 
 def level(canvas: Canvas, center: tuple[float, float], pull: Vec) -> None:
@@ -55,12 +55,12 @@ def path(canvas: Canvas, points: Sequence[Touch | Vec], color: str) -> None:
         canvas.line(start, end, color, 3)
 
 
-def stroke(canvas: Canvas, shape: Stroke) -> None:
+def stroke(canvas: Canvas, safe: Rect, shape: Stroke) -> None:
     path(canvas, shape.points, BRIGHT)
-    tag(canvas, Rect.around(shape, 84, 26), shape.name, BRIGHT)
+    tag(canvas, Rect.around(safe.inset(44, 15).clamp(shape), 84, 26), shape.name, BRIGHT)
 
 
-def finger(canvas: Canvas, view: Rect, trail: list[Touch]) -> None:
+def finger(canvas: Canvas, view: Rect, safe: Rect, trail: list[Touch]) -> None:
     touch = trail[-1]
     color = FINGERS[touch.id % len(FINGERS)]
     canvas.rect((touch.x, 0, 1, view.height), color, alpha=0.35)
@@ -68,7 +68,7 @@ def finger(canvas: Canvas, view: Rect, trail: list[Touch]) -> None:
     path(canvas, trail, color)
     canvas.circle(touch, 22, color, alpha=0.25)
     canvas.circle(touch, 22, color, outline=2)
-    middle = view.inset(54, 20).clamp(touch.position + (0, -46 if touch.y > 66 else 46))
+    middle = safe.inset(54, 20).clamp(touch.position + (0, -46 if touch.y > safe.y + 66 else 46))
     tag(canvas, Rect.around(middle, 104, 36), f"game {point(touch)}\nraw {point(touch.raw)}", color)
 
 

@@ -16,17 +16,18 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import InvalidValueError, PocketsimError
+from engine.files import shell_path
+
 TEMPLATE = Path(__file__).with_name("template")
 TITLE = "New game"  # as the template has it
 
 
 def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name is the game's title.")]) -> None:
     """Start a game: a small playable one, with its art and tests."""
-    from simulator.testing.results import shown
-
     folder = _checked_folder(name)
     _write_new(folder, _files(folder.name))
-    path = shown(folder)
+    path = shell_path(folder)
     print(f"Made {folder}. Its code is in game.py.\n")
     print(f"Play it:  {_command('pocketsim', 'simulator')} run {path}")
     print(f"Test it:  {_command('pytest', 'pytest')} {path}")
@@ -35,8 +36,6 @@ def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name i
 
 
 def _checked_folder(name: str) -> Path:
-    from engine.errors import InvalidValueError
-
     folder = Path(os.path.abspath(os.path.expanduser(name)))
     if not name.strip() or not folder.name:
         problem = "it is empty"
@@ -75,8 +74,6 @@ def _files(title: str) -> dict[str, bytes]:
 
 def _write_new(folder: Path, files: dict[str, bytes]) -> None:
     """All or nothing, and only into a folder that is missing or holds nothing but hidden files, such as .git."""
-    from engine.errors import PocketsimError
-
     try:
         if os.path.lexists(folder) and not (folder.is_dir() and all(name[0] == "." for name in os.listdir(folder))):
             raise PocketsimError(f"{folder} exists already, and nothing is overwritten. Choose another name.")
@@ -97,12 +94,10 @@ def _write_new(folder: Path, files: dict[str, bytes]) -> None:
 
 def _command(program: str, module: str) -> str:
     """The program's name if the shell would find this Python's own, as it does not in an inactive environment."""
-    from simulator.testing.results import shown
-
     found, ours = shutil.which(program), shutil.which(program, path=sysconfig.get_path("scripts"))
     if found and ours and os.path.samefile(found, ours):
         return program
-    python = shown(Path(sys.executable))
+    python = shell_path(Path(sys.executable))
     return f"{python if os.sep in python else os.path.join('.', python)} -m {module}"
 
 

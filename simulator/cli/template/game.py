@@ -66,10 +66,11 @@ class Play(Layer):
 
     def on_render(self, canvas: Canvas) -> None:
         canvas.draw([*self.falling, self.ship, self.pause_button])
-        canvas.text(f"Score {self.score}", 14, 18, size=22, bold=True)
+        safe = self.device.safe_area  # clear of the notch
+        canvas.text(f"Score {self.score}", safe.x + 14, safe.y + 18, size=22, bold=True)
 
 
-game = Game(Sky, MainMenu, title=TITLE)
+game = Game(Sky, MainMenu, title=TITLE, size=(320, 480))  # scaled to fill any screen
 
 if __name__ == "__main__":  # so that an editor's Run button works
     import simulator

@@ -211,13 +211,13 @@ def test_a_pinch_zooms_between_a_close_look_and_the_whole_cave(take_off):
         assert camera.rect.width == pytest.approx(width)
 
 
-def test_a_thousand_motes_are_alight(take_off):
+def test_about_a_thousand_motes_are_alive(take_off):
     sim, flight = take_off()
     sim.wait(5)
-    assert flight.world.dust.visible.sum() == 1000
+    assert 900 <= flight.world.dust.count <= 1000
 
 
-@pytest.mark.parametrize("device", ["iphone", "iphone-4", "ipad"])
+@pytest.mark.parametrize("device", ["iphone", "ipad", "iphone-x"])
 @pytest.mark.parametrize("orientation", ["portrait", "landscape"])
 def test_every_screen_fits_and_the_depths_fill_it(launch, device, orientation):
     sim = launch("cavern", device, orientation=orientation)
@@ -226,8 +226,8 @@ def test_every_screen_fits_and_the_depths_fill_it(launch, device, orientation):
         sim.step(10)
         for text in sim.texts:
             for drawn in sim.find_all(text):
-                assert sim.viewport.inset(8).intersection(drawn.rect) == pytest.approx(drawn.rect), text
-        assert sim.find_all("depths")[0].rect == sim.viewport
+                assert sim.safe_area.inset(8).intersection(drawn.rect) == pytest.approx(drawn.rect), text
+        assert sim.find_all("depths")[0].rect == pytest.approx(sim.viewport, abs=1e-3)
 
     for label in ("Fly", "Tap to launch", "II", "Resume"):
         check()

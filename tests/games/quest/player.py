@@ -13,8 +13,7 @@ WALKABLE = set(".=+:#@stbi")
 class Player:
     def __init__(self, sim):
         self.sim = sim
-        self.zoom = sim.viewport.width // 480
-        self.stick = Vec(20 + 42 * self.zoom, sim.viewport.height - 20 - 42 * self.zoom)
+        self.stick = Vec(round(sim.safe_area.x) + 62, round(sim.safe_area.bottom) - 62)
 
     @property
     def screen(self):
@@ -42,7 +41,7 @@ class Player:
 
     def cast(self, spell):
         """Draw its shape in about half a second."""
-        corners = stroke_shape(SHAPES[spell], *self.sim.viewport.at(0.37, 0.28), 120 * self.zoom)
+        corners = stroke_shape(SHAPES[spell], *self.sim.viewport.at(0.37, 0.28), 120)
         steps = max(1, 24 // len(corners))
         points = [Vec(*a).lerp(b, step / steps) for a, b in pairwise(corners) for step in range(steps)]
         self.sim.stroke([(round(x), round(y)) for x, y in [*points[:: len(points) // 24 or 1], corners[-1]]])
@@ -85,7 +84,7 @@ class Player:
             for middle in self.route(key):
                 pushed = None
                 while place.has_focus and (gap := middle - self.hero.at).length > 4:
-                    way = Vec.polar(round(gap.degrees / 45) * 45, 50 * self.zoom)
+                    way = Vec.polar(round(gap.degrees / 45) * 45, 50)
                     if way != pushed:
                         thumbs[0].move(round(self.stick.x + way.x), round(self.stick.y + way.y))
                     pushed = way
