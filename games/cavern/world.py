@@ -47,8 +47,8 @@ class World:
             "spark", life=0.4, speed=(0, 18), size=12, end_size=0, color="#3282ff", alpha=0.7, end_alpha=0.5, **light
         )
         self.flames = Particles(
-            "spark", life=0.65, angle=(262, 278), speed=(250, 330), size=44, end_size=8, color="#ff6e1e", alpha=0.7, end_alpha=0.3,
-            **light,
+            "spark", life=0.65, angle=(262, 278), speed=(250, 330), size=44, end_size=8, color="#ff6e1e",
+            alpha=0.7, end_alpha=0.3, **light,
         )  # fmt: skip
         self.stir(MOTES, life=(0, 4), size=4, alpha=0.7)  # as if it had always been there
         self.update(0)
