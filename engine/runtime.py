@@ -13,6 +13,7 @@ from typing import Any
 
 from engine import context
 from engine.assets.library import AssetLibrary
+from engine.assets.names import IMAGE_SUFFIXES
 from engine.delivery import DeliveryLog, Observer
 from engine.device import GameDevice
 from engine.errors import PocketsimWarning, UsageError
@@ -37,8 +38,8 @@ from engine.timing import run_tasks
 class Runtime:
     """One launch of a game.
 
-    A host loads the game and calls `start`. In each frame it then delivers its events through `send` and `touches`,
-    and calls `update` and `render`. It does all of this within `dispatching()`, or between `enter` and `leave`.
+    A host loads the game, and calls `choose_art` and `start`. In each frame it delivers its events through `send` and
+    `touches`, and calls `update` and `render`. All this happens within `dispatching()`, or between `enter` and `leave`.
     """
 
     def __init__(self, host: Host, folder: Path, seed: int, observers: list[Observer] | None = None) -> None:
@@ -90,12 +91,19 @@ class Runtime:
         self.current = None
         context.running.reset(token)
 
-    def start(self, game: Game, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
-        """Push the first layers. The host's mapping must be the game's by now, since its scale chooses the art."""
-        loading, mapping = self.library, self.host.mapping
+    def choose_art(self, game: Game) -> bool:
+        """Set the game's art folder and scale, once the host's mapping is the game's.
+
+        Returns whether its module has made sprites of art for another scale, and so must be run again.
+        """
+        earlier, mapping = self.library, self.host.mapping
         if game.assets or mapping.has_design_size:
             self.library = AssetLibrary(game.assets or self.folder, mapping.scale, sized=mapping.has_design_size)
-            self.library.used |= loading.used
+            self.library.used |= earlier.used
+        return mapping.has_design_size and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in earlier.used)
+
+    def start(self, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
+        """Push the first layers."""
         for layer in layers:
             self.stack.push(layer if isinstance(layer, Layer) else layer())
             self.apply_pending()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import warnings
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -108,9 +107,6 @@ class Storage(MutableMapping[str, Any]):
         keys = [key for key in dict.fromkeys([*assigned, *changed]) if key in self._values]
         deleted = [key for key in assigned if key not in self._values]
         return Changes(self._copies(keys, report=thorough), deleted, bool(assigned))
-
-    def _json(self) -> str:  # until codegen calls snapshot()
-        return json.dumps(self.snapshot())
 
     def _forget(self, key: str) -> None:
         self._sources.pop(key, None)

@@ -53,6 +53,9 @@ class Tween(Task):
     a tween to wait for, and `then` is called at the end. A later tween of the same value takes it over.
     """
 
+    finished: bool  # it ran to its end, and was neither cancelled nor taken over
+    sequence: list[Tween]  # the steps that are not done, shared by all of them
+
     def __init__(
         self,
         target: object,
@@ -71,7 +74,7 @@ class Tween(Task):
         for name in values:
             if not hasattr(target, name):
                 raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
-        if not isinstance(repeat, Integral) or repeat < 0:
+        if not isinstance(repeat, (int, Integral)) or repeat < 0:
             raise InvalidValueError(f"repeat is {repeat!r}. It takes how many more times to play, or True for ever.")
         if after is not None and not isinstance(after, Tween):
             raise UsageError(f"after is {after!r}. It takes the Tween to wait for; for seconds, use delay.")
@@ -84,10 +87,8 @@ class Tween(Task):
         self._tracks: list[_Track] | None = None
         self._owners: dict[tuple[int, str], _Track] | None = None  # the launch's table, once it has claimed its values
         self._after = after
-        self.sequence: list[Tween] = after.sequence if after else []
-        """The steps of its sequence that are not done."""
+        self.sequence = after.sequence if after else []
         self.finished = False
-        """Whether it ran to its end; not so for one that was cancelled."""
         super().__init__(layer, target)
         self.sequence[:] = [*(step for step in self.sequence if not step.done), self]
         if after is None or after.finished:

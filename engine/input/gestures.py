@@ -54,10 +54,6 @@ class GestureTracker:
         if "on_stroke" in state.handlers:
             self._stroke_recognizer()
 
-    @property
-    def _recognizer(self) -> StrokeRecognizer | None:  # until the monkey reads `recognizer`
-        return self.recognizer
-
     def add(self, finger: TrackedFinger) -> None:
         """Follow a finger that has come down."""
         if not self.fingers:

@@ -120,14 +120,17 @@ class Device:
         with runtime.dispatching():
             game, layers = self.app.load(runtime, self.randomness)
             self.game = game
-            self.saved.open(game)
             allowed = self._allowed_orientations()
             if self.held is None:
                 self.held = allowed[0]
                 self.sensors.reset(GRAVITY[self.held])
             self._orient(self.held if self.held in allowed else allowed[0])
+            # A game's id and size are known only once its module has run, and by then that may have needed them.
+            if any([self.saved.open(game), runtime.choose_art(game)]):
+                self.randomness.reseed()
+                self.game, layers = self.app.load(runtime, self.randomness)
             self._become("active")
-            runtime.start(game, layers)
+            runtime.start(layers)
         self._finish_frame()
 
     def step(self) -> None:

@@ -148,7 +148,7 @@ class UserSaveFile(SaveFile):
             with suppress(PocketsimError):  # the next change tries again, and warns
                 self.write(values)
             return values
-        if not self.path.exists() and not self._bundled and (left := self._left_by_a_move()):
+        if not self.path.exists() and self._about and (left := self._left_by_a_move()):
             _warn(
                 f"This game has no saved game here, but there is one from another folder: "
                 f"{', '.join(map(shell_path, left[:3]))}. If you moved the game, close it and copy that file to "

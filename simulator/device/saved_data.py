@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Callable, Mapping
@@ -15,7 +14,7 @@ from engine.files import PathLike
 from engine.game import Game
 from engine.storage import Storage
 from simulator.device.effects import Effect
-from simulator.device.save_file import SaveFile, data_folder, same  # noqa: F401
+from simulator.device.save_file import SaveFile, same
 
 
 @runtime_checkable
@@ -23,7 +22,7 @@ class Store(Protocol):
     """Where a game's values are kept between runs."""
 
     def open(self, game: Game) -> None:
-        """Learn which game this is. It comes before `read` and `write`."""
+        """Learn which game this is. It comes before `write`, but a game's module may cause a `read` sooner."""
 
     def read(self) -> dict[str, Any]:
         """The saved values."""
@@ -41,7 +40,7 @@ class SavedData:
     def __init__(self, source: StorageSource = None) -> None:
         self.store: Store | None = None
         self.listeners: list[Callable[[Effect], None]] = []
-        self._opened = False
+        self._opened = self._read_early = False
         self._unwritten = False
         self._failure: str | None = None  # why the last write failed
         if source is None or isinstance(source, Mapping):
@@ -55,14 +54,25 @@ class SavedData:
             raise UsageError(f"storage is {source!r:.60}. It takes a dict of values, or the path of a file.")
         self._load({})
 
-    def open(self, game: Game) -> None:
-        """Read the store, at the first launch. The game's id is not known any sooner."""
-        if self.store and not self._opened:
-            self._opened = True
-            self.store.open(game)
-            early = self.storage.snapshot()  # from a layer that the game's module made
+    @property
+    def storage(self) -> Storage:
+        """The game's storage."""
+        if self.store and not self._opened and not self._read_early:  # by a layer that the game's module made
+            self._read_early = True
             self._load(self.store.read())
-            self.storage.update(early)
+        return self._storage
+
+    def open(self, game: Game) -> bool:
+        """Read the store, once the game's id is known. Returns whether the game has already seen other values."""
+        if self.store is None or self._opened:
+            return False
+        self._opened = True
+        self.store.open(game)
+        values = self.store.read()
+        if self._read_early and same(values, self.initial):
+            return False
+        self._load(values)
+        return self._read_early
 
     def attach(self, store: Store | None, game: Game | None) -> None:
         """Save to `store` from now on. It is not written until the game next changes a value."""
@@ -89,32 +99,18 @@ class SavedData:
     def reopen(self) -> None:
         """Give a new launch what was stored, and none of the old one's objects."""
         self.save()
-        self.storage = Storage(self.values)
-
-    @property
-    def at_launch(self) -> str:  # until codegen reads `initial`
-        return json.dumps(self.initial)
-
-    @property
-    def path(self) -> Path | None:  # until the window calls `attach`
-        return getattr(self.store, "path", None)
-
-    @path.setter
-    def path(self, path: Path | None) -> None:
-        self.store, self._opened, self._unwritten = path and SaveFile(path), True, False
-        if self.store and path.exists():
-            self.store.read()
+        self._storage = Storage(self.values)
 
     def _load(self, values: Mapping[str, Any]) -> None:
-        self.storage = Storage(values)
-        self.values: dict[str, Any] = self.storage.snapshot()
+        self._storage = Storage(values)
+        self.values: dict[str, Any] = self._storage.snapshot()
         """The values as they were at the end of the latest frame."""
         self.initial = dict(self.values)
         """The values at the first launch."""
 
     def _commit(self, thorough: bool) -> bool:
         """Bring `values` up to date. Returns whether the game assigned any."""
-        changes = self.storage.take_changes(thorough)
+        changes = self._storage.take_changes(thorough)
         if changes is None:
             return False
         for key in changes.deleted:

@@ -30,6 +30,7 @@ class TouchScreen:
         self.fingers: dict[int, Vec] = {}  # raw positions. A cancelled finger is gone, though it may still be down
 
     def down(self, finger: int, x: float, y: float) -> None:
+        """A finger comes down. One more than the device tracks cancels them all."""
         device = self._device
         self.cancel(finger)
         if not device.active or device.sensors.values.get("proximity", {}).get("near"):
@@ -47,6 +48,7 @@ class TouchScreen:
             device.runtime.touches.began(finger, point, self.fingers[finger])
 
     def move(self, finger: int, x: float, y: float) -> None:
+        """A finger moves."""
         device, before = self._device, self.fingers.get(finger)
         if before is None or device.runtime is None:
             return
@@ -57,6 +59,7 @@ class TouchScreen:
             device.runtime.touches.moved(finger, point, self.fingers[finger])
 
     def up(self, finger: int) -> None:
+        """A finger lifts."""
         runtime = self._device.runtime
         if self.fingers.pop(finger, None) is None or runtime is None:
             return
@@ -66,10 +69,12 @@ class TouchScreen:
             runtime.send("on_text", Text(character))
 
     def cancel(self, finger: int) -> None:
+        """Cancel a finger, if it is down."""
         if finger in self.fingers:
             self._cancel([finger])
 
     def cancel_all(self) -> None:
+        """Cancel every finger."""
         self._cancel(list(self.fingers))
 
     def _cancel(self, fingers: list[int]) -> None:

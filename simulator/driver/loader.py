@@ -50,10 +50,6 @@ class GameFile:
         """Where the window keeps its storage."""
         return UserSaveFile(self.name, self.path, self.bundled)
 
-    @property
-    def storage_path(self) -> Path:  # until the window calls `user_store`
-        return self.user_store().path
-
 
 def bundled_games() -> list[str]:
     """The names of the games that ship with pocketsim."""
@@ -121,7 +117,6 @@ class InstalledGame:
 
     def __init__(self, game: Game | GameFile | PathLike, start: StartSpec = None) -> None:
         self.source = game if isinstance(game, (Game, GameFile)) else find_game(game)
-        self._source = self.source  # until all read `source`
         self.file = self.source if isinstance(self.source, GameFile) else None
         self.folder = self.source.folder
         self.start = start

@@ -133,6 +133,23 @@ def test_art_is_chosen_for_the_final_scale(tmp_path, device, color):
     assert sim.screenshot()[4, 4].tolist() == {"red": [255, 0, 0], "lime": [0, 255, 0], "blue": [0, 0, 255]}[color]
 
 
+def test_so_is_the_art_of_a_sprite_that_the_module_makes(tmp_path):
+    write_picture(tmp_path / "coin.png", (16, 16), "red")
+    write_picture(tmp_path / "coin@2x.png", (32, 32), "lime")
+    source = """
+        from engine import Game, Layer, Sprite
+
+        class Play(Layer):
+            coin = Sprite("coin", 8, 8)
+
+            def on_render(self, canvas):
+                canvas.draw(self.coin)
+
+        game = Game(Play, size=(160, 240))
+    """
+    assert Simulator(write(tmp_path / "game.py", source)).screenshot()[4, 4].tolist() == [0, 255, 0]
+
+
 def test_a_fractional_scale(tmp_path):
     sim = play(Layer, device=write(tmp_path / "mine.yaml", "extends: iphone-4\nscale: 2.625"))
     assert (sim.screenshot().shape, sim.top.device.scale) == ((1260, 840, 3), 2.625)

@@ -156,3 +156,18 @@ def test_another_game_of_the_same_name_is_kept_apart_without_a_warning(tmp_path)
 def test_an_id_must_be_able_to_name_a_file(id):
     with pytest.raises(ValueError, match=r"id is .*letters, digits"):
         Game(Layer, id=id)
+
+
+@pytest.mark.parametrize("id", [None, "hop"])
+def test_a_layer_that_the_module_makes_sees_the_saved_values(tmp_path, id):
+    source = f"""
+        from engine import Game, Layer
+
+        class Play(Layer):
+            def __init__(self):
+                self.storage["runs"] = self.storage.get("runs", 0) + 1
+
+        game = Game(Play(), id={id!r})
+    """
+    game = find_game(write(tmp_path / "game.py", source))
+    assert [Simulator(game, storage=game.user_store()).storage["runs"] for _ in range(3)] == [1, 2, 3]
