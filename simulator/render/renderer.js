@@ -148,3 +148,23 @@ export class Renderer {
     return true;
   }
 }
+
+/**
+ * The buffer that `pack_frame` in encoding.py makes, for a page with no Python. Each batch has `isTriangles`, `blend`,
+ * `count`, its records' `words`, and `state`: its matrix and any clip, in pixels.
+ */
+export function packFrame([width, height], [red, green, blue], keys, batches) {
+  const roundUp = (size, step) => Math.ceil(size / step) * step, table = HEADER_WORDS + keys.length;
+  let size = table + BATCH_WORDS * batches.length;
+  const firsts = batches.map((batch) => (size = roundUp(size, 4) + batch.words.length) - batch.words.length);
+  const words = new Uint32Array(roundUp(size, 4 * rowTexels)), floats = new Float32Array(words.buffer);
+  words.set([width, height, red | green << 8 | blue << 16, keys.length, batches.length, ...keys]);
+  batches.forEach((batch, index) => {
+    const at = table + index * BATCH_WORDS;
+    words.set([batch.isTriangles, batch.blend, firsts[index], batch.count], at);
+    floats.set([0, 0, width, height], at + 10);
+    floats.set(batch.state, at + 4);
+    words.set(batch.words, firsts[index]);
+  });
+  return new Uint8Array(words.buffer);
+}

@@ -2,48 +2,52 @@
 
 from __future__ import annotations
 
+from engine.layer_state import LayerState
 from simulator.device.device import Device
-from simulator.testing.trace.journal import Journal
-from simulator.testing.trace.packing import Rows
-from simulator.testing.trace.routing import Seat, seats_in
+from simulator.testing.trace.event_log import EventLog
+from simulator.testing.trace.routing import MAX_LAYERS
+from simulator.testing.trace.rows import Rows
 
 MAX_TEXTURES = 12  # the largest
 
 
 class States:
-    def __init__(self, device: Device, journal: Journal) -> None:
-        self._device, self._journal = device, journal
+    """Makes a row for each change, and tells the event log of the layers that come and go."""
+
+    def __init__(self, device: Device, log: EventLog) -> None:
+        self._device, self._log = device, log
         self.rows = Rows()
-        self._seats: list[Seat] = []
+        self._stack: list[LayerState] = []
         self._noted: object = None
 
     def note(self) -> None:
-        device = self._device
-        seats, costs, speaker = seats_in(device.runtime), device.textures.costs, device.speaker
-        playing = list(dict.fromkeys([*([speaker.music] if speaker.music else []), *speaker.loops]))
-        now = seats, list(costs), device.state, device.orientation, playing
+        """Look at the device after a frame."""
+        device, costs, mapping = self._device, self._device.textures.costs, self._device.mapping
+        stack = list(device.runtime.states) if device.runtime else []
+        layers = [(_name(state), int(state.event_mask), int(state.blocks)) for state in stack[: -MAX_LAYERS - 1 : -1]]
+        now = stack, layers, list(costs), device.state, mapping, device.speaker.playing
         if now == self._noted:
             return
-        self._note_changes(seats)
-        self._noted, self._seats = now, seats
+        for title, states, others in (("removed", self._stack[::-1], set(stack)), ("added", stack, set(self._stack))):
+            for state in states:
+                if state not in others:
+                    self._log.add("stack", f"Layer {title}", _name(state))
+        self._noted, self._stack = now, stack
         largest = sorted(costs, key=costs.__getitem__, reverse=True)[:MAX_TEXTURES]
-        state = {
-            "layers": [(seat.name, seat.event_mask, seat.blocks) for seat in seats],
-            "depth": len(device.layers),
+        row = {
+            "layers": layers,
+            "depth": len(stack),
             "state": device.state,
             "orientation": device.orientation,
-            "playing": playing,
+            "screen": mapping.screen.size,
+            "viewport": mapping.viewport.size,
+            "playing": device.speaker.playing,
             "bytes": device.textures.bytes,
             "textureCount": len(costs),
             "textures": [(image.name, image.width, image.height, costs[image]) for image in largest],
         }
-        self.rows.add(device.frame, state)
+        self.rows.add(device.frame, row)
 
-    def _note_changes(self, seats: list[Seat]) -> None:
-        before = [seat.entry for seat in self._seats]
-        for seat in self._seats:
-            if not seat.entry.on_stack or seat.entry.runtime is not self._device.runtime:
-                self._journal.add("stack", "Layer removed", seat.name)
-        for seat in reversed(seats):
-            if seat.entry not in before:
-                self._journal.add("stack", "Layer added", seat.name)
+
+def _name(state: LayerState) -> str:
+    return type(state.layer).__name__

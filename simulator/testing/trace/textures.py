@@ -15,25 +15,29 @@ from engine.assets.image import Image, Pixels, unpremultiply
 from engine.graphics.display_list import Texture
 
 BUDGET = 4_000_000  # bytes, before base64. Any more is taken from the pictures' budget
-EXACT_BUDGET = 1_500_000  # after this, large textures are stored as photographs are
+EXACT_BUDGET = 1_500_000  # after this, large textures are stored with loss
 SMALL = 128 * 128
 WEBP_SIDE = 16383
 
 
-class Textures:
+class TextureStore:
+    """Numbers the textures, and encodes each as an image file."""
+
     def __init__(self) -> None:
         self._numbers: WeakKeyDictionary[Texture, int] = WeakKeyDictionary()
-        self._growing: dict[Texture, int] = {}  # sheets of glyphs, which are stored once they can gain no more
+        self._growing: dict[Texture, int] = {}  # glyph atlases, which are stored once they can gain no more
         self._file_numbers: list[int] = []  # for each texture
         self._by_content: dict[bytes, int] = {}
         self._files: list[bytes] = []
         self._spent = 0
 
     @property
-    def overdraft(self) -> int:
+    def excess_bytes(self) -> int:
+        """How far the files are over their budget."""
         return max(self._spent - BUDGET, 0)
 
     def number(self, texture: Texture) -> int:
+        """The number by which frames refer to a texture."""
         if texture not in self._numbers:
             self._numbers[texture] = len(self._file_numbers)
             if isinstance(texture, Image):
@@ -44,10 +48,10 @@ class Textures:
         return self._numbers[texture]
 
     def keep_only(self, in_use: Iterable[Texture]) -> None:
-        """Store the sheets that the game has left behind."""
+        """Store the glyph atlases that the game no longer uses."""
         kept = set(in_use)
-        for sheet in [sheet for sheet in self._growing if sheet not in kept]:
-            self._file_numbers[self._growing.pop(sheet)] = self._store(unpremultiply(sheet.texels))
+        for atlas in [atlas for atlas in self._growing if atlas not in kept]:
+            self._file_numbers[self._growing.pop(atlas)] = self._store(unpremultiply(atlas.texels))
 
     def finish(self) -> tuple[list[bytes], list[int]]:
         """The image files, and which of them each texture's number stands for."""

@@ -1,20 +1,31 @@
 // Ties the views to one current frame, which the keys, the buttons and the address can all move.
 
-async function main() {
-  const trace = await loadTrace();
-  let frame = 0, chosen = null, playing = null, drawing = false, shownState, addressTimer;
+import { addressKeeper } from "trace/address.js";
+import { loadTrace, stateAt } from "trace/data.js";
+import { byId, clock } from "trace/dom.js";
+import { eventsView } from "trace/events.js";
+import { listenToKeys } from "trace/keys.js";
+import { showHeading, showMemory, showRoute, showSounds, showStack } from "trace/panels.js";
+import { screenView } from "trace/screen.js";
+import { timelineView } from "trace/timeline.js";
 
-  const showScreen = screenView(trace);
-  const showTimeline = timelineView(trace, stopAt);
-  const journal = journalView(trace, (event) => (event ? stopAt(event.frame, event) : seek(frame)));
+function show(trace) {
+  let frame = 0, chosen = null, playing = null, drawing = false, shownState;
+
+  document.body.classList.add("loaded");
+  const showScreen = screenView(trace), showTimeline = timelineView(trace, stopAt), address = addressKeeper(trace, stopAt);
+  const events = eventsView(trace, {
+    choose: (event) => stopAt(event.frame, event),
+    refresh: () => seek(frame),
+    pause: () => play(false),
+  });
   showHeading(trace, stopAt);
-  const stateAt = (at) => trace.states[Math.max(lastAt(trace.states, at), 0)];
 
   function seek(to, event = null) {
     [frame, chosen] = [Math.min(Math.max(Math.round(to) || 0, 0), trace.frames), event];
-    const state = stateAt(frame);
+    const state = stateAt(trace, frame);
     showTimeline(frame);
-    showRoute(trace, journal.show(frame, chosen));
+    showRoute(events.show(frame, chosen));
     showSounds(trace, frame, state);
     if (state !== shownState) {
       showStack((shownState = state));
@@ -22,8 +33,7 @@ async function main() {
     }
     byId("clock").textContent = clock(trace, frame);
     byId("frame").value = frame;
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => history.replaceState(null, "", `#${frame}`), 300);
+    address.show(frame);
     draw().catch(fail);
   }
 
@@ -31,7 +41,7 @@ async function main() {
   async function draw() {
     if (drawing) return;
     document.body.ariaBusy = drawing = true;
-    for (let drawn; drawn !== frame; ) await showScreen((drawn = frame), stateAt(frame));
+    for (let drawn; drawn !== frame; ) await showScreen((drawn = frame));
     document.body.ariaBusy = drawing = false;
   }
 
@@ -54,48 +64,43 @@ async function main() {
     if (wanted) playing = requestAnimationFrame(tick);
   }
 
-  const problemFrames = trace.problems.map((problem) => problem.frame).sort((one, other) => one - other);
+  const problemFrames = trace.problems.map(({ frame, outlines, outlinedFrame }) => (outlines?.length ? outlinedFrame : frame));
+  const turnPage = (step, { target }) =>
+    target.id === "list" ? events.move(step * events.rowsInView()) : stopAt(frame + step * 10 * trace.rate);
   const keys = {
     " ": () => play(!playing),
     ArrowLeft: ({ shiftKey }) => stopAt(frame - (shiftKey ? trace.rate : 1)),
     ArrowRight: ({ shiftKey }) => stopAt(frame + (shiftKey ? trace.rate : 1)),
-    PageUp: () => stopAt(frame - 10 * trace.rate),
-    PageDown: () => stopAt(frame + 10 * trace.rate),
+    PageUp: (event) => turnPage(-1, event),
+    PageDown: (event) => turnPage(1, event),
     Home: () => stopAt(0),
     End: () => stopAt(trace.frames),
-    ArrowUp: () => journal.move(-1),
-    ArrowDown: () => journal.move(1),
+    ArrowUp: () => events.move(-1),
+    ArrowDown: () => events.move(1),
     e: () => stopAt(problemFrames.find((at) => at > frame) ?? problemFrames[0] ?? frame),
     "/": () => byId("search").focus(),
     "?": () => byId("help").showModal(),
   };
-  onkeydown = (event) => {
-    const { target } = event, key = event.key === "E" ? "e" : event.key;
-    if (key === "Escape") target.blur();
-    const isTheTargets = target.matches("button") ? key === " "
-      : target.matches("input, select") && !(target.id === "search" && ["ArrowUp", "ArrowDown"].includes(key));
-    if (!keys[key] || isTheTargets || event.ctrlKey || event.metaKey || event.altKey || byId("help").open) return;
-    event.preventDefault();
-    keys[key](event);
-  };
-  // Space presses a button that was reached by Tab. One that was clicked lets go of it, so that Space plays.
-  onclick = ({ target, detail }) => {
-    if (detail) target.closest("button")?.blur();
-  };
+  listenToKeys(keys);
   byId("back").onclick = keys.ArrowLeft;
   byId("forward").onclick = keys.ArrowRight;
   byId("play").onclick = keys[" "];
   byId("help-button").onclick = keys["?"];
   byId("help").onclick = () => byId("help").close();
+  byId("frame").onfocus = () => play(false); // or play would write over what is typed
   byId("frame").onchange = ({ target }) => stopAt(target.valueAsNumber);
-  const addressed = () => location.hash.match(/^#(\d+)$/)?.[1];
-  onhashchange = () => stopAt(addressed() ?? frame);
-  seek(addressed() ?? trace.problems[0]?.frame ?? 1);
+  seek(address.first ?? problemFrames[0] ?? 1);
+}
+
+function stop(message) {
+  byId("notice").textContent = message;
+  document.body.classList.remove("loaded");
+  document.body.ariaBusy = false;
 }
 
 function fail(error) {
-  byId("facts").textContent = `This trace cannot be shown: ${error.message}. It needs a browser from 2023 or later.`;
-  throw error;
+  stop(`This trace cannot be shown (${error.message}). The file is damaged, or the browser is from before 2023.`);
 }
 
-main().catch(fail);
+if (byId("end")) loadTrace().then(show).catch(fail);
+else stop("This trace is incomplete: the end of the file is missing. Copy it again, or run pocketsim trace again.");

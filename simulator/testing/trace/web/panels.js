@@ -1,51 +1,58 @@
 // The heading, the problems, and the panels beside the list.
 
+import { lastAt } from "trace/data.js";
+import { OUTCOMES, byId, clock, counted, element, sizeInWords, titled } from "trace/dom.js";
+
 const FLAGS = ["Touch", "Gesture", "Sensor", "Keys", "Update", "Render"]; // in the order of Event's bits
-const OUTCOMES = {
-  got: "got it", kept: "kept it", raised: "raised", listening: "listening", passed: "no handler", blocked: "blocked",
-};
 const PROBLEMS = { exception: "Exception", divergence: "Diverged", failure: "Test failed" };
-const RECENT_SOUNDS = 3, FRESH_FRAMES = 20;
+const RECENT_SOUNDS = 3, MAX_SOUNDS = 8, FRESH_FRAMES = 20;
 
 const faint = (text) => element("p", "faint", text);
 const line = (left, right, className = "") =>
   element("div", `line ${className}`, element("span", "clipped", left), element("span", "faint", right));
 
-function showHeading(trace, seek) {
+export function showHeading(trace, seek) {
   byId("title").textContent = document.title.replace(/ · [^·]*$/, "");
   byId("facts").textContent = [trace.game, trace.device, `seed ${trace.seed}`, trace.recording].join("  ·  ");
   byId("length").textContent = `of ${counted(trace.frames)}`;
   byId("frame").max = trace.frames;
-  const goingTo = (frame, button) => Object.assign(button, { onclick: () => seek(frame) });
+  const goingTo = (frame, className, text) => Object.assign(element("button", className, text), { onclick: () => seek(frame) });
   for (const [kind, name] of Object.entries(PROBLEMS)) {
     const first = trace.problems.find((problem) => problem.kind === kind);
-    if (first) byId("badges").append(goingTo(first.frame, element("button", `chip ${kind}`, name)));
+    if (first) byId("badges").append(goingTo(first.frame, `chip ${kind}`, name));
   }
   if (!trace.problems.some(({ kind }) => kind === "divergence")) {
     const text = trace.checked ? `${counted(trace.checked)} frame${trace.checked > 1 ? "s" : ""} verified` : "Unverified";
     byId("badges").append(element("span", `chip ${trace.checked ? "verified" : "unverified"}`, text));
   }
-  byId("problems").append(...trace.problems.map(({ kind, frame, title, text }) => {
-    const button = goingTo(frame, element("button", "chip", `frame ${counted(frame)}`));
-    const heading = element("div", "heading", element("b", "", title), button);
-    return element("section", `card ${kind}`, heading, element("pre", "", text));
+  byId("problems").hidden = !trace.problems.length;
+  byId("problems").append(...trace.problems.map(({ kind, frame, title, text, place, traceback, outlines, outlinedFrame }) => {
+    const heading = element("div", "heading", element("b", "", title), goingTo(frame, "chip", `frame ${counted(frame)}`));
+    if (outlines?.length && outlinedFrame !== frame) {
+      heading.append(goingTo(outlinedFrame, "chip", `outlined at ${counted(outlinedFrame)}`));
+    }
+    return element(
+      "section", `card ${kind}`, heading, place ? element("pre", "place", place) : "", element("pre", "", text),
+      traceback ? element("details", "", element("summary", "", "Traceback"), element("pre", "", traceback)) : "",
+    );
   }));
 }
 
-function showRoute(trace, event) {
+export function showRoute(event) {
   if (!event) return byId("route").replaceChildren(faint("No input yet."));
-  const { remark, verdicts } = event.route;
+  const { remark, results } = event.route;
   const parts = [line(element("b", "", event.title), `frame ${counted(event.frame)}`), faint(event.detail)];
   if (remark) parts.push(element("p", "", remark));
-  verdicts.forEach(({ layer, outcome, why, blocks }, index) => {
-    const heading = element("div", "heading", element("b", "clipped", layer), element("span", "chip", OUTCOMES[outcome]));
+  results.forEach(({ layer, outcome, why, blocks }, index) => {
+    const name = titled(element("b", "clipped", layer), layer);
+    const heading = element("div", "heading", name, element("span", "chip", OUTCOMES[outcome]));
     parts.push(element("div", `verdict ${outcome}`, heading, faint(why)));
-    if (blocks && index + 1 < verdicts.length) parts.push(element("div", "wall", `${layer} blocks what is below`));
+    if (blocks && index + 1 < results.length) parts.push(element("div", "wall", `${layer} blocks what is below`));
   });
   byId("route").replaceChildren(...parts);
 }
 
-function showStack({ layers, depth }) {
+export function showStack({ layers, depth }) {
   if (!depth) return byId("stack").replaceChildren(faint("The stack is empty."));
   const rows = layers.map(([name, gets, blocks]) => {
     const cells = FLAGS.map((flag, bit) => {
@@ -54,7 +61,7 @@ function showStack({ layers, depth }) {
       cell.title = cell.ariaLabel = `${flag}: ${reached ? "reaches it" : "is blocked"}${stops ? ", and stops here" : ""}`;
       return cell;
     });
-    return element("tr", "", Object.assign(element("th", "clipped", name), { title: name }), ...cells);
+    return element("tr", "", titled(element("th", "clipped", name), name), ...cells);
   });
   const heads = element("tr", "", ...["", ...FLAGS].map((flag) => element("th", "", flag)));
   byId("stack").replaceChildren(
@@ -64,17 +71,22 @@ function showStack({ layers, depth }) {
   );
 }
 
-function showSounds(trace, frame, { playing }) {
-  const end = lastAt(trace.sounds, frame) + 1;
-  const recent = trace.sounds.slice(Math.max(end - RECENT_SOUNDS, 0), end).reverse().map((sound) => {
-    const name = sound.title === "Sound" ? sound.detail : `${sound.title} ${sound.detail}`;
-    return line(name, clock(trace, sound.frame), frame - sound.frame < FRESH_FRAMES ? "fresh" : "");
-  });
-  const lines = [...playing.map((name) => line(`♪ ${name}`, "playing")), ...recent];
+// The latest few sounds, and always all those of one frame together.
+export function showSounds(trace, frame, { playing }) {
+  const end = lastAt(trace.sounds, frame) + 1, oldest = trace.sounds[Math.max(end - RECENT_SOUNDS, 0)];
+  const recent = end ? trace.sounds.slice(lastAt(trace.sounds, oldest.frame - 1) + 1, end).reverse() : [];
+  const lines = [
+    ...playing.map((name) => line(`♪ ${name}`, "playing")),
+    ...recent.slice(0, MAX_SOUNDS).map((sound) => {
+      const name = sound.title === "Sound" ? sound.detail : `${sound.title} ${sound.detail}`;
+      return line(name, clock(trace, sound.frame), frame - sound.frame < FRESH_FRAMES ? "fresh" : "");
+    }),
+  ];
+  if (recent.length > MAX_SOUNDS) lines.push(faint(`and ${counted(recent.length - MAX_SOUNDS)} more`));
   byId("sounds").replaceChildren(...(lines.length ? lines : [faint("None so far.")]));
 }
 
-function showMemory(trace, { bytes, textures, textureCount }) {
+export function showMemory(trace, { bytes, textures, textureCount }) {
   const fill = element("i", bytes > trace.budget ? "problem" : "got");
   fill.style.width = `${Math.min(100 * bytes / trace.budget, 100)}%`;
   byId("memory").replaceChildren(

@@ -1,11 +1,31 @@
-// The phone: its screen at a frame, with the fingers on it.
+// The phone: its screen at a frame, with the fingers on it and the differences of a divergence outlined.
+
+import { pictureFinder } from "trace/chunks.js";
+import { lastAt, stateAt } from "trace/data.js";
+import { byId, counted, element, titled } from "trace/dom.js";
+import { Renderer, RendererError } from "trace/renderer.js";
 
 const BEZEL = 28, MAX_ZOOM = 2;
 const VEILS = { lock: "Locked", call: "Incoming call", home: "In the background", ended: "The game has ended" };
 
-function screenView(trace) {
+const sizeText = (size) => size.map((side) => +side.toFixed(1)).join("×");
+
+function placed(mark, [x, y, width, height]) {
+  Object.assign(mark.style, { left: `${100 * x}%`, top: `${100 * y}%`, width: `${100 * width}%`, height: `${100 * height}%` });
+  return mark;
+}
+
+export function screenView(trace) {
   const canvas = byId("screen"), room = byId("room"), findPicture = pictureFinder(trace.pictures);
-  let size = trace.panel, drawn;
+  const divergence = trace.problems.find(({ kind }) => kind === "divergence");
+  let size = trace.states[0].screen, shown = null, renderer, whyNoPicture;
+  try {
+    renderer = new Renderer(canvas, (key) => shown.textures.get(key), { preserveDrawingBuffer: true });
+    renderer.onrestored = () => shown && renderer.draw(shown.buffer);
+  } catch (error) {
+    if (!(error instanceof RendererError)) throw error;
+    whyNoPicture = `The screen cannot be shown. ${error.message}`;
+  }
 
   function fit() {
     const zoom = Math.min((room.clientWidth - BEZEL) / size[0], (room.clientHeight - BEZEL) / size[1], MAX_ZOOM);
@@ -15,31 +35,27 @@ function screenView(trace) {
   new ResizeObserver(fit).observe(room);
 
   function fingerAt([x, y, faded]) {
-    const mark = element("i", faded ? "" : "down");
-    const width = 2 * trace.fingerRadius * (1 + faded / 2);
-    mark.style.cssText =
-      `left: ${100 * x / size[0]}%; top: ${100 * y / size[1]}%; width: ${100 * width / size[0]}%; opacity: ${1 - faded}`;
-    return mark;
+    const radius = trace.fingerRadius * (1 + faded / 2), mark = element("i", faded ? "" : "down");
+    mark.style.opacity = 1 - faded;
+    return placed(mark, [x - radius, y - radius, 2 * radius, 2 * radius].map((length, index) => length / size[index % 2]));
   }
 
-  return async (frame, state) => {
-    const { picture, textures } = (await findPicture(frame)) ?? {};
-    const isWide = state.orientation.startsWith("landscape");
-    size = picture?.size ?? (isWide ? [...trace.panel].reverse() : trace.panel);
-    if (picture !== drawn) {
-      const image = picture ? rasterise(picture, textures) : new ImageData(...size);
-      if (canvas.width !== image.width || canvas.height !== image.height) {
-        [canvas.width, canvas.height] = [image.width, image.height];
-      }
-      canvas.getContext("2d").putImageData(image, 0, 0);
-      drawn = picture;
-    }
+  return async (frame) => {
+    const state = stateAt(trace, frame), found = renderer ? await findPicture(frame) : null, picture = found?.picture;
+    const isNew = picture && picture !== shown?.picture;
+    shown = found;
+    if (isNew) renderer.draw(found.buffer);
+    canvas.style.visibility = picture ? "" : "hidden";
+    size = stateAt(trace, picture?.first ?? frame).screen;
     fit();
     byId("fingers").replaceChildren(...(trace.fingers[lastAt(trace.fingers, frame)]?.marks ?? []).map(fingerAt));
-    const veil = picture || frame ? VEILS[state.state] : "Nothing is drawn yet";
+    const outlines = frame === divergence?.outlinedFrame ? divergence.outlines : [];
+    byId("outlines").replaceChildren(...outlines.map(({ side, box, message }) => titled(placed(element("i", side), box), message)));
+    byId("legend").hidden = !outlines.length;
+    const veil = whyNoPicture ?? (picture || frame ? VEILS[state.state] : "Nothing is drawn yet");
     Object.assign(byId("veil"), { textContent: veil ?? "", hidden: !veil });
     const age = picture && frame > picture.last ? ` · picture from frame ${counted(picture.last)}` : "";
     byId("caption").title = age && "Not every picture is kept, so that the page stays small.";
-    byId("caption").textContent = `${state.orientation} · ${size[0]}×${size[1]}${age}`;
+    byId("caption").textContent = `${state.orientation} · ${sizeText(state.viewport)}${age}`;
   };
 }

@@ -1,10 +1,13 @@
 // The timeline: lanes for the top layer, input, sounds and texture memory, with the problems marked.
 
+import { stateAt } from "trace/data.js";
+import { byId, clock, counted } from "trace/dom.js";
+
 const RULER = 18, LANE = 20;
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600];
 const LANE_OF_KIND = { touch: 1, move: 1, gesture: 1, text: 1, sensor: 1, system: 1, sound: 2 };
 
-function timelineView(trace, seek) {
+export function timelineView(trace, seek) {
   const timeline = byId("timeline"), canvas = byId("lanes"), length = Math.max(trace.frames, 1);
   timeline.ariaValueMax = trace.frames;
 
@@ -63,13 +66,15 @@ function timelineView(trace, seek) {
   new ResizeObserver(paint).observe(timeline);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint);
 
-  const scrub = ({ clientX }) => seek((clientX - timeline.getBoundingClientRect().left) / timeline.clientWidth * length);
+  const frameAt = ({ clientX }) => (clientX - timeline.getBoundingClientRect().left) / timeline.clientWidth * length;
   timeline.onpointerdown = (event) => {
     timeline.setPointerCapture(event.pointerId);
-    scrub(event);
+    seek(frameAt(event));
   };
   timeline.onpointermove = (event) => {
-    if (timeline.hasPointerCapture(event.pointerId)) scrub(event);
+    if (timeline.hasPointerCapture(event.pointerId)) seek(frameAt(event));
+    const frame = Math.min(Math.max(Math.round(frameAt(event)), 0), trace.frames);
+    timeline.title = `${stateAt(trace, frame).layers[0]?.[0] ?? "No layer"} · frame ${counted(frame)}`;
   };
 
   return (frame) => {

@@ -18,6 +18,7 @@ class Rows:
         self._comma = ""
 
     def add(self, frame: int, *values: object) -> None:
+        """Append a row. Frames never go backwards."""
         self._packed += self._packer.compress(f"{self._comma}{to_json((frame - self._frame, *values))}".encode())
         self._frame, self._comma = frame, ","
 
