@@ -1,137 +1,44 @@
-"""The page, in Chromium."""
+"""What the page shows, in Chromium."""
 
-import base64
-import io
-import shutil
-
-import numpy as np
-import PIL.Image
 import pytest
 
 from simulator import Simulator
-from simulator.testing.trace import pictures, write_trace
+from simulator.testing.trace import frames, write_trace
 from tests.simulator.recording.takes import COUNTER, SAMPLER, VERSION_1, record, write_game
+from tests.simulator.render.in_browser import decode_picture
+from tests.simulator.testing.trace.pages import MARKUP, assert_alike, frame_of, go, screen_of, settled, traced, verdicts
+from tests.simulator.web.webkit import webkit
 from tests.spies import write_picture, write_sound
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
-MARKUP = "</script><img src=x onerror=alert(1)><!--insert--> & <b>bold"
-LAYERED = f"""
-    class Pause(Layer):
-        event_filter = Event.ALL ^ Event.RENDER
-
-        def on_add(self):
-            self.sign = Sprite("sign")
-
-        def on_click(self):
-            self.stack -= self
-
-    class Hud(Layer):
-        def on_add(self):
-            self.button = Button({MARKUP!r}, self.pause, rect=(0, 0, 320, 44))
-
-        def pause(self):
-            self.stack += Pause()
-
-        def on_touch_began(self, touch):
-            return touch.x > 300
-
-        def on_render(self, canvas):
-            canvas.draw(self.button)
+EVERY_DRAWABLE = """
+    import numpy as np
 
     class Play(Layer):
         def on_add(self):
-            self.stack += Hud()
+            noise = np.random.default_rng(0).integers(0, 256, (8, 8, 4), np.uint8)
+            corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+            self.mesh = Mesh(Image(noise), corners * 100 + 20, [(0, 1, 2), (0, 2, 3)], uvs=corners * 2, repeat=True)
+            self.tinted = [Sprite(Image(noise), 60 + 40 * i, 150, scale=6, blend=blend)
+                           for i, blend in enumerate(["normal", "additive", "multiply", "screen"])]
+            self.group = Group(Sprite(Image(noise), scale=4), x=200, y=60, alpha=0.7)
 
-        def on_touch_began(self):
-            Sound("pop").play()
-            print({MARKUP!r})
+        def on_update(self):
+            self.mesh.vertices[2] += 1
+            self.group.rotation += 3
 
-        def on_swipe(self):
-            raise ValueError({MARKUP!r})
+        def on_render(self, canvas):
+            canvas.rect((-50, -50, 999, 999), "teal")
+            canvas.polygon([(10, 200), (150, 190), (80, 230), (140, 290)], "gold", alpha=0.8)
+            canvas.draw([self.mesh, *self.tinted, self.group])
+            canvas.text("Sharp at any scale", 10, 300)
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("needs chromium")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a trace, and fails the test if the page raises, opens a dialog or asks for anything but itself."""
-    page, complaints = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: complaints.append(error))
-    page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-    page.on("dialog", lambda dialog: complaints.append(dialog.message))
-    page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
-
-    def visit(path, address=""):
-        page.goto(path.as_uri() + address)
-        return settled(page)
-
-    yield visit
-    page.close()
-    assert not complaints
-
-
-@pytest.fixture(scope="module")
-def layered(tmp_path_factory):
-    def script(sim):
-        sim.step(9)
-        for point in (100, 200), (310, 200), (100, 20), (100, 300):  # down in frames 10, 40, 70 and 100
-            sim.tap(point)
-            sim.step(28)
-        with pytest.raises(ValueError):
-            sim.swipe((20, 300), (280, 300))
-
-    folder = tmp_path_factory.mktemp("layered")
-    write_picture(folder / "sign.png", (100, 60))
-    write_sound(folder / "pop.wav")
-    recording = record(folder, LAYERED, script, options=f"title={MARKUP!r}")
-    write_trace(recording, folder / "run.html", title=MARKUP, failure=MARKUP)
-    return folder / "run.html"
-
-
-def settled(page):
-    page.wait_for_selector('body[aria-busy="false"]')
-    return page
-
-
-def go(page, frame):
-    page.fill("#frame", str(frame))
-    page.press("#frame", "Enter")
-    page.keyboard.press("Escape")
-    return settled(page)
-
-
-def frame_of(page):
-    return int(page.get_attribute("#timeline", "aria-valuenow"))
-
-
-def screen_of(page):
-    address = page.evaluate("document.getElementById('screen').toDataURL()")
-    return np.array(PIL.Image.open(io.BytesIO(base64.b64decode(address.split(",")[1]))).convert("RGB"))
-
-
-def verdicts(page):
-    return [" | ".join(filter(None, text.split("\n"))) for text in page.locator(".verdict").all_inner_texts()]
-
-
-def assert_alike(shown, expected):
-    assert shown.shape == expected.shape
-    difference = np.abs(shown.astype(int) - expected).max(axis=2)
-    assert (difference > 24).mean() < 0.001 and difference.mean() < 1
 
 
 @pytest.mark.parametrize("source", ["sampler", "gems"])
 def test_the_screen_is_what_the_rasteriser_draws(visit, tmp_path, monkeypatch, source):
-    monkeypatch.setattr(pictures, "REEL_FRAMES", 25)
+    monkeypatch.setattr(frames, "CHUNK_FRAMES", 25)
     sim, expected = Simulator(SAMPLER, "iphone-4") if source == "sampler" else Simulator("gems"), {}
     for action in (
         lambda: sim.tap(200, 460),
@@ -151,10 +58,102 @@ def test_the_screen_is_what_the_rasteriser_draws(visit, tmp_path, monkeypatch, s
     assert page.inner_text("#badges") == f"{sim.frame} frames verified"
 
 
+def test_meshes_and_blends_are_drawn_in_a_letterbox_and_after_a_resize(visit, tmp_path):
+    expected = {}
+
+    def script(sim):
+        sim.step(5)
+        sim.tap(250, 0.5)
+        expected[sim.frame] = sim.screenshot()
+        sim.session.send("resize", width=400, height=420, scale=1.5)
+        sim.step(3)
+        expected[sim.frame] = sim.screenshot()
+
+    page = visit(traced(tmp_path, EVERY_DRAWABLE, script, "size=(250, 330), fit='letterbox'", device="iphone-5"))
+    for frame, picture in expected.items():
+        assert_alike(screen_of(go(page, frame)), picture)
+    finger, screen = go(page, 6).locator("#fingers i").bounding_box(), page.locator("#screen").bounding_box()
+    top_bar = (568 - 330 * 320 / 250) / 2
+    assert (finger["y"] + finger["height"] / 2 - screen["y"]) / screen["height"] == pytest.approx(
+        top_bar / 568, abs=0.005
+    )
+
+
+def test_the_screen_comes_back_after_a_lost_context(visit, layered):
+    page = visit(layered, "#9")
+    before = screen_of(page)
+    page.evaluate("""async () => {
+      const canvas = document.getElementById("screen"), loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      const next = (name) => new Promise((done) => canvas.addEventListener(name, () => setTimeout(done)));
+      loser.loseContext();
+      await next("webglcontextlost");
+      loser.restoreContext();
+      await next("webglcontextrestored");
+    }""")
+    assert before.any() and (screen_of(page) == before).all()
+
+
+def test_without_webgl_it_says_so_and_the_rest_works(blank, layered):
+    blank.add_init_script(
+        "HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {apply: (real, canvas, given) => given[0] === 'webgl2' ? null : real.apply(canvas, given)})"
+    )
+    blank.goto(layered.as_uri())
+    assert "no WebGL 2" in settled(blank).inner_text("#veil")
+    assert verdicts(go(blank, 10))[0] == "Hud | got it | on_touch_began"
+
+
+def test_it_works_in_webkit(display, tmp_path):
+    path = traced(tmp_path, EVERY_DRAWABLE, lambda sim: sim.step(3))
+    with webkit(display) as browser:
+        browser.open(f"{path.as_uri()}#3")
+        badge, picture = browser.run("""return (async () => {
+          while (document.body.getAttribute("aria-busy") !== "false") await new Promise((done) => setTimeout(done, 50));
+          return [document.getElementById("badges").innerText.trim(), document.getElementById("screen").toDataURL()];
+        })()""")
+    assert badge == "3 frames verified"
+    assert_alike(decode_picture(picture), Simulator.replay(tmp_path / "run.jsonl").screenshot())
+
+
+@pytest.mark.parametrize("share", [0.5, 0.9, 0.999])
+def test_a_half_copied_file_says_so(visit, layered, tmp_path, share):
+    whole = layered.read_bytes()
+    (tmp_path / "half.html").write_bytes(whole[: int(len(whole) * share)])
+    page = visit(tmp_path / "half.html", wait=False)
+    assert "incomplete" in page.inner_text("#notice")
+    assert page.is_visible("#notice") and not page.is_visible("#play")
+
+
+def test_a_button_whose_action_raises_is_shown_as_raising(visit, tmp_path):
+    source = """
+        class Play(Layer):
+            def on_render(self, canvas):
+                canvas.draw(Button("Go", self.go, rect=(0, 0, 99, 99)))
+
+            def go(self):
+                1 / 0
+    """
+
+    def script(sim):
+        sim.step()
+        with pytest.raises(ZeroDivisionError):
+            sim.tap("Go")
+
+    assert verdicts(visit(traced(tmp_path, source, script))) == ["Play | raised | Its Button “Go” raised an exception"]
+
+
+@pytest.mark.parametrize(("count", "ending"), [(4, "pop"), (11, "and 3 more")])
+def test_all_of_a_frames_sounds_are_listed_or_counted(visit, tmp_path, count, ending):
+    write_sound(tmp_path / "pop.wav")
+    source = COUNTER.replace("self.clicks += 1", f"[Sound('pop').play() for _ in range({count})]")
+    page = visit(traced(tmp_path, source), "#72")
+    assert page.locator("#sounds .line").count() == min(count, 8)
+    assert page.locator("#sounds > *").last.inner_text().startswith(ending)
+
+
 def test_it_says_which_layers_got_or_blocked_each_event(visit, layered):
     page = visit(layered)
     assert verdicts(go(page, 10)) == ["Hud | got it | on_touch_began", "Play | got it | on_touch_began"]
-    assert verdicts(go(page, 40)) == ["Hud | kept it | on_touch_began returned True", "Play | blocked | Kept by Hud"]
+    assert verdicts(go(page, 40)) == ["Hud | kept it | on_touch_began returned True", "Play | blocked | Stopped at Hud"]
     assert verdicts(go(page, 41))[1] == "Play | blocked | The finger is Hud's"
     assert verdicts(go(page, 70))[0].startswith("Hud | kept it | Its Button “</script>")
     assert verdicts(go(page, 101)) == [
@@ -196,32 +195,7 @@ def test_markup_stays_text(visit, layered):
     assert page.locator("img").count() == 0 and page.locator("b", has_text="bold").count() == 0
 
 
-def test_the_keys_and_the_timeline_move_through_it(visit, layered):
-    page = visit(layered, "#0")
-    end = int(page.get_attribute("#timeline", "aria-valuemax"))
-    steps = [("ArrowRight", 1), ("Shift+ArrowRight", 61), ("ArrowUp", 41), ("ArrowDown", 70), ("ArrowLeft", 69)]
-    for key, frame in [*steps, ("End", end), ("ArrowRight", end), ("Home", 0), ("e", end)]:
-        page.keyboard.press(key)
-        assert frame_of(page) == frame, key
-
-    box = page.locator("#timeline").bounding_box()
-    page.mouse.move(box["x"] + 5, box["y"] + 40)
-    page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] * 50 / end, box["y"] - 100)
-    page.mouse.up()
-    assert frame_of(page) == 50
-    page.keyboard.press("Space")
-    page.wait_for_selector(f'#timeline[aria-valuenow="{end}"]')
-    assert page.get_attribute("#play", "aria-pressed") == "false"
-
-    page.keyboard.press("/")
-    page.keyboard.type("added pause")
-    assert page.locator(".row").count() == 1
-    page.click(".row")
-    assert frame_of(page) == 71
-
-
-def test_events_that_no_layer_hears_say_why(visit, tmp_path):
+def test_events_that_no_layer_gets_say_why(visit, tmp_path):
     def script(sim):
         sim.lock()
         sim.tap(5, 5)
@@ -251,6 +225,26 @@ def test_a_divergence_is_marked_and_the_rest_still_shows(visit, tmp_path):
     assert_alike(screen_of(go(page, 150)), Simulator.replay(path, verify=False).screenshot())
 
 
+def test_what_differs_is_outlined_where_it_is_and_where_it_was(visit, tmp_path):
+    source = """
+        class Play(Layer):
+            def on_render(self, canvas):
+                canvas.rect((32, 48, 64, 96), "red")
+    """
+    path = record(tmp_path, source)
+    write_game(tmp_path, source.replace("32, 48", "160, 240"))
+    write_trace(path, tmp_path / "run.html")
+    page = visit(tmp_path / "run.html")
+    screen = page.locator("#screen").bounding_box()
+    for side, corner in ("recorded", 0.1), ("played", 0.5):
+        box = page.locator(f"#outlines .{side}").bounding_box()
+        assert (box["x"] - screen["x"]) / screen["width"] == pytest.approx(corner, abs=0.005)
+        assert (box["y"] - screen["y"]) / screen["height"] == pytest.approx(corner, abs=0.005)
+        assert box["width"] / screen["width"] == pytest.approx(0.2, abs=0.005)
+    assert "moved" in page.inner_text("#problems")
+    assert go(page, 100).locator("#outlines i").count() == 0
+
+
 def test_a_game_that_cannot_launch_still_gets_a_page(visit, tmp_path):
     path = record(tmp_path)
     write_game(tmp_path, "def Play(:")
@@ -272,7 +266,7 @@ def test_pictures_are_thinned_to_fit_and_the_page_says_so(visit, tmp_path, monke
     """
     write_picture(tmp_path / "dot.png", (2, 2))
     path = record(tmp_path, source, lambda sim: sim.step(900))
-    monkeypatch.setattr(pictures, "BUDGET", 600_000)  # every frame would take 6 MB
+    monkeypatch.setattr(frames, "BUDGET", 600_000)  # every frame would take 6 MB
     write_trace(path, tmp_path / "run.html")
     assert (tmp_path / "run.html").stat().st_size < 600_000 * 2
     page = visit(tmp_path / "run.html", "#900")

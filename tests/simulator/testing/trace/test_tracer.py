@@ -34,9 +34,9 @@ def test_what_the_game_prints_goes_on_the_page_and_not_to_the_terminal(tmp_path,
     assert capsys.readouterr().out == ""
 
 
-def test_it_never_takes_the_place_of_its_recording(tmp_path):
+def test_it_never_replaces_its_recording(tmp_path):
     path = record(tmp_path)
-    with pytest.raises(PocketsimError, match="place of its recording"):
+    with pytest.raises(PocketsimError, match="replace its recording"):
         write_trace(path, path)
     assert path.read_text().startswith('{"format"')
 
