@@ -102,8 +102,12 @@ class EventLog:
     def _on_delivery(self, delivery: Delivery) -> None:
         if entry := self._expected.get(delivery.handler):
             entry.deliveries.append(delivery)
-        elif delivery.handler not in _NOT_EVENTS:
+        elif delivery.handler not in _NOT_EVENTS and not self._is_unwanted_stream(delivery.handler):
             self._entries.append(_Entry(handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
+
+    def _is_unwanted_stream(self, handler: str) -> bool:
+        runtime = self._device.runtime
+        return handler in _STREAMS and not (runtime and any(handler in state.handlers for state in runtime.states))
 
     def _on_sound(self, command: Command) -> None:
         if label := sound_label(command, self._device.speaker.music):
@@ -117,8 +121,8 @@ def _why_undelivered(event: HardwareEvent, handler: str, device: Device) -> str:
         return "" if kind == "relaunch" else "The game is not running."
     if HANDLERS[handler].flag and not device.active:
         return f"No layer gets it: {_INACTIVE[device.state]}."
-    if kind == "text":
-        return "A text field takes it." if device.keyboard.visible else "No layer gets it: the keyboard is not up."
+    if kind == "text" and not device.keyboard.visible:
+        return "No layer gets it: the keyboard is not up."
     if kind == "rotate":
         return f"The interface stays {device.orientation}."
     if kind == "down":

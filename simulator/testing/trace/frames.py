@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from engine.events import FRAME_RATE
 from engine.graphics.display_list import DisplayList, look_alike
-from simulator.testing.trace.rows import to_json
 from simulator.testing.trace.chunks import pack_chunk
+from simulator.testing.trace.rows import to_json
 from simulator.testing.trace.textures import TextureStore
 
 BUDGET = 8_000_000  # bytes, before base64

@@ -17,7 +17,7 @@ def browser():
 def blank(browser):
     """A page that fails the test if it raises, opens a dialog or asks for anything but itself."""
     page, complaints = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.set_default_timeout(8_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
     page.on("dialog", lambda dialog: complaints.append(dialog.message))

@@ -14,6 +14,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 EVERY_DRAWABLE = """
     import numpy as np
+    from engine import Group, Mesh
 
     class Play(Layer):
         def on_add(self):
@@ -83,7 +84,8 @@ def test_the_screen_comes_back_after_a_lost_context(visit, layered):
     page = visit(layered, "#9")
     before = screen_of(page)
     page.evaluate("""async () => {
-      const canvas = document.getElementById("screen"), loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      const canvas = document.getElementById("screen");
+      const loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
       const next = (name) => new Promise((done) => canvas.addEventListener(name, () => setTimeout(done)));
       loser.loseContext();
       await next("webglcontextlost");
@@ -94,9 +96,10 @@ def test_the_screen_comes_back_after_a_lost_context(visit, layered):
 
 
 def test_without_webgl_it_says_so_and_the_rest_works(blank, layered):
-    blank.add_init_script(
-        "HTMLCanvasElement.prototype.getContext = new Proxy(HTMLCanvasElement.prototype.getContext, {apply: (real, canvas, given) => given[0] === 'webgl2' ? null : real.apply(canvas, given)})"
-    )
+    blank.add_init_script("""
+      const real = HTMLCanvasElement.prototype.getContext;
+      HTMLCanvasElement.prototype.getContext = function (kind) { return kind === "2d" ? real.call(this, kind) : null; };
+    """)
     blank.goto(layered.as_uri())
     assert "no WebGL 2" in settled(blank).inner_text("#veil")
     assert verdicts(go(blank, 10))[0] == "Hud | got it | on_touch_began"

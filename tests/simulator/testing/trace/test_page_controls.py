@@ -24,7 +24,8 @@ FAINTEST_AND_SMALLEST = """() => {
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
   };
   const hasText = (one) => [...one.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
-  const measured = [...document.querySelectorAll("body *")].filter((one) => one.checkVisibility() && hasText(one)).map((one) => {
+  const texts = [...document.querySelectorAll("body *")].filter((one) => one.checkVisibility() && hasText(one));
+  const measured = texts.map((one) => {
     const behind = [], { color, opacity, fontSize } = getComputedStyle(one);
     for (let at = one; at; at = at.parentElement) behind.unshift([getComputedStyle(at).backgroundColor, 1]);
     const ratio = luminance(behind) / luminance([...behind, [color, opacity]]);
