@@ -57,3 +57,12 @@ def test_so_is_a_button_s_action():
         sim.tap("Go")
     assert latest("on_touch_began") == ([("control", button)], None)
     assert latest("on_touch_ended") == ([("raised", button)], raised.value)
+
+
+def test_the_hops_describe_the_stack_as_the_event_found_it():
+    pause = spy(click=lambda layer, _: layer.stack.replace(spy()), blocks=Event.ALL ^ Event.RENDER)
+    sim, latest = observed(spy("click"), pause)
+    sim.tap(5, 5)
+    assert sim.top is not pause
+    assert latest("on_touch_ended")[0] == [("listening", None), ("filtered", pause)]
+    assert latest("on_click")[0] == [("handled", None), ("filtered", pause)]
