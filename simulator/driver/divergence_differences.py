@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from engine.geometry import Rect, Vec
 from engine.graphics.display_list import BLEND_NAMES
-from simulator.recording.detail import Keyframe
+from simulator.recording.detail import MAX_TEXT, Keyframe
 
 _KIND_ORDER = {"text": 0, "sprite": 1, "shape": 3}  # a button's label says more than its face
 
@@ -90,39 +90,63 @@ def picture_differences(recorded: Keyframe, played: Keyframe) -> list[Difference
 
 def effect_differences(recorded: Sequence[Any], played: Sequence[Any]) -> list[Difference]:
     """How one frame's effects differ. Both are as `detail.brief_effects` gives them."""
-    old, new = Counter(map(tuple, recorded)), Counter(map(tuple, played))
-    come, messages = list((new - old).elements()), []
-    for kind, name, value in (old - new).elements():
-        subject, verb = _effect_words(kind, name, value)
-        changed = next((effect for effect in come if effect[:2] == (kind, name)), None)
-        if changed is None or kind == "keyboard":
-            messages.append(f"{subject} {_NEGATIVES.get(verb) or verb.replace('was', 'was not', 1)}")
+    gone, come, messages = [], list(played), []
+    for effect in recorded:
+        come.remove(effect) if effect in come else gone.append(effect)
+    for kind, name, value in gone:
+        subject, did, did_not = _effect_words(kind, name, value)
+        changed = next((effect for effect in come if effect[:2] == [kind, name] and kind != "keyboard"), None)
+        if changed is None:
+            messages.append(f"{subject} {did_not}")
+            continue
+        come.remove(changed)
+        if kind == "sound":
+            messages.append(f"{subject} {did} {_manner(*changed[2])}, not {_manner(*value)}")
         else:
-            come.remove(changed)
-            messages.append(f"{subject} {verb} with {_value(kind, changed[2])}, not {_value(kind, value)}")
+            messages += _value_differences(subject, value, changed[2])
     for kind, name, value in come:
-        subject, verb = _effect_words(kind, name, value)
-        with_value = f" with {value}" if kind == "store" else ""
-        messages.append(f"{subject} {verb}{with_value}, which the recording does not have")
+        subject, did, _ = _effect_words(kind, name, value)
+        with_value = f" as {_value(value)}" if kind == "store" else ""
+        messages.append(f"{subject} {did}{with_value}, which is new")
     return list(map(Difference, messages))
 
 
-_NEGATIVES = {"vibrated": "did not vibrate", "ended": "did not end", "happened": "did not happen"}
-
-
-def _effect_words(kind: str, name: str, value: str) -> tuple[str, str]:
+def _effect_words(kind: str, name: str, value: Any) -> tuple[str, str, str]:
+    """Its subject, and the words for that it happened and that it did not."""
+    shown = "shown" if value else "hidden"
     return {
-        "sound": (f"sound {_quoted(name)}", "was played"),
-        "store": (f"storage[{_quoted(name)}]", "was written"),
-        "delete": (f"storage[{_quoted(name)}]", "was deleted"),
-        "keyboard": ("the keyboard", "was shown" if value == "true" else "was hidden"),
-        "vibrate": ("the device", "vibrated"),
-        "end": ("the game", "ended"),
-    }.get(kind, (f"{kind} {_quoted(name)}", "happened"))
+        "sound": (f"sound {_quoted(name)}", "was played", "was not played"),
+        "store": (f"storage[{_quoted(name)}]", "was written", "was not written"),
+        "delete": (f"storage[{_quoted(name)}]", "was deleted", "was not deleted"),
+        "keyboard": ("the keyboard", f"was {shown}", f"was not {shown}"),
+        "vibrate": ("the device", "vibrated", "did not vibrate"),
+        "end": ("the game", "ended", "did not end"),
+    }.get(kind, (f"{kind} {_quoted(name)}", "happened", "did not happen"))
 
 
-def _value(kind: str, value: str) -> str:
-    return f"[volume, loop] {value}" if kind == "sound" else value
+def _manner(volume: float, loop: bool) -> str:
+    return f"{'in a loop' if loop else 'once'} at volume {volume:g}"
+
+
+def _value_differences(subject: str, old: Any, new: Any) -> Iterator[str]:
+    """Down to the entries of a dict or list that differ."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            entry = f"{subject}[{_quoted(key)}]"
+            if key in old and key in new:
+                yield from _value_differences(entry, old[key], new[key])
+            else:
+                yield f"{entry} was not written" if key in old else f"{entry} was written, which is new"
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _value_differences(f"{subject}[{index}]", *pair)
+    elif old != new or type(old) is not type(new):
+        yield f"{subject} is {_value(new)}, not {_value(old)}"
+
+
+def _value(value: Any) -> str:
+    text = repr(value) if not isinstance(value, str) else _quoted(value)
+    return text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}…"
 
 
 def _items(keyframe: Keyframe) -> Iterator[_Item]:

@@ -35,6 +35,7 @@ class Verifier:
         self.latest_checked = 0
         self.mismatch: Mismatch | None = None
         self._version = version
+        self._needs_effects = True  # until a frame is examined whose recorded effects are known
         self._before: Frame | None = None
         self._later: list[tuple[int, Frame]] = []  # the frames from the mismatch on that are not yet examined
 
@@ -88,9 +89,10 @@ class Verifier:
             if picture is None:
                 continue
             differences, keyframe = [], keyframes.get(number)
+            if self._needs_effects and (kept := effects.get(number, [])) is not None:
+                self._needs_effects = False
+                differences = effect_differences(kept, brief_effects(played_effects))
             if self.mismatch and number == self.mismatch.number:
-                if details and (kept := effects.get(number, [])) is not None:
-                    differences = effect_differences(kept, brief_effects(played_effects))
                 keyframe = keyframe or self._still_keyframe(self.mismatch)
             drawn = picture_differences(keyframe, _keyframe(picture)) if keyframe else []
             if differences or drawn:

@@ -25,6 +25,7 @@ Effect = tuple[str, str, Any]  # a kind such as "sound" or "store", a name and a
 STEPS = 8  # to a unit
 STEPS_ACROSS = 320 * STEPS  # at least, for a game whose units are large
 _ROUNDING = 0.0137  # keeps round numbers off the boundary between two steps
+_THINNEST = 0.0013  # units; an item with less in view is left out
 _INTEGER_BITS = 1.5 * 2**52  # adding it rounds a float, and leaves the integer in the low bits
 _WEIGHTS = np.array(
     [
@@ -37,6 +38,8 @@ _COLOR, _BLEND, _ORDER, _MIX = map(
     np.uint64, (0x1D8E4E27C47D124F, 0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53, 0xBF58476D1CE4E5B9)
 )
 _LINE = np.uint64(Look("shape", "line").digest)
+_EXACT = {int, str, bool}
+_encode = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 _HALF = np.uint64(32)
 
 
@@ -52,31 +55,30 @@ class VisibleItems:
 
     def __init__(self, pictures: Sequence[DisplayList]) -> None:
         self.pictures = pictures
-        table = ItemTable(pictures)
-        transform = table.transform
-        if len(lines := np.flatnonzero(table.digest == _LINE)):
-            transform[:, lines] = _left_to_right(transform[:, lines])
+        table = self._table = ItemTable(pictures)
+        transform, clip, color = table.transform, table.clip, table.color
         # The untrimmed box, not the art's bounds, so that packing and glyphs play no part.
-        geometry, clip = np.empty((10, len(table))), table.clip
-        geometry[:6] = transform
-        low, high = np.minimum(transform[:4], 0), np.maximum(transform[:4], 0)
-        np.maximum(transform[4:] + low[:2] + low[2:], clip[:2], out=geometry[6:8])
-        np.minimum(transform[4:] + high[:2] + high[2:], clip[2:], out=geometry[8:])
-        steps = [steps_of(picture.size) for picture in pictures]
-        geometry *= steps[0] if len(set(steps)) == 1 else np.array(steps)[table.frame]
+        high = np.maximum(transform[0:2], 0)
+        high += np.maximum(transform[2:4], 0)
+        high += transform[4:]
+        low = high - np.abs(transform[0:2])
+        low -= np.abs(transform[2:4])
+        np.maximum(low, clip[:2], out=low)
+        np.minimum(high, clip[2:], out=high)
+        has_area = high - low > _THINNEST
+        rows = self._rows = np.flatnonzero(has_area[0] & has_area[1] & (color[:, 3] > 0))
+        self.ends: list[int] = rows.searchsorted(table.ends).tolist()
+        self.digests: NDArray[np.uint64] = table.digest.take(rows)
+        self._paint = color.view("<u4")[:, 0].take(rows), table.blend.take(rows)
+
+        geometry = self._geometry = np.concatenate([part.take(rows, axis=1) for part in (transform, low, high)])
+        if len(lines := np.flatnonzero(self.digests == _LINE)):
+            geometry[:6, lines] = _left_to_right(geometry[:6, lines])
+        sizes = [picture.size for picture in pictures]
+        is_one_size = len(set(sizes)) == 1
+        geometry *= steps_of(sizes[0]) if is_one_size else np.array(list(map(steps_of, sizes)))[table.frame[rows]]
         geometry += _ROUNDING
         geometry += _INTEGER_BITS
-        color = table.color
-        rows = np.flatnonzero((geometry[6] < geometry[8]) & (geometry[7] < geometry[9]) & (color[:, 3] > 0))
-        self.ends: list[int] = rows.searchsorted(table.ends).tolist()
-        self._rows, self._geometry, self._table = rows, geometry, table
-
-        words = np.einsum("i,ij->j", _WEIGHTS, geometry.view(np.uint64))
-        words += table.digest
-        words += color.view("<u4")[:, 0] * _COLOR
-        words += table.blend * _BLEND
-        self._words = words.take(rows)
-        self.digests: NDArray[np.uint64] = table.digest.take(rows)
 
     def span(self, index: int) -> slice:
         """The items of one picture."""
@@ -85,8 +87,11 @@ class VisibleItems:
     def checksums(self) -> list[int]:
         """32 bits for each picture."""
         starts = np.array([0, *self.ends], np.int64)
-        order = np.arange(len(self._words), dtype=np.int64) - starts[:-1].repeat(np.diff(starts).astype(np.intp))
-        words = self._words + order.view(np.uint64) * _ORDER
+        order = np.arange(len(self._rows), dtype=np.int64) - starts[:-1].repeat(np.diff(starts).astype(np.intp))
+        words = np.einsum("i,ij->j", _WEIGHTS, self._geometry.view(np.uint64))
+        words += self.digests + order.view(np.uint64) * _ORDER
+        for column, weight in zip(self._paint, (_COLOR, _BLEND), strict=True):
+            words += column.astype(np.uint64) * weight
         for _ in range(2):
             words ^= words >> _HALF
             words *= _MIX
@@ -101,9 +106,9 @@ class VisibleItems:
 
     def columns(self, index: int) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         """One picture's look indices, and 12 rows: the transform, the visible area, the colour and the blend mode."""
-        table, rows = self._table, self._rows[self.span(index)]
-        geometry = (self._geometry[:, rows] - _INTEGER_BITS).clip(-(2**50), 2**50).astype(np.int64)
-        return table.look[rows], np.vstack([geometry, table.color.view("<u4")[rows, 0], table.blend[rows]])
+        span = self.span(index)
+        geometry = (self._geometry[:, span] - _INTEGER_BITS).clip(-(2**50), 2**50).astype(np.int64)
+        return self._table.look[self._rows[span]], np.vstack([geometry, *(column[span] for column in self._paint)])
 
     def look_index(self, item: int) -> int:
         """An item's index into its picture's looks."""
@@ -129,12 +134,12 @@ def screen_of(picture: DisplayList) -> tuple[Any, ...]:
 
 @lru_cache(maxsize=16)
 def _screen_checksum(screen: tuple[Any, ...]) -> int:
-    return crc32(json.dumps(rounded(screen)).encode())
+    return crc32(_encode(rounded(screen)).encode())
 
 
 def effects_checksum(effects: Sequence[Effect]) -> int:
     """32 bits for a frame's effects, in whatever order they came. 0 if it has none."""
-    return crc32("".join(sorted(json.dumps(rounded(effect), sort_keys=True) for effect in effects)).encode())
+    return crc32("".join(sorted(_encode(rounded(effect)) for effect in effects)).encode())
 
 
 def rounded(value: Any) -> Any:
@@ -143,7 +148,7 @@ def rounded(value: Any) -> Any:
         value = float(f"{round(value, 6):.11g}")
         return int(value) if value.is_integer() else value
     if isinstance(value, (list, tuple)):
-        return [rounded(item) for item in value]
+        return [item if type(item) in _EXACT else rounded(item) for item in value]
     if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
+        return {key: item if type(item) in _EXACT else rounded(item) for key, item in value.items()}
     return value

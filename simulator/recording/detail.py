@@ -21,12 +21,15 @@ from simulator.recording.checksum import Effect, VisibleItems, rounded, screen_o
 
 MAX_BYTES = 8_000_000  # of a second's detail, decompressed
 MAX_ITEMS = 300  # in a keyframe; of the most numerous looks, only the count is kept
-MAX_TEXT = 120  # characters of a name or a value
-MAX_EFFECTS = 24  # in a second
+MAX_ALIKE = 40  # likewise for a look with more items than this, such as a particle's
+MAX_TEXT = 120  # characters of a name
+MAX_VALUE = 2000  # characters of a stored value
+MAX_EFFECTS = 3  # of one kind and name in a second
 
-# Keyframes have a budget, in estimated bytes. The less a frame would explain, the more must be left for it to be kept.
-BYTES_PER_FRAME, MAX_CREDIT = 9, 12_000
-KEYFRAME_BYTES, LOOK_BYTES, ITEM_BYTES = 60, 14, 7
+# Detail has a budget in bytes, which keeps a file within about 1.7 times its size without it. The less a keyframe would
+# explain, the more credit must be left for it to be kept. Its cost is estimated until its second is encoded.
+BYTES_PER_FRAME, BYTES_PER_EVENT, MAX_CREDIT = 4, 70, 12_000
+KEYFRAME_BYTES, LOOK_BYTES, ITEM_BYTES = 40, 14, 10
 FOR_NEW_NAMES, FOR_EACH_SECOND, FOR_CHANGES = 0, 6_000, 9_000
 MAX_CHANGES = 3  # keyframes in a second that show no new name
 MAX_REMEMBERED = 10_000  # looks
@@ -48,8 +51,8 @@ class Keyframe(NamedTuple):
         picture, (indices, columns) = visible.pictures[index], visible.columns(index)
         counts, counted = Counter(indices.tolist()), Counter[tuple[str, str]]()
         remaining = len(indices)
-        for look, count in counts.most_common() if remaining > MAX_ITEMS else ():
-            if remaining > MAX_ITEMS:
+        for look, count in counts.most_common() if remaining > 2 * MAX_ALIKE else ():
+            if remaining > MAX_ITEMS or count > MAX_ALIKE:
                 counted[picture.looks[look].kind, picture.looks[look].name[:MAX_TEXT]] += count
                 remaining -= counts.pop(look)
         if counted:
@@ -112,13 +115,12 @@ def _decompressed(encoded: str) -> bytes:
 
 
 def brief_effects(effects: Sequence[Effect]) -> list[Any]:
-    """Effects as a recording keeps them. A long value becomes its first characters and a digest."""
+    """Effects as a recording keeps them. A long value is replaced by a digest."""
     brief = []
     for kind, name, value in rounded(effects):
-        text = json.dumps(value, sort_keys=True, ensure_ascii=False)
-        if len(text) > MAX_TEXT:
-            text = f"{text[:MAX_TEXT]}… (digest {zlib.crc32(ascii(text).encode()):08x})"
-        brief.append([kind, name[:MAX_TEXT], text])
+        if len(text := json.dumps(value, sort_keys=True)) > MAX_VALUE:
+            value = f"(a long value with the digest {zlib.crc32(text.encode()):08x})"
+        brief.append([kind, name[:MAX_TEXT], value])
     return brief
 
 
@@ -127,16 +129,20 @@ class DetailCollector:
 
     def __init__(self) -> None:
         self.detail = Detail()
-        self._credit, self._credited_to = MAX_CREDIT, 0
+        self._credit = MAX_CREDIT
         self._seen: set[object] = set()  # the digests, and the kinds and names, that a keyframe has shown
         self._kept = self._looks = self._latest = -1  # the last keyframe's checksum; the last frame's looks and its own
         self._was_still = False
-        self._changes = self._effects = 0  # kept in this second
+        self._changes = self._estimated = 0  # keyframes, and their bytes, in this second
+        self._effects = Counter[tuple[str, str]]()  # likewise
 
     def add_effects(self, frame: int, effects: Sequence[Effect]) -> None:
         """Keep a frame's effects."""
-        self._effects += len(effects)
-        self.detail.effects[frame] = brief_effects(effects) if self._effects <= MAX_EFFECTS else None
+        names = [effect[:2] for effect in effects]
+        limit = MAX_EFFECTS if self._credit > FOR_EACH_SECOND else 1 if self._credit > -MAX_CREDIT // 2 else 0
+        is_rare = any(self._effects[name] < limit for name in names)
+        self._effects.update(names)
+        self.detail.effects[frame] = brief_effects(effects) if is_rare else None
 
     def add_pictures(self, visible: VisibleItems, checksums: list[int], frames: dict[int, int]) -> None:
         """Keep some of `frames`, which gives each frame's index among the pictures."""
@@ -152,25 +158,24 @@ class DetailCollector:
                 elif checksum != self._latest and (is_rearranged or self._was_still) and self._changes < MAX_CHANGES:
                     needs = FOR_CHANGES
             self._was_still, self._latest, self._looks = checksum == self._latest, checksum, looks[index]
-            if needs is not None and self._credit_at(frame) > needs:
+            if needs is not None and self._credit > needs:
                 self._keep(frame, Keyframe.of(visible, index))
                 self._kept = checksum
                 self._changes += needs == FOR_CHANGES
 
-    def next_second(self) -> None:
-        """Start the next second's detail."""
-        self.detail, self._changes, self._effects = Detail(), 0, 0
-
-    def _credit_at(self, frame: int) -> int:
-        self._credit = min(self._credit + (frame - self._credited_to) * BYTES_PER_FRAME, MAX_CREDIT)
-        self._credited_to = frame
-        return self._credit
+    def next_second(self, encoded: str, events: int) -> None:
+        """Start the next second's detail, given what was written of this one's, and how many events it had."""
+        earned = FRAME_RATE * BYTES_PER_FRAME + events * BYTES_PER_EVENT
+        self._credit = min(self._credit + self._estimated - len(encoded) + earned, MAX_CREDIT)
+        self.detail, self._changes, self._estimated = Detail(), 0, 0
+        self._effects.clear()
 
     def _keep(self, frame: int, keyframe: Keyframe) -> None:
         self.detail.keyframes[frame] = keyframe
         looks = [*keyframe.looks, *keyframe.counted]
-        self._credit -= KEYFRAME_BYTES + sum(LOOK_BYTES + len(look[1]) // 2 for look in looks)
-        self._credit -= ITEM_BYTES * len(keyframe.items)
+        cost = KEYFRAME_BYTES + sum(LOOK_BYTES + len(look[1]) // 2 for look in looks) + ITEM_BYTES * len(keyframe.items)
+        self._credit -= cost
+        self._estimated += cost
 
     def _has_new_name(self, visible: VisibleItems, index: int) -> bool:
         """A counter has one name whatever it reads, and an animation one for all its frames."""

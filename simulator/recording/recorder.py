@@ -31,7 +31,7 @@ from simulator.recording.stream import Stream
 
 Checksums = Literal["compute", "copy", "skip"]
 
-BATCH_BYTES = 1024 * 1024  # of frames waiting for their checksums; a larger batch gains nothing
+BATCH_BYTES = 600_000  # of frames waiting for their checksums; a larger batch outgrows the cache
 _ENDED: Effect = ("end", "", None)
 
 
@@ -60,6 +60,7 @@ class Recorder:
         self._checks: list[str] = []  # of this second
         self._layers: dict[int, Sequence[str]] = {}  # likewise
         self._stack: Sequence[str] | None = None
+        self._second_start = 0  # in the spool
         self._written_to = 0  # the frame of the latest line of checks
         self._has_crashed = False
 
@@ -109,7 +110,8 @@ class Recorder:
                 checksum, effects = checksums[index], frames[number - start - 1].effects
                 if effects:
                     checksum ^= effects_checksum(effects)
-                    self._collector.add_effects(number, effects)
+                    if self.frame > self.original_length:
+                        self._collector.add_effects(number, effects)
                 checks[number - start - 1] = f"{checksum:08x}"
             if self.frame > self.original_length:
                 self._collector.add_pictures(visible, checksums, indices)
@@ -166,12 +168,14 @@ class Recorder:
             self.flush() if self.checksums == "compute" else self._skip()
             line = self._line(self._collector.detail)
         self._waiting, self._waiting_bytes, self._checks, self._layers = [], 0, [], {}
-        self._collector.next_second()
+        events = len(self._spool) - self._second_start
+        self._collector.next_second(line.detail if self.frame > self.original_length else "", events)
         if self.frame <= MAX_FRAME and (line.checks or line.layers):
             self._written_to = self.frame
             self._append([line])
         elif self.frame == MAX_FRAME + FRAME_RATE:
             warnings.warn("The recording has stopped at its limit, a day of play.", PocketsimWarning, stacklevel=2)
+        self._second_start = len(self._spool)
 
     def _line(self, detail: Detail) -> ChecksLine:
         checks = self._checks[-FRAME_RATE:]
