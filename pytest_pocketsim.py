@@ -23,6 +23,9 @@ _AXES = {"device": "names from `pocketsim devices`, YAML profiles or `classic`",
 _SIGNATURE = re.compile(
     rb'(?<!\\)"format"\s*:\s*"pocketsim-rec|\{\s*"frame"\s*:\s*\d+\s*,\s*"checks"\s*:\s*"[-0-9a-f]*"', re.IGNORECASE
 )
+_FIRST_OBJECT = re.compile(
+    rb'(?<!\\)"(format|version|checksum|frame)"|^(?!.*\}\s*$)', re.IGNORECASE
+)  # ours, or cut short
 _SNIFFED_BYTES = 1 << 18
 
 
@@ -189,4 +192,6 @@ def _is_recording(path: Path) -> bool:
             start = file.read(_SNIFFED_BYTES)
     except OSError:
         return False
-    return _SIGNATURE.search(start.replace(b"\0", b"")) is not None  # ASCII is all that counts, also in UTF-16
+    start = start.replace(b"\0", b"")  # only ASCII counts, and this reads it from UTF-16 too
+    first = next((line for line in start.splitlines() if re.match(rb"[^#/{]*\{", line)), b"")
+    return bool(_SIGNATURE.search(start) and _FIRST_OBJECT.search(first))

@@ -64,7 +64,7 @@ def replay(
     from simulator.window.key_fingers import parse_keys
     from simulator.window.native import show
 
-    keys = parse_keys(key or (), playback.session.device.profile)
+    keys = parse_keys(key or ())
     raise typer.Exit(show(playback, Settings(scale, keys, None, watch, mute, speed, frames, screenshot)))
 
 

@@ -248,7 +248,7 @@ def _label(kind: str, name: str) -> str:
     if kind == "text":
         return _quoted(name)
     noun = "tile map" if kind == "tiles" else kind
-    return f"a {name}" if kind == "shape" else f"{noun} {_quoted(name)}" if name and name != kind else f"a {noun}"
+    return f"a {name}" if kind == "shape" else f"{noun} {_quoted(name)}" if name and name != noun else f"a {noun}"
 
 
 def _quoted(text: str) -> str:

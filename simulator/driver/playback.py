@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.delivery import Observer
 from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.events import FRAME_RATE
 from engine.files import PathLike
@@ -47,7 +46,6 @@ class Playback:
         *,
         game: Game | GameFile | PathLike | None = None,
         verify: bool = True,
-        observer: Observer | None = None,
         checksums: Checksums = "compute",
         check_from: int | None = None,
         device: PathLike | Profile | None = None,
@@ -69,7 +67,7 @@ class Playback:
         self.divergence: DivergenceError | None = None
         """Its differences may be filled in only as play goes on, at the recording's next keyframes."""
         self.done = False
-        self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header, observer)
+        self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header)
         self._verifier = Verifier(header.checksum)
         self._launched = False
         self._lines = self.recording.lines()

@@ -13,6 +13,7 @@ from simulator.recording.checksum import Frame, VisibleItems, effects_checksum
 from simulator.recording.detail import Detail, Keyframe, brief_effects
 from simulator.recording.format import CRASHED, ChecksLine
 
+MAX_GUESSES = 20
 SEARCH_FRAMES = 10 * FRAME_RATE  # after a divergence, for a keyframe that shows a difference
 
 
@@ -22,7 +23,6 @@ class Mismatch(NamedTuple):
     number: int
     frame: Frame
     recorded: str
-    played: str
     before: Frame | None  # which was as recorded
 
 
@@ -64,7 +64,7 @@ class Verifier:
                 continue
             if old != new:
                 before = frames[index - 1] if index else self._before
-                self.mismatch = Mismatch(number, frame, old, new, before if self.latest_checked == number - 1 else None)
+                self.mismatch = Mismatch(number, frame, old, before if self.latest_checked == number - 1 else None)
                 self._later = list(enumerate(frames[index:], number))
                 return
             self.checked, self.latest_checked = self.checked + 1, number
@@ -93,21 +93,13 @@ class Verifier:
                 self._needs_effects = False
                 differences = effect_differences(kept, brief_effects(played_effects))
             if self.mismatch and number == self.mismatch.number:
-                keyframe = keyframe or self._still_keyframe(self.mismatch)
+                keyframe = keyframe or _guess_keyframe(self.mismatch, picture)
             drawn = picture_differences(keyframe, _keyframe(picture)) if keyframe else []
             if differences or drawn:
                 error.differences, error.differences_frame, error.picture = differences + drawn, number, picture
                 if not drawn:
                     error.what = error.what.replace("drew", "did")
                 return
-
-    def _still_keyframe(self, mismatch: Mismatch) -> Keyframe | None:
-        """If the recorded frame was the same as the one before it, then we have just played it."""
-        if mismatch.before is None or (picture := mismatch.before.picture) is None:
-            return None
-        (checksum,) = VisibleItems([picture]).checksums()
-        is_same = checksum ^ effects_checksum(mismatch.frame.effects) == int(mismatch.recorded, 16)
-        return _keyframe(picture) if is_same else None
 
     def _recorded(self, start: int, stop: int) -> list[str]:
         """The checksums of the frames after `start` up to `stop`; empty where there is none."""
@@ -117,6 +109,17 @@ class Verifier:
             if first < last:
                 checks[first - start : last - start] = line.checks[first - line.start : last - line.start]
         return checks
+
+
+def _guess_keyframe(mismatch: Mismatch, picture: DisplayList) -> Keyframe | None:
+    """The recorded frame, if its checksum shows that it was the frame before, or this one without what is new in it."""
+    if mismatch.before is None or mismatch.before.picture is None:
+        return None
+    before = VisibleItems([mismatch.before.picture])
+    new = sorted(set(VisibleItems([picture]).digests.tolist()) - set(before.digests.tolist()))
+    guesses = [before, *(VisibleItems([picture], without) for without in [new, *([one] for one in new[:MAX_GUESSES])])]
+    wanted = int(mismatch.recorded, 16) ^ effects_checksum(mismatch.frame.effects)
+    return next((Keyframe.of(guess, 0) for guess in guesses if guess.checksums() == [wanted]), None)
 
 
 def _keyframe(picture: DisplayList) -> Keyframe:

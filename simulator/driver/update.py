@@ -58,7 +58,8 @@ def update_recording(
         _play(playback, progress)
         new = playback.session.recorder.snapshot()
     is_current = old.header.checksum == CHECKSUM_VERSION and not old.is_cut_off
-    if is_current and playback.checked == playback.frame and not playback.divergence:
+    is_same = playback.checked == playback.frame and old.layer_history() == new.layer_history()
+    if is_current and is_same and not playback.divergence:
         return Update(False, f"{path} is up to date: all {plural(playback.frame, 'frame')} are as recorded.")
     _check_repeatable(Recording(new.header, new.lines(), path=path), playback.session.app.source)
     atomic_write(path.resolve(), "".join(_rewritten(text, old, new)).encode(errors="backslashreplace"))

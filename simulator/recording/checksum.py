@@ -53,7 +53,8 @@ class Frame(NamedTuple):
 class VisibleItems:
     """The items in view in some pictures, rounded as the checksum sees them. Columns have an entry for each item."""
 
-    def __init__(self, pictures: Sequence[DisplayList]) -> None:
+    def __init__(self, pictures: Sequence[DisplayList], without: Sequence[int] = ()) -> None:
+        """Items whose look has a digest in `without` are left out."""
         self.pictures = pictures
         table = self._table = ItemTable(pictures)
         transform, clip, color = table.transform, table.clip, table.color
@@ -66,7 +67,10 @@ class VisibleItems:
         np.maximum(low, clip[:2], out=low)
         np.minimum(high, clip[2:], out=high)
         has_area = high - low > _THINNEST
-        rows = self._rows = np.flatnonzero(has_area[0] & has_area[1] & (color[:, 3] > 0))
+        in_view = has_area[0] & has_area[1] & (color[:, 3] > 0)
+        if without:
+            in_view &= ~np.isin(table.digest, np.array(without, np.uint64))
+        rows = self._rows = np.flatnonzero(in_view)
         self.ends: list[int] = rows.searchsorted(table.ends).tolist()
         self.digests: NDArray[np.uint64] = table.digest.take(rows)
         self._paint = color.view("<u4")[:, 0].take(rows), table.blend.take(rows)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from simulator.driver.hands import Finger
+from simulator.driver.gestures import Finger
 from simulator.driver.simulator import Simulator
 
 FINGER_METHODS = ("move", "up", "cancel")

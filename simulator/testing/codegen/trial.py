@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.events import FRAME_RATE
-from simulator.driver.hands import TIMEOUT
+from simulator.driver.gestures import TIMEOUT
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
 from simulator.testing.codegen.actions import AnalysedRecording

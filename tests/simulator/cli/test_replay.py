@@ -79,6 +79,8 @@ def test_video_needs_no_window_and_overwrites_only_by_force(pocketsim):
         ("game.py", "line 1"),
         ("run.jsonl --video out.avi", ".gif or .mp4"),
         ("run.jsonl --video out.gif --frames 3", "Leave out --frames"),
+        ("run.jsonl --update --frames 3", "Leave out --frames"),
+        ("run.jsonl --headless --device pixel", "Unknown device"),
         ("run.jsonl --speed 0", "--speed is 0"),
         ("run.jsonl --headless --watch", "--watch is for the window"),
     ],
@@ -86,3 +88,28 @@ def test_video_needs_no_window_and_overwrites_only_by_force(pocketsim):
 def test_bad_input_gets_one_message(pocketsim, line, words):
     code, output, errors = pocketsim(f"replay {line}")
     assert (code, output, errors.count("\n")) == (2, "", 1) and words in errors
+
+
+def test_a_divergence_is_outlined_in_the_screenshot_and_update_accepts_it(pocketsim):
+    write(Path("game.py"), GAME.replace("touch.position", "touch.y, touch.x"))
+    code, _, errors = pocketsim("replay run.jsonl --headless --screenshot diff.png")
+    assert code == 1 and "a circle moved from (100, 200) to (200, 100)" in errors and "run.jsonl --update" in errors
+    pixels = np.asarray(PIL.Image.open("diff.png"))
+    assert (tuple(pixels[100, 179]), tuple(pixels[200, 79])) == ((255, 48, 48), (0, 208, 255))
+    code, output, _ = pocketsim("replay run.jsonl --update")
+    assert code == 0 and "accepting a change from frame 12" in output
+    assert "all verified" in pocketsim("replay run.jsonl --headless")[1]
+
+
+def test_a_game_that_draws_at_nan_is_a_failed_game_and_not_bad_input(pocketsim):
+    write(Path("game.py"), GAME.replace("touch.position", "float('nan'), 0"))
+    before = Path("run.jsonl").read_bytes()
+    for option in ("--headless", "--update"):
+        code, _, errors = pocketsim(f"replay run.jsonl {option}")
+        assert code == 1 and "nan" in errors and "canvas.circle" in errors
+    assert Path("run.jsonl").read_bytes() == before
+
+
+def test_another_device_reports_the_outcome(pocketsim):
+    code, output, errors = pocketsim("replay run.jsonl --headless --device ipad")
+    assert (code, errors) == (0, "") and "none verified" in output and "iPad it ends with the layers: Play" in output

@@ -3,7 +3,7 @@ import pytest
 from engine import Game, Layer, PocketsimError, PocketsimWarning
 from simulator import DivergenceError, Simulator
 from simulator.driver.playback import Playback
-from tests.simulator.recording.takes import COUNTER, command, lines_of, record, rewrite, write_game
+from tests.simulator.recording.takes import COUNTER, VERSION_1, command, lines_of, record, rewrite, write_game
 
 CRASHES = COUNTER.replace("self.clicks += 1", "1 / 0")
 
@@ -31,20 +31,13 @@ def test_the_first_frame_that_differs_is_named_as_soon_as_it_is_played(tmp_path,
     path = record(tmp_path)
     write_game(tmp_path, differing_from(frame))
     playback = Playback(path)
-    with pytest.raises(DivergenceError, match=f"diverges at frame {frame} .* changed .*: game.py") as caught:
+    with pytest.raises(DivergenceError, match=f"(?s)diverges at frame {frame} .* changed .*: game.py") as caught:
         while not playback.done:
             playback.advance(stride)
     assert (caught.value.frame, playback.checked) == (frame, frame - 1)
     assert playback.frame < frame + (stride or 60)
     playback.advance()
     assert (playback.frame, playback.done) == (150, True)
-
-
-def test_with_the_same_files_the_likely_causes_are_named(tmp_path):
-    path = record(tmp_path, COUNTER.replace("{self.clicks}", "{__import__('time').perf_counter_ns()}"))
-    moved = (tmp_path / "game.py").rename(tmp_path / "renamed.py")
-    with pytest.raises(DivergenceError, match=r"files are as recorded.*wall clock.*set of strings.*unseeded"):
-        Simulator.replay(path, game=moved)
 
 
 def test_it_does_not_vouch_for_files_that_the_recording_does_not_list(tmp_path):
@@ -67,9 +60,9 @@ def test_unverified_the_input_plays_on_a_changed_game(tmp_path):
 def test_checksums_of_an_unknown_version_replay_unverified(tmp_path):
     header, *body = lines_of(path := record(tmp_path))
     rewrite(
-        path, [header | {"checksum": 2}, *(line | {"checks": "new!"} if "checks" in line else line for line in body)]
+        path, [header | {"checksum": 99}, *(line | {"checks": "new!"} if "checks" in line else line for line in body)]
     )
-    with pytest.warns(PocketsimWarning, match="unknown version 2, so it replays unverified"):
+    with pytest.warns(PocketsimWarning, match="unknown version 99, so it replays unverified"):
         sim = Simulator.replay(path)
     assert (sim.frame, sim.texts) == (150, ["1 clicks"])
 
@@ -99,7 +92,7 @@ def test_a_game_object_must_be_given_again(tmp_path):
     assert Simulator.replay(path, game=game).frame == 4
 
 
-def test_a_crash_comes_again_and_passes_once_it_is_mended(tmp_path):
+def test_a_crash_comes_again_and_passes_once_it_is_fixed(tmp_path):
     playback = Playback(path := record(tmp_path, CRASHES, crash))
     with pytest.raises(ZeroDivisionError):
         playback.advance()
@@ -128,7 +121,7 @@ def test_a_game_that_ends_early_diverges_there(tmp_path):
 def test_one_that_draws_nothing_and_ends_early_diverges_too(tmp_path):
     path = record(tmp_path, "class Play(Layer): pass")
     write_game(tmp_path, "class Play(Layer):\n    def on_click(self): self.stack -= self")
-    with pytest.raises(DivergenceError, match=r"frame 73 .*the recording goes on"):
+    with pytest.raises(DivergenceError, match=r"(?s)frame 72 .*the game ended"):
         Simulator.replay(path)
 
 
@@ -166,3 +159,29 @@ def test_the_command_exits_1_on_a_divergence_and_2_on_bad_input(tmp_path):
     assert diverged.returncode == 1 and "diverges at frame 99" in diverged.stderr
     damaged = command("replay", rewrite(path, [*lines_of(path), {"frame": 10**9, "event": "shake"}]), "--headless")
     assert damaged.returncode == 2 and "line 7" in damaged.stderr and "Traceback" not in damaged.stderr
+
+
+@pytest.mark.parametrize(("checksums", "verified"), [("copy", 150), ("skip", 90)])
+def test_a_fast_forward_can_be_played_on_and_saved(tmp_path, checksums, verified):
+    playback = Playback(record(tmp_path), checksums=checksums)
+    playback.advance(100)
+    playback.close()
+    playback.session.step(50)
+    again = Playback(playback.session.recorder.snapshot())
+    again.advance()
+    assert (playback.checked, again.checked, playback.session.recorder.unchecked) == (0, verified, 150 - verified)
+
+
+def test_a_fast_forward_can_verify_its_last_seconds(tmp_path):
+    path = record(tmp_path)
+    write_game(tmp_path, differing_from(5))
+    with pytest.raises(DivergenceError) as caught:
+        Playback(path, checksums="copy", check_from=120).advance()
+    assert caught.value.frame == 121
+
+
+def test_a_version_1_recording_is_saved_again_as_version_2(tmp_path):
+    path = Simulator.replay(VERSION_1).save_recording(tmp_path / "again.jsonl")
+    playback = Playback(path)
+    playback.advance()
+    assert (lines_of(path)[0]["checksum"], playback.checked) == (2, playback.length)

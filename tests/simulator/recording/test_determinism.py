@@ -27,7 +27,7 @@ def tap(x, y):
     return [("down", {"finger": 9, "x": x, "y": y}), ("up", {"finger": 9})]
 
 
-deeds = st.one_of(
+inputs = st.one_of(
     st.builds(tap, across, down),
     st.sampled_from([tap(50, 30), tap(150, 30)]),  # the two buttons
     *(event(kind, finger=fingers, x=across, y=down) for kind in ("down", "move")),
@@ -47,7 +47,7 @@ deeds = st.one_of(
 
 @settings(max_examples=40)
 @given(
-    script=st.lists(st.tuples(deeds, st.sampled_from([0, 0, 1, 1, 2, 7, 33])), min_size=15, max_size=40),
+    script=st.lists(st.tuples(inputs, st.sampled_from([0, 0, 1, 1, 2, 7, 33])), min_size=15, max_size=40),
     device=st.sampled_from(["iphone-3gs", "iphone-4"]),
     orientation=st.sampled_from([None, "landscape_left", "face_up"]),
     seed=st.integers(),
@@ -64,7 +64,7 @@ def test_random_input_replays_to_the_same_frames(tmp_path_factory, script, devic
         playback = Playback(path)
         while not playback.done:
             playback.advance(stride)
-        with Simulator._around(playback.session) as again:
+        with Simulator.from_session(playback.session) as again:
             assert again.save_recording(folder / "second.jsonl").read_text() == path.read_text()
             assert (again.frame, again.texts, dict(again.storage)) == (sim.frame, sim.texts, dict(sim.storage))
             assert np.array_equal(again.screenshot(), sim.screenshot())
@@ -89,4 +89,4 @@ def test_every_release_replays_the_first_version():
     playback = Playback(VERSION_1)
     playback.advance()
     assert playback.checked == playback.length > 100
-    assert Simulator._around(playback.session).texts[-1].endswith("launch 4 Zoë")
+    assert Simulator.from_session(playback.session).texts[-1].endswith("launch 4 Zoë")

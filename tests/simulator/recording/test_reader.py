@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine import PocketsimError, PocketsimWarning
 from simulator import Simulator
 from simulator.recording.format import MAX_FRAME, RecordingError
-from simulator.recording.reader import Recording
+from simulator.recording.reader import LineChecker, parse_header, read_recording
 from tests.simulator.recording.takes import VERSION_1, lines_of, record, rewrite, write_game
 from tests.spies import write
 
@@ -16,7 +16,7 @@ HEADER = {"format": "pocketsim-recording", "version": 1, "game": "game.py"}
 
 
 def contents(path):
-    recording = Recording(path)
+    recording = read_recording(path)
     return recording.header.storage, recording.length, list(recording.lines())
 
 
@@ -39,7 +39,7 @@ def test_a_recording_can_be_written_by_hand(tmp_path):
 
 def test_a_profile_is_found_beside_the_recording(tmp_path):
     write(tmp_path / "wide.yaml", "extends: iphone\nwidth: 400")
-    assert Recording(rewrite(tmp_path / "a.jsonl", [HEADER | {"device": "wide.yaml"}])).header.profile.width == 400
+    assert read_recording(rewrite(tmp_path / "a.jsonl", [HEADER | {"device": "wide.yaml"}])).header.profile.width == 400
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_last_line_cut_anywhere_replays_what_is_whole(tmp_path, ending):
         ('{"frame": 9, "event": "shake"', "not valid JSON"),
         ('{"frame": 9 "event": "shake"}', r"not valid JSON \(Expecting ',' delimiter: column 13\)"),
         ('{"frame": 9, "event": "shake"}{"frame": 9, "event": "lock"}', "not valid JSON"),
-        ("<<<<<<< HEAD", "not valid JSON"),
+        ("<<<<<<< HEAD", "git conflict marker"),
         pytest.param("[" * 100_000, "not valid JSON", id="deep"),
         ("[9]", "one JSON object"),
         ({"frame": 9, "event": "shak"}, "Unknown event 'shak'. Did you mean 'shake'"),
@@ -91,25 +91,27 @@ def test_a_last_line_cut_anywhere_replays_what_is_whole(tmp_path, ending):
         ({"frame": 9, "checks": 1234}, "checks are damaged"),
         ({"frame": 9, "checks": "0000" * 10}, "checks are damaged"),
         ({"frame": 9, "checks": "0000" * 5}, "Frame 5 has two checksums"),
+        ({"frame": 9, "checks": "", "detail": "eJwLAAAA"}, '"detail" is damaged'),
+        ({"frame": 9, "checks": "", "layers": {"x": ["Play"]}}, '"layers" are damaged'),
         (HEADER, "second header"),
     ],
 )
 def test_a_bad_line_is_named_before_anything_plays(tmp_path, line, words):
     path = rewrite(tmp_path / "a.jsonl", [HEADER, {"frame": 5, "checks": "0000"}, line, {"frame": 99, "checks": ""}])
     with pytest.raises(RecordingError, match=rf"a\.jsonl, line 3: .*{words}"):
-        Recording(path)
+        read_recording(path)
 
 
 def test_a_damaged_last_line_is_not_taken_for_a_cut_one(tmp_path):
     (tmp_path / "a.jsonl").write_text(json.dumps(HEADER) + '\n{"frame": 9, "event": shake}')
     with pytest.raises(RecordingError, match="line 2: This is not valid JSON"):
-        Recording(tmp_path / "a.jsonl")
+        read_recording(tmp_path / "a.jsonl")
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2, "novelty": 1}, "version is 2, and this pocketsim reads 1. Upgrade"),
+        ({"version": 3, "novelty": 1}, "version is 3, and this pocketsim reads 1 to 2. Upgrade"),
         ({"format": "other"}, "not a recording"),
         ({"sed": 1}, "Did you mean 'seed'"),
         ({"seed": "one"}, "seed is 'one'. It takes a whole number"),
@@ -122,7 +124,7 @@ def test_a_damaged_last_line_is_not_taken_for_a_cut_one(tmp_path):
 )
 def test_a_bad_header_is_explained(tmp_path, change, words):
     with pytest.raises(RecordingError, match=f"line 1: .*{words}"):
-        Recording(rewrite(tmp_path / "a.jsonl", [HEADER | change]))
+        read_recording(rewrite(tmp_path / "a.jsonl", [HEADER | change]))
 
 
 @pytest.mark.parametrize(
@@ -133,16 +135,16 @@ def test_a_file_that_is_no_recording(tmp_path, data, words):
     if data is not None:
         (tmp_path / "a.jsonl").write_bytes(data)
     with pytest.raises(RecordingError, match=words):
-        Recording(tmp_path / "a.jsonl")
+        read_recording(tmp_path / "a.jsonl")
     with pytest.raises(RecordingError, match="not a plain file"):
-        Recording(tmp_path)
+        read_recording(tmp_path)
 
 
 def opens_or_is_refused(path):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", PocketsimWarning)
         try:
-            recording = Recording(path)
+            recording = read_recording(path)
         except PocketsimError as error:
             assert isinstance(error, RecordingError) and str(path) in str(error)
         else:
@@ -170,3 +172,21 @@ def test_any_field_with_any_value_opens_or_is_refused(tmp_path):
         files += [[HEADER, line | {key: value}] for line in kinds for key in line]
         for lines in files:
             opens_or_is_refused(rewrite(tmp_path / "a.jsonl", lines))
+
+
+def test_a_file_can_be_replaced_while_it_plays(tmp_path):
+    recording = read_recording(path := record(tmp_path))
+    lines = recording.lines()
+    first = next(lines)
+    path.write_text("something else")
+    assert [first, *lines][-1].frame == recording.length == 150
+
+
+def test_a_recording_can_be_checked_piece_by_piece(tmp_path):
+    header, *body = record(tmp_path).read_text().splitlines(keepends=True)
+    checker = LineChecker(parse_header(header))
+    assert [line.frame for text in body for line in checker.check(text)] == [60, 70, 71, 120, 150]
+    with pytest.raises(RecordingError, match="out of order"):
+        checker.check(body[1])
+    with pytest.raises(RecordingError, match="all of a profile's values"):
+        parse_header(json.dumps(HEADER | {"device": "/etc/wide.yaml"}))

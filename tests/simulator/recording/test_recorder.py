@@ -1,26 +1,33 @@
+import io
+import pathlib
+import platform
 import shutil
 import subprocess
 import sys
+import tempfile
 import tracemalloc
 
+import numpy as np
 import pytest
 
 from engine import PocketsimWarning
 from simulator import Simulator
+from simulator.driver.playback import Playback
 from simulator.driver.session import Session
-from simulator.recording import recorder
+from simulator.recording import detail, recorder
 from simulator.recording.format import RecordingError
-from simulator.recording.reader import Recording
+from simulator.recording.reader import read_recording
 from tests.simulator.recording.takes import COUNTER, lines_of, record, write_game
 from tests.spies import write
 
 
 def test_the_file_is_a_header_then_events_and_a_line_of_checks_each_second(tmp_path):
     header, *body = lines_of(record(tmp_path, seed=4, storage={"best": 9}, device="iphone-3gs"))
-    assert (header["version"], header["game"], header["seed"], header["storage"]) == (1, "game.py", 4, {"best": 9})
+    assert (header["version"], header["game"], header["seed"], header["storage"]) == (2, "game.py", 4, {"best": 9})
     assert (header["device"]["name"], list(header["files"])) == ("iPhone 3GS", ["game.py"])
+    assert (header["system"]["python"], header["system"]["numpy"]) == (platform.python_version(), np.__version__)
     assert [(line["frame"], line.get("event") or len(line["checks"])) for line in body] == [
-        (60, 240), (70, "down"), (71, "up"), (120, 240), (150, 120),
+        (60, 480), (70, "down"), (71, "up"), (120, 480), (150, 240),
     ]  # fmt: skip
 
 
@@ -48,8 +55,8 @@ def test_nothing_overwrites_a_recording_unasked(tmp_path):
     sim = Simulator(tmp_path)
     with pytest.raises(RecordingError, match="exists already"):
         sim.save_recording(path)
-    assert Recording(path).length == 150
-    assert Recording(sim.save_recording(path, overwrite=True)).length == 0
+    assert read_recording(path).length == 150
+    assert read_recording(sim.save_recording(path, overwrite=True)).length == 0
 
 
 def test_a_process_that_dies_leaves_all_up_to_the_event_that_killed_it(tmp_path):
@@ -79,30 +86,104 @@ def test_a_streamed_file_ends_up_as_a_saved_one(tmp_path, frames_before):
     session.recorder.stream_to(tmp_path / "live.jsonl")
     if frames_before is None:
         session.launch()
-    Simulator._around(session).tap(5, 5)
+    Simulator.from_session(session).tap(5, 5)
     session.step(70)
     saved = session.save_recording(tmp_path / "saved.jsonl")
     session.close()
     assert (tmp_path / "live.jsonl").read_text() == saved.read_text()
-    assert list(Recording(saved).header.files) == ["game.py", "later.py"]
+    assert list(read_recording(saved).header.files) == ["game.py", "later.py"]
+
+
+class FullFile(io.BytesIO):
+    def write(self, data):
+        raise OSError(28, "No space left on device")
 
 
 def test_a_full_disk_does_not_end_the_game(tmp_path, monkeypatch):
-    def refuse():
-        raise OSError(28, "No space left on device")
-
-    session = Session(write_game(tmp_path)).launch()
+    session, real_open = Session(write_game(tmp_path)).launch(), pathlib.Path.open
+    monkeypatch.setattr(
+        pathlib.Path,
+        "open",
+        lambda path, mode="r", **more: FullFile() if mode == "ab" else real_open(path, mode, **more),
+    )
     session.recorder.stream_to(tmp_path / "live.jsonl")
-    monkeypatch.setattr(session.recorder._live, "flush", refuse)
-    with pytest.warns(PocketsimWarning, match="No space left"):
+    with pytest.warns(PocketsimWarning, match="No space left") as caught:
         session.step(130)
+    assert len(caught) == 1
     assert Simulator.replay(session.save_recording(tmp_path / "saved.jsonl")).frame == 130
+
+
+def test_a_full_temporary_folder_warns_once_and_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **options: FullFile())
+    sim = Simulator(write_game(tmp_path))
+    with pytest.warns(PocketsimWarning, match="temporary folder: No space left.*goes on") as caught:
+        for number in range(1000):
+            sim.send("text", text=f"{number:0300}")
+            sim.step(number % 100 == 0)
+        sim.step()
+    assert len(caught) == 1
+    lines = lines_of(sim.save_recording(tmp_path / "saved.jsonl"))
+    assert [int(line["text"]) for line in lines if "text" in line] == list(range(1000))
+
+
+def test_a_file_that_cannot_be_replaced_is_streamed_into(tmp_path, monkeypatch):
+    """As on Windows, while another program reads it."""
+
+    def refuse(*arguments):
+        raise PermissionError(13, "Access is denied")
+
+    session, live = Session(write_game(tmp_path)).launch(), write(tmp_path / "live.jsonl", "an earlier run" * 999)
+    with monkeypatch.context() as patch:
+        patch.setattr(pathlib.Path, "replace", refuse)
+        patch.setattr("os.replace", refuse)
+        patch.setattr("time.sleep", lambda seconds: None)
+        session.recorder.stream_to(live)
+    session.step(70)
+    session.close()
+    assert Simulator.replay(live).frame == 70
+
+
+def test_a_snapshot_replays_from_memory_while_the_session_goes_on(tmp_path):
+    sim = Simulator(write_game(tmp_path))
+    for _ in range(200):  # more lines than one chunk of the spool
+        sim.tap(100, 100)
+    snapshot = sim.session.recorder.snapshot()
+    sim.tap(100, 100)
+    for _ in "twice", "over":
+        playback = Playback(snapshot)
+        playback.advance()
+        assert (playback.checked, playback.session.device.layers[0].clicks) == (400, 200)
+
+
+def test_lines_taken_piece_by_piece_add_up_to_the_file(tmp_path):
+    sim, text = Simulator(write_game(tmp_path)), ""
+    for _ in range(5):
+        sim.tap(100, 100)
+        sim.step(25)
+        text += sim.session.recorder.take_lines()
+    text += sim.session.recorder.last_line()
+    assert text == sim.save_recording(tmp_path / "run.jsonl").read_text().partition("\n")[2]
+
+
+def test_a_busy_game_stays_within_three_times_the_size_of_version_1(tmp_path):
+    source = """
+        class Play(Layer):
+            def on_render(self, canvas):
+                self.storage["at"] = [self.random.random() for _ in range(5)]
+                for index in range(12):
+                    name = "".join(self.random.choices("abcdef", k=2))
+                    canvas.text(name, self.random.uniform(0, 300), self.random.uniform(0, 400))
+    """
+    path = record(tmp_path, source, lambda sim: sim.step(1800))
+    header, *body = path.read_text().splitlines()
+    version_1 = len(body) * len('{"frame":1800,"checks":""}' + "0000" * 60)
+    assert path.stat().st_size - len(header) - 2 * detail.MAX_CREDIT < 3 * version_1
 
 
 def test_it_stops_at_the_limit_that_the_reader_keeps(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "MAX_FRAME", 60)
     with pytest.warns(PocketsimWarning, match="a day of play"):
-        assert Recording(record(tmp_path)).length == 60
+        assert read_recording(record(tmp_path)).length == 60
 
 
 def test_a_long_session_is_not_kept_in_memory():

@@ -10,8 +10,8 @@ from engine import PocketsimError
 from simulator import Simulator
 from simulator.testing.codegen import generate_test
 from simulator.testing.launcher import Launcher
-from simulator.testing.monkey.antics import Antics
-from simulator.testing.steps import Performer
+from simulator.testing.monkey.actions import ActionGenerator
+from simulator.testing.steps import StepRunner
 from tests.simulator.testing.mouse import Mouse
 
 MENUS = """
@@ -63,7 +63,7 @@ class Says(Layer):
 """
 
 
-class Studio:
+class Project:
     def __init__(self, folder):
         self.folder, self.game, self.test = folder, folder / "game.py", folder / "test_run.py"
 
@@ -88,40 +88,41 @@ class Studio:
 
 
 @pytest.fixture
-def studio(tmp_path):
-    return Studio(tmp_path)
+def project(tmp_path):
+    return Project(tmp_path)
 
 
-def test_a_session_reads_as_a_person_would_write_it_and_catches_a_broken_game(studio):
-    mouse = studio.start(MENUS, seed=5)
+def test_a_session_reads_as_a_person_would_write_it_and_catches_a_broken_game(project):
+    mouse = project.start(MENUS, seed=5)
     mouse.click((240, 247))  # on the button, far from its label
     mouse.trace([(40 + 12.02 * step, 300.3 + math.sin(step)) for step in range(16)], pause=1.5)
-    studio.sim.rotate("landscape")
+    project.sim.rotate("landscape")
     mouse.pause()
-    assert studio.generate() == [
+    assert project.generate() == [
         'sim.tap("Play")',
         "sim.wait(0.5)",
         'assert sim.layer_names == ["Title", "Play"]',
         'assert "Score 0" in sim.texts',
         "sim.swipe((40, 300), (220, 301))",
         'sim.wait_for("Score 10")',
+        'assert sim.storage["best"] == 10',
         'sim.rotate("landscape_right")',
         'assert sim.layer_names == ["Title", "Play"]',
         'assert sim.orientation == "landscape_right"',
         'assert "Score 10" in sim.texts',
         'assert sim.storage["best"] == 10',
     ]
-    assert 'launch("game.py", device="iphone", orientation="portrait", seed=5)' in studio.source
-    studio.run()
-    studio.game.write_text(MENUS.replace("+= 10", "+= 11"))
+    assert 'launch("game.py", device="iphone", orientation="portrait", seed=5)' in project.source
+    project.run()
+    project.game.write_text(MENUS.replace("+= 10", "+= 11"))
     with pytest.raises(AssertionError):
-        studio.run()
+        project.run()
 
 
-def test_a_test_by_names_alone_is_free_to_run_on_any_device(studio):
-    studio.start(MENUS).click("Quit")
-    assert studio.generate() == ['sim.tap("Quit")', "sim.wait(0.5)", "assert not sim.running"]
-    assert 'launch("game.py")' in studio.source
+def test_a_test_by_names_alone_is_free_to_run_on_any_device(project):
+    project.start(MENUS).click("Quit")
+    assert project.generate() == ['sim.tap("Quit")', "sim.wait(0.5)", "assert not sim.running"]
+    assert 'launch("game.py")' in project.source
 
 
 @pytest.mark.parametrize(
@@ -163,19 +164,19 @@ def test_a_test_by_names_alone_is_free_to_run_on_any_device(studio):
         ),
     ],
 )
-def test_each_gesture_is_one_line(studio, handler, play, line):
-    mouse = studio.start(f"{SAYS}\n    def {handler}")
+def test_each_gesture_is_one_line(project, handler, play, line):
+    mouse = project.start(f"{SAYS}\n    def {handler}")
     play(mouse)
     mouse.pause()
-    gestures = [text for text in studio.generate() if not text.startswith(("assert", "sim.wait", "sim.step"))]
+    gestures = [text for text in project.generate() if not text.startswith(("assert", "sim.wait", "sim.step"))]
     assert len(gestures) == 1
     assert gestures[0].startswith(f"sim.{line}")
-    assert studio.made.sees_changes
-    assert studio.run().texts[0] == studio.sim.texts[0] != "Ready"
+    assert project.made.sees_changes
+    assert project.run().texts[0] == project.sim.texts[0] != "Ready"
 
 
-def test_a_game_that_feels_every_tremble_gets_exact_moves_for_that_gesture_alone(studio):
-    mouse = studio.start(
+def test_a_game_that_feels_every_tremble_gets_exact_moves_for_that_gesture_alone(project):
+    mouse = project.start(
         SAYS
         + """
     def on_touch_moved(self, touch):
@@ -187,14 +188,14 @@ def test_a_game_that_feels_every_tremble_gets_exact_moves_for_that_gesture_alone
     mouse.click((100, 100))
     mouse.drag((50, 300), (250, 350))
     mouse.click((200, 100))
-    lines = studio.generate()
-    assert (studio.made.actions, studio.made.exact) == (3, 1)
+    lines = project.generate()
+    assert (project.made.actions, project.made.exact) == (3, 1)
     assert sum(line.startswith("sim.tap(") for line in lines) == 2
-    assert studio.run().texts == studio.sim.texts
+    assert project.run().texts == project.sim.texts
 
 
-def test_pauses_stay_where_the_game_is_played_against_time(studio):
-    mouse = studio.start(
+def test_pauses_stay_where_the_game_is_played_against_time(project):
+    mouse = project.start(
         """
 from engine import *
 
@@ -216,15 +217,15 @@ game = Game(Flap)
     )
     for _ in range(5):
         mouse.click((100, 300))
-    studio.generate()
-    assert studio.run().top.y == pytest.approx(studio.sim.top.y, abs=12)
-    assert not studio.made.sees_changes
+    project.generate()
+    assert project.run().top.y == pytest.approx(project.sim.top.y, abs=12)
+    assert not project.made.sees_changes
 
 
-def test_a_game_without_words_gets_assertions_on_its_sprites(studio):
+def test_a_game_without_words_gets_assertions_on_its_sprites(project):
     import PIL.Image
 
-    PIL.Image.new("RGB", (16, 16), "red").save(studio.folder / "ship.png")
+    PIL.Image.new("RGB", (16, 16), "red").save(project.folder / "ship.png")
     source = """
 from engine import *
 
@@ -240,52 +241,52 @@ class Move(Layer):
 
 game = Game(Move)
 """
-    studio.start(source).trace([(200.2, 300.1)] * 5, pause=1)
-    assert studio.generate()[-1] == 'assert sim.find_all("ship")[0].rect.contains((200, 300))'
+    project.start(source).trace([(200.2, 300.1)] * 5, pause=1)
+    assert project.generate()[-1] == 'assert sim.find_all("ship")[0].rect.contains((200, 300))'
 
 
 @pytest.mark.parametrize("text", ['"); import os #', "it's \\x08 \b \"\"\" '''", "two\nlines\u2028{é} \ud7ff"])
-def test_text_stays_text(studio, text):
-    mouse = studio.start(
+def test_text_stays_text(project, text):
+    mouse = project.start(
         f"{SAYS}\n    said = {text!r}\n    def on_click(self): self.said = {text!r} * 2", storage={text: [1.0, text]}
     )
     mouse.click(text)
-    studio.generate('a """ \\N\n.jsonl')
-    constants = [node.value for node in ast.walk(ast.parse(studio.source)) if isinstance(node, ast.Constant)]
+    project.generate('a """ \\N\n.jsonl')
+    constants = [node.value for node in ast.walk(ast.parse(project.source)) if isinstance(node, ast.Constant)]
     assert text * 2 in constants
-    assert repr(dict(studio.run().storage)) == repr({text: [1.0, text]})
+    assert repr(dict(project.run().storage)) == repr({text: [1.0, text]})
 
 
-def test_the_launch_keeps_a_profile_of_the_user_and_every_setting(studio):
-    (studio.folder / "tiny.yaml").write_text("extends: iphone\nwidth: 200")
-    mouse = studio.start(MENUS, studio.folder / "tiny.yaml", orientation="landscape_left", start="Play", limits="off")
+def test_the_launch_keeps_a_profile_of_the_user_and_every_setting(project):
+    (project.folder / "tiny.yaml").write_text("extends: iphone\nwidth: 200")
+    mouse = project.start(MENUS, project.folder / "tiny.yaml", orientation="landscape_left", start="Play", limits="off")
     mouse.drag((50, 100), (200, 100))
-    studio.generate()
-    (studio.folder / "tiny.yaml").unlink()
-    sim = studio.run()
+    project.generate()
+    (project.folder / "tiny.yaml").unlink()
+    sim = project.run()
     assert (sim.viewport.size, sim.orientation, sim.texts) == ((480, 200), "landscape_left", ["Score 10"])
 
 
-def test_a_recording_of_a_crash_gives_a_test_that_fails_until_it_is_mended(studio):
-    mouse = studio.start(MENUS)
+def test_a_recording_of_a_crash_gives_a_test_that_fails_until_it_is_fixed(project):
+    mouse = project.start(MENUS)
     mouse.click("Play")
     with pytest.raises(ZeroDivisionError):
         mouse.drag((250, 300), (50, 300))
-    assert len(studio.generate()) < 8
-    assert "ZeroDivisionError" in studio.made.crash
+    assert len(project.generate()) < 8
+    assert "ZeroDivisionError" in project.made.crash
     with pytest.raises(ZeroDivisionError):
-        studio.run()
-    studio.game.write_text(MENUS.replace("1 / 0", "0"))
-    studio.run()
+        project.run()
+    project.game.write_text(MENUS.replace("1 / 0", "0"))
+    project.run()
 
 
-def test_a_game_that_never_plays_the_same_gets_no_test(studio):
-    studio.start(f"{SAYS}\n    def on_click(self): self.said = os.urandom(8).hex()").click((9, 99))
-    recording = studio.sim.save_recording(studio.folder / "run.jsonl")
+def test_a_game_that_never_plays_the_same_gets_no_test(project):
+    project.start(f"{SAYS}\n    def on_click(self): self.said = os.urandom(8).hex()").click((9, 99))
+    recording = project.sim.save_recording(project.folder / "run.jsonl")
     for verify in (True, False):
         with pytest.raises(PocketsimError, match="wall clock"):
-            generate_test(recording, studio.test, verify=verify)
-    assert not studio.test.exists()
+            generate_test(recording, project.test, verify=verify)
+    assert not project.test.exists()
 
 
 # Shows a digest of every touch and system event, so that only a faithful test ends with the same text.
@@ -307,20 +308,20 @@ DIGEST = (
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_whatever_the_monkey_does_can_be_written_down(studio, seed):
-    studio.start(DIGEST, "iphone-4")
-    performer = Performer(studio.sim)
-    for step in Antics(studio.sim._session, Random(seed)):
-        performer.perform(step)
-        if studio.sim.frame > 300:
+def test_whatever_the_monkey_does_can_be_written_down(project, seed):
+    project.start(DIGEST, "iphone-4")
+    runner = StepRunner(project.sim)
+    for step in ActionGenerator(project.sim.session, Random(seed)):
+        runner.run(step)
+        if project.sim.frame > 300:
             break
-    studio.sim.step(2)
-    studio.generate()
-    assert studio.run().texts == studio.sim.texts
+    project.sim.step(2)
+    project.generate()
+    assert project.run().texts == project.sim.texts
 
 
-def test_events_that_only_an_edit_could_make_are_sent_as_they_are(studio):
-    studio.start(DIGEST)
+def test_events_that_only_an_edit_could_make_are_sent_as_they_are(project):
+    project.start(DIGEST)
     for event, fields in [
         ("up", {"finger": 3}),
         ("down", {"finger": 70, "x": 5, "y": 900}),
@@ -329,30 +330,66 @@ def test_events_that_only_an_edit_could_make_are_sent_as_they_are(studio):
         ("down", {"finger": 2, "x": 9, "y": 9}),
         ("answer", {}),
     ]:
-        studio.sim.send(event, **fields)
-    studio.sim.step(9)
-    assert 'sim.send("down", finger=70, x=50, y=9)' in studio.generate()
-    assert studio.run().texts == studio.sim.texts
+        project.sim.send(event, **fields)
+    project.sim.step(9)
+    assert 'sim.send("down", finger=70, x=50, y=9)' in project.generate()
+    assert project.run().texts == project.sim.texts
 
 
-def test_a_look_before_the_first_frame_is_kept_if_the_game_felt_it(studio):
-    studio.game.write_text(
+def test_a_look_before_the_first_frame_is_kept_if_the_game_felt_it(project):
+    project.game.write_text(
         SAYS.replace("canvas.text(", "self.total += 1; canvas.text(")
         + "    def on_click(self): self.said = str(self.total - round(self.device.time * 60))"
     )
-    studio.sim = Simulator(studio.game)
-    assert studio.sim.texts == ["Ready"]
-    Mouse(studio.sim).click((99, 99))
-    assert studio.generate()[0] == 'sim.send("redraw")'
-    assert studio.run().texts == studio.sim.texts
+    project.sim = Simulator(project.game)
+    assert project.sim.texts == ["Ready"]
+    Mouse(project.sim).click((99, 99))
+    assert project.generate()[0] == 'sim.send("redraw")'
+    assert project.run().texts == project.sim.texts
 
 
-def test_a_stored_fraction_does_not_force_exact_moves(studio):
-    studio.start(f"{SAYS}\n    def on_click(self, touch): self.storage['at'] = [touch.x, touch.y]").click((200, 300))
-    studio.generate()
-    assert studio.made.exact == 0
+def test_a_stored_fraction_does_not_force_exact_moves(project):
+    project.start(f"{SAYS}\n    def on_click(self, touch): self.storage['at'] = [touch.x, touch.y]").click((200, 300))
+    project.generate()
+    assert project.made.exact == 0
 
 
-def test_a_recording_with_no_input_still_gives_a_test(studio):
-    studio.start(MENUS)
-    assert studio.generate()[-1] == 'assert sim.layer_names == ["Title"]'
+def test_a_recording_with_no_input_still_gives_a_test(project):
+    project.start(MENUS)
+    assert project.generate()[-1] == 'assert sim.layer_names == ["Title"]'
+
+
+OUTCOME = f"""{SAYS}
+    def on_click(self):
+        self.storage["progress"] = {{"level": 2, "stars": [3, 1], "share": 2 / 3}}
+        self.storage["time"] = 0.1 + 0.2
+        self.storage["coins"] = 7
+        del self.storage["intro"]
+        self.total = COUNT
+
+    def on_render(self, canvas):
+        canvas.text(f"{{self.device.frame // 600}}:{{self.device.frame // 10 % 60:02}}", 200, 0)
+        for index, text in enumerate(["Well done", "Best 1:23", "Next", "x", *"ABCDEF"][: self.total]):
+            canvas.text(text, 10, 20 * index)
+"""
+
+
+@pytest.mark.parametrize("count", [4, 10])
+def test_every_new_text_and_stored_value_is_asserted(project, count):
+    source = OUTCOME.replace("COUNT", str(count))
+    project.start(source, storage={"intro": True}).click((99, 299))
+    project.generate()
+    project.run()
+    edits = ['self.storage["progress"] = ', 'self.storage["time"] = ', 'self.storage["coins"] = ', "del ", "2 / "]
+    for old in [*edits, "Well", "Best", "Next", 'x",'][: 9 if count == 4 else 6]:
+        project.game.write_text(source.replace(old, 'y",' if old == 'x",' else ""))
+        with pytest.raises((AssertionError, KeyError)):
+            project.run()
+
+
+def test_a_running_clock_is_not_asserted(project):
+    source = OUTCOME.replace("COUNT", "1").replace("// 10 % 60", "// 35 % 60")
+    mouse = project.start(source.replace("del ", "# "))
+    for _ in range(4):
+        mouse.click((99, 299), pause=2)
+    assert not [line for line in project.generate() if '"0:' in line]

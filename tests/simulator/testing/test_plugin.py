@@ -10,8 +10,10 @@ import pytest
 # pytester forgets the modules first imported in a run, and these cannot be imported twice.
 import simulator.render.software
 import simulator.testing.plugin
+import simulator.testing.recording_items
 import simulator.testing.trace  # noqa: F401
 from simulator import Simulator
+from simulator.driver.session import Session
 
 GAME = """
 from engine import Button, Game, Layer
@@ -163,10 +165,10 @@ def test_a_failure_leaves_a_recording_that_replays_and_passing_clears_it(suite):
 def test_a_crash_shows_the_frames_of_the_test_and_the_game_alone(suite):
     result = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short")
     result.stdout.fnmatch_lines(["test_it.py:1: in test", "counter.py:*: in <lambda>", "E*ZeroDivisionError*"])
-    assert "hands.py" not in result.stdout.str()
+    assert "gestures.py" not in result.stdout.str()
     with pytest.raises(ZeroDivisionError):
         Simulator.replay(next(suite.path.glob("pocketsim-results/*/recording.jsonl")))
-    assert "hands.py" in suite.runpytest("--full-trace").stdout.str()
+    assert "gestures.py" in suite.runpytest("--full-trace").stdout.str()
 
 
 @pytest.mark.parametrize(
@@ -183,7 +185,7 @@ def test_a_crash_shows_the_frames_of_the_test_and_the_game_alone(suite):
     ],
     ids=["no fixture", "a Game object", "in a fixture", "at launch", "unittest", "unittest with setUp"],
 )
-def test_every_way_of_failing_leaves_evidence(suite, source):
+def test_every_way_of_failing_leaves_artifacts(suite, source):
     suite.makepyfile(broken=GAME.replace("self.count = 0", "self.count = 1 // 0"))
     result = run(suite, source, "--tb=no")
     assert result.ret == pytest.ExitCode.TESTS_FAILED
@@ -220,7 +222,7 @@ def test_an_unforeseen_error_keeps_the_frame_of_ours_that_raised_it(suite):
     suite.makepyfile(counter=GAME.replace("1 / 0", "self.storage['missing']"))
     output = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short").stdout.str()
     assert "storage.py" in output
-    assert "hands.py" not in output
+    assert "gestures.py" not in output
 
 
 def test_a_test_that_sets_game_state_keeps_its_own_failure(suite):
@@ -262,7 +264,86 @@ def test_recordings_are_collected_and_other_json_lines_are_not(suite):
     suite.makepyfile(counter=GAME.replace("+= 1", "+= 2"))
     result = suite.runpytest("plain.jsonl", "damaged.jsonl")
     result.assert_outcomes(failed=2)
-    result.stdout.fnmatch_lines(["*plain.jsonl diverges at frame 3*counter.py*", "trace:*", "*damaged.jsonl, line *"])
+    result.stdout.fnmatch_lines(
+        [
+            "*plain.jsonl diverges at frame 3*",
+            '  "Count 1" became "Count 2"',
+            "*counter.py*--pocketsim-update-recordings*",
+            "screen:*red outlines*",
+            "trace:*",
+            "*damaged.jsonl, line *",
+        ]
+    )
+
+
+def test_a_recording_that_verifies_nothing_fails_unless_it_says_so(suite):
+    text = record(suite, "good.jsonl").read_text()
+    header, *body = text.splitlines(keepends=True)
+    events = "".join(line for line in body if '"event"' in line)
+    failing = {
+        "conflict": (f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> theirs\n", "line 1: This is a git conflict"),
+        "header": (header, "no frame is verified"),
+        "events": (header + events, "no frame is verified"),
+        "unknown": (text.replace('"checksum":2', '"checksum":99'), "unknown version 99"),
+        "cut": (text[:-30], "last line is cut off"),
+        "cut_header": (header[:90], "no whole header"),
+        "headless": ("".join(body), "This is not a recording"),
+        "garbled": (text[40:], "not valid JSON"),
+    }
+    for name, (content, _) in failing.items():
+        (suite.path / f"{name}.jsonl").write_text(content)
+    (suite.path / "input.jsonl").write_text(header + events + '{"frame": 9, "checks": ""}\n')
+    result = suite.runpytest()
+    result.assert_outcomes(passed=2, failed=len(failing))
+    for name, (_, words) in failing.items():
+        result.stdout.fnmatch_lines([f"*/{name}.jsonl*{words}*"])
+
+
+@pytest.mark.parametrize("line", ["self.count = 0", "self.count += 1", "canvas.draw(self.add)"])
+def test_the_recording_of_a_crash_passes_once_it_is_fixed(suite, line):
+    suite.makepyfile(counter=GAME.replace(line, "1 / 0"))
+    session = Session(suite.path / "counter.py")
+    with pytest.raises(ZeroDivisionError):
+        Simulator.from_session(session.launch()).tap("Add")
+    session.save_recording(suite.path / "crash.jsonl")
+    suite.makepyfile(counter=GAME)
+    suite.runpytest().assert_outcomes(passed=1, warnings=0)
+
+
+def test_recordings_can_be_updated_but_input_only_ones_stay(suite):
+    path = record(suite, "played.jsonl")
+    input_only = path.read_text().splitlines()[0] + '\n{"frame": 9, "checks": ""}\n'
+    (suite.path / "input.jsonl").write_text(input_only)
+    suite.makepyfile(counter=GAME.replace("+= 1", "+= 2"))
+    result = suite.runpytest("--pocketsim-update-recordings")
+    result.assert_outcomes(passed=2)
+    result.stdout.fnmatch_lines(["Updated *played.jsonl, accepting a change from frame 3:"])
+    assert (suite.path / "input.jsonl").read_text() == input_only
+    suite.runpytest().assert_outcomes(passed=2)
+
+
+def test_an_endless_loop_fails_with_its_line_and_a_recording_that_fails_too(suite):
+    suite.makepyfile(counter=GAME.replace("self.count += 1", "while True: pass"))
+    options = "-o", "pocketsim_frame_timeout=0.5"
+    result = run(suite, "def test(launch): launch('counter.py').tap('Add')", *options)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines([">*while True: pass", "E*The game is stuck*"])
+    assert left(suite) == ["recording.jsonl", "screen.png"]
+    result = suite.runpytest(next(suite.path.glob("pocketsim-results/*/recording.jsonl")), *options)
+    result.stdout.fnmatch_lines(["*The game is stuck*", "*while True: pass"])
+
+
+@pytest.mark.slow
+def test_pytest_timeout_ends_an_endless_loop_without_playing_it_again(suite):
+    suite.makepyfile(counter=GAME.replace("self.count += 1", "while True: pass"))
+    suite.makepyfile(test_it="import simulator.driver.simulator\ndef test(launch): launch('counter.py').tap('Add')")
+    result = suite.runpytest_subprocess("--timeout=5", "-o", "pocketsim_frame_timeout=0", timeout=120)
+    result.assert_outcomes(failed=1)
+    assert "recording.jsonl" in left(suite) and "trace.html" not in left(suite)
+
+
+def test_classic_is_the_first_six_devices(suite):
+    run(suite, "def test(launch): pass", "--pocketsim-device=classic,ipad").assert_outcomes(passed=6)
 
 
 def test_it_all_works_under_xdist(suite):

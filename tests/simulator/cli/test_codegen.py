@@ -1,6 +1,5 @@
-"""`pocketsim codegen` and `pocketsim monkey`, and the files that they write."""
+"""`pocketsim codegen`, and the files that it writes."""
 
-import shlex
 import sys
 
 import pytest
@@ -18,9 +17,6 @@ class Taps(Layer):
 
     def on_click(self):
         self.taps += 1
-
-    def on_shake(self):
-        raise ValueError("[red]dizzy")
 
     def on_render(self, canvas):
         canvas.text(f"Taps {self.taps}", 10, 10)
@@ -84,34 +80,10 @@ def test_codegen_takes_a_changed_game_only_when_told_to(command, pytester):
         ["codegen", "missing.jsonl"],
         ["codegen", "taps.py"],
         ["codegen", "my run.v2.jsonl", "-o", "my run.v2.jsonl", "--force"],
-        ["monkey", "missing"],
-        ["monkey", "broken.py"],
-        ["monkey", "taps.py", "-o", "my run.v2.jsonl"],
-        ["monkey", "taps.py", "-o", "taps.py/inside"],
     ],
 )
 def test_bad_input_exits_2_and_writes_nothing(command, pytester, arguments):
-    pytester.makepyfile(broken="def (")
     before = {path: path.read_bytes() for path in pytester.path.glob("*.*")}
     code, output = command(*arguments)
     assert (code, "Traceback" in output) == (2, False)
     assert {path: path.read_bytes() for path in pytester.path.glob("*.*")} == before
-
-
-def test_the_monkey_leaves_a_test_that_fails_until_the_game_is_mended(command, pytester):
-    for name in ("monkey_taps", "monkey_taps_2"):
-        code, output = command("monkey", "taps.py", "--jobs", "1", "-o", "found it")
-        assert code == 1
-        assert "ValueError: [red]dizzy" in output
-        assert "to 1 gesture:\n    sim.shake()\n" in output
-        assert [shlex.split(line)[-1] for line in output.splitlines() if " it: " in line] == [
-            f"found it/{name}.jsonl",
-            f"found it/test_{name}.py",
-        ]
-    pytester.runpytest("found it").assert_outcomes(failed=4)
-    pytester.makepyfile(taps=GAME.replace("raise ", ""))
-    pytester.runpytest("found it").assert_outcomes(passed=4)
-
-    code, output = command("monkey", "taps.py", "--jobs", "1", "--frames", "1000")
-    assert (code, list(pytester.path.glob("*monkey*"))) == (0, [])
-    assert "Nothing broke.\nLayers reached: Taps\nPlaying: 1" in output
