@@ -54,6 +54,7 @@ def update_recording(
     if not old.length:
         raise UpdateError(f"{path} has no frames, so there is nothing to update. Record it again.")
     playback = Playback(old, game=game, verify=old.verifiable)
+    playback.session.recorder.original, playback.session.recorder.original_length = None, 0  # make all detail anew
     with closing(playback.session):
         _play(playback, progress)
         new = playback.session.recorder.snapshot()

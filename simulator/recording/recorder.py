@@ -46,6 +46,7 @@ class Recorder:
         self.original: Callable[[int], ChecksLine | None] | None = None
         """While a recording is played again: its line that ends at a frame, whose detail is reused."""
         self.original_length = 0
+        """No keyframes are made up to this frame, since `original` has them."""
         self.listener: Callable[[int, list[Frame], list[str]], None] | None = None
         """Given each batch of frames: the frame before it, the frames and their checksums."""
         self.unchecked = 0
@@ -110,8 +111,7 @@ class Recorder:
                 checksum, effects = checksums[index], frames[number - start - 1].effects
                 if effects:
                     checksum ^= effects_checksum(effects)
-                    if self.frame > self.original_length:
-                        self._collector.add_effects(number, effects)
+                    self._collector.add_effects(number, effects)
                 checks[number - start - 1] = f"{checksum:08x}"
             if self.frame > self.original_length:
                 self._collector.add_pictures(visible, checksums, indices)

@@ -27,8 +27,8 @@ def sessions_in(values: Iterable[object], error: BaseException) -> list[Session]
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     sessions = []
     for value in [*values, *(value for frame in frames for value in list(frame.f_locals.values()))]:
-        if issubclass(type(value), (Simulator, Playback)):  # `isinstance` would wake lazy proxies
-            sessions += [held for held in vars(value).values() if isinstance(held, Session)]
+        if issubclass(type(value), (Simulator, Playback, Session)):  # `isinstance` would wake lazy proxies
+            sessions += [one for one in (value, *vars(value).values()) if isinstance(one, Session) and one.record]
     return list(dict.fromkeys(sessions))[-MAX_SESSIONS:]
 
 

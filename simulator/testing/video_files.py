@@ -15,6 +15,7 @@ import PIL.GifImagePlugin
 import PIL.Image
 import PIL.ImageChops
 
+from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from engine.files import atomic_open
 
@@ -99,8 +100,19 @@ def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
             writer.send(None)
 
             def add(picture: PIL.Image.Image, frames: int) -> None:
-                writer.send(picture.tobytes() * frames)
+                with _ffmpeg_errors(path):
+                    writer.send(picture.tobytes() * frames)
 
             yield add
+        with _ffmpeg_errors(path):
+            imageio_ffmpeg.count_frames_and_secs(draft)  # the writer ignores ffmpeg's exit status
         with draft.open("rb") as video:
             shutil.copyfileobj(video, file)
+
+
+@contextmanager
+def _ffmpeg_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError):
+        raise PocketsimError(f"Cannot write {path}: ffmpeg failed. Check the free space, or write a .gif.") from None

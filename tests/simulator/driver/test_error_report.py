@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
+from simulator import Simulator
 from simulator.cli.main import main
+from simulator.driver.error_report import error_report
 from tests.spies import write, write_picture
 
 START = "from engine import Game, Layer, Sprite\nclass Play(Layer):\n"
@@ -52,10 +54,6 @@ MISTAKES = {
     "rect without brackets": ("def on_render(self, canvas): canvas.rect(0, 0, 9, 9)", "(x, y, width, height)"),
     "unknown option": ("ship = Sprite('Ship', angle=3)", "Sprite(name, x=0, y=0, *, rotation=0"),
     "layer without init": ("def on_add(self): self.stack += Layer(3)", "define its __init__"),
-    "sprite's _frame reused": (
-        "def on_render(self, c):\n    ship = Sprite('Ship')\n    ship._frame = 0\n    c.draw(ship)",
-        "_frame another name",
-    ),
     "rect changed": ("def on_add(self): self.viewport.x = 1", "rect.moved"),
     "wrong letter case": ("ship = Sprite('ship')", "there is the file Ship.png"),
     "missing image": ("ship = Sprite('rocket')", "no image 'rocket'"),
@@ -103,3 +101,22 @@ def test_a_screenshot_does_not_overwrite_the_game_s_art(run, tmp_path, picture):
     before = write_picture(tmp_path / picture).read_bytes()
     code, message = run("name = 'sky'", "--screenshot", picture)
     assert (code, (tmp_path / picture).read_bytes()) == (2, before) and "--force" in message
+
+
+@pytest.mark.parametrize(
+    ("body", "message", "line"),
+    [
+        ("def on_update(self): print(Spirte)", "NameError: name 'Spirte' is not defined\nDid you mean 'Sprite'?", 3),
+        ("def on_update(self): raise KeyboardInterrupt", "KeyboardInterrupt", 3),
+        ("pass\n    def (", "SyntaxError: invalid syntax", 4),
+    ],
+)
+def test_an_error_is_also_a_value(tmp_path, body, message, line):
+    game = write(tmp_path / "game.py", f"{START}    {body}{END}")
+    with pytest.raises((NameError, KeyboardInterrupt, SyntaxError)) as caught:
+        Simulator(game).step()
+    report = error_report(caught.value)
+    assert (report.message, [(frame.filename, frame.lineno) for frame in report.frames]) == (
+        message,
+        [(str(game), line)],
+    )

@@ -21,14 +21,14 @@ class Box(Layer):
 @pytest.fixture
 def sim(tmp_path, monkeypatch):
     """A simulator whose screen is stored as "box"."""
-    places = screenshots.Places(tmp_path / "test_box.py", lambda name: tmp_path / "out" / name, set())
-    token = screenshots.places.set(places)
+    paths = screenshots.ScreenshotPaths(tmp_path / "test_box.py", lambda name: tmp_path / "out" / name, set())
+    token = screenshots.current_paths.set(paths)
     with Simulator(Game(Box)) as sim:
         monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
         sim.assert_screenshot("box")
         monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "0")
         yield sim
-    screenshots.places.reset(token)
+    screenshots.current_paths.reset(token)
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_a_mismatch_writes_expected_actual_and_difference(sim, tmp_path, referen
 def test_updating_rewrites_only_what_would_fail(sim, reference, monkeypatch):
     monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
     for red, stored in ((201, 200), (90, 90)):
-        screenshots.places.get().settled.clear()  # as in a new run
+        screenshots.current_paths.get().settled.clear()  # as in a new run
         repaint(sim, red)
         sim.assert_screenshot("box")
         assert pixels(reference)[20, 10, 0] == stored
@@ -115,8 +115,24 @@ def test_bad_arguments_are_refused(sim, name, options):
 
 
 def test_outside_pytest_references_lie_beside_the_script(sim, tmp_path, monkeypatch):
-    screenshots.places.set(None)
+    screenshots.current_paths.set(None)
     monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
     (tmp_path / "check.py").write_text("sim.assert_screenshot('start')")
     runpy.run_path(str(tmp_path / "check.py"), {"sim": sim})
     assert (tmp_path / "screenshots" / "check" / "start-iphone-portrait.png").is_file()
+
+
+def test_a_mismatch_with_a_reference_from_before_the_text_change_says_so(sim, reference):
+    class Words(Box):
+        def on_render(self, canvas):
+            canvas.text("Words", 10, 20)
+
+    def message(layer):
+        with pytest.raises(screenshots.ScreenshotError, match="--pocketsim-update-screenshots") as caught:
+            Simulator(Game(layer)).assert_screenshot("box")
+        return str(caught.value)
+
+    assert "older pocketsim" not in message(Words)
+    PIL.Image.fromarray(np.asarray(PIL.Image.open(reference))).save(reference)  # as the first release wrote it
+    assert "older pocketsim" in message(Words)
+    assert "older pocketsim" not in message(Layer)  # which has no text

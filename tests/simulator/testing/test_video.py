@@ -83,13 +83,13 @@ def test_a_recording_of_no_frames_is_one_picture(tmp_path):
 
 def test_pictures_are_not_kept(tmp_path, monkeypatch):
     path, pictures, most = record(tmp_path), weakref.WeakValueDictionary(), []
-    take = video._Lens.picture
+    take = video._FrameComposer.compose
 
-    def noting(lens, marks):
+    def noting(composer, marks):
         most.append(len(pictures))
-        return pictures.setdefault(len(most), take(lens, marks))
+        return pictures.setdefault(len(most), take(composer, marks))
 
-    monkeypatch.setattr(video._Lens, "picture", noting)
+    monkeypatch.setattr(video._FrameComposer, "compose", noting)
     filmed(path)
     assert len(most) == 75 and max(most) <= 3
 
@@ -103,7 +103,8 @@ def test_an_mp4_has_every_frame(tmp_path):
 
 
 def test_a_failing_ffmpeg_is_reported_and_leaves_no_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(pytest.importorskip("imageio_ffmpeg"), "get_ffmpeg_exe", lambda: sys.executable)
+    pytest.importorskip("imageio_ffmpeg")
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", sys.executable)
     with pytest.raises(PocketsimError, match="ffmpeg failed"):
         filmed(record(tmp_path), "run.mp4")
     assert not list(tmp_path.glob("*mp4*"))
