@@ -36,7 +36,7 @@ DEVICE = {
     "face_up": Shortcut("Lay face up, or pick up", ("ctrl+up",)),
     "face_down": Shortcut("Lay face down, or pick up", ("ctrl+down",)),
     "shake": Shortcut("Shake", ("ctrl+z",)),
-    "home": Shortcut("Home button", ("ctrl+shift+h",) if sys.platform == "darwin" else ("ctrl+h",)),
+    "home": Shortcut("Home screen", ("ctrl+shift+h",) if sys.platform == "darwin" else ("ctrl+h",)),
     "lock": Shortcut("Lock or unlock", ("ctrl+l",)),
     "call": Shortcut("Incoming call", ("ctrl+y",)),
     "memory": Shortcut("Memory warning", ("ctrl+m",)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from engine.assets.image import Image
@@ -87,6 +88,10 @@ class DeviceScreen:
         return self._overlaid[1] if self._overlaid else frame
 
     def _heat_map(self, frame: DisplayList) -> DisplayList:
+        """At one pixel to a point, since a dense screen has too many pixels to count at each frame."""
+        density = max(self._timeline.record.profile.scale, 1)
+        left, top, width, height = (round(pixels / density) for pixels in (*frame.origin, *frame.pixel_size))
+        frame = replace(frame, scale=frame.scale / density, letterbox=(left, top, width, height))
         image = Image(heat_map(frame))
         self.ui.begin(frame.pixel_size, 1)
         self.ui.image(image, (0, 0, *frame.pixel_size), Rect(0, 0, *frame.pixel_size), smooth=False)

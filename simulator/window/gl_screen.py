@@ -25,8 +25,8 @@ class GLScreen:
             self._levels += [Offscreen(self.renderer) for _ in range(len(self._levels), halvings + 1)]
             self.renderer.draw(frame, self._levels[0])
             for source, target in zip(self._levels, self._levels[1 : halvings + 1], strict=False):
-                half = Rect(0, 0, *((side + 1) // 2 for side in source.size))
-                self._ui.begin(half.size, 1)
-                self._ui.image(source, (0, 0, *source.size), half)
+                width, height = (max(side // 2, 1) for side in source.size)  # an odd last row or column is dropped
+                self._ui.begin((width, height), 1)
+                self._ui.image(source, (0, 0, 2 * width, 2 * height), Rect(0, 0, width, height))
                 self.renderer.draw(self._ui.finish(), target)
         return self._levels[halvings]

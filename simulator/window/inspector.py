@@ -117,7 +117,7 @@ class Inspector:
                 cell = Rect(row.x + count * width, row.y, width - 1, row.height)
                 self._ui.canvas.rect(cell, color, radius=3)
                 label = f"{count}+" if count == len(HEAT_COLORS) - 1 else f"{count}×"
-                self._ui.canvas.text(label, rect=cell, align="center", size=11, color=BAR if 2 <= count <= 5 else INK)
+                self._ui.canvas.text(label, rect=cell, align="center", size=11, color=BAR if sum(color) > 320 else INK)
 
     def _textures(self, state: WindowState) -> None:
         memory, used = self._timeline.session.device.textures, state.record.texture_bytes

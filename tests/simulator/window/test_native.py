@@ -257,6 +257,7 @@ def test_ctrl_c_in_an_endless_loop_prints_the_line_and_saves_the_recording(run, 
     ]
 
 
+@pytest.mark.slow
 def test_fine_detail_is_averaged_and_a_picked_device_fits_the_desktop(run, notebook):
     stripes = 'for x in range(0, 900, 2):\n            canvas.rect((x / 3, 0, 1 / 3, 900), "white")'
     window = run(
@@ -266,6 +267,6 @@ def test_fine_detail_is_averaged_and_a_picked_device_fits_the_desktop(run, noteb
     x, y = window.pixel_of((150, 400), (393, 852))
     assert np.abs(window.pixels()[y, x - 50 : x + 50].astype(int) - 128).max() < 40
     assert tap(window, (200, 800), (393, 852)) == pytest.approx((200, 800), abs=1.2)
-    window.xdotool("key ctrl+d Down Return")
+    window.xdotool("key ctrl+d Up Return")
     window.wait(lambda: '"iPad Air"' in window.recording.read_text())
     window.wait(lambda: 1200 < window.size.y <= 1400)
