@@ -91,15 +91,17 @@ def _is_art(image: Path, folder: Path) -> bool:
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
     from engine.errors import plural
     from simulator.driver.simulator import Simulator
+    from simulator.driver.watchdog import Watchdog
 
     with Simulator.from_session(session) as sim:
         try:
-            session.launch()
-            if record:
-                session.recorder.stream_to(record)
-            sim.step(frames)
-            if screenshot:
-                session.current_frame()
+            with Watchdog():
+                session.launch()
+                if record:
+                    session.recorder.stream_to(record)
+                sim.step(frames)
+                if screenshot:
+                    session.current_frame()
         except (Exception, KeyboardInterrupt) as error:
             from simulator.driver.error_report import exit_code
             from simulator.window.output_files import report_crash

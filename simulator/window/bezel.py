@@ -40,7 +40,8 @@ class BezelGeometry:
     @classmethod
     def of(cls, profile: Profile) -> BezelGeometry:
         """The body of a profile's device."""
-        panel, corner = Rect(0, 0, profile.width, profile.height), profile.corner_radius
+        panel = Rect(0, 0, profile.width, profile.height)
+        corner = min(profile.corner_radius, min(panel.size) / 2)
         is_tablet = min(panel.size) >= TABLET_WIDTH
         cutout = None
         if profile.cutout != "none":
@@ -79,27 +80,30 @@ class BezelGeometry:
 
 def bezel_image(bezel: BezelGeometry, pixels_per_point: float) -> tuple[Image, list[Piece]]:
     """The body's image, and the pieces of it to draw. Few sizes are made, so that resizing stays smooth."""
-    area = bezel.body.inset(-SHADOW)
-    image = _paint(bezel, area, min(math.ceil(pixels_per_point * 2 - 0.01) / 2, MAX_SIDE / max(area.size)))
-    return image, _strips(bezel, area, image.width, image.height)
+    return _image(bezel, min(math.ceil(pixels_per_point * 2 - 0.01) / 2, MAX_SIDE / max(bezel.body.size)))
 
 
 @lru_cache(maxsize=4)
-def _strips(bezel: BezelGeometry, area: Rect, width: int, height: int) -> list[Piece]:
-    """Four strips around the screen, whose middle is half of the image and is slow to fill on a software driver."""
-    across, down = area.width / width, area.height / height
-    end = max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0)
+def _image(bezel: BezelGeometry, scale: float) -> tuple[Image, list[Piece]]:
+    """Only four strips around the screen are painted and drawn. The middle is most of the image, and is never seen."""
+    area = bezel.body.inset(-SHADOW)
+    width, height = round(area.width * scale), round(area.height * scale)
+    end = min(max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0), bezel.panel.height / 2 - 8)
     hole = bezel.panel.inset(4, end + 4).moved(-area.x, -area.y)
-    left, right = int(hole.x / across), int(hole.right / across)
-    top, bottom = int(hole.y / down), int(max(hole.bottom, hole.y) / down)
+    left, top, right, bottom = (int(edge * scale) for edge in (hole.x, hole.y, hole.right, hole.bottom))
     strips = [(0, 0, width, top), (0, bottom, width, height - bottom)]
     strips += [(0, top, left, bottom - top), (right, top, width - right, bottom - top)]
-    return [((x, y, w, h), Rect(area.x + x * across, area.y + y * down, w * across, h * down)) for x, y, w, h in strips]
+    pixels, pieces = np.zeros((height, width, 4), np.uint8), []
+    for x, y, w, h in strips:
+        place = Rect(area.x + x / scale, area.y + y / scale, w / scale, h / scale)
+        sheet = _Sheet(place, scale)
+        _paint(sheet, bezel, place, scale)
+        pixels[y : y + h, x : x + w] = sheet.straight_pixels()
+        pieces.append(((x, y, w, h), place))
+    return Image(pixels), pieces
 
 
-@lru_cache(maxsize=4)
-def _paint(bezel: BezelGeometry, area: Rect, scale: float) -> Image:
-    sheet = _Sheet(area, scale)
+def _paint(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> None:
     sheet.fill(bezel.panel.inset(-2), 0, rgba(STAGE)[:3])  # a square screen's corners reach past a round body
     _paint_body(sheet, bezel, area, scale)
     corner = bezel.screen_radius
@@ -111,7 +115,6 @@ def _paint(bezel: BezelGeometry, area: Rect, scale: float) -> Image:
         _paint_earpiece(sheet, bezel.earpiece)
     if bezel.covers_screen:
         _cut_screen(sheet, bezel)
-    return sheet.image()
 
 
 def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> None:
@@ -199,14 +202,15 @@ class _Sheet:
         """Where `distance`, on the grid of `rect`, is negative."""
         self.pixels[self._slices(rect)] *= np.clip(0.5 + distance * self._scale, 0, 1)[..., None]
 
-    def image(self) -> Image:
+    def straight_pixels(self) -> NDArray[np.uint8]:
         alpha = self.pixels[..., 3:]
         straight = np.concatenate([self.pixels[..., :3] / np.maximum(alpha, 1e-4), alpha * 255], axis=2)
-        return Image((straight + 0.5).clip(0, 255).astype(np.uint8))
+        return (straight + 0.5).clip(0, 255).astype(np.uint8)
 
     def _slices(self, rect: Rect) -> tuple[slice, slice]:
         x, y, width, height = (part * self._scale for part in rect.moved(-self._area.x, -self._area.y))
-        return slice(max(int(y) - 1, 0), int(y + height) + 2), slice(max(int(x) - 1, 0), int(x + width) + 2)
+        top, bottom, left, right = (max(int(edge), 0) for edge in (y - 1, y + height + 2, x - 1, x + width + 2))
+        return slice(top, bottom), slice(left, right)
 
 
 def _distance(x: NDArray[Any], y: NDArray[Any], rect: Rect, radius: float) -> NDArray[Any]:

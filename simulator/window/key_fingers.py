@@ -15,7 +15,7 @@ _OTHER_NAMES = {"return": "enter", ",": "comma", ".": "period", "/": "slash", "s
 _NUMBER = r"\s*(-?\d{1,9}(?:\.\d*)?)\s*"
 
 
-def parse_keys(settings: Iterable[str], profile: object = None) -> dict[str, Vec]:
+def parse_keys(settings: Iterable[str]) -> dict[str, Vec]:
     """The point of each key, from the values of `--key`."""
     pairs = []
     for setting in settings:

@@ -211,6 +211,9 @@ class Timeline:
     def reload(self) -> None:
         """Launch the game's files as they are now, and return to the frame in view."""
         source = self._input
+        if isinstance(source, Live) and self.session.device.game is None:  # it never loaded, nor read its storage
+            self.relaunch()
+            return
         target, cursor = (source.target, source.cursor) if isinstance(source, Seeking) else (self.head, self.head)
         if isinstance(self.state, Scrubbing):
             cursor = self.state.cursor

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import PIL.Image
 import pytest
 
 from simulator import Simulator
+from simulator.driver import watchdog
 from tests.spies import write
 
 GAME = """
@@ -66,6 +68,18 @@ def test_a_crash_shows_the_games_line_and_prints_a_command_that_repeats_it(pocke
     assert code == 1 and '{}["missing"]' in report and "simulator" not in report
     code, output, errors = pocketsim(advice.splitlines()[-1].strip())
     assert (code, errors) == (1, report) and output.startswith("Replayed 100 frames")
+
+
+@pytest.mark.parametrize(("statement", "expected"), [("while True: pass", 1), ("raise KeyboardInterrupt", 130)])
+def test_an_endless_loop_or_ctrl_c_shows_the_line_and_saves_a_recording(
+    pocketsim, game, monkeypatch, statement, expected
+):
+    monkeypatch.setattr(watchdog, "Watchdog", partial(watchdog.Watchdog, 0.3))
+    write(game, GAME.replace('self.x = {}["missing"]', statement))
+    code, _, errors = pocketsim("run 'my game.py' --headless --frames 500")
+    assert code == expected and statement in errors
+    write(game, GAME.replace("== 100", "< 0"))
+    assert Simulator.replay(next(Path("pocketsim-results").iterdir())).frame == 100
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,19 @@
 """Each device's body, and what the inspector says that a frame costs on it."""
 
+from dataclasses import replace
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine import Game, Vec
 from engine.graphics.color import rgba
 from simulator import Simulator
+from simulator.device.profile import load_profile
 from simulator.driver.playback import Playback
 from simulator.render.stats import HEAT_COLORS
 from simulator.window.app import Settings
+from simulator.window.bezel import BezelGeometry, bezel_image
 from tests.spies import spy
 
 RED = (255, 0, 0)
@@ -83,3 +89,20 @@ def test_the_inspector_shows_costs_against_budgets_and_a_heat_map(open_small):
     assert window.says("estimated")
     window.click(window.control("heat_map").center)
     assert colors_at(window, (160, 100), (160, 400)) == [rgba(HEAT_COLORS[3])[:3], rgba(HEAT_COLORS[1])[:3]]
+
+
+@settings(max_examples=15)
+@given(
+    st.fixed_dictionaries(
+        {
+            "width": st.integers(64, 700), "height": st.integers(64, 700), "corner_radius": st.integers(0, 200),
+            "cutout": st.sampled_from(["none", "notch", "island"]), "cutout_width": st.integers(0, 800),
+            "cutout_height": st.integers(0, 200), "home_indicator": st.booleans(),
+        }
+    )
+)  # fmt: skip
+def test_any_profile_gets_a_body(values):
+    bezel = BezelGeometry.of(replace(load_profile("iphone-15"), **values))
+    image, pieces = bezel_image(bezel, 0.5)
+    assert image.texels[round(image.height / 2), 10, 3] == 255  # the left rim
+    assert all(width >= 0 and height >= 0 for (_, _, width, height), _ in pieces)

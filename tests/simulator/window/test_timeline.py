@@ -204,6 +204,12 @@ def test_a_crash_shows_on_the_phone_and_prints_a_command_that_repeats_it(open_wi
         Simulator.replay(path.strip('"'))
 
 
+def test_an_exception_in_on_terminate_fails_the_command(open_window, notebook, capsys):
+    window = open_window(write(notebook, NOTEBOOK.replace("on_update(self):", "on_terminate(self):\n        1 / 0")))
+    window.app.close()
+    assert window.app.exit_code == 1 and "1 / 0" in capsys.readouterr().err
+
+
 def test_rewinding_gets_away_from_a_crash(open_window, notebook):
     window = open_window(notebook)
     tap_three_times(window)
@@ -237,6 +243,16 @@ def test_a_watched_game_that_cannot_start_waits_to_be_fixed(open_window, noteboo
     window.wait_until(lambda: window.timeline.live)
     window.play(5)
     assert window.top.frames == 5
+
+
+def test_a_watched_game_that_did_not_load_gets_its_saved_values_once_fixed(open_window, notebook):
+    first = open_window(notebook, storage=Path("saved.json"))
+    first.tap(10, 100)
+    first.app.close()
+    window = open_window(write(notebook, "game = ("), WATCHING, storage=Path("saved.json"))
+    write(notebook, NOTEBOOK)
+    window.wait_until(lambda: window.timeline.live)
+    assert dict(window.top.storage) == {"taps": 1}
 
 
 def test_saving_art_in_another_folder_redraws_the_rewound_frame_and_keeps_the_future(open_window, notebook, tmp_path):
