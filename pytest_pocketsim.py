@@ -182,7 +182,7 @@ def _chooses_its_own(metafunc: pytest.Metafunc, name: str) -> bool:
         names = mark.args[0] if mark.args else mark.kwargs.get("argnames", ())
         if name in (re.findall(r"\w+", names) if isinstance(names, str) else names):
             return True
-    return len(metafunc._arg2fixturedefs.get(name, ())) > 1
+    return len(getattr(metafunc, "_arg2fixturedefs", {}).get(name, ())) > 1  # pytest has no public way to ask
 
 
 def _is_recording(path: Path) -> bool:

@@ -25,6 +25,7 @@ def codegen(
     from engine.errors import InvalidValueError, plural
     from engine.files import shell_path
     from simulator.cli.progress import progress_bar
+    from simulator.driver.watchdog import Watchdog
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.codegen import generate_test
     from simulator.testing.source import path_for_test
@@ -36,7 +37,7 @@ def codegen(
         raise InvalidValueError(f"Cannot write a test as {path}. End its name with .py.")
     if not force:
         refuse_to_overwrite(path, "pass --force")
-    with progress_bar("Trying short forms") as bar:
+    with progress_bar("Trying short forms") as bar, Watchdog():
         runs = itertools.count(1)  # there is no telling how many it will take, so the bar slows as it fills
         made = generate_test(file, path, game=game, verify=verify, progress=lambda: bar(n := next(runs), n + 20))
 

@@ -8,6 +8,7 @@ import inspect
 import linecache
 import os
 import random
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -24,15 +25,21 @@ MAX_FINDINGS = 5
 _CLOCK = "reads the clock. Use self.device.time, or the dt of on_update."
 _UNSEEDED = "makes an unseeded random generator. Use self.random, or give it a seed."
 _ENTROPY = "takes random numbers from the system, as an unseeded generator does. Use self.random, or give a seed."
+_IDENTITY = "uses hash() or id(), which differ from run to run for strings and objects. Use zlib.crc32, or a counter."
 _SET = "loops over a set of {}, whose order differs from run to run. Use a list or a dict, or sort it."
 
 _CLOCK_NAMES = ["time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_gettime"]
 _CALLS: dict[object, str] = {
     **{getattr(time, name + unit, None): _CLOCK for name in _CLOCK_NAMES for unit in ("", "_ns")},
-    **dict.fromkeys([time.localtime, time.gmtime, time.strftime, time.ctime, time.asctime], _CLOCK),
     **dict.fromkeys([datetime.datetime.now, datetime.datetime.utcnow, datetime.datetime.today], _CLOCK),
     datetime.date.today: _CLOCK,
     os.urandom: _ENTROPY,
+}
+# These read the clock only if they are given no time, and a hash of numbers is stable. So the line's text decides.
+_CALLS_IF_WRITTEN: dict[object, tuple[str, str]] = {
+    **dict.fromkeys([time.localtime, time.gmtime, time.ctime, time.asctime], (r"time\(\s*\)", _CLOCK)),
+    time.strftime: (r"strftime\([^,]*\)", _CLOCK),
+    **dict.fromkeys([hash, id], (r"^(?!\s*return hash\(\().*\b(hash|id)\(", _IDENTITY)),
 }
 _SEED = random.Random.seed.__code__
 _HARMLESS = ("importlib", "logging", "warnings", "threading")  # they read the clock, but the game never sees it
@@ -69,6 +76,10 @@ class _Watcher:
     def on_call(self, frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call" and function in _CALLS:
             self._blame(frame, _CALLS[function])
+        elif event == "c_call" and function in _CALLS_IF_WRITTEN and self._is_the_games(frame.f_code.co_filename):
+            pattern, problem = _CALLS_IF_WRITTEN[function]
+            if re.search(pattern, linecache.getline(frame.f_code.co_filename, frame.f_lineno)):
+                self._blame(frame, problem)
         elif event == "call" and frame.f_code is _SEED and frame.f_locals.get("a") is None:
             self._blame(frame, _UNSEEDED)
 

@@ -95,8 +95,11 @@ def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
             "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-preset", "veryfast", "-crf", "18", "-colorspace", "smpte170m",
             "-movflags", "+faststart",
         ]  # fmt: skip
-        settings = {"fps": FRAME_RATE, "quality": None, "macro_block_size": 1, "ffmpeg_log_level": "error"}
-        with closing(imageio_ffmpeg.write_frames(str(draft), size, output_params=options, **settings)) as writer:
+        writer = imageio_ffmpeg.write_frames(
+            str(draft), size, fps=FRAME_RATE, codec="libx264", quality=None, macro_block_size=1,
+            ffmpeg_log_level="error", output_params=options,
+        )  # fmt: skip
+        with closing(writer):
             writer.send(None)
 
             def add(picture: PIL.Image.Image, frames: int) -> None:

@@ -18,7 +18,7 @@ class Rock:
 class Play(Layer):
     def on_add(self):
         self.rocks, self.names, self.cells = {Rock(), Rock()}, {"a", "b"}, {(0, 1), (2, 3)}
-        logging.getLogger("game").warning("started")
+        logging.getLogger("game").warning(time.strftime("%M:%S", time.gmtime(90)))
         random.Random(1), np.random.default_rng(2), random.random(), [cell for cell in self.cells], sorted(self.names)
 
     def on_click(self):
@@ -42,6 +42,8 @@ def cause(folder, line):
         ("perf_counter()", "reads the clock"),
         ("datetime.datetime.now()", "reads the clock"),
         ("datetime.date.today()", "reads the clock"),
+        ("time.strftime('%H:%M')", "reads the clock"),
+        ("random.Random(hash('level'))", "uses hash() or id()"),
         ("random.Random()", "makes an unseeded random generator"),
         ("random.seed()", "makes an unseeded random generator"),
         ("np.random.default_rng()", "takes random numbers from the system"),

@@ -87,7 +87,7 @@ def test_a_mismatch_writes_expected_actual_and_difference(sim, tmp_path, referen
 def test_updating_rewrites_only_what_would_fail(sim, reference, monkeypatch):
     monkeypatch.setenv(screenshots.UPDATE_VARIABLE, "1")
     for red, stored in ((201, 200), (90, 90)):
-        screenshots.current_paths.get().settled.clear()  # as in a new run
+        screenshots.current_paths.get().confirmed.clear()  # as in a new run
         repaint(sim, red)
         sim.assert_screenshot("box")
         assert pixels(reference)[20, 10, 0] == stored
