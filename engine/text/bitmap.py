@@ -37,7 +37,7 @@ class BitmapFace:
                 x, y = (pen + glyph.xoffset) * unit, (top + glyph.yoffset) * unit
                 box = Rect(x, y, glyph.width * unit, glyph.height * unit)
                 yield Glyph(
-                    box, PageRegion(self._font.pages[glyph.page], glyph.x, glyph.y, glyph.width, glyph.height), box
+                    box, PageRegion(self._font.pages[glyph.page], glyph.x, glyph.y, glyph.width, glyph.height), 0
                 )
             pen += advance
 

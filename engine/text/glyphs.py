@@ -37,7 +37,12 @@ class Glyph(NamedTuple):
 
     box: Rect  # what `source` is stretched over
     source: PageRegion | GlyphImage
-    ink: Rect  # the part of `box` that the glyph's shape takes
+    border: float  # of `box`, which is clear
+
+    @property
+    def ink(self) -> Rect:
+        """The part of `box` that the glyph's shape takes."""
+        return self.box.inset(self.border)
 
 
 class Face(Protocol):

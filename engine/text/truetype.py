@@ -141,7 +141,7 @@ class TrueTypeFace:
 
     def glyphs(self, line: str, right_to_left: bool, left: float, top: float) -> Iterator[Glyph]:
         font, density = self._font, self._density
-        scale, to_units = self._size * density / font.em, self._size / font.em
+        scale = self._size * density / font.em
         start, baseline = round(left * density), round(top * density) + math.ceil(font.ascent * self._pixels)
         for glyph, x, y in font.shape(line, right_to_left).glyphs:
             if bounds := font.bounds(glyph):
@@ -152,11 +152,7 @@ class TrueTypeFace:
                     (column + image.left) / density, (row - image.top) / density,
                     image.width / density, image.height / density,
                 )  # fmt: skip
-                ink = Rect(
-                    (column + image.shift) / density + bounds[0] * to_units, row / density - bounds[3] * to_units,
-                    (bounds[2] - bounds[0]) * to_units, (bounds[3] - bounds[1]) * to_units,
-                )  # fmt: skip
-                yield Glyph(box, image, ink)
+                yield Glyph(box, image, 1 / density)
 
     def _image(self, glyph: int, subpixel: int, bounds: Bounds) -> TrueTypeGlyph:
         shift, scale = subpixel / self._subpixels, self._pixels / self._font.em

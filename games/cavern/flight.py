@@ -73,13 +73,11 @@ class Flight(Screen):
         world, ship, thrust = self.world, self.ship, steering(self.device.accelerometer, self.rest)
         impact = ship.fly(dt, thrust, world.wind_at(ship.position), world.rock)
         self.hum.volume = 0.15 + 0.45 * thrust.length
-        if self.device.frame % 2:
-            nozzles = [ship.position + Vec(side, 11).rotated(ship.rotation) for side in (-11.5, 11.5)]
-            world.sparks.emit(2, nozzles, velocity=Vec(0, 60) - thrust * 45)
+        ship.jets.alpha = (0.9 if thrust else 0.5) + 0.1 * (self.device.frame // 4 % 2)
 
         self.shield = max(self.shield - dt, 0)
         ship.alpha = 0.4 if self.shield % 0.2 > 0.1 else 1
-        if not self.shield and (ship.collides(world.hazards) or any(vent.burns(ship) for vent in world.vents)):
+        if not self.shield and world.hurts(ship):
             self.shield, ship.velocity = 1.4, ship.velocity * -0.7
             self.hurt(0.2, "hurt")
         elif impact > SAFE_SPEED:
@@ -99,7 +97,7 @@ class Flight(Screen):
         world, ship = self.world, self.ship
         for crystal in [each for each in world.crystals if ship.position.distance_to(each) < 30]:
             Sound(f"sounds/crystal{(self.total - len(world.crystals)) % 5}").play()
-            world.crystals.remove(crystal)
+            world.take(crystal)
             world.burst(45, crystal.position, ICE)
             ship.hull = min(ship.hull + 0.08, 1)
             if not world.crystals:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
-from engine import Canvas, Sprite, Vec
+from engine import Sprite, Vec
 
 
 def wave(seconds: float, period: float) -> float:
-    """From -1 to 1 and back. Vec's sine, unlike numpy's, is the same on every CPU, as a recording needs."""
-    return Vec.polar(360 * seconds / period).y
+    """From -1 to 1 and back. It is rounded, since systems differ in a sine's last digit and a recording must not."""
+    return round(math.sin(math.tau * seconds / period), 9)
 
 
 class Piece(Sprite):
-    """A sprite with a halo. The art has two pixels to a point, so that it bears zooming."""
+    """A sprite with a halo. The art has two pixels to a unit, so that it bears zooming."""
+
+    danger = 0  # how near the ship must be for it to hurt
 
     def __init__(self, name: str, home: Vec, glow: str, reach: float = 1, **options: Any) -> None:
         super().__init__(name, *home, scale=0.5, **options)
@@ -24,31 +27,33 @@ class Piece(Sprite):
     def pose(self, seconds: float) -> None:
         """Most pieces move."""
 
-    def shine(self, canvas: Canvas) -> None:
-        self.halo.position = self
-        canvas.draw(self.halo)
-
 
 class Crystal(Piece):
     def __init__(self, home: Vec) -> None:
         super().__init__("crystal", home, "#58c8ff")
 
     def pose(self, seconds: float) -> None:
-        self.y = self.home.y + 4 * wave(seconds + self.phase, 2.4)
+        self.y = self.halo.y = self.home.y + 4 * wave(seconds + self.phase, 2.4)
         self.rotation = 8 * wave(seconds + self.phase, 3.7)
 
 
 class Urchin(Piece):
+    danger = 50
+
     def __init__(self, home: Vec, swing: Vec) -> None:
         super().__init__("urchin", home, "#ff3a6a")
         self.swing = swing
 
     def pose(self, seconds: float) -> None:
-        self.position = self.home + self.swing * wave(seconds + self.phase, 4.4)
+        swung = wave(seconds + self.phase, 4.4)
+        self.x = self.halo.x = self.home.x + self.swing.x * swung
+        self.y = self.halo.y = self.home.y + self.swing.y * swung
         self.rotation = seconds * 50
 
 
 class Rotor(Piece):
+    danger = 115
+
     def __init__(self, home: Vec) -> None:
         super().__init__("rotor", home, "#ff6a3a")
 
@@ -63,8 +68,8 @@ class Vent(Piece):
 
     def pose(self, seconds: float) -> None:
         """It brightens as a warning, and then burns."""
-        self.halo.alpha = heat = (seconds + self.phase) % 3.6 / 2.6
-        self.burning = heat > 1
+        heat = (seconds + self.phase) % 3.6 / 2.6
+        self.burning, self.halo.alpha = heat > 1, min(round(heat * 24), 24) / 24
 
     def burns(self, ship: Sprite) -> bool:
         return self.burning and abs(ship.x - self.x) < 24 and -14 < self.y - ship.y < 95

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engine import Acceleration, Rect, Sprite, Vec
+from engine import Acceleration, Canvas, Rect, Sprite, Vec
 
 from .pieces import Piece
 
@@ -24,6 +24,13 @@ class Ship(Piece):
         super().__init__("ship", home, "#7a6438", 2.8)
         self.velocity = Vec()
         self.hull = 1.0
+        self.jets = Sprite("jets", anchor=(0.5, -0.5), scale=0.5, blend="additive")
+
+    def draw_with_lights(self, canvas: Canvas) -> None:
+        self.halo.x = self.jets.x = self.x
+        self.halo.y = self.jets.y = self.y
+        self.jets.rotation = self.rotation
+        canvas.draw([self.halo, self.jets, self])
 
     def fly(self, dt: float, thrust: Vec, wind: Vec, rock: Sprite) -> float:
         """Returns the speed at which it struck the rock, or 0."""

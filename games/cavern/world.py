@@ -1,27 +1,25 @@
-"""A cave, alive: its rock, its pieces, its wind and its dust."""
+"""`World`: a cave with its rock, its pieces, its wind and its particles."""
 
 from __future__ import annotations
 
 from random import Random
-from typing import Any
-
-import numpy as np
 
 from engine import Camera, Canvas, Particles, Rect, Sprite, Vec
 
 from .caves import BEDROCK, BOUNDS, CELL, Cave
+from .dust import WINDS, Dust
 from .pieces import Crystal, Gate, Piece, Rotor, Urchin, Vent
+from .ship import Ship
 
-WINDS = {"<": Vec(-260, 0), ">": Vec(260, 0), "^": Vec(0, -260), "v": Vec(0, 260)}
-RISE = Vec(3, -7)  # even still air is never quite still
-DRAG = 2.4  # how quickly, per second, a particle takes up the speed of the air
-MOTES = 1000
+REACH = 110  # how far from its home a piece can show
+SLACK = 24  # how far the view moves before the pieces near it are listed again
 
 
 class World:
+    """Only the pieces near the view are posed and drawn."""
+
     def __init__(self, cave: Cave, random: Random) -> None:
-        self.random = random
-        self.seconds = 0.0
+        self.seconds, self.rows = 0.0, cave.plan.split()
         self.rock = Sprite(cave.rock, anchor="top_left")  # it collides by the mask beside it
         self.depths = Sprite("depths", color=cave.haze)
         self.gloom = Sprite("gloom", fullscreen=True)
@@ -35,61 +33,66 @@ class World:
         for mark, swing in (("-", Vec(70, 0)), ("|", Vec(0, 70))):
             self.hazards += [Urchin(place, swing) for place in cave.places(mark)]
 
-        # Dust is thickest where the wind blows, so that the wind shows.
-        self.air = cave.places(".*-|x") + cave.places("".join(WINDS)) * 4
-        self.winds = np.array([[WINDS.get(mark, Vec()) for mark in row] for row in cave.plan.split()])
-        self.pull = ((self.winds + RISE) * DRAG).astype(np.float32).reshape(-1, 2)  # by cell, row after row
-        light: dict[str, Any] = {"rate": 0, "drag": DRAG, "blend": "additive"}
-        self.dust = Particles(
-            "spark", life=4, area=(80, 80), speed=(0, 30), size=0, end_size=10, color=cave.glow, **light
-        )
+        self.dust = Dust(cave, random)
         self.sparks = Particles(
-            "spark", life=0.4, speed=(0, 18), size=12, end_size=0, color="#3282ff", alpha=0.7, end_alpha=0.5, **light
+            "spark", rate=0, drag=2.4, size=12, end_size=0, alpha=0.7, end_alpha=0.5, blend="additive"
         )
         self.flames = Particles(
-            "spark", life=0.65, angle=(262, 278), speed=(250, 330), size=44, end_size=8, color="#ff6e1e",
-            alpha=0.7, end_alpha=0.3, **light,
+            "spark", rate=0, life=0.65, angle=(262, 278), speed=(250, 330), drag=2.4, size=44, end_size=8,
+            color="#ff6e1e", end_alpha=0.4, blend="additive",
         )  # fmt: skip
-        self.stir(MOTES, life=(0, 4), size=4, alpha=0.7)  # as if it had always been there
+        self.look_around(self.camera.rect)
         self.update(0)
 
-    @property
-    def pieces(self) -> list[Piece]:
-        return [self.gate, *self.vents, *self.crystals, *self.hazards]
+    def look_around(self, view: Rect) -> None:
+        """List the pieces that may show in `view`."""
+        self.listed_for, area = view, view.inset(-REACH - SLACK)
+        self.near_vents = [vent for vent in self.vents if area.contains(vent.home)]
+        self.near = [piece for piece in (self.gate, *self.crystals, *self.hazards) if area.contains(piece.home)]
+        self.halos = [piece.halo for piece in (*self.near_vents, *self.near)]
+        self.dust.look_at(area)
 
     def wind_at(self, point: Vec) -> Vec:
-        return Vec(*self.winds[int(point.y // CELL), int(point.x // CELL)].tolist())
+        return WINDS.get(self.rows[int(point.y // CELL)][int(point.x // CELL)]) or Vec()
 
-    def stir(self, count: int, **options: Any) -> None:
-        """Raise dust."""
-        self.dust.emit(count, self.random.choices(self.air, k=count), **options)
+    def hurts(self, ship: Ship) -> bool:
+        """Whether a hazard or a flame is touching the ship."""
+        x, y = ship.x, ship.y
+        hazards = (piece for piece in self.near if max(abs(piece.x - x), abs(piece.y - y)) < piece.danger)
+        return any(map(ship.collides, hazards)) or any(vent.burns(ship) for vent in self.near_vents)
+
+    def take(self, crystal: Crystal) -> None:
+        self.crystals.remove(crystal)
+        self.look_around(self.listed_for)
 
     def burst(self, count: int, at: Vec, color: str) -> None:
         self.sparks.emit(count, at, speed=(0, 90 + count), life=0.5 + count / 150, color=color)
 
     def update(self, dt: float) -> None:
         self.seconds += dt
-        for piece in self.pieces:
+        view, listed = self.camera.rect, self.listed_for
+        if abs(view.x - listed.x) + abs(view.y - listed.y) + abs(view.width - listed.width) > SLACK:
+            self.look_around(view)
+        for piece in (*self.near_vents, *self.near):
             piece.pose(self.seconds)
-        if burning := [vent.position for vent in self.vents if vent.burning]:
-            self.flames.emit(len(burning), burning)
-        if self.dust.count <= MOTES - 50:
-            self.stir(50)
-        columns, rows = (self.dust.positions.T * (1 / CELL)).astype(np.int64)
-        self.dust.velocities += self.pull.take(rows * len(self.winds[0]) + columns, 0, mode="clip") * dt
+        self.dust.update(dt)
+        if self.dust.frames % 3 == 0 and (burning := [vent.position for vent in self.near_vents if vent.burning]):
+            self.flames.emit(2 * len(burning), burning * 2)
 
-    def draw(self, canvas: Canvas, viewport: Rect, ship: Piece | None = None) -> None:
-        shown = [*self.pieces, ship] if ship and ship.visible else self.pieces
+    def draw(self, canvas: Canvas, viewport: Rect, ship: Ship | None = None) -> None:
+        view, side = self.camera.rect, max(viewport.width, viewport.height)
         # The depths cover the screen. They are far away, so they slide by slowly.
-        self.depths.scale = max(viewport.size) / 370
-        self.depths.position = viewport.center + (BOUNDS.center - self.camera.rect.center) * max(viewport.size) / 2800
+        self.depths.scale = side / 370
+        self.depths.x = viewport.width / 2 + (BOUNDS.width - view.x - view.right) * side / 5600
+        self.depths.y = viewport.height / 2 + (BOUNDS.height - view.y - view.bottom) * side / 5600
         canvas.draw(self.depths)
         with self.camera.view(canvas):
-            canvas.draw([self.dust, self.vents, self.rock])
-            canvas.rect(BOUNDS.inset(-1000), BEDROCK, outline=1004)
-            for piece in shown:
-                piece.shine(canvas)
-            canvas.draw([self.gate, self.gate.swirl, self.crystals, self.hazards, self.flames, self.sparks])
-            if ship:
-                canvas.draw(ship)
+            canvas.draw(self.dust)
+            canvas.draw([*self.near_vents, self.rock])
+            if min(view.x, view.y) < 4 or max(view.right, view.bottom) > BOUNDS.width - 4:
+                canvas.rect(BOUNDS.inset(-1000), BEDROCK, outline=1004)
+            canvas.draw([*self.halos, *self.near, self.gate.swirl])
+            canvas.draw([self.flames, self.sparks])
+            if ship and ship.visible:
+                ship.draw_with_lights(canvas)
         canvas.draw(self.gloom)

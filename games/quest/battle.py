@@ -170,8 +170,9 @@ class Battle(Scene):
             wave = 4 * self.transition - (x + y + 48) / (
                 width + height + 112
             )  # it rises from 0 to 1, falls from 2 to 3
-            self.diamond.position, self.diamond.scale = (x, y), 9 * max(0, min(wave, 1, 3 - wave))
-            canvas.draw(self.diamond)
+            if 0 < wave < 3:
+                self.diamond.position, self.diamond.scale = (x, y), round(18 * min(wave, 1, 3 - wave)) / 2
+                canvas.draw(self.diamond)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.arena)

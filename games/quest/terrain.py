@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import product
+from operator import attrgetter
 
 from engine import Animation, Canvas, Rect, Sprite, TileMap, Vec
 
@@ -9,8 +10,8 @@ from .look import art
 from .maps import CHANGES, FIXTURES, GROUND, ROAMERS, WALKABLE
 
 CELL = 32
+DEPTH = attrgetter("y")
 FULL, VARIATIONS = 0b1111, 8  # a tile with one ground at every corner has several pictures
-FEET = [(-7, -5), (7, -5), (-7, 5), (7, 5)]
 
 
 def scatter(x: int, y: int, count: int) -> int:
@@ -46,6 +47,10 @@ class Terrain:
         kinds = {"grass": (set(plan), 1), **{name: kind for name, kind in GROUND.items() if set(kind[0]) & set(plan)}}
         self.ground = [ground(rows, name, *kind) for name, kind in kinds.items()]
         self.fixtures = {cell: fixture(key, *cell) for cell, key in self.cells.items() if key in FIXTURES}
+        self.changeable = [cell for cell, key in self.cells.items() if key in CHANGES]
+        self.walkable = {cell for cell, key in self.cells.items() if key in WALKABLE}
+        self.window: tuple[int, ...] = ()  # the cells that `standing` was listed for
+        self.standing: list[Sprite] = []
 
     def find(self, keys: Iterable[str] = ROAMERS) -> list[tuple[str, Vec]]:
         """Each of these letters on the map, with the middle of its cell."""
@@ -56,15 +61,25 @@ class Terrain:
 
     def slide(self, start: Vec, step: Vec) -> Vec:
         """Where a step ends. One that meets a wall goes on along it."""
-        for part in ((step.x, 0), (0, step.y)):
-            if any(part) and all(self.at(start + part + foot) in WALKABLE for foot in FEET):
-                start += part
-        return start
+        x, y = start
+        if step.x and self.has_room(x + step.x, y):
+            x += step.x
+        if step.y and self.has_room(x, y + step.y):
+            y += step.y
+        return Vec(x, y)
+
+    def has_room(self, x: float, y: float) -> bool:
+        """Whether somebody's feet fit there."""
+        columns, rows = ((x - 7) // CELL, (x + 7) // CELL), ((y - 5) // CELL, (y + 5) // CELL)
+        return self.walkable.issuperset(product(columns, rows))
 
     def change(self, found: list[str]) -> None:
-        for cell, key in self.cells.items():
-            if key in CHANGES and CHANGES[key][0] in found:
+        for cell in self.changeable:
+            if (key := self.cells[cell]) in CHANGES and CHANGES[key][0] in found:
                 _, picture, self.cells[cell] = CHANGES[key]
+                self.window = ()
+                if self.cells[cell] in WALKABLE:
+                    self.walkable.add(cell)
                 if picture:
                     self.fixtures[cell].play(picture)
                 else:
@@ -73,7 +88,9 @@ class Terrain:
     def draw(self, canvas: Canvas, view: Rect, time: float, walkers: list[Sprite]) -> None:
         with canvas.transform(-CELL / 2, -CELL / 2):
             canvas.draw([frames[int(time * 3) % len(frames)] for frames in self.ground])
-        left, top, right, bottom = (int(edge // CELL) for edge in (view.x, view.y, view.right, view.bottom))
-        near = product(range(left - 2, right + 3), range(top, bottom + 4))
-        standing = [self.fixtures[cell] for cell in near if cell in self.fixtures]
-        canvas.draw(sorted(standing + walkers, key=lambda sprite: sprite.y))
+        window = tuple(int(edge // CELL) for edge in (view.x, view.y, view.right, view.bottom))
+        if window != self.window:
+            left, top, right, bottom = self.window = window
+            near = product(range(top, bottom + 4), range(left - 2, right + 3))
+            self.standing = sorted((self.fixtures[x, y] for y, x in near if (x, y) in self.fixtures), key=DEPTH)
+        canvas.draw(sorted(self.standing + walkers, key=DEPTH))

@@ -99,7 +99,8 @@ class Overworld(Place):
         self.roamers = [Roamer(maps.ROAMERS[key], home) for key, home in self.terrain.find()]
 
     def on_update(self, dt: float) -> None:
-        near = [roamer for roamer in self.roamers if roamer.home.distance_to(self.walker) < 600]
+        x, y = self.hero.at
+        near = [roamer for roamer in self.roamers if abs(roamer.home.x - x) < 480 and abs(roamer.home.y - y) < 320]
         self.monsters = [roamer.sprite for roamer in near]
         if self.has_focus and self.hero.place == "Town":  # carried there after fainting
             self.go(Town())

@@ -79,6 +79,9 @@ class Player:
         """Walk into the letter `key` with the joystick, and fight whatever is met on the way."""
         while True:
             self.settle()
+            if self.screen == "Battle":  # caught while the map was coming back
+                self.fight()
+                continue
             place = self.sim.top
             thumbs = [self.sim.touch_down(self.stick), *([self.sim.touch_down("Run")] if run else [])]
             for middle in self.route(key):

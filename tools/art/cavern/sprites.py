@@ -28,7 +28,7 @@ def write(assets: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "sprites")
         folder.mkdir()
-        for draw in (ship, crystal, urchin, rotor, vent, gate, swirl, spark, halo, pointer, star, logo):
+        for draw in (ship, jets, crystal, urchin, rotor, vent, gate, swirl, spark, halo, pointer, star, logo):
             draw().image(2).save(folder / f"{draw.__name__}.png")
         pack(folder, assets)
 
@@ -47,6 +47,15 @@ def ship() -> Picture:
     for x in (13.6, 18.4):
         picture.fill(picture.box(x - 1.1, 9.6, 2.2, 4.4, 1.1), "white")
     picture.fill(picture.circle((16, 11.8), 5.6) * (1 - picture.circle((17, 13), 6.1)), "white", 0.55)
+    return picture
+
+
+def jets() -> Picture:
+    picture = Picture(32, 20)
+    for x in (4.5, 27.5):
+        for width, length, paint in ((3.6, 20, "#3282ff"), (1.8, 11, "#dff6ff")):
+            flame = picture.polygon([(x - width, 3), (x, 0), (x + width, 3), (x, length)])
+            picture.fill(picture.blur(flame, 0.6) * (1 - picture.y / 24), paint)
     return picture
 
 
