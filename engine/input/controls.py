@@ -42,6 +42,7 @@ class PlacedControl:
     area: Rect  # where a finger may land, in its own coordinates
     matrix: Matrix  # from those to game units
     clip: Rect  # in game units
+    in_camera: bool = False  # drawn in a world that scrolls past
     is_container: bool = False
     parent: PlacedControl | None = None  # the container that it was drawn in
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from engine.assets.image import Frame, Image
@@ -97,12 +97,9 @@ class Button(Control):
         with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
             if isinstance(image, NineSlice):
                 image.draw(canvas, area)
-            elif (own := image.rect).width > 0 and own.height > 0:
-                across, down = area.width / own.width, area.height / own.height
-                if not self.show_text:  # an icon keeps its shape
-                    across = down = min(across, down)
-                x, y = area.center - Vec(own.center.x * across, own.center.y * down)
-                with canvas.transform(x, y, scale=(across, down)):
+            else:
+                x, y, scale = _fit(image.rect, area, stretch=bool(self.show_text))
+                with canvas.transform(x, y, scale=scale):
                     canvas.draw(image)
 
     def _paint(self, canvas: Canvas) -> None:
@@ -146,3 +143,12 @@ class Button(Control):
 
     def __repr__(self) -> str:
         return f"<Button {self.text!r}>"
+
+
+@lru_cache(maxsize=256)
+def _fit(picture: Rect, area: Rect, stretch: bool) -> tuple[float, float, tuple[float, float]]:
+    """The origin and scale that lay `picture` over `area`."""
+    across, down = area.width / (picture.width or 1), area.height / (picture.height or 1)
+    if not stretch:
+        across = down = min(across, down)
+    return area.center.x - picture.center.x * across, area.center.y - picture.center.y * down, (across, down)

@@ -126,7 +126,7 @@ class Control:
         owner: Any = painter.owner
         placed = PlacedControl(
             self, str(self.label if label is None else label), owner and owner.layer, rect,
-            rect if area is None else as_rect(area), painter.matrix, painter.visible,
+            rect if area is None else as_rect(area), painter.matrix, painter.visible, painter.in_camera,
         )  # fmt: skip
         if owner:
             owner.controls.append(placed)

@@ -7,6 +7,7 @@ from engine import Canvas, Particles, Rect, Sprite, Tween, Vec
 from .board import SIZE, Board, Cell, Gem, Wave
 
 PITCH = 38
+SHARDS = 10  # from each broken piece
 AREA = Rect.around((0, 0), SIZE * PITCH, SIZE * PITCH)
 SWAP_TIME, WAVE_TIME, DEAL_TIME = 0.14, 0.42, 0.7
 COLORS = {
@@ -62,8 +63,10 @@ class Field:
 
     def pop(self, wave: Wave) -> None:
         broken = [(middle(cell), "ice") for cell in wave.cleared if self.ice.pop(cell, None)]
-        for place, kind in broken + [(middle(cell), gem.kind) for cell, gem in wave.cleared.items()]:
-            self.shards.emit(10, place, velocity=(0, -70), color=COLORS[kind])
+        broken += [(middle(cell), gem.kind) for cell, gem in wave.cleared.items()]
+        for kind, color in COLORS.items():
+            if places := [place for place, other in broken if other == kind] * SHARDS:
+                self.shards.emit(len(places), places, velocity=(0, -70), color=color)
         for cell, gem in wave.cleared.items():
             del self.sprites[gem]
             if gem.special:

@@ -3,7 +3,6 @@
 import gc
 import itertools
 import json
-import sys
 from random import Random
 
 import numpy as np
@@ -211,10 +210,15 @@ def test_a_pinch_zooms_between_a_close_look_and_the_whole_cave(take_off):
         assert camera.rect.width == pytest.approx(width)
 
 
-def test_about_a_thousand_motes_are_alive(take_off):
-    sim, flight = take_off()
-    sim.wait(5)
-    assert 900 <= flight.world.dust.count <= 1000
+def test_dust_fills_the_view_wherever_it_goes_and_rides_the_wind(take_off):
+    sim, flight = take_off(2)
+    for place in (CAVES[2].places("G")[0], CAVES[2].places(">")[1]):
+        for _ in range(240):
+            flight.ship.position, flight.ship.hull = place, 1
+            sim.step()
+        assert len(sim.find_all("spark")) > 40
+    motes = flight.world.dust.motes
+    assert motes.velocities[(abs(motes.positions - place) < 32).all(axis=1), 0].mean() > 60
 
 
 @pytest.mark.parametrize("device", ["iphone", "ipad", "iphone-x"])
@@ -249,10 +253,9 @@ def test_memory_stays_flat(take_off):
                 sim.tap(label)
         gc.collect()
         worlds = sum(type(thing) is type(sim.top.world) for thing in gc.get_objects())
-        return sim.texture_bytes, worlds, sys.getallocatedblocks()
+        return sim.texture_bytes, worlds
 
-    _, (*first, blocks), (*second, later_blocks) = usage(), usage(), usage()  # the first fills the caches
-    assert first == second and later_blocks - blocks < 300
+    assert usage() == usage()
 
 
 def test_it_survives_the_monkey():

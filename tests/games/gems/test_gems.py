@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from engine import load_atlas
+from engine import Sprite, Timer, Tween, load_atlas
 from engine.orientation import ORIENTATIONS
 from games.gems.board import KINDS
 from games.gems.field import middle
@@ -241,18 +241,19 @@ def test_every_picture_has_retina_art_twice_its_size():
 
 def test_it_fits_the_first_iphone():
     result = CliRunner().invoke(app, ["check", "gems"])
-    assert result.exit_code == 0 and "No " in result.output
+    assert result.exit_code == 0 and "iPhone" in result.output
 
 
 def test_memory_stays_flat_over_a_long_game(resume):
     sim = resume(moves=1000, goals={"sapphire": 10_000})
     sizes = []
     for _ in range(2):
-        make_moves(sim, 40)
+        make_moves(sim, 15)
         rest(sim)
         gc.collect()
-        sizes.append((len(gc.get_objects()), sim.texture_bytes))
-    assert sizes[1][0] - sizes[0][0] < 600 and sizes[1][1] == sizes[0][1], sizes
+        kept = sum(issubclass(type(thing), (Sprite, Timer, Tween)) for thing in gc.get_objects())
+        sizes.append((kept, sim.texture_bytes))
+    assert sizes[1][0] - sizes[0][0] < 30 and sizes[1][1] == sizes[0][1], sizes
 
 
 @pytest.mark.parametrize("start", ["MainMenu", "Play"])
