@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -22,7 +22,7 @@ class Touchable(Protocol):
     enabled: bool
     finger: int | None
 
-    def identity(self) -> Hashable: ...
+    def identity(self) -> object: ...
     def wants_drag(self, delta: Vec) -> bool: ...
     def on_touch_began(self, point: Vec) -> None: ...
     def on_touch_moved(self, point: Vec) -> None: ...
@@ -85,7 +85,7 @@ def control_at(controls: Sequence[PlacedControl], point: Vec) -> PlacedControl |
 def capture(controls: Sequence[PlacedControl], finger: int, point: Vec, points_per_unit: float) -> Capture | None:
     """Offer a new finger to a layer's controls, given in the order in which they were drawn."""
     placed = control_at(controls, point)
-    return placed and Capture(placed, finger, point, DRAG_DISTANCE / points_per_unit)
+    return Capture(placed, finger, point, DRAG_DISTANCE / points_per_unit) if placed else None
 
 
 class Capture:
@@ -123,21 +123,19 @@ class Capture:
             if not self._decided and any(each.is_container and self._wants(each, turned) for each in self._candidates):
                 self._keep([each for each in self._candidates if each.is_container])  # a drag across a list is no tap
         self._begin(everyone=self._decided)
-        for placed in self._begun:
-            if self._decided or not placed.is_container:
-                placed.control.on_touch_moved(placed.local(point))
+        self._report_move()
 
     def hold(self) -> None:
         """A frame has passed with the finger down."""
         self._delay -= 1
         if self._delay == 0 and not self._decided:
-            self._begin(everyone=True)
+            self._begin_late()
 
     def end(self, controls: Sequence[PlacedControl]) -> None:
         """The finger has lifted. A control that is no longer among the layer's `controls` is cancelled."""
         self._keep([each for each in self._candidates if any(is_same(each.control, now.control) for now in controls)])
         if not self._decided:
-            self._begin(everyone=True)
+            self._begin_late()
         for placed in self._candidates:
             placed.control.finger = None
         for placed in self._begun:
@@ -161,6 +159,18 @@ class Capture:
             if placed not in self._begun and placed.control.enabled and (everyone or placed.is_container):
                 self._begun.append(placed)
                 placed.control.on_touch_began(placed.local(self._start))
+
+    def _begin_late(self) -> None:
+        """Tell the waiting control where the finger landed, and where it has gone since."""
+        before = len(self._begun)
+        self._begin(everyone=True)
+        if len(self._begun) > before and self._point != self._start:
+            self._report_move()
+
+    def _report_move(self) -> None:
+        for placed in self._begun:
+            if self._decided or not placed.is_container:
+                placed.control.on_touch_moved(placed.local(self._point))
 
     def _keep(self, kept: list[PlacedControl]) -> None:
         """Cancel the finger for every other candidate."""

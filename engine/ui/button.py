@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import lru_cache, partial
-from typing import Any
 
 from engine.assets.image import Frame, Image
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
@@ -55,11 +54,19 @@ class Button(Control):
         self.action = None if action is None else checked_action(action, f"The button {text!r}")
         self.anchor, self.rect, self.enabled = anchor, rect, enabled
         self.color, self.text_color, self.size, self.font, self.smooth = color, text_color, size, font, smooth
-        self.image: Any = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
-        self.show_text = show_text
+        self.image, self.show_text = image, show_text
         self.held = False
         """Whether a finger is on it now."""
         self._area = Rect(0, 0, 0, 0)
+
+    @property
+    def image(self) -> Sprite | NineSlice | None:
+        """Its face, or None for the plain one. Assign another, or an image's name, to change it."""
+        return self._image
+
+    @image.setter
+    def image(self, image: Sprite | NineSlice | ImageSource | None) -> None:
+        self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`, or at its `anchor`."""
@@ -82,17 +89,17 @@ class Button(Control):
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter, text = canvas.painter, str(self.text)
         area = self._area = self.place(canvas, rect, label=text)
-        if self.image is not None:
-            self._draw_image(canvas)
+        if (image := self._image) is not None:
+            self._draw_image(canvas, image)
         look = (
             text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
-            bool(self.enabled), self.image is None, self.show_text,
+            bool(self.enabled), image is None, self.show_text,
         )  # fmt: skip
         with painter.builtin(f"button {text}", bool(self.enabled), *(() if self.rect is None else area)):
             painter.draw_cached(look, partial(self._paint, canvas))
 
-    def _draw_image(self, canvas: Canvas) -> None:
-        image, area = self.image, self._area.inset(2) if self.held else self._area
+    def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
+        area = self._area.inset(2) if self.held else self._area
         alpha = DISABLED_ALPHA if not self.enabled else 0.8 if self.held else 1
         with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
             if isinstance(image, NineSlice):
@@ -119,7 +126,7 @@ class Button(Control):
                 font=self.font, bold=True, alpha=1 if self.enabled else 0.5, smooth=self.smooth,
             )  # fmt: skip
 
-    def identity(self) -> Hashable:
+    def identity(self) -> object:
         """Its text, so that a button may be made anew for each frame."""
         return Button, self.text
 

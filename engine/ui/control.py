@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -72,7 +72,7 @@ class Control:
         left, top = room.x + (room.width - width) * across, room.y + (room.height - height) * down
         return Rect(round(left), round(top), width, height)
 
-    def identity(self) -> Hashable:
+    def identity(self) -> object:
         """A value that is equal for this control and one that is drawn in its place on a later frame."""
         return (type(self), self.label) if self.label else self
 
@@ -112,7 +112,7 @@ class Control:
     def focused(self) -> bool:
         """Whether typing goes to it."""
         launch = context.runtime_or_none()
-        control = launch and launch.text_focus.control
+        control = launch.text_focus.control if launch else None
         return control is not None and is_same(control, self)
 
     def _place(

@@ -64,6 +64,6 @@ class Field(Control, Generic[T]):
     def _draw_cached(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
         """Paint it, or reuse its quads while `state` is as it was."""
         painter, enabled = canvas.painter, bool(self.enabled)
-        look = type(self), self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
+        look = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
         with painter.builtin():
             painter.draw_cached(look, partial(self._paint, canvas, rect, *state))

@@ -71,7 +71,7 @@ def draw_label(
                 return write(rect=room, size=wrapped, align=align, valign="middle")
             wrapped *= 0.92
     x = math.ceil(room.center.x) if align == "center" else room.x
-    write(x, math.ceil(room.center.y), anchor=align, size=size * shrink)
+    write(x=x, y=math.ceil(room.center.y), anchor=align, size=size * shrink)
 
 
 def fitting_size(canvas: Canvas, text: str, width: float, size: float, bold: bool = False) -> float:

@@ -23,7 +23,7 @@ class Lab(Layer):
         self.keys, self.buzz = Button("Keys", self.toggle_keys, size=14), Button("Buzz", self.make_noise, size=14)
         self.lay_out()
         if self.device.has("camera"):
-            self.on_photo = self.show_photo  # type: ignore[method-assign]
+            self.on_photo = self.show_photo
         self.storage["launches"] = self.storage.get("launches", 0) + 1
         if self.storage.pop("terminated", False):
             self.note("terminate", "of the last launch")

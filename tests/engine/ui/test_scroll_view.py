@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Button, Layer, PocketsimError, Rect, ScrollView, Slider, TextField
-from simulator import TargetError
+from engine import Button, Game, Layer, PocketsimError, Rect, ScrollView, Slider, TextField
+from simulator import Simulator, TargetError
 from tests.spies import TOUCHES, play, spy
 
 WINDOW = Rect(10, 40, 300, 400)
@@ -229,3 +229,32 @@ def test_after_any_touches_it_comes_to_rest_within_its_content(moves):
     sim.wait(4)
     assert Rect(0, 0, 400, 500).clamp(view.offset) == view.offset
     assert (view.moving, view.finger, button.finger, button.held) == (False, None, None, False)
+
+
+def test_sliding_off_a_button_is_no_press_in_a_view_that_does_not_scroll(rows, calls):
+    sim = scrolling(ScrollView(WINDOW, (300, 100)), rows[0])
+    for frames in (1, 20):
+        finger = sim.touch_down("Level 1")
+        finger.move(160, 300)
+        sim.step(frames)
+        finger.up()
+    sim.drag("Level 1", (180, 70))
+    assert calls == [1]
+
+
+def test_a_recording_of_a_scrolled_list_replays(rows, calls, tmp_path):
+    def game():
+        view = ScrollView(WINDOW, (300, 2500))
+
+        class Levels(Layer):
+            def on_render(self, canvas):
+                with view.content(canvas):
+                    canvas.draw(rows)
+
+        return Game(Levels)
+
+    sim = Simulator(game())
+    sim.swipe((100, 400), (100, 220))
+    sim.tap("Level 44")
+    Simulator.replay(sim.save_recording(tmp_path / "list.jsonl"), game=game())
+    assert calls == [44, 44]
