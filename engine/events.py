@@ -25,9 +25,3 @@ class Event(enum.IntFlag):
 # Plain integers, since arithmetic on an enum costs more than an idle frame.
 TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER = 1, 2, 4, 8, 16, 32
 ALL = int(Event.ALL)
-
-
-def __getattr__(name: str) -> object:  # until the trace imports it from engine.handlers
-    if name != "HANDLERS":
-        raise AttributeError(name)
-    return __import__("engine.handlers").handlers.HANDLERS

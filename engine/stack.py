@@ -75,14 +75,6 @@ class Stack:
     def __repr__(self) -> str:
         return f"Stack({list(self)})"
 
-    @property
-    def _entries(self) -> list[LayerState]:  # until the trace reads runtime.states
-        return self._table.states
-
-    @property
-    def _filters(self) -> list[int]:  # until the trace and the window read state.blocks
-        return self._table.filters
-
 
 def _checked(layer: object, removing: bool = False) -> LayerState:
     if isinstance(layer, Handlers):

@@ -81,6 +81,3 @@ class TrackedFinger:
         """The finger as a game sees it in `frame`."""
         taps = self.tap_count if self.travel <= TAP_DISTANCE else 0
         return Touch(self.id, *self.point, taps, *delta, self.start, self.raw, (frame - self.began) * DT)
-
-
-Finger = TrackedFinger  # until the trace reads deliveries

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from engine.delivery import Observer
 from engine.game import Game
@@ -17,7 +17,6 @@ from engine.storage import Storage
 from simulator.device.effects import Effect
 from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
-from simulator.device.panel import Panel
 from simulator.device.randomness import GlobalRandom
 from simulator.device.sensors import GRAVITY, JOLT_FRAMES
 from simulator.device.services import Services
@@ -68,24 +67,6 @@ class Device:
         self.speaker.listeners.append(self._note_sound)
         self.sensors.reset(GRAVITY[self.held or "portrait"])
         self._orient(self.held if self.held in ORIENTATIONS else "portrait")
-
-    # Until all callers use the new names.
-    listener = property(None, lambda self, listener: self.event_listeners.append(listener))
-    panel = property(lambda self: Panel(self.profile.width, self.profile.height))
-
-    @property
-    def observer(self) -> None: ...
-
-    @observer.setter
-    def observer(self, old: Any) -> None:
-        def tell(delivery: Any) -> None:
-            for hop in delivery.hops:
-                if hop.outcome in ("handled", "consumed"):
-                    old(hop.layer, delivery.handler, delivery.value, hop.outcome == "consumed")
-                elif hop.outcome == "control" and delivery.handler == "on_touch_ended":
-                    old(hop.layer, "control", hop.by, True)
-
-        self.observers.append(tell)
 
     @property
     def storage(self) -> Storage:

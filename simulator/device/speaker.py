@@ -72,11 +72,6 @@ class Speaker:
         self.paused = False
         self.vibrations = 0
         self.listeners: list[Callable[[Command], None]] = []
-        self.listener: Callable[[Command], None] | None = None  # until all use `listeners`
-
-    @property
-    def loops(self) -> dict[str, Command]:  # until all use `playing` and `restore`
-        return {voice.command.name: voice.command for voice in self._voices.values() if voice.command.loop}
 
     @property
     def playing(self) -> list[str]:
@@ -206,5 +201,3 @@ class Speaker:
     def _tell(self, command: Command) -> None:
         for listener in self.listeners:
             listener(command)
-        if self.listener:
-            self.listener(command)

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.delivery import Observer
 from engine.errors import UsageError
 from engine.files import PathLike
 from engine.game import Game
@@ -51,15 +50,12 @@ class Session:
         weakref.finalize(self, self.app.unload)
 
     @classmethod
-    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, observer: Observer | None = None) -> Session:
+    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header) -> Session:
         """A session with the options of a recording."""
         options = LaunchOptions(
             header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
         )
-        session = cls(game, options)
-        if observer:
-            session.device.observers.append(observer)
-        return session
+        return cls(game, options)
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""

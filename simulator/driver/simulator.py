@@ -74,9 +74,6 @@ class Simulator(GestureMixin):
         simulator.session = session
         return simulator
 
-    _around = from_session  # until all callers use the new names
-    _session = property(lambda self: self.session)
-
     def __enter__(self) -> Simulator:
         return self
 

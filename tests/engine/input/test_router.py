@@ -146,7 +146,7 @@ _ACTIONS = ["down", "down", "down", "move", "move", "up", "up", "cancel", "step"
     st.lists(st.tuples(st.sampled_from(_ACTIONS), st.integers(0, 319), st.integers(0, 319)), min_size=20, max_size=70),
     st.randoms(use_true_random=True),
 )
-def test_every_touch_ends_once_and_no_blocked_layer_hears_anything(actions, random):
+def test_every_touch_ends_once_and_no_blocked_layer_gets_anything(actions, random):
     made = []
 
     def react(event):

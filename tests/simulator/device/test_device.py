@@ -33,7 +33,7 @@ def test_interruptions_arrive_as_that_system_sends_them(device, steps, heard, ru
     assert interrupted(device, *steps) == (heard, running)
 
 
-def test_a_game_runs_on_behind_a_call_but_hears_no_input():
+def test_a_game_runs_on_behind_a_call_but_gets_no_input():
     layer = spy("update", "accelerate", "input", *TOUCHES)
     sim = play(layer)
     sim.call()

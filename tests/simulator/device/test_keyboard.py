@@ -36,7 +36,7 @@ def test_typing_reaches_on_text():
     assert sim.top.name == "café au "
 
 
-def test_its_keys_take_taps_that_the_game_never_hears():
+def test_its_keys_take_taps_that_the_game_never_gets():
     sim = play(Name)
     sim.wait(0.5)
     shift, q, p, numbers, delete = (20, 400), (16, 290), (304, 290), (30, 455), (300, 400)

@@ -58,7 +58,7 @@ def test_a_texture_costs_what_the_device_would_hold(tmp_path, content, device, c
     assert stage(tmp_path, sprites("art"), device=device).texture_bytes == cost
 
 
-BREACHES = {
+VIOLATIONS = {
     "large": (
         "art.png",
         flat(1200, 8),
@@ -70,9 +70,9 @@ BREACHES = {
 }
 
 
-@pytest.mark.parametrize("breach", BREACHES)
-def test_a_breach_is_raised_warned_of_or_ignored_and_packing_mends_it(tmp_path, breach):
-    name, content, message = BREACHES[breach]
+@pytest.mark.parametrize("violation", VIOLATIONS)
+def test_a_violation_is_raised_warned_of_or_ignored_and_packing_fixes_it(tmp_path, violation):
+    name, content, message = VIOLATIONS[violation]
     put(tmp_path / name, content)
     with pytest.raises(HardwareLimitError, match=message):
         stage(tmp_path, sprites("art"))
@@ -85,7 +85,7 @@ def test_a_breach_is_raised_warned_of_or_ignored_and_packing_mends_it(tmp_path, 
 
     ignored = picture(tmp_path, sprites("art"), limits="off")
     assert not (ignored[:8, :8] == 255).all()
-    if breach != "oblong":
+    if violation != "oblong":
         assert np.array_equal(picture(tmp_path, sprites("art"), device="iphone-3gs"), ignored)
     pack(tmp_path, fit=True)
     assert np.abs(picture(tmp_path, sprites("art")) - ignored.astype(int)).max() <= 2

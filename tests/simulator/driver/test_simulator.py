@@ -47,7 +47,7 @@ def test_a_screenshot_is_the_caller_s_own_array_and_can_be_saved(tmp_path):
     assert sim.screenshot().any()
 
 
-def test_looking_does_not_run_the_game_again():
+def test_reading_the_screen_does_not_run_the_game_again():
     sim = play(labelled("Play"))
     sim.step()
     sim.screenshot(), sim.texts, sim.screenshot()
@@ -153,7 +153,7 @@ def test_a_bad_point_part_way_through_a_gesture_leaves_no_finger_down():
     assert sim.top.heard == []
 
 
-def test_playing_without_looking_imports_no_window_library_or_compiler():
+def test_playing_without_a_screenshot_imports_no_window_library_or_compiler():
     script = (
         "import sys, simulator; simulator.Simulator('gems').tap('Play');"
         "assert not {'numba', 'pyglet'} & set(sys.modules)"
