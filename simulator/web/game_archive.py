@@ -89,7 +89,7 @@ def _load(file: GameFile) -> Game:
     with contextlib.closing(session), contextlib.redirect_stdout(io.StringIO()):
         try:
             session.launch()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if session.device.game is None:
                 raise
             message = f"{file.name} raises {type(error).__name__} as it starts: {error}"

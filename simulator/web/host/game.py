@@ -145,7 +145,7 @@ class BrowserGame:
         """The texts on screen, as `Simulator.texts` has them."""
         from simulator.driver.simulator import Simulator
 
-        return list(Simulator.from_session(self._session).texts)
+        return Simulator.from_session(self._session).texts if self._session.device.display_list else []
 
     def header(self) -> str:
         """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""

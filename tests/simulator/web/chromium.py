@@ -3,13 +3,14 @@
 import base64
 import io
 import shutil
+import time
 from contextlib import contextmanager
 
 import numpy as np
 import PIL.Image
 import pytest
 
-TIMEOUT_MILLISECONDS = 300_000
+TIMEOUT_MILLISECONDS = 120_000
 G = 9.80665
 _FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--mute-audio", "--force-color-profile=srgb"]
 _SENSORS = ("accelerometer", "linear-acceleration", "gyroscope")
@@ -55,6 +56,7 @@ class Tab:
         """Loads the game and pauses it, so that from then on only `step` makes frames pass."""
         self.page.goto(url)
         self.call("pause")
+        assert not self.page.locator("#overlay").is_visible(), self.message()
         return self
 
     def call(self, name, *arguments):
@@ -64,6 +66,13 @@ class Tab:
     def settle(self):
         """Waits for two refreshes, by which time the page has been given its pending events."""
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def wait_until(self, function, argument=None):
+        """Polls a JavaScript function that may be asynchronous."""
+        deadline = time.monotonic() + TIMEOUT_MILLISECONDS / 1000
+        while not self.page.evaluate(function, argument):
+            assert time.monotonic() < deadline, function
+            self.page.wait_for_timeout(50)
 
     def step(self, frames=1):
         self.settle()

@@ -17,11 +17,14 @@ from tests.spies import write, write_sound
 TITLE = "</title></script><b>Probe & {{script}}"
 PROBE = f"""
     import zlib
+    from pathlib import Path
 
     import simulator
-    from engine import Game, Layer, Music, Sound, Sprite
+    from engine import Game, Layer, Music, Sound, Sprite, load_image
 
     from words import GREETING
+
+    PIXELS = zlib.crc32(load_image(Path(__file__).parent / "assets" / "photo.jpg").pixels.tobytes())
 
 
     class Probe(Layer):
@@ -68,7 +71,7 @@ PROBE = f"""
                 "screen": f"{{device.orientation}} {{self.viewport.width:.0f}}x{{self.viewport.height:.0f}}",
                 "safe": ",".join(f"{{value:.0f}}" for value in device.safe_area),
                 "has": ",".join(name for name in ("accelerometer", "vibration", "camera") if device.has(name)),
-                "assets": f"{{zlib.crc32(self.photo.frame.pixels.tobytes())}} {{self.tune.duration!r}}",
+                "assets": f"{{PIXELS}} {{self.tune.duration!r}}",
             }}
             canvas.clear("midnightblue")
             canvas.draw(self.photo)

@@ -166,8 +166,7 @@ def test_there_are_60_steps_a_second_on_any_display(phone, hertz):
 def test_the_game_runs_by_itself(phone):
     frame = phone.call("frame")
     phone.call("resume")
-    while phone.call("frame") < frame + 10:
-        phone.settle()
+    phone.wait_until("(frame) => pocketsim.frame().then((now) => now >= frame + 10)", frame)
     phone.call("pause")
     assert phone.call("frame") >= frame + 10
 
@@ -212,12 +211,11 @@ def test_on_a_desktop_in_a_frame_the_mouse_and_keys_work_until_an_exception(brow
 
 def test_storage_survives_an_update_and_the_game_works_offline(browser, host, tmp_path):
     game, site, url = write_probe(tmp_path / "saver"), host.folder / "saver", f"{host.url}saver/"
-    is_kept = "async () => (await caches.keys()).join().endsWith({!r}) && (await caches.keys()).length === 1"
+    is_kept = "(version) => caches.keys().then((names) => names.length === 1 && names[0].endsWith(version))"
     refusal = "DeviceMotionEvent.requestPermission = async () => 'denied'"
 
     def wait_until_kept(version):
-        while not tab.page.evaluate(is_kept.format(version)):
-            tab.settle()
+        tab.wait_until(is_kept, version)
         tab.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
 
     with Tab(browser, script=refusal) as tab:

@@ -1,0 +1,151 @@
+"""The host, on the desktop's Python, with a stand-in for the page."""
+
+import json
+import warnings
+
+import pytest
+
+from engine.assets import predecoded
+from engine.errors import PocketsimWarning
+from simulator import Simulator
+from simulator.driver.loader import find_game
+from simulator.driver.playback import Playback
+from simulator.web import archives
+from simulator.web.game_archive import pack_game
+from simulator.web.host.game import BrowserGame
+from tests.simulator.web.sites import facts, write_probe
+from tests.spies import write
+
+PHONE = {"width": 320, "height": 640, "density": 2.625, "insets": [20, 0, 0, 0], "angle": 0, "handheld": True}
+
+
+class Page:
+    """Keeps what the host asks of it."""
+
+    def __init__(self, saved=""):
+        self.saved, self.sounds, self.messages = {"": saved}, [], []
+
+    def place(self, *box):
+        self.box = box
+
+    def draw(self, frame):
+        self.frame = frame
+
+    def sound(self, action, id, path, volume, loop):
+        self.sounds.append((action, path, loop))
+
+    def load(self):
+        return self.saved[""]
+
+    def save(self, text, suffix):
+        self.saved[suffix] = text
+
+    def ended(self):
+        self.messages.append("ended")
+
+    def crashed(self, details):
+        self.messages.append(details)
+
+
+@pytest.fixture
+def probe(tmp_path):
+    return write_probe(tmp_path / "probe")
+
+
+@pytest.fixture
+def visit(probe, tmp_path, monkeypatch):
+    """Packs the probe as it is now, and launches it. Returns the host and its page."""
+    monkeypatch.setattr(predecoded, "images", {})
+    monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
+
+    def visit(saved="", has_motion=True):
+        packed = pack_game(find_game(probe), ["engine", "simulator"])
+        for name, data in archives.unpack(packed.archive).items():
+            (tmp_path / "app" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "app" / name).write_bytes(data)
+        page = Page(saved)
+        known = {"page": PHONE, "seed": 1, "max_texture_size": 4096, "has_motion": has_motion, "has_vibration": False}
+        host = BrowserGame((tmp_path / "app").as_posix(), page, json.dumps(known))
+        host.launch()
+        if not page.messages:
+            host.advance(1)
+        return host, page
+
+    return visit
+
+
+def events_of(host):
+    lines = map(json.loads, host.recording().splitlines())
+    return [{key: value for key, value in line.items() if key != "frame"} for line in lines if "event" in line]
+
+
+def test_a_session_verifies_beside_the_original_game(visit, probe):
+    host, page = visit()
+    host.pointer("down", 7, 100, 200)
+    host.advance(70)
+    host.resize(json.dumps(PHONE | {"width": 640, "height": 300, "angle": 90}))
+    host.motion(-0.8, -0.6, 0, 0, 0, 0)
+    host.advance(1)
+    host.pointer("up", 7, 100, 200)
+    host.set_hidden(True)
+    host.set_hidden(False)
+    shown = facts(host.texts())
+    assert (shown["screen"], shown["down"], shown["cancelled"]) == ("landscape_right 682x320", "0.6,0.8", "1")
+    assert shown["assets"] == facts(Simulator(probe).texts)["assets"]
+    assert page.sounds == [("play", "assets/tune.ogg", True), ("play", "assets/pop.wav", False)]
+
+    playback = Playback(write(probe / "session.jsonl", host.recording()))
+    playback.advance()
+    assert playback.checked == host.frame == 74
+    assert playback.recording.header.files == playback.session.recorder.header().files
+    assert host.replay(host.recording(), False, -1)["verified"] == 74
+
+
+def test_a_step_gets_one_move_for_each_finger_and_only_changed_readings(visit):
+    host, _ = visit()
+    for kind, id, x in [("down", 1, 10), ("down", 2, 50), ("move", 1, 11), ("move", 2, 51), ("move", 1, 12)]:
+        host.pointer(kind, id, x, 100)
+    host.pointer("up", 1, 13, 100)
+    host.pointer("down", 1, 90, 100)
+    for x in (0.50001, 0.49999):
+        host.motion(x, 0, 0, 0, 0, 0)
+        host.resize(json.dumps(PHONE))
+        host.advance(1)
+    assert [(event["event"], event.get("finger"), event.get("x")) for event in events_of(host)] == [
+        ("down", 0, 10), ("down", 1, 50), ("move", 0, 13), ("move", 1, 51), ("up", 0, None), ("down", 2, 90),
+        ("tilt", None, 0.5),
+    ]  # fmt: skip
+
+
+def test_the_lines_that_are_taken_add_up_to_the_recording(visit):
+    host, _ = visit()
+    taken = ""
+    for _ in range(3):
+        host.pointer("down", 1, 100, 100)
+        host.advance(50)
+        recording = host.recording()
+        taken += host.take_lines()
+    assert host.header() + taken + host.last_line() == recording
+
+
+def test_storage_is_kept_and_a_damaged_one_is_set_aside(visit):
+    _, page = visit()
+    assert facts(visit(page.load())[0].texts())["visits"] == "2"
+    for damaged in ("{", "[]", '{"values": 3}', '{"values": {"a": NaN}}'):
+        with pytest.warns(PocketsimWarning, match="saved game is damaged"):
+            host, page = visit(damaged)
+        assert facts(host.texts())["visits"] == "1" and page.saved[":damaged"] == damaged
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [("1 / 0", "ZeroDivisionError"), ("__import__('sys').exit()", "SystemExit"), ("Sound('bad')", "bad.wav")],
+)
+@pytest.mark.filterwarnings("ignore::engine.errors.PocketsimWarning")
+def test_an_exception_at_launch_shows_the_games_line(visit, probe, line, shown):
+    write(probe / "assets" / "bad.wav", "not a sound")
+    source = (probe / "game.py").read_text()
+    (probe / "game.py").write_text(source.replace("self.tune.play()", line))
+    host, page = visit()
+    assert 'File "game.py", line' in page.messages[0] and line in page.messages[0] and shown in page.messages[0]
+    assert host.texts() == []
