@@ -19,6 +19,7 @@ from engine.game import Game
 from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration, load_audio
 from simulator.driver.loader import GameFile, digest_of
 from simulator.driver.session import Session
+from simulator.driver.watchdog import Watchdog
 from simulator.pipeline.predecoding import predecode
 from simulator.web import archives, game_files, sounds
 from simulator.web.archives import Files
@@ -88,7 +89,8 @@ def _load(file: GameFile) -> Game:
     session = Session(file, device="iphone-4", limits="off")
     with contextlib.closing(session), contextlib.redirect_stdout(io.StringIO()):
         try:
-            session.launch()
+            with Watchdog():
+                session.launch()
         except (Exception, SystemExit) as error:
             if session.device.game is None:
                 raise

@@ -9,13 +9,13 @@ const SIGN = "standalone" in navigator ? 1 : -1;
 export class Motion {
   #absent = !window.isSecureContext || !("DeviceMotionEvent" in window);
   #heard = false;
-  #undecided = false;
+  #permission = "unknown";
   #reading = null;
 
   /** Listens from the start of loading, so that `available` is known by the time that the game starts. */
   constructor() {
     navigator.permissions?.query({ name: "accelerometer" }).then(
-      ({ state }) => (this.#undecided = state === "prompt"),
+      ({ state }) => (this.#permission = state),
       () => {}, // only Chromium knows this permission
     );
     window.addEventListener("devicemotion", ({ accelerationIncludingGravity: force, rotationRate: rate }) => {
@@ -32,8 +32,10 @@ export class Motion {
 
   get available() {
     const isPhone = navigator.maxTouchPoints > 0;
-    // Chromium always reports a missing sensor, and also one that it has not asked for yet. Others stay silent.
-    return this.#heard || (this.#absent ? isPhone && this.#undecided : isPhone || "Accelerometer" in window);
+    if (this.#heard) return true;
+    if (this.#permission === "prompt") return isPhone;
+    if (this.#absent || this.#permission === "denied") return false; // denied in a frame that does not allow it
+    return isPhone || this.#permission === "granted"; // other browsers than Chromium do not report a missing sensor
   }
 
   /** The reading since the last call, if any: acceleration in g, then degrees a second, on the device's axes. */

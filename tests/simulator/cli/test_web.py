@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import shutil
 import signal
@@ -69,7 +70,7 @@ def test_export_writes_a_site_and_a_zip_from_a_copied_runtime(pocketsim, probe, 
 
 
 @pytest.mark.slow
-def test_export_names_an_import_that_cannot_run_until_its_package_is_added(pocketsim, probe, tmp_path):
+def test_export_names_an_import_that_cannot_run(pocketsim, probe, tmp_path):
     write(probe / "words.py", "from maze import GREETING")
     code, _, errors = pocketsim("export probe -o site")
     assert code == 2 and "words.py, line 1: maze" in errors and not (tmp_path / "site").exists()
@@ -77,9 +78,10 @@ def test_export_names_an_import_that_cannot_run_until_its_package_is_added(pocke
 
 @pytest.mark.slow
 @pytest.mark.browser
-def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_path):
+def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_path, monkeypatch):
     wheel = tmp_path / "maze-1.0-py3-none-any.whl"
     wheel.write_bytes(archives.pack({"maze.py": b"GREETING = 'from a wheel'"}))
+    monkeypatch.setenv("PYTHONPATH", str(wheel), prepend=os.pathsep)
     command = [sys.executable, "-m", "simulator", "serve", "probe", "--lan", "--host", "127.0.0.1", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     terminal = []
@@ -115,6 +117,7 @@ def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_
                 with tab.page.expect_navigation():
                     write(probe / "words.py", "from maze import GREETING")
                 assert facts(tab.call("texts"))["greeting"] == "from a wheel"
+            write(probe / "words.py", "GREETING = 'hello'")
             assert "typed a bang" in pocketsim(f"replay {recording} --headless")[2]
         finally:
             server.send_signal(signal.SIGINT)
