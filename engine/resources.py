@@ -27,7 +27,7 @@ def load_sheet(
     """
     sizes = frame_size if hasattr(frame_size, "__iter__") else (frame_size, frame_size)
     try:
-        width, height = (operator.index(int(side) if side == int(side) else side) for side in sizes)  # type: ignore[union-attr, call-overload]
+        width, height = (operator.index(int(side) if side == int(side) else side) for side in sizes)
         margin, spacing = operator.index(margin), operator.index(spacing)
     except (TypeError, ValueError, OverflowError):
         raise UsageError(

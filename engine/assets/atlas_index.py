@@ -20,7 +20,17 @@ from engine.errors import AssetError
 from engine.files import shell_path
 
 # What the start of an atlas holds, in lower case, and a settings file does not.
-ATLAS_WORDS = (b'"frames"', b"<key>frames<", b"<textureatlas", b"bplist", b"subimages", b'"subtexture"', b'"sprites"')
+ATLAS_WORDS = (
+    b'"frames"',
+    b"<key>frames<",
+    b"<textureatlas",
+    b"bplist",
+    b"subimages",
+    b'"subtexture"',
+    b'"sprites"',
+    b":format=",
+    b"frames =",
+)
 
 
 class AtlasEntry(NamedTuple):

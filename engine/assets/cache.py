@@ -27,3 +27,7 @@ class SizedCache(Generic[T]):
         while self._bytes > self.limit:
             self._bytes -= self._size_of(self._values.pop(next(iter(self._values))))
         return value
+
+    def clear(self) -> None:
+        """Forget every value."""
+        self._values, self._bytes = {}, 0

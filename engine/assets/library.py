@@ -219,7 +219,8 @@ class AssetLibrary:
         for _, atlas in self.atlases.atlases:
             with suppress(AssetError):
                 sheets.update(atlas.pictures(self.folders))
-        names, previews = set(), set()  # nor is walk.gif, if there are such frames
+        names: set[str] = set()
+        previews: set[str] = set()  # nor is walk.gif, if there are such frames
         for prefix, listing in places:
             for file, stored in listing.files.items():
                 written, suffix = split_suffix(file)

@@ -23,11 +23,15 @@ def parse_document(data: bytes) -> object:
         raise truncated("it is empty")
     if text.startswith("version https://git-lfs"):
         raise DecodeError("is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+    if re.match(r'\{\s*"?[\w.]+"?\s*=|// !\$', text):
+        raise DecodeError("is an old-style text plist, which is not supported. Convert it: plutil -convert xml1 FILE")
+    if not text.startswith(("<", "{", "[")):
+        raise DecodeError("is not XML, JSON or a plist. Export it in one of those formats.")
     if not text.startswith("<"):
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise damaged(f"it is not a plist, XML or JSON ({error})") from None
+            raise damaged(f"it is not valid JSON ({error})") from None
     root = parse_xml(text)
     if root.tag == "plist":
         return _parse_plist(re.sub(r"\A<\?xml[^>]*>", "", text).encode(errors="replace"))

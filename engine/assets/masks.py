@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.folders import Listing
+from engine.assets.folders import Folders, Listing
 from engine.assets.image import Image
 from engine.assets.loading import load_image
 from engine.assets.names import MASK_SUFFIX, nfc, split_suffix
@@ -30,9 +30,12 @@ def find_mask(image_path: Path, listing: Listing | None = None) -> Path | None:
     return (listing or Listing(image_path.parent)).file(stem, (MASK_SUFFIX,))
 
 
-def load_mask(image: Image) -> NDArray[np.bool_] | None:
-    """Height × width, true where the image's mask file is light and opaque; None if it has no such file."""
-    path = image.path and find_mask(image.path)
+def load_mask(image: Image, folders: Folders | None = None) -> NDArray[np.bool_] | None:
+    """Height × width, true where the image's mask file is light and opaque; None if it has no such file.
+
+    `folders` saves listing the image's folder again.
+    """
+    path = image.path and find_mask(image.path, folders.listing(image.path.parent) if folders else None)
     if not path:
         return None
     mask = load_image(path)

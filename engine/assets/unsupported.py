@@ -16,7 +16,7 @@ SIGNATURES = (
     (0, b"PKM ", "a PKM (ETC) texture"),
     (0, b"\x13\xab\xa1\x5c", "an ASTC texture"),
     (0, b"sB\x13\0", "a Basis Universal texture"),
-    (0, b"ATF", "an Adobe ATF texture"),
+    (0, b"ATF\0", "an Adobe ATF texture"),
     (0, b"XNB", "an XNA content file"),
     (4, b"ftypavi", "an AVIF image"),
     (4, b"ftyphei", "a HEIC image"),

@@ -20,6 +20,7 @@ Indices = NDArray[np.int64]
 Bounds = tuple[int, int, int, int]  # left, top, right and bottom, in cells
 
 BLOCK = 32  # cells on a side
+MAX_WINDOW = 1 << 20  # cells that are copied into one array to be searched
 TILED_CHUNK = 16  # Tiled's picture of an infinite map covers whole chunks of this size
 CHANGE_FORMAT = "In Tiled's Map Properties, set Tile Layer Format to CSV or Base64 (zlib compressed)."
 
@@ -30,6 +31,7 @@ class Cells:
     def __init__(self) -> None:
         self._blocks: dict[tuple[int, int], Gids] = {}
         self.bounds: Bounds = (0, 0, 0, 0)  # around the blocks
+        self.distinct: set[int] = set()  # the numbers that the file gave it
 
     def get(self, column: int, row: int) -> int:
         """The number in a cell."""
@@ -40,37 +42,29 @@ class Cells:
         """Overwrite a rectangle of cells. Returns how many blocks that added."""
         before = len(self._blocks)
         for x, y in _blocks_over(left, top, left + gids.shape[1], top + gids.shape[0]):
-            x0, y0 = x * BLOCK - left, y * BLOCK - top
-            part = gids[max(y0, 0) : y0 + BLOCK, max(x0, 0) : x0 + BLOCK]
-            if (x, y) not in self._blocks:
-                if not part.any():
-                    continue
-                area = x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK
-                self.bounds = union(self.bounds, area)
-                self._blocks[x, y] = np.zeros((BLOCK, BLOCK), np.uint32)
-            self._blocks[x, y][max(-y0, 0) :, max(-x0, 0) :][: part.shape[0], : part.shape[1]] = part
+            block = self._blocks.get((x, y), np.zeros((BLOCK, BLOCK), np.uint32))
+            _copy(gids, block, left - x * BLOCK, top - y * BLOCK)
+            if (x, y) not in self._blocks and block.any():
+                self._blocks[x, y] = block
+                self.bounds = union(self.bounds, (x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK))
         return len(self._blocks) - before
 
     def within(self, left: int, top: int, right: int, bottom: int) -> tuple[Indices, Indices, Gids]:
-        """The column, row and number of each filled cell in a rectangle, in no particular order."""
-        area = (right - left + BLOCK) * (bottom - top + BLOCK)
-        keys = _blocks_over(left, top, right, bottom) if area <= len(self._blocks) * BLOCK**2 else self._blocks
-        found = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint32))]
-        for x, y in keys:
+        """The column, row and number of each filled cell in a rectangle, row by row."""
+        left, top = max(left, self.bounds[0]), max(top, self.bounds[1])
+        right, bottom = max(min(right, self.bounds[2]), left), max(min(bottom, self.bounds[3]), top)
+        if (right - left) * (bottom - top) > MAX_WINDOW:  # perhaps mostly empty, so go by the blocks that exist
+            areas = ((x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK) for x, y in self._blocks)
+            parts = [self.within(max(a, left), max(b, top), min(c, right), min(d, bottom)) for a, b, c, d in areas]
+            columns, rows, gids = (np.concatenate(each) for each in zip(*parts, strict=True))
+            order = np.lexsort((columns, rows))
+            return columns[order], rows[order], gids[order]
+        window = np.zeros((bottom - top, right - left), np.uint32)
+        for x, y in _blocks_over(left, top, right, bottom):
             if (block := self._blocks.get((x, y))) is not None:
-                x0, y0 = max(left - x * BLOCK, 0), max(top - y * BLOCK, 0)
-                part = block[y0 : max(bottom - y * BLOCK, 0), x0 : max(right - x * BLOCK, 0)]
-                rows, columns = part.nonzero()
-                found.append((columns + (x * BLOCK + x0), rows + (y * BLOCK + y0), part[rows, columns]))
-        columns, rows, gids = (np.concatenate(parts) for parts in zip(*found, strict=True))
-        return columns, rows, gids
-
-    def distinct(self) -> list[int]:
-        """The numbers that occur, in order."""
-        found: set[int] = set()
-        for block in self._blocks.values():
-            found.update(block.ravel().tolist())
-        return sorted(found - {0})
+                _copy(block, window, x * BLOCK - left, y * BLOCK - top)
+        rows, columns = window.nonzero()
+        return columns.astype(np.int64) + left, rows.astype(np.int64) + top, window[rows, columns]
 
     def chunk_bounds(self) -> Bounds:
         """Around those of Tiled's chunks that hold a tile."""
@@ -87,6 +81,13 @@ def union(a: Bounds, b: Bounds) -> Bounds:
     if a[0] == a[2] or b[0] == b[2]:
         return b if a[0] == a[2] else a
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _copy(source: Gids, target: Gids, x: int, y: int) -> None:
+    """Copy what overlaps when the source's corner lies at (x, y) of the target."""
+    part = source[max(-y, 0) : target.shape[0] - y, max(-x, 0) : target.shape[1] - x]
+    x, y = max(x, 0), max(y, 0)
+    target[y : y + part.shape[0], x : x + part.shape[1]] = part
 
 
 def _blocks_over(left: int, top: int, right: int, bottom: int) -> Iterator[tuple[int, int]]:
@@ -106,6 +107,10 @@ def read_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> Cells:
         if len(gids) != width * height:
             count = len(gids) if len(gids) < width * height else f"more than {width * height}"
             raise damaged(f"{part.what} is {width}×{height}, but holds {count} cells")
+        for start in range(0, len(gids), 1 << 14):  # in parts, so that millions of different numbers are refused early
+            new = set(gids[start : start + (1 << 14)].tolist()) - cells.distinct - {0}
+            budget.spend("different tiles, counted layer by layer", len(new))
+            cells.distinct |= new
         added = cells.put(part.integer("x", 0), part.integer("y", 0), gids.reshape(height, width))
         budget.spend("cells", max(added * BLOCK**2 - width * height, 0))
     return cells

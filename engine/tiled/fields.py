@@ -18,6 +18,8 @@ LIMITS = {
     "cells": 1 << 26,
     "layers": 1024,
     "tilesets": 1024,
+    "different tiles, counted layer by layer": 1 << 17,
+    "animation frames in use": 1 << 18,
     "objects": 1 << 17,
     "tiles with settings": 1 << 17,
     "properties, points and animation frames": 1 << 21,

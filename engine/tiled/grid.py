@@ -39,8 +39,10 @@ class Grid:
         """A range that includes every cell whose box meets `box`."""
         return *self.cell(*box[:2]), math.ceil(box[2] / self.width), math.ceil(box[3] / self.height)
 
-    def draw_order(self, columns: Indices, rows: Indices) -> Indices:
-        """The order in which Tiled draws these cells."""
+    def draw_order(self, columns: Indices, rows: Indices) -> Indices | slice:
+        """The order in which Tiled draws these cells, which are given row by row."""
+        if self._directions == (1, 1):
+            return slice(None)
         return np.lexsort((columns * self._directions[0], rows * self._directions[1]))
 
     def picture(self, bounds: Bounds) -> Rect:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import product
 from typing import Any
 
-from engine.geometry import Rect, Vec
+from engine.geometry import Rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.sprite import Sprite
 from engine.tiled.fields import Fields
@@ -74,9 +74,11 @@ class ObjectLayer(MapLayer):
     def _sprites_of(self, each: MapObject) -> list[Sprite | None]:
         if each not in self._sprites and (tile := each.tile):
             center = (each.corners[0] + each.corners[2]) / 2 - self._loaded_offset
-            frames = self._shared.tilesets.frames(tile.gid, f"the layer {self.name!r}")
+            frames = self._shared.tilesets.frames(tile.gid, self.name)
             flips = tile.flip_x, tile.flip_y
-            sprites = [frame and self._sprite(frame, center, Vec(*each.size), each.rotation, flips) for frame in frames]
+            sprites = [
+                self._sprite(frame, center, each.size, each.rotation, flips) if frame else None for frame in frames
+            ]
             for sprite in filter(None, sprites):
                 sprite.alpha = each.opacity
             self._sprites[each] = sprites

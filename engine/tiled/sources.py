@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from engine.assets.compression import decompress
 from engine.assets.image import Frame, Image
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import DecodeError, errors_for, read_file, read_head
@@ -20,7 +21,7 @@ from engine.tiled.cells import from_base64
 from engine.tiled.fields import MAX_FILE_BYTES, RGBA, Budget, Fields
 from engine.tiled.tmx import from_xml
 
-MAP_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
+MAP_SUFFIXES = (".tmx", ".tmj", ".tmx.gz", ".json", ".xml")
 _KEYS = {"map": "layers", "tileset": "tilewidth", "template": "object"}  # one that each kind has in JSON
 
 
@@ -42,7 +43,7 @@ def looks_like_map(path: Path) -> bool:
         return False
     if path.suffix.lower() == ".xml":
         return all(word in read_head(path).replace(b"\0", b"") for word in (b"<map", b"tilewidth"))
-    return path.suffix.lower() in MAP_SUFFIXES
+    return path.name.lower().endswith(MAP_SUFFIXES)
 
 
 class MapSources:
@@ -60,6 +61,7 @@ class MapSources:
         if (path, kind) not in self._documents:
             self.library.used.add(path)
             data = read_file(path, MAX_FILE_BYTES)
+            data = decompress(data) if data.startswith(b"\x1f\x8b") else data  # the first Tiled could save .tmx.gz
             self.budget.spend("bytes of map, tileset and template files", len(data))
             document = parse_document(data)
             if isinstance(document, Element) and document.tag == kind:
@@ -111,11 +113,11 @@ class MapSources:
         library, (owner, written, embedded, _) = self.library, picture
         if not written:
             with errors_for(f"The image embedded in {owner}"):
-                name = f"an image in {owner.name}"
-                return Frame.whole(library.derived(embedded, lambda: replace(decode_image(embedded), name=name)))
+                image = library.derived(embedded, lambda: replace(decode_image(embedded), name=f"{owner.name} image"))
+            return Frame.whole(image)
         name = library.name_of(_joined(owner, written))
-        stem = split_suffix(name or "")
-        if name and stem[1] and not split_mark(stem[0])[1] and library.locate(name, ("",)):
+        stem, suffix = split_suffix(name or "")
+        if name and suffix and not split_mark(stem)[1] and library.locate(name, ("",)):
             best = library.frame(name)
             plain = library.base_frame(best)
             # cocos2d's -hd tilesets often keep the plain art's spacing, and then have another layout.

@@ -25,7 +25,9 @@ from engine.tiled.tileset import FLIP_DIAGONAL, NUMBER, TURN_120, Tile
 TileFilter = str | Tile | Callable[[Tile], object]
 """Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
 
-STEP = 64  # the view is rounded out to this many pixels, so that scrolling seldom packs the tiles again
+STEP = (
+    128  # the packed tiles reach beyond the view, so that it can scroll this many pixels before they are packed again
+)
 
 
 class TileLayer(MapLayer):
@@ -43,7 +45,9 @@ class TileLayer(MapLayer):
         super().__init__(fields, shared, parent)
         self._cells, self._origin, self._bounds = cells, origin, bounds
         self._palette = TilePalette(self.name or "tile layer")
-        self._templates: dict[int, list[int]] = {}  # by gid: the palette's index for each frame, or -1 for none
+        # Every number that the layer has held, in order, and the palette's index for each; -1 draws nothing.
+        self._gids, self._indices = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+        self._animated: dict[int, list[int]] = {}  # by number: the palette's index for each frame
         self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
         self._is_loaded = False
         self._packed_for: object = None
@@ -64,7 +68,7 @@ class TileLayer(MapLayer):
         if gid and not (found and found.image and (found is tile or not isinstance(tile, Tile))):
             raise InvalidValueError(f"{tile!r} is not a tile of this map. Take one from a cell, or from map.tile(…).")
         self._cells.put(column, row, np.array([[gid]], np.uint32))
-        self._add_template(gid)
+        self._add_templates([gid] if gid else [])
         self._packed_for = None
 
     def cell(self, point: Point) -> tuple[int, int]:
@@ -88,9 +92,8 @@ class TileLayer(MapLayer):
             x, y, width, height = as_rect(within).moved(*-(self._origin + self.total_offset))
             columns, rows, gids = self._cells_over((x, y, x + width, y + height))
         wanted = [gid for gid in set(gids.tolist()) if _matches(self._shared.tilesets.tile(gid), tiles)]
-        order = np.lexsort((columns, rows))
-        order = order[np.isin(gids[order], wanted)]
-        return list(zip(columns[order].tolist(), rows[order].tolist(), strict=True))
+        found = np.isin(gids, wanted)
+        return list(zip(columns[found].tolist(), rows[found].tolist(), strict=True))
 
     def move(
         self,
@@ -119,39 +122,33 @@ class TileLayer(MapLayer):
 
     def load_pictures(self) -> None:
         if not self._is_loaded:
-            for gid in self._cells.distinct():
-                self._add_template(gid)
+            self._add_templates(list(self._cells.distinct))
             self._is_loaded = True
 
     def _draw(self, canvas: Canvas, view: View) -> None:
-        painter, (x, y, width, height) = canvas.painter, view.rect
-        area = x // STEP, y // STEP, -(-(x + width) // STEP), -(-(y + height) // STEP)
-        if self._packed_for != (area, painter.key) or not self._valid[0] <= view.milliseconds < self._valid[1]:
-            self._packed = self._pack(
-                painter, Rect(area[0], area[1], area[2] - area[0], area[3] - area[1]), view.milliseconds
-            )
-            self._packed_for = area, painter.key
+        painter, (x, y, width, height), time = canvas.painter, view.rect, view.milliseconds
+        area = x // STEP * STEP, y // STEP * STEP, round(width) + STEP + 1, round(height) + STEP + 1
+        if self._packed_for != (area, painter.key) or not self._valid[0] <= time < self._valid[1]:
+            self._packed, self._packed_for = self._pack(painter, Rect(*area), time), (area, painter.key)
         painter.write(self._packed)
 
-    def _pack(self, painter: Painter, steps: Rect, milliseconds: float) -> bytes:
+    def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> bytes:
         self.load_pictures()
         grid, (x, y), reach = self._shared.grid, self._origin, self._reach
-        left, top, right, bottom = (
-            steps.left * STEP - x,
-            steps.top * STEP - y,
-            steps.right * STEP - x,
-            steps.bottom * STEP - y,
-        )
-        columns, rows, gids = self._cells_over((left - reach[2], top - reach[3], right + reach[0], bottom + reach[1]))
+        box = area.x - x - reach[2], area.y - y - reach[3], area.right - x + reach[0], area.bottom - y + reach[1]
+        columns, rows, gids = self._cells_over(box)
         order = grid.draw_order(columns, rows)
-        distinct, which = np.unique(gids[order], return_inverse=True)
-        shown = [self._showing(gid, milliseconds) for gid in distinct.tolist()]
-        self._valid = milliseconds, milliseconds + min((left for _, left in shown), default=math.inf) - 1e-6
-        indices = np.array([index for index, _ in shown], np.int64)[which]
-        order, indices = order[indices >= 0], indices[indices >= 0]
-        across, down = grid.corner(columns[order], rows[order])
+        columns, rows, gids = columns[order], rows[order], gids[order]
+        indices, lasts = self._indices[self._gids.searchsorted(gids)], math.inf
+        for gid in self._animated.keys() & gids.tolist() if self._animated else ():
+            if tile := self._shared.tilesets.tile(gid):
+                frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
+                indices[gids == gid], lasts = self._animated[gid][frame], min(lasts, left)
+        self._valid = milliseconds, milliseconds + lasts - 1e-6
+        drawn = indices >= 0
+        across, down = grid.corner(columns[drawn], rows[drawn])
         overlap = any(reach) or grid.orientation != "orthogonal"
-        return self._palette.pack(painter, indices, across + x, down + y, overlap=overlap)
+        return self._palette.pack(painter, indices[drawn], across + x, down + y, overlap=overlap)
 
     def _cells_over(self, box: Box) -> tuple[Any, Any, Any]:
         """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
@@ -164,19 +161,18 @@ class TileLayer(MapLayer):
         meets = (x < right) & (x + grid.width > left) & (y < bottom) & (y + grid.height > top)
         return columns[meets], rows[meets], gids[meets]
 
-    def _showing(self, gid: int, milliseconds: float) -> tuple[int, float]:
-        """The palette's index for a tile at a time, and how long it will stay."""
-        templates, tile = self._templates[gid], self._shared.tilesets.tile(gid)
-        if len(templates) == 1 or tile is None:
-            return templates[0], math.inf
-        frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
-        return templates[frame], left
-
-    def _add_template(self, gid: int) -> None:
-        if gid and gid not in self._templates:
-            frames = self._shared.tilesets.frames(gid, f"the layer {self.name!r}")
-            tile = self._shared.tilesets.tile(gid)
-            self._templates[gid] = [self._template(tile, frame) if tile and frame else -1 for frame in frames]
+    def _add_templates(self, gids: list[int]) -> None:
+        if np.isin(gids, self._gids).all():
+            return
+        known = dict(zip(self._gids.tolist(), self._indices.tolist(), strict=True))
+        for gid in sorted(set(gids) - known.keys()):
+            tile, frames = self._shared.tilesets.tile(gid), self._shared.tilesets.frames(gid, self.name)
+            indices = [self._template(tile, frame) if tile and frame else -1 for frame in frames]
+            known[gid] = indices[0]
+            if len(indices) > 1:
+                self._animated[gid] = indices
+        self._gids = np.array(sorted(known), np.uint32)
+        self._indices = np.array([known[gid] for gid in sorted(known)], np.int64)
 
     def _template(self, tile: Tile, frame: Frame) -> int:
         """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""

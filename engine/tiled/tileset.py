@@ -177,15 +177,17 @@ class Tilesets:
         names = [tileset.name for tileset in self._firsts.values()]
         raise InvalidValueError(f"{self._path.name} has no tile {id} in a tileset {name!r}. Its tilesets are {names}.")
 
-    def frames(self, gid: int, where: str) -> list[Frame | None]:
+    def frames(self, gid: int, layer: str) -> list[Frame | None]:
         """A tile's picture, or those of its animation. One that is missing is None, with one warning for the map."""
         frames: list[Frame | None] = [None]
         if tile := self.tile(gid):
             frames = [tile.tileset.frame(id) for id in tile.tileset.settings(tile.id).frames or [tile.id]]
+            with errors_for(self._path):
+                self._sources.budget.spend("animation frames in use", len(frames) - 1)
         if gid & NUMBER and None in frames and not self._has_warned:
             self._has_warned = True
-            message = f"{self._path} uses tile {gid & NUMBER} in {where}, but no tileset has it, so it is not drawn."
-            warnings.warn(f"{message} Erase it, or restore its tileset's picture.", PocketsimWarning, 2)
+            problem = f"{self._path} uses tile {gid & NUMBER} in the layer {layer!r}, but no tileset has it"
+            warnings.warn(f"{problem}, so it is not drawn. Erase it, or restore its picture.", PocketsimWarning, 2)
         return frames
 
     def tile(self, gid: int) -> Tile | None:

@@ -127,7 +127,8 @@ def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, 
     except AssetError as error:
         return Row(name, breaches=[str(error)])
     try:
-        if load_mask(image) is None and image.format.startswith("pvrtc") and image.pixels[..., 3].min() < 255:
+        mask = load_mask(image, art.library.folders)
+        if mask is None and image.format.startswith("pvrtc") and image.pixels[..., 3].min() < 255:
             unmasked.append(name)
         for owner in owners:
             page = art.pages[owner].index(path)

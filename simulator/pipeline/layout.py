@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from simulator.device.texture_rules import next_power_of_two
 
 Size = tuple[int, int]
@@ -12,13 +14,15 @@ LARGE = 512 * 256  # pixels: a rectangle that may have a page to itself
 WORTH_A_PAGE = 256 * 256  # the pixels that this must save
 
 
-class Layout(NamedTuple):
+class PageLayout(NamedTuple):
+    """One page's size, and what lies where on it."""
+
     width: int
     height: int
     places: dict[int, tuple[int, int]]  # the top left corner of each rectangle, by its index
 
 
-def lay_out(sizes: list[Size], largest: int, gap: int, *, grid: int = 1, square_from: int = 0) -> list[Layout]:
+def lay_out(sizes: list[Size], largest: int, gap: int, *, grid: int = 1, square_from: int = 0) -> list[PageLayout]:
     """Rectangles lie on multiples of `grid`, at least `gap` apart; a page's edge needs no gap.
 
     With `square_from`, pages are square and no smaller than that.
@@ -47,31 +51,27 @@ def lay_out(sizes: list[Size], largest: int, gap: int, *, grid: int = 1, square_
     return pages
 
 
-def _smallest(cells: dict[int, Size], shapes: list[Size], gap: int) -> Layout:
+def _smallest(cells: dict[int, Size], shapes: list[Size], gap: int) -> PageLayout:
     area = sum(width * height for width, height in cells.values())
     roomy = ((width, height) for width, height in shapes if (width + gap) * (height + gap) >= area)
-    pages = (Layout(width, height, _fill(cells, width + gap, height + gap)) for width, height in roomy)
+    pages = (PageLayout(width, height, _fill(cells, width + gap, height + gap)) for width, height in roomy)
     return next(page for page in pages if len(page.places) == len(cells))
 
 
 def _fill(cells: dict[int, Size], page_width: int, page_height: int) -> dict[int, tuple[int, int]]:
-    """Put each cell that fits as high as it will go, against the outline of those before it."""
-    outline = [(0, 0)]  # from each x up to the next, the first free row
-    places = {}
-    for index, (width, height) in cells.items():
-        best: tuple[int, int, int, int] | None = None
-        for first, (x, y) in enumerate(outline):
-            if x + width > page_width:
-                break
-            end = first + 1
-            while end < len(outline) and outline[end][0] < x + width:
-                y, end = max(y, outline[end][1]), end + 1
-            if y + height <= page_height and (best is None or y < best[0]):
-                best = (y, x, first, end)
-        if best:
-            y, x, first, end = best
-            places[index] = (x, y)
-            flush = end < len(outline) and outline[end][0] == x + width
-            outline[first:end] = [(x, y + height)] + ([] if flush else [(x + width, outline[end - 1][1])])
-            outline = [step for i, step in enumerate(outline) if not i or step[1] != outline[i - 1][1]]
+    """Skyline packing: give the highest free gap the first cell that fits it, and close a gap that none fits."""
+    indices, (widths, heights) = list(cells), np.array(list(cells.values()), np.int32).T.copy()
+    skyline = np.zeros(page_width + 1, np.int32)  # the first free row of each column
+    skyline[-1] = page_height
+    places: dict[int, tuple[int, int]] = {}
+    while len(places) < len(cells) and (y := int(skyline.min())) < page_height:
+        x = int(skyline.argmin())
+        gap = int((skyline[x:] > y).argmax())
+        fits = (widths <= gap) & (heights <= page_height - y)
+        if fits[best := int(fits.argmax())]:
+            places[indices[best]] = x, y
+            skyline[x : x + widths[best]] += heights[best]
+            widths[best] = page_width + 1
+        else:
+            skyline[x : x + gap] = min(skyline[x - 1], skyline[x + gap])
     return places

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -22,7 +21,7 @@ def publish(folder: Path, new: dict[str, bytes], old: Collection[Path]) -> None:
     try:
         for name, data in ({path.name: b"" for path in old if path.exists()} | new).items():
             atomic_write(draft / name, data)
-        os.replace(draft, folder / PENDING)
+        draft.replace(folder / PENDING)
     except OSError as error:
         raise PocketsimError(f"Cannot write in {folder}: {error.strerror or error}.") from None
     finally:
@@ -37,7 +36,7 @@ def finish_publishing(folder: Path) -> None:
     try:
         for name, is_kept in pending_changes(folder).items():
             if is_kept:
-                os.replace(pending / name, folder / name)
+                (pending / name).replace(folder / name)
             else:
                 (folder / name).unlink(missing_ok=True)
                 (pending / name).unlink()

@@ -9,6 +9,7 @@ from engine.assets.atlas import AtlasFile
 from engine.assets.atlas_index import AtlasEntry, source_digest
 from engine.assets.image import Image
 from engine.assets.loading import load_image
+from engine.assets.masks import load_mask
 from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, MARKS, PACKED, split_mark, split_suffix
 from engine.errors import AssetError
 from simulator.device.profile import Profile
@@ -46,7 +47,8 @@ class Sources:
             bare, mark = self._split(bare)
             digest, image = source_digest(path, self._art.library.folders), load_image(path)
             self._count(image, name)
-            picture = TrimmedImage.of(bare + suffix, digest, image, trim=self._format != "rgb565")
+            mask = load_mask(image, self._art.library.folders)
+            picture = TrimmedImage.of(bare + suffix, digest, image, mask, trim=self._format != "rgb565")
             groups[mark].pictures.append(self._fitted(picture, str(path)))
             progress("Reading pictures", count / len(paths))
         repacked = (self._frames(name, atlas) for name, atlas in self._atlases().items())

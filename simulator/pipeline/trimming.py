@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.assets.image import Frame, Image, Pixels
 from engine.assets.masks import SOLID_FROM, load_mask
 from simulator.pipeline.encoding import resized
-from simulator.pipeline.layout import Layout
+from simulator.pipeline.layout import PageLayout
 
 # Sampling stops at a frame's edge, so a transparent border keeps a turned or scaled sprite's outline soft.
 PADDING = 1
@@ -35,9 +35,8 @@ class TrimmedImage:
     duration: float | None = None
 
     @classmethod
-    def of(cls, name: str, digest: str, image: Image, trim: bool = True) -> TrimmedImage:
-        """A loose picture."""
-        mask = load_mask(image)
+    def of(cls, name: str, digest: str, image: Image, mask: NDArray[np.bool_] | None, trim: bool) -> TrimmedImage:
+        """A loose picture, with its mask if it has one."""
         solid = image.pixels[..., 3] >= SOLID_FROM if mask is None else mask
         kept = (image.pixels[..., 3] > 0) | solid | (not trim)
         rows, columns = _span(kept.any(axis=1)), _span(kept.any(axis=0))
@@ -102,7 +101,7 @@ def _span(kept: ArrayLike) -> slice:
     return slice(max(int(found[0]) - PADDING, 0), int(found[-1]) + 1 + PADDING) if found.size else slice(0, 1)
 
 
-def compose(layout: Layout, pictures: list[TrimmedImage], border: int) -> tuple[Pixels, NDArray[np.bool_]]:
+def compose(layout: PageLayout, pictures: list[TrimmedImage], border: int) -> tuple[Pixels, NDArray[np.bool_]]:
     """A page and its mask. Each picture's edge is repeated `border` times around it, so that none bleeds."""
     page = np.zeros((layout.height + 2 * border, layout.width + 2 * border, 4), np.uint8)
     solid = np.zeros((layout.height, layout.width), bool)

@@ -173,3 +173,12 @@ XML_FONT = """<?xml version="1.0"?>
 <char id="65" x="1" y="2" width="6" height="9" xoffset="-1" yoffset="2" xadvance="7" page="0"/>
 </chars><kernings><kerning first="65" second="34" amount="-2"/></kernings></font>
 """
+_CHARS = [(32, 0, 0, 0, 0, 0, 0, 4), (34, 8, 0, 3, 4, 1, 0, 5), (65, 1, 2, 6, 9, -1, 2, 7)]
+_BLOCKS = [
+    struct.pack("<h12x", -12) + b"Small Caps\0",
+    struct.pack("<5H5x", 14, 11, 16, 16, 1),
+    b"small page.png\0",
+    b"".join(struct.pack("<I4H3hBB", *char, 0, 15) for char in _CHARS),
+    struct.pack("<IIh", 65, 34, -2),
+]
+BINARY_FONT = b"BMF\3" + b"".join(struct.pack("<BI", kind, len(body)) + body for kind, body in enumerate(_BLOCKS, 1))

@@ -2,7 +2,7 @@ import pytest
 
 from engine.assets.bitmap_font import Glyph, load_bitmap_font
 from engine.errors import AssetError
-from tests.engine.assets.samples import FONT, XML_FONT, flat, put
+from tests.engine.assets.samples import BINARY_FONT, FONT, XML_FONT, encoded, flat, put
 
 
 @pytest.fixture
@@ -56,3 +56,29 @@ def test_the_same_font_however_it_was_saved(load, content):
 def test_bad_fonts(load, content, cause):
     with pytest.raises(AssetError, match=f"small.fnt .*{cause}"):
         load(content)
+
+
+def test_the_binary_format_equals_the_text(tmp_path):
+    put(tmp_path / "small page.png", flat(16, 16))
+    text, binary = (load_bitmap_font(put(tmp_path / "small.fnt", each)) for each in (FONT, BINARY_FONT))
+    for name in ("size", "line_height", "base", "glyphs", "kerning"):
+        assert getattr(binary, name) == getattr(text, name)
+    with pytest.raises(AssetError, match="truncated"):
+        load_bitmap_font(put(tmp_path / "small.fnt", BINARY_FONT[:-3]))
+
+
+@pytest.mark.parametrize("page", ["small.png", "small_0.tga"])
+def test_a_misnamed_page_is_found_by_the_fonts_own_name(tmp_path, page):
+    put(tmp_path / page, encoded(flat(16, 16), page[-3:]))
+    assert load_bitmap_font(put(tmp_path / "small.fnt", FONT)).pages[0].name == page
+
+
+@pytest.mark.parametrize(
+    ("mode", "ink", "expected"), [("L", (90,) * 3, (255, 255, 255, 90)), ("RGB", (200, 100, 0), (255, 128, 0, 200))]
+)
+def test_a_page_with_no_alpha_is_clear_where_it_is_black(tmp_path, mode, ink, expected):
+    page = flat(16, 16, (0, 0, 0, 255))
+    page[3, 3, :3] = ink
+    put(tmp_path / "small page.png", encoded(page, mode=mode))
+    pixels = load_bitmap_font(put(tmp_path / "small.fnt", FONT)).pages[0].pixels
+    assert (tuple(pixels[3, 3]), pixels[0, 0, 3]) == (expected, 0)

@@ -33,6 +33,7 @@ IMAGES = {
     "ccz": ccz(pvr2(4, 4, 0x12, BLOCKS)),
     "crushed": png(noise(5, 3), 8, 6, crushed=True, interlaced=True),
     "jpeg": encoded(noise(8, 8), "JPEG", "RGB"),
+    **{kind: encoded(noise(4, 4), kind) for kind in ("GIF", "BMP", "TGA", "WEBP")},
 }
 TOKENS = [b"\0", b"\xff\xff\xff\xff", b"\0\0\0\0", b"\0\0\1\0", b"-1", b"1e999", b"nan", b'"', b"<", b"{", b"\\ud800"]
 
@@ -127,7 +128,7 @@ def test_fonts(folder, text, data):
     numbers = list(re.finditer(r"-?\d+", text))
     spot = data.draw(st.sampled_from(numbers))
     renumbered = text[: spot.start()] + str(data.draw(LEAVES)) + text[spot.end() :]
-    for content in (renumbered, data.draw(mutated(text.encode()))):
+    for content in (renumbered, *(data.draw(mutated(each)) for each in (text.encode(), samples.BINARY_FONT))):
         with suppress(AssetError):
             font = load_bitmap_font(put(folder / "small.fnt", content))
             assert font.line_height > 0

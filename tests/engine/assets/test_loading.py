@@ -107,3 +107,23 @@ def test_a_png_is_unpacked_no_further_than_its_size(tmp_path):
     path = put(tmp_path / "a.png", png_file(2, 2, 8, 0, zeros_after(b"", 15)))
     assert peak_megabytes(lambda: load_image(path)) < 5
     assert np.array_equal(load_image(path).pixels, flat(2, 2, (0, 0, 0, 255)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "options"),
+    [
+        ("BMP", "RGB", {}),
+        ("TGA", "RGBA", {}),
+        ("TGA", "RGBA", {"rle": True, "orientation": 1}),
+        ("TGA", "P", {}),
+        ("GIF", "P", {}),
+        ("TIFF", "RGBA", {}),
+        ("WEBP", "RGBA", {"lossless": True}),
+    ],
+)
+def test_formats_through_pillow(tmp_path, kind, mode, options):
+    pixels = noise(5, 3) if mode == "RGBA" else np.vstack([flat(5, 1, RED), flat(5, 2, BLUE)])
+    data = encoded(pixels, kind, mode, **options)
+    assert np.array_equal(load_image(put(tmp_path / "a.png", data)).pixels, pixels)
+    with pytest.raises(AssetError, match=r"a\.png is "):
+        load_image(put(tmp_path / "a.png", data[:24]))

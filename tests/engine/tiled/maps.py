@@ -6,8 +6,7 @@ import zlib
 
 import numpy as np
 
-from engine import Game, Layer
-from engine.tiled.map import load_map
+from engine import Game, Layer, load_map
 from simulator import Simulator
 from tests.engine.assets.samples import noise, put
 

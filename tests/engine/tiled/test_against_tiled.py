@@ -9,7 +9,7 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from engine.tiled.map import load_map
+from engine import load_map
 from tests.engine.assets.samples import noise, put
 from tests.engine.tiled.maps import attributes, chunked_layer, layer, on_black, photograph, tmx
 

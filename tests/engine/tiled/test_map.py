@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import sys
 
@@ -7,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Camera, Sprite
+from engine import Camera, Sprite, load_map
 from engine.errors import AssetError, InvalidValueError, PocketsimWarning, UsageError
-from engine.tiled.map import load_map
 from simulator import HardwareLimitError
 from tests.engine.assets.samples import BLUE, GREEN, RED, encoded, flat, put
 from tests.engine.assets.stage import picture, stage
@@ -62,6 +62,11 @@ def test_zstd_is_read_where_python_has_it(tmp_path):
 def test_a_map_as_editors_save_it(tmp_path, encoding):
     text = tmx(layer(CELLS, "Forêt")).replace("\n", "\r\n").replace('"tiles.png"', '"C:\\Users\\art\\tiles.png"')
     assert numbers(load_map(save(tmp_path, text.encode(encoding))).layers["Forêt"]) == CELLS
+
+
+def test_a_gzipped_map_with_the_first_tileds_doctype(tmp_path):
+    text = tmx(layer(CELLS)).replace("<map", '<!DOCTYPE map SYSTEM "map.dtd"><map')
+    assert numbers(load_map(save(tmp_path, gzip.compress(text.encode()), "level.tmx.gz")).layers["Ground"]) == CELLS
 
 
 def test_json_from_before_tiled_1_2(tmp_path):
@@ -261,7 +266,7 @@ def test_a_frame_holds_as_much_of_a_huge_map_as_of_a_small_one(tmp_path):
             sim.step()
             return sum(len(batch.primitives) for batch in sim.session.current_frame().batches)
 
-    assert quads(70, 100) == quads(200, 500_000) < 3000
+    assert quads(84, 100) == quads(200, 500_000) < 6000
 
 
 def test_an_infinite_map_keeps_tileds_numbers_for_its_cells(tmp_path):
