@@ -1,0 +1,28 @@
+"""The first release, taken from git history, for benchmarks to run beside this one."""
+
+from __future__ import annotations
+
+import io
+import os
+import subprocess
+import tarfile
+from pathlib import Path
+
+from benchmarks.results import FOLDER, ROOT
+
+COMMIT = "ef8eda8"
+
+
+def checkout() -> Path:
+    """The folder that holds its source."""
+    folder = FOLDER / COMMIT
+    if not (folder / "setup.cfg").exists():
+        archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True, check=True).stdout
+        with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+            tar.extractall(folder, filter="data")
+    return folder
+
+
+def environment(source: Path) -> dict[str, str]:
+    """For a process that imports pocketsim from `source`, with its bytecode cached as after an install."""
+    return {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
