@@ -20,10 +20,14 @@ class HasPosition(Protocol):
 Point = Sequence[float] | HasPosition
 
 
+_new = tuple.__new__  # twice as quick as a NamedTuple's own constructor, and games make these by the thousand
+_INTEGER_BITS = 1.5 * 2**52  # adding it rounds a float to a whole number
+
+
 def xy(point: Any) -> tuple[float, float]:
     """The coordinates of a pair, or of anything with `x` and `y`."""
     try:
-        x, y = (point.x, point.y) if hasattr(point, "x") else point
+        x, y = point if type(point) in _PAIRS or not hasattr(point, "x") else (point.x, point.y)
     except (TypeError, ValueError):
         raise UsageError(f"{point!r} is not a point. Give (x, y), or something with .x and .y.") from None
     return x, y
@@ -37,74 +41,94 @@ class Vec(NamedTuple):
 
     @classmethod
     def polar(cls, degrees: float, length: float = 1) -> Vec:
-        """0° points right and 90° down."""
-        return cls(length, 0).rotated(degrees)
+        """The vector of this direction and length. 0° points right and 90° down."""
+        cos, sin = cos_sin(degrees)
+        return _new(Vec, (length * cos - 0 * sin, length * sin + 0 * cos))  # the zeros settle the sign of a 0
 
     def __add__(self, other: Point) -> Vec:  # type: ignore[override]
-        x, y = xy(other)
-        return Vec(self.x + x, self.y + y)
+        x, y = other if type(other) is Vec else xy(other)
+        return _new(Vec, (self.x + x, self.y + y))
 
     def __radd__(self, other: Point) -> Vec:
         return self + other
 
     def __sub__(self, other: Point) -> Vec:
-        x, y = xy(other)
-        return Vec(self.x - x, self.y - y)
+        x, y = other if type(other) is Vec else xy(other)
+        return _new(Vec, (self.x - x, self.y - y))
 
     def __rsub__(self, other: Point) -> Vec:
         return -(self - other)
 
     def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
-        return Vec(self.x * factor, self.y * factor)
+        return _new(Vec, (self.x * factor, self.y * factor))
 
     def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
         return self * factor
 
     def __truediv__(self, divisor: float) -> Vec:
-        return Vec(self.x / divisor, self.y / divisor)
+        return _new(Vec, (self.x / divisor, self.y / divisor))
 
     def __neg__(self) -> Vec:
-        return Vec(-self.x, -self.y)
+        return _new(Vec, (-self.x, -self.y))
 
     def __bool__(self) -> bool:
         return bool(self.x or self.y)
 
     @property
     def length(self) -> float:
+        """Its distance from (0, 0)."""
         return math.hypot(self.x, self.y)
 
     @property
     def degrees(self) -> float:
+        """Its direction, clockwise from the right, from -180 to 180."""
         return math.degrees(math.atan2(self.y, self.x))
 
     def normalized(self) -> Vec:
         """The same direction with length 1. Zero stays zero."""
-        return self / self.length if self else self
+        length = self.length
+        return self / length if length else self
 
     def limited(self, length: float) -> Vec:
         """The same direction, no longer than `length`."""
-        return self * (length / self.length) if self.length > length else self
+        own = self.length
+        return self * (length / own) if own > length else self
 
     def rotated(self, degrees: float) -> Vec:
+        """The vector rotated clockwise about (0, 0)."""
         cos, sin = cos_sin(degrees)
-        return Vec(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
+        return _new(Vec, (self.x * cos - self.y * sin, self.x * sin + self.y * cos))
 
     def distance_to(self, other: Point) -> float:
-        return (self - other).length
+        """The distance to another point."""
+        x, y = xy(other)
+        return math.hypot(self.x - x, self.y - y)
 
     def dot(self, other: Point) -> float:
+        """The dot product."""
         x, y = xy(other)
         return self.x * x + self.y * y
 
     def lerp(self, other: Point, fraction: float) -> Vec:
         """The point that lies `fraction` of the way to `other`."""
-        return self - (self - other) * fraction
+        x, y = xy(other)
+        return _new(Vec, (self.x - (self.x - x) * fraction, self.y - (self.y - y) * fraction))
+
+
+_PAIRS = (Vec, tuple)
 
 
 def cos_sin(degrees: float) -> tuple[float, float]:
     """Exact at right angles, and rounded so that no maths library's last digit shows."""
     radians = math.radians(degrees % 360)
-    return round(math.cos(radians), 12), round(math.sin(radians), 12)
+    return _to_12_places(math.cos(radians)), _to_12_places(math.sin(radians))
+
+
+def _to_12_places(value: float) -> float:
+    """`round(value, 12)`, which goes through text, so is left to the rare values that lie near a tie."""
+    scaled = value * 1e12
+    whole = scaled + _INTEGER_BITS - _INTEGER_BITS
+    return whole / 1e12 if whole and -0.499 < scaled - whole < 0.499 else round(value, 12)
 
 
 class Rect(NamedTuple):
@@ -117,38 +141,46 @@ class Rect(NamedTuple):
 
     @classmethod
     def around(cls, center: Point, width: float, height: float) -> Rect:
+        """The rectangle of this size that is centred on a point."""
         x, y = xy(center)
         return cls(x - width / 2, y - height / 2, width, height)
 
     @property
     def left(self) -> float:
+        """The same as `x`."""
         return self.x
 
     @property
     def top(self) -> float:
+        """The same as `y`."""
         return self.y
 
     @property
     def right(self) -> float:
+        """The x of its right edge."""
         return self.x + self.width
 
     @property
     def bottom(self) -> float:
+        """The y of its bottom edge."""
         return self.y + self.height
 
     @property
     def center(self) -> Vec:
-        return Vec(self.x + self.width * 0.5, self.y + self.height * 0.5)
+        """Its middle."""
+        return _new(Vec, (self.x + self.width * 0.5, self.y + self.height * 0.5))
 
     @property
     def size(self) -> Vec:
-        return Vec(self.width, self.height)
+        """Its width and height."""
+        return _new(Vec, (self.width, self.height))
 
     def at(self, across: float, down: float) -> Vec:
         """The point at these fractions of the width and the height."""
-        return Vec(self.x + self.width * across, self.y + self.height * down)
+        return _new(Vec, (self.x + self.width * across, self.y + self.height * down))
 
     def contains(self, point: Point) -> bool:
+        """Whether a point lies in it. `point in rect` asks the same."""
         x, y = xy(point)
         return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
 
@@ -156,32 +188,38 @@ class Rect(NamedTuple):
         return self.contains(point)
 
     def overlaps(self, other: Sequence[float]) -> bool:
-        shared = self.intersection(other)
-        return shared.width > 0 and shared.height > 0
+        """Whether two rectangles share some area."""
+        _, _, width, height = self.intersection(other)
+        return width > 0 and height > 0
 
     def intersection(self, other: Sequence[float]) -> Rect:
         """The shared part, which has no area if there is none."""
         x, y, width, height = other
         left, top = max(self.x, x), max(self.y, y)
-        return Rect(left, top, max(0, min(self.right, x + width) - left), max(0, min(self.bottom, y + height) - top))
+        right, bottom = min(self.x + self.width, x + width), min(self.y + self.height, y + height)
+        return _new(Rect, (left, top, max(0, right - left), max(0, bottom - top)))
 
     def moved(self, dx: float, dy: float) -> Rect:
-        return Rect(self.x + dx, self.y + dy, self.width, self.height)
+        """The same size at another place."""
+        return _new(Rect, (self.x + dx, self.y + dy, self.width, self.height))
 
     def inset(self, dx: float, dy: float | None = None) -> Rect:
         """Each edge moved inwards; a negative amount grows it."""
         dy = dx if dy is None else dy
-        return Rect(self.x + dx, self.y + dy, self.width - 2 * dx, self.height - 2 * dy)
+        return _new(Rect, (self.x + dx, self.y + dy, self.width - 2 * dx, self.height - 2 * dy))
 
     def clamp(self, point: Point) -> Vec:
         """The nearest point that is not outside."""
         x, y = xy(point)
-        return Vec(min(max(x, self.x), self.right), min(max(y, self.y), self.bottom))
+        return _new(Vec, (min(max(x, self.x), self.right), min(max(y, self.y), self.bottom)))
 
 
 def as_rect(rect: Any) -> Rect:
+    """A `Rect`, from one or from four numbers."""
     if type(rect) is Rect:
         return rect
+    if type(rect) is tuple and len(rect) == 4:
+        return _new(Rect, rect)
     try:
         return Rect(*rect)
     except TypeError:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from engine.errors import InvalidValueError
 from engine.graphics.display_list import MAX_COORDINATE
 
@@ -11,16 +13,15 @@ SQUARED_LIMIT = MAX_COORDINATE**2  # hot paths compare a sum of squares with thi
 def in_range(*numbers: float) -> bool:
     """Whether all are numbers that can be drawn."""
     try:
-        for number in numbers:
-            if not -MAX_COORDINATE <= number <= MAX_COORDINATE:
-                return False
-    except (TypeError, ValueError):
+        return math.hypot(*numbers) <= MAX_COORDINATE or all(abs(number) <= MAX_COORDINATE for number in numbers)
+    except (TypeError, ValueError, OverflowError):
         return False
-    return True
 
 
 def require_finite(what: str, **numbers: float) -> None:
     """Raise an error that names the first of `numbers` that cannot be drawn."""
+    if in_range(*numbers.values()):
+        return
     for name, number in numbers.items():
         if not in_range(number):
             raise InvalidValueError(

@@ -189,9 +189,10 @@ class Painter:
             _refuse(None)
         count = len(self._data) // QUAD_SIZE
         if new_matrix != self.matrix or clip != self.clip:
+            if new_matrix is not self.matrix:
+                self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
             self.matrix, self.clip = new_matrix, clip
-            self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
-            self._states.append(State(count, new_matrix, clip))
+            self._states.append(tuple.__new__(State, (count, new_matrix, clip)))
         return count
 
     # Writing
