@@ -27,6 +27,13 @@ _prefer_our_engine()
 # Imported on first use, so that `pocketsim --help` and unrelated pytest runs stay quick.
 _LATER = {
     "DivergenceError": "simulator.driver.playback",
+    "Finger": "simulator.driver.gestures",
+    "GameError": "simulator.driver.loader",
+    "ProfileError": "simulator.device.profile",
+    "RecordingError": "simulator.recording.format",
+    "ScreenshotError": "simulator.driver.screenshots",
+    "DrawnItem": "engine.graphics.items",
+    "__version__": "engine",
     "HardwareLimitError": "simulator.device.textures",
     "Simulator": "simulator.driver.simulator",
     "TargetError": "simulator.driver.queries",
@@ -34,11 +41,17 @@ _LATER = {
 }
 
 if TYPE_CHECKING:
+    from engine.graphics.items import DrawnItem
     from simulator.cli.from_python import run
+    from simulator.device.profile import ProfileError
     from simulator.device.textures import HardwareLimitError
+    from simulator.driver.gestures import Finger
+    from simulator.driver.loader import GameError
     from simulator.driver.playback import DivergenceError
     from simulator.driver.queries import TargetError
+    from simulator.driver.screenshots import ScreenshotError
     from simulator.driver.simulator import Simulator
+    from simulator.recording.format import RecordingError
 else:
 
     def __getattr__(name: str) -> Any:
@@ -47,4 +60,16 @@ else:
         return getattr(import_module(_LATER[name]), name)
 
 
-__all__ = ["DivergenceError", "HardwareLimitError", "Simulator", "TargetError", "run"]
+__all__ = [
+    "DivergenceError",
+    "DrawnItem",
+    "Finger",
+    "GameError",
+    "HardwareLimitError",
+    "ProfileError",
+    "RecordingError",
+    "ScreenshotError",
+    "Simulator",
+    "TargetError",
+    "run",
+]

@@ -51,6 +51,7 @@ def collision_overlay(frame: DisplayList) -> DisplayList:
         fades=(),  # `quads` has them applied
         item_scales=(),
         builtin=(),
+        cameras=(),
     )
 
 

@@ -131,6 +131,7 @@ class DisplayList:
     meshes: Sequence[tuple[int, TriangleSource]] = ()  # each stands in for a quad, which gives its opacity and blend
     item_scales: Sequence[tuple[int, NDArray[np.float32]]] = ()  # the scales of a sprite batch's members
     builtin: Sequence[tuple[int, int]] = ()  # start and stop of what the engine's own widgets drew
+    cameras: Sequence[tuple[int, int]] = ()  # start and stop of what was drawn in a camera's view
     calls: Sequence[tuple[Any, ...]] = ()  # transforms, clips, tile maps and widgets, as version 1 checksums need them
     controls: Sequence[Any] = ()  # the controls that take touches, as they were placed
     letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size

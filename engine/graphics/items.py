@@ -83,10 +83,18 @@ class ItemTable:
     @cached_property
     def builtin(self) -> NDArray[np.bool_]:
         """Whether one of the engine's own widgets, or the system, drew it."""
-        edges = np.zeros(len(self) + 1, np.intp)
-        if spans := self._spans(frame.builtin for frame in self.frames):
-            np.add.at(edges, self._starts.searchsorted(spans), np.tile([1, -1], (len(spans), 1)))
-        return edges.cumsum()[:-1] > 0
+        return self._within(frame.builtin for frame in self.frames)
+
+    @cached_property
+    def in_camera(self) -> NDArray[np.bool_]:
+        """Whether it was drawn in a camera's view."""
+        return self._within(frame.cameras for frame in self.frames)
+
+    @cached_property
+    def has_clip(self) -> NDArray[np.bool_]:
+        """Whether it was drawn within a clip."""
+        clipped = [state.clip is not None for frame in self.frames for state in frame.states]
+        return np.array(clipped, bool).repeat(self._items_per_state)
 
     @cached_property
     def placement(self) -> Floats:
@@ -148,16 +156,18 @@ class ItemTable:
         owned = np.searchsorted([start for start, _ in owners], self._starts[rows], "right") - 1
         columns = (
             self.frame[rows], self._starts[rows], self.look[rows], owned, self.transform.T[rows], self.bounds.T[rows],
-            self.clip.T[rows], self.color[rows], self.blend[rows], self.builtin[rows],
+            self.clip.T[rows], self.color[rows], self.blend[rows], self.builtin[rows], self.in_camera[rows],
+            self.has_clip[rows],
         )  # fmt: skip
         found = []
         for row in zip(*(column.tolist() for column in columns), strict=True):
-            number, start, look, owner, transform, bounds, clip, color, blend, builtin = row
+            number, start, look, owner, transform, bounds, clip, color, blend, builtin, in_camera, has_clip = row
             frame = self.frames[number]
             found.append(
                 DrawnItem(
                     frame.looks[look], owners[owner][1] if owner >= 0 else None, tuple(transform), _rect(*bounds),
-                    _rect(*clip), tuple(color), BLEND_NAMES[blend], builtin, frame, start - self._firsts[number],
+                    _rect(*clip), tuple(color), BLEND_NAMES[blend], builtin, in_camera, has_clip, frame,
+                    start - self._firsts[number],
                 )
             )  # fmt: skip
         return found
@@ -182,6 +192,12 @@ class ItemTable:
         values = np.fromiter(chain.from_iterable(of_states), np.float64, len(of_states) * width)
         return values.reshape(-1, width).T.repeat(self._items_per_state, axis=1)
 
+    def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> NDArray[np.bool_]:
+        edges = np.zeros(len(self) + 1, np.intp)
+        if spans := self._spans(per_frame):
+            np.add.at(edges, self._starts.searchsorted(spans), np.tile([1, -1], (len(spans), 1)))
+        return edges.cumsum()[:-1] > 0
+
     def _each(self) -> Iterable[tuple[int, DisplayList]]:
         return zip(self._firsts, self.frames, strict=False)
 
@@ -203,6 +219,8 @@ class DrawnItem:
     color: RGBA
     blend: str
     builtin: bool  # drawn by one of the engine's widgets
+    in_camera: bool
+    has_clip: bool
     _frame: DisplayList = field(repr=False, compare=False)
     _quad: int = field(repr=False, compare=False)
 

@@ -93,6 +93,7 @@ class Painter:
         self._meshes: list[tuple[int, TriangleSource]] = []
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
         self.builtin_spans: list[tuple[int, int]] = []
+        self.camera_spans: list[tuple[int, int]] = []
         self.calls: list[tuple[Any, ...]] = []
         self.controls: list[Any] = []
         self.write = self._data.extend
@@ -115,8 +116,8 @@ class Painter:
             self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
         return DisplayList(
             self._data, self.resources.textures, self.viewport[2:], self.scale, self._states, (0, 0, 0), self.looks,
-            self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.calls, self.controls,
-            self._letterbox,
+            self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.camera_spans,
+            self.calls, self.controls, self._letterbox,
         )  # fmt: skip
 
     def _replace_tables(self, resources: bool) -> None:
@@ -278,6 +279,7 @@ class CameraScope(Scope):
 
     def __exit__(self, *exception: object) -> None:
         self._painter.in_camera = self._was_in_camera
+        self._painter.camera_spans.append((self._start, self._painter.count))
         super().__exit__()
 
 

@@ -6,7 +6,7 @@ import math
 import operator
 import textwrap
 import zlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -18,13 +18,15 @@ from engine.geometry import Point, Rect, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprite import Sprite
+from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, sweep
 from engine.graphics.tiles import TilePalette
 
 
 class TileMap:
-    """`rows` is text, or rows of any keys; `tiles` gives each key's picture. A space or None is empty.
+    """A grid of pictures. `rows` is text, or rows of any keys; `tiles` gives each key's picture.
 
-    Its top left corner is at the origin, and a cell is the size of the first picture unless `size` is given.
+    A space or None is empty. Its top left corner is at the origin, and a cell is the size of the first
+    picture unless `size` is given.
     """
 
     def __init__(
@@ -72,6 +74,7 @@ class TileMap:
 
     @property
     def rect(self) -> Rect:
+        """The rectangle that it covers."""
         return Rect(0, 0, self.columns * self.tile_size.x, self.rows * self.tile_size.y)
 
     def cell(self, point: Point) -> tuple[int, int]:
@@ -80,6 +83,7 @@ class TileMap:
         return math.floor(x / self.tile_size.x), math.floor(y / self.tile_size.y)
 
     def center(self, cell: tuple[int, int]) -> Vec:
+        """The middle of a cell."""
         return Vec((cell[0] + 0.5) * self.tile_size.x, (cell[1] + 0.5) * self.tile_size.y)
 
     def at(self, point: Point) -> Any:
@@ -89,6 +93,23 @@ class TileMap:
     def find(self, key: Hashable) -> list[tuple[int, int]]:
         """The cells that hold `key`, row by row."""
         return [(column, row) for row, column in np.argwhere(self._grid == self._indices.get(key, -1)).tolist()]
+
+    def move(
+        self,
+        rect: Sequence[float],
+        motion: Point,
+        *,
+        solid: Collection[Hashable] | None = None,
+        one_way: Collection[Hashable] = (),
+    ) -> Movement:
+        """Move a rectangle by `motion`, sliding along solid cells and never passing through one.
+
+        `solid` holds the keys that stop it, by default all that have a picture. Those in `one_way` stop only a fall.
+        """
+        blocking = self._sprites if solid is None else [self._known(key) for key in solid]
+        kinds = dict.fromkeys(blocking, SOLID) | {self._known(key): ONE_WAY for key in one_way}
+        bounds = 0, 0, self.columns, self.rows
+        return sweep(rect, motion, self.tile_size, bounds, lambda x, y: kinds.get(self._grid.item(y, x), EMPTY))
 
     def __getitem__(self, cell: tuple[int, int]) -> Any:
         column, row = _whole(cell)
@@ -126,6 +147,11 @@ class TileMap:
             self._content = zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode()))
         painter.calls.append((f"tiles {self._content}", width, height))
         painter.write(self._drawn)
+
+    def _known(self, key: Hashable) -> int:
+        if key not in self._indices:
+            raise InvalidValueError(f"{key!r} is not one of this map's tiles. They are {self._keys[1:]}.")
+        return self._indices[key]
 
     def _holds(self, column: int, row: int) -> bool:
         return 0 <= column < self.columns and 0 <= row < self.rows

@@ -148,3 +148,15 @@ def test_a_camera_turns_touches_into_the_world_and_centres_a_small_one(art):
 def test_mistakes_name_the_mend(art, make, message):
     with pytest.raises(PocketsimError, match=message):
         stage(art, make)
+
+
+def test_a_rectangle_slides_along_solid_cells_at_any_speed(art):
+    tiles = stage(art, lambda: [TileMap(["   a", " b  ", "aaaa"], NAMES)]).top.things[0]
+    moved = tiles.move((0, 0, 8, 8), (4, 5000))
+    assert (moved.rect, moved.floor, moved.wall) == ((4, 24, 8, 8), True, False)
+    assert tiles.move((0, 20, 8, 8), (30, 0)).rect.x == 8
+    assert tiles.move((0, 20, 8, 8), (30, 0), solid="a").rect.x == 30
+    assert tiles.move((20, 24, 8, 8), (0, -24), one_way="b").rect.y == 0
+    assert tiles.move((20, 0, 8, 8), (0, 24), one_way="b").rect.y == 8
+    with pytest.raises(PocketsimError, match="'z' is not one of this map's tiles"):
+        tiles.move((0, 0, 8, 8), (1, 1), solid="z")
