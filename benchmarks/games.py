@@ -62,7 +62,8 @@ def replay_in_turn(contenders: tuple[tuple[Path, Path, Path], ...]) -> tuple[lis
             stack.enter_context(
                 subprocess.Popen(
                     [sys.executable, "-c", PLAYER, str(recording), str(game)],
-                    cwd=source, env=release.environment(source), text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                    cwd=source, env=release.environment(source), text=True,
+                    stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                 )
             )
             for source, recording, game in contenders

@@ -148,7 +148,8 @@ class Painter:
 
     def forget_holds(self, owner: LayerInfo) -> None:
         """The layer has released textures, so whatever it draws next must be charged again."""
-        self._keys.pop(owner, None)
+        if key := self._keys.pop(owner, None):
+            key.expiring.clear()  # `cache` may still hold the key, and must not keep the layer alive through it
         if self.owner is owner:
             self.key = self._keys[owner] = _LayerCache()
 
