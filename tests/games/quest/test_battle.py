@@ -149,7 +149,7 @@ def test_fainting_costs_half_the_gold_and_ends_in_town(challenge):
     assert (player.hero.health, player.hero.gold, player.sim.music) == (30, 25, "music/town")
 
 
-@pytest.mark.parametrize("device", ["iphone", "ipad"])
+@pytest.mark.parametrize("device", ["iphone", "iphone-x"])
 def test_diamonds_hide_the_cut_from_the_map_to_the_battle(arrive, device):
     sim = arrive("Overworld", (9, 21), device=device).sim
     battle, hidden = sim.wait_for("Battle"), []
