@@ -29,6 +29,7 @@ from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.driver.session import Session
 
 if TYPE_CHECKING:
+    from simulator.driver.audit import Finding
     from simulator.render.stats import FrameStats
 
 
@@ -254,6 +255,12 @@ class Simulator(GestureMixin):
         from simulator.render.stats import frame_stats
 
         return frame_stats(self.session.current_frame())
+
+    def audit(self) -> list[Finding]:
+        """Layout and budget findings for the latest frame, each with `kind`, `target` and `message`."""
+        from simulator.driver.audit import audit_frame
+
+        return audit_frame(self.session.current_frame(), self.session.device)
 
     def find_all(self, target: Target) -> list[queries.Found]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
