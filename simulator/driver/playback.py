@@ -66,6 +66,8 @@ class Playback:
         """A divergence turns it off, so that the rest can still be played."""
         self.divergence: DivergenceError | None = None
         """Its differences may be filled in only as play goes on, at the recording's next keyframes."""
+        self.compares_at_once = True
+        """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
         self.done = False
         self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header)
         self._verifier = Verifier(header.checksum)
@@ -159,7 +161,8 @@ class Playback:
                 raise divergence from error
             raise
         self.done = self.frame < stop or self.frame >= self.length
-        if divergence := self._compare():
+        is_due = self.compares_at_once or self.done or self.frame % FRAME_RATE == 0
+        if is_due and (divergence := self._compare()):
             raise divergence
         # From version 2 the checksum says whether the game ended, so a verified end is the recorded one.
         is_recorded_end = self.recording.header.checksum != 1 and self._verifier.latest_checked == self.frame > 0
@@ -169,7 +172,7 @@ class Playback:
     def _read_ahead(self, frame: int) -> None:
         """A frame's checksum comes up to a second after it in the file."""
         checks = self._verifier.lines
-        while checks and checks[0].frame <= self.frame:
+        while checks and checks[0].frame <= self.frame - self.frame % FRAME_RATE:
             checks.popleft()
         while self._read_to <= frame and (line := next(self._lines, None)):
             self._read_to = line.frame

@@ -29,7 +29,7 @@ from simulator.recording.format import (
     RecordingError,
 )
 from simulator.recording.lines import IncompleteLineError, parse_line, read_text, split_lines
-from simulator.recording.recording import Recording as RecordingValue
+from simulator.recording.recording import Recording
 from simulator.recording.spool import Spool
 
 _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -48,7 +48,7 @@ _HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
 _CHECKS_KEYS = {"checks", "layers", "detail"}
 
 
-def read_recording(path: PathLike) -> RecordingValue:
+def read_recording(path: PathLike) -> Recording:
     """Read a file and check every line, so that a fault is reported before any of it plays."""
     path = Path(path)
     spool, checker = Spool[Line](), None
@@ -73,10 +73,7 @@ def read_recording(path: PathLike) -> RecordingValue:
     if incomplete:
         message = f"{path}, line {incomplete[0]}: the last line is cut off. Replaying what is whole."
         warnings.warn(message, PocketsimWarning, stacklevel=2)
-    return RecordingValue(checker.header, spool=spool, path=path, is_cut_off=bool(incomplete))
-
-
-Recording = read_recording
+    return Recording(checker.header, spool=spool, path=path, is_cut_off=bool(incomplete))
 
 
 def parse_header(text: str, folder: Path | None = None) -> Header:

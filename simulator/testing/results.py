@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from engine.files import atomic_write, shell_path
+from engine.files import atomic_write
 
 _HEADING = "# Left by a failing test. pocketsim removes these files when the test runs again."
 _LONGEST_NAME = 80
@@ -39,9 +39,6 @@ class Results:
 def left_by_a_test(path: Path) -> bool:
     """Whether a file is among a failing test's results."""
     return path.name in _listed(path.parent)
-
-
-shown = shell_path
 
 
 def _listed(folder: Path) -> list[str]:

@@ -76,8 +76,3 @@ class StepRunner:
             self.fingers[step.finger] = result
         elif step.method in ("up", "cancel"):
             del self.fingers[step.finger]
-
-    perform = run
-
-
-Performer = StepRunner

@@ -49,8 +49,3 @@ class TouchMarks:
         places = [(raw, (device.frame - frame + 1) / FADE_FRAMES) for frame, raw in self._lifted]
         places += [(raw, 0) for raw in self._down.values()]
         return [TouchMark(*device.mapping.to_game(*raw), faded) for raw, faded in places]
-
-    hear, now = on_event, current
-
-
-Mark = TouchMark

@@ -94,6 +94,7 @@ class AnalysedRecording:
 def analyse(playback: Playback) -> AnalysedRecording:
     """Play the recording to its end, or to a crash."""
     gestures: list[tuple[str, Any]] = []
+    playback.compares_at_once = False
     playback.session.device.observers.append(partial(_note_gesture, gestures))
     events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
     actions = _cut([line for line in events if line.event.kind != "redraw"])

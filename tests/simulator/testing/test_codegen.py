@@ -13,6 +13,7 @@ from simulator.testing.launcher import Launcher
 from simulator.testing.monkey.actions import ActionGenerator
 from simulator.testing.steps import StepRunner
 from tests.simulator.testing.mouse import Mouse
+from tests.spies import write_picture
 
 MENUS = """
 import math
@@ -393,3 +394,50 @@ def test_a_running_clock_is_not_asserted(project):
     for _ in range(4):
         mouse.click((99, 299), pause=2)
     assert not [line for line in project.generate() if '"0:' in line]
+
+
+CONTROLS = """
+from engine import *
+
+class Settings(Layer):
+    def on_add(self):
+        self.list = ScrollView((0, 240, 320, 240), (320, 2000))
+        self.controls = [
+            Toggle("Sound", action=self.saver("sound"), rect=(10, 10, 300, 44)),
+            Button("Pause", lambda: self.storage.update(paused=True), image="icon", show_text=False,
+                   rect=(10, 60, 44, 44)),
+            Slider("Volume", action=self.saver("volume"), rect=(10, 110, 300, 44)),
+            TextField("Name", action=self.saver("name"), rect=(10, 170, 300, 44)),
+        ]
+
+    def saver(self, key):
+        return lambda value: self.storage.update({key: value})
+
+    def on_render(self, canvas):
+        canvas.polygon([(0, 0), (99, 9), (9, 99)], "navy")
+        canvas.draw([*self.controls, Mesh(None, [(0, 0), (9, 0), (0, 9)], [(0, 1, 2)])])
+        with self.list.content(canvas):
+            for row in range(40):
+                choose = lambda row=row: self.saver("level")(row)
+                canvas.draw(Button(f"Level {row}", choose, rect=(0, 50 * row, 320, 44)))
+
+game = Game(Settings)
+"""
+
+
+def test_controls_are_named_by_their_labels(project):
+    write_picture(project.folder / "icon.png")
+    mouse = project.start(CONTROLS)
+    mouse.click((280, 32))
+    mouse.click((32, 82))
+    mouse.drag((160, 140), (250, 140))
+    mouse.drag((160, 460), (160, 300), pause=4)
+    mouse.click((30, 360))
+    mouse.click((250, 192))
+    project.sim.type("Zoë\n")
+    mouse.pause()
+    lines = project.generate()
+    level = project.sim.storage["level"]
+    assert {f'sim.tap("{label}")' for label in ("Sound", "Pause", "Name", f"Level {level}")} <= set(lines)
+    assert {'sim.type("Zoë\\n")', 'assert sim.storage["sound"] is True'} <= set(lines)
+    assert dict(project.run().storage) == pytest.approx(dict(project.sim.storage), rel=0.01)
