@@ -76,13 +76,16 @@ class DivergenceError(PocketsimError, AssertionError):
             return None
         image, scale, (x, y) = PIL.Image.fromarray(rasterise(self.picture)), self.picture.scale, self.picture.origin
         pen, width = PIL.ImageDraw.Draw(image), max(2, min(image.size) // 200)
+        boxes = []
         for color, side in ((RECORDED_COLOR, "recorded_rect"), (PLAYED_COLOR, "rect")):
             for rect in filter(None, (getattr(difference, side) for difference in self.differences)):
                 left, top = (max(edge * scale + shift - width, 0) for edge, shift in ((rect.left, x), (rect.top, y)))
                 right = max(min(rect.right * scale + x + width, image.width - 1), left)
                 bottom = max(min(rect.bottom * scale + y + width, image.height - 1), top)
                 pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), outline="black", width=width + 2)
-                pen.rectangle((left, top, right, bottom), outline=color, width=width)
+                boxes.append(((left, top, right, bottom), color))
+        for box, color in boxes:  # over every dark edge
+            pen.rectangle(box, outline=color, width=width)
         return np.asarray(image)
 
     def explain(self, app: InstalledGame, findings: list[str]) -> None:

@@ -23,6 +23,8 @@ class Difference:
     message: str
     rect: Rect | None = None
     recorded_rect: Rect | None = None
+    subject: str = ""  # the item that it is about
+    is_faint: bool = False  # whether that is hard to see, as at the start of a fade
 
     def __str__(self) -> str:
         return self.message
@@ -58,6 +60,9 @@ class _Item(NamedTuple):
         is_centred = self.kind == "sprite" or (self.kind, self.name) == ("shape", "circle")
         return self.center if is_centred else Vec(self.rect.x, self.rect.y)
 
+    def difference(self, words: str, rect: Rect | None, recorded_rect: Rect | None) -> Difference:
+        return Difference(f"{self.label} {words}", rect, recorded_rect, self.label, self.color >> 24 < 100)
+
     @property
     def is_mirrored(self) -> bool:
         return self.across.x * self.down.y < self.across.y * self.down.x
@@ -68,21 +73,17 @@ def picture_differences(recorded: Keyframe, played: Keyframe) -> list[Difference
     counted = {(kind, name) for keyframe in (recorded, played) for kind, name, _ in keyframe.counted}
     old, new = ([item for item in _items(one) if item[:2] not in counted] for one in (recorded, played))
     gone, come = list((Counter(old) - Counter(new)).elements()), list((Counter(new) - Counter(old)).elements())
-    found: list[tuple[_Item, Difference]] = []
+    found: list[tuple[_Item, str, Rect | None, Rect | None]] = []
     for before, after in _take_pairs(gone, come, lambda item: item[:2], lambda before, after: True):
-        found.append(
-            (after, Difference(f"{after.label} {' and '.join(_changes(before, after))}", after.rect, before.rect))
-        )
+        found.append((before, " and ".join(_changes(before, after)), after.rect, before.rect))
     for before, after in _take_pairs(gone, come, lambda item: item.kind, _is_in_place):
-        found.append((after, Difference(f"{before.label} became {after.label}", after.rect, before.rect)))
-    found += [
-        (item, Difference(f"{item.label} is missing from {_point(item.position)}", None, item.rect)) for item in gone
-    ]
-    found += [(item, Difference(f"{item.label} is new at {_point(item.position)}", item.rect)) for item in come]
+        found.append((before, f"became {after.label}", after.rect, before.rect))
+    found += [(item, f"is missing from {_point(item.position)}", None, item.rect) for item in gone]
+    found += [(item, f"is new at {_point(item.position)}", item.rect, None) for item in come]
     found.sort(key=lambda entry: _KIND_ORDER.get(entry[0].kind, 2))
     return [
         *_screen_differences(recorded.screen, played.screen),
-        *(difference for _, difference in found),
+        *(_Item.difference(*entry) for entry in found),
         *_order_differences(old, new),
         *_count_differences(recorded, played, sorted(counted)),
     ]
@@ -205,7 +206,7 @@ def _changes(before: _Item, after: _Item) -> list[str]:
         changes.append(f"changed blend from {BLEND_NAMES[before.blend]} to {BLEND_NAMES[after.blend]}")
     if not changes and before.clipped != after.clipped:
         changes.append("is clipped differently")
-    if not changes and before.style != after.style:
+    if before.style != after.style and (not changes or after.kind == "text"):  # a shape's style changes with its size
         what = {"text": "font or line breaks", "sprite": "smoothing or image", "shape": "outline or form"}
         changes.append(f"changed its {what.get(after.kind, 'content')}")
     return changes or ["moved by a fraction of a point"]

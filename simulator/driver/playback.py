@@ -19,7 +19,7 @@ from simulator.device.profile import Profile, load_profile
 from simulator.driver.divergence import DivergenceError, changed_files
 from simulator.driver.loader import GameError, GameFile, bundled_games
 from simulator.driver.playback_output import suppress_output
-from simulator.driver.playback_verifier import SEARCH_FRAMES, Verifier
+from simulator.driver.playback_verifier import Verifier
 from simulator.driver.session import Session
 from simulator.recording.format import CHECKSUM_VERSION, EventLine
 from simulator.recording.reader import read_recording
@@ -198,10 +198,7 @@ class Playback:
         return found
 
     def _is_searching(self) -> bool:
-        """For a keyframe that shows what differs."""
-        error = self.divergence
-        has_keyframes = self.recording.header.checksum != 1
-        return bool(error and has_keyframes and not error.differences and self.frame < error.frame + SEARCH_FRAMES)
+        return self.divergence is not None and self._verifier.is_searching(self.divergence, self.frame)
 
     def _diverged(self, frame: int, what: str) -> DivergenceError:
         self.verify, self.session.recorder.original_length = False, 0

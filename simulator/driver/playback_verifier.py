@@ -14,6 +14,7 @@ from simulator.recording.detail import Detail, Keyframe, brief_effects
 from simulator.recording.format import CRASHED, ChecksLine
 
 MAX_GUESSES = 20
+FADE_FRAMES = 90  # after a faint difference, for a keyframe that shows it better
 SEARCH_FRAMES = 10 * FRAME_RATE  # after a divergence, for a keyframe that shows a difference
 
 
@@ -70,10 +71,16 @@ class Verifier:
             self.checked, self.latest_checked = self.checked + 1, number
         self._before = frames[-1]
 
+    def is_searching(self, error: DivergenceError, frame: int) -> bool:
+        """Whether frames after this one may explain the error, or show its differences more clearly."""
+        is_faint = bool(error.differences) and error.differences[0].is_faint
+        limit = error.differences_frame + FADE_FRAMES if is_faint else error.frame + SEARCH_FRAMES
+        return self._version != 1 and (is_faint or not error.differences) and frame < limit
+
     def find_differences(self, error: DivergenceError) -> None:
         """Fill in the error from the frames played since the mismatch, unless it is filled in already."""
         later, self._later = self._later, []
-        if self._version == 1 or error.differences or not later:
+        if not later or not self.is_searching(error, later[0][0]):
             return
         # Detail is only a help, so one that was edited into nonsense must not hide the divergence.
         with suppress(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
@@ -89,17 +96,21 @@ class Verifier:
             if picture is None:
                 continue
             differences, keyframe = [], keyframes.get(number)
-            if self._needs_effects and (kept := effects.get(number, [])) is not None:
+            if self._needs_effects and not error.differences and (kept := effects.get(number, [])) is not None:
                 self._needs_effects = False
                 differences = effect_differences(kept, brief_effects(played_effects))
             if self.mismatch and number == self.mismatch.number:
                 keyframe = keyframe or _guess_keyframe(self.mismatch, picture)
             drawn = picture_differences(keyframe, _keyframe(picture)) if keyframe else []
+            if error.differences:
+                clearer = [one for one in drawn if one.subject == error.differences[0].subject and not one.is_faint]
+                drawn = drawn if clearer and self.is_searching(error, number) else []
             if differences or drawn:
                 error.differences, error.differences_frame, error.picture = differences + drawn, number, picture
                 if not drawn:
                     error.what = error.what.replace("drew", "did")
-                return
+                if not error.differences[0].is_faint:
+                    return
 
     def _recorded(self, start: int, stop: int) -> list[str]:
         """The checksums of the frames after `start` up to `stop`; empty where there is none."""

@@ -26,11 +26,11 @@ MAX_TEXT = 120  # characters of a name
 MAX_VALUE = 2000  # characters of a stored value
 MAX_EFFECTS = 3  # of one kind and name in a second
 
-# Detail has a budget in bytes, which keeps a file within about 1.7 times its size without it. The less a keyframe would
+# Detail has a budget in bytes, which keeps a file within about twice its size without it. The less a keyframe would
 # explain, the more credit must be left for it to be kept. Its cost is estimated until its second is encoded.
 BYTES_PER_FRAME, BYTES_PER_EVENT, MAX_CREDIT = 4, 70, 12_000
 KEYFRAME_BYTES, LOOK_BYTES, ITEM_BYTES = 40, 14, 10
-FOR_NEW_NAMES, FOR_EACH_SECOND, FOR_CHANGES = 0, 6_000, 9_000
+FOR_EFFECTS, FOR_NEW_NAMES, FOR_EACH_SECOND, FOR_CHANGES = -12_000, -8_000, 6_000, 9_000
 MAX_CHANGES = 3  # keyframes in a second that show no new name
 MAX_REMEMBERED = 10_000  # looks
 
@@ -139,7 +139,7 @@ class DetailCollector:
     def add_effects(self, frame: int, effects: Sequence[Effect]) -> None:
         """Keep a frame's effects."""
         names = [effect[:2] for effect in effects]
-        limit = MAX_EFFECTS if self._credit > FOR_EACH_SECOND else 1 if self._credit > -MAX_CREDIT // 2 else 0
+        limit = MAX_EFFECTS if self._credit > FOR_EACH_SECOND else 1 if self._credit > FOR_EFFECTS else 0
         is_rare = any(self._effects[name] < limit for name in names)
         self._effects.update(names)
         self.detail.effects[frame] = brief_effects(effects) if is_rare else None

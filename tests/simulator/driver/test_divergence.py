@@ -116,6 +116,13 @@ def test_differences_are_filled_in_as_a_stepwise_replay_goes_on(tmp_path):
     assert difference.rect == (104, 84, 32, 32)
 
 
+def test_an_item_that_fades_in_is_shown_once_it_can_be_seen(tmp_path):
+    draw = "c.text('Quit', X, 9, alpha=min(max(frame - 80, 0) / 30, 1))"
+    error = divergence(tmp_path, source(draw.replace("X", "9")), source(draw.replace("X", "50")))
+    assert (error.frame, error.differences_frame) == (81, 120)
+    assert 'At frame 120:\n  "Quit" moved from (9, 9) to (50, 9)' in str(error)
+
+
 def test_another_system_is_named_and_not_the_clock(tmp_path):
     header, first, *rest = lines_of(path := record(tmp_path))
     system = header["system"] | {"os": "Windows AMD64", "python": "3.99.0"}
