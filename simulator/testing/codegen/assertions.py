@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 from engine.graphics.items import drawn_items
@@ -134,9 +135,9 @@ def _expected(value: Any) -> str:
 
 
 def _float(value: float) -> str:
-    """The last digits of a computed float may differ on another system."""
+    """The last digits of a computed float may differ on another system. The test is run here, so it needs pytest."""
     short = float(f"{value:.8g}")
-    return repr(value) if short == value else f"pytest.approx({short!r})"
+    return repr(value) if short == value or not find_spec("pytest") else f"pytest.approx({short!r})"
 
 
 def _pattern(text: str) -> str:

@@ -7,10 +7,7 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 
-from engine import Button, Image, Sprite, SpriteBatch, TileMap
-from engine.graphics.group import Group
-from engine.graphics.mesh import Mesh
-from engine.graphics.nine_slice import NineSlice
+from engine import Button, Group, Image, Mesh, NineSlice, Sprite, SpriteBatch, TileMap
 from simulator import DivergenceError, Simulator
 from simulator.pipeline import pack
 from simulator.recording.checksum import VisibleItems, effects_checksum
