@@ -1,0 +1,125 @@
+"""Finds a way through a game's screens, and repeats it on each device and orientation."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from engine.errors import InvalidValueError, plural
+from engine.files import PathLike
+from engine.game import Game
+from engine.orientation import allowed_orientations
+from simulator.device.launch_options import LaunchOptions
+from simulator.device.profile import Profile, expand_devices, load_profile
+from simulator.driver.error_report import describe
+from simulator.driver.playback import Playback
+from simulator.driver.playback_output import suppress_output
+from simulator.driver.session import Session
+from simulator.driver.watchdog import Watchdog
+from simulator.recording.recording import Recording
+from simulator.testing.audit.accepting import parse_acceptance, read_acceptances
+from simulator.testing.audit.observer import SAMPLE_FRAMES, SETTLE_FRAMES, Observer, screen_name
+from simulator.testing.audit.report import AuditReport, Variant
+from simulator.testing.audit.tour import Follower, Stop, Tour
+from simulator.testing.monkey.rounds import wander
+
+MONKEY_FRAMES = 2400
+LIMITS = "warn"  # art that an old device refuses is drawn as that device would draw it, and the audit goes on
+
+Progress = Callable[[float, float, str], None]
+
+
+def audit_game(
+    game: Game | PathLike | None,
+    recording: Recording | None = None,
+    *,
+    devices: Sequence[str] = ("all",),
+    orientations: Sequence[str] = (),
+    accept: Iterable[str] = (),
+    seed: int = 0,
+    frames: int = MONKEY_FRAMES,
+    start: str | None = None,
+    progress: Progress = lambda done, total, text: None,
+) -> AuditReport:
+    """Audit the screens that a recording reaches, or else a seeded monkey in so many frames.
+
+    `game` may be None if the recording names it. By default every orientation that the game allows is tried.
+    """
+    profiles = [load_profile(name) for name in expand_devices(devices)]
+    wanted, acceptances = allowed_orientations(orientations or None), list(map(parse_acceptance, accept))
+    with suppress_output(), closing(Watchdog()) as watchdog:
+        if recording:
+            playback = Playback(recording, game=game, verify=False, checksums="skip")
+            session, source = playback.session, f"the recording {Path(recording.path).name}"
+            launch, play = (lambda: playback.advance(0)), playback.advance
+        else:
+            assert game is not None
+            session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
+            source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
+            launch, play = session.launch, lambda: _wander(session, frames, seed)  # type: ignore[assignment]
+        with closing(session):
+            device, tour = session.device, Tour(session.device)
+            with watchdog:
+                launch()
+            assert device.game
+            title = device.game.title or (session.app.file.name if session.app.file else "A game")
+            report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
+            variants = _variants(device.game, profiles, wanted)
+            progress(0, len(variants) + 1, "Finding the screens")
+            with _noting_errors(report, Variant(device.profile, device.orientation)), watchdog:
+                play()
+        for done, variant in enumerate(variants, 1):
+            progress(done, len(variants) + 1, str(variant))
+            options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
+            with closing(Session(session.app.source, options, record=False)) as repeat:
+                observer = Observer(repeat.device)
+                with _noting_errors(report, variant), watchdog:
+                    _follow(repeat.launch(), tour.stops, device.frame + SETTLE_FRAMES, observer)
+                report.add(variant, repeat.device.mapping, observer.visits)
+    return report
+
+
+def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) -> list[Variant]:
+    variants = [
+        Variant(profile, orientation)
+        for profile in profiles
+        for orientation in game.orientations
+        if orientation in wanted
+        and (profile.upside_down or orientation != "portrait_upside_down" or len(game.orientations) == 1)
+    ]
+    if not variants:
+        allowed = ", ".join(game.orientations)
+        raise InvalidValueError(f"The game is never in {' or '.join(wanted)} on these devices. It allows {allowed}.")
+    return variants
+
+
+def _wander(session: Session, frames: int, seed: int) -> None:
+    """Play at random, and wait on each new screen until it has settled."""
+    seen: set[str | None] = {None}
+    for _ in wander(session, frames, seed, without=("rotate", "leave", "interrupt")):
+        if (name := screen_name(session.device)) not in seen:
+            seen.add(name)
+            session.step(SETTLE_FRAMES)
+
+
+def _follow(session: Session, stops: Sequence[Stop], length: int, observer: Observer) -> None:
+    follower, waiting = Follower(session.device), deque(stops)
+    with session.running_game():
+        for frame in range(length):
+            while waiting and waiting[0].frame <= frame:
+                session.send_event(follower.event_for(waiting.popleft()))
+            session.step()
+            if frame % SAMPLE_FRAMES == 0:
+                observer.sample()
+
+
+@contextmanager
+def _noting_errors(report: AuditReport, variant: Variant) -> Iterator[None]:
+    """A game that fails on one device is still audited on the others."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if variant not in (places := report.errors.setdefault(describe(error), [])):
+            places.append(variant)
