@@ -11,6 +11,7 @@ from benchmarks.our_scene import Balls, frame, launch
 from benchmarks.peer_gl import ArcadeScene, GLScene, PygletScene, renderer_name
 from benchmarks.peer_pygame import PygameScene
 from benchmarks.scene import check_same
+from simulator.render.software import expect_many_frames
 
 WORK = {False: "Whole frame of 1,000 sprites", True: "Whole frame of 1,000 sprites, rotated and scaled"}
 
@@ -23,7 +24,8 @@ def compare(peer: PygameScene | GLScene, rotated: bool) -> list[float]:
 
 
 def run() -> Iterator[Row]:
-    for rotated, target in ((False, 1), (True, 5)):
+    expect_many_frames()
+    for rotated, target in ((False, 1.2), (True, 5)):
         yield Row(WORK[rotated], PygameScene.name, *compare(PygameScene(1000, rotated), rotated), faster=target)
     with display():
         for rotated, target in ((False, 5), (True, 2)):

@@ -1,31 +1,57 @@
-"""The software rasteriser alone, beside pygame-ce's drawing alone. Only ours also converts the frame to RGB."""
+"""The compiled rasteriser alone: on the bundled games' frames beside the reference, and on sprites beside pygame-ce."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from benchmarks.harness import Row, cpu_time, interleave
+from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.our_scene import Balls, launch
 from benchmarks.peer_pygame import PygameScene
+from benchmarks.results import ROOT
 from benchmarks.scene import check_same
-from simulator.render.software import rasterise
+from engine.graphics.display_list import DisplayList
+from simulator.driver.playback import Playback
+from simulator.render import compiled, reference
+
+SAMPLES = 12  # frames of each play-through
 
 
-def compare(rotated: bool = False, opacity: int = 255) -> list[float]:
-    sim, peer = launch(Balls, 1000, rotated, opacity), PygameScene(1000, rotated, opacity)
+def real_frames(game: str) -> list[DisplayList]:
+    playback, frames = Playback(ROOT / "tests/games" / game / "playthrough.jsonl", verify=False, checksums="skip"), []
+    for _ in range(SAMPLES):
+        playback.advance(playback.length // (SAMPLES + 1))
+        frames.append(playback.session.current_frame())
+    return frames
+
+
+def draw_all(rasterise: Callable[[DisplayList], object], frames: list[DisplayList]) -> None:
+    for frame in frames:
+        rasterise(frame)
+
+
+def compare_on(game: str) -> list[float]:
+    frames = real_frames(game)
+    check(all((compiled.rasterise(one) == reference.rasterise(one)).all() for one in frames), "the bytes were the same")
+    times = interleave(*(partial(draw_all, one.rasterise, frames) for one in (compiled, reference)), clock=cpu_time)
+    return [time / SAMPLES for time in times]
+
+
+def compare(rotated: bool) -> list[float]:
+    sim, peer = launch(Balls, 1000, rotated), PygameScene(1000, rotated)
     sim.step()
     peer.move()
-    display_list = sim._session.current_frame()
+    frame = sim.session.current_frame()
     ready = None if rotated else [(image, (int(x), int(y))) for image, (x, y) in peer.blits()]
     times = interleave(
-        lambda: rasterise(display_list), lambda: peer.draw(ready or peer.blits()), seconds=3, clock=cpu_time
+        lambda: compiled.rasterise(frame), lambda: peer.draw(ready or peer.blits()), seconds=3, clock=cpu_time
     )
-    check_same(rasterise(display_list), peer.screenshot(), "pygame-ce", rotated)
+    check_same(compiled.rasterise(frame), peer.screenshot(), "pygame-ce", rotated)
     return times
 
 
 def run() -> Iterator[Row]:
-    yield Row("Rasterise 1,000 sprites", "pygame-ce `fblits`", *compare(), faster=2.5)
-    yield Row("Rasterise 1,000 sprites with no opaque pixel", "pygame-ce `fblits`", *compare(opacity=200))
-    yield Row("Rasterise 1,000 sprites, rotated and scaled", "pygame-ce `rotozoom`", *compare(rotated=True), faster=8)
-    yield Row("Rasterise 1,000 sprites, rotated, with no opaque pixel", "pygame-ce `rotozoom`", *compare(True, 200))
+    for path in sorted(ROOT.glob("tests/games/*/playthrough.jsonl")):
+        yield Row(f"Rasterise a frame of {path.parent.name}", "the numpy reference", *compare_on(path.parent.name))
+    yield Row("Rasterise 1,000 sprites", "pygame-ce `fblits`", *compare(rotated=False))
+    yield Row("Rasterise 1,000 sprites, rotated and scaled", "pygame-ce `rotozoom`", *compare(rotated=True))

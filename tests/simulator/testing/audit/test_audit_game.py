@@ -101,7 +101,7 @@ def test_a_tilt_is_the_same_to_the_player_in_every_orientation(tmp_path):
 
         class Play(Layer):
             def on_accelerate(self, reading):
-                if reading.screen_x > 0.3 and len(self.stack) == 1:
+                if reading.screen.x > 0.3 and len(self.stack) == 1:
                     self.stack += Won()
     """
     path = record(tmp_path, source, lambda sim: (sim.step(30), sim.tilt(0.5, -0.8), sim.step(5)))

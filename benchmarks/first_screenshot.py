@@ -1,0 +1,32 @@
+"""A short run that takes a screenshot, on a machine that has compiled nothing, beside the same run without one."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.harness import Row, check, interleave
+
+RUNS = (("gems", "iphone"), ("quest", "iphone"), ("cavern", "iphone"), ("hopper", "iphone"), ("gems", "iphone-15"))
+
+
+def run_game(folder: str, *words: str) -> None:
+    command = [sys.executable, "-m", "simulator", "run", "--headless", "--frames", "60", *words]
+    done = subprocess.run(command, env={**os.environ, "NUMBA_CACHE_DIR": folder}, capture_output=True, text=True)
+    check(done.returncode == 0, f"{' '.join(command)} would succeed, but it said:\n{done.stderr}")
+
+
+def run() -> Iterator[Row]:
+    for game, device in RUNS:
+        with tempfile.TemporaryDirectory() as folder:
+            plain = partial(run_game, folder, game, "--device", device)
+            times = interleave(partial(plain, "--screenshot", f"{folder}/screen.png", "--force"), plain, rounds=7)
+            check(
+                os.listdir(folder) == ["screen.png"] and Path(folder, "screen.png").stat().st_size, "nothing compiled"
+            )
+        yield Row(f"60 frames of {game} on `{device}`, with a first screenshot", "no screenshot", *times, at_most=1.5)
