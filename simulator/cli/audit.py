@@ -30,7 +30,7 @@ def audit(
     output: Annotated[Path, typer.Option("--output", "-o", help="The page, or a folder for audit.html.")] = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     seed: Annotated[int, typer.Option(help="Without a recording: seeds the monkey and the game.")] = 0,
-    frames: Annotated[int, typer.Option(min=1, help="Without a recording: how long the monkey plays.")] = 2400,
+    frames: Annotated[int, typer.Option(min=1, help="Without a recording: how long the monkey plays.")] = 3000,
     start: Annotated[
         str | None, typer.Option(metavar="LAYER", help="Without a recording: begin at this layer.")
     ] = None,

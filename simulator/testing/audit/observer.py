@@ -44,9 +44,10 @@ class Visit:
 def screen_name(device: Device) -> str | None:
     """The topmost layers that are drawn. None during a transition, and while the game is not in front."""
     states = device.runtime.states if device.runtime and device.active else ()
-    if not states or any(state.transition != 1 for state in states if state.event_mask & RENDER):
+    drawn = [state for state in states if state.event_mask & RENDER and state.transition > 0]
+    if not drawn or any(state.transition < 1 for state in drawn):
         return None
-    names = dict.fromkeys(type(state.layer).__name__ for state in states if state.event_mask & RENDER)
+    names = dict.fromkeys(type(state.layer).__name__ for state in drawn)
     return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
 
 

@@ -18,7 +18,7 @@ from simulator.testing.audit.report import AuditReport, Entry, Figure
 from simulator.testing.audit.summary import headline
 
 ZOOM = 0.6  # CSS pixels to a point
-MAX_SIDE = 560  # CSS pixels
+MAX_SIDE = 512  # CSS pixels
 _MARK = b'<meta name="generator" content="pocketsim-audit '
 
 
@@ -70,13 +70,18 @@ def _finding(report: AuditReport, entry: Entry, number: int) -> str:
 
 
 def _screen(report: AuditReport, screen: str, numbers: dict[Key, int], linked: set[Key]) -> str:
-    figures = sorted(report.screens[screen].values(), key=lambda figure: figure.mapping.orientation[0], reverse=True)
+    figures = sorted(report.screens[screen].values(), key=_upright_and_small_first)
     missed = report.not_reached(screen)
     remark = (
         f'<p class="faint">The same input did not reach it on {escape(report.where(missed))}.</p>' if missed else ""
     )
     sheet = "\n".join(_figure(report, figure, numbers, linked) for figure in figures)
     return f'<section><h2>{escape(screen)}</h2>{remark}<div class="sheet">{sheet}</div></section>'
+
+
+def _upright_and_small_first(figure: Figure) -> tuple[bool, float]:
+    width, height = figure.mapping.screen.size
+    return width > height, width * height
 
 
 def _figure(report: AuditReport, figure: Figure, numbers: dict[Key, int], linked: set[Key]) -> str:

@@ -20,12 +20,12 @@ from simulator.driver.session import Session
 from simulator.driver.watchdog import Watchdog
 from simulator.recording.recording import Recording
 from simulator.testing.audit.accepting import parse_acceptance, read_acceptances
-from simulator.testing.audit.observer import SAMPLE_FRAMES, SETTLE_FRAMES, Observer, screen_name
+from simulator.testing.audit.observer import SAMPLE_FRAMES, SETTLE_FRAMES, Observer
 from simulator.testing.audit.report import AuditReport, Variant
 from simulator.testing.audit.tour import Follower, Stop, Tour
-from simulator.testing.monkey.rounds import wander
+from simulator.testing.audit.visiting import visit_screens
 
-MONKEY_FRAMES = 2400
+MONKEY_FRAMES = 3000
 LIMITS = "warn"  # art that an old device refuses is drawn as that device would draw it, and the audit goes on
 
 Progress = Callable[[float, float, str], None]
@@ -58,7 +58,7 @@ def audit_game(
             assert game is not None
             session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
             source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
-            launch, play = session.launch, lambda: _wander(session, frames, seed)  # type: ignore[assignment]
+            launch, play = session.launch, lambda: visit_screens(session, frames, seed)  # type: ignore[assignment]
         with closing(session):
             device, tour = session.device, Tour(session.device)
             with watchdog:
@@ -93,15 +93,6 @@ def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) ->
         allowed = ", ".join(game.orientations)
         raise InvalidValueError(f"The game is never in {' or '.join(wanted)} on these devices. It allows {allowed}.")
     return variants
-
-
-def _wander(session: Session, frames: int, seed: int) -> None:
-    """Play at random, and wait on each new screen until it has settled."""
-    seen: set[str | None] = {None}
-    for _ in wander(session, frames, seed, without=("rotate", "leave", "interrupt")):
-        if (name := screen_name(session.device)) not in seen:
-            seen.add(name)
-            session.step(SETTLE_FRAMES)
 
 
 def _follow(session: Session, stops: Sequence[Stop], length: int, observer: Observer) -> None:
