@@ -114,6 +114,8 @@ def test_what_is_clipped_or_scrolled_on_purpose_is_left_out():
 
 def test_a_screen_is_left_out_until_its_transition_ends():
     class Next(Screen):
+        transition_on = 0.5
+
         def on_render(self, canvas):
             button(10, 100, 20, 20)(canvas)
 

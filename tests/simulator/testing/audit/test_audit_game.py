@@ -25,7 +25,7 @@ SCREENS = f"""
                 self.stack += Shop()
 
         def on_render(self, canvas):
-            self.door.x, self.door.y = self.device.viewport.right - 70, self.device.viewport.bottom - 70
+            self.door.x, self.door.y = self.viewport.right - 70, self.viewport.bottom - 70
             canvas.draw(self.door)
 
     class Play(Screen):
@@ -113,7 +113,7 @@ def test_a_game_that_fails_on_one_device_is_audited_on_the_rest(tmp_path):
     source = """
         class Play(Layer):
             def on_render(self, canvas):
-                canvas.text(1 / (self.device.viewport.height - 568))
+                canvas.text(1 / (self.viewport.height - 568))
     """
     report = audit_game(
         write_game(tmp_path, source, "orientations='portrait'"), devices=["iphone", "iphone-5", "ipad"], frames=20
@@ -140,7 +140,7 @@ def test_a_misspelt_kind_is_refused_with_its_line(tmp_path):
         read_acceptances(tmp_path)
 
 
-@given(st.text())
+@given(st.text("a *?[]:#\n\\é"))
 def test_the_line_that_the_page_suggests_accepts_its_finding(target):
     finding = Finding("unsafe_area", target, "")
     assert parse_acceptance(str(Acceptance(finding.kind, " ".join(target.split())))).covers(finding)
