@@ -9,7 +9,7 @@ import typer
 
 Headless = Annotated[bool, typer.Option("--headless", help="Run with no window, as fast as it goes.")]
 Scale = Annotated[
-    float | None, typer.Option(metavar="FACTOR", help="The phone's size: at 1, a point of its screen is one of yours.")
+    float | None, typer.Option(metavar="FACTOR", help="The device's size: at 1, a point of its screen is one of yours.")
 ]
 Keys = Annotated[
     list[str] | None,

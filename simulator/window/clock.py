@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engine.events import FRAME_RATE
 
-MAX_LAG = 0.25  # seconds. After a longer stall the game goes on from where it was, and does not race to catch up
+MAX_LAG = 0.25  # seconds. After a longer stall the game continues from where it was, without catching up
 
 
 class StepClock:

@@ -46,6 +46,7 @@ class Fingers:
         self._wheel_at = 0.0
 
     def press(self, point: Vec, *, pair: bool = False, pin: bool = False) -> Drag:
+        """Put down a finger, a mirrored pair or a pinned finger, or grab a pinned one."""
         for finger in self.pinned:
             if self.down[finger].distance_to(point) <= PIN_REACH:
                 return _Pin(self, finger, point, lifts=True)
@@ -55,16 +56,20 @@ class Fingers:
         return _Pair(self, point) if pair else _One(self, self.put(point))
 
     def mirror(self, point: Vec) -> Vec:
+        """Where the second finger of a pair goes."""
         return self.panel.clamp(self.pivot * 2 - point)
 
     def move_pivot(self, by: Vec) -> None:
+        """Shift the pivot, within the panel."""
         self.pivot = self.panel.clamp(self.pivot + by)
 
     def press_key(self, key: str, point: Vec) -> None:
+        """Put down a key's finger."""
         self.release_key(key)
         self._keys[key] = self.put(point)
 
     def release_key(self, key: str) -> None:
+        """Lift a key's finger, if it is down."""
         if key in self._keys:
             self.lift(self._keys.pop(key))
 
@@ -92,24 +97,28 @@ class Fingers:
             self._lift_wheel()
 
     def cancel_all(self) -> None:
+        """Cancel every finger."""
         for finger in list(self.down):
             self.lift(finger, "cancel")
 
     def keep_only(self, alive: Collection[int]) -> None:
-        """Forget those that the phone has cancelled, as it does on a rotation or a sixth finger."""
+        """Forget those that the device has cancelled, as it does on a rotation or a sixth finger."""
         self.down = {finger: point for finger, point in self.down.items() if finger in alive}
         self.pinned &= self.down.keys()
 
     def put(self, point: Vec) -> int:
+        """Put down a new finger, and return its id."""
         finger = self._sink.new_finger()
         self._place("down", finger, point)
         return finger
 
     def move(self, finger: int, point: Vec) -> None:
+        """Move a finger, unless it has been cancelled."""
         if finger in self.down:
             self._place("move", finger, point)
 
     def lift(self, finger: int, kind: str = "up") -> None:
+        """End a finger with "up" or "cancel"."""
         self.pinned.discard(finger)
         if self.down.pop(finger, None) is not None:
             self._sink.send(kind, finger=finger)

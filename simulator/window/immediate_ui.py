@@ -35,9 +35,11 @@ class Area(NamedTuple):
     tip: str
 
     def local(self, point: Vec) -> Vec:
+        """A point of the drawing, in the coordinates that the area was added in."""
         return Vec(*matrix.apply(self.to_local, *point))
 
     def contains(self, point: Vec) -> bool:
+        """Whether a point of the drawing is on the visible part of the area."""
         return self.clip.contains(point) and self.rect.contains(self.local(point))
 
 
@@ -78,6 +80,7 @@ class ImmediateUI:
         return self.hovered is not None and self.hovered.key == key
 
     def area_at(self, point: Vec | None) -> Area | None:
+        """The topmost area at a point."""
         return next((area for area in reversed(self.areas) if point is not None and area.contains(point)), None)
 
     def hover(self, point: Vec | None) -> bool:
@@ -86,6 +89,7 @@ class ImmediateUI:
         return (before and before.key) != (self.hovered and self.hovered.key)
 
     def press(self, point: Vec) -> Drag | None:
+        """Press the topmost area at a point."""
         area = self.area_at(point)
         return _AreaDrag(self, area, point) if area else None
 
@@ -119,6 +123,7 @@ class ImmediateUI:
     def icon_button(
         self, key: str, icon: str, rect: Rect, click: Callable[[], object], tip: str, on: bool = False
     ) -> None:
+        """A button that shows an icon, highlighted while it is `on`."""
         is_hovered = self.area(key, rect, click, tip=tip)
         if on or is_hovered:
             self.canvas.rect(rect, LINE if self.pressed == key else RAISED, radius=6)
@@ -127,6 +132,7 @@ class ImmediateUI:
     def slider(
         self, key: Hashable, rect: Rect, fraction: float, drag: Callable[[float], object], color: Color = ACCENT
     ) -> None:
+        """A slider whose knob is at `fraction`. `drag` gets the new fraction."""
         is_hovered = self.area(
             key, rect.inset(-6, 0), drag=lambda point: drag(min(max((point.x - rect.x) / rect.width, 0), 1))
         )

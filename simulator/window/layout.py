@@ -1,4 +1,4 @@
-"""Where everything lies in the window, and the mapping between the window and the phone's panel.
+"""Where everything is in the window, and the mapping between the window and the device's panel.
 
 Window lengths are in points from the top left; `ratio` is the monitor's pixels to a point.
 """
@@ -38,28 +38,33 @@ class Layout:
     ratio: float = 1
     inspector_open: bool = False
     turn: float = 0  # degrees clockwise from portrait
-    lean: float = 0  # more degrees, from a tilt, for which the phone does not shrink
-    scale: float | None = None  # wanted; without it the phone fills the stage
+    lean: float = 0  # more degrees, from a tilt, for which the device does not shrink
+    scale: float | None = None  # wanted; without it the device fills the stage
 
     @property
     def toolbar(self) -> Rect:
+        """The bar at the top."""
         return Rect(0, 0, self.size[0], TOOLBAR)
 
     @property
     def timeline(self) -> Rect:
+        """The bar at the bottom."""
         return Rect(0, self.size[1] - TIMELINE, self.size[0], TIMELINE)
 
     @property
     def stage(self) -> Rect:
+        """The area that the device is drawn in."""
         side = INSPECTOR if self.inspector_open else 0
         return Rect(0, TOOLBAR, self.size[0] - side, self.size[1] - TOOLBAR - TIMELINE)
 
     @property
     def inspector(self) -> Rect:
+        """The panel at the right, when it is open."""
         return Rect(self.stage.right, TOOLBAR, INSPECTOR, self.stage.height)
 
     @property
     def angle(self) -> float:
+        """The device's whole rotation, in degrees clockwise."""
         return self.turn + self.lean
 
     @cached_property
@@ -76,12 +81,14 @@ class Layout:
 
     @cached_property
     def origin(self) -> Vec:
-        """Where the panel's (0, 0) lies: on a whole pixel, so that the game's pixels stay sharp."""
+        """Where the panel's (0, 0) is: on a whole pixel, so that the game's pixels stay sharp."""
         x, y = self.stage.center - (self.bezel.panel.center * self.zoom).rotated(self.angle)
         return Vec(round(x * self.ratio), round(y * self.ratio)) / self.ratio
 
     def to_window(self, point: Point) -> Vec:
+        """A point of the panel, in the window."""
         return self.origin + (Vec(*xy(point)) * self.zoom).rotated(self.angle)
 
     def to_panel(self, point: Point) -> Vec:
+        """A point of the window, on the panel."""
         return (point - self.origin).rotated(-self.angle) / self.zoom

@@ -12,6 +12,8 @@ MAX_SHOWN, MAX_WIDTH, MAX_LENGTH = 3, 420, 500
 
 
 class Notice(NamedTuple):
+    """A message, and the time at which it goes."""
+
     text: str
     is_warning: bool
     until: float

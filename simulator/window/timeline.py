@@ -166,12 +166,13 @@ class Timeline:
         """Pause at a frame."""
         self.paused = True
         state, (first, last) = self._at_head, self.span
-        if isinstance(state, Seeking):
-            if not state.then_replay:
-                return
-            state = Replaying(state.playback)
         frame = min(max(frame, first), self.head if self.error else last)
-        if frame in self.history:
+        if isinstance(state, Seeking):
+            if state.then_replay and frame >= self.head:
+                state.target = state.cursor = frame
+            elif state.then_replay:
+                self._seek_from_launch(frame, frame, then_replay=True)
+        elif frame in self.history:
             self.state = state if frame == self.head else Scrubbing(frame, state)
         elif frame > self.head and isinstance(state, Replaying):
             self.state = Seeking(state.playback, frame, frame, True, self.record, self._restart_point())
@@ -257,6 +258,9 @@ class Timeline:
 
     def _play_back(self, playback: Playback, target: int, deadline: float) -> None:
         with self._running_game():
+            if not self.head:
+                playback.advance(0)  # launches the game
+                self.history.add(self.session.device)
             while True:
                 unseen = target - history.FRAMES - self.head  # frames too early for the history to keep
                 try:

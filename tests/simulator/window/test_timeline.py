@@ -8,6 +8,8 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from simulator import Simulator
 from simulator.device.profile import device_names
@@ -15,7 +17,7 @@ from simulator.driver.playback import Playback
 from simulator.driver.watchdog import Watchdog
 from simulator.window import history, timeline
 from simulator.window.app import Settings
-from tests.simulator.window.harness import FIXED, NOTEBOOK
+from tests.simulator.window.harness import FIXED, NOTEBOOK, Harness
 from tests.spies import write, write_picture
 
 WATCHING = Settings(mute=True, watch=True)
@@ -437,3 +439,27 @@ def test_a_reload_survives_a_record_file_that_cannot_be_replaced(open_window, no
     write(Path("out"), "in the way")
     window.play(0)
     assert window.timeline.live and window.says("Cannot write")
+
+
+MOVES = st.one_of(
+    st.tuples(st.just("do"), st.sampled_from(["back", "back_far", "forward", "pause", "reload", "relaunch"])),
+    st.tuples(st.just("tap"), st.sampled_from([10, 310]), st.just(100)),
+    st.tuples(st.just("play"), st.integers(0, 30)),
+)
+
+
+@settings(max_examples=30)
+@given(st.booleans(), st.lists(MOVES, min_size=4, max_size=14))
+def test_in_any_order_of_moves_the_recording_is_the_game_that_was_played(tmp_path, notebook, recording, replay, moves):
+    window = Harness(Playback(recording) if replay else notebook)
+    for name, *arguments in moves:
+        getattr(window, name)(*arguments)
+        first, last = window.timeline.span
+        assert first <= window.timeline.position <= last
+    window.play(0)
+    assert window.timeline.record.frame == window.timeline.position
+    if not window.timeline.error:
+        assert window.timeline.history[window.timeline.history.first].state == "active"
+        again = Simulator.replay(window.timeline.recording())
+        assert (again.frame, again.top.taps) == (window.timeline.head, window.top.taps)
+    window.app.close()
