@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine import context
-from engine.assets.image import Frame, Image
+from engine.assets.image import Frame
 from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
+from engine.graphics.images import ImageSource, find_frame
 
 
 def asset_path(name: PathLike) -> Path:
@@ -17,9 +18,7 @@ def asset_path(name: PathLike) -> Path:
     return context.asset(lambda library: library.file(name, ("",), "file"))
 
 
-def load_sheet(
-    name: PathLike | Image | Frame, frame_size: int | Sequence[int], *, margin: int = 0, spacing: int = 0
-) -> list[Frame]:
+def load_sheet(name: ImageSource, frame_size: int | Sequence[int], *, margin: int = 0, spacing: int = 0) -> list[Frame]:
     """Cut a picture into a grid of frames, and list them row by row.
 
     `margin` is the border around the grid and `spacing` the gap between frames. Lengths are in the pixels of the
@@ -39,10 +38,7 @@ def load_sheet(
             f"A frame's sides must be at least 1 and the margin and spacing at least 0, not {width}×{height}, "
             f"{margin} and {spacing}."
         )
-    if isinstance(name, Image | Frame):
-        sheet = Frame.whole(name) if isinstance(name, Image) else name
-    else:
-        sheet = context.asset(lambda library: library.frame(name))
+    sheet = find_frame(name)
     across, down = sheet.source_width / sheet.scale, sheet.source_height / sheet.scale
     columns = range(margin, round(across) - width + 1, width + spacing)
     rows = range(margin, round(down) - height + 1, height + spacing)

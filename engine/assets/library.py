@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -135,10 +136,12 @@ class AssetLibrary:
 
     def name_of(self, path: Path) -> str | None:
         """The name by which the game would ask for a file, extension included; None if it has none."""
+        whole = Path(os.path.abspath(path))
         for root in self.folders.roots:
-            if path.is_relative_to(root.path):
-                name = nfc(path.relative_to(root.path).as_posix())
-                return name if self.folders.find(name, ("",)) in (None, path) else None
+            if whole.is_relative_to(folder := os.path.abspath(root.path)):
+                inner = whole.relative_to(folder)
+                name = nfc(inner.as_posix())
+                return name if self.folders.find(name, ("",)) in (None, root.path / inner) else None
         return None
 
     def image(self, path: Path, premultiplied: bool = False) -> Image:
@@ -299,9 +302,6 @@ class AssetLibrary:
         raise AssetError(
             f"There is no {kind} {name!r}{listed} in {self.folder / 'assets'} or {self.folder}.{hint}{notes}"
         )
-
-
-Library = AssetLibrary
 
 
 def _wrong_case(kind: str, name: str, meant: str, right: str) -> AssetError:

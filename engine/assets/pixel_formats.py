@@ -61,4 +61,5 @@ def twiddled(width: int, height: int) -> NDArray[np.int32]:
 
 
 def is_power_of_two(length: int) -> bool:
+    """Whether a side is 1, 2, 4 and so on."""
     return length & (length - 1) == 0

@@ -33,6 +33,8 @@ PVRTC_BITS = {"pvrtc2": 2, "pvrtc4": 4}
 
 @dataclass
 class PvrHeader:
+    """What either version of the header says."""
+
     format: str
     width: int
     height: int
@@ -45,6 +47,7 @@ class PvrHeader:
     twiddled: bool = False
 
     def level_bytes(self, level: int) -> int:
+        """The length of one mipmap level."""
         width, height = max(self.width >> level, 1), max(self.height >> level, 1)
         if self.layout:
             return width * height * sum(self.layout[1]) // 8
@@ -53,6 +56,7 @@ class PvrHeader:
 
     @property
     def end(self) -> int:
+        """The offset just past the last level."""
         return self.start + sum(self.level_bytes(level) for level in range(self.levels))
 
 
@@ -67,6 +71,7 @@ def most_bytes(head: bytes) -> int:
 
 
 def decode_pvr(data: bytes) -> Image:
+    """The largest level. Premultiplied pixels are left as they are."""
     header = _header(data)
     if len(data) < header.end:
         raise truncated(

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from engine.errors import InvalidValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, as_rect, xy
 
 EMPTY, SOLID, ONE_WAY = 0, 1, 2  # a one-way cell stops only what falls on its top
@@ -97,3 +98,14 @@ def sweep(
     top = y.start + origin[1] if y.stopped else rect.y + dy
     end = Rect(left, top, rect.width, rect.height)
     return Movement(end, x.stopped < 0, x.stopped > 0, y.stopped < 0, y.stopped > 0, hits)
+
+
+def as_cell(cell: tuple[int, int]) -> tuple[int, int]:
+    """Check a cell that a game gave."""
+    try:
+        column, row = cell
+        return operator.index(column), operator.index(row)
+    except (TypeError, ValueError):
+        raise UsageError(
+            f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
+        ) from None

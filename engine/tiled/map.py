@@ -102,12 +102,18 @@ class TiledMap:
 def load_map(name: PathLike, *, smooth: bool = False) -> TiledMap:
     """Read a Tiled map, in TMX or JSON, by its name among the game's assets or by its path.
 
-    Each call gives a new map, so a level that the game has changed starts afresh. `smooth` filters scaled tiles.
+    Each call gives a new map, so a level that the game has changed starts over. `smooth` filters scaled tiles.
     """
 
     def load(library: AssetLibrary) -> TiledMap:
-        is_path = isinstance(name, os.PathLike) or (isinstance(name, str) and os.path.isabs(name))
-        path = Path(os.path.abspath(name)) if is_path else library.file(name, MAP_SUFFIXES, "map")
-        return TiledMap(MapFile(path, library), smooth)
+        return TiledMap(MapFile(_find_map(library, name), library), smooth)
 
     return context.asset(load)
+
+
+def _find_map(library: AssetLibrary, name: PathLike) -> Path:
+    """Text is an asset's name before it is a path, and a `Path` the other way round."""
+    is_path = isinstance(name, str | os.PathLike) and (os.path.isabs(name) or os.path.isfile(name))
+    if is_path and (os.path.isabs(name) or not (isinstance(name, str) and library.folders.find(name, MAP_SUFFIXES))):
+        return Path(os.path.abspath(name))
+    return library.file(name, MAP_SUFFIXES, "map")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,7 +13,7 @@ from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.painter import Painter
-from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, sweep
+from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 from engine.graphics.tiles import TilePalette
 from engine.tiled.cells import Bounds, Cells
 from engine.tiled.fields import MAX_COORDINATE, Fields
@@ -54,10 +53,10 @@ class TileLayer(MapLayer):
         self._packed, self._valid = b"", (0.0, 0.0)  # the quads, and the milliseconds for which they are right
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile | None:
-        return self._shared.tilesets.tile(self._cells.get(*_whole(cell)))
+        return self._shared.tilesets.tile(self._cells.get(*as_cell(cell)))
 
     def __setitem__(self, cell: tuple[int, int], tile: Tile | int | None) -> None:
-        column, row = _whole(cell)
+        column, row = as_cell(cell)
         left, top, right, bottom = self._bounds or (-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
         if not (left <= column < right and top <= row < bottom):
             raise InvalidValueError(f"The cell {cell} is outside this map of {right - left}×{bottom - top}.")
@@ -78,7 +77,7 @@ class TileLayer(MapLayer):
     def center(self, cell: tuple[int, int]) -> Vec:
         """The middle of a cell."""
         grid = self._shared.grid
-        return self._origin + self.total_offset + grid.corner(*_whole(cell)) + (grid.width / 2, grid.height / 2)
+        return self._origin + self.total_offset + grid.corner(*as_cell(cell)) + (grid.width / 2, grid.height / 2)
 
     def at(self, point: Point) -> Tile | None:
         """The tile in the cell that holds a point."""
@@ -208,13 +207,3 @@ def _matches(tile: Tile | None, wanted: TileFilter | None) -> bool:
     if not callable(wanted):
         raise UsageError(f"Pick tiles by a type or property's name, by a Tile or by a function, not by {wanted!r}.")
     return bool(wanted(tile))
-
-
-def _whole(cell: tuple[int, int]) -> tuple[int, int]:
-    try:
-        column, row = cell
-        return operator.index(column), operator.index(row)
-    except (TypeError, ValueError):
-        raise UsageError(
-            f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
-        ) from None

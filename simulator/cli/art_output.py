@@ -16,7 +16,7 @@ from simulator.cli.progress import print_table, printable, progress_bar
 from simulator.device.profile import Profile
 from simulator.device.texture_rules import bytes_on_device, size_in_words, violations
 from simulator.pipeline.checking import Report, Row
-from simulator.pipeline.encoding import Progress
+from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.packing import Packed
 
 FIGURES = range(2, 6)  # the columns that are aligned right
@@ -28,7 +28,7 @@ def say(message: str, style: str = "") -> None:
 
 
 @contextmanager
-def task_progress() -> Iterator[Progress]:
+def task_progress() -> Iterator[ProgressCallback]:
     """A progress bar in the form that the pipeline reports to."""
     with progress_bar(log=True) as update:
         yield lambda task, done: update(done, 1, task)

@@ -32,6 +32,7 @@ def encode_photo(path: PathLike, profile: Profile) -> str:
 
 
 def decode_photo(text: str) -> Image:
+    """The inverse of `encode_photo`."""
     try:
         picture = PIL.Image.open(io.BytesIO(base64.b64decode(text, validate=True)), formats=["PNG", "JPEG"])
         if max(picture.size) > MAX_SIDE:

@@ -84,9 +84,6 @@ def violations(image: Image, profile: Profile, name: str | None = None) -> list[
     return found
 
 
-breaches = violations
-
-
 def size_in_words(count: float) -> str:
     """A number of bytes, such as "1.5 MiB"."""
     return (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from engine.errors import AssetError, PocketsimWarning
 from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
 from simulator.device.profile import Profile
 from simulator.device.texture_rules import bytes_on_device, size_in_words, texture_budget, violations
-from simulator.pipeline.encoding import Progress, quiet
+from simulator.pipeline.encoding import ProgressCallback, quiet
 from simulator.pipeline.game_art import GameArt
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.references import References, frames_of
@@ -68,7 +69,7 @@ class Report:
         return {"ok": not self.breaches, "total_bytes": self.total_bytes, **asdict(self)}
 
 
-def check(game: GameArt | Path, profile: Profile, progress: Progress = quiet) -> Report:
+def check(game: GameArt | Path, profile: Profile, progress: ProgressCallback = quiet) -> Report:
     """Decode every texture that the device would use, and hold it to the device's rules."""
     game = game if isinstance(game, GameArt) else GameArt(game)
     art = Inventory(game.library(profile))
@@ -81,8 +82,8 @@ def check(game: GameArt | Path, profile: Profile, progress: Progress = quiet) ->
     for count, path in enumerate(sorted(owners, key=lambda path: order.get(path, len(order))), 1):
         report.textures.append(_file_row(path, owners[path], art, profile, unmasked))
         progress(f"Checking for the {profile.name}", count / len(owners))
-    for path, references in art.references.items():
-        report.textures += _reference_rows(path, references, art, profile, report.notes)
+    rows = (_reference_rows(path, each, art, profile, report.notes) for path, each in art.references.items())
+    report.textures += {row.file: row for row in chain.from_iterable(rows)}.values()  # maps may share a picture
     report.textures += _unsupported_rows(art, report.notes)
     report.textures += [Row(art.names.get(path, path.name), breaches=[str(e)]) for path, e in art.broken.items()]
     if unmasked:
@@ -149,7 +150,7 @@ def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, 
 def _reference_rows(
     path: Path, references: References, art: Inventory, profile: Profile, notes: list[str]
 ) -> list[Row]:
-    """Load a map or an emitter as a game would. Its textures that are not among the folder's files get rows."""
+    """Load a map or an emitter as a game would. Its embedded textures, and any outside the folder, get rows."""
     name = art.names[path]
     try:
         with warnings.catch_warnings(record=True) as caught:
@@ -162,12 +163,9 @@ def _reference_rows(
     for image in dict.fromkeys(frame.image for frame in frames):
         if image.path in (None, path):
             rows.append(_image_row(f"{name} (embedded)", image, profile))
-        elif image.path not in art.names and not any(str(image.path) in note for note in notes):
-            rows.append(_image_row(str(image.path), image, profile))
-            if not image.path.is_relative_to(os.path.abspath(art.library.folder)):
-                notes.append(
-                    f"{name} uses {image.path}, which is outside the game's folder. An app sees only its own files."
-                )
+        elif image.path and not Path(os.path.abspath(image.path)).is_relative_to(os.path.abspath(art.library.folder)):
+            rows.append(_image_row(os.path.relpath(image.path, art.root), image, profile))
+            notes.append(f"{name} uses {image.path}, which is outside the game's folder, so an export would lack it.")
     return rows
 
 

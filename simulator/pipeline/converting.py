@@ -15,19 +15,19 @@ from engine.assets.masks import SOLID_FROM, mask_path
 from engine.assets.names import is_mask
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from engine.files import PathLike, atomic_write
-from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.encoding import ProgressCallback, format_named, png_bytes, pvr_bytes, quiet
 
 PVR_SUFFIXES = (".pvr", ".pvr.gz", ".pvr.ccz")
 
-Picture = PIL.Image.Image | Image | Pixels
+ImageLike = PIL.Image.Image | Image | Pixels
 
 
-def write_pvr(path: PathLike, picture: Picture, format: str = "8888", *, mipmaps: bool = False) -> None:
+def write_pvr(path: PathLike, picture: ImageLike, format: str = "8888", *, mipmaps: bool = False) -> None:
     """Write a Pillow image or an RGBA array as .pvr, .pvr.gz or .pvr.ccz."""
     atomic_write(path, pvr_bytes(Path(path).name, _pixels(picture), format_named(format), mipmaps))
 
 
-def write_mask(image_path: PathLike, picture: Picture | None = None, *, threshold: int = SOLID_FROM) -> Path:
+def write_mask(image_path: PathLike, picture: ImageLike | None = None, *, threshold: int = SOLID_FROM) -> Path:
     """Write an image's NAME.mask.png from its alpha, or from that of `picture`, the art that it was compressed from."""
     path = mask_path(image_path)
     pixels = _pixels(load_image(image_path) if picture is None else picture)
@@ -54,7 +54,7 @@ def convert(
     mipmaps: bool = False,
     premultiplied: bool = False,
     force: bool = False,
-    progress: Progress = quiet,
+    progress: ProgressCallback = quiet,
 ) -> list[str]:
     """`target`'s name says what to write. Returns what the user should know."""
     name, pixel_format = target.name, format_named(format or "8888")
@@ -81,7 +81,7 @@ def _refuse_input(source: Path, target: Path) -> None:
         raise InvalidValueError(f"{target} is the input, which is never overwritten. Give the output another name.")
 
 
-def _pixels(picture: Picture) -> Pixels:
+def _pixels(picture: ImageLike) -> Pixels:
     if isinstance(picture, Image):
         return picture.pixels
     pixels = np.asarray(picture.convert("RGBA") if isinstance(picture, PIL.Image.Image) else picture)

@@ -20,7 +20,7 @@ from engine.errors import InvalidValueError, choose
 from simulator.pipeline import pvrtc_encoder
 
 # Is told what is being done, and how much of it is done, from 0 to 1.
-Progress = Callable[[str, float], None]
+ProgressCallback = Callable[[str, float], None]
 
 SHORT_NAMES = {"8888": "rgba8888", "4444": "rgba4444", "5551": "rgba5551", "565": "rgb565", "pvrtc": "pvrtc4"}
 FORMATS = (*SHORT_NAMES.values(), "pvrtc2")
@@ -49,7 +49,9 @@ def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     return np.array(PIL.Image.fromarray(pixels).resize((width, height), PIL.Image.Resampling.HAMMING))
 
 
-def pvr_bytes(name: str, pixels: Pixels, format: str, mipmaps: bool = False, progress: Progress = quiet) -> bytes:
+def pvr_bytes(
+    name: str, pixels: Pixels, format: str, mipmaps: bool = False, progress: ProgressCallback = quiet
+) -> bytes:
     """A texture with the legacy header, which every iPhone's tools read, in the wrapper that `name` ends with."""
     height, width = pixels.shape[:2]
     if format not in LAYOUTS and not (is_power_of_two(width) and is_power_of_two(height)):

@@ -20,7 +20,7 @@ from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
 from engine.files import PathLike
 from simulator.device.profile import load_profile
-from simulator.pipeline.encoding import Progress, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.encoding import ProgressCallback, format_named, png_bytes, pvr_bytes, quiet
 from simulator.pipeline.game_art import GameArt, game_art
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.layout import lay_out
@@ -46,7 +46,7 @@ def pack(
     device: PathLike = "iphone",
     fit: bool = False,
     force: bool = False,
-    progress: Progress = quiet,
+    progress: ProgressCallback = quiet,
 ) -> Packed:
     """Pack the pictures in `folder`, or in its assets/, into `output`; by default a folder packed/ among them.
 
@@ -94,7 +94,9 @@ def pack(
     return result
 
 
-def _pages(group: Group, names: Iterator[str], format: str, largest: int, progress: Progress) -> dict[str, bytes]:
+def _pages(
+    group: Group, names: Iterator[str], format: str, largest: int, progress: ProgressCallback
+) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
     pictures = group.pictures
     bits, sizes = PVRTC_BITS.get(format), [picture.size for picture in pictures]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, MARKS, PACKED, s
 from engine.errors import AssetError
 from simulator.device.profile import Profile
 from simulator.device.texture_rules import bytes_on_device, violations
-from simulator.pipeline.encoding import Progress
+from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.trimming import TrimmedImage
 
@@ -39,7 +40,7 @@ class Sources:
         self.notes: list[str] = []
         self.bytes = 0  # what they cost the device as they are
 
-    def read(self, progress: Progress) -> list[Group]:
+    def read(self, progress: ProgressCallback) -> list[Group]:
         """Decode and trim them."""
         groups, paths = {mark: Group(mark) for mark in MARKS}, self._pictures()
         for count, (name, path) in enumerate(paths.items(), 1):
@@ -56,12 +57,12 @@ class Sources:
 
     def _pictures(self) -> dict[str, Path]:
         art, taken, left = self._art, {}, []
-        keyed = {path for references in art.references.values() for path in references.keyed}
+        keyed = {os.path.abspath(path) for references in art.references.values() for path in references.keyed}
         for name, path in art.loose.items():
             stem = split_suffix(name)[0]
             if not self._is_used(stem, path):
                 left.append(f"{name} ({split_mark(stem)[1]})")
-            elif path in keyed:
+            elif os.path.abspath(path) in keyed:
                 left.append(f"{name} (a map gives it a transparent colour)")
             elif art.library.folders.find(stem, IMAGE_SUFFIXES) != path:
                 left.append(f"{name} (another file has its name)")

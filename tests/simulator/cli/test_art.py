@@ -54,7 +54,7 @@ def test_check_prints_a_table_and_never_runs_the_game(pocketsim, tmp_path):
     assert "[red]x.png" in result.stdout and "3 textures" in result.stdout and "No breaches" in result.stdout
 
 
-def test_check_exits_1_if_any_device_is_breached(pocketsim, tmp_path):
+def test_check_exits_1_if_any_device_refuses_a_texture(pocketsim, tmp_path):
     put(tmp_path / "game/assets/boss.png", flat(1200, 8))
     assert pocketsim("check game --device iphone-3gs").exit_code == 0
     assert "Breach: boss.png is 1200×8" in pocketsim("check game").stdout

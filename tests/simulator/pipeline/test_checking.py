@@ -45,7 +45,7 @@ def test_breaches_depend_on_the_device(tmp_path):
     assert len(report(tmp_path, "iphone-3gs").breaches) == 1
 
 
-def test_the_mend_for_a_fonts_page_is_not_to_pack_it(tmp_path):
+def test_the_fix_for_a_fonts_page_is_not_to_pack_it(tmp_path):
     put(tmp_path / "ui/small page.pvr", pvr2(32, 16, 0x8019, bytes(256)))
     put(tmp_path / "ui/small.xml", XML_FONT)
     found = report(tmp_path)

@@ -49,6 +49,13 @@ def test_check_loads_every_map_and_emitter(tmp_path):
     assert "outside the game's folder" in found.notes[0] and "uses tile 99" in found.notes[1]
 
 
+def test_check_takes_a_folder_by_any_relative_path(tmp_path, monkeypatch):
+    save(tmp_path / "game/assets", tmx(layer([[1]]), 1, 1))
+    monkeypatch.chdir(tmp_path / "game")
+    for folder in (".", "../game", "assets/.."):
+        assert ([row.file for row in report(folder).textures], report(folder).notes) == (["tiles.png"], [])
+
+
 def test_a_map_draws_from_packed_pages_even_without_its_pictures(tmp_path):
     path = save(tmp_path, tmx(layer([[1, 8], [0, 3]])))
     before = photograph(path)

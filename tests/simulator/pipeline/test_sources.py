@@ -1,4 +1,4 @@
-"""An atlas that the device would refuse is packed anew, and the game does not notice."""
+"""An atlas that the device would refuse is repacked, and the game does not notice."""
 
 import numpy as np
 import pytest
