@@ -34,6 +34,7 @@ def padded_size(width: int, height: int, bits: int) -> tuple[int, int]:
 
 
 def decode(data: bytes | memoryview, width: int, height: int, bits: int, has_alpha: bool = True) -> Pixels:
+    """One level of PVRTC at 2 or 4 bits a pixel, as RGBA."""
     full_width, full_height = padded_size(width, height, bits)
     order = twiddled(full_width // BLOCK_WIDTH[bits], full_height // BLOCK_HEIGHT)
     blocks = np.frombuffer(data, "<u8", order.size).take(order)

@@ -35,17 +35,21 @@ class Cells:
         self.shares = np.array(shares, np.float32)  # corner × pixel
 
     def by_block(self, picture: NDArray[Any]) -> NDArray[Any]:
+        """Regroup a picture's pixels by block."""
         split = picture.reshape(*picture.shape[:-2], self.shape[0], BLOCK_HEIGHT, self.shape[1], self.block_width)
         return split.swapaxes(-3, -2).reshape(*picture.shape[:-2], *self.shape, -1)
 
     def by_cell(self, picture: NDArray[Any]) -> NDArray[Any]:
+        """Regroup them by the cells that lie between four blocks' centres."""
         return self.by_block(np.roll(picture, (-BLOCK_HEIGHT // 2, -self.block_width // 2), (-2, -1)))
 
     def picture(self, cells: NDArray[Any]) -> NDArray[Any]:
+        """The inverse of `by_cell`."""
         rows = cells.reshape(*self.shape, BLOCK_HEIGHT, -1).swapaxes(1, 2).reshape(self.shape[0] * BLOCK_HEIGHT, -1)
         return np.roll(rows, (BLOCK_HEIGHT // 2, self.block_width // 2), (0, 1))
 
     def enlarge(self, grid: Floats) -> Floats:
+        """Interpolate one value for each block to one for each pixel, by cell."""
         return np.stack([np.roll(grid, (-y, -x), (-2, -1)) for y, x in CORNERS], axis=-1) @ self.shares
 
     def gather(self, values: Floats) -> Floats:
@@ -143,6 +147,7 @@ def _nearest(colour: Floats, cost: Floats, end: int) -> Floats:
 
 
 def colour_words(ends: Floats) -> Words:
+    """Each block's two colours, packed as the format stores them."""
     words = np.zeros(ends.shape[2:], np.int64)
     for end, opaque in product((0, 1), (False, True)):
         whole = np.rint(ends[end]).astype(np.int64)
