@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable
@@ -127,7 +126,8 @@ def _lines_that_call(check: Check) -> list[str]:
     """A copy of the check and a call of it, if it needs nothing from its module. Otherwise a line that fails."""
     if inspect.isfunction(check) and check.__name__.isidentifier() and check.__name__ != "sim":
         used = inspect.getclosurevars(check)
-        if not used.nonlocals and all(hasattr(builtins, name) for name in used.globals):
+        # pytest's rewriting of assertions adds globals whose names are no identifiers.
+        if not used.nonlocals and not any(name.isidentifier() for name in used.globals):
             try:
                 return ["", *textwrap.dedent(inspect.getsource(check)).splitlines(), "", f"{check.__name__}(sim)"]
             except OSError:

@@ -1,26 +1,27 @@
 """Maps a state to the cells of the archive that it lies in. A state is worth keeping if one of its cells is new.
 
 No single notion of a cell suits every game, so there are several families of them, and the search favours those that
-pay. Within a family, cells are grouped into regions.
+pay. Within a family, cells are grouped into regions. A variable of progress is one that moves one way only, and seldom.
 
 | family  | a region is                                        | a cell in it is                            |
 |---------|----------------------------------------------------|--------------------------------------------|
 | value   | one variable                                       | a part of its range, or one end of it      |
 | context | one value of a slow variable, such as "has a key"  | a position                                 |
-| stage   | the values of all slow variables that move one way | a position, or a value of another variable |
+| stage   | the values of all variables of progress           | a position, or a value of another variable |
 | state   | the scene                                          | the values of all steady variables         |
 """
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from simulator.testing.monkey.explore.observation import SCREEN
 from simulator.testing.monkey.explore.variables import Grid, Scene, State, Variable, Variables
 
-POSITIONS = 2  # variables that are followed as positions
-OTHERS = 6  # and those that are followed within a stage besides
+OTHERS = 6  # numbers that are followed within a stage, besides positions
 
 
 class Address(NamedTuple):
@@ -32,50 +33,75 @@ class Address(NamedTuple):
     cell: Hashable
 
 
+class Merit(NamedTuple):
+    """Greater for the better of two states."""
+
+    progress: float  # of the variables that are hard to move
+    reserve: float = 0  # left in those that are easy to move, such as health: it can always be spent later
+
+
 class CellMap:
     """The use that one scene makes of each variable. It is made afresh as more is learnt of them."""
 
     def __init__(self, scene: Scene, variables: Variables, varied: Iterable[Variable], sample: Sequence[State]) -> None:
-        self.clocks = {variable for variable in varied if variables.is_clock(variable)}
-        self._values: list[Grid] = []
+        self.clocks = {each for each in varied if variables.is_clock(each) or variables.is_score(each)}
+        """The variables that change without the game getting anywhere: clocks, animations and scores."""
+        self._values: dict[Variable, Grid] = {}
         self._contexts: dict[Variable, Grid] = {}
         self._stage: dict[Variable, Grid] = {}
+        self._reserves: list[Grid] = []
         self._steady: dict[Variable, Grid] = {}
         for variable in varied:
             self.add(scene, variables, variable)
 
-        def spread(grid: Grid) -> int:
-            return len({grid.cell(state) for state in sample})
+        def promise(grid: Grid) -> float:
+            """The hero is always there, has been to many places, and is seldom a list's member or moving by itself."""
+            cells, variable = [grid.cell(state) for state in sample], grid.variable
+            presence, calm = 1 - cells.count(None) / len(cells), 1 - 0.7 * variables.restlessness(variable)
+            return math.sqrt(len(set(cells))) * presence**3 * calm * (0.5 if variable.is_member else 1)
 
-        grids = [grid for grid in self._values if grid.variable not in self.clocks and grid.variable not in self._stage]
-        positions = sorted((grid for grid in grids if grid.variable.is_position), key=spread, reverse=True)[:POSITIONS]
-        others = [grid.variable.grid(6) for grid in grids if grid.variable.is_number and not grid.variable.is_monotonic]
-        others.sort(key=lambda grid: (grid.variable.owner == SCREEN, not variables.is_slow(grid.variable)))
+        left_out = self.clocks | self._stage.keys()
+        grids = [grid for variable, grid in self._values.items() if variable not in left_out]
+        positions = sorted((grid for grid in grids if grid.variable.is_position), key=promise, reverse=True)
+        others = [each.grid(32 if each.is_monotonic else 6) for each, _ in grids if each.is_number]
+        others.sort(key=lambda grid: (grid.variable.owner == SCREEN, variables.restlessness(grid.variable)))
+        second = [grid for grid in positions[1:] if _is_independent(grid, positions[0], sample)][:1]
         coarse = [grid._replace(size=grid.size * 4) for grid in positions[:1]]
-        self._places = [*coarse, *positions] or others[:POSITIONS]
-        self._stage_places = list(dict.fromkeys([*self._places, *others[:OTHERS]]))
+        self._places = [*coarse, *positions[:1]] or others[:2]
+        self._stage_places = list(dict.fromkeys([*self._places, *second, *others[:OTHERS]]))
+        self.weights: dict[Hashable, float] = dict.fromkeys([*second, *others], 0.3 if positions else 1)
+        """How much the cells of a grid matter, where that is not 1."""
+        self.weights.update(dict.fromkeys(coarse, 5))
 
     def add(self, scene: Scene, variables: Variables, variable: Variable) -> None:
         """Take in a variable that has more than one value in this scene."""
-        is_active, is_slow = scene in variable.changes, variables.is_slow(variable)
+        if variables.is_fleeting(variable):
+            return
+        is_active, is_slow = scene in variable.changes, variables.is_slow(variable) and variable not in self.clocks
         if is_active or is_slow:
-            self._values.append(variable.grid(16))
+            self._values[variable] = variable.grid(64 if variable.is_number and variable.is_monotonic else 16)
         if is_slow:
             self._contexts[variable] = variable.grid(8)
         if variable.owner != SCREEN and variable not in self.clocks:
-            if is_slow and variable.is_monotonic and not variable.is_position:
+            is_easy, has_trend = (
+                variables.is_easy(variable),
+                not 0.4 < (1 + variable.rises) / (1 + variable.falls) < 2.5,
+            )
+            if is_slow and is_easy and has_trend and variable.is_number:
+                self._reserves.append(variable.grid(8))
+            if is_slow and variable.is_monotonic and not (variable.is_position or is_easy):
                 self._stage[variable] = variable.grid(8)
             elif is_active and variables.is_steady(variable):
                 self._steady[variable] = variable.grid(16)
 
-    def addresses(self, state: State) -> Iterator[Address]:
-        """The cells that `state` lies in."""
-        for grid in self._values:
+    def addresses(self, state: State, changed: Iterable[Variable]) -> Iterator[Address]:
+        """The cells that `state` lies in. Of the value family, only those of the variables in `changed`."""
+        for grid in filter(None, map(self._values.get, changed)):
             yield Address("value", grid.variable, grid, grid.cell(state))
         places = [(grid, grid.cell(state)) for grid in self._places] or [(None, None)]
         contexts = [(grid, grid.cell(state)) for grid in map(self._contexts.get, state) if grid]
         for context in [None, *contexts]:
-            for grid_or_none, cell in places[:2]:
+            for grid_or_none, cell in places:
                 yield Address("context", context, grid_or_none, cell)
         stage = _joint(self._stage, state)
         for grid_or_none, cell in [(grid, grid.cell(state)) for grid in self._stage_places] or [(None, None)]:
@@ -83,23 +109,34 @@ class CellMap:
         if self._steady:
             yield Address("state", None, None, (stage, _joint(self._steady, state)))
 
-    def numbers(self, state: State) -> Iterator[tuple[Variable, float]]:
+    def numbers(self, state: State, changed: Iterable[Variable]) -> Iterator[tuple[Variable, float]]:
         """The numbers whose lowest and highest values are worth keeping, since a counter may end at a gate."""
-        for variable, _ in self._values:
-            if isinstance(value := state.get(variable, variable.first), (int, float)):
+        for variable in changed:
+            if variable in self._values and isinstance(value := state.get(variable, variable.first), float):
                 yield variable, value
 
-    def progress(self, state: State) -> float:
-        """How far the variables of the stage have gone."""
-        total = 0.0
-        for variable, value in state.items():
-            if grid := self._stage.get(variable):
-                if isinstance(value, (int, float)) and variable.high > variable.low:
-                    distance = value - variable.low if variable.rises >= variable.falls else variable.high - value
-                    total += distance // grid.size
-                else:
-                    total += value is not None
-        return total
+    def merit(self, state: State) -> Merit:
+        """How good a start `state` is, compared with others in its cell."""
+        stage = [grid for grid in map(self._stage.get, state) if grid and grid.variable.changes]
+        return Merit(
+            sum(_distance(grid, state) for grid in stage), -sum(_distance(grid, state) for grid in self._reserves)
+        )
+
+
+def _is_independent(grid: Grid, other: Grid, sample: Sequence[State]) -> bool:
+    """Whether two positions are more than the same thing twice, such as a hero and its shadow."""
+    pairs = [[state.get(each.variable, each.variable.first) for each in (grid, other)] for state in sample]
+    offsets = [a - b for a, b in pairs if isinstance(a, complex) and isinstance(b, complex)]
+    cells = Counter((offset.real // (2 * other.size), offset.imag // (2 * other.size)) for offset in offsets)
+    return sum(count for _, count in cells.most_common(4)) < 0.9 * len(offsets)
+
+
+def _distance(grid: Grid, state: State) -> float:
+    variable = grid.variable
+    value = state.get(variable, variable.first)
+    if isinstance(value, float) and variable.high > variable.low:
+        return variable.distance(value) // grid.size
+    return value is not None
 
 
 def _joint(grids: dict[Variable, Grid], state: State) -> Hashable:

@@ -101,7 +101,7 @@ def _best_runs(archive: Archive, frames: int) -> list[Node]:
 
 def _candidates(scene: SceneArchive) -> Iterator[Node]:
     """The furthest stages, the latest code and the rarest values and places, in turn."""
-    stages = sorted(scene.cells("stage"), key=lambda cell: (-cell.progress, cell.visits, -cell.node.number))
+    stages = sorted(scene.cells("stage"), key=lambda cell: (-cell.merit.progress, cell.visits, -cell.node.number))
     code = sorted(scene.cells("code"), key=lambda cell: cell.visits)
     ends = scene.ends()
     return (cell.node for cell in chain.from_iterable(zip_longest(stages, ends, code)) if cell)

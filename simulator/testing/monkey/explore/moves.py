@@ -16,6 +16,12 @@ class Move(NamedTuple):
     label: str  # what it is aimed at, or its direction
     args: tuple[Any, ...] = ()
     tempo: int = 0  # an index into the player's lengths of wait
+    place: str = ""  # tells apart targets with one label
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """Equal for moves that probably have the same effect."""
+        return self.kind, self.label, self.place
 
 
 class Preferences:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 import zlib
 from collections import defaultdict, deque
@@ -19,7 +18,9 @@ from engine.errors import PocketsimError
 from engine.geometry import Rect, Vec
 from engine.graphics.display_list import DisplayList
 from engine.graphics.items import ItemTable
+from engine.graphics.looks import Look
 from engine.layer import Layer
+from engine.layer_state import state_of
 from simulator.driver.session import Session
 
 Value = float | complex | str  # a number, a position, or anything that is only equal or unequal to another
@@ -45,8 +46,9 @@ class Observation(NamedTuple):
     """The state of a game after a move."""
 
     scene: tuple[str, ...]  # the layers' names, bottom first
+    layers: tuple[int, ...]  # their serial numbers, which tell a layer from another of its class
     values: dict[str, Values]  # by their owner: a layer's name, STORAGE, GLOBALS or SCREEN
-    texts: list[str]  # in view, with "#" for each number
+    texts: list[str]  # drawn, with "#" for each number
 
 
 def observe(session: Session) -> Observation:
@@ -61,7 +63,8 @@ def observe(session: Session) -> Observation:
         named = (pair for module in modules for pair in vars(module).items())
         values[GLOBALS] = reader.read({name: value for name, value in named if name.islower() and name[0] != "_"})
     values[SCREEN], texts = _read_screen(device.display_list) if device.display_list else ({}, [])
-    return Observation(tuple(device.layer_names), values, texts)
+    serials = tuple(state_of(layer).serial for layer in device.layers)
+    return Observation(tuple(device.layer_names), serials, values, texts)
 
 
 @lru_cache(maxsize=1024)
@@ -113,7 +116,7 @@ class _Reader:
                 return []
             value = value.tolist()
         if isinstance(value, (*_SEQUENCES, set, frozenset, dict)) and path:
-            values[f"{path} length"] = len(value)
+            values[f"{path} length"] = float(len(value))
             if isinstance(value, dict) and len(value) <= MAX_KEYS and all(type(key) is str for key in value):
                 return _with_positions(path, value)
             if (text := _plain_text(value, [MAX_DIGESTED])) is not None:
@@ -121,7 +124,7 @@ class _Reader:
             if isinstance(value, dict):
                 return []
             if len(value) <= MAX_KEYS and all(type(item) is str and len(item) > 1 for item in value):
-                values.update({f"{path} has {item}": 1 for item in sorted(value)})
+                values.update({f"{path} has {item}": 1.0 for item in sorted(value)})
             elif isinstance(value, _SEQUENCES) and len(value) <= MAX_MEMBERS:
                 return [(f"{path}[{index}]", item) for index, item in enumerate(value)]
             return []
@@ -140,7 +143,8 @@ def _simple(value: Any) -> Value | None:
         return float(value) if abs(value) < 1e15 else None
     if isinstance(value, (Vec, Rect)):
         return _position(value.x, value.y)
-    return _position(*value) if type(value) is tuple and len(value) == 2 else None
+    is_pair = type(value) in (tuple, list) and len(value) == 2  # storage gives a tuple back as a list
+    return _position(*value) if is_pair and (type(value) is tuple or type(value[0]) is float) else None
 
 
 def _position(x: object, y: object) -> complex | None:
@@ -184,28 +188,29 @@ def _plain_text(value: Any, budget: list[int]) -> str | None:
 def _read_screen(frame: DisplayList) -> tuple[Values, list[str]]:
     """How many there are of each kind of item and, if it stands alone, where it is and how large."""
     table = ItemTable([frame])
-    rows = np.flatnonzero(table.in_view)
-    _, look_of, counts = np.unique(table.look[rows], return_inverse=True, return_counts=True)
-    rows = rows[counts[look_of] <= CROWD]
-    columns = table.look, table.builtin, table.color // 64, *table.local[:2], table.bounds.T
+    looks = table.look
+    rows = np.flatnonzero((np.bincount(looks)[looks] <= CROWD) & (table.color[:, 3] > 0))
+    columns = looks, table.builtin, table.color // 64, *table.local[:2]
     values: Values = {}
     texts: dict[str, None] = {}
-    groups: dict[str, list[tuple[complex, list[float]]]] = defaultdict(list)
-    for index, builtin, color, x, y, bounds in zip(*(column[rows].tolist() for column in columns), strict=True):
+    groups: dict[str, list[tuple[int, Look, complex]]] = defaultdict(list)
+    items = zip(rows.tolist(), *(column[rows].tolist() for column in columns), strict=True)
+    for row, index, builtin, color, x, y in items:
         look = frame.looks[index]
         name = without_numbers(look.name)
         if look.kind == "text":
             texts[name] = None
-            values[f"text {name}"] = 1
-            for order, number in enumerate(islice(_NUMBER.findall(look.name), 3)):
+            values[f"text {name}"] = 1.0
+            for order, number in enumerate(_NUMBER.findall(look.name)[:3]):
                 values.setdefault(f"text {name} {order}", float(re.sub(r"\D", "", number)[:15]))
         elif not builtin:
-            groups[f"{look.kind} {name} {color[:3]}"].append((complex(x, y), bounds))
-    for name, items in groups.items():
-        values[f"{name} count"] = len(items)
-        if len(items) == 1:
-            position, (left, top, right, bottom) = items[0]
-            values[f"{name} position"] = position or complex(left, top)  # at the origin, a transform places it
-            if name.startswith("shape"):
-                values[f"{name} size"] = math.floor(right - left + bottom - top + 0.5137)
+            groups[f"{look.kind} {name} {color[:3]}"].append((row, look, complex(x, y)))
+    for name, members in groups.items():
+        values[f"{name} count"] = float(len(members))
+        if len(members) == 1:
+            [(row, look, position)] = members
+            # The position that the game gave is in the world, whatever the camera does. At 0, a transform places it.
+            values[f"{name} position"] = position or complex(*table.placement[4:, row])
+            if look.kind == "shape":  # as a gauge is
+                values[f"{name} size"] = float(round(look.box[2] + look.box[3]))
     return dict(islice(values.items(), MAX_VALUES)), list(texts)

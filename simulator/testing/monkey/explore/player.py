@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from engine.events import TOUCH
 from engine.geometry import Rect, Vec
+from engine.graphics.items import DrawnItem
 from engine.input.controls import PlacedControl
 from engine.input.sensors import SENSORS
 from engine.layer_state import state_of
@@ -38,15 +39,16 @@ class Option(NamedTuple):
     """One way to make a kind of move."""
 
     label: str
-    args: tuple[Any, ...]
+    args: tuple[Any, ...] | DrawnItem  # an item's point is worked out only if it is chosen
     weight: float = 1
+    place: str = ""
 
 
 class Advice(NamedTuple):
     """What the search has learnt, for one run."""
 
     factors: Mapping[Hashable, Mapping[Hashable, float]]  # by group: (layer, "kind"), (layer, "tempo"), (layer, kind)
-    tried: Mapping[tuple[str, str], int]  # the moves already made from the state that the run begins in
+    tried: Mapping[Hashable, int]  # the moves already made from the state that the run begins in
     last: Move | None  # that led to that state
     words: Sequence[str]  # seen on the screen
 
@@ -68,7 +70,9 @@ class Player:
         device, last, random = self._device, self._last, self._random
         if not device.active:
             move = Move("resume" if device.running else "relaunch", "")
-        elif last and random.random() < self._repeat_chance / (1 + self._tried.get(last[:2], 0)) and _repeats(last):
+        elif (
+            last and random.random() < self._repeat_chance / (1 + self._tried.get(last.identity, 0)) and _repeats(last)
+        ):
             move = last
         else:
             move = self._fresh_move()
@@ -115,20 +119,25 @@ class Player:
         kinds = self._kind_weights()
         if self._last and self._last.kind in kinds and self._repeat_chance:  # the same kind of move again
             kinds[self._last.kind] *= 2
-        for (kind, _), count in self._tried.items():
-            if kind in kinds:
-                kinds[kind] *= 0.97 ** min(count, 10)
         kind = self._weighted((top, "kind"), kinds)
-        options: list[Option] = getattr(self, f"_{kind}_options", None)() if kind not in ("wait", "release") else []  # type: ignore[misc]
-        factors = self._factors.get((top, kind), {})
+        options: list[Option] = getattr(self, f"_{kind}_options", list)()
+        # A target that paid elsewhere says little where the likely moves have been tried in vain.
+        factors = {} if self._tried else self._factors.get((top, kind), {})
         options = options or [Option("", ())]
         weights = [
-            option.weight * factors.get(option.label, 1) / (1 + self._tried.get((kind, option.label), 0)) ** 3
+            option.weight
+            * math.sqrt(factors.get(option.label, 1))
+            / (1 + self._tried.get((kind, option.label, option.place), 0)) ** 3
             for option in options
         ]
         [option] = self._random.choices(options, weights)
         tempo = self._weighted((top, "tempo", kind), dict.fromkeys(range(len(TEMPOS)), 1.0))
-        return Move(kind, option.label, option.args, tempo)
+        return Move(kind, option.label, self._args(option), tempo, option.place)
+
+    def _args(self, option: Option) -> tuple[Any, ...]:
+        if isinstance(option.args, DrawnItem):
+            return targeting.point_on(self._device, option.args, self._random)
+        return option.args
 
     def _weighted(self, group: Hashable, weights: Mapping[T, float]) -> T:
         factors = self._factors.get(group, {})
@@ -167,24 +176,22 @@ class Player:
     # The options of each kind
 
     def _tap_options(self) -> list[Option]:
-        """Each control, each kind of item and each part of the screen."""
+        """Each control, each item and each part of the screen."""
         device, random, session = self._device, self._random, self._trial.session
         options = [
-            Option(f"{placed.label} {_rough(rect)}", on_screen(device, rect.center), 4)
+            Option(placed.label, on_screen(device, rect.center), 4, _rough(rect))
             for placed, rect in self._controls
             if not placed.is_container and not isinstance(placed.control, Joystick)
         ]
         if options and not self._handlers & (_TAPPED | _DRAGGED | {"on_swipe", "on_long_press"}):
             return options
-        groups: dict[str, list[Any]] = {}
+        groups: dict[str, list[DrawnItem]] = {}
         for item in targeting.sample_items(device.display_list, random):
             if not item.builtin:
                 groups.setdefault(targeting.likeness(item), []).append(item)
         for name, items in groups.items():
-            item = random.choice(items)
-            weight = math.sqrt(len(items)) * (0.05 if queries.obstacle(session, item) else 1)
-            label = f"{name} {_rough(item.rect)}" if self._tried else name
-            options.append(Option(label, targeting.point_on(device, item, random), weight))
+            weight = (0.05 if queries.obstacle(session, items[-1]) else 1) / math.sqrt(len(items))
+            options += [Option(name, item, weight, _rough(item.bounds)) for item in items]
         share = (sum(option.weight for option in options) + 4) / 30
         for row in range(3):
             for column in range(3):
@@ -197,7 +204,7 @@ class Player:
     def _swipe_options(self) -> list[Option]:
         """Along an axis from a target or from the middle, or from one target to another."""
         device, random, targets = self._device, self._random, self._tap_options()
-        first, second = (target.args for target in random.choices(targets, [one.weight for one in targets], k=2))
+        first, second = (self._args(target) for target in random.choices(targets, [one.weight for one in targets], k=2))
         is_aimed = random.random() < (0.8 if self._handlers & _DRAGGED else 0.3)
         start = Vec(*first) if is_aimed else device.viewport.center
         length = random.choice((40, 60, 60, 120) if self._handlers & _DRAGGED else (70, 120))

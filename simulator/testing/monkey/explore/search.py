@@ -13,6 +13,7 @@ from engine.game import Game
 from simulator.testing.monkey.explore import corpus, coverage
 from simulator.testing.monkey.explore.archive import Archive, Family, Pick
 from simulator.testing.monkey.explore.moves import Move, Preferences
+from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.testing.monkey.explore.player import Advice
 from simulator.testing.monkey.explore.rollout import Improvise, Outcome, Rollout, Script, words_in
 from simulator.testing.monkey.explore.tree import Node
@@ -91,8 +92,12 @@ class Search:
             if not pending:
                 break
             (pick, length, result), gains, before = pending.popleft(), Counter[Family](), report.frames
-            if finding := self._file(pick.node, result(), gains):
+            rollout = result()
+            if finding := self._file(pick.node, rollout, gains):
                 return finding
+            if rollout.outcomes and (first := rollout.outcomes[0].move):
+                tried = pick.cell.tried = pick.cell.tried or {}
+                tried[first.identity] = tried.get(first.identity, 0) + 1
             self.archive.credit(pick, gains)
             cost = (report.frames - before + ROLLOUT_COST) / 200
             self._preferences.note((pick.node.scene, pick.family.name), length, cost, min(gains[pick.family], 3))
@@ -105,13 +110,11 @@ class Search:
         node, factors = pick.node, preferences.factors((pick.node.scene, pick.family.name))
         [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
         learnt = {group: preferences.factors(group) for group in self._groups}
-        advice = Advice(learnt, dict(node.tried), node.move, list(self._words))
+        advice = Advice(learnt, dict(pick.cell.tried or {}), node.move, list(self._words))
         return _Pending(pick, length, submit(node, Improvise(f"{self._seed} {next(self._numbers)}", length, advice)))
 
     def _file(self, start: Node, rollout: Rollout, gains: Counter[Family]) -> Finding | None:
         node = start
-        if rollout.outcomes and (first := rollout.outcomes[0].move):
-            start.tried[first.kind, first.label] += 1
         for outcome in rollout.outcomes:
             node = self._file_outcome(node, outcome, gains)
         self._report.add(0, 0, (), rollout.defined_layers, rollout.warnings)
@@ -121,19 +124,23 @@ class Search:
         move, steps, frame, observation, probes = outcome
         variables, report, number = self._variables, self._report, next(self._numbers)
         scene, state = observation.scene, variables.state_of(observation)
-        entry = parent.entry if scene == parent.scene else number
-        node = Node(number, parent.setup, parent, move, steps, frame, scene, entry, state)
+        was_stopped = move is not None and (move.kind in ("relaunch", "resume") or move.label == "leave")
+        stayed = (scene, observation.layers) == (parent.scene, parent.layers) and not was_stopped
+        entry = parent.entry if stayed else number
+        node = Node(number, parent.setup, parent, move, steps, frame, scene, entry, state, layers=observation.layers)
+        lasting = {name for name, serial in zip(scene, node.layers, strict=True) if serial in parent.layers}
+        lasting |= {STORAGE, GLOBALS, SCREEN} if stayed else {STORAGE, GLOBALS}
         is_idle = move is not None and move.kind == "wait"
-        changed = variables.note_move(parent.scene, parent.state, scene, state, idle=is_idle) if parent.scene else []
+        changed = variables.note_move(parent.scene, parent.state, state, lasting, idle=is_idle) if parent.scene else []
         variables.compare(scene, entry, frame, state)
         is_new_code = not self.archive.probes.issuperset(probes)
-        gained = self.archive.add(node, probes, observation.texts)
+        gained = self.archive.add(node, changed if stayed else None, probes, observation.texts)
         gains.update(gained)
         if move:
             report.add(frame - parent.frame, sum(step.is_gesture for step in steps), scene, (), ())
             # Leaving for a known scene, as by a pause button, finds cells there but is no progress.
             reward = min(gained.total(), 1) + 0.1 * any(not variables.is_clock(variable) for variable in changed)
-            self._learn(parent, move, frame - parent.frame, is_new_code + (reward if scene == parent.scene else 0))
+            self._learn(parent, move, frame - parent.frame, is_new_code + (reward if stayed else 0))
         report.layers.update(scene)
         for text in observation.texts:
             if text not in report.texts and len(report.texts) < MAX_TEXTS:

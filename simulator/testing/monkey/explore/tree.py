@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
@@ -23,9 +22,10 @@ class Node:
     steps: list[Step] = field(default_factory=list)
     frame: int = 0
     scene: Scene = ()
-    entry: int = 0  # the number of the first node in this visit to the scene
+    entry: int = 0  # the number of the first node in its lineage with these `layers`
     state: State = field(default_factory=dict)
-    tried: Counter[tuple[str, str]] = field(default_factory=Counter)  # the moves made from it, by kind and label
+    failures: int = 0  # rollouts from it that found nothing
+    layers: tuple[int, ...] = ()  # the serial numbers of the layers in `scene`
 
     def lineage(self) -> Iterator[Node]:
         """Itself and then its ancestors."""

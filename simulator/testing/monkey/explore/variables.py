@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import statistics
 from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE, Observation, Value
+from simulator.testing.monkey.explore.observation import SCREEN, Observation, Value
 
 Scene = tuple[str, ...]
 State = dict["Variable", Value | None]  # only the variables that differ from their first value
@@ -22,12 +21,13 @@ class Variable:
 
     def __init__(self, owner: str, path: str, first: Value | None) -> None:
         self.owner, self.path, self.first = owner, path, first
-        self.low, self.high = (first, first) if isinstance(first, (int, float)) else (math.inf, -math.inf)
+        self.low, self.high = (first, first) if isinstance(first, float) else (math.inf, -math.inf)
         self.is_whole, self.is_position = True, False
         self.changes: Counter[Scene] = Counter()
         self.idle_changes = 0  # in a move without input
         self.moves_away = 0  # after which it differed from its first value
         self.rises = self.falls = self.resets = 0  # a reset is a return to the first value
+        self.disappearances = 0
         self.disagreements = 0  # between two runs at the same frame, which proves that input affects it
         self.steps: list[float] = []
         self._transitions: dict[
@@ -42,18 +42,19 @@ class Variable:
         self.moves_away += 1
         if isinstance(value, complex):
             self.is_position = True
-        elif isinstance(value, (int, float)):
+        elif isinstance(value, float):
             self.low, self.high = min(self.low, value), max(self.high, value)
             self.is_whole = self.is_whole and value % 1 == 0
 
     def note_change(self, before: Value | None, after: Value | None) -> None:
         """It changed during a move."""
-        if len(self.steps) < SAMPLES and isinstance(before, (float, complex)) and isinstance(after, (float, complex)):
-            self.steps.append(max(abs((after - before).real), abs((after - before).imag)))
+        self.disappearances += after is None
         if after == self.first:
             self.resets += 1
             return
-        if isinstance(before, (int, float)) and isinstance(after, (int, float)):
+        if len(self.steps) < SAMPLES and isinstance(before, complex) and isinstance(after, complex):
+            self.steps.append(max(abs((after - before).real), abs((after - before).imag)))
+        if isinstance(before, float) and isinstance(after, float):
             is_rise = after > before
         elif len(self._transitions) < SAMPLES:  # values without an order take that in which they first came
             is_rise = self._transitions.setdefault((before, after), (after, before) not in self._transitions)
@@ -61,6 +62,11 @@ class Variable:
             is_rise = self.rises <= self.falls
         self.rises += is_rise
         self.falls += not is_rise
+
+    @property
+    def is_member(self) -> bool:
+        """Whether it is, or belongs to, an item of a list."""
+        return self.owner != SCREEN and "[" in self.path
 
     @property
     def is_number(self) -> bool:
@@ -72,10 +78,15 @@ class Variable:
         """Whether it moves one way only, apart from an occasional reset."""
         return min(self.rises, self.falls) <= 0.1 * max(self.rises, self.falls) and self.resets <= 0.1 * self.moves_away
 
+    def distance(self, value: float) -> float:
+        """How far `value` is along its range, in the direction that it mostly moves."""
+        return value - self.low if self.rises >= self.falls else self.high - value
+
     def grid(self, divisions: int) -> Grid:
         """A grid that cuts a number's range into about so many parts. A position's follows the length of its steps."""
         if self.is_position:
-            return Grid(self, _power_of_two(statistics.median_low(self.steps or [16]) * 16 / divisions))
+            steps = sorted(self.steps or [16])
+            return Grid(self, _power_of_two(steps[len(steps) * 3 // 4] * 16 / divisions))
         span = self.high - self.low if self.is_number else 0
         if self.is_whole and span <= 2 * divisions:
             return Grid(self, 1)
@@ -93,7 +104,7 @@ class Grid(NamedTuple):
         value = state.get(self.variable, self.variable.first)
         if isinstance(value, complex):
             return value.real // self.size, value.imag // self.size
-        return value // self.size if isinstance(value, (int, float)) else value
+        return value // self.size if isinstance(value, float) else value
 
 
 class Variables:
@@ -123,11 +134,8 @@ class Variables:
                     variable.note_value(value)
         return state
 
-    def note_move(self, scene: Scene, before: State, next_scene: Scene, after: State, *, idle: bool) -> list[Variable]:
-        """Count a move that began in `scene`. Returns the variables that it changed."""
-        lasting = {STORAGE, GLOBALS, *(name for name in scene if name in next_scene)}
-        if scene == next_scene:
-            lasting.add(SCREEN)
+    def note_move(self, scene: Scene, before: State, after: State, lasting: set[str], *, idle: bool) -> list[Variable]:
+        """Count a move that began in `scene`. Returns the variables of the `lasting` owners that it changed."""
         self._moves[scene] += 1
         self._idle_moves[scene] += idle
         changed = [variable for variable in _differences(before, after) if variable.owner in lasting]
@@ -151,10 +159,28 @@ class Variables:
         """The share of moves that change it, in the scene where that is highest."""
         return max((count / (self._moves[scene] + 10) for scene, count in variable.changes.items()), default=0)
 
+    def is_easy(self, variable: Variable) -> bool:
+        """Whether play readily moves it one way, as it does a score or a hero's health."""
+        onwards = max(variable.rises, variable.falls)
+        return onwards > 10 and self.rate(variable) * onwards > 0.04 * variable.changes.total()
+
     def is_clock(self, variable: Variable) -> bool:
         """Whether it changes whatever the input is, as a clock or an animation does."""
         comparisons = sum(self._comparisons[scene] for scene in variable.changes)
         return variable.changes.total() >= 10 and variable.disagreements * 50 < comparisons - 3
+
+    def is_score(self, variable: Variable) -> bool:
+        """Whether play readily raises it, and seldom or never takes any of it back."""
+        is_large = variable.is_number and variable.high - variable.low > 30
+        return is_large and variable.rises > 20 * (variable.falls + variable.resets) and self.is_easy(variable)
+
+    def is_fleeting(self, variable: Variable) -> bool:
+        """Whether it keeps appearing and disappearing, as a particle or a bullet does."""
+        return variable.disappearances > 3 + 0.1 * variable.moves_away
+
+    def restlessness(self, variable: Variable) -> float:
+        """The share of moves without input that change it."""
+        return variable.idle_changes / (1 + sum(self._idle_moves[scene] for scene in variable.changes))
 
     def is_slow(self, variable: Variable) -> bool:
         """Whether it seldom changes and then stays, as the possession of a key does."""
@@ -163,8 +189,7 @@ class Variables:
 
     def is_steady(self, variable: Variable) -> bool:
         """Whether it waits for input and can be changed back, as the pieces of a puzzle can."""
-        idle_moves = sum(self._idle_moves[scene] for scene in variable.changes)
-        return variable.idle_changes * 20 <= idle_moves and not (variable.is_number and variable.is_monotonic)
+        return self.restlessness(variable) <= 0.05 and not (variable.is_number and variable.is_monotonic)
 
 
 def _differences(one: State, other: State) -> list[Variable]:
