@@ -111,7 +111,7 @@ class SceneArchive:
 
     def __init__(self, scene: Scene, variables: Variables) -> None:
         self._scene, self._variables = scene, variables
-        self._varied: dict[Variable, None] = {}
+        self._varied: dict[Variable, bool] = {}  # whether each has changed within this scene
         self._moves, self._next_remap = 0, 8
         self._former: dict[str, dict[Hashable, Region]] = {}  # while it remaps
         self.map = CellMap(scene, variables, (), ())
@@ -121,9 +121,9 @@ class SceneArchive:
         self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]
     ) -> Counter[Family]:
         """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
-        for variable in node.state:
-            if variable not in self._varied:
-                self._varied[variable] = None
+        for variable in [*node.state, *(changed or ())]:
+            if self._varied.get(variable) != (is_active := self._scene in variable.changes):
+                self._varied[variable] = is_active
                 self.map.add(self._scene, self._variables, variable)
         addresses = [Address("code", None, None, probe) for probe in probes]
         if self.families["text"].size < MAX_TEXTS:

@@ -18,7 +18,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from simulator.testing.monkey.explore.observation import SCREEN
+from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.testing.monkey.explore.variables import Grid, Scene, State, Variable, Variables
 
 OTHERS = 6  # numbers that are followed within a stage, besides positions
@@ -58,7 +58,7 @@ class CellMap:
             """The hero is always there, has been to many places, and is seldom a list's member or moving by itself."""
             cells, variable = [grid.cell(state) for state in sample], grid.variable
             presence, calm = 1 - cells.count(None) / len(cells), 1 - 0.7 * variables.restlessness(variable)
-            return math.sqrt(len(set(cells))) * presence**3 * calm * (0.5 if variable.is_member else 1)
+            return math.sqrt(len(set(cells))) * presence**3 * calm * (0.5 if variable.is_secondary else 1)
 
         left_out = self.clocks | self._stage.keys()
         grids = [grid for variable, grid in self._values.items() if variable not in left_out]
@@ -77,22 +77,25 @@ class CellMap:
         """Take in a variable that has more than one value in this scene."""
         if variables.is_fleeting(variable):
             return
-        is_active, is_slow = scene in variable.changes, variables.is_slow(variable) and variable not in self.clocks
-        if is_active or is_slow:
+        is_active = scene in variable.changes
+        if is_active:
             self._values[variable] = variable.grid(64 if variable.is_number and variable.is_monotonic else 16)
-        if is_slow:
+        if variable in self.clocks:
+            return
+        is_slow, is_easy = variables.is_slow(variable), variables.is_easy(variable)
+        is_state = variable.owner != SCREEN  # what is drawn comes and goes as the view moves
+        is_progress = is_state and is_slow and variable.is_monotonic and not (is_easy or variable.is_position)
+        if not variable.changes:  # it differs between one layer and the next of its class, as a level's number does
+            is_progress = is_progress and variable.is_whole and scene[-1:] == (variable.owner,) and not variable.length
+        if is_slow and (is_active or (is_progress and variable.changes) or variable.owner in (STORAGE, GLOBALS)):
             self._contexts[variable] = variable.grid(8)
-        if variable.owner != SCREEN and variable not in self.clocks:
-            is_easy, has_trend = (
-                variables.is_easy(variable),
-                not 0.4 < (1 + variable.rises) / (1 + variable.falls) < 2.5,
-            )
-            if is_slow and is_easy and has_trend and variable.is_number:
-                self._reserves.append(variable.grid(8))
-            if is_slow and variable.is_monotonic and not (variable.is_position or is_easy):
-                self._stage[variable] = variable.grid(8)
-            elif is_active and variables.is_steady(variable):
-                self._steady[variable] = variable.grid(16)
+        if is_progress:
+            self._stage[variable] = variable.grid(8)
+        elif is_state and is_active and variables.is_steady(variable):
+            self._steady[variable] = variable.grid(16)
+        has_trend = not 0.4 < (1 + variable.rises) / (1 + variable.falls) < 2.5
+        if is_state and is_slow and is_easy and has_trend and variable.is_number:
+            self._reserves.append(variable.grid(8))
 
     def addresses(self, state: State, changed: Iterable[Variable]) -> Iterator[Address]:
         """The cells that `state` lies in. Of the value family, only those of the variables in `changed`."""

@@ -16,6 +16,7 @@ import numpy as np
 
 from engine.errors import PocketsimError
 from engine.geometry import Rect, Vec
+from engine.graphics.camera import Camera
 from engine.graphics.display_list import DisplayList
 from engine.graphics.items import ItemTable
 from engine.graphics.looks import Look
@@ -28,9 +29,10 @@ Values = dict[str, Value]
 
 # The owners of values that belong to no layer.
 STORAGE, GLOBALS, SCREEN = "<storage>", "<globals>", "<screen>"
+CAMERA, LENGTH = " (camera)", " length"  # parts of a value's path
 
 MAX_DEPTH = 5
-MAX_VALUES = 300  # of one owner
+MAX_VALUES = 400  # of one owner
 MAX_MEMBERS = 8  # of a list, read one by one
 MAX_KEYS = 40  # of a dict, or of a collection of strings
 MAX_DIGESTED = 300  # plain values in a collection that is compared as a whole
@@ -116,7 +118,7 @@ class _Reader:
                 return []
             value = value.tolist()
         if isinstance(value, (*_SEQUENCES, set, frozenset, dict)) and path:
-            values[f"{path} length"] = float(len(value))
+            values[path + LENGTH] = float(len(value))
             if isinstance(value, dict) and len(value) <= MAX_KEYS and all(type(key) is str for key in value):
                 return _with_positions(path, value)
             if (text := _plain_text(value, [MAX_DIGESTED])) is not None:
@@ -128,9 +130,10 @@ class _Reader:
             elif isinstance(value, _SEQUENCES) and len(value) <= MAX_MEMBERS:
                 return [(f"{path}[{index}]", item) for index, item in enumerate(value)]
             return []
-        if id(value) in self._seen:
+        if id(value) in self._seen or "]." in path:  # of a list's members, only their own attributes
             return []
         self._seen[id(value)] = value
+        path += CAMERA if isinstance(value, Camera) else ""
         return _with_positions(path, value if isinstance(value, dict) else self.attributes(value))
 
 

@@ -59,7 +59,7 @@ class RunningGame:
         if steps:
             trial.session.check = None
             with collecting_warnings():
-                trial.advance(step for step in steps if not stop_requested())
+                trial.advance(self._replayed(steps))
             trial.session.check = trial.setup.check
             trial.executed.clear()
             self._probes.take()
@@ -88,6 +88,13 @@ class RunningGame:
             if ending := trial.result():
                 note_outcome()
         return Rollout(outcomes, ending, trial.defined_layers(), warnings)
+
+    def _replayed(self, steps: list[Step]) -> Iterator[Step]:
+        for step in steps:
+            if stop_requested():
+                return
+            self._trial.session.device.sensors.polled.clear()  # the player goes by what the game has read of late
+            yield step
 
     def _moves(self, task: Task) -> Iterator[tuple[Move | None, Iterable[Step]]]:
         if not isinstance(task, Improvise):

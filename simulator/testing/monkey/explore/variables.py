@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from simulator.testing.monkey.explore.observation import SCREEN, Observation, Value
+from simulator.testing.monkey.explore.observation import CAMERA, LENGTH, SCREEN, Observation, Value
 
 Scene = tuple[str, ...]
 State = dict["Variable", Value | None]  # only the variables that differ from their first value
 
-MAX_VARIABLES = 400  # of one owner
+BETWEEN: Scene = ("",)  # where changes are counted that come with a change of scene, as a share of all moves
+MAX_VARIABLES = 800  # of one owner
 SAMPLES = 200  # of a variable's steps and values
 
 
@@ -22,6 +23,7 @@ class Variable:
     def __init__(self, owner: str, path: str, first: Value | None) -> None:
         self.owner, self.path, self.first = owner, path, first
         self.low, self.high = (first, first) if isinstance(first, float) else (math.inf, -math.inf)
+        self.length: Variable | None = None  # of the list that it is in
         self.is_whole, self.is_position = True, False
         self.changes: Counter[Scene] = Counter()
         self.idle_changes = 0  # in a move without input
@@ -64,9 +66,9 @@ class Variable:
         self.falls += not is_rise
 
     @property
-    def is_member(self) -> bool:
-        """Whether it is, or belongs to, an item of a list."""
-        return self.owner != SCREEN and "[" in self.path
+    def is_secondary(self) -> bool:
+        """Whether it belongs to a list's member or to a camera, and so is unlikely to be the hero."""
+        return self.length is not None or CAMERA in self.path
 
     @property
     def is_number(self) -> bool:
@@ -122,12 +124,12 @@ class Variables:
         state: State = {}
         for owner, values in observation.values.items():
             key = f"{owner} {observation.scene[-1:]}" if owner == SCREEN else owner
-            if key not in self._by_owner:
-                self._by_owner[key] = {path: Variable(owner, path, value) for path, value in values.items()}
-            known = self._by_owner[key]
+            is_first = key not in self._by_owner
+            known = self._by_owner.setdefault(key, {})
             for path in values:
                 if path not in known and len(known) < MAX_VARIABLES:
-                    known[path] = Variable(owner, path, None)
+                    known[path] = Variable(owner, path, values[path] if is_first else None)
+                    known[path].length = known.get(path.partition("[")[0] + LENGTH) if "[" in path else None
             for path, variable in known.items():
                 if (value := values.get(path)) != variable.first:
                     state[variable] = value
@@ -136,7 +138,8 @@ class Variables:
 
     def note_move(self, scene: Scene, before: State, after: State, lasting: set[str], *, idle: bool) -> list[Variable]:
         """Count a move that began in `scene`. Returns the variables of the `lasting` owners that it changed."""
-        self._moves[scene] += 1
+        self._moves.update([scene, BETWEEN] if SCREEN in lasting else [BETWEEN])
+        scene = scene if SCREEN in lasting else BETWEEN
         self._idle_moves[scene] += idle
         changed = [variable for variable in _differences(before, after) if variable.owner in lasting]
         for variable in changed:
@@ -175,7 +178,9 @@ class Variables:
         return is_large and variable.rises > 20 * (variable.falls + variable.resets) and self.is_easy(variable)
 
     def is_fleeting(self, variable: Variable) -> bool:
-        """Whether it keeps appearing and disappearing, as a particle or a bullet does."""
+        """Whether it keeps appearing and disappearing, as a particle does, or is in a list whose members shift."""
+        if variable.length and variable.length.changes:
+            return True
         return variable.disappearances > 3 + 0.1 * variable.moves_away
 
     def restlessness(self, variable: Variable) -> float:
