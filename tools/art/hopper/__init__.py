@@ -1,0 +1,1 @@
+"""The art, sound and levels of hopper."""
