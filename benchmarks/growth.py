@@ -57,7 +57,7 @@ def lit(sim: Simulator) -> int:
 
 def sprites(count: int, layer: type[Layer] = Balls) -> Work:
     sim = launch(layer, count)
-    check(lit(sim) and len(sim._session.current_frame().quads) == count, "every sprite was drawn")
+    check(lit(sim) and len(sim.session.current_frame().quads) == count, "every sprite was drawn")
     return partial(frame, sim)
 
 

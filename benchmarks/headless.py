@@ -83,7 +83,7 @@ def run() -> Iterator[Row]:
     sim = Simulator(Game(Idle, Idle, Idle))
     (time,) = interleave(lambda: sim.step(IDLE_FRAMES), clock=cpu_time)
     check([layer.updates for layer in sim.layers] == [sim.frame] * 3, "each layer was updated in every frame")
-    check(len(sim._session.current_frame().quads) == 3, "each layer was drawn")
+    check(len(sim.session.current_frame().quads) == 3, "each layer was drawn")
     yield Row(
         "An idle frame with three layers", "the 1/60 s that it simulates", time / IDLE_FRAMES, 1 / 60, faster=1000
     )

@@ -28,6 +28,8 @@ _prefer_our_engine()
 _LATER = {
     "DivergenceError": "simulator.driver.playback",
     "Finger": "simulator.driver.gestures",
+    "Finding": "simulator.driver.audit",
+    "FrameStats": "simulator.render.stats",
     "GameError": "simulator.driver.loader",
     "ProfileError": "simulator.device.profile",
     "RecordingError": "simulator.recording.format",
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
     from simulator.cli.from_python import run
     from simulator.device.profile import ProfileError
     from simulator.device.textures import HardwareLimitError
+    from simulator.driver.audit import Finding
     from simulator.driver.gestures import Finger
     from simulator.driver.loader import GameError
     from simulator.driver.playback import DivergenceError
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
     from simulator.driver.screenshots import ScreenshotError
     from simulator.driver.simulator import Simulator
     from simulator.recording.format import RecordingError
+    from simulator.render.stats import FrameStats
 else:
 
     def __getattr__(name: str) -> Any:
@@ -63,7 +67,9 @@ else:
 __all__ = [
     "DivergenceError",
     "DrawnItem",
+    "Finding",
     "Finger",
+    "FrameStats",
     "GameError",
     "HardwareLimitError",
     "ProfileError",

@@ -36,6 +36,15 @@ def private_user_data(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("POCKETSIM_DATA", str(tmp_path_factory.mktemp("user-data")))
 
 
+@pytest.fixture
+def pytester(request):
+    """An in-process pytest forgets the modules that it imports, and numba cannot be imported twice."""
+    from tests.simulator.render.scenes import load_the_compiled_rasteriser
+
+    load_the_compiled_rasteriser()
+    return request.getfixturevalue("pytester")
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of real textures, sounds and strokes, which is not part of the repository."""

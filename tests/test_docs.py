@@ -51,7 +51,6 @@ def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
     module = types.ModuleType("page")
     module.__file__ = str(folder / "page.py")
     monkeypatch.setitem(sys.modules, "page", module)
-    Simulator("gems").screenshot()  # an in-process pytest forgets what it imports, and numba cannot be loaded twice
     for block in python_blocks(page):
         if named := re.match(r"# (\S+\.py)\n", block):
             path = write(folder / named[1], block)

@@ -168,6 +168,8 @@ class Canvas:
         pixel font crisp.
         """
         painter, words, box = self.painter, str(value), None
+        if painter.discard and font is None:
+            return
         if rect is not None:
             x, y, width, height = as_rect(rect)
             box = width, height
@@ -243,6 +245,8 @@ class Canvas:
     def _shape(self, x: float, y: float, degrees: float, shape: tuple[Any, ...]) -> None:
         """`shape` is its name, colour, alpha, the painter's detail and then its sizes."""
         painter = self.painter
+        if painter.discard:
+            return
         key: Any = shape
         try:
             run = painter.cache.get(key)

@@ -116,8 +116,10 @@ class Mesh:
         """Draw it as its arrays are now. `canvas.draw(mesh)` calls this."""
         if not (self.visible and len(self._triangles)):
             return
-        self._check()
         painter, (region, flags) = canvas.painter, self._texture(canvas.painter)
+        if painter.discard:
+            return
+        self._check()
         points = transformed(self._vertices, painter.matrix)
         drawn = _DrawnMesh(points, self._triangles.copy(), self._uvs.copy(), self._colors.copy(), region, flags)
         details: tuple[Any, ...] = shape_digest(points), zlib.crc32(drawn.colors, zlib.crc32(drawn.indices))

@@ -58,6 +58,8 @@ class Painter:
         self.clip: Box | None = None
         self.detail = 1
         """How many times finer text and curves must be to stay sharp under `matrix`."""
+        self.discard = False
+        """Set while nobody will see the frames. Drawables then do only what can affect the game, such as charging."""
         self.in_camera = False
         """Whether a camera's view is being drawn, which is when a map's parallax applies."""
         self.write: Callable[[bytes | memoryview], None] = _refuse
@@ -246,7 +248,7 @@ class Painter:
         )
         start, before = len(self._data), (sum(map(len, tables)), sum(map(len, self.key.expiring.values())))
         draw()
-        if before == (sum(map(len, tables)), sum(map(len, self.key.expiring.values()))):
+        if not self.discard and before == (sum(map(len, tables)), sum(map(len, self.key.expiring.values()))):
             self.keep(key, bytes(self._data[start:]))
 
 

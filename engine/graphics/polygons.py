@@ -23,6 +23,8 @@ MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
 
 def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, width: float, closed: bool) -> None:
     """Draw the inside of `points`, a line of `width` along them, or with both the part of that line which is inside."""
+    if painter.discard:
+        return
     name = "polygon" if filled else "polyline"
     corners = as_points(points, f"The points of a {name}")
     if len(corners) > MAX_POINTS:

@@ -146,6 +146,8 @@ class Particles:
         sprite.blend, sprite.smooth, sprite.scale = settings.blend, settings.smooth, self._scales[bool(settings.square)]
         if state.key is not painter.key:
             state.prepare(sprite, painter)
+        if painter.discard:
+            return
         positions, sizes = np.ascontiguousarray(table[POSITION].T), np.maximum(table[SIZE], 0)
         if not np.vdot(positions, positions) < SQUARED_LIMIT:
             require_drawable(positions.astype(np.float64), repr(self), "positions")
