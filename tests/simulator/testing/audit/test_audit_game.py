@@ -60,7 +60,7 @@ def test_a_recording_reaches_its_screens_on_every_device_and_orientation(report)
 
 
 def test_each_thing_is_reported_once_and_nothing_that_is_moving_in(report):
-    score, button = report.as_json()["findings"]
+    button, score = report.as_json()["findings"]
     assert (score["kind"], score["target"][:6], button["kind"], button["target"]) == (
         "unsafe_area",
         "Score ",
@@ -86,10 +86,10 @@ def test_the_page_outlines_each_finding_keeps_text_as_text_and_fits_a_phone(repo
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "audit.html").as_uri())
         assert len(requests) == 1 and page.evaluate("document.documentElement.scrollWidth") == 390
-        assert page.inner_text("h1") == MARKUP and MARKUP in page.inner_text("#finding-2")
+        assert page.inner_text("h1") == MARKUP and MARKUP in page.inner_text("#finding-1")
         assert page.locator("img").count() == page.locator("figure").count() == 15
-        outline = page.locator("#outline-2").bounding_box()
-        screen = page.locator(".phone:has(#outline-2)").bounding_box()
+        outline = page.locator("#outline-1").bounding_box()
+        screen = page.locator(".phone:has(#outline-1)").bounding_box()
         assert (outline["x"] - screen["x"]) / screen["width"] == pytest.approx(100 / 320, abs=0.01)
         assert (outline["y"] - screen["y"]) / screen["height"] == pytest.approx(200 / 480, abs=0.01)
 
