@@ -105,7 +105,10 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
         if screenshot:
             _save_screenshot(playback, screenshot)
         playback.session.close()
-    if playback.session.options.profile != playback.recording.header.profile:
+    recording = playback.recording
+    if playback.verify and playback.done and not (playback.checked or recording.is_input_only or recording.has_crash):
+        print(f"warning: {recording.path} has no checksums. Add them with --update.", file=sys.stderr)
+    if playback.session.options.profile != recording.header.profile:
         _compare_outcome(playback)
     if video:
         print(f"Saved {video}")

@@ -113,3 +113,10 @@ def test_a_game_that_draws_at_nan_is_a_failed_game_and_not_bad_input(pocketsim):
 def test_another_device_reports_the_outcome(pocketsim):
     code, output, errors = pocketsim("replay run.jsonl --headless --device ipad")
     assert (code, errors) == (0, "") and "none verified" in output and "iPad it ends with the layers: Play" in output
+
+
+def test_a_recording_without_checksums_plays_with_a_warning(pocketsim):
+    lines = Path("run.jsonl").read_text().splitlines(keepends=True)
+    Path("run.jsonl").write_text("".join(line for line in lines if '"checks"' not in line))
+    code, output, errors = pocketsim("replay run.jsonl --headless")
+    assert code == 0 and "none verified" in output and "has no checksums" in errors

@@ -8,7 +8,7 @@ from engine import PocketsimWarning
 from simulator import Simulator
 from simulator.driver.playback import Playback
 from simulator.driver.update import UpdateError, update_recording
-from tests.simulator.recording.takes import COUNTER, SAMPLER, lines_of, record, write_game
+from tests.simulator.recording.takes import COUNTER, SAMPLER, VERSION_1, lines_of, record, write_game
 
 pytestmark = pytest.mark.filterwarnings("error::engine.PocketsimWarning")
 
@@ -60,7 +60,7 @@ def test_an_updated_recording_is_the_one_that_recording_anew_gives(tmp_path):
 
 
 def test_version_1_is_upgraded(tmp_path):
-    path = shutil.copytree(SAMPLER, tmp_path / "sampler") / "version-1.jsonl"
+    path = shutil.copytree(SAMPLER, tmp_path / "sampler") / VERSION_1.name
     before = lines_of(path)
     assert "Upgraded" in update_recording(path).message
     header, *after = lines_of(path)

@@ -9,8 +9,8 @@ from pathlib import Path
 from simulator import Simulator
 from tests.spies import write
 
-SAMPLER = Path(__file__).parent / "sampler"
-VERSION_1 = SAMPLER / "version-1.jsonl"
+SAMPLER = Path(__file__).parents[2] / "release" / "files" / "sampler"
+VERSION_1 = SAMPLER / "every-event.jsonl"
 COUNTER = """
     class Play(Layer):
         frames = clicks = 0

@@ -115,30 +115,27 @@ def draw_scene(scene):
     return draw
 
 
-def mutated(scene, generator):
-    scene, index = list(scene), generator.randrange(len(scene))
-    kind, options = scene.pop(index)
-    names, roll = sorted(set(options) - {"random"}), generator.random()
-    if names and roll < 0.8:
-        name = generator.choice(names)
-        values = [value for value in OPTIONS[name] if value != options[name]]
-        value = options[name] + 0.5 if name in "xy" and roll < 0.4 else generator.choice(values)
-        scene.insert(index, (kind, Options(options, **{name: value})))
-    elif roll < 0.95:
-        scene.insert(generator.randrange(len(scene) + 1), (kind, options))
-    return scene
+def mutations(scene, generator):
+    """Each option of each entry changed in turn, and each entry nudged, moved in the order and removed."""
+    for index, (kind, options) in enumerate(scene):
+        before, after = scene[:index], scene[index + 1 :]
+        for name in sorted(set(options) - {"random"}):
+            values = [generator.choice([value for value in OPTIONS[name] if value != options[name]])]
+            for value in [*values, options[name] + 0.5] if name in ("x", "y") else values:
+                yield [*before, (kind, Options(options, **{name: value})), *after]
+        yield [*before, *after[:1], (kind, options), *after[1:]]
+        yield before + after
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 def test_any_mutation_that_changes_the_pixels_changes_the_checksum(picture_of, seed):
     generator, changed = random.Random(seed), 0
-    for kind in [*DRAWABLES] * (2 if seed else 1):
-        kinds = [kind, *generator.choices([*DRAWABLES, *WRAPPERS, *WRAPPERS, "end"], k=3)]
-        scene = [(one, Options(random=generator)) for one in generator.sample(kinds, 4)]
+    for kind in DRAWABLES:
+        kinds = [kind, *generator.choices([*DRAWABLES, *WRAPPERS, *WRAPPERS, "end"], k=3 if seed else 1)]
+        scene = [(one, Options(random=generator)) for one in generator.sample(kinds, len(kinds))]
         before = picture_of(draw_scene(scene))
         pixels = rasterise(before)
-        for _ in range(25 if seed else 12):
-            other = mutated(scene, generator)
+        for other in mutations(scene, generator):
             after = picture_of(draw_scene(other))
             if checksum(after) != checksum(before):
                 changed += 1
