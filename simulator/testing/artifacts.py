@@ -16,7 +16,6 @@ from simulator.driver.playback import Playback
 from simulator.driver.playback_output import suppress_output
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
-from simulator.driver.watchdog import Watchdog
 from simulator.testing.results import Results
 
 MAX_SESSIONS = 4  # of one test: the last that it made
@@ -74,7 +73,7 @@ class Artifacts:
 
     def _trace(self, recording: Path, game: Game | GameFile, suffix: str, failure: str | None) -> int | None:
         """Returns the frame at which the trace's replay diverged, if it did."""
-        with self._attempt("trace"), Watchdog():
+        with self._attempt("trace"):
             from simulator.testing.trace import write_trace
 
             page, source = self._results.file(f"trace{suffix}.html"), game if isinstance(game, Game) else game.path
