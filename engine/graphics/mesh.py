@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import zlib
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,10 +14,12 @@ from engine import context
 from engine.assets.image import Frame, Image
 from engine.errors import InvalidValueError, choose
 from engine.graphics.canvas import Canvas
+from engine.graphics.checks import in_range
 from engine.graphics.color import rgba
 from engine.graphics.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.looks import Look
+from engine.graphics.matrix import Matrix
 from engine.graphics.painter import Painter
 from engine.graphics.resources import Region
 from engine.graphics.sprite_geometry import source_area
@@ -58,7 +59,8 @@ class Mesh:
         self.alpha, self.blend, self.smooth, self.visible = alpha, choose("blend", blend, BLENDS), smooth, visible
         self.vertices, self.triangles, self.colors = vertices, triangles, "white" if colors is None else colors
         self.uvs = self._default_uvs() if uvs is None else uvs
-        self._check()
+        require_drawable(self._vertices, repr(self), "vertices")
+        self._surface = self._checked_surface(self._surface_bytes())
         if self._frame and self._repeat and (launch := context.running.get()):
             launch.host.textures.admit_repeating(_whole(self._frame, True).image)
 
@@ -119,15 +121,20 @@ class Mesh:
         painter, (region, flags) = canvas.painter, self._texture(canvas.painter)
         if painter.discard:
             return
-        self._check()
-        points = transformed(self._vertices, painter.matrix)
-        drawn = _DrawnMesh(points, self._triangles.copy(), self._uvs.copy(), self._colors.copy(), region, flags)
-        details: tuple[Any, ...] = shape_digest(points), zlib.crc32(drawn.colors, zlib.crc32(drawn.indices))
+        surface = self._surface
+        if surface.source != (source := self._surface_bytes()):
+            surface = self._surface = self._checked_surface(source)
+        vertices = self._vertices
+        box = bounding_box(vertices)
+        if not in_range(*box):
+            require_drawable(vertices, repr(self), "vertices")
+        details: tuple[Any, ...] = shape_digest(vertices, painter.matrix), *surface.details
         if self._frame:
-            first_uv = self._uvs[0].tolist()
-            details += *picture_details(self._frame, flags), self._repeat, shape_digest(self._uvs, UV_STEPS), *first_uv
-        look = Look("mesh", self._frame.name if self._frame else "mesh", bounding_box(self._vertices), details)
-        painter.write_triangles(drawn, look, rgba("white", self.alpha), BLENDS[choose("blend", self.blend, BLENDS)])
+            details += *picture_details(self._frame, flags), self._repeat
+        look = Look("mesh", self._frame.name if self._frame else "mesh", box, details)
+        blend = BLENDS[self.blend if self.blend in BLENDS else choose("blend", self.blend, BLENDS)]
+        drawn = _DrawnMesh(vertices.tobytes(), painter.matrix, surface, region, flags)
+        painter.write_triangles(drawn, look, rgba("white", self.alpha), blend)
 
     def __hash__(self) -> int:
         return self._serial
@@ -144,9 +151,11 @@ class Mesh:
         left, top, width, height = bounding_box(self._vertices)
         return (self._vertices - (left, top)) / (width or 1, height or 1)
 
-    def _check(self) -> None:
-        count = len(self._vertices)
-        require_drawable(self._vertices, repr(self), "vertices")
+    def _surface_bytes(self) -> tuple[int, bytes, bytes, bytes]:
+        return len(self._vertices), self._triangles.tobytes(), self._uvs.tobytes(), self._colors.tobytes()
+
+    def _checked_surface(self, source: tuple[int, bytes, bytes, bytes]) -> _Surface:
+        count, indices, _, colors = source
         require_drawable(self._uvs, repr(self), "uvs")
         for name, array in (("uvs", self._uvs), ("colors", self._colors)):
             if len(array) != count:
@@ -158,6 +167,10 @@ class Mesh:
                 raise InvalidValueError(
                     f"A triangle of {self!r} uses vertex {index}, but they run from 0 to {count - 1}."
                 )
+        details: tuple[Any, ...] = (zlib.crc32(colors, zlib.crc32(indices)),)
+        if self._frame and count:
+            details += shape_digest(self._uvs, steps=UV_STEPS), *self._uvs[0].tolist()
+        return _Surface(source, details)
 
     def _texture(self, painter: Painter) -> tuple[Region, int]:
         if self._frame is None:
@@ -170,29 +183,33 @@ class Mesh:
         return (painter.resources.texture(frame.image), *source_area(frame)), flags
 
 
-@dataclass(eq=False)
-class _DrawnMesh:
-    points: Points
-    indices: NDArray[np.int32]
-    uvs: Points
-    colors: NDArray[np.uint8]
+class _Surface(NamedTuple):
+    """All of a mesh but its vertices. It seldom changes, so it is checked and digested only when it does."""
+
+    source: tuple[int, bytes, bytes, bytes]  # the count of vertices, and the triangles, uvs and colours
+    details: tuple[Any, ...]
+
+
+class _DrawnMesh(NamedTuple):
+    vertices: bytes
+    matrix: Matrix
+    surface: _Surface
     region: Region
     flags: int
 
     @property
     def nbytes(self) -> int:
-        return 36 * len(self.points) + self.indices.nbytes
+        return 2 * len(self.vertices)
 
     def triangles(self) -> NDArray[np.void]:
-        triangles = np.zeros(len(self.indices), TRIANGLE)
-        triangles["xy"], triangles["uv"] = self.points[self.indices], self.uvs[self.indices]
-        triangles["color"], triangles["flags"] = self.colors[self.indices], self.flags
-        triangles["texture"], triangles["source"] = self.region[0], self.region[1:]
+        _, indices, uvs, colors = self.surface.source
+        corners = np.frombuffer(indices, np.int32).reshape(-1, 3)
+        triangles = np.zeros(len(corners), TRIANGLE)
+        triangles["xy"] = transformed(np.frombuffer(self.vertices).reshape(-1, 2), self.matrix)[corners]
+        triangles["uv"] = np.frombuffer(uvs).reshape(-1, 2)[corners]
+        triangles["color"] = np.frombuffer(colors, np.uint8).reshape(-1, 4)[corners]
+        triangles["texture"], triangles["source"], triangles["flags"] = self.region[0], self.region[1:], self.flags
         return triangles
-
-    def __eq__(self, other: object) -> bool:
-        """So that a still picture is not drawn or stored again."""
-        return isinstance(other, _DrawnMesh) and all(map(np.array_equal, vars(self).values(), vars(other).values()))
 
 
 def _array(values: Any) -> NDArray[Any]:

@@ -33,7 +33,7 @@ def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, wi
     if len(corners) < 2 + filled:
         return
     a, b, c, d, _, _ = matrix = painter.matrix
-    details = shape_digest(transformed(corners, matrix)), width * math.sqrt(abs(a * d - b * c)), bool(closed)
+    details = shape_digest(corners, matrix), width * math.sqrt(abs(a * d - b * c)), bool(closed)
     look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2), details)
     painter.write_triangles(_Polygon(corners.tobytes(), matrix, color[:3], filled, width, bool(closed)), look, color)
 

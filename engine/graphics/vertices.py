@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import reprlib
 import zlib
 from typing import Any
@@ -53,10 +54,14 @@ def transformed(points: Points, matrix: Matrix) -> Points:
 
 def bounding_box(points: Points, margin: float = 0) -> LocalBox:
     """The x, y, width and height of the box around the points."""
-    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    rows = points.T.copy()  # numpy is far quicker along rows
+    (left, top), (right, bottom) = np.minimum.reduce(rows, 1).tolist(), np.maximum.reduce(rows, 1).tolist()
     return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin
 
 
-def shape_digest(points: Points, steps: float = STEPS) -> int:
-    """Stands for how points lie about the first of them, whatever their last digits."""
-    return zlib.crc32(np.floor((points - points[0]) * steps + ROUNDING).astype("<i8").tobytes())
+def shape_digest(points: Points, matrix: Matrix = IDENTITY, steps: float = STEPS) -> int:
+    """Stands for how points lie about the first of them, as finely as `matrix` shows, whatever their last digits."""
+    offsets = points - points[0]
+    offsets *= steps * math.hypot(matrix[0], matrix[1]), steps * math.hypot(matrix[2], matrix[3])
+    offsets += ROUNDING
+    return zlib.crc32(np.floor(offsets, out=offsets).astype("<i8", order="C"))

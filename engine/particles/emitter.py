@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -22,13 +22,22 @@ from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.quads import QuadArray
 from engine.graphics.sprite import Sprite
 from engine.graphics.vertices import as_points, require_drawable
-from engine.particles.arrays import COLOR, POSITION, ROTATION, SIZE, VELOCITY, ParticleArrays
+from engine.particles.arrays import COLOR, MAX_STOCKS, POSITION, ROTATION, SIZE, VELOCITY, ParticleArrays
 from engine.particles.settings import NAMES, Settings
 
 MAX_ADVANCE = 600  # seconds
 _OPTIONS_AND_PLACE = {*NAMES, "x", "y"}
 
 _emitters_made: WeakKeyDictionary[Launch, int] = WeakKeyDictionary()
+
+
+@dataclass(slots=True)
+class _Clock:
+    layer: LayerInfo | None = None  # that draws the emitter
+    frames: int = 0  # that layer's updates, as far as they have been simulated
+    emitting: bool = True
+    elapsed: int = 0  # frames of emitting
+    owed: float = 0  # the fraction of a particle that is due
 
 
 class Particles:
@@ -40,15 +49,16 @@ class Particles:
     def __init__(
         self, image: ImageSource, x: float = 0, y: float = 0, *, seed: int | None = None, **options: Any
     ) -> None:
-        self._clock: tuple[LayerInfo, int] | None = None  # the layer that draws it, and its updates simulated so far
+        self._clock = _Clock()
         self._settings = _changed(Settings(), options)
+        self._variants: dict[tuple[Any, ...], Settings] = {}  # for the options of earlier calls to `emit`
         frame = find_frame(image)
         width, height = frame.source_width / frame.scale, frame.source_height / frame.scale
         self._sprite = Sprite(frame)
         self._scales = 1 / width, (1 / width, 1 / height)  # one unit wide, so that a particle's scale is its size
+        self._style_sprite()
         self._arrays, self._quads = ParticleArrays(_seed(seed), width), QuadArray()
         self._serial = context.next_serial()
-        self._emitting, self._frames, self._owed = True, 0, 0.0
         self.x, self.y, self.visible = x, y, True
 
     @classmethod
@@ -97,7 +107,7 @@ class Particles:
     @property
     def done(self) -> bool:
         """Whether it has stopped emitting, and its last particle has gone."""
-        return not self.count and not (self._emitting and self._settings.rate)
+        return not self.count and not (self._clock.emitting and self._settings.rate)
 
     def emit(self, count: int, position: Any = None, *, velocity: Any = None, **options: Any) -> None:
         """Emit `count` particles now, as far as `max_count` allows.
@@ -108,7 +118,7 @@ class Particles:
         if not (isinstance(count, (int, np.integer)) and count >= 0):
             raise InvalidValueError(f"emit takes a whole number of particles from 0 up, not {count!r}.")
         origins, pushes = _per_particle(position, count, "position"), _per_particle(velocity, count, "velocity")
-        settings = _changed(self._settings, options) if options else self._settings
+        settings = self._settings_with(options) if options else self._settings
         count = min(count, settings.max_count - self.count)
         if count > 0:
             new = self._arrays.add(count, settings, self._origin() if origins is None else origins[:, :count])
@@ -118,12 +128,12 @@ class Particles:
     def stop(self) -> None:
         """Emit no more. The living particles finish their lives."""
         self._catch_up()
-        self._emitting = False
+        self._clock.emitting = False
 
     def start(self) -> None:
         """Emit again, for a whole `duration`."""
         self._catch_up()
-        self._emitting, self._frames = True, 0
+        self._clock.emitting, self._clock.elapsed = True, 0
 
     def advance(self, seconds: float) -> None:
         """Run ahead at once, so that snow is already falling when a screen opens."""
@@ -137,13 +147,12 @@ class Particles:
         painter, sprite = canvas.painter, self._sprite
         self._catch_up()
         # A screenshot before the first step must not start it early.
-        if painter.owner and painter.launch and painter.launch.host.frame:
-            self._clock = painter.owner, painter.owner.frames
+        if painter.owner is not self._clock.layer and painter.owner and painter.launch and painter.launch.host.frame:
+            self._clock.layer, self._clock.frames = painter.owner, painter.owner.frames
         table = self._arrays.table
         if not (table.shape[1] and self.visible):
             return
-        settings, state = self._settings, sprite._pocketsim
-        sprite.blend, sprite.smooth, sprite.scale = settings.blend, settings.smooth, self._scales[bool(settings.square)]
+        state = sprite._pocketsim
         if state.key is not painter.key:
             state.prepare(sprite, painter)
         if painter.discard:
@@ -166,13 +175,29 @@ class Particles:
         if name not in NAMES:
             object.__setattr__(self, name, value)
         elif type(value) is not type(before := getattr(self._settings, name)) or value != before:
-            self._settings = _changed(self._settings, {name: value})
+            self._settings, self._variants = _changed(self._settings, {name: value}), {}
+            self._style_sprite()
 
     def __hash__(self) -> int:
         return self._serial
 
     def __repr__(self) -> str:
         return f"<Particles {self._sprite.image!r}>"
+
+    def _style_sprite(self) -> None:
+        sprite, settings = self._sprite, self._settings
+        sprite.blend, sprite.smooth, sprite.scale = settings.blend, settings.smooth, self._scales[bool(settings.square)]
+
+    def _settings_with(self, options: dict[str, Any]) -> Settings:
+        key = tuple(options.items())
+        try:
+            return self._variants[key]
+        except TypeError:  # a list among the values
+            return _changed(self._settings, options)
+        except KeyError:
+            if len(self._variants) >= MAX_STOCKS:
+                self._variants.clear()
+        return self._variants.setdefault(key, _changed(self._settings, options))
 
     def _origin(self) -> tuple[float, float]:
         if not in_range(self.x, self.y):
@@ -181,22 +206,22 @@ class Particles:
 
     def _catch_up(self, but: int = 0) -> None:
         """It runs on while out of sight, but not while its layer is paused."""
-        if self._clock and (frames := self._clock[0].frames - but - self._clock[1]) > 0:
-            self._clock = self._clock[0], self._clock[1] + frames
+        clock = self._clock
+        if clock.layer and (frames := clock.layer.frames - but - clock.frames) > 0:
+            clock.frames += frames
             self._step(frames)
 
     def _step(self, frames: int) -> None:
-        arrays, settings = self._arrays, self._settings
+        arrays, settings, clock = self._arrays, self._settings, self._clock
         for _ in range(frames):
-            if self._emitting and settings.rate:
-                room = settings.max_count - len(arrays)
-                owed = min(self._owed + settings.rate * DT, max(room, 0)) if room > 0 else self._owed
-                count = min(math.floor(owed + 1e-6), room)
-                if count > 0:
-                    arrays.add(count, settings, self._origin())
-                elapsed = self._frames + 1
-                is_over = settings.duration is not None and elapsed >= settings.duration * FRAME_RATE - 1e-6
-                self._owed, self._frames, self._emitting = owed - max(count, 0), elapsed, not is_over
+            if clock.emitting and settings.rate:
+                if (room := settings.max_count - len(arrays)) > 0:
+                    clock.owed = min(clock.owed + settings.rate * DT, room)
+                    if count := math.floor(clock.owed + 1e-6):
+                        arrays.add(count, settings, self._origin())
+                        clock.owed -= count
+                clock.elapsed += 1
+                clock.emitting = settings.duration is None or clock.elapsed < settings.duration * FRAME_RATE - 1e-6
             elif not len(arrays):
                 return
             arrays.step(settings)
@@ -223,12 +248,14 @@ def _seed(seed: int | None) -> list[int]:
 
 
 def _per_particle(value: Any, count: int, name: str) -> NDArray[np.float64] | None:
-    """A point, or one for each particle, as 2 × count."""
+    """A point, or one for each particle, as 2 × 1 or 2 × count."""
     if value is None:
         return None
     is_one = hasattr(value, "x") or (hasattr(value, "__len__") and len(value) == 2 and np.isscalar(value[0]))
+    if is_one and in_range(*(point := xy(value))):
+        return np.array(point, np.float64)[:, None]
     points = as_points([value] if is_one else value, f"emit's {name}")
-    if not is_one and len(points) != count:
-        raise InvalidValueError(f"emit was given {len(points)} points as the {name} of {count} particles.")
     require_drawable(points, "particles", name)
-    return np.broadcast_to(points.T, (2, count))
+    if len(points) != count:
+        raise InvalidValueError(f"emit was given {len(points)} points as the {name} of {count} particles.")
+    return points.T

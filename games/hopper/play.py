@@ -1,7 +1,7 @@
 """One level being played, and the cards that pause and end it."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from engine import Button, Canvas, Event, Joystick, MapObject, NineSlice, Particles, Rect, Screen, Sound, Sprite, Vec
 
@@ -16,6 +16,7 @@ def plate(label: str, action: Callable[[], object], center: Vec) -> Button:
     return Button(label, action, rect=Rect.around(center, 120, 48), image=NineSlice("plate", (0, 0, 0, 0), 16))
 
 
+@lru_cache
 def stars(count: int, at: Vec, size: float = 1) -> list[Sprite]:
     return [Sprite("star" if n < count else "no_star", *at + (32 * size * (n - 1), 0), scale=size) for n in range(3)]
 

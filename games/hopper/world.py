@@ -5,6 +5,7 @@ import numpy as np
 from engine import Camera, Canvas, Mesh, Rect, load_map
 
 COLUMNS = 41  # of vertices across the screen
+ACROSS = np.linspace(0, 1, COLUMNS)
 STRIP = [(at, at + 1, at + 2) for at in range(2 * COLUMNS - 2)]
 BANDS = ("sky", "haze"), ("far", "haze"), ("near", "far"), ("water", "sky")  # the map's colours for each top and bottom
 
@@ -24,7 +25,7 @@ class World:
         self.water.alpha = 0.8
 
     def draw(self, canvas: Canvas, screen: Rect, time: float, actors: list[object]) -> None:
-        view, xs = self.camera.rect, np.linspace(0, screen.width, COLUMNS)
+        view, xs = self.camera.rect, ACROSS * screen.width
         draw_band(canvas, self.sky, xs, 0 * xs, screen.height)
         for hill, parallax, height in zip(self.hills, (0.2, 0.45), (0.58, 0.74), strict=True):
             along = (xs + view.x * parallax) / 70 + 9 * parallax
