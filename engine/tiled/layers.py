@@ -116,7 +116,7 @@ class MapLayer:
         require_finite(repr(self), offset_x=x, offset_y=y)
         if alpha:
             with painter.state(matrix.placed(painter.matrix, x, y, 0, 1, 1), painter.clip, opacity(alpha)):
-                self._draw(canvas, view._replace(rect=view.rect.moved(-x, -y)))
+                self._draw(canvas, View(view.rect.moved(-x, -y), view.scroll, view.milliseconds))
 
     def load_pictures(self) -> None:
         """Internal: check the pictures that it shows against the device now, rather than when they come into view."""

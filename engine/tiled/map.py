@@ -62,6 +62,10 @@ class TiledMap:
                 self.objects += layer.objects
             if layer.shown:
                 layer.load_pictures()
+        self._named: dict[str | int, list[MapObject]] = {}
+        for each in self.objects:
+            for key in {each.name, each.type, each.id}:
+                self._named.setdefault(key, []).append(each)
 
     def __repr__(self) -> str:
         return f"<TiledMap {self.name!r}>"
@@ -84,7 +88,7 @@ class TiledMap:
 
     def find_all(self, name: str | int) -> list[MapObject]:
         """Every object with this name or of this type."""
-        return [each for each in self.objects if name in (each.name, each.type, each.id)]
+        return list(self._named.get(name, ()))
 
     def tile(self, name: str, id: int | None = None) -> Tile:
         """A tile to put in a cell: the first of the type `name`, or number `id` of the tileset `name`."""

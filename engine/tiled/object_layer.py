@@ -46,6 +46,8 @@ class ObjectLayer(MapLayer):
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         self.load_pictures()
+        if not self._drawn:
+            return
         sprites: list[Sprite] = []
         for each in self._objects_near(view.rect.moved(*self._loaded_offset)):
             if each.visible and each.tile:

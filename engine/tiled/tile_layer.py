@@ -27,6 +27,7 @@ TileFilter = str | Tile | Callable[[Tile], object]
 STEP = (
     128  # the packed tiles reach beyond the view, so that it can scroll this many pixels before they are packed again
 )
+FEW_CELLS = 8  # on a side: a plain loop searches this many faster than numpy does
 
 
 class TileLayer(MapLayer):
@@ -72,7 +73,7 @@ class TileLayer(MapLayer):
 
     def cell(self, point: Point) -> tuple[int, int]:
         """The column and row that hold a point."""
-        return self._shared.grid.cell(*(xy(point) - self._origin - self.total_offset))
+        return self._shared.grid.cell(*(Vec(*xy(point)) - self._placed_origin()))
 
     def center(self, cell: tuple[int, int]) -> Vec:
         """The middle of a cell."""
@@ -85,13 +86,20 @@ class TileLayer(MapLayer):
 
     def find(self, tiles: TileFilter | None = None, *, within: Sequence[float] | None = None) -> list[tuple[int, int]]:
         """The cells that hold such tiles, or any, row by row. `within` keeps to those whose box meets a rectangle."""
+        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
         if within is None:
             columns, rows, gids = self._cells.within(*self._cells.bounds)
         else:
-            x, y, width, height = as_rect(within).moved(*-(self._origin + self.total_offset))
-            columns, rows, gids = self._cells_over((x, y, x + width, y + height))
-        wanted = [gid for gid in set(gids.tolist()) if _matches(self._shared.tilesets.tile(gid), tiles)]
-        found = np.isin(gids, wanted)
+            (x, y, width, height), (origin_x, origin_y) = as_rect(within), self._placed_origin()
+            box = x - origin_x, y - origin_y, x - origin_x + width, y - origin_y + height
+            if not all(map(math.isfinite, box)):
+                raise InvalidValueError(f"Cannot find tiles within {within}: every number must be finite.")
+            left, top, right, bottom = grid.cells_over(box)
+            if grid.orientation == "orthogonal" and max(right - left, bottom - top) <= FEW_CELLS:
+                cells = ((column, row) for row in range(top, bottom) for column in range(left, right))
+                return [cell for cell in cells if (gid := gid_at(*cell)) and _matches(tile_of(gid), tiles)]
+            columns, rows, gids = self._cells_over(box)
+        found = np.isin(gids, [gid for gid in set(gids.tolist()) if _matches(tile_of(gid), tiles)])
         return list(zip(columns[found].tolist(), rows[found].tolist(), strict=True))
 
     def move(
@@ -116,13 +124,17 @@ class TileLayer(MapLayer):
                 return ONE_WAY
             return SOLID if _matches(tile, solid) else EMPTY
 
-        origin = self._origin + self.total_offset
-        return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, origin)
+        return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, self._placed_origin())
 
     def load_pictures(self) -> None:
         if not self._is_loaded:
             self._add_templates(list(self._cells.distinct))
             self._is_loaded = True
+
+    def _placed_origin(self) -> tuple[float, float]:
+        """Where Tiled's (0, 0) lies for this layer."""
+        x, y = self.total_offset if self.parent else self.offset
+        return self._origin.x + x, self._origin.y + y
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         painter, (x, y, width, height), time = canvas.painter, view.rect, view.milliseconds
@@ -161,7 +173,7 @@ class TileLayer(MapLayer):
         return columns[meets], rows[meets], gids[meets]
 
     def _add_templates(self, gids: list[int]) -> None:
-        if np.isin(gids, self._gids).all():
+        if not gids or (len(gids) == 1 and gids[0] in self._gids):
             return
         known = dict(zip(self._gids.tolist(), self._indices.tolist(), strict=True))
         for gid in sorted(set(gids) - known.keys()):

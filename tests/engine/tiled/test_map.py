@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Camera, Sprite, load_map
+from engine import Camera, Rect, Sprite, load_map
 from engine.errors import AssetError, InvalidValueError, PocketsimWarning, UsageError
 from simulator import HardwareLimitError
 from tests.engine.assets.samples import BLUE, GREEN, RED, encoded, flat, put
@@ -166,6 +166,15 @@ def test_a_cell_holds_the_points_near_its_centre(tmp_path_factory, orientation, 
     for grid in (level, level.layers["Ground"]):
         for near in ((0, 0), (3.5, 0), (-3.5, 0), (0, 3.5), (0, -3.5), (1.9, 1.9), (-1.9, -1.9)):
             assert grid.cell(grid.center(cell) + near) == cell
+
+
+@given(st.tuples(*[st.integers(-20, 120)] * 2, *[st.integers(1, 120)] * 2))
+def test_find_within_gives_the_cells_that_a_rectangle_overlaps(tmp_path_factory, rect):
+    gids = np.arange(144).reshape(12, 12) % 5
+    level = load_map(save(tmp_path_factory.getbasetemp() / "find", tmx(layer(gids, offsetx=3), 12, 12, tiles=TYPED)))
+    ground = level.layers["Ground"]
+    expected = [cell for cell in ground.find("coin") if Rect.around(ground.center(cell), 8, 8).overlaps(rect)]
+    assert ground.find("coin", within=rect) == expected
 
 
 def test_a_rectangle_moves_through_the_tiles_that_are_not_solid(tmp_path):
