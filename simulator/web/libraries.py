@@ -111,7 +111,8 @@ def _licenses(packages: Files) -> Files:
     files = dict(packages)
     for distribution in ("pocketsim", *PURE_PYTHON.values()):
         listed = metadata.files(distribution) or []
-        files |= {path.as_posix(): path.read_binary() for path in listed if _is_license(path.name)}
+        folder = f"{distribution.replace('-', '_')}.dist-info"
+        files |= {f"{folder}/{path.name}": path.read_binary() for path in listed if _is_license(path.name)}
     ours = {path.name: path.read_bytes() for path in (_HERE / "licenses").iterdir()}
     return licenses_in(files) | ours | {"roboto.txt": packages["engine/text/fonts/LICENSE"]}
 

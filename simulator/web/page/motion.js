@@ -5,9 +5,10 @@ import { onGesture } from "./input.js";
 const GRAVITY = 9.80665;
 // The standard reports the force that holds the device up, and iOS the pull towards the ground, as the engine does.
 const SIGN = "standalone" in navigator ? 1 : -1;
+const IS_FORBIDDEN = document.featurePolicy?.allowsFeature("accelerometer") === false; // by the page around a frame
 
 export class Motion {
-  #absent = !window.isSecureContext || !("DeviceMotionEvent" in window);
+  #absent = IS_FORBIDDEN || !window.isSecureContext || !("DeviceMotionEvent" in window);
   #heard = false;
   #permission = "unknown";
   #reading = null;
@@ -34,7 +35,7 @@ export class Motion {
     const isPhone = navigator.maxTouchPoints > 0;
     if (this.#heard) return true;
     if (this.#permission === "prompt") return isPhone;
-    if (this.#absent || this.#permission === "denied") return false; // denied in a frame that does not allow it
+    if (this.#absent || this.#permission === "denied") return false;
     return isPhone || this.#permission === "granted"; // other browsers than Chromium do not report a missing sensor
   }
 
@@ -48,6 +49,7 @@ export class Motion {
   /** For a game that uses motion: asks at the first tap where the browser requires that, and reports a refusal. */
   request(notice) {
     if (!window.isSecureContext) notice("Tilt and shake are off: they need an https:// address.");
+    if (IS_FORBIDDEN) notice("Tilt and shake are off: the page around the game does not allow them.");
     if (!window.DeviceMotionEvent?.requestPermission) return;
     let asked = false;
     onGesture(async () => {
@@ -59,7 +61,7 @@ export class Motion {
         asked = false; // the browser did not count this event as a tap
         return;
       }
-      const fix = window.top === window ? "Restart the browser to be asked again." : "Try the game in a tab of its own.";
+      const fix = window.top === window ? "Restart the browser to be asked again." : "Try it in a tab of its own.";
       notice(`Permission for the motion sensors was refused, so tilt and shake are off. ${fix}`);
     });
   }

@@ -84,6 +84,7 @@ def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_
     monkeypatch.setenv("PYTHONPATH", str(wheel), prepend=os.pathsep)
     command = [sys.executable, "-m", "simulator", "serve", "probe", "--lan", "--host", "127.0.0.1", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
     terminal = []
 
     def wait_for(pattern):

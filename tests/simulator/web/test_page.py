@@ -282,6 +282,7 @@ def test_there_is_a_message_for_a_failed_download(browser, host, probe, tmp_path
         assert complaint in tab.message()
 
 
+@pytest.mark.filterwarnings("ignore:.*has no accelerometer")
 def test_it_runs_in_webkit(display, probe, url, tmp_path):
     with webkit(display) as browser:
         browser.open(url)
