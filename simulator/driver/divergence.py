@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +64,12 @@ class DivergenceError(PocketsimError, AssertionError):
         if len(self.differences) > MAX_LISTED:
             lines.append(f"  and {len(self.differences) - MAX_LISTED} more")
         return "\n".join([start + when, *lines, ending])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """To cross from a worker process, without the game, the recording's lines or the picture."""
+        state = {name: getattr(self, name) for name in ("differences", "differences_frame", "cause", "advice")}
+        recording = Recording(self.recording.header, path=self.recording.path)
+        return type(self), (recording, None, self.frame, self.what), state
 
     def screenshot(self) -> NDArray[np.uint8] | None:
         """The frame with each difference outlined: red where it is now, and blue where it was recorded."""

@@ -1,5 +1,6 @@
 """A divergence says what changed, in the game's terms."""
 
+import pickle
 import platform
 import textwrap
 
@@ -121,6 +122,12 @@ def test_an_item_that_fades_in_is_shown_once_it_can_be_seen(tmp_path):
     error = divergence(tmp_path, source(draw.replace("X", "9")), source(draw.replace("X", "50")))
     assert (error.frame, error.differences_frame) == (81, 120)
     assert 'At frame 120:\n  "Quit" moved from (9, 9) to (50, 9)' in str(error)
+
+
+def test_a_divergence_can_come_back_from_a_worker_process(tmp_path):
+    error = divergence(tmp_path, source(COIN), source())
+    copy = pickle.loads(pickle.dumps(error))
+    assert (copy.frame, copy.differences, str(copy)) == (error.frame, error.differences, str(error))
 
 
 def test_another_system_is_named_and_not_the_clock(tmp_path):
