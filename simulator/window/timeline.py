@@ -261,17 +261,31 @@ class Timeline:
             if not self.head:
                 playback.advance(0)  # launches the game
                 self.history.add(self.session.device)
-            while True:
-                unseen = target - history.FRAMES - self.head  # frames too early for the history to keep
+            while self.head < target and not playback.done:
+                unseen = min(target - history.FRAMES - self.head - 1, FRAME_RATE)  # too early for the history to keep
                 try:
-                    playback.advance(min(max(unseen, 1), FRAME_RATE, target - self.head))
+                    with self._discarding_frames(unseen > 0 and self.session.recorder.checksums != "compute"):
+                        playback.advance(max(unseen, 1))
                 except DivergenceError as error:
                     if self.replaying:
                         self.state, self.paused, target = Replaying(playback), True, self.head
                     self._listener.diverged(error)
-                self.history.add(self.session.device)
-                if self.head >= target or playback.done or time.perf_counter() > deadline:
+                if unseen <= 0 or playback.done or self.head >= target:
+                    self.history.add(self.session.device)
+                if time.perf_counter() > deadline:
                     break
+
+    @contextmanager
+    def _discarding_frames(self, discard: bool) -> Iterator[None]:
+        """Let the engine skip drawing. `on_render` still runs, since it places controls and may change the game."""
+        runtime = self.session.device.runtime
+        if runtime:
+            runtime.painter.discard = discard
+        try:
+            yield
+        finally:
+            if runtime:
+                runtime.painter.discard = False
 
     def _seek(self, seek: Seeking) -> None:
         first, started = self.head, time.perf_counter()

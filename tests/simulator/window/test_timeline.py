@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.graphics.items import drawn_items
 from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.driver.playback import Playback
@@ -349,6 +350,9 @@ class Level(Layer):
         self.storage["stars"] = self.storage.get("stars", 0) + 1
         self.stack += Pause()
 
+    def on_render(self, canvas):
+        canvas.text(f"{self.frames}", 10, 10)
+
     def on_terminate(self):
         self.storage["ended"] = True
 
@@ -396,8 +400,25 @@ def test_a_reload_checks_only_its_last_frames_and_a_saved_recording_says_so(leve
     assert levels.timeline.session.recorder.unchecked == 60 and levels.says("60 frames") and levels.says("--update")
 
 
+@pytest.mark.parametrize("game", ["gems", "quest", "cavern", "hopper"])
+def test_frames_that_were_skipped_do_not_change_the_game(open_window, monkeypatch, game):
+    monkeypatch.setattr(history, "FRAMES", 60)
+    monkeypatch.setattr(timeline, "CHECKED_FRAMES", 30)
+    window = open_window(Playback(Path(__file__).parents[2] / "games" / game / "playthrough.jsonl", verify=False))
+    window.timeline.go_to(300)
+    window.do("reload")
+    window.play(0)
+    expected = Playback(window.timeline.state.playback.recording, verify=False)
+    expected.advance(240)
+    while expected.frame < 300:
+        shown, wanted = window.timeline.history[expected.frame].display_list, expected.session.device.display_list
+        assert [item.name for item in drawn_items(shown)] == [item.name for item in drawn_items(wanted)]
+        expected.advance(20)
+
+
 def test_a_rewind_keeps_every_checksum(levels, monkeypatch):
     monkeypatch.setattr(timeline, "CHECKED_FRAMES", 50)
+    monkeypatch.setattr(history, "FRAMES", 100)
     levels.do("back", "pause")
     levels.play(0)
     playback = Playback(levels.timeline.recording())
