@@ -168,7 +168,7 @@ class Timeline:
         state, (first, last) = self._at_head, self.span
         frame = min(max(frame, first), self.head if self.error else last)
         if isinstance(state, Seeking):
-            if state.then_replay and frame >= self.head:
+            if state.then_replay and frame > self.head:
                 state.target = state.cursor = frame
             elif state.then_replay:
                 self._seek_from_launch(frame, frame, then_replay=True)
@@ -256,15 +256,17 @@ class Timeline:
                 if time.perf_counter() > deadline:
                     break
 
-    def _play_back(self, playback: Playback, target: int, deadline: float) -> None:
+    def _play_back(self, playback: Playback, target: int, deadline: float, check_from: int = 0) -> None:
         with self._running_game():
             if not self.head:
                 playback.advance(0)  # launches the game
                 self.history.add(self.session.device)
             while self.head < target and not playback.done:
                 unseen = min(target - history.FRAMES - self.head - 1, FRAME_RATE)  # too early for the history to keep
+                # Checksums are computed by the second, so only a whole second can go undrawn.
+                is_unchecked = self.head + FRAME_RATE <= check_from and self.session.recorder.checksums != "compute"
                 try:
-                    with self._discarding_frames(unseen > 0 and self.session.recorder.checksums != "compute"):
+                    with self._discarding_frames(is_unchecked and unseen == FRAME_RATE and not self.head % FRAME_RATE):
                         playback.advance(max(unseen, 1))
                 except DivergenceError as error:
                     if self.replaying:
@@ -289,7 +291,7 @@ class Timeline:
 
     def _seek(self, seek: Seeking) -> None:
         first, started = self.head, time.perf_counter()
-        self._play_back(seek.playback, seek.target, started + SEEK_SLICE_SECONDS)
+        self._play_back(seek.playback, seek.target, started + SEEK_SLICE_SECONDS, seek.check_from)
         if first:  # the first slice also loads the game
             seek.timed_frames += self.head - first
             seek.timed_seconds += time.perf_counter() - started
@@ -312,7 +314,7 @@ class Timeline:
         )  # fmt: skip
         self._retire()
         self._adopt(playback.session)
-        self.state = Seeking(playback, target, cursor, then_replay, shown, restart)
+        self.state = Seeking(playback, target, cursor, then_replay, shown, restart, check_from)
 
     def _restart_point(self) -> RestartPoint:
         """At the topmost layer that hides all below it, since those above it are overlays, such as a pause menu."""
