@@ -23,6 +23,7 @@ def play_through(sim):
     """A whole game, with a pause, a turn of the phone, a shake, a call and a relaunch on the way."""
     for page in ("Help", "Credits"):
         sim.tap(page)
+        sim.wait(1)
         sim.tap("Back")
     sim.tap("Play")
     make_moves(sim, 5)
@@ -40,7 +41,9 @@ def play_through(sim):
     sim.tap("Play")
     sim.rotate("portrait")
     make_moves(sim, 1000)
+    sim.wait(1)
     sim.type("Script\n")
+    sim.wait(1)
     sim.tap("Back")
     sim.wait(0.5)
 
