@@ -13,16 +13,21 @@ test: .venv/for-test
 	$(BIN)/pytest -n auto -m "not slow"
 
 test-all: .venv/for-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
-lint: .venv/for-lint
+lint: .venv/for-lint node_modules/.bin/eslint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint .
 
 bench: .venv/for-bench
 	$(BIN)/python -m benchmarks
+
+node_modules/.bin/eslint: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
 
 # Apple's own Python is too old, and a .venv that it made must not be reused.
 .venv/made:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+import PIL.Image
 
-from benchmarks.harness import Row, check, interleave
-from engine.assets.image import Image
-from engine.graphics.batch import SpriteBatch
-from engine.graphics.sprite import Sprite
+from benchmarks.harness import Row, check, cpu_time, interleave
+from benchmarks.results import ROOT
+from engine import CollisionMap, Image, Sprite, SpriteBatch, load_atlas, load_image
 
+CAVERN = ROOT / "games" / "cavern" / "assets"
 COUNT = 1000
 PEER = "pygame-ce"
 RNG = np.random.default_rng(0)
@@ -90,6 +93,8 @@ def run() -> Iterator[Row]:
     differing = sum(len(set(a) ^ set(b)) for a, b in zip(our_round(), their_round(), strict=True))
     check(differing < 0.1 * sum(map(len, our_round())), "both found nearly the same hits among turned sprites")
 
+    yield from against_a_cave()
+
     small, large = Sprite(rock(102), rotation=10), Sprite(rock(1024), rotation=10)
 
     def graze(ground: Sprite) -> bool:
@@ -99,3 +104,41 @@ def run() -> Iterator[Row]:
     times = interleave(lambda: graze(large), lambda: graze(small))
     check(graze(large) and graze(small), "the player hit both")
     yield Row("One sprite against a turning 1024×1024 one", "against 102×102", *times, at_most=2, table="growth")
+
+
+def against_a_cave() -> Iterator[Row]:
+    """Cavern's ship, turning, at places all over a cave that it could reach: in the open, and at a wall."""
+    cave = load_image(CAVERN / "caves" / "moss_hollow.pvr.gz")
+    ship = Sprite(art := load_atlas(CAVERN / "sprites-1.json")["ship"])
+    picture = PIL.Image.fromarray(art.pixels).resize((round(ship.width), round(ship.height)))
+    ship, rock = Sprite(Image(picture)), Sprite(cave, anchor="top_left")
+    pygame = Theirs(Image(picture)).pygame
+    surface = pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA")
+    solid = CollisionMap.from_image(cave).solid
+    pixels = solid.repeat(4, axis=1).astype(np.uint8) * 255
+    mask = pygame.mask.from_surface(pygame.image.frombytes(pixels.tobytes(), solid.shape[::-1], "RGBA"))
+    poses = [
+        pose for pose in RNG.uniform((40, 40, 0), (984, 984, 360), (3000, 3)).tolist() if not rock.contains(pose[:2])
+    ]
+    turned = itertools.count()
+
+    def ours(poses: list[list[float]]) -> list[bool]:
+        hits, extra = [], next(turned) * 1e-3  # so that no pose is ever cached
+        for ship.x, ship.y, rotation in poses:
+            ship.rotation = rotation + extra
+            hits.append(ship.collides(rock))
+        return hits
+
+    def theirs(poses: list[list[float]]) -> list[bool]:
+        hits = []
+        for x, y, rotation in poses:
+            own = pygame.mask.from_surface(pygame.transform.rotate(surface, -rotation))
+            hits.append(mask.overlap(own, own.get_rect(center=(x, y)).topleft) is not None)
+        return hits
+
+    check(np.mean(np.equal(ours(poses), theirs(poses))) > 0.97, "both found nearly the same hits")
+    at_walls = [pose for pose in poses if solid[int(pose[1]) - 22 :, int(pose[0]) - 22 :][:44, :44].any()]
+    for where, chosen in (("anywhere in the open", poses), ("at a wall", at_walls)):
+        times = interleave(partial(ours, chosen), partial(theirs, chosen), clock=cpu_time)
+        work = f"Cavern's ship, turning, against a cave: {where}"
+        yield Row(work, "pygame-ce `rotate` and masks", *(time / len(chosen) for time in times), 1, table="games")

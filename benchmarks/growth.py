@@ -11,6 +11,7 @@ from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.our_scene import Balls, BatchOfBalls, frame, launch
 from engine import Canvas, Image, Layer, Sprite
 from simulator import Simulator
+from simulator.render.software import expect_many_frames
 
 Work = Callable[[], object]
 
@@ -115,6 +116,7 @@ CASES: dict[str, tuple[Callable[[int], Work], int]] = {
 
 
 def run() -> Iterator[Row]:
+    expect_many_frames()
     for work, (prepare, count) in CASES.items():
         times = interleave(prepare(10 * count), prepare(count), clock=cpu_time)
         yield Row(work.format(f"{10 * count:,}"), f"{count:,}", *times, at_most=12, table="growth")

@@ -14,6 +14,7 @@ from benchmarks.peer_pygame import PygameScene, pygame
 from benchmarks.scene import HEIGHT, WIDTH, Picture, ball_pixels, check_same
 from engine import Canvas, Game, Image, Layer, Sprite
 from simulator import Simulator
+from simulator.render.software import expect_many_frames
 
 FRAMES = 600
 IDLE_FRAMES = 10_000
@@ -70,6 +71,7 @@ class Idle(Layer):
 
 
 def run() -> Iterator[Row]:
+    expect_many_frames()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copy(Path(__file__).with_name("menu_game.py"), folder)

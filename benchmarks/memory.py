@@ -13,8 +13,10 @@ from random import Random
 
 from benchmarks.harness import Row, check, in_new_process
 from simulator import Simulator
+from simulator.device.launch_options import LaunchOptions
 from simulator.driver.loader import bundled_games, find_game
-from simulator.testing.monkey.antics import Antics
+from simulator.render.software import expect_many_frames
+from simulator.testing.monkey.actions import ActionGenerator
 from simulator.testing.monkey.trial import Setup, Trial
 from simulator.testing.steps import Step
 
@@ -31,14 +33,14 @@ def resident_bytes() -> int:
 
 
 def an_hour_of(game: str) -> Row:
-    trial, sizes = Trial(Setup(find_game(game), {}), seed=1), []
+    trial, sizes = Trial(Setup(find_game(game), LaunchOptions(seed=1)), record=True), []
 
     def steps() -> Iterator[Step]:
-        device, antics = trial.session.device, iter(Antics(trial.session, Random(1)))
+        device, actions = trial.session.device, iter(ActionGenerator(trial.session, Random(1)))
         for minutes in (10, 60):
             while device.frame < minutes * MINUTE:
-                trial.done.clear()  # the monkey's own notes are not the game's memory
-                step = next(antics)
+                trial.executed.clear()  # the monkey's own notes are not the game's memory
+                step = next(actions)
                 if step.method not in LEAVING or not device.running:
                     yield step
             sizes.append(resident_bytes())
@@ -49,6 +51,7 @@ def an_hour_of(game: str) -> Row:
 
 
 def launches() -> Row:
+    expect_many_frames()
     games, sizes, pictures = bundled_games(), [], 0
     for count in range(1, 1001):
         with Simulator(games[count % len(games)], seed=count) as sim:

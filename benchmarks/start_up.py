@@ -1,45 +1,30 @@
-"""Whole processes: the command's start, and the first screenshot with and without the compiled rasteriser."""
+"""Whole processes, beside the first release: importing the engine, and the command's start."""
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Row, Table, check, interleave
-from benchmarks.report import amount
+from benchmarks import release
+from benchmarks.harness import Row, check, interleave
+from benchmarks.results import ROOT
 
-COMMAND = [str(Path(sys.executable).with_name("pocketsim")), "run", "gems", "--headless", "--frames", "1"]
-IMPORTS = "import numpy, PIL.Image, yaml"
+COMMANDS = {
+    "`import engine`": ["-c", "import engine"],
+    "`pocketsim run gems --headless --frames 1`": ["-m", "simulator", "run", "gems", "--headless", "--frames", "1"],
+}
 
 
-def output_of(command: list[str], **variables: str) -> str:
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **variables}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+def start(source: Path, arguments: list[str]) -> None:
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, cwd=source, env=release.environment(source), capture_output=True, text=True)
     check(done.returncode == 0, f"{' '.join(command)} would succeed, but it said:\n{done.stderr}")
-    return done.stdout + done.stderr
 
 
-def run() -> Iterator[Row | Table]:
-    times = interleave(lambda: output_of(COMMAND), lambda: output_of([sys.executable, "-c", IMPORTS]), rounds=15)
-    check("Ran 1 frame" in output_of(COMMAND), "the game ran")
-    yield Row("`pocketsim run gems --headless --frames 1`", f'`python -c "{IMPORTS}"`', *times, at_most=2.5)
-
-    with tempfile.TemporaryDirectory() as folder:
-
-        def screenshot(cache: str, compiles: bool) -> None:
-            said = output_of([*COMMAND, "--screenshot", f"{folder}/gems.png", "--force"], NUMBA_CACHE_DIR=cache)
-            check(("compiling the rasteriser" in said) == compiles, "it compiles only once, and says so")
-
-        screenshot(folder, compiles=True)
-        times = interleave(
-            lambda: screenshot(tempfile.mkdtemp(dir=folder), compiles=True),
-            lambda: screenshot(folder, compiles=False),
-            rounds=3,
-        )
-    names = "The first on a machine, which compiles the rasteriser", "Each later one, which loads numba and its cache"
-    lines = [[name, amount(time, "s")] for name, time in zip(names, times, strict=True)]
-    yield Table("compiling", [["The same command with `--screenshot`", "Whole process"], *lines])
+def run() -> Iterator[Row]:
+    for work, arguments in COMMANDS.items():
+        times = interleave(*(partial(start, source, arguments) for source in (ROOT, release.checkout())), rounds=21)
+        yield Row(work, "the first release", *times, at_most=1, table="games")

@@ -59,9 +59,8 @@ SMOOTH = 1
 SOLID = 4  # plain `color`: the texture is not sampled
 ROTATED = 8  # the source area holds the picture rotated 90° clockwise
 REPEAT = 16  # triangles only
-PLACEHOLDER = 128  # it stands for a mesh or a tile layer among the drawn items, and is in no batch
 
-# A quad has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
+# A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
 ADDITIVE, MULTIPLY, SCREEN = 2, 32, 64
 BLENDS = {"normal": 0, "additive": ADDITIVE, "multiply": MULTIPLY, "screen": SCREEN}
 BLEND_MASK = ADDITIVE | MULTIPLY | SCREEN
@@ -101,14 +100,15 @@ class State(NamedTuple):
     clip: Box | None = None  # in game units, after the matrix
 
 
-class TriangleSource(Protocol):
-    """A mesh or a polygon as it was drawn. It makes its triangles only when somebody looks."""
+class Deferred(Protocol):
+    """A mesh, polygon or tile layer as it was drawn. It makes its primitives only when somebody looks."""
 
     @property
-    def nbytes(self) -> int: ...
+    def nbytes(self) -> int:
+        """Roughly what it adds to the memory of each frame that holds it."""
 
-    def triangles(self) -> NDArray[np.void]:
-        """A new array of TRIANGLE records, in game units with the canvas's transform applied."""
+    def primitives(self) -> NDArray[np.void]:
+        """QUAD records, or TRIANGLE records with the canvas's transform applied. Not to be written to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -128,7 +128,7 @@ class DisplayList:
     looks: LookTable = field(default_factory=LookTable)
     owners: Sequence[tuple[int, object]] = ()  # the layer that drew from there on, or None for the system
     fades: Sequence[tuple[int, int, float]] = ()  # start, stop and opacity of each translucent group, inner ones first
-    meshes: Sequence[tuple[int, TriangleSource]] = ()  # each stands in for a quad, which gives its opacity and blend
+    meshes: Sequence[tuple[int, Deferred]] = ()  # each replaces a placeholder quad, and is faded by its opacity
     item_scales: Sequence[tuple[int, NDArray[np.float32]]] = ()  # the scales of a sprite batch's members
     builtin: Sequence[tuple[int, int]] = ()  # start and stop of what the engine's own widgets drew
     cameras: Sequence[tuple[int, int]] = ()  # start and stop of what was drawn in a camera's view
@@ -209,26 +209,34 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
 
 
 def _split_into_batches(frame: DisplayList) -> list[Batch]:
-    quads, meshes = frame.quads, dict(frame.meshes)
-    blends = quads["flags"] & (BLEND_MASK | PLACEHOLDER)
+    quads, deferred = frame.quads, dict(frame.meshes)
     states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
-    cuts = {0, len(quads), *states, *meshes, *(index + 1 for index in meshes)}
-    if np.count_nonzero(blends):
-        cuts.update((np.flatnonzero(blends[1:] != blends[:-1]) + 1).tolist())
+    cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred)}
     batches, state = [], State(0)
     for start, stop in pairwise(sorted(cut for cut in cuts if cut <= len(quads))):
         state = states.get(start, state)
-        primitives, matrix = quads[start:stop], state.matrix
-        if start in meshes:
-            primitives, matrix = meshes[start].triangles(), IDENTITY
-            alphas = primitives["color"][..., 3]
-            alphas[...] = (alphas.astype(np.uint16) * quads["color"][start, 3] + 127) // 255
-        elif blends[start] & PLACEHOLDER:
-            continue
-        if len(primitives):
-            blend = BLEND_NAMES[int(blends[start]) & BLEND_MASK]
-            batches.append(Batch(primitives, blend, *_on_screen(frame, matrix, state.clip)))
+        primitives = quads[start:stop]
+        if start in deferred:
+            primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
+        matrix, clip = _on_screen(frame, state.matrix if primitives.dtype == QUAD else IDENTITY, state.clip)
+        batches += [Batch(part, blend, matrix, clip) for part, blend in _split_by_blend(primitives)]
     return batches
+
+
+def _faded(primitives: NDArray[np.void], alpha: int) -> NDArray[np.void]:
+    if alpha < 255:
+        primitives = primitives.copy()
+        alphas = primitives["color"][..., 3]
+        alphas[...] = (alphas.astype(np.uint16) * alpha + 127) // 255
+    return primitives
+
+
+def _split_by_blend(primitives: NDArray[np.void]) -> list[tuple[NDArray[np.void], str]]:
+    blends = primitives["flags"] & BLEND_MASK
+    if not np.count_nonzero(blends):
+        return [(primitives, "normal")] if len(primitives) else []
+    cuts = [0, *(np.flatnonzero(blends[1:] != blends[:-1]) + 1).tolist(), len(primitives)]
+    return [(primitives[start:stop], BLEND_NAMES[int(blends[start])]) for start, stop in pairwise(cuts)]
 
 
 def _on_screen(frame: DisplayList, matrix: Matrix, clip: Box | None) -> tuple[Matrix, Box | None]:

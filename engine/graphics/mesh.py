@@ -133,8 +133,8 @@ class Mesh:
             details += *picture_details(self._frame, flags), self._repeat
         look = Look("mesh", self._frame.name if self._frame else "mesh", box, details)
         blend = BLENDS[self.blend if self.blend in BLENDS else choose("blend", self.blend, BLENDS)]
-        drawn = _DrawnMesh(vertices.tobytes(), painter.matrix, surface, region, flags)
-        painter.write_triangles(drawn, look, rgba("white", self.alpha), blend)
+        drawn = _DrawnMesh(vertices.tobytes(), painter.matrix, surface, region, flags | blend)
+        painter.write_deferred(painter.placeholder(look, rgba("white", self.alpha), blend), drawn)
 
     def __hash__(self) -> int:
         return self._serial
@@ -201,7 +201,7 @@ class _DrawnMesh(NamedTuple):
     def nbytes(self) -> int:
         return 2 * len(self.vertices)
 
-    def triangles(self) -> NDArray[np.void]:
+    def primitives(self) -> NDArray[np.void]:
         _, indices, uvs, colors = self.surface.source
         corners = np.frombuffer(indices, np.int32).reshape(-1, 3)
         triangles = np.zeros(len(corners), TRIANGLE)

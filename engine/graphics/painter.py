@@ -15,7 +15,7 @@ from engine.geometry import Rect
 from engine.graphics import matrix
 from engine.graphics.checks import in_range, require_finite
 from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import SMOOTH, Box, DisplayList, State, Texture, TriangleSource, letterbox_of
+from engine.graphics.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
 from engine.graphics.looks import Look, LookTable
 from engine.graphics.matrix import IDENTITY, Matrix
 from engine.graphics.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
@@ -92,7 +92,7 @@ class Painter:
         self._states: list[State] = [_PLAIN]
         self._owners: list[tuple[int, object]] = []
         self.fades: list[tuple[int, int, float]] = []
-        self._meshes: list[tuple[int, TriangleSource]] = []
+        self._meshes: list[tuple[int, Deferred]] = []
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
         self.builtin_spans: list[tuple[int, int]] = []
         self.camera_spans: list[tuple[int, int]] = []
@@ -211,9 +211,13 @@ class Painter:
         self._item_scales.append((len(self._data) // QUAD_SIZE, scales))
         self.write(quads)
 
-    def write_triangles(self, source: TriangleSource, look: Look, color: Color = "white", blend: int = 0) -> None:
-        """Append a mesh. One quad stands in for it among the drawn items, and its opacity fades the triangles."""
-        self.write(pack_placeholder(look.box, rgba(color), blend, self.looks.index(look)))
+    def placeholder(self, look: Look, color: Color = "white", blend: int = 0) -> bytes:
+        """The quad that stands for a mesh or a tile layer among the drawn items."""
+        return pack_placeholder(look.box, rgba(color), blend, self.looks.index(look))
+
+    def write_deferred(self, placeholder: bytes, source: Deferred) -> None:
+        """Append an item whose primitives are made only if a renderer asks."""
+        self.write(placeholder)
         self._meshes.append((len(self._data) // QUAD_SIZE - 1, source))
 
     def write_region(self, region: Region, rect: Rect, color: Color = "white", smooth: bool = True) -> None:

@@ -35,7 +35,8 @@ def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, wi
     a, b, c, d, _, _ = matrix = painter.matrix
     details = shape_digest(corners, matrix), width * math.sqrt(abs(a * d - b * c)), bool(closed)
     look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2), details)
-    painter.write_triangles(_Polygon(corners.tobytes(), matrix, color[:3], filled, width, bool(closed)), look, color)
+    polygon = _Polygon(corners.tobytes(), matrix, color[:3], filled, width, bool(closed))
+    painter.write_deferred(painter.placeholder(look, color), polygon)
 
 
 class _Polygon(NamedTuple):
@@ -50,7 +51,7 @@ class _Polygon(NamedTuple):
     def nbytes(self) -> int:
         return len(self.points)
 
-    def triangles(self) -> NDArray[np.void]:
+    def primitives(self) -> NDArray[np.void]:
         points = np.frombuffer(self.points).reshape(-1, 2)
         areas = [points[None]] if self.filled else []
         areas += [_stroke(points, self.width / 2, self.closed)] if self.width else []

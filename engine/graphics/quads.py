@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.graphics.color import RGBA
-from engine.graphics.display_list import PLACEHOLDER, QUAD, SMOOTH, SOLID
+from engine.graphics.display_list import QUAD, SMOOTH, SOLID
 from engine.graphics.resources import Region
 
 QUAD_SIZE = QUAD.itemsize
@@ -50,7 +50,7 @@ def pack_run(pieces: Iterable[Piece], color: RGBA, look: int, flags: int = SMOOT
 
 def pack_placeholder(box: LocalBox, color: RGBA, blend: int, look: int) -> bytes:
     """A quad that is not drawn, and gives a mesh or a tile layer its row among the drawn items."""
-    return pack_quad(0, 0, 0, pack_body(box, None, color, blend | PLACEHOLDER, look))
+    return pack_quad(0, 0, 0, pack_body(box, None, color, blend, look))
 
 
 def positions_in_range(quads: bytes) -> bool:

@@ -19,7 +19,7 @@ from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprite import Sprite
 from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, sweep
-from engine.graphics.tiles import TilePalette
+from engine.graphics.tiles import PackedTiles, TilePalette
 
 
 class TileMap:
@@ -69,7 +69,7 @@ class TileMap:
         self._has_picture = np.array([index in self._sprites for index in range(len(self._keys))])
         self._serial = context.next_serial()
         self._drawn_for: object = None
-        self._drawn = b""
+        self._drawn: PackedTiles | None = None
         self._content: int | None = None  # a digest of the whole map, for version 1 checksums
 
     @property
@@ -146,7 +146,8 @@ class TileMap:
             pictures = [(index, sprite.image) for index, sprite in self._sprites.items()]
             self._content = zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode()))
         painter.calls.append((f"tiles {self._content}", width, height))
-        painter.write(self._drawn)
+        if self._drawn:
+            self._drawn.draw(painter)
 
     def _known(self, key: Hashable) -> int:
         if key not in self._indices:

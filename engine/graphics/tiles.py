@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,28 @@ from numpy.typing import NDArray
 from engine.graphics.display_list import QUAD
 from engine.graphics.looks import ROUNDING, Look, rounded
 from engine.graphics.painter import Painter
-from engine.graphics.quads import QUAD_SIZE, pack_placeholder, pack_quad
+from engine.graphics.quads import QUAD_SIZE, pack_quad
 from engine.graphics.sprite import Sprite
+
+
+class PackedTiles:
+    """Tiles that can be drawn in many frames. Their quads are made once, and only if a renderer asks."""
+
+    nbytes = 2000
+
+    def __init__(self, placeholder: bytes, make: Callable[[], NDArray[np.void]]) -> None:
+        self._placeholder, self._make = placeholder, make
+        self._quads: NDArray[np.void] | None = None
+
+    def primitives(self) -> NDArray[np.void]:
+        """Their quads."""
+        if self._quads is None:
+            self._quads = self._make()
+        return self._quads
+
+    def draw(self, painter: Painter) -> None:
+        """Add them to the frame."""
+        painter.write_deferred(self._placeholder, self)
 
 
 class TilePalette:
@@ -37,40 +58,37 @@ class TilePalette:
         rows: NDArray[np.number],
         cell: Sequence[float] = (1, 1),
         overlap: bool = True,
-    ) -> bytes:
-        """The quads of template `indices[i]` at (`columns[i]`, `rows[i]`) × `cell`, for `painter.write`.
+    ) -> PackedTiles | None:
+        """Template `indices[i]` at (`columns[i]`, `rows[i]`) × `cell`; None if there are no tiles.
 
         They are right for as long as `painter.key` stays the same. If the tiles do not `overlap`, they are put in the
         order that takes the fewest draw calls.
         """
         if not len(indices):
-            return b""
+            return None
         self._prepare(painter, indices)
-        quads = self._templates.take(indices, axis=0).view(QUAD)[:, 0]
-        x, y = columns * float(cell[0]), rows * float(cell[1])
-        left, top, right, bottom = self._boxes.take(indices, axis=1) + (x, y, x, y)
-        box = float(left.min()), float(top.min()), float(right.max() - left.min()), float(bottom.max() - top.min())
-        content = np.array(
-            [self._digests.take(indices), (left - box[0]) * 16 + ROUNDING, (top - box[1]) * 16 + ROUNDING]
+        edges = self._boxes.take(indices, axis=1)
+        edges[0::2] += columns * float(cell[0])
+        edges[1::2] += rows * float(cell[1])
+        (left, top), (right, bottom) = edges[:2].min(axis=1).tolist(), edges[2:].max(axis=1).tolist()
+        edges[:2] -= (left,), (top,)
+        edges[:2] *= 16
+        edges[:2] += ROUNDING
+        edges[2] = self._digests.take(indices)
+        look = Look(
+            "tiles",
+            self.name,
+            (left, top, right - left, bottom - top),
+            (zlib.crc32(edges[:3].astype("<i8", order="C")),),
         )
-        look = Look("tiles", self.name, box, (zlib.crc32(content.astype("<i8").tobytes()),))
-
-        moved = self._has_transform.take(indices) if self._has_transform.any() else None
-        if moved is not None:  # a rotated tile keeps its box about its own position
-            quads["x"] += x * moved
-            quads["y"] += y * moved
-            columns, rows = columns * ~moved, rows * ~moved
-        _move(quads["left"], quads["width"], columns, cell[0])
-        _move(quads["top"], quads["height"], rows, cell[1])
-        if not overlap and self._texture_count > 1:
-            quads = quads[np.argsort(quads["texture"], kind="stable")]
-        return pack_placeholder(box, (255, 255, 255, 255), 0, painter.looks.index(look)) + quads.tobytes()
+        make = partial(_quads, self._templates, indices, columns, rows, cell, not overlap and self._texture_count > 1)
+        return PackedTiles(painter.placeholder(look), make)
 
     def _allocate(self) -> None:
         count = 2 * len(self._sprites) + 1
         self._templates = np.zeros((count, QUAD_SIZE), np.uint8)
         self._boxes, self._digests = np.zeros((4, count)), np.zeros(count)
-        self._has_transform, self._ready = np.zeros(count, bool), np.zeros(count, bool)
+        self._ready = np.zeros(count, bool)
         self._texture_count = 0
 
     def _prepare(self, painter: Painter, indices: NDArray[np.integer]) -> None:
@@ -79,6 +97,8 @@ class TilePalette:
             self._key = painter.key
             self._allocate()
         missing = set(indices[~self._ready.take(indices)].tolist())
+        if not missing:
+            return
         templates = self._templates.view(QUAD)[:, 0]
         for index in sorted(missing):
             sprite = self._sprites[index]
@@ -96,9 +116,27 @@ class TilePalette:
                 *map(rounded, (*state.look.box[2:], sprite.rotation % 360)),
             )
             self._digests[index] = zlib.crc32(ascii(traits).encode())
-            self._has_transform[index], self._ready[index] = bool(sprite.x or sprite.y or sprite.rotation), True
-        if missing:
-            self._texture_count = len(set(templates["texture"][self._ready].tolist()))
+            self._ready[index] = True
+        self._texture_count = len(set(templates["texture"][self._ready].tolist()))
+
+
+def _quads(
+    templates: NDArray[np.uint8],
+    indices: NDArray[np.integer],
+    columns: NDArray[np.number],
+    rows: NDArray[np.number],
+    cell: Sequence[float],
+    sort: bool,
+) -> NDArray[np.void]:
+    quads = templates.take(indices, axis=0).view(QUAD)[:, 0]
+    placed = (quads["x"] != 0) | (quads["y"] != 0) | (quads["rotation"] != 0)
+    if placed.any():  # such a tile keeps its box about its own position
+        quads["x"] += columns * float(cell[0]) * placed
+        quads["y"] += rows * float(cell[1]) * placed
+        columns, rows = columns * ~placed, rows * ~placed
+    _move(quads["left"], quads["width"], columns, cell[0])
+    _move(quads["top"], quads["height"], rows, cell[1])
+    return quads[np.argsort(quads["texture"], kind="stable")] if sort else quads
 
 
 def _move(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[np.number], side: float) -> None:

@@ -14,7 +14,7 @@ from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.painter import Painter
 from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
-from engine.graphics.tiles import TilePalette
+from engine.graphics.tiles import PackedTiles, TilePalette
 from engine.tiled.cells import Bounds, Cells
 from engine.tiled.fields import MAX_COORDINATE, Fields
 from engine.tiled.grid import Box
@@ -24,9 +24,7 @@ from engine.tiled.tileset import FLIP_DIAGONAL, NUMBER, TURN_120, Tile
 TileFilter = str | Tile | Callable[[Tile], object]
 """Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
 
-STEP = (
-    128  # the packed tiles reach beyond the view, so that it can scroll this many pixels before they are packed again
-)
+STEP = 128  # packed tiles reach beyond the view, which can scroll this many pixels before they are packed again
 FEW_CELLS = 8  # on a side: a plain loop searches this many faster than numpy does
 
 
@@ -51,7 +49,8 @@ class TileLayer(MapLayer):
         self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
         self._is_loaded = False
         self._packed_for: object = None
-        self._packed, self._valid = b"", (0.0, 0.0)  # the quads, and the milliseconds for which they are right
+        self._packed: PackedTiles | None = None
+        self._valid = 0.0, 0.0  # the milliseconds for which they are right
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile | None:
         return self._shared.tilesets.tile(self._cells.get(*as_cell(cell)))
@@ -141,9 +140,10 @@ class TileLayer(MapLayer):
         area = x // STEP * STEP, y // STEP * STEP, round(width) + STEP + 1, round(height) + STEP + 1
         if self._packed_for != (area, painter.key) or not self._valid[0] <= time < self._valid[1]:
             self._packed, self._packed_for = self._pack(painter, Rect(*area), time), (area, painter.key)
-        painter.write(self._packed)
+        if self._packed:
+            self._packed.draw(painter)
 
-    def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> bytes:
+    def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> PackedTiles | None:
         self.load_pictures()
         grid, (x, y), reach = self._shared.grid, self._origin, self._reach
         box = area.x - x - reach[2], area.y - y - reach[3], area.right - x + reach[0], area.bottom - y + reach[1]
