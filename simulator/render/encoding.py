@@ -34,7 +34,8 @@ def pack_frame(frame: DisplayList, keys: Sequence[int] = ()) -> bytes:
         HEADER.pack(*frame.pixel_size, *frame.background, len(keys), len(batches)),
         struct.pack(f"<{len(keys)}I", *keys),
     ]
-    body, size = [], HEADER.size + 4 * len(keys) + BATCH.size * len(batches)
+    body: list[bytes] = []
+    size = HEADER.size + 4 * len(keys) + BATCH.size * len(batches)
     for primitives, blend, matrix, clip in batches:
         padding = -size % 16
         numbers = [max(-LIMIT, min(number * scale, LIMIT)) for number in (*matrix, *(clip or _NO_CLIP))]

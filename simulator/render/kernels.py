@@ -12,13 +12,12 @@ import numpy as np
 
 from engine.graphics.display_list import SOLID
 from engine.graphics.matrix import Matrix
-from engine.graphics.placement import TEXEL, Placement, crossings, locate, pixel_within
+from engine.graphics.placement import TEXEL, locate
 from simulator.render import loops, triangles
 from simulator.render.clipping import PixelBox
 from simulator.render.loops import SAMPLES, Array, Word, blend_row, times, to_terms
 
 WHITE = 0xFFFFFFFF
-GROUP = 512  # pixels that are sampled together: enough for long loops, few enough to stay in the first-level cache
 
 # Plain tuples, which numba takes from Python far more quickly than named ones.
 Settings = tuple[Matrix, float, PixelBox, int]  # a batch's matrix, scale, clip and blend flag
@@ -28,7 +27,7 @@ Target = tuple[Array, int, Array, Array, Array, Array, Array]  # see `new_target
 
 def new_target(width: int, height: int) -> Target:
     """The picture as RGB bytes, its width, and working memory: work, fetched, terms as words and as bytes, spans."""
-    pixels = (GROUP + width) // 64 * 64 + 64 + loops.STEP
+    pixels = (loops.GROUP + width) // 64 * 64 + 64 + loops.STEP
     work, fetched = np.empty((loops.WORK_ROWS, pixels), np.uint32), np.empty((2, pixels), np.uint64)
     terms, spans = np.empty((2, pixels), np.uint32), np.empty((2, height + 8), np.int32)
     return np.empty(width * height * 3 + loops.STEP, np.uint8), width, work, fetched, terms, terms.view(np.uint8), spans
@@ -61,28 +60,23 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
             loops.blend_box(picture, top * width + left, width, ready_terms, at, stride, (right - left, bottom - top))
             continue
 
-        _find_spans(p, left, top, right, bottom, spans)
+        loops.find_spans(p, left, top, right, bottom, spans)
         if solid:
             for x in range(right - left):
                 work[SAMPLES, x] = color
             to_terms(work, right - left, blend, terms)
-            for i in range(bottom - top):
-                blend_row(picture, (top + i) * width + spans[0, i], term_bytes, 0, spans[1, i])
+            loops.blend_spans(picture, top * width, width, term_bytes, spans, (0, bottom - top), 0)
             continue
 
-        drawn = sampled = 0
+        drawn = 0
         while drawn < bottom - top:
-            count = at = 0
-            while sampled < bottom - top and count < GROUP:
-                loops.find_positions(p, spans[0, sampled], top + sampled, spans[1, sampled], work, count)
-                count, sampled = count + spans[1, sampled], sampled + 1
+            sampled, count = loops.find_positions(p, top, spans, drawn, bottom - top, work)
             loops.sample(texels, corner, stride, p, count, work, fetched)
             if color != WHITE:
                 loops.tint_samples(color, count, work)
             to_terms(work, count, blend, terms)
-            while drawn < sampled:
-                blend_row(picture, (top + drawn) * width + spans[0, drawn], term_bytes, at, spans[1, drawn])
-                at, drawn = at + spans[1, drawn], drawn + 1
+            loops.blend_spans(picture, top * width, width, term_bytes, spans, (drawn, sampled), 1)
+            drawn = sampled
     return len(quads)
 
 
@@ -121,14 +115,6 @@ def draw_triangles(records: Array, first: int, texture: int, source: Source, set
             to_terms(work, count, blend, terms)
             blend_row(picture, y * width + start, term_bytes, 0, count)
     return len(records)
-
-
-def _find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans: Array) -> None:
-    """For each row of that box: the first pixel covered, in `spans[0]`, and how many are."""
-    for i in range((bottom - top + 7) // 8 * 8):
-        start, stop = crossings(p, top + i)
-        start = pixel_within(start, float(left), float(right))
-        spans[0, i], spans[1, i] = start, pixel_within(stop, start, float(right)) - start
 
 
 def _has_source(primitive: Any, width: int, height: int) -> bool:

@@ -11,26 +11,43 @@ from __future__ import annotations
 
 from typing import Any
 
-from numpy import int32, uint8, uint16, uint32, uint64
+from numpy import int32, int64, uint8, uint16, uint32, uint64
 
 from engine.graphics.display_list import ADDITIVE, MULTIPLY, SCREEN
-from engine.graphics.placement import POSITION_SHIFT, Placement
+from engine.graphics.placement import POSITION_SHIFT, Placement, crossings, pixel_within
 
 Array = Any  # numba knows more about these than a type checker can
 Word = Any
 
 PAIR = 0x00FF00FF
+GROUP = 512  # pixels that are sampled together: enough for long loops, few enough to stay in the first-level cache
 STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
-US, VS, SAMPLES, KEPT, WORK_ROWS = range(5)  # the rows of `work`, which has a word for each pixel on its way
+US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
 ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
 
 
-def find_positions(p: Placement, x: int, y: int, pixels: int, work: Array, at: int) -> None:
-    """`placement.position` along a row, into US and VS from index `at`."""
-    u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
-    for i in range(uint64((pixels + 7) // 8 * 8)):
-        work[US, uint64(at) + i], work[VS, uint64(at) + i] = u >> POSITION_SHIFT, v >> POSITION_SHIFT
-        u, v = u + p.u_x, v + p.v_x
+def find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans: Array) -> None:
+    """For each row of that box: the first pixel that the quad covers, in `spans[0]`, and how many it covers."""
+    for i in range((bottom - top + 7) // 8 * 8):
+        start, stop = crossings(p, top + i)
+        start = pixel_within(start, float(left), float(right))
+        spans[0, i], spans[1, i] = start, pixel_within(stop, start, float(right)) - start
+
+
+def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, work: Array) -> tuple[int, int]:
+    """Lay `placement.position` for the spans from `row` on end to end in US and VS, until they make a group.
+
+    Returns the row after the last that was taken, and the number of pixels.
+    """
+    count = 0
+    while row < rows and count < GROUP:
+        x, y, length = spans[0, uint64(row)], top + row, spans[1, uint64(row)]
+        u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
+        for i in range(uint64((length + 7) // 8 * 8)):
+            work[US, uint64(count) + i], work[VS, uint64(count) + i] = u >> POSITION_SHIFT, v >> POSITION_SHIFT
+            u, v = u + p.u_x, v + p.v_x
+        row, count = row + 1, count + length
+    return row, count
 
 
 def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Array) -> None:
@@ -65,19 +82,19 @@ def tint_samples(color: Word, count: int, work: Array) -> None:
 def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
     """Turn SAMPLES into two terms for each RGB byte: the share of the picture that is kept, and what is added to it.
 
-    That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words.
+    That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words: four pixels make three.
     """
-    for i in range(uint64(count)):
-        color = work[SAMPLES, i]
-        hidden = 0 if blend == ADDITIVE else color if blend == SCREEN else (color >> 24) * 0x010101
-        work[KEPT, i] = ~hidden
-    if blend == MULTIPLY:
-        for i in range(uint64(count)):
-            color, kept = work[SAMPLES, i], work[KEPT, i]
-            work[KEPT, i] = _add(color & PAIR, kept & PAIR) | _add(color >> 8 & 255, kept >> 8 & 255) << 8
-            work[SAMPLES, i] = 0
-    _drop_alpha(work, KEPT, count, terms, 0)
-    _drop_alpha(work, SAMPLES, count, terms, 1)
+    for i in range(uint64((count + 3) // 4)):
+        at, to = i * FOUR, i * THREE
+        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        kept = _as_rgb(_kept(a, blend), _kept(b, blend), _kept(c, blend), _kept(d, blend))
+        terms[0, to], terms[0, to + ONE], terms[0, to + TWO] = kept
+    for i in range(uint64((count + 3) // 4)):
+        at, to = i * FOUR, i * THREE
+        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        terms[1, to], terms[1, to + ONE], terms[1, to + TWO] = (
+            _as_rgb(0, 0, 0, 0) if blend == MULTIPLY else _as_rgb(a, b, c, d)
+        )
 
 
 def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
@@ -93,6 +110,14 @@ def blend_box(picture: Array, target: int, width: int, terms: Array, source: int
     """`blend_row` for each row of a box."""
     for i in range(size[1]):
         blend_row(picture, target + i * width, terms, source + i * stride, size[0])
+
+
+def blend_spans(picture: Array, target: int, width: int, terms: Array, spans: Array, rows: Any, advance: int) -> None:
+    """`blend_row` for each span in a range of rows. Their terms lie end to end, or with no `advance` are the same."""
+    at = 0
+    for row in range(uint64(rows[0]), uint64(rows[1])):
+        blend_row(picture, target + int64(row) * width + spans[0, row], terms, at, spans[1, row])
+        at += spans[1, row] * advance
 
 
 def bilinear(four: tuple[Word, Word, Word, Word], across: int, down: int) -> Word:
@@ -128,11 +153,12 @@ def _add(one: Word, other: Word) -> Word:
     return (one + other | (one + other >> 8 & PAIR) * 255) & PAIR
 
 
-def _drop_alpha(work: Array, row: int, count: int, terms: Array, to_row: int) -> None:
-    """Four RGBA words at a time become three words of RGB bytes."""
-    for i in range(uint64((count + 3) // 4)):
-        at, to = i * FOUR, i * THREE
-        a, b, c, d = work[row, at], work[row, at + ONE], work[row, at + TWO], work[row, at + THREE]
-        terms[to_row, to] = a & 0xFFFFFF | b << 24
-        terms[to_row, to + ONE] = b >> 8 & 0xFFFF | c << 16
-        terms[to_row, to + TWO] = c >> 16 & 0xFF | d << 8
+def _kept(color: Word, blend: int) -> Word:
+    clear = uint32(~uint32((color >> 24) * 0x010101))
+    if blend == MULTIPLY:
+        return uint32(_add(color & PAIR, clear & PAIR) | _add(color >> 8 & 255, clear >> 8 & 255) << 8)
+    return uint32(0xFFFFFF) if blend == ADDITIVE else uint32(~color) if blend == SCREEN else clear
+
+
+def _as_rgb(a: Word, b: Word, c: Word, d: Word) -> tuple[Word, Word, Word]:
+    return uint32(a & 0xFFFFFF | b << 24), uint32(b >> 8 & 0xFFFF | c << 16), uint32(c >> 16 & 0xFF | d << 8)

@@ -76,7 +76,7 @@ def texel_planes(triangle: Any, corners: Corners) -> tuple[Triple, Triple]:
     return across, _plane(corners, v0 * rows, v1 * rows, v2 * rows)
 
 
-def texels_at(plane: Triple, x: Numbers, y: Numbers, size: int, flags: int) -> tuple[Numbers, Numbers, Numbers]:
+def texels_at(plane: Triple, x: Numbers, y: Numbers, size: Numbers, flags: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """Along one axis of `size` texels: the two that pixel (x, y) lies between, and the second's weight in 256ths."""
     if flags & SMOOTH:
         exact = np.floor((plane[0] + x * plane[1] + y * plane[2] - 0.5) * 256 + 0.5)

@@ -13,8 +13,8 @@ from engine.orientation import turn
 from engine.screen_mapping import ScreenMapping
 from simulator.device.profile import Profile
 from simulator.testing.audit.accepting import FILE_NAME, Acceptance
-from simulator.testing.audit.observer import Key
-from simulator.testing.audit.report import AuditReport, Entry, Figure
+from simulator.testing.audit.report import AuditReport, Figure, ReportedFinding
+from simulator.testing.audit.sampler import Key
 from simulator.testing.audit.summary import headline
 
 ZOOM = 0.6  # CSS pixels to a point
@@ -52,11 +52,11 @@ def is_audit_page(path: Path) -> bool:
         return False
 
 
-def _tone(entry: Entry) -> str:
+def _tone(entry: ReportedFinding) -> str:
     return "failing" if entry.fails else "accepted" if entry.accepted else "note"
 
 
-def _finding(report: AuditReport, entry: Entry, number: int) -> str:
+def _finding(report: AuditReport, entry: ReportedFinding, number: int) -> str:
     finding, tone = entry.finding, _tone(entry)
     screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
     where = report.where([variant for _, variant, _ in entry.places])

@@ -18,7 +18,7 @@ from simulator.driver.audit import Finding
 from simulator.render.encoding import pack_frame
 from simulator.render.software import rasterise
 from simulator.testing.audit.accepting import Acceptance
-from simulator.testing.audit.observer import Key, Shot, Visit
+from simulator.testing.audit.sampler import Key, Shot, Visit
 
 PICTURE_DENSITY = 1.5  # pixels to a point, at most
 MAX_PICTURE_SIDE = 900
@@ -35,7 +35,7 @@ class Variant(NamedTuple):
 
 
 @dataclass
-class Entry:
+class ReportedFinding:
     """One finding, wherever it shows."""
 
     places: list[tuple[str, Variant, Finding]] = field(default_factory=list)  # each with its screen
@@ -70,7 +70,7 @@ class AuditReport:
     source: str  # how the screens were reached, in words
     acceptances: Sequence[Acceptance] = ()
     variants: list[Variant] = field(default_factory=list)
-    entries: dict[Key, Entry] = field(default_factory=dict)
+    entries: dict[Key, ReportedFinding] = field(default_factory=dict)
     screens: dict[str, dict[object, Figure]] = field(default_factory=dict)
     errors: dict[str, list[Variant]] = field(default_factory=dict)  # what the game raised, and where
 
@@ -90,7 +90,7 @@ class AuditReport:
         self.variants.append(variant)
         for screen, visit in visits.items():
             for key, finding in visit.findings.items():
-                entry = self.entries.setdefault(key, Entry())
+                entry = self.entries.setdefault(key, ReportedFinding())
                 entry.places.append((screen, variant, finding))
                 entry.accepted |= any(acceptance.covers(finding) for acceptance in self.acceptances)
             figures = self.screens.setdefault(screen, {})
@@ -99,7 +99,7 @@ class AuditReport:
                     figures[look] = Figure(_picture(shot.frame, mapping), mapping, shot.findings)
                 figures[look].variants.append(variant)
 
-    def ordered(self) -> dict[Key, Entry]:
+    def ordered(self) -> dict[Key, ReportedFinding]:
         """The entries that fail, then the notes, then the accepted ones."""
         return dict(sorted(self.entries.items(), key=lambda pair: (pair[1].accepted, pair[1].finding.is_note)))
 
@@ -157,7 +157,7 @@ def _variant_json(variant: Variant) -> dict[str, Any]:
     return {"device": variant.profile.name, "orientation": variant.orientation}
 
 
-def _entry_json(entry: Entry) -> dict[str, Any]:
+def _entry_json(entry: ReportedFinding) -> dict[str, Any]:
     finding = entry.finding
     return {
         "kind": finding.kind,

@@ -20,9 +20,9 @@ from simulator.driver.session import Session
 from simulator.driver.watchdog import Watchdog
 from simulator.recording.recording import Recording
 from simulator.testing.audit.accepting import parse_acceptance, read_acceptances
-from simulator.testing.audit.observer import SAMPLE_FRAMES, SETTLE_FRAMES, Observer
 from simulator.testing.audit.report import AuditReport, Variant
-from simulator.testing.audit.tour import Follower, Stop, Tour
+from simulator.testing.audit.sampler import SAMPLE_FRAMES, SETTLE_FRAMES, ScreenSampler
+from simulator.testing.audit.tour import Tour, TourEvent, TourPlayer
 from simulator.testing.audit.visiting import visit_screens
 
 MONKEY_FRAMES = 3000
@@ -50,34 +50,38 @@ def audit_game(
     profiles = [load_profile(name) for name in expand_devices(devices)]
     wanted, acceptances = allowed_orientations(orientations or None), list(map(parse_acceptance, accept))
     with suppress_output(), closing(Watchdog()) as watchdog:
-        if recording:
-            playback = Playback(recording, game=game, verify=False, checksums="skip")
-            session, source = playback.session, f"the recording {Path(recording.path).name}"
-            launch, play = (lambda: playback.advance(0)), playback.advance
+        playback = recording and Playback(recording, game=game, verify=False, checksums="skip")
+        if playback:
+            session, source = playback.session, f"the recording {Path(playback.recording.path).name}"
         else:
             assert game is not None
             session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
             source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
-            launch, play = session.launch, lambda: visit_screens(session, frames, seed)  # type: ignore[assignment]
         with closing(session):
             device, tour = session.device, Tour(session.device)
             with watchdog:
-                launch()
+                if playback:
+                    playback.advance(0)
+                else:
+                    session.launch()
             assert device.game
             title = device.game.title or (session.app.file.name if session.app.file else "A game")
             report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
             variants = _variants(device.game, profiles, wanted)
             progress(0, len(variants) + 1, "Finding the screens")
             with _noting_errors(report, Variant(device.profile, device.orientation)), watchdog:
-                play()
+                if playback:
+                    playback.advance()
+                else:
+                    visit_screens(session, frames, seed)
         for done, variant in enumerate(variants, 1):
             progress(done, len(variants) + 1, str(variant))
             options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
             with closing(Session(session.app.source, options, record=False)) as repeat:
-                observer = Observer(repeat.device)
+                sampler = ScreenSampler(repeat.device)
                 with _noting_errors(report, variant), watchdog:
-                    _follow(repeat.launch(), tour.stops, device.frame + SETTLE_FRAMES, observer)
-                report.add(variant, repeat.device.mapping, observer.visits)
+                    _follow(repeat.launch(), tour.events, device.frame + SETTLE_FRAMES, sampler)
+                report.add(variant, repeat.device.mapping, sampler.visits)
     return report
 
 
@@ -95,15 +99,15 @@ def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) ->
     return variants
 
 
-def _follow(session: Session, stops: Sequence[Stop], length: int, observer: Observer) -> None:
-    follower, waiting = Follower(session.device), deque(stops)
+def _follow(session: Session, events: Sequence[TourEvent], length: int, sampler: ScreenSampler) -> None:
+    player, waiting = TourPlayer(session.device), deque(events)
     with session.running_game():
         for frame in range(length):
             while waiting and waiting[0].frame <= frame:
-                session.send_event(follower.event_for(waiting.popleft()))
+                session.send_event(player.event_for(waiting.popleft()))
             session.step()
             if frame % SAMPLE_FRAMES == 0:
-                observer.sample()
+                sampler.sample()
 
 
 @contextmanager

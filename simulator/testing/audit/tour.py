@@ -21,21 +21,21 @@ from simulator.device.events import HardwareEvent, make_event
 Name = tuple[str, str, str]  # a thing's layer, kind, and label or name
 
 
-class Anchor(NamedTuple):
+class TouchTarget(NamedTuple):
     """What a finger landed on."""
 
     name: Name | None  # None for the viewport
-    index: int  # among the things of that name
+    ordinal: int  # among the things of that name
     rect: Rect
     viewport: Rect
 
 
-class Stop(NamedTuple):
+class TourEvent(NamedTuple):
     """One event, in terms that hold on any screen."""
 
     frame: int  # how many frames ran before it
     event: HardwareEvent  # a finger's x and y are in game units, and a tilt's along the interface
-    anchor: Anchor | None = None  # of a finger that comes down
+    target: TouchTarget | None = None  # of a finger that comes down
 
 
 class Tour:
@@ -43,14 +43,14 @@ class Tour:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self.stops: list[Stop] = []
+        self.events: list[TourEvent] = []
         self._on_bars: set[int] = set()
         device.event_listeners.append(self._note)
 
     def _note(self, event: HardwareEvent | None) -> None:
         if event is None or event.kind in ("rotate", "resize"):  # each repeat keeps to one screen size
             return
-        device, (kind, data), anchor = self._device, event, None
+        device, (kind, data), target = self._device, event, None
         if kind == "down":
             (self._on_bars.discard if device.mapping.contains(data["x"], data["y"]) else self._on_bars.add)(
                 data["finger"]
@@ -61,22 +61,22 @@ class Tour:
             x, y = data["x"], data["y"]
             point = turn(device.orientation, x, -y) if kind == "tilt" else device.mapping.to_game(x, y)
             event = HardwareEvent(kind, {**data, "x": point.x, "y": point.y})
-            anchor = _anchor_at(device, point) if kind == "down" else None
-        self.stops.append(Stop(device.frame - 1, event, anchor))
+            target = _target_at(device, point) if kind == "down" else None
+        self.events.append(TourEvent(device.frame - 1, event, target))
 
 
-class Follower:
-    """Turns a tour's stops into the events of one device."""
+class TourPlayer:
+    """Turns a tour's events into the events of one device."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._moves: dict[int, tuple[Rect, Rect]] = {}  # by finger: where its anchor was, and where it is here
+        self._moves: dict[int, tuple[Rect, Rect]] = {}  # by finger: where its target was, and where it is here
 
-    def event_for(self, stop: Stop) -> HardwareEvent:
-        """Call it when the device has run `stop.frame` frames."""
-        device, (kind, data) = self._device, stop.event
-        if stop.anchor:
-            self._moves[data["finger"]] = _find_again(device, stop.anchor)
+    def event_for(self, noted: TourEvent) -> HardwareEvent:
+        """Call it when the device has run `noted.frame` frames."""
+        device, (kind, data) = self._device, noted.event
+        if noted.target:
+            self._moves[data["finger"]] = _find_again(device, noted.target)
         if kind == "tilt":
             x, down = turn(ORIENTATIONS[-ORIENTATIONS.index(device.orientation)], data["x"], data["y"])
             return make_event(kind, {**data, "x": x, "y": -down})
@@ -85,10 +85,10 @@ class Follower:
             point = here.at((data["x"] - there.x) / there.width, (data["y"] - there.y) / there.height)
             x, y = device.mapping.to_panel(*device.viewport.clamp(point))
             return make_event(kind, {**data, "x": x, "y": y})
-        return stop.event
+        return noted.event
 
 
-def _anchor_at(device: Device, point: Vec) -> Anchor:
+def _target_at(device: Device, point: Vec) -> TouchTarget:
     """The control that takes a finger there, or else the smallest item under it."""
     if frame := device.display_list:
         controls = [(_control_name(placed), placed.touch_bounds) for placed in frame.controls]
@@ -97,19 +97,21 @@ def _anchor_at(device: Device, point: Vec) -> Anchor:
         under = touched[-1:] or [thing for thing in things if thing[1].contains(point)]
         if under:
             name, rect = min(under, key=lambda thing: thing[1].width * thing[1].height)
-            return Anchor(name, [other for named, other in things if named == name].index(rect), rect, device.viewport)
-    return Anchor(None, 0, device.viewport, device.viewport)
+            return TouchTarget(
+                name, [other for named, other in things if named == name].index(rect), rect, device.viewport
+            )
+    return TouchTarget(None, 0, device.viewport, device.viewport)
 
 
-def _find_again(device: Device, anchor: Anchor) -> tuple[Rect, Rect]:
-    """Where the anchor was and where it is; or the two viewports, if it is not drawn here."""
-    frame, name = device.display_list, anchor.name
+def _find_again(device: Device, target: TouchTarget) -> tuple[Rect, Rect]:
+    """Where the target was and where it is; or the two viewports, if it is not drawn here."""
+    frame, name = device.display_list, target.name
     if frame and name:
         rects = [placed.touch_bounds for placed in frame.controls if _control_name(placed) == name]
         rects = rects or [rect for other, rect in _items(frame, name) if other == name]
-        if anchor.index < len(rects):
-            return anchor.rect, rects[anchor.index]
-    return anchor.viewport, device.viewport
+        if target.ordinal < len(rects):
+            return target.rect, rects[target.ordinal]
+    return target.viewport, device.viewport
 
 
 def _control_name(placed: PlacedControl) -> Name:

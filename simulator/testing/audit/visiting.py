@@ -8,7 +8,7 @@ from engine.layer_state import state_of
 from simulator.device.device import Device
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
-from simulator.testing.audit.observer import SETTLE_FRAMES, screen_name
+from simulator.testing.audit.sampler import SETTLE_FRAMES, screen_name
 from simulator.testing.monkey.rounds import wander
 
 MAX_TRIED = 8  # controls of one screen; more are probably a list of levels

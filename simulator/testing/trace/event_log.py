@@ -47,7 +47,7 @@ Route = tuple[str, tuple[LayerResult, ...]]  # a remark, and the result in each 
 
 
 @dataclass
-class _Entry:
+class _PendingRow:
     label: Label
     event: HardwareEvent | None = None
     deliveries: list[Delivery] = field(default_factory=list)
@@ -63,8 +63,8 @@ class EventLog:
         """Each has a kind, a title, a detail and an index into `routes`."""
         self.routes: dict[Route, int] = {("", ()): 0}
         self.console = _Console(self)
-        self._entries: list[_Entry] = []  # of this frame
-        self._expected: dict[str, _Entry] = {}  # by handler: the hardware event that its next delivery belongs to
+        self._entries: list[_PendingRow] = []  # of this frame
+        self._expected: dict[str, _PendingRow] = {}  # by handler: the hardware event that its next delivery belongs to
         self._streamed: dict[str, object] = {}
         device.event_listeners.append(self._on_event)
         device.observers.append(self._on_delivery)
@@ -72,7 +72,7 @@ class EventLog:
 
     def add(self, kind: str, title: str, detail: str = "") -> None:
         """Add a row with no route."""
-        self._entries.append(_Entry(Label(kind, title, detail)))
+        self._entries.append(_PendingRow(Label(kind, title, detail)))
 
     def finish_frame(self) -> None:
         """Turn this frame's entries into rows."""
@@ -94,7 +94,7 @@ class EventLog:
         self._expected = {handler: entry for handler, entry in self._expected.items() if handler in _STREAMS}
         if event:
             handlers = _CALLS.get(event.kind) or (SENSORS[event.data["sensor"]].handler,)
-            entry = _Entry(hardware_label(event, handlers[0], self._device), event)
+            entry = _PendingRow(hardware_label(event, handlers[0], self._device), event)
             entry.remark = _why_undelivered(event, handlers[0], self._device)
             self._entries.append(entry)
             self._expected.update(dict.fromkeys(handlers, entry))
@@ -103,7 +103,7 @@ class EventLog:
         if entry := self._expected.get(delivery.handler):
             entry.deliveries.append(delivery)
         elif delivery.handler not in _NOT_EVENTS and not self._is_unwanted_stream(delivery.handler):
-            self._entries.append(_Entry(handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
+            self._entries.append(_PendingRow(handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
 
     def _is_unwanted_stream(self, handler: str) -> bool:
         runtime = self._device.runtime

@@ -64,8 +64,10 @@ function cached(limit, make) {
   };
 }
 
-const loadTexture = (file) =>
-  createImageBitmap(new Blob([blockOf("texture", file)]), { colorSpaceConversion: "none", premultiplyAlpha: "premultiply" });
+function loadTexture(file) {
+  const options = { colorSpaceConversion: "none", premultiplyAlpha: "premultiply" };
+  return createImageBitmap(new Blob([blockOf("texture", file)]), options);
+}
 
 // Returns a function that gives the latest picture at or before a frame, with its buffer and its textures by key.
 export function pictureFinder({ starts, files }) {
@@ -76,11 +78,14 @@ export function pictureFinder({ starts, files }) {
     if (index < 0) return null;
     const chunk = await chunkAt(index), keys = [];
     const picture = chunk.pictures[lastAt(chunk.pictures, frame, ({ first }) => first)];
-    const indexOf = (number) => (keys.includes(files[number]) ? keys.indexOf(files[number]) : keys.push(files[number]) - 1);
+    const indexOf = (number) => {
+      if (!keys.includes(files[number])) keys.push(files[number]);
+      return keys.indexOf(files[number]);
+    };
     const kinds = chunk.kinds.map((kind) => recordsOf(chunk, kind, picture.number, indexOf));
     const batches = picture.batches.map(([isTriangles, blend, count, ...state]) => {
-      const kind = kinds[isTriangles];
-      return { isTriangles, blend, count, state, words: kind.words.subarray(kind.used, (kind.used += count * kind.size)) };
+      const kind = kinds[isTriangles], words = kind.words.subarray(kind.used, (kind.used += count * kind.size));
+      return { isTriangles, blend, count, state, words };
     });
     const textures = new Map(await Promise.all(keys.map(async (key) => [key, await textureAt(key)])));
     return { picture, textures, buffer: packFrame(picture.size, picture.background, keys, batches) };

@@ -28,7 +28,8 @@ export async function loadTrace() {
     remark,
     results: results.map(([layer, outcome, why, blocks]) => ({ layer, outcome, why, blocks })),
   }));
-  trace.events = await rowsOf("events", (kind, title, detail, route) => ({ kind, title, detail, route: routes[route] }));
+  const eventOf = (kind, title, detail, route) => ({ kind, title, detail, route: routes[route] });
+  trace.events = await rowsOf("events", eventOf);
   trace.sounds = trace.events.filter((event) => event.kind === "sound");
   trace.states = await rowsOf("states", (state) => state);
   trace.fingers = await rowsOf("fingers", (marks) => ({ marks }));

@@ -87,7 +87,8 @@ export function eventsView(trace, { choose, refresh, pause }) {
     const when = event.frame === frame ? "now" : event.frame > frame ? "later" : "";
     const row = element(
       "div", `row ${event.kind} ${when}`, element("time", "", clock(trace, event.frame)), element("i"),
-      element("b", "", event.title), titled(element("span", "detail clipped", event.detail), event.detail), chipsFor(event),
+      element("b", "", event.title), titled(element("span", "detail clipped", event.detail), event.detail),
+      chipsFor(event),
     );
     Object.assign(row, { id: `row-${index}`, role: "option", ariaSelected: isCurrent });
     row.dataset.index = index;

@@ -1,4 +1,4 @@
-// The keyboard. A key keeps its usual meaning wherever it has one: typing in a field, and scrolling a panel or the page.
+// The keyboard. A key keeps its usual meaning where it has one: typing in a field, or scrolling a panel or the page.
 
 import { byId } from "trace/dom.js";
 

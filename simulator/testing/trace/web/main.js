@@ -13,7 +13,8 @@ function show(trace) {
   let frame = 0, chosen = null, playing = null, drawing = false, shownState;
 
   document.body.classList.add("loaded");
-  const showScreen = screenView(trace), showTimeline = timelineView(trace, stopAt), address = addressKeeper(trace, stopAt);
+  const showScreen = screenView(trace), showTimeline = timelineView(trace, stopAt);
+  const address = addressKeeper(trace, stopAt);
   const events = eventsView(trace, {
     choose: (event) => stopAt(event.frame, event),
     refresh: () => seek(frame),
@@ -64,7 +65,7 @@ function show(trace) {
     if (wanted) playing = requestAnimationFrame(tick);
   }
 
-  const problemFrames = trace.problems.map(({ frame, outlines, outlinedFrame }) => (outlines?.length ? outlinedFrame : frame));
+  const problemFrames = trace.problems.map((one) => (one.outlines?.length ? one.outlinedFrame : one.frame));
   const turnPage = (step, { target }) =>
     target.id === "list" ? events.move(step * events.rowsInView()) : stopAt(frame + step * 10 * trace.rate);
   const keys = {

@@ -16,18 +16,22 @@ export function showHeading(trace, seek) {
   byId("facts").textContent = [trace.game, trace.device, `seed ${trace.seed}`, trace.recording].join("  ·  ");
   byId("length").textContent = `of ${counted(trace.frames)}`;
   byId("frame").max = trace.frames;
-  const goingTo = (frame, className, text) => Object.assign(element("button", className, text), { onclick: () => seek(frame) });
+  const goingTo = (frame, className, text) =>
+    Object.assign(element("button", className, text), { onclick: () => seek(frame) });
   for (const [kind, name] of Object.entries(PROBLEMS)) {
     const first = trace.problems.find((problem) => problem.kind === kind);
     if (first) byId("badges").append(goingTo(first.frame, `chip ${kind}`, name));
   }
   if (!trace.problems.some(({ kind }) => kind === "divergence")) {
-    const text = trace.checked ? `${counted(trace.checked)} frame${trace.checked > 1 ? "s" : ""} verified` : "Unverified";
+    const frames = `${counted(trace.checked)} ${trace.checked > 1 ? "frames" : "frame"}`;
+    const text = trace.checked ? `${frames} verified` : "Unverified";
     byId("badges").append(element("span", `chip ${trace.checked ? "verified" : "unverified"}`, text));
   }
   byId("problems").hidden = !trace.problems.length;
-  byId("problems").append(...trace.problems.map(({ kind, frame, title, text, place, traceback, outlines, outlinedFrame }) => {
-    const heading = element("div", "heading", element("b", "", title), goingTo(frame, "chip", `frame ${counted(frame)}`));
+  byId("problems").append(...trace.problems.map((problem) => {
+    const { kind, frame, title, text, place, traceback, outlines, outlinedFrame } = problem;
+    const heading = element("div", "heading", element("b", "", title));
+    heading.append(goingTo(frame, "chip", `frame ${counted(frame)}`));
     if (outlines?.length && outlinedFrame !== frame) {
       heading.append(goingTo(outlinedFrame, "chip", `outlined at ${counted(outlinedFrame)}`));
     }
@@ -58,7 +62,8 @@ export function showStack({ layers, depth }) {
     const cells = FLAGS.map((flag, bit) => {
       const reached = gets >> bit & 1, stops = reached & blocks >> bit;
       const cell = element("td", `${reached ? "gets" : "misses"} ${stops ? "blocks" : ""}`, reached ? "●" : "–");
-      cell.title = cell.ariaLabel = `${flag}: ${reached ? "reaches it" : "is blocked"}${stops ? ", and stops here" : ""}`;
+      const words = stops ? "reaches it, and stops here" : reached ? "reaches it" : "is blocked";
+      cell.title = cell.ariaLabel = `${flag}: ${words}`;
       return cell;
     });
     return element("tr", "", titled(element("th", "clipped", name), name), ...cells);

@@ -10,10 +10,13 @@ const VEILS = { lock: "Locked", call: "Incoming call", home: "In the background"
 
 const sizeText = (size) => size.map((side) => +side.toFixed(1)).join("×");
 
-function placed(mark, [x, y, width, height]) {
-  Object.assign(mark.style, { left: `${100 * x}%`, top: `${100 * y}%`, width: `${100 * width}%`, height: `${100 * height}%` });
+function placed(mark, box) {
+  const [left, top, width, height] = box.map((share) => `${100 * share}%`);
+  Object.assign(mark.style, { left, top, width, height });
   return mark;
 }
+
+const outlineOf = ({ side, box, message }) => titled(placed(element("i", side), box), message);
 
 export function screenView(trace) {
   const canvas = byId("screen"), room = byId("room"), findPicture = pictureFinder(trace.pictures);
@@ -37,7 +40,8 @@ export function screenView(trace) {
   function fingerAt([x, y, faded]) {
     const radius = trace.fingerRadius * (1 + faded / 2), mark = element("i", faded ? "" : "down");
     mark.style.opacity = 1 - faded;
-    return placed(mark, [x - radius, y - radius, 2 * radius, 2 * radius].map((length, index) => length / size[index % 2]));
+    const box = [x - radius, y - radius, 2 * radius, 2 * radius];
+    return placed(mark, box.map((length, index) => length / size[index % 2]));
   }
 
   return async (frame) => {
@@ -50,7 +54,7 @@ export function screenView(trace) {
     fit();
     byId("fingers").replaceChildren(...(trace.fingers[lastAt(trace.fingers, frame)]?.marks ?? []).map(fingerAt));
     const outlines = frame === divergence?.outlinedFrame ? divergence.outlines : [];
-    byId("outlines").replaceChildren(...outlines.map(({ side, box, message }) => titled(placed(element("i", side), box), message)));
+    byId("outlines").replaceChildren(...outlines.map(outlineOf));
     byId("legend").hidden = !outlines.length;
     const veil = whyNoPicture ?? (picture || frame ? VEILS[state.state] : "Nothing is drawn yet");
     Object.assign(byId("veil"), { textContent: veil ?? "", hidden: !veil });

@@ -51,7 +51,7 @@ def screen_name(device: Device) -> str | None:
     return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
 
 
-class Observer:
+class ScreenSampler:
     """Call `sample` every SAMPLE_FRAMES."""
 
     def __init__(self, device: Device) -> None:
