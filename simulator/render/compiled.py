@@ -26,7 +26,7 @@ ENABLED = not numba.config.DISABLE_JIT  # projects turn it off to measure their 
 MAX_WIDTH = 20_000  # `loops.blend_row` counts a row's bytes in 16 bits
 
 _MODULES = placement, triangles, loops, kernels
-_NO_SOURCE: Source = np.zeros(4, np.uint64)[::2], np.zeros((2, 1), np.uint8), 0, 0
+_NO_SOURCE: Source = np.zeros(1, np.uint32), np.zeros((2, 1), np.uint8), 0, 0
 _sources: WeakKeyDictionary[Texture, tuple[int, Source]] = WeakKeyDictionary()
 
 # Let the kernels call these modules' functions. The loops are faster as calls, where each has the registers to itself.
@@ -62,8 +62,7 @@ def _source_of(texture: Texture) -> Source:
         height, width, _ = texture.texels.shape
         texels = np.pad(texture.texels.reshape(-1, 4), ((0, width + STEP), (0, 0)))
         terms = np.stack([(255 - texels[:, 3]).repeat(3), texels[:, :3].ravel()])  # as `loops.to_terms` gives them
-        pairs = np.ndarray(len(texels) - 1, np.uint64, texels, strides=4)  # overlapping: see `loops.sample`
-        source = pairs, terms, width, height
+        source = texels.view(np.uint32).ravel(), terms, width, height
         _sources[texture] = texture.revision, source
     return source
 

@@ -28,7 +28,7 @@ Target = tuple[Array, int, Array, Array, Array, Array, Array]  # see `new_target
 def new_target(width: int, height: int) -> Target:
     """The picture as RGB bytes, its width, and working memory: work, fetched, terms as words and as bytes, spans."""
     pixels = (loops.GROUP + width) // 64 * 64 + 64 + loops.STEP
-    work, fetched = np.empty((loops.WORK_ROWS, pixels), np.uint32), np.empty((2, pixels), np.uint64)
+    work, fetched = np.empty((loops.WORK_ROWS, pixels), np.uint32), np.empty(pixels * 4, np.uint32)
     terms, spans = np.empty((2, pixels), np.uint32), np.empty((2, height + 8), np.int32)
     return np.empty(width * height * 3 + loops.STEP, np.uint8), width, work, fetched, terms, terms.view(np.uint8), spans
 

@@ -53,8 +53,7 @@ def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, wo
 def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Array) -> None:
     """Fill SAMPLES from the positions. `corner` is the index of the source area's first texel.
 
-    Fetching texels is the one step that cannot use vectors, so it has a loop to itself. An element of `texels` is two
-    words, a texel and the one to its right, which halves the loads.
+    Fetching texels is the one step that cannot use vectors, so it has a loop to itself.
     """
     for i in range(uint64(count)):
         u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
@@ -66,10 +65,12 @@ def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, wo
         return
     for i in range(uint64(count)):
         upper = uint64(work[SAMPLES, i])
-        # Past the area's edge a texel's weight is 0, and the texture has a spare row.
-        fetched[0, i], fetched[1, i] = texels[upper], texels[upper + uint64(stride)]
+        lower = upper + uint64(stride)  # past the area's edge a texel's weight is 0, and the texture has a spare row
+        at, four = i * FOUR, (texels[upper], texels[upper + ONE], texels[lower], texels[lower + ONE])
+        fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE] = four
     for i in range(uint64(count)):
-        four = uint32(fetched[0, i]), uint32(fetched[0, i] >> 32), uint32(fetched[1, i]), uint32(fetched[1, i] >> 32)
+        at = i * FOUR
+        four = fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE]
         work[SAMPLES, i] = bilinear(four, work[US, i] & 255, work[VS, i] & 255)
 
 
