@@ -20,7 +20,7 @@ Array = Any  # numba knows more about these than a type checker can
 Word = Any
 
 PAIR = 0x00FF00FF
-GROUP = 512  # pixels that are sampled together: enough for long loops, few enough to stay in the first-level cache
+GROUP = 1024  # pixels that are sampled together: enough for long loops, few enough to stay in the cache
 STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
 US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
 ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
@@ -55,6 +55,7 @@ def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, wo
 
     Fetching texels is the one step that cannot use vectors, so it has a loop to itself.
     """
+    count = (count + 15) // 16 * 16  # whatever the extra positions are, they are clamped
     for i in range(uint64(count)):
         u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
         v = uint32(min(max(int32(work[VS, i]), int32(0)), int32((p.rows - 1) * 256)))
