@@ -15,6 +15,13 @@ from simulator import Simulator
 from tests.spies import write, write_picture, write_sound
 
 ROOT = Path(__file__).parent.parent
+# Members that the engine and the simulator need of each other, and that api.md does not promise.
+INTERNAL = {
+    "DivergenceError": "explain summary", "Finding": "amount", "Frame": "cut parent part whole",
+    "Image": "cached_source container digest from_stored revision stored texels", "Music": "tween_limits",
+    "Simulator": "from_session session", "Sound": "tween_limits", "Storage": "snapshot take_changes",
+    "StrokeRecognizer": "outlines", "TileLayer": "draw_view load_pictures", "Timer": "advance", "Tween": "advance",
+}  # fmt: skip
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
@@ -34,7 +41,7 @@ def exercise(game):
         sim.pinch(sim.viewport.center)
         sim.rotate("landscape")
         sim.step(90)
-        assert sim.frame > 30
+        assert sim.running and sim.screenshot().shape[2] == 3
 
 
 def run_tests(pytester, path):
@@ -91,15 +98,37 @@ def test_the_readme_links_to_every_page():
     assert [page for page in PAGES if page != "README.md" and f"(docs/{page})" not in text_of("README.md")] == []
 
 
+def public_classes():
+    return [(name, getattr(package, name)) for package in (engine, simulator) for name in package.__all__]
+
+
+def members_of(value):
+    own = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith(("engine.", "simulator."))]
+    return {member for base in own for member in vars(base) if not member.startswith("_")}
+
+
 def test_the_api_page_has_every_public_name():
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", text_of("api.md")))))
-    documented |= {"exit_code"}  # for the command alone
-    for package in (engine, simulator):
-        for name in package.__all__:
-            value = getattr(package, name)
-            if name in ("Image", "Frame"):  # they also carry what the renderers need
-                assert name in documented
-                continue
-            own = [base for base in getattr(value, "__mro__", ()) if base.__module__.startswith(package.__name__)]
-            members = {member for base in own for member in vars(base) if not member.startswith("_")}
-            assert {name, *members} - documented == set(), name
+    missing = {
+        name: {name, *members_of(value)} - documented - {"exit_code", *INTERNAL.get(name, "").split()}
+        for name, value in public_classes()
+    }
+    assert {name: members for name, members in missing.items() if members} == {}
+
+
+def test_every_member_on_the_api_page_exists():
+    rows = re.findall(r"^\| `([A-Z]\w+)\b[^|]*\| (.+) \|$", text_of("api.md"), re.MULTILINE)
+    classes = dict(public_classes())
+    rows = [(classes[name], members) for name, members in rows if name in classes and not name.endswith("Error")]
+    assert len(rows) > 25
+    for cls, members in rows:
+        source = "".join(inspect.getsource(base) for base in getattr(cls, "__mro__", ()) if "engine" in base.__module__)
+        for member in re.findall(r"`([a-z_]+)[`(]", members) if source else ():
+            assert hasattr(cls, member) or re.search(rf"\b{member}\b", source), (cls, member)
+
+
+def test_everything_public_has_a_docstring():
+    things = [(name, value) for name, value in public_classes()]
+    things += [(f"{name}.{member}", getattr(value, member)) for name, value in things for member in members_of(value)]
+    describable = (types.FunctionType, types.MethodType, property, type)
+    assert [name for name, value in things if isinstance(value, describable) and not inspect.getdoc(value)] == []
