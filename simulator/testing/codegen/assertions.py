@@ -97,7 +97,9 @@ class Assertions:
                 is_wanted = is_new and is_settled and len(repr(value)) <= LONG_VALUE
             if is_wanted:
                 self._stored[key] = value
-                yield from _storage_assertion(key, value)
+                # A tuple or an array that the game put inside a stored dict is a list only in a snapshot.
+                is_plain = repr(self._session.device.storage[key]) == repr(value)
+                yield from _storage_assertion("sim.storage" if is_plain else "sim.storage.snapshot()", key, value)
 
     def _of_sprites(self, outcome: Outcome) -> list[str]:
         """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
@@ -121,8 +123,8 @@ def _stack_assertion(snapshot: Snapshot) -> str:
     return f"assert sim.layer_names == {literal(snapshot.layers)}" if snapshot.layers else "assert not sim.running"
 
 
-def _storage_assertion(key: str, value: Any) -> list[str]:
-    start = f"assert sim.storage[{literal(key)}] {'is' if value is None or isinstance(value, bool) else '=='} "
+def _storage_assertion(storage: str, key: str, value: Any) -> list[str]:
+    start = f"assert {storage}[{literal(key)}] {'is' if value is None or isinstance(value, bool) else '=='} "
     if isinstance(value, dict):
         return wrapped(start + "{", [f"{literal(name)}: {_expected(item)}" for name, item in value.items()], "}")
     if isinstance(value, list):

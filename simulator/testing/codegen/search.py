@@ -17,8 +17,8 @@ from simulator.testing.steps import call
 
 # The budget is counted in frames, so that every machine gets one result. It is two replays, or for a short recording
 # one replay and this many frames of an empty screen. A frame costs more by each ITEMS_PER_FRAME that it draws.
-BASE_BUDGET, ITEMS_PER_FRAME = 100_000, 6
-SHORT_BUDGET = 20_000  # frames, at least, for a recording of a few seconds, whatever it draws
+BASE_BUDGET, ITEMS_PER_FRAME = 60_000, 2
+SHORT_BUDGET = 24_000  # frames, at least, for a recording of a few seconds, whatever it draws
 LAUNCH_FRAMES = 100  # what a launch costs
 MAX_FAILURES = 2  # of one sort of change on one layer, after which it is given up there unless it mostly holds
 MAX_RETRIES = 8
@@ -34,7 +34,7 @@ class Search:
         self._replay = analysis.outcomes[-1].snapshot.frame + LAUNCH_FRAMES
         base = BASE_BUDGET * ITEMS_PER_FRAME // (ITEMS_PER_FRAME + analysis.mean_items)
         self._spare = max(
-            self._replay, base, SHORT_BUDGET - 4 * self._replay
+            self._replay, base, SHORT_BUDGET - 8 * self._replay
         )  # the budget, less the one trial that must succeed
         self.choices = [Choice(Candidate(as_moves(action))) for action in analysis.actions]
         self.best: Trial | None = None

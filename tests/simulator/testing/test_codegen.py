@@ -442,3 +442,9 @@ def test_controls_are_named_by_their_labels(project):
     assert {f'sim.tap("{label}")' for label in ("Sound", "Pause", "Name", f"Level {level}")} <= set(lines)
     assert {'sim.type("Zoë\\n")', 'assert sim.storage["sound"] is True'} <= set(lines)
     assert project.run().storage["volume"] == pytest.approx(project.sim.storage["volume"], rel=0.01)
+
+
+def test_a_tuple_put_into_a_stored_dict_is_asserted_as_it_is_saved(project):
+    handler = "def on_click(self): self.storage.setdefault('hero', {})['at'] = (3, 4)"
+    project.start(f"{SAYS}\n    {handler}").click((200, 300))
+    assert project.generate()[-1] == 'assert sim.storage.snapshot()["hero"] == {"at": [3, 4]}'
