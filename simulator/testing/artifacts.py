@@ -16,6 +16,7 @@ from simulator.driver.playback import Playback
 from simulator.driver.playback_output import suppress_output
 from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
+from simulator.recording.recording import Recording
 from simulator.testing.results import Results
 
 MAX_SESSIONS = 4  # of one test: the last that it made
@@ -70,9 +71,11 @@ class Artifacts:
                 is_outlined = any(one.rect or one.recorded_rect for one in error.differences)
                 key = "; red outlines are as played, blue as recorded" if is_outlined else ""
                 self._note("screen", screen, f"{shell_path(screen)} (frame {error.differences_frame}{key})")
-        self._trace(error.recording.path, error.game, "", None)
+        self._trace(error.recording, error.game, "", None)
 
-    def _trace(self, recording: Path, game: Game | GameFile, suffix: str, failure: str | None) -> int | None:
+    def _trace(
+        self, recording: Recording | Path, game: Game | GameFile, suffix: str, failure: str | None
+    ) -> int | None:
         """Returns the frame at which the trace's replay diverged, if it did."""
         with self._attempt("trace"):
             from simulator.testing.trace import write_trace
