@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from engine import Button, Canvas, Event, Pinch, Rect, Screen, Sound, Sprite, Timer, Tween, Vec
 
 from .caves import BOUNDS, CAVES
@@ -95,7 +97,7 @@ class Flight(Screen):
 
     def gather(self) -> None:
         world, ship = self.world, self.ship
-        for crystal in [each for each in world.crystals if ship.position.distance_to(each) < 30]:
+        for crystal in [each for each in world.crystals if math.hypot(each.x - ship.x, each.y - ship.y) < 30]:
             Sound(f"sounds/crystal{(self.total - len(world.crystals)) % 5}").play()
             world.take(crystal)
             world.burst(45, crystal.position, ICE)
@@ -124,7 +126,9 @@ class Flight(Screen):
         if self.flash:
             canvas.fade(self.flash, "#ff3020")
         if self.has_focus and not self.over:
-            goal = min(world.crystals, key=ship.position.distance_to, default=world.gate)
+            goal = min(
+                world.crystals, key=lambda each: math.hypot(each.x - ship.x, each.y - ship.y), default=world.gate
+            )
             self.pointer.position = world.camera.to_screen(ship)
             self.pointer.rotation = (goal.position - ship).degrees
             canvas.draw([self.pointer, self.pause_button])

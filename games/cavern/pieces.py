@@ -16,8 +16,6 @@ def wave(seconds: float, period: float) -> float:
 class Piece(Sprite):
     """A sprite with a halo. The art has two pixels to a unit, so that it bears zooming."""
 
-    danger = 0  # how near the ship must be for it to hurt
-
     def __init__(self, name: str, home: Vec, glow: str, reach: float = 1, **options: Any) -> None:
         super().__init__(name, *home, scale=0.5, **options)
         self.home = home
@@ -26,6 +24,10 @@ class Piece(Sprite):
 
     def pose(self, seconds: float) -> None:
         """Most pieces move."""
+
+    def hurts(self, ship: Sprite) -> bool:
+        """A hazard first rules out a distant ship, which costs less than comparing their pixels."""
+        return False
 
 
 class Crystal(Piece):
@@ -38,8 +40,6 @@ class Crystal(Piece):
 
 
 class Urchin(Piece):
-    danger = 50
-
     def __init__(self, home: Vec, swing: Vec) -> None:
         super().__init__("urchin", home, "#ff3a6a")
         self.swing = swing
@@ -50,15 +50,22 @@ class Urchin(Piece):
         self.y = self.halo.y = self.home.y + self.swing.y * swung
         self.rotation = seconds * 50
 
+    def hurts(self, ship: Sprite) -> bool:
+        return math.hypot(ship.x - self.x, ship.y - self.y) < 42 and bool(ship.collides(self))
+
 
 class Rotor(Piece):
-    danger = 115
-
     def __init__(self, home: Vec) -> None:
         super().__init__("rotor", home, "#ff6a3a")
 
     def pose(self, seconds: float) -> None:
         self.rotation = (seconds + self.phase) * 48
+
+    def hurts(self, ship: Sprite) -> bool:
+        if math.hypot(ship.x - self.x, ship.y - self.y) > 115:
+            return False
+        from_blade = (ship.position - self).rotated(-self.rotation).y
+        return abs(from_blade) < 34 and bool(ship.collides(self))
 
 
 class Vent(Piece):
@@ -71,7 +78,7 @@ class Vent(Piece):
         heat = (seconds + self.phase) % 3.6 / 2.6
         self.burning, self.halo.alpha = heat > 1, min(round(heat * 24), 24) / 24
 
-    def burns(self, ship: Sprite) -> bool:
+    def hurts(self, ship: Sprite) -> bool:
         return self.burning and abs(ship.x - self.x) < 24 and -14 < self.y - ship.y < 95
 
 

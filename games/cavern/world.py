@@ -57,9 +57,7 @@ class World:
 
     def hurts(self, ship: Ship) -> bool:
         """Whether a hazard or a flame is touching the ship."""
-        x, y = ship.x, ship.y
-        hazards = (piece for piece in self.near if max(abs(piece.x - x), abs(piece.y - y)) < piece.danger)
-        return any(map(ship.collides, hazards)) or any(vent.burns(ship) for vent in self.near_vents)
+        return any(piece.hurts(ship) for piece in (*self.near, *self.near_vents))
 
     def take(self, crystal: Crystal) -> None:
         self.crystals.remove(crystal)

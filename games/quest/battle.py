@@ -2,13 +2,15 @@
 
 from itertools import cycle, product
 
-from engine import Canvas, Sound, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
+import numpy as np
+
+from engine import Canvas, Sound, SpriteBatch, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
 
 from .arena import FOE, HERO, Arena
 from .battle_hud import WARNING_SECONDS, BattleHud
 from .dialogue import Dialogue
 from .inventory import Inventory
-from .look import GOLD, GREY, INK, RED, Action, art, nothing
+from .look import GOLD, GREY, INK, RED, Action, nothing
 from .rules import FOES, MAX_MANA, SPELLS
 from .scene import Scene
 
@@ -33,12 +35,17 @@ class Battle(Scene):
 
     def on_add(self) -> None:
         super().on_add()
-        self.arena, self.diamond = Arena(self.kind, self.foe.view), art("diamond", color=INK)
+        self.arena = Arena(self.kind, self.foe.view)
         self.on_resize()
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
 
     def on_resize(self) -> None:
         self.hud = BattleHud(self.corners, self.hero, self.foe, self.kind, flee=self.exit, bag=self.pause)
+        width, height = map(int, self.viewport.size)
+        places = list(product(range(-16, width + 32, 64), range(-32, height + 32, 64)))
+        self.diamonds = SpriteBatch("diamond", len(places), color=INK, smooth=False)
+        self.diamonds.positions = places
+        self.delays = np.array([(x + y + 48) / (width + height + 112) for x, y in places])
 
     def on_suspend(self) -> None:
         if self.has_focus and not self.over:
@@ -165,14 +172,9 @@ class Battle(Scene):
         """A wave of diamonds swallows the map, and rolls on to show the battle."""
         if self.transition >= 0.5:
             self.on_render(canvas)
-        width, height = map(int, self.viewport.size)
-        for x, y in product(range(-16, width + 32, 64), range(-32, height + 32, 64)):
-            wave = 4 * self.transition - (x + y + 48) / (
-                width + height + 112
-            )  # it rises from 0 to 1, falls from 2 to 3
-            if 0 < wave < 3:
-                self.diamond.position, self.diamond.scale = (x, y), round(18 * min(wave, 1, 3 - wave)) / 2
-                canvas.draw(self.diamond)
+        wave = 4 * self.transition - self.delays  # at each diamond it rises from 0 to 1, and falls from 2 to 3
+        self.diamonds.scales = 9 * np.minimum(wave, 3 - wave).clip(0, 1)
+        canvas.draw(self.diamonds)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.arena)
