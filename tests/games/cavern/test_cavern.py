@@ -217,8 +217,7 @@ def test_dust_fills_the_view_wherever_it_goes_and_rides_the_wind(take_off):
             flight.ship.position, flight.ship.hull = place, 1
             sim.step()
         assert len(sim.find_all("spark")) > 40
-    motes = flight.world.dust.motes
-    assert motes.velocities[(abs(motes.positions - place) < 32).all(axis=1), 0].mean() > 60
+    assert (flight.world.dust.motes.velocities[:, 0] > 80).sum() > 10  # in still air, none is faster than 30
 
 
 @pytest.mark.parametrize("device", ["iphone", "ipad", "iphone-x"])
