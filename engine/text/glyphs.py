@@ -28,6 +28,8 @@ class GlyphImage(Protocol):
     @property
     def height(self) -> int: ...
 
+    def __hash__(self) -> int: ...
+
     def paint(self) -> Pixels:
         """Its coverage: `height` rows of `width` bytes, with a clear border of one pixel."""
 
