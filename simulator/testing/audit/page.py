@@ -94,16 +94,19 @@ def _figure(report: AuditReport, figure: Figure, numbers: dict[Key, int], linked
         marks.append(f'<i class="safe" style="{_placed(_in_points(mapping.safe_area, mapping), mapping)}"></i>')
     if profile.cutout != "none":
         marks.append(f'<i class="cutout" style="{_placed(_cutout(profile, mapping), mapping)}"></i>')
-    outlines = []
+    outlines: list[str] = []
+    outlined: list[str] = []
     for key, finding in figure.findings.items():
         assert finding.rect
         number, tone = numbers[key], _tone(report.entries[key])
         anchor = "" if key in linked else f' id="outline-{number}"'
         linked.add(key)
         place = _placed(_in_points(finding.rect, mapping).intersection(mapping.screen), mapping)
+        beside = f' style="margin-left: {20 * outlined.count(place)}px"'  # one thing may have two findings
+        outlined.append(place)
         outlines.append(
             f'<a class="outline {tone}"{anchor} href="#finding-{number}" title="{escape(finding.message)}" '
-            f'style="{place}"><span class="number">{number}</span></a>'
+            f'style="{place}"><span class="number"{beside}>{number}</span></a>'
         )
     return (
         f'<figure style="width: {width * zoom:.0f}px"><div class="phone" style="aspect-ratio: {width:g} / {height:g}">'

@@ -110,19 +110,16 @@ class AuditReport:
 
     def where(self, variants: Sequence[Variant]) -> str:
         """Some variants in few words. A device stands alone if all of its orientations are among them."""
-        by_orientations: dict[tuple[str, ...], list[str]] = {}
+        by_phrase: dict[str, list[str]] = {}
         for name in dict.fromkeys(variant.profile.name for variant in variants):
-            held, possible = (
-                [one.orientation for one in some if one.profile.name == name] for some in (variants, self.variants)
+            held, tried = (
+                {one.orientation for one in some if one.profile.name == name} for some in (variants, self.variants)
             )
-            by_orientations.setdefault(() if set(held) == set(possible) else tuple(dict.fromkeys(held)), []).append(
-                name
-            )
+            by_phrase.setdefault("" if held == tried else f" in {_held(held)}", []).append(name)
         devices = {variant.profile.name for variant in self.variants}
         return "; ".join(
-            ("every device" if len(names) == len(devices) > 1 else ", ".join(names))
-            + (f" in {_held(held)}" if held else "")
-            for held, names in by_orientations.items()
+            ("every device" if len(names) == len(devices) > 1 else ", ".join(names)) + phrase
+            for phrase, names in by_phrase.items()
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -142,7 +139,7 @@ class AuditReport:
         }
 
 
-def _held(orientations: tuple[str, ...]) -> str:
+def _held(orientations: set[str]) -> str:
     names = list(orientations)
     for pair, both in (
         (("landscape_right", "landscape_left"), "landscape"),

@@ -25,6 +25,7 @@ CATCH_UP_FRAMES = 30 * FRAME_RATE  # over which a surplus is spent, or a deficit
 CHUNK_FRAMES = 10 * FRAME_RATE
 CHUNK_BYTES = 1_500_000
 NEW_TEXTURE_BYTES = 100_000
+BATCH_BYTES = 100
 
 
 @dataclass
@@ -61,7 +62,7 @@ class FrameStore:
         if important or frame - self._latest >= self._stride(frame):
             self._latest = frame
             self._waiting.append(_Picture(frame, frame, display_list))
-            self._waiting_bytes += display_list.nbytes
+            self._waiting_bytes += sum(batch.primitives.nbytes + BATCH_BYTES for batch in display_list.batches)
             if (texture_list := (id(display_list.textures), len(display_list.textures))) != self._texture_list:
                 self._texture_list = texture_list
                 self._waiting_bytes += NEW_TEXTURE_BYTES

@@ -51,17 +51,18 @@ def triangle(xy, uv=((0, 0), (1, 0), (0, 1)), colors=(WHITE,) * 3, source=(0, 0,
 
 
 class Triangles:
-    def __init__(self, records):
+    def __init__(self, records, blend):
         with np.errstate(over="ignore"):
             self._records = np.array(records, TRIANGLE)
+        self._records["flags"] |= BLENDS[blend]
 
-    def triangles(self):
-        return self._records.copy()
+    def primitives(self):
+        return self._records
 
 
 def mesh_scene(triangles, blend="normal", under=(), **options):
     """One mesh, over some quads."""
-    return scene([*under, quad(flags=BLENDS[blend])], meshes=[(len(under), Triangles(triangles))], **options)
+    return scene([*under, quad()], meshes=[(len(under), Triangles(triangles, blend))], **options)
 
 
 def random_mesh_scene(seed, count=5):
