@@ -14,7 +14,7 @@ from simulator.testing.monkey.explore.coverage import Probe
 from simulator.testing.monkey.explore.tree import Node
 from simulator.testing.monkey.explore.variables import Scene, Variable, Variables
 
-FAMILY_WEIGHTS = {"code": 0.7, "text": 0.3, "value": 2.0, "context": 1.5, "stage": 4.0, "state": 1.0}
+FAMILY_WEIGHTS = {"code": 1.5, "text": 0.3, "value": 2.0, "context": 1.5, "stage": 4.0, "state": 1.0}
 CLOCK_WEIGHT = 0.3
 MEMORY = 0.97  # of a family's record, kept from one pick to the next
 RUNS_PER_CELL = 3  # since the best may be past saving, as a hero who is falling into a pit is

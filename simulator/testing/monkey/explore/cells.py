@@ -60,10 +60,14 @@ class CellMap:
             presence, calm = 1 - cells.count(None) / len(cells), 1 - 0.7 * variables.restlessness(variable)
             return math.sqrt(len(set(cells))) * presence**3 * calm * (0.5 if variable.is_secondary else 1)
 
+        def is_followed(variable: Variable) -> bool:
+            """A number that swings by itself, such as a count of particles, says little."""
+            return variable.is_number and (variable.is_monotonic or variables.restlessness(variable) < 0.2)
+
         left_out = self.clocks | self._stage.keys()
         grids = [grid for variable, grid in self._values.items() if variable not in left_out]
         positions = sorted((grid for grid in grids if grid.variable.is_position), key=promise, reverse=True)
-        others = [each.grid(32 if each.is_monotonic else 6) for each, _ in grids if each.is_number]
+        others = [each.grid(32 if each.is_monotonic else 6) for each, _ in grids if is_followed(each)]
         others.sort(key=lambda grid: (grid.variable.owner == SCREEN, variables.restlessness(grid.variable)))
         second = [grid for grid in positions[1:] if _is_independent(grid, positions[0], sample)][:1]
         coarse = [grid._replace(size=grid.size * 4) for grid in positions[:1]]

@@ -51,6 +51,7 @@ class Advice(NamedTuple):
     tried: Mapping[Hashable, int]  # the moves already made from the state that the run begins in
     last: Move | None  # that led to that state
     words: Sequence[str]  # seen on the screen
+    retry: bool = False  # whether to make `last` again after each other move, as in: adjust a dial, try the door
 
 
 class Player:
@@ -59,6 +60,7 @@ class Player:
     def __init__(self, trial: Trial, advice: Advice, words: Sequence[str], random: Random) -> None:
         self._trial, self._device, self._random = trial, trial.session.device, random
         self._factors, self._tried, self._last = advice.factors, advice.tried, advice.last
+        self._retried = advice.last if advice.retry else None
         self._words = [*advice.words, *words]
         self._actions = actions.ActionGenerator(trial.session, random, first_finger=FOREFINGER + 1)
         self._repeat_chance = random.choice(REPEAT_CHANCES)
@@ -70,6 +72,8 @@ class Player:
         device, last, random = self._device, self._last, self._random
         if not device.active:
             move = Move("resume" if device.running else "relaunch", "")
+        elif self._retried:
+            move = self._fresh_move() if last is self._retried else self._retried
         elif (
             last and random.random() < self._repeat_chance / (1 + self._tried.get(last.identity, 0)) and _repeats(last)
         ):

@@ -109,8 +109,10 @@ class Search:
         pick, preferences = self.archive.choose(self._random), self._preferences
         node, factors = pick.node, preferences.factors((pick.node.scene, pick.family.name))
         [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
+        can_retry = node.move is not None and node.move.kind in ("tap", "press", "swipe", "stroke")
+        retry = can_retry and self._random.random() < (0.6 if pick.family.name == "code" else 0.05)
         learnt = {group: preferences.factors(group) for group in self._groups}
-        advice = Advice(learnt, dict(pick.cell.tried or {}), node.move, list(self._words))
+        advice = Advice(learnt, dict(pick.cell.tried or {}), node.move, list(self._words), retry)
         return _Pending(pick, length, submit(node, Improvise(f"{self._seed} {next(self._numbers)}", length, advice)))
 
     def _file(self, start: Node, rollout: Rollout, gains: Counter[Family]) -> Finding | None:

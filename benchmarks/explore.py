@@ -1,0 +1,40 @@
+"""The exploring monkey on small gated games, beside the random monkey with the same number of new frames."""
+
+from __future__ import annotations
+
+import os
+import statistics
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks.harness import Table, check, in_new_process
+from simulator.testing.monkey import run_monkey
+
+GATED = Path(__file__).with_name("gated")
+GAMES = ("keypad", "dungeon", "bridge")  # a sequence that resets, keys and a door, and a narrow path
+FRAMES, SEEDS = 300_000, 5
+HEADINGS = ["Gated game", "Explorer wins", "Frames: median (most)", "Random monkey wins"]
+
+
+def attempt(name: str, seed: int) -> tuple[bool, int, bool]:
+    """Whether exploring wins, in how many frames, and whether random play wins in as many."""
+    explored = run_monkey(GATED / f"{name}.py", seed=seed, frames=FRAMES, goal="Won", explore=True)
+    played = run_monkey(GATED / f"{name}.py", seed=seed, frames=explored.frames, goal="Won")
+    check(not explored.fault and not played.fault, f"{name} has no fault, but: {explored.fault or played.fault}")
+    check(not explored.goal_run or explored.goal_run.repeats, f"the way through {name} replays")
+    return explored.goal_reached, explored.frames, played.goal_reached
+
+
+def row(name: str, seeds: Sequence[int] = range(SEEDS)) -> list[str]:
+    """Nothing is timed, so the seeds run side by side. Each has one worker, so any machine gets the same figures."""
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        wins, frames, random_wins = zip(
+            *threads.map(lambda seed: in_new_process(attempt, name, seed), seeds), strict=True
+        )
+    needed = f"{statistics.median_high(frames):,} ({max(frames):,})"
+    return [name, f"{sum(wins)} of {len(seeds)}", needed, f"{sum(random_wins)} of {len(seeds)}"]
+
+
+def run() -> Iterator[Table]:
+    yield Table("explore", [HEADINGS, *map(row, GAMES)])

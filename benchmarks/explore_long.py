@@ -1,0 +1,66 @@
+"""The exploring monkey's long runs, which `python -m benchmarks` leaves out: every bundled and gated game."""
+
+from __future__ import annotations
+
+import argparse
+
+from benchmarks import explore
+from simulator.testing.monkey import MonkeyReport, run_monkey
+
+# Each game's frames, and the layers or texts that show how far play got, in order. The last is the target.
+RUNS = {
+    "touchlab": (50_000, []),
+    "gems": (300_000, ["GameOver"]),
+    "cavern": (500_000, ["Result", "Escaped!"]),
+    "hopper": (500_000, ["Won"]),
+    "quest": (
+        2_000_000,
+        [
+            "Overworld",
+            "Victory",
+            "Find the shrine on the east lake",
+            "Open the seal in the north-east",
+            "Defeat the Dragon",
+            "Ending",
+        ],
+    ),
+}
+
+
+def describe(report: MonkeyReport, milestones: list[str]) -> str:
+    reached = [
+        f"{name} after {report.texts[name]:,} frames" if name in report.texts else name
+        for name in milestones
+        if name in report.texts or name in report.layers
+    ]
+    missed = [name for name in milestones if name not in report.texts and name not in report.layers]
+    lines = f"{report.coverage.share:.1%} of lines; " if report.coverage else ""
+    fault = f"\n{report.fault}" if report.fault else ""
+    outcome = f"reached: {', '.join(reached) or '-'}; missed: {', '.join(missed) or '-'}"
+    return f"{report.frames:,} frames; {lines}{outcome}{fault}"
+
+
+def main() -> None:
+    gated = sorted(path.stem for path in explore.GATED.glob("*.py") if path.stem != "common")
+    parser = argparse.ArgumentParser("python -m benchmarks.explore_long", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="GAME", help=f"any of {', '.join([*gated, *RUNS])}; all by default")
+    parser.add_argument("--frames", type=int, help="for a bundled game, in place of its target's")
+    parser.add_argument("--jobs", type=int, default=1, help="for a bundled game; another count gives another run")
+    parser.add_argument("--seeds", type=int, default=explore.SEEDS, help="for a gated game")
+    options = parser.parse_args()
+    if unknown := [name for name in options.names if name not in (*gated, *RUNS)]:
+        parser.error(f"there is no game {unknown[0]!r}.")
+    for name in options.names or [*gated, *RUNS]:
+        if name in gated:
+            cells = zip(explore.HEADINGS, explore.row(name, range(options.seeds)), strict=True)
+            print("; ".join(f"{heading}: {cell}" for heading, cell in cells), flush=True)
+            continue
+        frames, milestones = RUNS[name]
+        for explores in (True, False):
+            report = run_monkey(name, explore=explores, frames=options.frames or frames, jobs=options.jobs)
+            # Random play notes no texts, so only its layers can be compared.
+            print(f"{name}, {'exploring' if explores else 'at random'}: {describe(report, milestones)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
