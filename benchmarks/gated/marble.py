@@ -23,7 +23,7 @@ LEDGE, END = cells(PLAN, "S#E"), cells(PLAN, "E")
 
 class Marble(Layer):
     def on_add(self):
-        self.extras = Distractions(self)
+        self.extras, self.falls = Distractions(self), 0
         self.restart()
 
     def restart(self):
@@ -41,6 +41,7 @@ class Marble(Layer):
         if cell in END:
             self.stack.replace(Won())
         elif cell not in LEDGE:
+            self.falls += 1
             self.restart()
 
     def on_render(self, canvas):

@@ -89,8 +89,9 @@ class CellMap:
         is_slow, is_easy = variables.is_slow(variable), variables.is_easy(variable)
         is_state = variable.owner != SCREEN  # what is drawn comes and goes as the view moves
         is_progress = is_state and is_slow and variable.is_monotonic and not (is_easy or variable.is_position)
+        is_progress = is_progress and variable.is_whole  # other numbers are mostly times and distances
         if not variable.changes:  # it differs between one layer and the next of its class, as a level's number does
-            is_progress = is_progress and variable.is_whole and scene[-1:] == (variable.owner,) and not variable.length
+            is_progress = is_progress and scene[-1:] == (variable.owner,) and not variable.length
         if is_slow and (is_active or (is_progress and variable.changes) or variable.owner in (STORAGE, GLOBALS)):
             self._contexts[variable] = variable.grid(8)
         if is_progress:

@@ -130,7 +130,7 @@ class Player:
         options = options or [Option("", ())]
         weights = [
             option.weight
-            * math.sqrt(factors.get(option.label, 1))
+            * factors.get(option.label, 1) ** (1 if option.place else 0.5)
             / (1 + self._tried.get((kind, option.label, option.place), 0)) ** 3
             for option in options
         ]
@@ -153,18 +153,16 @@ class Player:
         classes = [type(placed.control) for placed, _ in self._controls]
         has_stick, has_buttons = (any(issubclass(cls, wanted) for cls in classes) for wanted in (Joystick, Button))
         has_others = any(not issubclass(cls, (Joystick, Button)) for cls in classes)
-        has_held_buttons = any(
-            isinstance(placed.control, Button) and not placed.control.action for placed, _ in self._controls
-        )
+        has_held_buttons = any(_is_for_holding(placed) for placed, _ in self._controls)
         is_holdable = has_held_buttons or bool(handlers & _HELD)
         is_tilted = "on_accelerate" in handlers or "accelerometer" in device.sensors.polled
         device.sensors.polled.clear()
         weights = {
             "wait": 3,
-            "tap": 20 if handlers & _TAPPED or has_buttons or has_others else 0.3,
-            "press": 20 if has_held_buttons else 5 if is_holdable else 1 if has_buttons else 0.1,
+            "tap": (6 if has_stick or is_tilted else 20) if handlers & _TAPPED or classes else 0.3,
+            "press": 30 if has_held_buttons else 5 if is_holdable else 1 if has_buttons else 0.1,
             "long_press": 10 if "on_long_press" in handlers else 0.1,
-            "hold": 20 if has_held_buttons else 6 if is_holdable or handlers & _DRAGGED else 0.5,
+            "hold": 2 if has_stick else 20 if has_held_buttons else 6 if is_holdable or handlers & _DRAGGED else 0.5,
             "slide": (30 if handlers & _DRAGGED else 0.5) if is_held else 0,
             "release": 3 if is_held else 0,
             "stick": 60 if has_stick else 0,
@@ -203,7 +201,12 @@ class Player:
                 options.append(Option(f"area {column} {row}", on_screen(device, point), share))
         return options
 
-    _press_options = _hold_options = _long_press_options = _tap_options
+    def _press_options(self) -> list[Option]:
+        """Most of all a button without an action, which is there to be held."""
+        held = {placed.label for placed, _ in self._controls if _is_for_holding(placed)}
+        return [one._replace(weight=one.weight * 8) if one.label in held else one for one in self._tap_options()]
+
+    _hold_options, _long_press_options = _press_options, _tap_options
 
     def _swipe_options(self) -> list[Option]:
         """Along an axis from a target or from the middle, or from one target to another."""
@@ -284,6 +287,10 @@ def _repeats(move: Move) -> bool:
     return move.kind not in ("resume", "relaunch", "release", "type") and (
         move.kind != "other" or move.label in ("shake", "double_tap")
     )
+
+
+def _is_for_holding(placed: PlacedControl) -> bool:
+    return isinstance(placed.control, Button) and not placed.control.action
 
 
 def _rough(rect: Rect) -> str:

@@ -30,6 +30,7 @@ class Variable:
         self.moves_away = 0  # after which it differed from its first value
         self.rises = self.falls = self.resets = 0  # a reset is a return to the first value
         self.disappearances = 0
+        self.setbacks = 0  # changes in a move that put something back to its start
         self.disagreements = 0  # between two runs at the same frame, which proves that input affects it
         self.steps: list[float] = []
         self._transitions: dict[
@@ -79,6 +80,13 @@ class Variable:
     def is_monotonic(self) -> bool:
         """Whether it moves one way only, apart from an occasional reset."""
         return min(self.rises, self.falls) <= 0.1 * max(self.rises, self.falls) and self.resets <= 0.1 * self.moves_away
+
+    def has_jumped(self, before: State, after: State) -> bool:
+        """Whether it is a position that moved much further than it usually does, as a hero does on dying."""
+        start, end = before.get(self, self.first), after.get(self, self.first)
+        if self.owner == SCREEN or self.is_secondary or not (isinstance(start, complex) and isinstance(end, complex)):
+            return False
+        return len(self.steps) > 20 and abs(end - start) > 4 * sum(self.steps) / len(self.steps)
 
     def distance(self, value: float) -> float:
         """How far `value` is along its range, in the direction that it mostly moves."""
@@ -142,8 +150,10 @@ class Variables:
         scene = scene if SCREEN in lasting else BETWEEN
         self._idle_moves[scene] += idle
         changed = [variable for variable in _differences(before, after) if variable.owner in lasting]
+        is_setback = any(variable.has_jumped(before, after) for variable in changed)
         for variable in changed:
             variable.changes[scene] += 1
+            variable.setbacks += is_setback
             variable.idle_changes += idle
             variable.note_change(before.get(variable, variable.first), after.get(variable, variable.first))
         return changed
@@ -163,9 +173,10 @@ class Variables:
         return max((count / (self._moves[scene] + 10) for scene, count in variable.changes.items()), default=0)
 
     def is_easy(self, variable: Variable) -> bool:
-        """Whether play readily moves it one way, as it does a score or a hero's health."""
+        """Whether play readily moves it one way, as it does a score, a hero's health or a count of deaths."""
         onwards = max(variable.rises, variable.falls)
-        return onwards > 10 and self.rate(variable) * onwards > 0.04 * variable.changes.total()
+        counts_deaths = variable.high - variable.low > 3 and variable.setbacks > 0.5 * variable.changes.total()
+        return onwards > 10 and (counts_deaths or self.rate(variable) * onwards > 0.04 * variable.changes.total())
 
     def is_clock(self, variable: Variable) -> bool:
         """Whether it changes whatever the input is, as a clock or an animation does."""
