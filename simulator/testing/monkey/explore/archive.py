@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -96,6 +96,9 @@ class Family:
         return FAMILY_WEIGHTS[self.name] * (self.gains / self.picks + untried)
 
 
+Gains = defaultdict[Family, float]  # the worth of the new cells in each family
+
+
 class Pick(NamedTuple):
     """A choice of where to go on from."""
 
@@ -117,9 +120,7 @@ class SceneArchive:
         self.map = CellMap(scene, variables, (), ())
         self.families = {name: Family(name) for name in FAMILY_WEIGHTS}
 
-    def add(
-        self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]
-    ) -> Counter[Family]:
+    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]) -> Gains:
         """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
         for variable in [*node.state, *(changed or ())]:
             if self._varied.get(variable) != (is_active := self._scene in variable.changes):
@@ -182,8 +183,8 @@ class SceneArchive:
             for key, region in regions.items()
         ]
 
-    def _file(self, node: Node, changed: Collection[Variable], addresses: list[Address]) -> Counter[Family]:
-        gains: Counter[Family] = Counter()
+    def _file(self, node: Node, changed: Collection[Variable], addresses: list[Address]) -> Gains:
+        gains: Gains = defaultdict(float)
         merit, is_new = self.map.merit(node.state), not self._former
         parent = node.parent.number if node.parent else -1
         for address in [*addresses, *self.map.addresses(node.state, changed)]:
@@ -267,9 +268,7 @@ class Archive:
         self.scenes: dict[Scene, SceneArchive] = {}
         self.probes: set[Probe] = set()
 
-    def add(
-        self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]
-    ) -> Counter[Family]:
+    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]) -> Gains:
         """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
         self.probes.update(probes)
         if node.scene not in self.scenes:
@@ -282,7 +281,7 @@ class Archive:
         [(scene, family)] = random.choices(options, [family.weight for _, family in options])
         return scene.choose(family, random)
 
-    def credit(self, pick: Pick, gains: Counter[Family]) -> None:
+    def credit(self, pick: Pick, gains: Gains) -> None:
         """Note what the run that began at `pick` gained."""
         family, gain = pick.family, min(gains[pick.family], 1)
         family.picks, family.gains = family.picks * MEMORY + 1, family.gains * MEMORY + gain

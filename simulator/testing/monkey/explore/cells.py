@@ -106,13 +106,13 @@ class CellMap:
         """The cells that `state` lies in. Of the value family, only those of the variables in `changed`."""
         for grid in filter(None, map(self._values.get, changed)):
             yield Address("value", grid.variable, grid, grid.cell(state))
-        places = [(grid, grid.cell(state)) for grid in self._places] or [(None, None)]
+        places = _places(self._places, state)
         contexts = [(grid, grid.cell(state)) for grid in map(self._contexts.get, state) if grid]
         for context in [None, *contexts]:
             for grid_or_none, cell in places:
                 yield Address("context", context, grid_or_none, cell)
         stage = _joint(self._stage, state)
-        for grid_or_none, cell in [(grid, grid.cell(state)) for grid in self._stage_places] or [(None, None)]:
+        for grid_or_none, cell in _places(self._stage_places, state):
             yield Address("stage", stage, grid_or_none, cell)
         if self._steady:
             yield Address("state", None, None, (stage, _joint(self._steady, state)))
@@ -129,6 +129,11 @@ class CellMap:
         return Merit(
             sum(_distance(grid, state) for grid in stage), -sum(_distance(grid, state) for grid in self._reserves)
         )
+
+
+def _places(grids: list[Grid], state: State) -> list[tuple[Grid | None, Hashable]]:
+    """A region has one cell even if nothing moves."""
+    return [(grid, grid.cell(state)) for grid in grids] or [(None, None)]
 
 
 def _is_independent(grid: Grid, other: Grid, sample: Sequence[State]) -> bool:

@@ -143,7 +143,7 @@ def _simple(value: Any) -> Value | None:
     if isinstance(value, str):
         return value[-200:]
     if isinstance(value, (int, float, np.integer, np.floating, np.bool_)):
-        return float(value) if abs(value) < 1e15 else None
+        return float(value) if -1e15 < value < 1e15 else None
     if isinstance(value, (Vec, Rect)):
         return _position(value.x, value.y)
     is_pair = type(value) in (tuple, list) and len(value) == 2  # storage gives a tuple back as a list

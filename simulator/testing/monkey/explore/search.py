@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from random import Random
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine.game import Game
 from simulator.testing.monkey.explore import corpus, coverage
-from simulator.testing.monkey.explore.archive import Archive, Family, Pick
+from simulator.testing.monkey.explore.archive import Archive, Gains, Pick
 from simulator.testing.monkey.explore.moves import Move, Preferences
 from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.testing.monkey.explore.player import Advice
@@ -78,7 +78,7 @@ class Search:
         for index, (root, result) in enumerate(zip(roots, results, strict=True)):
             if index:
                 progress(index - 1, len(roots) - 1, "Replaying recordings")
-            if finding := self._file(root, result(), Counter()):
+            if finding := self._file(root, result(), Gains(float)):
                 return finding
         return None
 
@@ -91,7 +91,7 @@ class Search:
                 pending.append(self._begin(submit))
             if not pending:
                 break
-            (pick, length, result), gains, before = pending.popleft(), Counter[Family](), report.frames
+            (pick, length, result), gains, before = pending.popleft(), Gains(float), report.frames
             rollout = result()
             if finding := self._file(pick.node, rollout, gains):
                 return finding
@@ -115,14 +115,14 @@ class Search:
         advice = Advice(learnt, dict(pick.cell.tried or {}), node.move, list(self._words), retry)
         return _Pending(pick, length, submit(node, Improvise(f"{self._seed} {next(self._numbers)}", length, advice)))
 
-    def _file(self, start: Node, rollout: Rollout, gains: Counter[Family]) -> Finding | None:
+    def _file(self, start: Node, rollout: Rollout, gains: Gains) -> Finding | None:
         node = start
         for outcome in rollout.outcomes:
             node = self._file_outcome(node, outcome, gains)
         self._report.add(0, 0, (), rollout.defined_layers, rollout.warnings)
         return Finding(node.setup, node.route()[1], rollout.ending) if rollout.ending else None
 
-    def _file_outcome(self, parent: Node, outcome: Outcome, gains: Counter[Family]) -> Node:
+    def _file_outcome(self, parent: Node, outcome: Outcome, gains: Gains) -> Node:
         move, steps, frame, observation, probes = outcome
         variables, report, number = self._variables, self._report, next(self._numbers)
         scene, state = observation.scene, variables.state_of(observation)
@@ -137,11 +137,12 @@ class Search:
         variables.compare(scene, entry, frame, state)
         is_new_code = not self.archive.probes.issuperset(probes)
         gained = self.archive.add(node, changed if stayed else None, probes, observation.texts)
-        gains.update(gained)
+        for family, gain in gained.items():
+            gains[family] += gain
         if move:
             report.add(frame - parent.frame, sum(step.is_gesture for step in steps), scene, (), ())
             # Leaving for a known scene, as by a pause button, finds cells there but is no progress.
-            reward = min(gained.total(), 1) + 0.1 * any(not variables.is_clock(variable) for variable in changed)
+            reward = min(sum(gained.values()), 1) + 0.1 * any(not variables.is_clock(variable) for variable in changed)
             self._learn(parent, move, frame - parent.frame, is_new_code + (reward if stayed else 0))
         report.layers.update(scene)
         for text in observation.texts:
