@@ -13,7 +13,6 @@ from benchmarks.memory import FLAT, resident_bytes
 from engine import Game, Layer
 from simulator import Simulator
 from simulator.driver.playback import Playback
-from simulator.recording.recorder import Recorder
 from simulator.testing.trace import write_trace
 
 SECOND = 60  # frames
@@ -87,9 +86,9 @@ def replay_memory(path: Path) -> int:
 
 
 def recording_share(path: Path) -> Row:
-    """The same play in two sessions, a second of each in turn. One has a recorder that hears nothing."""
+    """The same play in two sessions, a second of each in turn. One does not record."""
     heard, unheard = Playback(path, verify=False), Playback(path, verify=False)
-    unheard.session.recorder = _DeafRecorder(unheard.session.recorder.header)
+    unheard.session.record = False
     times = {heard: 0.0, unheard: 0.0}
     for playback in times:
         playback.advance(SECOND)  # the first to launch would pay for loading the art
@@ -100,14 +99,6 @@ def recording_share(path: Path) -> Row:
             times[playback] += (time.process_time() - start) / (SECOND * SHARE_SECONDS)
     check(heard.session.recorder.frame == unheard.frame > unheard.session.recorder.frame, "only one recorded")
     return Row("A frame of gems, recorded", "not recorded", *times.values(), at_most=1.05, table="growth")
-
-
-class _DeafRecorder(Recorder):
-    def add_events(self, events: object) -> None:
-        pass
-
-    def add_frame(self, display_list: object) -> None:
-        pass
 
 
 class Follower(Layer):

@@ -46,14 +46,14 @@ class Vec(NamedTuple):
         return _new(Vec, (length * cos - 0 * sin, length * sin + 0 * cos))  # the zeros settle the sign of a 0
 
     def __add__(self, other: Point) -> Vec:  # type: ignore[override]
-        x, y = other if type(other) is Vec else xy(other)
+        x, y = other if type(other) in _PAIRS and len(other) == 2 else xy(other)  # type: ignore[arg-type, misc]
         return _new(Vec, (self.x + x, self.y + y))
 
     def __radd__(self, other: Point) -> Vec:
         return self + other
 
     def __sub__(self, other: Point) -> Vec:
-        x, y = other if type(other) is Vec else xy(other)
+        x, y = other if type(other) in _PAIRS and len(other) == 2 else xy(other)  # type: ignore[arg-type, misc]
         return _new(Vec, (self.x - x, self.y - y))
 
     def __rsub__(self, other: Point) -> Vec:

@@ -11,10 +11,10 @@ from typing import Any, Protocol
 from engine.errors import UsageError
 from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics import matrix
-from engine.graphics.checks import SQUARED_LIMIT, in_range, require_finite
+from engine.graphics.checks import SQUARED_LIMIT, require_finite
 from engine.graphics.color import Color, opacity, rgba
 from engine.graphics.matrix import IDENTITY
-from engine.graphics.painter import Painter
+from engine.graphics.painter import Painter, Scope
 from engine.graphics.quads import QuadRun, pack_position, pack_quad, positions_in_range
 from engine.graphics.shapes import pack_shape
 from engine.graphics.sprite import Sprite
@@ -226,12 +226,19 @@ class Canvas:
     def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
         """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""
         painter, rect = self.painter, as_rect(rect)
-        x, y, width, height = rect
-        if not in_range(x, y, width, height):
+        key = painter.matrix, painter.clip, rect
+        try:
+            clip = painter.cache.get(key)
+        except TypeError:
+            clip = None
+        if clip is None:
             require_finite("a clip", **rect._asdict())
-        area = painter.visible.intersection(matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0))))
-        painter.calls.append(("clip", x, y, width, height))
-        return painter.state(painter.matrix, (area.x, area.y, area.x + area.width, area.y + area.height))
+            x, y, width, height = rect = Rect(*map(float, rect))
+            inner = matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0)))
+            area = painter.visible.intersection(inner)
+            painter.keep((*key[:2], rect), clip := (area.x, area.y, area.right, area.bottom))
+        painter.calls.append(("clip", *rect))
+        return Scope(painter, painter.matrix, clip, 1)
 
     def transform(
         self, x: float = 0, y: float = 0, *, rotation: float = 0, scale: Scale = 1, alpha: float = 1
@@ -240,7 +247,7 @@ class Canvas:
         painter = self.painter
         across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
         combined = painter.transformed(x, y, rotation, across, down)
-        return painter.state(combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
+        return Scope(painter, combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
 
     def _shape(self, x: float, y: float, degrees: float, shape: tuple[Any, ...]) -> None:
         """`shape` is its name, colour, alpha, the painter's detail and then its sizes."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -21,10 +22,11 @@ from engine.graphics.matrix import IDENTITY, Matrix
 from engine.graphics.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
 from engine.graphics.resources import Region, ResourceTable
 
-MAX_CACHED = 2048  # packed texts, shapes and widgets
+MAX_CACHED = 4096  # packed sprites, texts, shapes and widgets
 SPARE_LOOKS = 8192  # beyond twice what a look table's first frame needed
 
 _PLAIN = State(0)
+_new_tuple = tuple.__new__
 
 
 class Cached(Protocol):
@@ -44,6 +46,11 @@ class _LayerCache:
 
 def _refuse(_: object) -> NoReturn:
     raise UsageError("The canvas can be drawn on only during on_render. Keep the state, and draw it there.")
+
+
+@lru_cache(maxsize=8)
+def _in_view(outer: Matrix, visible: Rect) -> Rect:
+    return matrix.bounds(matrix.inverse(outer), visible)
 
 
 class Painter:
@@ -151,7 +158,8 @@ class Painter:
     def forget_holds(self, owner: LayerInfo) -> None:
         """The layer has released textures, so whatever it draws next must be charged again."""
         if key := self._keys.pop(owner, None):
-            key.expiring.clear()  # `cache` may still hold the key, and must not keep the layer alive through it
+            key.expiring.clear()
+            self.cache.clear()  # it would keep the layer's images alive
         if self.owner is owner:
             self.key = self._keys[owner] = _LayerCache()
 
@@ -168,7 +176,7 @@ class Painter:
     @property
     def in_view(self) -> Rect:
         """`visible`, in the coordinates that are being drawn in."""
-        return matrix.bounds(matrix.inverse(self.matrix), self.visible)
+        return _in_view(self.matrix, self.visible)
 
     def transformed(self, x: float, y: float, rotation: float, across: float, down: float) -> Matrix:
         """`matrix`, moved, rotated and scaled."""
@@ -192,11 +200,12 @@ class Painter:
         if self.write is _refuse:
             _refuse(None)
         count = len(self._data) // QUAD_SIZE
-        if new_matrix != self.matrix or clip != self.clip:
-            if new_matrix is not self.matrix:
-                self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
-            self.matrix, self.clip = new_matrix, clip
-            self._states.append(tuple.__new__(State, (count, new_matrix, clip)))
+        if new_matrix != self.matrix:
+            self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
+        elif clip == self.clip:
+            return count
+        self.matrix, self.clip = new_matrix, clip
+        self._states.append(_new_tuple(State, (count, new_matrix, clip)))
         return count
 
     # Writing

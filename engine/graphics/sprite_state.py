@@ -35,7 +35,6 @@ class SpriteState:
         "alpha",
         "anchor",
         "blend",
-        "bodies",
         "body",
         "class_name",
         "color",
@@ -79,7 +78,6 @@ class SpriteState:
         self.parent: GroupState | None = None
         self.draws_itself = callable(getattr(owner, "draw", None))  # false while that method runs
         self.playback: Playback | None = None
-        self.bodies: dict[Frame, tuple[object, bytes]] = {}  # an animation's, each with its key
 
     def __repr__(self) -> str:
         return f"<{self.class_name} {self.frame.name!r}>" if hasattr(self, "frame") else f"<{self.class_name}>"
@@ -93,14 +91,13 @@ class SpriteState:
     def changed(self, geometric: bool = True) -> None:
         """An option has changed."""
         self.key = None
-        self.bodies.clear()
         if geometric:
             self.geometries.clear()
 
     def copied(self) -> SpriteState:
         """The state of a copy of the sprite, which is in no group."""
         twin = copy.copy(self)
-        twin.key, twin.bodies, twin.geometries, twin.parent = None, {}, {}, None
+        twin.key, twin.geometries, twin.parent = None, {}, None
         twin.serial, twin.playback = context.next_serial(), copy.copy(self.playback)
         return twin
 
@@ -179,20 +176,27 @@ class SpriteState:
             return False
         if self.fullscreen:
             self.fill(sprite, painter.viewport)
-        key, self.body = self.bodies.get(self.frame, (None, b""))
-        if key is not painter.key:
-            self.body = self._pack(self.frame, painter)
-            if self.playback:
-                self.bodies[self.frame] = painter.key, self.body
+        # Other sprites, or this one in an earlier frame, have often had the same options.
+        options: Any = (
+            painter.key, self.frame, self.scale, self.alpha, self.color, self.anchor, self.flip_x, self.flip_y,
+            self.blend, self.smooth, self.fullscreen and self.filled,
+        )  # fmt: skip
+        try:
+            packed = painter.cache.get(options)
+        except TypeError:
+            packed = options = None
+        if packed is None:
+            painter.keep(options, packed := self._pack(self.frame, painter))
+        self.body, self.look = packed
         self.key = painter.key
         return True
 
-    def _pack(self, frame: Frame, painter: Painter) -> bytes:
+    def _pack(self, frame: Frame, painter: Painter) -> tuple[bytes, Look]:
         box, source, flags, _ = self.geometry(frame)
         flags |= BLENDS[self.blend] | (0 if painter.hold(frame.image) else SOLID)
-        self.look = self._look(frame, flags)
+        look = self._look(frame, flags)
         region = painter.resources.texture(frame.image), *source
-        return pack_body(box, region, self.rgba(), flags, painter.looks.index(self.look))
+        return pack_body(box, region, self.rgba(), flags, painter.looks.index(look)), look
 
     def _look(self, frame: Frame, flags: int) -> Look:
         (across, down), (width, height) = self.anchor_point(frame), self.size()
