@@ -31,7 +31,7 @@ class Look(NamedTuple):
         return _digest(self.kind, self.name, self.details)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _digest(kind: str, name: str, details: tuple[Any, ...]) -> int:
     text = ascii([kind, name, *map(rounded, details)])
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sized
 from functools import lru_cache
 from typing import Any, NoReturn, Protocol
 
@@ -250,19 +250,15 @@ class Painter:
         key = self.key, self.detail, key
         if (quads := self.cache.get(key)) is not None:
             return self.write(quads)
-        tables = (
-            self._states,
-            self.fades,
-            self._meshes,
-            self._item_scales,
-            self.calls,
-            self.controls,
-            self.builtin_spans,
-        )
-        start, before = len(self._data), (sum(map(len, tables)), sum(map(len, self.key.expiring.values())))
+        start, before = len(self._data), self._count_entries()
         draw()
-        if not self.discard and before == (sum(map(len, tables)), sum(map(len, self.key.expiring.values()))):
+        if not self.discard and self._count_entries() == before:
             self.keep(key, bytes(self._data[start:]))
+
+    def _count_entries(self) -> int:
+        """Of all that drawing may add to besides the quads."""
+        tables: list[Sized] = [self._states, self.fades, self._meshes, self._item_scales, self.calls, self.controls]
+        return sum(map(len, [*tables, self.builtin_spans, *self.key.expiring.values()]))
 
 
 class Scope:

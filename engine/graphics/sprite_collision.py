@@ -128,7 +128,7 @@ def _near_in_batch(
 ) -> tuple[list[int], list[Collider]]:
     positions, rotations, scales, _, visible = batch.arrays.values()
     x, y, reach_x, reach_y = _search_box(own)
-    placement = batch.parent and batch.parent.world_matrix()
+    placement = batch.parent.world_matrix() if batch.parent else None
     if batch.parent and placement:
         if not batch.parent.is_shown():
             return [], []

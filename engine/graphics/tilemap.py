@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-import textwrap
+import os
 import zlib
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Real
@@ -43,7 +43,7 @@ class TileMap:
         if size is not None and not (isinstance(size, Real) and 0 < size < math.inf):
             raise InvalidValueError(f"The tile size is {size!r}. It takes a cell's side in points, above 0.")
         if isinstance(rows, str):
-            rows = textwrap.dedent(rows.removeprefix("\ufeff").replace("\r\n", "\n")).strip("\n").split("\n")
+            rows = _text_rows(rows)
         self._keys: list[Any] = list(dict.fromkeys([None, *tiles]))
         self._indices = {" ": 0} | {key: index for index, key in enumerate(self._keys)}
         self._sprites = {
@@ -174,3 +174,13 @@ def _whole(cell: tuple[int, int]) -> tuple[int, int]:
         raise UsageError(
             f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
         ) from None
+
+
+def _text_rows(text: str) -> list[str]:
+    """The lines without their common indent. A blank one at either end is a row only if it is as wide as one."""
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    filled = [line for line in lines if line.strip(" \t")]
+    indent = len(os.path.commonprefix([line[: len(line) - len(line.lstrip(" \t"))] for line in filled]))
+    widths = [len(line) for line in filled] or [len(text)]
+    rows = [index for index, line in enumerate(lines) if line and min(widths) <= len(line) <= max(widths)] or [0]
+    return [line[indent:] if line.strip(" \t") else "" for line in lines[rows[0] : rows[-1] + 1]]

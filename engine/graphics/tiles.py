@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,8 +55,8 @@ class TilePalette:
         self,
         painter: Painter,
         indices: NDArray[np.integer],
-        columns: NDArray[np.number],
-        rows: NDArray[np.number],
+        columns: NDArray[Any],
+        rows: NDArray[Any],
         cell: Sequence[float] = (1, 1),
         overlap: bool = True,
     ) -> PackedTiles | None:
@@ -79,7 +80,7 @@ class TilePalette:
             "tiles",
             self.name,
             (left, top, right - left, bottom - top),
-            (zlib.crc32(edges[:3].astype("<i8", order="C")),),
+            (zlib.crc32(edges[:3].astype("<i8").tobytes()),),
         )
         make = partial(_quads, self._templates, indices, columns, rows, cell, not overlap and self._texture_count > 1)
         return PackedTiles(painter.placeholder(look), make)
@@ -123,8 +124,8 @@ class TilePalette:
 def _quads(
     templates: NDArray[np.uint8],
     indices: NDArray[np.integer],
-    columns: NDArray[np.number],
-    rows: NDArray[np.number],
+    columns: NDArray[Any],
+    rows: NDArray[Any],
     cell: Sequence[float],
     sort: bool,
 ) -> NDArray[np.void]:
@@ -139,7 +140,7 @@ def _quads(
     return quads[np.argsort(quads["texture"], kind="stable")] if sort else quads
 
 
-def _move(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[np.number], side: float) -> None:
+def _move(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[Any], side: float) -> None:
     """Move tiles to their cells along one axis. Neighbours round their shared edge alike, so no seam opens."""
     offsets = cells * float(side)
     to_edge = np.abs(starts + lengths - side) <= 1e-5 * side

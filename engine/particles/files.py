@@ -50,6 +50,7 @@ def read_emitter(path: Path) -> EmitterFile | None:
     """The emitter in a file; None if it is another kind of property list, such as an atlas."""
     with errors_for(path):
         document = parse_document(read_file(path, MAX_TEXT_BYTES))
+        values: dict[str, Any]
         if isinstance(document, Element):
             values = {
                 element.tag + key.replace("value", ""): value for element in document for key, value in element.items()

@@ -64,7 +64,8 @@ class TiledMap:
                 layer.load_pictures()
         self._named: dict[str | int, list[MapObject]] = {}
         for each in self.objects:
-            for key in {each.name, each.type, each.id}:
+            keys: set[str | int] = {each.name, each.type, each.id}
+            for key in keys:
                 self._named.setdefault(key, []).append(each)
 
     def __repr__(self) -> str:

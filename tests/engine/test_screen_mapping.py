@@ -106,9 +106,7 @@ def test_a_touch_that_begins_on_a_bar_is_not_delivered_and_one_that_strays_there
 
 
 @pytest.mark.parametrize("size", [(80, 120), (320, 480), (1280, 1920)])
-@pytest.mark.parametrize(
-    ("points", "heard"), [(9, {"click"}), (11, {"pan"}), (49, {"pan"}), (51, {"pan", "swipe"})], ids=str
-)
+@pytest.mark.parametrize(("points", "heard"), [(9, {"click"}), (11, {"pan"}), (49, {"pan"}), (51, {"pan", "swipe"})])
 def test_gesture_thresholds_stay_in_physical_points(size, points, heard):
     sim = play(spy("click", *GESTURES), size=size)
     sim.swipe((100, 100), (100 + points, 100), raw=True)

@@ -160,3 +160,17 @@ def test_a_rectangle_slides_along_solid_cells_at_any_speed(art):
     assert tiles.move((20, 0, 8, 8), (0, 24), one_way="b").rect.y == 8
     with pytest.raises(PocketsimError, match="'z' is not one of this map's tiles"):
         tiles.move((0, 0, 8, 8), (1, 1), solid="z")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "first"),
+    [
+        ("   \n   \na a\naaa", 4, (0, 2)),
+        ("\n       \n    a a\n       \n    ", 3, (0, 1)),
+        (" \r\n    a a\r\n\r\n    aaa\r\n\r\n", 3, (0, 0)),
+        ("\na a\n        ", 1, (0, 0)),
+    ],
+)
+def test_a_row_of_spaces_counts_and_the_blank_lines_around_a_map_do_not(art, text, rows, first):
+    tiles = stage(art, lambda: [TileMap(text, NAMES)]).top.things[0]
+    assert (tiles.rows, tiles.columns, tiles.find("a")[0]) == (rows, 3, first)

@@ -37,9 +37,9 @@ def earth(top: bool, left: bool, right: bool) -> Picture:
     picture.fill(block, "#7a4a34")
     picture.fill(picture.box(x0 + 2, y0, x1 - x0 - 4, 64, 7), "#a86c45")
     for x, y in ((8, 19), (23, 26), (21, 9)):
-        x, size = x + random.uniform(-1.5, 1.5), random.uniform(1.6, 3)
-        picture.fill(oval(picture, x, y + 0.8, size * 1.4, size), "#8d573a")
-        picture.fill(oval(picture, x, y, size * 1.4, size), "#bd8354")
+        across, size = x + random.uniform(-1.5, 1.5), random.uniform(1.6, 3)
+        picture.fill(oval(picture, across, y + 0.8, size * 1.4, size), "#8d573a")
+        picture.fill(oval(picture, across, y, size * 1.4, size), "#bd8354")
     if top:
         edge = 8.5 + 2.6 * np.abs(np.sin(picture.x * np.pi / 8))
         picture.fill(block * np.clip((edge + 2.5 - picture.y) * DETAIL, 0, 1), "#6d422f")
@@ -113,8 +113,8 @@ def beetle() -> Picture:
     outlined(picture, picture.circle((24.5, 15), 5.5), "#5b4470")
     shell = rounded(picture, oval(picture, 13.5, 18, 12, 15.5) * (picture.y < 20), 1)
     outlined(picture, shell, picture.radial((10, 6), 18, "#c9a0ff", "#7a45d6"))
-    for x, y, radius in ((7.5, 14, 2.2), (14, 8.5, 2), (18.5, 15, 2.4)):
-        picture.fill(picture.circle((x, y), radius), "#4b2a94")
+    for center, radius in (((7.5, 14), 2.2), ((14, 8.5), 2), ((18.5, 15), 2.4)):
+        picture.fill(picture.circle(center, radius), "#4b2a94")
     picture.fill(picture.circle((27, 14), 2.2), "white")
     picture.fill(picture.circle((27.7, 14.2), 1.1), INK)
     return picture
