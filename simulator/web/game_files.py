@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
+from engine.assets.names import ATLAS_SUFFIXES
 from simulator.recording.format import FORMAT as RECORDING_FORMAT
 from simulator.web.errors import ExportError
 from simulator.web.output import MANIFEST
@@ -21,10 +22,10 @@ _TEST_FOLDERS = ("test", "tests", "screenshots", "recordings", "build", "dist", 
 _FOLDER_MARKERS = ("pyvenv.cfg", "conda-meta", MANIFEST)
 _SKIPPED_FILES = ("test_*.py", "*_test.py", "conftest.py", "*.pyc", "*~", "#*", "Thumbs.db", "desktop.ini")
 _MEDIA = (
-    ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".tif", ".tiff", ".pvr", ".pvr.gz", ".ccz", ".fnt",
-    ".ttf", ".otf", ".wav", ".caf", ".aif", ".aiff", ".aifc", ".ogg", ".mp3", ".flac", ".plist", ".pex", ".tmx", ".tsx",
-    ".tmj", ".tsj", ".tx", ".tj",
+    ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".tif", ".tiff", ".pvr", ".pvr.gz", ".ccz", ".ttf",
+    ".otf", ".wav", ".caf", ".aif", ".aiff", ".aifc", ".ogg", ".mp3", ".flac",
 )  # fmt: skip
+_DESCRIPTIONS = (".json", ".xml", ".plist", ".fnt", ".pex", ".tmx", ".tsx", ".tmj", ".tsj", ".tx", ".tj")
 # What marks a .json or .xml file as an atlas, a font or a tile set, which a game can use without naming it.
 _ART_DESCRIPTION = re.compile(rb'"(frames|textures|tilewidth)"\s*:|<(TextureAtlas|font|tileset)\b')
 
@@ -58,13 +59,20 @@ def choose_files(folder: Path, assets: Path | None, sources: Sources, include: I
     if assets is not None and assets != folder:
         chosen.update(path for path in walk(assets, is_assets=True) if _is_data(path))
     has_assets_folder = bool(assets and assets != folder) or (folder / "assets").is_dir()
+    other_art = []
     for path in filter(_is_data, walk(folder)):
         relative = path.relative_to(folder)
         is_named = not named.isdisjoint([*relative.parts, _stem(path)])
-        # With an assets folder, art in other folders is more likely for the README or a work in progress.
-        is_nearby_art = (len(relative.parts) == 1 or not has_assets_folder) and _is_art(path)
-        if relative.parts[0] == "assets" or is_named or is_nearby_art:
+        if relative.parts[0] == "assets" or is_named:
             chosen.add(path)
+        elif _is_art(path):
+            # Without an assets folder, the engine looks for atlases two folders deep.
+            is_atlas = not has_assets_folder and len(relative.parts) <= 3 and path.suffix.lower() in ATLAS_SUFFIXES
+            if len(relative.parts) == 1 or is_atlas:
+                chosen.add(path)
+            else:
+                other_art.append(path)
+    chosen |= _referred_to(chosen, other_art)
     for pattern in include:
         chosen.update(_included(folder, pattern))
     if (size := sum(path.stat().st_size for path in chosen)) > MAX_BYTES:
@@ -74,6 +82,26 @@ def choose_files(folder: Path, assets: Path | None, sources: Sources, include: I
             f"Move out what it does not use: the largest is {largest}."
         )
     return sorted(chosen)
+
+
+def _referred_to(files: set[Path], candidates: list[Path]) -> set[Path]:
+    """The candidates that an atlas, a font or a map among `files` needs, directly or through another."""
+    found: set[Path] = set()
+    queue = list(files) if candidates else []
+    while queue:
+        file = queue.pop()
+        if file.suffix.lower() in _DESCRIPTIONS:
+            text = _head(file, 16 << 20).replace(b"\0", b"")
+            needed = {
+                path
+                for path in set(candidates) - found
+                if os.fsencode(_stem(path) + path.suffix) in text
+                or os.fsencode(path.name) in text
+                or (path.parent, _stem(path)) == (file.parent, _stem(file))
+            }
+            found |= needed
+            queue += needed
+    return found
 
 
 def _matches(name: str, patterns: Iterable[str]) -> bool:
@@ -94,7 +122,7 @@ def _is_art(path: Path) -> bool:
     name = path.name.lower()
     if name.endswith((".json", ".xml")):
         return bool(_ART_DESCRIPTION.search(_head(path, 1 << 16).replace(b"\0", b"")))
-    return name.endswith(_MEDIA) and not name.startswith("screenshot")
+    return name.endswith((*_MEDIA, *_DESCRIPTIONS)) and not name.startswith("screenshot")
 
 
 def _head(path: Path, size: int) -> bytes:

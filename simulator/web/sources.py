@@ -113,7 +113,7 @@ class Sources:
 
     def _add_local(self, folder: Path, parts: tuple[str, ...]) -> bool:
         """Add the module at `parts` and the packages on the way to it. Returns whether there was any."""
-        found = False
+        found = bool(parts) and any((folder / parts[0]).glob("*.py"))  # a folder of modules needs no __init__.py
         for part in parts:
             folder /= part
             for file in (folder / "__init__.py", folder.with_name(f"{part}.py")):
@@ -121,7 +121,7 @@ class Sources:
                     self._add(file)
                     found = True
                     break
-        return found or (bool(parts) and any(folder.glob("*.py")))
+        return found
 
 
 def _modules_of(statement: ast.Import | ast.ImportFrom) -> list[str]:

@@ -55,7 +55,7 @@ class BrowserGame:
         self._readings: dict[str, dict[str, Any]] = {}  # the latest that were sent
         self._body: list[str] = []  # of the recording
         self._taken = 0
-        self._hidden = False
+        self._hidden = self._has_ended = False
 
     @property
     def frame(self) -> int:
@@ -69,12 +69,12 @@ class BrowserGame:
 
     def relaunch(self) -> None:
         """Start a game that has ended again."""
+        self._has_ended = False
         self._events.append(("relaunch", {}))
 
     def advance(self, steps: int) -> None:
         """Deliver the input so far, take some steps, and draw the last."""
         session = self._session
-        was_running = session.device.running or not self.frame
         with self._reporting():
             events, self._events = self._events, []
             for kind, data in events:
@@ -82,7 +82,8 @@ class BrowserGame:
             session.step(steps)
             if session.device.running:
                 self.draw()
-            elif was_running or any(kind == "relaunch" for kind, _ in events):
+            elif not self._has_ended:
+                self._has_ended = True
                 self._browser.ended()
 
     def draw(self) -> None:

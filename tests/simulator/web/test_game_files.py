@@ -37,8 +37,18 @@ def test_only_code_and_assets_are_packed(tmp_path):
     assert chosen(tmp_path, wanted | dict.fromkeys(unwanted, "{}") | recordings) == set(wanted)
 
 
-def test_without_an_assets_folder_art_in_any_folder_is_packed(tmp_path):
-    assert chosen(tmp_path, {"game.py": "", "art/ship.png": "", "art/ship.psd": ""}) == {"game.py", "art/ship.png"}
+def test_art_in_other_folders_is_packed_only_if_something_refers_to_it(tmp_path):
+    wanted = {
+        "game.py": "Sprite(f'ships/{kind}')",
+        "ships/red.png": "",
+        "level.tmx": '<tileset source="sets/cave.tsx"/>',
+        "sets/cave.tsx": '<image source="../pictures/rock.png"/>',
+        "pictures/rock.png": "",
+        "pictures/rock@2x.png": "",
+        "packed/sheet.json": '{"frames": {}}',
+        "packed/sheet.pvr.gz": "",
+    }
+    assert chosen(tmp_path, wanted | {"pictures/holiday.jpg": "", "music/album.mp3": ""}) == set(wanted)
 
 
 def test_an_assets_folder_elsewhere_is_packed(tmp_path):

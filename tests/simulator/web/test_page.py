@@ -244,10 +244,13 @@ def test_storage_survives_an_update_and_the_game_works_offline(browser, host, tm
 
 def test_progress_shows_while_it_loads(browser, url):
     with Tab(browser) as tab:
-        tab.page.route("**/pyodide.asm.wasm", lambda route: None)  # never answered
+        held = []
+        tab.page.route("**/pyodide.asm.wasm", lambda route: held.append(route))
         tab.page.goto(url)
         tab.page.wait_for_function("document.querySelector('progress').value > 0.2")
         assert tab.page.locator("#overlay").inner_text().split("\n\n") == [TITLE, "Downloading…"]
+        held[0].abort()
+        assert "could not be downloaded" in tab.message()
 
 
 def test_there_is_a_message_without_webgl(browser, url):

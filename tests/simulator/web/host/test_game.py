@@ -149,3 +149,14 @@ def test_an_exception_at_launch_shows_the_games_line(visit, probe, line, shown):
     host, page = visit()
     assert 'File "game.py", line' in page.messages[0] and line in page.messages[0] and shown in page.messages[0]
     assert host.texts() == []
+
+
+def test_a_game_that_ends_says_so_once_and_can_be_played_again(visit, probe):
+    source = (probe / "game.py").read_text()
+    (probe / "game.py").write_text(source.replace("self.tune.play()", "self.stack -= self"))
+    host, page = visit()
+    host.advance(5)
+    assert page.messages == ["ended"]
+    host.relaunch()
+    host.advance(5)
+    assert page.messages == ["ended", "ended"] and json.loads(page.load())["values"] == {"visits": 2}
