@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from engine.errors import InvalidValueError, plural
@@ -17,12 +17,13 @@ from simulator.driver.error_report import describe
 from simulator.driver.playback import Playback
 from simulator.driver.playback_output import suppress_output
 from simulator.driver.session import Session
-from simulator.driver.watchdog import Watchdog
+from simulator.driver.watchdog import StuckFrameError, Watchdog
 from simulator.recording.recording import Recording
 from simulator.testing.audit.accepting import parse_acceptance, read_acceptances
+from simulator.testing.audit.repeating import Repeat
 from simulator.testing.audit.report import AuditReport, Variant
-from simulator.testing.audit.sampler import SAMPLE_FRAMES, SETTLE_FRAMES, ScreenSampler
-from simulator.testing.audit.tour import Tour, TourEvent, TourPlayer
+from simulator.testing.audit.sampler import SETTLE_FRAMES
+from simulator.testing.audit.tour import Tour
 from simulator.testing.audit.visiting import visit_screens
 
 MONKEY_FRAMES = 3000
@@ -74,14 +75,20 @@ def audit_game(
                     playback.advance()
                 else:
                     visit_screens(session, frames, seed)
+        length = device.frame
         for done, variant in enumerate(variants, 1):
             progress(done, len(variants) + 1, str(variant))
             options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
-            with closing(Session(session.app.source, options, record=False)) as repeat:
-                sampler = ScreenSampler(repeat.device)
-                with _noting_errors(report, variant), watchdog:
-                    _follow(repeat.launch(), tour.events, device.frame + SETTLE_FRAMES, sampler)
-                report.add(variant, repeat.device.mapping, sampler.visits)
+            repeat = Repeat(partial(Session, session.app.source, options, record=False), tour.events)
+            with _noting_errors(report, variant):
+                try:
+                    with watchdog:
+                        repeat.play(length)
+                except StuckFrameError:
+                    length = repeat.frame - SETTLE_FRAMES  # each other variant would wait as long to say the same
+                    raise
+            mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit)
+            report.add(variant, mapping, repeat.visits)
     return report
 
 
@@ -97,17 +104,6 @@ def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) ->
         allowed = ", ".join(game.orientations)
         raise InvalidValueError(f"The game is never in {' or '.join(wanted)} on these devices. It allows {allowed}.")
     return variants
-
-
-def _follow(session: Session, events: Sequence[TourEvent], length: int, sampler: ScreenSampler) -> None:
-    player, waiting = TourPlayer(session.device), deque(events)
-    with session.running_game():
-        for frame in range(length):
-            while waiting and waiting[0].frame <= frame:
-                session.send_event(player.event_for(waiting.popleft()))
-            session.step()
-            if frame % SAMPLE_FRAMES == 0:
-                sampler.sample()
 
 
 @contextmanager

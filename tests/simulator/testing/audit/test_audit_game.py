@@ -94,6 +94,23 @@ def test_the_page_outlines_each_finding_keeps_text_as_text_and_fits_a_phone(repo
         assert (outline["y"] - screen["y"]) / screen["height"] == pytest.approx(200 / 480, abs=0.01)
 
 
+def test_a_screen_that_a_recording_leaves_at_once_is_audited_too(tmp_path):
+    source = """
+        class Help(Screen):
+            transition_on = 0.3
+
+            def on_render(self, canvas):
+                canvas.draw(Button("x", self.exit, rect=(100, 200, 20, 20)))
+
+        class Play(Screen):
+            def on_render(self, canvas):
+                canvas.draw(Button("Help", lambda: self.stack.push(Help()), rect=(100, 100, 80, 40)))
+    """
+    path = record(tmp_path, source, lambda sim: (sim.tap("Help"), sim.tap("x"), sim.tap("Help")))
+    report = audit_game(None, read_recording(path), devices=["iphone"], orientations=["portrait"])
+    assert sorted(finding["target"] for finding in report.as_json()["findings"]) == ["Help", "x"]
+
+
 def test_a_tilt_is_the_same_to_the_player_in_every_orientation(tmp_path):
     source = """
         class Won(Layer):
