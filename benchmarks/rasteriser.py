@@ -10,7 +10,7 @@ from benchmarks.our_scene import Balls, launch
 from benchmarks.peer_pygame import PygameScene
 from benchmarks.results import ROOT
 from benchmarks.scene import check_same
-from engine.graphics.display_list import DisplayList
+from engine.display.display_list import DisplayList
 from simulator.driver.playback import Playback
 from simulator.render import compiled, reference
 

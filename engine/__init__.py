@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.assets.image import Frame, Image
 from engine.assets.loading import load_image
+from engine.display.color import Color
 from engine.errors import (
     AssetError,
     InvalidValueError,
@@ -22,7 +23,6 @@ from engine.graphics.animation import Animation
 from engine.graphics.batch import SpriteBatch
 from engine.graphics.camera import Camera
 from engine.graphics.canvas import Canvas
-from engine.graphics.color import Color
 from engine.graphics.nine_slice import NineSlice
 from engine.graphics.sprite import Sprite
 from engine.graphics.tilemap import TileMap

@@ -16,11 +16,11 @@ from engine.assets.library import AssetLibrary
 from engine.assets.names import IMAGE_SUFFIXES
 from engine.delivery import DeliveryLog, Observer
 from engine.device import GameDevice
+from engine.display.display_list import DisplayList
 from engine.errors import PocketsimWarning, UsageError
 from engine.events import DT, RENDER, UPDATE
 from engine.game import Game
 from engine.graphics.canvas import Canvas
-from engine.graphics.display_list import DisplayList
 from engine.graphics.painter import Painter
 from engine.graphics.sprite import images_named
 from engine.handlers import HANDLERS

@@ -8,10 +8,10 @@ from numbers import Integral
 from typing import Any, cast
 
 from engine import context
+from engine.display.color import rgba
 from engine.easing import EASINGS, Easing
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
 from engine.geometry import Rect, Vec, xy
-from engine.graphics.color import rgba
 from engine.layer import Layer
 from engine.layer_state import LayerRuntime
 from engine.timing import SLACK, Task, checked_action, frames_in

@@ -34,7 +34,7 @@ _LATER = {
     "ProfileError": "simulator.device.profile",
     "RecordingError": "simulator.recording.format",
     "ScreenshotError": "simulator.driver.screenshots",
-    "DrawnItem": "engine.graphics.items",
+    "DrawnItem": "engine.display.items",
     "__version__": "engine",
     "HardwareLimitError": "simulator.device.textures",
     "Simulator": "simulator.driver.simulator",
@@ -43,7 +43,7 @@ _LATER = {
 }
 
 if TYPE_CHECKING:
-    from engine.graphics.items import DrawnItem
+    from engine.display.items import DrawnItem
     from simulator.cli.from_python import run
     from simulator.device.profile import ProfileError
     from simulator.device.textures import HardwareLimitError

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.assets.image import Image
-from engine.graphics.matrix import Matrix
-from engine.graphics.sprite_geometry import SpriteGeometry
+from engine.display.matrix import Matrix
+from engine.display.sprite_geometry import SpriteGeometry
 
 MARGIN = 1 / 64  # units, by which bounds grow: more than corners move when they snap
 

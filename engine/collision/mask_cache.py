@@ -17,9 +17,9 @@ from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider
 from engine.collision.map import mask_for_collision
 from engine.collision.sampling import Sampler
-from engine.graphics.display_list import ROTATED
-from engine.graphics.placement import SUBPIXELS
-from engine.graphics.sprite_geometry import SpriteGeometry
+from engine.display.display_list import ROTATED
+from engine.display.placement import SUBPIXELS
+from engine.display.sprite_geometry import SpriteGeometry
 
 PlacedMask = tuple[BitMask, int, int]  # and the pixel of its top left
 

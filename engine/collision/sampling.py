@@ -10,8 +10,8 @@ import numpy as np
 from engine.assets.masks import SOLID_FROM
 from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider
-from engine.graphics.matrix import IDENTITY
-from engine.graphics.placement import TEXEL, WEIGHT_BITS, Numbers, locate, position, span
+from engine.display.matrix import IDENTITY
+from engine.display.placement import TEXEL, WEIGHT_BITS, Numbers, locate, position, span
 
 PIXELS_AT_ONCE = 1 << 15  # bounds the working memory, and keeps it in the processor's cache
 FULL = 1 << WEIGHT_BITS

@@ -1,1 +1,1 @@
-"""Sprites, shapes and text, turned into a display list."""
+"""The canvas, and the sprites, shapes, text and tile maps that are drawn on it."""

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display.checks import SQUARED_LIMIT, require_finite
+from engine.display.color import rgba
+from engine.display.display_list import MAX_COORDINATE
+from engine.display.quads import QuadArray
 from engine.errors import InvalidValueError
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import SQUARED_LIMIT, require_finite
-from engine.graphics.color import rgba
-from engine.graphics.display_list import MAX_COORDINATE
 from engine.graphics.images import ImageSource
-from engine.graphics.quads import QuadArray
 from engine.graphics.sprite import Sprite
 from engine.graphics.sprite_collision import BatchState
 

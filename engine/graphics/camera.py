@@ -8,11 +8,11 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from engine import context
+from engine.display.checks import in_range, require_finite
 from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE
 from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
 from engine.graphics.painter import CameraScope
 
 Parallax = float | tuple[float, float]

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from engine.display import matrix
+from engine.display.checks import SQUARED_LIMIT, require_finite
+from engine.display.color import Color, opacity, rgba
+from engine.display.matrix import IDENTITY
+from engine.display.quads import QuadRun, pack_position, pack_quad, positions_in_range
 from engine.errors import UsageError
 from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
-from engine.graphics import matrix
-from engine.graphics.checks import SQUARED_LIMIT, require_finite
-from engine.graphics.color import Color, opacity, rgba
-from engine.graphics.matrix import IDENTITY
 from engine.graphics.painter import Painter, Scope
-from engine.graphics.quads import QuadRun, pack_position, pack_quad, positions_in_range
 from engine.graphics.shapes import pack_shape
 from engine.graphics.sprite import Sprite
 from engine.graphics.sprite_state import Scale

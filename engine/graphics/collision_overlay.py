@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.assets.image import Image
 from engine.collision.map import map_of
-from engine.graphics.display_list import ROTATED, SMOOTH, SOLID, DisplayList
+from engine.display.display_list import ROTATED, SMOOTH, SOLID, DisplayList
 
 COLOR = (255, 0, 200)
 FILL_ALPHA, EDGE_ALPHA = 110, 255

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from engine import context
+from engine.display import matrix
 from engine.errors import UsageError
 from engine.geometry import Point, Vec, xy
-from engine.graphics import matrix
 from engine.graphics.canvas import Canvas, Drawable
 from engine.graphics.group_state import GroupState
 from engine.graphics.sprite import Sprite

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from engine.display import matrix
+from engine.display.checks import in_range, require_finite
+from engine.display.matrix import IDENTITY, Matrix
 from engine.geometry import xy
-from engine.graphics import matrix
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.matrix import IDENTITY, Matrix
 
 
 class GroupState:

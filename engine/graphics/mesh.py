@@ -12,17 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine import context
 from engine.assets.image import Frame, Image
+from engine.display.checks import in_range
+from engine.display.color import rgba
+from engine.display.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
+from engine.display.looks import Look
+from engine.display.matrix import Matrix
+from engine.display.resources import Region
+from engine.display.sprite_geometry import source_area
 from engine.errors import InvalidValueError, choose
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range
-from engine.graphics.color import rgba
-from engine.graphics.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.looks import Look
-from engine.graphics.matrix import Matrix
 from engine.graphics.painter import Painter
-from engine.graphics.resources import Region
-from engine.graphics.sprite_geometry import source_area
 from engine.graphics.sprite_state import picture_details
 from engine.graphics.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
 

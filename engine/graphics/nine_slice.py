@@ -7,18 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from engine import context
+from engine.display.checks import in_range, require_finite
+from engine.display.color import Color, rgba
+from engine.display.display_list import BLENDS, ROTATED, SMOOTH, SOLID
+from engine.display.looks import Look
+from engine.display.placement import SUBPIXELS
+from engine.display.quads import Piece, QuadRun, pack_position, pack_run
+from engine.display.sprite_geometry import source_area
 from engine.errors import InvalidValueError, choose
 from engine.geometry import as_rect
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import BLENDS, ROTATED, SMOOTH, SOLID
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.looks import Look
 from engine.graphics.painter import Painter
-from engine.graphics.placement import SUBPIXELS
-from engine.graphics.quads import Piece, QuadRun, pack_position, pack_run
-from engine.graphics.sprite_geometry import source_area
 from engine.graphics.sprite_state import picture_details
 
 Border = float | Sequence[float]

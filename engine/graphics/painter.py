@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 
 from engine.assets.image import Image
 from engine.context import Launch, LayerInfo
+from engine.display import matrix
+from engine.display.checks import in_range, require_finite
+from engine.display.color import Color, rgba
+from engine.display.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
+from engine.display.looks import Look, LookTable
+from engine.display.matrix import IDENTITY, Matrix
+from engine.display.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
+from engine.display.resources import Region, ResourceTable
 from engine.errors import UsageError
 from engine.geometry import Rect
-from engine.graphics import matrix
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
-from engine.graphics.looks import Look, LookTable
-from engine.graphics.matrix import IDENTITY, Matrix
-from engine.graphics.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
-from engine.graphics.resources import Region, ResourceTable
 
 MAX_CACHED = 4096  # packed sprites, texts, shapes and widgets
 SPARE_LOOKS = 8192  # beyond twice what a look table's first frame needed

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display.color import RGBA
+from engine.display.display_list import SOLID, TRIANGLE
+from engine.display.looks import Look
+from engine.display.matrix import Matrix
 from engine.errors import InvalidValueError
-from engine.graphics.color import RGBA
-from engine.graphics.display_list import SOLID, TRIANGLE
-from engine.graphics.looks import Look
-from engine.graphics.matrix import Matrix
 from engine.graphics.painter import Painter
 from engine.graphics.tessellation import tessellate
 from engine.graphics.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from engine.assets.image import Pixels
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import RGBA
-from engine.graphics.looks import Look
+from engine.display.checks import in_range, require_finite
+from engine.display.color import RGBA
+from engine.display.looks import Look
+from engine.display.quads import LocalBox, Piece, QuadRun, pack_run
+from engine.display.resources import ResourceTable
 from engine.graphics.painter import Painter
-from engine.graphics.quads import LocalBox, Piece, QuadRun, pack_run
-from engine.graphics.resources import ResourceTable
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
 

@@ -12,12 +12,13 @@ from engine import context
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.image import Frame, Image
 from engine.assets.library import AssetLibrary
+from engine.display import matrix
+from engine.display.checks import in_range
+from engine.display.color import Color, rgba
+from engine.display.display_list import BLENDS
 from engine.errors import InvalidValueError, choose
 from engine.geometry import Anchor, Point, Rect, Vec, anchor_fractions, xy
-from engine.graphics import matrix, sprite_collision
-from engine.graphics.checks import in_range
-from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import BLENDS
+from engine.graphics import sprite_collision
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.sprite_collision import Batch
 from engine.graphics.sprite_state import Scale, SpriteState

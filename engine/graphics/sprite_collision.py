@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from engine import context
 from engine.assets.image import Frame
 from engine.collision.collider import Collider, as_float32
+from engine.display import matrix
+from engine.display.checks import require_finite
 from engine.errors import UsageError
 from engine.geometry import Point, xy
-from engine.graphics import matrix
-from engine.graphics.checks import require_finite
 from engine.graphics.group_state import GroupState
 from engine.graphics.sprite_state import SpriteState
 

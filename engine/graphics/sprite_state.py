@@ -7,17 +7,17 @@ from typing import Any
 
 from engine import context
 from engine.assets.image import Frame
+from engine.display.checks import in_range, require_finite
+from engine.display.color import RGBA, Color, rgba
+from engine.display.display_list import BLENDS, ROTATED, SMOOTH, SOLID
+from engine.display.looks import Look
+from engine.display.quads import pack_body
+from engine.display.sprite_geometry import SpriteGeometry, source_area
 from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Anchor, Rect, anchor_fractions
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import RGBA, Color, rgba
-from engine.graphics.display_list import BLENDS, ROTATED, SMOOTH, SOLID
 from engine.graphics.group_state import GroupState
-from engine.graphics.looks import Look
 from engine.graphics.painter import Painter
 from engine.graphics.playback import Playback
-from engine.graphics.quads import pack_body
-from engine.graphics.sprite_geometry import SpriteGeometry, source_area
 
 Scale = float | tuple[float, float]
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from engine.assets.bitmap_font import BitmapFont
-from engine.graphics.color import RGBA
-from engine.graphics.display_list import SMOOTH
-from engine.graphics.looks import Look
+from engine.display.color import RGBA
+from engine.display.display_list import SMOOTH
+from engine.display.looks import Look
+from engine.display.quads import Piece, QuadRun, pack_run
 from engine.graphics.painter import Painter
-from engine.graphics.quads import Piece, QuadRun, pack_run
 from engine.text.glyphs import PageRegion
 from engine.text.layout import Font, TextLayout, TextStyle
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import os
 import zlib
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Real
@@ -180,7 +179,7 @@ def _text_rows(text: str) -> list[str]:
     """The lines without their common indent. A blank one at either end is a row only if it is as wide as one."""
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     filled = [line for line in lines if line.strip(" \t")]
-    indent = len(os.path.commonprefix([line[: len(line) - len(line.lstrip(" \t"))] for line in filled]))
+    indent = min((len(line) - len(line.lstrip(" \t")) for line in filled), default=0)
     widths = [len(line) for line in filled] or [len(text)]
     rows = [index for index, line in enumerate(lines) if line and min(widths) <= len(line) <= max(widths)] or [0]
     return [line[indent:] if line.strip(" \t") else "" for line in lines[rows[0] : rows[-1] + 1]]

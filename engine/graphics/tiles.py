@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import QUAD
-from engine.graphics.looks import ROUNDING, Look, rounded
+from engine.display.display_list import QUAD
+from engine.display.looks import ROUNDING, Look, rounded
+from engine.display.quads import QUAD_SIZE, pack_quad
 from engine.graphics.painter import Painter
-from engine.graphics.quads import QUAD_SIZE, pack_quad
 from engine.graphics.sprite import Sprite
 
 

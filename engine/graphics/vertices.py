@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display.checks import require_finite
+from engine.display.display_list import MAX_COORDINATE
+from engine.display.looks import ROUNDING
+from engine.display.matrix import IDENTITY, Matrix
+from engine.display.quads import LocalBox
 from engine.errors import UsageError
 from engine.geometry import xy
-from engine.graphics.checks import require_finite
-from engine.graphics.display_list import MAX_COORDINATE
-from engine.graphics.looks import ROUNDING
-from engine.graphics.matrix import IDENTITY, Matrix
-from engine.graphics.quads import LocalBox
 
 Points = NDArray[np.float64]  # count × 2
 

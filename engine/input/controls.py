@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from engine.display import matrix
+from engine.display.matrix import Matrix
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
-from engine.graphics.matrix import Matrix
 from engine.input.text import Text
 
 # UIKit's thresholds inside a scroll view, in points and frames.

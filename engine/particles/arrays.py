@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display.color import RGBA, rgba
 from engine.events import DT
-from engine.graphics.color import RGBA, rgba
 from engine.particles.settings import Range, Settings
 
 Floats = NDArray[np.float32]

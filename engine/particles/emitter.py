@@ -12,14 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine import context
 from engine.context import Launch, LayerInfo
+from engine.display.checks import SQUARED_LIMIT, in_range, require_finite
+from engine.display.quads import QuadArray
 from engine.errors import InvalidValueError, UsageError, did_you_mean
 from engine.events import DT, FRAME_RATE
 from engine.files import PathLike
 from engine.geometry import Point, Vec, xy
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import SQUARED_LIMIT, in_range, require_finite
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.quads import QuadArray
 from engine.graphics.sprite import Sprite
 from engine.graphics.vertices import as_points, require_drawable
 from engine.particles.arrays import COLOR, MAX_STOCKS, POSITION, ROTATION, SIZE, VELOCITY, ParticleArrays

@@ -7,10 +7,10 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any
 
+from engine.display.checks import in_range
+from engine.display.color import Color, rgba
+from engine.display.display_list import BLENDS
 from engine.errors import InvalidValueError, choose
-from engine.graphics.checks import in_range
-from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import BLENDS
 
 MAX_COUNT = 100_000
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from engine import context
 from engine.assets.image import Frame
+from engine.display import matrix
+from engine.display.checks import require_finite
+from engine.display.color import opacity
 from engine.events import FRAME_RATE
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import require_finite
-from engine.graphics.color import opacity
 from engine.graphics.painter import Painter
 from engine.graphics.sprite import Sprite
 from engine.tiled.fields import RGBA, Fields

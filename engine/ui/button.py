@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from functools import lru_cache, partial
 
 from engine.assets.image import Frame, Image
+from engine.display.checks import in_range, require_finite
+from engine.display.color import Color, rgba
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import Color, rgba
 from engine.graphics.images import ImageSource
 from engine.graphics.nine_slice import NineSlice
 from engine.graphics.sprite import Sprite

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from engine import context
+from engine.display.checks import in_range, require_finite
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
 from engine.input.controls import PlacedControl, is_same
 from engine.input.text import Text
 from engine.ui.style import FINGER, MARGIN, safe_area

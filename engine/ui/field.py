@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+from engine.display.color import Color, rgba
 from engine.geometry import Rect, as_rect
 from engine.graphics.canvas import Canvas
-from engine.graphics.color import Color, rgba
 from engine.timing import checked_action
 from engine.ui.control import Control
 from engine.ui.style import DISABLED_ALPHA, checked_label

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from engine.display.checks import in_range, require_finite
+from engine.display.color import Color, rgba
 from engine.geometry import Anchor, Vec, anchor_fractions
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
-from engine.graphics.color import Color, rgba
 from engine.ui.control import Control
 
 DEAD_ZONE = 0.15

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from engine import context
+from engine.display import matrix
+from engine.display.checks import in_range, require_finite
 from engine.errors import InvalidValueError
 from engine.events import DT
 from engine.geometry import Point, Rect, Vec, as_rect, xy
-from engine.graphics import matrix
 from engine.graphics.canvas import Canvas
-from engine.graphics.checks import in_range, require_finite
 from engine.input.controls import PlacedControl
 from engine.timing import Timer
 from engine.ui.control import Control

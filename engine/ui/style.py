@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from engine import context
+from engine.display.color import Color
 from engine.errors import UsageError
 from engine.geometry import Rect, Vec
 from engine.graphics.canvas import Canvas
-from engine.graphics.color import Color
 
 FINGER = 44  # the smallest target that a finger hits reliably
 MARGIN = 10

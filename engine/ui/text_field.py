@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from engine.display import matrix
+from engine.display.color import Color
 from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
 from engine.graphics.canvas import Canvas
-from engine.graphics.color import Color
 from engine.input.text import Text
 from engine.timing import checked_action
 from engine.ui.field import Field

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 from engine.delivery import Observer
+from engine.display.display_list import DisplayList
 from engine.game import Game
-from engine.graphics.display_list import DisplayList
 from engine.input.text import Text
 from engine.layer import Layer
 from engine.orientation import ORIENTATIONS

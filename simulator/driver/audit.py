@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from engine.display import matrix
+from engine.display.display_list import DisplayList
+from engine.display.items import DrawnItem, drawn_items
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import DrawnItem, drawn_items
 from engine.input.controls import PlacedControl
 from engine.screen_mapping import ScreenMapping
 from simulator.device.device import Device

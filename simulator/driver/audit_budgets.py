@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import pairwise
 
 from engine.assets.image import Image
+from engine.display.display_list import DisplayList, Texture
 from engine.errors import plural
-from engine.graphics.display_list import DisplayList, Texture
 from simulator.device.profile import Profile
 from simulator.render.stats import DrawCall, draw_calls, frame_stats
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.display.display_list import DisplayList
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from engine.files import shell_path
 from engine.game import Game
-from engine.graphics.display_list import DisplayList
 from simulator.driver.loader import GameFile, InstalledGame, digest_of
 from simulator.recording.format import Header, current_system
 from simulator.recording.recording import Recording

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from engine.display.display_list import BLEND_NAMES
 from engine.geometry import Rect, Vec
-from engine.graphics.display_list import BLEND_NAMES
 from simulator.recording.detail import MAX_TEXT, Keyframe
 
 _KIND_ORDER = {"text": 0, "sprite": 1, "shape": 3}  # a button's label says more than its face

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import DrawnItem, drawn_items
-from engine.graphics.looks import Look
+from engine.display.display_list import DisplayList
+from engine.display.items import DrawnItem, drawn_items
+from engine.display.looks import Look
 
 Drawn = DrawnItem
 

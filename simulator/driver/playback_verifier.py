@@ -6,8 +6,8 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from engine.display.display_list import DisplayList
 from engine.events import FRAME_RATE
-from engine.graphics.display_list import DisplayList
 from simulator.driver.divergence import DivergenceError
 from simulator.recording.checksum import Frame, VisibleItems, effects_checksum
 from simulator.recording.detail import Detail, Keyframe, brief_effects

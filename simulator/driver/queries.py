@@ -9,10 +9,10 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
+from engine.display.items import DrawnItem, drawn_items
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
 from engine.geometry import Rect, Vec
-from engine.graphics.items import DrawnItem, drawn_items
 from engine.input.controls import PlacedControl
 from engine.layer import Layer
 from engine.layer_state import state_of

@@ -15,8 +15,8 @@ import PIL.Image
 from numpy.typing import NDArray
 
 from engine.assets.image import Pixels
+from engine.display.items import drawn_items
 from engine.errors import InvalidValueError, PocketsimError, plural
-from engine.graphics.items import drawn_items
 from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
 from simulator.driver.session import Session
 

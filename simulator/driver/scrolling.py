@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 from itertools import islice, product
 
+from engine.display import matrix
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
 from engine.input.controls import DRAG_DISTANCE, PlacedControl, control_at
 from engine.ui.scroll_axis import SAMPLED_FRAMES
 from engine.ui.scroll_view import ScrollView

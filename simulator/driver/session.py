@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from engine.display.display_list import DisplayList
 from engine.errors import UsageError
 from engine.files import PathLike
 from engine.game import Game
-from engine.graphics.display_list import DisplayList
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
 from simulator.device.launch_options import LaunchOptions

@@ -16,9 +16,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import ItemTable
-from engine.graphics.looks import Look
+from engine.display.display_list import DisplayList
+from engine.display.items import ItemTable
+from engine.display.looks import Look
 
 Effect = tuple[str, str, Any]  # a kind such as "sound" or "store", a name and a plain value
 

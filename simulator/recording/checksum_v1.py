@@ -16,8 +16,8 @@ from zlib import crc32
 
 import numpy as np
 
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import ItemTable
+from engine.display.display_list import DisplayList
+from engine.display.items import ItemTable
 
 STEPS = 4  # to a point or a degree
 ROUNDING = 0.5137  # not a half, so that no round number sits on a boundary between two steps

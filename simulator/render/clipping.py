@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from engine.graphics.display_list import Box
-from engine.graphics.placement import clip_edge
+from engine.display.display_list import Box
+from engine.display.placement import clip_edge
 
 PixelBox = tuple[int, int, int, int]  # left, top, right, bottom
 

@@ -15,8 +15,8 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from engine.graphics import display_list, placement
-from engine.graphics.display_list import BLENDS, QUAD, DisplayList, Texture
+from engine.display import display_list, placement
+from engine.display.display_list import BLENDS, QUAD, DisplayList, Texture
 from simulator.render import kernels, loops, reference, triangles
 from simulator.render.clipping import pixel_clip
 from simulator.render.kernels import Source

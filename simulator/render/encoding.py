@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from itertools import count
 from weakref import WeakKeyDictionary
 
-from engine.graphics.display_list import QUAD, DisplayList, Texture
+from engine.display.display_list import QUAD, DisplayList, Texture
 
 BLEND_ORDER = ("normal", "additive", "multiply", "screen")
 ROW_TEXELS = 256  # of four words each

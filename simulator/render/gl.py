@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglet import gl  # a proxy: pyglet loads GL, and needs a display, only when it is first used
 
+from engine.display.display_list import DisplayList, Texture
 from engine.errors import PocketsimError
-from engine.graphics.display_list import DisplayList, Texture
 from simulator.render.encoding import BATCH, HEADER, ROW_TEXELS, pack_frame
 from simulator.render.runs import texture_runs
 from simulator.render.shaders import OPENGL, shader_sources

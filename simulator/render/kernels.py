@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.graphics.display_list import SOLID
-from engine.graphics.matrix import Matrix
-from engine.graphics.placement import TEXEL, locate
+from engine.display.display_list import SOLID
+from engine.display.matrix import Matrix
+from engine.display.placement import TEXEL, locate
 from simulator.render import loops, triangles
 from simulator.render.clipping import PixelBox
 from simulator.render.loops import SAMPLES, Array, Word, blend_row, times, to_terms

@@ -13,8 +13,8 @@ from typing import Any
 
 from numpy import int32, int64, uint8, uint16, uint32, uint64
 
-from engine.graphics.display_list import ADDITIVE, MULTIPLY, SCREEN
-from engine.graphics.placement import POSITION_SHIFT, Placement, crossings, pixel_within
+from engine.display.display_list import ADDITIVE, MULTIPLY, SCREEN
+from engine.display.placement import POSITION_SHIFT, Placement, crossings, pixel_within
 
 Array = Any  # numba knows more about these than a type checker can
 Word = Any

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import QUAD, SOLID, Batch, DisplayList, Texture
-from engine.graphics.placement import Numbers, Placement, covers, place, position
+from engine.display.display_list import QUAD, SOLID, Batch, DisplayList, Texture
+from engine.display.placement import Numbers, Placement, covers, place, position
 from simulator.render import triangles
 from simulator.render.clipping import PixelBox, pixel_clip
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from importlib.resources import files
 
-from engine.graphics.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
-from engine.graphics.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
+from engine.display.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
+from engine.display.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
 from simulator.render.encoding import ROW_TEXELS
 
 OPENGL, WEBGL = "330 core", "300 es"

@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import DisplayList
+from engine.display.display_list import DisplayList
 from simulator.render import reference
 
 Rasteriser = Callable[[DisplayList], NDArray[np.uint8]]

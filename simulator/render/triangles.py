@@ -1,6 +1,6 @@
 """Where a triangle lands: which pixels it covers, and the texel and colour at each of them.
 
-As in `engine.graphics.placement`, every function takes numbers or arrays alike and uses only operations that IEEE 754
+As in `engine.display.placement`, every function takes numbers or arrays alike and uses only operations that IEEE 754
 defines exactly, so numpy and the compiled rasteriser give the same integers on every CPU.
 """
 
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import REPEAT, ROTATED, SMOOTH
-from engine.graphics.matrix import Matrix
-from engine.graphics.placement import FAR, NUDGE_X, NUDGE_Y, Numbers, clamp, snap
+from engine.display.display_list import REPEAT, ROTATED, SMOOTH
+from engine.display.matrix import Matrix
+from engine.display.placement import FAR, NUDGE_X, NUDGE_Y, Numbers, clamp, snap
 
 Triple = tuple[float, float, float]
 

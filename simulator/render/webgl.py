@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from importlib.resources import files
 
-from engine.graphics.display_list import QUAD, SOLID, TRIANGLE
+from engine.display.display_list import QUAD, SOLID, TRIANGLE
 from simulator.render.encoding import ROW_TEXELS
 from simulator.render.shaders import WEBGL, shader_sources
 

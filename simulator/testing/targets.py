@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from engine.display.items import DrawnItem
 from engine.geometry import Point
-from engine.graphics.items import DrawnItem
 from engine.layer_state import state_of
 from simulator.driver import queries
 from simulator.driver.drawn import drawn_things

@@ -11,9 +11,9 @@ import numpy as np
 import PIL.Image
 import PIL.ImageOps
 
+from engine.display.display_list import DisplayList, look_alike
 from engine.errors import InvalidValueError, PocketsimError
 from engine.files import PathLike
-from engine.graphics.display_list import DisplayList, look_alike
 from simulator.driver.playback import Playback
 from simulator.recording.format import EventLine
 from simulator.testing.touch_marks import RADIUS, TouchMark, TouchMarks

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from engine.display.display_list import DisplayList, Texture
 from engine.errors import PocketsimError, UsageError
 from engine.events import FRAME_RATE
 from engine.geometry import Rect, Vec
-from engine.graphics.display_list import DisplayList, Texture
 from simulator.device.profile import Profile
 from simulator.driver.error_report import exit_code
 from simulator.driver.image_io import save_image

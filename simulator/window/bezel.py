@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.assets.image import Image
+from engine.display.color import rgba
 from engine.geometry import Rect
-from engine.graphics.color import rgba
 from simulator.device.profile import Profile
 from simulator.window.immediate_ui import STAGE
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from engine.assets.image import Image
+from engine.display.display_list import DisplayList
 from engine.errors import PocketsimError
 from engine.geometry import Rect
 from engine.graphics.collision_overlay import collision_overlay
-from engine.graphics.display_list import DisplayList
 from engine.screen_mapping import ScreenMapping
 from simulator.render.stats import heat_map
 from simulator.window import output_files

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from engine.display.display_list import DisplayList
 from engine.geometry import Rect
-from engine.graphics.display_list import DisplayList
 from simulator.render.gl import GLRenderer, Offscreen
 from simulator.window.immediate_ui import ImmediateUI
 

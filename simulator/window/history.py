@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import deque
 from typing import NamedTuple
 
+from engine.display.display_list import DisplayList, look_alike
 from engine.events import FRAME_RATE
 from engine.geometry import Vec
-from engine.graphics.display_list import DisplayList, look_alike
 from engine.orientation import FLAT, ORIENTATIONS
 from engine.screen_mapping import ScreenMapping
 from simulator.device.device import Device

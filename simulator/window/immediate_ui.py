@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from engine.display import matrix
+from engine.display.color import Color, rgba
+from engine.display.display_list import DisplayList, Texture
+from engine.display.matrix import Matrix
 from engine.geometry import Point, Rect, Vec
-from engine.graphics import matrix
 from engine.graphics.canvas import Canvas
-from engine.graphics.color import Color, rgba
-from engine.graphics.display_list import DisplayList, Texture
-from engine.graphics.matrix import Matrix
 from engine.graphics.painter import Painter
 from simulator.window.fingers import Drag
 from simulator.window.icons import paint_icon

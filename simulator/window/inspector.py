@@ -9,10 +9,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from engine.display.display_list import DisplayList
 from engine.errors import plural
 from engine.events import DT, Event
 from engine.geometry import Rect, Vec
-from engine.graphics.display_list import DisplayList
 from engine.input.sensors import SENSORS, Field
 from simulator.device.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats

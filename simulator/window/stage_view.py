@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from functools import partial
 
+from engine.display.display_list import Texture
 from engine.geometry import Rect, Vec
-from engine.graphics.display_list import Texture
 from simulator.window.bezel import bezel_image
 from simulator.window.commands import Perform
 from simulator.window.controls import Markers

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import PIL.Image
 
-from engine.graphics.display_list import DisplayList
+from engine.display.display_list import DisplayList
 from engine.screen_mapping import ScreenMapping
 from simulator.device.profile import Profile
 from simulator.driver.audit import Finding

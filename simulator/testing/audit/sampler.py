@@ -6,9 +6,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from engine.display.display_list import DisplayList
 from engine.events import RENDER
 from engine.geometry import Rect
-from engine.graphics.display_list import DisplayList
 from simulator.device.device import Device
 from simulator.driver.audit import Finding, budget_findings, layout_findings
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.display import matrix
+from engine.display.display_list import DisplayList
+from engine.display.items import drawn_items
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import drawn_items
 from engine.input.controls import PlacedControl
 from engine.orientation import ORIENTATIONS, turn
 from simulator.device.device import Device

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from engine.graphics.items import drawn_items
+from engine.display.items import drawn_items
 from simulator.driver.session import Session
 from simulator.testing.codegen.snapshot import Outcome, Snapshot, is_alike
 from simulator.testing.source import literal, stored_literal, wrapped

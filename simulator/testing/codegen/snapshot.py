@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import ItemTable
+from engine.display.display_list import DisplayList
+from engine.display.items import ItemTable
 from simulator.driver.session import Session
 
 AT_REST_WITHIN = 1.5  # points or degrees, for an item at rest: room for coordinates rounded to whole points

@@ -9,9 +9,9 @@ from random import Random
 
 import numpy as np
 
+from engine.display.display_list import DisplayList
+from engine.display.items import DrawnItem, ItemTable
 from engine.geometry import Rect, Vec
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import DrawnItem, ItemTable
 from engine.input.controls import PlacedControl
 from engine.layer import Layer
 from simulator.device.device import Device

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, DisplayList, Texture
+from engine.display.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, DisplayList, Texture
 from simulator.render.encoding import BLEND_ORDER
 from simulator.testing.trace.rows import to_json
 

@@ -9,8 +9,8 @@ import math
 import zlib
 from dataclasses import dataclass
 
+from engine.display.display_list import DisplayList, look_alike
 from engine.events import FRAME_RATE
-from engine.graphics.display_list import DisplayList, look_alike
 from simulator.testing.trace.chunks import pack_chunk
 from simulator.testing.trace.rows import to_json
 from simulator.testing.trace.textures import TextureStore

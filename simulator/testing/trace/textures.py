@@ -12,7 +12,7 @@ import PIL.features
 import PIL.Image
 
 from engine.assets.image import Image, Pixels, unpremultiply
-from engine.graphics.display_list import Texture
+from engine.display.display_list import Texture
 
 BUDGET = 4_000_000  # bytes, before base64. Any more is taken from the pictures' budget
 EXACT_BUDGET = 1_500_000  # after this, large textures are stored with loss

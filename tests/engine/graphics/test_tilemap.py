@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Camera, PocketsimError, Rect, TileMap
-from engine.graphics.items import drawn_items
+from engine.display.items import drawn_items
 from simulator.pipeline import pack
 from tests.engine.assets.samples import BLUE, GREEN, RED, atlas, flat, noise, put
 from tests.engine.assets.stage import picture, stage

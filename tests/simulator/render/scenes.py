@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine import Image, Sprite, SpriteBatch
-from engine.graphics.display_list import (
+from engine.display.display_list import (
     ADDITIVE,
     BLENDS,
     QUAD,
@@ -19,7 +19,7 @@ from engine.graphics.display_list import (
     DisplayList,
     State,
 )
-from engine.graphics.matrix import IDENTITY
+from engine.display.matrix import IDENTITY
 from simulator.render import software
 from tests.engine.graphics import pictures
 

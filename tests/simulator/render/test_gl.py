@@ -12,8 +12,8 @@ from functools import partial
 import numpy as np
 import pytest
 
+from engine.display.display_list import SOLID, State
 from engine.errors import PocketsimError
-from engine.graphics.display_list import SOLID, State
 from simulator.render.reference import rasterise
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium

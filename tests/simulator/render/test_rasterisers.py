@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.assets.image import Image
-from engine.graphics.display_list import BLENDS, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, DisplayList, State
+from engine.display.display_list import BLENDS, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, DisplayList, State
 from simulator.render import reference
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import TEXTURES, WHITE, mesh_scene, noise, quad, random_scene, scene, triangle

@@ -5,8 +5,8 @@ import time
 import numpy as np
 
 from engine.assets.image import Image
+from engine.display.items import drawn_items
 from engine.geometry import Vec
-from engine.graphics.items import drawn_items
 from simulator.driver.playback import Playback
 from simulator.driver.session import Session
 from simulator.render.software import rasterise

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Game, Vec
-from engine.graphics.color import rgba
+from engine.display.color import rgba
 from simulator import Simulator
 from simulator.device.profile import load_profile
 from simulator.driver.playback import Playback

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.graphics.items import drawn_items
+from engine.display.items import drawn_items
 from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.driver.playback import Playback

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.display.display_list import DisplayList
+from engine.display.items import ItemTable
+from engine.display.looks import Look
 from engine.errors import PocketsimError
 from engine.geometry import Rect, Vec
 from engine.graphics.camera import Camera
-from engine.graphics.display_list import DisplayList
-from engine.graphics.items import ItemTable
-from engine.graphics.looks import Look
 from engine.layer import Layer
 from engine.layer_state import state_of
 from simulator.driver.session import Session

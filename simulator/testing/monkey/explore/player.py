@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from engine.display.items import DrawnItem
 from engine.events import TOUCH
 from engine.geometry import Rect, Vec
-from engine.graphics.items import DrawnItem
 from engine.input.controls import PlacedControl
 from engine.input.sensors import SENSORS
 from engine.layer_state import state_of

@@ -24,8 +24,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.looks import LookTable
-from engine.graphics.matrix import IDENTITY, Matrix
+from engine.display.looks import LookTable
+from engine.display.matrix import IDENTITY, Matrix
 
 QUAD = np.dtype(
     [

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
+from engine.display.display_list import MAX_COORDINATE
 from engine.errors import InvalidValueError
-from engine.graphics.display_list import MAX_COORDINATE
 
 SQUARED_LIMIT = MAX_COORDINATE**2  # hot paths compare a sum of squares with this, which NaN fails too
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.graphics.display_list import ROTATED, SMOOTH
-from engine.graphics.matrix import IDENTITY, Matrix
+from engine.display.display_list import ROTATED, SMOOTH
+from engine.display.matrix import IDENTITY, Matrix
 
 Numbers = Any  # a number, or an array of them
 

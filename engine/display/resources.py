@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable
 import numpy as np
 
 from engine.assets.image import Pixels
+from engine.display.display_list import Texture
 from engine.errors import UsageError
-from engine.graphics.display_list import Texture
 
 PAGE_SIDE = 512
 MAX_TEXTURES = 0xFFFF

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.graphics.display_list import QUAD, ROTATED, SMOOTH
-from engine.graphics.placement import covers, nearest_texel, place, sin_cos
+from engine.display.display_list import QUAD, ROTATED, SMOOTH
+from engine.display.placement import covers, nearest_texel, place, sin_cos
 from tests.simulator.render.scenes import quad
 
 XS, YS = np.arange(-60, 60), np.arange(-60, 60)[:, None]

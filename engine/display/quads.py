@@ -12,9 +12,9 @@ from struct import Struct
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphics.color import RGBA
-from engine.graphics.display_list import QUAD, SMOOTH, SOLID
-from engine.graphics.resources import Region
+from engine.display.color import RGBA
+from engine.display.display_list import QUAD, SMOOTH, SOLID
+from engine.display.resources import Region
 
 QUAD_SIZE = QUAD.itemsize
 

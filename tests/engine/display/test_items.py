@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import Group, Mesh, Sprite, SpriteBatch, TileMap
-from engine.graphics.items import ItemTable, drawn_items
+from engine.display.items import ItemTable, drawn_items
 from tests.engine.collision.scenes import SQUARE, frame_of
 from tests.engine.graphics.pictures import opaque, packed_flag
 

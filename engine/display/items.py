@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.assets.masks import SOLID_FROM
+from engine.display import matrix
+from engine.display.color import RGBA
+from engine.display.display_list import BLEND_MASK, BLEND_NAMES, QUAD, ROTATED, SOLID, DisplayList, apply_fades
+from engine.display.looks import Look
+from engine.display.matrix import Matrix
+from engine.display.placement import sin_cos
 from engine.geometry import Rect, Vec
-from engine.graphics import matrix
-from engine.graphics.color import RGBA
-from engine.graphics.display_list import BLEND_MASK, BLEND_NAMES, QUAD, ROTATED, SOLID, DisplayList, apply_fades
-from engine.graphics.looks import Look
-from engine.graphics.matrix import Matrix
-from engine.graphics.placement import sin_cos
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

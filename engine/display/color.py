@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from engine.display.color_names import HEX_BY_NAME
 from engine.errors import InvalidValueError, did_you_mean
-from engine.graphics.color_names import HEX_BY_NAME
 
 Color = str | Sequence[float]
 """A CSS name, "#rrggbb", or red, green, blue and optionally alpha, from 0 to 255."""
