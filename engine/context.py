@@ -126,8 +126,8 @@ def caller_frames(skip: tuple[str, ...] = ("engine.", "simulator.")) -> Iterator
 
 def game_stack_level() -> int:
     """The `stacklevel` at which the caller's warning names the nearest line outside pocketsim."""
-    outside = next(caller_frames(), None)
-    return next((level for level, frame in enumerate(caller_frames(())) if frame is outside), 1)
+    frames, outside = list(caller_frames(())), next(caller_frames(), None)  # this function's own is the first
+    return frames.index(outside) if outside else 1
 
 
 def calling_folder() -> Path:

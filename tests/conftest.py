@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,11 +38,18 @@ def private_user_data(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def pytester(request):
-    """An in-process pytest forgets the modules that it imports, and numba cannot be imported twice."""
-    from tests.simulator.render.scenes import load_the_compiled_rasteriser
+def pytester(request, monkeypatch, tmp_path_factory):
+    """An in-process pytest forgets each module that it imports, and libraries break when they are imported twice."""
 
-    load_the_compiled_rasteriser()
+    def forget_only_the_tests_own_modules(_):
+        scratch = str(tmp_path_factory.getbasetemp())
+        for name, module in list(sys.modules.items()):
+            if scratch in str(vars(module).get("__file__") or vars(module).get("__path__")) and name not in before:
+                del sys.modules[name]
+        sys.modules.update(before)
+
+    before = dict(sys.modules)
+    monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", forget_only_the_tests_own_modules)
     return request.getfixturevalue("pytester")
 
 

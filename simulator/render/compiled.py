@@ -80,5 +80,6 @@ def _kernel(dtype: np.dtype[np.void]) -> Callable[..., int]:
         return numba.njit(signature, cache=True, error_model="numpy")(function)
     except Exception:  # the cache is damaged or cannot be written; any other fault comes again below
         with suppress(RuntimeError, OSError):
-            numba.njit(cache=True)(function).recompile()  # empties it for the next process
+            numba.njit(cache=True)(function).recompile()  # empties it
+            return numba.njit(signature, cache=True, error_model="numpy")(function)
     return numba.njit(signature, error_model="numpy")(function)

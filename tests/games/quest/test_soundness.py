@@ -48,6 +48,7 @@ def test_memory_stays_flat_over_many_battles(arrive):
             player.cast("Bolt")
             player.sim.tap("Flee")
             player.sim.wait_for("Battle", gone=True)
+        player.sim.wait(1)  # the recorder holds the frames of the latest second, and so their layers
         gc.collect()
         ours = [thing for thing in gc.get_objects() if str(type(thing).__module__).startswith(package)]
         return player.sim.texture_bytes, len(ours)

@@ -132,6 +132,7 @@ def test_a_mismatch_with_a_reference_from_before_the_text_change_says_so(sim, re
             Simulator(Game(layer)).assert_screenshot("box")
         return str(caught.value)
 
+    screenshots.current_paths.get().confirmed.clear()  # as in a later run
     assert "older pocketsim" not in message(Words)
     PIL.Image.fromarray(np.asarray(PIL.Image.open(reference))).save(reference)  # as the first release wrote it
     assert "older pocketsim" in message(Words)

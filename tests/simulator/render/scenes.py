@@ -20,7 +20,6 @@ from engine.display.display_list import (
     State,
 )
 from engine.display.matrix import IDENTITY
-from simulator.render import software
 from tests.engine.graphics import pictures
 
 WHITE = (255, 255, 255, 255)
@@ -216,9 +215,3 @@ def engine_frame(device):
             canvas.text(42, anchor="center", bold=True)
 
     return pictures.showing(make, device=device).session.current_frame()
-
-
-def load_the_compiled_rasteriser():
-    """With all that it imports. An in-process pytest forgets what it imported, and numba cannot be loaded twice."""
-    software.expect_many_frames()
-    software.rasterise(random_mesh_scene(0))

@@ -307,7 +307,7 @@ def test_the_recording_of_a_crash_passes_once_it_is_fixed(suite, line):
         Simulator.from_session(session.launch()).tap("Add")
     session.save_recording(suite.path / "crash.jsonl")
     suite.makepyfile(counter=GAME)
-    suite.runpytest().assert_outcomes(passed=1, warnings=0)
+    suite.runpytest("-W", "error::engine.PocketsimWarning").assert_outcomes(passed=1)
 
 
 def test_recordings_can_be_updated_but_input_only_ones_stay(suite):

@@ -265,6 +265,7 @@ def test_fine_detail_is_averaged_and_a_picked_device_fits_the_desktop(run, noteb
     )
     window.zoom = 0.9
     x, y = window.pixel_of((150, 400), (393, 852))
+    window.wait(lambda: window.pixels()[y, x - 50 : x + 50].any())
     assert np.abs(window.pixels()[y, x - 50 : x + 50].astype(int) - 128).max() < 40
     assert tap(window, (200, 800), (393, 852)) == pytest.approx((200, 800), abs=1.2)
     window.xdotool("key ctrl+d Up Return")
