@@ -109,7 +109,7 @@ def run() -> Iterator[Row]:
 def against_a_cave() -> Iterator[Row]:
     """Cavern's ship, turning, at places all over a cave that it could reach: in the open, and at a wall."""
     cave = load_image(CAVERN / "caves" / "moss_hollow.pvr.gz")
-    ship = Sprite(art := load_atlas(CAVERN / "sprites-1.json")["ship"])
+    ship = Sprite(art := load_atlas(CAVERN / "sprites-1.json")["ship.png"])
     picture = PIL.Image.fromarray(art.pixels).resize((round(ship.width), round(ship.height)))
     ship, rock = Sprite(Image(picture)), Sprite(cave, anchor="top_left")
     pygame = Theirs(Image(picture)).pygame
