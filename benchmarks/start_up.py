@@ -14,6 +14,7 @@ from benchmarks.results import ROOT
 
 COMMANDS = {
     "`import engine`": ["-c", "import engine"],
+    "`from engine import Game, Layer, Sprite`": ["-c", "from engine import Game, Layer, Sprite"],
     "`pocketsim run gems --headless --frames 1`": ["-m", "simulator", "run", "gems", "--headless", "--frames", "1"],
 }
 

@@ -26,7 +26,6 @@ from engine.assets.limits import (
     truncated,
 )
 from engine.assets.loading import load_image
-from engine.assets.markup import parse_xml
 from engine.assets.page_lookup import find_page
 from engine.files import PathLike, decode_text
 
@@ -159,6 +158,8 @@ def _parse(data: bytes) -> tuple[BitmapFont, list[str]]:
 
 def _text_lines(text: str) -> list[Line]:
     if text.lstrip().startswith("<"):
+        from engine.assets.markup import parse_xml
+
         return [(element.tag, element.attrib) for element in parse_xml(text).iter()]
     if text.lstrip().startswith("{"):
         raise DecodeError(f"is a font in JSON, which is not supported. {EXPORT_AS}")

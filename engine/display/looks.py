@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +32,8 @@ class Look(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _digest(kind: str, name: str, details: tuple[Any, ...]) -> int:
+    from hashlib import blake2b  # slow to import, as it loads OpenSSL
+
     text = ascii([kind, name, *map(rounded, details)])
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from engine.geometry import Rect, cos_sin
+from engine.geometry import Rect, as_rect, cos_sin
 
 Matrix = tuple[float, float, float, float, float, float]  # x' = a·x + c·y + e, y' = b·x + d·y + f
 IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
@@ -41,6 +41,9 @@ def bounds(matrix: Matrix, rect: Sequence[float]) -> Rect:
     a, b, c, d, e, f = matrix
     x, y, width, height = rect
     right, bottom = x + width, y + height
+    if not (b or c) and a > 0 < d and width >= 0 <= height:  # by far the commonest case
+        left, top = a * x + e, d * y + f
+        return as_rect((left, top, a * right + e - left, d * bottom + f - top))
     xs = a * x + c * y + e, a * x + c * bottom + e, a * right + c * y + e, a * right + c * bottom + e
     ys = b * x + d * y + f, b * x + d * bottom + f, b * right + d * y + f, b * right + d * bottom + f
     left, top = min(xs), min(ys)

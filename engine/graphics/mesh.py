@@ -17,6 +17,7 @@ from engine.display.color import rgba
 from engine.display.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
 from engine.display.looks import Look
 from engine.display.matrix import Matrix
+from engine.display.quads import LocalBox
 from engine.display.resources import Region
 from engine.display.sprite_geometry import source_area
 from engine.errors import InvalidValueError, choose
@@ -56,6 +57,7 @@ class Mesh:
     ) -> None:
         self._frame = None if image is None else find_frame(image)
         self._repeat, self._serial = bool(repeat), context.next_serial()
+        self._measured_for: object = None
         self.alpha, self.blend, self.smooth, self.visible = alpha, choose("blend", blend, BLENDS), smooth, visible
         self.vertices, self.triangles, self.colors = vertices, triangles, "white" if colors is None else colors
         self.uvs = self._default_uvs() if uvs is None else uvs
@@ -124,16 +126,14 @@ class Mesh:
         surface = self._surface
         if surface.source != (source := self._surface_bytes()):
             surface = self._surface = self._checked_surface(source)
-        vertices = self._vertices
-        box = bounding_box(vertices)
-        if not in_range(*box):
-            require_drawable(vertices, repr(self), "vertices")
-        details: tuple[Any, ...] = shape_digest(vertices, painter.matrix), *surface.details
+        vertices = self._vertices.tobytes()
+        box, digest = self._measure(vertices, painter.matrix)
+        details: tuple[Any, ...] = digest, *surface.details
         if self._frame:
             details += *picture_details(self._frame, flags), self._repeat
         look = Look("mesh", self._frame.name if self._frame else "mesh", box, details)
         blend = BLENDS[self.blend if self.blend in BLENDS else choose("blend", self.blend, BLENDS)]
-        drawn = _DrawnMesh(vertices.tobytes(), painter.matrix, surface, region, flags | blend)
+        drawn = _DrawnMesh(vertices, painter.matrix, surface, region, flags | blend)
         painter.write_deferred(painter.placeholder(look, rgba("white", self.alpha), blend), drawn)
 
     def __hash__(self) -> int:
@@ -141,6 +141,15 @@ class Mesh:
 
     def __repr__(self) -> str:
         return f"<Mesh {self._frame.name!r}>" if self._frame else "<Mesh>"
+
+    def _measure(self, vertices: bytes, matrix: Matrix) -> tuple[LocalBox, int]:
+        """The box and the digest of the vertices, which are kept until they or the scale change."""
+        if (vertices, matrix[:4]) != self._measured_for:
+            box = bounding_box(self._vertices)
+            if not in_range(*box):
+                require_drawable(self._vertices, repr(self), "vertices")
+            self._measured, self._measured_for = (box, shape_digest(self._vertices, matrix)), (vertices, matrix[:4])
+        return self._measured
 
     def _default_uvs(self) -> Points:
         if not len(self._vertices):

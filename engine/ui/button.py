@@ -54,19 +54,12 @@ class Button(Control):
         self.action = None if action is None else checked_action(action, f"The button {text!r}")
         self.anchor, self.rect, self.enabled = anchor, rect, enabled
         self.color, self.text_color, self.size, self.font, self.smooth = color, text_color, size, font, smooth
-        self.image, self.show_text = image, show_text
+        # Private, since a subclass may have an `image` of its own.
+        self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
+        self._show_text = show_text
         self.held = False
         """Whether a finger is on it now."""
         self._area = Rect(0, 0, 0, 0)
-
-    @property
-    def image(self) -> Sprite | NineSlice | None:
-        """Its face, or None for the plain one. Assign another, or an image's name, to change it."""
-        return self._image
-
-    @image.setter
-    def image(self, image: Sprite | NineSlice | ImageSource | None) -> None:
-        self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`, or at its `anchor`."""
@@ -78,8 +71,8 @@ class Button(Control):
 
     def preferred_size(self) -> Vec:
         """The width and height that it takes when it has no `rect`."""
-        if isinstance(self.image, Sprite):
-            return Vec(self.image.width, self.image.height)
+        if isinstance(self._image, Sprite):
+            return Vec(self._image.width, self._image.height)
         if not in_range(self.size):
             require_finite(repr(self), size=self.size)
         # From the count of letters and not from the font, so that a recorded tap still hits it if the font changes.
@@ -88,12 +81,12 @@ class Button(Control):
     def draw_in(self, canvas: Canvas, rect: Rect) -> None:
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter, text = canvas.painter, str(self.text)
-        area = self._area = self.place(canvas, rect, label=text)
+        area = self._area = self._place(canvas, rect, None, text).rect
         if (image := self._image) is not None:
             self._draw_image(canvas, image)
         look = (
             text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
-            bool(self.enabled), image is None, self.show_text,
+            bool(self.enabled), image is None, self._show_text,
         )  # fmt: skip
         with painter.builtin(f"button {text}", bool(self.enabled), *(() if self.rect is None else area)):
             painter.draw_cached(look, partial(self._paint, canvas))
@@ -105,7 +98,7 @@ class Button(Control):
             if isinstance(image, NineSlice):
                 image.draw(canvas, area)
             else:
-                x, y, scale = _fit(image.rect, area, stretch=bool(self.show_text))
+                x, y, scale = _fit(image.rect, area, stretch=bool(self._show_text))
                 with canvas.transform(x, y, scale=scale):
                     canvas.draw(image)
 
@@ -113,14 +106,14 @@ class Button(Control):
         if not in_range(self.size):
             require_finite(repr(self), size=self.size)
         area = face = self._area
-        if self.image is None:
+        if self._image is None:
             red, green, blue, alpha = rgba(self.color, 1 if self.enabled else DISABLED_ALPHA)
             face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - LIP)
             light = 0.8 if self.held else 1
             if alpha == 255:
                 canvas.rect(area.inset(0, 1).moved(0, 1), (red * 0.55, green * 0.55, blue * 0.55), radius=10)
             canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
-        if self.show_text:
+        if self._show_text:
             draw_label(
                 canvas, str(self.text), face.inset(min(6, face.width / 12), 0), self.size, self.text_color,
                 font=self.font, bold=True, alpha=1 if self.enabled else 0.5, smooth=self.smooth,

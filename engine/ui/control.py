@@ -15,6 +15,18 @@ from engine.input.text import Text
 from engine.ui.style import FINGER, MARGIN, safe_area
 
 
+class _Focused:
+    """Whether typing goes to it."""
+
+    # Not a property, so that a subclass may keep a `focused` of its own.
+    def __get__(self, control: Control | None, owner: type) -> Any:
+        if control is None:
+            return self
+        launch = context.runtime_or_none()
+        holder = launch.text_focus.control if launch else None
+        return holder is not None and is_same(holder, control)
+
+
 class Control:
     """The base of buttons, sliders and a game's own controls.
 
@@ -28,6 +40,7 @@ class Control:
     """While this is false, the control blocks touches and hears of none."""
     finger: int | None = None
     """The id of the finger that is on it, or None. The engine sets it."""
+    focused = _Focused()
     _serial: int
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
@@ -107,13 +120,6 @@ class Control:
         """Give up the focus and hide the keyboard, if it has the focus."""
         if self.focused:
             context.runtime_for("The keyboard").text_focus.clear()
-
-    @property
-    def focused(self) -> bool:
-        """Whether typing goes to it."""
-        launch = context.runtime_or_none()
-        control = launch.text_focus.control if launch else None
-        return control is not None and is_same(control, self)
 
     def _place(
         self, canvas: Canvas, rect: Sequence[float], area: Sequence[float] | None, label: str | None

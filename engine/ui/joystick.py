@@ -30,7 +30,7 @@ class Joystick(Control):
         if not in_range(radius):
             require_finite(repr(self), radius=radius)
         rect = self.anchored(canvas, self.anchor, 2 * radius, 2 * radius, MARGIN)
-        self._center = self.place(canvas, rect, area=rect.inset(-MARGIN)).center
+        self._center = self._place(canvas, rect, rect.inset(-MARGIN), None).rect.center
         with painter.builtin("joystick"):
             painter.draw_cached((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
             knob = self._center + self.vector * radius * 0.6

@@ -34,6 +34,10 @@ Checksums = Literal["compute", "copy", "skip"]
 BATCH_BYTES = 600_000  # of frames waiting for their checksums; a larger batch outgrows the cache
 _ENDED: Effect = ("end", "", None)
 
+# Once glibc has freed a block this large, it keeps a batch's arrays for reuse. Otherwise it gives them back to the
+# system after each batch, and the page faults take a sixth of a replay.
+bytes(1 << 24)
+
 
 class Recorder:
     """Checksums are worked out a second at a time, since a numpy call costs more than one frame's share of it."""
