@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import font_roboto
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw, ImageFont
@@ -67,6 +66,8 @@ class Picture:
         return self._drawn(lambda draw: draw.line(self._scaled(points), 255, round(width * self.detail), "curve"))
 
     def text(self, text: str, center: Point, size: float, *, face: str = "RobotoBlack", outline: float = 0) -> Array:
+        import font_roboto  # of the `art` extra; tests use the rest of this module without it
+
         font = ImageFont.truetype(
             font_roboto.font_files[face], size * self.detail, layout_engine=ImageFont.Layout.BASIC
         )
