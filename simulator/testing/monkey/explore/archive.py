@@ -10,11 +10,13 @@ from random import Random
 from typing import NamedTuple
 
 from simulator.testing.monkey.explore.cells import Address, CellMap, Merit
+from simulator.testing.monkey.explore.counters import CounterSearch
 from simulator.testing.monkey.explore.coverage import Probe
 from simulator.testing.monkey.explore.tree import Node
 from simulator.testing.monkey.explore.variables import Scene, Variable, Variables
 
 FAMILY_WEIGHTS = {"code": 1.5, "text": 0.3, "value": 2.0, "context": 1.5, "stage": 4.0, "state": 1.0}
+COUNTER_WEIGHT = 6.0
 CLOCK_WEIGHT = 0.3
 MEMORY = 0.97  # of a family's record, kept from one pick to the next
 RUNS_PER_CELL = 3  # since the best may be past saving, as a hero who is falling into a pit is
@@ -109,6 +111,13 @@ class Pick(NamedTuple):
     is_highest: bool  # of its number's values
 
 
+class CounterPick(NamedTuple):
+    """A choice of where to go on from, to move a counter further."""
+
+    node: Node
+    kind: str  # of move that may do so, or ""
+
+
 class SceneArchive:
     """The cells of one stack of layers."""
 
@@ -117,6 +126,7 @@ class SceneArchive:
         self._varied: dict[Variable, bool] = {}  # whether each has changed within this scene
         self._moves, self._next_remap = 0, 8
         self._former: dict[str, dict[Hashable, Region]] = {}  # while it remaps
+        self._counters: dict[Variable, CounterSearch] = {}
         self.map = CellMap(scene, variables, (), ())
         self.families = {name: Family(name) for name in FAMILY_WEIGHTS}
 
@@ -130,10 +140,22 @@ class SceneArchive:
         if self.families["text"].size < MAX_TEXTS:
             addresses += [Address("text", None, None, text) for text in texts]
         gains = self._file(node, self._varied if changed is None else changed, addresses)
+        for variable, direction in self.map.counters.items():
+            if variable not in self._counters and isinstance(node.state.get(variable, variable.first), float):
+                self._counters[variable] = CounterSearch(variable, direction, node)
+        for counter in self._counters.values():
+            counter.add(node)
         self._moves += 1
         if self._moves >= self._next_remap:
             self._remap()
         return gains
+
+    def counter_weights(self) -> dict[CounterSearch, float]:
+        """However many counters there are, together they have the weight of the most promising."""
+        searches = [search for variable, search in self._counters.items() if variable in self.map.counters]
+        weights = {search: search.promise * search.span for search in searches}
+        total = COUNTER_WEIGHT * max((search.promise for search in searches), default=0)
+        return {search: total * weight / sum(weights.values()) for search, weight in weights.items()}
 
     def cells(self, family: str) -> Iterator[Cell]:
         """All the cells of a family."""
@@ -275,11 +297,15 @@ class Archive:
             self.scenes[node.scene] = SceneArchive(node.scene, self._variables)
         return self.scenes[node.scene].add(node, changed, probes, texts)
 
-    def choose(self, random: Random) -> Pick:
+    def choose(self, random: Random) -> Pick | CounterPick:
         """Where to go on from."""
-        options = [(scene, one) for scene in self.scenes.values() for one in scene.families.values() if one.regions]
-        [(scene, family)] = random.choices(options, [family.weight for _, family in options])
-        return scene.choose(family, random)
+        options: dict[tuple[SceneArchive, Family | CounterSearch], float] = {}
+        for scene in self.scenes.values():
+            families = [(family, family.weight) for family in scene.families.values() if family.regions]
+            for option, weight in [*families, *scene.counter_weights().items()]:
+                options[scene, option] = scene.map.interest * weight
+        [(scene, option)] = random.choices(list(options), list(options.values()))
+        return scene.choose(option, random) if isinstance(option, Family) else CounterPick(*option.choose(random))
 
     def credit(self, pick: Pick, gains: Gains) -> None:
         """Note what the run that began at `pick` gained."""

@@ -22,6 +22,8 @@ from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAG
 from simulator.testing.monkey.explore.variables import Grid, Scene, State, Variable, Variables
 
 OTHERS = 6  # numbers that are followed within a stage, besides positions
+MAX_COUNT = 50  # the range of a counter: one that goes on for ever must not keep the search's attention
+MAX_INTEREST = 10
 
 
 class Address(NamedTuple):
@@ -46,6 +48,8 @@ class CellMap:
     def __init__(self, scene: Scene, variables: Variables, varied: Iterable[Variable], sample: Sequence[State]) -> None:
         self.clocks = {each for each in varied if variables.is_clock(each) or variables.is_score(each)}
         """The variables that change without the game getting anywhere: clocks, animations and scores."""
+        self.counters: dict[Variable, int] = {}
+        """The numbers that seldom change and count one way, each with its direction."""
         self._values: dict[Variable, Grid] = {}
         self._contexts: dict[Variable, Grid] = {}
         self._stage: dict[Variable, Grid] = {}
@@ -53,6 +57,9 @@ class CellMap:
         self._steady: dict[Variable, Grid] = {}
         for variable in varied:
             self.add(scene, variables, variable)
+        answers = sum(each.owner != SCREEN and variables.restlessness(each) < 0.5 for each in self._values)
+        self.interest = min(1 + answers / 2, MAX_INTEREST)
+        """Low where input changes little of the game's state, as in a menu with a moving background."""
 
         def promise(grid: Grid) -> float:
             """The hero is always there, has been to many places, and is seldom a list's member or moving by itself."""
@@ -98,6 +105,8 @@ class CellMap:
             self._stage[variable] = variable.grid(8)
         elif is_state and is_active and variables.is_steady(variable):
             self._steady[variable] = variable.grid(16)
+        if is_state and is_active and is_slow and variable.count_direction and variable.high - variable.low < MAX_COUNT:
+            self.counters[variable] = variable.count_direction
         has_trend = not 0.4 < (1 + variable.rises) / (1 + variable.falls) < 2.5
         if is_state and is_slow and is_easy and has_trend and variable.is_number:
             self._reserves.append(variable.grid(8))

@@ -22,6 +22,7 @@ from engine.geometry import Rect, Vec
 from engine.graphics.camera import Camera
 from engine.layer import Layer
 from engine.layer_state import state_of
+from simulator.device.device import Device
 from simulator.driver.session import Session
 
 Value = float | complex | str  # a number, a position, or anything that is only equal or unequal to another
@@ -58,15 +59,21 @@ def observe(session: Session) -> Observation:
     device, app = session.device, session.app
     modules = app.namespace.modules() if app.namespace else [app.module] if app.module else []
     reader = _Reader({module.__name__ for module in modules})
-    values = {type(layer).__name__: reader.read(reader.attributes(layer)) for layer in device.layers}
+    layers = staying_layers(device)
+    values = {type(layer).__name__: reader.read(reader.attributes(layer)) for layer in layers}
     with suppress(PocketsimError):  # a value that cannot be stored is the game's fault when it is saved
         values[STORAGE] = reader.read(device.storage.snapshot())
     if app.namespace:
         named = (pair for module in modules for pair in vars(module).items())
         values[GLOBALS] = reader.read({name: value for name, value in named if name.islower() and name[0] != "_"})
     values[SCREEN], texts = _read_screen(device.display_list) if device.display_list else ({}, [])
-    serials = tuple(state_of(layer).serial for layer in device.layers)
-    return Observation(tuple(device.layer_names), serials, values, texts)
+    names, serials = tuple(type(layer).__name__ for layer in layers), tuple(state_of(layer).serial for layer in layers)
+    return Observation(names, serials, values, texts)
+
+
+def staying_layers(device: Device) -> list[Layer]:
+    """A screen that is on its way out takes no input, and would make a new scene of every transition."""
+    return [layer for layer in device.layers if not state_of(layer).exiting] or list(device.layers)
 
 
 @lru_cache(maxsize=1024)

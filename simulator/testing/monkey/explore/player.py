@@ -18,6 +18,7 @@ from engine.ui.joystick import Joystick
 from simulator.driver import queries
 from simulator.testing.monkey import actions, targeting
 from simulator.testing.monkey.explore.moves import Move
+from simulator.testing.monkey.explore.observation import staying_layers
 from simulator.testing.monkey.targeting import Spot, on_screen
 from simulator.testing.monkey.trial import Trial
 from simulator.testing.steps import Step, by_finger, call, wait
@@ -52,6 +53,7 @@ class Advice(NamedTuple):
     last: Move | None  # that led to that state
     words: Sequence[str]  # seen on the screen
     retry: bool = False  # whether to make `last` again after each other move, as in: adjust a dial, try the door
+    favourite: str = ""  # a kind of move to make most of the time
 
 
 class Player:
@@ -61,6 +63,7 @@ class Player:
         self._trial, self._device, self._random = trial, trial.session.device, random
         self._factors, self._tried, self._last = advice.factors, advice.tried, advice.last
         self._retried = advice.last if advice.retry else None
+        self._favourite = advice.favourite
         self._words = [*advice.words, *words]
         self._actions = actions.ActionGenerator(trial.session, random, first_finger=FOREFINGER + 1)
         self._repeat_chance = random.choice(REPEAT_CHANCES)
@@ -112,7 +115,7 @@ class Player:
         yield by_finger(THUMB, "move", *end)
 
     def _fresh_move(self) -> Move:
-        device, top = self._device, self._device.layer_names[-1]
+        device, top = self._device, type(staying_layers(self._device)[-1]).__name__
         touchable = [state for state in map(state_of, device.layers) if state.event_mask & TOUCH]
         self._handlers = actions.focused_handlers(device).union(*(state.handlers for state in touchable))
         self._controls = [
@@ -123,7 +126,8 @@ class Player:
         kinds = self._kind_weights()
         if self._last and self._last.kind in kinds and self._repeat_chance:  # the same kind of move again
             kinds[self._last.kind] *= 2
-        kind = self._weighted((top, "kind"), kinds)
+        is_favoured = self._favourite in kinds and self._random.random() < 0.8
+        kind = self._favourite if is_favoured else self._weighted((top, "kind"), kinds)
         options: list[Option] = getattr(self, f"_{kind}_options", list)()
         # A target that paid elsewhere says little where the likely moves have been tried in vain.
         factors = {} if self._tried else self._factors.get((top, kind), {})

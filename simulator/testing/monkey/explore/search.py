@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine.game import Game
 from simulator.testing.monkey.explore import corpus, coverage
-from simulator.testing.monkey.explore.archive import Archive, Gains, Pick
+from simulator.testing.monkey.explore.archive import Archive, CounterPick, Gains, Pick
 from simulator.testing.monkey.explore.moves import Move, Preferences
 from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.testing.monkey.explore.player import Advice
@@ -55,7 +55,7 @@ def explore_game(
 
 
 class _Pending(NamedTuple):
-    pick: Pick
+    pick: Pick | CounterPick
     length: int
     result: Callable[[], Rollout]
 
@@ -95,24 +95,29 @@ class Search:
             rollout = result()
             if finding := self._file(pick.node, rollout, gains):
                 return finding
-            if rollout.outcomes and (first := rollout.outcomes[0].move):
-                tried = pick.cell.tried = pick.cell.tried or {}
-                tried[first.identity] = tried.get(first.identity, 0) + 1
-            self.archive.credit(pick, gains)
-            cost = (report.frames - before + ROLLOUT_COST) / 200
-            self._preferences.note((pick.node.scene, pick.family.name), length, cost, min(gains[pick.family], 3))
+            if isinstance(pick, Pick):
+                if rollout.outcomes and (first := rollout.outcomes[0].move):
+                    tried = pick.cell.tried = pick.cell.tried or {}
+                    tried[first.identity] = tried.get(first.identity, 0) + 1
+                self.archive.credit(pick, gains)
+                cost = (report.frames - before + ROLLOUT_COST) / 200
+                self._preferences.note((pick.node.scene, pick.family.name), length, cost, min(gains[pick.family], 3))
             found = f"{len(report.layers)} of {len(report.layers | report.unreached)} layers"
             progress(min(report.frames, frames), frames, f"Exploring: {report.frames:,} frames, {found}")
         return None
 
     def _begin(self, submit: Submit) -> _Pending:
         pick, preferences = self.archive.choose(self._random), self._preferences
-        node, factors = pick.node, preferences.factors((pick.node.scene, pick.family.name))
-        [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
-        can_retry = node.move is not None and node.move.kind in ("tap", "press", "swipe", "stroke")
-        retry = can_retry and self._random.random() < (0.6 if pick.family.name == "code" else 0.05)
-        learnt = {group: preferences.factors(group) for group in self._groups}
-        advice = Advice(learnt, dict(pick.cell.tried or {}), node.move, list(self._words), retry)
+        node, learnt = pick.node, {group: preferences.factors(group) for group in self._groups}
+        advice = Advice(learnt, {}, node.move, list(self._words))
+        if isinstance(pick, CounterPick):  # a count often begins an animation, which a short run would not outlast
+            length, advice = LENGTHS[-1], advice._replace(favourite=pick.kind)
+        else:
+            factors = preferences.factors((node.scene, pick.family.name))
+            [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
+            can_retry = node.move is not None and node.move.kind in ("tap", "press", "swipe", "stroke")
+            retry = can_retry and self._random.random() < (0.6 if pick.family.name == "code" else 0.05)
+            advice = advice._replace(tried=dict(pick.cell.tried or {}), retry=retry)
         return _Pending(pick, length, submit(node, Improvise(f"{self._seed} {next(self._numbers)}", length, advice)))
 
     def _file(self, start: Node, rollout: Rollout, gains: Gains) -> Finding | None:

@@ -29,6 +29,7 @@ class Variable:
         self.idle_changes = 0  # in a move without input
         self.moves_away = 0  # after which it differed from its first value
         self.rises = self.falls = self.resets = 0  # a reset is a return to the first value
+        self.increments = self.decrements = 0  # changes by exactly 1
         self.disappearances = 0
         self.setbacks = 0  # changes in a move that put something back to its start
         self.disagreements = 0  # between two runs at the same frame, which proves that input affects it
@@ -52,6 +53,9 @@ class Variable:
     def note_change(self, before: Value | None, after: Value | None) -> None:
         """It changed during a move."""
         self.disappearances += after is None
+        if isinstance(before, float) and isinstance(after, float):
+            self.increments += after == before + 1
+            self.decrements += after == before - 1
         if after == self.first:
             self.resets += 1
             return
@@ -80,6 +84,14 @@ class Variable:
     def is_monotonic(self) -> bool:
         """Whether it moves one way only, apart from an occasional reset."""
         return min(self.rises, self.falls) <= 0.1 * max(self.rises, self.falls) and self.resets <= 0.1 * self.moves_away
+
+    @property
+    def count_direction(self) -> int:
+        """1 if it mostly counts up by ones, -1 if it counts down, as moves left do, and else 0. It may be refilled."""
+        onwards, back = max(self.increments, self.decrements), min(self.increments, self.decrements)
+        if not self.is_whole or self.high <= 1 or back > 0.1 * onwards or onwards <= 0.3 * self.changes.total():
+            return 0
+        return 1 if self.increments > self.decrements else -1
 
     def has_jumped(self, before: State, after: State) -> bool:
         """Whether it is a position that moved much further than it usually does, as a hero does on dying."""
@@ -181,7 +193,8 @@ class Variables:
     def is_clock(self, variable: Variable) -> bool:
         """Whether it changes whatever the input is, as a clock or an animation does."""
         comparisons = sum(self._comparisons[scene] for scene in variable.changes)
-        return variable.changes.total() >= 10 and variable.disagreements * 50 < comparisons - 3
+        is_tested = comparisons * self.rate(variable) > 1  # two runs agree by chance on what seldom changes
+        return is_tested and variable.changes.total() >= 10 and variable.disagreements * 50 < comparisons - 3
 
     def is_score(self, variable: Variable) -> bool:
         """Whether play readily raises it, and seldom or never takes any of it back."""
