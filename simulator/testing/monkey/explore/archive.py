@@ -301,9 +301,11 @@ class Archive:
         """Where to go on from."""
         options: dict[tuple[SceneArchive, Family | CounterSearch], float] = {}
         for scene in self.scenes.values():
-            families = [(family, family.weight) for family in scene.families.values() if family.regions]
-            for option, weight in [*families, *scene.counter_weights().items()]:
-                options[scene, option] = scene.map.interest * weight
+            for family in scene.families.values():
+                if family.regions:
+                    options[scene, family] = scene.map.interest * family.weight
+            for counter, weight in scene.counter_weights().items():
+                options[scene, counter] = scene.map.interest * weight
         [(scene, option)] = random.choices(list(options), list(options.values()))
         return scene.choose(option, random) if isinstance(option, Family) else CounterPick(*option.choose(random))
 

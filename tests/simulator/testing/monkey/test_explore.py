@@ -199,7 +199,7 @@ def test_bad_options_are_refused_before_any_play(tmp_path, options, message):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["bridge", "pump"])
+@pytest.mark.parametrize("name", ["bridge", "countdown", "pump"])
 def test_a_gated_game_is_won(name):
     report = run_monkey(GATED / f"{name}.py", explore=True, goal="Won")
     assert report.goal_reached, report.fault
