@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 import zlib
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Real
@@ -17,7 +16,7 @@ from engine.geometry import Point, Rect, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprite import Sprite
-from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, sweep
+from engine.graphics.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 from engine.graphics.tiles import PackedTiles, TilePalette
 
 
@@ -111,11 +110,11 @@ class TileMap:
         return sweep(rect, motion, self.tile_size, bounds, lambda x, y: kinds.get(self._grid.item(y, x), EMPTY))
 
     def __getitem__(self, cell: tuple[int, int]) -> Any:
-        column, row = _whole(cell)
+        column, row = as_cell(cell)
         return self._keys[self._grid[row, column]] if self._holds(column, row) else None
 
     def __setitem__(self, cell: tuple[int, int], key: Hashable) -> None:
-        column, row = _whole(cell)
+        column, row = as_cell(cell)
         if not self._holds(column, row):
             raise InvalidValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
         self._grid[row, column] = self._index(key, column, row)
@@ -163,16 +162,6 @@ class TileMap:
                 f"Add {key!r}: 'picture' to them, or {key!r}: None for an empty cell."
             )
         return self._indices[key]
-
-
-def _whole(cell: tuple[int, int]) -> tuple[int, int]:
-    try:
-        column, row = cell
-        return operator.index(column), operator.index(row)
-    except (TypeError, ValueError):
-        raise UsageError(
-            f"A cell is two whole numbers, (column, row), not {cell!r}. For a point, use at(point) or cell(point)."
-        ) from None
 
 
 def _text_rows(text: str) -> list[str]:

@@ -50,6 +50,14 @@ def quest(launch, device):
     yield sim
 
 
+def hopper(launch, device):
+    sim = launch("hopper", device)
+    for label in ("Settings", "Done", "Meadow", "Pause"):
+        yield sim
+        sim.tap(label)
+    yield sim
+
+
 def template(launch, device):
     sim = launch(TEMPLATE / "game.py", device)
     for label in ("Play", "Pause"):
@@ -68,7 +76,7 @@ def check(sim):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("device", device_names())
-@pytest.mark.parametrize("tour", [gems, cavern, quest, template, touchlab])
+@pytest.mark.parametrize("tour", [gems, cavern, quest, hopper, template, touchlab])
 def test_each_screen_passes_the_audit_and_the_first_reaches_the_edges(launch, tour, device):
     for index, sim in enumerate(tour(launch, device)):
         sim.wait(0.9 if tour is quest else 0.3)
