@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -60,9 +61,10 @@ class DivergenceError(PocketsimError, AssertionError):
         if not self.differences:
             return f"{start} {ending}"
         when = "" if self.differences_frame == self.frame else f" At frame {self.differences_frame}:"
-        lines = [f"  {difference}" for difference in self.differences[:MAX_LISTED]]
-        if len(self.differences) > MAX_LISTED:
-            lines.append(f"  and {len(self.differences) - MAX_LISTED} more")
+        alike = list(Counter(map(str, self.differences)).items())
+        lines = [f"  {text}" + f" ({count} times)" * (count > 1) for text, count in alike[:MAX_LISTED]]
+        if others := sum(count for _, count in alike[MAX_LISTED:]):
+            lines.append(f"  and {others} more")
         return "\n".join([start + when, *lines, ending])
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -152,3 +152,9 @@ def test_detail_that_makes_no_sense_does_not_hide_the_divergence(tmp_path, detai
     rewrite(path, [header, first | {"checks": "0" * 480, "detail": encoded}, *rest])
     with pytest.raises(DivergenceError, match="diverges at frame 1 "):
         Simulator.replay(path)
+
+
+def test_differences_that_read_alike_are_listed_once_with_their_number(tmp_path):
+    error = divergence(tmp_path, source(f"for _ in range(3): {COIN}"), source())
+    assert str(error).count('sprite "coin" is missing') == 1
+    assert 'sprite "coin" is missing from (100, 100) (3 times)' in str(error)

@@ -42,6 +42,7 @@ def fresh(tmp_path):
 
 
 def test_numba_is_loaded_only_once_the_reference_has_cost_as_much():
+    pytest.importorskip("numba")
     script = f"""{START}
 import itertools
 software.perf_counter = itertools.count(0, 0.3).__next__
