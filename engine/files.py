@@ -52,12 +52,19 @@ def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
 def shell_path(path: PathLike) -> str:
     """A path to paste into the user's shell: relative if it is under the working folder, and quoted if need be."""
     import shlex
-    import subprocess
 
     path = Path(os.path.abspath(path))
     text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
     text = os.path.join(".", text) if text.startswith(("-", "~", "@")) else text
-    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+    if os.name != "nt":
+        return shlex.quote(text)
+    return text if all(each.isalnum() or each in "\\.:_-~@" for each in text) else f'"{text}"'
+
+
+def expand_home(path: PathLike) -> Path:
+    """Replace a leading `~` with the home folder. `~draft` stays a name, which Windows would take for a user's."""
+    path = Path(path)
+    return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
 def atomic_write(path: PathLike, data: bytes) -> None:

@@ -17,7 +17,7 @@ from typing import Annotated
 import typer
 
 from engine.errors import InvalidValueError, PocketsimError
-from engine.files import shell_path
+from engine.files import expand_home, shell_path
 
 TEMPLATE = Path(__file__).with_name("template")
 TITLE = "New game"  # as the template has it
@@ -36,7 +36,7 @@ def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name i
 
 
 def _checked_folder(name: str) -> Path:
-    folder = Path(os.path.abspath(os.path.expanduser(name)))
+    folder = Path(os.path.abspath(expand_home(name)))
     if not name.strip() or not folder.name:
         problem = "it is empty"
     elif any(unicodedata.category(character) in ("Cc", "Cs") for character in name + folder.name):

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from engine.errors import InvalidValueError, PocketsimError, choose, did_you_mean
-from engine.files import PathLike
+from engine.files import PathLike, expand_home
 from engine.game import Game
 from engine.layer import Layer
 from engine.runtime import Runtime
@@ -61,7 +61,7 @@ def find_game(game: PathLike) -> GameFile:
     if not isinstance(game, (str, os.PathLike)):
         fix = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
         raise GameError(f"{game!r} is not a game. {fix}")
-    text, path = os.fspath(game), Path(os.path.expanduser(game))
+    text, path = os.fspath(game), expand_home(game)
     # A folder of other things, such as results, does not hide the bundled game of its name.
     if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or any(path.glob("*.py")))):
         return _game_at(path)

@@ -69,7 +69,11 @@ def worker_pool(jobs: int, *shared: Any) -> Iterator[ProcessPoolExecutor]:
     others = multiprocessing.active_children()
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (_stop, shared))
     try:
-        yield pool
+        try:
+            yield pool
+        except OSError:  # as `submit` raises if one worker dies while another is being started
+            pool.submit(int)  # raises BrokenProcessPool if that was the cause
+            raise
     except BrokenProcessPool:
         raise WorkerError("The game ended one of the monkey's processes outright. Run it with --jobs 1.") from None
     finally:

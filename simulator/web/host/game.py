@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 import warnings
 from collections.abc import Iterator
@@ -206,7 +207,9 @@ class BrowserGame:
             self._events.append((kind, reading))
 
     def _play(self, command: Command) -> None:
-        path = command.path.resolve().as_posix().removeprefix(f"{self._folder}/game/") if command.path else ""
+        path = (
+            command.path.resolve().as_posix().removeprefix(f"{self._folder.as_posix()}/game/") if command.path else ""
+        )
         self._browser.sound(command.action, command.id, path, command.volume, command.loop)
 
     @contextmanager
@@ -216,7 +219,7 @@ class BrowserGame:
         except BaseException as error:  # sys.exit() too
             from simulator.driver.error_report import describe
 
-            self._browser.crashed(describe(error).replace(f"{self._folder}/game/", ""))
+            self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""))
 
 
 def _sound_duration(path: Path) -> float:

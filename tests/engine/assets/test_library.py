@@ -7,6 +7,7 @@ import pytest
 from engine.assets.library import AssetLibrary
 from engine.errors import AssetError, UsageError
 from tests.engine.assets.samples import FONT, atlas, flat, put, pvr2
+from tests.systems import symlink
 
 
 @pytest.fixture
@@ -171,7 +172,7 @@ def test_a_search_keeps_out_of_large_trees(tmp_path, monkeypatch):
         put(tmp_path / name, b"")
     put(tmp_path / "a/b/c/d/far.png", flat(2, 2))
     atlas(tmp_path / "a/b/c/d/far.json", "far.png", dot=(0, 0, 1, 1))
-    (tmp_path / "a/loop").symlink_to(tmp_path)
+    symlink(tmp_path / "a/loop", tmp_path)
     listed, scandir = [], os.scandir
     monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
     library = AssetLibrary(tmp_path)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,7 +81,7 @@ def test_a_packed_game_looks_the_same(pocketsim):
             return sim.screenshot()
 
     before = picture()
-    assert "Packed 2 pictures into game/assets/packed" in pocketsim("pack game").stdout
+    assert f"Packed 2 pictures into {Path('game/assets/packed')}" in pocketsim("pack game").stdout
     assert before.any() and np.array_equal(picture(), before)
     assert "rgba4444" in pocketsim("pack game --format 4444").stdout
     assert 0 < np.abs(picture() - before.astype(int)).max() <= 17

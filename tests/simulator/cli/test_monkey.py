@@ -16,6 +16,7 @@ from simulator.driver.watchdog import StuckFrameError, Watchdog
 GAME = """\
 import os
 from engine import Game, Layer
+from tests.systems import last_argument
 
 class Taps(Layer):
     def on_click(self):
@@ -61,7 +62,7 @@ def test_a_fault_leaves_a_test_that_fails_until_the_game_is_fixed(pocketsim, pyt
         assert code == 1
         assert "ValueError: [red]dizzy" in output
         assert "1 gesture:\n    sim.shake()\n" in output
-        assert [shlex.split(line)[-1] for line in output.splitlines() if " it: " in line] == [
+        assert [last_argument(line) for line in output.splitlines() if " it: " in line] == [
             f"found it/{name}.jsonl",
             f"found it/test_{name}.py",
         ]

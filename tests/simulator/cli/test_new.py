@@ -1,7 +1,6 @@
 import ast
 import os
 import runpy
-import shlex
 import subprocess
 import sys
 import sysconfig
@@ -14,11 +13,14 @@ import simulator
 from engine import PocketsimError, Sprite
 from simulator.cli.main import app
 from simulator.testing.monkey import run_monkey
+from tests.systems import IS_WINDOWS, last_argument, symlink
 
 AWKWARD = [
     "Zoë's \"Game\" $HOME `x`", '"; raise SystemExit #', "back\\slash {0} %s", "<b>*bold*", "Игра 🚀", "-dash", "@list",
     "~tilde", "Play", "New game", "gems", "test_game", "class", "!!!", "deep/er/down", "x" * 200,
 ]  # fmt: skip
+if IS_WINDOWS:  # which forbids some characters, and paths over 260
+    AWKWARD = ["Zoë's&Game^(1);x", *(name for name in AWKWARD if len(name) < 99 and not set(name) & set('"<*'))]
 
 
 @pytest.fixture(autouse=True)
@@ -51,12 +53,13 @@ def test_the_printed_commands_can_be_pasted_even_with_no_environment_active(monk
 
 def test_the_commands_are_short_in_an_active_environment(monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"))
-    assert new("my game") == ["pocketsim run 'my game'", "pytest 'my game'"]
+    quoted = '"my game"' if IS_WINDOWS else "'my game'"
+    assert new("my game") == [f"pocketsim run {quoted}", f"pytest {quoted}"]
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_name_stays_text(name, launch):
-    paths = [shlex.split(command)[-1] for command in new(name)]
+    paths = [last_argument(command) for command in new(name)]
     assert all(os.path.samefile(path, name) and path[0] not in "-@~" for path in paths)
     sim = launch(Path(name).absolute())
     assert Path(name).name == sim.module.game.title and Path(name).name in sim.texts
@@ -66,6 +69,7 @@ def test_the_name_stays_text(name, launch):
     assert test.stem.isidentifier() and ast.parse(test.read_bytes())
 
 
+@pytest.mark.skipif(IS_WINDOWS, reason="no folder there can have such a name")
 def test_the_readme_names_the_game_and_its_files():
     new("<b>*my_game*")
     text = Path("<b>*my_game*/README.md").read_text(encoding="utf-8")
@@ -75,7 +79,7 @@ def test_the_readme_names_the_game_and_its_files():
 def test_two_games_are_tested_together_on_any_device_and_either_way_up():
     new("one"), new("two")
     options = "--pocketsim-device=iphone-4,ipad --pocketsim-orientation=portrait,landscape"
-    assert "24 passed" in shell(f"{shlex.quote(sys.executable)} -m pytest {options}")
+    assert "24 passed" in shell(f'"{sys.executable}" -m pytest {options}')
 
 
 @pytest.mark.parametrize(
@@ -83,7 +87,7 @@ def test_two_games_are_tested_together_on_any_device_and_either_way_up():
     [
         ("", "empty"), ("  ", "empty"), ("engine", "hide"), ("a/Simulator", "hide"), ("game.py", "folder"),
         ("a[1]", "pytest"), ("a::b", "pytest"), ("two\nlines", "not text"), ("bad\udcff", "not text"),
-        ("a/b/" + "x" * 300, "too long"),
+        ("a/b/" + "x" * 300, "Cannot make .*x{300}"),
     ],
 )  # fmt: skip
 def test_an_impossible_name_is_refused_and_leaves_nothing(name, reason):
@@ -96,7 +100,8 @@ def test_an_impossible_name_is_refused_and_leaves_nothing(name, reason):
 def test_nothing_is_overwritten(name):
     Path("mine").mkdir()
     Path("mine/notes.txt").write_text("keep")
-    Path("link").symlink_to("nowhere")
+    if name == "link":
+        symlink(Path(name), "nowhere")
     before = tree()
     with pytest.raises(PocketsimError, match="Choose another name"):
         new(name)

@@ -132,13 +132,13 @@ def test_a_divergence_can_come_back_from_a_worker_process(tmp_path):
 
 def test_another_system_is_named_and_not_the_clock(tmp_path):
     header, first, *rest = lines_of(path := record(tmp_path))
-    system = header["system"] | {"os": "Windows AMD64", "python": "3.99.0"}
+    system = header["system"] | {"os": "FreeBSD amd64", "python": "3.99.0"}
     rewrite(path, [header | {"system": system}, first, *rest])
     assert Simulator.replay(path).frame == 150
     rewrite(path, [header | {"system": system}, first | {"checks": "0" * 480}, *rest])
     with pytest.raises(DivergenceError) as caught:
         Simulator.replay(path)
-    assert f"on Windows AMD64, Python 3.99.0, and this is {platform.system()}" in str(caught.value)
+    assert f"on FreeBSD amd64, Python 3.99.0, and this is {platform.system()}" in str(caught.value)
     assert "clock" not in str(caught.value) and "numpy" not in str(caught.value)
 
 

@@ -9,6 +9,7 @@ from simulator import Simulator
 from simulator.driver.playback import Playback
 from simulator.driver.update import UpdateError, update_recording
 from tests.simulator.recording.takes import COUNTER, SAMPLER, VERSION_1, lines_of, record, write_game
+from tests.systems import symlink
 
 pytestmark = pytest.mark.filterwarnings("error::engine.PocketsimWarning")
 
@@ -117,7 +118,7 @@ def test_the_same_layers_at_another_time_are_no_warning(tmp_path):
 
 def test_a_moved_game_is_remembered_and_a_link_is_written_through(tmp_path):
     path = record(tmp_path)
-    (tmp_path / "link.jsonl").symlink_to(path)
+    symlink(tmp_path / "link.jsonl", path)
     moved = write_game(tmp_path, CHANGED).rename(tmp_path / "moved.py")
     update_recording(tmp_path / "link.jsonl", game=moved)
     assert (tmp_path / "link.jsonl").is_symlink() and verified(path) == 150

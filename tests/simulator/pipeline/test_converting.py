@@ -10,6 +10,7 @@ from engine.errors import InvalidValueError, PocketsimError, UsageError
 from simulator.pipeline import write_mask, write_pvr
 from simulator.pipeline.converting import convert, make_mask
 from tests.engine.assets.samples import flat, manifest, noise, put
+from tests.systems import symlink
 
 
 @pytest.mark.parametrize(("suffix", "magic"), [(".pvr", b"4\0"), (".pvr.gz", b"\x1f\x8b"), (".PVR.CCZ", b"CCZ!")])
@@ -61,10 +62,12 @@ def test_mipmaps_average_without_darkening(tmp_path):
 def test_the_input_is_never_overwritten(tmp_path):
     source = put(tmp_path / "a.png", noise(2, 2))
     before = source.read_bytes()
-    (tmp_path / "link.pvr").symlink_to(source)
-    for target in (source, tmp_path / "link.pvr", tmp_path / "new/../a.png", tmp_path / ".." / tmp_path.name / "a.png"):
+    for target in (source, tmp_path / "new/../a.png", tmp_path / ".." / tmp_path.name / "a.png"):
         with pytest.raises(InvalidValueError, match="is the input"):
             convert(source, target)
+    symlink(tmp_path / "link.pvr", source)
+    with pytest.raises(InvalidValueError, match="is the input"):
+        convert(source, tmp_path / "link.pvr")
     assert source.read_bytes() == before
 
 

@@ -252,7 +252,7 @@ def test_text_stays_text(project, text):
         f"{SAYS}\n    said = {text!r}\n    def on_click(self): self.said = {text!r} * 2", storage={text: [1.0, text]}
     )
     mouse.click(text)
-    project.generate('a """ \\N\n.jsonl')
+    project.generate("a ''' {N}.jsonl" if IS_WINDOWS else 'a """ \\N\n.jsonl')
     constants = [node.value for node in ast.walk(ast.parse(project.source)) if isinstance(node, ast.Constant)]
     assert text * 2 in constants
     assert repr(dict(project.run().storage)) == repr({text: [1.0, text]})
@@ -398,6 +398,7 @@ def test_a_running_clock_is_not_asserted(project):
 
 CONTROLS = """
 from engine import *
+from tests.systems import IS_WINDOWS
 
 class Settings(Layer):
     def on_add(self):

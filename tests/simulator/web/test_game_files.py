@@ -6,6 +6,7 @@ from simulator.web import game_files
 from simulator.web.errors import ExportError
 from simulator.web.sources import Sources
 from tests.spies import write
+from tests.systems import symlink
 
 RECORDING = '{"format":"pocketsim-recording","version":1}'
 
@@ -59,7 +60,7 @@ def test_an_assets_folder_elsewhere_is_packed(tmp_path):
 
 def test_links_that_lead_in_a_circle_end(tmp_path):
     write(tmp_path / "assets" / "ship.png", "")
-    (tmp_path / "assets" / "again").symlink_to(tmp_path / "assets")
+    symlink(tmp_path / "assets" / "again", tmp_path / "assets")
     assert chosen(tmp_path, {"game.py": ""}) == {"game.py", "assets/ship.png"}
 
 

@@ -95,7 +95,7 @@ def test_every_request_needs_the_token_and_only_the_site_is_served(game, session
     async def _():
         async with serving(game) as ask, serving(game) as other:
             assert ask.server.token != other.server.token and len(ask.server.token) >= 20
-            assert await ask("") == await ask("", base=ask.url[:-1]) == (200, game.read_text())
+            assert await ask("") == await ask("", base=ask.url[:-1]) == (200, game.read_bytes().decode())
             root = ask.url.removesuffix(f"{ask.server.token}/")
             for base in (root, f"{root}{other.server.token}/", f"{ask.url[:-2]}/", f"{root}%C3%A9/"):
                 for path in ("", "index.html", "version"):
