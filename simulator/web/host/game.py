@@ -207,9 +207,8 @@ class BrowserGame:
             self._events.append((kind, reading))
 
     def _play(self, command: Command) -> None:
-        path = (
-            command.path.resolve().as_posix().removeprefix(f"{self._folder.as_posix()}/game/") if command.path else ""
-        )
+        folder = f"{self._folder.as_posix()}/game/"
+        path = command.path.resolve().as_posix().removeprefix(folder) if command.path else ""
         self._browser.sound(command.action, command.id, path, command.volume, command.loop)
 
     @contextmanager

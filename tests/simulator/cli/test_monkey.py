@@ -12,11 +12,11 @@ import pytest
 
 from simulator import Simulator
 from simulator.driver.watchdog import StuckFrameError, Watchdog
+from tests.systems import last_argument
 
 GAME = """\
 import os
 from engine import Game, Layer
-from tests.systems import last_argument
 
 class Taps(Layer):
     def on_click(self):

@@ -14,6 +14,7 @@ from simulator.testing.monkey.actions import ActionGenerator
 from simulator.testing.steps import StepRunner
 from tests.simulator.testing.mouse import Mouse
 from tests.spies import write_picture
+from tests.systems import IS_WINDOWS
 
 MENUS = """
 import math
@@ -398,7 +399,6 @@ def test_a_running_clock_is_not_asserted(project):
 
 CONTROLS = """
 from engine import *
-from tests.systems import IS_WINDOWS
 
 class Settings(Layer):
     def on_add(self):
