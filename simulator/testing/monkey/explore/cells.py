@@ -18,6 +18,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from simulator.testing.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.testing.monkey.explore.variables import Grid, Scene, State, Variable, Variables
 
@@ -74,6 +76,7 @@ class CellMap:
         left_out = self.clocks | self._stage.keys()
         grids = [grid for variable, grid in self._values.items() if variable not in left_out]
         positions = sorted((grid for grid in grids if grid.variable.is_position), key=promise, reverse=True)
+        positions[:1] = [_leader(first, positions, variables, sample) for first in positions[:1]]
         others = [each.grid(32 if each.is_monotonic else 6) for each, _ in grids if is_followed(each)]
         others.sort(key=lambda grid: (grid.variable.owner == SCREEN, variables.restlessness(grid.variable)))
         second = [grid for grid in positions[1:] if _is_independent(grid, positions[0], sample)][:1]
@@ -151,6 +154,28 @@ def _is_independent(grid: Grid, other: Grid, sample: Sequence[State]) -> bool:
     offsets = [a - b for a, b in pairs if isinstance(a, complex) and isinstance(b, complex)]
     cells = Counter((offset.real // (2 * other.size), offset.imag // (2 * other.size)) for offset in offsets)
     return sum(count for _, count in cells.most_common(4)) < 0.9 * len(offsets)
+
+
+def _leader(grid: Grid, positions: list[Grid], variables: Variables, sample: Sequence[State]) -> Grid:
+    """A position that drifts may only follow the hero's, as a backdrop's does. The hero's moves at least as often."""
+    if variables.restlessness(grid.variable) < 0.25:
+        return grid
+
+    def rank(other: Grid) -> tuple[bool, bool, float, int]:
+        each = other.variable
+        return not each.is_secondary, each.owner != SCREEN, round(variables.rate(each), 1), -each.path.count(".")
+
+    return max((other for other in positions if other is grid or _correlation(grid, other, sample) > 0.8), key=rank)
+
+
+def _correlation(grid: Grid, other: Grid, sample: Sequence[State]) -> float:
+    """From 0, for positions that have nothing to do with each other, to 1."""
+    pairs = [[state.get(each.variable, each.variable.first) for each in (grid, other)] for state in sample]
+    points = np.array([pair for pair in pairs if all(isinstance(point, complex) for point in pair)])
+    if len(points) < max(len(pairs) / 2, 3):
+        return 0
+    first, second = (points - points.mean(axis=0)).T
+    return round(float(abs(np.vdot(first, second)) / (np.linalg.norm(first) * np.linalg.norm(second) or 1)), 3)
 
 
 def _distance(grid: Grid, state: State) -> float:

@@ -128,7 +128,7 @@ class _Reader:
             values[path + LENGTH] = float(len(value))
             if isinstance(value, dict) and len(value) <= MAX_KEYS and all(type(key) is str for key in value):
                 return _with_positions(path, value)
-            if (text := _plain_text(value, [MAX_DIGESTED])) is not None:
+            if value and (text := _plain_text(value, [MAX_DIGESTED])) is not None:  # the length says if it is empty
                 values[path] = f"{zlib.crc32(text.encode()):x}"
             if isinstance(value, dict):
                 return []
