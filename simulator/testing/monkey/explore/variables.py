@@ -186,6 +186,8 @@ class Variables:
 
     def is_easy(self, variable: Variable) -> bool:
         """Whether play readily moves it one way, as it does a score, a hero's health or a count of deaths."""
+        if variable.path.endswith(LENGTH) and variable.count_direction < 0:  # such as the coins left in a level
+            return False
         onwards = max(variable.rises, variable.falls)
         counts_deaths = variable.high - variable.low > 3 and variable.setbacks > 0.5 * variable.changes.total()
         return onwards > 10 and (counts_deaths or self.rate(variable) * onwards > 0.04 * variable.changes.total())
