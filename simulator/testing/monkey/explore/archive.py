@@ -13,11 +13,12 @@ from simulator.testing.monkey.explore.cells import Address, CellMap, Merit
 from simulator.testing.monkey.explore.counters import CounterSearch
 from simulator.testing.monkey.explore.coverage import Probe
 from simulator.testing.monkey.explore.tree import Node
-from simulator.testing.monkey.explore.variables import Scene, Variable, Variables
+from simulator.testing.monkey.explore.variables import Grid, Scene, Variable, Variables
 
 FAMILY_WEIGHTS = {"code": 1.5, "text": 0.3, "value": 2.0, "context": 1.5, "stage": 4.0, "state": 1.0}
 COUNTER_WEIGHT = 6.0
 CLOCK_WEIGHT = 0.3
+FRONTIER_WEIGHT = 3  # of a place that has not yet led to a new one
 MEMORY = 0.97  # of a family's record, kept from one pick to the next
 RUNS_PER_CELL = 3  # since the best may be past saving, as a hero who is falling into a pit is
 MAX_TEXTS = 200  # of one scene
@@ -31,6 +32,8 @@ class Cell:
 
     merit: Merit
     nodes: list[Node]  # the first has the best merit, and then the fewest frames
+    found: int  # the number of the first node seen in it
+    is_frontier: bool = False  # a place from which no move has reached a new place
     visits: int = 0
     picks: int = 0
     tried: dict[Hashable, int] | None = None  # how often each move was made from it, by the move's identity
@@ -43,9 +46,9 @@ class Cell:
 
     @property
     def weight(self) -> float:
-        """Highest for a cell that is rarely reached and little tried."""
-        effort = 1 + (self.picks + self.visits) / 2
-        return 1 / (effort * effort)
+        """Highest for a cell that is rarely reached and little tried. Passing a corner is no try at turning it."""
+        effort = 1 + (self.picks + (math.sqrt(self.visits) if self.is_frontier else self.visits)) / 2
+        return (FRONTIER_WEIGHT if self.is_frontier else 1) / (effort * effort)
 
     def offer(self, node: Node, merit: Merit) -> None:
         """Keep `node` if it is the best, or in place of a run that has been tried in vain."""
@@ -63,7 +66,7 @@ class Cell:
 
 @dataclass(eq=False)
 class Region:
-    """Cells that compete for the same share of the search, by their grid, in the order found."""
+    """Cells that compete for the same share of the search, by their grid."""
 
     grids: dict[Hashable, dict[Hashable, Cell]] = field(default_factory=dict)
     progress: float = 0
@@ -176,6 +179,7 @@ class SceneArchive:
         # A grid with untried cells comes first, however many more cells another has.
         weights = [self._grid_weight(grid) * math.sqrt(sum(cell.weight for cell in cells)) for grid, cells in grids]
         [(_, cells)] = random.choices(grids, weights)
+        cells.sort(key=lambda cell: cell.found)
         [cell] = random.choices(cells, [one.weight * _recency(n / len(cells)) for n, one in enumerate(cells, 1)])
         [node] = random.choices(cell.nodes, [1 / (2 + node.failures) for node in cell.nodes])
         cell.picks += 1
@@ -218,6 +222,8 @@ class SceneArchive:
             else:
                 cell = cells[address.cell] = self._new_cell(address, node, merit)
                 gains[self.families[address.family]] += self._discovered(address, region)
+                if is_new:
+                    _move_frontier(address.grid, cells, cell, node)
             # Staying in a cell is one visit. In a remap, only the cells of a new grid have no count yet.
             cell.visits += cell.latest != parent and (is_new or not self._former_cell(address))
             cell.latest = node.number
@@ -228,7 +234,7 @@ class SceneArchive:
                 if sign not in cells:
                     cells[sign] = self._new_cell(address, node, Merit(sign * value))
                 elif sign * value > cells[sign].merit.progress and is_new:
-                    cells[sign] = Cell(Merit(sign * value), [node])
+                    cells[sign] = Cell(Merit(sign * value), [node], node.number)
                     gains[self.families["value"]] += self._discovered(address, region)
                 else:
                     cells[sign].offer(node, Merit(sign * value))
@@ -261,7 +267,7 @@ class SceneArchive:
         if not self._former:  # wherever the run began, there is something new to try here
             family.failures = min(family.failures, 10)
         former = self._former_cell(address)
-        return replace(former, merit=merit, nodes=[node], latest=-1) if former else Cell(merit, [node])
+        return replace(former, merit=merit, nodes=[node], latest=-1) if former else Cell(merit, [node], node.number)
 
     def _former_cell(self, address: Address) -> Cell | None:
         region = self._former.get(address.family, {}).get(address.region)
@@ -320,7 +326,15 @@ class Archive:
             pick.region.setbacks += pick.region.grids.get(ENDS, {}).get(1) is pick.cell
 
 
+def _move_frontier(grid: Hashable, cells: dict[Hashable, Cell], new: Cell, node: Node) -> None:
+    """In a grid of positions, a new cell takes the frontier from the one that `node` came from."""
+    if isinstance(grid, Grid) and grid.variable.is_position and node.parent:
+        if previous := cells.get(grid.cell(node.parent.state)):
+            previous.is_frontier = False
+        new.is_frontier = True
+
+
 def _recency(share: float) -> float:
-    """The latest few cells of a grid are its frontier. `share` of its cells were found no later than this one."""
+    """The latest few cells of a grid come first. `share` of its cells were found no later than this one."""
     square = share * share
     return 1 + 10 * square * square * square * square
