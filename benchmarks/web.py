@@ -66,7 +66,8 @@ def start_up(browser: Any, url: str) -> tuple[float, float]:
     with Tab(browser, script=NOT_DRAWING) as tab:
         tab.send("Performance.enable")
         tab.page.goto(url)
-        milliseconds = tab.page.evaluate("pocketsim.ready.then(() => (pocketsim.pause?.(), performance.now()))")
+        tab.page.evaluate("void pocketsim.ready.then(() => (pocketsim.pause?.(), window.readyAt = performance.now()))")
+        milliseconds = tab.page.wait_for_function("window.readyAt", polling=100).json_value()  # this can time out
         return milliseconds / 1000, thread_time(tab)
 
 
@@ -99,7 +100,12 @@ def browser_frames(tab: Tab, recording: Path) -> tuple[float, list[float]]:
 
 
 def run() -> Iterator[Row | Table]:
-    with tempfile.TemporaryDirectory() as name, static_server(name) as host, display(), chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        static_server(name, wasm_type="application/wasm") as host,  # which plain Pyodide needs
+        display(),
+        chromium() as browser,
+    ):
         games = {recording.parent.name: recording for recording in PLAYTHROUGHS}
         sites = {game: export(game, Path(name, game)) for game in games}
         shared = [data for path, data in sites["gems"].files.items() if not path.startswith("game-")]

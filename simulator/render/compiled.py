@@ -20,10 +20,9 @@ from engine.display.display_list import BLENDS, QUAD, DisplayList, Texture
 from simulator.render import kernels, loops, reference, triangles
 from simulator.render.clipping import pixel_clip
 from simulator.render.kernels import Source
-from simulator.render.loops import STEP
+from simulator.render.loops import MAX_WIDTH, STEP
 
 ENABLED = not numba.config.DISABLE_JIT  # projects turn it off to measure their own coverage
-MAX_WIDTH = 20_000  # `loops.blend_row` counts a row's bytes in 16 bits
 
 _MODULES = placement, triangles, loops, kernels
 _NO_SOURCE: Source = np.zeros(1, np.uint32), np.zeros((2, 1), np.uint8), 0, 0

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from numpy import int32, int64, uint8, uint16, uint32, uint64
+from numpy import array, int32, int64, uint8, uint16, uint32, uint64
 
 from engine.display.display_list import ADDITIVE, MULTIPLY, SCREEN
 from engine.display.placement import POSITION_SHIFT, Placement, crossings, pixel_within
@@ -24,6 +24,9 @@ GROUP = 1024  # pixels that are sampled together: enough for long loops, few eno
 STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
 US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
 ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
+MAX_WIDTH = 20_000  # pixels in a row
+# A mask for the bytes after a row's end. An `if` in its place is vectorised only on processors with AVX-512.
+BEYOND = array([0, 255], uint8).repeat([MAX_WIDTH * 3, STEP])
 
 
 def find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans: Array) -> None:
@@ -102,10 +105,11 @@ def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
 def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
     """Blend so many pixels, given the first one's index in `picture` and in `terms`, which are both RGB bytes."""
     to, at, size = uint64(target * 3), uint64(source * 3), pixels * 3
+    first = uint64(MAX_WIDTH * 3 - size)
     for i in range(uint64((size + STEP - 1) // STEP * STEP)):
-        under = picture[to + i]
-        kept = times(under, terms[0, at + i])
-        picture[to + i] = kept + min(terms[1, at + i], uint8(255 - kept)) if uint16(i) < uint16(size) else under
+        beyond = BEYOND[first + i]  # past the end, all is kept and nothing added
+        kept = times(picture[to + i], uint8(terms[0, at + i] | beyond))
+        picture[to + i] = kept + min(uint8(terms[1, at + i] & ~beyond), uint8(255 - kept))
 
 
 def blend_box(picture: Array, target: int, width: int, terms: Array, source: int, stride: int, size: Any) -> None:

@@ -13,8 +13,7 @@ class _Handler(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def guess_type(self, path):
-        """As on a server that was set up before WebAssembly."""
-        return "application/octet-stream" if path.endswith(".wasm") else super().guess_type(path)
+        return self.server.wasm_type if path.endswith(".wasm") else super().guess_type(path)
 
     def log_message(self, *arguments):
         pass
@@ -28,10 +27,14 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def static_server(folder):
-    """Yields the server, with its `url`, the paths of its `requests`, and a switch `is_offline`."""
+def static_server(folder, wasm_type="application/octet-stream"):
+    """Yields the server, with its `url`, the paths of its `requests`, and a switch `is_offline`.
+
+    By default it is like a server that was set up before WebAssembly.
+    """
     with _Server(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         server.url, server.requests, server.is_offline = f"http://127.0.0.1:{server.server_port}/", [], False
+        server.wasm_type = wasm_type
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
