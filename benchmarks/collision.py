@@ -103,7 +103,7 @@ def run() -> Iterator[Row]:
 
     times = interleave(lambda: graze(large), lambda: graze(small))
     check(graze(large) and graze(small), "the player hit both")
-    yield Row("One sprite against a turning 1024×1024 one", "against 102×102", *times, at_most=2, table="growth")
+    yield Row("One sprite against a turning 1024×1024 one", "a 102×102 one", *times, at_most=2, table="growth")
 
 
 def against_a_cave() -> Iterator[Row]:

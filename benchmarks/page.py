@@ -32,9 +32,9 @@ def machine() -> str:
 def shortfalls(rows: list[Row]) -> str:
     """Worked out from the rows, so that the page cannot claim more than was measured."""
     lines = [
-        f"- {row.work}, against {row.peer}: {'the target is missed' if row.met is False else 'the peer is quicker'}."
+        f"- {row.work}, against {row.peer}: {report.result(row)}."
         for row in rows
-        if row.met is False or (row.table == "speed" and row.ours > row.theirs)
+        if row.met is False or (row.table == "speed" and row.at_most is None and row.ours > row.theirs)
     ]
     return "\n".join(lines) or "In this run no peer won, and no target was missed."
 
