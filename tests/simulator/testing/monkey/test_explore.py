@@ -206,6 +206,12 @@ def test_a_gated_game_is_won(name):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_corner_of_a_narrow_path_is_tried_although_many_runs_have_passed_it(seed):
+    assert run_monkey(GATED / "bridge.py", explore=True, goal="Won", seed=seed, frames=80_000).goal_reached
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_games())
 def test_a_short_exploration_of_a_bundled_game_breaks_nothing(name):
     report = run_monkey(name, explore=True, frames=3000)
