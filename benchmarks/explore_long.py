@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 
 from benchmarks import explore
 from simulator.testing.monkey import MonkeyReport, run_monkey
@@ -56,10 +57,13 @@ def main() -> None:
             print("; ".join(f"{heading}: {cell}" for heading, cell in cells), flush=True)
             continue
         frames, milestones = RUNS[name]
-        for explores in (True, False):
-            report = run_monkey(name, explore=explores, frames=options.frames or frames, jobs=options.jobs)
-            # Random play notes no texts, so only its layers can be compared.
-            print(f"{name}, {'exploring' if explores else 'at random'}: {describe(report, milestones)}", flush=True)
+        run = partial(run_monkey, name, frames=options.frames or frames, jobs=options.jobs)
+        print(f"{name}, exploring: {describe(run(explore=True), milestones)}", flush=True)
+        # Random play notes no texts, so only its layers can be compared.
+        plain = run()
+        print(f"{name}, at random: {plain.frames:,} frames; layers: {', '.join(plain.layers)}", flush=True)
+        if plain.fault:
+            print(plain.fault, flush=True)
 
 
 if __name__ == "__main__":
