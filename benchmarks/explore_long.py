@@ -28,16 +28,19 @@ RUNS = {
 }
 
 
-def describe(report: MonkeyReport, milestones: list[str]) -> str:
+def progress(report: MonkeyReport, milestones: list[str]) -> str:
     reached = [
         f"{name} after {report.texts[name]:,} frames" if name in report.texts else name
         for name in milestones
         if name in report.texts or name in report.layers
     ]
     missed = [name for name in milestones if name not in report.texts and name not in report.layers]
+    return f"reached: {', '.join(reached) or '-'}; missed: {', '.join(missed) or '-'}"
+
+
+def describe(report: MonkeyReport, outcome: str) -> str:
     lines = f"{report.coverage.share:.1%} of lines; " if report.coverage else ""
     fault = f"\n{report.fault}" if report.fault else ""
-    outcome = f"reached: {', '.join(reached) or '-'}; missed: {', '.join(missed) or '-'}"
     return f"{report.frames:,} frames; {lines}{outcome}{fault}"
 
 
@@ -58,12 +61,12 @@ def main() -> None:
             continue
         frames, milestones = RUNS[name]
         run = partial(run_monkey, name, frames=options.frames or frames, jobs=options.jobs)
-        print(f"{name}, exploring: {describe(run(explore=True), milestones)}", flush=True)
+        explored = run(explore=True)
+        print(f"{name}, exploring: {describe(explored, progress(explored, milestones))}", flush=True)
         # Random play notes no texts, so only its layers can be compared.
         plain = run()
-        print(f"{name}, at random: {plain.frames:,} frames; layers: {', '.join(plain.layers)}", flush=True)
-        if plain.fault:
-            print(plain.fault, flush=True)
+        layers = f"layers: {', '.join(sorted(plain.layers))}"
+        print(f"{name}, at random: {describe(plain, layers)}", flush=True)
 
 
 if __name__ == "__main__":
