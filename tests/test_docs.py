@@ -22,7 +22,7 @@ INTERNAL = {
     "Simulator": "from_session session", "Sound": "tween_limits", "Storage": "take_changes",
     "StrokeRecognizer": "outlines", "TileLayer": "draw_view load_pictures", "Timer": "advance", "Tween": "advance",
 }  # fmt: skip
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
 def text_of(page):
@@ -95,7 +95,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_links_to_every_page():
-    assert [page for page in PAGES if page != "README.md" and f"(docs/{page})" not in text_of("README.md")] == []
+    paths = [page.relative_to(ROOT).as_posix() for name, page in PAGES.items() if name != "README.md"]
+    assert [path for path in paths if f"({path})" not in text_of("README.md")] == []
 
 
 def public_classes():
