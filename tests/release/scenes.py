@@ -9,7 +9,7 @@ import numpy as np
 from engine import Animation, Camera, Game, Layer, Sprite, SpriteBatch, TileMap
 from simulator import Simulator
 
-ART = Path(__file__).parent / "files" / "art"
+ART = Path(__file__).parent / "files" / "0.1" / "art"
 SETUPS = [("iphone", "portrait"), ("iphone-4", "portrait"), ("iphone-3gs", "landscape_left")]
 SCENES = {}
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.release.interface import commands, parameters
 
-RELEASE = json.loads((Path(__file__).parent / "files" / "interface.json").read_text())
+RELEASE = json.loads((Path(__file__).parent / "files" / "0.1" / "interface.json").read_text())
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 

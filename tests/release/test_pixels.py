@@ -7,7 +7,7 @@ import pytest
 
 from tests.release.scenes import SCENES, SETUPS, digest
 
-RELEASE = json.loads((Path(__file__).parent / "files" / "pixels.json").read_text())
+RELEASE = json.loads((Path(__file__).parent / "files" / "0.1" / "pixels.json").read_text())
 
 
 @pytest.mark.parametrize(("device", "orientation"), SETUPS)

@@ -9,7 +9,7 @@ import pytest
 from engine import Game, Layer, Sprite, StrokeRecognizer, load_atlas, load_image
 from simulator import DivergenceError, Simulator
 
-FILES = Path(__file__).parent / "files"
+FILES = Path(__file__).parent / "files" / "0.1"
 
 
 @pytest.fixture

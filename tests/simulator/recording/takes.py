@@ -9,7 +9,7 @@ from pathlib import Path
 from simulator import Simulator
 from tests.spies import write
 
-SAMPLER = Path(__file__).parents[2] / "release" / "files" / "sampler"
+SAMPLER = Path(__file__).parents[2] / "release" / "files" / "0.1" / "sampler"
 VERSION_1 = SAMPLER / "every-event.jsonl"
 COUNTER = """
     class Play(Layer):
