@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,9 @@ from engine.errors import PocketsimError
 PathLike = str | os.PathLike[str]
 
 REPLACE_RETRY_DELAYS = (0.01, 0.04, 0.15) if os.name == "nt" else ()  # seconds
+_DRAFT_NAME = re.compile(r"\.(?P<target>.+)\.(?P<process>[1-9][0-9]{0,9})\.part")
+_LARGE_FOLDER = 200  # files
+_drafts_in_large_folders: dict[str, list[re.Match[str]]] = {}
 
 
 def decode_text(data: bytes) -> str:
@@ -30,14 +34,19 @@ def decode_text(data: bytes) -> str:
 
 
 @contextmanager
-def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a file that is synced and replaces `path` only if the block succeeds. Missing folders are made."""
+def atomic_open(path: PathLike, mode_from: Path | None = None) -> Iterator[BinaryIO]:
+    """Open a file that is synced and replaces `path` only if the block succeeds. Missing folders are made.
+
+    It gets the permissions of the file that it replaces, or else those of `mode_from`.
+    """
     path = Path(path)
     draft = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        remove_drafts(path)
         try:
             with draft.open("wb") as file:
+                _copy_mode(path if mode_from is None or path.exists() else mode_from, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -47,6 +56,14 @@ def atomic_open(path: PathLike) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise PocketsimError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete the unfinished copies of `path` that `atomic_open` left in processes that were killed."""
+    for draft in _drafts_in(os.path.abspath(path.parent)):
+        if draft["target"] == path.name and not _may_be_writing(int(draft["process"])):
+            with suppress(OSError):
+                (path.parent / draft.string).unlink()
 
 
 def shell_path(path: PathLike) -> str:
@@ -67,9 +84,9 @@ def expand_home(path: PathLike) -> Path:
     return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
-def atomic_write(path: PathLike, data: bytes) -> None:
+def atomic_write(path: PathLike, data: bytes, mode_from: Path | None = None) -> None:
     """Replace `path` with `data`, or leave it as it was."""
-    with atomic_open(path) as file:
+    with atomic_open(path, mode_from) as file:
         file.write(data)
 
 
@@ -81,6 +98,38 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _drafts_in(folder: str) -> list[re.Match[str]]:
+    """A large folder is listed only once, so that the time to fill it stays in proportion to its files."""
+    if folder in _drafts_in_large_folders:
+        return _drafts_in_large_folders[folder]
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    drafts = [match for name in names if (match := _DRAFT_NAME.fullmatch(name))]
+    if len(names) > _LARGE_FOLDER:
+        _drafts_in_large_folders[folder] = drafts
+    return drafts
+
+
+def _may_be_writing(process: int) -> bool:
+    if os.name == "nt":  # it has no harmless signal, but refuses to delete a file that is open
+        return False
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    except (OSError, OverflowError):  # another user's process, or a number that no process could have had
+        pass
+    return True
+
+
+def _copy_mode(source: Path, target: Path) -> None:
+    if os.name != "nt":  # its only mode is read-only, which would keep the draft from being deleted
+        with suppress(OSError):  # no such file yet, or a disk without modes
+            target.chmod(source.stat().st_mode & 0o777)
 
 
 def _replace(source: Path, target: Path) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import warnings
 from collections.abc import Callable, Mapping
@@ -13,8 +14,9 @@ from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.game import Game
 from engine.storage import Storage
+from engine.storage.plain import same
 from simulator.device.effects import Effect
-from simulator.device.save_file import SaveFile, same
+from simulator.device.save_file import SaveFile
 
 
 @runtime_checkable
@@ -67,6 +69,7 @@ class SavedData:
         if self.store is None or self._opened:
             return False
         self._opened = True
+        atexit.register(self.rescue)  # for a script that never closes its simulator
         self.store.open(game)
         values = self.store.read()
         if self._read_early and same(values, self.initial):
@@ -96,6 +99,30 @@ class SavedData:
         finally:
             self._write()
 
+    def close(self) -> None:
+        """Save for the last time."""
+        atexit.unregister(self.rescue)
+        try:
+            self.save()
+        finally:
+            if self._unwritten and self._failure:
+                _warn(f"{self._failure} The game has closed, and its latest progress is lost.")
+
+    def rescue(self) -> None:
+        """Write what the game holds now, after a crash. It is no effect of a frame, so a recording is the same."""
+        if not (self.store and self._opened):
+            return
+        changes = self._storage.peek_changes()
+        values = {key: value for key, value in self.values.items() if key not in changes.deleted} | changes.values
+        if self._unwritten or not same(values, self.values):
+            try:
+                self.store.write(values)
+            except PocketsimError as error:
+                _warn(f"{error} The game's latest progress is not saved.")
+            self._unwritten = True  # the store may now be ahead of `values`
+        if changes.error:
+            _warn(f"{changes.error} The value that was saved before is kept.")
+
     def reopen(self) -> None:
         """Give a new launch what was stored, and none of the old one's objects."""
         self.save()
@@ -121,6 +148,8 @@ class SavedData:
             if key not in self.values or not same(value, self.values[key]):
                 self.values[key] = value
                 self._changed(Effect("store", key, value))
+        if changes.error:
+            raise changes.error
         return changes.assigned
 
     def _changed(self, effect: Effect) -> None:
@@ -136,7 +165,10 @@ class SavedData:
         except PocketsimError as error:
             failure, self._failure = self._failure, str(error)
             if failure != self._failure:
-                message = f"{error} The game goes on, but its progress is not saved yet; this is tried every second."
-                warnings.warn(message, PocketsimWarning, stacklevel=2)
+                _warn(f"{error} The game goes on, but its progress is not saved yet; this is tried every second.")
         else:
             self._unwritten, self._failure = False, None
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, PocketsimWarning, stacklevel=2)

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -32,3 +34,14 @@ def test_a_write_is_synced_before_it_replaces_the_file(tmp_path, monkeypatch):
     with pytest.raises(PocketsimError, match=r"Cannot write .*save\.json: No space"):
         atomic_write(path, b"new")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows tells a live draft by its being open")
+def test_a_write_removes_the_draft_of_a_killed_process_and_no_other(tmp_path):
+    with subprocess.Popen([sys.executable, "-S", "-c", ""]) as ended:
+        pass
+    kept = [f".save.json.{os.getppid()}.part", f".notes.{ended.pid}.part", ".save.json.old.part", "save.json.part"]
+    for name in [*kept, f".save.json.{ended.pid}.part"]:
+        (tmp_path / name).touch()
+    atomic_write(tmp_path / "save.json", b"new")
+    assert sorted(os.listdir(tmp_path)) == sorted([*kept, "save.json"])

@@ -5,6 +5,7 @@ import sys
 import warnings
 from pathlib import Path
 
+import filelock
 import pytest
 
 from engine import Game, Layer, PocketsimWarning
@@ -28,6 +29,10 @@ def no_other_warnings():
 
 def saved(path):
     return json.loads(path.read_text())["values"]
+
+
+def files_beside(path):
+    return sorted(set(os.listdir(path.parent)) - {f".{path.name}.lock"})
 
 
 def store(sim, **values):
@@ -65,7 +70,7 @@ def test_two_windows_keep_each_other_s_keys(path):
     store(two, name="Bo")
     store(one, stars=3)
     assert saved(path) == {"best": 5, "name": "Bo", "stars": 3}
-    assert os.listdir(path.parent) == [path.name]
+    assert files_beside(path) == [path.name]
 
 
 def test_when_two_windows_change_one_key_the_replaced_value_is_kept_in_a_file(path):
@@ -101,7 +106,7 @@ def test_a_lock_that_a_killed_process_left_is_taken_over(path, monkeypatch):
     monkeypatch.setattr(save_file, "LOCK_SECONDS", 0.01)
     path.with_name(".saved.json.lock").touch()
     store(play(Layer, storage=path), best=1)
-    assert (saved(path), os.listdir(path.parent)) == ({"best": 1}, [path.name])
+    assert (saved(path), files_beside(path)) == ({"best": 1}, [path.name])
 
 
 @pytest.mark.parametrize("content", ['{"version": 2, "values": {"best": 9}}', '{"version": "3", "slots": []}'])
@@ -113,7 +118,7 @@ def test_a_save_from_a_newer_release_is_left_alone(path, content, while_running)
         sim = sim if while_running else play(Layer, storage=path)
         store(sim, best=1)
     sim.close()
-    assert (path.read_text(), os.listdir(path.parent)) == (content, [path.name])
+    assert (path.read_text(), files_beside(path)) == (content, [path.name])
 
 
 def test_a_game_with_an_id_keeps_its_saves_wherever_it_lies(tmp_path):
@@ -131,7 +136,7 @@ def test_a_game_that_is_given_an_id_finds_what_it_saved_without_one(tmp_path):
 @pytest.mark.parametrize("moved_to", ["elsewhere/hop", "renamed"])
 def test_a_moved_game_is_told_how_to_get_its_saves(tmp_path, moved_to):
     store(window(tmp_path / "hop"), best=7)
-    (old,) = Path(os.environ["POCKETSIM_DATA"]).iterdir()
+    (old,) = Path(os.environ["POCKETSIM_DATA"]).glob("*.json")
     (tmp_path / "hop" / "game.py").unlink()
     with pytest.warns(PocketsimWarning, match=rf"{old.name}.*copy that file to") as warned:
         window(tmp_path / moved_to)
@@ -171,3 +176,38 @@ def test_a_layer_that_the_module_makes_sees_the_saved_values(tmp_path, id):
     """
     game = find_game(write(tmp_path / "game.py", source))
     assert [Simulator(game, storage=game.user_store()).storage["runs"] for _ in range(3)] == [1, 2, 3]
+
+
+def test_a_held_lock_is_left_alone_and_the_write_is_tried_again(path, monkeypatch):
+    monkeypatch.setattr(save_file, "LOCK_SECONDS", 0.01)
+    sim = play(Layer, storage=path)
+    lock = path.with_name(".saved.json.lock")
+    with filelock.FileLock(lock):
+        with pytest.warns(PocketsimWarning, match="another process holds its lock"):
+            store(sim, best=1)
+        sim.wait(2)
+        assert lock.exists() and not path.exists()
+    sim.wait(1)
+    assert saved(path) == {"best": 1}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_a_private_save_stays_private_and_so_do_its_copies(tmp_path):
+    store(window(tmp_path / "hop"), best=1)
+    folder = Path(os.environ["POCKETSIM_DATA"])
+    next(folder.glob("*.json")).chmod(0o600)
+    one = window(tmp_path / "hop", "id='hop'")
+    two = window(tmp_path / "hop", "id='hop'")
+    store(one, best=2)
+    with pytest.warns(PocketsimWarning, match="Another window"):
+        store(two, best=3)
+    assert [file.stat().st_mode & 0o777 for file in folder.glob("[!.]*")] == [0o600] * 3
+
+
+def test_a_save_stays_where_it_was_opened_when_the_working_folder_changes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sim = play(Layer, storage="saved.json")
+    (tmp_path / "levels").mkdir()
+    monkeypatch.chdir("levels")
+    store(sim, best=1)
+    assert saved(tmp_path / "saved.json") == {"best": 1}

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -48,7 +50,14 @@ def test_a_value_is_the_same_before_and_after_a_relaunch():
 
 
 @pytest.mark.parametrize(
-    ("value", "message"), [({1, 2}, r"\['a'\] is a set"), ({1: 2}, "keys must be text"), ([float("nan")], "finite")]
+    ("value", "message"),
+    [
+        ({1, 2}, r"\['a'\] is a set"),
+        ({1: 2}, "keys must be text"),
+        ([float("nan")], "finite"),
+        pytest.param(10**5000, r"\['a'\] is a number of more than 4,300 digits", id="huge"),
+        pytest.param((0, -(10**4300)), r"\['a'\]\[1\] is a number of more", id="huge inside"),
+    ],
 )
 def test_what_cannot_be_stored_fails_on_its_own_line(value, message):
     with pytest.raises((TypeError, ValueError), match=message):
@@ -77,4 +86,32 @@ def test_a_failed_write_leaves_the_old_file_and_the_game_goes_on(path, monkeypat
     sim.storage["best"] = 13
     with pytest.warns(PocketsimWarning, match="No space left.*not saved"):
         sim.step()
-    assert (os.listdir(path.parent), path.read_text("utf-8"), sim.running) == ([path.name], VERSION_1, True)
+    assert set(os.listdir(path.parent)) <= {path.name, f".{path.name}.lock"}
+    assert (path.read_text("utf-8"), sim.running) == (VERSION_1, True)
+
+
+def test_the_longest_number_comes_back(path):
+    with play(Layer, storage=path) as sim:
+        sim.storage["gold"] = 10**4300 - 1
+        sim.step(61)
+    assert play(Layer, storage=path).storage["gold"] == 10**4300 - 1
+
+
+def test_a_value_that_cannot_be_stored_does_not_cost_the_others(path):
+    sim = play(Layer, storage=path)
+    sim.storage.setdefault("bag", []).append({"a set"})
+    sim.storage["best"] = 3
+    with pytest.raises(TypeError, match="is a set"):
+        sim.close()
+    assert json.loads(path.read_text())["values"] == {"best": 3}
+
+
+@pytest.mark.slow
+def test_a_script_that_never_closes_its_simulator_saves_as_it_exits(path):
+    script = (
+        "import sys; from engine import *; from simulator import Simulator\n"
+        "sim = Simulator(Game(Layer), storage=sys.argv[1]); bag = sim.storage['bag'] = []; sim.step()\n"
+        "bag.append('key'); sim.step(); del sim; import gc; gc.collect()"
+    )
+    subprocess.run([sys.executable, "-W", "error", "-c", script, path], check=True)
+    assert json.loads(path.read_text())["values"] == {"bag": ["key"]}

@@ -1,0 +1,85 @@
+"""Plain values, which are those that JSON can hold: checking, copying and comparing them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from engine.errors import InvalidValueError, UsageError
+
+MAX_DEPTH = 50
+MAX_DIGITS = 4300  # Python refuses to write or read a longer whole number
+_HIGHEST = 10**MAX_DIGITS - 1
+_LOWEST = -_HIGHEST
+_ALWAYS_PLAIN = {bool, str, type(None)}
+SCALARS = {int, float, *_ALWAYS_PLAIN}
+
+Steps = tuple[object, ...]
+"""The keys and indices that lead from the storage to a value."""
+
+
+def plain_copy(value: Any, steps: Steps = ()) -> Any:
+    """A copy made of JSON's types, so that a value is the same before and after a relaunch."""
+    kind = type(value)
+    if kind in _ALWAYS_PLAIN or (kind is int and _LOWEST <= value <= _HIGHEST):
+        return value
+    if kind is float and math.isfinite(value):
+        return value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, (list, tuple)):
+        check_depth(steps)
+        return [plain_copy(item, (*steps, index)) for index, item in enumerate(value)]
+    if isinstance(value, (dict, Mapping)):
+        check_depth(steps)
+        check_keys(value, steps)
+        return {key: plain_copy(item, (*steps, key)) for key, item in value.items()}
+    return _plain_scalar(value, steps)
+
+
+def check_depth(steps: Steps) -> None:
+    """Raise an error if a list or dict lies too deep."""
+    if len(steps) > MAX_DEPTH:
+        raise InvalidValueError(f"{_place(steps)[:60]}… holds itself, or is nested more than {MAX_DEPTH} deep.")
+
+
+def check_keys(mapping: Mapping[Any, Any], steps: Steps) -> None:
+    """Raise an error unless all the keys are text."""
+    for key in mapping:
+        if not isinstance(key, str):
+            raise UsageError(f"{_place(steps)} has the key {key!r}. Stored keys must be text: use str({key!r}).")
+
+
+def is_plain(value: Any) -> bool:
+    """Whether a value that can be stored needs no conversion."""
+    if type(value) in (list, dict):
+        return all(map(is_plain, value.values() if type(value) is dict else value))
+    return type(value) in SCALARS
+
+
+def same(one: Any, other: Any) -> bool:
+    """Whether two plain values are written alike. `==` alone takes 1 for True, and ignores the order of keys."""
+    return one is other or (bool(one == other) and repr(one) == repr(other))
+
+
+def _plain_scalar(value: Any, steps: Steps) -> Any:
+    if value is None:
+        return None
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InvalidValueError(f"{_place(steps)} is {value}. Storage holds finite numbers; use None for no value.")
+    if isinstance(value, int) and not _LOWEST <= value <= _HIGHEST:
+        raise InvalidValueError(
+            f"{_place(steps)} is a number of more than {MAX_DIGITS:,} digits, which cannot be stored. "
+            "Store hex(number), and read it with int(text, 16)."
+        )
+    for kind, convert in ((bool, bool), (int, int), (float, float), (str, str.__str__)):  # str() names an enum
+        if isinstance(value, kind):
+            return convert(value)
+    raise UsageError(
+        f"{_place(steps)} is a {type(value).__name__}, which cannot be stored. Use numbers, text, lists and dicts."
+    )
+
+
+def _place(steps: Steps) -> str:
+    return "storage" + "".join(f"[{step!r}]" for step in steps)
