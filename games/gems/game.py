@@ -2,12 +2,12 @@
 
 import math
 
-from engine import Canvas, Game, Menu, Music, Rect, Sprite
+from engine import Button, Canvas, Game, Menu, Music, Rect, Sprite
 
 from .board import KINDS
 from .play import Play
 from .scores import Page, Scores
-from .stage import PALE, VIOLET, Stage
+from .stage import FONT, GOLD, PALE, PANEL, VIOLET, Stage
 
 
 class MainMenu(Stage):
@@ -19,7 +19,7 @@ class MainMenu(Stage):
     def lay_out(self) -> None:
         items = {
             "Play": lambda: self.stack.push(Play()),
-            **({"New game": self.start_again} if "game" in self.storage else {}),
+            **({"New game": lambda: self.stack.push(NewGame())} if "game" in self.storage else {}),
             "Help": lambda: self.stack.push(Help()),
             "Scores": lambda: self.stack.push(Scores()),
             "Credits": lambda: self.stack.push(Credits()),
@@ -31,15 +31,39 @@ class MainMenu(Stage):
     def on_focus(self) -> None:
         self.lay_out()  # there may be a saved game now, or none
 
-    def start_again(self) -> None:
-        del self.storage["game"]
-        self.stack += Play()
-
     def paint(self, canvas: Canvas) -> None:
         for index, gem in enumerate(self.gems):
             wave = math.sin(self.device.time * 2.5 - index * 0.8)
             gem.position, gem.rotation = self.logo.position + (38 * index - 95, 92 + 4 * wave), 7 * wave
         canvas.draw([self.logo, self.gems, self.menu])
+
+
+class NewGame(Stage):
+    """Asks before the saved game is erased."""
+
+    card = Rect(-140, -130, 280, 260)
+
+    def set_up(self) -> None:
+        saved = self.storage["game"]["progress"]
+        self.summary = f"Level {saved['level']}, {saved['score']:,} points"
+        self.gem = Sprite("ruby_bomb", 0, -90, scale=1.25)
+        # They lie clear of the menu's "New game", so that a double tap cannot answer.
+        self.buttons = [
+            Button("Keep it", self.exit, rect=(-124, 72, 118, 44), color=VIOLET),
+            Button("Erase it", self.start_again, rect=(6, 72, 118, 44), color="#d1335b"),
+        ]
+
+    def start_again(self) -> None:
+        del self.storage["game"]
+        self.stack.replace(Play())
+
+    def paint(self, canvas: Canvas) -> None:
+        canvas.rect(self.card, PANEL, radius=14)
+        canvas.rect(self.card, VIOLET, radius=14, outline=1.5)
+        canvas.text("Start again", 0, -40, anchor="center", font=FONT, color=GOLD)
+        canvas.text("Erase your saved game?", 0, 4, anchor="center", size=16, color=PALE)
+        canvas.text(self.summary, 0, 32, anchor="center", size=18, bold=True)
+        canvas.draw([self.gem, self.buttons])
 
 
 class Help(Page):

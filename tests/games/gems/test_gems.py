@@ -192,7 +192,16 @@ def test_the_menu_goes_on_with_a_game_or_starts_a_new_one(resume):
     assert sim.top.score == 1234
     sim.tap("home")
     sim.tap("New game")
+    sim.wait_for("Erase your saved game?")
+    assert any("1,234 points" in text for text in sim.texts)
+    sim.tap("Keep it")
+    assert sim.storage["game"]["progress"]["score"] == 1234
+    sim.tap("New game")
+    sim.tap("Erase it")
     assert sim.top.score == 0
+    sim.tap("home")
+    sim.wait_for("Credits")
+    assert "Erase your saved game?" not in sim.texts
 
 
 def test_a_high_score_is_named_on_the_keyboard_and_kept_even_if_unfinished(resume):
