@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sized
+from itertools import islice
+from operator import length_hint
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from engine.display.looks import Look
 from engine.display.matrix import Matrix
 from engine.errors import InvalidValueError
 from engine.graphics.painter import Painter
+from engine.graphics.scanlines import cover_pixels
 from engine.graphics.tessellation import tessellate
 from engine.graphics.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
 
@@ -23,19 +27,30 @@ MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
 
 def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, width: float, closed: bool) -> None:
     """Draw the inside of `points`, a line of `width` along them, or with both the part of that line which is inside."""
+    name = "polygon" if filled else "polyline"
+    if isinstance(points, Iterable) and not isinstance(points, Sized):  # it may never end
+        points = list(islice(points, MAX_POINTS + 1))
+    if (count := length_hint(points)) > MAX_POINTS:
+        raise InvalidValueError(f"A {name} has at most {MAX_POINTS:,} points, not {count:,}. Split it, or use a Mesh.")
     if painter.discard:
         return
-    name = "polygon" if filled else "polyline"
     corners = as_points(points, f"The points of a {name}")
-    if len(corners) > MAX_POINTS:
-        raise InvalidValueError(f"A {name} has at most {MAX_POINTS:,} points, not {len(corners):,}. Use a Mesh.")
     require_drawable(corners, f"a {name}", "points")
     if len(corners) < 2 + filled:
         return
     a, b, c, d, _, _ = matrix = painter.matrix
     details = shape_digest(corners, matrix), width * math.sqrt(abs(a * d - b * c)), bool(closed)
     look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2), details)
-    polygon = _Polygon(corners.tobytes(), matrix, color[:3], filled, width, bool(closed))
+    polygon = _Polygon(
+        points=corners.tobytes(),
+        matrix=matrix,
+        rgb=color[:3],
+        filled=filled,
+        width=width,
+        closed=bool(closed),
+        viewport_size=painter.viewport[2:],
+        scale=painter.scale,
+    )
     painter.write_deferred(painter.placeholder(look, color), polygon)
 
 
@@ -46,6 +61,8 @@ class _Polygon(NamedTuple):
     filled: bool
     width: float
     closed: bool
+    viewport_size: tuple[float, float]
+    scale: float
 
     @property
     def nbytes(self) -> int:
@@ -55,7 +72,10 @@ class _Polygon(NamedTuple):
         points = np.frombuffer(self.points).reshape(-1, 2)
         areas = [points[None]] if self.filled else []
         areas += [_stroke(points, self.width / 2, self.closed)] if self.width else []
-        corners = tessellate([transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas])
+        areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
+        corners = tessellate(areas)
+        if corners is None:
+            corners = cover_pixels(areas, self.viewport_size, self.scale)
         triangles = np.zeros(len(corners), TRIANGLE)
         triangles["xy"], triangles["color"], triangles["flags"] = corners, (*self.rgb, 255), SOLID
         triangles["source"] = 0, 0, 1, 1

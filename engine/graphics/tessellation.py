@@ -8,29 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 MAX_ROUNDS = 12  # of looking for edges that cross; each round finds at least one crossing in every band that has any
-MAX_PIECES = 2_000_000  # of edges, after which crossings are no longer looked for
+MAX_PIECES = 100_000  # of edges. Their number can grow as the square of the corners, or faster where edges cross
 TOLERANCE = 1e-6
 
 
-def tessellate(areas: Sequence[Floats]) -> Floats:
-    """The triangles, count × 3 × 2, of what lies in all of `areas`.
+def tessellate(areas: Sequence[Floats]) -> Floats | None:
+    """The triangles, count × 3 × 2, of what lies in all of `areas`; None if they are too intricate.
 
     An area is some polygons, count × corners × 2, and holds the points that they wind around.
     """
     if len(areas) == 1 and len(areas[0]) == 1 and _is_convex(polygon := areas[0][0]):
         return np.stack([np.broadcast_to(polygon[0], polygon[2:].shape), polygon[1:-1], polygon[2:]], axis=1)
-    starts = np.concatenate([area.reshape(-1, 2) for area in areas])
-    ends = np.concatenate([np.roll(area, -1, axis=1).reshape(-1, 2) for area in areas])
+    starts, ends = np.concatenate([edges_of(area) for area in areas], axis=1)
     of_area = np.arange(len(areas)).repeat([area.size // 2 for area in areas])
     levels = np.unique(starts[:, 1])
     for remaining in reversed(range(MAX_ROUNDS)):
-        edges, bands, upper, lower = _slice(starts, ends, levels)
+        pieces = _slice(starts, ends, levels)
+        if pieces is None:
+            return None
+        edges, bands, upper, lower = pieces
         # Two neighbours cross if they have changed places at the band's top or bottom.
         upper_gap, lower_gap = np.diff(upper), np.diff(lower)
         crossed = np.flatnonzero((bands[1:] == bands[:-1]) & (np.minimum(upper_gap, lower_gap) < -TOLERANCE))
-        if not (len(crossed) and remaining and len(edges) < MAX_PIECES):
+        if not (len(crossed) and remaining):
             break
         top, bottom = levels[bands[crossed]], levels[bands[crossed] + 1]
         fraction = upper_gap[crossed] / (upper_gap[crossed] - lower_gap[crossed])
@@ -41,16 +44,33 @@ def tessellate(areas: Sequence[Floats]) -> Floats:
     changes = np.flatnonzero(np.diff(inside, prepend=False))
     left, right = changes[0::2], changes[1::2]
     top, bottom = levels[bands[left]], levels[bands[left] + 1]
-    corners = np.array([(upper[left], top), (upper[right], top), (lower[right], bottom), (lower[left], bottom)])
+    return trapezoids(top, bottom, (upper[left], upper[right]), (lower[left], lower[right]))
+
+
+def edges_of(area: Floats) -> tuple[Floats, Floats]:
+    """Where each edge of an area starts and ends."""
+    return area.reshape(-1, 2), np.roll(area, -1, axis=1).reshape(-1, 2)
+
+
+def ranges(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Some ranges laid end to end: for each number, the index of its range, and the number itself."""
+    which = np.arange(len(firsts)).repeat(counts)
+    return which, np.arange(len(which)) + (firsts - counts.cumsum() + counts)[which]
+
+
+def trapezoids(top: Floats, bottom: Floats, upper: tuple[Floats, Floats], lower: tuple[Floats, Floats]) -> Floats:
+    """Two triangles for each, given the left and right ends of its upper and lower sides."""
+    corners = np.array([(upper[0], top), (upper[1], top), (lower[1], bottom), (lower[0], bottom)])
     return corners.transpose(2, 0, 1)[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 2)
 
 
-def _slice(starts: Floats, ends: Floats, levels: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats, Floats]:
+def _slice(starts: Floats, ends: Floats, levels: Floats) -> tuple[Indices, Indices, Floats, Floats] | None:
     """Each piece of an edge within a band, in reading order: its edge, its band, and its x at the top and bottom."""
     first = levels.searchsorted(np.minimum(starts[:, 1], ends[:, 1]))
     counts = levels.searchsorted(np.maximum(starts[:, 1], ends[:, 1])) - first
-    edges = np.arange(len(starts)).repeat(counts)
-    bands = np.arange(len(edges)) + (first - counts.cumsum() + counts)[edges]
+    if counts.sum(dtype=np.int64) > MAX_PIECES:
+        return None
+    edges, bands = ranges(first, counts)
     (x, y), (dx, dy) = starts[edges].T, (ends - starts)[edges].T
     upper, lower = x + (levels[bands] - y) / dy * dx, x + (levels[bands + 1] - y) / dy * dx
     order = np.lexsort((upper + lower, bands))

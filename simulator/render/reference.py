@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.display.display_list import QUAD, SOLID, Batch, DisplayList, Texture
 from engine.display.placement import Numbers, Placement, covers, place, position
+from engine.graphics.tessellation import ranges
 from simulator.render import triangles
 from simulator.render.clipping import PixelBox, pixel_clip
 
@@ -89,9 +90,10 @@ def _shade_triangles(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterat
         if not corners.area or not len(rows):
             continue
         starts, stops = triangles.span_of(corners, rows, clip[0], clip[2])
-        columns = np.arange(starts.min(), stops.max())
-        y, x = np.nonzero((starts[:, None] <= columns) & (columns < stops[:, None]))
-        y, x = rows[None, y], columns[None, x]
+        which, columns = ranges(starts, np.maximum(stops - starts, 0))  # a sliver may cover little of its box
+        if not len(columns):
+            continue
+        y, x = rows[None, which], columns[None]
         planes = [triangles.color_plane(triangle, corners, channel) for channel in range(4)]
         tint = np.array([triangles.color_at(plane, x, y) for plane in planes], np.uint16)
         if flags & SOLID:

@@ -10,7 +10,7 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.display.display_list import DisplayList
+from engine.display.display_list import QUAD, TRIANGLE, DisplayList
 from simulator.render import reference
 
 Rasteriser = Callable[[DisplayList], NDArray[np.uint8]]
@@ -18,7 +18,8 @@ Rasteriser = Callable[[DisplayList], NDArray[np.uint8]]
 # Changing over when the reference has cost as much as the change never takes more than twice the best choice.
 SECONDS_TO_LOAD = 1.0  # numba and its cached machine code
 SECONDS_TO_COMPILE = 5.0
-SECONDS_PER_PRIMITIVE = 50e-6  # the least that the reference needs, by which a huge frame is known beforehand
+# The least that the reference needs for a primitive, by which a huge frame is known beforehand.
+SECONDS_PER_PRIMITIVE = {QUAD: 50e-6, TRIANGLE: 150e-6}
 
 _seconds_spent = 0.0
 
@@ -26,7 +27,7 @@ _seconds_spent = 0.0
 def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
     """The frame as a new array, height × width × RGB. Both rasterisers give the same bytes."""
     global _seconds_spent
-    expected = SECONDS_PER_PRIMITIVE * sum(len(batch.primitives) for batch in frame.batches)
+    expected = sum(SECONDS_PER_PRIMITIVE[batch.primitives.dtype] * len(batch.primitives) for batch in frame.batches)
     if _seconds_spent + expected >= _seconds_to_change():
         _seconds_spent = float("inf")
         return _fastest()(frame)
