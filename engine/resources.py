@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine import context
 from engine.assets.image import Frame
+from engine.assets.sheet import MAX_FRAMES
 from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
 from engine.graphics.images import ImageSource, find_frame
@@ -46,6 +47,11 @@ def load_sheet(name: ImageSource, frame_size: int | Sequence[int], *, margin: in
         raise InvalidValueError(
             f"{sheet.name} is {across:g}×{down:g}, so it holds no {width}×{height} frame within a margin of {margin}. "
             "Give the size of one frame in pixels."
+        )
+    if (count := len(columns) * len(rows)) > MAX_FRAMES:
+        raise InvalidValueError(
+            f"{sheet.name} is {across:g}×{down:g}, which makes {count:,} frames of {width}×{height}; the limit is "
+            f"{MAX_FRAMES:,}. Give the size of one frame in pixels, not the number of columns and rows."
         )
     corners = [(x, y) for y in rows for x in columns]
     return [sheet.part(x, y, width, height, f"{sheet.name}#{index}") for index, (x, y) in enumerate(corners)]

@@ -20,6 +20,14 @@ from engine.graphics.sprite_collision import BatchState
 
 MAX_COUNT = 1_000_000
 
+_EACH_TAKES = {
+    "positions": "two numbers, x and y",
+    "rotations": "one number, in degrees",
+    "scales": "one number, for both directions. To stretch them all, make the batch with scale=(across, down)",
+    "colors": "three or four numbers: red, green, blue and perhaps alpha",
+    "visible": "one value, True or False",
+}
+
 
 class _Column:
     """An array of the batch's. Assigning to it fills it, so it keeps its shape and type."""
@@ -55,8 +63,16 @@ class _Column:
         except ValueError:
             raise InvalidValueError(
                 f"This batch's {self._name} have the shape {array.shape}, not {numbers.shape}. "
-                "To change the number of sprites, call resize(count) first."
+                + self._advice(array.shape, numbers.shape)
             ) from None
+
+    def _advice(self, wanted: tuple[int, ...], given: tuple[int, ...]) -> str:
+        """The cause of a wrong shape: the number of sprites only if each one's value is right."""
+        if given[1:] == wanted[1:]:
+            return "To change the number of sprites, call resize(count) first."
+        if given[::-1] == wanted:
+            return "Give a row for each sprite, not a column: transpose it with .T."
+        return f"Each sprite takes {_EACH_TAKES[self._name]}."
 
 
 class SpriteBatch:

@@ -52,24 +52,19 @@ class Group:
                 fix = "Unpack it: Group(*things)." if isinstance(child, (list, tuple)) else "Add a Sprite or a Group."
                 raise UsageError(f"A group holds things that can be drawn, not {reprlib.repr(child)}. {fix}")
             state: Any = getattr(child, "_pocketsim", None)
-            outer: GroupState | None = self._pocketsim
-            while outer:
-                if outer is state:
-                    raise UsageError("A group cannot hold itself, or a group that it is in.")
-                outer = outer.parent
+            if isinstance(state, GroupState):
+                self._pocketsim.require_room_for(state)
             if hasattr(state, "parent"):
                 if state.parent:
                     state.parent.group.remove(child)
                 state.parent = self._pocketsim
-            self._pocketsim.children.append(child)
+            self._pocketsim.append(child)
 
     def remove(self, *children: Sprite | Drawable) -> None:
         """Take these out of the group."""
         for child in children:
-            index = next((index for index, held in enumerate(self._pocketsim.children) if held is child), None)
-            if index is None:
+            if not self._pocketsim.discard(child):
                 raise UsageError(f"{child!r} is not in this group. Ask first: if thing in group.")
-            del self._pocketsim.children[index]
             if hasattr(state := getattr(child, "_pocketsim", None), "parent"):
                 state.parent = None  # type: ignore[union-attr]
 
@@ -93,6 +88,10 @@ class Group:
 
     def __iter__(self) -> Iterator[Any]:
         return iter(list(self._pocketsim.children))  # a copy, so that a loop may remove
+
+    def __contains__(self, thing: object) -> bool:
+        state: Any = getattr(thing, "_pocketsim", None)
+        return state.parent is self._pocketsim if hasattr(state, "parent") else thing in self._pocketsim.children
 
     def __len__(self) -> int:
         return len(self._pocketsim.children)
