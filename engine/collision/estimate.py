@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.collision.collider import Collider
-from engine.collision.mask_cache import MaskCache, PlacedMask
+from engine.collision.mask_cache import MaskCache, PlacedMask, weight_of
 from engine.display.display_list import ROTATED, SMOOTH
 
 CLEAR, UNSURE, SOLID = 0, 1, 2
@@ -92,7 +92,7 @@ def _look_up(
     """The cell of each pixel, given as x + iy from (`left`, `top`)."""
     a, b, c, d, x, y = axes
     _, source, flags, _ = collider.geometry
-    found = cache.tables.get((source, flags)) or _make_table(cache, source, flags)
+    found = cache.tables[source, flags] or _make_table(cache, source, flags)
     area, scale = a * d - b * c, cache.scale
     if found is None or not area or abs(left) + abs(top) > MAX_POSITION:
         return None
@@ -132,8 +132,8 @@ def _make_table(cache: MaskCache, source: tuple[int, int, int, int], flags: int)
         np.pad(inner, 1, "edge"), UNSURE
     )
     table[BORDER + 1 : BORDER + rows - 1, BORDER + 1 : BORDER + columns - 1] = inner[1:-1, 1:-1]
-    cache.make_room(8 * table.size)
-    cache.tables[source, flags] = found = table, columns, rows, cells
+    found = table, columns, rows, cells
+    cache.tables.keep((source, flags), found, weight_of(8 * table.size))
     return found
 
 

@@ -6,6 +6,7 @@ is worth making only once the sprite has stayed in that pose for a while.
 
 from __future__ import annotations
 
+from itertools import count
 from math import floor
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -20,11 +21,13 @@ from engine.collision.sampling import Sampler
 from engine.display.display_list import ROTATED
 from engine.display.placement import SUBPIXELS
 from engine.display.sprite_geometry import SpriteGeometry
+from engine.frame_cache import FrameCache
 
 PlacedMask = tuple[BitMask, int, int]  # and the pixel of its top left
 
-MAX_KEPT = 4096  # masks of one image; all are dropped when there are more
-MAX_KEPT_PIXELS = 1 << 26
+MAX_KEPT = 1 << 16  # small masks of one image and kind
+SPARE_KEPT = 4096  # beyond those that recent frames used
+PIXELS_TO_A_WEIGHT = 1024  # a larger mask counts as several
 MAX_POSED_SIZE = 512  # width plus height, in pixels: a larger mask would take a noticeable time to make
 CACHE_AFTER = 3  # queries in one pose before its mask is made, and one more for each PIXELS_A_QUERY
 PIXELS_A_QUERY = 4096  # about as many as can be sampled in the time that a query without masks takes
@@ -34,6 +37,11 @@ _NOTHING = BitMask(np.zeros((0, 0), bool))
 _UNROTATED = (1, 0, 0, 1)
 
 _by_image: WeakKeyDictionary[Image, dict[float, MaskCache]] = WeakKeyDictionary()
+
+
+def weight_of(pixels: int) -> int:
+    """How much of a cache a mask or a table of this size takes."""
+    return 1 + pixels // PIXELS_TO_A_WEIGHT
 
 
 class MaskCache:
@@ -49,18 +57,17 @@ class MaskCache:
 
     def __init__(self, source: BitMask, scale: float) -> None:
         self.source, self.scale = source, scale
-        self.tables: dict[tuple[Any, ...], Any] = {}  # those of `estimate.py`
-        self._natural: dict[SpriteGeometry, tuple[BitMask, float, float]] = {}
-        self._cuts: dict[tuple[Any, ...], BitMask] = {}
-        self._posed: dict[tuple[Any, ...], PlacedMask] = {}
-        self._queries: dict[tuple[Any, ...], int] = {}
-        self._pixels = 0
+        self.tables = FrameCache(SPARE_KEPT, MAX_KEPT)  # those of `estimate.py`
+        self._natural = FrameCache(SPARE_KEPT, MAX_KEPT)  # by geometry: a mask, and its left and top
+        self._cuts = FrameCache(SPARE_KEPT, MAX_KEPT)
+        self._posed = FrameCache(SPARE_KEPT, MAX_KEPT)
+        self._queries = FrameCache(SPARE_KEPT, MAX_KEPT)  # by pose: how often it was asked for
 
     def find(self, collider: Collider) -> PlacedMask | None:
         """The collider's mask, or None if it is cheaper to do without. A hot path."""
         _, geometry, x, y, rotation, matrix = collider
         if not rotation and (matrix is None or matrix[:4] == _UNROTATED):
-            natural = self._natural.get(geometry) or self._make_natural(geometry)
+            natural = self._natural[geometry] or self._make_natural(geometry)
             if natural:
                 mask, left, top = natural
                 if matrix:
@@ -70,15 +77,7 @@ class MaskCache:
                 except (ValueError, OverflowError):
                     return _NOTHING, 0, 0  # at NaN or infinity, it is not drawn
         pose = x, y, rotation, matrix, geometry
-        return self._posed.get(pose) or self._make_posed(pose, collider)
-
-    def make_room(self, pixels: int) -> None:
-        """Count something that is about to be kept."""
-        self._pixels += pixels
-        if self._pixels > MAX_KEPT_PIXELS or len(self._natural) + len(self._posed) >= MAX_KEPT:
-            for kept in (self._natural, self._cuts, self._posed, self._queries, self.tables):
-                kept.clear()
-            self._pixels = pixels
+        return self._posed[pose] or self._make_posed(pose, collider)
 
     def _make_natural(self, geometry: SpriteGeometry) -> tuple[BitMask, float, float] | None:
         (left, top, width, height), area, flags, _ = geometry
@@ -86,23 +85,23 @@ class MaskCache:
         if (abs(width) * self.scale, abs(height) * self.scale) != ((rows, columns) if rotated else (columns, rows)):
             return None
         key = (*area, rotated, width < 0, height < 0)
-        cut = self._cuts.get(key)
+        cut = self._cuts[key]
         if key == (0, 0, self.source.width, self.source.height, False, False, False):
             cut = self.source
         elif cut is None:
             upright = np.rot90(self.source.area(*area), rotated)
             cut = BitMask(upright[:: -1 if height < 0 else 1, :: -1 if width < 0 else 1])
-            self.make_room(columns * rows)
-            self._cuts[key] = cut
-        self.make_room(0)
+            self._cuts.keep(key, cut, weight_of(columns * rows))
         left, top = (left + min(width, 0)) * self.scale, (top + min(height, 0)) * self.scale
-        natural = self._natural[geometry] = cut, left + ROUNDING, top + ROUNDING
+        natural = cut, left + ROUNDING, top + ROUNDING
+        self._natural.keep(geometry, natural)
         return natural
 
     def _make_posed(self, pose: tuple[Any, ...], collider: Collider) -> PlacedMask | None:
-        if len(self._queries) > MAX_KEPT:
-            self._queries.clear()
-        queries = self._queries[pose] = self._queries.get(pose, 0) + 1
+        counter = self._queries[pose]
+        if counter is None:
+            self._queries.keep(pose, counter := count(1))
+        queries = next(counter)
         if queries <= CACHE_AFTER:
             return None
         width, height = (2 * reach * self.scale for reach in collider.bounds()[2:])
@@ -111,6 +110,5 @@ class MaskCache:
         sampler = Sampler([collider], self.scale)
         left, top, right, bottom = sampler.boxes[:, 0].tolist()
         mask = BitMask(sampler.picture(self.source, (left, top, right, bottom)))
-        self.make_room(mask.width * mask.height)
-        self._posed[pose] = mask, left, top
+        self._posed.keep(pose, (mask, left, top), weight_of(mask.width * mask.height))
         return mask, left, top

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from engine.display.color_names import HEX_BY_NAME
 from engine.errors import InvalidValueError, did_you_mean
+from engine.frame_cache import FrameCache
 
 Color = str | Sequence[float]
 """A CSS name, "#rrggbb", or red, green, blue and optionally alpha, from 0 to 255."""
 
 RGBA = tuple[int, int, int, int]
 
+_parsed = FrameCache(1024)
+
 
 def rgba(color: Color, alpha: float = 1) -> RGBA:
     """Straight RGBA, with its opacity multiplied by `alpha`."""
     try:
-        result = _parse(color if isinstance(color, (str, tuple)) else tuple(color))
+        key = color if isinstance(color, (str, tuple)) else tuple(color)
+        result: RGBA = _parsed[key] or _parse(key)
     except TypeError:
         raise _not_a_color(color) from None
     return result if alpha == 1 else (*result[:3], _byte(result[3] * opacity(alpha)))
@@ -36,13 +39,13 @@ def _byte(value: float) -> int:
     return int(min(max(value, 0), 255) + 0.5001)
 
 
-@lru_cache(maxsize=1024)
 def _parse(color: str | tuple[float, ...]) -> RGBA:
     channels = _channels(color) if isinstance(color, str) else color
     if len(channels) not in (3, 4) or any(channel != channel for channel in channels):
         raise _not_a_color(color)
     red, green, blue, alpha = (*map(_byte, channels), 255)[:4]
-    return red, green, blue, alpha
+    _parsed.keep(color, parsed := (red, green, blue, alpha))
+    return parsed
 
 
 def _channels(text: str) -> tuple[int, ...]:

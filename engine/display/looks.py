@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _TEXT_LOAD = 8
+_CHARACTERS_TO_A_LOAD = 16
 _STEPS = 4096  # of a float in a digest
 ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
 
@@ -59,7 +60,7 @@ class LookTable:
         index = self._indices.setdefault(look, len(self._looks))
         if index == len(self._looks):
             self._looks.append(look)
-            self.load += 1 if look.layout is None else _TEXT_LOAD
+            self.load += 1 if look.layout is None else _TEXT_LOAD + len(look.name) // _CHARACTERS_TO_A_LOAD
         return index
 
     def __getitem__(self, index: int) -> Look:

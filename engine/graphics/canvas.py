@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -20,8 +21,9 @@ from engine.graphics.shapes import pack_shape
 from engine.graphics.sprite import Sprite
 from engine.graphics.sprite_state import Scale
 from engine.graphics.text import find_font, pack_text
-from engine.text.layout import TextStyle, measure
+from engine.text.layout import TextStyle, measure, require_length
 
+MAX_NESTING = 200  # of lists within lists
 _FEW = 6  # a list of fewer things is quicker to draw one by one
 
 
@@ -55,8 +57,12 @@ class Canvas:
                 painter.write(pack_quad(x, y, rotation, state.body))
         elif type(thing) is list:
             if len(thing) < _FEW or not self._draw_sprites(thing):
-                for item in thing:
-                    self.draw(item)
+                try:
+                    for item in thing:
+                        self.draw(item)
+                except RecursionError:
+                    _refuse_deep_lists(thing)
+                    raise
         elif hasattr(thing, "draw") and not isinstance(thing, type):
             thing.draw(self)
         elif isinstance(thing, Iterable) and not isinstance(thing, (str, Rect)):
@@ -169,7 +175,7 @@ class Canvas:
         """
         painter, words, box = self.painter, str(value), None
         if painter.discard and font is None:
-            return
+            return require_length(words)
         if rect is not None:
             x, y, width, height = as_rect(rect)
             box = width, height
@@ -192,15 +198,16 @@ class Canvas:
             smooth,
         )
         try:
-            run = painter.cache.get(key)
+            run = painter.cache[key]
         except TypeError:  # a colour in a list, say
             run = key = None
         if run is None:
+            require_length(words)
             if box:
                 require_finite(f"the text {words!r}", width=box[0], height=box[1])
             style = TextStyle(size, bold, align, valign, anchor, box, smooth)
             run = pack_text(painter, words, font, style, rgba(color, alpha))
-            painter.keep(key, run)
+            painter.cache.keep(key, run)
         try:
             if x * x + y * y < SQUARED_LIMIT:
                 return painter.write(pack_position(x, y, 0).join(run))
@@ -228,7 +235,7 @@ class Canvas:
         painter, rect = self.painter, as_rect(rect)
         key = painter.matrix, painter.clip, rect
         try:
-            clip = painter.cache.get(key)
+            clip = painter.cache[key]
         except TypeError:
             clip = None
         if clip is None:
@@ -236,7 +243,7 @@ class Canvas:
             x, y, width, height = rect = Rect(*map(float, rect))
             inner = matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0)))
             area = painter.visible.intersection(inner)
-            painter.keep((*key[:2], rect), clip := (area.x, area.y, area.right, area.bottom))
+            painter.cache.keep((*key[:2], rect), clip := (area.x, area.y, area.right, area.bottom))
         painter.calls.append(("clip", *rect))
         return Scope(painter, painter.matrix, clip, 1)
 
@@ -256,12 +263,12 @@ class Canvas:
             return
         key: Any = shape
         try:
-            run = painter.cache.get(key)
+            run = painter.cache[key]
         except TypeError:
             run = key = None
         if run is None:
             run = pack_shape(painter, shape[0], rgba(shape[1], shape[2]), shape[4:])
-            painter.keep(key, run)
+            painter.cache.keep(key, run)
         try:
             if x * x + y * y < SQUARED_LIMIT:
                 return painter.write(pack_position(x, y, degrees).join(run))
@@ -272,3 +279,16 @@ class Canvas:
     def _write_checked(self, run: QuadRun, x: float, y: float, degrees: float, what: str) -> None:
         require_finite(what, x=x, y=y)
         self.painter.write(pack_position(x, y, degrees).join(run))
+
+
+def _refuse_deep_lists(things: list[Any]) -> None:
+    """Explain a RecursionError, if lists within lists are its cause."""
+    level: list[Collection[Any]] = [things]
+    for _ in range(MAX_NESTING):
+        inner = {id(item): item for outer in level for item in outer if isinstance(item, (list, tuple, deque))}
+        level = list(inner.values())
+    if level:
+        raise UsageError(
+            f"canvas.draw was given a list that holds itself, or lists nested more than {MAX_NESTING} deep. "
+            "Put the things in one list, with extend in place of append."
+        ) from None

@@ -62,9 +62,9 @@ class NineSlice:
             require_finite(repr(self), x=x, y=y, width=width, height=height)
         border = tuple(self.border) if isinstance(self.border, list) else self.border
         key = painter.key, self._frame, width, height, border, rgba(self.color, self.alpha), self.smooth, self.blend
-        run = painter.cache.get(key)
+        run = painter.cache[key]
         if run is None:
-            painter.keep(key, run := self._pack(painter, width, height))
+            painter.cache.keep(key, run := self._pack(painter, width, height))
         painter.write(pack_position(x, y, 0).join(run))
 
     def __hash__(self) -> int:

@@ -20,9 +20,11 @@ from engine.display.matrix import IDENTITY, Matrix
 from engine.display.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
 from engine.display.resources import Region, ResourceTable
 from engine.errors import UsageError
+from engine.frame_cache import FrameCache, start_frame
 from engine.geometry import Rect
 
-MAX_CACHED = 4096  # packed sprites, texts, shapes and widgets
+SPARE_CACHED = 2048  # packed sprites, texts, shapes and widgets, beyond those that recent frames drew
+NEAR = 1000  # units around a clip, within which a widget is painted although it is out of sight
 SPARE_LOOKS = 8192  # beyond twice what a look table's first frame needed
 
 _PLAIN = State(0)
@@ -72,12 +74,14 @@ class Painter:
         self.write: Callable[[bytes | memoryview], None] = _refuse
         """Appends packed quads to the frame."""
         self.resources, self.looks = ResourceTable(), LookTable()
-        self.cache: dict[Hashable, Any] = {}
-        """Packed quads that stay right until the tables are replaced. Add to it with `keep`."""
+        self.cache = FrameCache(SPARE_CACHED)
+        """Packed quads that stay right until the tables are replaced."""
         self.key = _LayerCache()
         """Quads that were packed under this key can be written again as they are."""
         self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
         self._limits: tuple[float, int] | None = None  # of the resource and look tables
+        self._near: tuple[Matrix, Box | None, Box] = IDENTITY, None, (0, 0, 0, 0)  # the last that `is_far` worked out
+        self._expiries = 0  # calls of `expire`
         self._screen: tuple[object, ...] = ()
         self._letterbox: tuple[int, int, int, int] | None = None
 
@@ -89,6 +93,7 @@ class Painter:
         pixel_size: tuple[int, int] | None = None,
     ) -> None:
         """Start a frame. `origin` and `pixel_size` place a letterboxed viewport on its screen."""
+        start_frame()
         if (viewport, scale, origin, pixel_size) != self._screen:
             self._screen, self.viewport, self.scale = (viewport, scale, origin, pixel_size), viewport, scale
             self._letterbox = letterbox_of(viewport[2:], scale, origin, pixel_size)
@@ -131,20 +136,15 @@ class Painter:
 
     def _replace_tables(self, resources: bool) -> None:
         self.resources = ResourceTable() if resources else self.resources
-        self.looks, self.cache, self._keys, self._limits = LookTable(), {}, {None: _LayerCache()}, None
+        self.cache.clear()
+        self.looks, self._keys, self._limits = LookTable(), {None: _LayerCache()}, None
 
     # Caches and texture memory
-
-    def keep(self, key: Hashable, packed: Any) -> None:
-        """Add to `cache`, unless `key` is None."""
-        if len(self.cache) >= MAX_CACHED:
-            self.cache.clear()
-        if key is not None:
-            self.cache[key] = packed
 
     def expire(self, cached: Cached, frame: int) -> None:
         """Clear the key of `cached` when the drawing layer's clock reaches `frame`."""
         self.key.expiring.setdefault(frame, []).append(cached)
+        self._expiries += 1
 
     def hold(self, image: Image) -> bool:
         """Charge the drawing layer for `image`. False means that the phone would draw it white."""
@@ -177,6 +177,17 @@ class Painter:
     def in_view(self) -> Rect:
         """`visible`, in the coordinates that are being drawn in."""
         return _in_view(self.matrix, self.visible)
+
+    def is_far(self, rect: Rect) -> bool:
+        """Whether `rect` is far outside a clip, as most rows of a long list are. A hot path."""
+        if self.clip is None:
+            return False
+        if self._near[0] is not self.matrix or self._near[1] is not self.clip:
+            near = self.in_view.inset(-NEAR)
+            self._near = self.matrix, self.clip, (near.x, near.y, near.right, near.bottom)
+        left, top, right, bottom = self._near[2]
+        x, y, width, height = rect
+        return y > bottom or y + height < top or x > right or x + width < left
 
     def transformed(self, x: float, y: float, rotation: float, across: float, down: float) -> Matrix:
         """`matrix`, moved, rotated and scaled."""
@@ -248,17 +259,17 @@ class Painter:
     def draw_cached(self, key: Hashable, draw: Callable[[], None]) -> None:
         """Call `draw`, or if it drew only plain quads for an equal `key` before, write those again."""
         key = self.key, self.detail, key
-        if (quads := self.cache.get(key)) is not None:
+        if (quads := self.cache[key]) is not None:
             return self.write(quads)
         start, before = len(self._data), self._count_entries()
         draw()
         if not self.discard and self._count_entries() == before:
-            self.keep(key, bytes(self._data[start:]))
+            self.cache.keep(key, bytes(self._data[start:]))
 
     def _count_entries(self) -> int:
         """Of all that drawing may add to besides the quads."""
         tables: list[Sized] = [self._states, self.fades, self._meshes, self._item_scales, self.calls, self.controls]
-        return sum(map(len, [*tables, self.builtin_spans, *self.key.expiring.values()]))
+        return sum(map(len, tables)) + len(self.builtin_spans) + self._expiries
 
 
 class Scope:

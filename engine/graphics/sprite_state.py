@@ -182,11 +182,11 @@ class SpriteState:
             self.blend, self.smooth, self.fullscreen and self.filled,
         )  # fmt: skip
         try:
-            packed = painter.cache.get(options)
+            packed = painter.cache[options]
         except TypeError:
             packed = options = None
         if packed is None:
-            painter.keep(options, packed := self._pack(self.frame, painter))
+            painter.cache.keep(options, packed := self._pack(self.frame, painter))
         self.body, self.look = packed
         self.key = painter.key
         return True

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import numbers
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.assets.bitmap_font import BitmapFont
 from engine.errors import InvalidValueError, choose
+from engine.frame_cache import FrameCache
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions
 from engine.text.bitmap import BitmapFace
 from engine.text.characters import paragraphs
@@ -18,11 +19,13 @@ from engine.text.wrapping import wrap
 
 DEFAULT_SIZE = 18
 MAX_SIZE = 1024
+MAX_LENGTH = 100_000  # characters
 REGULAR = Path(__file__).with_name("fonts") / "Roboto-Regular.ttf"
 BOLD = REGULAR.with_name("Roboto-Bold.ttf")
 
 _ALIGN = {"left": 0.0, "center": 0.5, "right": 1.0}
 _VALIGN = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
+_sizes = FrameCache(512)
 
 Font = BitmapFont | Path | None  # as the asset library returns it; None is the bundled font
 
@@ -55,6 +58,7 @@ class TextLayout:
     """
 
     def __init__(self, text: str, font: Font, style: TextStyle, scale: float = 1, detail: int = 1) -> None:
+        require_length(text)
         size = style.size
         if size is not None and not (isinstance(size, numbers.Real) and 0 <= size <= MAX_SIZE):
             raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
@@ -152,11 +156,20 @@ def _alignment(style: TextStyle) -> tuple[float, float, float]:
 def measure(text: str, font: Font, size: float | None = None, bold: bool = False, width: float | None = None) -> Vec:
     """The width and height of `text`, wrapped at `width` if that is given. They are the same on every screen."""
     style = TextStyle(size, bold, box=None if width is None else (width, 0))
-    if font is None and isinstance(size, (int, float, type(None))):
-        return _measure_bundled(text, style)
-    return TextLayout(text, font, style).size
+    if isinstance(font, BitmapFont) or not isinstance(size, (int, float, type(None))):
+        return TextLayout(text, font, style).size
+    key = text, style, font and (font, font.stat().st_mtime_ns)
+    measured: Vec | None = _sizes[key]
+    if measured is None:
+        measured = TextLayout(text, font, style).size
+        _sizes.keep(key, measured, weight=1 + len(text) // 256)
+    return measured
 
 
-@lru_cache(maxsize=512)
-def _measure_bundled(text: str, style: TextStyle) -> Vec:
-    return TextLayout(text, None, style).size
+def require_length(text: str) -> None:
+    """Refuse a text that would take seconds to lay out."""
+    if len(text) > MAX_LENGTH:
+        raise InvalidValueError(
+            f"A text has at most {MAX_LENGTH:,} characters, and {text[:20]!r}… has {len(text):,}. "
+            "Split it, and draw the part that is in view."
+        )

@@ -89,12 +89,16 @@ def _levels(line: str, right_to_left: bool) -> list[int]:
 
 def _pair_brackets(line: str, sides: str, base: str) -> str:
     """Give both brackets of a pair one direction (N0)."""
-    result, opened = list(sides), []
+    result = list(sides)
+    opened: list[tuple[int, str]] = []  # where each open bracket is, and the last direction before it
+    latest = {"L": -1, "R": -1}  # where each direction was last seen
     for index, character in enumerate(line):
         if character in _BRACKETS:
-            opened.append(index)
-        elif opened and character == _BRACKETS[line[opened[-1]]]:
-            first = opened.pop()
-            if inside := sides[first:index].replace("n", ""):
-                result[first] = result[index] = base if base in inside else sides[:first].rstrip("n")[-1]
+            opened.append((index, "L" if latest["L"] > latest["R"] else "R"))
+        elif opened and character == _BRACKETS[line[opened[-1][0]]]:
+            first, before = opened.pop()
+            if max(latest.values()) > first:
+                result[first] = result[index] = base if latest[base] > first else before
+        elif sides[index] != "n":
+            latest[sides[index]] = index
     return "".join(result)

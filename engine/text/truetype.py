@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import uharfbuzz as hb
 
 from engine.assets.image import Pixels
 from engine.errors import AssetError
+from engine.frame_cache import FrameCache
 from engine.geometry import Rect
 from engine.text.characters import FORMAT, is_control
 from engine.text.glyphs import Glyph
@@ -23,6 +24,10 @@ MAX_DETAILED_SIZE = 256  # larger glyphs are stretched under a magnifying transf
 MAX_SUBPIXEL_SIZE = 72  # larger glyphs start on whole pixels, where half a pixel of error does not show
 SUBPIXELS = 4
 MAX_GLYPH_EMS = 16  # a glyph that reaches further from its origin is damaged
+MAX_SHAPED = 1 << 18  # characters that a font keeps shaped
+CHARACTERS_TO_A_WEIGHT = 16
+
+_faces = FrameCache(64, max_load=4096)
 
 Bounds = tuple[int, int, int, int]  # left, bottom, right and top in font units, y upwards
 
@@ -46,8 +51,16 @@ class TrueTypeFont:
         extents = self._font.get_font_extents("ltr")
         self.em: int = face.upem
         self.ascent, self.descent = extents.ascender / self.em, -extents.descender / self.em
-        self.shape = lru_cache(maxsize=512)(self._shape)
-        self.bounds = lru_cache(maxsize=4096)(self._bounds)
+        self._lines = FrameCache(512, max_load=MAX_SHAPED // CHARACTERS_TO_A_WEIGHT)
+        self.bounds = cache(self._bounds)  # a font has at most 65,536 glyphs
+
+    def shape(self, line: str, right_to_left: bool) -> ShapedLine:
+        """The glyphs of a line, and its width."""
+        shaped: ShapedLine | None = self._lines[line, right_to_left]
+        if shaped is None:
+            shaped = self._shape(line, right_to_left)
+            self._lines.keep((line, right_to_left), shaped, weight=1 + len(line) // CHARACTERS_TO_A_WEIGHT)
+        return shaped
 
     def rasterise(self, image: TrueTypeGlyph) -> Pixels:
         """The coverage of a glyph, top row first."""
@@ -177,4 +190,11 @@ def _load_font(path: Path, *version: int) -> TrueTypeFont:
     return TrueTypeFont(path)
 
 
-truetype_face = lru_cache(maxsize=64)(TrueTypeFace)
+def truetype_face(font: TrueTypeFont, size: float, scale: float, detail: int, smooth: bool) -> TrueTypeFace:
+    """The face, shared with other texts of that size."""
+    key = font, size, scale, detail, smooth
+    face: TrueTypeFace | None = _faces[key]
+    if face is None:
+        face = TrueTypeFace(*key)
+        _faces.keep(key, face)
+    return face

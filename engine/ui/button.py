@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import lru_cache, partial
+from functools import partial
 
 from engine.assets.image import Frame, Image
 from engine.display.checks import in_range, require_finite
 from engine.display.color import Color, rgba
+from engine.frame_cache import FrameCache
 from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
@@ -19,6 +20,8 @@ from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 
 LIP = 3  # the darker edge below the plain face
+
+_fits = FrameCache(256)
 
 
 class Button(Control):
@@ -84,11 +87,14 @@ class Button(Control):
         area = self._area = self._place(canvas, rect, None, text).rect
         if (image := self._image) is not None:
             self._draw_image(canvas, image)
+        call = f"button {text}", bool(self.enabled), *(() if self.rect is None else area)
+        if self.font is None and painter.is_far(area):  # a font of the game's may have pages to charge the layer for
+            return painter.calls.append(call)
         look = (
             text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
             bool(self.enabled), image is None, self._show_text,
         )  # fmt: skip
-        with painter.builtin(f"button {text}", bool(self.enabled), *(() if self.rect is None else area)):
+        with painter.builtin(*call):
             painter.draw_cached(look, partial(self._paint, canvas))
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
@@ -145,10 +151,15 @@ class Button(Control):
         return f"<Button {self.text!r}>"
 
 
-@lru_cache(maxsize=256)
 def _fit(picture: Rect, area: Rect, stretch: bool) -> tuple[float, float, tuple[float, float]]:
     """The origin and scale that lay `picture` over `area`."""
+    fit: tuple[float, float, tuple[float, float]] | None = _fits[picture, area, stretch]
+    if fit:
+        return fit
     across, down = area.width / (picture.width or 1), area.height / (picture.height or 1)
     if not stretch:
         across = down = min(across, down)
-    return area.center.x - picture.center.x * across, area.center.y - picture.center.y * down, (across, down)
+    x = area.center.x - picture.center.x * across
+    y = area.center.y - picture.center.y * down
+    _fits.keep((picture, area, stretch), fit := (x, y, (across, down)))
+    return fit

@@ -64,6 +64,8 @@ class Field(Control, Generic[T]):
     def _draw_cached(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
         """Paint it, or reuse its quads while `state` is as it was."""
         painter, enabled = canvas.painter, bool(self.enabled)
+        if self.font is None and painter.is_far(rect):  # a font of the game's may have pages to charge the layer for
+            return
         look = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
         with painter.builtin():
             painter.draw_cached(look, partial(self._paint, canvas, rect, *state))

@@ -64,9 +64,13 @@ def draw_label(
     width, height = measure(size=size)
     shrink = min(room.width / width, room.height / height, 1) if width and height else 1
     if shrink < 0.75 and len(text.split()) > 1:
+        words = text.split()
+        area = sum(math.prod(canvas.measure(word, size=size, font=font, bold=bold)) for word in words)
         wrapped = size
+        while area * (wrapped / size) ** 2 > 2 * room.width * room.height:  # far too large to be worth wrapping
+            wrapped *= 0.92
         while wrapped > size * shrink:
-            longest = max(canvas.measure(word, size=wrapped, font=font, bold=bold).x for word in text.split())
+            longest = max(canvas.measure(word, size=wrapped, font=font, bold=bold).x for word in set(words))
             if longest <= room.width and measure(size=wrapped, width=room.width).y <= room.height:
                 return write(rect=room, size=wrapped, align=align, valign="middle")
             wrapped *= 0.92

@@ -18,6 +18,7 @@ from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_labe
 SIZE, CAPTION_SIZE = 17, 11
 BLINK_FRAMES = 32
 MAX_SHOWN = 256  # characters; no field has room for more
+MAX_READ = 4 * MAX_SHOWN  # of the value, in which a line break may be two characters
 
 
 class TextField(Field[str]):
@@ -59,7 +60,8 @@ class TextField(Field[str]):
         rect = self._area = self.place(canvas, rect)
         caret = focused and (current_frame() - self._typed_at) // BLINK_FRAMES % 2 == 0
         background = self.background if isinstance(self.background, str) else tuple(self.background)
-        self._draw_cached(canvas, rect, self.value, background, focused, caret)
+        part = self.value[-MAX_READ:] if focused else self.value[:MAX_READ]
+        self._draw_cached(canvas, rect, part, background, focused, caret)
 
     def on_touch_ended(self, point: Vec) -> None:
         """Take the focus if the finger lifted on it."""

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import Any
 from zlib import crc32
@@ -18,12 +17,14 @@ import numpy as np
 
 from engine.display.display_list import DisplayList
 from engine.display.items import ItemTable
+from engine.frame_cache import FrameCache
 
 STEPS = 4  # to a point or a degree
 ROUNDING = 0.5137  # not a half, so that no round number sits on a boundary between two steps
 
 _WEIGHTS = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)  # of x, y and rotation
 _TAG_WEIGHT = np.uint32(0x27D4EB2F)
+_tags = FrameCache(4096)
 
 
 def checksums(pictures: Sequence[DisplayList | None]) -> list[str]:
@@ -55,8 +56,11 @@ def _calls_bytes(frame: DisplayList) -> bytes:
     return b"".join([_tag(call[0], *map(float, call[1:])).to_bytes(2, "little") for call in frame.calls])
 
 
-@lru_cache(maxsize=4096)
 def _tag(text: str, *numbers: Any) -> int:
     """16 bits, never 0, that ignore the last digits of `numbers`."""
-    steps = ",".join([str(math.floor(number * STEPS + ROUNDING)) for number in numbers])
-    return crc32(f"{text}|{steps}".encode(errors="replace")) % 0xFFFF + 1
+    tag: int | None = _tags[text, numbers]
+    if tag is None:
+        steps = ",".join([str(math.floor(number * STEPS + ROUNDING)) for number in numbers])
+        tag = crc32(f"{text}|{steps}".encode(errors="replace")) % 0xFFFF + 1
+        _tags.keep((text, numbers), tag, weight=1 + len(text) // 256)
+    return tag
