@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from engine.assets.atlas_formats import FORMATS, parse_sheet
@@ -14,7 +16,7 @@ from engine.assets.loading import load_image
 from engine.assets.names import own_stem
 from engine.assets.page_lookup import find_page
 from engine.assets.sheet import Region, Sheet
-from engine.errors import AssetError
+from engine.errors import AssetError, PocketsimWarning
 from engine.files import PathLike
 
 
@@ -36,6 +38,16 @@ class AtlasFile:
     def base(self) -> Path:
         """The path without its extension, which one sheet exported in two formats shares."""
         return self.path.with_name(own_stem(self.path))
+
+    @cached_property
+    def warning(self) -> str:
+        """What to say of pivots and durations that could not be read; empty if there are none."""
+        found = [(name, region) for name, region in self.sheet.regions.items() if region.unreadable]
+        if not found:
+            return ""
+        name, region = found[0]
+        others = f" {len(found) - 1:,} more of its frames have such a value." if len(found) > 1 else ""
+        return f"{self.path} gives the frame {name!r} {region.unreadable}, so it is ignored. Correct it.{others}"
 
     def picture(self, page: int, folders: Folders | None = None) -> Path:
         """The file of one of its pages."""
@@ -61,6 +73,8 @@ class AtlasFile:
                 f"{region.y}), which reaches outside {page.name} ({page.width}×{page.height}). "
                 "Export the two again, together."
             )
+        if region.unreadable:
+            warnings.warn(self.warning, PocketsimWarning, 2)
         if isinstance(image, ExtendedSheet) and (copy := image.copies.get(region)):
             region = region._replace(x=copy.x, y=copy.y, turns=0)
         return Frame(

@@ -6,8 +6,8 @@ Each goes by the keys that are present, since exporters misstate their format.
 from __future__ import annotations
 
 import re
+import reprlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -15,7 +15,17 @@ from xml.etree.ElementTree import Element
 from engine.assets.libgdx import is_libgdx, parse_libgdx
 from engine.assets.limits import MAX_SIDE, DecodeError, damaged, number
 from engine.assets.markup import parse_document
-from engine.assets.sheet import MAX_FRAMES, Page, Point, Region, Sheet, Triangle, make_region, make_sheet
+from engine.assets.sheet import (
+    MAX_FRAMES,
+    Page,
+    Point,
+    Region,
+    Sheet,
+    Triangle,
+    check_frame_count,
+    make_region,
+    make_sheet,
+)
 from engine.files import decode_text
 
 PACK_VERSION = 1  # of what `pocketsim pack` adds to TexturePacker's JSON
@@ -66,6 +76,7 @@ def _from_tree(top: Fields) -> Sheet | None:
         textures = [top]
     if not _is_atlas(textures[0], about):
         return None
+    check_frame_count(sum(len(each["frames"]) for each in textures if isinstance(each.get("frames"), list | dict)))
     ours = _fields(about.get("pocketsim"))
     if ours and ours.get("version") != PACK_VERSION:
         raise DecodeError("was packed by another version of pocketsim. Delete it and its page, and pack again.")
@@ -117,7 +128,7 @@ def _tree_regions(textures: list[Fields], slice_pivots: dict[int, Point]) -> Nam
             )
             triangles += len(region.triangles)
             if triangles > MAX_TRIANGLES:
-                raise DecodeError(f"has more than {MAX_TRIANGLES:,} triangles, which is the limit. Split it.")
+                raise _too_many_triangles()
             aliases += [(alias, region) for alias in _list(frame.get("aliases"))[: MAX_FRAMES + 1 - len(aliases)]]
             yield name, region
     yield from aliases
@@ -147,10 +158,13 @@ def _plist_region(frame: Fields, what: str) -> Region:
     full = [side or trimmed for side, trimmed in zip(full, size, strict=True)]
     corner = [(full[0] - size[0]) / 2 + offset[0], (full[1] - size[1]) / 2 - offset[1]]
     region = make_region(what, [x, y, *size], full, corner, int(rotated))
-    with suppress(DecodeError):  # a frame is usable without its pivot
+    if frame.get("anchor") in (None, ""):
+        return region
+    try:
         across, up = geometry("anchor", 2)
-        region = region._replace(pivot=(across, 1 - up))
-    return region
+    except DecodeError:  # a frame is usable without its pivot
+        return region._replace(unreadable=_unreadable("pivot (anchor)", frame["anchor"]))
+    return region._replace(pivot=(across, 1 - up))
 
 
 def _json_region(frame: Fields, what: str) -> Region:
@@ -162,10 +176,20 @@ def _json_region(frame: Fields, what: str) -> Region:
     (scale,) = _numbers(ours, what, "scale", default=1)
     if not 1 / MAX_SIDE <= scale <= 1:
         raise damaged(f"the scale of {what} is {scale:g}")
-    pivot = _point(_fields(frame.get("pivot", frame.get("anchor"))), "x", "y")
+    written_pivot = frame.get("pivot", frame.get("anchor"))
+    pivot = _point(_fields(written_pivot), "x", "y")
     milliseconds = frame.get("duration")
     duration = milliseconds / 1000 if isinstance(milliseconds, int | float) and 0 < milliseconds < 2**32 else None
+    if pivot is None and written_pivot is not None:
+        region = region._replace(unreadable=_unreadable("pivot", written_pivot))
+    elif duration is None and milliseconds not in (None, 0):
+        region = region._replace(unreadable=_unreadable("duration", milliseconds))
     return region._replace(scale=scale, digest=_text(ours.get("source")), pivot=pivot, duration=duration)
+
+
+def _unreadable(setting: str, value: object) -> str:
+    rule = "a number of milliseconds" if setting == "duration" else "two numbers, x and y"
+    return f"the {setting} {reprlib.repr(value)}, which should be {rule}"
 
 
 def _slice_pivots(about: Fields) -> dict[int, Point]:
@@ -186,10 +210,12 @@ def _triangles(frame: Fields, what: str) -> tuple[Triangle, ...]:
 
     def values(key: str, group: int) -> list[float]:
         value = frame[key.lower()]
-        items = value.split() if isinstance(value, str) else _list(value)
-        flat = [
-            each for item in items[: 3 * MAX_TRIANGLES] for each in (item[:3] if isinstance(item, list) else [item])
-        ]
+        items = value.split(maxsplit=3 * MAX_TRIANGLES) if isinstance(value, str) else _list(value)
+        if len(items) > 3 * MAX_TRIANGLES:
+            raise _too_many_triangles()
+        flat = [each for item in items for each in (item[:3] if isinstance(item, list) else [item])]
+        if len(flat) > 3 * MAX_TRIANGLES:
+            raise _too_many_triangles()
         if len(flat) % group:
             raise damaged(f"the {key} of {what} are not in groups of {group}")
         return [number(each, f"one of the {key} of {what}") for each in flat]
@@ -204,6 +230,10 @@ def _triangles(frame: Fields, what: str) -> tuple[Triangle, ...]:
     return tuple(zip(corners[::3], corners[1::3], corners[2::3], strict=True))
 
 
+def _too_many_triangles() -> DecodeError:
+    return DecodeError(f"has more than {MAX_TRIANGLES:,} triangles, which is the limit. Split it.")
+
+
 def _from_xml(root: Element) -> Sheet | None:
     def regions() -> Named:
         pivots: dict[str, Point | None] = {}  # Adobe Animate gives one only to an animation's first frame
@@ -215,13 +245,17 @@ def _from_xml(root: Element) -> Sheet | None:
             corner = [0 - each for each in _numbers(values, what, "frameX", "frameY", default=0)]
             full = _numbers(values, what, "frameWidth", "frameHeight", default=0)
             region = make_region(what, [x, y, *(size[::-1] if rotated else size)], full, corner, int(rotated))
-            pivots[animation] = _point(values, "pivotX", "pivotY") or pivots.get(animation)
+            pivot = _point(values, "pivotX", "pivotY")
+            if pivot is None and "pivotx" in values and "pivoty" in values:
+                region = region._replace(unreadable=_unreadable("pivot", (values["pivotx"], values["pivoty"])))
+            pivots[animation] = pivot or pivots.get(animation)
             yield name, region._replace(pivot=_as_fractions(pivots[animation], region))
 
     if root.tag != "textureatlas":
         return None
     if next(root.iter("sprite"), None) is not None:
         raise UnsupportedAtlasError("TexturePacker's generic XML")
+    check_frame_count(sum(1 for _ in root.iter("subtexture")))
     return make_sheet([Page(root.get("imagepath", ""))], regions())
 
 

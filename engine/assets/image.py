@@ -96,6 +96,8 @@ class Image:
 
 # The name of the font that each bitmap font's page was loaded for, since a page that is too large has another fix.
 font_of_page: WeakKeyDictionary[Image, str] = WeakKeyDictionary()
+# Why `pocketsim pack` leaves an image alone, as the start of a sentence, since it is then no fix for one too large.
+never_packed: WeakKeyDictionary[Image, str] = WeakKeyDictionary()
 
 
 def _read_only_rgba(picture: Any) -> Pixels:

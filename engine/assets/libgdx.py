@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from engine.assets.limits import DecodeError, damaged, number
-from engine.assets.sheet import Page, Region, Sheet, make_region, make_sheet
+from engine.assets.sheet import Page, Region, Sheet, check_frame_count, make_region, make_sheet
 
 Entry = dict[str, list[str]]
+
+MAX_LINES = 1 << 19
+MAX_VALUES = 8  # that are kept of one line: no key that is read has more than four
 
 # The format gives the angle anticlockwise.
 CLOCKWISE_TURNS = {"false": 0, "0": 0, "true": 3, "90": 3, "180": 2, "270": 1}
@@ -29,11 +32,12 @@ def parse_libgdx(text: str) -> Sheet:
     for line, starts_page in _lines(text):
         key, colon, values = line.partition(":")
         if colon and not line[1:].startswith((":\\", ":/")):
-            entry[key.strip().lower()] = [value.strip() for value in values.split(",")]
+            entry[key.strip().lower()] = [value.strip() for value in values.split(",", MAX_VALUES)]
         elif starts_page or not pages:
             pages.append((line, entry := {}))
         else:
             frames.append((line, len(pages) - 1, entry := {}))
+            check_frame_count(len(frames))
     return make_sheet(
         [Page(name, keys.get("pma") == ["true"]) for name, keys in pages] or [Page("")],
         (_frame(*frame) for frame in frames),
@@ -42,6 +46,8 @@ def parse_libgdx(text: str) -> Sheet:
 
 def _lines(text: str) -> list[tuple[str, bool]]:
     """Each line that is not blank, and whether it names a page: a blank line is before it and no place after it."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise DecodeError(f"has more than {MAX_LINES:,} lines, which is the limit. Split it.")
     lines = [line.strip() for line in text.splitlines()]
     found: list[tuple[str, bool]] = []
     has_place = False

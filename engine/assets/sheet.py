@@ -32,6 +32,7 @@ class Region(NamedTuple):
     triangles: tuple[Triangle, ...] = ()  # of a polygon-packed frame, in the page's pixels
     scale: float = 1  # below 1 for a picture that was scaled down to fit
     digest: str = ""  # of the files that it was packed from
+    unreadable: str = ""  # a setting that the frame can do without, such as "the pivot 'n/a'"
 
     @property
     def stored_size(self) -> tuple[int, int]:
@@ -72,14 +73,19 @@ def make_region(what: str, area: list[float], full: list[float], corner: list[fl
     return Region(x, y, width, height, full_width, full_height, left, top, turns)
 
 
+def check_frame_count(count: int) -> None:
+    """Refuse too many frames. A reader that knows their number calls this before it reads any."""
+    if count > MAX_FRAMES:
+        raise DecodeError(f"has more than {MAX_FRAMES} frames, which is the limit. Split it.")
+
+
 def make_sheet(pages: list[Page], named: Iterable[tuple[object, Region]]) -> Sheet:
     """Check the frames' names and number. Of two with one name, the first is kept."""
     if len(pages) > MAX_PAGES:
         raise DecodeError(f"has {len(pages)} pages; the limit is {MAX_PAGES}. Split it.")
     regions: dict[str, Region] = {}
     for count, (name, region) in enumerate(named, 1):
-        if count > MAX_FRAMES:
-            raise DecodeError(f"has more than {MAX_FRAMES} frames, which is the limit. Split it.")
+        check_frame_count(count)
         if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME:
             raise damaged(f"frame number {count} has no usable name")
         regions.setdefault(name, region)

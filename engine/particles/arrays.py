@@ -70,6 +70,8 @@ class ParticleArrays:
         new[COLOR.start : ANGLE], new[ANGLE], new[LIFE] = start, angle, life
         steps[:7] = (end - start) * ~keeps_start * (DT / np.maximum(life, DT))
         steps[5] += spin * DT
+        if settings.face_direction:
+            new[ROTATION] += np.degrees(angle) + 180 * (speed < 0)
         steps[7], steps[8] = orbit * math.radians(DT), -DT
         self._accelerates |= bool(radial.any() or tangential.any())
         return new

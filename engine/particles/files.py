@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine import context
-from engine.assets.image import Frame, Image
+from engine.assets.image import Frame, Image, never_packed
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_TEXT_BYTES, DecodeError, damaged, errors_for, number, read_file
 from engine.assets.loading import decode_image
@@ -93,7 +93,9 @@ def emitter_texture(library: AssetLibrary, path: Path, emitter: EmitterFile) -> 
         with errors_for(f"The texture embedded in {path}"):
             return Image(decode_image(emitter.texture_data).pixels, path=path, name=path.name)
 
-    return Frame.whole(library.derived(("emitter", path), decode), path.stem)
+    image = library.derived(("emitter", path), decode)
+    never_packed[image] = f"It is embedded in {path.name}"
+    return Frame.whole(image, path.stem)
 
 
 def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
@@ -131,6 +133,13 @@ def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
         }
     else:
         raise damaged(f"its emitterType is {value('emitterType'):g}, not 0 (gravity) or 1 (radial)")
+    rotation = varied("rotationStart")
+    end_rotation = varied("rotationEnd")
+    if value("emitterType") == 0 and str(values.get("rotationisdir")).strip().lower() in ("true", "yes", "1", "1.0"):
+        # cocos2d-x puts the direction in place of the starting rotation, and keeps the turn from start to end.
+        motion["face_direction"] = True
+        end_rotation = end_rotation[0] - rotation[1], end_rotation[1] - rotation[0]
+        rotation = 0, 0
     blending = value("blendFuncSource"), value("blendFuncDestination")
     colors = {name: color(key) for name, key in _COLOR_KEYS.items()}
     if blending == (_ONE, _ONE):  # alpha then has no effect
@@ -143,8 +152,8 @@ def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
         size=varied("startParticleSize"),
         end_size=None if value("finishParticleSize") == -1 else varied("finishParticleSize"),
         square=True,
-        rotation=varied("rotationStart"),
-        end_rotation=varied("rotationEnd"),
+        rotation=rotation,
+        end_rotation=end_rotation,
         end_alpha=1,
         blend=_blend(*blending),
         **motion,

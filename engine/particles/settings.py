@@ -42,6 +42,7 @@ class Settings:
     rotation: Range = 0
     end_rotation: Range | None = None
     spin: Range = 0
+    face_direction: bool = False
     color: Color = "white"
     end_color: Color | None = None
     color_variance: tuple[float, float, float, float] = (0, 0, 0, 0)

@@ -94,16 +94,31 @@ def _blocks_over(left: int, top: int, right: int, bottom: int) -> Iterator[tuple
     return product(range(left // BLOCK, -(-right // BLOCK)), range(top // BLOCK, -(-bottom // BLOCK)))
 
 
-def read_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> Cells:
-    """A layer's data, or its chunks. `size` is the map's, for a layer that gives none."""
-    cells = Cells()
+def count_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> None:
+    """Count the cells that a layer declares, so that too many are refused before any are decoded."""
+    budget.spend("chunks", len(layer.items("chunks")))
+    for _, width, height in _parts(layer, size):
+        budget.spend("cells", _counted(width, height))
+
+
+def _counted(width: int, height: int) -> int:
+    least = BLOCK if max(width, height) > BLOCK else 1  # a long, thin part fills whole blocks
+    return max(width, least) * max(height, least)
+
+
+def _parts(layer: Fields, size: tuple[int, int]) -> Iterator[tuple[Fields, int, int]]:
+    """A layer's chunks, or else the layer, with the width and height of each. Those without data are left out."""
     for part in [Fields(chunk, f"a chunk of {layer.what}") for chunk in layer.items("chunks")] or [layer]:
         data = part.values.get("data")
-        if not (data.strip() if isinstance(data, str) else data):
-            continue
-        width, height = part.integer("width", size[0], low=0), part.integer("height", size[1], low=0)
-        budget.spend("cells", max(width, BLOCK) * max(height, BLOCK) if part is layer else width * height)
-        gids = _decode(data, layer, width * height)
+        if data.strip() if isinstance(data, str) else data:
+            yield part, part.integer("width", size[0], low=0), part.integer("height", size[1], low=0)
+
+
+def read_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> Cells:
+    """A layer's data, or its chunks, after `count_cells`. `size` is the map's, for a layer that gives none."""
+    cells = Cells()
+    for part, width, height in _parts(layer, size):
+        gids = _decode(part.values["data"], layer, width * height)
         if len(gids) != width * height:
             count = len(gids) if len(gids) < width * height else f"more than {width * height}"
             raise damaged(f"{part.what} is {width}×{height}, but holds {count} cells")
@@ -112,14 +127,15 @@ def read_cells(layer: Fields, size: tuple[int, int], budget: Budget) -> Cells:
             budget.spend("different tiles, counted layer by layer", len(new))
             cells.distinct |= new
         added = cells.put(part.integer("x", 0), part.integer("y", 0), gids.reshape(height, width))
-        budget.spend("cells", max(added * BLOCK**2 - width * height, 0))
+        budget.spend("cells", max(added * BLOCK**2 - _counted(width, height), 0))
     return cells
 
 
 def _decode(data: object, layer: Fields, count: int) -> Gids:
     encoding = layer.text("encoding", "csv").lower()
     if isinstance(data, list) or (encoding == "csv" and isinstance(data, str)):
-        numbers = data if isinstance(data, list) else data.replace(",", " ").split()
+        numbers = data if isinstance(data, list) else data.replace(",", " ").split(maxsplit=count + 1)
+        numbers = numbers[: count + 1]  # one too many is enough to refuse it
         try:
             values = np.fromiter(map(int, numbers), np.int64, len(numbers))
         except (TypeError, ValueError, OverflowError):

@@ -14,18 +14,30 @@ Properties = dict[str, Any]
 MAX_FILE_BYTES = 32 * MIB
 MAX_DEPTH = 32  # of groups, and of properties within properties
 MAX_COORDINATE = 1 << 23  # pixels or cells: float32 holds whole numbers exactly a little beyond this
+MAX_FILE_ITEMS = 1 << 21  # XML's elements, or JSON's lists and dictionaries
+MAX_TILE_OFFSET = 2048  # pixels: a frame visits all the cells from which a tile could reach the view
+MAX_TEXT_LENGTH = 10_000  # characters in one text object
+DETAILS = "properties and animation frames"
+POINTS = "points in polygons and polylines"
+FRAMES_IN_USE = "animation frames in use"
+CHARACTERS = "characters in text objects"
+UNKNOWN_ELEMENTS = "XML elements that are not Tiled's"
 LIMITS = {
     "cells": 1 << 26,
+    "chunks": 1 << 18,
     "layers": 1024,
     "tilesets": 1024,
+    "templates": 4096,
     "different tiles, counted layer by layer": 1 << 17,
-    "animation frames in use": 1 << 18,
+    FRAMES_IN_USE: 1 << 18,
     "objects": 1 << 17,
     "tiles with settings": 1 << 17,
-    "properties, points and animation frames": 1 << 21,
+    DETAILS: 1 << 19,
+    POINTS: 1 << 19,
+    CHARACTERS: 1 << 20,
+    UNKNOWN_ELEMENTS: 1 << 16,
     "bytes of map, tileset and template files": 4 * MAX_FILE_BYTES,
 }
-DETAILS = "properties, points and animation frames"
 
 
 class Budget:
@@ -40,11 +52,27 @@ class Budget:
         if self._spent[what] > LIMITS[what]:
             raise DecodeError(f"has more than {LIMITS[what]:,} {what}, which is the limit for a map. Split it.")
 
+    def spent(self, what: str) -> int:
+        """How many have been counted."""
+        return self._spent[what]
+
 
 def check_depth(depth: int) -> None:
     """Refuse nesting that is too deep."""
     if depth > MAX_DEPTH:
-        raise DecodeError(f"nests groups or properties more than {MAX_DEPTH} deep, which is the limit.")
+        raise too_deep()
+
+
+def too_deep() -> DecodeError:
+    """The error for such nesting."""
+    return DecodeError(f"nests groups or properties more than {MAX_DEPTH} deep, which is the limit. Ungroup some.")
+
+
+def check_place(what: str, *coordinates: float) -> None:
+    """Refuse what lies too far off to be drawn, once its offsets and size are added to its position."""
+    farthest = max(coordinates, key=abs)
+    if abs(farthest) > MAX_COORDINATE:
+        raise DecodeError(f"puts {what} as far off as {farthest:,.0f}; the limit is ±{MAX_COORDINATE:,}. Move it.")
 
 
 class Fields:
@@ -117,6 +145,17 @@ def parse_color(text: str) -> RGBA | None:
     return red, green, blue, alpha
 
 
+def _json_members(values: dict[str, Any]) -> list[dict[str, Any]]:
+    """JSON gives no types to a class's members, though it does to the items of a list among them."""
+    members = []
+    for name, value in values.items():
+        kind = "class" if isinstance(value, dict) else ""
+        if isinstance(value, list) and all(isinstance(item, dict) and "value" in item for item in value):
+            kind = "list"
+        members.append({"name": name, "type": kind, "value": value})
+    return members
+
+
 def _members(members: object, owner: str, budget: Budget, depth: int) -> list[tuple[str, Any]]:
     check_depth(depth)
     if not isinstance(members, list):
@@ -128,6 +167,8 @@ def _members(members: object, owner: str, budget: Budget, depth: int) -> list[tu
         if kind in ("class", "list") and isinstance(value, list):
             inner = _members(value, owner, budget, depth + 1)
             value = dict(inner) if kind == "class" else [item for _, item in inner]
+        elif kind == "class" and isinstance(value, dict):
+            value = dict(_members(_json_members(value), owner, budget, depth + 1))
         elif kind == "bool":
             value = member.flag("value")
         elif kind == "color":

@@ -65,7 +65,8 @@ class IsometricGrid(Grid):
         self._origin = fields.integer("height", 0) * self.width // 2  # the top corner of cell (0, 0)
 
     def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
-        return self._origin + (column - row - 1) * self.width / 2, (column + row) * self.height / 2
+        # Tiled draws at whole pixels across, so a half left by an odd width is rounded up.
+        return self._origin + ((column - row - 1) * self.width + 1) // 2, (column + row) * self.height / 2
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         across, down = (x - self._origin) / self.width, y / self.height
@@ -95,14 +96,17 @@ class StaggeredGrid(Grid):
     def __init__(self, fields: Fields) -> None:
         super().__init__(fields)
         self.orientation = fields.text("orientation").lower()
-        self.width, self.height = max(self.width & ~1, 2), max(self.height & ~1, 2)
         self._by_column = fields.text("staggeraxis").lower() == "x"
         self._even = fields.text("staggerindex").lower() == "even"
         side = fields.integer("hexsidelength", 0, low=0) if self.orientation == "hexagonal" else 0
         # `along` is the axis whose lines are shifted in turn, and `across` the direction of the shift.
-        self._length, self._breadth = self._swapped(self.width, self.height)
-        self._slope = int((self._length - side) / 2)
+        length, breadth = self._swapped(max(self.width, 2), max(self.height, 2))
+        self._slope = int((length - side) / 2)
         self._pitch = self._slope + side
+        # As in Tiled from 1.10.1, a cell is as large as its parts, which are whole pixels.
+        self._length = self._pitch + self._slope
+        self._breadth = breadth & ~1
+        self.width, self.height = self._swapped(self._length, self._breadth)
 
     def _swapped(self, x: Any, y: Any) -> tuple[Any, Any]:
         """(x, y) as (along, across), and back."""

@@ -31,7 +31,7 @@ class MapContext(NamedTuple):
     grid: Grid
     tilesets: Tilesets
     sources: MapSources
-    parallax_origin: Vec  # in the map's coordinates
+    parallax_origin: Vec  # the view's centre at which all layers line up, in the map's coordinates
     smooth: bool
 
 

@@ -8,13 +8,15 @@ from typing import Any
 
 from engine import context
 from engine.assets.library import AssetLibrary
-from engine.errors import InvalidValueError, did_you_mean
+from engine.assets.names import normalize_name
+from engine.errors import AssetError, InvalidValueError, did_you_mean
 from engine.files import PathLike
 from engine.geometry import Point, Rect, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.tiled.layers import MapLayer, View
 from engine.tiled.object_layer import ObjectLayer
 from engine.tiled.objects import MapObject
+from engine.tiled.other_formats import OTHER_SUFFIXES
 from engine.tiled.reader import MapFile
 from engine.tiled.sources import MAP_SUFFIXES
 from engine.tiled.tileset import Tile
@@ -121,4 +123,9 @@ def _find_map(library: AssetLibrary, name: PathLike) -> Path:
     is_path = isinstance(name, str | os.PathLike) and (os.path.isabs(name) or os.path.isfile(name))
     if is_path and (os.path.isabs(name) or not (isinstance(name, str) and library.folders.find(name, MAP_SUFFIXES))):
         return Path(os.path.abspath(name))
-    return library.file(name, MAP_SUFFIXES, "map")
+    try:
+        return library.file(name, MAP_SUFFIXES, "map")
+    except AssetError:
+        if other := library.folders.find(normalize_name(name, "map"), OTHER_SUFFIXES):
+            return other  # reading it says what it is
+        raise

@@ -46,15 +46,18 @@ class ObjectLayer(MapLayer):
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         self.load_pictures()
-        if not self._drawn:
-            return
+        if self._drawn:
+            self.draw_objects(canvas, self._objects_near(view.rect.moved(*self._loaded_offset)), view.milliseconds)
+
+    def draw_objects(self, canvas: Canvas, objects: list[MapObject], milliseconds: float) -> None:
+        """Internal: draw these of its objects, wherever they lie."""
         sprites: list[Sprite] = []
-        for each in self._objects_near(view.rect.moved(*self._loaded_offset)):
+        for each in objects:
             if each.visible and each.tile:
                 frames = self._sprites_of(each)
-                index = each.tile.tileset.settings(each.tile.id).showing(view.milliseconds)[0] if frames[1:] else 0
+                index = each.tile.tileset.settings(each.tile.id).showing(milliseconds)[0] if len(frames) > 1 else 0
                 sprites += filter(None, frames[index : index + 1])
-            elif each.visible:
+            elif each.visible and each.text:
                 canvas.draw(sprites)
                 sprites = []
                 style: dict[str, Any] = each.text_style
@@ -78,9 +81,8 @@ class ObjectLayer(MapLayer):
             center = (each.corners[0] + each.corners[2]) / 2 - self._loaded_offset
             frames = self._shared.tilesets.frames(tile.gid, self.name)
             flips = tile.flip_x, tile.flip_y
-            sprites = [
-                self._sprite(frame, center, each.size, each.rotation, flips) if frame else None for frame in frames
-            ]
+            rotation = each.rotation + tile.rotation
+            sprites = [self._sprite(frame, center, each.size, rotation, flips) if frame else None for frame in frames]
             for sprite in filter(None, sprites):
                 sprite.alpha = each.opacity
             self._sprites[each] = sprites

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.assets.limits import damaged, errors_for
+from engine.assets.limits import DecodeError, damaged, errors_for
 from engine.geometry import Rect, Vec
-from engine.tiled.fields import DETAILS, Fields, Properties
+from engine.tiled.fields import (
+    CHARACTERS,
+    DETAILS,
+    FRAMES_IN_USE,
+    MAX_TEXT_LENGTH,
+    POINTS,
+    Budget,
+    Fields,
+    Properties,
+    check_place,
+)
 from engine.tiled.grid import Grid
 from engine.tiled.sources import MapSources
 from engine.tiled.tileset import Tile, Tilesets
 
 SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
+_INHERITED = ("id", "name", "gid", "x", "y", "width", "height", "rotation", "visible", "opacity")
 ALIGNMENTS = {
     "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0),
     "left": (0, 0.5), "center": (0.5, 0.5), "right": (1, 0.5),
@@ -56,23 +68,45 @@ class MapObject:
         return self.id
 
 
+class _Template(NamedTuple):
+    fields: Fields
+    property_count: int  # with those within classes and lists
+
+
+_NO_TEMPLATE = _Template(Fields({}, ""), 0)
+
+
 class ObjectReader:
     """Reads the objects of one map."""
 
     def __init__(self, path: Path, grid: Grid, tilesets: Tilesets, sources: MapSources) -> None:
         self._path, self._grid, self._tilesets, self._sources = path, grid, tilesets, sources
-        self._templates: dict[str, Fields] = {}
+        self._templates: dict[str, _Template] = {}
+
+    def count(self, objects: list[object]) -> None:
+        """Count what objects hold and inherit, so that too much is refused before any of them is read."""
+        budget = self._sources.budget
+        for values in objects:
+            own, template, fields = self._with_template(values)
+            if template.property_count:
+                budget.spend(DETAILS, template.property_count)
+            if "gid" in fields and (tile := self._tilesets.tile(fields.gid("gid"))):
+                budget.spend(DETAILS, len(tile.properties))
+                budget.spend(FRAMES_IN_USE, self._tilesets.extra_frames(tile.gid))
+            for shape in fields.values.keys() & {"polygon", "polyline"}:
+                budget.spend(POINTS, len(fields.items(shape)))
+            if "text" in fields:
+                length = len(fields.child("text").text("text"))
+                if length > MAX_TEXT_LENGTH:
+                    raise DecodeError(
+                        f"gives {own.what} a text of {length:,} characters; the limit is {MAX_TEXT_LENGTH:,}. "
+                        "Shorten it, or keep it in a property."
+                    )
+                budget.spend(CHARACTERS, length)
 
     def read(self, values: object, offset: Vec) -> MapObject:
-        """`offset` is where Tiled's (0, 0) lies for the object's layer."""
-        budget, own = self._sources.budget, Fields(values, "an object")
-        budget.spend("objects")
-        own.what = f"object {own.text('id') or own.text('name')!r:.80}"
-        template = self._template(own.text("template")) if "template" in own else Fields({}, "")
-        inherited = template.values
-        if any(shape in own.values for shape in SHAPES):
-            inherited = {key: value for key, value in inherited.items() if key not in SHAPES}
-        fields = Fields(inherited | own.values, own.what)
+        """An object that has been counted. `offset` is where Tiled's (0, 0) lies for its layer."""
+        own, (template, _), fields = self._with_template(values)
         tile = self._tilesets.tile(fields.gid("gid", 0))
         shape = "tile" if tile else next((each for each in SHAPES if fields.values.get(each)), "rectangle")
         size = Vec(fields.number("width", 0), fields.number("height", 0))
@@ -81,7 +115,6 @@ class ObjectReader:
         if tile and tile.image:
             size, relative = self._tile_box(tile, size)
         elif shape in ("polygon", "polyline"):
-            budget.spend(DETAILS, len(fields.items(shape)))
             vertices = (Fields(each, f"a point of {own.what}") for each in fields.items(shape))
             relative = [self._grid.project(x + each.number("x"), y + each.number("y")) - position for each in vertices]
         else:
@@ -90,17 +123,32 @@ class ObjectReader:
                 relative = [self._grid.project(x + corner.x, y + corner.y) - position for corner in relative]
         placed = [(each.rotated(rotation) if rotation else each) + position + offset for each in relative]
         points, corners = (placed, []) if shape in ("polygon", "polyline") else ([], placed)
+        rect = _around(placed)
+        if shape in ("tile", "text"):
+            check_place(own.what, rect.x, rect.y, rect.right, rect.bottom, *size)
         properties = dict(tile.properties) if tile else {}
-        budget.spend(DETAILS, len(properties))
-        properties |= template.properties(budget) | own.properties(budget)
+        properties |= template.properties(Budget()) | own.properties(self._sources.budget)
         kind = own.text("type") or own.text("class") or template.text("type") or template.text("class")
-        text = fields.child("text")
+        text = fields.child("text") if shape == "text" else Fields({}, "")
         style = _text_style(text, size) if shape == "text" else {}
         return MapObject(
-            fields.gid("id", 0), fields.text("name"), kind or (tile.type if tile else ""), shape, _around(placed),
+            fields.gid("id", 0), fields.text("name"), kind or (tile.type if tile else ""), shape, rect,
             position + offset, points, corners, size, rotation, properties, tile, text.text("text"),
-            fields.flag("visible", True), fields.number("opacity", 1), style,
+            fields.flag("visible", True), min(max(fields.number("opacity", 1), 0), 1), style,
         )  # fmt: skip
+
+    def _with_template(self, values: object) -> tuple[Fields, _Template, Fields]:
+        """An object's own fields, its template, and the fields of the two together."""
+        own = Fields(values, "an object")
+        own.what = f"object {own.text('id') or own.text('name')!r:.80}"
+        if "template" not in own:
+            return own, _NO_TEMPLATE, own
+        template = self._template(own.text("template"))
+        inherited = template.fields.values
+        has_shape = any(shape in own.values for shape in SHAPES)
+        keys = _INHERITED if has_shape else (*_INHERITED, *SHAPES)
+        merged = {key: inherited[key] for key in keys if key in inherited}
+        return own, template, Fields(merged | own.values, own.what)
 
     def _tile_box(self, tile: Tile, size: Vec) -> tuple[Vec, list[Vec]]:
         """The size that a tile object is drawn at, and its corners about the object's position."""
@@ -116,8 +164,9 @@ class ObjectReader:
         corner = Vec(tileset.offset.x * scale_x - across * size.x, tileset.offset.y * scale_y - down * size.y)
         return drawn, _corners(corner + (size - drawn) / 2, drawn)
 
-    def _template(self, written: str) -> Fields:
+    def _template(self, written: str) -> _Template:
         if written not in self._templates:
+            self._sources.budget.spend("templates")
             path = self._sources.find(self._path, written, "template")
             with errors_for(path):
                 document = self._sources.document(path, "template")
@@ -129,7 +178,10 @@ class ObjectReader:
                 values = Fields(found[0], "its object").values
                 if (gid := Fields(values, "its object").gid("gid", 0)) and tilesets[0]:
                     values = values | {"gid": self._tilesets.gid_for(Fields(tilesets[0], "its tileset"), path, gid)}
-            self._templates[written] = Fields(values, f"the template {path.name}")
+                fields = Fields(values, f"the template {path.name}")
+                counter = Budget()
+                fields.properties(counter)
+            self._templates[written] = _Template(fields, counter.spent(DETAILS))
         return self._templates[written]
 
 
@@ -149,7 +201,7 @@ def _text_style(text: Fields, size: Vec) -> dict[str, object]:
         "color": text.color("color") or (0, 0, 0, 255),
         "bold": text.flag("bold"),
         "align": align if align in ("center", "right") else "left",
-        "valign": valign if valign in ("center", "bottom") else "top",
+        "valign": {"center": "middle", "bottom": "bottom"}.get(valign, "top"),
         "rect": _text_box(size, align, text.flag("wrap")),
     }
 

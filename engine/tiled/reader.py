@@ -11,8 +11,8 @@ from typing import NamedTuple
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import DecodeError, errors_for
 from engine.geometry import Rect, Vec
-from engine.tiled.cells import Cells, read_cells, union
-from engine.tiled.fields import Fields, check_depth
+from engine.tiled.cells import Cells, count_cells, read_cells, union
+from engine.tiled.fields import FRAMES_IN_USE, Fields, check_depth, check_place
 from engine.tiled.grid import read_grid
 from engine.tiled.layers import GroupLayer, ImageLayer, MapContext, MapLayer, layer_offset
 from engine.tiled.object_layer import ObjectLayer
@@ -35,11 +35,12 @@ class MapFile:
 
     def __init__(self, path: Path, library: AssetLibrary) -> None:
         self.path, self.sources = path, MapSources(library)
-        self.tilesets = Tilesets(self.sources, path)
         self._entries: list[_LayerEntry] = []
         with errors_for(path):
             fields = self.fields = self.sources.document(path, "map")
             self.grid = read_grid(fields)
+            self.tilesets = Tilesets(self.sources, path, self.grid.orientation == "hexagonal")
+            self._objects = ObjectReader(path, self.grid, self.tilesets, self.sources)
             self.is_infinite = fields.flag("infinite")
             size = 0 if self.is_infinite else None
             self._size = fields.integer("width", size, low=0), fields.integer("height", size, low=0)
@@ -47,6 +48,7 @@ class MapFile:
             for entry in fields.items("tilesets"):
                 self.tilesets.add(Fields(entry, "a tileset"))
             self._read_layers(fields, None, Vec(0, 0), 0)
+            self._entries = [self._with_cells(entry) for entry in self._entries]
             self._parallax_origin = Vec(fields.number("parallaxoriginx", 0), fields.number("parallaxoriginy", 0))
         self.bounds = (0, 0, *self._size)
         if self.is_infinite:
@@ -64,6 +66,9 @@ class MapFile:
         """Every layer, bottom first, each group before what it holds."""
         shared = MapContext(self.grid, self.tilesets, self.sources, self._parallax_origin + self.origin, smooth)
         with errors_for(self.path):
+            for entry in self._entries:
+                if entry.fields.text("type") == "objectgroup":
+                    self._objects.count(entry.fields.items("objects"))
             return shared, list(self._layers(shared))
 
     def _read_layers(self, group: Fields, parent: int | None, offset: Vec, depth: int) -> None:
@@ -74,15 +79,27 @@ class MapFile:
             fields.what, kind = f"the layer {fields.text('name')[:80]!r}", fields.text("type", "tilelayer")
             if kind not in ("tilelayer", "objectgroup", "imagelayer", "group"):
                 raise DecodeError(f"gives {fields.what} the type {kind[:20]!r}, which is not supported.")
-            cells = read_cells(fields, self._size, self.sources.budget) if kind == "tilelayer" else None
+            if kind == "tilelayer":
+                count_cells(fields, self._size, self.sources.budget)
+            elif kind == "objectgroup":
+                self.sources.budget.spend("objects", len(fields.items("objects")))
             picture = self.sources.picture_in(fields, self.path) if kind == "imagelayer" else None
-            self._entries.append(_LayerEntry(fields, parent, offset + layer_offset(fields), cells, picture))
+            self._entries.append(_LayerEntry(fields, parent, offset + layer_offset(fields), None, picture))
+            check_place(fields.what, *self._entries[-1].offset)
             if kind == "group":
                 self._read_layers(fields, len(self._entries) - 1, self._entries[-1].offset, depth + 1)
 
+    def _with_cells(self, entry: _LayerEntry) -> _LayerEntry:
+        if entry.fields.text("type", "tilelayer") != "tilelayer":
+            return entry
+        cells = read_cells(entry.fields, self._size, self.sources.budget)
+        self.sources.budget.spend(FRAMES_IN_USE, sum(map(self.tilesets.extra_frames, cells.distinct)))
+        return entry._replace(cells=cells)
+
     def _picture(self) -> Rect:
-        """Tiled's picture of the map, in its own pixels: the cells, with room for every layer's offset."""
-        offsets = [Vec(0, 0), *(entry.offset for entry in self._entries if entry.fields.text("type") != "group")]
+        """Tiled's picture of the map, in its own pixels: the cells, with room for tile and image layers' offsets."""
+        offsets = [Vec(0, 0)]
+        offsets += [each.offset for each in self._entries if each.fields.text("type") not in ("group", "objectgroup")]
         (left, right), (top, bottom) = (
             (math.floor(min(each)), math.ceil(max(each))) for each in zip(*offsets, strict=True)
         )
@@ -90,7 +107,6 @@ class MapFile:
         return Rect(x + left, y + top, width + right - left, height + bottom - top)
 
     def _layers(self, shared: MapContext) -> Iterator[MapLayer]:
-        objects = ObjectReader(self.path, self.grid, self.tilesets, self.sources)
         groups: dict[int | None, GroupLayer] = {}
         for index, (fields, parent_index, offset, cells, picture) in enumerate(self._entries):
             parent, kind = groups.get(parent_index), fields.text("type")
@@ -103,7 +119,7 @@ class MapFile:
                 layer = groups[index] = GroupLayer(fields, shared, parent)
             else:
                 layer = ObjectLayer(fields, shared, parent)
-                layer.objects += [objects.read(each, offset + self.origin) for each in fields.items("objects")]
+                layer.objects += [self._objects.read(each, offset + self.origin) for each in fields.items("objects")]
             if parent:
                 parent.children.append(layer)
             yield layer

@@ -5,23 +5,26 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine.assets.compression import decompress
-from engine.assets.image import Frame, Image
+from engine.assets.image import Frame, Image, never_packed
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import DecodeError, errors_for, read_file, read_head
 from engine.assets.loading import decode_image
-from engine.assets.markup import parse_document
+from engine.assets.markup import NestingError, parse_document
 from engine.assets.names import IMAGE_SUFFIXES, nfc, split_mark, split_suffix
 from engine.errors import AssetError
 from engine.tiled.cells import from_base64
-from engine.tiled.fields import MAX_FILE_BYTES, RGBA, Budget, Fields
-from engine.tiled.tmx import from_xml
+from engine.tiled.fields import MAX_FILE_BYTES, MAX_FILE_ITEMS, RGBA, Budget, Fields, too_deep
+from engine.tiled.other_formats import name_by_content, name_by_suffix
+from engine.tiled.tmx import count_element, count_tags, from_xml
 
 MAP_SUFFIXES = (".tmx", ".tmj", ".tmx.gz", ".json", ".xml")
+KEYED = "A map gives it a transparent colour"
 _KEYS = {"map": "layers", "tileset": "tilewidth", "template": "object"}  # one that each kind has in JSON
 
 
@@ -63,12 +66,7 @@ class MapSources:
             data = read_file(path, MAX_FILE_BYTES)
             data = decompress(data) if data.startswith(b"\x1f\x8b") else data  # the first Tiled could save .tmx.gz
             self.budget.spend("bytes of map, tileset and template files", len(data))
-            document = parse_document(data)
-            if isinstance(document, Element) and document.tag == kind:
-                document = from_xml(document)
-            elif not (isinstance(document, dict) and _KEYS[kind] in document):
-                raise DecodeError(f"is not a Tiled {kind}. Save it from Tiled as XML or JSON.")
-            self._documents[path, kind] = Fields(document, f"the {kind}")
+            self._documents[path, kind] = Fields(_parse(data, path, kind), f"the {kind}")
         return self._documents[path, kind]
 
     def picture_in(self, fields: Fields, owner: Path) -> PictureRef | None:
@@ -105,6 +103,7 @@ class MapSources:
             frame = self._plain_frame(picture)
             if key := picture.color_key:
                 image = self.library.derived((frame.image, key), lambda: _keyed(frame.image, key))
+                never_packed[image.stored] = KEYED
                 frame = replace(frame, image=image)
             self._frames[picture] = frame
         return self._frames[picture]
@@ -114,6 +113,7 @@ class MapSources:
         if not written:
             with errors_for(f"The image embedded in {owner}"):
                 image = library.derived(embedded, lambda: replace(decode_image(embedded), name=f"{owner.name} image"))
+            never_packed[image] = f"It is embedded in {owner.name}"
             return Frame.whole(image)
         name = library.name_of(_joined(owner, written))
         stem, suffix = split_suffix(name or "")
@@ -125,6 +125,29 @@ class MapSources:
             return best if next(sizes) == next(sizes) else plain
         path = self.picture_path(picture)
         return Frame.whole(library.image(path), split_suffix(path.name)[0])
+
+
+def _parse(data: bytes, path: Path, kind: str) -> object:
+    """A "map", "tileset" or "template" in the shape of Tiled's JSON, or an error that says what else the file is."""
+    count_tags(data)
+    in_file = Budget()  # the map's own budget counts these again later, in either format
+    try:
+        document = parse_document(data, MAX_FILE_ITEMS, partial(count_element, in_file))
+    except NestingError:
+        raise too_deep() from None
+    except DecodeError:
+        if other := name_by_suffix(path, kind):
+            raise other.error(kind) from None
+        raise
+    if isinstance(document, Element) and document.tag == kind:
+        return from_xml(document, in_file)
+    if other := name_by_content(document, kind):
+        raise other.error(kind)
+    if isinstance(document, dict) and _KEYS[kind] in document:
+        return document
+    if other := name_by_suffix(path, kind):
+        raise other.error(kind)
+    raise DecodeError(f"is not a Tiled {kind}. Save it from Tiled as XML or JSON.")
 
 
 def _joined(owner: Path, written: str) -> Path:

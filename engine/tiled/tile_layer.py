@@ -19,7 +19,7 @@ from engine.tiled.cells import Bounds, Cells
 from engine.tiled.fields import MAX_COORDINATE, Fields
 from engine.tiled.grid import Box
 from engine.tiled.layers import GroupLayer, MapContext, MapLayer, View
-from engine.tiled.tileset import FLIP_DIAGONAL, NUMBER, TURN_120, Tile
+from engine.tiled.tileset import NUMBER, Tile
 
 TileFilter = str | Tile | Callable[[Tile], object]
 """Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
@@ -194,12 +194,15 @@ class TileLayer(MapLayer):
             if tileset.keeps_aspect:
                 size = natural * min(box.x / natural.x, box.y / natural.y)
         offset = tileset.offset.x * size.x / natural.x, tileset.offset.y * size.y / natural.y
-        center, rotation, flips = Vec(box.x / 2, grid.height - box.y / 2) + offset, 0, (tile.flip_x, tile.flip_y)
-        if grid.orientation == "hexagonal":
-            rotation = (60 if tile.gid & FLIP_DIAGONAL else 0) + (120 if tile.gid & TURN_120 else 0)
-        elif tile.gid & FLIP_DIAGONAL:
+        center = Vec(box.x / 2, grid.height - box.y / 2) + offset
+        rotation = tile.rotation
+        flips = tile.flip_x, tile.flip_y
+        if rotation in (90, 270):
             shift = (box.y - box.x) / 2
-            center, rotation, flips = center + (shift, shift), 90, (tile.flip_y, not tile.flip_x)
+            center += (shift, shift)
+        if rotation == 270:  # the same picture, in the form that recordings' checksums hold
+            rotation = 90
+            flips = True, True
         sprite = self._sprite(frame, center, size, rotation, flips)
         left, top, width, height = sprite.rect
         beyond = -left, -top, left + width - grid.width, top + height - grid.height

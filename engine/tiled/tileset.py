@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import warnings
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.assets.image import Frame
-from engine.assets.limits import errors_for
+from engine.assets.limits import DecodeError, errors_for
 from engine.errors import InvalidValueError, PocketsimWarning, did_you_mean
 from engine.geometry import Vec
-from engine.tiled.fields import DETAILS, Fields, Properties
+from engine.tiled.fields import DETAILS, MAX_TILE_OFFSET, Fields, Properties
 from engine.tiled.sources import MapSources, PictureRef
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
@@ -49,6 +49,11 @@ class Tileset:
         self._size = fields.integer("tilewidth", 0, low=least), fields.integer("tileheight", 0, low=least)
         self._margin, self._spacing = fields.integer("margin", 0, low=0), fields.integer("spacing", 0, low=0)
         self.offset = Vec(*(fields.child("tileoffset").number(axis, 0) for axis in "xy"))
+        if max(map(abs, self.offset)) > MAX_TILE_OFFSET:
+            raise DecodeError(
+                f"gives {fields.what} the tileoffset ({self.offset.x:g}, {self.offset.y:g}); the limit is "
+                f"±{MAX_TILE_OFFSET:,} pixels. Lower its Drawing Offset in Tiled, and offset the layer instead."
+            )
         self.alignment = fields.text("objectalignment", "unspecified")
         self.fills_cell = fields.text("tilerendersize") == "grid"
         self.keeps_aspect = fields.text("fillmode") == "preserve-aspect-fit"
@@ -108,7 +113,7 @@ class Tileset:
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    """What a cell or a tile object holds: a tile of a tileset, perhaps flipped."""
+    """What a cell or a tile object holds: a tile of a tileset, perhaps mirrored and turned."""
 
     gid: int
     """Its number in the map, flags included. Assign it, or the tile itself, to a cell."""
@@ -119,21 +124,17 @@ class Tile:
     properties: Properties = field(repr=False)
     """Its custom properties."""
     tileset: Tileset = field(repr=False)
+    rotation: int = field(repr=False)
+    """Degrees clockwise by which it is turned, after it is mirrored, as a `Sprite` is."""
+    flip_x: bool = field(repr=False)
+    """Whether it is mirrored from left to right."""
+    flip_y: bool = field(repr=False)
+    """Whether it is mirrored from top to bottom."""
 
     @property
     def image(self) -> Frame | None:
-        """Its picture, unflipped, for a `Sprite`; None if its tileset lacks it."""
+        """Its picture, neither mirrored nor turned, for a `Sprite`; None if its tileset lacks it."""
         return self.tileset.frame(self.id)
-
-    @property
-    def flip_x(self) -> bool:
-        """Whether it is mirrored from left to right."""
-        return bool(self.gid & FLIP_X)
-
-    @property
-    def flip_y(self) -> bool:
-        """Whether it is mirrored from top to bottom."""
-        return bool(self.gid & FLIP_Y)
 
     def __hash__(self) -> int:
         return self.gid
@@ -142,16 +143,18 @@ class Tile:
 class Tilesets:
     """A map's tilesets, each under the first number that it has there."""
 
-    def __init__(self, sources: MapSources, path: Path) -> None:
+    def __init__(self, sources: MapSources, path: Path, is_hexagonal: bool) -> None:
         self._sources, self._path = sources, path
+        self._is_hexagonal = is_hexagonal
         self._has_warned = False
         self._firsts: dict[int, Tileset] = {}
+        self._sorted_firsts = [0]  # 0 stands for no tileset
         self._external: dict[Path, Tileset] = {}
         self._tiles: dict[int, Tile | None] = {0: None}
 
     def add(self, entry: Fields) -> None:
         """Read one of the map's own list."""
-        self._firsts[entry.gid("firstgid", 1)] = self._read(entry, self._path)
+        self._place(self._read(entry, self._path), entry.gid("firstgid", 1))
 
     def gid_for(self, entry: Fields, owner: Path, gid: int) -> int:
         """The map's number for a tile that a template numbers by its own tileset, `entry`."""
@@ -159,7 +162,7 @@ class Tilesets:
         first = next((first for first, each in self._firsts.items() if each is tileset), None)
         if first is None:  # Tiled adds it to the map, but other writers may not
             first = max(self._firsts, default=0) + (1 << 17)
-            self._firsts[first] = tileset
+            self._place(tileset, first)
         return gid - entry.gid("firstgid", 1) + first
 
     def named(self, name: str, id: int | None) -> Tile:
@@ -182,23 +185,43 @@ class Tilesets:
         frames: list[Frame | None] = [None]
         if tile := self.tile(gid):
             frames = [tile.tileset.frame(id) for id in tile.tileset.settings(tile.id).frames or [tile.id]]
-            with errors_for(self._path):
-                self._sources.budget.spend("animation frames in use", len(frames) - 1)
         if gid & NUMBER and None in frames and not self._has_warned:
             self._has_warned = True
             problem = f"{self._path} uses tile {gid & NUMBER} in the layer {layer!r}, but no tileset has it"
             warnings.warn(f"{problem}, so it is not drawn. Erase it, or restore its picture.", PocketsimWarning, 2)
         return frames
 
+    def extra_frames(self, gid: int) -> int:
+        """How many frames a tile's animation has after its first."""
+        tile = self.tile(gid)
+        return max(len(tile.tileset.settings(tile.id).frames) - 1, 0) if tile else 0
+
     def tile(self, gid: int) -> Tile | None:
         """The same object each time; None for an empty cell, or a number below every tileset's."""
         if gid not in self._tiles:
-            first = max((first for first in self._firsts if 0 < first <= gid & NUMBER), default=None)
+            first = self._sorted_firsts[bisect_right(self._sorted_firsts, gid & NUMBER) - 1]
             self._tiles[gid] = None
-            if first is not None:
+            if first:
                 tileset, id = self._firsts[first], (gid & NUMBER) - first
-                self._tiles[gid] = Tile(gid, id, *tileset.settings(id)[:2], tileset)
+                settings = tileset.settings(id)
+                self._tiles[gid] = Tile(gid, id, settings.type, settings.properties, tileset, *self._turn(gid))
         return self._tiles[gid]
+
+    def _turn(self, gid: int) -> tuple[int, bool, bool]:
+        """The rotation, `flip_x` and `flip_y` that a number's flags come to."""
+        flip_x = bool(gid & FLIP_X)
+        flip_y = bool(gid & FLIP_Y)
+        if self._is_hexagonal:
+            return (60 if gid & FLIP_DIAGONAL else 0) + (120 if gid & TURN_120 else 0), flip_x, flip_y
+        if not gid & FLIP_DIAGONAL:
+            return 0, flip_x, flip_y
+        if flip_y and not flip_x:
+            return 270, False, False
+        return 90, flip_y, not flip_x
+
+    def _place(self, tileset: Tileset, first: int) -> None:
+        self._firsts[first] = tileset
+        insort(self._sorted_firsts, first)
 
     def _read(self, entry: Fields, owner: Path) -> Tileset:
         path = self._sources.find(owner, entry.text("source"), "tileset") if "source" in entry else None

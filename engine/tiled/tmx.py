@@ -5,14 +5,36 @@ from __future__ import annotations
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from engine.tiled.fields import check_depth
+from engine.tiled.fields import DETAILS, LIMITS, POINTS, UNKNOWN_ELEMENTS, Budget, check_depth
 
 Tree = dict[str, Any]
 
 LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 
+# The limit that each of Tiled's elements counts towards, if it can be told from the tag.
+_COUNTED = dict.fromkeys(["layer", "imagelayer", "group"], "layers") | {"object": "objects", "tileset": "tilesets"}
+_COUNTED |= dict.fromkeys(["property", "item", "frame"], DETAILS)
+_OTHER_TAGS = {
+    "map", "template", "editorsettings", "chunksize", "export", "tileoffset", "grid", "image", "terraintypes",
+    "terrain", "transformations", "tile", "animation", "wangsets", "wangset", "wangcolor", "wangtile", "data", "chunk",
+    "objectgroup", "ellipse", "capsule", "point", "polygon", "polyline", "text", "properties",
+}  # fmt: skip
 
-def from_xml(element: Element, depth: int = 0) -> Tree:
+
+def count_tags(data: bytes) -> None:
+    """Refuse, without parsing, a file with too many of the elements that may be most numerous."""
+    budget = Budget()
+    budget.spend("tiles with settings", data.count(b"<tile id="))
+    budget.spend(DETAILS, data.count(b"<property ") + data.count(b"<frame "))
+
+
+def count_element(budget: Budget, tag: str) -> None:
+    """Refuse a file that is over a limit while it is still being parsed."""
+    if tag not in _OTHER_TAGS:
+        budget.spend(_COUNTED.get(tag, UNKNOWN_ELEMENTS))
+
+
+def from_xml(element: Element, budget: Budget, depth: int = 0) -> Tree:
     """A map, tileset, template or any part of one. Numbers stay text."""
     check_depth(depth)
     tree: Tree = dict(element.attrib)
@@ -20,9 +42,9 @@ def from_xml(element: Element, depth: int = 0) -> Tree:
     for child in element:
         tag = child.tag
         if tag in LAYER_TYPES and element.tag != "tile":
-            lists.setdefault("layers", []).append(from_xml(child, depth + 1) | {"type": LAYER_TYPES[tag]})
+            lists.setdefault("layers", []).append(from_xml(child, budget, depth + 1) | {"type": LAYER_TYPES[tag]})
         elif tag in ("tileset", "tile", "object"):
-            lists.setdefault(f"{tag}s", []).append(from_xml(child, depth + 1))
+            lists.setdefault(f"{tag}s", []).append(from_xml(child, budget, depth + 1))
         elif tag == "properties":
             tree["properties"] = _properties(child, depth)
         elif tag == "image":
@@ -33,7 +55,9 @@ def from_xml(element: Element, depth: int = 0) -> Tree:
         elif tag == "animation":
             tree[tag] = [frame.attrib for frame in child]
         elif tag in ("polygon", "polyline"):
-            tree[tag] = [dict(zip("xy", pair.split(","), strict=False)) for pair in child.get("points", "").split()]
+            pairs = child.get("points", "").split(maxsplit=LIMITS[POINTS])
+            budget.spend(POINTS, len(pairs))
+            tree[tag] = [_point(pair) for pair in pairs]
         elif tag == "text":
             tree[tag] = child.attrib | {"text": child.text or ""}
         elif tag == "tileoffset":
@@ -41,6 +65,11 @@ def from_xml(element: Element, depth: int = 0) -> Tree:
         elif tag in ("ellipse", "point", "capsule"):
             tree[tag] = True
     return tree | lists
+
+
+def _point(pair: str) -> Tree:
+    x, _, y = pair.partition(",")
+    return {"x": x, "y": y}
 
 
 def _properties(parent: Element, depth: int) -> list[Tree]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from engine.assets.image import BITS_PER_PIXEL, Image, font_of_page
-from simulator.device.profile import Profile
+from engine.assets.image import BITS_PER_PIXEL, Image, font_of_page, never_packed
+from simulator.device.profile import Profile, device_names, load_profile
 
 MIB = 1024 * 1024
 _PVRTC_SMALLEST = {"pvrtc4": (8, 8), "pvrtc2": (16, 8)}  # two blocks each way
@@ -55,6 +55,22 @@ def texture_budget(profile: Profile) -> int:
 
 def violations(image: Image, profile: Profile, name: str | None = None) -> list[Violation]:
     """The rules that an image breaks: only the size if it is too large, since padding could not help it then."""
+    found = _violations(image, profile, name)
+    if found and found[0].rule == "size":
+        return [Violation("size", f"{found[0].message} {first_device_advice(image)}")]
+    return found
+
+
+def first_device_advice(image: Image) -> str:
+    """A sentence that names the oldest bundled device that takes an image as it is."""
+    for name in device_names():
+        profile = load_profile(name)
+        if not _violations(image, profile) and bytes_on_device(image, profile) <= texture_budget(profile):
+            return f"The first device that takes it is the {profile.name}: use `--device {name}`."
+    return "No bundled device takes it as it is."
+
+
+def _violations(image: Image, profile: Profile, name: str | None = None) -> list[Violation]:
     image, found = image.stored, []
     font = font_of_page.get(image)
     what, limit = f"{name or image.name} is {image.width}×{image.height}", profile.max_texture_size
@@ -63,6 +79,8 @@ def violations(image: Image, profile: Profile, name: str | None = None) -> list[
     def add(rule: str, reason: str, fix: str, font_pages: str) -> None:
         if font:
             fix = f"It is a page of {font}, and `pack` leaves fonts alone: export that again with {font_pages}"
+        elif why := never_packed.get(image):
+            fix = f"{why}, so `pack` leaves it alone: replace it with {font_pages.replace('pages', 'pictures')}"
         found.append(Violation(rule, f"{what}; {reason}. {fix}."))
 
     if max(image.width, image.height) > limit:

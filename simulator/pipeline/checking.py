@@ -11,18 +11,26 @@ from typing import Any
 
 from engine.assets.atlas_index import AtlasEntry
 from engine.assets.bitmap_font import load_bitmap_font
-from engine.assets.image import BITS_PER_PIXEL, Image
+from engine.assets.image import BITS_PER_PIXEL, Image, never_packed
 from engine.assets.loading import load_image
 from engine.assets.masks import load_mask
 from engine.assets.names import IMAGE_SUFFIXES, split_mark, split_suffix
 from engine.assets.unsupported import unsupported_kind
 from engine.errors import AssetError, PocketsimWarning
+from engine.tiled.sources import KEYED
 from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
 from simulator.device.profile import Profile
-from simulator.device.texture_rules import bytes_on_device, size_in_words, texture_budget, violations
+from simulator.device.texture_rules import (
+    bytes_on_device,
+    first_device_advice,
+    size_in_words,
+    texture_budget,
+    violations,
+)
 from simulator.pipeline.encoding import ProgressCallback, quiet
 from simulator.pipeline.game_art import GameArt
 from simulator.pipeline.inventory import Inventory
+from simulator.pipeline.map_drawing import drawing_problems
 from simulator.pipeline.references import References, frames_of
 
 REPORT_VERSION = 1
@@ -79,8 +87,12 @@ def check(game: GameArt | Path, profile: Profile, progress: ProgressCallback = q
     report.unused = [name for name, path in art.files.items() if path in pictures and path not in owners]
     unmasked: list[str] = []
     order = {path: index for index, path in enumerate(art.names)}
+    keyed = {os.path.abspath(path) for references in art.references.values() for path in references.keyed}
+    report.notes += [atlas.warning for atlas in art.atlases.values() if atlas.warning]
     for count, path in enumerate(sorted(owners, key=lambda path: order.get(path, len(order))), 1):
-        report.textures.append(_file_row(path, owners[path], art, profile, unmasked))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", PocketsimWarning)  # an atlas's warning is among the notes
+            report.textures.append(_file_row(path, owners[path], art, profile, unmasked, keyed))
         progress(f"Checking for the {profile.name}", count / len(owners))
     rows = (_reference_rows(path, each, art, profile, report.notes) for path, each in art.references.items())
     report.textures += {row.file: row for row in chain.from_iterable(rows)}.values()  # maps may share a picture
@@ -121,7 +133,9 @@ def _pictures_in_use(art: Inventory, notes: list[str]) -> dict[Path, list[Path]]
     return owners
 
 
-def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, unmasked: list[str]) -> Row:
+def _file_row(
+    path: Path, owners: list[Path], art: Inventory, profile: Profile, unmasked: list[str], keyed: set[str]
+) -> Row:
     name, errors = art.names.get(path, path.name), []
     try:
         image = load_image(path)
@@ -142,6 +156,8 @@ def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, 
                 image = load_bitmap_font(owner).pages[page]
     except AssetError as error:
         errors.append(str(error))
+    if os.path.abspath(path) in keyed:
+        never_packed[image] = KEYED
     row = _image_row(name, image, profile)
     row.breaches += errors
     return row
@@ -150,16 +166,17 @@ def _file_row(path: Path, owners: list[Path], art: Inventory, profile: Profile, 
 def _reference_rows(
     path: Path, references: References, art: Inventory, profile: Profile, notes: list[str]
 ) -> list[Row]:
-    """Load a map or an emitter as a game would. Its embedded textures, and any outside the folder, get rows."""
+    """Load an emitter, or load and draw a map. Its embedded textures, and any outside the folder, get rows."""
     name = art.names[path]
     try:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", PocketsimWarning)
             frames = frames_of(path, references, art.library)
+            problems = drawing_problems(path, art.library.folder, profile) if references.kind == "map" else []
     except AssetError as error:
         return [Row(name, breaches=[str(error)])]
-    notes += [message for each in caught if (message := str(each.message)) not in notes]
-    rows = []
+    notes += [message for message in dict.fromkeys(str(each.message) for each in caught) if message not in notes]
+    rows = [Row(name, breaches=problems)] if problems else []
     for image in dict.fromkeys(frame.image for frame in frames):
         if image.path in (None, path):
             rows.append(_image_row(f"{name} (embedded)", image, profile))
@@ -199,7 +216,7 @@ def _image_row(name: str, image: Image, profile: Profile) -> Row:
     if cost > texture_budget(profile) and not row.breaches:
         row.breaches.append(
             f"{name} takes {size_in_words(cost)}; the {profile.name} has {size_in_words(texture_budget(profile))} "
-            "for all its textures. Scale it down, or convert it to 4444 or PVRTC."
+            f"for all its textures. Scale it down, or convert it to 4444 or PVRTC. {first_device_advice(image)}"
         )
     return row
 

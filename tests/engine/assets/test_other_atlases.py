@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine import CollisionMap, Sprite, load_atlas
 from engine.assets.library import AssetLibrary
-from engine.errors import AssetError
+from engine.errors import AssetError, PocketsimWarning
 from simulator.pipeline import pack
 from tests.engine.assets.samples import BLUE, CLEAR, GREEN, RED, flat, hero, noise, put
 from tests.engine.assets.stage import picture, stage
@@ -150,7 +150,8 @@ def test_pivots_and_durations_survive_repacking_and_bad_ones_are_ignored(tmp_pat
     put(tmp_path / "sheet.png", flat(1100, 8, BLUE))
     frames = {"a": ONE | {"duration": 250, "pivot": {"x": 0, "y": 1}}, "b": ONE | {"duration": "x", "pivot": 3}}
     put(tmp_path / "sheet.json", json.dumps({"frames": frames}))
-    pack(tmp_path)
+    with pytest.warns(PocketsimWarning, match="the pivot 3"):
+        pack(tmp_path)
     found = [AssetLibrary(tmp_path).frame(name) for name in "ab"]
     assert [(frame.pivot, frame.duration) for frame in found] == [((0, 1), 0.25), (None, None)]
 
@@ -180,3 +181,18 @@ def test_a_games_own_data_with_frames_is_no_atlas(tmp_path):
     path = put(tmp_path / "moves.json", '{"frames": {"idle": [1, 2], "run": {"speed": 3}}}')
     index = AssetLibrary(tmp_path).atlases
     assert index.read(path) is None and not index.broken
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps({"frames": {"a": ONE | {"pivot": "n/a"}}}),
+        json.dumps({"frames": {"a": ONE | {"pivot": {"x": "n/a", "y": 1}}}}),
+        plistlib.dumps({"frames": {"a": {"frame": "{{0,0},{8,8}}", "anchor": "n/a"}}}),
+        '<TextureAtlas><SubTexture name="a" x="0" y="0" width="8" height="8" pivotX="n/a" pivotY="8"/></TextureAtlas>',
+    ],
+)
+def test_a_pivot_that_is_not_numbers_gives_a_warning(tmp_path, text):
+    put(tmp_path / "sheet.png", flat(8, 8, BLUE))
+    with pytest.warns(PocketsimWarning, match=r"sheet\.json gives the frame 'a' the pivot .*n/a"):
+        assert load_atlas(put(tmp_path / "sheet.json", text))["a"].pivot is None

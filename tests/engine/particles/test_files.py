@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import AssetError, Particles
+from tests.engine.assets.samples import put
 from tests.engine.graphics.pictures import showing
 from tests.spies import write, write_picture
 
@@ -140,3 +141,16 @@ def test_a_pex_file_has_y_running_down(tmp_path):
     particles.emit(1)
     sim.wait(1)
     np.testing.assert_allclose(particles.positions, [(160, 300)], atol=0.01)
+
+
+@pytest.mark.parametrize(("is_direction", "upright"), [(True, True), (False, False)])
+def test_rotation_is_dir_points_a_streak_along_its_path(tmp_path, is_direction, upright):
+    streak = np.zeros((16, 16, 4), np.uint8)
+    streak[7:9] = 255
+    put(tmp_path / "dot.png", streak)
+    values = ONE | {"angle": 90, "startParticleSize": 32, "rotationIsDir": is_direction}
+    sim, emitter = load(save(tmp_path, values))
+    emitter.emit(1)
+    sim.step(2)
+    rows, columns = np.nonzero(sim.screenshot()[..., 0] > 100)
+    assert (np.ptp(rows) > 4 * np.ptp(columns)) == upright

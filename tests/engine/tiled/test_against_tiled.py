@@ -85,7 +85,11 @@ def random_map(folder, seed):
                 f"<object {attributes(gid=pick([1, 2, 11]) | pick([0, 4, 8]) << 28, x=8 * between(0, 5), y=8 * between(0, 5), rotation=pick([0, 0, 90, 180]))}/>"  # noqa: E501
                 for _ in range(4)
             )
-            return f"<objectgroup {attributes(draworder=pick([None, 'index']), **options())}>{objects}</objectgroup>"
+            order = pick([None, "index"])
+            chosen = options()
+            # Tiled 1.8 makes room for an object layer's offset, and later ones do not. All do for an image layer's.
+            room = f"<imagelayer {attributes(**chosen)}/>"
+            return f"{room}<objectgroup {attributes(draworder=order, **chosen)}>{objects}</objectgroup>"
         if infinite:
             return chunked_layer({(between(-20, 20), between(-20, 20)): flipped(gids(4, 3))}, **options())
         return layer(flipped(gids(width, height)), **options())
@@ -112,3 +116,15 @@ def test_random_maps(tmp_path, seed):
     expected, drawn = read(tmp_path / "tiled.png"), photograph(path)
     assert drawn.shape == expected.shape
     assert np.abs(drawn - expected).max() <= 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "height", "rows"), [(15, 8, 4), (15, 8, 3), (9, 6, 5), (17, 8, 2), (33, 16, 3)])
+def test_isometric_maps_with_an_odd_tile_width(tmp_path, width, height, rows):
+    put(tmp_path / "tiles.png", noise(2 * width, height, seed=1, opaque=True))
+    size = attributes(tilewidth=width, tileheight=height)
+    tileset = f'<tileset firstgid="1" name="a" {size}><image source="tiles.png"/></tileset>'
+    options = {"orientation": "isometric", "tilewidth": width, "tileheight": height}
+    path = put(tmp_path / "odd.tmx", tmx(layer([[1, 2, 1]] * rows), 3, rows, tileset, **options))
+    run_tiled("tmxrasterizer", "--no-smoothing", path, tmp_path / "tiled.png")
+    assert np.array_equal(photograph(path), read(tmp_path / "tiled.png"))

@@ -4,6 +4,7 @@ from simulator.device.profile import load_profile
 from simulator.pipeline import pack, write_pvr
 from simulator.pipeline.checking import check
 from tests.engine.assets.samples import FONT, XML_FONT, atlas, flat, put, pvr2
+from tests.engine.tiled.maps import save, tmx
 
 
 def report(folder, device="iphone"):
@@ -107,3 +108,19 @@ def test_more_art_than_memory_is_a_note_but_one_texture_too_large_is_a_breach(tm
     assert found.breaches == [] and "28.0 MiB" in found.notes[0]
     profile = put(tmp_path / "tiny.yaml", "extends: iphone\ntexture_memory_mb: 3\n")
     assert len(report(tmp_path, profile).breaches) == 7
+
+
+def test_a_hidden_object_that_cannot_be_drawn_fails_the_check(tmp_path, monkeypatch):
+    sign = '<object id="7" visible="0"><text valign="center">Hello</text></object>'
+    save(tmp_path, tmx(f'<objectgroup name="Signs" visible="0">{sign}</objectgroup>'))
+    assert report(tmp_path).breaches == []
+    monkeypatch.setattr("engine.tiled.objects._text_style", lambda text, size: {"valign": "nowhere"})
+    (breach,) = report(tmp_path).breaches
+    assert "object 7 of the layer 'Signs' cannot be drawn" in breach
+
+
+def test_a_large_tileset_with_a_transparent_colour_is_not_sent_to_pack(tmp_path):
+    save(tmp_path, tmx("").replace('"tiles.png"', '"tall.png" trans="ff00ff"'))
+    put(tmp_path / "tall.png", flat(8, 2100))
+    (breach,) = report(tmp_path).breaches
+    assert "--fit" not in breach and "--device iphone-5" in breach
