@@ -45,7 +45,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("pocketsim_frame_timeout", text, default="10")
     text = "The folder for the recordings, traces and screenshots of failing tests."
     group.addoption("--pocketsim-output", metavar="FOLDER", help=text)
-    parser.addini("pocketsim_output", text, default="pocketsim-results")
+    parser.addini("pocketsim_output", text, default="")
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -96,10 +96,10 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() != ".jsonl" or not _is_recording(file_path):
         return None
+    from simulator.testing.plugin import is_a_result
     from simulator.testing.recording_items import RecordingFile
-    from simulator.testing.results import left_by_a_test
 
-    if left_by_a_test(file_path) and not parent.session.isinitpath(file_path):
+    if is_a_result(file_path, parent.session):
         return None
     return RecordingFile.from_parent(parent, path=file_path)
 
@@ -147,11 +147,20 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
-    """Say which recordings were updated, and list failures' files if the tracebacks that hold them are not shown."""
+    """Say what recordings covered, and list failures' files if the tracebacks that hold them are not shown."""
+    verified = []
     for report in terminalreporter.getreports("passed"):
         for name, message in report.user_properties:
-            if name == "pocketsim_updated":
+            if name in ("pocketsim_updated", "pocketsim_note"):
                 terminalreporter.write_line(message)
+            elif name == "pocketsim_verified":
+                verified.append(message)
+    if verified:
+        from engine.errors import plural
+
+        terminalreporter.write_line(
+            f"Verified {plural(sum(verified), 'frame')} in {plural(len(verified), 'recording')}."
+        )
     options = terminalreporter.config.option
     if getattr(options, "tbstyle", "") in ("no", "line") or getattr(options, "showcapture", "all") != "all":
         for report in [*terminalreporter.getreports("failed"), *terminalreporter.getreports("error")]:

@@ -57,7 +57,7 @@ def pack(
     from simulator.pipeline import packing
     from simulator.pipeline.game_art import game_art
 
-    art = game_art(folder) if folder.suffix == ".py" and folder.is_file() else folder
+    art = game_art(folder) if folder.suffix.lower() == ".py" and folder.is_file() else folder
     with art_output.task_progress() as progress:
         packed = packing.pack(art, output, format=format, device=device, fit=fit, force=force, progress=progress)
     art_output.show_packed(packed, load_profile(device))

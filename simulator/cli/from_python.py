@@ -62,7 +62,7 @@ def run(
 
 def _script_of(caller: FrameType) -> GameFile | None:
     path = Path(caller.f_globals.get("__file__") or "")
-    return find_game(path) if path.suffix in (".py", ".pyw") and path.is_file() else None
+    return find_game(path) if path.suffix.lower() in (".py", ".pyw") and path.is_file() else None
 
 
 def _file_that_makes(game: Game, caller: FrameType) -> GameFile | None:

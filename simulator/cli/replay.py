@@ -105,13 +105,11 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
         if screenshot:
             _save_screenshot(playback, screenshot)
         playback.session.close()
-    recording = playback.recording
-    if playback.verify and playback.done and not (playback.checked or recording.is_input_only or recording.has_crash):
-        print(f"warning: {recording.path} has no checksums. Add them with --update.", file=sys.stderr)
-    if playback.session.options.profile != recording.header.profile:
+    if playback.session.options.profile != playback.recording.header.profile:
         _compare_outcome(playback)
     if video:
         print(f"Saved {video}")
+    playback.require_checksums(frames)
 
 
 def _save_screenshot(playback: Playback, path: Path) -> None:

@@ -107,6 +107,13 @@ def load_profile(device: PathLike | Profile) -> Profile:
     return _bundled(path) if path.parent == bundled_folder("device_profiles") else _load(path)
 
 
+def bundled_profile(name: str) -> Profile:
+    """A bundled profile. Unlike `load_profile`, it never takes the name for a file."""
+    if _slug(name) not in device_names():
+        raise _unknown_device(name, "")
+    return load_profile(name)
+
+
 def profile_from_values(values: object, source: str) -> Profile:
     """A profile from all of its values, as a recording holds them."""
     given = _checked(values, source)
@@ -147,7 +154,11 @@ def _locate(device: PathLike, folder: Path, prefix: str) -> Path:
             return path
     if re.search(r"\.ya?ml$|[/\\]", name):
         raise ProfileError(f"{prefix}There is no profile at {folder / str(device)}.")
-    raise ProfileError(
+    raise _unknown_device(device, prefix)
+
+
+def _unknown_device(device: PathLike, prefix: str) -> ProfileError:
+    return ProfileError(
         f"{prefix}Unknown device {str(device)!r}.{did_you_mean(device, device_names())} "
         f"Choose from {', '.join(device_names())}, or give the path of a YAML profile."
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -105,7 +106,7 @@ class DivergenceError(PocketsimError, AssertionError):
         if changed:
             others = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
             files = f"The game's files have changed since it was recorded: {', '.join(changed[:MAX_LISTED])}{others}."
-        elif any(name.endswith((".py", ".pyw")) for name in header.files):
+        elif any(name.lower().endswith((".py", ".pyw")) for name in header.files):
             files = "The game's files are as recorded."
         else:
             files = "The recording does not say what the game's source was, so that may have changed."
@@ -121,8 +122,18 @@ def changed_files(header: Header, app: InstalledGame) -> list[str]:
     return [
         name if os.path.isfile(app.folder / name) else f"{name} (gone)"
         for name, digest in header.files.items()
-        if digest not in running and not (os.path.isfile(app.folder / name) and digest_of(app.folder / name) == digest)
+        if digest not in running and _is_inside(name) and not _has_digest(app.folder / name, digest)
     ]
+
+
+def _is_inside(name: str) -> bool:
+    """Whether a name stays in the game's folder on any system. A stranger's recording must not probe other files."""
+    path = PureWindowsPath(name)
+    return name.isprintable() and not path.anchor and ".." not in path.parts
+
+
+def _has_digest(path: Path, digest: str) -> bool:
+    return os.path.isfile(path) and digest_of(path) == digest
 
 
 def _system_change(header: Header) -> str:

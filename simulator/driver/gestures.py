@@ -10,8 +10,9 @@ from engine.errors import InvalidValueError, UsageError
 from engine.geometry import Point, Rect, Vec, xy
 from simulator.device.events import make_event
 from simulator.driver import queries
-from simulator.driver.queries import Target, frames_in
+from simulator.driver.queries import Found, Target, frames_in
 from simulator.driver.session import Session
+from simulator.driver.touch_check import requiring_touch
 
 TIMEOUT = 5.0  # simulated seconds
 PINCH_RADIUS = 40  # physical points
@@ -70,26 +71,35 @@ class GestureMixin:
 
     def touch_down(self, x: float | Place, y: float | None = None, *, raw: bool = False) -> Finger:
         """Put a finger down, and return it. Nothing happens until the next step."""
-        return Finger(self.session, *self._point(x, y), raw)
+        return Finger(self.session, *self._aim(x, y)[0], raw)
 
     def tap(self, x: float | Place, y: float | None = None, *, raw: bool = False, timeout: float = TIMEOUT) -> None:
         """Tap a place, in two frames. Given a text or a sprite's name, first wait for that to be touchable."""
-        self._play_paths([[self._point(x, y, timeout)]], raw)
+        point, thing = self._aim(x, y, timeout)
+        with requiring_touch(self.session, thing):
+            self._play_paths([[point]], raw)
 
     def double_tap(self, x: float | Place, y: float | None = None, *, raw: bool = False) -> None:
         """Tap a place twice."""
-        point = self._point(x, y)
-        self._play_paths([[point]], raw)
-        self._play_paths([[point]], raw)
+        point, thing = self._aim(x, y)
+        with requiring_touch(self.session, thing):
+            self._play_paths([[point]], raw)
+            self._play_paths([[point]], raw)
 
     def long_press(self, x: float | Place, y: float | None = None, *, seconds: float = 0.6, raw: bool = False) -> None:
         """Hold a finger on a place."""
-        self._play_paths([[self._point(x, y)] * frames_in(seconds)], raw)
+        point, thing = self._aim(x, y)
+        with requiring_touch(self.session, thing):
+            self._play_paths([[point] * frames_in(seconds)], raw)
 
     def swipe(self, start: Place, end: Place, *, seconds: float = 0.15, raw: bool = False) -> None:
         """Move a finger quickly from one place to another."""
-        first, last, frames = Vec(*self._point(start)), self._point(end), frames_in(seconds)
-        self._play_paths([[*(first.lerp(last, index / frames) for index in range(frames)), last]], raw)
+        point, thing = self._aim(start)
+        first = Vec(*point)
+        last = self._aim(end, lands=False)[0]
+        frames = frames_in(seconds)
+        with requiring_touch(self.session, thing):
+            self._play_paths([[*(first.lerp(last, index / frames) for index in range(frames)), last]], raw)
 
     def drag(self, start: Place, end: Place, *, seconds: float = 1, raw: bool = False) -> None:
         """Move a finger slowly. As on the phone, 50 points in the first half second are a swipe too."""
@@ -99,7 +109,9 @@ class GestureMixin:
         """Move two fingers about `center`, so that their spacing changes by `scale` and they turn by `degrees`."""
         if not 0 < scale < math.inf:
             raise InvalidValueError(f"The scale is {scale!r}. It takes a factor above 0: 2 spreads, 0.5 squeezes.")
-        middle, viewport = Vec(*self._point(center)), self.session.device.viewport
+        place, thing = self._aim(center, lands=False)
+        middle = Vec(*place)
+        viewport = self.session.device.viewport
         across, down = min(middle.x, viewport.width - middle.x), min(middle.y, viewport.height - middle.y)
         point = 1 / self.session.device.mapping.points_per_unit
         room = (min(across, down) if degrees else max(across, down)) - point
@@ -111,7 +123,9 @@ class GestureMixin:
             Vec.polar(90 * (down > across) + degrees * index / frames, radius * (1 + (scale - 1) * index / frames))
             for index in range(frames + 1)
         ]
-        self._play_paths([[middle - reach for reach in reaches], [middle + reach for reach in reaches]], raw=False)
+        paths = [[middle - reach for reach in reaches], [middle + reach for reach in reaches]]
+        with requiring_touch(self.session, thing, on_it=False):
+            self._play_paths(paths, raw=False)
 
     def twist(self, center: Place, degrees: float, *, seconds: float = 0.3) -> None:
         """Turn two fingers clockwise about `center`."""
@@ -130,10 +144,14 @@ class GestureMixin:
             raise InvalidValueError("A stroke needs at least one point.")
         self._play_paths([path], raw)
 
-    def _point(self, x: float | Place, y: float | None = None, timeout: float = TIMEOUT) -> tuple[float, float]:
+    def _aim(
+        self, x: float | Place, y: float | None = None, timeout: float = TIMEOUT, *, lands: bool = True
+    ) -> tuple[tuple[float, float], Found | None]:
+        """A place's point, and the drawn thing if it was named. `lands` is whether a finger comes down there."""
         if isinstance(x, (str, re.Pattern)):
-            return xy(queries.wait_until_touchable(self.session, x, timeout).point)
-        return xy(x.center if isinstance(x, Rect) else x if y is None else (x, y))
+            thing = queries.wait_until_touchable(self.session, x, timeout, may_be_covered=not lands)
+            return xy(thing.point), thing
+        return xy(x.center if isinstance(x, Rect) else x if y is None else (x, y)), None
 
     def _play_paths(self, paths: Sequence[Sequence[tuple[float, float]]], raw: bool) -> None:
         """Put a finger on the start of each path, move them a point in each frame, and lift them."""

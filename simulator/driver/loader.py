@@ -63,19 +63,23 @@ def find_game(game: PathLike) -> GameFile:
         raise GameError(f"{game!r} is not a game. {fix}")
     text, path = os.fspath(game), expand_home(game)
     # A folder of other things, such as results, does not hide the bundled game of its name.
-    if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or any(path.glob("*.py")))):
+    if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or _sources_in(path))):
         return _game_at(path)
     if os.path.isfile(f"{path}.py"):
         return _game_at(Path(f"{path}.py"))
     if text in bundled_games():
         return _game_at(bundled_folder("games") / text)
-    if not text.endswith(".py") and (module := _find_module(text)):
+    if not text.lower().endswith(".py") and (module := _find_module(text)):
         return _game_at(module)
-    nearby = [entry.name for entry in path.parent.glob("*.py")] if os.path.isdir(path.parent) else []
+    nearby = [entry.name for entry in _sources_in(path.parent)] if os.path.isdir(path.parent) else []
     raise GameError(
         f"There is no game at {text!r}.{did_you_mean(path.name, [*bundled_games(), *nearby])} "
         f"Give a file, a folder, a dotted module, or a bundled game: {', '.join(bundled_games())}."
     )
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.[pP][yY]") if path.is_file())
 
 
 def _game_at(path: Path) -> GameFile:
@@ -84,14 +88,15 @@ def _game_at(path: Path) -> GameFile:
         usual = [path / name for name in ("game.py", "main.py", "__init__.py", f"{path.name}.py", "__main__.py")]
         usual = [file for file in usual if file.is_file()]
         found = [file for file in usual if _MAKES_GAME.search(file.read_bytes())][:1]
-        found = found or [file for file in sorted(path.glob("*.py")) if _MAKES_GAME.search(file.read_bytes())]
+        found = found or [file for file in _sources_in(path) if _MAKES_GAME.search(file.read_bytes())]
         if len(found) > 1:
             raise GameError(f"{path} holds several games: {', '.join(file.name for file in found)}. Name one of them.")
         if not found and not usual:
             raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
         path = (found or usual)[0]
-    elif path.suffix not in (".py", ".pyw", ""):
-        fix = "Use `pocketsim replay` for a recording." if path.suffix == ".jsonl" else "A game is a .py file."
+    elif path.suffix.lower() not in (".py", ".pyw", ""):
+        is_recording = path.suffix.lower() == ".jsonl"
+        fix = "Use `pocketsim replay` for a recording." if is_recording else "A game is a .py file."
         raise GameError(f"{path} is not Python source. {fix}")
     named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
     is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")

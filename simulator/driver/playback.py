@@ -7,7 +7,6 @@ import warnings
 from collections import deque
 from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import PocketsimError, PocketsimWarning, plural
@@ -17,10 +16,12 @@ from engine.game import Game
 from simulator.device.bundle import bundled_folder
 from simulator.device.profile import Profile, load_profile
 from simulator.driver.divergence import DivergenceError, changed_files
-from simulator.driver.loader import GameError, GameFile, bundled_games
+from simulator.driver.game_source import makes_a_game
+from simulator.driver.loader import GameError, GameFile, bundled_games, find_game
 from simulator.driver.playback_output import suppress_output
 from simulator.driver.playback_verifier import Verifier
 from simulator.driver.session import Session
+from simulator.recording.completeness import require_checksums
 from simulator.recording.format import CHECKSUM_VERSION, EventLine
 from simulator.recording.reader import read_recording
 from simulator.recording.recorder import Checksums
@@ -59,6 +60,7 @@ class Playback:
 
             self._converter, verify = InputConverter(self.recording, profile), False
             header = replace(header, profile=profile)
+        self._is_a_check = verify
         if verify and not self.recording.verifiable:
             message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
@@ -109,6 +111,16 @@ class Playback:
                 error.exit_code = 1
             raise
 
+    def require_checksums(self, frames: int | None = None) -> None:
+        """Raise if the recording, or its first `frames`, cannot pass for lack of checksums.
+
+        Every check calls this after playing, so that an incomplete recording still shows its crash or divergence.
+        """
+        if self._is_a_check:
+            has_ended = self._launched and not self.session.device.running and self.done
+            last = self.frame if has_ended else self.length
+            require_checksums(self.recording, last if frames is None else min(frames, last))
+
     def was_cut_short(self) -> bool:
         """Whether the latest frame ended in an exception when it was recorded."""
         return self._verifier.was_cut_short(self.frame)
@@ -118,6 +130,10 @@ class Playback:
         part = "" if self.frame == self.length else f"{self.frame:,} of "
         verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
         ending = "" if self.session.device.running else " The game ended."
+        if self._is_a_check and self.recording.is_input_only:
+            ending += " It is input only, so only an exception fails it."
+        elif self.frame == self.length and self.recording.ends_in_crash:
+            ending += " The last frame crashed when it was recorded, so it has no checksum."
         seconds = self.frame / FRAME_RATE
         return f"Replayed {part}{plural(self.length, 'frame')} ({seconds:.1f} s), {verified} verified.{ending}"
 
@@ -221,8 +237,8 @@ class Playback:
                 error.explain(app, findings)
 
 
-def recorded_game(recording: Recording) -> Path:
-    """Where the game that a recording names is now."""
+def recorded_game(recording: Recording) -> GameFile:
+    """The game that a recording names. The recording may be a stranger's, so any other script is refused unrun."""
     game, path = recording.header.game, recording.path
     fix = "Point to the game with --game, or game= in Python."
     if game is None:
@@ -230,4 +246,10 @@ def recorded_game(recording: Recording) -> Path:
     place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
     if isinstance(place, str) or not os.path.exists(place):
         raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
-    return place
+    file = find_game(place)
+    if not file.bundled and not makes_a_game(file.path):
+        raise GameError(
+            f"{path} names {file.path}, which was not run, because it is not a game: it has no line such as "
+            f"`game = Game(Play)`. If you trust that file, or meant another: {fix[0].lower()}{fix[1:]}"
+        )
+    return file

@@ -13,7 +13,7 @@ from engine.display.items import DrawnItem, drawn_items
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
 from engine.geometry import Rect, Vec
-from engine.input.controls import PlacedControl
+from engine.input.controls import PlacedControl, control_at
 from engine.layer import Layer
 from engine.layer_state import state_of
 from engine.ui.button import Button
@@ -85,8 +85,19 @@ def obstacle(session: Session, thing: Found) -> str | None:
     return None
 
 
-def wait_until_touchable(session: Session, target: Target, timeout: float) -> Found:
-    """Step until a finger can reach `target`, and return it. A scroll view that hides it is dragged."""
+def controls_of(session: Session, thing: Found) -> list[PlacedControl]:
+    """The control that `thing` is, or whose label it is. Empty for a plain text or sprite."""
+    if isinstance(thing, DrawnControl):
+        return [thing.placed]
+    own = (placed for placed in session.current_frame().controls if placed.layer is thing.layer)
+    return [placed for placed in own if placed.label == thing.name and placed.wants(thing.point)]
+
+
+def wait_until_touchable(session: Session, target: Target, timeout: float, *, may_be_covered: bool = False) -> Found:
+    """Step until a finger can reach `target`, and return it. A scroll view that hides it is dragged.
+
+    With `may_be_covered` another control may lie over it, since the finger comes down elsewhere.
+    """
 
     def touchable() -> Found | None:
         if session.device.display_list is None:  # a player cannot touch what is not drawn yet
@@ -94,13 +105,16 @@ def wait_until_touchable(session: Session, target: Target, timeout: float) -> Fo
         for _ in range(scrolling.MAX_PAGES if scrolling.scroll_views(session) else 0):
             if not _scroll_once(session, target):
                 break
-        return next((thing for thing in _aims(session, target) if not obstacle(session, thing)), None)
+        free = (thing for thing in _aims(session, target) if not obstacle(session, thing))
+        return next((thing for thing in free if may_be_covered or not _covering_control(session, thing)), None)
 
     found: Found | None = _wait(session, touchable, timeout)
     if found:
         return found
-    if blocked := matches(session, target):
-        raise TargetError(f"{_shown(target)} is drawn, but {obstacle(session, blocked[0])}. {_situation(session)}")
+    if matches(session, target):
+        thing = _aims(session, target)[0]
+        problem = obstacle(session, thing) or _covering_control(session, thing)
+        raise TargetError(f"{_shown(target)} is drawn, but {problem}. {situation(session)}")
     if any(_view_of(session, thing) for thing in _best(session, target, hidden=True) if not _in_view(thing)):
         raise _miss(session, target, "is in a scroll view that cannot be scrolled to it; check its content_size")
     for view in scrolling.scroll_views(session):  # a long list may draw only the rows that show
@@ -126,7 +140,9 @@ def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any],
     if not _is_there(result):
         if callable(target) and not isinstance(target, type):
             raise _miss(session, target, f"was still {gone} after {timeout:g} s")
-        raise _miss(session, target, f"{'was still there after' if gone else 'did not appear within'} {timeout:g} s")
+        if gone:
+            raise _still_there(session, target, present(), timeout)
+        raise _miss(session, target, f"did not appear within {timeout:g} s")
     return None if gone else result
 
 
@@ -157,7 +173,10 @@ def _best(session: Session, target: Target, hidden: bool) -> list[Found]:
     if found := find(("text", "sprite"), target.__eq__) or find(("control",), target.__eq__):
         return found
     words = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, target.split())) + r"(?!\w)")
-    return find(("text",), words.search) if target.strip() else []
+    if not target.strip():
+        return []
+    # A control far outside its clip is placed, but its text is not drawn.
+    return find(("text",), words.search) or (find(("control",), words.search) if hidden else [])
 
 
 def _aims(session: Session, target: Target) -> list[Found]:
@@ -167,6 +186,26 @@ def _aims(session: Session, target: Target) -> list[Found]:
     labelled = [DrawnControl(placed) for placed in session.current_frame().controls if placed.label == name]
     controls = [each for each in labelled[::-1] if _in_view(each) and not isinstance(each.placed.control, Button)]
     return [*controls, *things]
+
+
+def _covering_control(session: Session, thing: Found) -> str | None:
+    """Says which other control would take a finger on `thing`, if any."""
+    wanted = controls_of(session, thing)
+    for layer in reversed(session.device.layers):
+        state = state_of(layer)
+        placed = control_at(state.controls, thing.point) if state.event_mask & TOUCH else None
+        if placed is None:
+            is_covered = False
+        elif layer is thing.layer:
+            is_covered = bool(wanted) and all(each.label != thing.name for each in placed.with_parents())
+        else:
+            is_covered = bool(wanted) or not placed.is_container  # layers share a tap on a container's content
+        if placed and is_covered:
+            label = f" {placed.label!r}" if placed.label else ""
+            return f"the {type(placed.control).__name__}{label} of the layer {type(layer).__name__} covers it"
+        if layer is thing.layer:
+            break
+    return None
 
 
 def _scroll_once(session: Session, target: Target) -> bool:
@@ -210,10 +249,19 @@ def _shown(target: object) -> str:
 def _miss(session: Session, target: object, problem: str) -> TargetError:
     names = [thing.name for thing in drawn_things(session.current_frame())]
     hint = did_you_mean(target, names) if isinstance(target, str) and target not in names else ""
-    return TargetError(f"{_shown(target)} {problem}.{hint} {_situation(session)}")
+    return TargetError(f"{_shown(target)} {problem}.{hint} {situation(session)}")
 
 
-def _situation(session: Session) -> str:
+def _still_there(session: Session, target: object, found: Found | Layer, timeout: float) -> TargetError:
+    if isinstance(found, Layer):
+        cause = f"the layer {type(found).__name__} is on the stack"
+    else:
+        cause = f"the layer {type(found.layer).__name__} draws the {found.kind} {found.name!r}"
+    return TargetError(f"{_shown(target)} was still there after {timeout:g} s: {cause}. {situation(session)}")
+
+
+def situation(session: Session) -> str:
+    """The frame, the layers and what is drawn, for the end of a message."""
     device = session.device
     if not device.running:
         return f"The game ended at frame {device.frame}."

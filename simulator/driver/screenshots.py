@@ -19,6 +19,7 @@ from engine.display.items import drawn_items
 from engine.errors import InvalidValueError, PocketsimError, plural
 from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
 from simulator.driver.session import Session
+from simulator.results_folder import RESULTS
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
@@ -105,7 +106,7 @@ def _paths_of_caller() -> ScreenshotPaths:
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("simulator."):
         frame = frame.f_back
     script = Path(frame.f_globals.get("__file__", "script") if frame else "script").resolve()
-    return ScreenshotPaths(script, lambda name: Path("pocketsim-results", script.stem, name), set())
+    return ScreenshotPaths(script, lambda name: Path(RESULTS, script.stem, name), set())
 
 
 def _has_text(session: Session) -> bool:

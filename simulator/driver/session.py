@@ -19,6 +19,7 @@ from simulator.device.launch_options import LaunchOptions
 from simulator.device.services import Services, default_services
 from simulator.driver.loader import GameFile, InstalledGame
 from simulator.driver.namespace import forget_aliases
+from simulator.driver.sound_log import SoundLog
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 
@@ -43,6 +44,7 @@ class Session:
         self.app = InstalledGame(game, options.start)
         self.device = Device(self.app, options, services)
         self.recorder = Recorder(partial(_header, self.device, self.app, options))
+        self.sounds = SoundLog(self.device.speaker)
         self.record = record
         self._next_finger = 0
         self._in_game = False

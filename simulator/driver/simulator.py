@@ -59,6 +59,7 @@ class Simulator(GestureMixin):
     ) -> Simulator:
         """The simulator at a recording's end. Raises DivergenceError if a frame differs.
 
+        It raises RecordingError if frames lack checksums, unless `verify` is false.
         On another `device` the touches are converted through game units, and frames are not compared.
         """
         from simulator.driver.playback import Playback
@@ -66,6 +67,7 @@ class Simulator(GestureMixin):
         playback = Playback(path, game=game, verify=verify, device=device)
         with closing(playback):
             playback.advance()
+            playback.require_checksums()
         return cls.from_session(playback.session)
 
     @classmethod
@@ -273,8 +275,8 @@ class Simulator(GestureMixin):
 
     @property
     def sounds(self) -> list[PlayedSound]:
-        """The names of the last 1,000 sounds played, each with `.frame`, `.volume` and `.loop`."""
-        return list(self.session.device.speaker.log)
+        """The names of all the sounds played, each with `.frame`, `.volume` and `.loop`."""
+        return self.session.sounds.all()
 
     @property
     def music(self) -> str | None:

@@ -18,9 +18,10 @@ from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_
 from engine.errors import AssetError, PocketsimWarning
 from engine.text.truetype import load_font
 from simulator.pipeline.references import References, references_of
+from simulator.results_folder import RESULTS
 
 # What tests and headless runs leave among a game's files.
-_OUR_OUTPUT = re.compile(r"^screenshot\.png$|(^|/)(pocketsim-results|screenshots/[^/]*test[^/]*)/")
+_OUR_OUTPUT = re.compile(rf"^screenshot\.png$|(^|/)({RESULTS}|screenshots/[^/]*test[^/]*)/")
 _FONT_SUFFIXES = (*FONT_SUFFIXES, ".xml")
 
 

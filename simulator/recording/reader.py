@@ -13,7 +13,7 @@ from engine.files import PathLike
 from engine.orientation import one_orientation
 from engine.storage import Storage
 from simulator.device.events import make_event
-from simulator.device.profile import Profile, load_profile, profile_from_values
+from simulator.device.profile import Profile, bundled_profile, load_profile, profile_from_values
 from simulator.device.textures import LIMITS
 from simulator.recording import detail
 from simulator.recording.format import (
@@ -195,8 +195,9 @@ def _profile(device: str | dict[str, Any], folder: Path | None) -> Profile:
         return profile_from_values(device, "device")
     if folder is None:
         raise InvalidValueError(f"The header's device is {device!r:.40}. Here it takes all of a profile's values.")
+    is_file = device.lower().endswith((".yaml", ".yml"))
     try:
-        return load_profile(folder / device if device.endswith((".yaml", ".yml")) else device)
+        return load_profile(folder / device) if is_file else bundled_profile(device)
     except OSError as error:
         raise InvalidValueError(f"The device {device!r:.40} cannot be read: {error.strerror}.") from None
 

@@ -48,8 +48,20 @@ class Recording:
 
     @property
     def is_input_only(self) -> bool:
-        """Whether it says, with `"checks": ""` and no other checksums, that nothing is to be verified."""
-        return self.verifiable and {bool(line.checks) for line in self.checks_lines()} == {False}
+        """Whether it says, with `"checks": ""` and no trace of other checksums, that nothing is to be verified."""
+        count = 0
+        for line in self.checks_lines():
+            if line.checks or line.layers or line.detail:  # only the recorder writes the last two
+                return False
+            count += 1
+        was_blanked = count > 1 and bool(self.header.files)  # a recorded file has a line for each second
+        return self.verifiable and count > 0 and not was_blanked
+
+    @cached_property
+    def ends_in_crash(self) -> bool:
+        """Whether an exception cut its last frame short."""
+        last_lines = (line for line in self.checks_lines() if line.frame == self.length and line.checks)
+        return any(line.checks[-1][0] == CRASHED for line in last_lines)
 
     @property
     def has_crash(self) -> bool:

@@ -18,9 +18,10 @@ from simulator.device.profile import expand_devices, load_profile
 from simulator.driver import screenshots
 from simulator.driver.divergence import DivergenceError
 from simulator.driver.watchdog import StuckFrameError, Watchdog
+from simulator.results_folder import RESULTS
 from simulator.testing.artifacts import Artifacts, sessions_in
 from simulator.testing.launcher import Launcher
-from simulator.testing.results import Results
+from simulator.testing.results import Results, left_by_a_test
 
 _LAUNCHER = pytest.StashKey[Launcher]()
 _HAS_ARTIFACTS = pytest.StashKey[bool]()
@@ -41,6 +42,18 @@ def matrix(axis: str, names: list[str]) -> list[str]:
     except PocketsimError as error:
         raise pytest.UsageError(f"--pocketsim-{axis}: {error}") from None
     return list(dict.fromkeys(names))
+
+
+def is_a_result(path: Path, session: pytest.Session) -> bool:
+    """Whether a recording is a saved session or a failing test's, and not one that the command line asks for."""
+    if session.isinitpath(path):
+        return False
+    for folder in path.parents:
+        if session.isinitpath(folder):
+            break
+        if folder.name == RESULTS:
+            return True
+    return left_by_a_test(path)
 
 
 def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str | None) -> Launcher:
@@ -129,7 +142,10 @@ def _sessions(item: pytest.Item, error: BaseException) -> list[Any]:
 
 
 def _results(item: pytest.Item) -> Results:
-    config = item.config
+    return Results(_output_folder(item.config), item.nodeid)
+
+
+def _output_folder(config: pytest.Config) -> Path:
     if chosen := config.getoption("pocketsim_output"):
-        return Results(config.invocation_params.dir / chosen, item.nodeid)
-    return Results(config.rootpath / config.getini("pocketsim_output"), item.nodeid)
+        return config.invocation_params.dir / str(chosen)
+    return config.rootpath / str(config.getini("pocketsim_output") or RESULTS)

@@ -10,18 +10,18 @@ from typing import Any
 
 import pytest
 
-from engine.errors import PocketsimWarning, plural
-from engine.files import shell_path
+from engine.errors import PocketsimWarning
 from simulator.driver.divergence import DivergenceError
 from simulator.driver.error_report import describe
 from simulator.driver.playback import Playback
 from simulator.driver.update import update_recording
-from simulator.recording.format import RecordingError
 from simulator.recording.reader import read_recording
-from simulator.recording.recording import Recording
 from simulator.testing.plugin import watchdog_for
 
-UPDATED = "pocketsim_updated"  # the user property that carries an update's message to the terminal
+# The user properties that carry results to the terminal.
+UPDATED = "pocketsim_updated"  # an update's message
+VERIFIED = "pocketsim_verified"  # how many frames were compared
+NOTE = "pocketsim_note"  # why that was not all of them
 
 
 class RecordingFile(pytest.File):
@@ -48,8 +48,9 @@ class Replay(pytest.Item):
             if (update := update_recording(self.path)).is_written:
                 self.user_properties.append((UPDATED, update.message))
             return
-        _require_checksums(recording)
-        playback = Playback(recording)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", PocketsimWarning)  # of unknown checksums, likewise
+            playback = Playback(recording)
         try:
             with closing(playback.session):
                 playback.advance()
@@ -57,33 +58,13 @@ class Replay(pytest.Item):
             if error.advice:
                 error.advice = "If the change is intended, run pytest with --pocketsim-update-recordings."
             raise
-        if not (recording.is_input_only or recording.has_crash) and playback.checked < playback.frame:
-            unchecked = plural(playback.frame - playback.checked, "frame")
-            message = f"{self.path.name} has no checksums for {unchecked}. {_how_to_add_checksums(recording)}"
-            warnings.warn(message, PocketsimWarning, stacklevel=1)
+        playback.require_checksums()
+        self.user_properties.append((VERIFIED, playback.checked))
+        if playback.checked < playback.length or not playback.checked:
+            self.user_properties.append((NOTE, f"{self.nodeid}: {playback.summary()}"))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
         return describe(excinfo.value)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"replay of {self.path.name}"
-
-
-def _require_checksums(recording: Recording) -> None:
-    """A test that verifies nothing must not pass, unless the file says that this is what it is for."""
-    path, fix = recording.path, _how_to_add_checksums(recording)
-    if recording.is_cut_off:
-        raise RecordingError(f"{path} is damaged: its last line is cut off. Restore it, or delete that line.")
-    if not recording.verifiable:
-        version = f"{recording.header.checksum!r:.40}"
-        raise RecordingError(
-            f"{path} has checksums of the unknown version {version}, so no frame can be verified. Upgrade pocketsim."
-        )
-    if next(recording.checks_lines(), None) is None:
-        input_only = f'If it is meant as input only, end it with {{"frame": {recording.length}, "checks": ""}}.'
-        advice = f"{fix} {input_only}" if recording.length else "Record it again."
-        raise RecordingError(f"{path} has no checksums, so no frame is verified. {advice}")
-
-
-def _how_to_add_checksums(recording: Recording) -> str:
-    return f"Add them with `pocketsim replay {shell_path(recording.path)} --update`."

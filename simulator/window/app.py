@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -13,10 +14,11 @@ from engine.errors import PocketsimError, UsageError
 from engine.events import FRAME_RATE
 from engine.geometry import Rect, Vec
 from simulator.device.profile import Profile
-from simulator.driver.error_report import exit_code
+from simulator.driver.error_report import exit_code, for_terminal
 from simulator.driver.image_io import save_image
 from simulator.driver.playback import DivergenceError, Playback
 from simulator.driver.session import Session
+from simulator.recording.completeness import UnverifiedError
 from simulator.window import bars, output_files
 from simulator.window.audio_output import AudioOutput
 from simulator.window.clock import StepClock
@@ -77,6 +79,7 @@ class App:
         self._key_list_open = self._has_diverged = self._has_launched = False
         self._drawn: tuple[object, ...] = ()  # the `_appearance` when the window was last drawn
         self._quit_code = 0
+        self._first_playback = source if isinstance(source, Playback) else None
 
     def launch(self) -> None:
         """Start the game. If it cannot start, the app is `finished`, unless it is watched and so can be fixed."""
@@ -97,6 +100,7 @@ class App:
         """End the game, and write the files that the settings ask for."""
         self.finished = True
         self._watch(False)
+        self._finish_replay()
         try:
             if self._settings.screenshot and (self.timeline.head or not self.timeline.error):
                 self._write_screenshot(self._settings.screenshot)
@@ -106,6 +110,17 @@ class App:
             self.audio.reset()
         if (path := self._settings.record) and (note := output_files.unchecked_note(self.timeline.session, path)):
             print(note)
+
+    def _finish_replay(self) -> None:
+        """Say how much of a replay was verified, and fail one that lacks checksums."""
+        if playback := self.timeline.playback:
+            print(playback.summary(), flush=True)
+        if self._first_playback and not self.exit_code:
+            try:
+                self._first_playback.require_checksums(self._settings.frames)
+            except UnverifiedError as error:
+                print(for_terminal(error), file=sys.stderr)
+                self._quit_code = error.exit_code
 
     @property
     def exit_code(self) -> int:

@@ -14,8 +14,7 @@ from engine.files import shell_path
 from simulator.device.save_file import data_folder
 from simulator.driver.error_report import exit_code, for_terminal
 from simulator.driver.session import Session
-
-RESULTS = "pocketsim-results"
+from simulator.results_folder import RESULTS
 
 
 def name_of(session: Session) -> str:

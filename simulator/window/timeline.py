@@ -122,6 +122,12 @@ class Timeline:
         return source.then_replay if isinstance(source, Seeking) else isinstance(source, Replaying)
 
     @property
+    def playback(self) -> Playback | None:
+        """What plays the recording, while one is being shown."""
+        source = self._input
+        return source.playback if not isinstance(source, Live) and self.replaying else None
+
+    @property
     def error(self) -> BaseException | None:
         """The exception that stopped the game at the head."""
         return self._at_head.error if isinstance(self._at_head, Crashed) else None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.errors import PocketsimWarning
 from simulator.driver.session import Session
-from simulator.window.output_files import RESULTS
+from simulator.results_folder import RESULTS
 
 # Other files, such as a log or scores that the game itself writes, count only in assets/ or once they are loaded.
 SOURCE_AND_ART = {

@@ -38,9 +38,14 @@ def parse_acceptance(text: str) -> Acceptance:
 
 def read_acceptances(folder: Path) -> list[Acceptance]:
     """Those in a game's file, if it has one: one on each line, apart from blank lines and those that begin with #."""
-    path = folder / FILE_NAME
-    if not path.is_file():
-        return []
+    found = []
+    for path in sorted(folder.glob("*.*")):
+        if path.name.lower() == FILE_NAME and path.is_file():
+            found += _read_file(path)
+    return found
+
+
+def _read_file(path: Path) -> list[Acceptance]:
     if path.stat().st_size > MAX_BYTES:
         raise InvalidValueError(
             f"{shell_path(path)} is over {MAX_BYTES:,} bytes. Use * to accept many findings at once."

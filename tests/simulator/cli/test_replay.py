@@ -115,8 +115,9 @@ def test_another_device_reports_the_outcome(pocketsim):
     assert (code, errors) == (0, "") and "none verified" in output and "iPad it ends with the layers: Play" in output
 
 
-def test_a_recording_without_checksums_plays_with_a_warning(pocketsim):
+def test_a_recording_without_checksums_plays_and_fails(pocketsim):
     lines = Path("run.jsonl").read_text().splitlines(keepends=True)
     Path("run.jsonl").write_text("".join(line for line in lines if '"checks"' not in line))
     code, output, errors = pocketsim("replay run.jsonl --headless")
-    assert code == 0 and "none verified" in output and "has no checksums" in errors
+    assert code == 1 and "none verified" in output and "has no checksums" in errors
+    assert pocketsim("replay run.jsonl --headless --no-verify")[0] == 0

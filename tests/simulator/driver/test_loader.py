@@ -152,3 +152,11 @@ def test_import_module_finds_siblings_for_the_game_alone(tmp_path, monkeypatch):
     module = Simulator(make(tmp_path / "game" / "game.py", imports)).module
     assert module.again is module.levels and module.importlib is sys.modules["importlib"]
     assert sys.modules.pop("optional_user").levels is None and "levels" not in sys.modules
+
+
+@pytest.mark.parametrize("name", ["mine/Game.PY", "mine"])
+def test_the_extension_may_be_in_capitals(tmp_path, name):
+    make(tmp_path / "mine" / "Game.PY")
+    sim = Simulator(name)
+    sim.step()
+    assert Simulator.replay(sim.save_recording("run.jsonl")).layer_names == ["Play"]

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import Game, Layer, PocketsimError, PocketsimWarning
-from simulator import DivergenceError, Simulator
+from simulator import DivergenceError, RecordingError, Simulator
 from simulator.driver.playback import Playback
 from tests.simulator.recording.takes import COUNTER, VERSION_1, command, lines_of, record, rewrite, write_game
 
@@ -57,13 +57,14 @@ def test_unverified_the_input_plays_on_a_changed_game(tmp_path):
     assert playback.summary() == "Replayed 150 frames (2.5 s), none verified."
 
 
-def test_checksums_of_an_unknown_version_replay_unverified(tmp_path):
+def test_checksums_of_an_unknown_version_replay_only_unverified(tmp_path):
     header, *body = lines_of(path := record(tmp_path))
     rewrite(
         path, [header | {"checksum": 99}, *(line | {"checks": "new!"} if "checks" in line else line for line in body)]
     )
-    with pytest.warns(PocketsimWarning, match="unknown version 99, so it replays unverified"):
-        sim = Simulator.replay(path)
+    with pytest.warns(PocketsimWarning, match="unverified"), pytest.raises(RecordingError, match="unknown version 99"):
+        Simulator.replay(path)
+    sim = Simulator.replay(path, verify=False)
     assert (sim.frame, sim.texts) == (150, ["1 clicks"])
 
 
@@ -128,7 +129,7 @@ def test_one_that_draws_nothing_and_ends_early_diverges_too(tmp_path):
 def test_a_look_before_the_first_frame_is_replayed_and_takes_no_frame(tmp_path):
     source = "class Play(Layer):\n    def on_render(self, canvas): canvas.text(self.random.random(), 0, 0)"
     seen = []
-    sim = Simulator.replay(record(tmp_path, source, lambda sim: seen.extend(sim.texts)))
+    sim = Simulator.replay(record(tmp_path, source, lambda sim: seen.extend(sim.texts)), verify=False)
     assert (sim.frame, sim.texts) == (0, seen)
 
 

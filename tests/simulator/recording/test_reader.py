@@ -61,7 +61,7 @@ def test_a_last_line_cut_anywhere_replays_what_is_whole(tmp_path, ending):
     for length in range(1, len(last)):
         path.write_text(whole + last[:length] + ending)
         with pytest.warns(PocketsimWarning, match="line 7: the last line is cut off") as caught:
-            assert Simulator.replay(path).frame == 150
+            assert Simulator.replay(path, verify=False).frame == 150
         assert len(caught) == 1
 
 

@@ -383,3 +383,25 @@ def test_an_unrelated_run_imports_nothing_of_ours(pytester):
     pytester.makepyfile(source)
     pytester.runpytest_subprocess().assert_outcomes(passed=1, failed=1)
     assert not (pytester.path / "pocketsim-results").exists()
+
+
+def test_a_run_says_what_its_recordings_covered_and_one_with_a_gap_fails(suite):
+    with Simulator(suite.path / "counter.py") as sim:
+        sim.step(150)
+        header, first, _, last = sim.save_recording(suite.path / "whole.jsonl").read_text().splitlines(keepends=True)
+    (suite.path / "gap.jsonl").write_text(header + first + last)
+    (suite.path / "input.jsonl").write_text(header + '{"frame": 9, "checks": ""}')
+    result = suite.runpytest()
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines(
+        ["*no checksums for 60 frames*frame 61*", "input.jsonl*input only*", "Verified 150 frames in 2 recordings."]
+    )
+
+
+@pytest.mark.parametrize("folder", ["pocketsim-results", "src/pocketsim-results/old"])
+def test_saved_sessions_are_collected_only_when_they_are_named(suite, folder):
+    (suite.path / folder).mkdir(parents=True)
+    record(suite, f"{folder}/session.jsonl")
+    record(suite, "kept.jsonl")
+    for arguments in [(), (folder,), (f"{folder}/session.jsonl",)]:
+        suite.runpytest(*arguments).assert_outcomes(passed=1)
