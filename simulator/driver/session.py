@@ -101,6 +101,9 @@ class Session:
                     recorder.add_frame(None)
                     raise
                 recorder.add_frame(device.display_list, device.effects, device.layer_names)
+        except BaseException:
+            device.saved.rescue()
+            raise
         finally:
             if outermost:
                 self._leave()
@@ -133,7 +136,7 @@ class Session:
     def close(self) -> None:
         """Save the storage and release the session's files and modules, without running any of the game's code."""
         try:
-            self.device.saved.save()
+            self.device.saved.close()
         finally:
             self.recorder.stop_streaming()
             self.app.unload()
@@ -156,6 +159,7 @@ class Session:
                 action()
             except BaseException:
                 self.recorder.note_crash()
+                self.device.saved.rescue()
                 raise
 
     def _enter(self) -> bool:
