@@ -31,6 +31,7 @@ from engine.files import decode_text
 PACK_VERSION = 1  # of what `pocketsim pack` adds to TexturePacker's JSON
 MAX_TRIANGLES = 1 << 18
 FORMATS = "a cocos2d plist, TexturePacker JSON, Sparrow XML or a libGDX atlas"
+_FRAME_TAGS = ("<SubTexture ", "<key>frame</key>", "<key>textureRect</key>", "<key>originalWidth</key>")
 
 Fields = dict[str, Any]
 Named = Iterator[tuple[object, Region]]
@@ -48,6 +49,7 @@ def parse_sheet(data: bytes) -> Sheet | None:
     """None if the data is well formed but describes something else."""
     if not data.startswith(b"bplist"):
         text = decode_text(data)
+        check_frame_count(max(map(text.count, _FRAME_TAGS)))  # so much XML takes seconds to parse
         if is_libgdx(text):
             return parse_libgdx(text)
         if re.search(r"(?m)^:(format|texture)=", text[:4096]):

@@ -13,12 +13,13 @@ from engine.assets.image import Frame, Image, never_packed
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_TEXT_BYTES, DecodeError, damaged, errors_for, number, read_file
 from engine.assets.loading import decode_image
-from engine.assets.markup import parse_document
+from engine.assets.markup import MAX_ITEMS, parse_document
 from engine.errors import AssetError, InvalidValueError
 from engine.files import PathLike
 from engine.particles.settings import MAX_COUNT, Settings
 
 SUFFIXES = (".plist", ".pex")
+MAX_PEX_ELEMENTS = 4096  # an emitter has about forty; a .plist may turn out to be an atlas, with many more
 
 _CHANNELS = ("red", "green", "blue", "alpha")
 _ZERO, _ONE, _SRC_COLOR, _ONE_MINUS_SRC_COLOR, _DST_COLOR, _ONE_MINUS_DST_COLOR = 0, 1, 768, 769, 774, 775
@@ -49,7 +50,8 @@ def load_emitter(name: PathLike) -> tuple[Settings, Frame]:
 def read_emitter(path: Path) -> EmitterFile | None:
     """The emitter in a file; None if it is another kind of property list, such as an atlas."""
     with errors_for(path):
-        document = parse_document(read_file(path, MAX_TEXT_BYTES))
+        max_items = MAX_PEX_ELEMENTS if path.suffix.lower() == ".pex" else MAX_ITEMS
+        document = parse_document(read_file(path, MAX_TEXT_BYTES), max_items)
         values: dict[str, Any]
         if isinstance(document, Element):
             values = {
