@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from engine.errors import UsageError
 
 PAGE_SIDE = 512
 MAX_TEXTURES = 0xFFFF
+MAX_SHARP_TEXELS = 1 << 26  # of atlas pages, 256 MiB. Further shapes are kept at `COARSE_SIDE`, and stretched
+COARSE_SIDE = 64
 
 Region = tuple[int, int, int, int, int]  # the texture's index, then x, y, width and height in it
 
@@ -61,6 +64,7 @@ class ResourceTable:
         """How full it is: 1 for every 4 atlas pages or 256 textures."""
         self._indices: dict[Texture, int] = {self._page: 0}
         self._regions: dict[Hashable, Region] = {}
+        self._texels = 0  # of the pages that were added
 
     def texture(self, texture: Texture) -> int:
         """The index of `texture`, which is added if it is new."""
@@ -76,10 +80,24 @@ class ResourceTable:
         """The area of the glyph atlas that holds the coverage which `paint` returns."""
         region = self._regions.get(key)
         if region is None:
+            if self._texels > MAX_SHARP_TEXELS:
+                width = min(width, COARSE_SIDE)
+                height = min(height, COARSE_SIDE)
+                paint = partial(_shrunk, paint, width, height)
             corner = self._page.reserve(width, height, paint)
             if corner is None:
                 self._page = GlyphAtlas(max(width, PAGE_SIDE), max(height, PAGE_SIDE))
+                self._texels += max(width, PAGE_SIDE) * max(height, PAGE_SIDE)
                 corner = self._page.reserve(width, height, paint)
                 assert corner is not None
             region = self._regions[key] = (self.texture(self._page), *corner, width, height)
         return region
+
+
+def _shrunk(paint: Callable[[], Pixels], width: int, height: int) -> Pixels:
+    """The coverage that `paint` returns, averaged down to this size."""
+    coverage = paint().astype(np.float32)
+    for length in (height, width):
+        edges = np.arange(length + 1) * len(coverage) // length
+        coverage = (np.add.reduceat(coverage, edges[:-1]) / np.diff(edges)[:, None]).T
+    return (coverage + 0.5).astype(np.uint8)

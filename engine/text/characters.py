@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import groupby, islice
+
+MAX_MARKS = 256  # on one letter. Ordering and placing them takes time that grows as their square
 
 SOFT_HYPHEN = "\u00ad"
 ZERO_WIDTH_SPACE = "\u200b"
@@ -21,11 +24,18 @@ INVISIBLE = re.compile(f"[{_FORMAT}{_SHAPING}]")
 
 _LINE_BREAK = re.compile("\r\n|[\n\v\f\r\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff]")
+_MAY_BE_MARKS = re.compile(f"[^ -~]{{{MAX_MARKS + 1},}}")
 
 
 def paragraphs(text: str) -> list[str]:
     """`text` cut at its line breaks, composed, with tabs expanded and control characters dropped."""
+    text = _MAY_BE_MARKS.sub(_without_excess_marks, text)
     return [_CONTROL.sub("", part.expandtabs(4)) for part in _LINE_BREAK.split(unicodedata.normalize("NFC", text))]
+
+
+def _without_excess_marks(found: re.Match[str]) -> str:
+    runs = groupby(found[0], lambda character: unicodedata.category(character).startswith("M"))
+    return "".join("".join(islice(run, MAX_MARKS if are_marks else None)) for are_marks, run in runs)
 
 
 def is_control(character: str) -> bool:

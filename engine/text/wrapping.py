@@ -61,11 +61,17 @@ def _longest_fit(paragraph: str, start: int, fits: Callable[[str], bool]) -> int
 
 def _word_break(paragraph: str, start: int, limit: int, fits: Callable[[str], bool]) -> int | None:
     """The last place up to `limit` where a line may end."""
+    hyphen_may_fit = True  # it is tried once in a run of invisible characters
     for end in range(limit, start, -1):
-        if _may_break(paragraph[end - 1], paragraph[end]):
+        before = paragraph[end - 1]
+        hyphen_may_fit = hyphen_may_fit or not INVISIBLE.match(before)
+        if _may_break(before, paragraph[end]) and (hyphen_may_fit or before != SOFT_HYPHEN):
             line = paragraph[start:end]
-            if _trimmed(INVISIBLE.sub("", line)) and fits(_broken(line)):
+            if not _trimmed(INVISIBLE.sub("", line)):  # nothing shows, nor in any shorter line
+                return None
+            if fits(_broken(line)):
                 return end
+            hyphen_may_fit = before != SOFT_HYPHEN
     return None
 
 

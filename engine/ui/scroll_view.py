@@ -38,6 +38,7 @@ class ScrollView(Control):
         self._timer: Timer | None = None
         self._moved_at = -BAR_FRAMES
         self._placed: PlacedControl | None = None
+        self._placed_at = 0  # its index among the frame's controls
 
     @property
     def rect(self) -> Rect:
@@ -104,6 +105,7 @@ class ScrollView(Control):
         first, keyboard_moved = len(controls), self._follow_keyboard(canvas)
         with self.enclose(canvas, self._rect) as rect:
             self._placed = controls[-1] if controls else None
+            self._placed_at = len(controls) - 1
             with canvas.transform(rect.x - self._axes[0].offset, rect.y - self._axes[1].offset):
                 to_content = matrix.inverse(canvas.painter.matrix)
                 yield
@@ -117,7 +119,7 @@ class ScrollView(Control):
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it empty, unless `content` has drawn it in this frame."""
-        if self._placed not in canvas.painter.controls:
+        if self._placed not in canvas.painter.controls[self._placed_at : self._placed_at + 1]:
             with self.content(canvas):
                 pass
 
