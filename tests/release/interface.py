@@ -1,4 +1,4 @@
-"""Describes the public interface as data. interface.json holds the release's description."""
+"""Describes the public interface as data. Each release's interface.json holds its description."""
 
 import inspect
 

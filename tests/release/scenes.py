@@ -1,15 +1,14 @@
-"""Scenes without TrueType text, drawn through the public API. pixels.json holds the release's digest of each."""
+"""Scenes without TrueType text, drawn through the public API. pixels.json holds 0.1's digest of each."""
 
-import hashlib
 import itertools
-from pathlib import Path
 
 import numpy as np
 
 from engine import Animation, Camera, Game, Layer, Sprite, SpriteBatch, TileMap
 from simulator import Simulator
+from tests.release.pinned import FILES, pixel_digest
 
-ART = Path(__file__).parent / "files" / "0.1" / "art"
+ART = FILES / "0.1" / "art"
 SETUPS = [("iphone", "portrait"), ("iphone-4", "portrait"), ("iphone-3gs", "landscape_left")]
 SCENES = {}
 
@@ -28,8 +27,7 @@ def digest(name, device, orientation):
     game = Game(Scene, assets=ART, orientations=[orientation])
     with Simulator(game, device) as sim:
         sim.step(2)
-        pixels = sim.screenshot()
-    return hashlib.sha256(repr(pixels.shape).encode() + pixels.tobytes()).hexdigest()[:16]
+        return pixel_digest(sim.screenshot())
 
 
 def grid(values, step=52.25):

@@ -1,14 +1,13 @@
-"""The release's documented names, signatures and flags remain. Additions are allowed."""
+"""Each release's documented names, signatures and flags remain. Additions are allowed."""
 
-import json
 import pkgutil
-from pathlib import Path
 
 import pytest
 
+from simulator.testing.monkey import run_monkey
 from tests.release.interface import commands, parameters
+from tests.release.pinned import COMMITS, FILES, read_json
 
-RELEASE = json.loads((Path(__file__).parent / "files" / "0.1" / "interface.json").read_text())
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
@@ -36,12 +35,17 @@ def incompatibilities(name, old, new):
             yield f"{name} has the new required parameter {parameter}"
 
 
-def test_public_names_and_signatures_remain():
+@pytest.fixture(params=COMMITS)
+def interface(request):
+    return read_json(FILES / request.param / "interface.json")
+
+
+def test_public_names_and_signatures_remain(interface):
     problems = []
-    for name, old in RELEASE["names"].items():
+    for name, old in interface["names"].items():
         try:
             value = pkgutil.resolve_name(name)
-        except AttributeError:
+        except (AttributeError, ImportError):
             problems.append(f"{name} is gone")
             continue
         if old is not None:
@@ -58,14 +62,30 @@ def test_an_incompatible_signature_is_noticed(new):
     assert list(incompatibilities("f", parameters(lambda a, b=1: 0), parameters(new)))
 
 
-def test_commands_keep_their_flags():
+def test_commands_keep_their_flags(interface):
     current = commands()
-    lost = {name: set(flags) - set(current.get(name, ())) for name, flags in RELEASE["commands"].items()}
+    lost = {name: set(flags) - set(current.get(name, ())) for name, flags in interface["commands"].items()}
     assert not {name: flags for name, flags in lost.items() if flags}
 
 
 def test_the_pytest_plugin_keeps_its_options(pytestconfig):
-    for option in ("device", "orientation", "output", "update-screenshots"):
+    for option in ("device", "orientation", "output", "update-screenshots", "update-recordings"):
         assert pytestconfig.getoption(f"--pocketsim-{option}", "missing") != "missing"
-    for setting in ("device", "orientation", "output"):
+    for setting in ("device", "orientation", "output", "frame_timeout"):
         pytestconfig.getini(f"pocketsim_{setting}")  # raises if it is unknown
+
+
+def test_the_pytest_plugin_keeps_its_fixtures(launch, pocketsim_device, pocketsim_orientation):
+    assert (pocketsim_device, pocketsim_orientation) == ("iphone", None)
+    assert launch(FILES / "0.2" / "lock").texts == ["0 right"]
+
+
+def test_the_monkeys_report_keeps_its_members():
+    def check(sim):
+        assert sim.frame < 5
+
+    report = run_monkey(FILES / "0.2" / "lock", frames=60, check=check)
+    members = ["frames", "gestures", "layers", "unreached", "warnings", "goal_reached", "goal_run", "coverage", "texts"]
+    assert [name for name in members if not hasattr(report, name)] == []
+    members = ["error", "gestures", "write_recording", "write_test"]
+    assert [name for name in members if not hasattr(report.fault, name)] == []

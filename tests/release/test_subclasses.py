@@ -1,4 +1,4 @@
-"""Controls have gained members since the release. A game's subclass that uses those names for itself still works."""
+"""Controls have gained members since 0.1. A game's subclass that uses those names for itself still works."""
 
 import pytest
 
