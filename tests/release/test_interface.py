@@ -1,6 +1,7 @@
 """Each release's documented names, signatures and flags remain. Additions are allowed."""
 
 import pkgutil
+import sys
 
 import pytest
 
@@ -35,6 +36,14 @@ def incompatibilities(name, old, new):
             yield f"{name} has the new required parameter {parameter}"
 
 
+def is_field(name):
+    """Whether it names a dataclass's field, which the class itself has only if there is a default."""
+    module, _, path = name.partition(":")
+    owner, _, member = path.partition(".")
+    cls = getattr(sys.modules.get(module), owner, None)
+    return member in getattr(cls, "__dataclass_fields__", ())
+
+
 @pytest.fixture(params=COMMITS)
 def interface(request):
     return read_json(FILES / request.param / "interface.json")
@@ -46,7 +55,8 @@ def test_public_names_and_signatures_remain(interface):
         try:
             value = pkgutil.resolve_name(name)
         except (AttributeError, ImportError):
-            problems.append(f"{name} is gone")
+            if old is not None or not is_field(name):
+                problems.append(f"{name} is gone")
             continue
         if old is not None:
             problems += incompatibilities(name, old, parameters(value) or [])
