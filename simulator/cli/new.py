@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import secrets
 import shutil
 import sys
 import sysconfig
@@ -21,6 +22,7 @@ from engine.files import expand_home, shell_path
 
 TEMPLATE = Path(__file__).with_name("template")
 TITLE = "New game"  # as the template has it
+ID = "new-game"
 
 
 def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name is the game's title.")]) -> None:
@@ -63,6 +65,7 @@ def _files(title: str) -> dict[str, bytes]:
         (TEMPLATE / name).read_text(encoding="utf-8") for name in ("game.py", "test_game.py", "README.md", "gitignore")
     )
     heading = re.sub(r"[\\`*\[\]<>&#~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", title)
+    game = game.replace(f'id="{ID}"', f'id="{_new_id(title)}"')
     texts = {
         "game.py": game.replace(f'"{TITLE}"', json.dumps(unicodedata.normalize("NFC", title), ensure_ascii=False)),
         test: tests,
@@ -70,6 +73,12 @@ def _files(title: str) -> dict[str, bytes]:
         ".gitignore": ignored,
     }
     return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _new_id(title: str) -> str:
+    """Partly random, since a host such as itch.io keeps the saves of many people's games side by side."""
+    words = re.findall(r"[a-z0-9]+", title.lower()[:30]) or ["game"]
+    return "-".join([*words, secrets.token_hex(4)])
 
 
 def _write_new(folder: Path, files: dict[str, bytes]) -> None:

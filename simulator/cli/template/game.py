@@ -70,7 +70,8 @@ class Play(Layer):
         canvas.text(f"Score {self.score}", safe.x + 14, safe.y + 18, size=22, bold=True)
 
 
-game = Game(Sky, MainMenu, title=TITLE, size=(320, 480))  # scaled to fill any screen
+# The size is scaled to fill any screen. The id names the players' saved games: keep it once you have published.
+game = Game(Sky, MainMenu, title=TITLE, size=(320, 480), id="new-game")
 
 if __name__ == "__main__":  # so that an editor's Run button works
     import simulator

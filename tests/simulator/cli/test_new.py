@@ -144,3 +144,11 @@ def test_the_game_suits_the_phone_and_survives_the_monkey():
     assert CliRunner().invoke(app, ["check", "stars"]).exit_code == 0
     report = run_monkey("stars", seed=1, frames=2000)
     assert (report.fault, report.warnings, report.unreached) == (None, [], set())
+
+
+def test_each_new_game_has_an_id_of_its_own(pocketsim, tmp_path):
+    ids = set()
+    for folder in ("a/Stars", "b/Stars"):
+        pocketsim(f"new {folder}")
+        ids.add(runpy.run_path(str(tmp_path / folder / "game.py"))["game"].id)
+    assert len(ids) == 2 and all(id.startswith("stars-") for id in ids)
