@@ -15,6 +15,8 @@ from simulator.cli import options
 if TYPE_CHECKING:
     from simulator.web.site import Site, SiteBuilder
 
+_RESULTS = Path("pocketsim-results")
+
 Runtime = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Take Pyodide and its wheels from here, and fetch nothing.")
 ]
@@ -23,7 +25,7 @@ Packages = Annotated[
     typer.Option("--package", metavar="NAME", help="Add a pure-Python or wasm package: a requirement or a .whl file."),
 ]
 Include = Annotated[
-    list[str] | None, typer.Option(metavar="PATTERN", help="Also pack these files, from the game's folder.")
+    list[str] | None, typer.Option(metavar="PATTERN", help="Also publish these files, from the game's folder.")
 ]
 Icon = Annotated[Path | None, typer.Option(metavar="FILE", help="The home-screen icon, if not the game's icon.png.")]
 
@@ -41,15 +43,21 @@ def export(
 ) -> None:
     """Write a game as a static web site that plays on phones."""
     from engine.files import shell_path
-    from simulator.web.output import check_folder, check_zip, write_folder, write_zip
+    from simulator.web.output import check_folder, check_zip, keep_edits, write_folder, write_zip
 
     archive = Path(f"{output.resolve()}.zip")
     check_folder(output)
     if as_zip:
         check_zip(archive)
     site = _builder(game, runtime, package, include, icon, development=False).build()
+    copies = keep_edits(output, site.files, _RESULTS)
     write_folder(output, site.files)
     _list_packed(site)
+    for line in site.notes:
+        print(line, file=sys.stderr)
+    for name, copy in copies.items():
+        message = f"{shell_path(output / name)} may have been edited, and was replaced. A copy is in {shell_path(copy)}"
+        print(f"warning: {message}", file=sys.stderr)
     print(f"Exported {shell_path(output)} ({_size(sum(map(len, site.files.values())))})")
     if as_zip:
         write_zip(archive, site.files)
@@ -66,6 +74,9 @@ def serve(
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, metavar="N", help="8420, or any if that is taken.")
     ] = None,
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Use a new address, even if a page is open at the last one.")
+    ] = False,
     runtime: Runtime = None,
     package: Packages = None,
     include: Include = None,
@@ -73,17 +84,22 @@ def serve(
 ) -> None:
     """Play a game in a browser while you edit it, and save each session as a recording."""
     import asyncio
+    import hashlib
+    import os
 
     from simulator.device.save_file import data_folder
     from simulator.web.lan import certificate_for, server_context
     from simulator.web.server import DevelopmentServer
+    from simulator.web.tokens import Token
 
     address = _address(lan, host)
     certificate = certificate_for(address, data_folder() / "certificates") if lan else None
     builder = _builder(game, runtime, package, include, icon, development=True)
+    place = hashlib.sha256(os.fsencode(f"{builder.game.path} {address} {port}")).hexdigest()[:16]
+    token = Token(data_folder() / "tokens" / place, renew=new_token)
 
     async def run() -> None:
-        server = DevelopmentServer(builder, Path("pocketsim-results"))
+        server = DevelopmentServer(builder, _RESULTS, token)
         async with server.listening(address, port, server_context(certificate) if certificate else None) as url:
             await server.watch(partial(_announce, builder.game.name, url, certificate))
 

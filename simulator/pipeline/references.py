@@ -34,7 +34,7 @@ def references_of(path: Path, library: AssetLibrary) -> References | None:
                 with suppress(AssetError):
                     keyed.append(sources.picture_path(picture))
         return References("map", [picture.embedded for picture in sources.pictures if not picture.written], keyed)
-    if _looks_like_emitter(path) and (emitter := particle_files.read_emitter(path)):
+    if looks_like_emitter(path) and (emitter := particle_files.read_emitter(path)):
         return References("emitter", [emitter.texture_data] if emitter.texture_data else [], [])
     return None
 
@@ -49,7 +49,17 @@ def frames_of(path: Path, references: References, library: AssetLibrary) -> list
     return [file.sources.frame(picture) for picture in file.sources.pictures]
 
 
-def _looks_like_emitter(path: Path) -> bool:
+def files_of(path: Path, library: AssetLibrary) -> list[Path]:
+    """The tilesets, templates, atlases and pictures that a map or a particle file is loaded from, wherever they lie."""
+    fresh = AssetLibrary(library.folder, sized=True)  # a library notes a file only when it first reads it
+    fresh.folders = library.folders
+    if references := references_of(path, fresh):
+        frames_of(path, references, fresh)
+    return sorted(fresh.used - {path})
+
+
+def looks_like_emitter(path: Path) -> bool:
+    """Whether a file is meant as a particle file, without parsing it."""
     head = read_head(path).replace(b"\0", b"").lower()
     is_plist = path.suffix.lower() == ".plist" and (
         b"particle" in head or b"blendfunc" in head or head[:6] == b"bplist"

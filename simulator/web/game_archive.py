@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import json
 import os
+import posixpath
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,15 +15,14 @@ from typing import Any
 from engine.assets.limits import content_digest
 from engine.errors import AssetError, PocketsimWarning
 from engine.game import Game
+from engine.layer import Layer
 from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration, load_audio
 from simulator.driver.loader import GameFile, digest_of
-from simulator.driver.session import Session
-from simulator.driver.watchdog import Watchdog
 from simulator.pipeline.predecoding import predecode
-from simulator.web import archives, game_files, sounds
+from simulator.web import archives, sounds, trial
 from simulator.web.archives import Files
 from simulator.web.errors import ExportError
-from simulator.web.sources import Sources
+from simulator.web.game_files import FileChooser, describe_left_out, read
 
 _GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
 _MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES}
@@ -34,28 +32,52 @@ _MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES
 class PackedGame:
     """A game's archive, and what the page must know of it before Python starts."""
 
-    game: Game
+    game: Game  # for its settings: it lacks the layers
     files: dict[str, Path]  # the originals, by their paths in the archive's game/ folder
+    folder: str  # the script's, in the archive
     archive: bytes
     sounds: dict[str, dict[str, Any]]  # by the same paths, as page/audio.js takes them
     uses_motion: bool
+    notes: list[str]  # lines on what was left out
 
 
-def pack_game(file: GameFile, packages: Iterable[str], include: Sequence[str] = ()) -> PackedGame:
-    """Check and pack a game. `packages` are the top-level modules that the site will have."""
-    sources = Sources(file.path, (path for path in game_files.walk(file.folder) if path.suffix == ".py"))
+def pack_game(
+    file: GameFile, packages: Iterable[str], include: Sequence[str] = (), *, may_crash: bool = False
+) -> PackedGame:
+    """Check and pack a game, and play it briefly from what is packed.
+
+    `packages` are the top-level modules that the site will have. With `may_crash`, a game that fails even with all
+    of its files is packed all the same, for the page to show its error.
+    """
+    chooser = FileChooser(file.path, include, bundled=file.bundled)
+    sources = chooser.sources
     sources.check_imports(set(packages))
-    game = _load(file)
+    played = trial.play(file.path)
+    if played.error and not (may_crash and played.settings):
+        failure = ExportError(f"{file.name} fails when it is played.\n{played.error}")
+        failure.exit_code = played.exit_code
+        raise failure
+    game = Game(Layer, **played.settings)
     assets = Path(os.path.abspath(game.assets)) if game.assets else None
-    paths = game_files.choose_files(file.folder, assets, sources, include)
+    selection = chooser.choose(assets, played)
+    for problem in dict.fromkeys(selection.problems):
+        warnings.warn(problem, PocketsimWarning, stacklevel=2)
+    paths = selection.files
     # The layout is kept, since the game may find its assets or its own package by a relative path.
     root = Path(os.path.commonpath([sources.root, *paths, *([assets] if assets else [])]))
     names = {path.relative_to(root).as_posix(): path for path in paths}
+    main = file.path.relative_to(root).as_posix()
+    originals = {name: read(path) for name, path in names.items()}
+    notes = describe_left_out(selection.left_out, file.folder)
+    if not played.error and (error := trial.play_packed(originals, main, {*paths, *played.opened, *played.assets})):
+        raise ExportError(
+            "\n".join([f"{file.name} fails when it is played from the packed files alone.", error, *notes])
+        )
 
     contents: Files = {}
     page_sounds, sound_digests = {}, {}
     for name, path in names.items():
-        contents[f"game/{name}"] = data = _read(path)
+        contents[f"game/{name}"] = data = originals[name]
         if path.suffix.lower() not in SOUND_SUFFIXES:
             contents |= {f"images/{key}": image for key, image in _decoded(path, content_digest(data)).items()}
         elif converted := _converted(path, content_digest(data)):
@@ -72,7 +94,7 @@ def pack_game(file: GameFile, packages: Iterable[str], include: Sequence[str] = 
             }
     mentioned = sources.names | sources.strings
     settings = {
-        "main": file.path.relative_to(root).as_posix(),
+        "main": main,
         "name": file.name,
         "bundled": file.bundled,
         "size": game.size,
@@ -81,30 +103,10 @@ def pack_game(file: GameFile, packages: Iterable[str], include: Sequence[str] = 
         "sound_digests": sound_digests,
     }
     contents["settings.json"] = json.dumps(settings).encode()
-    return PackedGame(game, names, archives.pack(contents), page_sounds, not mentioned.isdisjoint(_MOTION_NAMES))
-
-
-def _load(file: GameFile) -> Game:
-    """Run the game's module for its settings. An exception after that is for the page to show."""
-    session = Session(file, device="iphone-4", limits="off")
-    with contextlib.closing(session), contextlib.redirect_stdout(io.StringIO()):
-        try:
-            with Watchdog():
-                session.launch()
-        except (Exception, SystemExit) as error:
-            if session.device.game is None:
-                raise
-            message = f"{file.name} raises {type(error).__name__} as it starts: {error}"
-            warnings.warn(message, PocketsimWarning, stacklevel=2)
-    assert session.device.game
-    return session.device.game
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise ExportError(f"Cannot read {path}: {error.strerror}.") from None
+    uses_motion = not mentioned.isdisjoint(_MOTION_NAMES)
+    return PackedGame(
+        game, names, posixpath.dirname(f"game/{main}"), archives.pack(contents), page_sounds, uses_motion, notes
+    )
 
 
 # These two are cached by content, so that `serve` converts only what was saved.

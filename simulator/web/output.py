@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from engine.files import atomic_write
+from simulator.driver.namespace import Namespace
 from simulator.web import archives
 from simulator.web.archives import Files
 from simulator.web.errors import ExportError
@@ -15,6 +18,8 @@ from simulator.web.errors import ExportError
 MANIFEST = "pocketsim-site.json"
 _FORMAT = "pocketsim-site"
 _ENTRY_POINTS = ("index.html", "service-worker.js")
+
+_Digests = dict[str, list[str]]  # by a file's name: of the contents that an export may have left there
 
 
 def check_folder(folder: Path) -> None:
@@ -34,35 +39,76 @@ def check_zip(path: Path) -> None:
         raise ExportError(f"{path} exists, and `pocketsim export` did not write it. Move it, or change -o.")
 
 
+def keep_edits(folder: Path, site: Files, keep_in: Path) -> dict[str, Path]:
+    """Copy each file that was changed since it was exported, and that `site` will replace. Returns the copies."""
+    previous = _listed(folder) or {}
+    copies = {}
+    for name in sorted({*previous, *site}):
+        path = folder / name
+        # A list with no digests cannot tell, and the page is the file that people edit.
+        is_unknown = previous.get(name) == [] and name != "index.html"
+        if is_unknown or not (_is_inside(path, folder) and path.is_file()):
+            continue
+        content = path.read_bytes()
+        digest = Namespace.digest(content)
+        if content != site.get(name) and digest not in previous.get(name, []):
+            copies[name] = keep_in / f"{path.stem}-edited-{digest}{path.suffix}"
+            atomic_write(copies[name], content)
+    return copies
+
+
 def write_folder(folder: Path, site: Files) -> None:
     """Bring `folder` up to date. At every moment its index.html refers to files that are there."""
     check_folder(folder)
-    previous = _listed(folder) or []
-    atomic_write(folder / MANIFEST, _manifest([*previous, *site]))  # so that an interrupted export can be repeated
+    previous = _listed(folder) or {}
+    current = _digests(site)
+    both = {name: sorted({*previous.get(name, []), *current.get(name, [])}) for name in previous | current}
+    _remove_drafts(folder, [MANIFEST, *both])
+    atomic_write(folder / MANIFEST, _manifest(both))  # so that an interrupted export can be repeated
     for name in sorted(site, key=lambda name: name in _ENTRY_POINTS):
         atomic_write(folder / name, site[name])
     for name in previous:
         path = folder / name
-        if name not in site and path.resolve().is_relative_to(folder.resolve()):
+        if name not in site and _is_inside(path, folder):
             with suppress(OSError):
-                path.unlink()
+                path.unlink(missing_ok=True)
                 path.parent.rmdir()
-    atomic_write(folder / MANIFEST, _manifest(list(site)))
+    atomic_write(folder / MANIFEST, _manifest(current))
 
 
 def write_zip(path: Path, site: Files) -> None:
     """Write an archive with index.html at its top, as itch.io takes it."""
     check_zip(path)
-    atomic_write(path, archives.pack(site | {MANIFEST: _manifest(list(site))}))
+    atomic_write(path, archives.pack(site | {MANIFEST: _manifest(_digests(site))}))
 
 
-def _manifest(names: list[str]) -> bytes:
-    return json.dumps({"format": _FORMAT, "files": sorted(set(names))}, indent=1).encode() + b"\n"
+def _remove_drafts(folder: Path, names: Iterable[str]) -> None:
+    """Remove what a killed export was writing, whichever computer it ran on, since it would be uploaded."""
+    for path in (folder / name for name in names):
+        if _is_inside(path, folder):
+            for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+                draft.unlink(missing_ok=True)
 
 
-def _listed(folder: Path) -> list[str] | None:
+def _is_inside(path: Path, folder: Path) -> bool:
+    return folder.resolve() in path.resolve().parents
+
+
+def _digests(site: Files) -> _Digests:
+    return {name: [Namespace.digest(content)] for name, content in site.items()}
+
+
+def _manifest(digests: _Digests) -> bytes:
+    manifest = {"format": _FORMAT, "files": sorted(digests), "digests": dict(sorted(digests.items()))}
+    return json.dumps(manifest, indent=1).encode() + b"\n"
+
+
+def _listed(folder: Path) -> _Digests | None:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        return [name for name in manifest["files"] if isinstance(name, str)] if manifest["format"] == _FORMAT else None
+        if manifest["format"] != _FORMAT:
+            return None
+        digests = dict(manifest.get("digests", {}))
+        return {name: list(map(str, digests.get(name, []))) for name in manifest["files"] if isinstance(name, str)}
     except (OSError, ValueError, LookupError, TypeError):
         return None

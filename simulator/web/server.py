@@ -9,7 +9,7 @@ import re
 import secrets
 import ssl
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -22,6 +22,7 @@ from engine.files import shell_path
 from simulator.driver.error_report import describe
 from simulator.web.errors import ExportError
 from simulator.web.site import Site, SiteBuilder
+from simulator.web.tokens import Token
 from simulator.web.uploads import UploadLimitError, Uploads
 
 DEFAULT_PORT = 8420
@@ -43,15 +44,17 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal
 class DevelopmentServer:
     """Serves what `builder` builds, and saves the sessions that are played in `results`."""
 
-    def __init__(self, builder: SiteBuilder, results: Path) -> None:
-        self.token = secrets.token_urlsafe(16)
+    def __init__(self, builder: SiteBuilder, results: Path, token: Token | None = None) -> None:
+        self._token = token or Token()
+        self.token = self._token.text
         self._builder, self._results = builder, results.resolve()
         self._site = builder.build()
         self._folders = self._folders_of(self._site)
         self._uploads = Uploads(results, builder.game)
         self._changed = asyncio.Event()
-        # Kept, since a build in another thread redirects sys.stdout.
         self._streams = {"stdout": sys.stdout, "stderr": sys.stderr}
+        self._notes: Sequence[str] = ()
+        self._print_notes(self._site)
 
     @asynccontextmanager
     async def listening(self, host: str, port: int | None, tls: ssl.SSLContext | None = None) -> AsyncIterator[str]:
@@ -96,6 +99,7 @@ class DevelopmentServer:
         try:
             site = await asyncio.to_thread(self._builder.build)
             self._folders, stream, message = self._folders_of(site), "stdout", "Reloading"
+            self._print_notes(site)
         except (Exception, SystemExit) as error:
             stream, message = "stderr", describe(error)
             site = self._builder.build_error(message)
@@ -109,6 +113,11 @@ class DevelopmentServer:
         folders = {self._builder.game.folder, *(path.resolve().parent for path in site.packed.values())}
         return sorted(folder for folder in folders if folders.isdisjoint(folder.parents))
 
+    def _print_notes(self, site: Site) -> None:
+        if site.notes and site.notes != self._notes:
+            self._print("stderr", "\n".join(site.notes))
+        self._notes = site.notes
+
     def _print(self, stream: str, text: str) -> None:
         print(_CONTROL_CHARACTERS.sub("?", text), file=self._streams[stream], flush=True)
 
@@ -118,7 +127,7 @@ class DevelopmentServer:
     ) -> web.StreamResponse:
         token, slash, _ = request.raw_path[1:].partition("?")[0].partition("/")
         if not secrets.compare_digest(token.encode(errors="replace"), self.token.encode()):
-            raise web.HTTPForbidden(text="Use the whole address that `pocketsim serve` printed. It is new each run.")
+            raise web.HTTPForbidden(text="Use the whole address that `pocketsim serve` printed.")
         if not slash:
             raise web.HTTPFound(f"/{self.token}/")
         try:
@@ -143,6 +152,7 @@ class DevelopmentServer:
         )
 
     async def _version(self, request: web.Request) -> web.Response:
+        self._token.note_use()
         if request.query.get("after") == self._site.version:
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import json
+import os
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +33,7 @@ class Site:
     files: Files
     version: str
     packed: dict[str, Path]
+    notes: Sequence[str] = ()  # lines on what was left out
 
 
 class SiteBuilder:
@@ -69,7 +72,7 @@ class SiteBuilder:
 
     def build(self) -> Site:
         """The site of the game's files as they are now."""
-        packed = pack_game(self.game, self._modules, self._include)
+        packed = pack_game(self.game, self._modules, self._include, may_crash=self._development)
         title = str(packed.game.title or self.game.name)
         beside = (self.game.folder / "icon.png", (packed.game.assets or self.game.folder / "assets") / "icon.png")
         picture = self._icon or next((path for path in beside if path.is_file()), None)
@@ -84,6 +87,8 @@ class SiteBuilder:
         settings = {
             "name": self.game.name,
             "id": packed.game.id or self.game.name,
+            "save": {"id": packed.game.id, "title": title, "source": _source_of(self.game)},
+            "folder": packed.folder,
             "pyodide": pyodide,
             "lockFile": runtime.LOCK_FILE,
             "files": {role: {"path": path, "size": len(files[path])} for role, path in downloads.items()},
@@ -91,7 +96,8 @@ class SiteBuilder:
             "usesMotion": packed.uses_motion,
         }
         version = self._add_page(files, title, picture, packed.game.orientations, settings)
-        return Site(files | {f"licenses/{name}": text for name, text in self._licenses.items()}, version, packed.files)
+        files |= {f"licenses/{name}": text for name, text in self._licenses.items()}
+        return Site(files, version, packed.files, packed.notes)
 
     def build_error(self, message: str) -> Site:
         """A site that only shows why the game cannot be built, and waits for the next version."""
@@ -126,6 +132,11 @@ class SiteBuilder:
         files["index.html"] = index.encode(errors="replace")
         files["manifest.webmanifest"] = manifest
         return version
+
+
+def _source_of(game: GameFile) -> str:
+    """Tells apart games that have no id, without publishing a path."""
+    return f"bundled-{game.name}" if game.bundled else f"{zlib.crc32(os.fsencode(game.path)):08x}"
 
 
 def _add_folder(files: Files, name: str, contents: Files) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from simulator.web.errors import ExportError
+from simulator.web.mentions import module_patterns, path_patterns
 
 _BROWSER_MODULES = frozenset({"js", "pyodide", "pyodide_js", "compression", "annotationlib", "tomllib"})
 _NO_PROCESSES = "a browser cannot start processes"
@@ -51,24 +52,33 @@ class Import(NamedTuple):
 class Sources:
     """The files that running `main` can import, with the names and strings that they mention.
 
-    `others` are the game's remaining Python files. They count only if it imports modules by name at run time.
+    A file that `allows` refuses is not read. It is among the `withheld` if the game cannot run without it.
     """
 
-    def __init__(self, main: Path, others: Iterable[Path] = ()) -> None:
+    def __init__(self, main: Path, allows: Callable[[Path], bool] = lambda path: True) -> None:
+        self._allows = allows
         self._folder = self.root = main.parent
         while (self.root / "__init__.py").is_file() and self.root.name.isidentifier():
             self.root = self.root.parent
         self.files: set[Path] = set()
         self.names: set[str] = set()
         self.strings: set[str] = set()
+        self.paths: set[str] = set()  # glob patterns
+        self.withheld: set[Path] = set()
         self._imports: list[Import] = []
-        self._add(main)
-        self._add_local(self.root, self._folder.relative_to(self.root).parts)
-        if self.names & _IMPORTS_BY_NAME:
-            certain = list(self._imports)
-            for path in others:
-                self._add(path)
-            self._imports = certain  # a build script beside the game may import anything
+        self._add(main, optional=False)
+        self._add_local(self.root, self._folder.relative_to(self.root).parts, optional=False)
+
+    @property
+    def imports_by_name(self) -> bool:
+        """Whether the game may import modules that its code does not spell out."""
+        return not self.names.isdisjoint(_IMPORTS_BY_NAME)
+
+    def add(self, file: Path) -> None:
+        """Add a module that the game may import by name, and those that it imports."""
+        certain = list(self._imports)
+        self._add(file, optional=True)
+        self._imports = certain  # a script that only fits the name may import anything
 
     def check_imports(self, packages: Iterable[str]) -> None:
         """Raise an error that lists each import that would fail. `packages` are the top-level names on offer."""
@@ -88,8 +98,12 @@ class Sources:
             fix = "An import that the game can do without may stand in `try: ... except ImportError:`."
             raise ExportError("\n".join(["These imports cannot run in a browser:", *dict.fromkeys(faults), fix]))
 
-    def _add(self, file: Path) -> None:
+    def _add(self, file: Path, optional: bool) -> None:
         if file in self.files:
+            return
+        if not self._allows(file):
+            if not optional:
+                self.withheld.add(file)
             return
         self.files.add(file)
         tree = ast.parse(file.read_bytes(), str(file))
@@ -97,28 +111,42 @@ class Sources:
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 self.strings.add(node.value)
             self.names.update(name for key in ("id", "attr", "name") if isinstance(name := getattr(node, key, 0), str))
-        for statement, optional in _imports_in(tree, False):
+        self.paths.update(path_patterns(tree))
+        for statement, is_guarded in _imports_in(tree, False):
             for module in _modules_of(statement):
                 parts = tuple(module.split("."))
                 if level := getattr(statement, "level", 0):
-                    self._add_local(file.parents[min(level, len(file.parents)) - 1], parts)
-                elif not self._add_sibling(parts):
-                    self._imports.append(Import(module, file, statement.lineno, optional))
+                    self._add_local(file.parents[min(level, len(file.parents)) - 1], parts, optional or is_guarded)
+                elif not self._add_sibling(parts, optional or is_guarded):
+                    self._imports.append(Import(module, file, statement.lineno, is_guarded))
+        for pattern in module_patterns(tree):
+            self._add_matching(pattern.split("."))
 
-    def _add_sibling(self, parts: tuple[str, ...]) -> bool:
+    def _add_matching(self, parts: list[str]) -> None:
+        start = self._start_of(parts)
+        for ending in (".py", "/__init__.py"):
+            for file in sorted(start.glob("/".join(parts) + ending)):
+                packages = (folder / "__init__.py" for folder in file.parents if start in folder.parents)
+                for module in (file, *filter(Path.is_file, packages)):
+                    self.add(module)
+
+    def _start_of(self, parts: Sequence[str]) -> Path:
+        own_package = self._folder.relative_to(self.root).parts[:1]
+        return self.root if tuple(parts[:1]) == own_package else self._folder
+
+    def _add_sibling(self, parts: tuple[str, ...], optional: bool) -> bool:
         if parts[0] in ("engine", "simulator"):
             return False
-        own_package = self._folder.relative_to(self.root).parts[:1]
-        return self._add_local(self.root if parts[:1] == own_package else self._folder, parts)
+        return self._add_local(self._start_of(parts), parts, optional)
 
-    def _add_local(self, folder: Path, parts: tuple[str, ...]) -> bool:
+    def _add_local(self, folder: Path, parts: tuple[str, ...], optional: bool) -> bool:
         """Add the module at `parts` and the packages on the way to it. Returns whether there was any."""
         found = bool(parts) and any((folder / parts[0]).glob("*.py"))  # a folder of modules needs no __init__.py
         for part in parts:
             folder /= part
             for file in (folder / "__init__.py", folder.with_name(f"{part}.py")):
                 if file.is_file():
-                    self._add(file)
+                    self._add(file, optional)
                     found = True
                     break
         return found

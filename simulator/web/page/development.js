@@ -5,6 +5,8 @@ const RETRY_MILLISECONDS = 1000;
 const MAX_UPLOAD_CHARACTERS = 40_000; // a request that outlives its page may hold 64 KiB
 const MAX_LOG_LINES = 100; // in one request
 const MAX_LINE_CHARACTERS = 4000;
+const DISCONNECTED = "Disconnected from pocketsim serve. The session will be saved once it is running again.";
+const MOVED = "Disconnected: pocketsim serve has a new address. Open the one that it printed.";
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -19,20 +21,34 @@ export class DevelopmentServer {
   #logging = false;
   #host = null;
   #address = null;
+  #sent = ""; // kept for a server that was restarted
   #unsent = "";
   #offset = 0;
   #lastTail = null;
   #uploading = null;
   #refused = false;
+  #notice;
+
+  /** `notice` shows a line of text over the game for a while. */
+  constructor(notice = () => {}) {
+    this.#notice = notice;
+  }
 
   /** Reloads the page once the server has a version other than this one. */
   async watch(version) {
+    let connected = true;
     for (;;) {
+      let response = null;
       try {
-        const response = await fetch(`version?after=${version}`, { cache: "no-store" });
+        // With `after`, the server answers only when the version changes.
+        response = await fetch(connected ? `version?after=${version}` : "version", { cache: "no-store" });
         if (!response.ok) throw new Error(response.statusText);
         if ((await response.text()) !== version) break;
+        if (!connected) this.#notice("Connected again.");
+        connected = true;
       } catch {
+        connected = false;
+        this.#notice(response?.status === 403 ? MOVED : DISCONNECTED);
         await sleep(RETRY_MILLISECONDS);
       }
     }
@@ -75,7 +91,8 @@ export class DevelopmentServer {
       this.#address = `recordings/${(await response.json()).id}`;
     }
     do await this.#sendLines(false);
-    while (this.#unsent && !this.#refused);
+    while (this.#address && this.#unsent && !this.#refused);
+    if (!this.#address) await this.#send();
   }
 
   async #sendLines(keepalive) {
@@ -84,15 +101,28 @@ export class DevelopmentServer {
     const lines = this.#unsent.slice(0, this.#unsent.lastIndexOf("\n", MAX_UPLOAD_CHARACTERS) + 1 || undefined);
     const tail = lines === this.#unsent ? this.#host.last_line() : "";
     if (!lines && tail === this.#lastTail) return;
-    if (!(await this.#accepted(await post(this.#address, { offset, lines, tail }, keepalive)))) return;
+    const response = await post(this.#address, { offset, lines, tail }, keepalive);
+    if (response.status === 404) return this.#startAgain();
+    if (!(await this.#accepted(response))) return;
     const end = Math.max(this.#offset, offset + lines.length);
+    this.#sent += this.#unsent.slice(0, end - this.#offset);
     this.#unsent = this.#unsent.slice(end - this.#offset);
     this.#offset = end;
     this.#lastTail = tail;
   }
 
+  /** A server that was restarted does not know this session, and gets the whole of it. */
+  #startAgain() {
+    this.#unsent = this.#sent + this.#unsent;
+    this.#sent = "";
+    this.#offset = 0;
+    this.#address = null;
+    this.#lastTail = null;
+  }
+
   async #accepted(response) {
     if (response.ok) return true;
+    if (response.status === 403) throw new Error(MOVED);
     this.#refused = true;
     this.print("stderr", `The session is not being saved: ${await response.text()}`);
     return false;

@@ -30,6 +30,7 @@ export async function startPython(settings, downloads, print) {
   pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
   if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
   pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
+  pyodide.FS.chdir(`${GAME_FOLDER}/${settings.folder}`); // so that open("words.txt") finds a file beside the script
   return pyodide;
 }
 

@@ -6,9 +6,11 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
 
 import PIL.Image
 import pytest
@@ -123,3 +125,34 @@ def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_an_open_page_says_that_serve_has_stopped_and_saves_its_session_after_a_restart(pocketsim, probe, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    @contextmanager
+    def serving():
+        command = [sys.executable, "-m", "simulator", "serve", "probe", "--port", str(port)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+            try:
+                yield lambda start: next(line for line in server.stdout if line.startswith(start)).split()[-1]
+            finally:
+                server.kill()
+
+    with chromium() as browser, Tab(browser) as tab:
+        with serving() as read:
+            url = read("Serving")
+            tab.open(url).tap(20, 400)
+            tab.step(70)
+            first = read("Recording")
+        tab.page.get_by_text("Disconnected from pocketsim serve").wait_for()
+        tab.tap(200, 400)
+        with serving() as read:
+            assert read("Serving") == url
+            recording = read("Recording")
+            while f'"frame":{tab.call("frame")},' not in (tmp_path / recording).read_text():
+                tab.settle()
+    assert recording != first and "all verified" in pocketsim(f"replay {recording} --headless")[1]

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from simulator.web.errors import ExportError
-from simulator.web.output import MANIFEST, write_folder, write_zip
+from simulator.web.output import MANIFEST, keep_edits, write_folder, write_zip
 
 FIRST = {"index.html": b"1", "app-1/main.js": b"", "game-1.zip": b""}
 SECOND = {"index.html": b"2", "app-2/main.js": b""}
@@ -53,3 +53,20 @@ def test_a_zip_replaces_only_an_earlier_export(tmp_path):
     zipfile.ZipFile(tmp_path / "mine.zip", "w").close()
     with pytest.raises(ExportError, match="did not write it"):
         write_zip(tmp_path / "mine.zip", FIRST)
+
+
+def test_what_a_killed_export_was_writing_is_removed(tmp_path):
+    write_folder(tmp_path, FIRST)
+    for name in (".index.html.1.part", ".game-1.zip.1.part", "app-1/.main.js.1.part", ".mine.1.part"):
+        (tmp_path / name).write_text("half")
+    write_folder(tmp_path, SECOND)
+    assert listing(tmp_path) == {".mine.1.part", MANIFEST, "index.html", "app-2", "app-2/main.js"}
+
+
+def test_an_edited_file_is_copied_before_it_is_replaced(tmp_path):
+    site = tmp_path / "site"
+    write_folder(site, FIRST)
+    assert keep_edits(site, SECOND, tmp_path / "kept") == {}
+    (site / "index.html").write_text("mine")
+    copies = keep_edits(site, SECOND, tmp_path / "kept")
+    assert {name: copy.read_text() for name, copy in copies.items()} == {"index.html": "mine"}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import ssl
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
@@ -14,7 +15,7 @@ from simulator import Simulator
 from simulator.driver.loader import find_game
 from simulator.driver.playback import Playback
 from simulator.web import server as server_module
-from simulator.web import uploads
+from simulator.web import tokens, uploads
 from simulator.web.errors import ExportError
 from simulator.web.lan import certificate_for, server_context
 from simulator.web.server import DevelopmentServer
@@ -222,3 +223,16 @@ def test_a_port_in_use_is_an_error_only_if_it_was_chosen(game, monkeypatch):
             with pytest.raises(ExportError, match=f"Port {taken} is in use"):
                 async with ask.server.listening("127.0.0.1", taken):
                     pass
+
+
+def test_a_token_outlives_a_restart_only_while_a_page_was_lately_open(tmp_path):
+    file = tmp_path / "tokens" / "game"
+    assert tokens.Token(file).text != tokens.Token(file).text
+    first = tokens.Token(file)
+    first.note_use()
+    assert tokens.Token(file).text == first.text
+    assert tokens.Token(file, renew=True).text != first.text
+    first.note_use()
+    long_ago = file.stat().st_mtime - tokens.KEPT_SECONDS
+    os.utime(file, (long_ago, long_ago))
+    assert tokens.Token(file).text != first.text

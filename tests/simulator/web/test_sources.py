@@ -12,7 +12,7 @@ PACKAGES = {"engine", "simulator", "numpy"}
 def sources_of(folder, files, main="game.py"):
     for name, text in files.items():
         write(folder / name, text)
-    return Sources(folder / main, folder.rglob("*.py"))
+    return Sources(folder / main)
 
 
 def found(sources):
@@ -42,13 +42,13 @@ def test_a_game_in_a_package_brings_its_package(tmp_path):
     assert found(sources_of(tmp_path, files, "studio/ball/game.py")) == sorted(files)
 
 
-def test_a_game_that_imports_by_name_brings_every_module(tmp_path):
+@pytest.mark.parametrize("name", ["'level' + '1'", "f'level{n}'", "'level%d' % n", "'level{}'.format(n)", "'level1'"])
+def test_a_game_that_imports_by_name_brings_only_the_modules_that_fit_the_name(tmp_path, name):
     files = {
-        "game.py": "import importlib\nimportlib.import_module('level' + '1')",
-        "level1.py": "",
-        "art.py": "import PIL",
+        "game.py": f"import importlib\nimportlib.import_module({name})\nimportlib.import_module(other)",
+        "level1.py": "import PIL",
     }
-    sources = sources_of(tmp_path, files)
+    sources = sources_of(tmp_path, files | {"deploy.py": ""})
     assert found(sources) == sorted(files)
     sources.check_imports(PACKAGES)
 
