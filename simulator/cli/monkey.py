@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.errors import InvalidValueError, plural
 from simulator.cli import options
 
 if TYPE_CHECKING:
@@ -72,8 +73,11 @@ def monkey(
     from simulator.driver.loader import find_game
     from simulator.testing.monkey import run_monkey
 
-    name = f"monkey_{find_game(game).name}"
-    _files(output, name, force)  # refuse a bad place now, not after the run
+    game_file = find_game(game)
+    name = f"monkey_{game_file.name}"
+    for path in _files(output, name, force):  # refuse a bad place now, not after the run
+        if path.exists() and path.samefile(game_file.path):
+            raise InvalidValueError(f"{path} is the game, which a test must not replace. Choose another name with -o.")
     with progress_bar(log=True) as progress:
         report = run_monkey(
             game, seed=seed, frames=frames, jobs=jobs or _cores(), device=device, orientation=orientation,
@@ -100,7 +104,6 @@ def _cores() -> int:
 
 def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
     """The recording and the test. In a folder they take the first name that is free."""
-    from engine.errors import InvalidValueError
     from simulator.recording.format import refuse_to_overwrite
     from simulator.testing.source import path_for_test
 
@@ -120,8 +123,6 @@ def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
 
 
 def _print_report(report: MonkeyReport) -> None:
-    from engine.errors import plural
-
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     ending = "" if report.fault else " Stopped early; nothing broke." if report.interrupted else " Nothing broke."
@@ -136,7 +137,6 @@ def _print_report(report: MonkeyReport) -> None:
 
 
 def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
-    from engine.errors import plural
     from engine.files import shell_path
     from simulator.testing.source import statements
 

@@ -151,3 +151,11 @@ def test_no_process_outlives_the_command(pocketsim, arguments, signal_name):
     wait_until(lambda: not running(pids))
     if signal_name == "SIGINT":
         assert (process.returncode, "Stopped early" in output, "Played 0" in output) == (130, True, False)
+
+
+def test_force_does_not_write_the_test_over_the_game(pocketsim):
+    write_game(on_shake="1 / 0")
+    source = Path("taps.py").read_text()
+    code, _, errors = pocketsim("monkey taps.py --jobs 1 -o taps.py --force")
+    assert (code, "is the game" in errors) == (2, True)
+    assert Path("taps.py").read_text() == source

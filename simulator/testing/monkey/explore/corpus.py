@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import hashlib
+import io
+import json
 import os
-import re
-import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 from engine.errors import InvalidValueError
+from engine.files import atomic_write
 from engine.game import Game
 from simulator.device.launch_options import LaunchOptions
 from simulator.driver.playback_output import suppress_output
-from simulator.recording.format import EventLine
+from simulator.recording.format import EventLine, RecordingError
 from simulator.recording.reader import read_recording
+from simulator.recording.recording import Recording
 from simulator.testing.monkey.explore.archive import Archive, SceneArchive
 from simulator.testing.monkey.explore.rollout import Script
 from simulator.testing.monkey.explore.tree import Node
@@ -26,6 +30,8 @@ from simulator.testing.steps import Step, call, wait
 STAGE_FRAMES = 15  # between the places at which a recording is observed
 MAX_RECORDINGS = 100
 MIN_FRAMES = 30_000  # of all the recordings together. They may also take a fifth of the frames explored
+MAX_OUTDATED = 3 * MAX_RECORDINGS  # kept from earlier versions of a game while its runs fail
+NAME_DIGITS = 16  # of the digest in a file's name
 
 
 def recordings_in(folder: Path) -> list[Path]:
@@ -60,25 +66,78 @@ def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
     return replace(setup, options=options), script
 
 
-def save(archive: Archive, folder: Path, earlier: list[Path], explored: int, progress: Progress) -> None:
-    """Write the runs that matter most, and then delete those of `earlier` that an earlier call wrote."""
-    nodes, written = _best_runs(archive, max(MIN_FRAMES, explored // 5)), set()
+def save(archive: Archive, folder: Path, explored: int, progress: Progress) -> dict[Path, Recording]:
+    """Add the runs that matter most to the folder. No file is overwritten."""
+    nodes = _best_runs(archive, max(MIN_FRAMES, explored // 5))
+    written = {}
     for index, node in enumerate(nodes):
         progress(index, len(nodes), "Writing the corpus")
-        steps, name = node.route()[1], _prefix(node.setup)
-        path = folder / f"{name}-{zlib.crc32(repr((node.setup.options.seed, steps)).encode()):08x}.jsonl"
         with suppress_output():
-            Trial(replace(node.setup, check=None, goal=None), record=True).play(steps).session.save_recording(
-                path, overwrite=True
-            )
-        written.add(path)
-    ours = re.compile(rf"{re.escape(_prefix(nodes[0].setup))}-[0-9a-f]{{8}}\.jsonl") if nodes else None
-    for path in earlier:
-        if ours and ours.fullmatch(path.name) and path not in written:
-            path.unlink(missing_ok=True)
+            trial = Trial(replace(node.setup, check=None, goal=None), record=True).play(node.route()[1])
+        recording = trial.session.recorder.snapshot()
+        written[_write(recording, folder, _game_name(node.setup))] = recording
+    return written
 
 
-def _prefix(setup: Setup) -> str:
+def prune(setup: Setup, earlier: list[Path], written: dict[Path, Recording], *, trust_changes: bool) -> None:
+    """Delete those of `earlier` that the monkey wrote, and that the recordings in `written` replace.
+
+    A game that has changed may be broken, and its old recordings the only ones that will work once it is fixed. So
+    they stay unless `trust_changes` is true or they have piled up. The last ways to a layer stay in any case.
+    """
+    name = _game_name(setup)
+    reached = {layer for recording in written.values() for layer in _layers_reached(recording)}
+    game_files = {file for recording in written.values() for file in recording.header.files.items()}
+    ours = [path for path in earlier if path not in written and _is_ours(path, name)]
+    for path in ours:
+        with suppress(OSError, RecordingError):  # another run may have deleted it, or it may be read-only
+            recording = read_recording(path)
+            has_changed = not game_files.issuperset(recording.header.files.items())
+            if has_changed and not trust_changes and len(ours) <= MAX_OUTDATED:
+                continue
+            if _layers_reached(recording) <= reached:
+                path.unlink()
+
+
+def _write(recording: Recording, folder: Path, game_name: str) -> Path:
+    """Name the file after its contents. If the user has edited a file of that name, take more of the digest."""
+    buffer = io.BytesIO()
+    recording.write_to(buffer, folder)
+    digest = _digest(game_name, buffer.getvalue())
+    for digits in range(NAME_DIGITS, len(digest) + 1):
+        path = folder / f"{game_name}-{digest[:digits]}.jsonl"
+        if not os.path.lexists(path):
+            atomic_write(path, buffer.getvalue())
+            return path
+        if _is_ours(path, game_name):
+            return path
+    raise InvalidValueError(f"Cannot write {path}: an edited recording has its name. Rename that recording.")
+
+
+def _is_ours(path: Path, game_name: str) -> bool:
+    """Whether a file's name is still the digest of its contents, which proves that the monkey wrote it as it is."""
+    name, _, digits = path.stem.rpartition("-")
+    if name != game_name or len(digits) < NAME_DIGITS or path.is_symlink():
+        return False
+    try:
+        return _digest(game_name, path.read_bytes()).startswith(digits)
+    except OSError:
+        return False
+
+
+def _digest(game_name: str, contents: bytes) -> str:
+    """Line endings do not count, since git changes them in a checkout on Windows."""
+    return hashlib.sha256(os.fsencode(game_name) + contents.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _layers_reached(recording: Recording) -> set[tuple[str | None, str, str]]:
+    """Each layer's name, with the start: a way from a later layer or a saved game does not replace one from launch."""
+    header = recording.header
+    storage = json.dumps(header.storage, sort_keys=True)
+    return {(header.start, storage, name) for stack in recording.layer_history().values() for name in stack}
+
+
+def _game_name(setup: Setup) -> str:
     return "game" if isinstance(setup.game, Game) else setup.game.name
 
 

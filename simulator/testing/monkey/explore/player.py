@@ -69,6 +69,7 @@ class Player:
         self._repeat_chance = random.choice(REPEAT_CHANCES)
         self._controls: list[tuple[PlacedControl, Rect]] = []
         self._handlers: set[str] = set()
+        self._polled: set[str] = set()  # the sensors that the game has read since the last choice
 
     def next_move(self) -> Move:
         """Choose by what is on the screen now."""
@@ -123,6 +124,8 @@ class Player:
             for placed, rect in targeting.controls_in_view(device)
             if placed.control.enabled and any(state.layer is placed.layer for state in touchable)
         ]
+        self._polled = set(device.sensors.polled)
+        device.sensors.polled.clear()
         kinds = self._kind_weights()
         if self._last and self._last.kind in kinds and self._repeat_chance:  # the same kind of move again
             kinds[self._last.kind] *= 2
@@ -159,8 +162,7 @@ class Player:
         has_others = any(not issubclass(cls, (Joystick, Button)) for cls in classes)
         has_held_buttons = any(_is_for_holding(placed) for placed, _ in self._controls)
         is_holdable = has_held_buttons or bool(handlers & _HELD)
-        is_tilted = "on_accelerate" in handlers or "accelerometer" in device.sensors.polled
-        device.sensors.polled.clear()
+        is_tilted = "on_accelerate" in handlers or "accelerometer" in self._polled
         weights = {
             "wait": 3,
             "tap": (6 if has_stick or is_tilted else 20) if handlers & _TAPPED or classes else 0.3,
@@ -273,7 +275,7 @@ class Player:
 
     def _other_options(self) -> list[Option]:
         """The random monkey's rarer actions, which find faults more often than they make progress."""
-        handlers = self._handlers | {SENSORS[name].handler for name in self._device.sensors.polled if name in SENSORS}
+        handlers = self._handlers | {SENSORS[name].handler for name in self._polled if name in SENSORS}
         options = []
         for name in RANDOM_ACTIONS:
             usual, handled, wanted = actions.ACTIONS[name]

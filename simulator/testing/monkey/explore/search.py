@@ -50,8 +50,19 @@ def explore_game(
     if not isinstance(setup.game, Game):
         report.coverage = coverage.measure(search.archive.probes, setup.game.folder)
     if folder and has_followed_all:
-        corpus.save(search.archive, folder, earlier, report.frames, progress)
+        written = corpus.save(search.archive, folder, report.frames, progress)
+        named = {path.resolve() for path in recordings}  # the same command must work again
+        replaceable = [path for path in earlier if path.resolve() not in named]
+        if not stop_requested():
+            corpus.prune(setup, replaceable, written, trust_changes=_has_passed(setup, finding, report))
     return finding
+
+
+def _has_passed(setup: Setup, finding: Finding | None, report: MonkeyReport) -> bool:
+    """Whether the run showed that the game works: it reached its goal or, without one, played long with no fault."""
+    if finding:
+        return finding.ending.crash is None
+    return setup.goal is None and report.frames >= corpus.MIN_FRAMES
 
 
 class _Pending(NamedTuple):

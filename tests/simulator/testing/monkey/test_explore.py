@@ -217,3 +217,17 @@ def test_a_short_exploration_of_a_bundled_game_breaks_nothing(name):
     report = run_monkey(name, explore=True, frames=3000)
     assert not report.fault, report.fault
     assert report.coverage.share > 0.6
+
+
+def test_a_sensor_that_the_game_polls_is_set_often():
+    class Won(Layer):
+        pass
+
+    class Journey(Layer):
+        def on_update(self, dt):
+            if self.device.location.latitude < 0:
+                self.stack.replace(Won())
+
+    game = Game(Journey)
+    reports = [run_monkey(game, explore=True, goal=Won, frames=1500, seed=seed, memory=0) for seed in range(4)]
+    assert all(report.goal_reached for report in reports)
