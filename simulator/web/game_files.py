@@ -104,7 +104,7 @@ class FileChooser:
         if assets:
             self._art = ArtFiles(assets)
             self._homes.append(assets.resolve())
-        for path in sorted(self._included | trial.modules):
+        for path in sorted(self._included | trial.modules | trial.opened):
             if path.suffix in _CODE_SUFFIXES:
                 self.sources.add(path)
         self._refuse_missing_code()

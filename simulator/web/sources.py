@@ -37,7 +37,16 @@ _UNAVAILABLE = {
     ),
 }  # fmt: skip
 _IMPORT_GUARDS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
-_IMPORTS_BY_NAME = {"import_module", "__import__", "iter_modules"}
+_IMPORTS_BY_NAME = {
+    "import_module",
+    "__import__",
+    "iter_modules",
+    "walk_packages",
+    "run_path",
+    "run_module",
+    "spec_from_file_location",
+    "exec",
+}
 
 
 class Import(NamedTuple):

@@ -45,15 +45,16 @@ def play(main: Path, absent: Iterable[Path] = ()) -> Trial:
     with tempfile.TemporaryDirectory(prefix="pocketsim-") as folder:
         report = Path(folder, "report.json")
         request = {"main": str(main), "absent": [str(path) for path in absent], "report": str(report)}
-        # The game's folder is not on sys.path, where its random.py would hide Python's.
-        search_path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+        # Not the working folder, from which it could import a module that was left out.
+        search_path = [entry for entry in map(os.path.abspath, sys.path) if entry != os.getcwd()]
+        search_path.append(str(Path(__file__).parents[2]))
         try:
             process = subprocess.run(
                 [sys.executable, "-B", "-m", __name__],
                 input=json.dumps(request).encode(),
                 capture_output=True,
                 cwd=folder,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, search_path))},
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
                 timeout=_TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
@@ -144,7 +145,7 @@ def _main() -> None:
 def _library_folders(main: Path) -> list[Path]:
     """Where Python and its packages keep files of their own, such as our fonts."""
     modules = (module for name, module in list(sys.modules.items()) if not name.startswith(Namespace.PREFIX))
-    packages = [Path(file).parent for module in modules if (file := vars(module).get("__file__"))]
+    packages = [Path(file).parent for module in modules if (file := getattr(module, "__dict__", {}).get("__file__"))]
     return [folder for folder in set(packages) if not main.is_relative_to(folder) and main.parent not in folder.parents]
 
 

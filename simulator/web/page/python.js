@@ -30,7 +30,9 @@ export async function startPython(settings, downloads, print) {
   pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
   if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
   pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
-  pyodide.FS.chdir(`${GAME_FOLDER}/${settings.folder}`); // so that open("words.txt") finds a file beside the script
+  // So that open("words.txt") finds a file beside the script, while a random.py there does not hide Python's.
+  pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path)");
+  pyodide.FS.chdir(`${GAME_FOLDER}/${settings.folder}`);
   return pyodide;
 }
 
