@@ -2,18 +2,10 @@
 
 from __future__ import annotations
 
-import json
-import warnings
-from collections.abc import Mapping
 from typing import Any, Protocol
 
-from engine.errors import PocketsimWarning
-from engine.game import Game
-from engine.storage import Storage
 from simulator.device.profile import Profile, profile_from_values
 from simulator.web.host.placement import Placement
-
-_STORAGE_VERSION = 1
 
 
 class Browser(Protocol):
@@ -28,41 +20,26 @@ class Browser(Protocol):
     def sound(self, action: str, id: int, path: str, volume: float, loop: bool) -> None:
         """Carry out a command of the speaker's."""
 
-    def load(self) -> str:
-        """The saved game, or an empty string."""
+    def stored_keys(self) -> str:
+        """The keys of localStorage, as a JSON list."""
 
-    def save(self, text: str, suffix: str) -> None:
-        """Keep the saved game, or with a suffix, something beside it."""
+    def load(self, key: str) -> str | None:
+        """The text that is stored under a key."""
+
+    def save(self, key: str, text: str) -> bool:
+        """Store a text. Returns whether the browser took it."""
+
+    def remove(self, key: str) -> None:
+        """Delete a stored text."""
+
+    def notice(self, text: str) -> None:
+        """Show the player a line for a few seconds."""
 
     def ended(self) -> None:
         """Show that the game's stack is empty."""
 
     def crashed(self, details: str) -> None:
         """Show an exception, and stop."""
-
-
-class BrowserStore:
-    """The saved game, in the browser's storage."""
-
-    def __init__(self, browser: Browser) -> None:
-        self._browser = browser
-
-    def open(self, game: Game) -> None:
-        """The page has chosen the key already."""
-
-    def read(self) -> dict[str, Any]:
-        """The stored values. Damaged ones are set aside, and the game starts afresh."""
-        text = self._browser.load()
-        try:
-            return dict(Storage(json.loads(text)["values"])) if text else {}
-        except (ValueError, LookupError, TypeError, RecursionError):
-            self._browser.save(text, ":damaged")
-            warnings.warn("The saved game is damaged, so the game starts afresh.", PocketsimWarning, stacklevel=2)
-            return {}
-
-    def write(self, values: Mapping[str, Any]) -> None:
-        """Replace the stored values."""
-        self._browser.save(json.dumps({"version": _STORAGE_VERSION, "values": values}), "")
 
 
 def screen_values(placement: Placement) -> dict[str, Any]:

@@ -20,8 +20,9 @@ from simulator.driver.loader import GameFile
 from simulator.driver.session import Session
 from simulator.recording.format import header_text
 from simulator.render.encoding import FrameEncoder
-from simulator.web.host.browser import Browser, BrowserStore, browser_profile, screen_values
+from simulator.web.host.browser import Browser, browser_profile, screen_values
 from simulator.web.host.placement import Page, Placement, place
+from simulator.web.host.saves import BrowserStore, Traits
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
 
@@ -40,13 +41,15 @@ class BrowserGame:
         hardware = ["accelerometer", "gyroscope"] if known["has_motion"] else []
         hardware += ["vibration"] if known["has_vibration"] else []
         self._file = GameFile(self._folder / "game" / settings["main"], settings["name"], settings["bundled"])
+        save = known["save"]
+        traits = Traits(address=save["address"], source=save["source"], title=save["title"])
         self._session = Session(
             self._file,
             device=browser_profile(self._placement, known["max_texture_size"], hardware),
             orientation=self._placement.orientation,
             seed=known["seed"],
             limits="off",
-            storage=BrowserStore(browser),
+            storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
         self._session.device.speaker.measure = _sound_duration
         self._session.device.speaker.listeners.append(self._play)
@@ -218,6 +221,7 @@ class BrowserGame:
         except BaseException as error:  # sys.exit() too
             from simulator.driver.error_report import describe
 
+            self._session.device.saved.rescue()
             self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""))
 
 

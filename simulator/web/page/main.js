@@ -10,7 +10,7 @@ import { Motion } from "./motion.js";
 import { GAME_FOLDER, startPython } from "./python.js";
 import { Renderer, RendererError } from "./renderer.js";
 import { canvas, measurePage, placeCanvas, watchPage } from "./screen.js";
-import { SavedGame } from "./storage.js";
+import { saveIdentity, storage } from "./storage.js";
 
 const CRASHED = "The game stopped because of an error.";
 const isHidden = () => document.hidden || document.visibilityState === "hidden";
@@ -115,7 +115,6 @@ class GamePage {
 
   /** What the host may call: `Browser` in host/game.py. */
   #services() {
-    const saved = new SavedGame(this.#settings.id, this.#overlay.notice);
     return {
       place: placeCanvas,
       draw: (frame) => {
@@ -127,8 +126,8 @@ class GamePage {
         }
       },
       sound: (...command) => this.#audio.handle(...command),
-      load: () => saved.read(),
-      save: (text, suffix) => saved.write(text, suffix),
+      ...storage,
+      notice: this.#overlay.notice,
       ended: () => {
         const again = () => {
           this.#overlay.hide();
@@ -145,6 +144,7 @@ class GamePage {
     const seed = new URLSearchParams(location.search).get("seed");
     return JSON.stringify({
       page: measurePage(),
+      save: saveIdentity(this.#settings),
       seed: /^\d{1,15}$/.test(seed) ? Number(seed) : crypto.getRandomValues(new Uint32Array(1))[0],
       max_texture_size: gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? 2048,
       has_motion: this.#motion.available,

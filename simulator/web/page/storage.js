@@ -1,31 +1,28 @@
-// The game's storage, in localStorage. The key does not depend on the address, which itch.io changes at each upload.
+// localStorage for host/saves.py, which chooses the keys and merges. A browser that blocks it throws at any use.
 
-export class SavedGame {
-  #key;
-  #notice;
-  #warned = false;
-
-  constructor(id, notice) {
-    this.#key = `pocketsim:${id}`;
-    this.#notice = notice;
+function attempt(action, otherwise) {
+  try {
+    return action();
+  } catch {
+    return otherwise;
   }
+}
 
-  /** JSON text, or an empty string if nothing is saved. */
-  read() {
-    try {
-      return localStorage.getItem(this.#key) ?? "";
-    } catch {
-      return ""; // `write` tells the player
-    }
-  }
+/** The storage functions of `Browser` in host/browser.py. */
+export const storage = {
+  stored_keys: () => attempt(() => JSON.stringify(Object.keys(localStorage)), "[]"),
+  load: (key) => attempt(() => localStorage.getItem(key) ?? undefined), // Python takes only undefined for None
+  save: (key, text) =>
+    attempt(() => {
+      localStorage.setItem(key, text);
+      return true;
+    }, false),
+  remove: (key) => attempt(() => localStorage.removeItem(key)),
+};
 
-  /** A `suffix` writes beside the saved game, and leaves that as it is. */
-  write(text, suffix = "") {
-    try {
-      localStorage.setItem(this.#key + suffix, text);
-    } catch {
-      if (!this.#warned) this.#notice("Progress cannot be saved: this browser's storage is blocked or full.");
-      this.#warned = true;
-    }
-  }
+/** What tells this game's save from those of the others on its origin. */
+export function saveIdentity(settings) {
+  // `pocketsim serve` gives every game the same address.
+  const address = settings.development ? settings.save.source : new URL(".", location.href).pathname;
+  return { ...settings.save, address };
 }

@@ -13,38 +13,11 @@ from simulator.driver.playback import Playback
 from simulator.web import archives
 from simulator.web.game_archive import pack_game
 from simulator.web.host.game import BrowserGame
+from tests.simulator.web.host.pages import Page
 from tests.simulator.web.sites import facts, write_probe
 from tests.spies import write
 
 PHONE = {"width": 320, "height": 640, "density": 2.625, "insets": [20, 0, 0, 0], "angle": 0, "handheld": True}
-
-
-class Page:
-    """Keeps what the host asks of it."""
-
-    def __init__(self, saved=""):
-        self.saved, self.sounds, self.messages = {"": saved}, [], []
-
-    def place(self, *box):
-        self.box = box
-
-    def draw(self, frame):
-        self.frame = frame
-
-    def sound(self, action, id, path, volume, loop):
-        self.sounds.append((action, path, loop))
-
-    def load(self):
-        return self.saved[""]
-
-    def save(self, text, suffix):
-        self.saved[suffix] = text
-
-    def ended(self):
-        self.messages.append("ended")
-
-    def crashed(self, details):
-        self.messages.append(details)
 
 
 @pytest.fixture
@@ -58,13 +31,14 @@ def visit(probe, tmp_path, monkeypatch):
     monkeypatch.setattr(predecoded, "images", {})
     monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
 
-    def visit(saved="", has_motion=True):
+    def visit(saved=None, has_motion=True):
         packed = pack_game(find_game(probe), ["engine", "simulator"])
         for name, data in archives.unpack(packed.archive).items():
             (tmp_path / "app" / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / "app" / name).write_bytes(data)
         page = Page(saved)
         known = {"page": PHONE, "seed": 1, "max_texture_size": 4096, "has_motion": has_motion, "has_vibration": False}
+        known["save"] = {"id": "probe", "title": "Probe", "source": "0", "address": "/"}
         host = BrowserGame((tmp_path / "app").as_posix(), page, json.dumps(known))
         host.launch()
         if not page.messages:
@@ -130,11 +104,12 @@ def test_the_lines_that_are_taken_add_up_to_the_recording(visit):
 
 def test_storage_is_kept_and_a_damaged_one_is_set_aside(visit):
     _, page = visit()
-    assert facts(visit(page.load())[0].texts())["visits"] == "2"
+    assert facts(visit(page.saved)[0].texts())["visits"] == "2"
     for damaged in ("{", "[]", '{"values": 3}', '{"values": {"a": NaN}}'):
-        with pytest.warns(PocketsimWarning, match="saved game is damaged"):
-            host, page = visit(damaged)
-        assert facts(host.texts())["visits"] == "1" and page.saved[":damaged"] == damaged
+        with pytest.warns(PocketsimWarning, match="saved game .* is damaged"):
+            host, page = visit({"pocketsim/id/probe": damaged})
+        assert facts(host.texts())["visits"] == "1" and page.saved["pocketsim/id/probe.damaged-1"] == damaged
+        assert len(page.notices) == 1 and "damaged" in page.notices[0]
 
 
 @pytest.mark.parametrize(
@@ -159,4 +134,23 @@ def test_a_game_that_ends_says_so_once_and_can_be_played_again(visit, probe):
     assert page.messages == ["ended"]
     host.relaunch()
     host.advance(5)
-    assert page.messages == ["ended", "ended"] and json.loads(page.load())["values"] == {"visits": 2}
+    assert page.messages == ["ended", "ended"]
+    assert json.loads(page.load("pocketsim/id/probe"))["values"] == {"visits": 2}
+
+
+def test_a_change_inside_a_stored_list_just_before_a_crash_is_saved(visit, probe):
+    source = """
+        from engine import Game, Layer
+
+        class Play(Layer):
+            def on_update(self, dt):
+                self.storage.setdefault("bag", []).append("key")
+                assert len(self.storage["bag"]) < 3
+
+        game = Game(Play)
+    """
+    write(probe / "game.py", source)
+    host, page = visit()
+    host.advance(5)
+    assert "AssertionError" in page.messages[0]
+    assert json.loads(page.saved["pocketsim/id/probe"])["values"] == {"bag": ["key"] * 3}
