@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -11,16 +12,18 @@ import numpy as np
 from engine.storage.plain import SCALARS, Steps, check_depth, check_keys, plain_copy, same
 
 _ABSENT = object()
+_END = object()
 
 
 class _Part:
     """One of the game's lists, tuples, dicts or arrays, and its copy, which stays the same object."""
 
-    __slots__ = ("array_state", "copied", "copy", "is_fixed", "original")
+    __slots__ = ("array_state", "copied", "copy", "is_array", "is_fixed", "original")
 
     def __init__(self, original: Any) -> None:
         self.original = original
-        kind = dict if isinstance(original, (dict, Mapping)) else list
+        self.is_array = _is_array(original)
+        kind = list if isinstance(original, (list, tuple)) or self.is_array else dict
         self.copy: Any = kind()
         self.copied: Any = kind()  # the items that the copy was last given
         self.is_fixed = False  # a tuple of numbers or text, which needs no second look
@@ -28,16 +31,16 @@ class _Part:
 
     def is_edited(self) -> bool:
         """Whether the game has changed the copy."""
-        if _is_array(self.original):
+        if self.is_array:
             return bool(self.copy != self.copied)
         return not _same_items(self.copy, self.copied)
 
     def update(self, items: Any) -> bool:
         """Give the copy the original's new items. Returns whether that undid a change to the copy."""
-        is_edited = self.is_edited()
+        is_edited = bool(self.copy or self.copied) and self.is_edited()
         before = self.copied
         self.copied = items
-        if _is_array(self.original):
+        if self.is_array:
             self.array_state = _array_state(self.original)
             _fill(self.copy, items)
         elif isinstance(items, list):
@@ -58,20 +61,24 @@ class ConvertedValue:
         self.original = original
         self.copy: Any = None
         self._key = key
-        self._parts: dict[Hashable, _Part] = {}
-        self.refresh()
+        self._survey = _Survey({})
+        self._convert()
 
     def refresh(self) -> bool:
         """Carry the original's changes over to the copy. Returns whether that undid a change to the copy.
 
         If the original can no longer be stored, this raises an error and leaves the copy as it was.
         """
-        survey = _Survey(self._parts)
+        return not self._survey.is_current() and self._convert()
+
+    def _convert(self) -> bool:
+        known = self._survey.parts
+        survey = _Survey(known)
         self.copy = survey.convert(self.original, (self._key,), None)
         undone = [part.update(items) for part, items in survey.updates]
-        if survey.updates:
-            undone += [part.is_edited() for key, part in self._parts.items() if key not in survey.parts]
-        self._parts = survey.parts
+        undone += [part.is_edited() for key, part in known.items() if key not in survey.parts]
+        survey.finish()
+        self._survey = survey
         return any(undone)
 
 
@@ -83,17 +90,54 @@ class _Survey:
         self.updates: list[tuple[_Part, Any]] = []
         self._known = known
         self._repeats: Counter[Hashable] = Counter()
+        self._lists: list[Any] = []
+        self._dicts: list[Any] = []
+        self._arrays: list[_Part] = []
+        self._contents: list[Any] = []
+        self._needs_a_walk = False
+
+    def finish(self) -> None:
+        """Note what the original holds, for `is_current`, and let go of the earlier survey's parts."""
+        self._known = {}
+        self.updates = []
+        self._contents = self._current_contents()
+
+    def is_current(self) -> bool:
+        """Whether the original certainly holds the very same objects still. This is much quicker than a walk."""
+        if self._needs_a_walk:
+            return False
+        for part in self._arrays:
+            if part.array_state is None or part.array_state != _array_state(part.original):
+                return False
+        contents = self._current_contents()
+        return len(contents) == len(self._contents) and all(map(operator.is_, contents, self._contents))
+
+    def _current_contents(self) -> list[Any]:
+        contents: list[Any] = []
+        for items in self._lists:
+            contents += items
+            contents.append(_END)
+        for mapping in self._dicts:
+            contents += mapping
+            contents += mapping.values()
+            contents.append(_END)
+        return contents
 
     def convert(self, value: Any, steps: Steps, parent: _Part | None) -> Any:
         """What stands for `value` in the copy."""
-        if type(value) in SCALARS or not (isinstance(value, (list, tuple, dict, Mapping)) or _is_array(value)):
+        if type(value) in SCALARS:
+            return plain_copy(value, steps)
+        if not (isinstance(value, (list, tuple, dict, Mapping)) or _is_array(value)):
+            if can_change(value):  # an array without dimensions
+                self._needs_a_walk = True
             return plain_copy(value, steps)
         part = self._part_for(value, steps[-1], parent)
         if part.is_fixed:
             return part.copy
         check_depth(steps)
         items: Any
-        if _is_array(value):
+        if part.is_array:
+            self._arrays.append(part)
             if part.array_state is None or part.array_state != _array_state(value):
                 items = plain_copy(value, steps)
                 if not same(items, part.copied):
@@ -101,8 +145,11 @@ class _Survey:
             return part.copy
         if type(part.copy) is dict:
             check_keys(value, steps)
+            self._dicts.append(value)
             items = {key: self.convert(item, (*steps, key), part) for key, item in value.items()}
         else:
+            if not isinstance(value, tuple):
+                self._lists.append(value)
             items = [self.convert(item, (*steps, index), part) for index, item in enumerate(value)]
         if not _same_items(items, part.copied):
             self.updates.append((part, items))
@@ -117,6 +164,11 @@ class _Survey:
             key = (key, self._repeats[key])
         part = self.parts[key] = self._known.get(key) or _Part(value)
         return part
+
+
+def can_change(value: Any) -> bool:
+    """Whether the game could change a value, or something in it, after storing it."""
+    return isinstance(value, (list, tuple, Mapping)) or type(value).__hash__ is None
 
 
 def _is_array(value: Any) -> bool:
@@ -163,6 +215,9 @@ def _merge(copy: dict[str, Any], before: dict[str, Any], now: dict[str, Any]) ->
 
 def _fill(copy: list[Any], items: list[Any]) -> None:
     """Make `copy` equal to an array's items, keeping the lists that are its rows."""
+    if SCALARS.issuperset(map(type, items)):
+        copy[:] = items
+        return
     rows = list(copy)
     copy.clear()
     for index, item in enumerate(items):

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from engine.errors import PocketsimError, PocketsimWarning
-from engine.storage.converted import ConvertedValue
-from engine.storage.plain import SCALARS, is_plain, plain_copy
+from engine.storage.converted import ConvertedValue, can_change
+from engine.storage.plain import SCALARS, check_keys, is_plain, plain_copy
 
 
 class Changes(NamedTuple):
@@ -46,20 +46,26 @@ class Storage(MutableMapping[str, Any]):
         return value
 
     def __setitem__(self, key: str, value: Any) -> None:
-        plain = plain_copy({key: value})[key]
-        can_change = isinstance(plain, (list, dict)) or type(value).__hash__ is None
-        if can_change and key in self._converted and value is self._values[key]:  # as in storage["path"] += [step]
+        check_keys({key: value}, ())
+        if type(value) in SCALARS or not can_change(value):
+            plain = plain_copy(value, (key,))
+            self._forget(key)
+            self._values[key] = plain
+            return
+        if key in self._converted and value is self._values[key]:  # as in storage["path"] += [step]
+            plain_copy(value, (key,))
             self._assigned[key] = None
             return
+        converted = None
+        if is_plain(value):
+            plain_copy(value, (key,))  # for its errors
+        else:
+            converted = ConvertedValue(key, value)
         self._forget(key)
-        self._values[key] = plain
-        if can_change:
-            self._shared[key] = False
-            if is_plain(value):
-                self._values[key] = value
-            else:
-                self._converted[key] = ConvertedValue(key, value)
-                self._values[key] = self._converted[key].copy
+        self._shared[key] = False
+        self._values[key] = converted.copy if converted else value
+        if converted:
+            self._converted[key] = converted
 
     def __delitem__(self, key: str) -> None:
         del self._values[key]

@@ -51,11 +51,16 @@ def check_keys(mapping: Mapping[Any, Any], steps: Steps) -> None:
             raise UsageError(f"{_place(steps)} has the key {key!r}. Stored keys must be text: use str({key!r}).")
 
 
-def is_plain(value: Any) -> bool:
-    """Whether a value that can be stored needs no conversion."""
-    if type(value) in (list, dict):
-        return all(map(is_plain, value.values() if type(value) is dict else value))
-    return type(value) in SCALARS
+def is_plain(value: Any, depth: int = 0) -> bool:
+    """Whether a value is made of JSON's types alone, and so needs no conversion."""
+    if type(value) not in (list, dict):
+        return type(value) in SCALARS
+    if depth > MAX_DEPTH:
+        return False
+    for item in value.values() if type(value) is dict else value:
+        if type(item) not in SCALARS and not is_plain(item, depth + 1):
+            return False
+    return True
 
 
 def same(one: Any, other: Any) -> bool:
