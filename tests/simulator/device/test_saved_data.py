@@ -115,3 +115,16 @@ def test_a_script_that_never_closes_its_simulator_saves_as_it_exits(path):
     )
     subprocess.run([sys.executable, "-W", "error", "-c", script, path], check=True)
     assert json.loads(path.read_text())["values"] == {"bag": ["key"]}
+
+
+@pytest.mark.parametrize("handler", ["on_add", "on_update"])
+def test_the_changes_just_before_a_crash_are_saved(path, handler):
+    def crash(self, *arguments):
+        self.storage["bag"].append("key")
+        self.storage["best"] = 2
+        raise ZeroDivisionError
+
+    path.write_text('{"version": 1, "values": {"bag": []}}')
+    with pytest.raises(ZeroDivisionError):
+        play(type("Play", (Layer,), {handler: crash}), storage=path).step()
+    assert json.loads(path.read_text())["values"] == {"bag": ["key"], "best": 2}
