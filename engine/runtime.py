@@ -60,6 +60,7 @@ class Runtime:
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
         self.tweens: dict[tuple[int, str], Any] = {}  # what moves each value of each target
+        self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
         self.busy = False  # while true, changes to the stack wait
         self.current: LayerState | None = None  # the layer whose code is running
         self._warned: set[str] = set()
@@ -102,6 +103,14 @@ class Runtime:
             self.library.used |= earlier.used
         return mapping.has_design_size and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in earlier.used)
 
+    def rescale_art(self) -> None:
+        """Choose art again, since the screen's scale may have changed. The textures that it replaces are released."""
+        replaced = self.library.rescale(self.host.mapping.scale)
+        for state in self.states if replaced else ():
+            for image in replaced:
+                self.host.textures.release(state, image)
+            self.painter.forget_holds(state)
+
     def start(self, layers: Iterable[Callable[[], Layer] | Layer]) -> None:
         """Push the first layers."""
         for layer in layers:
@@ -130,6 +139,7 @@ class Runtime:
             table.dirty = True  # a filter may be a property, or have been changed on its class
         self.apply_pending()
         self.touches.update()
+        self.updated_at = self.host.frame
         for state in table.receivers[UPDATE]:
             self.current = state
             state.frames += 1

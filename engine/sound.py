@@ -6,23 +6,22 @@ import weakref
 from numbers import Real
 
 from engine import context
+from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import InvalidValueError
 from engine.host import SpeakerService
 
-SUFFIXES = (".wav", ".caf", ".aiff", ".aif", ".aifc", ".ogg", ".mp3", ".m4a", ".aac")
 _ROUNDING = 1e-6  # ten steps of -0.1 from 1 do not end exactly at 0
 
 
 class Sound:
     """A sound among the game's assets, named without its extension. Plays may overlap; each Sound has its own loop."""
 
-    tween_limits = {"volume": (0.0, 1.0)}  # an easing may overshoot
     _is_music = False
 
     def __init__(self, name: str, volume: float = 1) -> None:
         self.name = name
         self._serial = context.next_serial()
-        self._path = context.asset(lambda library: library.file(name, SUFFIXES, "sound"))
+        self._path = context.asset(lambda library: library.file(name, SOUND_SUFFIXES, "sound"))
         self._volume = _checked_volume(volume)
         runtime = context.own_runtime()
         self._made_in = runtime and weakref.ref(runtime)
@@ -48,7 +47,11 @@ class Sound:
 
     @property
     def volume(self) -> float:
-        """The loudness, from 0 to 1. Setting it changes a loop or music that is playing, so a Tween can fade it."""
+        """The loudness, from 0 to 1. While a loop or music plays, it is that play's, so a Tween can fade it."""
+        if context.runtime_or_none():
+            playing = self._speaker().volume(self, self.name, music=self._is_music)
+            if playing is not None:
+                return playing
         return self._volume
 
     @volume.setter
@@ -84,7 +87,6 @@ class Audio:
     """`self.device.audio`: the controls for all sound at once."""
 
     __slots__ = ("_speaker",)
-    tween_limits = Sound.tween_limits
 
     def __init__(self, speaker: SpeakerService) -> None:
         self._speaker = speaker

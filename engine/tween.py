@@ -7,6 +7,8 @@ from collections.abc import Callable
 from numbers import Integral
 from typing import Any, cast
 
+import numpy as np
+
 from engine import context
 from engine.display.color import rgba
 from engine.easing import EASINGS, Easing
@@ -15,35 +17,59 @@ from engine.geometry import Rect, Vec, xy
 from engine.layer import Layer
 from engine.layer_state import LayerRuntime
 from engine.timing import SLACK, Task, checked_action, frames_in
+from engine.tween_limits import CHANNEL, Limit, limit_of
 
 _NUMBERS = (float, int)
+_SEQUENCES = (tuple, list, np.ndarray)
 
 
 class _Track:
     """One attribute that a tween moves."""
 
-    __slots__ = ("end", "limits", "name", "parts", "start", "target", "whole")
+    __slots__ = ("end", "is_color", "limit", "name", "parts", "rest", "shown", "start", "target", "whole", "yoyo")
 
-    def __init__(self, target: object, name: str, end: Any) -> None:
-        self.target, self.name, self.end = target, name, end
+    def __init__(self, target: object, name: str, end: Any, yoyo: bool) -> None:
+        self.target, self.name, self.end, self.yoyo = target, name, end, yoyo
         self.start = getattr(target, name)
-        self.limits = getattr(target, "tween_limits", {}).get(name)
+        if name == "rect" and isinstance(self.start, (tuple, list)) and len(self.start) == 4:
+            self.start = Rect(*self.start)  # whose sides stop at 0
+        self.rest = self.start  # where a yoyo comes back to
+        self.shown = self.start  # where a yoyo last left it
+        self.is_color = _are_colors(name, self.start, end)
+        self.limit = CHANNEL if self.is_color else limit_of(target, name)
         is_xy = name == "position" and hasattr(type(target), name) and hasattr(target, "x") and hasattr(target, "y")
         self.parts = ["x", "y"] if is_xy else [name]  # the values that no later tween has taken over
         self.whole = True
 
     def move(self, fraction: float, at_end: bool) -> None:
         if at_end:
-            value = self.end if fraction else self.start
+            value = self.end if fraction else self.rest
+        elif self.is_color:
+            value = _between(*_channels(self.start, self.end), fraction, self.limit)
         else:
-            value = _between(self.start, self.end, fraction)
-            if self.limits:
-                value = min(max(value, self.limits[0]), self.limits[1])
+            value = _between(self.start, self.end, fraction, self.limit)
         if self.whole:
             setattr(self.target, self.name, value)
         else:
             for axis in self.parts:
-                setattr(self.target, axis, xy(value)["xy".index(axis)])
+                setattr(self.target, axis, self._part(value, axis))
+        if self.yoyo:
+            self.shown = getattr(self.target, self.name)
+
+    def take_over(self, earlier: _Track, part: str) -> None:
+        """Take one value from another tween. Yoyos share their rest, unless the game has set the value since."""
+        earlier.parts = [other for other in earlier.parts if other != part]
+        earlier.whole = False
+        if (
+            self.yoyo
+            and earlier.yoyo
+            and np.array_equal(earlier._part(earlier.shown, part), self._part(self.start, part))
+        ):
+            rest = earlier._part(earlier.rest, part)
+            self.rest = rest if part == self.name else Vec(*xy(self.rest))._replace(**{part: rest})
+
+    def _part(self, value: Any, part: str) -> Any:
+        return value if part == self.name else xy(value)["xy".index(part)]
 
 
 class Tween(Task):
@@ -132,6 +158,9 @@ class Tween(Task):
             leg, into = divmod(elapsed - SLACK, length or 1)
             time = min((into + SLACK) / (length or 1), 1)
             fraction = self._ease(1 - time if self._yoyo and leg % 2 else time)
+            if leg:
+                for track in tracks:
+                    track.start = track.rest
         for track in tracks:
             track.move(fraction, False)
 
@@ -143,14 +172,14 @@ class Tween(Task):
     def _claim(self) -> list[_Track]:
         """Read the starting values, and take them over from earlier tweens."""
         if self._tracks is None:
-            self._tracks = [_Track(self._target, name, end) for name, end in self._ends.items()]
+            self._tracks = [_Track(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
         runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
         if runtime:
             owners = self._owners = runtime.tweens
             for track in self._tracks:
                 for part in track.parts:
                     if earlier := owners.get((id(self._target), part)):
-                        earlier.parts, earlier.whole = [other for other in earlier.parts if other != part], False
+                        track.take_over(earlier, part)
                     owners[id(self._target), part] = track
         return self._tracks
 
@@ -172,17 +201,37 @@ class Tween(Task):
                 track.parts, track.whole = [], False
 
 
-def _between(start: Any, end: Any, fraction: float) -> Any:
-    if type(start) in _NUMBERS and type(end) in _NUMBERS:
-        return start + (end - start) * fraction
-    if type(start) is Vec and type(end) is Vec:
-        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
+def _are_colors(name: str, start: Any, end: Any) -> bool:
+    """Whether either is text, or they are three or four numbers that only make sense as colours."""
     if isinstance(start, str) or isinstance(end, str):
-        start, end = rgba(start), rgba(end)
+        return True
+    if not (isinstance(start, _SEQUENCES) and isinstance(end, _SEQUENCES) and np.ndim(start) == np.ndim(end) == 1):
+        return False
+    lengths = {len(start), len(end)}
+    return lengths == {3, 4} or (lengths <= {3, 4} and name.endswith(("color", "colour")))
+
+
+def _channels(start: Any, end: Any) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Two colours, with as many channels each. One without alpha is opaque."""
+    if isinstance(start, str) or isinstance(end, str):
+        return rgba(start), rgba(end)
+    count = max(len(start), len(end))
+    return (*start, 255)[:count], (*end, 255)[:count]
+
+
+def _between(start: Any, end: Any, fraction: float, limit: Limit | None) -> Any:
+    if type(start) in _NUMBERS and type(end) in _NUMBERS:
+        value = start + (end - start) * fraction
+        return limit(value, start, end) if limit else value
+    if type(start) is Vec and type(end) is Vec and not limit:
+        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
     pairs = [value for value in (start, end) if isinstance(value, (tuple, list))]
     if not pairs:
-        return start + (end - start) * fraction
+        value = start + (end - start) * fraction
+        return limit(value, start, end) if limit else value
     size = min(map(len, pairs))
     starts, ends = (value if isinstance(value, (tuple, list)) else [value] * size for value in (start, end))
-    values = [a + (b - a) * fraction for a, b in zip(starts, ends, strict=False)]
+    values = [_between(first, last, fraction, limit) for first, last in zip(starts, ends, strict=False)]
+    if isinstance(start, Rect) and min(*starts[2:], *ends[2:]) >= 0:
+        values[2:] = [max(side, 0) for side in values[2:]]
     return type(start)(*values) if isinstance(start, (Vec, Rect)) else tuple(values)

@@ -53,6 +53,8 @@ class AssetLibrary:
         self._atlases: AtlasIndex | None = None
         self._frames: dict[tuple[PathLike, bool], Frame] = {}
         self._requests: dict[Frame, tuple[str, bool]] = {}
+        self._sources: dict[Frame, tuple[Path | AtlasEntry, str]] = {}
+        self._current: dict[Frame, Frame] | None = None  # None until the scale has changed
         self._base_frames: dict[Frame, Frame] = {}
         self._images: dict[tuple[Path, bool], Image] = {}
         self._derived: dict[Hashable, Image] = {}
@@ -79,7 +81,42 @@ class AssetLibrary:
             located = self.locate(wanted) or self.rescan().locate(wanted) or self._refuse_image(wanted)
             frame = self._frames[wanted, premultiplied] = self._make_frame(wanted, premultiplied, *located)
             self._requests[frame] = wanted, premultiplied
+            self._sources[frame] = located
         return self._frames.setdefault((name, premultiplied), self._frames[wanted, premultiplied])
+
+    def rescale(self, scale: float) -> set[Image]:
+        """Choose art for another scale from now on. Returns the images of the frames that this replaces."""
+        best = ArtScales.for_screen(scale, self.scales.sized).marks
+        # What the game could use before stays as a last resort, so that a resize never loses a picture.
+        marks = tuple(dict.fromkeys((*best, *self.scales.marks)))
+        self.scale = scale
+        if marks == self.scales.marks:
+            return set()
+        self.scales = self.scales._replace(marks=marks)
+        self._atlases, self._current = None, {}
+        self._fonts.clear()
+        self._matches.clear()
+        replaced = set()
+        for key, frame in list(self._frames.items()):
+            located = self.locate(self._requests[frame][0])
+            if located and located[1] != self._sources[frame][1]:
+                del self._frames[key]
+                replaced.add(frame.image)
+        return replaced
+
+    def current_frame(self, frame: Frame) -> Frame:
+        """The version of a frame for the scale as it is now, which is another only after `rescale`."""
+        if self._current is None or not (frame.parent or frame in self._requests):
+            return frame
+        if frame not in self._current:
+            if frame.parent:
+                whole = self.current_frame(frame.parent[0])
+                if whole is frame.parent[0]:
+                    return frame
+                self._current[frame] = whole.part(*frame.parent[1], frame.name)
+            else:
+                self._current[frame] = self.frame(*self._requests[frame])
+        return self._current[frame]
 
     def base_frame(self, frame: Frame) -> Frame:
         """The version of a frame that a screen of scale 1 would use, so that collision is the same on any device."""
@@ -89,7 +126,7 @@ class AssetLibrary:
                 found = frame if base is frame.parent[0] else base.part(*frame.parent[1], frame.name)
             elif request := self._requests.get(frame):
                 located = self.locate(request[0], ArtScales.for_screen(1, sized=True).marks)
-                is_other = located and located != self.locate(request[0])
+                is_other = located and located != self._sources[frame]
                 found = self._make_frame(*request, *located) if located and is_other else frame
             else:
                 return frame

@@ -13,6 +13,8 @@ from engine.errors import AssetError, UsageError
 NATIVE_SUFFIXES = (".pvr.ccz", ".pvr.gz", ".pvr", ".ccz", ".png", ".jpg", ".jpeg")
 IMAGE_SUFFIXES = (*NATIVE_SUFFIXES, ".webp", ".tga", ".bmp", ".gif", ".tiff", ".tif")
 ATLAS_SUFFIXES = (".plist", ".json", ".xml", ".atlas", ".atlas.txt")
+# AAC is among them, though it is not decoded, so that such a file is found and the error says how to convert it.
+SOUND_SUFFIXES = (".wav", ".caf", ".aiff", ".aif", ".aifc", ".ogg", ".mp3", ".flac", ".opus", ".oga", ".m4a", ".aac")
 FONT_SUFFIXES = (".fnt", ".ttf", ".otf")
 MASK_SUFFIX = ".mask.png"
 MARKS = {"": 1, "@2x": 2, "-hd": 2, "@3x": 3}  # what ends the name of art for each scale, and its texels to a point

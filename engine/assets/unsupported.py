@@ -41,6 +41,17 @@ SIGNATURES = (
     (1080, b"M.K.", "a tracker module (MOD)"),
     (0, b"\x30\x26\xb2\x75", "a Windows Media file"),
     (4, b"ftypM4A", "an MPEG-4 sound (M4A, usually AAC)"),
+    (4, b"ftypqt", "a QuickTime movie"),
+    (4, b"ftyp3g", "a 3GP recording"),
+    (4, b"ftypisom", "an MPEG-4 file"),
+    (4, b"ftypmp4", "an MPEG-4 file"),
+    (0, b"\x1a\x45\xdf\xa3", "a WebM or Matroska file"),
+    (0, b"#!AMR", "an AMR recording"),
+    (0, b".snd", "a Sun AU sound"),
+    (0, b"wvpk", "a WavPack sound"),
+    (0, b"MAC \x96", "a Monkey's Audio sound"),
+    (0, b"riff\x2e\x91", "a Wave64 sound"),
+    (0, b"Creative Voice", "a Creative Voice (VOC) sound"),
 )
 
 

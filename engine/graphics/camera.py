@@ -5,23 +5,56 @@ from __future__ import annotations
 import zlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, cast
 
 from engine import context
 from engine.display.checks import in_range, require_finite
 from engine.errors import InvalidValueError
-from engine.events import FRAME_RATE
+from engine.events import FRAME_RATE, UPDATE
 from engine.geometry import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
+from engine.graphics.group import Group
 from engine.graphics.painter import CameraScope
+from engine.graphics.sprite import Sprite
+from engine.graphics.steadying import FollowingScope
 
 Parallax = float | tuple[float, float]
+
+
+class _Shake:
+    """A shake, on the clock of the layer that draws through the camera, or until then of the one that began it."""
+
+    def __init__(self, amount: float, length: int, launch: Any) -> None:
+        self._amount, self._length = amount, length
+        self._began = launch.host.frame
+        self._layer: context.LayerInfo | None = launch.current or (launch.states[-1] if launch.states else None)
+        self._since = self._layer.frames if self._layer else 0
+        self._earlier = 0 if launch.updated_at == launch.host.frame else -1  # this frame's update is still to come
+
+    def run_on(self, layer: context.LayerInfo) -> None:
+        self._earlier = self._elapsed()
+        self._layer, self._since = layer, layer.frames
+
+    def offset(self) -> tuple[float, float] | None:
+        """How far it moves the view, on the screen; None once it is over."""
+        elapsed = max(self._elapsed(), 0)
+        if elapsed >= self._length:
+            return None
+        noise = zlib.crc32(b"%d" % ((self._began + elapsed) * 2654435761))  # leaves the game's random numbers alone
+        reach = self._amount * (self._length - elapsed) / self._length
+        return reach * ((noise & 0xFFFF) / 0x8000 - 1), reach * ((noise >> 16) / 0x8000 - 1)
+
+    def _elapsed(self) -> int:
+        return self._earlier + (self._layer.frames - self._since if self._layer else 0)
 
 
 class Camera:
     """Looks at (`x`, `y`) in the world, but never shows what lies outside `bounds`."""
 
-    _shake = 0.0, 0, 0  # its amount, and the frames at which it began and ends
+    _shake: _Shake | None = None
+    _target: Any = None  # the sprite, group or point that `follow` was last given
+    _target_at: tuple[float, float] | None = None  # where that was then
+    _target_moves = False, False  # along each axis
 
     def __init__(self, x: float = 0, y: float = 0, *, zoom: float = 1, bounds: Sequence[float] | None = None) -> None:
         self.x, self.y, self.zoom, self.bounds = x, y, zoom, bounds
@@ -32,7 +65,13 @@ class Camera:
 
     def follow(self, point: Point, fraction: float = 1) -> None:
         """Look at `point`, or move this fraction of the way towards it."""
+        if fraction != 1 and _is_drawing_paused_layer():
+            return
         self.x, self.y = Vec(self.x, self.y).lerp(point, fraction)
+        self._target = point if isinstance(point, (Sprite, Group)) else xy(point)
+        now = xy(point)
+        before, self._target_at = self._target_at or now, now
+        self._target_moves = now[0] != before[0], now[1] != before[1]
 
     def drag(self, movement: Any, dy: float | None = None) -> None:
         """Move the world with a finger: give a `Pan`, a `Touch` or (dx, dy) on the screen. It stops at `bounds`."""
@@ -48,45 +87,48 @@ class Camera:
             raise InvalidValueError(
                 f"A shake takes an amount and seconds, each from 0 up, not {amount!r} and {seconds!r}."
             )
-        frame = context.runtime_for("A Camera").host.frame
-        self._shake = amount, frame, frame + round(seconds * FRAME_RATE)
+        self._shake = _Shake(amount, round(seconds * FRAME_RATE), context.runtime_for("A Camera"))
 
     @property
     def rect(self) -> Rect:
         """The part of the world that is in view."""
-        host = context.runtime_for("A Camera").host
-        left, top, width, height = self._clamped(host.viewport)
-        amount, began, ends = self._shake
-        if began <= host.frame < ends:
-            noise = zlib.crc32(b"%d" % (host.frame * 2654435761))  # leaves the game's random numbers alone
-            reach = amount / self.zoom * (ends - host.frame) / (ends - began)
-            left, top = left + reach * ((noise & 0xFFFF) / 0x8000 - 1), top + reach * ((noise >> 16) / 0x8000 - 1)
-        pixels = self.zoom * host.scale  # whole pixels, so that neighbours do not shimmer against each other
-        return Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
+        return self._rects()[1]
 
     def view(self, canvas: Canvas, parallax: Parallax = 1) -> AbstractContextManager[None]:
         """`with camera.view(canvas):` draws in world coordinates.
 
         What is drawn scrolls at `parallax` times the world's speed: 0.5 for distant hills, or one factor for each axis.
         """
-        painter, zoom, (left, top) = canvas.painter, self.zoom, self._scrolled(parallax)
+        painter, zoom = canvas.painter, self.zoom
+        if self._shake and painter.owner:
+            self._shake.run_on(painter.owner)
+        exact, rounded = self._rects()
+        left, top = _scrolled(rounded, parallax)
         inner = painter.transformed((0 - left) * zoom, (0 - top) * zoom, 0, zoom, zoom)
+        across, down = self._target_moves  # what stands still belongs with the scenery
+        if (across or down) and (left, top) == rounded[:2] and in_range(*xy(self._target)):
+            shift = (rounded.x - exact.x) * across, (rounded.y - exact.y) * down
+            return FollowingScope(painter, inner, xy(self._target), shift)
         return CameraScope(painter, inner, painter.clip, 1)
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the screen, such as a touch, lies in the world."""
-        return Vec(*xy(point)) / self.zoom + self._scrolled(parallax)
+        return Vec(*xy(point)) / self.zoom + _scrolled(self.rect, parallax)
 
     def to_screen(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the world lies on the screen."""
-        return (Vec(*xy(point)) - self._scrolled(parallax)) * self.zoom
+        return (Vec(*xy(point)) - _scrolled(self.rect, parallax)) * self.zoom
 
-    def _scrolled(self, parallax: Parallax) -> tuple[float, float]:
-        across, down = xy(parallax) if isinstance(parallax, (tuple, list)) else (parallax, parallax)
-        if not in_range(across, down):
-            raise InvalidValueError(f"parallax is {parallax!r}. It takes a number, or one for each axis.")
-        left, top, _, _ = self.rect
-        return left * across, top * down
+    def _rects(self) -> tuple[Rect, Rect]:
+        """What is in view: exactly, and on whole pixels, so that neighbours do not shimmer against each other."""
+        host = context.runtime_for("A Camera").host
+        exact = self._clamped(host.viewport)
+        left, top, width, height = exact
+        if self._shake and (offset := self._shake.offset()):
+            left, top = left + offset[0] / self.zoom, top + offset[1] / self.zoom
+            exact = Rect(left, top, width, height)
+        pixels = self.zoom * host.scale
+        return exact, Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
 
     def _clamped(self, viewport: Rect) -> Rect:
         x, y, zoom = self.x, self.y, self.zoom
@@ -100,6 +142,18 @@ class Camera:
             bounds = as_rect(self.bounds)
             left, top = _within(left, width, bounds.x, bounds.width), _within(top, height, bounds.y, bounds.height)
         return Rect(left, top, width, height)
+
+
+def _scrolled(view: Rect, parallax: Parallax) -> tuple[float, float]:
+    across, down = xy(parallax) if isinstance(parallax, (tuple, list)) else (parallax, parallax)
+    if not in_range(across, down):
+        raise InvalidValueError(f"parallax is {parallax!r}. It takes a number, or one for each axis.")
+    return view.x * across, view.y * down
+
+
+def _is_drawing_paused_layer() -> bool:
+    launch = cast(Any, context.running.get())
+    return bool(launch and launch.painter.owner and launch.painter.owner not in launch.table.receivers[UPDATE])
 
 
 def _within(start: float, length: float, low: float, room: float) -> float:

@@ -93,6 +93,7 @@ class Capture:
 
     In containers, such as scroll views, the control and they are all candidates until one of them wants the drag.
     The containers hear of the finger at once, and the control after a delay, so that scrolling does not highlight it.
+    A control that takes drags hears nothing until the finger has shown its direction, or has lifted.
     """
 
     def __init__(self, placed: PlacedControl, finger: int, point: Vec, drag_distance: float) -> None:
@@ -128,7 +129,7 @@ class Capture:
     def hold(self) -> None:
         """A frame has passed with the finger down."""
         self._delay -= 1
-        if self._delay == 0 and not self._decided:
+        if self._delay == 0 and not self._decided and not self._may_take_drag():
             self._begin_late()
 
     def end(self, controls: Sequence[PlacedControl]) -> None:
@@ -148,6 +149,13 @@ class Capture:
     def _wants(self, placed: PlacedControl, delta: Vec) -> bool:
         local = placed.local(self._start + delta) - placed.local(self._start)
         return bool(placed.control.enabled) and placed.control.wants_drag(local)
+
+    def _may_take_drag(self) -> bool:
+        """Whether the control takes drags, as a slider does, and so would act on a finger that may yet scroll."""
+        distance = self._drag_distance
+        drags = Vec(distance, 0), Vec(-distance, 0), Vec(0, distance), Vec(0, -distance)
+        controls = [placed for placed in self._candidates if not placed.is_container]
+        return any(self._wants(placed, drag) for placed in controls for drag in drags)
 
     def _decide(self, delta: Vec, candidates: list[PlacedControl]) -> None:
         if winner := next((placed for placed in candidates if self._wants(placed, delta)), None):

@@ -93,7 +93,8 @@ class Control:
         """Whether it takes a finger that has moved by `delta`, from a container around it or a control in it.
 
         It is asked only where there is a container: with no `delta` when the finger lands, and again once it has
-        moved 10 points. When one says yes, the finger is cancelled for the others.
+        moved 10 points. When one says yes, the finger is cancelled for the others. A control that would say yes to
+        some direction hears of the finger only then, or when it lifts.
         """
         return False
 

@@ -53,8 +53,8 @@ class Slider(Field[float]):
         self._draw_cached(canvas, rect, self._knob_x(), self._grip is not None)
 
     def wants_drag(self, delta: Vec) -> bool:
-        """Whether the drag is along the track, or the knob is held already."""
-        return self._grip is not None or abs(delta.x) > abs(delta.y)
+        """Whether the drag is along the track."""
+        return abs(delta.x) > abs(delta.y)
 
     def on_touch_began(self, point: Vec) -> None:
         """Take hold of the knob, or bring it to a finger that is elsewhere on the track."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.assets.cache import SizedCache
 from engine.assets.limits import MIB, DecodeError, content_digest, damaged, errors_for, read_file
+from engine.assets.names import SOUND_SUFFIXES as SOUND_SUFFIXES
 from engine.assets.unsupported import unsupported_content
 from engine.files import PathLike
 from simulator.device.audio_containers import read_aiff, read_caf, read_wav
@@ -20,8 +21,7 @@ from simulator.device.audio_format import (
     mp3_header,
     soundfile_header,
 )
-
-SOUND_SUFFIXES = (".wav", ".aif", ".aiff", ".aifc", ".caf", ".ogg", ".mp3", ".flac", ".m4a", ".aac")
+from simulator.device.ogg import sound_stream
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ cache: SizedCache[Audio] = SizedCache(128 * MIB, lambda audio: audio.samples.nby
 
 
 def load_audio(path: PathLike) -> Audio:
-    """Decode a WAV, AIFF, OGG, MP3 or CAF file, or raise an AssetError that says why not."""
+    """Decode a WAV, AIFF, OGG, Opus, FLAC, MP3 or CAF file, or raise an AssetError that says why not."""
     data = read_file(Path(path), MAX_BYTES)
 
     def decode() -> Audio:
@@ -70,7 +70,9 @@ def _read_header(data: bytes) -> SoundHeader:
         return read_wav(data) or soundfile_header(data)
     if magic == b"FORM" and kind in (b"AIFF", b"AIFC"):
         return read_aiff(data) or soundfile_header(data)
-    if magic in (b"OggS", b"fLaC", b"RIFX", b"RF64"):
+    if magic == b"OggS":
+        return soundfile_header(sound_stream(data))
+    if magic in (b"fLaC", b"RIFX", b"RF64"):
         return soundfile_header(data)
     if data[4:8] == b"ftyp":
         raise DecodeError(AAC.replace("AAC", "an MPEG-4 file (M4A, usually AAC)"))
@@ -78,6 +80,8 @@ def _read_header(data: bytes) -> SoundHeader:
         raise DecodeError(AAC)
     if sync >= 0xFFE0 and not data.startswith(codecs.BOM_UTF16_LE):
         return mp3_header(data)
+    if magic == b"RIFF" and kind == b"AVI ":
+        raise DecodeError(f"is an AVI video, which is not supported. {EXPORT_AGAIN}")
     if data.startswith(b"version https://git-lfs"):
         raise DecodeError("is a Git LFS pointer, not the sound itself. Run `git lfs pull`.")
     if format := unsupported_content(data):

@@ -245,6 +245,7 @@ class Device:
         if orientation != before.orientation or (self.profile.width, self.profile.height) != before.panel:
             self.touch_screen.cancel_all()
         self._orient(orientation)
+        runtime.rescale_art()
         if orientation != before.orientation:
             runtime.send("on_rotate", orientation)
         elif (self.viewport, self.mapping.safe_area) != (before.viewport, before.safe_area):

@@ -120,6 +120,11 @@ class Speaker:
         self.log.append(played)
         self._tell(command)
 
+    def volume(self, sound: object, name: str, *, music: bool) -> float | None:
+        """The volume of a loop or of the music; None if it is not playing."""
+        voice = self._voice(sound, name, music)
+        return voice.command.volume if voice and (music or voice.command.loop) else None
+
     def set_volume(self, sound: object, name: str, volume: float, *, music: bool) -> None:
         """Change the volume of a loop, or of the music."""
         voice = self._voice(sound, name, music)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -21,12 +23,28 @@ class Voice:
     paused: bool = False  # by the game
 
 
+def _open_device() -> None:
+    """Choose pyglet's driver. With no sound card, ALSA and OpenAL write errors straight to the process's stderr."""
+    sys.stderr.flush()
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        from pyglet import media
+
+        media.get_audio_driver()
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+
+
 class AudioOutput:
     """The host's audio. Unless `enabled`, the audio device is never opened."""
 
     def __init__(self, enabled: bool = True) -> None:
         self.voices: list[Voice] = []  # oldest first
         self._enabled = enabled
+        self._is_open = False
         self._master_volume = 1.0
         self._paused = False
 
@@ -66,7 +84,10 @@ class AudioOutput:
         self._master_volume, self._paused = 1.0, False
 
     def _play(self, command: Command) -> None:
-        from simulator.window.audio_source import player_for  # which opens the device, so a silent game never does
+        if not self._is_open:
+            _open_device()  # only now, so that a silent game never does
+            self._is_open = True
+        from simulator.window.audio_source import player_for
 
         if command.path and (command.loop or not self._paused):
             self._remove([voice for voice in self.voices if not voice.player.source])

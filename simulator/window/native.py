@@ -68,7 +68,16 @@ def open_window() -> Any:
         is_missing = type(error).__name__ == "NoSuchDisplayException"
         raise NoWindowError("there is no display" if is_missing else f"there is no display ({error})") from None
     try:
-        config = pyglet.gl.Config(double_buffer=True, major_version=3, minor_version=3, forward_compatible=True)
+        config = pyglet.gl.Config(
+            double_buffer=True,
+            major_version=3,
+            minor_version=3,
+            forward_compatible=True,
+            # Unless it is asked for 8 bits, a driver may give as few as 5.
+            red_size=8,
+            green_size=8,
+            blue_size=8,
+        )
         return pyglet.window.Window(resizable=True, visible=False, file_drops=True, config=config)
     except Exception as error:  # each platform and driver has its own kind
         reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

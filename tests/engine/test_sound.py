@@ -129,3 +129,14 @@ def test_a_volume_outside_0_to_1_is_an_error(listening, volume):
             target.volume = volume
     with pytest.raises(ValueError, match="from 0 to 1"):
         Sound("pop", volume)
+
+
+@pytest.mark.parametrize("kind", [Sound, Music])
+def test_a_loop_that_was_played_quietly_fades_from_there(tmp_path, kind):
+    write_sound(tmp_path / "hum.wav")
+    sim = play(spy(), assets=tmp_path)
+    sound = kind("hum")
+    sound.play(0.2, loop=True)
+    Tween(sound, 1, volume=0, ease="linear")
+    sim.step(30)
+    assert sound.volume == pytest.approx(0.1)

@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,7 +7,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Event, Image, Layer, Sprite, Timer, Tween, Vec
+import engine
+from engine import (
+    Animation,
+    Button,
+    Camera,
+    Event,
+    Group,
+    Image,
+    Joystick,
+    Layer,
+    NineSlice,
+    Particles,
+    Slider,
+    Sprite,
+    Timer,
+    Tween,
+    Vec,
+)
+from engine.tween_limits import LIMITS
 from tests.spies import play, spy
 
 
@@ -156,3 +176,98 @@ def test_a_later_tween_takes_over_from_a_whole_sequence():
     Timer(0.1, lambda: Tween(thing, 0.05, x=-1))
     sim.wait(1)
     assert thing.x == -1
+
+
+PICTURE = Image(np.full((32, 32, 3), 255, np.uint8))
+OVERSHOOTS = [
+    (lambda: Camera(zoom=4), "zoom", 0.001),
+    (lambda: Button("Go", size=40), "size", 1),
+    (lambda: Button("Go", rect=(0, 0, 200, 200)), "rect", (0, 0, 1, 1)),
+    (lambda: Joystick(), "radius", 0),
+    (lambda: Animation([PICTURE, PICTURE]), "fps", 0),
+    (lambda: NineSlice(PICTURE, (0, 0, 90, 90), 15), "border", 0),
+    (lambda: NineSlice(PICTURE, (0, 0, 90, 90), 0), "border", (15, 15, 15, 15)),
+    (lambda: Particles(PICTURE), "rate", 0),
+    (lambda: Particles(PICTURE, life=(1, 2)), "life", (0, 0)),
+    (lambda: Particles(PICTURE, drag=3), "drag", 0),
+    (lambda: Particles(PICTURE, duration=3), "duration", 0),
+    (lambda: Particles(PICTURE), "max_count", 0),
+    (lambda: Slider("Volume", rect=(0, 0, 200, 44)), "value", 1),
+    (lambda: Slider("Volume", rect=(0, 0, 200, 44)), "maximum", 0.01),
+    (lambda: Sprite(PICTURE), "alpha", 0),
+    (lambda: Group(Sprite(PICTURE)), "alpha", 0),
+    (lambda: Sprite(PICTURE, color=(255, 0, 0)), "color", (0, 255, 0, 0)),
+]
+
+
+@pytest.mark.parametrize("ease", ["back", "elastic"])
+@pytest.mark.parametrize(("make", "name", "end"), OVERSHOOTS)
+def test_an_overshoot_stops_at_what_the_value_can_be(make, name, end, ease):
+    thing = make()
+
+    def render(layer, canvas):
+        if isinstance(thing, Camera):
+            with thing.view(canvas):
+                canvas.rect((0, 0, 20, 20))
+        else:
+            canvas.draw(thing)
+
+    sim = play(spy(render=render))
+    Tween(thing, 0.25, ease=ease, **{name: end})
+    for _ in range(16):
+        sim.step()
+        assert 0 <= np.min(getattr(thing, name)) <= np.max(getattr(thing, name)) <= (255 if name == "color" else 10_000)
+    assert getattr(thing, name) == end
+
+
+def test_a_games_own_attribute_may_overshoot():
+    class Enemy(Sprite):
+        rate = 1
+
+    sim, enemy = play(spy()), Enemy(PICTURE)
+    Tween(enemy, 1, rate=0, ease="back")
+    sim.step(36)
+    assert enemy.rate < 0
+
+
+def test_every_limit_is_for_one_of_the_engines_classes():
+    source = "".join(path.read_text("utf-8") for path in Path(engine.__file__).parent.rglob("*.py"))
+    assert set(LIMITS) <= set(re.findall(r"^class (\w+)", source, re.MULTILINE))
+
+
+@pytest.mark.parametrize("opaque", ["white", "#fff", (255, 255, 255), [255, 255, 255], np.array([255, 255, 255])])
+@pytest.mark.parametrize("clear", ["#ffffff00", (255, 255, 255, 0), [255, 255, 255, 0]])
+def test_colours_with_and_without_alpha_fade(opaque, clear):
+    sim = play(spy())
+    things = SimpleNamespace(leaving=opaque, arriving=clear)
+    Tween(things, 1, leaving=clear, arriving=opaque, ease="linear")
+    sim.step(30)
+    assert things.leaving == things.arriving == (255, 255, 255, 127.5)
+
+
+@pytest.mark.parametrize(
+    "pulses",
+    [
+        [{"scale": 1.3}] * 3,
+        [{"color": "red"}] * 3,
+        [{"position": (30, 40)}, {"x": 50}, {"position": (0, 0)}, {"y": 9}],
+        [{"scale": 2, "repeat": True}, {"scale": 3, "repeat": 1}],
+    ],
+)
+def test_a_yoyo_that_is_started_again_ends_at_rest(pulses):
+    sim, sprite = play(spy()), Sprite(PICTURE, 10, 20)
+    for pulse in pulses:
+        Tween(sprite, 0.15, yoyo=True, **pulse)
+        sim.step(5)
+    sim.wait(1)
+    assert (sprite.position, sprite.scale, sprite.color) == ((10, 20), 1, "white")
+
+
+def test_a_yoyo_comes_back_to_a_value_that_the_game_has_just_set():
+    sim, sprite = play(spy()), Sprite(PICTURE, 10, 20)
+    Tween(sprite, 0.15, x=30, yoyo=True)
+    sim.step(5)
+    sprite.x = 100
+    Tween(sprite, 0.15, x=120, yoyo=True)
+    sim.wait(1)
+    assert sprite.x == 100

@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from engine import Camera, Vec
+from engine import Camera, Group, Image, PauseOverlay, Sprite, Vec
 from tests.spies import play, spy
 
 
@@ -42,3 +43,60 @@ def test_a_shake_dies_away_and_is_the_same_on_every_run():
     assert first == offsets()
     assert 3 < max(max(map(abs, offset)) for offset in first[:10]) <= 10
     assert len(set(first[:10])) > 5 and not any(first[29:])
+
+
+def test_a_shake_and_following_hold_still_under_a_pause():
+    camera = Camera()
+
+    def render(layer, canvas):
+        camera.follow((5000, 0), 0.001)
+        with camera.view(canvas):
+            pass
+
+    sim = play(spy(render=render))
+    camera.shake(20, 0.5)
+    sim.step(3)
+    before, pause = camera.rect, PauseOverlay()
+    sim.top.stack.push(pause)
+    sim.wait(1)
+    assert camera.rect == before
+    pause.stack.pop()
+    assert len({sim.step() or camera.rect.y for _ in range(10)}) > 3
+
+
+def following(speed, zoom, device, fraction, kind="sprite"):
+    camera, hero = Camera(zoom=zoom), Sprite(Image(np.full((9, 9, 3), 255, np.uint8)))
+    if kind == "group":
+        hero = Group(Group(hero, x=3, rotation=20))
+
+    def update(layer, dt):
+        hero.position += Vec(speed, -speed / 3) / 60
+        camera.follow(hero.position if kind == "point" else hero, fraction)
+
+    def render(layer, canvas):
+        with camera.view(canvas):
+            canvas.draw(hero)
+
+    return play(spy(update=update, render=render), device=device), camera, hero
+
+
+@pytest.mark.parametrize(("fraction", "kind"), [(0.1, "sprite"), (1, "sprite"), (0.2, "point"), (0.2, "group")])
+@pytest.mark.parametrize(
+    ("speed", "zoom", "device"), [(37, 1, "iphone"), (-7, 1.5, "iphone"), (211, 0.7, "iphone-4"), (30, 3, "iphone-4")]
+)
+def test_a_followed_sprite_does_not_tremble(speed, zoom, device, fraction, kind):
+    sim, _, hero = following(speed, zoom, device, fraction, kind)
+    sim.step(180)
+    first = np.array(sim.screenshot())
+    assert first.any()
+    for _ in range(8):
+        sim.step()
+        assert np.array_equal(sim.screenshot(), first)
+    assert hero.x == pytest.approx(speed * 188 / 60)
+
+
+def test_while_the_camera_catches_up_the_scenery_moves_one_way_by_whole_pixels():
+    sim, camera, _ = following(37, 1, "iphone", 0.02)
+    lefts = [sim.step() or camera.rect.x for _ in range(200)]
+    assert lefts == sorted(lefts) == [round(left) for left in lefts]
+    assert lefts[-1] == pytest.approx(camera.x - 160, abs=1.5)

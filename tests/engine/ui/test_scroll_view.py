@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import Button, Game, Layer, PocketsimError, Rect, ScrollView, Slider, TextField
+from engine import Button, Game, Layer, PocketsimError, Rect, ScrollView, Slider, TextField, Toggle
 from simulator import Simulator, TargetError
 from tests.spies import TOUCHES, play, spy
 
@@ -258,3 +258,24 @@ def test_a_recording_of_a_scrolled_list_replays(rows, calls, tmp_path):
     sim.tap("Level 44")
     Simulator.replay(sim.save_recording(tmp_path / "list.jsonl"), game=game())
     assert calls == [44, 44]
+
+
+@pytest.mark.parametrize("seconds", [0.1, 3])
+@pytest.mark.parametrize("x", [60, 160, 165, 290], ids=["track", "knob", "knob's edge", "switch"])
+@pytest.mark.parametrize(("kind", "value"), [(Slider, 0.5), (Toggle, False)])
+def test_a_scroll_that_begins_on_a_control_leaves_its_value(view, kind, value, x, seconds):
+    changes = []
+    control = kind("Sound", value, changes.append, rect=(0, 200, 300, 44))
+    sim = scrolling(view, control)
+    sim.drag((x, 260), (x + 12, 160), seconds=seconds)
+    assert (control.value, changes) == (value, [])
+    assert view.offset.y > 50
+
+
+def test_a_slider_in_a_list_takes_a_tap_and_a_slow_drag(view):
+    slider = Slider("Volume", 0.5, rect=(0, 200, 300, 44))
+    sim = scrolling(view, slider)
+    sim.tap(15, 260)
+    assert slider.value == 0
+    sim.drag((21, 260), (160, 260), seconds=3)
+    assert slider.value == pytest.approx(0.5)

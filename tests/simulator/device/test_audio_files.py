@@ -1,3 +1,4 @@
+import contextlib
 import hashlib
 import io
 import json
@@ -12,9 +13,11 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine import Sound
 from engine.errors import AssetError
 from simulator.device import audio_files, ima4
 from simulator.device.audio_files import audio_duration, load_audio
+from tests.spies import play, spy
 
 RATE = 22050
 TONES = (np.sin(np.arange(6000)[:, None] * [0.11, 0.07]) * [20000, 9000]).astype(np.int16)
@@ -250,3 +253,62 @@ def test_measuring_plain_wav_needs_no_soundfile(saved, monkeypatch):
     assert audio_duration(saved(WAV)) == 6000 / RATE
     with pytest.raises(AssetError, match="needs soundfile"):
         audio_duration(saved(ogg))
+
+
+COVER = "-f lavfi -i color=red:size=64x64:duration=0.04 -map 1 -map 0"
+ORDINARY = {
+    "cover.ogg": f"{COVER} -c:v libtheora -c:a libvorbis",
+    "cover.opus": f"{COVER} -c:v libtheora -c:a libopus -f ogg",
+    "cover.mp3": f"{COVER} -c:v mjpeg -disposition:v attached_pic",
+    "cover.flac": f"{COVER} -c:v png -disposition:v attached_pic",
+    "cover.aiff": f"{COVER} -c:v png -write_id3v2 1",
+    "plain.opus": "",
+    "flac.oga": "-c:a flac",
+    "deep.flac": "-sample_fmt s32 -ar 96000",
+    "deep.wav": "-c:a pcm_s24le",
+    "float.wav": "-c:a pcm_f32le",
+    "surround.wav": "-ac 6",
+    "CAPITALS.OGG": "-c:a libvorbis",
+}
+
+
+@pytest.mark.parametrize("name", ORDINARY)
+def test_an_ordinary_file_plays(tmp_path, name):
+    ffmpeg("-f", "lavfi", "-i", "sine=440:duration=1", *ORDINARY[name].split(), tmp_path / name)
+    with play(spy(), assets=tmp_path):
+        assert Sound(name.partition(".")[0]).duration == pytest.approx(1, abs=0.03)
+    audio = load_audio(tmp_path / name)
+    spectrum = np.abs(np.fft.rfft(audio.samples.sum(axis=1)))
+    assert spectrum.argmax() / audio.duration == pytest.approx(440, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("tune.m4a", "M4A"),
+        ("tune.webm", "WebM"),
+        ("tune.wma", "Windows Media"),
+        ("tune.au", "Sun AU"),
+        ("tune.mp4", "MPEG-4"),
+    ],
+)
+def test_a_file_that_is_not_read_is_named(tmp_path, name, kind):
+    ffmpeg("-f", "lavfi", "-i", "sine=440:duration=0.2", tmp_path / name)
+    with play(spy(), assets=tmp_path), pytest.raises(AssetError, match=kind):
+        Sound("tune").play()
+
+
+@pytest.mark.parametrize("name", ["cover.ogg", "flac.oga"])
+def test_a_damaged_ogg_is_read_or_refused(tmp_path, name):
+    path = tmp_path / name
+    ffmpeg("-f", "lavfi", "-i", "sine=440:duration=0.2", *ORDINARY[name].split(), path)
+    whole, random = path.read_bytes(), np.random.default_rng(1)
+    path.write_bytes(whole[:-20])
+    with pytest.raises(AssetError, match="cut short"):
+        load_audio(path)
+    for _ in range(100):
+        data = bytearray(whole)
+        data[random.integers(200)] = random.integers(256)
+        path.write_bytes(data)
+        with contextlib.suppress(AssetError):
+            assert load_audio(path).duration > 0
