@@ -184,6 +184,8 @@ class Mesh:
     def _texture(self, painter: Painter) -> tuple[Region, int]:
         if self._frame is None:
             return (0, 0, 0, 1, 1), SOLID
+        if painter.launch:
+            self._frame = painter.launch.library.current_frame(self._frame)
         frame = _whole(self._frame, self._repeat)
         flags = (SMOOTH if self.smooth else 0) | (ROTATED if frame.rotated else 0) | (REPEAT if self._repeat else 0)
         refused = self._repeat and painter.launch and not painter.launch.host.textures.admit_repeating(frame.image)

@@ -60,6 +60,8 @@ class NineSlice:
         painter, (x, y, width, height) = canvas.painter, as_rect(self.rect if rect is None else rect)
         if not in_range(x, y, width, height):
             require_finite(repr(self), x=x, y=y, width=width, height=height)
+        if painter.launch:
+            self._frame = painter.launch.library.current_frame(self._frame)
         border = tuple(self.border) if isinstance(self.border, list) else self.border
         key = painter.key, self._frame, width, height, border, rgba(self.color, self.alpha), self.smooth, self.blend
         run = painter.cache[key]

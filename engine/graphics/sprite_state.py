@@ -172,6 +172,8 @@ class SpriteState:
         self.require_image()
         if self.playback:
             self.frame = self.playback.show(self, painter)
+        if painter.launch:
+            self.frame = painter.launch.library.current_frame(self.frame)
         if not self.visible:
             return False
         if self.fullscreen:

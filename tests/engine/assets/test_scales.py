@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
+from engine import Animation, Mesh, NineSlice, Sprite, SpriteBatch, TileMap, load_sheet
 from engine.assets.library import AssetLibrary
 from engine.errors import AssetError
 from tests.engine.assets.samples import FONT, atlas, flat, put
+from tests.spies import play, spy, write_picture
 
 SCALES = {"": 1, "-hd": 2, "@2x": 2, "@3x": 3}
 
@@ -60,3 +63,28 @@ def test_a_frames_base_is_what_a_screen_of_scale_1_would_use(tmp_path):
     base = library.base_frame(library.frame("coin1").part(4, 8, 4, 4, "part"))
     assert (base.image.name, base.x, base.y, base.width, base.scale) == ("coin1.png", 4, 8, 4, 1)
     assert library.base_frame(base) is base
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Sprite("coin", 8, 8),
+        lambda: Sprite(load_sheet("coin", (8, 8))[0], 4, 4),
+        lambda: Animation(["coin", "coin"], 8, 8),
+        lambda: SpriteBatch("coin", 1),
+        lambda: NineSlice("coin", (0, 0, 30, 30), 2),
+        lambda: TileMap("#", {"#": "coin"}),
+        lambda: Mesh("coin", [(0, 0), (30, 0), (0, 30)], [(0, 1, 2)], uvs=[(0, 0), (1, 0), (0, 1)]),
+    ],
+)
+def test_what_exists_already_gets_other_art_after_a_resize(tmp_path, make):
+    write_picture(tmp_path / "coin.png", (16, 16), "red")
+    write_picture(tmp_path / "coin@3x.png", (48, 48), "lime")
+    layer = spy(
+        add=lambda layer, _: setattr(layer, "thing", make()), render=lambda layer, canvas: canvas.draw(layer.thing)
+    )
+    sim = play(layer, assets=tmp_path, size=(320, 480))
+    for scale, color in [(1, (255, 0, 0)), (3, (0, 255, 0)), (1, (255, 0, 0))]:
+        sim.resize(320, 480, scale=scale)
+        sim.step()
+        assert tuple(np.array(sim.screenshot())[5, 5]) == color
