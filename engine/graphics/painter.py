@@ -100,8 +100,8 @@ class Painter:
             self._replace_tables(resources=True)
         elif self._limits and (self.resources.load > self._limits[0] or self.looks.load > self._limits[1]):
             self._replace_tables(resources=self.resources.load > self._limits[0])  # a changing score fills them
-        self._data = bytearray()
-        self._states: list[State] = [_PLAIN]
+        self.data = bytearray()
+        self.states: list[State] = [_PLAIN]
         self._owners: list[tuple[int, object]] = []
         self.fades: list[tuple[int, int, float]] = []
         self._meshes: list[tuple[int, Deferred]] = []
@@ -110,13 +110,13 @@ class Painter:
         self.camera_spans: list[tuple[int, int]] = []
         self.calls: list[tuple[Any, ...]] = []
         self.controls: list[Any] = []
-        self.write = self._data.extend
+        self.write = self.data.extend
         self.owner, self.key, self.matrix, self.clip, self.detail = None, self._keys[None], IDENTITY, None, 1
 
     def switch_to(self, owner: LayerInfo | None) -> None:
         """What follows is this layer's; with None, the system's."""
         self.owner = owner
-        self._owners.append((len(self._data) // QUAD_SIZE, owner.layer if owner else None))
+        self._owners.append((len(self.data) // QUAD_SIZE, owner.layer if owner else None))
         key = self.key = self._keys.get(owner) or self._keys.setdefault(owner, _LayerCache())
         if owner and key.expiring:
             for frame in [frame for frame in key.expiring if frame <= owner.frames]:
@@ -129,7 +129,7 @@ class Painter:
         if self._limits is None:
             self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
         return DisplayList(
-            self._data, self.resources.textures, self.viewport[2:], self.scale, self._states, (0, 0, 0), self.looks,
+            self.data, self.resources.textures, self.viewport[2:], self.scale, self.states, (0, 0, 0), self.looks,
             self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.camera_spans,
             self.calls, self.controls, self._letterbox,
         )  # fmt: skip
@@ -210,13 +210,13 @@ class Painter:
         """Change the matrix and clip of what follows. Returns how many quads came before."""
         if self.write is _refuse:
             _refuse(None)
-        count = len(self._data) // QUAD_SIZE
+        count = len(self.data) // QUAD_SIZE
         if new_matrix != self.matrix:
             self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
         elif clip == self.clip:
             return count
         self.matrix, self.clip = new_matrix, clip
-        self._states.append(_new_tuple(State, (count, new_matrix, clip)))
+        self.states.append(_new_tuple(State, (count, new_matrix, clip)))
         return count
 
     # Writing
@@ -224,11 +224,11 @@ class Painter:
     @property
     def count(self) -> int:
         """How many quads the frame has so far."""
-        return len(self._data) // QUAD_SIZE
+        return len(self.data) // QUAD_SIZE
 
     def write_scaled(self, quads: memoryview, scales: NDArray[np.float32]) -> None:
         """Append items whose boxes are those of their looks, multiplied by `scales`."""
-        self._item_scales.append((len(self._data) // QUAD_SIZE, scales))
+        self._item_scales.append((len(self.data) // QUAD_SIZE, scales))
         self.write(quads)
 
     def placeholder(self, look: Look, color: Color = "white", blend: int = 0) -> bytes:
@@ -238,7 +238,7 @@ class Painter:
     def write_deferred(self, placeholder: bytes, source: Deferred) -> None:
         """Append an item whose primitives are made only if a renderer asks."""
         self.write(placeholder)
-        self._meshes.append((len(self._data) // QUAD_SIZE - 1, source))
+        self._meshes.append((len(self.data) // QUAD_SIZE - 1, source))
 
     def write_region(self, region: Region, rect: Rect, color: Color = "white", smooth: bool = True) -> None:
         """Append an area of one of `resources`, stretched over `rect`."""
@@ -261,14 +261,14 @@ class Painter:
         key = self.key, self.detail, key
         if (quads := self.cache[key]) is not None:
             return self.write(quads)
-        start, before = len(self._data), self._count_entries()
+        start, before = len(self.data), self._count_entries()
         draw()
         if not self.discard and self._count_entries() == before:
-            self.cache.keep(key, bytes(self._data[start:]))
+            self.cache.keep(key, bytes(self.data[start:]))
 
     def _count_entries(self) -> int:
         """Of all that drawing may add to besides the quads."""
-        tables: list[Sized] = [self._states, self.fades, self._meshes, self._item_scales, self.calls, self.controls]
+        tables: list[Sized] = [self.states, self.fades, self._meshes, self._item_scales, self.calls, self.controls]
         return sum(map(len, tables)) + len(self.builtin_spans) + self._expiries
 
 

@@ -29,11 +29,11 @@ class FollowingScope(CameraScope):
 
     def __enter__(self) -> None:
         super().__enter__()
-        self._first_state = len(self._painter._states) - 1
+        self._first_state = len(self._painter.states) - 1
 
     def __exit__(self, *exception: object) -> None:
         painter, view = self._painter, self._inner[0]
-        states = painter._states[self._first_state :]
+        states = painter.states[self._first_state :]
         stops = [*(state[0] for state in states[1:]), painter.count]
         origin = matrix.apply(view, *self._target)
         result = []
@@ -49,11 +49,11 @@ class FollowingScope(CameraScope):
             else:
                 is_within_target = is_within_target or math.dist(transform[4:], origin) < 1e-6
                 result.append(State(start, self._shifted(transform), clip) if is_within_target else state)
-        painter._states[self._first_state :] = result
+        painter.states[self._first_state :] = result
         super().__exit__(*exception)
 
     def _quads_at_target(self, start: int, stop: int) -> list[int]:
-        data, position, end = self._painter._data, _POSITION.pack(*self._target), stop * QUAD_SIZE
+        data, position, end = self._painter.data, _POSITION.pack(*self._target), stop * QUAD_SIZE
         found = []
         at = data.find(position, start * QUAD_SIZE, end)
         while at >= 0:
