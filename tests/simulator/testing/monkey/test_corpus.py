@@ -1,5 +1,6 @@
 """What a run may delete from a corpus, and what it must leave."""
 
+import shutil
 import signal
 from pathlib import Path
 
@@ -157,3 +158,10 @@ def test_a_run_that_is_interrupted_deletes_nothing(short_runs_count):
     write_game(on_click="print()")
     assert explore(frames=5000, progress=interrupt).interrupted
     assert before.items() <= files().items()
+
+
+def test_a_corpus_of_release_0_2_is_read_and_left_whole(short_runs_count):
+    shutil.copytree(Path(__file__).parents[3] / "release" / "files" / "0.2" / "lock", "lock")
+    before = {path: path.read_bytes() for path in Path("lock/corpus").iterdir()}
+    assert "Won" in run_monkey("lock", corpus="lock/corpus", frames=1, memory=0).layers
+    assert {path: path.read_bytes() for path in before} == before
