@@ -86,7 +86,6 @@ class SiteBuilder:
             files[downloads[role]] = archive
         settings = {
             "name": self.game.name,
-            "id": packed.game.id or self.game.name,
             "save": {"id": packed.game.id, "title": title, "source": _source_of(self.game)},
             "folder": packed.folder,
             "pyodide": pyodide,
