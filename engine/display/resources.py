@@ -96,7 +96,7 @@ class ResourceTable:
 
 def _shrunk(paint: Callable[[], Pixels], width: int, height: int) -> Pixels:
     """The coverage that `paint` returns, averaged down to this size."""
-    coverage = paint().astype(np.float32)
+    coverage = paint().astype(np.float64)
     for length in (height, width):
         edges = np.arange(length + 1) * len(coverage) // length
         coverage = (np.add.reduceat(coverage, edges[:-1]) / np.diff(edges)[:, None]).T
