@@ -13,7 +13,7 @@ from tests.release.journey import journey
 from tests.release.pinned import COMMITS, FILES, ROOT, read_json, read_lines
 
 # A release and a game whose frames a correction has changed, with the words of CHANGELOG.md that name the correction.
-CORRECTED = {}
+CORRECTED = {("0.2", "quest"): "A followed sprite no longer trembles"}
 
 JOURNEYS = {version: read_json(FILES / version / "journeys.json") for version in COMMITS}
 PLAYTHROUGHS = [(version, game) for version in COMMITS for game in JOURNEYS[version]]
