@@ -17,6 +17,7 @@ from engine.files import decode_text
 MAX_ITEMS = 1 << 20  # elements, lists and dictionaries in one file; it may have twice as many attributes or keys
 MAX_NESTING = 256
 _COMMENT_MARKS = ("//", "/*", "#")
+_TRAILING_COMMA = re.compile(r",\s*[]}]")
 _PLIST_ROOT = re.compile(r"(?:<[?!][^<>]*>\s*){0,8}<plist[\s>]")
 
 ElementHandler = Callable[[str], None]
@@ -45,6 +46,8 @@ def parse_document(data: bytes, max_items: int = MAX_ITEMS, on_element: ElementH
         raise DecodeError("is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
     if re.match(r'\{\s*"?[\w.]+"?\s*=|// !\$', text):
         raise DecodeError("is an old-style text plist, which is not supported. Convert it: plutil -convert xml1 FILE")
+    if text.startswith("```"):
+        raise DecodeError("is wrapped in a Markdown code fence. Remove the lines that begin with ```.")
     if not text.startswith(("<", "{", "[", *_COMMENT_MARKS)):
         raise DecodeError("is not XML, JSON or a plist. Export it in one of those formats.")
     if not text.startswith("<"):
@@ -104,6 +107,10 @@ def _parse_json(text: str, max_items: int) -> object:
     except ValueError as error:
         if isinstance(error, json.JSONDecodeError) and text.startswith(_COMMENT_MARKS, error.pos):
             raise DecodeError(f"has a comment on line {error.lineno}, which JSON does not allow. Remove it.") from None
+        if isinstance(error, json.JSONDecodeError) and _TRAILING_COMMA.search(text[: error.pos + 80][-160:]):
+            raise DecodeError(
+                f"has a comma before a closing bracket near line {error.lineno}, which JSON does not allow. Remove it."
+            ) from None
         raise damaged(f"it is not valid JSON ({error})") from None
 
 

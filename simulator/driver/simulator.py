@@ -20,6 +20,7 @@ from engine.layer import Layer
 from engine.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.launch_options import LaunchOptions, StartSpec
+from simulator.device.profile import Profile
 from simulator.device.sensors import SHAKE_GAP_FRAMES
 from simulator.device.speaker import PlayedSound
 from simulator.driver import queries
@@ -43,7 +44,7 @@ class Simulator(GestureMixin):
     def __init__(
         self,
         game: Game | PathLike,
-        device: PathLike = "iphone",
+        device: PathLike | Profile = "iphone",
         *,
         orientation: str | None = None,
         seed: int = 0,

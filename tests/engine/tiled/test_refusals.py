@@ -57,6 +57,8 @@ def test_too_much_is_refused_before_any_cell_or_object_is_read(tmp_path, monkeyp
         ("all.json", '{"ogmoVersion": "3", "layers": []}', "is an Ogmo Editor level"),
         ("all.tsx", TILESET, "is a Tiled tileset"),
         ("all.tscn", "[gd_scene format=3]", "is a Godot scene"),
+        ("all.tmj", '{"layers": [],\n}', "has a comma before a closing bracket"),
+        ("all.tmj", "```json\n{}\n```", "is wrapped in a Markdown code fence"),
         ("all.tmj", "// level one\n" + in_json(), "has a comment on line 1"),
         ("all.tmj", '\n{\n/* one */ "layers": []}', "has a comment on line 3"),
     ],
