@@ -8,7 +8,6 @@ from pathlib import Path
 
 from engine.assets.cache import SizedCache
 from engine.assets.limits import MIB, DecodeError, content_digest, damaged, errors_for, read_file
-from engine.assets.names import SOUND_SUFFIXES as SOUND_SUFFIXES
 from engine.assets.unsupported import unsupported_content
 from engine.files import PathLike
 from simulator.device.audio_containers import read_aiff, read_caf, read_wav

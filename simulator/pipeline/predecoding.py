@@ -9,9 +9,10 @@ from pathlib import Path
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_IMAGE_BYTES, DecodeError, content_digest, read_file
 from engine.assets.loading import decode_as_stored
+from engine.assets.names import SOUND_SUFFIXES
 from engine.assets.predecoded import pack_image
 from engine.errors import AssetError
-from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration
+from simulator.device.audio_files import audio_duration
 from simulator.pipeline.references import references_of
 
 

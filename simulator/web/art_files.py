@@ -18,6 +18,7 @@ from engine.assets.names import (
     FONT_SUFFIXES,
     IMAGE_SUFFIXES,
     MARKS,
+    SOUND_SUFFIXES,
     is_mask,
     nfc,
     split_mark,
@@ -25,7 +26,6 @@ from engine.assets.names import (
 )
 from engine.errors import AssetError, PocketsimWarning
 from engine.tiled.sources import looks_like_map
-from simulator.device.audio_files import SOUND_SUFFIXES
 from simulator.pipeline.references import files_of, looks_like_emitter
 
 _MEDIA_SUFFIXES = (*IMAGE_SUFFIXES, *FONT_SUFFIXES, *SOUND_SUFFIXES)

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from engine.assets.limits import content_digest
+from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import AssetError, PocketsimWarning
 from engine.game import Game
 from engine.layer import Layer
-from simulator.device.audio_files import SOUND_SUFFIXES, audio_duration, load_audio
+from simulator.device.audio_files import audio_duration, load_audio
 from simulator.driver.loader import GameFile, digest_of
 from simulator.pipeline.predecoding import predecode
 from simulator.web import archives, sounds, trial

@@ -1,11 +1,14 @@
 """Sound, on pyglet's silent driver."""
 
+import os
+
 import numpy as np
 import pyglet
 import pytest
 
 from engine import Game, Layer, Sound
 from simulator.window.app import Settings
+from simulator.window.audio_output import AudioOutput
 from tests.spies import write_sound
 
 
@@ -107,3 +110,21 @@ def test_a_loop_wraps_with_no_gap_and_a_sound_ends(packet):
     heard = b"".join(loop.get_audio_data(packet).data for _ in range(30))
     assert heard == (samples.tobytes() * 500)[: 30 * packet]
     assert b"".join(data.data for data in iter(lambda: once.get_audio_data(packet), None)) == samples.tobytes()
+
+
+def test_what_a_driver_prints_as_it_looks_for_a_sound_card_is_hidden(window, monkeypatch, capfd):
+    driver = pyglet.media.get_audio_driver()
+    noise = [b"ALSA lib: cannot find card '0'\n"]
+
+    def open_driver():
+        if noise:
+            os.write(2, noise.pop())
+        return driver
+
+    monkeypatch.setattr(pyglet.media, "get_audio_driver", open_driver)
+    output = AudioOutput()
+    output.handle(window.app.audio.voices[0].command)
+    os.write(2, b"a later error\n")
+    assert len(output.voices) == 1 and not noise
+    assert capfd.readouterr().err == "a later error\n"
+    output.reset()
