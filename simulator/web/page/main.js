@@ -17,7 +17,7 @@ const isHidden = () => document.hidden || document.visibilityState === "hidden";
 
 /** Resolves to the functions of `window.pocketsim` once the first frame is drawn. */
 export async function start(settings, overlay) {
-  const server = settings.development ? new DevelopmentServer() : null;
+  const server = settings.development ? new DevelopmentServer(overlay.notice) : null;
   server?.watch(settings.version);
   if (settings.error) throw new PageError("The game cannot be built. Fix it, and save.", settings.error);
   const page = new GamePage(settings, overlay, server);
