@@ -115,6 +115,8 @@ def _drafts_in(folder: str) -> list[re.Match[str]]:
 
 
 def _may_be_writing(process: int) -> bool:
+    if process == os.getpid():  # left by an earlier run: in a container, each has the same number
+        return False
     if os.name == "nt":  # it has no harmless signal, but refuses to delete a file that is open
         return False
     try:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import glob
 import json
 import zipfile
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from engine.files import atomic_write
+from engine.files import atomic_write, remove_drafts
 from simulator.driver.namespace import Namespace
 from simulator.web import archives
 from simulator.web.archives import Files
@@ -63,13 +61,13 @@ def write_folder(folder: Path, site: Files) -> None:
     previous = _listed(folder) or {}
     current = _digests(site)
     both = {name: sorted({*previous.get(name, []), *current.get(name, [])}) for name in previous | current}
-    _remove_drafts(folder, [MANIFEST, *both])
     atomic_write(folder / MANIFEST, _manifest(both))  # so that an interrupted export can be repeated
     for name in sorted(site, key=lambda name: name in _ENTRY_POINTS):
         atomic_write(folder / name, site[name])
     for name in previous:
         path = folder / name
         if name not in site and _is_inside(path, folder):
+            remove_drafts(path)  # as `atomic_write` has for the others
             with suppress(OSError):
                 path.unlink(missing_ok=True)
                 path.parent.rmdir()
@@ -80,14 +78,6 @@ def write_zip(path: Path, site: Files) -> None:
     """Write an archive with index.html at its top, as itch.io takes it."""
     check_zip(path)
     atomic_write(path, archives.pack(site | {MANIFEST: _manifest(_digests(site))}))
-
-
-def _remove_drafts(folder: Path, names: Iterable[str]) -> None:
-    """Remove what a killed export was writing, whichever computer it ran on, since it would be uploaded."""
-    for path in (folder / name for name in names):
-        if _is_inside(path, folder):
-            for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
-                draft.unlink(missing_ok=True)
 
 
 def _is_inside(path: Path, folder: Path) -> bool:

@@ -1,6 +1,8 @@
 """Writing a site without losing anything of the user's."""
 
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -57,10 +59,12 @@ def test_a_zip_replaces_only_an_earlier_export(tmp_path):
 
 def test_what_a_killed_export_was_writing_is_removed(tmp_path):
     write_folder(tmp_path, FIRST)
-    for name in (".index.html.1.part", ".game-1.zip.1.part", "app-1/.main.js.1.part", ".mine.1.part"):
-        (tmp_path / name).write_text("half")
+    with subprocess.Popen([sys.executable, "-S", "-c", ""]) as ended:
+        pass
+    for name in (".index.html", ".game-1.zip", "app-1/.main.js", f".{MANIFEST}", ".mine"):
+        (tmp_path / f"{name}.{ended.pid}.part").write_text("half")
     write_folder(tmp_path, SECOND)
-    assert listing(tmp_path) == {".mine.1.part", MANIFEST, "index.html", "app-2", "app-2/main.js"}
+    assert listing(tmp_path) == {f".mine.{ended.pid}.part", MANIFEST, "index.html", "app-2", "app-2/main.js"}
 
 
 def test_an_edited_file_is_copied_before_it_is_replaced(tmp_path):
