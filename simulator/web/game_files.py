@@ -30,7 +30,8 @@ _TEST_FOLDERS = ("test", "tests", "screenshots", "recordings", "build", "dist", 
 _FOLDER_MARKERS = ("pyvenv.cfg", "conda-meta", MANIFEST)
 _SKIPPED_FILES = ("test_*.py", "*_test.py", "conftest.py", "*.pyc", "*~", "#*", "Thumbs.db", "desktop.ini")
 _CODE_SUFFIXES = (".py", ".pyw")
-_READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes"}
+_READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes", "glob", "rglob", "exists", "is_file", "isfile"}
+_LISTS_FOLDERS = {"listdir", "iterdir", "scandir"}
 _MEDIA_HEAD_BYTES = 1 << 14  # enough to tell a key that is named as a picture
 _MAX_NAMES_SHOWN = 8
 
@@ -184,6 +185,8 @@ class FileChooser:
         if not self.sources.names.isdisjoint(_READS_BY_PATH):
             named = matcher(PurePosixPath(each).name for each in self.sources.paths if split_suffix(each)[1])
             kept = kept | {path for path in replaced if named.fullmatch(path.name)}
+        if not self.sources.names.isdisjoint(_LISTS_FOLDERS):
+            kept = chosen
         for path in chosen - replaced.keys():
             if path.suffix.lower() == ".fnt":
                 kept = kept | self._needs(path)

@@ -72,3 +72,4 @@ def test_packed_art_replaces_the_loose_art_that_it_is_up_to_date_with(tmp_path):
     write_picture(tmp_path / "game" / "assets" / "rock.png", color="blue")
     files = set(pack(tmp_path / "game", "Sprite('ship'); Sprite('rock')").files)
     assert {name for name in files if "/packed/" not in name} == {"game.py", "assets/rock.png"}
+    assert "assets/ship.png" in pack(tmp_path / "game", "list(HERE.glob('assets/*.png'))").files
