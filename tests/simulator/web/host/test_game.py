@@ -144,13 +144,14 @@ def test_a_change_inside_a_stored_list_just_before_a_crash_is_saved(visit, probe
 
         class Play(Layer):
             def on_update(self, dt):
-                self.storage.setdefault("bag", []).append("key")
-                assert len(self.storage["bag"]) < 3
+                if "bag" in self.storage:  # which it is not when the export plays it
+                    self.storage["bag"].append("key")
+                    assert len(self.storage["bag"]) < 3
 
         game = Game(Play)
     """
     write(probe / "game.py", source)
-    host, page = visit()
+    host, page = visit({"pocketsim/id/probe": '{"version": 1, "values": {"bag": []}}'})
     host.advance(5)
     assert "AssertionError" in page.messages[0]
     assert json.loads(page.saved["pocketsim/id/probe"])["values"] == {"bag": ["key"] * 3}
