@@ -12,7 +12,8 @@ from pathlib import Path
 MAX_SOURCE_BYTES = 4_000_000
 _GAME_CLASS = (["engine", "Game"], ["engine", "game", "Game"])
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_MAX_NAME_PARTS = 20  # `a = a.b` would otherwise be followed for ever
+_MAX_NAME_PARTS = 8  # `a = a.b` would otherwise be followed for ever
+_MAX_NAMES = 3000  # to follow, so that no source takes long to refuse
 
 
 def makes_a_game(path: Path) -> bool:
@@ -36,7 +37,7 @@ class _Search:
 
     def finds_game(self, path: Path, name: list[str]) -> bool:
         """Whether this global name of a module leads to `Game`."""
-        if (path, *name) in self._seen or len(name) > _MAX_NAME_PARTS:
+        if (path, *name) in self._seen or len(name) > _MAX_NAME_PARTS or len(self._seen) > _MAX_NAMES:
             return False
         self._seen.add((path, *name))
         try:
@@ -55,7 +56,8 @@ class _Search:
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.NamedExpr)) and node.value:
             targets = node.targets if isinstance(node, ast.Assign) else [node.target]
             if any(name[0] in _names_bound_by(target) for target in targets):
-                return any(self.finds_game(path, source + name[1:]) for source in _sources_of(node.value))
+                members = name[1:] if _dotted(node.value) else []  # of what it is another name for
+                return any(self.finds_game(path, source + members) for source in _sources_of(node.value))
         return False
 
     def _uses_game(self, path: Path, definition: ast.AST) -> bool:

@@ -67,6 +67,7 @@ def test_each_way_of_writing_a_game_replays(source):
         "from engine import game",
         "from os import getcwd as game",
         "game = game.again",
+        "\n".join(f"game = game.{letter}" for letter in "abcdefgh"),
         "from tool import game",
         "this is not Python",
     ],
