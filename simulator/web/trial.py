@@ -62,7 +62,7 @@ def play(main: Path, absent: Iterable[Path] = ()) -> Trial:
         if not report.exists():
             return Trial(f"Python ended with status {process.returncode}.\n{process.stderr.decode(errors='replace')}")
         found = json.loads(report.read_bytes())
-    files = {kind: frozenset(map(Path, paths)) for kind, paths in found.pop("files").items()}
+    files: dict[str, Any] = {kind: frozenset(map(Path, paths)) for kind, paths in found.pop("files").items()}
     return Trial(**found, **files)
 
 
