@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from simulator.testing.launcher import Launcher
+    from simulator.driver.launcher import Launcher
 
 # Older versions of pytest have no wrappers of the new style, and must still start with pocketsim installed.
 _wrapper = pytest.hookimpl(hookwrapper=True)
@@ -170,7 +170,7 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
 
 
 def _simulator_is_loaded() -> bool:
-    return "simulator.driver.session" in sys.modules
+    return "simulator.session.session" in sys.modules
 
 
 def _matrix(config: pytest.Config, axis: str) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.harness import Row, check, cpu_time
 from benchmarks.replay import SECOND, TEN_MINUTES, take_a_turn
 from simulator import Simulator
-from simulator.testing.codegen import generate_test
+from simulator.tools.codegen import generate_test
 
 PLAYTHROUGHS = Path(__file__).parent.parent / "tests" / "games"
 

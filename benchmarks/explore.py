@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.harness import Table, check, in_new_process
-from simulator.testing.monkey import run_monkey
+from simulator.tools.monkey import run_monkey
 
 GATED = Path(__file__).with_name("gated")
 GAMES = ("keypad", "dungeon", "bridge")  # a sequence that resets, keys and a door, and a narrow path

@@ -6,7 +6,7 @@ import argparse
 from functools import partial
 
 from benchmarks import explore
-from simulator.testing.monkey import MonkeyReport, run_monkey
+from simulator.tools.monkey import MonkeyReport, run_monkey
 
 # Each game's frames, and the layers or texts that show how far play got, in order. The last is the target.
 RUNS = {

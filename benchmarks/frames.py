@@ -11,7 +11,7 @@ from benchmarks.our_scene import Balls, frame, launch
 from benchmarks.peer_gl import ArcadeScene, GLScene, PygletScene, renderer_name
 from benchmarks.peer_pygame import PygameScene
 from benchmarks.scene import check_same
-from simulator.render.software import expect_many_frames
+from simulator.render.software.rasteriser import expect_many_frames
 
 WORK = {False: "Whole frame of 1,000 sprites", True: "Whole frame of 1,000 sprites, rotated and scaled"}
 

@@ -22,7 +22,7 @@ TURNS = 20
 # It runs under either release, and plays a part of the recording for each line that it reads.
 PLAYER = f"""
 import sys, time
-from simulator.driver.playback import Playback
+from simulator.replay.playback import Playback
 playback = None
 for _ in sys.stdin:
     start = time.process_time()

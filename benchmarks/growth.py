@@ -11,7 +11,7 @@ from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.our_scene import Balls, BatchOfBalls, frame, launch
 from engine import Canvas, Image, Layer, Sprite
 from simulator import Simulator
-from simulator.render.software import expect_many_frames
+from simulator.render.software.rasteriser import expect_many_frames
 
 Work = Callable[[], object]
 

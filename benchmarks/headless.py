@@ -14,7 +14,7 @@ from benchmarks.peer_pygame import PygameScene, pygame
 from benchmarks.scene import HEIGHT, WIDTH, Picture, ball_pixels, check_same
 from engine import Canvas, Game, Image, Layer, Sprite
 from simulator import Simulator
-from simulator.render.software import expect_many_frames
+from simulator.render.software.rasteriser import expect_many_frames
 
 FRAMES = 600
 IDLE_FRAMES = 10_000

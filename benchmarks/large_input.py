@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.harness import Row, check, cpu_time, interleave
 from engine import Button, Canvas, Game, Group, Image, Layer, ScrollView, Sprite, Timer, Tween
 from simulator import Simulator
-from simulator.render.software import expect_many_frames, rasterise
+from simulator.render.software.rasteriser import expect_many_frames, rasterise
 
 Work = Callable[[], object]
 

@@ -14,11 +14,11 @@ from random import Random
 from benchmarks.harness import Row, check, in_new_process
 from simulator import Simulator
 from simulator.device.launch_options import LaunchOptions
-from simulator.driver.loader import bundled_games, find_game
-from simulator.render.software import expect_many_frames
-from simulator.testing.monkey.actions import ActionGenerator
-from simulator.testing.monkey.trial import Setup, Trial
-from simulator.testing.steps import Step
+from simulator.render.software.rasteriser import expect_many_frames
+from simulator.session.loader import bundled_games, find_game
+from simulator.tools.monkey.actions import ActionGenerator
+from simulator.tools.monkey.trial import Setup, Trial
+from simulator.tools.steps import Step
 
 MINUTE = 3600  # frames
 FLAT = 1.1  # caches are still filling, up to their limits, when the baseline is taken

@@ -11,7 +11,7 @@ import PIL.Image
 
 from benchmarks.harness import Row, check, cpu_time, interleave
 from engine import load_atlas
-from engine.assets import loading
+from engine.assets.images import loading
 from simulator.pipeline import pack
 
 COUNT = 200

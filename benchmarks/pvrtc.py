@@ -9,10 +9,10 @@ import numpy as np
 import PIL.Image
 
 from benchmarks.harness import Row, Table, check, interleave
-from engine.assets import pvrtc
-from engine.assets.image import Pixels, premultiply
-from engine.assets.loading import load_image
-from simulator.device.texture_rules import next_power_of_two
+from engine.assets.images import pvrtc
+from engine.assets.images.image import Pixels, premultiply
+from engine.assets.images.loading import load_image
+from simulator.device.services.texture_rules import next_power_of_two
 from simulator.pipeline.pvrtc_encoder import encode
 
 SIDE = 1024

@@ -10,9 +10,9 @@ from benchmarks.our_scene import Balls, launch
 from benchmarks.peer_pygame import PygameScene
 from benchmarks.results import ROOT
 from benchmarks.scene import check_same
-from engine.display.display_list import DisplayList
-from simulator.driver.playback import Playback
-from simulator.render import compiled, reference
+from engine.frame.display_list import DisplayList
+from simulator.render.software import compiled, reference
+from simulator.replay.playback import Playback
 
 SAMPLES = 12  # frames of each play-through
 

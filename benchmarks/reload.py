@@ -8,11 +8,11 @@ from pathlib import Path
 
 from benchmarks.harness import Row, Table, check, cpu_time, interleave
 from engine.events import FRAME_RATE
-from simulator.driver.playback import Playback
 from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
+from simulator.replay.playback import Playback
+from simulator.replay.timeline_states import Seeking
 from simulator.window.app import App, Settings
-from simulator.window.timeline_states import Seeking
 
 PLAYTHROUGHS = sorted((Path(__file__).parent.parent / "tests" / "games").glob("*/playthrough.jsonl"))
 

@@ -12,8 +12,8 @@ from benchmarks.harness import Row, check, in_new_process, interleave
 from benchmarks.memory import FLAT, resident_bytes
 from engine import Game, Layer
 from simulator import Simulator
-from simulator.driver.playback import Playback
-from simulator.testing.trace import write_trace
+from simulator.replay.playback import Playback
+from simulator.tools.trace import write_trace
 
 SECOND = 60  # frames
 TEN_MINUTES = 600 * SECOND

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, Table, check, interleave
-from engine.input.stroke_paths import Points, as_path, resample
-from engine.input.strokes import Match, StrokeRecognizer
-from tests.engine.input import stroke_samples as samples
+from engine.input.strokes.paths import Points, as_path, resample
+from engine.input.strokes.recognizer import Match, StrokeRecognizer
+from tests.engine.input.strokes import samples
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -15,7 +15,7 @@ from benchmarks.our_scene import Balls, BatchOfBalls, launch
 from benchmarks.peer_gl import ArcadeScene, GLScene, PygletScene, not_drawing, open_window, read_back
 from benchmarks.scene import check_same
 from engine import Layer
-from simulator.render.gl import GLRenderer
+from simulator.render.gpu.gl import GLRenderer
 
 FRAMES = 10  # to a turn
 

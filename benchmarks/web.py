@@ -18,8 +18,8 @@ import numpy as np
 
 from benchmarks.display import display
 from benchmarks.harness import Row, Table, check, cpu_time
-from simulator.driver.playback import Playback
-from simulator.web import runtime
+from simulator.replay.playback import Playback
+from simulator.web.export import runtime
 from tests.simulator.web.chromium import Tab, chromium
 from tests.simulator.web.sites import export
 from tests.simulator.web.static_server import static_server
@@ -73,7 +73,7 @@ def start_up(browser: Any, url: str) -> tuple[float, float]:
 
 def desktop_step(recording: Path) -> float:
     from benchmarks.peer_gl import not_drawing, open_window
-    from simulator.render.gl import GLRenderer
+    from simulator.render.gpu.gl import GLRenderer
 
     window, renderer, playback = open_window(), GLRenderer(), Playback(recording)
     playback.advance(0)

@@ -58,9 +58,9 @@ def _measure(phases: dict[str, Callable[[], None]], frames: Callable[[], int], f
 
 def _ours() -> Any:
     from engine import Canvas, Game, Layer
-    from simulator.driver.session import Session
+    from simulator.session.session import Session
     from simulator.window.app import App, Settings
-    from simulator.window.native import NativeWindow, open_window
+    from simulator.window.platform.native import NativeWindow, open_window
 
     class Still(Layer):
         def on_render(self, canvas: Canvas) -> None:

@@ -15,10 +15,10 @@ from benchmarks.display import display
 from engine import Vec
 from engine.events import DT
 from simulator.driver import queries
-from simulator.driver.session import Session
-from simulator.testing.video_files import gif_file
+from simulator.session.session import Session
+from simulator.tools.video.files import gif_file
 from simulator.window.app import App, Settings
-from simulator.window.native import NativeWindow, open_window
+from simulator.window.platform.native import NativeWindow, open_window
 
 OUT = Path(__file__).with_name("window.gif")
 SEED = 3

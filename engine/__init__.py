@@ -8,44 +8,44 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.2.0"
 
 _NAMES_BY_MODULE = {
-    "assets.atlas": "load_atlas",
-    "assets.image": "Frame Image",
-    "assets.loading": "load_image",
+    "assets.atlases.atlas": "load_atlas",
+    "assets.images.image": "Frame Image",
+    "assets.images.loading": "load_image",
     "collision.map": "CollisionMap",
-    "display.color": "Color",
+    "device.sound": "Music Sound",
     "errors": "AssetError InvalidValueError MissingHardwareError PocketsimError PocketsimWarning UsageError",
     "events": "Event",
-    "game": "Game",
-    "geometry": "Rect Vec",
-    "graphics.animation": "Animation",
-    "graphics.batch": "SpriteBatch",
+    "frame.color": "Color",
+    "geometry.vectors": "Rect Vec",
     "graphics.camera": "Camera",
     "graphics.canvas": "Canvas",
-    "graphics.group": "Group",
-    "graphics.mesh": "Mesh",
-    "graphics.nine_slice": "NineSlice",
-    "graphics.sprite": "Sprite",
-    "graphics.sweep": "Movement",
-    "graphics.tilemap": "TileMap",
+    "graphics.particles.emitter": "Particles",
+    "graphics.shapes.mesh": "Mesh",
+    "graphics.sprites.animation": "Animation",
+    "graphics.sprites.batch": "SpriteBatch",
+    "graphics.sprites.group": "Group",
+    "graphics.sprites.nine_slice": "NineSlice",
+    "graphics.sprites.sprite": "Sprite",
+    "host.storage": "Storage",
     "input.gesture_events": "Pan Pinch Stroke Swipe Twist",
     "input.polling": "Input",
     "input.sensors": "Acceleration Compass Gyroscope Location Microphone Proximity",
-    "input.strokes": "Match StrokeRecognizer stroke_shape",
+    "input.strokes.recognizer": "Match StrokeRecognizer stroke_shape",
     "input.text": "Text",
     "input.touch": "Touch",
-    "layer": "Layer",
-    "particles.emitter": "Particles",
-    "resources": "asset_path load_sheet",
-    "screen": "Screen",
-    "sound": "Music Sound",
-    "stack": "Stack",
-    "storage": "Storage",
-    "tiled.map": "TiledMap load_map",
-    "tiled.objects": "MapObject",
-    "tiled.tile_layer": "TileLayer",
-    "tiled.tileset": "Tile",
-    "timing": "Timer",
-    "tween": "Tween",
+    "layers.layer": "Layer",
+    "layers.screen": "Screen",
+    "layers.stack": "Stack",
+    "layers.timers": "Timer",
+    "layers.tween": "Tween",
+    "maps.sweep": "Movement",
+    "maps.tiled.map": "TiledMap load_map",
+    "maps.tiled.objects": "MapObject",
+    "maps.tiled.tile_layer": "TileLayer",
+    "maps.tiled.tileset": "Tile",
+    "maps.tilemap": "TileMap",
+    "runtime.game": "Game",
+    "runtime.resources": "asset_path load_sheet",
     "ui.button": "Button",
     "ui.control": "Control",
     "ui.joystick": "Joystick",
@@ -59,11 +59,11 @@ _NAMES_BY_MODULE = {
 _MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from engine.assets.atlas import load_atlas
-    from engine.assets.image import Frame, Image
-    from engine.assets.loading import load_image
+    from engine.assets.atlases.atlas import load_atlas
+    from engine.assets.images.image import Frame, Image
+    from engine.assets.images.loading import load_image
     from engine.collision.map import CollisionMap
-    from engine.display.color import Color
+    from engine.device.sound import Music, Sound
     from engine.errors import (
         AssetError,
         InvalidValueError,
@@ -73,37 +73,37 @@ if TYPE_CHECKING:
         UsageError,
     )
     from engine.events import Event
-    from engine.game import Game
-    from engine.geometry import Rect, Vec
-    from engine.graphics.animation import Animation
-    from engine.graphics.batch import SpriteBatch
+    from engine.frame.color import Color
+    from engine.geometry.vectors import Rect, Vec
     from engine.graphics.camera import Camera
     from engine.graphics.canvas import Canvas
-    from engine.graphics.group import Group
-    from engine.graphics.mesh import Mesh
-    from engine.graphics.nine_slice import NineSlice
-    from engine.graphics.sprite import Sprite
-    from engine.graphics.sweep import Movement
-    from engine.graphics.tilemap import TileMap
+    from engine.graphics.particles.emitter import Particles
+    from engine.graphics.shapes.mesh import Mesh
+    from engine.graphics.sprites.animation import Animation
+    from engine.graphics.sprites.batch import SpriteBatch
+    from engine.graphics.sprites.group import Group
+    from engine.graphics.sprites.nine_slice import NineSlice
+    from engine.graphics.sprites.sprite import Sprite
+    from engine.host.storage import Storage
     from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
     from engine.input.polling import Input
     from engine.input.sensors import Acceleration, Compass, Gyroscope, Location, Microphone, Proximity
-    from engine.input.strokes import Match, StrokeRecognizer, stroke_shape
+    from engine.input.strokes.recognizer import Match, StrokeRecognizer, stroke_shape
     from engine.input.text import Text
     from engine.input.touch import Touch
-    from engine.layer import Layer
-    from engine.particles.emitter import Particles
-    from engine.resources import asset_path, load_sheet
-    from engine.screen import Screen
-    from engine.sound import Music, Sound
-    from engine.stack import Stack
-    from engine.storage import Storage
-    from engine.tiled.map import TiledMap, load_map
-    from engine.tiled.objects import MapObject
-    from engine.tiled.tile_layer import TileLayer
-    from engine.tiled.tileset import Tile
-    from engine.timing import Timer
-    from engine.tween import Tween
+    from engine.layers.layer import Layer
+    from engine.layers.screen import Screen
+    from engine.layers.stack import Stack
+    from engine.layers.timers import Timer
+    from engine.layers.tween import Tween
+    from engine.maps.sweep import Movement
+    from engine.maps.tiled.map import TiledMap, load_map
+    from engine.maps.tiled.objects import MapObject
+    from engine.maps.tiled.tile_layer import TileLayer
+    from engine.maps.tiled.tileset import Tile
+    from engine.maps.tilemap import TileMap
+    from engine.runtime.game import Game
+    from engine.runtime.resources import asset_path, load_sheet
     from engine.ui.button import Button
     from engine.ui.control import Control
     from engine.ui.joystick import Joystick

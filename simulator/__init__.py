@@ -26,36 +26,36 @@ _prefer_our_engine()
 
 # Imported on first use, so that `pocketsim --help` and unrelated pytest runs stay quick.
 _LATER = {
-    "DivergenceError": "simulator.driver.playback",
+    "DivergenceError": "simulator.replay.playback",
     "Finger": "simulator.driver.gestures",
     "Finding": "simulator.driver.audit",
     "FrameStats": "simulator.render.stats",
-    "GameError": "simulator.driver.loader",
+    "GameError": "simulator.session.loader",
     "ProfileError": "simulator.device.profile",
     "RecordingError": "simulator.recording.format",
     "ScreenshotError": "simulator.driver.screenshots",
-    "DrawnItem": "engine.display.items",
+    "DrawnItem": "engine.frame.items",
     "__version__": "engine",
-    "HardwareLimitError": "simulator.device.textures",
+    "HardwareLimitError": "simulator.device.services.textures",
     "Simulator": "simulator.driver.simulator",
     "TargetError": "simulator.driver.queries",
     "run": "simulator.cli.from_python",
 }
 
 if TYPE_CHECKING:
-    from engine.display.items import DrawnItem
+    from engine.frame.items import DrawnItem
     from simulator.cli.from_python import run
     from simulator.device.profile import ProfileError
-    from simulator.device.textures import HardwareLimitError
+    from simulator.device.services.textures import HardwareLimitError
     from simulator.driver.audit import Finding
     from simulator.driver.gestures import Finger
-    from simulator.driver.loader import GameError
-    from simulator.driver.playback import DivergenceError
     from simulator.driver.queries import TargetError
     from simulator.driver.screenshots import ScreenshotError
     from simulator.driver.simulator import Simulator
     from simulator.recording.format import RecordingError
     from simulator.render.stats import FrameStats
+    from simulator.replay.playback import DivergenceError
+    from simulator.session.loader import GameError
 else:
 
     def __getattr__(name: str) -> Any:

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from engine.assets.folders import Folders
-from engine.assets.image import Image, font_of_page, unpremultiply
+from engine.assets.images.image import Image, font_of_page, unpremultiply
+from engine.assets.images.loading import load_image
 from engine.assets.limits import (
     MAX_PAGES,
     MAX_SIDE,
@@ -25,7 +26,6 @@ from engine.assets.limits import (
     read_head,
     truncated,
 )
-from engine.assets.loading import load_image
 from engine.assets.page_lookup import find_page
 from engine.files import PathLike, decode_text
 

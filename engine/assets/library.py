@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from engine.assets.folders import Folders
-from engine.assets.image import Frame, Image
-from engine.assets.loading import load_image
-from engine.assets.masks import find_mask
+from engine.assets.images.image import Frame, Image
+from engine.assets.images.loading import load_image
+from engine.assets.images.masks import find_mask
 from engine.assets.names import (
     ATLAS_SUFFIXES,
     FONT_SUFFIXES,
@@ -34,7 +34,7 @@ from engine.errors import AssetError, PocketsimWarning, did_you_mean
 from engine.files import PathLike
 
 if TYPE_CHECKING:
-    from engine.assets.atlas_index import AtlasEntry, AtlasIndex
+    from engine.assets.atlases.index import AtlasEntry, AtlasIndex
     from engine.assets.bitmap_font import BitmapFont
 
 
@@ -66,7 +66,7 @@ class AssetLibrary:
     def atlases(self) -> AtlasIndex:
         """The index of the game's atlases."""
         if self._atlases is None:
-            from engine.assets.atlas_index import AtlasIndex
+            from engine.assets.atlases.index import AtlasIndex
 
             self._atlases = AtlasIndex(self.folders, self.scales)
         return self._atlases
@@ -235,7 +235,7 @@ class AssetLibrary:
         entries = [entry for entry in self.atlases.packed(stem, mark) if entry.name.endswith(suffix)]
         if not entries or loose is None:
             return entries[0] if entries else None
-        from engine.assets.atlas_index import source_digest, stale_advice
+        from engine.assets.atlases.index import source_digest, stale_advice
 
         self._note(loose)
         digest = source_digest(loose, self.folders)

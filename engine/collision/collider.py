@@ -7,9 +7,9 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.assets.image import Image
-from engine.display.matrix import Matrix
-from engine.display.sprite_geometry import SpriteGeometry
+from engine.assets.images.image import Image
+from engine.frame.sprite_geometry import SpriteGeometry
+from engine.geometry.matrix import Matrix
 
 MARGIN = 1 / 64  # units, by which bounds grow: more than corners move when they snap
 

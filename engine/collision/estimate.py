@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.collision.collider import Collider
 from engine.collision.mask_cache import MaskCache, PlacedMask, weight_of
-from engine.display.display_list import ROTATED, SMOOTH
+from engine.frame.display_list import ROTATED, SMOOTH
 
 CLEAR, UNSURE, SOLID = 0, 1, 2
 MAX_CELLS = 1 << 20  # in one table

@@ -11,12 +11,12 @@ from weakref import WeakKeyDictionary, WeakSet
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine import context
-from engine.assets.image import Frame, Image
-from engine.assets.masks import SOLID_FROM, load_mask
+from engine.assets.images.image import Frame, Image
+from engine.assets.images.masks import SOLID_FROM, load_mask
 from engine.collision.bitmask import BitMask
 from engine.errors import InvalidValueError, PocketsimWarning, UsageError
 from engine.files import shell_path
+from engine.host import context
 
 # A launch loads its own Image objects, so it sees a mask file as it is then.
 _maps: WeakKeyDictionary[Image, dict[float, CollisionMap]] = WeakKeyDictionary()

@@ -13,14 +13,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.assets.image import Image
+from engine.assets.images.image import Image
 from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider
 from engine.collision.map import mask_for_collision
 from engine.collision.sampling import Sampler
-from engine.display.display_list import ROTATED
-from engine.display.placement import SUBPIXELS
-from engine.display.sprite_geometry import SpriteGeometry
+from engine.frame.display_list import ROTATED
+from engine.frame.placement import SUBPIXELS
+from engine.frame.sprite_geometry import SpriteGeometry
 from engine.frame_cache import FrameCache
 
 PlacedMask = tuple[BitMask, int, int]  # and the pixel of its top left

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.assets.masks import SOLID_FROM
+from engine.assets.images.masks import SOLID_FROM
 from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider
-from engine.display.matrix import IDENTITY
-from engine.display.placement import TEXEL, WEIGHT_BITS, Numbers, locate, position, span
+from engine.frame.placement import TEXEL, WEIGHT_BITS, Numbers, locate, position, span
+from engine.geometry.matrix import IDENTITY
 
 PIXELS_AT_ONCE = 1 << 15  # bounds the working memory, and keeps it in the processor's cache
 FULL = 1 << WEIGHT_BITS

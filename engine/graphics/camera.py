@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, cast
 
-from engine import context
-from engine.display.checks import in_range, require_finite
 from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE, UPDATE
-from engine.geometry import Point, Rect, Vec, as_rect, xy
+from engine.frame.checks import in_range, require_finite
+from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
-from engine.graphics.group import Group
 from engine.graphics.painter import CameraScope
-from engine.graphics.sprite import Sprite
+from engine.graphics.sprites.group import Group
+from engine.graphics.sprites.sprite import Sprite
 from engine.graphics.steadying import FollowingScope
+from engine.host import context
 
 Parallax = float | tuple[float, float]
 

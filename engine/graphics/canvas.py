@@ -9,17 +9,17 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from engine.display import matrix
-from engine.display.checks import SQUARED_LIMIT, require_finite
-from engine.display.color import Color, opacity, rgba
-from engine.display.matrix import IDENTITY
-from engine.display.quads import QuadRun, pack_position, pack_quad, positions_in_range
 from engine.errors import UsageError
-from engine.geometry import Anchor, Point, Rect, Vec, as_rect, xy
+from engine.frame.checks import SQUARED_LIMIT, require_finite
+from engine.frame.color import Color, opacity, rgba
+from engine.frame.quads import QuadRun, pack_position, pack_quad, positions_in_range
+from engine.geometry import matrix
+from engine.geometry.matrix import IDENTITY
+from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
-from engine.graphics.shapes import pack_shape
-from engine.graphics.sprite import Sprite
-from engine.graphics.sprite_state import Scale
+from engine.graphics.shapes.basic import pack_shape
+from engine.graphics.sprites.sprite import Sprite
+from engine.graphics.sprites.state import Scale
 from engine.graphics.text import find_font, pack_text
 from engine.text.layout import TextStyle, measure, require_length
 
@@ -129,7 +129,7 @@ class Canvas:
 
     def polygon(self, points: Iterable[Point], color: Color = "white", *, outline: float = 0, alpha: float = 1) -> None:
         """Fill any polygon, concave ones included. With `outline`, draw only a border that thick inside it."""
-        from engine.graphics.polygons import draw_polygon
+        from engine.graphics.shapes.polygons import draw_polygon
 
         require_finite("a polygon", outline=outline)
         draw_polygon(self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True)
@@ -144,7 +144,7 @@ class Canvas:
         alpha: float = 1,
     ) -> None:
         """Draw joined lines through `points`. A translucent one is blended once where it bends or crosses itself."""
-        from engine.graphics.polygons import draw_polygon
+        from engine.graphics.shapes.polygons import draw_polygon
 
         require_finite("a polyline", width=width)
         if width > 0:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from engine import context
-from engine.assets.image import Frame, Image
-from engine.assets.loading import load_image
+from engine.assets.images.image import Frame, Image
+from engine.assets.images.loading import load_image
 from engine.errors import UsageError
+from engine.host import context
 
 ImageSource = str | os.PathLike[str] | Image | Frame
 """The name of one of the game's images, a path, an `Image` or a `Frame`."""

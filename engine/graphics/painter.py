@@ -9,19 +9,19 @@ from typing import Any, NoReturn, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.image import Image
-from engine.context import Launch, LayerInfo
-from engine.display import matrix
-from engine.display.checks import in_range, require_finite
-from engine.display.color import Color, rgba
-from engine.display.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
-from engine.display.looks import Look, LookTable
-from engine.display.matrix import IDENTITY, Matrix
-from engine.display.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
-from engine.display.resources import Region, ResourceTable
+from engine.assets.images.image import Image
 from engine.errors import UsageError
+from engine.frame.checks import in_range, require_finite
+from engine.frame.color import Color, rgba
+from engine.frame.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
+from engine.frame.looks import Look, LookTable
+from engine.frame.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
+from engine.frame.resources import Region, ResourceTable
 from engine.frame_cache import FrameCache, start_frame
-from engine.geometry import Rect
+from engine.geometry import matrix
+from engine.geometry.matrix import IDENTITY, Matrix
+from engine.geometry.vectors import Rect
+from engine.host.context import Launch, LayerInfo
 
 SPARE_CACHED = 2048  # packed sprites, texts, shapes and widgets, beyond those that recent frames drew
 NEAR = 1000  # units around a clip, within which a widget is painted although it is out of sight

@@ -9,10 +9,10 @@ from __future__ import annotations
 import math
 import struct
 
-from engine.display import matrix
-from engine.display.display_list import State
-from engine.display.matrix import Matrix
-from engine.display.quads import QUAD_SIZE
+from engine.frame.display_list import State
+from engine.frame.quads import QUAD_SIZE
+from engine.geometry import matrix
+from engine.geometry.matrix import Matrix
 from engine.graphics.painter import CameraScope, Painter
 
 _POSITION = struct.Struct("<2f")  # with which a quad begins

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from engine.assets.bitmap_font import BitmapFont
-from engine.display.color import RGBA
-from engine.display.display_list import SMOOTH
-from engine.display.looks import Look
-from engine.display.quads import Piece, QuadRun, pack_run
+from engine.frame.color import RGBA
+from engine.frame.display_list import SMOOTH
+from engine.frame.looks import Look
+from engine.frame.quads import Piece, QuadRun, pack_run
 from engine.graphics.painter import Painter
 from engine.text.glyphs import PageRegion
 from engine.text.layout import Font, TextLayout, TextStyle

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.display import matrix
-from engine.display.matrix import Matrix
-from engine.geometry import Rect, Vec
+from engine.geometry import matrix
+from engine.geometry.matrix import Matrix
+from engine.geometry.vectors import Rect, Vec
 from engine.input.text import Text
 
 # UIKit's thresholds inside a scroll view, in points and frames.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from engine.geometry import Vec
+from engine.geometry.vectors import Vec
 
 _STILL = Vec()
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import UsageError
 from engine.events import FRAME_RATE
-from engine.geometry import Vec
+from engine.geometry.vectors import Vec
 from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
 from engine.input.touch import LONG_PRESS_FRAMES, Touch, TrackedFinger
-from engine.layer_state import LayerState
+from engine.layers.state import LayerState
 
 if TYPE_CHECKING:
     from engine.assets.library import AssetLibrary
-    from engine.input.strokes import StrokeRecognizer
+    from engine.input.strokes.recognizer import StrokeRecognizer
 
 # UIKit's thresholds, in physical points, degrees and frames.
 LONG_PRESS_DISTANCE = 10
@@ -189,7 +189,7 @@ class GestureTracker:
                 self._grouped += [finger for finger in fingers if finger not in self._grouped]
 
     def _stroke_recognizer(self) -> StrokeRecognizer:
-        from engine.input.strokes import recognizer_for
+        from engine.input.strokes.recognizer import recognizer_for
 
         layer = self._state.layer
         templates = layer.stroke_templates

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.events import TOUCH
-from engine.geometry import Vec, as_rect
+from engine.geometry.vectors import Vec, as_rect
 from engine.input.touch import Touch, TrackedFinger
-from engine.layer_state import LayerRuntime
+from engine.layers.state import LayerRuntime
 
 
 @dataclass(frozen=True, slots=True)

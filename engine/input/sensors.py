@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.geometry import Vec
+from engine.geometry.vectors import Vec
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ import math
 from dataclasses import dataclass
 
 from engine.events import DT
-from engine.geometry import Vec
+from engine.geometry.vectors import Vec
 from engine.input.controls import Capture
-from engine.layer_state import LayerState
+from engine.layers.state import LayerState
 
 # UIKit's thresholds, in physical points and in frames.
 TAP_DISTANCE = 45

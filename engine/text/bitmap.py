@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engine.assets import bitmap_font
-from engine.geometry import Rect
+from engine.geometry.vectors import Rect
 from engine.text.characters import BREAKING_SPACES, INVISIBLE, NO_BREAK_SPACES, is_control
 from engine.text.glyphs import Glyph, PageRegion
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from engine.assets.image import Image, Pixels
-from engine.geometry import Rect
+from engine.assets.images.image import Image, Pixels
+from engine.geometry.vectors import Rect
 
 
 class PageRegion(NamedTuple):

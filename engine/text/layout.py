@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.assets.bitmap_font import BitmapFont
 from engine.errors import InvalidValueError, choose
 from engine.frame_cache import FrameCache
-from engine.geometry import Anchor, Rect, Vec, anchor_fractions
+from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions
 from engine.text.bitmap import BitmapFace
 from engine.text.characters import paragraphs
 from engine.text.glyphs import Face, Glyph

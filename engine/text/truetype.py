@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import uharfbuzz as hb
 
-from engine.assets.image import Pixels
+from engine.assets.images.image import Pixels
 from engine.errors import AssetError
 from engine.frame_cache import FrameCache
-from engine.geometry import Rect
+from engine.geometry.vectors import Rect
 from engine.text.characters import FORMAT, is_control
 from engine.text.glyphs import Glyph
 from engine.text.runs import runs

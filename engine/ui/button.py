@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 
-from engine.assets.image import Frame, Image
-from engine.display.checks import in_range, require_finite
-from engine.display.color import Color, rgba
+from engine.assets.images.image import Frame, Image
+from engine.frame.checks import in_range, require_finite
+from engine.frame.color import Color, rgba
 from engine.frame_cache import FrameCache
-from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
+from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
-from engine.graphics.nine_slice import NineSlice
-from engine.graphics.sprite import Sprite
-from engine.timing import checked_action
+from engine.graphics.sprites.nine_slice import NineSlice
+from engine.graphics.sprites.sprite import Sprite
+from engine.layers.timers import checked_action
 from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from engine import context
-from engine.display.checks import in_range, require_finite
-from engine.geometry import Anchor, Rect, Vec, anchor_fractions, as_rect
+from engine.frame.checks import in_range, require_finite
+from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
+from engine.host import context
 from engine.input.controls import PlacedControl, is_same
 from engine.input.text import Text
 from engine.ui.style import FINGER, MARGIN, safe_area

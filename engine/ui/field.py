@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from engine.display.color import Color, rgba
-from engine.geometry import Rect, as_rect
+from engine.frame.color import Color, rgba
+from engine.geometry.vectors import Rect, as_rect
 from engine.graphics.canvas import Canvas
-from engine.timing import checked_action
+from engine.layers.timers import checked_action
 from engine.ui.control import Control
 from engine.ui.style import DISABLED_ALPHA, checked_label
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from engine.display.checks import in_range, require_finite
-from engine.display.color import Color, rgba
-from engine.geometry import Anchor, Vec, anchor_fractions
+from engine.frame.checks import in_range, require_finite
+from engine.frame.color import Color, rgba
+from engine.geometry.vectors import Anchor, Vec, anchor_fractions
 from engine.graphics.canvas import Canvas
 from engine.ui.control import Control
 

@@ -6,11 +6,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from engine import context
-from engine.display.checks import in_range, require_finite
 from engine.errors import UsageError
-from engine.geometry import Rect, as_rect
+from engine.frame.checks import in_range, require_finite
+from engine.geometry.vectors import Rect, as_rect
 from engine.graphics.canvas import Canvas
+from engine.host import context
 from engine.ui.button import Button
 from engine.ui.style import FINGER, MARGIN, fitting_size, safe_area
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from engine.events import Event
 from engine.graphics.canvas import Canvas
 from engine.input.touch import Touch
-from engine.layer import Layer
+from engine.layers.layer import Layer
 from engine.ui.style import MARGIN, fitting_size, safe_area
 
 

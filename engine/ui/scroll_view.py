@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from engine import context
-from engine.display import matrix
-from engine.display.checks import in_range, require_finite
 from engine.errors import InvalidValueError
 from engine.events import DT
-from engine.geometry import Point, Rect, Vec, as_rect, xy
+from engine.frame.checks import in_range, require_finite
+from engine.geometry import matrix
+from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
+from engine.host import context
 from engine.input.controls import PlacedControl
-from engine.timing import Timer
+from engine.layers.timers import Timer
 from engine.ui.control import Control
 from engine.ui.scroll_axis import MIN_FLICK, ScrollAxis
 from engine.ui.style import MARGIN, current_frame

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.display.checks import in_range
-from engine.display.color import Color
 from engine.errors import InvalidValueError
-from engine.geometry import Rect, Vec
+from engine.frame.checks import in_range
+from engine.frame.color import Color
+from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.ui.field import Field
 from engine.ui.style import BLUE, TRACK, draw_knob, draw_label

@@ -6,11 +6,11 @@ import math
 from functools import partial
 from typing import Any
 
-from engine import context
-from engine.display.color import Color
 from engine.errors import UsageError
-from engine.geometry import Rect, Vec
+from engine.frame.color import Color
+from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
+from engine.host import context
 
 FINGER = 44  # the smallest target that a finger hits reliably
 MARGIN = 10

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.display import matrix
-from engine.display.color import Color
 from engine.errors import InvalidValueError, UsageError
-from engine.geometry import Rect, Vec
+from engine.frame.color import Color
+from engine.geometry import matrix
+from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.input.text import Text
-from engine.timing import checked_action
+from engine.layers.timers import checked_action
 from engine.ui.field import Field
 from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_label
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.display.color import Color
 from engine.errors import UsageError
-from engine.geometry import Rect, Vec
+from engine.frame.color import Color
+from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.ui.field import Field
 from engine.ui.style import GREEN, MARGIN, SLIP, TRACK, current_frame, draw_knob, draw_label

@@ -9,12 +9,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from engine.assets.atlas import load_atlas
-from engine.assets.loading import load_image
+from engine.assets.atlases.atlas import load_atlas
+from engine.assets.images.loading import load_image
 from engine.errors import plural
 from simulator.cli.progress import print_table, printable, progress_bar
 from simulator.device.profile import Profile
-from simulator.device.texture_rules import bytes_on_device, size_in_words, violations
+from simulator.device.services.texture_rules import bytes_on_device, size_in_words, violations
 from simulator.pipeline.checking import Report, Row
 from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.packing import Packed

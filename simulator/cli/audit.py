@@ -43,8 +43,8 @@ def audit(
     from simulator.cli.progress import printable, progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.recording.reader import read_recording
-    from simulator.testing.audit import audit_game, is_audit_page, write_page
-    from simulator.testing.audit.summary import as_text
+    from simulator.tools.audit import audit_game, is_audit_page, write_page
+    from simulator.tools.audit.summary import as_text
 
     recording = read_recording(source) if Path(source).suffix.lower() == ".jsonl" else None
     if recording and start:

@@ -25,10 +25,10 @@ def codegen(
     from engine.errors import InvalidValueError, plural
     from engine.files import shell_path
     from simulator.cli.progress import progress_bar
-    from simulator.driver.watchdog import Watchdog
     from simulator.recording.format import refuse_to_overwrite
-    from simulator.testing.codegen import generate_test
-    from simulator.testing.source import path_for_test
+    from simulator.session.watchdog import Watchdog
+    from simulator.tools.codegen import generate_test
+    from simulator.tools.source import path_for_test
 
     path = output or path_for_test(file)
     if output and (output.is_dir() or not output.suffix):

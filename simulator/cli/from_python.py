@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import FrameType
 
-from engine import context
 from engine.files import PathLike
-from engine.game import Game
-from engine.geometry import Point
-from simulator.driver.loader import GameFile, find_game
-from simulator.driver.session import Session
+from engine.geometry.vectors import Point
+from engine.host import context
+from engine.runtime.game import Game
+from simulator.session.loader import GameFile, find_game
+from simulator.session.session import Session
 
 
 def run(
@@ -44,8 +44,8 @@ def run(
     from simulator.cli.reporting import reporting
     from simulator.cli.window_options import check_common
     from simulator.window.app import Settings
-    from simulator.window.key_fingers import named_keys
-    from simulator.window.native import show
+    from simulator.window.input.key_fingers import named_keys
+    from simulator.window.platform.native import show
 
     with reporting():
         check_common(scale, None)

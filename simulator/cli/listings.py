@@ -23,7 +23,7 @@ def games() -> None:
     import ast
 
     from simulator.device.bundle import bundled_folder
-    from simulator.driver.loader import bundled_games
+    from simulator.session.loader import bundled_games
 
     rows = [("game", "about")]
     for name in bundled_games():

@@ -14,7 +14,7 @@ from engine.errors import InvalidValueError, plural
 from simulator.cli import options
 
 if TYPE_CHECKING:
-    from simulator.testing.monkey import Fault, GoalRun, MonkeyReport
+    from simulator.tools.monkey import Fault, GoalRun, MonkeyReport
 
 MAX_SHOWN = 30  # lines of a shrunk run
 EXPLORING = "Exploring"
@@ -70,8 +70,8 @@ def monkey(
 ) -> None:
     """Play a game at random or explore it, and shrink any crash to a short test."""
     from simulator.cli.progress import progress_bar
-    from simulator.driver.loader import find_game
-    from simulator.testing.monkey import run_monkey
+    from simulator.session.loader import find_game
+    from simulator.tools.monkey import run_monkey
 
     game_file = find_game(game)
     name = f"monkey_{game_file.name}"
@@ -105,7 +105,7 @@ def _cores() -> int:
 def _files(output: Path, name: str, force: bool) -> tuple[Path, Path]:
     """The recording and the test. In a folder they take the first name that is free."""
     from simulator.recording.format import refuse_to_overwrite
-    from simulator.testing.source import path_for_test
+    from simulator.tools.source import path_for_test
 
     if output.suffix.lower() in (".jsonl", ".py") and not output.is_dir():
         recording = output.with_name(f"{output.stem.removeprefix('test_')}.jsonl") if output.suffix == ".py" else output
@@ -138,7 +138,7 @@ def _print_report(report: MonkeyReport) -> None:
 
 def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
     from engine.files import shell_path
-    from simulator.testing.source import statements
+    from simulator.tools.source import statements
 
     if not run.repeats:
         print(

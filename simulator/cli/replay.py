@@ -11,7 +11,7 @@ import typer
 from simulator.cli import window_options
 
 if TYPE_CHECKING:
-    from simulator.driver.playback import Playback
+    from simulator.replay.playback import Playback
 
 
 def replay(
@@ -43,7 +43,7 @@ def replay(
     mute: window_options.Mute = False,
 ) -> None:
     """Play a recording again, and check that each frame is the same."""
-    from simulator.driver.playback import Playback
+    from simulator.replay.playback import Playback
 
     if update:
         others = {"--no-verify": no_verify, "--device": device, "--video": video, "--screenshot": screenshot}
@@ -61,8 +61,8 @@ def replay(
         return
 
     from simulator.window.app import Settings
-    from simulator.window.key_fingers import parse_keys
-    from simulator.window.native import show
+    from simulator.window.input.key_fingers import parse_keys
+    from simulator.window.platform.native import show
 
     keys = parse_keys(key or ())
     raise typer.Exit(show(playback, Settings(scale, keys, None, watch, mute, speed, frames, screenshot)))
@@ -71,7 +71,7 @@ def replay(
 def _update(path: Path, game: str | None, other_options: dict[str, object]) -> None:
     from engine.errors import InvalidValueError
     from simulator.cli.progress import progress_bar
-    from simulator.driver.update import update_recording
+    from simulator.replay.update import update_recording
 
     if given := [name for name, value in other_options.items() if value]:
         raise InvalidValueError(f"--update plays the whole recording on its own device. Leave out {', '.join(given)}.")
@@ -83,7 +83,7 @@ def _update(path: Path, game: str | None, other_options: dict[str, object]) -> N
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
     from engine.errors import InvalidValueError
     from simulator.recording.format import refuse_to_overwrite
-    from simulator.testing.video import check_video_path
+    from simulator.tools.video.render import check_video_path
 
     check_video_path(video)
     if frames is not None:
@@ -93,7 +93,7 @@ def _check_video(video: Path, force: bool, frames: int | None) -> None:
 
 
 def _replay_headless(playback: Playback, frames: int | None, video: Path | None, screenshot: Path | None) -> None:
-    from simulator.driver.watchdog import Watchdog
+    from simulator.session.watchdog import Watchdog
 
     try:
         with Watchdog():
@@ -115,7 +115,7 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
 def _save_screenshot(playback: Playback, path: Path) -> None:
     """The frame that diverged with its differences outlined, or else the last that was drawn."""
     from simulator.driver.image_io import save_image
-    from simulator.render.software import rasterise
+    from simulator.render.software.rasteriser import rasterise
 
     pixels = playback.divergence.screenshot() if playback.divergence else None
     if pixels is None and (frame := playback.session.device.display_list):
@@ -127,7 +127,7 @@ def _save_screenshot(playback: Playback, path: Path) -> None:
 
 def _compare_outcome(playback: Playback) -> None:
     """On another device the frames differ, but the input should lead through the same layers."""
-    from simulator.driver.update import changes_of_route
+    from simulator.replay.update import changes_of_route
 
     device = playback.session.device
     print(f"On the {device.name} it ends with the layers: {', '.join(device.layer_names) or 'none'}.")
@@ -138,7 +138,7 @@ def _compare_outcome(playback: Playback) -> None:
 
 def _write_video(playback: Playback, path: Path) -> None:
     from simulator.cli.progress import progress_bar
-    from simulator.testing.video import write_video
+    from simulator.tools.video.render import write_video
 
     with progress_bar("Writing the video") as show_progress:
         write_video(playback, path, progress=lambda frame: show_progress(frame, playback.length))

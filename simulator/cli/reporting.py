@@ -23,7 +23,7 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        from simulator.driver.error_report import exit_code, for_terminal
+        from simulator.session.error_report import exit_code, for_terminal
 
         print(for_terminal(error), file=sys.stderr)
         sys.exit(exit_code(error))

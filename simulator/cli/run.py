@@ -12,7 +12,7 @@ import typer
 from simulator.cli import options, window_options
 
 if TYPE_CHECKING:
-    from simulator.driver.session import Session
+    from simulator.session.session import Session
 
 HEADLESS_FRAMES = 60
 FALLBACK_SCREENSHOT = Path("screenshot.png")
@@ -49,9 +49,9 @@ def run(
 ) -> None:
     """Play a game in a window, or run it headless."""
     from engine.errors import PocketsimError
-    from simulator.driver.loader import find_game
-    from simulator.driver.session import Session
     from simulator.recording.format import refuse_to_overwrite
+    from simulator.session.loader import find_game
+    from simulator.session.session import Session
 
     window_options.check_common(scale, screenshot)
     if record and not force:
@@ -64,8 +64,8 @@ def run(
         window_options.refuse_without_window(key=key, watch=watch)
     else:
         from simulator.window.app import Settings
-        from simulator.window.key_fingers import parse_keys
-        from simulator.window.native import NoWindowError, show
+        from simulator.window.input.key_fingers import parse_keys
+        from simulator.window.platform.native import NoWindowError, show
 
         session = new_session(storage=None if fresh else file.user_store())
         keys = parse_keys(key or ())
@@ -91,7 +91,7 @@ def _is_art(image: Path, folder: Path) -> bool:
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
     from engine.errors import plural
     from simulator.driver.simulator import Simulator
-    from simulator.driver.watchdog import Watchdog
+    from simulator.session.watchdog import Watchdog
 
     with Simulator.from_session(session) as sim:
         try:
@@ -103,7 +103,7 @@ def _run_headless(session: Session, frames: int, screenshot: Path | None, record
                 if screenshot:
                     session.current_frame()
         except (Exception, KeyboardInterrupt) as error:
-            from simulator.driver.error_report import exit_code
+            from simulator.session.error_report import exit_code
             from simulator.window.output_files import report_crash
 
             report_crash(error, session, "--headless")

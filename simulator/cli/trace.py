@@ -24,7 +24,7 @@ def trace(
     from engine.events import FRAME_RATE
     from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
-    from simulator.testing.trace import is_trace, write_trace
+    from simulator.tools.trace import is_trace, write_trace
 
     page = output or recording.parent
     if page.is_dir():

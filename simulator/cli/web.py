@@ -13,7 +13,7 @@ import typer
 from simulator.cli import options
 
 if TYPE_CHECKING:
-    from simulator.web.site import Site, SiteBuilder
+    from simulator.web.export.site import Site, SiteBuilder
 
 _RESULTS = Path("pocketsim-results")
 
@@ -43,7 +43,7 @@ def export(
 ) -> None:
     """Write a game as a static web site that plays on phones."""
     from engine.files import shell_path
-    from simulator.web.output import check_folder, check_zip, keep_edits, write_folder, write_zip
+    from simulator.web.export.output import check_folder, check_zip, keep_edits, write_folder, write_zip
 
     archive = Path(f"{output.resolve()}.zip")
     check_folder(output)
@@ -87,10 +87,10 @@ def serve(
     import hashlib
     import os
 
-    from simulator.device.save_file import data_folder
-    from simulator.web.lan import certificate_for, server_context
-    from simulator.web.server import DevelopmentServer
-    from simulator.web.tokens import Token
+    from simulator.device.services.save_file import data_folder
+    from simulator.web.serve.lan import certificate_for, server_context
+    from simulator.web.serve.server import DevelopmentServer
+    from simulator.web.serve.tokens import Token
 
     address = _address(lan, host)
     certificate = certificate_for(address, data_folder() / "certificates") if lan else None
@@ -111,8 +111,8 @@ def _builder(
     game: str, runtime: Path | None, packages: list[str] | None, include: list[str] | None, icon: Path | None, *,
     development: bool,
 ) -> SiteBuilder:  # fmt: skip
-    from simulator.driver.loader import find_game
-    from simulator.web.site import SiteBuilder
+    from simulator.session.loader import find_game
+    from simulator.web.export.site import SiteBuilder
 
     return SiteBuilder(
         find_game(game), runtime_folder=runtime, packages=packages or (), include=include or (), icon=icon,
@@ -124,7 +124,7 @@ def _address(lan: bool, host: str | None) -> str:
     import ipaddress
 
     from engine.errors import InvalidValueError
-    from simulator.web.lan import lan_address
+    from simulator.web.serve.lan import lan_address
 
     if host is None:
         return lan_address() if lan else "127.0.0.1"
@@ -139,7 +139,7 @@ def _address(lan: bool, host: str | None) -> str:
 def _announce(name: str, url: str, certificate: Path | None) -> None:
     import segno
 
-    from simulator.web.lan import fingerprint
+    from simulator.web.serve.lan import fingerprint
 
     if certificate:
         segno.make(url, error="l").terminal(compact=True, border=2)

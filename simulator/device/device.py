@@ -6,22 +6,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from engine.delivery import Observer
-from engine.display.display_list import DisplayList
-from engine.game import Game
+from engine.frame.display_list import DisplayList
+from engine.geometry.orientation import ORIENTATIONS
+from engine.host.storage import Storage
 from engine.input.text import Text
-from engine.layer import Layer
-from engine.orientation import ORIENTATIONS
-from engine.runtime import Runtime
-from engine.storage import Storage
+from engine.layers.delivery import Observer
+from engine.layers.layer import Layer
+from engine.runtime.game import Game
+from engine.runtime.runtime import Runtime
+from simulator.device.default_services import Services
 from simulator.device.effects import Effect
 from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
 from simulator.device.randomness import GlobalRandom
-from simulator.device.sensors import GRAVITY, JOLT_FRAMES
-from simulator.device.services import Services
-from simulator.device.speaker import Command
-from simulator.device.touch_screen import TouchScreen
+from simulator.device.services.sensors import GRAVITY, JOLT_FRAMES
+from simulator.device.services.speaker import Command
+from simulator.device.services.touch_screen import TouchScreen
 
 _BODY_EVENTS = {"rotate", "tilt", "sense", "shake", "resize"}
 _WITHOUT_A_GAME = {"rotate", "tilt", "sense", "resize", "relaunch"}  # the events that count once it has ended
@@ -216,7 +216,7 @@ class Device:
             for character in data["text"]:
                 runtime.send("on_text", Text(character))
         elif kind == "photo" and self.active and self.sensors.has("camera"):
-            from simulator.device.camera import decode_photo
+            from simulator.device.services.camera import decode_photo
 
             runtime.send("on_photo", decode_photo(data["image"]))
 

@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from engine.errors import InvalidValueError, choose, did_you_mean
+from engine.geometry.orientation import one_orientation
 from engine.input.sensors import SENSORS
-from engine.orientation import one_orientation
 from simulator.device.profile import ProfileError, checked_value
 
 MAX_NUMBER = 1e9

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from engine.errors import InvalidValueError, UsageError, choose
 from engine.files import PathLike
-from engine.layer import Layer
-from engine.layer_state import state_of
-from engine.orientation import one_orientation
+from engine.geometry.orientation import one_orientation
+from engine.layers.layer import Layer
+from engine.layers.state import state_of
 from simulator.device.profile import Profile, load_profile
-from simulator.device.saved_data import StorageSource
-from simulator.device.textures import LIMITS
+from simulator.device.services.saved_data import StorageSource
+from simulator.device.services.textures import LIMITS
 
 MAX_START_LENGTH = 10_000
 _LITERALS = "numbers, text, True, False, None, and lists, tuples and dicts of those"

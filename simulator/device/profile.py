@@ -11,8 +11,8 @@ from typing import Any
 
 from engine.errors import PocketsimError, did_you_mean, nearest
 from engine.files import PathLike, decode_text
+from engine.geometry.screen_mapping import ScreenMapping
 from engine.input.sensors import HARDWARE
-from engine.screen_mapping import ScreenMapping
 from simulator.device.bundle import bundled_folder
 
 VERSION = 1

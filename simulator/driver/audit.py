@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.display import matrix
-from engine.display.display_list import DisplayList
-from engine.display.items import DrawnItem, drawn_items
-from engine.geometry import Rect, Vec
+from engine.frame.display_list import DisplayList
+from engine.frame.items import DrawnItem, drawn_items
+from engine.geometry import matrix
+from engine.geometry.screen_mapping import ScreenMapping
+from engine.geometry.vectors import Rect, Vec
 from engine.input.controls import PlacedControl
-from engine.screen_mapping import ScreenMapping
 from simulator.device.device import Device
 from simulator.driver.audit_budgets import draw_call_message, overdraw_message
 

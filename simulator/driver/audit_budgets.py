@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from engine.assets.image import Image
-from engine.display.display_list import DisplayList, Texture
+from engine.assets.images.image import Image
 from engine.errors import plural
+from engine.frame.display_list import DisplayList, Texture
 from simulator.device.profile import Profile
 from simulator.render.stats import DrawCall, draw_calls, frame_stats
 

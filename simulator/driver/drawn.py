@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from engine.display.display_list import DisplayList
-from engine.display.items import DrawnItem, drawn_items
-from engine.display.looks import Look
+from engine.frame.display_list import DisplayList
+from engine.frame.items import DrawnItem, drawn_items
+from engine.frame.looks import Look
 
 Drawn = DrawnItem
 

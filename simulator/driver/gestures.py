@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.errors import InvalidValueError, UsageError
-from engine.geometry import Point, Rect, Vec, xy
+from engine.geometry.vectors import Point, Rect, Vec, xy
 from simulator.device.events import make_event
 from simulator.driver import queries
 from simulator.driver.queries import Found, Target, frames_in
-from simulator.driver.session import Session
 from simulator.driver.touch_check import requiring_touch
+from simulator.session.session import Session
 
 TIMEOUT = 5.0  # simulated seconds
 PINCH_RADIUS = 40  # physical points
@@ -134,7 +134,7 @@ class GestureMixin:
     def stroke(self, points: str | Iterable[Point], *, raw: bool = False) -> None:
         """Draw through `points`, one in each frame; or draw the built-in shape of that name, mid-screen."""
         if isinstance(points, str):
-            from engine.input.strokes import stroke_shape
+            from engine.input.strokes.recognizer import stroke_shape
 
             viewport = self.session.device.viewport
             side = min(viewport.size) / 2

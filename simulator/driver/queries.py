@@ -9,17 +9,17 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
-from engine.display.items import DrawnItem, drawn_items
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
-from engine.geometry import Rect, Vec
+from engine.frame.items import DrawnItem, drawn_items
+from engine.geometry.vectors import Rect, Vec
 from engine.input.controls import PlacedControl, control_at
-from engine.layer import Layer
-from engine.layer_state import state_of
+from engine.layers.layer import Layer
+from engine.layers.state import state_of
 from engine.ui.button import Button
 from simulator.driver import scrolling
 from simulator.driver.drawn import drawn_things
-from simulator.driver.session import Session
+from simulator.session.session import Session
 
 Target = str | re.Pattern[str]
 KEYBOARD_COVERS = "the keyboard covers it"

@@ -14,12 +14,12 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
-from engine.assets.image import Pixels
-from engine.display.items import drawn_items
+from engine.assets.images.image import Pixels
 from engine.errors import InvalidValueError, PocketsimError, plural
+from engine.frame.items import drawn_items
 from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
-from simulator.driver.session import Session
 from simulator.results_folder import RESULTS
+from simulator.session.session import Session
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
@@ -50,7 +50,7 @@ current_paths: ContextVar[ScreenshotPaths | None] = ContextVar("current_paths", 
 
 def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: int) -> None:
     """Raise ScreenshotError unless the screen matches its reference, or the reference is being updated."""
-    from simulator.render.software import rasterise
+    from simulator.render.software.rasteriser import rasterise
 
     if not isinstance(tolerance, int) or not 0 <= tolerance < 255:
         raise InvalidValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")

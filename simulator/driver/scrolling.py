@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator
 from itertools import islice, product
 
-from engine.display import matrix
-from engine.geometry import Rect, Vec
+from engine.geometry import matrix
+from engine.geometry.vectors import Rect, Vec
 from engine.input.controls import DRAG_DISTANCE, PlacedControl, control_at
 from engine.ui.scroll_axis import SAMPLED_FRAMES
 from engine.ui.scroll_view import ScrollView
-from simulator.driver.session import Session
+from simulator.session.session import Session
 
 PAGE = 0.8  # of a view's length: how far one drag goes
 MAX_PAGES = 500

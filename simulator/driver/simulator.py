@@ -14,20 +14,20 @@ from numpy.typing import NDArray
 
 from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
-from engine.game import Game
-from engine.geometry import Rect
-from engine.layer import Layer
-from engine.storage import Storage
+from engine.geometry.vectors import Rect
+from engine.host.storage import Storage
+from engine.layers.layer import Layer
+from engine.runtime.game import Game
 from simulator.device.events import make_event
 from simulator.device.launch_options import LaunchOptions, StartSpec
 from simulator.device.profile import Profile
-from simulator.device.sensors import SHAKE_GAP_FRAMES
-from simulator.device.speaker import PlayedSound
+from simulator.device.services.sensors import SHAKE_GAP_FRAMES
+from simulator.device.services.speaker import PlayedSound
 from simulator.driver import queries
 from simulator.driver.drawn import drawn_things
 from simulator.driver.gestures import TIMEOUT, GestureMixin
 from simulator.driver.queries import Target, TargetError, frames_in
-from simulator.driver.session import Session
+from simulator.session.session import Session
 
 if TYPE_CHECKING:
     from simulator.driver.audit import Finding
@@ -63,7 +63,7 @@ class Simulator(GestureMixin):
         It raises RecordingError if frames lack checksums, unless `verify` is false.
         On another `device` the touches are converted through game units, and frames are not compared.
         """
-        from simulator.driver.playback import Playback
+        from simulator.replay.playback import Playback
 
         playback = Playback(path, game=game, verify=verify, device=device)
         with closing(playback):
@@ -138,7 +138,7 @@ class Simulator(GestureMixin):
 
     def photo(self, path: PathLike) -> None:
         """Give the game a picture file, as if the camera had taken it."""
-        from simulator.device.camera import encode_photo
+        from simulator.device.services.camera import encode_photo
 
         self.session.device.sensors.require("camera")
         self._do("photo", image=encode_photo(path, self.session.device.profile))
@@ -301,7 +301,7 @@ class Simulator(GestureMixin):
 
     def screenshot(self, path: PathLike | None = None) -> NDArray[np.uint8]:
         """The whole screen as height × width × 3 device pixels, upright. With `path` it is also saved."""
-        from simulator.render.software import rasterise
+        from simulator.render.software.rasteriser import rasterise
 
         pixels = rasterise(self.session.current_frame())
         if path is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from simulator.device.speaker import Command, PlayedSound, Speaker
+from simulator.device.services.speaker import Command, PlayedSound, Speaker
 from simulator.recording.spool import Spool
 
 

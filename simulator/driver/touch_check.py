@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine.delivery import Delivery
 from engine.events import GESTURE, TOUCH
-from engine.handlers import HANDLERS
 from engine.input.controls import control_at
 from engine.input.touch import TrackedFinger
-from engine.layer_state import state_of
-from engine.runtime import Runtime
+from engine.layers.delivery import Delivery
+from engine.layers.handlers import HANDLERS
+from engine.layers.state import state_of
+from engine.runtime.runtime import Runtime
 from simulator.driver import queries
 from simulator.driver.queries import Found
-from simulator.driver.session import Session
+from simulator.session.session import Session
 
 _ENDS_THE_FINGER_BELOW = ("on_touch_moved", "on_touch_ended")  # for the layers below one that consumes it
 

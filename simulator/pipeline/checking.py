@@ -9,18 +9,18 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from engine.assets.atlas_index import AtlasEntry
+from engine.assets.atlases.index import AtlasEntry
 from engine.assets.bitmap_font import load_bitmap_font
-from engine.assets.image import BITS_PER_PIXEL, Image, never_packed
-from engine.assets.loading import load_image
-from engine.assets.masks import load_mask
+from engine.assets.images.image import BITS_PER_PIXEL, Image, never_packed
+from engine.assets.images.loading import load_image
+from engine.assets.images.masks import load_mask
 from engine.assets.names import IMAGE_SUFFIXES, SOUND_SUFFIXES, split_mark, split_suffix
 from engine.assets.unsupported import unsupported_kind
 from engine.errors import AssetError, PocketsimWarning
-from engine.tiled.sources import KEYED
-from simulator.device.audio_files import audio_duration
+from engine.maps.tiled.sources import KEYED
+from simulator.device.audio.files import audio_duration
 from simulator.device.profile import Profile
-from simulator.device.texture_rules import (
+from simulator.device.services.texture_rules import (
     bytes_on_device,
     first_device_advice,
     size_in_words,

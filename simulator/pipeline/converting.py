@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 
-from engine.assets.image import Image, Pixels
+from engine.assets.images.image import Image, Pixels
+from engine.assets.images.loading import load_image
+from engine.assets.images.masks import SOLID_FROM, mask_path
 from engine.assets.limits import MAX_IMAGE_BYTES, read_file
-from engine.assets.loading import load_image
-from engine.assets.masks import SOLID_FROM, mask_path
 from engine.assets.names import is_mask
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from engine.files import PathLike, atomic_write

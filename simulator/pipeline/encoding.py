@@ -12,10 +12,10 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
-from engine.assets import pvr
-from engine.assets.compression import CCZ_HEADER
-from engine.assets.image import Pixels
-from engine.assets.pixel_formats import LAYOUTS, is_power_of_two, widened
+from engine.assets.images import pvr
+from engine.assets.images.compression import CCZ_HEADER
+from engine.assets.images.image import Pixels
+from engine.assets.images.pixel_formats import LAYOUTS, is_power_of_two, widened
 from engine.errors import InvalidValueError, choose
 from simulator.pipeline import pvrtc_encoder
 

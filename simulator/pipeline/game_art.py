@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from engine.assets.library import AssetLibrary
 from engine.errors import InvalidValueError, choose
 from engine.files import PathLike
-from engine.screen_mapping import FITS, checked_size
+from engine.geometry.screen_mapping import FITS, checked_size
 from simulator.device.profile import Profile
-from simulator.driver.loader import GameError, find_game
+from simulator.session.loader import GameError, find_game
 
 
 class GameArt(NamedTuple):

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.assets.atlas import AtlasFile
-from engine.assets.atlas_index import AtlasEntry
+from engine.assets.atlases.atlas import AtlasFile
+from engine.assets.atlases.index import AtlasEntry
 from engine.assets.bitmap_font import font_pages, is_bitmap_font
 from engine.assets.library import AssetLibrary
 from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_order, split_mark, split_suffix

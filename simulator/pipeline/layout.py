@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulator.device.texture_rules import next_power_of_two
+from simulator.device.services.texture_rules import next_power_of_two
 
 Size = tuple[int, int]
 

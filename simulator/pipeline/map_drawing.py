@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from engine import Canvas, Game, Layer, PocketsimError, load_map
-from engine.tiled.layers import GroupLayer
-from engine.tiled.map import TiledMap
-from engine.tiled.object_layer import ObjectLayer
+from engine.maps.tiled.layers import GroupLayer
+from engine.maps.tiled.map import TiledMap
+from engine.maps.tiled.object_layer import ObjectLayer
 from simulator.device.profile import Profile
 from simulator.driver.simulator import Simulator
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from engine.assets import pvrtc
-from engine.assets.atlas import AtlasFile
-from engine.assets.atlas_formats import PACK_VERSION
-from engine.assets.atlas_index import digest
-from engine.assets.masks import mask_path
+from engine.assets.atlases.atlas import AtlasFile
+from engine.assets.atlases.formats import PACK_VERSION
+from engine.assets.atlases.index import digest
+from engine.assets.images import pvrtc
+from engine.assets.images.masks import mask_path
+from engine.assets.images.pvr import PVRTC_BITS
 from engine.assets.names import MARKS, MASK_SUFFIX, PACKED, split_mark, split_suffix
-from engine.assets.pvr import PVRTC_BITS
 from engine.errors import AssetError, PocketsimError
 from engine.files import PathLike
 from simulator.device.profile import load_profile

@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from engine.assets.images.loading import decode_as_stored
+from engine.assets.images.predecoded import pack_image
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_IMAGE_BYTES, DecodeError, content_digest, read_file
-from engine.assets.loading import decode_as_stored
 from engine.assets.names import SOUND_SUFFIXES
-from engine.assets.predecoded import pack_image
 from engine.errors import AssetError
-from simulator.device.audio_files import audio_duration
+from simulator.device.audio.files import audio_duration
 from simulator.pipeline.references import references_of
 
 
 def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]]:
-    """The table for `engine.assets.predecoded.images`, and each sound's seconds, both by `content_digest`.
+    """The table for `engine.assets.images.predecoded.images`, and each sound's seconds, both by `content_digest`.
 
     Files that cannot be read are left out: `check` reports those.
     """

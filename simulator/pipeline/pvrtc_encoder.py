@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets import pvrtc
-from engine.assets.image import Pixels
-from engine.assets.pixel_formats import twiddled
-from engine.assets.pvrtc import CLEAR, PUNCH_WEIGHTS, WEIGHTS, Words
+from engine.assets.images import pvrtc
+from engine.assets.images.image import Pixels
+from engine.assets.images.pixel_formats import twiddled
+from engine.assets.images.pvrtc import CLEAR, PUNCH_WEIGHTS, WEIGHTS, Words
 from simulator.pipeline.pvrtc_endpoints import Cells, Floats, colour_words, first_guess, refine
 
 ROUNDS = 8

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.pixel_formats import widened
-from engine.assets.pvrtc import BLOCK_HEIGHT, Words
+from engine.assets.images.pixel_formats import widened
+from engine.assets.images.pvrtc import BLOCK_HEIGHT, Words
 
 Floats = NDArray[np.float32]
 

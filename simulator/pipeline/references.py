@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.assets.image import Frame
+from engine.assets.images.image import Frame
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import read_head
 from engine.errors import AssetError
-from engine.particles import files as particle_files
-from engine.tiled.map import TiledMap
-from engine.tiled.reader import MapFile
-from engine.tiled.sources import looks_like_map
+from engine.graphics.particles import files as particle_files
+from engine.maps.tiled.map import TiledMap
+from engine.maps.tiled.reader import MapFile
+from engine.maps.tiled.sources import looks_like_map
 
 
 class References(NamedTuple):

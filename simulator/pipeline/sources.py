@@ -6,15 +6,15 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.assets.atlas import AtlasFile
-from engine.assets.atlas_index import AtlasEntry, source_digest
-from engine.assets.image import Image
-from engine.assets.loading import load_image
-from engine.assets.masks import load_mask
+from engine.assets.atlases.atlas import AtlasFile
+from engine.assets.atlases.index import AtlasEntry, source_digest
+from engine.assets.images.image import Image
+from engine.assets.images.loading import load_image
+from engine.assets.images.masks import load_mask
 from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, MARKS, PACKED, split_mark, split_suffix
 from engine.errors import AssetError
 from simulator.device.profile import Profile
-from simulator.device.texture_rules import bytes_on_device, violations
+from simulator.device.services.texture_rules import bytes_on_device, violations
 from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.trimming import TrimmedImage

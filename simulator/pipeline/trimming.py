@@ -10,8 +10,8 @@ import numpy as np
 import PIL.Image
 from numpy.typing import ArrayLike, NDArray
 
-from engine.assets.image import Frame, Image, Pixels
-from engine.assets.masks import SOLID_FROM, load_mask
+from engine.assets.images.image import Frame, Image, Pixels
+from engine.assets.images.masks import SOLID_FROM, load_mask
 from simulator.pipeline.encoding import resized
 from simulator.pipeline.layout import PageLayout
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.events import FRAME_RATE
-from simulator.recording.checksum import Effect, VisibleItems, rounded, screen_of, steps_of
+from simulator.recording.checksums.v2 import Effect, VisibleItems, rounded, screen_of, steps_of
 
 MAX_BYTES = 8_000_000  # of a second's detail, decompressed
 MAX_ITEMS = 300  # in a keyframe; of the most numerous looks, only the count is kept

@@ -10,11 +10,11 @@ from typing import Any
 from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning, choose
 from engine.events import FRAME_RATE
 from engine.files import PathLike
-from engine.orientation import one_orientation
-from engine.storage import Storage
+from engine.geometry.orientation import one_orientation
+from engine.host.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.profile import Profile, bundled_profile, load_profile, profile_from_values
-from simulator.device.textures import LIMITS
+from simulator.device.services.textures import LIMITS
 from simulator.recording import detail
 from simulator.recording.format import (
     CRASHED,
@@ -152,7 +152,7 @@ def _event_line(frame: int, values: dict[str, Any]) -> EventLine:
     kind = values.pop("event")
     event = make_event(kind.lower() if isinstance(kind, str) else kind, values)
     if "image" in values:
-        from simulator.device.camera import decode_photo
+        from simulator.device.services.camera import decode_photo
 
         decode_photo(values["image"])
     return EventLine(frame, event)

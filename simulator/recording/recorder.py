@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from engine.display.display_list import DisplayList, look_alike
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.events import FRAME_RATE
+from engine.frame.display_list import DisplayList, look_alike
 from simulator.device.events import HardwareEvent
-from simulator.recording.checksum import Effect, Frame, VisibleItems, effects_checksum
+from simulator.recording.checksums.v2 import Effect, Frame, VisibleItems, effects_checksum
 from simulator.recording.detail import Detail, DetailCollector, Keyframe
 from simulator.recording.format import (
     CHECKSUM_VERSION,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from engine.display.display_list import Box
-from engine.display.placement import clip_edge
+from engine.frame.display_list import Box
+from engine.frame.placement import clip_edge
 
 PixelBox = tuple[int, int, int, int]  # left, top, right, bottom
 

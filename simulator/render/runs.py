@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.display.display_list import SOLID
+from engine.frame.display_list import SOLID
 
 
 def texture_runs(primitives: NDArray[np.void]) -> list[tuple[int, int, int | None]]:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.display.display_list import QUAD, Batch, Box, DisplayList, Texture
-from engine.display.placement import extent, place, snap, span
+from engine.frame.display_list import QUAD, Batch, Box, DisplayList, Texture
+from engine.frame.placement import extent, place, snap, span
 from simulator.render.clipping import pixel_clip
 from simulator.render.runs import texture_runs
 

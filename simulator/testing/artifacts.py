@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from engine.files import shell_path
-from engine.game import Game
-from simulator.driver.divergence import DivergenceError
+from engine.runtime.game import Game
 from simulator.driver.image_io import save_image
-from simulator.driver.loader import GameFile
-from simulator.driver.playback import Playback
-from simulator.driver.playback_output import suppress_output
-from simulator.driver.session import Session
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
+from simulator.replay.divergence import DivergenceError
+from simulator.replay.output import suppress_output
+from simulator.replay.playback import Playback
+from simulator.session.loader import GameFile
+from simulator.session.session import Session
 from simulator.testing.results import Results
 
 MAX_SESSIONS = 4  # of one test: the last that it made
@@ -51,7 +51,7 @@ class Artifacts:
             self._note("recording", recording, command)
         if frame := session.device.display_list:
             with self._attempt("screen"):
-                from simulator.render.software import rasterise
+                from simulator.render.software.rasteriser import rasterise
 
                 screen = self._results.file(f"screen{suffix}.png")
                 save_image(screen, rasterise(frame))
@@ -78,7 +78,7 @@ class Artifacts:
     ) -> int | None:
         """Returns the frame at which the trace's replay diverged, if it did."""
         with self._attempt("trace"):
-            from simulator.testing.trace import write_trace
+            from simulator.tools.trace import write_trace
 
             page, source = self._results.file(f"trace{suffix}.html"), game if isinstance(game, Game) else game.path
             summary = write_trace(recording, page, game=source, failure=failure, title=self._title)

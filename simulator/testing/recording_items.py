@@ -11,11 +11,11 @@ from typing import Any
 import pytest
 
 from engine.errors import PocketsimWarning
-from simulator.driver.divergence import DivergenceError
-from simulator.driver.error_report import describe
-from simulator.driver.playback import Playback
-from simulator.driver.update import update_recording
 from simulator.recording.reader import read_recording
+from simulator.replay.divergence import DivergenceError
+from simulator.replay.playback import Playback
+from simulator.replay.update import update_recording
+from simulator.session.error_report import describe
 from simulator.testing.plugin import watchdog_for
 
 # The user properties that carry results to the terminal.

@@ -9,36 +9,37 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from engine.display.display_list import DisplayList, Texture
 from engine.errors import PocketsimError, UsageError
 from engine.events import FRAME_RATE
-from engine.geometry import Rect, Vec
+from engine.frame.display_list import DisplayList, Texture
+from engine.geometry.vectors import Rect, Vec
 from simulator.device.profile import Profile
-from simulator.driver.error_report import exit_code, for_terminal
 from simulator.driver.image_io import save_image
-from simulator.driver.playback import DivergenceError, Playback
-from simulator.driver.session import Session
 from simulator.recording.completeness import UnverifiedError
-from simulator.window import bars, output_files
-from simulator.window.audio_output import AudioOutput
-from simulator.window.clock import StepClock
-from simulator.window.commands import COMMANDS
-from simulator.window.controls import Controls
-from simulator.window.device_commands import DeviceCommands
-from simulator.window.device_picker import DevicePicker
-from simulator.window.device_screen import DeviceScreen
-from simulator.window.immediate_ui import STAGE, ImmediateUI
-from simulator.window.inspector import REFRESH_SECONDS, Inspector
-from simulator.window.key_fingers import check_points
-from simulator.window.key_list import draw_key_list
-from simulator.window.notices import Notices
-from simulator.window.pose import LEAN_DEGREES
-from simulator.window.stage import Stage, next_of
-from simulator.window.stage_view import draw_stage
-from simulator.window.timeline import Timeline
-from simulator.window.timeline_states import Crashed, Seeking
-from simulator.window.watcher import Watcher
-from simulator.window.window_state import TimelineStatus, WindowState
+from simulator.replay.playback import DivergenceError, Playback
+from simulator.replay.timeline import Timeline
+from simulator.replay.timeline_states import Crashed, Seeking
+from simulator.session.error_report import exit_code, for_terminal
+from simulator.session.session import Session
+from simulator.window import output_files
+from simulator.window.input.commands import COMMANDS
+from simulator.window.input.controls import Controls
+from simulator.window.input.device_commands import DeviceCommands
+from simulator.window.input.key_fingers import check_points
+from simulator.window.input.pose import LEAN_DEGREES
+from simulator.window.platform.audio_output import AudioOutput
+from simulator.window.platform.clock import StepClock
+from simulator.window.platform.watcher import Watcher
+from simulator.window.views import bars
+from simulator.window.views.device_picker import DevicePicker
+from simulator.window.views.device_screen import DeviceScreen
+from simulator.window.views.immediate_ui import STAGE, ImmediateUI
+from simulator.window.views.inspector import REFRESH_SECONDS, Inspector
+from simulator.window.views.key_list import draw_key_list
+from simulator.window.views.notices import Notices
+from simulator.window.views.stage import Stage, next_of
+from simulator.window.views.stage_view import draw_stage
+from simulator.window.views.window_state import TimelineStatus, WindowState
 
 SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 IDLE_SECONDS = 0.2  # between ticks while nothing moves
@@ -366,7 +367,7 @@ class App:
         self.notices.tell(f"Saved {path}")
 
     def _write_screenshot(self, path: Path) -> None:
-        from simulator.render.software import rasterise
+        from simulator.render.software.rasteriser import rasterise
 
         save_image(path, rasterise(self.timeline.record.display_list))
 

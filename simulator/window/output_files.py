@@ -11,10 +11,10 @@ from pathlib import Path
 
 from engine.errors import PocketsimError, plural
 from engine.files import shell_path
-from simulator.device.save_file import data_folder
-from simulator.driver.error_report import exit_code, for_terminal
-from simulator.driver.session import Session
+from simulator.device.services.save_file import data_folder
 from simulator.results_folder import RESULTS
+from simulator.session.error_report import exit_code, for_terminal
+from simulator.session.session import Session
 
 
 def name_of(session: Session) -> str:

@@ -10,13 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Button, Group, Image, PocketsimError, ScrollView, Sprite, SpriteBatch, TextField, Toggle, load_sheet
-from engine.display import resources
-from engine.display.items import drawn_items
-from engine.graphics import painter, tessellation
-from engine.graphics.group_state import MAX_DEPTH
+from engine.frame import resources
+from engine.frame.items import drawn_items
+from engine.graphics import painter
+from engine.graphics.shapes import tessellation
+from engine.graphics.sprites.group_state import MAX_DEPTH
 from engine.text.layout import MAX_LENGTH
-from simulator.recording import checksum_v1
-from simulator.recording.checksum import VisibleItems
+from simulator.recording.checksums import v1 as checksum_v1
+from simulator.recording.checksums.v2 import VisibleItems
 from tests.engine.graphics.pictures import showing
 from tests.spies import drawing, play, spy
 

@@ -11,8 +11,8 @@ import pytest
 
 from engine import Game, Layer, Sprite, StrokeRecognizer, load_atlas, load_image
 from simulator import Simulator
-from simulator.device.save_file import UserSaveFile
-from simulator.web.output import write_folder
+from simulator.device.services.save_file import UserSaveFile
+from simulator.web.export.output import write_folder
 from tests.release.pinned import COMMITS, FILES, pixel_digest, read_json
 from tests.spies import write
 

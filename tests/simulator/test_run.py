@@ -1,4 +1,4 @@
-"""`simulator.run`, up to the native window, which tests/simulator/window/test_native.py opens."""
+"""`simulator.run`, up to the native window, which tests/simulator/window/platform/test_native.py opens."""
 
 import runpy
 
@@ -6,7 +6,7 @@ import pytest
 
 import simulator
 from simulator import Simulator
-from simulator.window import native
+from simulator.window.platform import native
 from tests.spies import write
 
 HEAD = """

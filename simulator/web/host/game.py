@@ -12,14 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.assets import predecoded
+from engine.assets.images import predecoded
 from engine.errors import AssetError
 from engine.input.sensors import SENSORS
-from simulator.device.speaker import Command
-from simulator.driver.loader import GameFile
-from simulator.driver.session import Session
+from simulator.device.services.speaker import Command
 from simulator.recording.format import header_text
-from simulator.render.encoding import FrameEncoder
+from simulator.render.gpu.encoding import FrameEncoder
+from simulator.session.loader import GameFile
+from simulator.session.session import Session
 from simulator.web.host.browser import Browser, browser_profile, screen_values
 from simulator.web.host.placement import Page, Placement, place
 from simulator.web.host.saves import BrowserStore, Traits
@@ -179,7 +179,7 @@ class BrowserGame:
 
         With `draw`, each frame is drawn and timed.
         """
-        from simulator.driver.playback import Playback
+        from simulator.replay.playback import Playback
 
         path = self._folder / "replay.jsonl"
         path.write_text(recording, "utf-8")
@@ -219,7 +219,7 @@ class BrowserGame:
         try:
             yield
         except BaseException as error:  # sys.exit() too
-            from simulator.driver.error_report import describe
+            from simulator.session.error_report import describe
 
             self._session.device.saved.rescue()
             self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""))

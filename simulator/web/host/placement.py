@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.orientation import ORIENTATIONS
+from engine.geometry.orientation import ORIENTATIONS
 
 DEFAULT_PANEL = (320, 480)  # the default device's, for a game with no `size`
 MIN_POINTS, MAX_POINTS, MAX_PIXELS = 64, 4096, 8192

@@ -8,8 +8,8 @@ import json
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from engine.game import Game
-from simulator.device.shared_save import SharedSave
+from engine.runtime.game import Game
+from simulator.device.services.shared_save import SharedSave
 from simulator.web.host.browser import Browser
 
 _BY_ID = "pocketsim/id/"

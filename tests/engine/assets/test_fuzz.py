@@ -13,10 +13,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.assets.atlas import load_atlas
+from engine.assets.atlases.atlas import load_atlas
 from engine.assets.bitmap_font import load_bitmap_font
-from engine.assets.image import BITS_PER_PIXEL
-from engine.assets.loading import load_image
+from engine.assets.images.image import BITS_PER_PIXEL
+from engine.assets.images.loading import load_image
 from engine.errors import AssetError
 from tests.engine.assets import samples
 from tests.engine.assets.samples import ATLASES, FONT, XML_FONT, ccz, chunk, encoded, noise, png, put, pvr2, pvr3

@@ -6,9 +6,9 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from engine.assets.atlas import load_atlas
+from engine.assets.atlases.atlas import load_atlas
 from engine.assets.bitmap_font import load_bitmap_font
-from engine.assets.loading import load_image
+from engine.assets.images.loading import load_image
 from engine.errors import AssetError
 from tests.engine.assets.samples import flat, manifest, put, sha256
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.assets.image import Image
-from engine.geometry import Rect
+from engine.assets.images.image import Image
+from engine.geometry.vectors import Rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.painter import Painter
 

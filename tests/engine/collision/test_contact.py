@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from engine.collision import contact, estimate, mask_cache, sampling
 from engine.collision.collider import Collider
 from engine.collision.mask_cache import MaskCache
-from engine.display.display_list import QUAD, ROTATED, SMOOTH, DisplayList
-from engine.display.sprite_geometry import SpriteGeometry
-from simulator.render.software import rasterise
+from engine.frame.display_list import QUAD, ROTATED, SMOOTH, DisplayList
+from engine.frame.sprite_geometry import SpriteGeometry
+from simulator.render.software.rasteriser import rasterise
 from tests.engine.collision.scenes import RING, SIDE, SQUARE, white
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.assets.image import Frame, Image
-from engine.assets.loading import load_image
+from engine.assets.images.image import Frame, Image
+from engine.assets.images.loading import load_image
 from engine.collision.map import CollisionMap, map_of
 from engine.errors import AssetError, InvalidValueError, PocketsimWarning, UsageError
 

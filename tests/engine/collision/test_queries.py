@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.assets.image import Frame, Image
+from engine.assets.images.image import Frame, Image
 from engine.errors import InvalidValueError, PocketsimWarning, UsageError
-from engine.graphics.animation import Animation
-from engine.graphics.batch import SpriteBatch
-from engine.graphics.sprite import Sprite
-from simulator.render.software import rasterise
+from engine.graphics.sprites.animation import Animation
+from engine.graphics.sprites.batch import SpriteBatch
+from engine.graphics.sprites.sprite import Sprite
+from simulator.render.software.rasteriser import rasterise
 from tests.engine.collision.scenes import RING, SQUARE, frame_of, white
 
 

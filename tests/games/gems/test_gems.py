@@ -7,7 +7,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from engine import Sprite, Timer, Tween, load_atlas
-from engine.orientation import ORIENTATIONS
+from engine.geometry.orientation import ORIENTATIONS
 from games.gems.board import KINDS
 from games.gems.field import middle
 from simulator.cli.main import app

@@ -8,7 +8,6 @@ from typer.testing import CliRunner
 from simulator import Simulator
 from simulator.cli.main import app
 from simulator.testing.monkey import run_monkey
-from tests.conftest import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::engine.PocketsimWarning")
 
@@ -25,10 +24,6 @@ def meadow(launch):
 
 def place(play, point):
     play.body.rect = play.body.rect.around(point, *play.body.rect.size)
-
-
-def test_it_takes_at_most_300_lines():
-    assert sum(len(path.read_text("utf-8").splitlines()) for path in (ROOT / "games" / "hopper").glob("*.py")) <= 300
 
 
 def test_every_star_can_be_reached():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from engine.input.stroke_shapes import STROKE_SHAPES
-from engine.orientation import ORIENTATIONS
+from engine.geometry.orientation import ORIENTATIONS
+from engine.input.strokes.shapes import STROKE_SHAPES
 from simulator.testing.monkey import run_monkey
 
 

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from engine import PocketsimError
 from simulator.cli.main import app
-from simulator.testing.audit import is_audit_page
+from simulator.tools.audit import is_audit_page
 from tests.simulator.recording.takes import record, write_game
 
 GAME = """

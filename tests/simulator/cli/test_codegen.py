@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-import simulator.render.software
-import simulator.testing.trace  # noqa: F401  (pytester forgets the modules first imported in a run)
+import simulator.render.software.rasteriser
+import simulator.tools.trace  # noqa: F401  (pytester forgets the modules first imported in a run)
 from simulator import Simulator
 from simulator.cli.main import main
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simulator import Simulator
-from simulator.driver.watchdog import StuckFrameError, Watchdog
+from simulator.session.watchdog import StuckFrameError, Watchdog
 from tests.systems import last_argument
 
 GAME = """\

@@ -11,7 +11,7 @@ import PIL.Image
 import pytest
 
 from simulator import Simulator
-from simulator.driver import watchdog
+from simulator.session import watchdog
 from tests.spies import write
 
 GAME = """

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from engine import PocketsimError
 from simulator.cli.main import app
-from simulator.testing.trace import is_trace
+from simulator.tools.trace import is_trace
 from tests.simulator.recording.takes import COUNTER, record, write_game
 
 

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 import PIL.Image
 import pytest
 
-from simulator.web import archives, runtime
+from simulator.web.export import archives, runtime
 from tests.simulator.web.chromium import Tab, chromium
 from tests.simulator.web.sites import TITLE, facts, require_runtime, write_probe
 from tests.spies import write, write_picture

@@ -4,7 +4,7 @@ from simulator.device.profile import load_profile
 from simulator.pipeline import pack, write_pvr
 from simulator.pipeline.checking import check
 from tests.engine.assets.samples import FONT, XML_FONT, atlas, flat, put, pvr2
-from tests.engine.tiled.maps import save, tmx
+from tests.engine.maps.tiled.maps import save, tmx
 
 
 def report(folder, device="iphone"):
@@ -114,7 +114,7 @@ def test_a_hidden_object_that_cannot_be_drawn_fails_the_check(tmp_path, monkeypa
     sign = '<object id="7" visible="0"><text valign="center">Hello</text></object>'
     save(tmp_path, tmx(f'<objectgroup name="Signs" visible="0">{sign}</objectgroup>'))
     assert report(tmp_path).breaches == []
-    monkeypatch.setattr("engine.tiled.objects._text_style", lambda text, size: {"valign": "nowhere"})
+    monkeypatch.setattr("engine.maps.tiled.objects._text_style", lambda text, size: {"valign": "nowhere"})
     (breach,) = report(tmp_path).breaches
     assert "object 7 of the layer 'Signs' cannot be drawn" in breach
 

@@ -4,8 +4,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from engine.assets.loading import load_image
-from engine.assets.masks import load_mask
+from engine.assets.images.loading import load_image
+from engine.assets.images.masks import load_mask
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from simulator.pipeline import write_mask, write_pvr
 from simulator.pipeline.converting import convert, make_mask

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.assets.atlas import load_atlas
+from engine.assets.atlases.atlas import load_atlas
+from engine.assets.images.masks import load_mask
 from engine.assets.library import AssetLibrary
-from engine.assets.masks import load_mask
 from engine.errors import AssetError, PocketsimError, PocketsimWarning
 from simulator.device.profile import load_profile
 from simulator.pipeline import pack, write_pvr

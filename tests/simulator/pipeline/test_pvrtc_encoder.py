@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.pvrtc import psnr
-from engine.assets import pvrtc
-from engine.assets.loading import load_image
+from engine.assets.images import pvrtc
+from engine.assets.images.loading import load_image
 from simulator.pipeline import pvrtc_encoder, write_pvr
 from tests.engine.assets.samples import flat, noise
 

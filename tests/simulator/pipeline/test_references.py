@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from engine import load_map
-from engine.assets import loading, predecoded
+from engine.assets.images import loading, predecoded
 from simulator import HardwareLimitError
 from simulator.device.profile import load_profile
 from simulator.pipeline import pack
@@ -18,7 +18,7 @@ from simulator.pipeline.game_art import game_art
 from simulator.pipeline.predecoding import predecode
 from tests.engine.assets.samples import FONT, encoded, flat, noise, put
 from tests.engine.assets.stage import picture
-from tests.engine.tiled.maps import TILES, layer, photograph, save, tmx, viewing
+from tests.engine.maps.tiled.maps import TILES, layer, photograph, save, tmx, viewing
 
 
 def report(folder, device="iphone"):
@@ -121,6 +121,6 @@ def test_predecoded_pictures_need_no_pillow(tmp_path, monkeypatch):
     images, _ = predecode(tmp_path.iterdir())
     loading.cache.clear()
     monkeypatch.setattr(predecoded, "images", images)
-    monkeypatch.setitem(sys.modules, "engine.assets.pillow_formats", None)
+    monkeypatch.setitem(sys.modules, "engine.assets.images.pillow_formats", None)
     assert np.array_equal(loading.decode_image(embedded).pixels, spark)
     assert np.array_equal(load_map(path).layers["Ground"][0, 0].image.pixels, TILES[:8, :8])

@@ -10,8 +10,8 @@ import pytest
 from engine import Button, Group, Image, Mesh, NineSlice, Sprite, SpriteBatch, TileMap
 from simulator import DivergenceError, Simulator
 from simulator.pipeline import pack
-from simulator.recording.checksum import VisibleItems, effects_checksum
-from simulator.render.software import rasterise
+from simulator.recording.checksums.v2 import VisibleItems, effects_checksum
+from simulator.render.software.rasteriser import rasterise
 from tests.release.scenes import ART
 from tests.simulator.recording.takes import SAMPLER, record
 from tests.spies import play, spy, write_picture

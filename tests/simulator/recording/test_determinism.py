@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import Simulator
-from simulator.device.camera import encode_photo
 from simulator.device.events import FIELDS
 from simulator.device.profile import load_profile
-from simulator.driver.playback import Playback
+from simulator.device.services.camera import encode_photo
+from simulator.replay.playback import Playback
 from tests.simulator.recording.takes import SAMPLER, VERSION_1, command, lines_of
 from tests.spies import ORIENTATIONS
 

@@ -12,11 +12,11 @@ import pytest
 
 from engine import PocketsimWarning
 from simulator import Simulator
-from simulator.driver.playback import Playback
-from simulator.driver.session import Session
 from simulator.recording import detail, recorder
 from simulator.recording.format import RecordingError
 from simulator.recording.reader import read_recording
+from simulator.replay.playback import Playback
+from simulator.session.session import Session
 from tests.simulator.recording.takes import COUNTER, lines_of, record, write_game
 from tests.spies import write
 
@@ -63,7 +63,7 @@ def test_a_process_that_dies_leaves_all_up_to_the_event_that_killed_it(tmp_path)
     write_game(tmp_path, COUNTER.replace("self.clicks += 1", "__import__('os')._exit(9)"))
     script = """if True:
         from pathlib import Path
-        from simulator.driver.session import Session
+        from simulator.session.session import Session
         session = Session("game.py").launch()
         session.recorder.stream_to(Path("run.jsonl"))
         session.step(130)

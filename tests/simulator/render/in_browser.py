@@ -9,8 +9,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from simulator.render.encoding import FrameEncoder
-from simulator.render.webgl import module_source
+from simulator.render.gpu.encoding import FrameEncoder
+from simulator.render.gpu.webgl import module_source
 
 SET_UP = """async (source) => {
   const { Renderer } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));

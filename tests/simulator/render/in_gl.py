@@ -8,8 +8,8 @@ from unittest.mock import patch
 import numpy as np
 import pyglet
 
-from simulator.render import gl as module
-from simulator.render.gl import GLRenderer, Offscreen
+from simulator.render.gpu import gl as module
+from simulator.render.gpu.gl import GLRenderer, Offscreen
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import quad, scene
 

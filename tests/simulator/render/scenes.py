@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine import Image, Sprite, SpriteBatch
-from engine.display.display_list import (
+from engine.frame.display_list import (
     ADDITIVE,
     BLENDS,
     QUAD,
@@ -19,7 +19,7 @@ from engine.display.display_list import (
     DisplayList,
     State,
 )
-from engine.display.matrix import IDENTITY
+from engine.geometry.matrix import IDENTITY
 from tests.engine.graphics import pictures
 
 WHITE = (255, 255, 255, 255)

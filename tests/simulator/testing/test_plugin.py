@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 import pytest
 
 # pytester forgets the modules first imported in a run, and these cannot be imported twice.
-import simulator.render.software
+import simulator.render.software.rasteriser
 import simulator.testing.plugin
 import simulator.testing.recording_items
-import simulator.testing.trace  # noqa: F401
+import simulator.tools.trace  # noqa: F401
 from simulator import Simulator
-from simulator.driver.session import Session
+from simulator.session.session import Session
 
 GAME = """
 from engine import Button, Game, Layer

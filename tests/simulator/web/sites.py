@@ -7,11 +7,11 @@ import PIL.Image
 import pytest
 import soundfile
 
-from simulator.driver.loader import find_game
+from simulator.session.loader import find_game
 from simulator.web.errors import ExportError
-from simulator.web.output import write_folder
-from simulator.web.runtime import load_runtime
-from simulator.web.site import SiteBuilder
+from simulator.web.export.output import write_folder
+from simulator.web.export.runtime import load_runtime
+from simulator.web.export.site import SiteBuilder
 from tests.spies import write, write_sound
 
 TITLE = "</title></script><b>Probe & {{script}}"

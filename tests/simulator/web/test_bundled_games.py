@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from simulator import Simulator
-from simulator.driver.loader import bundled_games
-from simulator.driver.playback import Playback
+from simulator.replay.playback import Playback
+from simulator.session.loader import bundled_games
 from tests.simulator.web.chromium import Tab
 from tests.simulator.web.sites import export
 

@@ -9,7 +9,7 @@ import PIL.Image
 import pytest
 
 from simulator import Simulator
-from simulator.driver.playback import Playback
+from simulator.replay.playback import Playback
 from tests.simulator.web.chromium import Tab
 from tests.simulator.web.sites import TITLE, export, facts, write_probe
 from tests.simulator.web.webkit import webkit

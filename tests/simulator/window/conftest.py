@@ -1,6 +1,6 @@
 import pytest
 
-from simulator.window import timeline
+from simulator.replay import timeline
 from tests.simulator.window.harness import NOTEBOOK, Harness
 from tests.spies import write
 

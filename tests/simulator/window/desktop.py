@@ -11,7 +11,7 @@ import PIL.ImageGrab
 
 from engine import Vec
 from simulator import Simulator
-from simulator.window.layout import TIMELINE, TOOLBAR
+from simulator.window.views.layout import TIMELINE, TOOLBAR
 
 
 def eventually(look):

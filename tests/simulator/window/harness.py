@@ -4,14 +4,14 @@ import time
 
 import numpy as np
 
-from engine.assets.image import Image
-from engine.display.items import drawn_items
-from engine.geometry import Vec
-from simulator.driver.playback import Playback
-from simulator.driver.session import Session
-from simulator.render.software import rasterise
+from engine.assets.images.image import Image
+from engine.frame.items import drawn_items
+from engine.geometry.vectors import Vec
+from simulator.render.software.rasteriser import rasterise
+from simulator.replay.playback import Playback
+from simulator.replay.timeline_states import Seeking
+from simulator.session.session import Session
 from simulator.window.app import App, Settings
-from simulator.window.timeline_states import Seeking
 
 NOTEBOOK = """
 from engine import Game, Layer

@@ -9,7 +9,7 @@ import pytest
 from engine import Event, Game, Layer, Sprite, StrokeRecognizer, Vec
 from engine.errors import PocketsimWarning
 from simulator import Simulator
-from simulator.window.commands import COMMANDS, MOUSE
+from simulator.window.input.commands import COMMANDS, MOUSE
 from tests.simulator.window.harness import NOTEBOOK
 from tests.spies import LIFE, spy, write, write_picture
 

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Game, Vec
-from engine.display.color import rgba
+from engine.frame.color import rgba
 from simulator import Simulator
 from simulator.device.profile import load_profile
-from simulator.driver.playback import Playback
 from simulator.render.stats import HEAT_COLORS
+from simulator.replay.playback import Playback
 from simulator.window.app import Settings
-from simulator.window.bezel import BezelGeometry, bezel_image
+from simulator.window.views.bezel import BezelGeometry, bezel_image
 from tests.spies import spy
 
 RED = (255, 0, 0)

@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.display.items import drawn_items
+from engine.frame.items import drawn_items
 from simulator import Simulator
 from simulator.device.profile import device_names
-from simulator.driver.playback import Playback
-from simulator.driver.watchdog import Watchdog
-from simulator.window import history, timeline
+from simulator.replay import history, timeline
+from simulator.replay.playback import Playback
+from simulator.session.watchdog import Watchdog
 from simulator.window.app import Settings
 from tests.simulator.window.harness import FIXED, NOTEBOOK, Harness
 from tests.spies import write, write_picture

@@ -5,13 +5,13 @@ import warnings
 
 import pytest
 
-from engine.assets import predecoded
+from engine.assets.images import predecoded
 from engine.errors import PocketsimWarning
 from simulator import Simulator
-from simulator.driver.loader import find_game
-from simulator.driver.playback import Playback
-from simulator.web import archives
-from simulator.web.game_archive import pack_game
+from simulator.replay.playback import Playback
+from simulator.session.loader import find_game
+from simulator.web.export import archives
+from simulator.web.export.game_archive import pack_game
 from simulator.web.host.game import BrowserGame
 from tests.simulator.web.host.pages import Page
 from tests.simulator.web.sites import facts, write_probe

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.orientation import ORIENTATIONS
+from engine.geometry.orientation import ORIENTATIONS
 from simulator.web.host.browser import browser_profile
 from simulator.web.host.placement import Page, place
 

@@ -1,0 +1,1 @@
+"""Reading atlases: pictures that hold many frames."""

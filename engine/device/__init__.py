@@ -1,0 +1,1 @@
+"""The phone as a game sees it: `self.device` and sound."""

@@ -1,0 +1,102 @@
+"""`self.device`: the phone as a game sees it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from engine.device.sound import Audio
+from engine.errors import choose, did_you_mean
+from engine.events import DT
+from engine.geometry.vectors import Rect
+from engine.host import context
+from engine.host.protocols import Host
+from engine.input.sensors import HARDWARE, SENSORS, Acceleration
+
+
+class GameKeyboard:
+    """The on-screen keyboard. What is typed on it reaches `on_text`."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self.shown_by: object = None
+
+    def show(self) -> None:
+        """Slide the keyboard up. It stays until `hide()`, or until the layer that asked for it leaves the stack."""
+        runtime = context.running.get()
+        self.shown_by = runtime.current if runtime else context.calling_layer()
+        self._host.keyboard.show()
+
+    def hide(self) -> None:
+        """Slide the keyboard away."""
+        self._host.keyboard.hide()
+
+    @property
+    def visible(self) -> bool:
+        """Whether the keyboard is up, or on its way up."""
+        return self._host.keyboard.visible
+
+    @property
+    def rect(self) -> Rect:
+        """The part of the viewport that it covers now; no height while it is hidden."""
+        return self._host.keyboard.rect
+
+
+class GameDevice:
+    """The phone as a game sees it. Each sensor is an attribute, such as `compass`, that gives its latest reading."""
+
+    __slots__ = ("_host", "audio", "keyboard")
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self.keyboard = GameKeyboard(host)
+        self.audio = Audio(host.speaker)
+
+    @property
+    def name(self) -> str:
+        """The device's name, such as "iPhone 4"."""
+        return self._host.name
+
+    @property
+    def scale(self) -> float:
+        """Pixels to a physical point."""
+        return self._host.scale
+
+    @property
+    def safe_area(self) -> Rect:
+        """The part of the viewport that is clear of the notch and the home indicator."""
+        return self._host.mapping.safe_area
+
+    @property
+    def orientation(self) -> str:
+        """The interface's orientation."""
+        return self._host.orientation
+
+    @property
+    def frame(self) -> int:
+        """The number of frames that have run."""
+        return self._host.frame
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the device started; they never pause."""
+        return self._host.frame * DT
+
+    @property
+    def accelerometer(self) -> Acceleration:
+        """The accelerometer's latest reading."""
+        reading: Acceleration = self._host.sensors.read("accelerometer")
+        return reading
+
+    def has(self, hardware: str) -> bool:
+        """Whether the device has this sensor, a "camera" or "vibration"."""
+        return self._host.sensors.has(choose("hardware", hardware, HARDWARE))
+
+    def vibrate(self) -> None:
+        """Vibrate briefly. As on the phone, this does nothing on a device with no motor."""
+        self._host.speaker.vibrate()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in SENSORS:
+            return self._host.sensors.read(name)
+        known = [*SENSORS, *(attribute for attribute in dir(type(self)) if not attribute.startswith("_"))]
+        raise AttributeError(f"The device has no attribute {name!r}.{did_you_mean(name, known)}")

@@ -1,0 +1,248 @@
+"""The display list: one frame as batches of quads and triangles, and the rules that every renderer follows.
+
+A quad is the box (`left`, `top`, `width`, `height`), rotated clockwise by `rotation` degrees about the origin, moved to
+(`x`, `y`), put through its batch's matrix, and multiplied by the frame's `scale` to give pixels. A negative width or
+height mirrors it: the source's first column always lies at `left`, its first row at `top`. A triangle's corners go
+through the same matrix and scale.
+
+- A pixel is drawn if its centre is inside the primitive and the clip. Left and top edges count and right and bottom
+  ones do not, so neighbours neither overlap nor leave a seam.
+- Sampling is clamped to `source`, or with REPEAT wraps within it, so nothing bleeds in from the rest of an atlas.
+- SMOOTH samples bilinearly, except that a quad which maps texels one to one onto pixels (unrotated, or rotated by right
+  angles) takes the nearest texel, so that art and text at fractional positions stay sharp.
+- Texels are premultiplied. `color` is straight RGBA and multiplies them.
+- The frame starts as `background`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.frame.looks import LookTable
+from engine.geometry.matrix import IDENTITY, Matrix
+
+QUAD = np.dtype(
+    [
+        ("x", "<f4"),
+        ("y", "<f4"),
+        ("rotation", "<f4"),
+        ("left", "<f4"),
+        ("top", "<f4"),
+        ("width", "<f4"),
+        ("height", "<f4"),
+        ("source", "<u2", 4),  # x, y, width and height of the area in the texture
+        ("color", "u1", 4),
+        ("texture", "<u2"),  # an index into `textures`
+        ("flags", "<u2"),
+        ("look", "<u4"),  # on the first quad of a drawn item, an index into `looks`; otherwise 0
+    ]
+)
+
+TRIANGLE = np.dtype(
+    [
+        ("xy", "<f4", (3, 2)),
+        ("uv", "<f4", (3, 2)),  # from 0 to 1 across the picture in `source`
+        ("color", "u1", (3, 4)),
+        ("source", "<u2", 4),
+        ("texture", "<u2"),
+        ("flags", "<u2"),
+    ]
+)
+
+SMOOTH = 1
+SOLID = 4  # plain `color`: the texture is not sampled
+ROTATED = 8  # the source area holds the picture rotated 90° clockwise
+REPEAT = 16  # triangles only
+
+# A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
+ADDITIVE, MULTIPLY, SCREEN = 2, 32, 64
+BLENDS = {"normal": 0, "additive": ADDITIVE, "multiply": MULTIPLY, "screen": SCREEN}
+BLEND_MASK = ADDITIVE | MULTIPLY | SCREEN
+BLEND_NAMES = {flag: name for name, flag in BLENDS.items()}
+
+MAX_COORDINATE = 1e7  # the canvas refuses positions and lengths beyond this, and NaN
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+class Texture(Protocol):
+    """Pixels to sample. Hashable by identity and weakly referable, so that a renderer can cache its upload."""
+
+    @property
+    def texels(self) -> NDArray[np.uint8]:
+        """Height × width × 4, premultiplied RGBA, C-contiguous."""
+
+    @property
+    def revision(self) -> int:
+        """Goes up when `texels` gains content. Areas that earlier frames sample never change."""
+
+
+class Batch(NamedTuple):
+    """Primitives of one kind that share a blend mode, a transform and a clip."""
+
+    primitives: NDArray[np.void]  # QUAD or TRIANGLE records, never empty
+    blend: str = "normal"
+    matrix: Matrix = IDENTITY
+    clip: Box | None = None  # in game units, after the matrix
+
+
+class State(NamedTuple):
+    """The transform and clip of the quads from `start` up to the next state's."""
+
+    start: int
+    matrix: Matrix = IDENTITY
+    clip: Box | None = None  # in game units, after the matrix
+
+
+class Deferred(Protocol):
+    """A mesh, polygon or tile layer as it was drawn. It makes its primitives only when somebody looks."""
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly what it adds to the memory of each frame that holds it."""
+
+    def primitives(self) -> NDArray[np.void]:
+        """QUAD records, or TRIANGLE records with the canvas's transform applied. Not to be written to."""
+
+
+@dataclass(slots=True, eq=False)
+class DisplayList:
+    """All that one frame draws, bottom first. It never changes once made.
+
+    Renderers read `batches`, and all else reads the drawn items of `items.py`. Both are worked out on demand from the
+    fields below, which are in the form that is cheapest to append to. Their positions count quads.
+    """
+
+    data: bytes | bytearray  # QUAD records
+    textures: Sequence[Texture]
+    size: tuple[float, float]  # the viewport, in game units
+    scale: float = 1  # pixels to a unit
+    states: Sequence[State] = (State(0),)  # ascending, from quad 0; a state may hold no quads
+    background: tuple[int, int, int] = (0, 0, 0)
+    looks: LookTable = field(default_factory=LookTable)
+    owners: Sequence[tuple[int, object]] = ()  # the layer that drew from there on, or None for the system
+    fades: Sequence[tuple[int, int, float]] = ()  # start, stop and opacity of each translucent group, inner ones first
+    meshes: Sequence[tuple[int, Deferred]] = ()  # each replaces a placeholder quad, and is faded by its opacity
+    item_scales: Sequence[tuple[int, NDArray[np.float32]]] = ()  # the scales of a sprite batch's members
+    builtin: Sequence[tuple[int, int]] = ()  # start and stop of what the engine's own widgets drew
+    cameras: Sequence[tuple[int, int]] = ()  # start and stop of what was drawn in a camera's view
+    calls: Sequence[tuple[Any, ...]] = ()  # transforms, clips, tile maps and widgets, as version 1 checksums need them
+    controls: Sequence[Any] = ()  # the controls that take touches, as they were placed
+    letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size
+    _batches: list[Batch] | None = field(default=None, init=False, repr=False)
+
+    @classmethod
+    def blank(
+        cls,
+        size: tuple[float, float],
+        scale: float = 1,
+        origin: tuple[int, int] = (0, 0),
+        pixel_size: tuple[int, int] | None = None,
+    ) -> DisplayList:
+        """A frame with nothing in it."""
+        return cls(b"", (), size, scale, letterbox=letterbox_of(size, scale, origin, pixel_size))
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The pixel at which the viewport begins."""
+        return self.letterbox[:2] if self.letterbox else (0, 0)
+
+    @property
+    def pixel_size(self) -> tuple[int, int]:
+        """The size of the whole screen, bars included."""
+        if self.letterbox:
+            return self.letterbox[2:]
+        return round(self.size[0] * self.scale), round(self.size[1] * self.scale)
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that keeping this frame takes, without its textures."""
+        tables = len(self.states) + len(self.calls) + len(self.owners) + len(self.fades) + len(self.controls)
+        return 600 + len(self.data) + 200 * tables + sum(source.nbytes for _, source in self.meshes)
+
+    @property
+    def quads(self) -> NDArray[np.void]:
+        """The QUAD records, with the opacity of their groups applied. Not to be written to."""
+        quads = np.frombuffer(self.data, QUAD)
+        if self.fades:
+            quads = quads.view(np.uint8).copy().view(QUAD)
+            apply_fades(quads["color"][:, 3], self.fades)
+        return quads
+
+    @property
+    def batches(self) -> list[Batch]:
+        """What a renderer draws, in order."""
+        if self._batches is None:
+            self._batches = _split_into_batches(self)
+        return self._batches
+
+
+def letterbox_of(
+    size: tuple[float, float], scale: float, origin: tuple[int, int], pixel_size: tuple[int, int] | None
+) -> tuple[int, int, int, int] | None:
+    """`DisplayList.letterbox`: None if the viewport fills the screen."""
+    filled = round(size[0] * scale), round(size[1] * scale)
+    return None if origin == (0, 0) and pixel_size in (None, filled) else (*origin, *(pixel_size or filled))
+
+
+def apply_fades(alphas: NDArray[np.uint8], fades: Sequence[tuple[int, int, float]]) -> None:
+    """Multiply each run of `alphas` by its group's opacity, in place."""
+    for start, stop, opacity in fades:
+        alphas[start:stop] = alphas[start:stop] * float(opacity) + 0.5001
+
+
+def look_alike(one: DisplayList, other: DisplayList) -> bool:
+    """Whether two frames are certain to give the same pixels, which equal checksums do not promise."""
+    return (
+        one.data == other.data
+        and one.textures is other.textures
+        and (one.states, one.fades, one.meshes) == (other.states, other.fades, other.meshes)
+        and (one.size, one.scale, one.letterbox) == (other.size, other.scale, other.letterbox)
+        and one.background == other.background
+    )
+
+
+def _split_into_batches(frame: DisplayList) -> list[Batch]:
+    quads, deferred = frame.quads, dict(frame.meshes)
+    states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
+    cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred)}
+    batches, state = [], State(0)
+    for start, stop in pairwise(sorted(cut for cut in cuts if cut <= len(quads))):
+        state = states.get(start, state)
+        primitives = quads[start:stop]
+        if start in deferred:
+            primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
+        matrix, clip = _on_screen(frame, state.matrix if primitives.dtype == QUAD else IDENTITY, state.clip)
+        batches += [Batch(part, blend, matrix, clip) for part, blend in _split_by_blend(primitives)]
+    return batches
+
+
+def _faded(primitives: NDArray[np.void], alpha: int) -> NDArray[np.void]:
+    if alpha < 255:
+        primitives = primitives.copy()
+        alphas = primitives["color"][..., 3]
+        alphas[...] = (alphas.astype(np.uint16) * alpha + 127) // 255
+    return primitives
+
+
+def _split_by_blend(primitives: NDArray[np.void]) -> list[tuple[NDArray[np.void], str]]:
+    blends = primitives["flags"] & BLEND_MASK
+    if not np.count_nonzero(blends):
+        return [(primitives, "normal")] if len(primitives) else []
+    cuts = [0, *(np.flatnonzero(blends[1:] != blends[:-1]) + 1).tolist(), len(primitives)]
+    return [(primitives[start:stop], BLEND_NAMES[int(blends[start])]) for start, stop in pairwise(cuts)]
+
+
+def _on_screen(frame: DisplayList, matrix: Matrix, clip: Box | None) -> tuple[Matrix, Box | None]:
+    """Move a transform and a clip to where the viewport lies between its bars."""
+    if frame.letterbox is None:
+        return matrix, clip
+    x, y = frame.letterbox[0] / frame.scale, frame.letterbox[1] / frame.scale
+    left, top, right, bottom = clip or (0, 0, *frame.size)
+    return (*matrix[:4], matrix[4] + x, matrix[5] + y), (left + x, top + y, right + x, bottom + y)

@@ -1,0 +1,294 @@
+"""The table of drawn items: each sprite, text, shape, tile layer and mesh of a frame, as it lands on the screen.
+
+Queries, checksums, the audit, the monkey and codegen all read this, and none of them reads a quad.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.images.masks import SOLID_FROM
+from engine.frame.color import RGBA
+from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, QUAD, ROTATED, SOLID, DisplayList, apply_fades
+from engine.frame.looks import Look
+from engine.frame.placement import sin_cos
+from engine.geometry import matrix
+from engine.geometry.matrix import Matrix
+from engine.geometry.vectors import Rect, Vec
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class ItemTable:
+    """The items of some frames, bottom first, as columns with an entry for each item.
+
+    A numpy call costs more than a frame's work, so checksums pass many frames at once. Each column is worked out when
+    it is first read. Items that are clear, clipped away or off the screen are included.
+    """
+
+    def __init__(self, frames: Sequence[DisplayList]) -> None:
+        self.frames = frames
+        self._firsts = [0, *accumulate(len(frame.data) // QUAD.itemsize for frame in frames)]
+        self._quads = np.frombuffer(b"".join([frame.data for frame in frames]), QUAD)
+        self._starts = np.flatnonzero(self._quads["look"])
+        self._heads = self._quads.take(self._starts)
+        self.ends: list[int] = self._starts.searchsorted(self._firsts[1:]).tolist()
+        """The items of frame `i` end before row `ends[i]`."""
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    @cached_property
+    def frame(self) -> Indices:
+        """Each item's index into `frames`."""
+        return np.arange(len(self.frames)).repeat(np.diff([0, *self.ends]))
+
+    @property
+    def look(self) -> NDArray[np.uint32]:
+        """Each item's index into its frame's `looks`."""
+        return self._heads["look"]
+
+    @property
+    def digest(self) -> NDArray[np.uint64]:
+        """The digest of each item's look."""
+        return self._look_columns[0]
+
+    @property
+    def local(self) -> tuple[NDArray[np.float32], ...]:
+        """The x, y and rotation that the game gave, before any canvas transform."""
+        return self._heads["x"], self._heads["y"], self._heads["rotation"]
+
+    @cached_property
+    def color(self) -> NDArray[np.uint8]:
+        """Count × 4, straight RGBA, with the opacity of groups applied."""
+        colors = np.ascontiguousarray(self._heads["color"])
+        if fades := self._spans(frame.fades for frame in self.frames):
+            rows = self._starts.searchsorted([fade[:2] for fade in fades]).tolist()
+            apply_fades(colors[:, 3], [(*span, fade[2]) for span, fade in zip(rows, fades, strict=True)])
+        return colors
+
+    @property
+    def blend(self) -> NDArray[np.uint16]:
+        """A key of `BLEND_NAMES`; 0 is normal."""
+        return self._heads["flags"] & BLEND_MASK
+
+    @cached_property
+    def builtin(self) -> NDArray[np.bool_]:
+        """Whether one of the engine's own widgets, or the system, drew it."""
+        return self._within(frame.builtin for frame in self.frames)
+
+    @cached_property
+    def in_camera(self) -> NDArray[np.bool_]:
+        """Whether it was drawn in a camera's view."""
+        return self._within(frame.cameras for frame in self.frames)
+
+    @cached_property
+    def has_clip(self) -> NDArray[np.bool_]:
+        """Whether it was drawn within a clip."""
+        clipped = [state.clip is not None for frame in self.frames for state in frame.states]
+        return np.array(clipped, bool).repeat(self._items_per_state)
+
+    @cached_property
+    def placement(self) -> Floats:
+        """6 × count: the matrix from each item's own coordinates to game units."""
+        rows = self._per_item([state.matrix for frame in self.frames for state in frame.states], 6)
+        a, b, c, d, e, f = rows
+        x, y, rotation = self.local
+        e += a * x + c * y
+        f += b * x + d * y
+        if len(rotated := np.flatnonzero(rotation)):
+            sin, cos = sin_cos(rotation[rotated].astype(np.float64))
+            a, b, c, d = rows[:4, rotated]
+            rows[:4, rotated] = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        return rows
+
+    @cached_property
+    def transform(self) -> Floats:
+        """6 × count: the matrix that takes the unit square to each item's untrimmed box, in game units."""
+        boxes = self._look_columns[1]
+        for first, frame in zip(self._firsts, self.frames, strict=False):
+            for start, scales in frame.item_scales:
+                row = self._starts.searchsorted(first + start)
+                boxes[:, row : row + len(scales)] *= scales
+        rows, (left, top, width, height) = self.placement.copy(), boxes
+        rows[4:] += rows[0:2] * left + rows[2:4] * top
+        rows[0:2] *= width
+        rows[2:4] *= height
+        return rows
+
+    @cached_property
+    def clip(self) -> Floats:
+        """4 × count: the left, top, right and bottom of each item's clip, which is the viewport if it has none."""
+        return self._per_item([state.clip or (0, 0, *frame.size) for frame in self.frames for state in frame.states], 4)
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """4 × count: the upright box around each item's trimmed art or glyphs, unclipped."""
+        if not len(self):
+            return np.zeros((4, 0))
+        edges = []
+        for start, length in (("left", "width"), ("top", "height")):
+            sides = self._quads[start], self._quads[start] + self._quads[length]
+            low, high = np.minimum(*sides), np.maximum(*sides)
+            edges.append([np.minimum.reduceat(low, self._starts), np.maximum.reduceat(high, self._starts)])
+        rows = self.placement
+        across, down = rows[None, 0:2] * np.array(edges[0])[:, None], rows[None, 2:4] * np.array(edges[1])[:, None]
+        return np.concatenate([across.min(0) + down.min(0) + rows[4:], across.max(0) + down.max(0) + rows[4:]])
+
+    @cached_property
+    def in_view(self) -> NDArray[np.bool_]:
+        """Whether an item has some opacity, and some of its `bounds` inside its clip."""
+        bounds, clip = self.bounds, self.clip
+        has_area = np.maximum(bounds[:2], clip[:2]) < np.minimum(bounds[2:], clip[2:])
+        return has_area[0] & has_area[1] & (self.color[:, 3] > 0)
+
+    def items(self, rows: Indices) -> list[DrawnItem]:
+        """These rows as values."""
+        owners = [(first + start, owner) for first, frame in self._each() for start, owner in frame.owners]
+        owned = np.searchsorted([start for start, _ in owners], self._starts[rows], "right") - 1
+        columns = (
+            self.frame[rows], self._starts[rows], self.look[rows], owned, self.transform.T[rows], self.bounds.T[rows],
+            self.clip.T[rows], self.color[rows], self.blend[rows], self.builtin[rows], self.in_camera[rows],
+            self.has_clip[rows],
+        )  # fmt: skip
+        found = []
+        for row in zip(*(column.tolist() for column in columns), strict=True):
+            number, start, look, owner, transform, bounds, clip, color, blend, builtin, in_camera, has_clip = row
+            frame = self.frames[number]
+            found.append(
+                DrawnItem(
+                    frame.looks[look], owners[owner][1] if owner >= 0 else None, tuple(transform), _rect(*bounds),
+                    _rect(*clip), tuple(color), BLEND_NAMES[blend], builtin, in_camera, has_clip, frame,
+                    start - self._firsts[number],
+                )
+            )  # fmt: skip
+        return found
+
+    @cached_property
+    def _look_columns(self) -> tuple[NDArray[np.uint64], Floats]:
+        digests, boxes, start = np.empty(len(self), np.uint64), np.empty((4, len(self))), 0
+        for index, (frame, stop) in enumerate(zip(self.frames, self.ends, strict=True), 1):
+            if index == len(self.frames) or self.frames[index].looks is not frame.looks:
+                all_digests, all_boxes = frame.looks.columns()
+                looks = self.look[start:stop].astype(np.intp)
+                digests[start:stop], boxes[:, start:stop] = all_digests.take(looks), all_boxes.take(looks, axis=1)
+                start = stop
+        return digests, boxes
+
+    @cached_property
+    def _items_per_state(self) -> Indices:
+        starts = [first + state.start for first, frame in self._each() for state in frame.states]
+        return np.diff(self._starts.searchsorted(starts), append=len(self))
+
+    def _per_item(self, of_states: Sequence[Sequence[float]], width: int) -> Floats:
+        values = np.fromiter(chain.from_iterable(of_states), np.float64, len(of_states) * width)
+        return values.reshape(-1, width).T.repeat(self._items_per_state, axis=1)
+
+    def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> NDArray[np.bool_]:
+        edges = np.zeros(len(self) + 1, np.intp)
+        if spans := self._spans(per_frame):
+            np.add.at(edges, self._starts.searchsorted(spans), np.tile([1, -1], (len(spans), 1)))
+        return edges.cumsum()[:-1] > 0
+
+    def _each(self) -> Iterable[tuple[int, DisplayList]]:
+        return zip(self._firsts, self.frames, strict=False)
+
+    def _spans(self, per_frame: Iterable[Sequence[tuple[Any, ...]]]) -> list[tuple[Any, ...]]:
+        """Each frame's (start, stop, …) entries, counted from the first frame's first quad."""
+        pairs = zip(self._firsts, per_frame, strict=False)
+        return [(first + span[0], first + span[1], *span[2:]) for first, spans in pairs for span in spans]
+
+
+@dataclass(frozen=True)
+class DrawnItem:
+    """One sprite, text, shape, tile layer or mesh of a frame. Lengths are in game units."""
+
+    look: Look
+    owner: Any  # the layer that drew it, or None for the system
+    transform: Matrix  # takes the unit square to its untrimmed box
+    bounds: Rect  # around its trimmed art or its glyphs, unclipped
+    clip: Rect
+    color: RGBA
+    blend: str
+    builtin: bool  # drawn by one of the engine's widgets
+    in_camera: bool
+    has_clip: bool
+    _frame: DisplayList = field(repr=False, compare=False)
+    _quad: int = field(repr=False, compare=False)
+
+    @property
+    def kind(self) -> str:
+        """One of "sprite", "text", "shape", "tiles" and "mesh"."""
+        return self.look.kind
+
+    @property
+    def name(self) -> str:
+        """The text, the image's name, or the kind of shape."""
+        return self.look.name
+
+    @property
+    def layer(self) -> Any:
+        """The layer that drew it."""
+        return self.owner
+
+    @property
+    def rect(self) -> Rect:
+        """The part of it that is in view."""
+        return self.bounds.intersection(self.clip)
+
+    @property
+    def point(self) -> Vec:
+        """Where to tap it: its middle or, if a sprite is clear there, its nearest solid pixel."""
+        point = _solid_point(self._frame, self._quad) if self.kind == "sprite" else None
+        return point if point is not None and self.rect.contains(point) else self.rect.center
+
+
+def drawn_items(
+    frame: DisplayList, wanted: Callable[[Look], bool] | None = None, *, hidden: bool = False
+) -> list[DrawnItem]:
+    """The items whose look is `wanted`, bottom first. `hidden` includes those that are clear or out of view."""
+    table = ItemTable([frame])
+    rows = np.arange(len(table))
+    if wanted:
+        chosen = [index for index in set(table.look.tolist()) if wanted(frame.looks[index])]
+        if not chosen:
+            return []
+        rows = rows[np.isin(table.look, chosen)]
+    return table.items(rows if hidden else rows[table.in_view[rows]])
+
+
+def _rect(left: float, top: float, right: float, bottom: float) -> Rect:
+    return Rect(left, top, right - left, bottom - top)
+
+
+def _solid_point(frame: DisplayList, index: int) -> Vec | None:
+    """The solid pixel of a sprite that is nearest its middle; None if the middle will do."""
+    quads = np.frombuffer(frame.data, QUAD)
+    quad = quads[index]
+    if quad["flags"] & SOLID or (index + 1 < len(quads) and not quads[index + 1]["look"]):  # white, or a nine-slice
+        return None
+    x, y, width, height = quad["source"].tolist()
+    solid = frame.textures[quad["texture"]].texels[y : y + height, x : x + width, 3] >= SOLID_FROM
+    solid = np.rot90(solid) if quad["flags"] & ROTATED else solid
+    height, width = solid.shape
+    if not solid.any() or solid[height // 2, width // 2]:
+        return None
+    # Prefer a pixel whose neighbours are solid too, since a tap on the very edge may round off it.
+    inner = solid.copy()
+    for axis, shift in ((0, 1), (0, -1), (1, 1), (1, -1)):
+        inner &= np.roll(solid, shift, axis)
+    rows, columns = np.nonzero(inner if inner.any() else solid)
+    best = np.argmin((rows - height / 2) ** 2 + (columns - width / 2) ** 2)
+    across, down = (columns[best] + 0.5) / width, (rows[best] + 0.5) / height
+    state = next(state for state in reversed(frame.states) if state.start <= index)
+    placement = matrix.placed(state.matrix, float(quad["x"]), float(quad["y"]), float(quad["rotation"]), 1, 1)
+    local = float(quad["left"] + across * quad["width"]), float(quad["top"] + down * quad["height"])
+    return Vec(*matrix.apply(placement, *local))

@@ -1,0 +1,123 @@
+"""`ParticleArrays`: the living particles of one emitter, and one step of their motion.
+
+The rules are cocos2d's, so that Particle Designer's files move as their makers saw them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.events import DT
+from engine.frame.color import RGBA, rgba
+from engine.graphics.particles.settings import Range, Settings
+
+Floats = NDArray[np.float32]
+Column = NDArray[np.float64]
+
+# The rows of the table, which has a column for each particle.
+POSITION, VELOCITY, ORIGIN, RADIAL, TANGENTIAL = slice(0, 2), slice(2, 4), slice(4, 6), 6, 7
+COLOR, SIZE, ROTATION, RADIUS, ANGLE, LIFE = slice(8, 12), 12, 13, 14, 15, 16
+LINEAR, STEPS = slice(8, 17), slice(17, 26)  # the values that change at a steady rate, and their change in a step
+ROWS = 26
+
+STOCK = 128  # particles made at once, since a numpy call costs as much for one as for many
+MAX_STOCKS = 16
+
+
+class ParticleArrays:
+    """Particles in the order that they were emitted."""
+
+    def __init__(self, seed: list[int], natural_size: float) -> None:
+        self.table = np.zeros((ROWS, 0), np.float32)
+        self._random, self._natural_size = np.random.default_rng(seed), natural_size
+        self._stocks: dict[int, tuple[Settings, Floats]] = {}  # not yet emitted, by the id of their settings
+        self._accelerates = False  # whether any particle has a radial or tangential acceleration
+
+    def __len__(self) -> int:
+        return self.table.shape[1]
+
+    def add(self, count: int, settings: Settings, origin: NDArray[np.floating] | tuple[float, float]) -> Floats:
+        """Emit at `origin`, a point or 2 × count. Returns the new columns."""
+        _, stock = self._stocks.pop(id(settings), (settings, self.table[:, :0]))
+        if stock.shape[1] < count:
+            stock = self._make(max(count, STOCK), settings)
+        self._stocks[id(settings)] = settings, stock[:, count:]
+        if len(self._stocks) > MAX_STOCKS:
+            del self._stocks[next(iter(self._stocks))]
+        self.table = np.concatenate([self.table, stock[:, :count]], axis=1)
+        new = self.table[:, len(self) - count :]
+        new[ORIGIN.start], new[ORIGIN.start + 1] = origin
+        new[POSITION] += new[ORIGIN]
+        return new
+
+    def _make(self, count: int, settings: Settings) -> Floats:
+        """New particles, about (0, 0)."""
+        low, spread, keeps_start = _ranges(settings, self._natural_size)
+        drawn = low + spread * self._random.random((len(low), count))
+        start, end, (angle, life, x, y, speed, radial, tangential, orbit, spin) = drawn[:7], drawn[7:14], drawn[14:]
+        for values in (start, end):
+            values[:4], values[4] = values[:4].clip(0, 255), np.maximum(values[4], 0)  # the colour and the size
+        life, angle = np.maximum(life, 1e-9), np.radians(angle)
+
+        new = np.empty((ROWS, count), np.float32)
+        steps, direction = new[STEPS], np.array([np.cos(angle), np.sin(angle)])
+        new[POSITION] = (x, y) if settings.radius is None else direction * start[6]
+        new[VELOCITY], new[ORIGIN], new[RADIAL], new[TANGENTIAL] = direction * speed, 0, radial, tangential
+        new[COLOR.start : ANGLE], new[ANGLE], new[LIFE] = start, angle, life
+        steps[:7] = (end - start) * ~keeps_start * (DT / np.maximum(life, DT))
+        steps[5] += spin * DT
+        if settings.face_direction:
+            new[ROTATION] += np.degrees(angle) + 180 * (speed < 0)
+        steps[7], steps[8] = orbit * math.radians(DT), -DT
+        self._accelerates |= bool(radial.any() or tangential.any())
+        return new
+
+    def step(self, settings: Settings) -> None:
+        """Age and move every particle by one frame."""
+        table = self.table
+        table[LINEAR] += table[STEPS]
+        alive = table[LIFE] > 1e-5  # sixtieths do not sum exactly
+        if np.count_nonzero(alive) < len(alive):
+            table = self.table = table.compress(alive, axis=1)
+        position, velocity = table[POSITION], table[VELOCITY]
+        if settings.radius is not None:
+            angle = table[ANGLE].astype(np.float64)  # so that rounding hides the last bit of the system's sine
+            position[:] = table[ORIGIN] + np.array([np.cos(angle), np.sin(angle)]) * table[RADIUS]
+            return
+        if self._accelerates:
+            outward = position - table[ORIGIN]
+            outward *= np.float32(DT) / np.maximum(np.sqrt(outward[0] ** 2 + outward[1] ** 2), np.float32(1e-20))
+            velocity += outward * table[RADIAL]
+            velocity[0] -= outward[1] * table[TANGENTIAL]
+            velocity[1] += outward[0] * table[TANGENTIAL]
+        if settings.gravity != (0, 0):
+            velocity[0] += settings.gravity[0] * DT
+            velocity[1] += settings.gravity[1] * DT
+        if settings.drag:
+            velocity *= np.float32(max(1 - settings.drag * DT, 0))
+        position += velocity * np.float32(DT)
+
+
+def _ranges(settings: Settings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:
+    """The lowest value and the spread of all that is drawn at random, and which of the end values are None."""
+    s, (width, height) = settings, settings.area
+    start = _varied(rgba(s.color, s.alpha), s.color_variance)
+    end = _varied(rgba(s.color if s.end_color is None else s.end_color, s.end_alpha), s.end_color_variance)
+    if s.end_color is None and not any(s.end_color_variance):
+        end[:3] = None, None, None
+    ranges = [
+        *start, natural_size if s.size is None else s.size, s.rotation, s.radius or 0,
+        *end, s.end_size, s.end_rotation, s.end_radius,
+        s.angle, s.life, (-width / 2, width / 2), (-height / 2, height / 2), s.speed,
+        s.radial_acceleration, s.tangential_acceleration, s.orbit, s.spin,
+    ]  # fmt: skip
+    low, high = np.array([value if isinstance(value, tuple) else (value or 0,) * 2 for value in ranges], float).T
+    return low[:, None], (high - low)[:, None], np.array([value is None for value in ranges[7:14]])[:, None]
+
+
+def _varied(color: RGBA, variances: Sequence[float]) -> list[Range | None]:
+    return [(value - variance, value + variance) for value, variance in zip(color, variances, strict=True)]

@@ -1,0 +1,1 @@
+"""Rectangles, circles, lines, polygons and meshes."""

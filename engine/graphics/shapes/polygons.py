@@ -1,0 +1,102 @@
+"""Polygons and polylines as triangles that cover each pixel once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sized
+from itertools import islice
+from operator import length_hint
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import InvalidValueError
+from engine.frame.color import RGBA
+from engine.frame.display_list import SOLID, TRIANGLE
+from engine.frame.looks import Look
+from engine.geometry.matrix import Matrix
+from engine.graphics.painter import Painter
+from engine.graphics.shapes.scanlines import cover_pixels
+from engine.graphics.shapes.tessellation import tessellate
+from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
+
+MAX_POINTS = 10_000
+MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
+
+
+def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, width: float, closed: bool) -> None:
+    """Draw the inside of `points`, a line of `width` along them, or with both the part of that line which is inside."""
+    name = "polygon" if filled else "polyline"
+    if isinstance(points, Iterable) and not isinstance(points, Sized):  # it may never end
+        points = list(islice(points, MAX_POINTS + 1))
+    if (count := length_hint(points)) > MAX_POINTS:
+        raise InvalidValueError(f"A {name} has at most {MAX_POINTS:,} points, not {count:,}. Split it, or use a Mesh.")
+    if painter.discard:
+        return
+    corners = as_points(points, f"The points of a {name}")
+    require_drawable(corners, f"a {name}", "points")
+    if len(corners) < 2 + filled:
+        return
+    a, b, c, d, _, _ = matrix = painter.matrix
+    details = shape_digest(corners, matrix), width * math.sqrt(abs(a * d - b * c)), bool(closed)
+    look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2), details)
+    polygon = _Polygon(
+        points=corners.tobytes(),
+        matrix=matrix,
+        rgb=color[:3],
+        filled=filled,
+        width=width,
+        closed=bool(closed),
+        viewport_size=painter.viewport[2:],
+        scale=painter.scale,
+    )
+    painter.write_deferred(painter.placeholder(look, color), polygon)
+
+
+class _Polygon(NamedTuple):
+    points: bytes
+    matrix: Matrix
+    rgb: tuple[int, ...]
+    filled: bool
+    width: float
+    closed: bool
+    viewport_size: tuple[float, float]
+    scale: float
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.points)
+
+    def primitives(self) -> NDArray[np.void]:
+        points = np.frombuffer(self.points).reshape(-1, 2)
+        areas = [points[None]] if self.filled else []
+        areas += [_stroke(points, self.width / 2, self.closed)] if self.width else []
+        areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
+        corners = tessellate(areas)
+        if corners is None:
+            corners = cover_pixels(areas, self.viewport_size, self.scale)
+        triangles = np.zeros(len(corners), TRIANGLE)
+        triangles["xy"], triangles["color"], triangles["flags"] = corners, (*self.rgb, 255), SOLID
+        triangles["source"] = 0, 0, 1, 1
+        return triangles
+
+
+def _stroke(points: Points, half_width: float, closed: bool) -> NDArray[np.float64]:
+    """Quadrilaterals that all wind the same way, and together cover a line: one for each segment and each joint."""
+    path = np.concatenate([points, points[:1]]) if closed else points
+    path = path[np.concatenate([[True], (path[1:] != path[:-1]).any(axis=1)])]
+    starts, ends = path[:-1], path[1:]
+    along = ends - starts
+    normals = along[:, ::-1] * (1, -1) / np.sqrt((along * along).sum(axis=1, keepdims=True))
+    offsets = normals * half_width
+    segments = np.stack([starts + offsets, ends + offsets, ends - offsets, starts - offsets], axis=1)
+
+    count = len(normals) if closed else max(len(normals) - 1, 0)
+    before, after, joints = normals[:count], np.roll(normals, -1, axis=0)[:count], ends[:count]
+    turns_left = before[:, :1] * after[:, 1:] < before[:, 1:] * after[:, :1]
+    first, second = np.where(turns_left, -after, before), np.where(turns_left, -before, after)
+    cosine = (before * after).sum(axis=1, keepdims=True)
+    tip = (first + second) / np.where(1 + cosine < 2 / MITER_LIMIT**2, 2, 1 + cosine)
+    wedges = joints[:, None] + np.stack([0 * first, first, tip, second], axis=1) * half_width
+    return np.concatenate([segments, wedges])

@@ -1,0 +1,1 @@
+"""Sprites, and what is made of them: animations, batches, groups and nine-slices."""

@@ -1,0 +1,148 @@
+"""`SpriteBatch`: many copies of one picture, held in numpy arrays."""
+
+from __future__ import annotations
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import InvalidValueError
+from engine.frame.checks import SQUARED_LIMIT, require_finite
+from engine.frame.color import rgba
+from engine.frame.display_list import MAX_COORDINATE
+from engine.frame.quads import QuadArray
+from engine.graphics.canvas import Canvas
+from engine.graphics.images import ImageSource
+from engine.graphics.sprites.collision import BatchState
+from engine.graphics.sprites.sprite import Sprite
+
+MAX_COUNT = 1_000_000
+
+_EACH_TAKES = {
+    "positions": "two numbers, x and y",
+    "rotations": "one number, in degrees",
+    "scales": "one number, for both directions. To stretch them all, make the batch with scale=(across, down)",
+    "colors": "three or four numbers: red, green, blue and perhaps alpha",
+    "visible": "one value, True or False",
+}
+
+
+class _Column:
+    """An array of the batch's. Assigning to it fills it, so it keeps its shape and type."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, batch: SpriteBatch | None, owner: type | None = None) -> NDArray[Any]:
+        return self if batch is None else batch._pocketsim.arrays[self._name]  # type: ignore[return-value]
+
+    def __set__(self, batch: SpriteBatch, value: Any) -> None:
+        array = batch._pocketsim.arrays[self._name]
+        if value is array:
+            return
+        is_color = self._name == "colors"
+        if type(value) is np.ndarray and value.shape == array.shape and value.dtype.kind in "bf" and not is_color:
+            array[...] = value  # the usual case, in every frame
+            return
+        try:
+            numbers = np.asarray(rgba(value) if is_color and isinstance(value, str) else value)
+        except ValueError as error:  # a ragged list, or no colour's name
+            raise InvalidValueError(f"Cannot set the {self._name} of {batch!r}: {error}") from None
+        if numbers.dtype.kind not in "biuf" or (is_color and np.isnan(numbers).any()):
+            raise InvalidValueError(f"The {self._name} of {batch!r} take numbers, not {reprlib.repr(value)}.")
+        if is_color:
+            numbers = numbers.clip(0, 255)
+            array = array[:, :3] if numbers.shape[-1:] == (3,) else array
+        try:
+            array[...] = numbers
+        except ValueError:
+            raise InvalidValueError(
+                f"This batch's {self._name} have the shape {array.shape}, not {numbers.shape}. "
+                + self._advice(array.shape, numbers.shape)
+            ) from None
+
+    def _advice(self, wanted: tuple[int, ...], given: tuple[int, ...]) -> str:
+        """The cause of a wrong shape: the number of sprites only if each one's value is right."""
+        if given[1:] == wanted[1:]:
+            return "To change the number of sprites, call resize(count) first."
+        if given[::-1] == wanted:
+            return "Give a row for each sprite, not a column: transpose it with .T."
+        return f"Each sprite takes {_EACH_TAKES[self._name]}."
+
+
+class SpriteBatch:
+    """Copies of one picture, such as bullets. `options` are a Sprite's, and are what each copy starts with."""
+
+    positions = _Column("Count × 2.")
+    rotations = _Column("Degrees clockwise.")
+    scales = _Column("Each multiplies the `scale` option.")
+    colors = _Column("Count × 4, RGBA from 0 to 255.")
+    visible = _Column("Whether each is drawn and collides.")
+
+    def __init__(self, name: ImageSource, count: int, **options: Any) -> None:
+        self.__shown = options.pop("visible", True)
+        sprite = self.__sprite = Sprite(name, **options)
+        require_finite(repr(sprite), x=sprite.x, y=sprite.y, rotation=sprite.rotation)
+        self._pocketsim = BatchState(sprite._pocketsim)
+        self.__quads = QuadArray()
+        self.resize(count)
+
+    def resize(self, count: int) -> None:
+        """Keep the first `count` sprites, or add new ones at the end."""
+        if not isinstance(count, (int, np.integer)) or not 0 <= count <= MAX_COUNT:
+            raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
+        sprite, state = self.__sprite, self._pocketsim
+        arrays: dict[str, NDArray[Any]] = {
+            "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),
+            "rotations": np.full(count, sprite.rotation, np.float32),
+            "scales": np.ones(count, np.float32),
+            "colors": np.full((count, 4), state.sprite.rgba(), np.uint8),
+            "visible": np.full(count, self.__shown, bool),
+        }
+        for name, old in state.arrays.items():
+            arrays[name][: len(old)] = old[:count]
+        state.arrays = arrays
+        self.__unscaled = np.ones(count, np.float32).tobytes()
+
+    def __len__(self) -> int:
+        return len(self._pocketsim.arrays["visible"])
+
+    def __hash__(self) -> int:
+        return hash(self.__sprite)
+
+    def __repr__(self) -> str:
+        return f"<SpriteBatch of {len(self)} {self.__sprite.image!r}>"
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw the visible ones. `canvas.draw(batch)` calls this."""
+        painter, sprite = canvas.painter, self._pocketsim.sprite
+        positions, rotations, scales, colors, visible = self._pocketsim.arrays.values()
+        if sprite.key is not painter.key:
+            sprite.prepare(self.__sprite, painter)
+        shown = np.count_nonzero(visible)
+        if not shown or painter.discard:
+            return
+        if np.vdot(positions, positions) + np.vdot(rotations, rotations) + np.vdot(scales, scales) < SQUARED_LIMIT:
+            rows = self.__quads.pack(sprite.body, positions, rotations, scales, colors)
+        else:
+            self.__refuse_impossible_values()
+            rows = self.__quads.pack(
+                sprite.body, positions, rotations, np.where(visible, scales, np.float32(1)), colors
+            )
+        quads = (rows if shown == len(rows) else rows.compress(visible, axis=0)).data.cast("B")
+        if scales.tobytes() == self.__unscaled:
+            painter.write(quads)
+        else:
+            painter.write_scaled(quads, scales[visible])
+
+    def __refuse_impossible_values(self) -> None:
+        """A hidden sprite may hold anything."""
+        for name in ("positions", "rotations", "scales"):
+            values = self._pocketsim.arrays[name].reshape(len(self), -1)
+            for index, column in np.argwhere(~(np.abs(values) <= MAX_COORDINATE) & self.visible[:, None])[:1]:
+                require_finite(repr(self), **{f"{name}[{index}]": float(values[index, column])})

@@ -1,0 +1,156 @@
+"""`Sprite.contains` and `Sprite.collides`: turns sprites into colliders, and passes over those that are far away."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable
+from numbers import Real
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.assets.images.image import Frame
+from engine.collision.collider import Collider, as_float32
+from engine.errors import UsageError
+from engine.frame.checks import require_finite
+from engine.geometry import matrix
+from engine.geometry.vectors import Point, xy
+from engine.graphics.sprites.group_state import GroupState
+from engine.graphics.sprites.state import SpriteState
+from engine.host import context
+
+FLOAT32_ERROR = 1e-6  # of a coordinate's size; positions are rounded to float32 only after the first sifting
+
+
+class BatchState:
+    """What the engine keeps about a sprite batch."""
+
+    def __init__(self, sprite: SpriteState) -> None:
+        self.sprite = sprite
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self.parent: GroupState | None = None
+
+
+class Batch(Protocol):
+    """A `SpriteBatch`."""
+
+    _pocketsim: BatchState
+
+
+def contains(sprite: Any, point: Point) -> bool:
+    """`Sprite.contains`."""
+    x, y = xy(point)
+    if not (isinstance(x, (float, int, Real)) and isinstance(y, (float, int, Real))):
+        raise UsageError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
+    from engine.collision import contact
+
+    scale, art = _grid()
+    collider = _collider(sprite, art)
+    return _is_shown(sprite._pocketsim) and contact.is_solid_at(collider, float(x), float(y), scale)
+
+
+def collides(sprite: Any, other: Any) -> Any:
+    """For a Sprite, a bool; for several, those hit; for a SpriteBatch, the indices of those hit."""
+    from engine.collision import contact
+
+    scale, art = _grid()
+    own, shown, state = _collider(sprite, art), _is_shown(sprite._pocketsim), getattr(other, "_pocketsim", None)
+    if type(state) is SpriteState:
+        theirs = _collider(other, art)
+        return shown and _is_shown(state) and bool(contact.touching(own, [theirs], scale))
+    if type(state) is BatchState:
+        found, colliders = _near_in_batch(own, state, art)
+    elif isinstance(other, Iterable) and not isinstance(other, str):
+        found = _near_in_list(own, sprite, state.sprites() if isinstance(state, GroupState) else other, art)
+        colliders = [_collider(one, art) for one in found]
+    else:
+        raise _not_a_sprite(other)
+    return [found[index] for index in contact.touching(own, colliders, scale)] if shown and found else []
+
+
+def _grid() -> tuple[float, Callable[[Frame], Frame] | None]:
+    """Pixels to a unit, and which art to use. With a design size, neither depends on the device."""
+    launch = context.runtime_or_none()
+    if launch is None:
+        return 1, None
+    mapping = launch.host.mapping
+    return (1, launch.library.base_frame) if mapping.has_design_size else (mapping.scale, None)
+
+
+def _is_shown(state: SpriteState) -> bool:
+    return bool(state.visible) and (state.parent is None or state.parent.is_shown())
+
+
+def _collider(sprite: Any, art: Callable[[Frame], Frame] | None) -> Collider:
+    state = sprite._pocketsim
+    state.require_image()
+    frame = art(state.frame) if art else state.frame
+    try:
+        x, y, rotation = as_float32(sprite.x, sprite.y, sprite.rotation)
+    except (TypeError, OverflowError):
+        require_finite(repr(sprite), x=sprite.x, y=sprite.y, rotation=sprite.rotation)
+        raise
+    return Collider(frame.image, state.geometry(frame), x, y, rotation, state.parent and state.parent.world_matrix())
+
+
+def _search_box(collider: Collider) -> tuple[float, float, float, float]:
+    x, y, reach_x, reach_y = collider.bounds()
+    slack = (abs(x) + abs(y) + reach_x + reach_y) * FLOAT32_ERROR
+    return x, y, reach_x + slack, reach_y + slack
+
+
+def _near_in_list(
+    own: Collider, itself: Any, sprites: Iterable[Any], art: Callable[[Frame], Frame] | None
+) -> list[Any]:
+    near = []
+    x, y, reach_x, reach_y = _search_box(own)
+    for sprite in sprites:
+        try:
+            state = sprite._pocketsim
+            reach = state.geometries[art(state.frame) if art else state.frame].reach
+        except (AttributeError, KeyError):
+            if type(getattr(sprite, "_pocketsim", None)) is not SpriteState:
+                raise _not_a_sprite(sprite) from None
+            reach = _collider(sprite, art).geometry.reach
+        try:
+            if not ((abs(sprite.x - x) < reach + reach_x and abs(sprite.y - y) < reach + reach_y) or state.parent):
+                continue
+        except TypeError:
+            pass  # its collider will say what is wrong
+        if sprite is not itself and _is_shown(state):
+            near.append(sprite)
+    return near
+
+
+def _near_in_batch(
+    own: Collider, batch: BatchState, art: Callable[[Frame], Frame] | None
+) -> tuple[list[int], list[Collider]]:
+    positions, rotations, scales, _, visible = batch.arrays.values()
+    x, y, reach_x, reach_y = _search_box(own)
+    placement = batch.parent.world_matrix() if batch.parent else None
+    if batch.parent and placement:
+        if not batch.parent.is_shown():
+            return [], []
+        box = matrix.bounds(matrix.inverse(placement), (x - reach_x, y - reach_y, 2 * reach_x, 2 * reach_y))
+        (x, y), (reach_x, reach_y) = box.center, box.size / 2
+    frame = art(batch.sprite.frame) if art else batch.sprite.frame
+    geometry = batch.sprite.geometry(frame)
+    with np.errstate(all="ignore"):
+        reaches = np.abs(scales) * (geometry.reach * (1 + FLOAT32_ERROR))
+        is_near = (np.abs(positions[:, 0] - x) - reaches < reach_x) & (np.abs(positions[:, 1] - y) - reaches < reach_y)
+    near = (is_near & visible).nonzero()[0]
+    if not len(near):
+        return [], []
+    members = zip(positions[near].tolist(), rotations[near].tolist(), scales[near].tolist(), strict=True)
+    return near.tolist(), [
+        Collider(frame.image, geometry if scale == 1 else geometry.scaled(scale), x, y, rotation, placement)
+        for (x, y), rotation, scale in members
+    ]
+
+
+def _not_a_sprite(thing: object) -> UsageError:
+    return UsageError(
+        f"collides takes a Sprite, a list of them or a SpriteBatch, but was given {reprlib.repr(thing)}. "
+        "For a point use sprite.contains(point), and for a rectangle sprite.rect.overlaps(rect)."
+    )

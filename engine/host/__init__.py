@@ -1,0 +1,1 @@
+"""What the engine asks of the device that it runs on, and how a call finds its launch."""

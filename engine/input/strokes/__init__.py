@@ -1,0 +1,1 @@
+"""Recognising the shapes that a finger draws."""

@@ -1,0 +1,107 @@
+"""Timers. They run on their layer's clock: they pause when it does and end when it leaves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, cast
+
+from engine.errors import InvalidValueError, UsageError
+from engine.events import FRAME_RATE
+from engine.host import context
+from engine.layers.layer import Layer
+from engine.layers.state import LayerRuntime, LayerState, state_of
+
+SLACK = 1e-6  # 0.1 s is 6 frames, not 6.000000000000001
+MAX_CALLS_IN_A_FRAME = 1000
+
+
+class Task:
+    """Something that a layer advances once in each of its updates. `subject` is what it acts on."""
+
+    def __init__(self, layer: Layer | None, subject: object) -> None:
+        self.done = False
+        """Whether it has finished, or was cancelled."""
+        self._frames = 0
+        self._serial = context.next_serial()
+        self._state = self._owner(layer, subject)
+        self._state.tasks.append(self)
+
+    def cancel(self) -> None:
+        """Stop it for good."""
+        self.done = True
+
+    def advance(self) -> None:
+        """Run one frame. The engine calls this."""
+        raise NotImplementedError
+
+    def __hash__(self) -> int:
+        return self._serial
+
+    def _owner(self, layer: Layer | None, subject: object) -> LayerState:
+        if layer is not None:
+            if not isinstance(layer, Layer):
+                raise UsageError(f"layer is {layer!r}. It takes the layer that this belongs to, such as layer=self.")
+            return state_of(layer)
+        runtime = context.own_runtime() or _launch_holding(subject) or context.runtime_for(f"A {type(self).__name__}")
+        return cast(LayerRuntime, runtime).owner()
+
+
+class Timer(Task):
+    """Calls `action` after `seconds`; with `repeat`, again and again. It starts when it is made."""
+
+    def __init__(
+        self, seconds: float, action: Callable[[], object], *, repeat: bool = False, layer: Layer | None = None
+    ) -> None:
+        frames = frames_in(seconds)
+        self._due = self._period = max(frames, 1 / MAX_CALLS_IN_A_FRAME) if frames else 1  # 0 means every frame
+        self._action = checked_action(action, "A Timer")
+        self._repeat = repeat
+        super().__init__(layer, getattr(action, "__self__", None))
+
+    def advance(self) -> None:
+        """Run one frame. The engine calls this."""
+        self._frames += 1
+        while self._frames + SLACK >= self._due and not (self.done or self._state.removing):
+            self._due += self._period
+            self.done = not self._repeat
+            self._action()
+
+
+def run_tasks(state: LayerState) -> None:
+    """Advance a layer's timers and tweens, until one of them removes the layer."""
+    any_done = False
+    for task in state.tasks[:]:
+        if state.removing:
+            return
+        if not task.done:
+            task.advance()
+        any_done = any_done or task.done
+    if any_done:
+        state.tasks = [task for task in state.tasks if not task.done]
+
+
+def checked_action(action: Any, user: str) -> Callable[[], object]:
+    """`action`, if it can be called. `user` is what the error says needs it."""
+    if not callable(action):
+        raise UsageError(f"{user} needs a function, not {action!r}. Pass self.fire, without brackets, or a lambda.")
+    return action
+
+
+def frames_in(seconds: float) -> float:
+    """A checked length of time, in frames."""
+    if seconds is None or isinstance(seconds, str) or callable(seconds) or not 0 <= seconds < math.inf:
+        raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
+    return seconds * FRAME_RATE
+
+
+def _launch_holding(subject: object) -> context.Launch | None:
+    """For a test's own call: the launch that has `subject` as a layer, or as an attribute of one."""
+    launches = cast("list[LayerRuntime]", context.launches())
+    if subject is None or any(launch.current for launch in launches):  # a layer's __init__ is running
+        return None
+    for launch in launches:
+        for state in launch.table.states:
+            if any(subject is held for held in (state.layer, *vars(state.layer).values())):
+                return launch
+    return None

@@ -1,0 +1,237 @@
+"""`Tween`: moves values over time, on its layer's clock."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, cast
+
+import numpy as np
+
+from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
+from engine.frame.color import rgba
+from engine.geometry.vectors import Rect, Vec, xy
+from engine.host import context
+from engine.layers.easing import EASINGS, Easing
+from engine.layers.layer import Layer
+from engine.layers.state import LayerRuntime
+from engine.layers.timers import SLACK, Task, checked_action, frames_in
+from engine.layers.tween_limits import CHANNEL, Limit, limit_of
+
+_NUMBERS = (float, int)
+_SEQUENCES = (tuple, list, np.ndarray)
+
+
+class _Track:
+    """One attribute that a tween moves."""
+
+    __slots__ = ("end", "is_color", "limit", "name", "parts", "rest", "shown", "start", "target", "whole", "yoyo")
+
+    def __init__(self, target: object, name: str, end: Any, yoyo: bool) -> None:
+        self.target, self.name, self.end, self.yoyo = target, name, end, yoyo
+        self.start = getattr(target, name)
+        if name == "rect" and isinstance(self.start, (tuple, list)) and len(self.start) == 4:
+            self.start = Rect(*self.start)  # whose sides stop at 0
+        self.rest = self.start  # where a yoyo comes back to
+        self.shown = self.start  # where a yoyo last left it
+        self.is_color = _are_colors(name, self.start, end)
+        self.limit = CHANNEL if self.is_color else limit_of(target, name)
+        is_xy = name == "position" and hasattr(type(target), name) and hasattr(target, "x") and hasattr(target, "y")
+        self.parts = ["x", "y"] if is_xy else [name]  # the values that no later tween has taken over
+        self.whole = True
+
+    def move(self, fraction: float, at_end: bool) -> None:
+        if at_end:
+            value = self.end if fraction else self.rest
+        elif self.is_color:
+            value = _between(*_channels(self.start, self.end), fraction, self.limit)
+        else:
+            value = _between(self.start, self.end, fraction, self.limit)
+        if self.whole:
+            setattr(self.target, self.name, value)
+        else:
+            for axis in self.parts:
+                setattr(self.target, axis, self._part(value, axis))
+        if self.yoyo:
+            self.shown = getattr(self.target, self.name)
+
+    def take_over(self, earlier: _Track, part: str) -> None:
+        """Take one value from another tween. Yoyos share their rest, unless the game has set the value since."""
+        earlier.parts = [other for other in earlier.parts if other != part]
+        earlier.whole = False
+        if (
+            self.yoyo
+            and earlier.yoyo
+            and np.array_equal(earlier._part(earlier.shown, part), self._part(self.start, part))
+        ):
+            rest = earlier._part(earlier.rest, part)
+            self.rest = rest if part == self.name else Vec(*xy(self.rest))._replace(**{part: rest})
+
+    def _part(self, value: Any, part: str) -> Any:
+        return value if part == self.name else xy(value)["xy".index(part)]
+
+
+class Tween(Task):
+    """Moves attributes of `target` to new values: `Tween(ship, 0.3, x=100, alpha=0)`.
+
+    `yoyo` goes back again in as many seconds. `repeat` is how many more times it plays, or True for ever. `after` is
+    a tween to wait for, and `then` is called at the end. A later tween of the same value takes it over.
+    """
+
+    finished: bool  # it ran to its end, and was neither cancelled nor taken over
+    sequence: list[Tween]  # the steps that are not done, shared by all of them
+
+    def __init__(
+        self,
+        target: object,
+        seconds: float,
+        /,
+        *,
+        ease: str | Easing = "out",
+        delay: float = 0,
+        repeat: bool | int = False,
+        yoyo: bool = False,
+        then: Callable[[], object] | None = None,
+        after: Tween | None = None,
+        layer: Layer | None = None,
+        **values: Any,
+    ) -> None:
+        for name in values:
+            if not hasattr(target, name):
+                raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
+        if not isinstance(repeat, (int, Integral)) or repeat < 0:
+            raise InvalidValueError(f"repeat is {repeat!r}. It takes how many more times to play, or True for ever.")
+        if after is not None and not isinstance(after, Tween):
+            raise UsageError(f"after is {after!r}. It takes the Tween to wait for; for seconds, use delay.")
+        self._target, self._ends = target, values
+        self._length, self._delay = frames_in(seconds), frames_in(delay)
+        self._yoyo = bool(yoyo)
+        self._legs = math.inf if repeat is True else (repeat + 1) * (2 if yoyo else 1)
+        self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
+        self._then = None if then is None else checked_action(then, "A Tween's then")
+        self._tracks: list[_Track] | None = None
+        self._owners: dict[tuple[int, str], _Track] | None = None  # the launch's table, once it has claimed its values
+        self._after = after
+        self.sequence = after.sequence if after else []
+        self.finished = False
+        super().__init__(layer, target)
+        self.sequence[:] = [*(step for step in self.sequence if not step.done), self]
+        if after is None or after.finished:
+            self._start_clock()
+
+    def then(self, target: object, seconds: float, /, **options: Any) -> Tween:
+        """A tween that starts when this one ends. Cancelling any tween of such a sequence cancels all of it."""
+        return Tween(target, seconds, **{"layer": self._state.layer, **options, "after": self})
+
+    def cancel(self) -> None:
+        """Stop where it is, without calling `then`."""
+        self._release()
+        steps, self.sequence[:] = list(self.sequence), []
+        for step in steps:
+            step.cancel()
+
+    def advance(self) -> None:
+        """Run one frame. The engine calls this."""
+        if self._after:
+            if self._after.finished:
+                self._start_clock()
+            elif self._after.done:
+                self._release()
+            return
+        self._frames += 1
+        elapsed = self._frames - self._delay
+        if elapsed <= 0:
+            return
+        tracks = self._claim() if self._owners is None else self._tracks
+        assert tracks is not None
+        length = self._length
+        if elapsed + SLACK >= (length * self._legs if self._legs < math.inf else math.inf):
+            self._finish(tracks)
+            return
+        if self._legs == 1:
+            fraction = self._ease(elapsed / length)
+        elif tracks and not any(track.parts for track in tracks):
+            self._release()  # it would otherwise repeat for ever with nothing to move
+            return
+        else:
+            leg, into = divmod(elapsed - SLACK, length or 1)
+            time = min((into + SLACK) / (length or 1), 1)
+            fraction = self._ease(1 - time if self._yoyo and leg % 2 else time)
+            if leg:
+                for track in tracks:
+                    track.start = track.rest
+        for track in tracks:
+            track.move(fraction, False)
+
+    def _start_clock(self) -> None:
+        self._after = None
+        if not self._delay:
+            self._claim()
+
+    def _claim(self) -> list[_Track]:
+        """Read the starting values, and take them over from earlier tweens."""
+        if self._tracks is None:
+            self._tracks = [_Track(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
+        runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
+        if runtime:
+            owners = self._owners = runtime.tweens
+            for track in self._tracks:
+                for part in track.parts:
+                    if earlier := owners.get((id(self._target), part)):
+                        track.take_over(earlier, part)
+                    owners[id(self._target), part] = track
+        return self._tracks
+
+    def _finish(self, tracks: list[_Track]) -> None:
+        for track in tracks:
+            track.move(0 if self._yoyo else 1, True)
+        # What follows a tween that was taken over would take the values back from the later one.
+        self.finished = not tracks or any(track.parts for track in tracks)
+        self._release()
+        if self._then:
+            self._then()
+
+    def _release(self) -> None:
+        self.done = True
+        if self._owners is not None and self._tracks:
+            for track in self._tracks:
+                for part in track.parts:
+                    del self._owners[id(self._target), part]
+                track.parts, track.whole = [], False
+
+
+def _are_colors(name: str, start: Any, end: Any) -> bool:
+    """Whether either is text, or they are three or four numbers that only make sense as colours."""
+    if isinstance(start, str) or isinstance(end, str):
+        return True
+    if not (isinstance(start, _SEQUENCES) and isinstance(end, _SEQUENCES) and np.ndim(start) == np.ndim(end) == 1):
+        return False
+    lengths = {len(start), len(end)}
+    return lengths == {3, 4} or (lengths <= {3, 4} and name.endswith(("color", "colour")))
+
+
+def _channels(start: Any, end: Any) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Two colours, with as many channels each. One without alpha is opaque."""
+    if isinstance(start, str) or isinstance(end, str):
+        return rgba(start), rgba(end)
+    count = max(len(start), len(end))
+    return (*start, 255)[:count], (*end, 255)[:count]
+
+
+def _between(start: Any, end: Any, fraction: float, limit: Limit | None) -> Any:
+    if type(start) in _NUMBERS and type(end) in _NUMBERS:
+        value = start + (end - start) * fraction
+        return limit(value, start, end) if limit else value
+    if type(start) is Vec and type(end) is Vec and not limit:
+        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
+    pairs = [value for value in (start, end) if isinstance(value, (tuple, list))]
+    if not pairs:
+        value = start + (end - start) * fraction
+        return limit(value, start, end) if limit else value
+    size = min(map(len, pairs))
+    starts, ends = (value if isinstance(value, (tuple, list)) else [value] * size for value in (start, end))
+    values = [_between(first, last, fraction, limit) for first, last in zip(starts, ends, strict=False)]
+    if isinstance(start, Rect) and min(*starts[2:], *ends[2:]) >= 0:
+        values[2:] = [max(side, 0) for side in values[2:]]
+    return type(start)(*values) if isinstance(start, (Vec, Rect)) else tuple(values)

@@ -1,0 +1,1 @@
+"""Grids of tiles, written in code or made with Tiled."""

@@ -1,0 +1,224 @@
+"""`TileLayer`: a grid of tiles, of which only those in view are drawn."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.assets.images.image import Frame
+from engine.errors import InvalidValueError, UsageError
+from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
+from engine.graphics.canvas import Canvas
+from engine.graphics.painter import Painter
+from engine.maps.palette import PackedTiles, TilePalette
+from engine.maps.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
+from engine.maps.tiled.cells import Bounds, Cells
+from engine.maps.tiled.fields import MAX_COORDINATE, Fields
+from engine.maps.tiled.grid import Box
+from engine.maps.tiled.layers import GroupLayer, MapContext, MapLayer, View
+from engine.maps.tiled.tileset import NUMBER, Tile
+
+TileFilter = str | Tile | Callable[[Tile], object]
+"""Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
+
+STEP = 128  # packed tiles reach beyond the view, which can scroll this many pixels before they are packed again
+FEW_CELLS = 8  # on a side: a plain loop searches this many faster than numpy does
+
+
+class TileLayer(MapLayer):
+    """A layer of cells. `layer[column, row]` is a `Tile` or None, and can be assigned to."""
+
+    def __init__(
+        self,
+        fields: Fields,
+        shared: MapContext,
+        parent: GroupLayer | None,
+        cells: Cells,
+        origin: Vec,
+        bounds: Bounds | None,
+    ) -> None:
+        super().__init__(fields, shared, parent)
+        self._cells, self._origin, self._bounds = cells, origin, bounds
+        self._palette = TilePalette(self.name or "tile layer")
+        # Every number that the layer has held, in order, and the palette's index for each; -1 draws nothing.
+        self._gids, self._indices = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+        self._animated: dict[int, list[int]] = {}  # by number: the palette's index for each frame
+        self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
+        self._is_loaded = False
+        self._packed_for: object = None
+        self._packed: PackedTiles | None = None
+        self._valid = 0.0, 0.0  # the milliseconds for which they are right
+
+    def __getitem__(self, cell: tuple[int, int]) -> Tile | None:
+        return self._shared.tilesets.tile(self._cells.get(*as_cell(cell)))
+
+    def __setitem__(self, cell: tuple[int, int], tile: Tile | int | None) -> None:
+        column, row = as_cell(cell)
+        left, top, right, bottom = self._bounds or (-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
+        if not (left <= column < right and top <= row < bottom):
+            raise InvalidValueError(f"The cell {cell} is outside this map of {right - left}×{bottom - top}.")
+        if not isinstance(tile, Tile | int | np.integer | None):
+            raise UsageError(f"A cell takes a tile, such as map.tile('coin'), its number or None, not {tile!r}.")
+        gid = tile.gid if isinstance(tile, Tile) else int(tile or 0)
+        found = self._shared.tilesets.tile(gid) if 0 <= gid < 1 << 32 else None
+        if gid and not (found and found.image and (found is tile or not isinstance(tile, Tile))):
+            raise InvalidValueError(f"{tile!r} is not a tile of this map. Take one from a cell, or from map.tile(…).")
+        self._cells.put(column, row, np.array([[gid]], np.uint32))
+        self._add_templates([gid] if gid else [])
+        self._packed_for = None
+
+    def cell(self, point: Point) -> tuple[int, int]:
+        """The column and row that hold a point."""
+        return self._shared.grid.cell(*(Vec(*xy(point)) - self._placed_origin()))
+
+    def center(self, cell: tuple[int, int]) -> Vec:
+        """The middle of a cell."""
+        grid = self._shared.grid
+        return self._origin + self.total_offset + grid.corner(*as_cell(cell)) + (grid.width / 2, grid.height / 2)
+
+    def at(self, point: Point) -> Tile | None:
+        """The tile in the cell that holds a point."""
+        return self[self.cell(point)]
+
+    def find(self, tiles: TileFilter | None = None, *, within: Sequence[float] | None = None) -> list[tuple[int, int]]:
+        """The cells that hold such tiles, or any, row by row. `within` keeps to those whose box meets a rectangle."""
+        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
+        if within is None:
+            columns, rows, gids = self._cells.within(*self._cells.bounds)
+        else:
+            (x, y, width, height), (origin_x, origin_y) = as_rect(within), self._placed_origin()
+            box = x - origin_x, y - origin_y, x - origin_x + width, y - origin_y + height
+            if not all(map(math.isfinite, box)):
+                raise InvalidValueError(f"Cannot find tiles within {within}: every number must be finite.")
+            left, top, right, bottom = grid.cells_over(box)
+            if grid.orientation == "orthogonal" and max(right - left, bottom - top) <= FEW_CELLS:
+                cells = ((column, row) for row in range(top, bottom) for column in range(left, right))
+                return [cell for cell in cells if (gid := gid_at(*cell)) and _matches(tile_of(gid), tiles)]
+            columns, rows, gids = self._cells_over(box)
+        found = np.isin(gids, [gid for gid in set(gids.tolist()) if _matches(tile_of(gid), tiles)])
+        return list(zip(columns[found].tolist(), rows[found].tolist(), strict=True))
+
+    def move(
+        self,
+        rect: Sequence[float],
+        motion: Point,
+        *,
+        solid: TileFilter | None = None,
+        one_way: TileFilter | None = None,
+    ) -> Movement:
+        """Move a rectangle by `motion`, sliding along solid tiles and never passing through one.
+
+        Every tile is solid unless `solid` picks some. Those that `one_way` picks stop only a fall on their top.
+        """
+        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
+        if grid.orientation != "orthogonal":
+            raise UsageError(f"move works on orthogonal maps, and this one is {grid.orientation}. Use at(point).")
+
+        def kind_at(column: int, row: int) -> int:
+            tile = tile_of(gid_at(column, row))
+            if one_way is not None and _matches(tile, one_way):
+                return ONE_WAY
+            return SOLID if _matches(tile, solid) else EMPTY
+
+        return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, self._placed_origin())
+
+    def load_pictures(self) -> None:
+        if not self._is_loaded:
+            self._add_templates(list(self._cells.distinct))
+            self._is_loaded = True
+
+    def _placed_origin(self) -> tuple[float, float]:
+        """Where Tiled's (0, 0) lies for this layer."""
+        x, y = self.total_offset if self.parent else self.offset
+        return self._origin.x + x, self._origin.y + y
+
+    def _draw(self, canvas: Canvas, view: View) -> None:
+        painter, (x, y, width, height), time = canvas.painter, view.rect, view.milliseconds
+        area = x // STEP * STEP, y // STEP * STEP, round(width) + STEP + 1, round(height) + STEP + 1
+        if self._packed_for != (area, painter.key) or not self._valid[0] <= time < self._valid[1]:
+            self._packed, self._packed_for = self._pack(painter, Rect(*area), time), (area, painter.key)
+        if self._packed:
+            self._packed.draw(painter)
+
+    def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> PackedTiles | None:
+        self.load_pictures()
+        grid, (x, y), reach = self._shared.grid, self._origin, self._reach
+        box = area.x - x - reach[2], area.y - y - reach[3], area.right - x + reach[0], area.bottom - y + reach[1]
+        columns, rows, gids = self._cells_over(box)
+        order = grid.draw_order(columns, rows)
+        columns, rows, gids = columns[order], rows[order], gids[order]
+        indices, lasts = self._indices[self._gids.searchsorted(gids)], math.inf
+        for gid in self._animated.keys() & gids.tolist() if self._animated else ():
+            if tile := self._shared.tilesets.tile(gid):
+                frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
+                indices[gids == gid], lasts = self._animated[gid][frame], min(lasts, left)
+        self._valid = milliseconds, milliseconds + lasts - 1e-6
+        drawn = indices >= 0
+        across, down = grid.corner(columns[drawn], rows[drawn])
+        overlap = any(reach) or grid.orientation != "orthogonal"
+        return self._palette.pack(painter, indices[drawn], across + x, down + y, overlap=overlap)
+
+    def _cells_over(self, box: Box) -> tuple[Any, Any, Any]:
+        """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
+        grid, limit = self._shared.grid, float(1 << 40)
+        left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)
+        columns, rows, gids = self._cells.within(*grid.cells_over((left, top, right, bottom)))
+        if grid.orientation == "orthogonal":
+            return columns, rows, gids
+        x, y = grid.corner(columns, rows)
+        meets = (x < right) & (x + grid.width > left) & (y < bottom) & (y + grid.height > top)
+        return columns[meets], rows[meets], gids[meets]
+
+    def _add_templates(self, gids: list[int]) -> None:
+        if not gids or (len(gids) == 1 and gids[0] in self._gids):
+            return
+        known = dict(zip(self._gids.tolist(), self._indices.tolist(), strict=True))
+        for gid in sorted(set(gids) - known.keys()):
+            tile, frames = self._shared.tilesets.tile(gid), self._shared.tilesets.frames(gid, self.name)
+            indices = [self._template(tile, frame) if tile and frame else -1 for frame in frames]
+            known[gid] = indices[0]
+            if len(indices) > 1:
+                self._animated[gid] = indices
+        self._gids = np.array(sorted(known), np.uint32)
+        self._indices = np.array([known[gid] for gid in sorted(known)], np.int64)
+
+    def _template(self, tile: Tile, frame: Frame) -> int:
+        """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""
+        grid, tileset = self._shared.grid, tile.tileset
+        natural = box = size = Vec(frame.source_width, frame.source_height) / frame.scale
+        if tileset.fills_cell:
+            box = size = Vec(grid.width, grid.height)
+            if tileset.keeps_aspect:
+                size = natural * min(box.x / natural.x, box.y / natural.y)
+        offset = tileset.offset.x * size.x / natural.x, tileset.offset.y * size.y / natural.y
+        center = Vec(box.x / 2, grid.height - box.y / 2) + offset
+        rotation = tile.rotation
+        flips = tile.flip_x, tile.flip_y
+        if rotation in (90, 270):
+            shift = (box.y - box.x) / 2
+            center += (shift, shift)
+        if rotation == 270:  # the same picture, in the form that recordings' checksums hold
+            rotation = 90
+            flips = True, True
+        sprite = self._sprite(frame, center, size, rotation, flips)
+        left, top, width, height = sprite.rect
+        beyond = -left, -top, left + width - grid.width, top + height - grid.height
+        a, b, c, d = (max(old, math.ceil(new - 1e-3)) for old, new in zip(self._reach, beyond, strict=True))
+        self._reach = a, b, c, d
+        return self._palette.add(sprite)
+
+
+def _matches(tile: Tile | None, wanted: TileFilter | None) -> bool:
+    if tile is None or wanted is None:
+        return tile is not None
+    if isinstance(wanted, str):
+        # Before Tiled 0.16 every property was text.
+        return tile.type == wanted or tile.properties.get(wanted) not in (None, False, "", "0", "false", "False")
+    if isinstance(wanted, Tile):
+        return tile.gid & NUMBER == wanted.gid & NUMBER
+    if not callable(wanted):
+        raise UsageError(f"Pick tiles by a type or property's name, by a Tile or by a function, not by {wanted!r}.")
+    return bool(wanted(tile))

@@ -1,0 +1,1 @@
+"""A game, and one launch of it."""

@@ -1,0 +1,163 @@
+"""The on-screen keyboard: its keys, its slide, and its drawing."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from engine.geometry.vectors import Rect, Vec
+from simulator.device.profile import Profile
+
+if TYPE_CHECKING:
+    from engine.graphics.canvas import Canvas
+
+SLIDE_FRAMES = 18
+
+_PAGES = {
+    "letters": ("qwertyuiop", "asdfghjkl", "shift", "zxcvbnm", "123"),
+    "numbers": ("1234567890", '-/:;()$&@"', "#+=", ".,?!'", "ABC"),
+    "symbols": ("[]{}#%^*+=", "_\\|~<>€£¥•", "123", ".,?!'", "ABC"),
+}
+_TURNS_TO = {"ABC": "letters", "123": "numbers", "#+=": "symbols"}
+_TYPES = {"space": " ", "return": "\n", "delete": "\b"}
+_ICONS = {
+    "shift": [[(0, -8), (9, 1), (4, 1), (4, 7), (-4, 7), (-4, 1), (-9, 1), (0, -8)]],
+    "delete": [[(-11, 0), (-4, -7), (10, -7), (10, 7), (-4, 7), (-11, 0)], [(-1, -3), (5, 3)], [(5, -3), (-1, 3)]],
+}
+
+
+@lru_cache(maxsize=16)
+def layout(page: str, width: float, height: float) -> dict[str, Rect]:
+    """Each key's share of a keyboard at the origin."""
+    top, middle, mode, bottom, switch = _PAGES[page]
+    rows = [
+        [(key, 1.0) for key in top],
+        [(key, 1.0) for key in middle],
+        [(mode, 1.5), *((key, 7 / len(bottom)) for key in bottom), ("delete", 1.5)],
+        [(switch, 2.5), ("space", 5.0), ("return", 2.5)],
+    ]
+    keys = {}
+    for index, row in enumerate(rows):
+        left = (10 - sum(span for _, span in row)) / 2
+        for key, span in row:
+            keys[key] = Rect(left * width / 10, index * height / 4, span * width / 10, height / 4)
+            left += span
+    return keys
+
+
+class Keyboard:
+    """The keyboard lies along the bottom of the viewport, with its keys inside the safe area.
+
+    It has its physical size in any game, so it is laid out in points; what it takes and returns is in game units.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self.mapping = profile.mapping("portrait")
+        self.reset()
+
+    def reset(self) -> None:
+        """Put it away at once, with its first page showing."""
+        self.visible = False
+        self.slid = 0  # frames of the way up
+        self.fingers: dict[int, str | None] = {}  # the key under each
+        self._page, self._shifted = "letters", False
+
+    def show(self) -> None:
+        """Start sliding up."""
+        if not self.slid:
+            self.reset()
+        self.visible = True
+
+    def hide(self) -> None:
+        """Start sliding down."""
+        self.visible = False
+
+    def step(self) -> None:
+        """Slide by one frame."""
+        self.slid = min(max(self.slid + (1 if self.visible else -1), 0), SLIDE_FRAMES)
+
+    @property
+    def rect(self) -> Rect:
+        """The part of the viewport that it covers."""
+        viewport, shown = self.mapping.viewport, self._shown()
+        if self.mapping.has_design_size:
+            shown /= self.mapping.points_per_unit
+        return Rect(0, viewport.height - shown, viewport.width, shown)
+
+    def keys(self) -> dict[str, Rect]:
+        """Each key's area."""
+        return {key: _scaled(area, 1 / self.mapping.points_per_unit) for key, area in self._keys_in_points().items()}
+
+    def touch(self, finger: int, point: Vec) -> None:
+        """Put a finger on the nearest key. As on the phone, it may then slide to another."""
+        keys = self.keys()
+        nearest = min(keys, key=lambda key: (not keys[key].contains(point), keys[key].clamp(point).distance_to(point)))
+        self.fingers[finger] = nearest if self.rect.contains(point) else None
+
+    def lift(self, finger: int) -> str | None:
+        """Lift a finger. Returns the character typed, if any."""
+        key = self.fingers.pop(finger, None)
+        if key is None or not self.visible:
+            return None
+        if key == "shift":
+            self._shifted = not self._shifted
+        elif key in _TURNS_TO:
+            self._page, self._shifted = _TURNS_TO[key], False
+        else:
+            character = _TYPES.get(key) or (key.upper() if self._shifted else key)
+            self._shifted = False
+            return character
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw it over the game."""
+        with canvas.transform(scale=1 / self.mapping.points_per_unit):
+            self._draw_in_points(canvas)
+
+    def _draw_in_points(self, canvas: Canvas) -> None:
+        rect = _scaled(self.rect, self.mapping.points_per_unit)
+        for band in range(12):
+            shade = 157 - band * 6
+            top = rect.y + rect.height * band / 12
+            canvas.rect((0, top, rect.width, rect.bottom - top), (shade, shade + 8, shade + 21))
+        canvas.rect((0, rect.y, rect.width, 1), "#3a3f47")
+        for key, area in self._keys_in_points().items():
+            face = area.inset(max(3, area.height * 0.06), area.height * 0.12).moved(0, 1)
+            self._draw_key(canvas, key, Rect(*map(round, face)))
+
+    def _draw_key(self, canvas: Canvas, key: str, face: Rect) -> None:
+        is_light = len(key) == 1 or key == "space" or (key == "shift" and self._shifted)
+        ink = "#14171c" if is_light else "white"
+        canvas.rect(face.moved(0, 1), "#2c3139", radius=5, alpha=0.7)
+        fill = "#8fb8f5" if key in self.fingers.values() else "#f2f3f5" if is_light else "#5d6674"
+        canvas.rect(face, fill, radius=5)
+        unit = min(face.height, 60) / 40
+        for outline in _ICONS.get(key, ()):
+            for start, end in pairwise(face.center + Vec(*corner) * unit for corner in outline):
+                canvas.line(start, end, ink, 1.6)
+        if key not in _ICONS:
+            label = key.upper() if self._shifted and len(key) == 1 else key
+            size = round((21 if len(key) == 1 else 15) * max(unit, 0.85))
+            canvas.text(label, *face.center, anchor="center", size=size, color=ink, bold=True)
+
+    def _keys_in_points(self) -> dict[str, Rect]:
+        points = self.mapping.points_per_unit
+        safe, top = _scaled(self.mapping.safe_area, points), self.mapping.viewport.height * points - self._shown()
+        return {key: area.moved(safe.x, top) for key, area in layout(self._page, safe.width, self._height()).items()}
+
+    def _shown(self) -> float:
+        """The points of it that have slid into view, with the strip that is under the home indicator."""
+        mapping, fraction = self.mapping, self.slid / SLIDE_FRAMES
+        below = (mapping.viewport.bottom - mapping.safe_area.bottom) * mapping.points_per_unit
+        return round((self._height() + below) * fraction * (2 - fraction))
+
+    def _height(self) -> int:
+        mapping, profile = self.mapping, self._profile
+        wanted = profile.keyboard_portrait if mapping.screen.width == mapping.panel[0] else profile.keyboard_landscape
+        return max(1, int(min(wanted, mapping.safe_area.height * mapping.points_per_unit)))
+
+
+def _scaled(rect: Rect, factor: float) -> Rect:
+    return Rect(*(side * factor for side in rect))

@@ -1,0 +1,1 @@
+"""The versions of a frame's checksum."""

@@ -1,0 +1,1 @@
+"""Drawing with OpenGL and WebGL, from one shader source."""

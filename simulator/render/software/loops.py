@@ -1,0 +1,170 @@
+"""The compiled rasteriser's loops over pixels. Each is plain Python that numba turns into vector instructions.
+
+Two habits keep that so. Results are cast to the narrowest type, since numba widens every integer to 64 bits. Indices
+are unsigned, since numba tests a signed one for being negative.
+
+A pixel's colour is one word of premultiplied RGBA. `word & PAIR` is its red and blue and `word >> 8 & PAIR` its green
+and alpha, each with room to be multiplied by a byte.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numpy import array, int32, int64, uint8, uint16, uint32, uint64
+
+from engine.frame.display_list import ADDITIVE, MULTIPLY, SCREEN
+from engine.frame.placement import POSITION_SHIFT, Placement, crossings, pixel_within
+
+Array = Any  # numba knows more about these than a type checker can
+Word = Any
+
+PAIR = 0x00FF00FF
+GROUP = 1024  # pixels that are sampled together: enough for long loops, few enough to stay in the cache
+STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
+US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
+ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
+MAX_WIDTH = 20_000  # pixels in a row
+# A mask for the bytes after a row's end. An `if` in its place is vectorised only on processors with AVX-512.
+BEYOND = array([0, 255], uint8).repeat([MAX_WIDTH * 3, STEP])
+
+
+def find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans: Array) -> None:
+    """For each row of that box: the first pixel that the quad covers, in `spans[0]`, and how many it covers."""
+    for i in range((bottom - top + 7) // 8 * 8):
+        start, stop = crossings(p, top + i)
+        start = pixel_within(start, float(left), float(right))
+        spans[0, i], spans[1, i] = start, pixel_within(stop, start, float(right)) - start
+
+
+def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, work: Array) -> tuple[int, int]:
+    """Lay `placement.position` for the spans from `row` on end to end in US and VS, until they make a group.
+
+    Returns the row after the last that was taken, and the number of pixels.
+    """
+    count = 0
+    while row < rows and count < GROUP:
+        x, y, length = spans[0, uint64(row)], top + row, spans[1, uint64(row)]
+        u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
+        for i in range(uint64((length + 7) // 8 * 8)):
+            work[US, uint64(count) + i], work[VS, uint64(count) + i] = u >> POSITION_SHIFT, v >> POSITION_SHIFT
+            u, v = u + p.u_x, v + p.v_x
+        row, count = row + 1, count + length
+    return row, count
+
+
+def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Array) -> None:
+    """Fill SAMPLES from the positions. `corner` is the index of the source area's first texel.
+
+    Fetching texels is the one step that cannot use vectors, so it has a loop to itself.
+    """
+    count = (count + 15) // 16 * 16  # whatever the extra positions are, they are clamped
+    for i in range(uint64(count)):
+        u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
+        v = uint32(min(max(int32(work[VS, i]), int32(0)), int32((p.rows - 1) * 256)))
+        work[US, i], work[VS, i], work[SAMPLES, i] = u, v, uint32(corner) + uint32((v >> 8) * uint32(stride)) + (u >> 8)
+    if not p.smooth:
+        for i in range(uint64(count)):
+            work[SAMPLES, i] = texels[work[SAMPLES, i]]
+        return
+    for i in range(uint64(count)):
+        upper = uint64(work[SAMPLES, i])
+        lower = upper + uint64(stride)  # past the area's edge a texel's weight is 0, and the texture has a spare row
+        at, four = i * FOUR, (texels[upper], texels[upper + ONE], texels[lower], texels[lower + ONE])
+        fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE] = four
+    for i in range(uint64(count)):
+        at = i * FOUR
+        four = fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE]
+        work[SAMPLES, i] = bilinear(four, work[US, i] & 255, work[VS, i] & 255)
+
+
+def tint_samples(color: Word, count: int, work: Array) -> None:
+    """Multiply SAMPLES by a colour."""
+    for i in range(uint64(count)):
+        work[SAMPLES, i] = tinted(work[SAMPLES, i], color)
+
+
+def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
+    """Turn SAMPLES into two terms for each RGB byte: the share of the picture that is kept, and what is added to it.
+
+    That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words: four pixels make three.
+    """
+    for i in range(uint64((count + 3) // 4)):
+        at, to = i * FOUR, i * THREE
+        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        kept = _as_rgb(_kept(a, blend), _kept(b, blend), _kept(c, blend), _kept(d, blend))
+        terms[0, to], terms[0, to + ONE], terms[0, to + TWO] = kept
+    for i in range(uint64((count + 3) // 4)):
+        at, to = i * FOUR, i * THREE
+        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        terms[1, to], terms[1, to + ONE], terms[1, to + TWO] = (
+            _as_rgb(0, 0, 0, 0) if blend == MULTIPLY else _as_rgb(a, b, c, d)
+        )
+
+
+def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
+    """Blend so many pixels, given the first one's index in `picture` and in `terms`, which are both RGB bytes."""
+    to, at, size = uint64(target * 3), uint64(source * 3), pixels * 3
+    first = uint64(MAX_WIDTH * 3 - size)
+    for i in range(uint64((size + STEP - 1) // STEP * STEP)):
+        beyond = BEYOND[first + i]  # past the end, all is kept and nothing added
+        kept = times(picture[to + i], uint8(terms[0, at + i] | beyond))
+        picture[to + i] = kept + min(uint8(terms[1, at + i] & ~beyond), uint8(255 - kept))
+
+
+def blend_box(picture: Array, target: int, width: int, terms: Array, source: int, stride: int, size: Any) -> None:
+    """`blend_row` for each row of a box."""
+    for i in range(size[1]):
+        blend_row(picture, target + i * width, terms, source + i * stride, size[0])
+
+
+def blend_spans(picture: Array, target: int, width: int, terms: Array, spans: Array, rows: Any, advance: int) -> None:
+    """`blend_row` for each span in a range of rows. Their terms lie end to end, or with no `advance` are the same."""
+    at = 0
+    for row in range(uint64(rows[0]), uint64(rows[1])):
+        blend_row(picture, target + int64(row) * width + spans[0, row], terms, at, spans[1, row])
+        at += spans[1, row] * advance
+
+
+def bilinear(four: tuple[Word, Word, Word, Word], across: int, down: int) -> Word:
+    """Interpolate two rows of two texels. The weights are in 256ths."""
+    a, b, c, d = four
+    red_blue = _mix(_mix(a, b, across), _mix(c, d, across), down)
+    return red_blue | _mix(_mix(a >> 8, b >> 8, across), _mix(c >> 8, d >> 8, across), down) << 8
+
+
+def tinted(word: Word, color: Word) -> Word:
+    """The product of two colours."""
+    red_blue = _scaled(word, color, 0) | _scaled(word, color, 16)
+    return red_blue | _scaled(word, color, 8) | _scaled(word, color, 24)
+
+
+def times(one: Any, other: Any) -> Any:
+    """The product of two bytes that stand for 0 to 1, rounded to nearest."""
+    return uint8(uint16(one * other + 127) // uint16(255))
+
+
+def _scaled(word: Word, color: Word, shift: int) -> Word:
+    product = uint32(uint32(word >> shift & 255) * uint32(color >> shift & 255) + 128)
+    return uint32(uint32(product + (product >> 8)) >> 8 << shift)  # as `times`, with no division
+
+
+def _mix(first: Word, second: Word, weight: int) -> Word:
+    total = uint32(uint32(first & PAIR) * uint32(256 - weight)) + uint32(uint32(second & PAIR) * uint32(weight))
+    return uint32(uint32(total + uint32(0x00800080)) >> 8 & PAIR)
+
+
+def _add(one: Word, other: Word) -> Word:
+    """Two pairs, saturating."""
+    return (one + other | (one + other >> 8 & PAIR) * 255) & PAIR
+
+
+def _kept(color: Word, blend: int) -> Word:
+    clear = uint32(~uint32((color >> 24) * 0x010101))
+    if blend == MULTIPLY:
+        return uint32(_add(color & PAIR, clear & PAIR) | _add(color >> 8 & 255, clear >> 8 & 255) << 8)
+    return uint32(0xFFFFFF) if blend == ADDITIVE else uint32(~color) if blend == SCREEN else clear
+
+
+def _as_rgb(a: Word, b: Word, c: Word, d: Word) -> tuple[Word, Word, Word]:
+    return uint32(a & 0xFFFFFF | b << 24), uint32(b >> 8 & 0xFFFF | c << 16), uint32(c >> 16 & 0xFF | d << 8)

@@ -1,0 +1,1 @@
+"""Playing a recording again: verifying, explaining, updating and rewinding it."""

@@ -1,0 +1,255 @@
+"""`Playback`: plays a recording into a new session, and checks each frame against it."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections import deque
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from engine.errors import PocketsimError, PocketsimWarning, plural
+from engine.events import FRAME_RATE
+from engine.files import PathLike
+from engine.runtime.game import Game
+from simulator.device.bundle import bundled_folder
+from simulator.device.profile import Profile, load_profile
+from simulator.recording.completeness import require_checksums
+from simulator.recording.format import CHECKSUM_VERSION, EventLine
+from simulator.recording.reader import read_recording
+from simulator.recording.recorder import Checksums
+from simulator.recording.recording import Recording
+from simulator.replay.divergence import DivergenceError, changed_files
+from simulator.replay.output import suppress_output
+from simulator.replay.verifier import Verifier
+from simulator.session.game_source import makes_a_game
+from simulator.session.loader import GameError, GameFile, bundled_games, find_game
+from simulator.session.session import Session
+
+if TYPE_CHECKING:
+    from simulator.replay.other_device import InputConverter
+
+__all__ = ["DivergenceError", "Playback", "recorded_game"]
+
+
+class Playback:
+    """A replay. The game is launched by the first `advance`, and its storage stays in memory.
+
+    `checksums` may be "copy" or "skip", to fast-forward without verifying (see `Recorder.checksums`), either to
+    the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
+    units, and frames are not verified.
+    """
+
+    def __init__(
+        self,
+        recording: Recording | PathLike,
+        *,
+        game: Game | GameFile | PathLike | None = None,
+        verify: bool = True,
+        checksums: Checksums = "compute",
+        check_from: int | None = None,
+        device: PathLike | Profile | None = None,
+    ) -> None:
+        self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
+        header, path = self.recording.header, self.recording.path
+        self.length = self.recording.length
+        self._converter: InputConverter | None = None
+        if device is not None and (profile := load_profile(device)) != header.profile:
+            from simulator.replay.other_device import InputConverter
+
+            self._converter, verify = InputConverter(self.recording, profile), False
+            header = replace(header, profile=profile)
+        self._is_a_check = verify
+        if verify and not self.recording.verifiable:
+            message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
+            warnings.warn(message, PocketsimWarning, stacklevel=2)
+        self.verify = verify and self.recording.verifiable and (checksums == "compute" or check_from is not None)
+        """A divergence turns it off, so that the rest can still be played."""
+        self.divergence: DivergenceError | None = None
+        """Its differences may be filled in only as play goes on, at the recording's next keyframes."""
+        self.compares_at_once = True
+        """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
+        self.done = False
+        self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header)
+        self._verifier = Verifier(header.checksum)
+        self._launched = False
+        self._lines = self.recording.lines()
+        self._read_to = -1
+        self._events: deque[EventLine] = deque()
+
+        recorder, is_current = self.session.recorder, header.checksum == CHECKSUM_VERSION
+        recorder.checksums = "compute" if checksums == "copy" and not is_current else checksums
+        self._check_from = 0 if checksums == "compute" else check_from
+        if is_current and (self.verify or checksums == "copy"):
+            recorder.original, recorder.original_length = self._verifier.line_at, self.length
+
+    @property
+    def frame(self) -> int:
+        """How many frames have been played."""
+        return self.session.device.frame
+
+    @property
+    def checked(self) -> int:
+        """How many frames were compared and found the same."""
+        return self._verifier.checked
+
+    def advance(self, frames: int | None = None) -> None:
+        """Play this many frames, or all that are left. The next frame's events are not queued yet.
+
+        Without a count, a divergence is investigated before it is raised: play goes on to a keyframe that shows what
+        differs, and if no file has changed the game is replayed once more to look for nondeterminism.
+        """
+        try:
+            self._advance_to(self.length if frames is None else min(self.frame + frames, self.length))
+        except DivergenceError as error:
+            if frames is None and error is self.divergence:
+                self._investigate(error)
+            raise
+        except PocketsimError as error:
+            if not isinstance(error, GameError):  # the command's input was good, and the game failed
+                error.exit_code = 1
+            raise
+
+    def require_checksums(self, frames: int | None = None) -> None:
+        """Raise if the recording, or its first `frames`, cannot pass for lack of checksums.
+
+        Every check calls this after playing, so that an incomplete recording still shows its crash or divergence.
+        """
+        if self._is_a_check:
+            has_ended = self._launched and not self.session.device.running and self.done
+            last = self.frame if has_ended else self.length
+            require_checksums(self.recording, last if frames is None else min(frames, last))
+
+    def was_cut_short(self) -> bool:
+        """Whether the latest frame ended in an exception when it was recorded."""
+        return self._verifier.was_cut_short(self.frame)
+
+    def summary(self) -> str:
+        """How far it has played, and how much of that was verified."""
+        part = "" if self.frame == self.length else f"{self.frame:,} of "
+        verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
+        ending = "" if self.session.device.running else " The game ended."
+        if self._is_a_check and self.recording.is_input_only:
+            ending += " It is input only, so only an exception fails it."
+        elif self.frame == self.length and self.recording.ends_in_crash:
+            ending += " The last frame crashed when it was recorded, so it has no checksum."
+        seconds = self.frame / FRAME_RATE
+        return f"Replayed {part}{plural(self.length, 'frame')} ({seconds:.1f} s), {verified} verified.{ending}"
+
+    def close(self) -> None:
+        """Stop here. `session` can still be played on, and its recorder holds all so far."""
+        recorder, self.done = self.session.recorder, True
+        recorder.checksums, recorder.listener = "compute", None
+        recorder.original_length = min(recorder.original_length, self.frame)
+
+    def _advance_to(self, target: int) -> None:
+        with self.session.running_game():
+            if not self._launched:
+                self._launched = self.done = True  # a game that fails to launch has nothing to play on from
+                self.session.launch()
+                self.done = False
+            while not self.done:
+                self._play_to(min(target, (self.frame // FRAME_RATE + 1) * FRAME_RATE))
+                if self.frame >= target:
+                    break
+
+    def _play_to(self, stop: int) -> None:
+        session, events = self.session, self._events
+        self._read_ahead(stop + FRAME_RATE)
+        if self._check_from is not None and self.frame + FRAME_RATE > self._check_from:
+            self._check_from, session.recorder.checksums = None, "compute"
+            session.recorder.listener = self._verifier.compare if self.verify else None
+        try:
+            while events and events[0].end <= stop:
+                if events[0].frame > self.frame:
+                    session.step(events[0].frame - self.frame)
+                    if events[0].frame > self.frame:
+                        break
+                event = events.popleft().event
+                for converted in self._converter.convert(event, session.device) if self._converter else (event,):
+                    session.send_event(converted)
+            session.step(stop - self.frame)
+        except Exception as error:
+            self.done = self.frame >= self.length
+            if divergence := self._compare():
+                divergence.what += f", and at frame {self.frame} it raised {type(error).__name__}"
+                raise divergence from error
+            raise
+        self.done = self.frame < stop or self.frame >= self.length
+        is_due = self.compares_at_once or self.done or self.frame % FRAME_RATE == 0
+        if is_due and (divergence := self._compare()):
+            raise divergence
+        # From version 2 the checksum says whether the game ended, so a verified end is the recorded one.
+        is_recorded_end = self.recording.header.checksum != 1 and self._verifier.latest_checked == self.frame > 0
+        if self.frame < stop and self.verify and not is_recorded_end:
+            raise self._diverged(self.frame + 1, "the game had ended, and the recording goes on")
+
+    def _read_ahead(self, frame: int) -> None:
+        """A frame's checksum comes up to a second after it in the file."""
+        checks = self._verifier.lines
+        while checks and checks[0].frame <= self.frame - self.frame % FRAME_RATE:
+            checks.popleft()
+        while self._read_to <= frame and (line := next(self._lines, None)):
+            self._read_to = line.frame
+            if isinstance(line, EventLine):
+                self._events.append(line)
+            else:
+                checks.append(line)
+
+    def _compare(self) -> DivergenceError | None:
+        """The divergence, if it is in the frames just played."""
+        recorder, device, found = self.session.recorder, self.session.device, None
+        if not recorder.listener:
+            return None
+        recorder.flush()
+        if self.verify and (mismatch := self._verifier.mismatch):
+            has_ended = not device.running and mismatch.number == self.frame
+            found = self._diverged(mismatch.number, "the game ended" if has_ended else "the game drew something else")
+            found.picture = mismatch.frame.picture
+        if self.divergence:
+            self._verifier.find_differences(self.divergence)
+        if self.done or not (self.verify or self._is_searching()):
+            recorder.listener = None
+        return found
+
+    def _is_searching(self) -> bool:
+        return self.divergence is not None and self._verifier.is_searching(self.divergence, self.frame)
+
+    def _diverged(self, frame: int, what: str) -> DivergenceError:
+        self.verify, self.session.recorder.original_length = False, 0
+        self.divergence = DivergenceError(self.recording, self.session.app.source, frame, what)
+        self.divergence.explain(self.session.app, [])
+        return self.divergence
+
+    def _investigate(self, error: DivergenceError) -> None:
+        from simulator.replay.nondeterminism import watching
+
+        app = self.session.app
+        with suppress_output():
+            with suppress(Exception):  # the divergence comes first
+                while self._is_searching() and not self.done and not error.__cause__:
+                    self._advance_to(min((self.frame // FRAME_RATE + 1) * FRAME_RATE, self.length))
+            if not changed_files(self.recording.header, app):
+                again = Playback(self.recording, game=app.source, verify=False, checksums="skip")
+                with watching() as findings, suppress(Exception), closing(again.session):
+                    again.advance(error.frame)
+                error.explain(app, findings)
+
+
+def recorded_game(recording: Recording) -> GameFile:
+    """The game that a recording names. The recording may be a stranger's, so any other script is refused unrun."""
+    game, path = recording.header.game, recording.path
+    fix = "Point to the game with --game, or game= in Python."
+    if game is None:
+        raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")
+    place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
+    if isinstance(place, str) or not os.path.exists(place):
+        raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
+    file = find_game(place)
+    if not file.bundled and not makes_a_game(file.path):
+        raise GameError(
+            f"{path} names {file.path}, which was not run, because it is not a game: it has no line such as "
+            f"`game = Game(Play)`. If you trust that file, or meant another: {fix[0].lower()}{fix[1:]}"
+        )
+    return file

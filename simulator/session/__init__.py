@@ -1,0 +1,1 @@
+"""Loading a game, and running it on a device."""

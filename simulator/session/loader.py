@@ -1,0 +1,200 @@
+"""Finds a game by its path or name, and loads it for each launch."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from importlib.machinery import PathFinder
+from pathlib import Path
+from types import ModuleType
+
+from engine.errors import InvalidValueError, PocketsimError, choose, did_you_mean
+from engine.files import PathLike, expand_home
+from engine.layers.layer import Layer
+from engine.runtime.game import Game
+from engine.runtime.runtime import Runtime
+from simulator.device.bundle import bundled_folder
+from simulator.device.launch_options import Start, StartSpec, parse_start
+from simulator.device.randomness import GlobalRandom
+from simulator.device.services.save_file import UserSaveFile
+from simulator.session.namespace import Execute, Namespace, execute_source
+
+MAX_FINGERPRINTS = 500
+_MAKES_GAME = re.compile(rb"^(\xef\xbb\xbf)?(game\s*[:=]|from \S+ import .*\bgame\b)", re.MULTILINE)
+
+
+class GameError(PocketsimError):
+    """A game cannot be found, or its module holds none."""
+
+
+@dataclass(frozen=True)
+class GameFile:
+    """A game on disk."""
+
+    path: Path  # of the module that holds `game`
+    name: str
+    bundled: bool = False
+
+    @property
+    def folder(self) -> Path:
+        """The folder that holds its code."""
+        return self.path.parent
+
+    def user_store(self) -> UserSaveFile:
+        """Where the window keeps its storage."""
+        return UserSaveFile(self.name, self.path, self.bundled)
+
+
+def bundled_games() -> list[str]:
+    """The names of the games that ship with pocketsim."""
+    return sorted(path.parent.name for path in bundled_folder("games").glob("*/game.py"))
+
+
+def find_game(game: PathLike) -> GameFile:
+    """Find a game, trying a file, a folder, the name of a bundled game or a dotted module, in that order."""
+    if not isinstance(game, (str, os.PathLike)):
+        fix = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
+        raise GameError(f"{game!r} is not a game. {fix}")
+    text, path = os.fspath(game), expand_home(game)
+    # A folder of other things, such as results, does not hide the bundled game of its name.
+    if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or _sources_in(path))):
+        return _game_at(path)
+    if os.path.isfile(f"{path}.py"):
+        return _game_at(Path(f"{path}.py"))
+    if text in bundled_games():
+        return _game_at(bundled_folder("games") / text)
+    if not text.lower().endswith(".py") and (module := _find_module(text)):
+        return _game_at(module)
+    nearby = [entry.name for entry in _sources_in(path.parent)] if os.path.isdir(path.parent) else []
+    raise GameError(
+        f"There is no game at {text!r}.{did_you_mean(path.name, [*bundled_games(), *nearby])} "
+        f"Give a file, a folder, a dotted module, or a bundled game: {', '.join(bundled_games())}."
+    )
+
+
+def _sources_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.[pP][yY]") if path.is_file())
+
+
+def _game_at(path: Path) -> GameFile:
+    path = path.resolve()
+    if path.is_dir():
+        usual = [path / name for name in ("game.py", "main.py", "__init__.py", f"{path.name}.py", "__main__.py")]
+        usual = [file for file in usual if file.is_file()]
+        found = [file for file in usual if _MAKES_GAME.search(file.read_bytes())][:1]
+        found = found or [file for file in _sources_in(path) if _MAKES_GAME.search(file.read_bytes())]
+        if len(found) > 1:
+            raise GameError(f"{path} holds several games: {', '.join(file.name for file in found)}. Name one of them.")
+        if not found and not usual:
+            raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
+        path = (found or usual)[0]
+    elif path.suffix.lower() not in (".py", ".pyw", ""):
+        is_recording = path.suffix.lower() == ".jsonl"
+        fix = "Use `pocketsim replay` for a recording." if is_recording else "A game is a .py file."
+        raise GameError(f"{path} is not Python source. {fix}")
+    named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
+    is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")
+    return GameFile(path, path.parent.name if named_by_folder else path.stem, is_bundled)
+
+
+def _find_module(dotted: str) -> Path | None:
+    """Where a module lies, without running it or its packages."""
+    parts = dotted.split(".")
+    if not all(part.isidentifier() for part in parts) or parts[0] in sys.stdlib_module_names:
+        return None
+    places, origin = [os.getcwd(), *sys.path], None
+    for part in parts:
+        spec = PathFinder.find_spec(part, places)
+        if spec is None:
+            return None
+        places, origin = list(spec.submodule_search_locations or []), spec.origin
+    return Path(places[0] if places else str(origin))
+
+
+class InstalledGame:
+    """What the device launches: a game's file, run afresh each time, or a Game object as it is."""
+
+    def __init__(self, game: Game | GameFile | PathLike, start: StartSpec = None) -> None:
+        self.source = game if isinstance(game, (Game, GameFile)) else find_game(game)
+        self.file = self.source if isinstance(self.source, GameFile) else None
+        self.folder = self.source.folder
+        self.start = start
+        self.execute: Execute = execute_source
+        """Runs each of the game's modules. A tool may replace it before the launch, to instrument them."""
+        self.module: ModuleType | None = None
+        self.namespace: Namespace | None = None
+
+    def load(self, runtime: Runtime, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
+        """Run the game's module afresh. Returns the game and the layers to start with."""
+        if isinstance(self.source, Game):
+            game = self.source
+            randomness.use_python()
+            randomness.use_numpy()
+            self.module = sys.modules.get(getattr(game.layers[0], "__module__", ""))
+            modules = [self.module] if self.module else []
+        else:
+            self.unload()
+            self.namespace = Namespace(self.source.path, randomness, self.execute)
+            runtime.package = self.namespace.name
+            self.module = self.namespace.run()
+            game, modules = _game_in(self.module, self.source.path), self.namespace.modules()
+        start = parse_start(self.start)
+        return game, game.layers if start is None else [_starting_layer(start, game, modules)]
+
+    def unload(self) -> None:
+        """Release the modules of the latest launch."""
+        if self.namespace:
+            self.namespace.close()
+
+    def fingerprints(self, used: Iterable[Path]) -> dict[str, str]:
+        """A digest of the game's source, as it was run, and of its assets."""
+        digests = dict(self.namespace.digests) if self.namespace else {}
+        assets = self.folder / "assets"
+        for path in [*sorted(used), *(sorted(assets.rglob("[!.]*.*")) if self.file else [])]:
+            if len(digests) < MAX_FINGERPRINTS and path not in digests and path.is_file():
+                digests[path] = digest_of(path)
+        inside = {path: digest for path, digest in digests.items() if path.is_relative_to(self.folder)}
+        return {path.relative_to(self.folder).as_posix(): digest for path, digest in sorted(inside.items())}
+
+
+def digest_of(path: Path) -> str:
+    """A file's digest, as a recording holds it."""
+    return Namespace.digest(path.read_bytes())
+
+
+def _game_in(module: ModuleType, path: Path) -> Game:
+    game = getattr(module, "game", None)
+    if isinstance(game, Game):
+        return game
+    layers = [value.__name__ for value in layer_classes([module]) if value.__module__ == module.__name__]
+    problem = "has no `game`" if game is None else f"has a `game` that is a {type(game).__name__}, not a Game"
+    raise GameError(f"{path} {problem}. End it with a line such as: game = Game({layers[-1] if layers else 'Play'})")
+
+
+def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
+    """The layer classes that these modules define or import."""
+    values = [value for module in modules for value in vars(module).values()]
+    return [value for value in values if isinstance(value, type(Layer))]  # in 3.10, list[int] passes for a type
+
+
+def _starting_layer(start: Start, game: Game, modules: list[ModuleType]) -> Callable[[], Layer]:
+    cls = start.layer
+    if isinstance(cls, str) or any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
+        known = [*layer_classes(modules), *(layer for layer in game.layers if isinstance(layer, type))]
+        classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
+        cls = classes[choose("layer", start.name, classes)]
+    signature = inspect.signature(cls.__init__)
+    try:
+        signature.bind(None, *start.args, **start.kwargs)
+    except TypeError as error:
+        raise InvalidValueError(
+            f"Cannot start at {start}: {error}. It takes {start.name}({', '.join(list(signature.parameters)[1:])}); "
+            f'give its arguments as in "{start.name}(3)".'
+        ) from None
+    return partial(cls, *deepcopy(start.args), **deepcopy(start.kwargs))  # a relaunch gets them unchanged

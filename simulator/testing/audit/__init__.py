@@ -1,7 +1,0 @@
-"""The audit of a whole game: its screens on each device and orientation, as findings and a contact sheet."""
-
-from simulator.testing.audit.page import is_audit_page, write_page
-from simulator.testing.audit.report import AuditReport
-from simulator.testing.audit.run import audit_game
-
-__all__ = ["AuditReport", "audit_game", "is_audit_page", "write_page"]

@@ -1,5 +1,0 @@
-"""Turns a recording into a short pytest file that plays out the same."""
-
-from simulator.testing.codegen.generate import Generated, generate_test
-
-__all__ = ["Generated", "generate_test"]

@@ -1,6 +1,0 @@
-"""The monkey: plays a game at random or explores it, and shrinks a run that breaks it."""
-
-from simulator.testing.monkey.report import Fault, GoalRun, MonkeyReport
-from simulator.testing.monkey.run import run_monkey
-
-__all__ = ["Fault", "GoalRun", "MonkeyReport", "run_monkey"]

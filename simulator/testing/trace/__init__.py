@@ -1,6 +1,0 @@
-"""The trace: a recording played into one self-contained page."""
-
-from simulator.testing.trace.page import is_trace
-from simulator.testing.trace.tracer import TraceSummary, write_trace
-
-__all__ = ["TraceSummary", "is_trace", "write_trace"]

@@ -1,0 +1,190 @@
+"""What an audit of a whole game found: each finding once, with every place where it shows."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import PIL.Image
+
+from engine.frame.display_list import DisplayList
+from engine.geometry.screen_mapping import ScreenMapping
+from simulator.device.profile import Profile
+from simulator.driver.audit import Finding
+from simulator.render.gpu.encoding import pack_frame
+from simulator.render.software.rasteriser import rasterise
+from simulator.tools.audit.accepting import Acceptance
+from simulator.tools.audit.sampler import Key, Shot, Visit
+
+PICTURE_DENSITY = 1.5  # pixels to a point, at most
+MAX_PICTURE_SIDE = 900
+
+
+class Variant(NamedTuple):
+    """A device, held one way."""
+
+    profile: Profile
+    orientation: str
+
+    def __str__(self) -> str:
+        return f"{self.profile.name}, {self.orientation}"
+
+
+@dataclass
+class ReportedFinding:
+    """One finding, wherever it shows."""
+
+    places: list[tuple[str, Variant, Finding]] = field(default_factory=list)  # each with its screen
+    accepted: bool = False
+
+    @property
+    def finding(self) -> Finding:
+        """As it first showed or, for a budget, where it was worst."""
+        return max((finding for _, _, finding in self.places), key=lambda finding: finding.amount)
+
+    @property
+    def fails(self) -> bool:
+        """Whether it fails the audit."""
+        return not self.accepted and not self.finding.is_note
+
+
+@dataclass
+class Figure:
+    """One picture of a screen, and the variants on which it looks exactly so."""
+
+    picture: str  # a data URL
+    mapping: ScreenMapping
+    findings: dict[Key, Finding]
+    variants: list[Variant] = field(default_factory=list)
+
+
+@dataclass
+class AuditReport:
+    """The result of `audit_game`."""
+
+    title: str
+    source: str  # how the screens were reached, in words
+    acceptances: Sequence[Acceptance] = ()
+    variants: list[Variant] = field(default_factory=list)
+    entries: dict[Key, ReportedFinding] = field(default_factory=dict)
+    screens: dict[str, dict[object, Figure]] = field(default_factory=dict)
+    errors: dict[str, list[Variant]] = field(default_factory=dict)  # what the game raised, and where
+
+    @property
+    def passed(self) -> bool:
+        """Whether the game raised nothing, and every layout finding is accepted."""
+        return not self.errors and not any(entry.fails for entry in self.entries.values())
+
+    @property
+    def unused_acceptances(self) -> list[Acceptance]:
+        """Those that cover no finding."""
+        findings = [finding for entry in self.entries.values() for _, _, finding in entry.places]
+        return [acceptance for acceptance in self.acceptances if not any(map(acceptance.covers, findings))]
+
+    def add(self, variant: Variant, mapping: ScreenMapping, visits: dict[str, Visit]) -> None:
+        """Take in one run. Its frames become pictures, so that its textures can be freed."""
+        self.variants.append(variant)
+        for screen, visit in visits.items():
+            for key, finding in visit.findings.items():
+                entry = self.entries.setdefault(key, ReportedFinding())
+                entry.places.append((screen, variant, finding))
+                entry.accepted |= any(acceptance.covers(finding) for acceptance in self.acceptances)
+            figures = self.screens.setdefault(screen, {})
+            for shot in visit.shots:
+                if (look := _look(shot, variant, mapping)) not in figures:
+                    figures[look] = Figure(_picture(shot.frame, mapping), mapping, shot.findings)
+                figures[look].variants.append(variant)
+
+    def ordered(self) -> dict[Key, ReportedFinding]:
+        """The entries that fail, then the notes, then the accepted ones."""
+        return dict(sorted(self.entries.items(), key=lambda pair: (pair[1].accepted, pair[1].finding.is_note)))
+
+    def not_reached(self, screen: str) -> list[Variant]:
+        """The variants on which the same input did not lead to a screen."""
+        reached = [variant for figure in self.screens[screen].values() for variant in figure.variants]
+        return [variant for variant in self.variants if variant not in reached]
+
+    def where(self, variants: Sequence[Variant]) -> str:
+        """Some variants in few words. A device stands alone if all of its orientations are among them."""
+        by_phrase: dict[str, list[str]] = {}
+        for name in dict.fromkeys(variant.profile.name for variant in variants):
+            held, tried = (
+                {one.orientation for one in some if one.profile.name == name} for some in (variants, self.variants)
+            )
+            by_phrase.setdefault("" if held == tried else f" in {_held(held)}", []).append(name)
+        devices = {variant.profile.name for variant in self.variants}
+        return "; ".join(
+            ("every device" if len(names) == len(devices) > 1 else ", ".join(names)) + phrase
+            for phrase, names in by_phrase.items()
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        """Plain values, without the pictures."""
+        return {
+            "game": self.title,
+            "passed": self.passed,
+            "variants": [_variant_json(variant) for variant in self.variants],
+            "screens": [
+                {"name": screen, "not_reached": list(map(_variant_json, self.not_reached(screen)))}
+                for screen in self.screens
+            ],
+            "findings": list(map(_entry_json, self.ordered().values())),
+            "errors": [
+                {"message": text, "places": list(map(_variant_json, where))} for text, where in self.errors.items()
+            ],
+        }
+
+
+def _held(orientations: set[str]) -> str:
+    names = list(orientations)
+    for pair, both in (
+        (("landscape_right", "landscape_left"), "landscape"),
+        (("portrait", "portrait_upside_down"), "portrait"),
+    ):
+        if set(pair) <= set(names):
+            names = [*(name for name in names if name not in pair), both]
+    return " and ".join(sorted(names))
+
+
+def _variant_json(variant: Variant) -> dict[str, Any]:
+    return {"device": variant.profile.name, "orientation": variant.orientation}
+
+
+def _entry_json(entry: ReportedFinding) -> dict[str, Any]:
+    finding = entry.finding
+    return {
+        "kind": finding.kind,
+        "target": finding.target,
+        "message": finding.message,
+        "layer": finding.layer,
+        "note": finding.is_note,
+        "accepted": entry.accepted,
+        "places": [
+            {
+                "screen": screen,
+                **_variant_json(variant),
+                "rect": there.rect and [round(n, 2) for n in there.rect],
+                "message": there.message,
+            }
+            for screen, variant, there in entry.places
+        ],
+    }
+
+
+def _look(shot: Shot, variant: Variant, mapping: ScreenMapping) -> object:
+    """Equal for shots that would give the same figure."""
+    profile = variant.profile
+    body = profile.corner_radius, profile.cutout, profile.cutout != "none" and variant.orientation
+    return hashlib.sha256(pack_frame(shot.frame)).digest(), mapping.screen, mapping.insets, body, tuple(shot.findings)
+
+
+def _picture(frame: DisplayList, mapping: ScreenMapping) -> str:
+    image, file = PIL.Image.fromarray(rasterise(frame)), io.BytesIO()
+    side = round(min(max(mapping.screen.size) * PICTURE_DENSITY, MAX_PICTURE_SIDE))
+    image.thumbnail((side, side), PIL.Image.Resampling.HAMMING)
+    image.save(file, "JPEG", quality=82)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"

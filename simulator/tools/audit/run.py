@@ -1,0 +1,116 @@
+"""Finds a way through a game's screens, and repeats it on each device and orientation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from engine.errors import InvalidValueError, plural
+from engine.files import PathLike
+from engine.geometry.orientation import allowed_orientations
+from engine.runtime.game import Game
+from simulator.device.launch_options import LaunchOptions
+from simulator.device.profile import Profile, expand_devices, load_profile
+from simulator.recording.recording import Recording
+from simulator.replay.output import suppress_output
+from simulator.replay.playback import Playback
+from simulator.session.error_report import describe
+from simulator.session.session import Session
+from simulator.session.watchdog import StuckFrameError, Watchdog
+from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
+from simulator.tools.audit.repeating import Repeat
+from simulator.tools.audit.report import AuditReport, Variant
+from simulator.tools.audit.sampler import SETTLE_FRAMES
+from simulator.tools.audit.tour import Tour
+from simulator.tools.audit.visiting import visit_screens
+
+MONKEY_FRAMES = 3000
+LIMITS = "warn"  # art that an old device refuses is drawn as that device would draw it, and the audit goes on
+
+Progress = Callable[[float, float, str], None]
+
+
+def audit_game(
+    game: Game | PathLike | None,
+    recording: Recording | None = None,
+    *,
+    devices: Sequence[str] = ("all",),
+    orientations: Sequence[str] = (),
+    accept: Iterable[str] = (),
+    seed: int = 0,
+    frames: int = MONKEY_FRAMES,
+    start: str | None = None,
+    progress: Progress = lambda done, total, text: None,
+) -> AuditReport:
+    """Audit the screens that a recording reaches, or else a seeded monkey in so many frames.
+
+    `game` may be None if the recording names it. By default every orientation that the game allows is tried.
+    """
+    profiles = [load_profile(name) for name in expand_devices(devices)]
+    wanted, acceptances = allowed_orientations(orientations or None), list(map(parse_acceptance, accept))
+    with suppress_output(), closing(Watchdog()) as watchdog:
+        playback = recording and Playback(recording, game=game, verify=False, checksums="skip")
+        if playback:
+            session, source = playback.session, f"the recording {Path(playback.recording.path).name}"
+        else:
+            assert game is not None
+            session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
+            source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
+        with closing(session):
+            device, tour = session.device, Tour(session.device)
+            with watchdog:
+                if playback:
+                    playback.advance(0)
+                else:
+                    session.launch()
+            assert device.game
+            title = device.game.title or (session.app.file.name if session.app.file else "A game")
+            report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
+            variants = _variants(device.game, profiles, wanted)
+            progress(0, len(variants) + 1, "Finding the screens")
+            with _noting_errors(report, Variant(device.profile, device.orientation)), watchdog:
+                if playback:
+                    playback.advance()
+                else:
+                    visit_screens(session, frames, seed)
+        length = device.frame
+        for done, variant in enumerate(variants, 1):
+            progress(done, len(variants) + 1, str(variant))
+            options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
+            repeat = Repeat(partial(Session, session.app.source, options, record=False), tour.events)
+            with _noting_errors(report, variant):
+                try:
+                    with watchdog:
+                        repeat.play(length)
+                except StuckFrameError:
+                    length = repeat.frame - SETTLE_FRAMES  # each other variant would wait as long to say the same
+                    raise
+            mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit)
+            report.add(variant, mapping, repeat.visits)
+    return report
+
+
+def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) -> list[Variant]:
+    variants = [
+        Variant(profile, orientation)
+        for profile in profiles
+        for orientation in game.orientations
+        if orientation in wanted
+        and (profile.upside_down or orientation != "portrait_upside_down" or len(game.orientations) == 1)
+    ]
+    if not variants:
+        allowed = ", ".join(game.orientations)
+        raise InvalidValueError(f"The game is never in {' or '.join(wanted)} on these devices. It allows {allowed}.")
+    return variants
+
+
+@contextmanager
+def _noting_errors(report: AuditReport, variant: Variant) -> Iterator[None]:
+    """A game that fails on one device is still audited on the others."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if variant not in (places := report.errors.setdefault(describe(error), [])):
+            places.append(variant)

@@ -1,0 +1,112 @@
+"""Watches one run of a game, and keeps its findings and a few frames of each screen."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from engine.events import RENDER
+from engine.frame.display_list import DisplayList
+from engine.geometry.vectors import Rect
+from simulator.device.device import Device
+from simulator.driver.audit import Finding, budget_findings, layout_findings
+
+SAMPLE_FRAMES = 10
+SETTLE_FRAMES = 60  # for a new screen to finish moving in
+STILL_SAMPLES = 3  # in a row, in the same place, before a layout finding counts
+STILL_UNITS = 2  # the ink of one digit differs from another's by less
+BUDGET_EVERY = 3  # samples
+MAX_SCREENS = 24
+MAX_SHOTS = 3  # of one screen
+MAX_NAMED_LAYERS = 3
+
+Key = tuple[str, str, str, int]  # a finding's kind, layer and target, and which of those alike it is
+
+
+@dataclass
+class Shot:
+    """One frame, with the findings that it shows."""
+
+    frame: DisplayList
+    findings: dict[Key, Finding]
+
+
+@dataclass
+class Visit:
+    """What one run saw of one screen."""
+
+    samples: int = 0
+    shots: list[Shot] = field(default_factory=list)
+    findings: dict[Key, Finding] = field(default_factory=dict)  # of a budget, the worst
+
+
+def screen_name(device: Device) -> str | None:
+    """The topmost layers that are drawn. None during a transition, and while the game is not in front."""
+    states = device.runtime.states if device.runtime and device.active else ()
+    drawn = [state for state in states if state.event_mask & RENDER and state.transition > 0]
+    if not drawn or any(state.transition < 1 for state in drawn):
+        return None
+    names = dict.fromkeys(type(state.layer).__name__ for state in drawn)
+    return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
+
+
+class ScreenSampler:
+    """Adds to `visits`, by the screen's name. Call `sample` every SAMPLE_FRAMES."""
+
+    def __init__(self, device: Device, visits: dict[str, Visit]) -> None:
+        self._device, self._visits = device, visits
+        self._streaks: dict[Key, tuple[Rect, int]] = {}  # where each finding is, and for how many samples it has been
+
+    def sample(self) -> None:
+        """Audit the latest frame."""
+        device, name = self._device, screen_name(self._device)
+        if not name or not device.display_list or (name not in self._visits and len(self._visits) >= MAX_SCREENS):
+            self._streaks = {}
+            return
+        frame, visit = device.display_list, self._visits.setdefault(name, Visit())
+        shown = self._still(_keyed(layout_findings(frame, device)))
+        self._keep_shot(visit, Shot(frame, shown))
+        visit.findings = shown | visit.findings
+        if visit.samples % BUDGET_EVERY == 0:
+            for key, finding in _keyed(budget_findings(frame, device)).items():
+                visit.findings[key] = max(visit.findings.get(key, finding), finding, key=lambda one: one.amount)
+        visit.samples += 1
+
+    def _still(self, findings: dict[Key, Finding]) -> dict[Key, Finding]:
+        streaks = {}
+        for key, finding in findings.items():
+            assert finding.rect
+            rect, count = self._streaks.get(key, (finding.rect, 0))
+            streaks[key] = (rect, count + 1) if _is_same_place(rect, finding.rect) else (finding.rect, 1)
+        self._streaks = streaks
+        return {key: findings[key] for key, (_, count) in streaks.items() if count >= STILL_SAMPLES}
+
+    def _keep_shot(self, visit: Visit, shot: Shot) -> None:
+        """A settled frame, and more only for findings that it does not show."""
+        is_settling = visit.samples * SAMPLE_FRAMES <= SETTLE_FRAMES
+        has_new = not shot.findings.keys() <= visit.findings.keys()
+        if not visit.shots:
+            visit.shots.append(shot)
+        elif (is_settling or has_new) and shot.findings.keys() >= visit.shots[-1].findings.keys():
+            visit.shots[-1] = shot
+        elif has_new and len(visit.shots) < MAX_SHOTS:
+            visit.shots.append(shot)
+
+
+def _keyed(findings: list[Finding]) -> dict[Key, Finding]:
+    """Numbers do not count, so that a score is one finding however often it changes."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    keyed = {}
+    for finding in findings:
+        is_counter = finding.kind != "small_target"
+        alike = finding.kind, finding.layer, re.sub(r"\d[\d,.]*", "0", finding.target) if is_counter else finding.target
+        keyed[(*alike, seen[alike])] = finding
+        seen[alike] += 1
+    return keyed
+
+
+def _is_same_place(one: Rect, other: Rect) -> bool:
+    """A number that changes alters a text's width, and leaves its left, its middle or its right where it was."""
+    across = min(abs(one.x - other.x), abs(one.center.x - other.center.x), abs(one.right - other.right))
+    return max(across, abs(one.y - other.y)) <= STILL_UNITS

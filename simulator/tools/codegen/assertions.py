@@ -1,0 +1,147 @@
+"""Chooses a test's assertions: all that is new after each action, and how things stand at the end."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
+
+from engine.frame.items import drawn_items
+from simulator.session.session import Session
+from simulator.tools.codegen.snapshot import Outcome, Snapshot, is_alike
+from simulator.tools.source import literal, stored_literal, wrapped
+
+MAX_SINGLE_TEXTS = 6  # more new texts than this go into one assertion
+MAX_SPRITES = 3
+LONG_TEXT = 40  # characters
+LONG_VALUE = 200  # characters; a longer stored value is asserted only at the end
+
+_CLOCK = re.compile(r"\d:\d\d")
+
+
+class Assertions:
+    """Each is true of the run that is being written, at the point where it is written."""
+
+    def __init__(self, session: Session, outcomes: list[Outcome]) -> None:
+        self._session, self._first = session, outcomes[0].snapshot
+        self._layers, self._orientation, self._texts = self._first.layers, self._first.orientation, self._first.texts
+        self._stored = dict(session.device.saved.initial)
+        # A running clock would tie the test to its exact pauses.
+        self._clocks = {_pattern(text) for one in outcomes for text in one.changing_texts if _CLOCK.search(text)}
+        self.effects = 0
+        """How many assertions say that something changed."""
+
+    def new_texts(self, outcome: Outcome) -> list[str]:
+        """The texts that are new since the last assertions, best first: a counter that changed, then short ones."""
+        patterns = set(map(_pattern, self._texts))
+        texts = [text for text in self._steady_texts(outcome) if text not in self._texts]
+        return sorted(texts, key=lambda text: (_pattern(text) not in patterns, len(text) > LONG_TEXT, len(text) < 3))
+
+    def new_layer(self, outcome: Outcome) -> str | None:
+        """The top layer, if it is new since the last assertions."""
+        return next((name for name in outcome.snapshot.layers[-1:] if name not in self._layers), None)
+
+    def after_action(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], *, is_last: bool) -> list[str]:
+        """Lines of code. `implied` holds the texts that a wait before, or a tap after, already requires."""
+        texts = list(self._of_texts(outcome, snapshot, implied, is_last))
+        changes = [*self._of_stack(snapshot), *texts, *self._of_storage(outcome, snapshot, is_last)]
+        if is_last and not texts:
+            changes += self._of_sprites(outcome)
+        self.effects += len(changes)
+        if is_last and snapshot.layers == self._layers:
+            changes.insert(0, _stack_assertion(snapshot))
+        self._layers, self._orientation = snapshot.layers, snapshot.orientation
+        self._texts = [text for text in snapshot.texts if text in outcome.texts or text in self._texts]
+        return changes
+
+    def _steady_texts(self, outcome: Outcome) -> list[str]:
+        return [text for text in outcome.texts if text.strip() and _pattern(text) not in self._clocks]
+
+    def _of_stack(self, snapshot: Snapshot) -> Iterator[str]:
+        if snapshot.layers != self._layers:
+            yield _stack_assertion(snapshot)
+        if snapshot.orientation != self._orientation:
+            yield f"assert sim.orientation == {literal(snapshot.orientation)}"
+
+    def _of_texts(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], is_last: bool) -> Iterator[str]:
+        new = self.new_texts(outcome)
+        if is_last:
+            later = [text for text in self._steady_texts(outcome) if text not in self._first.texts]
+            new = list(dict.fromkeys([*new, *(text for text in later if re.search(r"\d", text))]))
+        texts = [literal(text) for text in new if text in snapshot.texts and text not in implied]
+        if len(texts) > MAX_SINGLE_TEXTS:
+            yield from wrapped("assert set(sim.texts) >= {", texts, "}", fill=True)
+        else:
+            yield from (f"assert {text} in sim.texts" for text in texts)
+        if not new and snapshot.layers == self._layers:
+            patterns = set(map(_pattern, [*snapshot.texts, *outcome.snapshot.texts]))
+            gone = [text for text in self._texts if _pattern(text) not in patterns and text.strip()]
+            yield from (f"assert {literal(text)} not in sim.texts" for text in gone[:1])
+
+    def _of_storage(self, outcome: Outcome, snapshot: Snapshot, is_last: bool) -> Iterator[str]:
+        """Each value that has changed and settled; at the end, each that differs from the launch's."""
+        before = {**self._stored, **self._session.device.saved.initial} if is_last else dict(self._stored)
+        initial = self._session.device.saved.initial
+        for key in before:
+            if key not in snapshot.storage and key not in outcome.snapshot.storage:
+                self._stored.pop(key, None)
+                yield f"assert {literal(key)} not in sim.storage"
+        for key, value in snapshot.storage.items():
+            is_new = key not in self._stored or value != self._stored[key]
+            is_settled = key in outcome.storage and is_alike(value, outcome.storage[key])
+            if is_last:
+                is_wanted = is_new or key not in initial or value != initial[key]
+            else:
+                is_wanted = is_new and is_settled and len(repr(value)) <= LONG_VALUE
+            if is_wanted:
+                self._stored[key] = value
+                # A tuple or an array that the game put inside a stored dict is a list only in a snapshot.
+                is_plain = repr(self._session.device.storage[key]) == repr(value)
+                yield from _storage_assertion("sim.storage" if is_plain else "sim.storage.snapshot()", key, value)
+
+    def _of_sprites(self, outcome: Outcome) -> list[str]:
+        """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
+        frame = self._session.device.display_list
+        sprites = drawn_items(frame, lambda look: look.kind == "sprite") if frame else []
+        counts, lines = Counter(sprite.name for sprite in sprites), {}
+        for sprite in {sprite.name: sprite for sprite in sprites}.values():
+            was, now = (
+                [item.pose[:2] for item in snapshot.items if item[:2] == ("sprite", sprite.name)]
+                for snapshot in (self._first, outcome.snapshot)
+            )
+            name, center = literal(sprite.name), tuple(map(round, sprite.rect.center))
+            if was != now and counts[sprite.name] == 1 and sprite.rect.contains(center):
+                lines[name] = f"assert sim.find_all({name})[0].rect.contains({literal(center)})"
+            elif len(was) != len(now):
+                lines[name] = f"assert len(sim.find_all({name})) == {counts[sprite.name]}"
+        return list(lines.values())[-MAX_SPRITES:]
+
+
+def _stack_assertion(snapshot: Snapshot) -> str:
+    return f"assert sim.layer_names == {literal(snapshot.layers)}" if snapshot.layers else "assert not sim.running"
+
+
+def _storage_assertion(storage: str, key: str, value: Any) -> list[str]:
+    start = f"assert {storage}[{literal(key)}] {'is' if value is None or isinstance(value, bool) else '=='} "
+    if isinstance(value, dict):
+        return wrapped(start + "{", [f"{literal(name)}: {_expected(item)}" for name, item in value.items()], "}")
+    if isinstance(value, list):
+        return wrapped(start + "[", list(map(_expected, value)), "]", fill=True)
+    return [start + _expected(value)]
+
+
+def _expected(value: Any) -> str:
+    return stored_literal(value, _float)
+
+
+def _float(value: float) -> str:
+    """The last digits of a computed float may differ on another system. The test is run here, so it needs pytest."""
+    short = float(f"{value:.8g}")
+    return repr(value) if short == value or not find_spec("pytest") else f"pytest.approx({short!r})"
+
+
+def _pattern(text: str) -> str:
+    """The same for a counter whatever it reads."""
+    return re.sub(r"-?\d[\d,.]*", "0", text)

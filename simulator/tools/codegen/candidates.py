@@ -1,0 +1,188 @@
+"""The short ways to write an action, most readable first. These are guesses: a trial decides which one holds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from engine.geometry.vectors import Vec
+from engine.input.gestures import SWIPE_FRAMES, TOGETHER_FRAMES
+from engine.input.strokes.recognizer import STROKE_SHAPES
+from engine.input.touch import LONG_PRESS_FRAMES
+from simulator.tools.codegen.actions import Action
+from simulator.tools.codegen.exact import as_moves
+from simulator.tools.source import seconds
+from simulator.tools.steps import Step, call, wait
+
+TAP_SLOP = 10  # points that a tap may wander
+BUTTON_SLOP = 20  # and a careless click on a button
+THINNED_FRAMES = 6  # between the readings kept of a stream
+
+
+class Candidate(NamedTuple):
+    """One way to write an action."""
+
+    steps: list[Step]
+    lead: int = 0  # frames to wait first, so that the finger lifts when it did
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it uses whole gestures alone."""
+        return all(step.finger is None and step.method != "send" for step in self.steps)
+
+    @property
+    def waits_for_its_target(self) -> bool:
+        """Whether it begins with a gesture on a name."""
+        first = self.steps[0] if self.steps else wait(0)
+        return first.method in ("tap", "double_tap", "long_press") and isinstance(first.args[0], str)
+
+
+class Track(NamedTuple):
+    """One finger, in game coordinates."""
+
+    start: int
+    points: list[Vec]  # where it is in each frame
+
+    @property
+    def travel(self) -> float:
+        return max(point.distance_to(self.points[0]) for point in self.points)
+
+    def at(self, frame: int) -> Vec:
+        return self.points[min(max(frame - self.start, 0), len(self.points) - 1)]
+
+
+def short_candidates(action: Action, *, cut_short: bool) -> list[Candidate]:
+    """The candidates, shortest first. `cut_short` says that a crash ended the action, perhaps with fingers down."""
+    candidates = [*_guesses(action, cut_short), *(Candidate(as_moves(action, digits)) for digits in (0, 2))]
+    return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
+
+
+def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
+    kinds = [line.event.kind for line in action.events]
+    if action.is_typing and (typed := "".join(map(str, action.gestures_for("on_text")))):
+        yield Candidate([call("type", typed)])
+    elif kinds == ["shake"]:
+        yield Candidate([call("shake")])
+    elif action.kinds in ({"tilt"}, {"sense"}):
+        yield from _stream(action)
+    elif action.kinds <= {"down", "move", "up"} and (cut_short or kinds.count("down") == kinds.count("up")):
+        tracks = _tracks(action)
+        if len(tracks) == 1:
+            yield from _one_finger(action, tracks[0])
+        elif len(tracks) == 2 and action.gestures_for("on_double_tap"):
+            yield from (Candidate([call("double_tap", *place)]) for place in _places(action, tracks[0]))
+        elif len(tracks) == 2 and tracks[1].start - tracks[0].start <= TOGETHER_FRAMES:
+            yield from _two_fingers(action, *tracks)
+
+
+def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
+    frames, places = len(track.points), _places(action, track)
+    is_held = frames >= LONG_PRESS_FRAMES
+    if (
+        action.target
+        and track.travel <= BUTTON_SLOP
+        and not action.gestures_for("on_long_press")
+        and (is_held or track.travel)
+    ):
+        yield Candidate([call("tap", action.target)])
+    if track.travel > TAP_SLOP:
+        yield from _moving_finger(action, track)
+    elif is_held:
+        for place in places:
+            yield Candidate([call("long_press", *place)])
+            yield Candidate([call("long_press", *place, seconds=seconds(frames))])
+    else:
+        for place in places:
+            yield from (Candidate([call("tap", *place)], lead) for lead in (0, frames - 1))
+        yield Candidate([call("tap", *_whole(track.points[-1]))], frames - 1)
+        if frames > 1:
+            yield Candidate([call("long_press", *places[-1], seconds=seconds(frames))])
+
+
+def _moving_finger(action: Action, track: Track) -> Iterator[Candidate]:
+    ends, frames = (_whole(track.points[0]), _whole(track.points[-1])), len(track.points)
+    corners = [_whole(point) for point in _corners(track.points)]
+    strokes = [stroke.name for stroke in action.gestures_for("on_stroke")]
+    is_swipe = bool(action.gestures_for("on_swipe"))
+    if strokes and strokes[0] in STROKE_SHAPES and not is_swipe:
+        yield Candidate([call("stroke", strokes[0])])
+    if (is_swipe or not strokes) and math.dist(*ends) > track.travel / 2:
+        verb = "swipe" if is_swipe or frames <= SWIPE_FRAMES + 10 else "drag"
+        yield Candidate([call(verb, *ends)])
+        yield Candidate([call(verb, *ends, seconds=seconds(max(frames - 1, 1)))])
+    yield Candidate([call("stroke", corners)])
+    yield Candidate([call("stroke", [_whole(point) for point in track.points])])
+
+
+def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Candidate]:
+    spans = [second.at(frame) - first.at(frame) for frame in range(second.start, action.end)]
+    if min(span.length for span in spans) < 1:
+        return
+    center = _whole(first.points[0].lerp(second.points[0], 0.5))
+    scale = spans[-1].length / spans[0].length
+    degrees = sum((after.degrees - before.degrees + 180) % 360 - 180 for before, after in pairwise(spans))
+    for scale_digits, least_turn in ((1, 10), (2, 10), (2, 0.5), (3, 0.05)):
+        factor, turn = (
+            round(scale, scale_digits),
+            round(degrees, scale_digits // 3) if abs(degrees) >= least_turn else 0,
+        )
+        if factor == 1 and turn:
+            yield Candidate([call("twist", center, turn)])
+        elif factor not in (0, 1):
+            yield Candidate([call("pinch", center, scale=factor, **({"degrees": turn} if turn else {}))])
+
+
+def _stream(action: Action) -> Iterator[Candidate]:
+    """The last reading alone, and then every few."""
+    last = Action(action.events[-1:])
+    yield Candidate(as_moves(last, digits=0))
+    some = {(line.frame - action.start) // THINNED_FRAMES: line for line in action.events}
+    thinned = Action([line._replace(frame=action.start + slot * THINNED_FRAMES) for slot, line in some.items()])
+    yield Candidate(as_moves(thinned, digits=0), THINNED_FRAMES // 2)
+
+
+def _tracks(action: Action) -> list[Track]:
+    tracks: list[Track] = []
+    down: dict[int, Track] = {}
+    for frame, (kind, data) in action.events:
+        point = action.mapping.to_game(data["x"], data["y"]) if "x" in data else None
+        if kind == "down" and point is not None:
+            tracks.append(Track(frame, [point]))
+            down[data["finger"]] = tracks[-1]
+        elif track := down.get(data["finger"]):
+            # A move in the first frame goes in the second, so that the start is kept.
+            length = max(frame - track.start + (point is not None), 2 if point is not None else 1)
+            track.points.extend(track.points[-1:] * (length - len(track.points)))
+            if point is not None:
+                track.points[-1] = point
+    return tracks
+
+
+def _corners(points: list[Vec]) -> list[Vec]:
+    """The few points that keep a path's shape: it is split again and again at the point that strays furthest."""
+    tolerance = max(3, max(point.distance_to(points[0]) for point in points) / 30)
+    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
+    while spans:
+        first, last = spans.pop()
+        strays = [(_off_line(points[at], points[first], points[last]), at) for at in range(first + 1, last)]
+        distance, at = max(strays, default=(0.0, first))
+        if distance > tolerance:
+            kept.add(at)
+            spans += [(first, at), (at, last)]
+    return [points[at] for at in sorted(kept)]
+
+
+def _off_line(point: Vec, start: Vec, end: Vec) -> float:
+    line, reach = end - start, point - start
+    along = line.dot(reach) / (line.length**2 or 1)
+    return point.distance_to(start.lerp(end, min(max(along, 0), 1)))
+
+
+def _places(action: Action, track: Track) -> list[tuple[Any, ...]]:
+    return [*([(action.target,)] if action.target else []), _whole(track.points[0])]
+
+
+def _whole(point: Vec) -> tuple[int, int]:
+    return round(point.x), round(point.y)

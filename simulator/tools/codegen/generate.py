@@ -1,0 +1,96 @@
+"""`generate_test`: from a recording to a test that has been run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.errors import PocketsimError
+from engine.files import PathLike, atomic_write
+from simulator.driver.launcher import Launcher
+from simulator.replay.output import suppress_output
+from simulator.replay.playback import Playback
+from simulator.session.session import Session
+from simulator.tools.codegen.actions import AnalysedRecording, analyse
+from simulator.tools.codegen.search import Search
+from simulator.tools.codegen.snapshot import Snapshot
+from simulator.tools.crashes import crash_of
+from simulator.tools.source import source_of_test
+
+_NONDETERMINISTIC = (
+    "The game plays differently from one run to the next, so no test is written. The likely causes are the wall "
+    "clock, looping over a set of strings or of objects, or a random generator of the game's own (use self.random)."
+)
+
+
+class CodegenError(PocketsimError):
+    """No test could be made that plays out as the recording does."""
+
+    exit_code = 1
+
+
+@dataclass(frozen=True)
+class Generated:
+    """What `generate_test` wrote."""
+
+    actions: int
+    exact: int  # of them, for which no short form would do
+    sees_changes: bool  # whether any assertion says that something changed
+    crash: str | None  # the game's error, if the recording ends in one; the test then fails with it
+
+
+def generate_test(
+    recording: PathLike,
+    path: Path,
+    *,
+    game: PathLike | None = None,
+    verify: bool = True,
+    progress: Callable[[], None] = lambda: None,
+) -> Generated:
+    """Write a test over whatever is at `path`, once it has run to the same end as the recording."""
+    playback = Playback(recording, game=game, verify=verify)
+    header, file = playback.recording.header, playback.session.app.file
+    assert file
+    new_session = partial(Session, file, playback.session.options, record=False)
+    with suppress_output():
+        try:
+            analysis = analyse(playback)
+        finally:
+            playback.close()
+            playback.session.close()
+        search = Search(analysis, new_session, progress)
+        if (frame := search.run()) is not None or search.best is None:
+            raise CodegenError(
+                f"A second replay of {recording} differs from the first by frame {frame}. {_NONDETERMINISTIC}"
+            )
+
+        allowed = playback.session.device.game.orientations if playback.session.device.game else ()
+        header = replace(header, game=file.name if file.bundled else file.path)
+        about = f"Plays {file.name} as recorded in {Path(recording).name}."
+        source = source_of_test(path, about, header, search.best.lines, orientations=allowed)
+        if not _passes(source, path, analysis):
+            raise CodegenError(
+                f"The test made from {recording} did not play out as the recording does. {_NONDETERMINISTIC}"
+            )
+    atomic_write(path, source.encode())
+    exact = sum(not choice.candidate.is_short for choice in search.choices[1:])
+    return Generated(
+        len(analysis.actions) - 1, exact, search.best.assertions.effects > 0, analysis.crash and analysis.crash.text
+    )
+
+
+def _passes(source: str, path: Path, analysis: AnalysedRecording) -> bool:
+    """Run the very text that is to be written, with the launcher that pytest would hand it."""
+    launch, names = Launcher([path.parent.resolve()]), dict[str, Any]()
+    exec(compile(source, path, "exec"), names)
+    test = next(value for name, value in names.items() if name.startswith("test_"))
+    try:
+        test(launch)
+        return analysis.crash is None and analysis.outcomes[-1].matches(Snapshot.of(launch.simulators[0].session))
+    except (Exception, SystemExit) as error:
+        return analysis.crash is not None and crash_of(error).identity == analysis.crash.identity
+    finally:
+        launch.close()

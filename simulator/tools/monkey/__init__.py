@@ -1,0 +1,6 @@
+"""The monkey: plays a game at random or explores it, and shrinks a run that breaks it."""
+
+from simulator.tools.monkey.report import Fault, GoalRun, MonkeyReport
+from simulator.tools.monkey.run import run_monkey
+
+__all__ = ["Fault", "GoalRun", "MonkeyReport", "run_monkey"]

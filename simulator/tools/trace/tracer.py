@@ -1,0 +1,154 @@
+"""Plays a recording a frame at a time, with everything that the page shows listening."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable
+from contextlib import closing, redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InvalidValueError
+from engine.events import FRAME_RATE
+from engine.files import PathLike
+from engine.runtime.game import Game
+from simulator.recording.recording import Recording
+from simulator.replay.divergence import DivergenceError
+from simulator.replay.playback import Playback
+from simulator.session.watchdog import Watchdog
+from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
+from simulator.tools.trace.event_log import EventLog
+from simulator.tools.trace.frames import FrameStore
+from simulator.tools.trace.page import write_page
+from simulator.tools.trace.problems import divergence_problem, exception_problem, failure_problem
+from simulator.tools.trace.rows import Rows
+from simulator.tools.trace.states import States
+
+MAX_EXCEPTIONS = 20
+
+
+@dataclass
+class TraceSummary:
+    """What a trace shows."""
+
+    frames: int = 0
+    divergence: DivergenceError | None = None
+    exceptions: list[tuple[int, BaseException]] = field(default_factory=list)  # the game's, each with its frame
+
+
+def write_trace(
+    recording_path: Recording | PathLike,
+    out_path: PathLike,
+    *,
+    game: Game | PathLike | None = None,
+    verify: bool = True,
+    failure: str | None = None,
+    title: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> TraceSummary:
+    """Write the page over whatever is at `out_path`. A divergence or an exception goes on it, and is not raised.
+
+    `failure` is a test's own message, to show at the last frame. `progress` is given the frame reached and the length.
+    """
+    playback = Playback(recording_path, game=game, verify=verify)
+    source = Path(playback.recording.path)
+    with closing(playback), closing(playback.session), closing(Watchdog()) as watchdog:
+        if os.path.exists(out_path) and source.exists() and source.samefile(out_path):
+            raise InvalidValueError(f"The trace would replace its recording, {out_path}. Choose another name.")
+        tracer = _Tracer(playback, watchdog)
+        tracer.play(progress)
+        write_page(Path(out_path), title or source.stem, tracer.metadata(failure), tracer.parts())
+    return tracer.summary
+
+
+class _Tracer:
+    def __init__(self, playback: Playback, watchdog: Watchdog) -> None:
+        self._playback, self._watchdog = playback, watchdog
+        device = self._device = playback.session.device
+        self.summary = TraceSummary()
+        self._marks, self._mark_rows = TouchMarks(device), Rows()
+        self._shown_marks: list[TouchMark] = []
+        device.event_listeners.append(self._marks.on_event)
+        self._log = EventLog(device)
+        self._states = States(device, self._log)
+        self._frames = FrameStore(playback.length)
+
+    def play(self, progress: Callable[[int, int], None] | None) -> None:
+        playback, log = self._playback, self._log
+        with playback.session.running_game(), warnings.catch_warnings(), redirect_stdout(log.console):
+            warnings.showwarning = lambda message, *where, **more: log.add("warning", "Warning", str(message))
+            goes_on = self._attempt(partial(playback.advance, 0))
+            if goes_on and not playback.length and self._device.display_list is None:
+                goes_on = self._attempt(playback.session.current_frame)
+            while goes_on and not playback.done:
+                self._note_frame(is_last=False)
+                goes_on = self._attempt(partial(playback.advance, 1))
+                if progress and playback.frame % FRAME_RATE == 0:
+                    progress(playback.frame, playback.length)
+            self._note_frame(is_last=True)
+        self.summary.frames = playback.frame
+
+    def metadata(self, failure: str | None) -> dict[str, Any]:
+        playback, device, summary = self._playback, self._device, self.summary
+        file = playback.session.app.file
+        problems = [exception_problem(frame, error) for frame, error in summary.exceptions]
+        if summary.divergence:
+            problems.insert(0, divergence_problem(summary.divergence, playback.frame))
+        if failure:
+            problems.append(failure_problem(playback.frame, failure))
+        return {
+            "game": getattr(device.game, "title", None) or (file.name if file else "A game"),
+            "recording": Path(playback.recording.path).name,
+            "device": device.name,
+            "seed": str(device.seed),
+            "rate": FRAME_RATE,
+            "frames": playback.frame,
+            "checked": playback.checked,
+            "budget": device.textures.budget,
+            "fingerRadius": RADIUS,
+            "problems": sorted(problems, key=lambda problem: problem["frame"]),
+            "routes": list(self._log.routes),
+        }
+
+    def parts(self) -> dict[str, list[bytes]]:
+        return {
+            "events": [self._log.rows.packed()],
+            "states": [self._states.rows.packed()],
+            "fingers": [self._mark_rows.packed()],
+            **self._frames.parts(),
+        }
+
+    def _attempt(self, action: Callable[[], object]) -> bool:
+        """Returns whether to play on."""
+        playback, summary = self._playback, self.summary
+        try:
+            with self._watchdog:
+                action()
+        except DivergenceError as error:
+            summary.divergence = error
+            self._log.add("problem", "Diverged", "from here on, this is not what was recorded")
+        except (Exception, SystemExit) as error:
+            summary.exceptions.append((playback.frame, error))
+            self._log.add("problem", type(error).__name__, str(error))
+            # A test may have expected this exception, and played on.
+            return playback.was_cut_short() and len(summary.exceptions) < MAX_EXCEPTIONS
+        return True
+
+    def _note_frame(self, *, is_last: bool) -> None:
+        device, divergence = self._device, self.summary.divergence
+        self._states.note()
+        self._log.finish_frame()
+        if (marks := self._marks.current()) != self._shown_marks:
+            self._shown_marks = marks
+            self._mark_rows.add(device.frame, [self._in_points(mark) for mark in marks])
+        if device.display_list is not None:
+            is_outlined = divergence is not None and divergence.differences_frame == device.frame
+            self._frames.add(device.frame, device.display_list, important=is_last or is_outlined)
+
+    def _in_points(self, mark: TouchMark) -> tuple[int, int, float]:
+        mapping = self._device.mapping
+        x, y = mapping.to_pixels(mark.x, mark.y) / mapping.density
+        return round(x), round(y), round(mark.faded, 2)

@@ -1,0 +1,1 @@
+"""A replay as a GIF or an MP4."""

@@ -1,0 +1,114 @@
+"""A replay as a GIF or an MP4, with the fingers on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+
+from engine.errors import InvalidValueError, PocketsimError
+from engine.files import PathLike
+from engine.frame.display_list import DisplayList, look_alike
+from simulator.recording.format import EventLine
+from simulator.replay.playback import Playback
+from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
+from simulator.tools.video.files import gif_file, mp4_file
+
+# Each kind of file, and how many frames go to one picture. Viewers slow a GIF that is over 50 a second.
+_KINDS = {".gif": (gif_file, 2), ".mp4": (mp4_file, 1)}
+_DIMMED = ("lock", "call", "home")
+
+
+def check_video_path(path: PathLike) -> None:
+    """Raise unless a video can be written under this name."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _KINDS:
+        raise InvalidValueError(f"Cannot save a video as {path}. End its name with .gif or .mp4.")
+    if suffix == ".mp4" and not find_spec("imageio_ffmpeg"):
+        raise PocketsimError(f"Writing {path} needs the video extra: pip install imageio-ffmpeg. A .gif does not.")
+
+
+def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int], None] | None = None) -> None:
+    """Play to the end, writing over whatever is at `path`. `progress` is given the frame reached.
+
+    If the replay diverges or the game raises, the video ends there and the error is then raised.
+    """
+    check_video_path(path)
+    open_file, stride = _KINDS[Path(path).suffix.lower()]
+    session, failure = playback.session, None
+    marks = TouchMarks(session.device)
+    session.device.event_listeners.append(marks.on_event)
+    playback.advance(0)
+    composer = _FrameComposer(playback)
+    with open_file(Path(path), composer.size) as add, session.running_game():
+        while True:
+            try:
+                playback.advance(stride)
+                if not playback.length:
+                    session.current_frame()
+            except Exception as error:
+                failure = error
+            add(composer.compose(marks.current()), stride)
+            if progress:
+                progress(playback.frame)
+            if failure or playback.done:
+                break
+    if failure:
+        raise failure
+
+
+class _FrameComposer:
+    """Makes each video frame. A video has one size, so for a game that rotates it is a square around the screen."""
+
+    def __init__(self, playback: Playback) -> None:
+        device = self._device = playback.session.device
+        sizes = [device.profile.mapping(orientation).pixel_size for orientation in _orientations(playback)]
+        width, height = map(max, zip(*sizes, strict=True))
+        self.size = width, height
+        self._drawn: DisplayList | None = None
+        self._screen = PIL.Image.new("RGB", self.size)
+
+    def compose(self, marks: list[TouchMark]) -> PIL.Image.Image:
+        from simulator.render.software.rasteriser import rasterise
+
+        frame, drawn = self._device.display_list, self._drawn
+        if frame and not (drawn and look_alike(frame, drawn)):
+            self._screen, self._drawn = PIL.Image.fromarray(rasterise(frame)), frame
+        screen, mapping = self._screen, self._device.mapping
+        screen = screen.point(lambda level: level // 3) if self._device.state in _DIMMED else screen.copy()
+        for x, y, faded in marks:
+            disc, center = _disc(mapping.density, faded), mapping.to_pixels(x, y)
+            screen.paste(disc, (round(center.x) - disc.width // 2, round(center.y) - disc.height // 2), disc)
+        return screen if screen.size == self.size else PIL.ImageOps.pad(screen, self.size, color=(24, 26, 32))
+
+
+def _orientations(playback: Playback) -> set[str]:
+    """Those that the interface may take."""
+    device = playback.session.device
+    assert device.game
+    found = {device.orientation}
+    for line in playback.recording.lines():
+        if isinstance(line, EventLine) and line.event.data.get("orientation") in device.game.orientations:
+            found.add(line.event.data["orientation"])
+        elif isinstance(line, EventLine) and line.event.kind == "relaunch":
+            found.add(device.game.orientations[0])
+    return found
+
+
+@lru_cache(maxsize=64)
+def _disc(scale: float, faded: float) -> PIL.Image.Image:
+    """A white ring with a dark rim, which shows on any background. It is filled while the finger is down."""
+    radius = RADIUS * (1 + faded / 2) * scale
+    reach = int(radius + 2 * scale) + 1
+    offsets = np.arange(-reach, reach) + 0.5
+    distance = np.hypot(offsets, offsets[:, None])
+    rim, ring, inside = (np.clip(radius + edge * scale - distance + 0.5, 0, 1) for edge in (1.5, 0, -2))
+    white = ring - inside * (1 if faded else 0.6)
+    alpha = white + 0.6 * (rim - ring)
+    level = white / np.maximum(alpha, 1e-6)
+    return PIL.Image.fromarray((np.dstack([level, level, level, alpha * (1 - faded)]) * 255 + 0.5).astype(np.uint8))

@@ -1,0 +1,125 @@
+"""Packs a game for the browser: its files, with its pictures decoded and its sounds converted beforehand."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from engine.assets.limits import content_digest
+from engine.assets.names import SOUND_SUFFIXES
+from engine.errors import AssetError, PocketsimWarning
+from engine.layers.layer import Layer
+from engine.runtime.game import Game
+from simulator.device.audio.files import audio_duration, load_audio
+from simulator.pipeline.predecoding import predecode
+from simulator.session.loader import GameFile, digest_of
+from simulator.web.errors import ExportError
+from simulator.web.export import archives, sounds, trial
+from simulator.web.export.archives import Files
+from simulator.web.export.game_files import FileChooser, describe_left_out, read
+
+_GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
+_MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES}
+
+
+@dataclass(frozen=True)
+class PackedGame:
+    """A game's archive, and what the page must know of it before Python starts."""
+
+    game: Game  # for its settings: it lacks the layers
+    files: dict[str, Path]  # the originals, by their paths in the archive's game/ folder
+    folder: str  # the script's, in the archive
+    archive: bytes
+    sounds: dict[str, dict[str, Any]]  # by the same paths, as page/audio.js takes them
+    uses_motion: bool
+    notes: list[str]  # lines on what was left out
+
+
+def pack_game(
+    file: GameFile, packages: Iterable[str], include: Sequence[str] = (), *, may_crash: bool = False
+) -> PackedGame:
+    """Check and pack a game, and play it briefly from what is packed.
+
+    `packages` are the top-level modules that the site will have. With `may_crash`, a game that fails even with all
+    of its files is packed all the same, for the page to show its error.
+    """
+    chooser = FileChooser(file.path, include, bundled=file.bundled)
+    sources = chooser.sources
+    sources.check_imports(set(packages))
+    played = trial.play(file.path)
+    if played.error and not (may_crash and played.settings):
+        failure = ExportError(f"{file.name} fails when it is played.\n{played.error}")
+        failure.exit_code = played.exit_code
+        raise failure
+    game = Game(Layer, **played.settings)
+    assets = Path(os.path.abspath(game.assets)) if game.assets else None
+    selection = chooser.choose(assets, played)
+    for problem in dict.fromkeys(selection.problems):
+        warnings.warn(problem, PocketsimWarning, stacklevel=2)
+    paths = selection.files
+    # The layout is kept, since the game may find its assets or its own package by a relative path.
+    root = Path(os.path.commonpath([sources.root, *paths, *([assets] if assets else [])]))
+    names = {path.relative_to(root).as_posix(): path for path in paths}
+    main = file.path.relative_to(root).as_posix()
+    originals = {name: read(path) for name, path in names.items()}
+    notes = describe_left_out(selection.left_out, file.folder)
+    if not played.error and (error := trial.play_packed(originals, main, {*paths, *played.opened, *played.assets})):
+        raise ExportError(
+            "\n".join([f"{file.name} fails when it is played from the packed files alone.", error, *notes])
+        )
+
+    contents: Files = {}
+    page_sounds, sound_digests = {}, {}
+    for name, path in names.items():
+        contents[f"game/{name}"] = data = originals[name]
+        if path.suffix.lower() not in SOUND_SUFFIXES:
+            contents |= {f"images/{key}": image for key, image in _decoded(path, content_digest(data)).items()}
+        elif converted := _converted(path, content_digest(data)):
+            sound, duration = converted
+            contents[f"game/{name}"] = json.dumps(duration).encode()  # all that a game can read of a sound
+            sound_digests[Path(os.path.relpath(path, file.folder)).as_posix()] = digest_of(path)
+            target = f"sounds/{content_digest(data)}{sound.suffix}"
+            contents[target] = sound.data
+            page_sounds[name] = {
+                "file": target,
+                "duration": sound.duration,
+                "margin": sound.margin,
+                "delay": sound.delay,
+            }
+    mentioned = sources.names | sources.strings
+    settings = {
+        "main": main,
+        "name": file.name,
+        "bundled": file.bundled,
+        "size": game.size,
+        "orientations": game.orientations,
+        "uses_gyroscope": not mentioned.isdisjoint(_GYROSCOPE_NAMES),
+        "sound_digests": sound_digests,
+    }
+    contents["settings.json"] = json.dumps(settings).encode()
+    uses_motion = not mentioned.isdisjoint(_MOTION_NAMES)
+    return PackedGame(
+        game, names, posixpath.dirname(f"game/{main}"), archives.pack(contents), page_sounds, uses_motion, notes
+    )
+
+
+# These two are cached by content, so that `serve` converts only what was saved.
+@lru_cache(maxsize=1024)
+def _decoded(path: Path, digest: str) -> Files:
+    return predecode([path])[0]
+
+
+@lru_cache(maxsize=256)
+def _converted(path: Path, digest: str) -> tuple[sounds.BrowserSound, float] | None:
+    try:
+        return sounds.convert(load_audio(path)), audio_duration(path)
+    except AssetError as error:
+        warnings.warn(f"{error} The game will fail if it uses this sound.", PocketsimWarning, stacklevel=2)
+        return None

@@ -1,0 +1,321 @@
+"""Chooses the files that go into a site: what the game needs, and nothing that merely lies beside it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
+
+from engine.assets.folders import NOT_ASSETS
+from engine.assets.names import nfc, split_suffix
+from engine.errors import AssetError
+from engine.files import shell_path
+from simulator.recording.format import FORMAT as RECORDING_FORMAT
+from simulator.web.errors import ExportError
+from simulator.web.export.art_files import ArtFiles, is_media
+from simulator.web.export.mentions import matcher
+from simulator.web.export.output import MANIFEST
+from simulator.web.export.private_files import GitIgnore, has_credential_name, secret_in
+from simulator.web.export.sources import Sources
+from simulator.web.export.trial import Trial
+
+MAX_FILES = 20_000
+MAX_BYTES = 500 << 20
+
+_SKIPPED_FOLDERS = (*NOT_ASSETS, "pocketsim-results", "*.egg-info")
+_TEST_FOLDERS = ("test", "tests", "screenshots", "recordings", "build", "dist", "venv")  # skipped outside assets/
+_FOLDER_MARKERS = ("pyvenv.cfg", "conda-meta", MANIFEST)
+_SKIPPED_FILES = ("test_*.py", "*_test.py", "conftest.py", "*.pyc", "*~", "#*", "Thumbs.db", "desktop.ini")
+_CODE_SUFFIXES = (".py", ".pyw")
+_READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes", "glob", "rglob", "exists", "is_file", "isfile"}
+_LISTS_FOLDERS = {"listdir", "iterdir", "scandir"}
+_MEDIA_HEAD_BYTES = 1 << 14  # enough to tell a key that is named as a picture
+_MAX_NAMES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The files to pack, and why each that the game might want is left out."""
+
+    files: list[Path]
+    left_out: dict[Path, str]
+    problems: list[str]  # with art whose own files could not all be found
+
+
+def walk(folder: Path, *, is_assets: bool = False) -> Iterator[Path]:
+    """The files under `folder`, without dot files, virtual environments, tests and exported sites."""
+    count = 0
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        here = Path(parent)
+        is_circle = here.is_symlink() and any(map(here.samefile, here.parents))
+        if here != folder and (is_circle or any(os.path.exists(here / name) for name in _FOLDER_MARKERS)):
+            folders.clear()
+            continue
+        in_assets = is_assets or here.is_relative_to(folder / "assets")
+        skipped = _SKIPPED_FOLDERS if in_assets else (*_SKIPPED_FOLDERS, *_TEST_FOLDERS)
+        folders[:] = sorted(name for name in folders if not _matches(name, skipped))
+        count += len(files) + 1
+        if count > MAX_FILES:
+            raise ExportError(f"{folder} holds over {MAX_FILES:,} files. Move the game into a folder of its own.")
+        paths = (here / name for name in sorted(files) if not _matches(name, _SKIPPED_FILES))
+        yield from filter(os.path.isfile, paths)
+
+
+def describe_left_out(left_out: dict[Path, str], folder: Path) -> list[str]:
+    """Lines that say what was left out and why, and how to add it."""
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in sorted(left_out.items()):
+        by_reason.setdefault(reason, []).append(_name_from(folder, path))
+    lines = []
+    for reason, names in by_reason.items():
+        more = f" and {len(names) - _MAX_NAMES_SHOWN:,} more" if len(names) > _MAX_NAMES_SHOWN else ""
+        lines.append(f"  {', '.join(names[:_MAX_NAMES_SHOWN])}{more}: {reason}.")
+    if not lines:
+        return []
+    example = shell_path(next(iter(by_reason.values()))[0]) if len(left_out) == 1 else "PATH"
+    example = "PATH" if os.path.isabs(example.strip("'\"")) else example
+    return ["Left out:", *lines, f"If the game needs one, and every player may read it, add it: --include {example}"]
+
+
+class FileChooser:
+    """Decides on each of a game's files. `include` holds glob patterns from the folder of its script, `main`."""
+
+    def __init__(self, main: Path, include: Iterable[str] = (), *, bundled: bool = False) -> None:
+        self._folder = main.parent
+        self._git = None if bundled else GitIgnore(main)  # an installed copy lies wherever pip put it
+        self._art = ArtFiles(self._folder)
+        self._homes = [self._folder]  # where the game's own data may lie
+        self._left_out: dict[Path, str] = {}
+        self._problems: list[str] = []
+        self._included: set[Path] = set()
+        self._exact: set[Path] = set()  # a credential is never swept in by a wildcard or a folder
+        for pattern in include:
+            self._included.update(_included(self._folder, pattern))
+            self._exact.add(Path(os.path.normpath(self._folder / pattern)))
+        self.sources = Sources(main, self._allows_code)
+        self._homes.append(self.sources.root)
+        self._refuse_missing_code()
+
+    def choose(self, assets: Path | None = None, trial: Trial | None = None) -> Selection:
+        """`assets` is the game's own choice of folder, if any, and `trial` says what it read when it was played."""
+        trial = trial or Trial()
+        if assets:
+            self._art = ArtFiles(assets)
+            self._homes.append(assets.resolve())
+        for path in sorted(self._included | trial.modules | trial.opened):
+            if path.suffix in _CODE_SUFFIXES:
+                self.sources.add(path)
+        self._refuse_missing_code()
+
+        wanted = self._included | trial.opened | trial.assets | set(filter(is_media, trial.inspected))
+        for base in dict.fromkeys([self._folder, assets or self._folder]):
+            wanted |= self._wanted_in(base)
+        wanted |= {atlas.path for _, atlas in self._art.library.atlases.atlases if _is_walked(atlas.path, self._folder)}
+        chosen = self._with_needs(wanted - self.sources.files)
+        chosen = self._without_replaced(chosen, self._included | trial.opened) | self.sources.files
+
+        if (size := sum(path.stat().st_size for path in chosen)) > MAX_BYTES:
+            largest = max(chosen, key=lambda path: path.stat().st_size)
+            raise ExportError(
+                f"The game's files come to {size >> 20:,} MiB, and a page can hold {MAX_BYTES >> 20} MiB. "
+                f"Move out what it does not use: the largest is {largest}."
+            )
+        left_out = {path: reason for path, reason in self._left_out.items() if path not in chosen}
+        return Selection(sorted(chosen), left_out, self._problems)
+
+    def _wanted_in(self, base: Path) -> set[Path]:
+        """All of an assets folder. Of a folder that holds the code, the art at its top and what the code names."""
+        is_assets = not self._folder.is_relative_to(base)
+        mentions = _Mentions(self.sources.paths)
+        wanted = mentions.files_from(base)
+        for path in walk(base, is_assets=is_assets):
+            name = PurePosixPath(nfc(path.relative_to(base).as_posix()))
+            if path.suffix in _CODE_SUFFIXES:
+                if self.sources.imports_by_name and path.is_relative_to(self._folder):
+                    self._left_out.setdefault(path, "the game imports modules by name, but was not seen to import this")
+            elif _is_recording(path):
+                continue
+            elif is_assets or name.parts[0] == "assets" or mentions.names_file(name):
+                wanted.add(path)
+            elif self._art.is_art(path):
+                if (len(name.parts) == 1 and not name.name.lower().startswith("screenshot")) or mentions.names_art(
+                    name
+                ):
+                    wanted.add(path)
+                elif len(name.parts) > 1:
+                    self._left_out.setdefault(path, "art or sound outside assets/ that the code does not name")
+            elif mentions.resembles(name):
+                self._left_out.setdefault(path, self._objection(path) or "a string matches only a part of its path")
+        return wanted
+
+    def _with_needs(self, wanted: set[Path]) -> set[Path]:
+        """Those that may be published, and the files that they need, directly or through another."""
+        chosen = set()
+        seen = set(wanted)
+        queue = sorted(wanted)
+        while queue:
+            path = queue.pop()
+            if reason := self._objection(path):
+                self._left_out[path] = reason
+                continue
+            chosen.add(path)
+            needs = self._needs(path) - seen
+            seen |= needs
+            queue += needs
+        return chosen
+
+    def _needs(self, path: Path) -> set[Path]:
+        try:
+            needs = {Path(os.path.abspath(each)) for each in self._art.needs(path)}
+        except AssetError as error:
+            self._problems.append(f"{error} The game will fail if it uses {path.name}.")
+            return set()
+        text = b"" if is_media(path) or not needs else read(path)
+        for each in needs:
+            if each.parent != path.parent and b'"' + os.fsencode(each.as_posix()) in text:
+                raise ExportError(f"{path} names {each} by its full path, which a browser lacks. Make it relative.")
+        return needs
+
+    def _without_replaced(self, chosen: set[Path], kept: set[Path]) -> set[Path]:
+        """Swap loose art for the pages that `pocketsim pack` made of it, unless the game may read the file itself."""
+        replaced = self._art.replaced(chosen)
+        if not self.sources.names.isdisjoint(_READS_BY_PATH):
+            named = matcher(PurePosixPath(each).name for each in self.sources.paths if split_suffix(each)[1])
+            kept = kept | {path for path in replaced if named.fullmatch(path.name)}
+        if not self.sources.names.isdisjoint(_LISTS_FOLDERS):
+            kept = chosen
+        for path in chosen - replaced.keys():
+            if path.suffix.lower() == ".fnt":
+                kept = kept | self._needs(path)
+        pages = self._with_needs({page for pages in replaced.values() for page in pages} - chosen)
+        for path in replaced:
+            self._left_out.pop(path, None)
+        return (chosen | pages) - (replaced.keys() - kept)
+
+    def _allows_code(self, path: Path) -> bool:
+        if reason := self._objection(path):
+            self._left_out[path] = reason
+        return reason is None
+
+    def _refuse_missing_code(self) -> None:
+        if missing := {path: self._left_out[path] for path in self.sources.withheld}:
+            lines = describe_left_out(missing, self._folder)[1:]
+            raise ExportError("\n".join(["The game runs code that is not published unless you ask:", *lines]))
+
+    def _objection(self, path: Path) -> str | None:
+        """Why a file may not be published, if it may not. A link is judged by its target too."""
+        if path in self._exact:
+            return None
+        real = path.resolve()
+        if has_credential_name(path) or has_credential_name(real):
+            return "named like a key or a credential"
+        if kind := secret_in(read(path, _MEDIA_HEAD_BYTES if is_media(real) else MAX_BYTES)):
+            return f"holds {kind}"
+        if path in self._included or (self._art.is_art(path) and self._art.is_art(real)):
+            return None
+        if self._git and (self._git.ignores(path) or self._git.ignores(real)):
+            return "ignored by git"
+        if path.suffix in _CODE_SUFFIXES and real.suffix in _CODE_SUFFIXES and path.is_relative_to(self._folder):
+            return None
+        home = max((home for home in self._homes if real.is_relative_to(home)), default=None)
+        if home is None:
+            return None if real == path and path.suffix in _CODE_SUFFIXES else "data from outside the game's folder"
+        return "hidden" if any(part.startswith(".") for part in real.relative_to(home).parts) else None
+
+
+class _Mentions:
+    """Compares files' names with the paths that the code spells out."""
+
+    def __init__(self, patterns: set[str]) -> None:
+        self._literal = {nfc(each) for each in patterns if "*" not in each}
+        open_ended = [nfc(each) for each in patterns if "*" in each]
+        anchored = [each for each in open_ended if not each.startswith("*")]
+        self._words = {word for each in patterns for word in re.split(r"[/*]", nfc(each))}
+        self._data = matcher(each for each in anchored if re.search(r"\.\w+$", each))
+        self._art = matcher(anchored)
+        self._any = matcher(each for each in open_ended if re.search(r"\.\w+$", each))
+        # A frame is named after its atlas: "sheets/hero/walk1".
+        self._art_names = {_bare(str(part)) for each in self._literal for part in _with_parents(each)}
+
+    def files_from(self, base: Path) -> set[Path]:
+        """The files whose whole path from `base` is spelled out, in places that are not walked too."""
+        names = (each for each in self._literal if re.search(r"\.\w+$", each) and not os.path.isabs(each))
+        paths = (Path(os.path.normpath(base / name)) for name in names)
+        files = (path for path in paths if os.path.isfile(path) and path.suffix not in _CODE_SUFFIXES)
+        return {path for path in files if not _is_recording(path)}
+
+    def names_file(self, name: PurePosixPath) -> bool:
+        """Whether the code has its name with the extension, and each of its folders, if in other strings."""
+        for start in range(len(name.parts) if name.suffix else 0):
+            rest = "/".join(name.parts[start:])
+            if rest in self._literal or self._data.fullmatch(rest):
+                return True
+            if name.parts[start] not in self._words:
+                break
+        return False
+
+    def names_art(self, name: PurePosixPath) -> bool:
+        """Whether the code has the name that the engine finds it by."""
+        bare = _bare(str(name))
+        return bare in self._art_names or bool(self._art.fullmatch(bare) or self._art.fullmatch(str(name)))
+
+    def resembles(self, name: PurePosixPath) -> bool:
+        """Whether a string has its stem, one of its folders, or its extension."""
+        return not self._words.isdisjoint([*name.parts, _bare(name.name)]) or bool(self._any.fullmatch(name.name))
+
+
+def read(path: Path, size: int = -1) -> bytes:
+    """A file's content, or its first `size` bytes."""
+    try:
+        with path.open("rb") as file:
+            return file.read(size if size < 0 else min(size, path.stat().st_size))
+    except OSError as error:
+        raise ExportError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return name.startswith(".") or any(fnmatch(name, pattern) for pattern in patterns)
+
+
+def _is_walked(path: Path, folder: Path) -> bool:
+    """False within an exported site or our own results, where the engine's search for atlases also goes."""
+    parents = [parent for parent in path.parents if folder in parent.parents]
+    return not any(parent.name == "pocketsim-results" or (parent / MANIFEST).exists() for parent in parents)
+
+
+def _with_parents(name: str) -> list[PurePosixPath]:
+    return [PurePosixPath(name), *PurePosixPath(name).parents]
+
+
+def _bare(name: str) -> str:
+    """A name without its scale's mark and its extensions."""
+    return re.sub(r"(@[23]x|-hd)?(\.[A-Za-z]\w*)*$", "", name, count=1)
+
+
+def _name_from(folder: Path, path: Path) -> str:
+    return Path(os.path.relpath(path, folder)).as_posix() if path.anchor == folder.anchor else str(path)
+
+
+def _is_recording(path: Path) -> bool:
+    return RECORDING_FORMAT.encode() in read(path, 200).replace(b"\0", b"")  # in UTF-16 too
+
+
+def _included(folder: Path, pattern: str) -> list[Path]:
+    if not pattern.strip(".") or Path(pattern).anchor:
+        raise ExportError(f"--include {pattern!r}: give a pattern inside the game's folder, such as 'levels/*.txt'.")
+    literal = Path(os.path.normpath(folder / pattern))
+    if os.path.isfile(literal):
+        return [literal]
+    matches = [Path(os.path.normpath(path)) for path in folder.glob(pattern)]
+    visible = [path for path in matches if "/." in f"/{pattern}".replace("/../", "/") or not _is_hidden(path, folder)]
+    files = [file for path in visible for file in (walk(path, is_assets=True) if path.is_dir() else [path])]
+    if not files:
+        raise ExportError(f"--include {pattern!r} matches no file in {folder}.")
+    return files
+
+
+def _is_hidden(path: Path, folder: Path) -> bool:
+    return any(part.startswith(".") and part != ".." for part in _name_from(folder, path).split("/"))

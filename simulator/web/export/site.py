@@ -1,0 +1,160 @@
+"""Builds a game's static site in memory."""
+
+from __future__ import annotations
+
+import html
+import json
+import os
+import re
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simulator.render.gpu.webgl import module_source
+from simulator.session.loader import GameFile
+from simulator.web.export import archives, runtime
+from simulator.web.export.archives import Files
+from simulator.web.export.game_archive import pack_game
+from simulator.web.export.icons import make_icons
+from simulator.web.export.libraries import PURE_PYTHON, build_libraries, licenses_in
+from simulator.web.export.wheels import load_packages
+
+_PAGE = Path(__file__).parent.with_name("page")
+_NOT_MODULES = ("start.js", "service-worker.js")
+_BUILT_IN = ("engine", "simulator", "numpy", "uharfbuzz", *PURE_PYTHON)
+
+
+@dataclass(frozen=True)
+class Site:
+    """A site's files by path, its version, and the game's own files that are packed in it."""
+
+    files: Files
+    version: str
+    packed: dict[str, Path]
+    notes: Sequence[str] = ()  # lines on what was left out
+
+
+class SiteBuilder:
+    """Fetches and prepares what does not change with the game's files, so that `build` is quick to repeat.
+
+    `runtime_folder` replaces the download. `packages` are requirements or wheel files, and `include` glob patterns
+    of more files to pack. A `development` site talks to `pocketsim serve`, and is not kept for offline use.
+    """
+
+    def __init__(
+        self,
+        game: GameFile,
+        *,
+        runtime_folder: Path | None = None,
+        packages: Sequence[str] = (),
+        include: Sequence[str] = (),
+        icon: Path | None = None,
+        development: bool = False,
+        report: Callable[[str], None] = print,
+    ) -> None:
+        self.game = game
+        self._include, self._icon, self._development = include, icon, development
+        fetched = runtime.load_runtime(runtime_folder, report)
+        libraries, extra = build_libraries(fetched, report), load_packages(packages, fetched)
+        self._modules = {*_BUILT_IN, *(re.split(r"[./]", name)[0] for name in extra)}
+        self._licenses = libraries.licenses | licenses_in(extra)
+        self._pyodide = {
+            # Some servers know no media type for .mjs, and a browser then refuses the module.
+            "pyodide.js": fetched["pyodide.mjs"],
+            "pyodide.asm.js": fetched["pyodide.asm.mjs"],
+            "pyodide.asm.wasm": fetched["pyodide.asm.wasm"],
+        }
+        self._archives = {"standard.zip": libraries.standard, "libraries.tar.xz": libraries.packages}
+        if extra:
+            self._archives["packages.zip"] = archives.pack(extra)
+
+    def build(self) -> Site:
+        """The site of the game's files as they are now."""
+        packed = pack_game(self.game, self._modules, self._include, may_crash=self._development)
+        title = str(packed.game.title or self.game.name)
+        beside = (self.game.folder / "icon.png", (packed.game.assets or self.game.folder / "assets") / "icon.png")
+        picture = self._icon or next((path for path in beside if path.is_file()), None)
+
+        files: Files = {}
+        pyodide = _add_folder(files, "pyodide", self._pyodide)
+        downloads = {"wasm": f"{pyodide}pyodide.asm.wasm"}
+        for name, archive in (self._archives | {"game.zip": packed.archive}).items():
+            role, _, suffix = name.partition(".")
+            downloads[role] = f"{role}-{archives.digest({name: archive})}.{suffix}"
+            files[downloads[role]] = archive
+        settings = {
+            "name": self.game.name,
+            "save": {"id": packed.game.id, "title": title, "source": _source_of(self.game)},
+            "folder": packed.folder,
+            "pyodide": pyodide,
+            "lockFile": runtime.LOCK_FILE,
+            "files": {role: {"path": path, "size": len(files[path])} for role, path in downloads.items()},
+            "sounds": packed.sounds,
+            "usesMotion": packed.uses_motion,
+        }
+        version = self._add_page(files, title, picture, packed.game.orientations, settings)
+        files |= {f"licenses/{name}": text for name, text in self._licenses.items()}
+        return Site(files, version, packed.files, packed.notes)
+
+    def build_error(self, message: str) -> Site:
+        """A site that only shows why the game cannot be built, and waits for the next version."""
+        files: Files = {}
+        return Site(files, self._add_page(files, self.game.name, None, (), {"error": message}), {})
+
+    def _add_page(
+        self, files: Files, title: str, picture: Path | None, orientations: Sequence[str], settings: dict[str, Any]
+    ) -> str:
+        """Add the page, its scripts, icons, manifest and service worker. Returns the site's version."""
+        page = {path.name: path.read_bytes() for path in _PAGE.iterdir() if path.is_file()}
+        modules = {name: text for name, text in page.items() if name.endswith(".js") and name not in _NOT_MODULES}
+        app = _add_folder(files, "app", modules | {"renderer.js": module_source().encode()})
+        icons = _add_folder(files, "icons", {f"{size}.png": png for size, png in make_icons(picture, title).items()})
+        settings = settings | {"app": app, "development": self._development}
+        manifest = _manifest(title, icons, orientations)
+        version = archives.digest(page | {"settings": json.dumps(settings).encode(), "manifest": manifest})
+
+        if not self._development:
+            sizes = json.dumps({path: len(data) for path, data in files.items()}, indent=2)
+            constants = f'const VERSION = "{version}";\nconst FILES = {sizes};\n\n'
+            files["service-worker.js"] = constants.encode() + page["service-worker.js"]
+        values = {
+            "title": html.escape(title),
+            "icon": f"{icons}192.png",
+            "apple_icon": f"{icons}180.png",
+            "style": page["style.css"].decode(),
+            "script": page["start.js"].decode(),
+            "settings": json.dumps(settings | {"version": version}).replace("<", "\\u003c"),
+        }
+        index = re.sub(r"\{\{(\w+)\}\}", lambda match: values[match[1]], page["index.html"].decode())
+        files["index.html"] = index.encode(errors="replace")
+        files["manifest.webmanifest"] = manifest
+        return version
+
+
+def _source_of(game: GameFile) -> str:
+    """Tells apart games that have no id, without publishing a path."""
+    return f"bundled-{game.name}" if game.bundled else f"{zlib.crc32(os.fsencode(game.path)):08x}"
+
+
+def _add_folder(files: Files, name: str, contents: Files) -> str:
+    folder = f"{name}-{archives.digest(contents)}/"
+    files.update({folder + file: data for file, data in contents.items()})
+    return folder
+
+
+def _manifest(title: str, icons: str, orientations: Sequence[str]) -> bytes:
+    shapes = {name.partition("_")[0] for name in orientations}
+    manifest = {
+        "name": title,
+        "short_name": title,
+        "start_url": "./",
+        "scope": "./",
+        "display": "fullscreen",
+        "orientation": shapes.pop() if len(shapes) == 1 else "any",
+        "background_color": "#1b1f2a",
+        "theme_color": "#000000",
+        "icons": [{"src": f"{icons}{size}.png", "sizes": f"{size}x{size}", "type": "image/png"} for size in (192, 512)],
+    }
+    return json.dumps(manifest, indent=1).encode()

@@ -1,0 +1,1 @@
+"""The mouse and keys, as fingers and commands."""

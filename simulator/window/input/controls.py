@@ -1,0 +1,220 @@
+"""Routes the host's mouse and keys to a widget, the screen, the device's body or a command."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.geometry.vectors import Vec
+from simulator.replay.timeline import Timeline
+from simulator.replay.timeline_states import Seeking
+from simulator.window.input.commands import BY_KEY, Perform
+from simulator.window.input.fingers import Drag, Fingers
+from simulator.window.input.key_fingers import panel_points
+from simulator.window.input.pose import ARROWS, Tilt
+from simulator.window.views.device_picker import DevicePicker
+from simulator.window.views.device_screen import DeviceScreen
+from simulator.window.views.immediate_ui import ImmediateUI
+from simulator.window.views.stage import Stage
+
+FULL_TILT_DRAG = 110  # points
+MODIFIER_KEYS = {"shift", "alt", "ctrl"}  # "ctrl" is also Cmd
+
+Modifiers = Collection[str]
+
+
+class Markers(NamedTuple):
+    """What the window draws over the game for the mouse and the keys, at points of the panel."""
+
+    keys: dict[str, Vec]
+    hovering: tuple[Vec, ...]  # where a press would put its fingers
+    pivot: Vec | None
+    pinned: frozenset[int]
+
+
+class Controls:
+    """The handlers of input. Points are the window's, buttons are "left" and "right", and keys are as for `--key`."""
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        stage: Stage,
+        screen: DeviceScreen,
+        ui: ImmediateUI,
+        picker: DevicePicker,
+        tilt: Tilt,
+        keys: Mapping[str, Vec],
+        perform: Perform,
+    ) -> None:
+        self._timeline, self._stage, self._screen, self._ui = timeline, stage, screen, ui
+        self._picker, self._tilt, self._keys, self._perform = picker, tilt, keys, perform
+        self.fingers = Fingers(timeline, stage.layout.bezel.panel)
+        self.revision = 0  # goes up at each input that may change what the window shows
+        self._now = 0.0
+        self._pointer: Vec | None = None
+        self._held: set[str] = set()
+        self._drags: dict[str, tuple[Drag, Callable[[Vec], Vec]]] = {}
+        self._taken: str | None = None  # a key that is a command or a finger, and so types nothing
+
+    def update(self, now: float) -> None:
+        """Lift the fingers whose time is over, and forget those that the device has cancelled."""
+        self._now = now
+        self.fingers.update(now, self._stage.layout.bezel.panel)
+        self.fingers.keep_only(self._timeline.fingers_alive())
+
+    def markers(self) -> Markers:
+        """The markers as they are now."""
+        first, keys = self._hovering, panel_points(self._keys, self._timeline.record.mapping)
+        if first is not None and "alt" in self._held:
+            return Markers(
+                keys, (first, self.fingers.mirror(first)), self.fingers.pivot, frozenset(self.fingers.pinned)
+            )
+        return Markers(keys, () if first is None else (first,), None, frozenset(self.fingers.pinned))
+
+    def press(self, point: Vec, button: str, modifiers: Modifiers = ()) -> None:
+        """A mouse button went down."""
+        self.release(button)
+        self._stage.motion.finish_turn()
+        self._pointer, on_panel = point, self._on_panel(point)
+        drag: Drag | None = None
+        convert: Callable[[Vec], Vec] = Vec._make
+        if self._ui.area_at(point):
+            drag = self._ui.press(point) if button == "left" else None
+        elif on_panel is not None and self._screen.shows_game:
+            drag = self.fingers.press(on_panel, pair="alt" in modifiers or "ctrl" in modifiers, pin=button == "right")
+            convert = self._to_panel
+        elif on_panel is not None:
+            drag, convert = self._screen.ui.press(self._to_screen(point)), self._to_screen
+        elif self._stage.layout.bezel.body.contains(self._to_panel(point)):
+            self._timeline.take_over()
+            drag = _BodyDrag(self._tilt, point)
+        if drag:
+            self._drags[button] = drag, convert
+        self.revision += 1
+
+    def move(self, point: Vec, buttons: Collection[str] = (), modifiers: Modifiers = ()) -> None:
+        """The mouse moved, with these buttons down."""
+        before, self._pointer = self._hovering, point
+        for button, (drag, convert) in list(self._drags.items()):
+            if button in buttons:
+                drag.move(convert(point), "shift" in modifiers)
+            else:  # the system lost its release
+                self.release(button)
+        if before is not None and self._held >= {"alt", "shift"}:
+            self.fingers.move_pivot(self._to_panel(point) - before)
+        if self._ui.hover(None if self._drags else point) or self._drags or before != self._hovering:
+            self.revision += 1
+
+    def release(self, button: str) -> None:
+        """A mouse button came up."""
+        if button in self._drags:
+            self._drags.pop(button)[0].release()
+            self._ui.hover(self._pointer)
+            self.revision += 1
+
+    def leave(self) -> None:
+        """The pointer left the window."""
+        self._pointer = None
+        self._ui.hover(None)
+        self.revision += 1
+
+    def scroll(self, point: Vec, notches: float) -> None:
+        """The wheel turned; up is positive."""
+        on_panel = self._on_panel(point)
+        if self._ui.area_at(point):
+            self._ui.scroll(point, notches)
+        elif on_panel is not None and self._screen.shows_game and self._timeline.live:
+            self.fingers.wheel(on_panel, notches, "shift" in self._held, self._now)
+        self.revision += 1
+
+    def key_down(self, key: str, modifiers: Modifiers = ()) -> None:
+        """A key went down. Its `text`, if any, comes after this."""
+        self._held.add(key)
+        self.revision += 1
+        if key in MODIFIER_KEYS and key not in self._keys:
+            return
+        self._taken = key
+        if "ctrl" in modifiers and "alt" not in modifiers:  # with Alt it is AltGr, which types
+            shifted = BY_KEY.get(f"ctrl+shift+{key}") if "shift" in modifiers else None
+            if name := shifted or BY_KEY.get(f"ctrl+{key}"):
+                self._perform(name)
+        elif key in ("escape", "f1") or (key == "enter" and isinstance(self._timeline.state, Seeking)):
+            self._perform(BY_KEY[key])
+        elif self._picker.open:
+            self._picker.key_down(key)
+        elif key in self._keys and not self._typing:
+            self._press_key_finger(key)
+        elif key in ARROWS and not self._screen.editor:
+            self._tilt.arrows.add(key)
+        else:
+            self._taken = None
+
+    def key_up(self, key: str) -> None:
+        """A key came up."""
+        # X11 names a key by what it types, so with Shift pressed meanwhile "1" comes up as "exclam".
+        renamed = [held for held in self._held if held.isdigit() or held in ("comma", "period", "slash")]
+        for name in [key] if key in self._held else renamed:
+            self._held.discard(name)
+            self.fingers.release_key(name)
+            self._tilt.arrows.discard(name)
+        self.revision += 1
+
+    def text(self, text: str) -> None:
+        """The host's keys typed this, with "\\n" for return and "\\b" for backspace."""
+        if self._taken in self._held:
+            return
+        if self._typing:
+            self._perform("type", text)
+        elif len(text) == 1 and text in BY_KEY:
+            self._perform(BY_KEY[text])
+
+    def drop(self, paths: Sequence[str]) -> None:
+        """Files were dropped on the window."""
+        if paths:
+            self._perform("photo", paths[0])
+
+    def lose_focus(self) -> None:
+        """Cancel all that is held, since no release will come for it."""
+        self._held, self._drags = set(), {}
+        self.fingers.cancel_all()
+        self._tilt.release()
+        self._ui.pressed = self._screen.ui.pressed = None
+        self.revision += 1
+
+    @property
+    def _hovering(self) -> Vec | None:
+        return None if self._drags or self._ui.hovered else self._on_panel(self._pointer)
+
+    @property
+    def _typing(self) -> bool:
+        timeline = self._timeline
+        keyboard_is_up = timeline.live and not timeline.paused and timeline.session.device.keyboard.visible
+        return self._screen.editor is not None or (keyboard_is_up and timeline.record.state == "active")
+
+    def _press_key_finger(self, key: str) -> None:
+        point = panel_points(self._keys, self._timeline.record.mapping).get(key)
+        if point is None:
+            self._perform("say", f"The point of --key {key} is off the screen in this orientation")
+        elif self._screen.shows_game:
+            self.fingers.press_key(key, point)
+
+    def _to_panel(self, point: Vec) -> Vec:
+        return self._stage.layout.to_panel(point)
+
+    def _to_screen(self, point: Vec) -> Vec:
+        return self._screen.mapping.to_game(*self._to_panel(point))
+
+    def _on_panel(self, point: Vec | None) -> Vec | None:
+        on_panel = None if point is None else self._to_panel(point)
+        return on_panel if on_panel is not None and self.fingers.panel.contains(on_panel) else None
+
+
+class _BodyDrag(Drag):
+    def __init__(self, tilt: Tilt, start: Vec) -> None:
+        self._tilt, self._start = tilt, start
+
+    def move(self, point: Vec, shift: bool) -> None:
+        self._tilt.dragged = (point - self._start) / FULL_TILT_DRAG
+
+    def release(self) -> None:
+        self._tilt.dragged = Vec()

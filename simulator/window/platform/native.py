@@ -1,0 +1,219 @@
+"""The native window: its events go to the `App`, and the app's display lists go to OpenGL."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+import warnings
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from engine.errors import PocketsimError, PocketsimWarning
+from simulator.replay.playback import Playback
+from simulator.session.session import Session
+from simulator.window.app import App, Settings
+from simulator.window.platform import macos
+from simulator.window.platform.signals import quitting_on_signals
+from simulator.window.views.layout import MIN_HEIGHT, MIN_WIDTH
+from simulator.window.views.notices import Notices
+
+DESKTOP_MARGIN = 90  # points of the monitor's height left for a title bar and a task bar
+
+
+class NoWindowError(PocketsimError):
+    """There is no display, or its OpenGL is too old."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"Cannot open a window: {cause}. Add --headless to run with no window.")
+        self.cause = cause
+
+
+def show(source: Session | Playback, settings: Settings) -> int:
+    """Launch the game in a window, and return the exit code once that is closed."""
+    with ExitStack() as stack:
+        window = open_window()
+        stack.callback(window.close)
+        app = App(source, settings)
+        stack.enter_context(warnings.catch_warnings())
+        _show_warnings_in(app.notices)
+        stack.enter_context(quitting_on_signals(app.quit, lambda: app.timeline.in_game))  # after pyglet sets its own
+        if sys.platform == "darwin":
+            stack.enter_context(macos.closing_on_quit(partial(_close_and_exit, app)))
+        native = NativeWindow(window, app)
+        stack.callback(app.close)
+        app.launch()
+        if not app.finished:
+            native.run()
+    return app.exit_code
+
+
+def _close_and_exit(app: App) -> None:
+    """For when the system is about to end the process, with code 0."""
+    app.close()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(app.exit_code)
+
+
+def open_window() -> Any:
+    """A hidden pyglet window with an OpenGL 3.3 context."""
+    import pyglet
+
+    pyglet.options.shadow_window = pyglet.options.debug_gl = False
+    try:
+        pyglet.display.get_display()
+    except Exception as error:
+        is_missing = type(error).__name__ == "NoSuchDisplayException"
+        raise NoWindowError("there is no display" if is_missing else f"there is no display ({error})") from None
+    try:
+        config = pyglet.gl.Config(
+            double_buffer=True,
+            major_version=3,
+            minor_version=3,
+            forward_compatible=True,
+            # Unless it is asked for 8 bits, a driver may give as few as 5.
+            red_size=8,
+            green_size=8,
+            blue_size=8,
+        )
+        return pyglet.window.Window(resizable=True, visible=False, file_drops=True, config=config)
+    except Exception as error:  # each platform and driver has its own kind
+        reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise NoWindowError(f"it needs OpenGL 3.3, which this graphics driver does not give ({reason})") from None
+
+
+def _show_warnings_in(notices: Notices) -> None:
+    print_warning = warnings.showwarning
+
+    def show_warning(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        print_warning(message, category, *where, **more)
+        if issubclass(category, PocketsimWarning):
+            notices.say(str(message), is_warning=True)
+
+    warnings.showwarning = show_warning
+
+
+class NativeWindow:
+    """Runs an app in a pyglet window, and handles the window's own events."""
+
+    def __init__(self, window: Any, app: App) -> None:
+        import pyglet
+
+        from simulator.window.input.host_input import HostInput
+        from simulator.window.platform.gl_screen import GLScreen
+
+        self._pyglet, self._window, self._app = pyglet, window, app
+        self._input = HostInput(app.controls, app.stage, self._wake)
+        self._screen = GLScreen()
+        self._next_tick = 0.0
+        self._flipped_size = 0.0, 0.0
+        self._error: BaseException | None = None
+
+    def appear(self) -> None:
+        """Size the window for the desktop, and show it."""
+        window, unit = self._window, self._size_unit()
+        self._app.stage.fit_device((window.screen.width / unit, window.screen.height / unit - DESKTOP_MARGIN))
+        window.set_minimum_size(round(MIN_WIDTH * unit), round(MIN_HEIGHT * unit))
+        self._take_wanted_size()
+        window.set_caption(f"{self._app.screen.title} - pocketsim")
+        window.set_visible(True)
+        window.activate()
+        window.push_handlers(self._input)
+        window.push_handlers(self)
+        window.draw = lambda _: None  # `_tick` draws, and only when something has changed
+        self.on_resize()
+
+    def run(self) -> None:
+        """Run pyglet's loop until the app has finished."""
+        self.appear()
+        self._tick_after(0)
+        try:
+            self._pyglet.app.run(macos.loop_interval() if sys.platform == "darwin" else None)
+        finally:
+            self._pyglet.clock.unschedule(self._on_timer)
+        if self._error:
+            raise self._error
+
+    def draw(self) -> None:
+        """Draw the app into the back buffer."""
+        app, started = self._app, time.perf_counter()
+        width = app.screen.mapping.viewport.width * app.stage.resting_zoom * app.stage.ratio
+        texture = self._screen.render(app.draw_screen(), width)
+        self._screen.renderer.draw(app.draw_window(texture, texture.size))
+        app.inspector.draw_seconds.append(time.perf_counter() - started)
+
+    def _on_timer(self, _: float) -> None:
+        try:
+            self._tick()
+        except BaseException as error:  # on macOS and Windows this may be a ctypes callback, which would swallow it
+            self._error = error
+        if self._error or self._app.finished:
+            self._pyglet.app.exit()
+
+    def _tick(self) -> None:
+        app = self._app
+        self._input.flush()
+        if app.finished:
+            return
+        wait = app.tick(time.perf_counter())
+        self._take_wanted_size()
+        if app.needs_redraw and not app.minimised:
+            self._window.switch_to()
+            self.draw()
+            self._window.flip()
+            if self._flipped_size != app.stage.size:  # a driver may resize its buffers only at a flip
+                self._flipped_size, wait = app.stage.size, 0
+                app.invalidate()
+        self._tick_after(wait)
+
+    def _tick_after(self, seconds: float) -> None:
+        """Counted from the start of this pass of pyglet's loop. With no delay at all, that pass would never end."""
+        self._next_tick = time.perf_counter() + seconds
+        self._pyglet.clock.unschedule(self._on_timer)
+        self._pyglet.clock.schedule_once(self._on_timer, max(seconds, 1e-4))
+
+    def _wake(self) -> None:
+        if self._next_tick - time.perf_counter() > 1 / 50:
+            self._tick_after(1 / 120)
+
+    def _size_unit(self) -> float:
+        """pyglet sizes a window in points on macOS, and in pixels elsewhere."""
+        return 1 if sys.platform == "darwin" else float(self._window.scale)
+
+    def _take_wanted_size(self) -> None:
+        stage = self._app.stage
+        if size := stage.wanted_size:
+            stage.wanted_size = None
+            self._window.set_size(*(round(side * self._size_unit()) for side in size))
+
+    # pyglet's events
+
+    def on_resize(self, *_: object) -> None:
+        ratio = float(self._window.scale)
+        width, height = self._window.get_framebuffer_size()
+        self._app.stage.resize((max(width, 1) / ratio, max(height, 1) / ratio), ratio)
+        self.on_expose()
+
+    on_scale = on_resize
+
+    def on_expose(self) -> None:
+        self._app.invalidate()
+        self._wake()
+
+    def on_show(self) -> None:
+        self._app.minimised = False
+        self.on_expose()
+
+    def on_hide(self) -> None:
+        self._app.minimised = True
+        self.on_deactivate()
+
+    def on_deactivate(self) -> None:
+        getattr(self._window, "pressed_keys", set()).clear()  # or X11 takes each one's next press for a repeat
+
+    def on_close(self) -> bool:
+        self._app.quit()
+        self._wake()
+        return True

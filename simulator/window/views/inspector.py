@@ -1,0 +1,196 @@
+"""The inspector: the layer stack, what a frame costs, texture memory and the sensors."""
+
+from __future__ import annotations
+
+import math
+import statistics
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from engine.errors import plural
+from engine.events import DT, Event
+from engine.frame.display_list import DisplayList
+from engine.geometry.vectors import Rect, Vec
+from engine.input.sensors import SENSORS, Field
+from simulator.device.services.texture_rules import size_in_words
+from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
+from simulator.replay.history import FrameRecord
+from simulator.replay.timeline import Timeline
+from simulator.window.input.commands import Perform
+from simulator.window.input.device_commands import DeviceCommands
+from simulator.window.views.immediate_ui import ACCENT, BAD, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, WARN, ImmediateUI
+from simulator.window.views.window_state import WindowState
+
+PAD, ROW, SAMPLES, MAX_LAYERS = 14, 22, 61, 8
+SCROLL_POINTS = 30  # for a notch of the wheel
+REFRESH_SECONDS = 0.25
+FLAGS = (Event.TOUCH, Event.GESTURE, Event.SENSOR, Event.KEYBOARD, Event.UPDATE, Event.RENDER)
+
+
+class Inspector:
+    """The panel beside the stage, drawn on `ui` as a column of rows."""
+
+    def __init__(self, ui: ImmediateUI, timeline: Timeline, device: DeviceCommands, perform: Perform) -> None:
+        self.step_seconds: deque[float] = deque(maxlen=SAMPLES)
+        self.draw_seconds: deque[float] = deque(maxlen=SAMPLES)
+        self._ui, self._timeline, self._device, self._perform = ui, timeline, device, perform
+        self._scrolled = self._height = 0.0
+        self._next = Rect(0, 0, 0, 0)
+        self._stats: tuple[DisplayList, FrameStats] | None = None
+        self._measured_at = 0.0
+
+    def draw(self, state: WindowState) -> None:
+        """Draw the panel, for the frame in view."""
+        canvas, panel = self._ui.canvas, state.layout.inspector
+        self._ui.area("inspector panel", panel, scroll=self._scroll)
+        canvas.rect(panel, "#1f232b")
+        self._scrolled = min(max(self._scrolled, 0), max(self._height - panel.height, 0))
+        top = panel.y - round(self._scrolled)
+        self._next = Rect(round(panel.x) + PAD, top, panel.width - 2 * PAD, 0)
+        with canvas.clip(panel):
+            self._layers(state.record.layers[::-1])
+            self._timing()
+            self._cost(state)
+            self._textures(state)
+            self._sensors(state.record)
+        self._height = self._next.y - top + PAD
+        if (shown := panel.height / self._height) < 1:
+            canvas.rect((panel.right - 5, panel.y + self._scrolled * shown, 3, panel.height * shown), LINE, radius=1.5)
+
+    def _scroll(self, notches: float) -> None:
+        self._scrolled -= notches * SCROLL_POINTS
+
+    def _layers(self, layers: Sequence[tuple[str, int]]) -> None:
+        ui, canvas = self._ui, self._ui.canvas
+        self._heading("Layers", "what each blocks")
+        passing = int(Event.ALL)
+        for index, (name, blocks) in enumerate(layers[:MAX_LAYERS]):
+            row = self._row(26).inset(0, 1)
+            canvas.rect(row, RAISED, radius=5)
+            name = ui.shortened(name, row.width - 126, 13)
+            canvas.text(
+                name, row.x + 8, row.center.y, anchor="left", size=13, color=INK if passing & Event.TOUCH else DIM
+            )
+            for place, flag in enumerate(FLAGS):
+                chip, word = Rect(row.right - 4 - 18 * (len(FLAGS) - place), row.y + 4, 17, 16), str(flag.name)
+                tip = f"{'Gets' if passing & flag else 'Cut off from'} {word}"
+                ui.area((index, word), chip, tip=f"{tip}, and blocks it" if blocks & flag else tip)
+                if blocks & flag:
+                    canvas.rect(chip, ACCENT, radius=4, alpha=1 if passing & flag else 0.45)
+                ink = BAR if blocks & flag else INK if passing & flag else FAINT
+                canvas.text(word[0], rect=chip, align="center", size=11, bold=True, color=ink)
+            passing &= ~blocks
+        if len(layers) > MAX_LAYERS or not layers:
+            self._figure(f"and {len(layers) - MAX_LAYERS} below" if layers else "The stack is empty", "")
+
+    def _timing(self) -> None:
+        canvas = self._ui.canvas
+        self._heading("Time", "on this computer")
+        graph = self._row(34).inset(0, 2)
+        canvas.rect(graph, BAR, radius=3)
+        for index, seconds in enumerate(self.step_seconds):
+            height = math.ceil(min(seconds / DT, 1) * graph.height)
+            canvas.rect((graph.x + 4 * index, graph.bottom - height, 3, height), GOOD if seconds < DT else BAD)
+        self._figure("Game's step", f"{_milliseconds(self.step_seconds)} of {DT * 1000:.1f} ms")
+        self._figure("Window's drawing", f"{_milliseconds(self.draw_seconds)} ms")
+
+    def _cost(self, state: WindowState) -> None:
+        profile, frame, now = state.record.profile, state.record.display_list, time.perf_counter()
+        is_due = state.status.stopped or now - self._measured_at >= REFRESH_SECONDS
+        if self._stats is None or (frame is not self._stats[0] and is_due):
+            self._stats, self._measured_at = (frame, frame_stats(frame)), now
+        stats = self._stats[1]
+        self._heading("Frame", "against estimated budgets")
+        self._figure(
+            f"Draw calls, for {plural(stats.quads, 'quad')}", f"{stats.draw_calls} of {profile.draw_call_budget}"
+        )
+        self._gauge(stats.draw_calls / profile.draw_call_budget)
+        self._figure("Overdraw, in screens", f"{stats.overdraw:.1f} of {profile.overdraw_budget:g}")
+        self._gauge(stats.overdraw / profile.overdraw_budget)
+        self._overlay_switch("heat_map", "Show overdraw heat map", state)
+        if "heat_map" in state.active:
+            row = self._row(20).inset(0, 2)
+            width = row.width // len(HEAT_COLORS)
+            for count, color in enumerate(HEAT_COLORS):
+                cell = Rect(row.x + count * width, row.y, width - 1, row.height)
+                self._ui.canvas.rect(cell, color, radius=3)
+                label = f"{count}+" if count == len(HEAT_COLORS) - 1 else f"{count}×"
+                self._ui.canvas.text(label, rect=cell, align="center", size=11, color=BAR if sum(color) > 320 else INK)
+
+    def _textures(self, state: WindowState) -> None:
+        memory, used = self._timeline.session.device.textures, state.record.texture_bytes
+        self._heading("Textures", f"{size_in_words(used)} of {size_in_words(memory.budget)}")
+        self._gauge(used / max(memory.budget, 1))
+        if not state.status.rewound:
+            # One that costs nothing was refused, and matters most.
+            for image, cost in sorted(memory.costs.items(), key=lambda item: -(item[1] or math.inf))[:3]:
+                self._figure(image.name, size_in_words(cost) if cost else "drawn white", DIM if cost else BAD)
+        self._overlay_switch("maps", "Show collision maps", state)
+
+    def _sensors(self, record: FrameRecord) -> None:
+        sensors = self._timeline.session.device.sensors
+        self._heading("Sensors", "")
+        if sensors.has("accelerometer"):
+            self._figure("Gravity", "  ".join(f"{pull:+.2f}" for pull in record.gravity))
+            for axis, label in enumerate(("Tilt across", "Tilt along")):
+                self._slider(label, Field(-1, 1, 0), self._device.tilt.rest[axis], partial(self._rest_tilt, axis))
+        for sensor, values in sensors.values.items():
+            for name, field in SENSORS[sensor].fields.items():
+                label = f"{sensor} {name}" if len(name) == 1 else name if len(values) > 1 else sensor
+                change = partial(self._device.sense, sensor, name)
+                if isinstance(field.default, bool):
+                    row = self._figure(f"{sensor.capitalize()}: {name}", "")
+                    self._ui.switch(sensor, row, bool(values[name]), partial(change, not values[name]))
+                else:
+                    self._slider(label.capitalize(), field, values[name], change)
+        if missing := [name for name in ("accelerometer", *SENSORS, "camera") if not sensors.has(name)]:
+            text = f"Not on the {record.profile.name}: {', '.join(missing)}"
+            height = self._ui.canvas.measure(text, size=11, width=self._next.width).y
+            self._ui.canvas.text(text, rect=self._row(round(height) + 6).moved(0, 6), size=11, color=FAINT)
+
+    def _rest_tilt(self, axis: int, value: float) -> None:
+        tilt = self._device.tilt
+        tilt.rest = Vec(tilt.rest.x, value) if axis else Vec(value, tilt.rest.y)
+        self._timeline.take_over()
+
+    def _slider(self, label: str, field: Field, value: float, change: Callable[[float], None]) -> None:
+        span = field.high - field.low
+        digits = max(2 - math.floor(math.log10(span)), 0)
+        row = self._figure(label, f"{value:.{digits}f}")
+
+        def slide(fraction: float) -> None:
+            wanted = field.low + span * fraction
+            change(field.default if abs(wanted - field.default) < span / 40 else round(wanted, digits))
+
+        self._ui.slider(label, Rect(row.x + 88, row.y, row.width - 136, ROW), (value - field.low) / span, slide)
+
+    def _gauge(self, fraction: float) -> None:
+        gauge, canvas = self._row(12).inset(0, 3), self._ui.canvas
+        canvas.rect(gauge, LINE, radius=3)
+        color = GOOD if fraction < 0.8 else WARN if fraction <= 1 else BAD
+        canvas.rect(gauge._replace(width=math.ceil(gauge.width * min(fraction, 1))), color, radius=3)
+
+    def _overlay_switch(self, name: str, label: str, state: WindowState) -> None:
+        self._ui.switch(name, self._figure(label, ""), name in state.active, partial(self._perform, name))
+
+    def _heading(self, title: str, remark: str) -> None:
+        row, canvas = self._row(34), self._ui.canvas
+        canvas.text(title.upper(), row.x, row.y + 15, size=11, bold=True, color=ACCENT)
+        canvas.text(remark, row.right, row.y + 15, anchor="top_right", size=11, color=DIM)
+
+    def _figure(self, label: str, value: str, color: str = INK) -> Rect:
+        row, ui = self._row(ROW), self._ui
+        ui.canvas.text(ui.shortened(label, 164, 12), row.x, row.center.y, anchor="left", size=12, color=DIM)
+        ui.canvas.text(value, row.right, row.center.y, anchor="right", size=12, color=color)
+        return row
+
+    def _row(self, height: float) -> Rect:
+        row = self._next._replace(height=height)
+        self._next = self._next.moved(0, height)
+        return row
+
+
+def _milliseconds(samples: Sequence[float]) -> str:
+    return f"{1000 * statistics.median(samples):.1f}" if samples else "–"

@@ -1,0 +1,103 @@
+"""The stroke editor: draw a shape on the screen, name it, and it is added to a stroke file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+
+from engine.errors import AssetError, InvalidValueError
+from engine.files import shell_path
+from engine.geometry.vectors import Rect, Vec
+from simulator.session.session import Session
+from simulator.window.views.immediate_ui import ACCENT, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, ImmediateUI
+from simulator.window.views.stroke_writer import save_stroke
+
+FILE_NAME, MAX_NAME = "strokes.yaml", 40
+
+
+def stroke_file(session: Session) -> Path:
+    """The file that a layer on the stack lists, or else one among the game's assets."""
+    runtime, folder = session.device.runtime, session.app.folder
+    if session.app.file and session.app.file.bundled:
+        return Path(FILE_NAME).absolute()
+    for layer in reversed(session.device.layers):
+        templates = layer.stroke_templates
+        for name in templates if isinstance(templates, (list, tuple)) else [templates]:
+            if runtime and isinstance(name, str) and name.lower().endswith((".yaml", ".yml")):
+                try:
+                    return runtime.library.file(name, (".yaml", ".yml"), "stroke file")
+                except AssetError:
+                    pass
+    return (folder / "assets" if (folder / "assets").is_dir() else folder) / FILE_NAME
+
+
+class StrokeEditor:
+    """The shape and name being entered. `say` reports a save."""
+
+    def __init__(self, path: Path, say: Callable[[str], None]) -> None:
+        self.path, self._say = path, say
+        self.name = ""
+        self.points: list[Vec] = []
+        self._drawing = False
+
+    def type(self, text: str) -> None:
+        """Edit the name. Return saves."""
+        for character in text:
+            if character == "\n":
+                self.save()
+            elif character == "\b":
+                self.name = self.name[:-1]
+            elif character.isprintable():
+                self.name = (self.name + character)[:MAX_NAME]
+
+    def save(self) -> None:
+        """Add the shape to the file. The name stays, for another example of the same shape."""
+        if len(self.points) < 2 or not self.name.strip():
+            raise InvalidValueError("Draw the shape and type its name, and then save it.")
+        save_stroke(self.path, self.name.strip(), self.points)
+        self.points = []
+        self._say(
+            f"Saved {self.name.strip()!r} in {shell_path(self.path)}\n"
+            f"To use it in a layer: stroke_templates = [{self.path.name!r}]"
+        )
+
+    def draw(self, ui: ImmediateUI, screen: Rect, safe: Rect, save: Callable[[], object]) -> None:
+        """Draw the editor, with its controls inside `safe`."""
+        canvas = ui.canvas
+        canvas.clear(BAR)
+        for x in range(20, int(screen.width), 40):
+            for y in range(60, int(screen.height) - 60, 40):
+                canvas.rect((x - 1, y - 1, 2, 2), LINE)
+        ui.area("paper", screen, click=self._end, drag=self._extend)
+        canvas.text("Teach a stroke", safe.x + 14, safe.y + 12, size=16, bold=True, color=INK)
+        canvas.text("Esc to leave", safe.right - 14, safe.y + 15, size=12, anchor="top_right", color=DIM)
+        if not self.points:
+            canvas.text("Draw a shape in one stroke", rect=screen, align="center", size=16, color=DIM)
+        for start, end in pairwise(self.points):
+            canvas.line(start, end, ACCENT, 4)
+            canvas.circle(end, 2, ACCENT)
+        for start in self.points[:1]:
+            canvas.circle(start, 6, GOOD)
+
+        field = Rect(safe.x + 12, safe.bottom - 48, safe.width - 100, 36)
+        canvas.rect(field, RAISED, radius=8)
+        name = ui.shortened(self.name, field.width - 28, 15)
+        canvas.text(
+            name or "Type its name", field.x + 12, field.center.y, anchor="left", size=15, color=INK if name else FAINT
+        )
+        caret = round(canvas.measure(name, size=15).x) + 2 if name else 0
+        canvas.rect((field.x + 11 + caret, field.y + 9, 1, 18), ACCENT)
+        button, is_ready = Rect(field.right + 8, field.y, 68, 36), len(self.points) > 1 and bool(name)
+        ui.area("save", button, click=save)
+        canvas.rect(button, ACCENT if is_ready else RAISED, radius=8)
+        canvas.text("Save", rect=button, align="center", size=15, bold=True, color=BAR if is_ready else FAINT)
+
+    def _extend(self, point: Vec) -> None:
+        if not self._drawing:
+            self.points, self._drawing = [point], True
+        elif point.distance_to(self.points[-1]) >= 2:
+            self.points.append(point)
+
+    def _end(self) -> None:
+        self._drawing = False

@@ -1,0 +1,154 @@
+"""OpenGL and WebGL against the reference rasteriser.
+
+The tolerance: no channel differs by more than 3 of 255, except that in a scene with triangles, or quads at odd angles,
+a few pixels in 1,000 may lie on the other side of an edge.
+"""
+
+import math
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+import pytest
+
+from engine.errors import PocketsimError
+from engine.frame.display_list import SOLID, State
+from simulator.render.software.reference import rasterise
+from tests.simulator.render import in_gl, scenes
+from tests.simulator.render.in_browser import WebGLPage, chromium
+from tests.simulator.render.scenes import quad, random_scene, scene
+
+
+@pytest.fixture(scope="module")
+def run(display):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), in_gl.use_display, [display]) as process:
+        yield lambda function, *arguments: process.submit(function, *arguments).result(timeout=120)
+
+
+@pytest.fixture(scope="module")
+def webgl():
+    with chromium() as browser:
+        yield WebGLPage(browser.new_page())
+
+
+@pytest.fixture(
+    params=[
+        pytest.param("opengl", marks=pytest.mark.window),
+        pytest.param("webgl", marks=[pytest.mark.browser, pytest.mark.slow]),
+    ]
+)
+def draw(request):
+    if request.param == "opengl":
+        return partial(request.getfixturevalue("run"), in_gl.draw)
+    return request.getfixturevalue("webgl").draw
+
+
+def share_wrong(picture, expected):
+    assert picture.shape == expected.shape
+    return (np.abs(picture.astype(int) - expected).max(axis=2) > 3).mean()
+
+
+def assert_close(picture, expected):
+    assert share_wrong(picture, expected) == 0
+
+
+def test_axis_aligned_quads_match(draw):
+    for seed in range(40):
+        frame = scenes.blended(random_scene(seed, turn=False), seed)
+        assert_close(draw(frame), rasterise(frame))
+
+
+@pytest.mark.parametrize("make", [random_scene, scenes.random_mesh_scene])
+def test_rotated_quads_and_triangles_match(draw, make):
+    assert np.mean([share_wrong(draw(frame), rasterise(frame)) for frame in map(make, range(40))]) < 0.003
+
+
+@pytest.mark.window
+@pytest.mark.parametrize("device", ["iphone", "iphone-4"])
+def test_a_games_frame_matches(run, device):
+    assert share_wrong(run(in_gl.draw_engine_frame, device), rasterise(scenes.engine_frame(device))) < 0.001
+
+
+def test_a_letterboxed_frame_matches(draw):
+    frame = scene([quad(-5, -5, box=(0, 0, 99, 99), flags=SOLID), quad(3, 3)], scale=2, letterbox=(0, 11, 140, 122))
+    assert_close(draw(frame), rasterise(frame))
+
+
+def test_it_leaves_out_what_the_rasteriser_leaves_out(draw):
+    quads = [
+        quad(box=(-1e7, -1e7, 2e7, 2e7), color=(0, 0, 90, 255), flags=SOLID),
+        quad(math.nan),
+        quad(rotation=math.inf),
+        quad(box=(0, 0, 1e30, 8)),
+        quad(box=(0, 0, 0, 8)),
+        quad(source=(0, 0, 0, 8)),
+        quad(source=(36, 0, 8, 8)),
+        quad(texture=99),
+        quad(flags=SOLID),
+    ]
+    frame = scene(quads, states=[State(0), State(len(quads) - 1, clip=(6, 6, 2, 2))])
+    assert (rasterise(frame) == (0, 0, 90)).all()
+    assert (draw(frame) == (0, 0, 90)).all()
+
+
+def test_no_seams(draw):
+    for rotation in 0, 17, 45, 90, 200.5:
+        for x in 35, 35.5, 35.3:
+            assert (draw(scenes.tiles(rotation, x, x - 10)) == 50).all(), (rotation, x)
+    for grid in 1, 2, 256, 1000:
+        assert (draw(scenes.triangle_wall(grid, grid)) == 50).all(), grid
+
+
+def test_no_dark_fringe(draw):
+    assert draw(scenes.white_on_white()).min() >= 254
+
+
+@pytest.mark.parametrize("rotation", [0, 33])
+def test_no_bleeding(draw, rotation):
+    assert draw(scenes.green_in_red_atlas(rotation)).max(axis=(0, 1)).tolist() == [0, 255, 0]
+
+
+@pytest.mark.browser
+@pytest.mark.slow
+def test_webgl_asks_for_a_texture_once_for_each_revision_and_again_after_a_lost_context(webgl):
+    texture, before = scenes.Growing(), webgl.uploads
+    for _ in range(3):
+        webgl.draw(scene([quad()], [texture]))
+    texture.grow()
+    frame = scene([quad(source=(0, 8, 8, 8))], [texture])
+    assert_close(webgl.draw(frame), rasterise(frame))
+    assert webgl.uploads == before + 2
+
+    webgl.lose_context()
+    assert webgl.draw(frame) is None
+    webgl.restore_context()
+    assert_close(webgl.draw(frame), rasterise(frame))
+    assert webgl.uploads == before + 3
+
+
+@pytest.mark.window
+def test_an_offscreen_picture_is_upright_in_the_window_and_can_be_drawn_over(run):
+    display_list, overlay = random_scene(3, turn=False), scene([quad(2, 4, flags=SOLID)])
+    expected = rasterise(display_list)
+    expected[4:12, 2:10] = 255
+    assert_close(run(in_gl.through_offscreen_to_window, display_list, overlay), expected)
+
+
+@pytest.mark.window
+def test_a_texture_is_uploaded_once_for_each_revision(run):
+    uploads, picture = run(in_gl.uploads_and_picture_of_a_growing_texture)
+    assert uploads == 2
+    assert_close(picture, rasterise(scene([quad()], [scenes.noise(8, 8, 1)])))
+
+
+@pytest.mark.window
+def test_gl_objects_go_with_their_owners(run):
+    before, during, after = run(in_gl.live_objects_before_during_and_after)
+    assert (during, after) == (before + 7, before)
+
+
+@pytest.mark.window
+def test_a_driver_that_refuses_the_shaders_gets_one_clear_error(run):
+    with pytest.raises(PocketsimError, match=r"(?s)shaders .+ --headless"):
+        run(in_gl.link_a_broken_shader)

@@ -1,0 +1,85 @@
+"""The watchdog, on frames that never end and on frames that are only slow."""
+
+import io
+import threading
+import time
+import traceback
+
+import pytest
+
+from simulator import Simulator
+from simulator.session.watchdog import StuckFrameError, Watchdog
+
+GAME = """\
+import os, pdb, time
+from engine import Game, Layer
+
+def work(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+
+class Play(Layer):
+    def {handler}(self):
+{body}
+
+game = Game(Play)
+"""
+
+
+def game(tmp_path, body, handler="on_click"):
+    path = tmp_path / "game.py"
+    path.write_text(GAME.format(handler=handler, body="\n".join(f"        {line}" for line in body.splitlines())))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("while True: pass", "while True: pass"),
+        ("n = 1\nwhile n:\n  for _ in range(50):\n    work(0.0001)", "while n:"),
+        ("while 1:\n  try: work(0.001)\n  except Exception: pass", "while 1:"),
+        ("for n in iter(int, 1):\n  for _ in range(9): pass", "for n in iter(int, 1):"),
+        ("while True:\n  time.sleep(0.01)", "while True:"),
+    ],
+)
+def test_an_endless_loop_raises_at_its_own_line(tmp_path, body, line):
+    with Simulator(game(tmp_path, body)) as sim, pytest.raises(StuckFrameError) as caught, Watchdog(0.1):
+        sim.tap(5, 5)
+    last = traceback.extract_tb(caught.value.__traceback__)[-1]
+    assert (last.name, last.line) == ("on_click", line)
+
+
+def test_a_launch_is_watched_and_one_watchdog_serves_many_blocks(tmp_path):
+    watchdog, threads = Watchdog(0.05), set(threading.enumerate())
+    for _ in range(2):
+        with pytest.raises(StuckFrameError), watchdog:
+            Simulator(game(tmp_path, "while True: pass", "on_add"))
+    watchdog.close()
+    assert set(threading.enumerate()) <= threads
+
+
+def test_many_slow_frames_and_time_between_frames_are_not_faults(tmp_path):
+    with Simulator(game(tmp_path, "work(0.04)", "on_update")) as sim, Watchdog(0.2) as watchdog:
+        sim.step(8)
+        sim.module.work(0.3)
+    assert sim.frame == 8
+    assert watchdog.slowest < 0.2
+
+
+def test_a_frame_that_loads_has_longer(tmp_path):
+    with Watchdog(0.3), Simulator(game(tmp_path, "work(0.4)", "on_add")) as sim:
+        assert sim.layer_names == ["Play"]
+
+
+def test_a_breakpoint_is_not_a_fault(tmp_path):
+    class SlowTypist(io.StringIO):
+        def readline(self):
+            time.sleep(1)
+            return "continue\n"
+
+    body = "pdb.Pdb(stdin=self.keys, stdout=self.keys, nosigint=True, readrc=False).set_trace()\nself.went_on = True"
+    with Simulator(game(tmp_path, body)) as sim, Watchdog(0.15):
+        sim.top.keys = SlowTypist()
+        sim.tap(5, 5)
+        assert sim.top.went_on
