@@ -120,7 +120,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, None]:
         return
     from simulator.testing.plugin import watchdog_for
 
-    watchdog, outcome = watchdog_for(item), None
+    watchdog = watchdog_for(item)
+    outcome = None
     try:
         with watchdog:
             outcome = yield

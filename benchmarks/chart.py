@@ -8,8 +8,15 @@ from xml.sax.saxutils import escape
 from benchmarks.harness import Row
 from benchmarks.report import figure
 
-WIDTH, LABELS, MARGIN, TOP, STEP = 900, 390, 90, 64, 38
-INK, FAINT, MET, MISSED = "#1f2933", "#66727f", "#2b7bd6", "#e08a2e"
+WIDTH = 900
+LABELS = 390
+MARGIN = 90
+TOP = 64
+STEP = 38
+INK = "#1f2933"
+FAINT = "#66727f"
+MET = "#2b7bd6"
+MISSED = "#e08a2e"
 
 
 def svg(rows: list[Row]) -> str:
@@ -36,7 +43,8 @@ def svg(rows: list[Row]) -> str:
         parts.append(f'<path d="M{x(mark)} {TOP}V{bottom}" stroke="#d9dee4"/>')
         parts.append(text(x(mark), bottom + 18, f"{mark:,}×", f'text-anchor="middle" fill="{FAINT}"'))
     for index, (row, ratio) in enumerate(zip(rows, ratios, strict=True)):
-        y, goal = TOP + STEP * index, x(row.faster or 1)
+        y = TOP + STEP * index
+        goal = x(row.faster or 1)
         parts += [
             text(LABELS - 10, y + 16, row.work, 'text-anchor="end"'),
             text(LABELS - 10, y + 30, row.peer, f'text-anchor="end" font-size="11" fill="{FAINT}"'),

@@ -41,7 +41,9 @@ class Theirs:
         mask = pygame.mask.from_surface(self.surface)
         self.player, *self.rocks = sprites = [pygame.sprite.Sprite() for _ in range(COUNT + 1)]
         for index, sprite in enumerate(sprites, -1):
-            sprite.index, sprite.mask, sprite.rect = index, mask, mask.get_rect(center=PLACES[index].tolist())
+            sprite.index = index
+            sprite.mask = mask
+            sprite.rect = mask.get_rect(center=PLACES[index].tolist())
         self.group = pygame.sprite.Group(self.rocks)
 
     def turn(self, rotations: np.ndarray) -> None:
@@ -57,7 +59,9 @@ class Theirs:
 
 def run() -> Iterator[Row]:
     image = rock(32)
-    theirs, player, batch = Theirs(image), Sprite(image), SpriteBatch(image, COUNT)
+    theirs = Theirs(image)
+    player = Sprite(image)
+    batch = SpriteBatch(image, COUNT)
     batch.positions = PLACES
     sprites = [Sprite(image, x, y) for x, y in PLACES.tolist()]
 
@@ -95,7 +99,8 @@ def run() -> Iterator[Row]:
 
     yield from against_a_cave()
 
-    small, large = Sprite(rock(102), rotation=10), Sprite(rock(1024), rotation=10)
+    small = Sprite(rock(102), rotation=10)
+    large = Sprite(rock(1024), rotation=10)
 
     def graze(ground: Sprite) -> bool:
         ground.rotation += 0.01
@@ -111,7 +116,8 @@ def against_a_cave() -> Iterator[Row]:
     cave = load_image(CAVERN / "caves" / "moss_hollow.pvr.gz")
     ship = Sprite(art := load_atlas(CAVERN / "sprites-1.json")["ship.png"])
     picture = PIL.Image.fromarray(art.pixels).resize((round(ship.width), round(ship.height)))
-    ship, rock = Sprite(Image(picture)), Sprite(cave, anchor="top_left")
+    ship = Sprite(Image(picture))
+    rock = Sprite(cave, anchor="top_left")
     pygame = Theirs(Image(picture)).pygame
     surface = pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA")
     solid = CollisionMap.from_image(cave).solid
@@ -123,7 +129,9 @@ def against_a_cave() -> Iterator[Row]:
     turned = itertools.count()
 
     def ours(poses: list[list[float]]) -> list[bool]:
-        hits, extra = [], next(turned) * 1e-3  # so that no pose is ever cached
+        # so that no pose is ever cached
+        hits = []
+        extra = next(turned) * 1e-3
         for ship.x, ship.y, rotation in poses:
             ship.rotation = rotation + extra
             hits.append(ship.collides(rock))

@@ -13,7 +13,8 @@ from simulator.tools.monkey import run_monkey
 
 GATED = Path(__file__).with_name("gated")
 GAMES = ("keypad", "dungeon", "bridge")  # a sequence that resets, keys and a door, and a narrow path
-FRAMES, SEEDS = 300_000, 5
+FRAMES = 300_000
+SEEDS = 5
 HEADINGS = ["Gated game", "Explorer wins", "Frames: median (most)", "Random monkey wins"]
 
 

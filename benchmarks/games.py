@@ -42,7 +42,8 @@ def run() -> Iterator[Row]:
     old = release.checkout()
     with tempfile.TemporaryDirectory() as folder:
         for name in RELEASED_GAMES:
-            game, recording = old / "games" / name, old / "tests" / "games" / name / "playthrough.jsonl"
+            game = old / "games" / name
+            recording = old / "tests" / "games" / name / "playthrough.jsonl"
             anew = Path(shutil.copy(recording, Path(folder) / f"{name}.jsonl"))
             update = [sys.executable, "-m", "simulator", "replay", str(anew), "--game", str(game), "--update"]
             subprocess.run(update, check=True, capture_output=True)

@@ -18,7 +18,8 @@ Work = Callable[[], object]
 
 class Dot(Layer):
     def __init__(self, index: int) -> None:
-        self.index, self.age = index, 0
+        self.index = index
+        self.age = 0
 
     def on_update(self) -> None:
         self.age += 1

@@ -61,7 +61,8 @@ def pygame_test(folder: Path) -> Picture:
 
 class Idle(Layer):
     def on_add(self) -> None:
-        self.ball, self.updates = Sprite(Image(ball_pixels()), 160, 240), 0
+        self.ball = Sprite(Image(ball_pixels()), 160, 240)
+        self.updates = 0
 
     def on_update(self, dt: float) -> None:
         self.updates += 1

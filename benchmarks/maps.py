@@ -31,7 +31,8 @@ def write_map(folder: Path, tile: int, side: int = SIDE) -> Path:
     rng = np.random.default_rng(0)
     pixels = rng.integers(0, 256, (8 * tile, 8 * tile, 4), np.uint8)
     y, x = np.mgrid[: 4 * tile, : 8 * tile] % tile - (tile - 1) / 2
-    pixels[: 4 * tile, :, 3], pixels[4 * tile :, :, 3] = 255, ((tile / 2 - np.hypot(x, y)) * 128).clip(0, 255)
+    pixels[: 4 * tile, :, 3] = 255
+    pixels[4 * tile :, :, 3] = ((tile / 2 - np.hypot(x, y)) * 128).clip(0, 255)
     PIL.Image.fromarray(pixels).save(folder / "tiles.png")
     layers = ""
     for index, filled in enumerate(FILLED):
@@ -67,7 +68,8 @@ def theirs(path: Path, with_pyscroll: bool, pixels: bool) -> Callable[[], bytes 
     import pyscroll
     import pytmx
 
-    screen, level = pygame.display.get_surface(), pytmx.load_pygame(str(path))
+    screen = pygame.display.get_surface()
+    level = pytmx.load_pygame(str(path))
     renderer = pyscroll.BufferedRenderer(pyscroll.TiledMapData(level), (WIDTH, HEIGHT))
     grids: list[Any] = [[[level.images[gid] for gid in row] for row in layer.data] for layer in level.layers]
     side = level.tilewidth
@@ -77,7 +79,8 @@ def theirs(path: Path, with_pyscroll: bool, pixels: bool) -> Callable[[], bytes 
         renderer.draw(screen, screen.get_rect())
 
     def blit(x: int, y: int) -> None:
-        columns, rows = range(x // side, -(-(x + WIDTH) // side)), range(y // side, -(-(y + HEIGHT) // side))
+        columns = range(x // side, -(-(x + WIDTH) // side))
+        rows = range(y // side, -(-(y + HEIGHT) // side))
         screen.fblits(
             [
                 (image, (c * side - x, r * side - y))

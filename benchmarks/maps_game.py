@@ -14,12 +14,15 @@ def corner(frame: int) -> tuple[int, int]:
 
 class Scrolling(Layer):
     def on_add(self) -> None:
-        self.level, self.camera, self.frames = load_map("level"), Camera(), 0
+        self.level = load_map("level")
+        self.camera = Camera()
+        self.frames = 0
 
     def on_update(self, dt: float) -> None:
         self.frames += 1
         x, y = corner(self.frames)
-        self.camera.x, self.camera.y = x + 160, y + 240
+        self.camera.x = x + 160
+        self.camera.y = y + 240
 
     def on_render(self, canvas: Canvas) -> None:
         with self.camera.view(canvas):

@@ -33,10 +33,12 @@ def resident_bytes() -> int:
 
 
 def an_hour_of(game: str) -> Row:
-    trial, sizes = Trial(Setup(find_game(game), LaunchOptions(seed=1)), record=True), []
+    trial = Trial(Setup(find_game(game), LaunchOptions(seed=1)), record=True)
+    sizes = []
 
     def steps() -> Iterator[Step]:
-        device, actions = trial.session.device, iter(ActionGenerator(trial.session, Random(1)))
+        device = trial.session.device
+        actions = iter(ActionGenerator(trial.session, Random(1)))
         for minutes in (10, 60):
             while device.frame < minutes * MINUTE:
                 trial.executed.clear()  # the monkey's own notes are not the game's memory
@@ -52,7 +54,9 @@ def an_hour_of(game: str) -> Row:
 
 def launches() -> Row:
     expect_many_frames()
-    games, sizes, pictures = bundled_games(), [], 0
+    games = bundled_games()
+    sizes = []
+    pictures = 0
     for count in range(1, 1001):
         with Simulator(games[count % len(games)], seed=count) as sim:
             sim.step(2)

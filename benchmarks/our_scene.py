@@ -13,7 +13,8 @@ from simulator import Simulator
 
 class Balls(Layer):
     def __init__(self, count: int, rotated: bool = False, opacity: int = 255, picture: str | None = None) -> None:
-        image, start = picture or Image(ball_pixels(opacity)), balls(count, rotated)
+        image = picture or Image(ball_pixels(opacity))
+        start = balls(count, rotated)
         self.rotated = rotated
         self.sprites = [Sprite(image, ball.x, ball.y, rotation=ball.rotation, scale=ball.scale) for ball in start]
         self.moves = [(sprite, ball.dx, ball.dy) for sprite, ball in zip(self.sprites, start, strict=True)]

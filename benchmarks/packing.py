@@ -35,6 +35,7 @@ def packer(folder: Path, count: int) -> Callable[[], None]:
 
 def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
-        many, few = packer(Path(name, "many"), 10 * COUNT), packer(Path(name, "few"), COUNT)
+        many = packer(Path(name, "many"), 10 * COUNT)
+        few = packer(Path(name, "few"), COUNT)
         times = interleave(many, few, rounds=3, clock=cpu_time)
     yield Row(f"Pack {10 * COUNT:,} small pictures", f"{COUNT}", *times, at_most=12, table="growth")

@@ -41,7 +41,8 @@ def shortfalls(rows: list[Row]) -> str:
 
 def write(results: Results, folder: Path) -> None:
     """A table that was not measured, as when its data is absent, stays as it is."""
-    page, groups = folder / "performance.md", report.grouped(results)
+    page = folder / "performance.md"
+    groups = report.grouped(results)
     text = page.read_text(encoding="utf-8")
     everything = [row for rows in groups.values() for row in rows]
     for name, content in {"machine": machine(), "shortfalls": shortfalls(everything), **report.tables(results)}.items():

@@ -15,7 +15,9 @@ from benchmarks.scene import HEIGHT, WIDTH, ball_pixels
 from benchmarks.submit import FRAMES, OurScene, Stopwatch
 from engine import Canvas, Image, Layer, Particles
 
-COUNT, LIFE, SPEED = 5000, 2, 70
+COUNT = 5000
+LIFE = 2
+SPEED = 70
 
 
 class Fountain(Layer):
@@ -52,7 +54,9 @@ class ArcadeFountain(GLScene):
 
 def run() -> Iterator[Row]:
     with display():
-        ours, theirs, watch = OurScene(Fountain, COUNT), ArcadeFountain(), Stopwatch()
+        ours = OurScene(Fountain, COUNT)
+        theirs = ArcadeFountain()
+        watch = Stopwatch()
         turns = [partial(watch.submit_frames, scene) for scene in (ours, theirs)]
         for turn in turns * (LIFE * 60 // FRAMES + 1):
             turn()

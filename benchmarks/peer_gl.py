@@ -20,7 +20,8 @@ pyglet.options.debug_gl = pyglet.options.shadow_window = False
 
 
 def read_back() -> Picture:
-    gl, pixels = pyglet.gl, np.empty((HEIGHT, WIDTH, 4), np.uint8)
+    gl = pyglet.gl
+    pixels = np.empty((HEIGHT, WIDTH, 4), np.uint8)
     gl.glReadPixels(0, 0, WIDTH, HEIGHT, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
     return pixels[..., :3]
 
@@ -68,11 +69,13 @@ class PygletScene(GLScene):
         image = pyglet.image.ImageData(SIDE, SIDE, "RGBA", ball_pixels().tobytes())
         image.anchor_x = image.anchor_y = SIDE // 2
         if not rotated:
-            texture, gl = image.get_texture(), pyglet.gl
+            texture = image.get_texture()
+            gl = pyglet.gl
             gl.glBindTexture(texture.target, texture.id)
             for which in (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER):
                 gl.glTexParameteri(texture.target, which, gl.GL_NEAREST)
-        self.batch, self.rotated = pyglet.graphics.Batch(), rotated
+        self.batch = pyglet.graphics.Batch()
+        self.rotated = rotated
         self.moves: list[tuple[Any, float, float]] = []
         for ball in balls(count, rotated):
             sprite = pyglet.sprite.Sprite(image, ball.x, ball.y, batch=self.batch, subpixel=True)
@@ -99,7 +102,8 @@ class ArcadeScene(GLScene):
         self.window = arcade.Window(WIDTH, HEIGHT, antialiasing=False, vsync=False)
         image = PIL.Image.fromarray(ball_pixels()[::-1])
         texture = arcade.Texture(image, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
-        self.sprites, self.rotated = arcade.SpriteList(capacity=count), rotated
+        self.sprites = arcade.SpriteList(capacity=count)
+        self.rotated = rotated
         self.moves: list[tuple[Any, float, float]] = []
         for ball in balls(count, rotated):
             if rotated:

@@ -44,7 +44,8 @@ class PygameScene:
                 body.rotation += SPIN
 
     def blits(self) -> Iterable[tuple[pygame.Surface, object]]:
-        image, half = self.image, SIDE / 2
+        image = self.image
+        half = SIDE / 2
         return self._turned() if self.rotated else [(image, (body.x - half, body.y - half)) for body in self.bodies]
 
     def _turned(self) -> Iterator[tuple[pygame.Surface, object]]:

@@ -18,7 +18,8 @@ SAMPLES = 12  # frames of each play-through
 
 
 def real_frames(game: str) -> list[DisplayList]:
-    playback, frames = Playback(ROOT / "tests/games" / game / "playthrough.jsonl", verify=False, checksums="skip"), []
+    playback = Playback(ROOT / "tests/games" / game / "playthrough.jsonl", verify=False, checksums="skip")
+    frames = []
     for _ in range(SAMPLES):
         playback.advance(playback.length // (SAMPLES + 1))
         frames.append(playback.session.current_frame())
@@ -38,7 +39,8 @@ def compare_on(game: str) -> list[float]:
 
 
 def compare(rotated: bool) -> list[float]:
-    sim, peer = launch(Balls, 1000, rotated), PygameScene(1000, rotated)
+    sim = launch(Balls, 1000, rotated)
+    peer = PygameScene(1000, rotated)
     sim.step()
     peer.move()
     frame = sim.session.current_frame()

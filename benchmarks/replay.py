@@ -67,7 +67,8 @@ def take_a_turn(sim: Simulator) -> None:
 def replay_times(*paths: Path) -> list[float]:
     """The seconds from opening each file to its last frame. They take turns, a hundredth of each at a time."""
     Playback(paths[0]).advance(SECOND)  # the first to launch would pay for loading the art
-    playbacks, times = {}, dict.fromkeys(paths, 0.0)
+    playbacks = {}
+    times = dict.fromkeys(paths, 0.0)
     for _ in range(100):
         for path in paths:
             start = time.process_time()
@@ -87,7 +88,8 @@ def replay_memory(path: Path) -> int:
 
 def recording_share(path: Path) -> Row:
     """The same play in two sessions, a second of each in turn. One does not record."""
-    heard, unheard = Playback(path, verify=False), Playback(path, verify=False)
+    heard = Playback(path, verify=False)
+    unheard = Playback(path, verify=False)
     unheard.session.record = False
     times = {heard: 0.0, unheard: 0.0}
     for playback in times:
@@ -109,7 +111,8 @@ class Follower(Layer):
 
 
 def more_events(folder: Path) -> Row:
-    game, contenders = Game(Follower), []
+    game = Game(Follower)
+    contenders = []
     for count in 20_000, 2_000:
         sim = Simulator(game)
         finger = sim.touch_down(0, 0)

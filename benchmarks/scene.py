@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from benchmarks.harness import check
 
-WIDTH, HEIGHT, SIDE = 320, 480, 32
+WIDTH = 320
+HEIGHT = 480
+SIDE = 32
 SPIN = 3.0  # degrees a frame
 
 Picture = NDArray[np.uint8]

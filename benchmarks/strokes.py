@@ -45,20 +45,24 @@ class DollarOne:
             return np.abs(np.exp(1j * angles)[:, None] * path - self.templates).sum(axis=1) / 64
 
         # A golden section search of ±45°, down to 2°. `best` is the better of the two probes within each bracket.
-        low, width = np.full(len(self.names), -math.pi / 4), math.pi / 2
+        low = np.full(len(self.names), -math.pi / 4)
+        width = math.pi / 2
         best = low + self.GOLDEN * width
         least = distance(best)
         while width > math.radians(2):
             probe = 2 * low + width - best
             found = distance(probe)
             best, worse = np.where(found < least, (probe, best), (best, probe))
-            low, width, least = np.where(worse < best, worse, low), width * self.GOLDEN, np.minimum(least, found)
+            low = np.where(worse < best, worse, low)
+            width = width * self.GOLDEN
+            least = np.minimum(least, found)
         nearest = least.argmin()
         return Match(self.names[nearest], 1 - least[nearest] / math.sqrt(0.5))
 
 
 def both_taught(templates: list[dict]) -> tuple[StrokeRecognizer, DollarOne]:
-    ours, theirs = StrokeRecognizer(min_score=0), DollarOne()
+    ours = StrokeRecognizer(min_score=0)
+    theirs = DollarOne()
     for template in templates:
         ours.add(template["label"], template["points"])
         theirs.add(template["label"], template["points"])

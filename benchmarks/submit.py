@@ -22,7 +22,9 @@ FRAMES = 10  # to a turn
 
 class OurScene(GLScene):
     def __init__(self, layer: type[Layer], count: int) -> None:
-        self.window, self.renderer, self.session = open_window(), GLRenderer(), launch(layer, count).session
+        self.window = open_window()
+        self.renderer = GLRenderer()
+        self.session = launch(layer, count).session
 
     def submit(self) -> None:
         self.session.step()

@@ -75,7 +75,9 @@ def desktop_step(recording: Path) -> float:
     from benchmarks.peer_gl import not_drawing, open_window
     from simulator.render.gpu.gl import GLRenderer
 
-    window, renderer, playback = open_window(), GLRenderer(), Playback(recording)
+    window = open_window()
+    renderer = GLRenderer()
+    playback = Playback(recording)
     playback.advance(0)
     with not_drawing():
         start = cpu_time()

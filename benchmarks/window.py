@@ -12,7 +12,8 @@ from typing import Any
 from benchmarks.display import display
 from benchmarks.harness import Row, Table, check
 
-SETTLE, SECONDS = 1.0, 3.0
+SETTLE = 1.0
+SECONDS = 3.0
 STATES = ("idle", "paused", "minimised")
 
 
@@ -66,7 +67,8 @@ def _ours() -> Any:
         def on_render(self, canvas: Canvas) -> None:
             canvas.text("Tap to play", 100, 200)
 
-    window, app = open_window(), App(Session(Game(Still)), Settings(scale=1))
+    window = open_window()
+    app = App(Session(Game(Still)), Settings(scale=1))
     native = NativeWindow(window, app)
     app.launch()
 
@@ -86,7 +88,8 @@ def _pyglet() -> Any:
     import pyglet
 
     pyglet.options.debug_gl = False
-    window, label = pyglet.window.Window(696, 772), pyglet.text.Label("Tap to play", x=100, y=200)
+    window = pyglet.window.Window(696, 772)
+    label = pyglet.text.Label("Tap to play", x=100, y=200)
     draws: list[None] = []
 
     def on_draw() -> None:

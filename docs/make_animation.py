@@ -30,9 +30,12 @@ class Film:
     """Runs the window on a clock of its own, so that the film is the same on a slow machine."""
 
     def __init__(self, app: App, native: NativeWindow, window: Any) -> None:
-        self.app, self._native, self._window = app, native, window
+        self.app = app
+        self._native = native
+        self._window = window
         self.pictures: list[np.ndarray] = []
-        self._frame, self._turn = 0, 0.0
+        self._frame = 0
+        self._turn = 0.0
 
     @property
     def top(self) -> Any:

@@ -23,5 +23,10 @@ class Event(enum.IntFlag):
 
 
 # Plain integers, since arithmetic on an enum costs more than an idle frame.
-TOUCH, GESTURE, SENSOR, KEYBOARD, UPDATE, RENDER = 1, 2, 4, 8, 16, 32
+TOUCH = 1
+GESTURE = 2
+SENSOR = 4
+KEYBOARD = 8
+UPDATE = 16
+RENDER = 32
 ALL = int(Event.ALL)

@@ -28,7 +28,8 @@ class Bridge(Layer):
 
     def on_click(self, touch):
         self.extras.reward()
-        dx, dy = touch.x / 320 - 0.5, touch.y / 480 - 0.5
+        dx = touch.x / 320 - 0.5
+        dy = touch.y / 480 - 0.5
         if self.walk(*STEPS["lr"[dx > 0] if abs(dx) > abs(dy) else "ud"[dy > 0]]):
             self.stack.replace(Won())
 

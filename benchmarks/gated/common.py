@@ -12,7 +12,10 @@ class Distractions:
     """A clock, a score that any touch raises, and sparks. None of them brings the end nearer."""
 
     def __init__(self, layer):
-        self.layer, self.seconds, self.score, self.sparks = layer, 0.0, 0, []
+        self.layer = layer
+        self.seconds = 0.0
+        self.score = 0
+        self.sparks = []
 
     def reward(self):
         self.score += self.layer.random.randint(1, 9)

@@ -7,16 +7,20 @@ from engine import Game, Layer, Timer
 
 class Countdown(Layer):
     def on_add(self):
-        self.moves, self.busy, self.extras = 20, False, Distractions(self)
+        self.extras = Distractions(self)
+        self.busy = False
+        self.moves = 20
         self.deal()
 
     def deal(self):
-        self.busy, self.tile = False, f"{self.random.randrange(2)} {self.random.choice(('left', 'right'))}"
+        self.tile = f"{self.random.randrange(2)} {self.random.choice(('left', 'right'))}"
+        self.busy = False
 
     def on_swipe(self, swipe):
         self.extras.reward()
         if not self.busy and self.tile == f"{int(swipe.position.y // 240)} {swipe.direction}":
-            self.moves, self.busy = self.moves - 1, True
+            self.moves = self.moves - 1
+            self.busy = True
             Timer(0.5, self.settle)
 
     def settle(self):

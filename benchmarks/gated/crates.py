@@ -13,17 +13,21 @@ PLAN = """
 #...#.o#
 ########
 """
-WALLS, MARKS = cells(PLAN, "#"), cells(PLAN, "o")
+WALLS = cells(PLAN, "#")
+MARKS = cells(PLAN, "o")
 
 
 class Crates(Layer):
     def on_add(self):
-        (self.column, self.row), self.crates = cells(PLAN, "S")[0], set(cells(PLAN, "C"))
-        self.moves, self.extras = 0, Distractions(self)
+        self.column, self.row = cells(PLAN, "S")[0]
+        self.crates = set(cells(PLAN, "C"))
+        self.extras = Distractions(self)
+        self.moves = 0
 
     def on_swipe(self, swipe):
         dx, dy = map(int, swipe.vector)
-        ahead, beyond = (self.column + dx, self.row + dy), (self.column + 2 * dx, self.row + 2 * dy)
+        ahead = (self.column + dx, self.row + dy)
+        beyond = (self.column + 2 * dx, self.row + 2 * dy)
         if ahead in WALLS or (ahead in self.crates and (beyond in WALLS or beyond in self.crates)):
             return
         if ahead in self.crates:

@@ -9,7 +9,10 @@ class Duel(Layer):
     stroke_templates = ["triangle", "circle", "z"]
 
     def on_add(self):
-        self.foe, self.health, self.guard, self.extras = 400, 4, 0.0, Distractions(self)
+        self.extras = Distractions(self)
+        self.guard = 0.0
+        self.health = 4
+        self.foe = 400
         Timer(3, self.blow, repeat=True)
 
     def on_stroke(self, stroke):

@@ -27,7 +27,8 @@ class Dungeon(Layer):
         self.restart()
 
     def restart(self):
-        self.hero, self.keys = (Vec(*cells(PLAN, "S")[0]) + (0.5, 0.5)) * SIZE, cells(PLAN, "K")
+        self.hero = (Vec(*cells(PLAN, "S")[0]) + (0.5, 0.5)) * SIZE
+        self.keys = cells(PLAN, "K")
 
     def on_click(self):
         self.extras.reward()

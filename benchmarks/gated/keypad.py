@@ -9,7 +9,8 @@ CODE = "40719358"
 
 class Keypad(Layer):
     def on_add(self):
-        self.entered, self.extras = 0, Distractions(self)
+        self.extras = Distractions(self)
+        self.entered = 0
         self.keys = [
             Button(key, lambda key=key: self.press(key), rect=(30 + 90 * (n % 3), 140 + 70 * (n // 3), 80, 60))
             for n, key in enumerate("1234567890")

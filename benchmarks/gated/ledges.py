@@ -10,13 +10,17 @@ FLOORS += [Rect(660, 260, 80, 20), Rect(800, 300, 160, 20)]
 
 class Ledges(Layer):
     def on_add(self):
-        self.left, self.right = Button("<", rect=(10, 400, 70, 70)), Button(">", rect=(90, 400, 70, 70))
+        self.left = Button("<", rect=(10, 400, 70, 70))
+        self.right = Button(">", rect=(90, 400, 70, 70))
         self.jump = Button("Jump", rect=(230, 400, 80, 70))
         self.extras = Distractions(self)
         self.restart()
 
     def restart(self):
-        self.x, self.y, self.fall, self.has_key = 100.0, 300.0, 0.0, False
+        self.x = 100.0
+        self.y = 300.0
+        self.fall = 0.0
+        self.has_key = False
 
     def on_update(self, dt):
         self.x += 150 * dt * (self.right.held - self.left.held)
@@ -24,7 +28,8 @@ class Ledges(Layer):
         self.y += self.fall * dt
         for floor in FLOORS:
             if self.fall > 0 and floor.contains((self.x, self.y)):
-                self.y, self.fall = floor.top, -460 if self.jump.held else 0
+                self.fall = -460 if self.jump.held else 0
+                self.y = floor.top
         if self.y > 400:
             self.restart()
         elif self.x > 920 and not self.has_key:

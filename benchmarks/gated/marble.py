@@ -18,12 +18,14 @@ PLAN = """
 .E####....
 """
 SIZE = 32
-LEDGE, END = cells(PLAN, "S#E"), cells(PLAN, "E")
+LEDGE = cells(PLAN, "S#E")
+END = cells(PLAN, "E")
 
 
 class Marble(Layer):
     def on_add(self):
-        self.extras, self.falls = Distractions(self), 0
+        self.extras = Distractions(self)
+        self.falls = 0
         self.restart()
 
     def restart(self):

@@ -7,7 +7,8 @@ from engine import Button, Game, Layer, Timer
 
 class Pump(Layer):
     def on_add(self):
-        self.level, self.extras = 0, Distractions(self)
+        self.extras = Distractions(self)
+        self.level = 0
         self.buttons = [
             Button("Pump", lambda: self.fill(1), rect=(30, 300, 120, 60)),
             Button("Valve", lambda: self.fill(-self.level), rect=(170, 300, 120, 60)),

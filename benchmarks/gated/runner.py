@@ -10,7 +10,10 @@ WIDTH = 70
 
 class Run(Layer):
     def on_add(self):
-        self.distance, self.height, self.rise, self.extras = 0.0, 0.0, 0.0, Distractions(self)
+        self.extras = Distractions(self)
+        self.rise = 0.0
+        self.height = 0.0
+        self.distance = 0.0
 
     def on_touch_began(self):
         self.extras.reward()

@@ -22,7 +22,8 @@ class Help(Layer):
 
 class Dance(Layer):
     def on_add(self):
-        self.done, self.extras = [], Distractions(self)
+        self.extras = Distractions(self)
+        self.done = []
 
     def on_swipe(self, swipe):
         self.extras.reward()

@@ -4,14 +4,17 @@ from common import Distractions, Won
 
 from engine import Game, Layer, Rect, Vec
 
-START, END = Vec(40, 60), Vec(280, 420)
+START = Vec(40, 60)
+END = Vec(280, 420)
 WIRE = [Rect(26, 46, 268, 28), Rect(266, 46, 28, 160), Rect(26, 178, 268, 28), Rect(26, 178, 28, 256)]
 WIRE.append(Rect(26, 406, 268, 28))
 
 
 class Wire(Layer):
     def on_add(self):
-        self.ring, self.finger, self.extras = START, None, Distractions(self)
+        self.extras = Distractions(self)
+        self.finger = None
+        self.ring = START
 
     def on_touch_began(self, touch):
         self.extras.reward()
@@ -31,7 +34,8 @@ class Wire(Layer):
 
     def on_touch_ended(self, touch):
         if touch.id == self.finger:
-            self.ring, self.finger = START, None
+            self.ring = START
+            self.finger = None
 
     def on_render(self, canvas):
         for piece in WIRE:

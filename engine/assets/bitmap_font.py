@@ -111,7 +111,8 @@ def _find_pages(path: Path, files: list[str]) -> list[Path]:
 def _ensure_alpha(page: Image) -> Image:
     """A page with no alpha has its characters on black, and their brightness is their coverage."""
     if page not in _with_alpha:
-        colors, alpha = page.pixels[..., :3], page.pixels[..., 3]
+        colors = page.pixels[..., :3]
+        alpha = page.pixels[..., 3]
         if alpha.min() != alpha.max():
             return page
         brightness = colors.max(axis=2)
@@ -175,7 +176,8 @@ def _binary_lines(data: bytes) -> Iterator[Line]:
         raise DecodeError(f"is a binary BMFont of version {data[3]}; only version 3 is supported. {EXPORT_AS}")
     end = 4
     while end < len(data):
-        kind, start = data[end], end + 5
+        kind = data[end]
+        start = end + 5
         end = start + int.from_bytes(data[start - 4 : start], "little")
         if end > len(data):
             raise truncated(f"it ends within its block number {kind}")

@@ -30,4 +30,5 @@ class SizedCache(Generic[T]):
 
     def clear(self) -> None:
         """Forget every value."""
-        self._values, self._bytes = {}, 0
+        self._values = {}
+        self._bytes = 0

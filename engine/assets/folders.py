@@ -83,7 +83,8 @@ class Folders:
     def along(self, name: str) -> Iterator[tuple[Listing, str]]:
         """Each folder on the way to `name`, with what the name is from there."""
         for root in self.roots:
-            listings, rest = [root], name
+            listings = [root]
+            rest = name
             while listings:
                 yield listings[0], rest
                 step, _, rest = rest.partition("/")

@@ -93,7 +93,8 @@ class AssetLibrary:
         if marks == self.scales.marks:
             return set()
         self.scales = self.scales._replace(marks=marks)
-        self._atlases, self._current = None, {}
+        self._atlases = None
+        self._current = {}
         self._fonts.clear()
         self._matches.clear()
         replaced = set()
@@ -198,7 +199,8 @@ class AssetLibrary:
 
     def rescan(self) -> AssetLibrary:
         """Forget what the folders held, since a file may have been made while the game ran."""
-        self.folders, self._atlases = Folders(self.folder), None
+        self.folders = Folders(self.folder)
+        self._atlases = None
         return self
 
     def _note(self, path: Path) -> None:
@@ -220,7 +222,8 @@ class AssetLibrary:
         name = self.scales.split(split_suffix(name)[0])[0]
         if isinstance(source, Path):
             return Frame.whole(self.image(source, premultiplied), name, MARKS[mark])
-        atlas, page = source.atlas, source.region.page
+        atlas = source.atlas
+        page = source.region.page
         self.used.add(atlas.path)
         if advice := self.atlases.stale.pop(atlas.path, None):
             warnings.warn(advice, PocketsimWarning, 2)

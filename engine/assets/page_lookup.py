@@ -17,7 +17,8 @@ def find_page(owner: Path, named: str, folders: Folders | None = None, index: in
     were renamed after export.
     """
     folders = Folders(owner.parent) if folders is None else folders
-    written, own = PureWindowsPath(nfc(named)), nfc(own_stem(owner))
+    written = PureWindowsPath(nfc(named))
+    own = nfc(own_stem(owner))
     stem, suffix = split_suffix(written.name) if written.name else (own, ".png")
     stems = [stem] if split_mark(stem)[1] else [stem + split_mark(own)[1], stem]
     here = folders.listing(owner.parent)

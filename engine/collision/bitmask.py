@@ -34,13 +34,15 @@ class BitMask:
         """Whether they share a solid pixel with `other`'s top left at (dx, dy). A hot path."""
         if not (-other.width < dx < self.width and -other.height < dy < self.height):
             return False
-        ours, theirs = self.as_integer, other.as_integer
+        ours = self.as_integer
+        theirs = other.as_integer
         if ours is not None and theirs is not None:
             shift = dy * STRIDE + dx
             return (ours >> shift & theirs if shift >= 0 else theirs >> -shift & ours) != 0
         if dx < 0:
             return other.overlaps_at(self, -dx, -dy)
-        top, bottom = max(dy, 0), min(dy + other.height, self.height)
+        top = max(dy, 0)
+        bottom = min(dy + other.height, self.height)
         return any(a >> dx & b for a, b in zip(self.rows[top:bottom], other.rows[top - dy : bottom - dy], strict=True))
 
     def any_in(self, left: int, top: int, right: int, bottom: int) -> bool:
@@ -57,7 +59,8 @@ class BitMask:
         """The bit of each of these pixels with its right neighbour's above it; and the same one row down."""
         stride = self._bits.shape[1]
         words = np.ndarray(self._bits.size - 1, "<u2", self._bits.data, strides=(1,))
-        at, shift = rows * stride + (columns >> 3), columns & 7
+        at = rows * stride + (columns >> 3)
+        shift = columns & 7
         return words[at] >> shift & 3, words[at + stride] >> shift & 3
 
     @cached_property

@@ -36,9 +36,14 @@ class Collider(NamedTuple):
         _, geometry, x, y, rotation, matrix = self
         left, top, width, height = geometry.box
         angle = math.radians(rotation % 360) if rotation else 0
-        sin, cos = math.sin(angle), math.cos(angle)
-        across_x, across_y, down_x, down_y = width * cos, width * sin, -height * sin, height * cos
-        x, y = x + left * cos - top * sin, y + left * sin + top * cos
+        sin = math.sin(angle)
+        cos = math.cos(angle)
+        across_x = width * cos
+        across_y = width * sin
+        down_x = -height * sin
+        down_y = height * cos
+        x = x + left * cos - top * sin
+        y = y + left * sin + top * cos
         if matrix is None:
             return across_x, across_y, down_x, down_y, x, y
         a, b, c, d, e, f = matrix

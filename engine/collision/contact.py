@@ -23,7 +23,8 @@ def is_solid_at(collider: Collider, x: float, y: float, scale: float) -> bool:
     cache = MaskCache.of(collider.image, scale)
     if not (math.isfinite(x * scale) and math.isfinite(y * scale)):
         return False
-    column, row = math.floor(x * scale), math.floor(y * scale)
+    column = math.floor(x * scale)
+    row = math.floor(y * scale)
     if mask := cache.find(collider):
         return mask[0].is_solid(column - mask[1], row - mask[2])
     if not _meet(collider.bounds(), (x, y, 1 / scale, 1 / scale)):
@@ -37,11 +38,15 @@ def is_solid_at(collider: Collider, x: float, y: float, scale: float) -> bool:
 def touching(own: Collider, others: Sequence[Collider], scale: float) -> list[int]:
     """The indices of the `others` that share a solid pixel with `own`. A hot path."""
     own_cache = MaskCache.of(own.image, scale)
-    own_mask, cache, image = own_cache.find(own), own_cache, own.image
-    hits, undecided = [], []
+    own_mask = own_cache.find(own)
+    cache = own_cache
+    image = own.image
+    hits = []
+    undecided = []
     for index, other in enumerate(others):
         if other.image is not image:
-            cache, image = MaskCache.of(other.image, scale), other.image
+            cache = MaskCache.of(other.image, scale)
+            image = other.image
         mask = cache.find(other)
         if not (own_mask and mask):
             undecided.append((index, other, cache, mask))

@@ -15,7 +15,9 @@ from engine.collision.collider import Collider
 from engine.collision.mask_cache import MaskCache, PlacedMask, weight_of
 from engine.frame.display_list import ROTATED, SMOOTH
 
-CLEAR, UNSURE, SOLID = 0, 1, 2
+CLEAR = 0
+UNSURE = 1
+SOLID = 2
 MAX_CELLS = 1 << 20  # in one table
 MAX_WINDOW = 256  # pixels on a side; the sampler skips the clear parts of a larger overlap
 ERROR = 1 / 16  # texels: more than the rasteriser's snapping and fixed point move a sample, within MAX_SHRINK
@@ -43,15 +45,18 @@ def at_pixel(collider: Collider, cache: MaskCache, column: int, row: int) -> boo
 def touching(first: Side, second: Side) -> bool | None:
     """Whether two colliders share a solid pixel. At most one of them has a mask."""
     (collider, cache, _), (other, other_cache, mask) = (second, first) if first[2] else (first, second)
-    axes, scale = collider.axes(), cache.scale
+    axes = collider.axes()
+    scale = cache.scale
     if mask:
         other_window = mask[1], mask[2], mask[1] + mask[0].width, mask[2] + mask[0].height
     else:
         other_axes = other.axes()
         other_window = _window(other_axes, scale)
     window = _window(axes, scale)
-    left, top = max(window[0], other_window[0]), max(window[1], other_window[1])
-    right, bottom = min(window[2], other_window[2]), min(window[3], other_window[3])
+    left = max(window[0], other_window[0])
+    top = max(window[1], other_window[1])
+    right = min(window[2], other_window[2])
+    bottom = min(window[3], other_window[3])
     if left >= right or top >= bottom:
         return False
     if right - left > MAX_WINDOW or bottom - top > MAX_WINDOW:
@@ -61,10 +66,8 @@ def touching(first: Side, second: Side) -> bool | None:
         pixels = pixels[mask[0].unpacked[top - mask[2] : bottom - mask[2], left - mask[1] : right - mask[1]]]
         return _answer(_look_up(collider, axes, cache, pixels, left, top)) if len(pixels) else False
     pixels = pixels.ravel()
-    ours, theirs = (
-        _look_up(collider, axes, cache, pixels, left, top),
-        _look_up(other, other_axes, other_cache, pixels, left, top),
-    )
+    ours = _look_up(collider, axes, cache, pixels, left, top)
+    theirs = _look_up(other, other_axes, other_cache, pixels, left, top)
     return None if ours is None or theirs is None else _answer(np.minimum(ours, theirs))
 
 
@@ -78,8 +81,10 @@ def _answer(cells: Table | None) -> bool | None:
 def _window(axes: tuple[float, ...], scale: float) -> tuple[int, int, int, int]:
     """The pixels that a quad may cover: left, top, right and bottom."""
     a, b, c, d, x, y = axes
-    x, y = (x + (a + c) / 2) * scale, (y + (b + d) / 2) * scale
-    across, down = (abs(a) + abs(c)) * scale / 2, (abs(b) + abs(d)) * scale / 2
+    x = (x + (a + c) / 2) * scale
+    y = (y + (b + d) / 2) * scale
+    across = (abs(a) + abs(c)) * scale / 2
+    down = (abs(b) + abs(d)) * scale / 2
     try:
         return math.floor(x - across), math.floor(y - down), math.ceil(x + across), math.ceil(y + down)
     except (ValueError, OverflowError):
@@ -93,18 +98,24 @@ def _look_up(
     a, b, c, d, x, y = axes
     _, source, flags, _ = collider.geometry
     found = cache.tables[source, flags] or _make_table(cache, source, flags)
-    area, scale = a * d - b * c, cache.scale
+    area = a * d - b * c
+    scale = cache.scale
     if found is None or not area or abs(left) + abs(top) > MAX_POSITION:
         return None
     table, columns, rows, cells = found
-    across, down = columns / (area * scale), rows / (area * scale)
-    u_x, u_y, v_x, v_y = d * across, -c * across, -b * down, a * down
+    across = columns / (area * scale)
+    down = rows / (area * scale)
+    u_x = d * across
+    u_y = -c * across
+    v_x = -b * down
+    v_y = a * down
     steps = abs(u_x) + abs(u_y), abs(v_x) + abs(v_y)
     if not max(steps) <= MAX_SHRINK * cells:
         return None
     if flags & SMOOTH and abs(steps[0] - cells) + abs(steps[1] - cells) + abs(u_x * u_y) < 1e-3 * cells:
         return None  # nearly one texel to a pixel, where the rasteriser takes the nearest instead
-    x, y = left + 0.5 - x * scale, top + 0.5 - y * scale
+    x = left + 0.5 - x * scale
+    y = top + 0.5 - y * scale
     at = pixels.view(np.float32).reshape(-1, 2) @ np.array(((u_x, v_x), (u_y, v_y)), np.float32)
     at.view(np.complex64)[:] += complex(x * u_x + y * u_y + BORDER, x * v_x + y * v_y + BORDER)
     # As unsigned numbers, those before the table also end up in its last row or column, which are clear.
@@ -118,9 +129,11 @@ def _make_table(cache: MaskCache, source: tuple[int, int, int, int], flags: int)
     if cells < 2 or not min(source[2:]):
         return None
     solid = np.rot90(cache.source.area(*source), bool(flags & ROTATED)).astype(np.float32)
-    rows, columns = solid.shape[0] * cells, solid.shape[1] * cells
+    rows = solid.shape[0] * cells
+    columns = solid.shape[1] * cells
     # Alpha changes monotonically across a cell, so its extremes lie at the corners, moved a little either way.
-    low, high = solid, solid
+    low = solid
+    high = solid
     for axis, count in enumerate((rows, columns)):
         edges = np.arange(count) / cells
         places = [edges + offset for offset in (-ERROR, 0, 0.5 / cells, 1 / cells, 1 / cells + ERROR)]

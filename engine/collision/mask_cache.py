@@ -56,7 +56,8 @@ class MaskCache:
             return _by_image.setdefault(image, {}).setdefault(scale, MaskCache(mask_for_collision(image), scale))
 
     def __init__(self, source: BitMask, scale: float) -> None:
-        self.source, self.scale = source, scale
+        self.source = source
+        self.scale = scale
         self.tables = FrameCache(SPARE_KEPT, MAX_KEPT)  # those of `estimate.py`
         self._natural = FrameCache(SPARE_KEPT, MAX_KEPT)  # by geometry: a mask, and its left and top
         self._cuts = FrameCache(SPARE_KEPT, MAX_KEPT)
@@ -71,7 +72,8 @@ class MaskCache:
             if natural:
                 mask, left, top = natural
                 if matrix:
-                    x, y = x + matrix[4], y + matrix[5]
+                    x = x + matrix[4]
+                    y = y + matrix[5]
                 try:
                     return mask, floor(x * self.scale + left), floor(y * self.scale + top)
                 except (ValueError, OverflowError):
@@ -81,7 +83,8 @@ class MaskCache:
 
     def _make_natural(self, geometry: SpriteGeometry) -> tuple[BitMask, float, float] | None:
         (left, top, width, height), area, flags, _ = geometry
-        rotated, (columns, rows) = bool(flags & ROTATED), area[2:]
+        rotated = bool(flags & ROTATED)
+        columns, rows = area[2:]
         if (abs(width) * self.scale, abs(height) * self.scale) != ((rows, columns) if rotated else (columns, rows)):
             return None
         key = (*area, rotated, width < 0, height < 0)
@@ -92,7 +95,8 @@ class MaskCache:
             upright = np.rot90(self.source.area(*area), rotated)
             cut = BitMask(upright[:: -1 if height < 0 else 1, :: -1 if width < 0 else 1])
             self._cuts.keep(key, cut, weight_of(columns * rows))
-        left, top = (left + min(width, 0)) * self.scale, (top + min(height, 0)) * self.scale
+        left = (left + min(width, 0)) * self.scale
+        top = (top + min(height, 0)) * self.scale
         natural = cut, left + ROUNDING, top + ROUNDING
         self._natural.keep(geometry, natural)
         return natural

@@ -74,11 +74,14 @@ class Sampler:
         """The quad, x and y of each pixel that a quad covers within its window, which lies inside its box."""
         left, top, right, bottom = windows
         rows, y = _runs(top, bottom)
-        owners, start, stop = quads[rows], left[rows], right[rows]
+        owners = quads[rows]
+        start = left[rows]
+        stop = right[rows]
         if not self._upright:
             corners = self._corners[:, np.array([owners, owners * 0] if within_first else [owners])]
             starts, stops = span(self._p._replace(xs=tuple(corners[:4]), ys=tuple(corners[4:])), y)
-            start, stop = np.maximum(start, starts.max(axis=0)), np.minimum(stop, stops.min(axis=0))
+            start = np.maximum(start, starts.max(axis=0))
+            stop = np.minimum(stop, stops.min(axis=0))
         pixels, x = _runs(start, np.maximum(start, stop))
         return owners[pixels], x, y[pixels]
 
@@ -86,10 +89,12 @@ class Sampler:
         """Whether each pixel would be at least half opaque if the map, as 0 and 255, were its quad's alpha."""
         u, u_x, u_y, v, v_x, v_y, source_x, source_y, columns, rows, fraction = self._mapping.take(quads, axis=1)
         u, v = position(self._p._replace(u=u, u_x=u_x, u_y=u_y, v=v, v_x=v_x, v_y=v_y), x, y)
-        u, v = np.minimum(np.maximum(u, 0), (columns - 1) * FULL), np.minimum(np.maximum(v, 0), (rows - 1) * FULL)
+        u = np.minimum(np.maximum(u, 0), (columns - 1) * FULL)
+        v = np.minimum(np.maximum(v, 0), (rows - 1) * FULL)
         above, below = source.pairs(source_x + (u >> WEIGHT_BITS), source_y + (v >> WEIGHT_BITS))
         across = u & fraction
-        above, below = _ROW_ALPHA.take(above * FULL + across), _ROW_ALPHA.take(below * FULL + across)
+        above = _ROW_ALPHA.take(above * FULL + across)
+        below = _ROW_ALPHA.take(below * FULL + across)
         return _mix(above, below, v & fraction) >= SOLID_FROM
 
     def _tiles(self, window: Window, sources: dict[int, BitMask]) -> Iterator[Window]:
@@ -115,7 +120,8 @@ class Sampler:
             slack = TEXEL + abs(per_x) + abs(per_y)
             if max(reached) < -slack or min(reached) > count * TEXEL + slack:
                 return False
-            low, high = min(reached) // TEXEL, max(reached) // TEXEL + bool(fraction)
+            low = min(reached) // TEXEL
+            high = max(reached) // TEXEL + bool(fraction)
             ranges.append([first + min(max(texel, 0), count - 1) for texel in (low, high)])
         (x0, x1), (y0, y1) = ranges
         return source.any_in(x0, y0, x1 + 1, y1 + 1)

@@ -61,7 +61,9 @@ ROTATED = 8  # the source area holds the picture rotated 90° clockwise
 REPEAT = 16  # triangles only
 
 # A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
-ADDITIVE, MULTIPLY, SCREEN = 2, 32, 64
+ADDITIVE = 2
+MULTIPLY = 32
+SCREEN = 64
 BLENDS = {"normal": 0, "additive": ADDITIVE, "multiply": MULTIPLY, "screen": SCREEN}
 BLEND_MASK = ADDITIVE | MULTIPLY | SCREEN
 BLEND_NAMES = {flag: name for name, flag in BLENDS.items()}
@@ -209,10 +211,12 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
 
 
 def _split_into_batches(frame: DisplayList) -> list[Batch]:
-    quads, deferred = frame.quads, dict(frame.meshes)
+    quads = frame.quads
+    deferred = dict(frame.meshes)
     states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
     cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred)}
-    batches, state = [], State(0)
+    batches = []
+    state = State(0)
     for start, stop in pairwise(sorted(cut for cut in cuts if cut <= len(quads))):
         state = states.get(start, state)
         primitives = quads[start:stop]
@@ -243,6 +247,7 @@ def _on_screen(frame: DisplayList, matrix: Matrix, clip: Box | None) -> tuple[Ma
     """Move a transform and a clip to where the viewport lies between its bars."""
     if frame.letterbox is None:
         return matrix, clip
-    x, y = frame.letterbox[0] / frame.scale, frame.letterbox[1] / frame.scale
+    x = frame.letterbox[0] / frame.scale
+    y = frame.letterbox[1] / frame.scale
     left, top, right, bottom = clip or (0, 0, *frame.size)
     return (*matrix[:4], matrix[4] + x, matrix[5] + y), (left + x, top + y, right + x, bottom + y)

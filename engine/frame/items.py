@@ -118,7 +118,8 @@ class ItemTable:
             for start, scales in frame.item_scales:
                 row = self._starts.searchsorted(first + start)
                 boxes[:, row : row + len(scales)] *= scales
-        rows, (left, top, width, height) = self.placement.copy(), boxes
+        rows = self.placement.copy()
+        left, top, width, height = boxes
         rows[4:] += rows[0:2] * left + rows[2:4] * top
         rows[0:2] *= width
         rows[2:4] *= height
@@ -137,16 +138,19 @@ class ItemTable:
         edges = []
         for start, length in (("left", "width"), ("top", "height")):
             sides = self._quads[start], self._quads[start] + self._quads[length]
-            low, high = np.minimum(*sides), np.maximum(*sides)
+            low = np.minimum(*sides)
+            high = np.maximum(*sides)
             edges.append([np.minimum.reduceat(low, self._starts), np.maximum.reduceat(high, self._starts)])
         rows = self.placement
-        across, down = rows[None, 0:2] * np.array(edges[0])[:, None], rows[None, 2:4] * np.array(edges[1])[:, None]
+        across = rows[None, 0:2] * np.array(edges[0])[:, None]
+        down = rows[None, 2:4] * np.array(edges[1])[:, None]
         return np.concatenate([across.min(0) + down.min(0) + rows[4:], across.max(0) + down.max(0) + rows[4:]])
 
     @cached_property
     def in_view(self) -> NDArray[np.bool_]:
         """Whether an item has some opacity, and some of its `bounds` inside its clip."""
-        bounds, clip = self.bounds, self.clip
+        bounds = self.bounds
+        clip = self.clip
         has_area = np.maximum(bounds[:2], clip[:2]) < np.minimum(bounds[2:], clip[2:])
         return has_area[0] & has_area[1] & (self.color[:, 3] > 0)
 
@@ -174,12 +178,15 @@ class ItemTable:
 
     @cached_property
     def _look_columns(self) -> tuple[NDArray[np.uint64], Floats]:
-        digests, boxes, start = np.empty(len(self), np.uint64), np.empty((4, len(self))), 0
+        digests = np.empty(len(self), np.uint64)
+        boxes = np.empty((4, len(self)))
+        start = 0
         for index, (frame, stop) in enumerate(zip(self.frames, self.ends, strict=True), 1):
             if index == len(self.frames) or self.frames[index].looks is not frame.looks:
                 all_digests, all_boxes = frame.looks.columns()
                 looks = self.look[start:stop].astype(np.intp)
-                digests[start:stop], boxes[:, start:stop] = all_digests.take(looks), all_boxes.take(looks, axis=1)
+                digests[start:stop] = all_digests.take(looks)
+                boxes[:, start:stop] = all_boxes.take(looks, axis=1)
                 start = stop
         return digests, boxes
 
@@ -287,7 +294,8 @@ def _solid_point(frame: DisplayList, index: int) -> Vec | None:
         inner &= np.roll(solid, shift, axis)
     rows, columns = np.nonzero(inner if inner.any() else solid)
     best = np.argmin((rows - height / 2) ** 2 + (columns - width / 2) ** 2)
-    across, down = (columns[best] + 0.5) / width, (rows[best] + 0.5) / height
+    across = (columns[best] + 0.5) / width
+    down = (rows[best] + 0.5) / height
     state = next(state for state in reversed(frame.states) if state.start <= index)
     placement = matrix.placed(state.matrix, float(quad["x"]), float(quad["y"]), float(quad["rotation"]), 1, 1)
     local = float(quad["left"] + across * quad["width"]), float(quad["top"] + down * quad["height"])

@@ -50,7 +50,8 @@ class LookTable:
     def __init__(self) -> None:
         self._looks = [Look("", "")]
         self._indices: dict[Look, int] = {}
-        self._digests, self._boxes = np.zeros(0, np.uint64), np.zeros((4, 0))
+        self._digests = np.zeros(0, np.uint64)
+        self._boxes = np.zeros((4, 0))
         self._filled = 0
         self.load = 0
         """Roughly its memory, counted in sprites' looks."""
@@ -71,7 +72,8 @@ class LookTable:
 
     def columns(self) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
         """Every look's digest, and the boxes as four rows. They may be longer than the table."""
-        start, stop = self._filled, len(self._looks)
+        start = self._filled
+        stop = len(self._looks)
         if stop > len(self._digests):
             self._digests, self._boxes = np.pad(self._digests, (0, stop)), np.pad(self._boxes, ((0, 0), (0, stop)))
         if new := self._looks[start:]:

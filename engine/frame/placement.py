@@ -23,7 +23,8 @@ WEIGHT_BITS = 8  # what sampling keeps of the fraction
 POSITION_SHIFT = 32 - WEIGHT_BITS
 ONE_TO_ONE = 1e-5  # how near to one texel a pixel counts as exactly that
 # A centre on the line between two texels takes the one to its right or below, even in a mirrored quad.
-NUDGE_X, NUDGE_Y = 1 / 512, 1 / 2048
+NUDGE_X = 1 / 512
+NUDGE_Y = 1 / 2048
 FAR = 2.0**40  # pixels; a quad that reaches beyond this is not drawn
 
 
@@ -70,7 +71,8 @@ def position(placement: Placement, x: Numbers, y: Numbers) -> tuple[Numbers, Num
     """Where pixel (x, y) lies in the source area, in 256ths of a texel."""
     p = placement
     with np.errstate(all="ignore"):
-        u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
+        u = p.u + x * p.u_x + y * p.u_y
+        v = p.v + x * p.v_x + y * p.v_y
     return (u >> POSITION_SHIFT).astype(np.int32), (v >> POSITION_SHIFT).astype(np.int32)
 
 
@@ -95,10 +97,13 @@ def locate(
     left, top, width, height = box
     a, b, c, d, e, f = matrix
     sin, cos = sin_cos(rotation)
-    x, y = x + (left * cos - top * sin), y + (left * sin + top * cos)
+    x = x + (left * cos - top * sin)
+    y = y + (left * sin + top * cos)
     x, y = (a * x + c * y + e) * scale, (b * x + d * y + f) * scale
-    across_x, across_y = (a * cos + c * sin) * width * scale, (b * cos + d * sin) * width * scale
-    down_x, down_y = (c * cos - a * sin) * height * scale, (d * cos - b * sin) * height * scale
+    across_x = (a * cos + c * sin) * width * scale
+    across_y = (b * cos + d * sin) * width * scale
+    down_x = (c * cos - a * sin) * height * scale
+    down_y = (d * cos - b * sin) * height * scale
     area = across_x * down_y - across_y * down_x
     drawn = (area != 0) & (abs(x) + abs(y) + abs(across_x) + abs(across_y) + abs(down_x) + abs(down_y) < FAR)
     xs = snap(x), snap(x + across_x), snap(x + across_x + down_x), snap(x + down_x)
@@ -108,20 +113,23 @@ def locate(
     # Texels to a pixel. In a turned source, u runs up the picture and v across it.
     turned = (flags & ROTATED) // ROTATED
     plain = 1 - turned
-    u_x, u_y = (
-        (plain * down_y + turned * across_y) * columns / area,
-        (plain * down_x + turned * across_x) * columns / -area,
-    )
-    v_x, v_y = (turned * down_y - plain * across_y) * rows / area, (plain * across_x - turned * down_x) * rows / area
+    u_x = (plain * down_y + turned * across_y) * columns / area
+    u_y = (plain * down_x + turned * across_x) * columns / -area
+    v_x = (turned * down_y - plain * across_y) * rows / area
+    v_y = (plain * across_x - turned * down_x) * rows / area
     straight = abs(abs(u_x) - 1) + abs(abs(v_y) - 1) + abs(u_y) + abs(v_x) < ONE_TO_ONE
     sideways = abs(abs(u_y) - 1) + abs(abs(v_x) - 1) + abs(u_x) + abs(v_y) < ONE_TO_ONE
     exact = straight | sideways
-    u_x, u_y = u_x + exact * (np.rint(u_x) - u_x), u_y + exact * (np.rint(u_y) - u_y)
-    v_x, v_y = v_x + exact * (np.rint(v_x) - v_x), v_y + exact * (np.rint(v_y) - v_y)
+    u_x = u_x + exact * (np.rint(u_x) - u_x)
+    u_y = u_y + exact * (np.rint(u_y) - u_y)
+    v_x = v_x + exact * (np.rint(v_x) - v_x)
+    v_y = v_y + exact * (np.rint(v_y) - v_y)
     smooth = (flags & SMOOTH) > exact
-    to_x, to_y = 0.5 + (1 - smooth) * NUDGE_X - xs[0], 0.5 + (1 - smooth) * NUDGE_Y - ys[0]
+    to_x = 0.5 + (1 - smooth) * NUDGE_X - xs[0]
+    to_y = 0.5 + (1 - smooth) * NUDGE_Y - ys[0]
     bias = smooth * (0.5 / (1 << WEIGHT_BITS) - 0.5)  # from texel centres, with weights rounded to nearest
-    u, v = turned * columns + to_x * u_x + to_y * u_y + bias, to_x * v_x + to_y * v_y + bias
+    u = turned * columns + to_x * u_x + to_y * u_y + bias
+    v = to_x * v_x + to_y * v_y + bias
 
     box_left, box_right = extent(xs)
     box_top, box_bottom = extent(ys)
@@ -141,13 +149,20 @@ def span(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
 
 def crossings(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
     """Where the middle of row `y` enters the quad, and where it leaves."""
-    xs, ys, centre = placement.xs, placement.ys, y + 0.5
-    start, stop = FAR, -FAR
+    xs = placement.xs
+    ys = placement.ys
+    centre = y + 0.5
+    start = FAR
+    stop = -FAR
     for edge in range(4):
-        x0, y0, x1, y1 = xs[edge], ys[edge], xs[(edge + 1) & 3], ys[(edge + 1) & 3]
+        x0 = xs[edge]
+        y0 = ys[edge]
+        x1 = xs[(edge + 1) & 3]
+        y1 = ys[(edge + 1) & 3]
         crossing = x0 + (centre - y0) * ((x1 - x0) / (y1 - y0 + (y0 == y1)))
         missed = ((y0 <= centre) == (y1 <= centre)) * 1e300
-        start, stop = np.fmin(start, crossing + missed), np.fmax(stop, crossing - missed)
+        start = np.fmin(start, crossing + missed)
+        stop = np.fmax(stop, crossing - missed)
     return start, stop
 
 
@@ -164,7 +179,8 @@ def sin_cos(degrees: Numbers) -> tuple[Numbers, Numbers]:
     sin = t + t * s * (-1 / 6 + s * (1 / 120 + s * (-1 / 5040 + s * (1 / 362880 + s * (s / 156 - 1) / 39916800))))
     cos = 1 + s * (-1 / 2 + s * (1 / 24 + s * (-1 / 720 + s * (1 / 40320 + s * (s / 132 - 1) / 3628800))))
     quarter = quarters - 4 * np.floor(quarters / 4)
-    quarter_sin, quarter_cos = 1 - abs(quarter - 1), abs(quarter - 2) - 1
+    quarter_sin = 1 - abs(quarter - 1)
+    quarter_cos = abs(quarter - 2) - 1
     return sin * quarter_cos + cos * quarter_sin, cos * quarter_cos - sin * quarter_sin
 
 

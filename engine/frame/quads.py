@@ -76,7 +76,8 @@ class QuadArray:
     ) -> NDArray[np.uint32]:
         """A row for each quad, valid until the next call. The arrays must be contiguous."""
         if body != self._body or len(positions) != len(self._words):
-            self._body, self._written = body, {}
+            self._body = body
+            self._written = {}
             self._words = np.frombuffer(bytearray(pack_quad(0, 0, 0, body) * len(positions)), np.uint32)
             self._words = self._words.reshape(-1, QUAD_SIZE // 4)
         words = self._words
@@ -92,5 +93,6 @@ class QuadArray:
 
     def _changed(self, name: str, values: NDArray[np.generic]) -> bool:
         """Comparing a column is far cheaper than spreading it over the quads."""
-        before, self._written[name] = self._written.get(name), values.tobytes()
+        before = self._written.get(name)
+        self._written[name] = values.tobytes()
         return before != self._written[name]

@@ -23,7 +23,8 @@ class GlyphAtlas:
     """A texture with rows of white shapes, which are rasterised only when a renderer reads it."""
 
     def __init__(self, width: int = PAGE_SIDE, height: int = PAGE_SIDE) -> None:
-        self._width, self._height = width, height
+        self._width = width
+        self._height = height
         self._x = self._y = self._row_height = 0
         self._texels: Pixels | None = None
         self._unpainted: list[tuple[int, int, Callable[[], Pixels]]] = []

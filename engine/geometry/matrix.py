@@ -14,7 +14,8 @@ IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 def placed(outer: Matrix, x: float, y: float, rotation: float, scale_x: float, scale_y: float) -> Matrix:
     """The matrix that scales, rotates, moves and then applies `outer`."""
     a, b, c, d, e, f = outer
-    e, f = a * x + c * y + e, b * x + d * y + f
+    e = a * x + c * y + e
+    f = b * x + d * y + f
     if rotation:
         cos, sin = cos_sin(rotation)
         a, b, c, d = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
@@ -40,13 +41,16 @@ def bounds(matrix: Matrix, rect: Sequence[float]) -> Rect:
     """The upright rectangle around a transformed one."""
     a, b, c, d, e, f = matrix
     x, y, width, height = rect
-    right, bottom = x + width, y + height
+    right = x + width
+    bottom = y + height
     if not (b or c) and a > 0 < d and width >= 0 <= height:  # by far the commonest case
-        left, top = a * x + e, d * y + f
+        left = a * x + e
+        top = d * y + f
         return as_rect((left, top, a * right + e - left, d * bottom + f - top))
     xs = a * x + c * y + e, a * x + c * bottom + e, a * right + c * y + e, a * right + c * bottom + e
     ys = b * x + d * y + f, b * x + d * bottom + f, b * right + d * y + f, b * right + d * bottom + f
-    left, top = min(xs), min(ys)
+    left = min(xs)
+    top = min(ys)
     return Rect(left, top, max(xs) - left, max(ys) - top)
 
 

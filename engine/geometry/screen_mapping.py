@@ -14,7 +14,9 @@ from engine.geometry.orientation import ORIENTATIONS, turn
 from engine.geometry.vectors import Rect, Vec
 
 FITS = ("expand", "letterbox", "integer")
-MIN_SIZE, MAX_SIZE = 8, 16384  # of each side of a design size
+# of each side of a design size
+MIN_SIZE = 8
+MAX_SIZE = 16384
 
 _EDGE = 1e-6  # a viewport does not contain its right and bottom edges
 
@@ -73,7 +75,8 @@ class ScreenMapping:
         """The pixel at the viewport's top left."""
         if self.size is None:
             return 0, 0
-        (width, height), viewport = self.pixel_size, self.viewport
+        width, height = self.pixel_size
+        viewport = self.viewport
         return (width - round(viewport.width * self.scale)) // 2, (height - round(viewport.height * self.scale)) // 2
 
     @cached_property
@@ -126,7 +129,9 @@ class ScreenMapping:
         # Rounded, so that a point that is converted there and back is the same point.
         if self.size is None:
             return round(x, 9), round(y, 9)
-        (left, top), density, scale = self.origin, self.density, self.scale
+        left, top = self.origin
+        density = self.density
+        scale = self.scale
         return round((x * density - left) / scale, 6), round((y * density - top) / scale, 6)
 
 

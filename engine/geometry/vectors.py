@@ -195,8 +195,10 @@ class Rect(NamedTuple):
     def intersection(self, other: Sequence[float]) -> Rect:
         """The shared part, which has no area if there is none."""
         x, y, width, height = other
-        left, top = max(self.x, x), max(self.y, y)
-        right, bottom = min(self.x + self.width, x + width), min(self.y + self.height, y + height)
+        left = max(self.x, x)
+        top = max(self.y, y)
+        right = min(self.x + self.width, x + width)
+        bottom = min(self.y + self.height, y + height)
         return _new(Rect, (left, top, max(0, right - left), max(0, bottom - top)))
 
     def moved(self, dx: float, dy: float) -> Rect:

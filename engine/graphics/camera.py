@@ -25,7 +25,8 @@ class _Shake:
     """A shake, on the clock of the layer that draws through the camera, or until then of the one that began it."""
 
     def __init__(self, amount: float, length: int, launch: Any) -> None:
-        self._amount, self._length = amount, length
+        self._amount = amount
+        self._length = length
         self._began = launch.host.frame
         self._layer: context.LayerInfo | None = launch.current or (launch.states[-1] if launch.states else None)
         self._since = self._layer.frames if self._layer else 0
@@ -33,7 +34,8 @@ class _Shake:
 
     def run_on(self, layer: context.LayerInfo) -> None:
         self._earlier = self._elapsed()
-        self._layer, self._since = layer, layer.frames
+        self._layer = layer
+        self._since = layer.frames
 
     def offset(self) -> tuple[float, float] | None:
         """How far it moves the view, on the screen; None once it is over."""
@@ -57,7 +59,10 @@ class Camera:
     _target_moves = False, False  # along each axis
 
     def __init__(self, x: float = 0, y: float = 0, *, zoom: float = 1, bounds: Sequence[float] | None = None) -> None:
-        self.x, self.y, self.zoom, self.bounds = x, y, zoom, bounds
+        self.x = x
+        self.y = y
+        self.zoom = zoom
+        self.bounds = bounds
         self._serial = context.next_serial()
 
     def __hash__(self) -> int:
@@ -70,7 +75,8 @@ class Camera:
         self.x, self.y = Vec(self.x, self.y).lerp(point, fraction)
         self._target = point if isinstance(point, (Sprite, Group)) else xy(point)
         now = xy(point)
-        before, self._target_at = self._target_at or now, now
+        before = self._target_at or now
+        self._target_at = now
         self._target_moves = now[0] != before[0], now[1] != before[1]
 
     def drag(self, movement: Any, dy: float | None = None) -> None:
@@ -99,7 +105,8 @@ class Camera:
 
         What is drawn scrolls at `parallax` times the world's speed: 0.5 for distant hills, or one factor for each axis.
         """
-        painter, zoom = canvas.painter, self.zoom
+        painter = canvas.painter
+        zoom = self.zoom
         if self._shake and painter.owner:
             self._shake.run_on(painter.owner)
         exact, rounded = self._rects()
@@ -125,22 +132,28 @@ class Camera:
         exact = self._clamped(host.viewport)
         left, top, width, height = exact
         if self._shake and (offset := self._shake.offset()):
-            left, top = left + offset[0] / self.zoom, top + offset[1] / self.zoom
+            left = left + offset[0] / self.zoom
+            top = top + offset[1] / self.zoom
             exact = Rect(left, top, width, height)
         pixels = self.zoom * host.scale
         return exact, Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
 
     def _clamped(self, viewport: Rect) -> Rect:
-        x, y, zoom = self.x, self.y, self.zoom
+        x = self.x
+        y = self.y
+        zoom = self.zoom
         if not in_range(x, y, zoom):
             require_finite("through a camera", x=x, y=y, zoom=zoom)
         if not zoom > 0:
             raise InvalidValueError(f"The camera's zoom is {zoom!r}. It must be above 0.")
-        width, height = viewport.width / zoom, viewport.height / zoom
-        left, top = x - width / 2, y - height / 2
+        width = viewport.width / zoom
+        height = viewport.height / zoom
+        left = x - width / 2
+        top = y - height / 2
         if self.bounds is not None:
             bounds = as_rect(self.bounds)
-            left, top = _within(left, width, bounds.x, bounds.width), _within(top, height, bounds.y, bounds.height)
+            left = _within(left, width, bounds.x, bounds.width)
+            top = _within(top, height, bounds.y, bounds.height)
         return Rect(left, top, width, height)
 
 

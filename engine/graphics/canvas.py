@@ -45,7 +45,9 @@ class Canvas:
         if isinstance(thing, Sprite) and not (state := thing._pocketsim).draws_itself:
             painter = self.painter
             if state.key is painter.key or state.prepare(thing, painter):
-                x, y, rotation = thing.x, thing.y, thing.rotation
+                x = thing.x
+                y = thing.y
+                rotation = thing.rotation
                 try:
                     if x * x + y * y + rotation * rotation < SQUARED_LIMIT:
                         return painter.write(pack_quad(x, y, rotation, state.body))
@@ -76,7 +78,9 @@ class Canvas:
         for kind in set(map(type, things)):
             if not issubclass(kind, Sprite) or hasattr(kind, "draw"):
                 return False
-        painter, key, pack = self.painter, self.painter.key, pack_quad
+        painter = self.painter
+        key = self.painter.key
+        pack = pack_quad
         try:
             quads = b"".join(
                 [
@@ -120,7 +124,8 @@ class Canvas:
 
     def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
         """Draw a straight line with square ends."""
-        (x, y), (end_x, end_y) = xy(start), xy(end)
+        x, y = xy(start)
+        end_x, end_y = xy(end)
         require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
         span = Vec(end_x - x, end_y - y)
         axis_aligned = min(abs(span.x), abs(span.y)) < 1e-6
@@ -173,7 +178,9 @@ class Canvas:
         centred text is also centred from top to bottom unless `valign` is "top" or "bottom". `smooth=False` keeps a
         pixel font crisp.
         """
-        painter, words, box = self.painter, str(value), None
+        painter = self.painter
+        words = str(value)
+        box = None
         if painter.discard and font is None:
             return require_length(words)
         if rect is not None:
@@ -232,7 +239,8 @@ class Canvas:
 
     def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
         """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""
-        painter, rect = self.painter, as_rect(rect)
+        painter = self.painter
+        rect = as_rect(rect)
         key = painter.matrix, painter.clip, rect
         try:
             clip = painter.cache[key]

@@ -60,7 +60,8 @@ class Painter:
 
     def __init__(self, launch: Launch | None = None) -> None:
         self.launch = launch
-        self.viewport, self.scale = Rect(0, 0, 0, 0), 1.0
+        self.viewport = Rect(0, 0, 0, 0)
+        self.scale = 1.0
         self.owner: LayerInfo | None = None
         """The layer that is drawing."""
         self.matrix: Matrix = IDENTITY
@@ -73,7 +74,8 @@ class Painter:
         """Whether a camera's view is being drawn, which is when a map's parallax applies."""
         self.write: Callable[[bytes | memoryview], None] = _refuse
         """Appends packed quads to the frame."""
-        self.resources, self.looks = ResourceTable(), LookTable()
+        self.resources = ResourceTable()
+        self.looks = LookTable()
         self.cache = FrameCache(SPARE_CACHED)
         """Packed quads that stay right until the tables are replaced."""
         self.key = _LayerCache()
@@ -95,7 +97,9 @@ class Painter:
         """Start a frame. `origin` and `pixel_size` place a letterboxed viewport on its screen."""
         start_frame()
         if (viewport, scale, origin, pixel_size) != self._screen:
-            self._screen, self.viewport, self.scale = (viewport, scale, origin, pixel_size), viewport, scale
+            self._screen = (viewport, scale, origin, pixel_size)
+            self.viewport = viewport
+            self.scale = scale
             self._letterbox = letterbox_of(viewport[2:], scale, origin, pixel_size)
             self._replace_tables(resources=True)
         elif self._limits and (self.resources.load > self._limits[0] or self.looks.load > self._limits[1]):
@@ -125,7 +129,8 @@ class Painter:
 
     def finish(self) -> DisplayList:
         """End the frame."""
-        self.write, self.owner = _refuse, None
+        self.write = _refuse
+        self.owner = None
         if self._limits is None:
             self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
         return DisplayList(
@@ -137,7 +142,9 @@ class Painter:
     def _replace_tables(self, resources: bool) -> None:
         self.resources = ResourceTable() if resources else self.resources
         self.cache.clear()
-        self.looks, self._keys, self._limits = LookTable(), {None: _LayerCache()}, None
+        self.looks = LookTable()
+        self._keys = {None: _LayerCache()}
+        self._limits = None
 
     # Caches and texture memory
 
@@ -215,7 +222,8 @@ class Painter:
             self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
         elif clip == self.clip:
             return count
-        self.matrix, self.clip = new_matrix, clip
+        self.matrix = new_matrix
+        self.clip = clip
         self.states.append(_new_tuple(State, (count, new_matrix, clip)))
         return count
 
@@ -261,7 +269,8 @@ class Painter:
         key = self.key, self.detail, key
         if (quads := self.cache[key]) is not None:
             return self.write(quads)
-        start, before = len(self.data), self._count_entries()
+        start = len(self.data)
+        before = self._count_entries()
         draw()
         if not self.discard and self._count_entries() == before:
             self.cache.keep(key, bytes(self.data[start:]))
@@ -278,7 +287,9 @@ class Scope:
     __slots__ = ("_alpha", "_inner", "_outer", "_painter", "_start")
 
     def __init__(self, painter: Painter, inner: Matrix, clip: Box | None, alpha: float) -> None:
-        self._painter, self._inner, self._alpha = painter, (inner, clip), alpha
+        self._painter = painter
+        self._inner = (inner, clip)
+        self._alpha = alpha
 
     def __enter__(self) -> None:
         painter = self._painter
@@ -298,7 +309,8 @@ class CameraScope(Scope):
 
     def __enter__(self) -> None:
         super().__enter__()
-        self._was_in_camera, self._painter.in_camera = self._painter.in_camera, True
+        self._was_in_camera = self._painter.in_camera
+        self._painter.in_camera = True
 
     def __exit__(self, *exception: object) -> None:
         self._painter.in_camera = self._was_in_camera

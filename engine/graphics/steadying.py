@@ -25,14 +25,16 @@ class FollowingScope(CameraScope):
 
     def __init__(self, painter: Painter, view: Matrix, target: tuple[float, float], shift: tuple[float, float]) -> None:
         super().__init__(painter, view, painter.clip, 1)
-        self._target, self._shift = target, shift
+        self._target = target
+        self._shift = shift
 
     def __enter__(self) -> None:
         super().__enter__()
         self._first_state = len(self._painter.states) - 1
 
     def __exit__(self, *exception: object) -> None:
-        painter, view = self._painter, self._inner[0]
+        painter = self._painter
+        view = self._inner[0]
         states = painter.states[self._first_state :]
         stops = [*(state[0] for state in states[1:]), painter.count]
         origin = matrix.apply(view, *self._target)
@@ -53,7 +55,9 @@ class FollowingScope(CameraScope):
         super().__exit__(*exception)
 
     def _quads_at_target(self, start: int, stop: int) -> list[int]:
-        data, position, end = self._painter.data, _POSITION.pack(*self._target), stop * QUAD_SIZE
+        data = self._painter.data
+        position = _POSITION.pack(*self._target)
+        end = stop * QUAD_SIZE
         found = []
         at = data.find(position, start * QUAD_SIZE, end)
         while at >= 0:
@@ -63,7 +67,8 @@ class FollowingScope(CameraScope):
         return found
 
     def _shifted(self, transform: Matrix) -> Matrix:
-        view, (x, y) = self._inner[0], self._shift
+        view = self._inner[0]
+        x, y = self._shift
         a, b, c, d, left, top = transform
         moved = matrix.apply(view, x, y)
         return a, b, c, d, left + moved[0] - view[4], top + moved[1] - view[5]

@@ -27,7 +27,8 @@ def find_font(painter: Painter, name: str | None) -> Font:
 
 def pack_text(painter: Painter, text: str, font_name: str | None, style: TextStyle, color: RGBA) -> QuadRun:
     """The glyphs of a text. The drawing layer is charged for a bitmap font's pages."""
-    font, resources = find_font(painter, font_name), painter.resources
+    font = find_font(painter, font_name)
+    resources = painter.resources
     layout = TextLayout(text, font, style, painter.scale, painter.detail)
     refused = [page for page in font.pages if not painter.hold(page)] if isinstance(font, BitmapFont) else []
     pieces: list[Piece] = []

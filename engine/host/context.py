@@ -93,7 +93,8 @@ def library() -> AssetLibrary:
     """The game's assets; for other code, or before any launch, those beside the calling code."""
     if runtime := own_runtime():
         return runtime.library
-    folder, latest = calling_folder(), _last_to_run()
+    folder = calling_folder()
+    latest = _last_to_run()
     return latest.library if latest and folder.is_relative_to(latest.folder) else AssetLibrary(folder)
 
 
@@ -101,7 +102,8 @@ def asset(find: Callable[[AssetLibrary], T]) -> T:
     """Look something up in `library()`. A test, wherever it lies, may also name the art of the game that it plays."""
     if runtime := own_runtime():
         return find(runtime.library)
-    first, latest = library(), _last_to_run()
+    first = library()
+    latest = _last_to_run()
     if latest and first is not latest.library:
         for place in (first, latest.library):
             with suppress(AssetError):
@@ -126,7 +128,9 @@ def caller_frames(skip: tuple[str, ...] = ("engine.", "simulator.")) -> Iterator
 
 def game_stack_level() -> int:
     """The `stacklevel` at which the caller's warning names the nearest line outside pocketsim."""
-    frames, outside = list(caller_frames(())), next(caller_frames(), None)  # this function's own is the first
+    # this function's own is the first
+    frames = list(caller_frames(()))
+    outside = next(caller_frames(), None)
     return frames.index(outside) if outside else 1
 
 

@@ -100,13 +100,17 @@ class Capture:
         self.control = placed.control
         self.exclusive = not placed.is_container
         """Whether layers are denied the finger. They share a tap on a container's plain content."""
-        self._finger, self._start, self._point, self._drag_distance = finger, point, point, drag_distance
+        self._finger = finger
+        self._start = point
+        self._point = point
+        self._drag_distance = drag_distance
         self._candidates = list(placed.with_parents())
         self._begun: list[PlacedControl] = []
         self._delay = PRESS_DELAY_FRAMES
         self._decided = False
         if any(each.control.finger is not None for each in self._candidates):  # one finger at a time
-            self._candidates, self.exclusive = [], True
+            self._candidates = []
+            self.exclusive = True
         for each in self._candidates:
             each.control.finger = finger
         if placed.parent is None and not placed.is_container:
@@ -117,7 +121,8 @@ class Capture:
 
     def move(self, point: Vec) -> None:
         """The finger has moved."""
-        self._point, delta = point, point - self._start
+        delta = point - self._start
+        self._point = point
         if not self._decided and delta.length >= self._drag_distance:
             self._decide(delta, self._candidates)
             turned = Vec(delta.y, delta.x)
@@ -160,7 +165,9 @@ class Capture:
     def _decide(self, delta: Vec, candidates: list[PlacedControl]) -> None:
         if winner := next((placed for placed in candidates if self._wants(placed, delta)), None):
             self._keep([winner])
-            self.control, self._decided, self.exclusive = winner.control, True, True
+            self.control = winner.control
+            self._decided = True
+            self.exclusive = True
 
     def _begin(self, everyone: bool) -> None:
         for placed in self._candidates:
@@ -182,7 +189,8 @@ class Capture:
 
     def _keep(self, kept: list[PlacedControl]) -> None:
         """Cancel the finger for every other candidate."""
-        dropped, self._candidates = [placed for placed in self._candidates if placed not in kept], kept
+        dropped = [placed for placed in self._candidates if placed not in kept]
+        self._candidates = kept
         for placed in dropped:
             placed.control.finger = None
             if placed in self._begun:
@@ -209,7 +217,8 @@ class TextFocus:
 
     def give(self, control: Touchable) -> None:
         """Send typing to `control`."""
-        self.control, self._was_drawn = control, False
+        self.control = control
+        self._was_drawn = False
         self._keyboard.show()
 
     def clear(self) -> None:
@@ -228,7 +237,8 @@ class TextFocus:
         if not self._keyboard.visible:
             self.control = None
         elif control := self._find(controls):
-            self.control, self._was_drawn = control, True
+            self.control = control
+            self._was_drawn = True
         elif self._was_drawn:
             self.clear()
 

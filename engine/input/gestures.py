@@ -133,7 +133,8 @@ class GestureTracker:
     def _swipe_or_long_press(self, finger: TrackedFinger, frame: int, consumed: set[str]) -> None:
         age = frame - finger.began
         dx, dy = (finger.point - finger.start) * finger.points_per_unit
-        along, sideways = max(abs(dx), abs(dy)), min(abs(dx), abs(dy))
+        along = max(abs(dx), abs(dy))
+        sideways = min(abs(dx), abs(dy))
         if age <= SWIPE_FRAMES and along >= SWIPE_DISTANCE and sideways <= SWIPE_SIDEWAYS:
             direction = ("right" if dx > 0 else "left") if abs(dx) >= abs(dy) else ("down" if dy > 0 else "up")
             self._recognised.append(finger)
@@ -143,8 +144,10 @@ class GestureTracker:
             self._send("on_long_press", finger.touch(frame), consumed, [finger])
 
     def _pan(self, frame: int, consumed: set[str]) -> None:
-        center, history = _middle(self.fingers), self._history
-        delta, self._center = center - self._center, center
+        center = _middle(self.fingers)
+        history = self._history
+        delta = center - self._center
+        self._center = center
         translation = self._translation = self._translation + delta
         if len(history) > 1 and history[-1][0] == frame:
             history.pop()
@@ -153,13 +156,15 @@ class GestureTracker:
         if delta.length > 1e-6 and (running or translation.length * self.fingers[0].points_per_unit >= PAN_DISTANCE):
             since, before = history[0]
             velocity = (translation - before) * (FRAME_RATE / max(frame - since, 1))
-            step, self._panned_at = delta if running else translation, frame
+            step = delta if running else translation
+            self._panned_at = frame
             pan = Pan(*center, _phase(running), *step, translation, velocity)
             self._continue("on_pan", pan, consumed, self.fingers)
 
     def _start_pair(self) -> None:
         self._span = self.fingers[1].point - self.fingers[0].point
-        self._first_spacing, self._turned = max(self._span.length, 1.0), 0.0
+        self._first_spacing = max(self._span.length, 1.0)
+        self._turned = 0.0
 
     def _pinch_and_twist(self, consumed: set[str]) -> None:
         pair = self.fingers[:2]
@@ -168,9 +173,12 @@ class GestureTracker:
             return
         if self._span.length >= 1:
             self._turned += (span.degrees - self._span.degrees + 180) % 360 - 180
-        self._span, center, scale = span, _middle(pair), span.length / self._first_spacing
+        scale = span.length / self._first_spacing
+        center = _middle(pair)
+        self._span = span
 
-        pinch, twist = self._running.get("on_pinch"), self._running.get("on_twist")
+        pinch = self._running.get("on_pinch")
+        twist = self._running.get("on_twist")
         if pinch or abs(span.length - self._first_spacing) * pair[0].points_per_unit >= PINCH_DISTANCE:
             before = pinch.scale if isinstance(pinch, Pinch) else 1.0
             self._continue("on_pinch", Pinch(*center, _phase(pinch), scale, scale / before), consumed, pair)

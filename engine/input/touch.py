@@ -71,7 +71,8 @@ class TrackedFinger:
 
     def move(self, point: Vec, raw: Vec) -> None:
         """Note its new place."""
-        self.point, self.raw = point, raw
+        self.point = point
+        self.raw = raw
         self.travel = max(self.travel, self.points_from(self.start))
         if len(self.path) >= MAX_PATH_POINTS:  # a thumb may rest on a pad for an hour
             del self.path[1::2]

@@ -86,7 +86,8 @@ class DeliveryLog:
 
     @contextmanager
     def _observed(self, handler: str | None, value: object, finger: TrackedFinger | None) -> Iterator[None]:
-        outer, dispatch = self._open, _Dispatch(finger, {handler: (value, {})} if handler else {})
+        outer = self._open
+        dispatch = _Dispatch(finger, {handler: (value, {})} if handler else {})
         self._open = dispatch
         try:
             yield
@@ -104,29 +105,35 @@ class DeliveryLog:
                 self._tell(Delivery(name, event, tuple(self._hops(name, results, dispatch)), raised))
 
     def _hops(self, handler: str, results: dict[LayerState, Result], dispatch: _Dispatch) -> Iterator[Hop]:
-        flag, finger = HANDLERS[handler].flag, dispatch.finger
+        flag = HANDLERS[handler].flag
+        finger = dispatch.finger
         blocker = interceptor = None
         for state in reversed(self._table.states):
-            result, by = results.get(state), None
+            result = results.get(state)
+            by = None
             control = dispatch.controls.get(state)
             watching = finger is not None and state in finger.watchers
             if isinstance(result, BaseException):
-                outcome, by = "raised", control
+                outcome = "raised"
+                by = control
             elif result is not None:
                 outcome = "consumed" if result and flag else "handled"
             elif control is not None:
-                outcome, by = "control", control
+                outcome = "control"
+                by = control
             elif flag and not state.event_mask & flag and not watching:
                 outcome, by = ("leaving", None) if blocker is None else ("filtered", blocker)
             elif interceptor is not None:
-                outcome, by = "intercepted", interceptor
+                outcome = "intercepted"
+                by = interceptor
             elif finger is None:
                 outcome = "not_owner" if handler in state.handlers else "no_handler"
             elif watching or state in finger.owners:
                 outcome = "listening" if watching or state.handlers.keys() & {"on_click", "on_input"} else "no_handler"
             else:
                 owner = finger.owners[-1] if finger.owners else finger.control_layer
-                outcome, by = "not_owner", owner and owner.layer
+                outcome = "not_owner"
+                by = owner and owner.layer
             blocks = bool(state.blocks & state.event_mask & flag)
             yield Hop(state.layer, outcome, by, blocks)
             if blocks and blocker is None:

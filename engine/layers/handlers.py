@@ -218,7 +218,8 @@ def takes_argument(owner: str, name: str, function: Callable[..., Any], *, bound
     """Whether a handler wants its argument. Raises if it could never be called."""
     if name not in HANDLERS:
         raise _not_a_handler(owner, name)
-    argument, fix = HANDLERS[name].argument, f"Write: def {_example(name)}."
+    argument = HANDLERS[name].argument
+    fix = f"Write: def {_example(name)}."
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise UsageError(f"{owner}.{name} would never run: a handler cannot be async or yield. Use a Timer to wait.")
     signature = inspect.signature(function)

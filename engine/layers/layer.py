@@ -83,7 +83,8 @@ class _LayerType(ABCMeta):
         if runtime is None:
             layer.__init__(*args, **kwargs)
             return layer
-        maker, runtime.current = runtime.current, layer._pocketsim
+        maker = runtime.current
+        runtime.current = layer._pocketsim
         try:
             layer.__init__(*args, **kwargs)
         finally:

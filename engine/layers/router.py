@@ -14,7 +14,8 @@ class TouchRouter:
     """The host reports each finger here. `point` is in game units, and `raw` on the portrait panel."""
 
     def __init__(self, runtime: LayerRuntime) -> None:
-        self._runtime, self._table = runtime, runtime.table
+        self._runtime = runtime
+        self._table = runtime.table
         self.fingers: dict[int, TrackedFinger] = {}
         self._lifted: list[TrackedFinger] = []  # in this frame, for polling
         self._taps: list[TrackedFinger] = []  # recent ones, which a new finger may follow
@@ -65,7 +66,8 @@ class TouchRouter:
         with self._runtime.deliveries.dispatch("on_touch_ended", touch, finger):
             self._tell_owners(finger, "on_touch_ended", touch)
             if finger.capture and finger.control_layer:
-                capture, finger.capture = finger.capture, None
+                capture = finger.capture
+                finger.capture = None
                 self._runtime.current = finger.control_layer
                 capture.end(finger.control_layer.controls)
             consumed: set[str] = set()
@@ -102,7 +104,8 @@ class TouchRouter:
 
     def update(self) -> None:
         """Once a frame, after its events: run the held controls, look for gestures, and poll."""
-        runtime, lifted = self._runtime, self._lifted
+        runtime = self._runtime
+        lifted = self._lifted
         for finger in self.fingers.values():
             if finger.capture:
                 runtime.current = finger.control_layer
@@ -167,7 +170,9 @@ class TouchRouter:
         capture = controls.capture(state.controls, finger.id, finger.point, finger.points_per_unit)
         if capture is None:
             return False
-        finger.capture, finger.control, finger.control_layer = capture, capture.control, state
+        finger.capture = capture
+        finger.control = capture.control
+        finger.control_layer = state
         return capture.exclusive
 
     def _yield_to_control(self, finger: TrackedFinger) -> None:
@@ -184,7 +189,8 @@ class TouchRouter:
             )
 
     def _cancel_capture(self, finger: TrackedFinger) -> None:
-        capture, state = finger.capture, finger.control_layer
+        capture = finger.capture
+        state = finger.control_layer
         finger.capture = finger.control = finger.control_layer = None
         if capture:
             self._runtime.current = state

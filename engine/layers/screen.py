@@ -43,7 +43,8 @@ class Screen(Layer):
     @reserved_method
     def exit(self) -> None:
         """Play the transition off, and then leave the stack. The screen below is live at once."""
-        stack, state = self.stack, self._pocketsim
+        stack = self.stack
+        state = self._pocketsim
         if _seconds(self, "transition_off") == 0:
             stack -= self
         elif state.runtime:

@@ -14,16 +14,19 @@ class Stack:
     """A game's layers, bottom first. A change takes effect when the event being dispatched is done."""
 
     def __init__(self, runtime: LayerRuntime) -> None:
-        self._runtime, self._table = runtime, runtime.table
+        self._runtime = runtime
+        self._table = runtime.table
 
     def push(self, layer: Any) -> None:
         """Put a layer on top."""
-        state, table = _checked(layer), self._table
+        state = _checked(layer)
+        table = self._table
         if state.exiting and state in table.planned:
             self.__isub__(layer)
         if state in table.planned:
             raise UsageError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
-        state.runtime, state.exiting = self._runtime, False
+        state.runtime = self._runtime
+        state.exiting = False
         table.planned[state] = None
         table.changes.append((True, state))
         self._runtime.stack_changed()
@@ -50,7 +53,8 @@ class Stack:
         return self
 
     def __isub__(self, layer: Any) -> Stack:
-        state, table = _checked(layer, removing=True), self._table
+        state = _checked(layer, removing=True)
+        table = self._table
         if state.runtime is not self._runtime:
             raise UsageError(
                 f"This {type(layer).__name__} was never on the stack. "

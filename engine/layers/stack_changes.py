@@ -70,7 +70,8 @@ def _remove(runtime: LayerRuntime, touches: TouchRouter, state: LayerState) -> N
     finally:
         for task in state.tasks:
             task.cancel()
-        state.tasks, state.controls = [], []
+        state.tasks = []
+        state.controls = []
         state.gestures = state.input = None
         runtime.unload(state)
         if runtime.device.keyboard.shown_by is state:

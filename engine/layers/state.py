@@ -66,7 +66,8 @@ class LayerState:
 
     def call(self, name: str, value: object = None) -> bool:
         """Run a handler, if the layer has it. Returns whether it consumed the event."""
-        handler, runtime = self.handlers.get(name), self.runtime
+        handler = self.handlers.get(name)
+        runtime = self.runtime
         if handler is None or runtime is None:
             return False
         runtime.current = self

@@ -29,7 +29,10 @@ class _Track:
     __slots__ = ("end", "is_color", "limit", "name", "parts", "rest", "shown", "start", "target", "whole", "yoyo")
 
     def __init__(self, target: object, name: str, end: Any, yoyo: bool) -> None:
-        self.target, self.name, self.end, self.yoyo = target, name, end, yoyo
+        self.target = target
+        self.name = name
+        self.end = end
+        self.yoyo = yoyo
         self.start = getattr(target, name)
         if name == "rect" and isinstance(self.start, (tuple, list)) and len(self.start) == 4:
             self.start = Rect(*self.start)  # whose sides stop at 0
@@ -104,8 +107,10 @@ class Tween(Task):
             raise InvalidValueError(f"repeat is {repeat!r}. It takes how many more times to play, or True for ever.")
         if after is not None and not isinstance(after, Tween):
             raise UsageError(f"after is {after!r}. It takes the Tween to wait for; for seconds, use delay.")
-        self._target, self._ends = target, values
-        self._length, self._delay = frames_in(seconds), frames_in(delay)
+        self._target = target
+        self._ends = values
+        self._length = frames_in(seconds)
+        self._delay = frames_in(delay)
         self._yoyo = bool(yoyo)
         self._legs = math.inf if repeat is True else (repeat + 1) * (2 if yoyo else 1)
         self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
@@ -127,7 +132,8 @@ class Tween(Task):
     def cancel(self) -> None:
         """Stop where it is, without calling `then`."""
         self._release()
-        steps, self.sequence[:] = list(self.sequence), []
+        steps = list(self.sequence)
+        self.sequence[:] = []
         for step in steps:
             step.cancel()
 
@@ -198,7 +204,8 @@ class Tween(Task):
             for track in self._tracks:
                 for part in track.parts:
                     del self._owners[id(self._target), part]
-                track.parts, track.whole = [], False
+                track.parts = []
+                track.whole = False
 
 
 def _are_colors(name: str, start: Any, end: Any) -> bool:

@@ -23,7 +23,8 @@ class PackedTiles:
     nbytes = 2000
 
     def __init__(self, placeholder: bytes, make: Callable[[], NDArray[np.void]]) -> None:
-        self._placeholder, self._make = placeholder, make
+        self._placeholder = placeholder
+        self._make = make
         self._quads: NDArray[np.void] | None = None
 
     def primitives(self) -> NDArray[np.void]:
@@ -71,7 +72,8 @@ class TilePalette:
         edges = self._boxes.take(indices, axis=1)
         edges[0::2] += columns * float(cell[0])
         edges[1::2] += rows * float(cell[1])
-        (left, top), (right, bottom) = edges[:2].min(axis=1).tolist(), edges[2:].max(axis=1).tolist()
+        left, top = edges[:2].min(axis=1).tolist()
+        right, bottom = edges[2:].max(axis=1).tolist()
         edges[:2] -= (left,), (top,)
         edges[:2] *= 16
         edges[:2] += ROUNDING
@@ -88,7 +90,8 @@ class TilePalette:
     def _allocate(self) -> None:
         count = 2 * len(self._sprites) + 1
         self._templates = np.zeros((count, QUAD_SIZE), np.uint8)
-        self._boxes, self._digests = np.zeros((4, count)), np.zeros(count)
+        self._boxes = np.zeros((4, count))
+        self._digests = np.zeros(count)
         self._ready = np.zeros(count, bool)
         self._texture_count = 0
 
@@ -134,7 +137,8 @@ def _quads(
     if placed.any():  # such a tile keeps its box about its own position
         quads["x"] += columns * float(cell[0]) * placed
         quads["y"] += rows * float(cell[1]) * placed
-        columns, rows = columns * ~placed, rows * ~placed
+        columns = columns * ~placed
+        rows = rows * ~placed
     _move(quads["left"], quads["width"], columns, cell[0])
     _move(quads["top"], quads["height"], rows, cell[1])
     return quads[np.argsort(quads["texture"], kind="stable")] if sort else quads

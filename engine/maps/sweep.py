@@ -10,7 +10,10 @@ from typing import NamedTuple
 from engine.errors import InvalidValueError, UsageError
 from engine.geometry.vectors import Point, Rect, as_rect, xy
 
-EMPTY, SOLID, ONE_WAY = 0, 1, 2  # a one-way cell stops only what falls on its top
+# a one-way cell stops only what falls on its top
+EMPTY = 0
+SOLID = 1
+ONE_WAY = 2
 TOUCHING = 1e-6  # an overlap smaller than this is rounding, and counts as contact
 
 
@@ -34,7 +37,12 @@ class _Axis:
     """The rectangle's progress along x or y, as the lines of cells that its leading edge enters."""
 
     def __init__(self, start: float, length: float, motion: float, side: float, low: int, high: int) -> None:
-        self.start, self.length, self.motion, self.side, self.low, self.high = start, length, motion, side, low, high
+        self.start = start
+        self.length = length
+        self.motion = motion
+        self.side = side
+        self.low = low
+        self.high = high
         self.step = 1 if motion > 0 else -1
         self.lead = self._covered(start)[motion > 0]
         self.line = max(self.lead + 1, low) if motion > 0 else min(self.lead - 1, high - 1)
@@ -75,7 +83,8 @@ def sweep(
     `kind_at(column, row)` is asked only within `bounds`: left, top, right and bottom, in cells. Cell (0, 0) has its
     top left corner at `origin`. A cell that the rectangle overlaps at the start does not stop it, so it can get out.
     """
-    rect, (dx, dy) = as_rect(rect), xy(motion)
+    rect = as_rect(rect)
+    dx, dy = xy(motion)
     if not all(abs(value) < 1e9 for value in (*rect, dx, dy)) or not min(rect.width, rect.height) > 2 * TOUCHING:
         raise InvalidValueError(
             f"Cannot move {rect} by ({dx}, {dy}). Its width and height must be above 0, and every number finite."
@@ -85,9 +94,11 @@ def sweep(
     hits: list[tuple[int, int]] = []
     while (time := min(x.time(), y.time())) <= 1:
         if x.time() == time:
-            axis, cells = x, [(x.line, row) for row in y.span(time)]
+            axis = x
+            cells = [(x.line, row) for row in y.span(time)]
         else:
-            axis, cells = y, [(column, y.line) for column in x.span(time)]
+            axis = y
+            cells = [(column, y.line) for column in x.span(time)]
         stopping = (SOLID, ONE_WAY) if axis is y and dy > 0 else (SOLID,)
         if found := [cell for cell in cells if kind_at(*cell) in stopping]:
             axis.start, axis.motion, axis.stopped = axis.contact(), 0, axis.step

@@ -59,7 +59,8 @@ class TileMap:
         # A picture larger than its cell reaches into view from above and to the left.
         sprites = self._sprites.values()
         self._largest = Vec(max(sprite.width for sprite in sprites), max(sprite.height for sprite in sprites))
-        self.rows, self.columns = len(rows), max(map(len, rows), default=0)
+        self.rows = len(rows)
+        self.columns = max(map(len, rows), default=0)
         self._grid = np.zeros((self.rows, self.columns), np.uint16)
         for row, keys in enumerate(rows):
             self._grid[row, : len(keys)] = [self._index(key, column, row) for column, key in enumerate(keys)]
@@ -118,20 +119,22 @@ class TileMap:
         if not self._holds(column, row):
             raise InvalidValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
         self._grid[row, column] = self._index(key, column, row)
-        self._drawn_for, self._content = None, None
+        self._drawn_for = None
+        self._content = None
 
     def __hash__(self) -> int:
         return self._serial
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the cells that are in view. `canvas.draw(tiles)` calls this."""
-        painter, (width, height), (reach_x, reach_y) = canvas.painter, self.tile_size, self._largest
+        painter = canvas.painter
+        width, height = self.tile_size
+        reach_x, reach_y = self._largest
         x, y, view_width, view_height = painter.in_view
-        left, top = (
-            max(math.floor((x - reach_x + width) / width), 0),
-            max(math.floor((y - reach_y + height) / height), 0),
-        )
-        right, bottom = max(math.ceil((x + view_width) / width), 0), max(math.ceil((y + view_height) / height), 0)
+        left = max(math.floor((x - reach_x + width) / width), 0)
+        top = max(math.floor((y - reach_y + height) / height), 0)
+        right = max(math.ceil((x + view_width) / width), 0)
+        bottom = max(math.ceil((y + view_height) / height), 0)
         if self._drawn_for != (left, top, right, bottom, painter.key):
             cells = self._grid[top:bottom, left:right]
             rows, columns = np.nonzero(self._has_picture.take(cells))

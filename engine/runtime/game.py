@@ -48,7 +48,9 @@ class Game:
         if size is None and fit != "expand":
             raise UsageError(f"fit={fit!r} needs a design size to fit. Add one, such as size=(320, 480).")
         self.size = None if size is None else checked_size(size)
-        self.title, self.id, self.layers = title, id, layers
+        self.title = title
+        self.id = id
+        self.layers = layers
         self.orientations = allowed_orientations(orientations)
         self.folder = context.calling_folder()
         self.assets: Path | None = None if assets is None else self.folder / assets

@@ -28,7 +28,8 @@ def load_sheet(name: ImageSource, frame_size: int | Sequence[int], *, margin: in
     sizes = frame_size if hasattr(frame_size, "__iter__") else (frame_size, frame_size)
     try:
         width, height = (operator.index(int(side) if side == int(side) else side) for side in sizes)
-        margin, spacing = operator.index(margin), operator.index(spacing)
+        margin = operator.index(margin)
+        spacing = operator.index(spacing)
     except (TypeError, ValueError, OverflowError):
         raise UsageError(
             "load_sheet takes whole numbers of pixels, as in load_sheet('hero', (16, 24), margin=1, spacing=2), "
@@ -40,7 +41,8 @@ def load_sheet(name: ImageSource, frame_size: int | Sequence[int], *, margin: in
             f"{margin} and {spacing}."
         )
     sheet = find_frame(name)
-    across, down = sheet.source_width / sheet.scale, sheet.source_height / sheet.scale
+    across = sheet.source_width / sheet.scale
+    down = sheet.source_height / sheet.scale
     columns = range(margin, round(across) - width + 1, width + spacing)
     rows = range(margin, round(down) - height + 1, height + spacing)
     if not (columns and rows):

@@ -47,7 +47,8 @@ class Runtime:
         self.folder = folder
         self.package: str | None = None
         self.library = AssetLibrary(folder, host.scale)
-        self.seed, self.random = seed, Random(seed)
+        self.seed = seed
+        self.random = Random(seed)
         self.serials: Iterator[int] = itertools.count()
         self.table = LayerTable()
         self.states = self.table.states
@@ -97,7 +98,8 @@ class Runtime:
 
         Returns whether its module has made sprites of art for another scale, and so must be run again.
         """
-        earlier, mapping = self.library, self.host.mapping
+        earlier = self.library
+        mapping = self.host.mapping
         if game.assets or mapping.has_design_size:
             self.library = AssetLibrary(game.assets or self.folder, mapping.scale, sized=mapping.has_design_size)
             self.library.used |= earlier.used
@@ -155,7 +157,8 @@ class Runtime:
 
     def render(self, overlay: Callable[[Canvas], None] | None = None) -> DisplayList:
         """Draw the layers, and over them the system's `overlay`."""
-        painter, canvas = self.painter, self.canvas
+        painter = self.painter
+        canvas = self.canvas
         mapping = self.host.mapping
         painter.begin(mapping.viewport, mapping.scale, mapping.origin, mapping.pixel_size)
         try:

@@ -22,7 +22,8 @@ class BitmapFace:
     """A bitmap font, measured in its texels. Characters are drawn one by one, from left to right."""
 
     def __init__(self, font: bitmap_font.BitmapFont, size: float | None) -> None:
-        self._font, self._em = font, abs(font.size) or font.line_height or 1
+        self._font = font
+        self._em = abs(font.size) or font.line_height or 1
         self.unit = 1 / font.scale if size is None else size / self._em
         self.line_height: float = font.line_height
 
@@ -30,11 +31,14 @@ class BitmapFace:
         return sum(kerning + advance for kerning, _, advance in self._steps(line))
 
     def glyphs(self, line: str, right_to_left: bool, left: float, top: float) -> Iterator[Glyph]:
-        pen, top, unit = round(left), round(top), self.unit
+        pen = round(left)
+        top = round(top)
+        unit = self.unit
         for kerning, glyph, advance in self._steps(line):
             pen += kerning
             if glyph and glyph.width > 0 and glyph.height > 0:
-                x, y = (pen + glyph.xoffset) * unit, (top + glyph.yoffset) * unit
+                x = (pen + glyph.xoffset) * unit
+                y = (top + glyph.yoffset) * unit
                 box = Rect(x, y, glyph.width * unit, glyph.height * unit)
                 yield Glyph(
                     box, PageRegion(self._font.pages[glyph.page], glyph.x, glyph.y, glyph.width, glyph.height), 0
@@ -43,7 +47,9 @@ class BitmapFace:
 
     def _steps(self, line: str) -> Iterator[tuple[int, bitmap_font.Glyph | None, int]]:
         """For each character: the kerning before it, its glyph, and the pen's move after it."""
-        glyphs, kerning, previous = self._font.glyphs, self._font.kerning, -1
+        glyphs = self._font.glyphs
+        kerning = self._font.kerning
+        previous = -1
         for character in INVISIBLE.sub("", line):
             code = ord(character)
             if code not in glyphs:

@@ -62,7 +62,11 @@ class TextLayout:
         size = style.size
         if size is not None and not (isinstance(size, numbers.Real) and 0 <= size <= MAX_SIZE):
             raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
-        self.text, self.font, self.style, self._scale, self._detail = text, font, style, scale, detail
+        self.text = text
+        self.font = font
+        self.style = style
+        self._scale = scale
+        self._detail = detail
         self.alignment, self._across, self._down = _alignment(style)  # 0 is left, 0.5 centred, 1 right
         if isinstance(font, Path):
             _ = self._face  # a damaged font is reported at the game's own line
@@ -70,9 +74,12 @@ class TextLayout:
     @cached_property
     def lines(self) -> list[Line]:
         """The lines, after wrapping."""
-        face, box, lines = self._face, self.style.box, []
+        face = self._face
+        box = self.style.box
+        lines = []
         for paragraph in paragraphs(self.text):
-            rtl, parts = is_right_to_left(paragraph), [paragraph]
+            rtl = is_right_to_left(paragraph)
+            parts = [paragraph]
             if box and face.unit:
                 parts = wrap(paragraph, partial(face.width, right_to_left=rtl), box[0] / face.unit)
             lines += [Line(part, rtl, face.width(part, rtl)) for part in parts]
@@ -96,15 +103,19 @@ class TextLayout:
     @property
     def glyphs(self) -> list[Glyph]:
         """The visible glyphs. None of them is rasterised until its `source.paint()` is called."""
-        face, box = self._face, self.style.box
+        face = self._face
+        box = self.style.box
         if not face.unit:
             return []
         height = len(self.lines) * face.line_height
         if box:
-            room, left, top = box[0] / face.unit, 0.0, (box[1] / face.unit - height) * self._down
+            room = box[0] / face.unit
+            left = 0.0
+            top = (box[1] / face.unit - height) * self._down
         else:
             room = max(line.width for line in self.lines)
-            left, top = -room * self._across, -height * self._down
+            left = -room * self._across
+            top = -height * self._down
         return [
             glyph
             for row, (text, rtl, width) in enumerate(self.lines)
@@ -117,13 +128,15 @@ class TextLayout:
         inks = [glyph.ink for glyph in self.glyphs]
         if not inks:
             return None
-        left, top = min(ink.x for ink in inks), min(ink.y for ink in inks)
+        left = min(ink.x for ink in inks)
+        top = min(ink.y for ink in inks)
         return Rect(left, top, max(ink.right for ink in inks) - left, max(ink.bottom for ink in inks) - top)
 
     @property
     def overflows(self) -> bool:
         """Whether the lines are too wide or too many for the box, so that glyphs show outside it."""
-        box, ink = self.style.box, self.ink
+        box = self.style.box
+        ink = self.ink
         if not box or ink is None:
             return False
         too_tall = self.size.y > box[1] and (ink.y < -1 or ink.bottom > box[1] + 1)
@@ -131,7 +144,8 @@ class TextLayout:
 
     @cached_property
     def _face(self) -> Face:
-        font, style = self.font, self.style
+        font = self.font
+        style = self.style
         if isinstance(font, BitmapFont):
             return BitmapFace(font, style.size)
         from engine.text.truetype import load_font, truetype_face  # HarfBuzz is loaded only when it is needed

@@ -60,7 +60,8 @@ def _scripts(line: str) -> list[str]:
         unicodedata.name(character, "").partition(" ")[0] if unicodedata.category(character) in _LETTERS else ""
         for character in line
     ]
-    scripts, current = [], next(filter(None, own), "")
+    scripts = []
+    current = next(filter(None, own), "")
     for script in own:
         current = script or current
         scripts.append(current)
@@ -79,7 +80,8 @@ def _levels(line: str, right_to_left: bool) -> list[int]:
     sides = _pair_brackets(" " + line, re.sub("[12]", "R", kinds), base) + base
 
     def neutral(found: re.Match[str]) -> str:  # N1, N2
-        before, after = sides[found.start() - 1], sides[found.end()]
+        before = sides[found.start() - 1]
+        after = sides[found.end()]
         return (before if before == after else base) * len(found[0])
 
     resolved = re.sub("n+", neutral, sides)[1:-1]

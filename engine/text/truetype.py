@@ -50,7 +50,8 @@ class TrueTypeFont:
         self._font = hb.Font(face)
         extents = self._font.get_font_extents("ltr")
         self.em: int = face.upem
-        self.ascent, self.descent = extents.ascender / self.em, -extents.descender / self.em
+        self.ascent = extents.ascender / self.em
+        self.descent = -extents.descender / self.em
         self._lines = FrameCache(512, max_load=MAX_SHAPED // CHARACTERS_TO_A_WEIGHT)
         self.bounds = cache(self._bounds)  # a font has at most 65,536 glyphs
 
@@ -64,7 +65,8 @@ class TrueTypeFont:
 
     def rasterise(self, image: TrueTypeGlyph) -> Pixels:
         """The coverage of a glyph, top row first."""
-        raster, scale = hb.RasterDraw(), image.pixels / self.em
+        raster = hb.RasterDraw()
+        scale = image.pixels / self.em
         raster.transform = (scale, 0, 0, scale, image.shift, 0)
         raster.extents = hb.RasterExtents(image.left, image.top - image.height, image.width, image.height, 0)
         if not raster.draw_glyph_or_fail(self._font, image.id):
@@ -73,7 +75,8 @@ class TrueTypeFont:
         return np.frombuffer(drawn.buffer, np.uint8).reshape(image.height, -1)[::-1, : image.width]
 
     def _shape(self, line: str, right_to_left: bool) -> ShapedLine:
-        glyphs, pen = [], 0
+        glyphs = []
+        pen = 0
         for run in runs(line, right_to_left):
             text = FORMAT.sub("", run.text)
             if not text.isprintable():
@@ -102,7 +105,8 @@ class TrueTypeFont:
         extents = self._font.get_glyph_extents(glyph)
         if not (extents and extents.width and extents.height):
             return None
-        left, top = extents.x_bearing, extents.y_bearing
+        left = extents.x_bearing
+        top = extents.y_bearing
         bounds = left, top + extents.height, left + extents.width, top
         if extents.width < 0 or extents.height > 0 or max(map(abs, bounds)) > MAX_GLYPH_EMS * self.em:
             raise self._damaged(f"glyph {glyph} is damaged")
@@ -137,14 +141,17 @@ class TrueTypeFace:
     unit = 1.0
 
     def __init__(self, font: TrueTypeFont, size: float, scale: float, detail: int, smooth: bool) -> None:
-        self._font, self._size, self._smooth = font, size, smooth
+        self._font = font
+        self._size = size
+        self._smooth = smooth
         if size * scale * detail <= MAX_DETAILED_SIZE:
             scale *= detail
         self._density = min(scale, MAX_PIXEL_SIZE / size) if size else scale  # image pixels to a unit
         # Rounded, so that text that grows smoothly shares its images between frames.
         self._pixels = max(round(size * self._density * 4), 1) / 4
         self._subpixels = SUBPIXELS if smooth and self._pixels <= MAX_SUBPIXEL_SIZE else 1
-        above, below = font.ascent * size, font.descent * size
+        above = font.ascent * size
+        below = font.descent * size
         # Whole units keep lines evenly spaced, unless a unit is a large part of the text's size.
         self.line_height: float = math.ceil(above) + math.ceil(below) if size >= 5 else above + below
         self._images: dict[tuple[int, int], TrueTypeGlyph] = {}
@@ -153,9 +160,11 @@ class TrueTypeFace:
         return self._font.shape(line, right_to_left).width * self._size / self._font.em
 
     def glyphs(self, line: str, right_to_left: bool, left: float, top: float) -> Iterator[Glyph]:
-        font, density = self._font, self._density
+        font = self._font
+        density = self._density
         scale = self._size * density / font.em
-        start, baseline = round(left * density), round(top * density) + math.ceil(font.ascent * self._pixels)
+        start = round(left * density)
+        baseline = round(top * density) + math.ceil(font.ascent * self._pixels)
         for glyph, x, y in font.shape(line, right_to_left).glyphs:
             if bounds := font.bounds(glyph):
                 column, subpixel = divmod(round((start + x * scale) * self._subpixels), self._subpixels)
@@ -168,10 +177,13 @@ class TrueTypeFace:
                 yield Glyph(box, image, 1 / density)
 
     def _image(self, glyph: int, subpixel: int, bounds: Bounds) -> TrueTypeGlyph:
-        shift, scale = subpixel / self._subpixels, self._pixels / self._font.em
+        shift = subpixel / self._subpixels
+        scale = self._pixels / self._font.em
         # A clear border keeps the edges smooth when the text is scaled or rotated.
-        left, right = math.floor(bounds[0] * scale + shift) - 1, math.ceil(bounds[2] * scale + shift) + 1
-        bottom, top = math.floor(bounds[1] * scale) - 1, math.ceil(bounds[3] * scale) + 1
+        left = math.floor(bounds[0] * scale + shift) - 1
+        right = math.ceil(bounds[2] * scale + shift) + 1
+        bottom = math.floor(bounds[1] * scale) - 1
+        top = math.ceil(bounds[3] * scale) + 1
         image = TrueTypeGlyph(
             self._font, glyph, self._pixels, shift, self._smooth, left, top, right - left, top - bottom
         )

@@ -19,7 +19,8 @@ def wrap(paragraph: str, width: Callable[[str], float], room: float) -> list[str
     def fits(line: str) -> bool:
         return width(line) <= room + 1e-6
 
-    lines, start = [], 0
+    lines = []
+    start = 0
     while (limit := _longest_fit(paragraph, start, fits)) < len(paragraph):
         end = _word_break(paragraph, start, limit, fits) or _forced_break(paragraph, start, limit)
         if end == len(paragraph):
@@ -51,11 +52,13 @@ def _longest_fit(paragraph: str, start: int, fits: Callable[[str], bool]) -> int
     def too_wide(end: int) -> bool:
         return not fits(_trimmed(paragraph[start:end]))
 
-    low, high = start, min(start + 48, len(paragraph))
+    low = start
+    high = min(start + 48, len(paragraph))
     while not too_wide(high):
         if high == len(paragraph):
             return high
-        low, high = high, min(2 * high - start, len(paragraph))
+        low = high
+        high = min(2 * high - start, len(paragraph))
     return low + bisect.bisect_left(range(low + 1, high), True, key=too_wide)
 
 
@@ -108,7 +111,8 @@ def _forced_break(paragraph: str, start: int, limit: int) -> int:
 
 def _continues(paragraph: str, index: int) -> bool:
     """Whether the character at `index` is drawn as one with the character before it."""
-    before, character = paragraph[index - 1], paragraph[index]
+    before = paragraph[index - 1]
+    character = paragraph[index]
     return (
         unicodedata.category(character).startswith("M")
         or INVISIBLE.match(character) is not None

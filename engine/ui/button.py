@@ -50,13 +50,20 @@ class Button(Control):
         anchor_fractions(anchor)
         if isinstance(text, (Sprite, Frame, Image)):
             image = icon = text if isinstance(text, Sprite) else Sprite(text)
-            text, show_text = icon.image, False
+            text = icon.image
+            show_text = False
         elif not isinstance(text, str):
             checked_label(text, "Button")
         self.text = text
         self.action = None if action is None else checked_action(action, f"The button {text!r}")
-        self.anchor, self.rect, self.enabled = anchor, rect, enabled
-        self.color, self.text_color, self.size, self.font, self.smooth = color, text_color, size, font, smooth
+        self.anchor = anchor
+        self.rect = rect
+        self.enabled = enabled
+        self.color = color
+        self.text_color = text_color
+        self.size = size
+        self.font = font
+        self.smooth = smooth
         # Private, since a subclass may have an `image` of its own.
         self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
         self._show_text = show_text
@@ -83,7 +90,8 @@ class Button(Control):
 
     def draw_in(self, canvas: Canvas, rect: Rect) -> None:
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
-        painter, text = canvas.painter, str(self.text)
+        painter = canvas.painter
+        text = str(self.text)
         area = self._area = self._place(canvas, rect, None, text).rect
         if (image := self._image) is not None:
             self._draw_image(canvas, image)
@@ -139,7 +147,8 @@ class Button(Control):
 
     def on_touch_ended(self, point: Vec) -> None:
         """Call the action if it was still held."""
-        pressed, self.held = self.held and self.enabled, False
+        pressed = self.held and self.enabled
+        self.held = False
         if pressed and self.action:
             self.action()
 
@@ -156,7 +165,8 @@ def _fit(picture: Rect, area: Rect, stretch: bool) -> tuple[float, float, tuple[
     fit: tuple[float, float, tuple[float, float]] | None = _fits[picture, area, stretch]
     if fit:
         return fit
-    across, down = area.width / (picture.width or 1), area.height / (picture.height or 1)
+    across = area.width / (picture.width or 1)
+    down = area.height / (picture.height or 1)
     if not stretch:
         across = down = min(across, down)
     x = area.center.x - picture.center.x * across

@@ -69,8 +69,10 @@ class Control:
 
         A container also hears of fingers that land on the controls in it. See `wants_drag`.
         """
-        container, controls = self._place(canvas, rect, rect, None), canvas.painter.controls
-        container.is_container, first = True, len(controls)
+        container = self._place(canvas, rect, rect, None)
+        controls = canvas.painter.controls
+        container.is_container = True
+        first = len(controls)
         with canvas.clip(container.rect):
             yield container.rect
         for placed in controls[first:]:
@@ -82,7 +84,8 @@ class Control:
         if not in_range(across, down, width, height):
             require_finite(repr(self), anchor=across, anchor_y=down, width=width, height=height)
         room = safe_area(canvas).inset(margin)
-        left, top = room.x + (room.width - width) * across, room.y + (room.height - height) * down
+        left = room.x + (room.width - width) * across
+        top = room.y + (room.height - height) * down
         return Rect(round(left), round(top), width, height)
 
     def identity(self) -> object:
@@ -125,7 +128,8 @@ class Control:
     def _place(
         self, canvas: Canvas, rect: Sequence[float], area: Sequence[float] | None, label: str | None
     ) -> PlacedControl:
-        painter, rect = canvas.painter, as_rect(rect)
+        painter = canvas.painter
+        rect = as_rect(rect)
         if not in_range(*rect):
             require_finite(repr(self), **rect._asdict())
         if area is None and (rect.width < FINGER or rect.height < FINGER):

@@ -33,8 +33,12 @@ class Field(Control, Generic[T]):
         self.label = checked_label(label, type(self).__name__)
         if action is not None:
             checked_action(action, repr(self))
-        self.action, self.rect, self.enabled = action, as_rect(rect), enabled
-        self.color, self.text_color, self.font = color, text_color, font
+        self.action = action
+        self.rect = as_rect(rect)
+        self.enabled = enabled
+        self.color = color
+        self.text_color = text_color
+        self.font = font
         self.value = value
 
     @property
@@ -57,13 +61,15 @@ class Field(Control, Generic[T]):
         return 1 if self.enabled else DISABLED_ALPHA
 
     def _change(self, value: T) -> None:
-        before, self.value = self.value, value
+        before = self.value
+        self.value = value
         if self.value != before and self.action:
             self.action(self.value)
 
     def _draw_cached(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
         """Paint it, or reuse its quads while `state` is as it was."""
-        painter, enabled = canvas.painter, bool(self.enabled)
+        painter = canvas.painter
+        enabled = bool(self.enabled)
         if self.font is None and painter.is_far(rect):  # a font of the game's may have pages to charge the layer for
             return
         look = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state

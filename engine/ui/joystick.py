@@ -19,14 +19,17 @@ class Joystick(Control):
 
     def __init__(self, anchor: Anchor = "bottom_left", *, radius: float = 48, color: Color = "white") -> None:
         anchor_fractions(anchor)
-        self.anchor, self.radius, self.color = anchor, radius, color
+        self.anchor = anchor
+        self.radius = radius
+        self.color = color
         self.vector = Vec()
         """The direction in which it is pushed, from length 0 to 1."""
         self._center = Vec()
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it at its `anchor` in the safe area."""
-        painter, radius = canvas.painter, self.radius
+        painter = canvas.painter
+        radius = self.radius
         if not in_range(radius):
             require_finite(repr(self), radius=radius)
         rect = self.anchored(canvas, self.anchor, 2 * radius, 2 * radius, MARGIN)

@@ -35,7 +35,8 @@ class Menu:
     ) -> None:
         if not isinstance(items, Mapping):
             raise UsageError(f'A menu takes labels and their actions, such as {{"Play": self.play}}, not {items!r}.')
-        self.title, self.rect = title, rect
+        self.title = title
+        self.rect = rect
         self.buttons = {text: Button(text, action, **style) for text, action in items.items()}
         self._serial = context.next_serial()
 
@@ -47,13 +48,16 @@ class Menu:
         room = safe_area(canvas).inset(MARGIN) if self.rect is None else as_rect(self.rect)
         if not in_range(*room):
             require_finite("a Menu", **room._asdict())
-        buttons, heading, pitch = list(self.buttons.values()), TITLE_HEIGHT if self.title else 0, FINGER + MARGIN
+        buttons = list(self.buttons.values())
+        heading = TITLE_HEIGHT if self.title else 0
+        pitch = FINGER + MARGIN
         columns = max(1, math.ceil(len(buttons) / max(1, (room.height - heading + MARGIN) // pitch)))
         rows = math.ceil(len(buttons) / columns)
         wanted = max([BUTTON_WIDTH, *(button.preferred_size().x for button in buttons)])
         width = min(wanted, (room.width + MARGIN) // columns - MARGIN)
         block = Rect.around(room.center, columns * (width + MARGIN) - MARGIN, heading + rows * pitch - MARGIN)
-        left, top = round(block.x), round(block.y)
+        left = round(block.x)
+        top = round(block.y)
         if self.title:
             size = fitting_size(canvas, self.title, room.width, TITLE_SIZE, bold=True)
             with canvas.painter.builtin(f"menu {self.title}"):

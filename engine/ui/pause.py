@@ -15,7 +15,8 @@ class PauseOverlay(Layer):
     event_filter = Event.ALL ^ Event.RENDER
 
     def __init__(self, title: str = "Paused", hint: str = "Tap to resume") -> None:
-        self.title, self.hint = title, hint
+        self.title = title
+        self.hint = hint
 
     def on_render(self, canvas: Canvas) -> None:
         """Dim the screen, and write the title and the hint in the middle of the safe area."""

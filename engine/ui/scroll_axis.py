@@ -6,8 +6,12 @@ from collections import deque
 
 FRICTION = 0.9672  # what a frame leaves of the speed: UIKit's 0.998 for each millisecond
 RUBBER = 0.55  # how much of a drag past the end shows at first
-STIFFNESS, DAMPING = 0.04, 0.36  # of the spring, for each frame; critically damped, so it never swings back
-MIN_FLICK, MIN_SPEED = 1.0, 0.1  # units a frame
+# of the spring, for each frame; critically damped, so it never swings back
+STIFFNESS = 0.04
+DAMPING = 0.36
+# units a frame
+MIN_FLICK = 1.0
+MIN_SPEED = 0.1
 MAX_SPEED = 130.0
 SAMPLED_FRAMES = 5
 
@@ -38,7 +42,10 @@ class ScrollAxis:
 
     def jump(self, offset: float) -> None:
         """Stop at `offset`, or at the nearest end."""
-        before, self.offset, self.speed, self.target = self.offset, self.clamp(offset), 0.0, None
+        before = self.offset
+        self.offset = self.clamp(offset)
+        self.speed = 0.0
+        self.target = None
         self._grabbed_at += self.offset - before
         self._history.clear()
 
@@ -47,7 +54,8 @@ class ScrollAxis:
         shown = min(abs(self.overshoot), 0.9 * self.length)
         dragged = shown * self.length / (RUBBER * (self.length - shown))
         self._grabbed_at = self.clamp(self.offset) + (dragged if self.overshoot > 0 else -dragged)
-        self.speed, self.target = 0.0, None
+        self.speed = 0.0
+        self.target = None
         self._history.clear()
 
     def drag(self, distance: float) -> None:

@@ -18,8 +18,12 @@ from engine.ui.control import Control
 from engine.ui.scroll_axis import MIN_FLICK, ScrollAxis
 from engine.ui.style import MARGIN, current_frame
 
-BAR_WIDTH, BAR_INSET, MIN_BAR = 3, 3, 24
-BAR_FRAMES, BAR_FADE_FRAMES = 30, 15  # how long a scroll bar stays after the content has stopped, and fades
+BAR_WIDTH = 3
+BAR_INSET = 3
+MIN_BAR = 24
+# how long a scroll bar stays after the content has stopped, and fades
+BAR_FRAMES = 30
+BAR_FADE_FRAMES = 15
 
 
 class ScrollView(Control):
@@ -31,9 +35,12 @@ class ScrollView(Control):
 
     def __init__(self, rect: Sequence[float], content_size: Point, *, enabled: bool = True) -> None:
         self._axes = ScrollAxis(), ScrollAxis()
-        self._rect, self._content_size = Rect(0, 0, 0, 0), Vec()
+        self._rect = Rect(0, 0, 0, 0)
+        self._content_size = Vec()
         self._keyboard_height = 0.0  # of the part that it covers
-        self.rect, self.content_size, self.enabled = rect, content_size, enabled
+        self.rect = rect
+        self.content_size = content_size
+        self.enabled = enabled
         self._landed: Vec | None = None
         self._timer: Timer | None = None
         self._moved_at = -BAR_FRAMES
@@ -102,7 +109,8 @@ class ScrollView(Control):
     def content(self, canvas: Canvas) -> Iterator[None]:
         """`with view.content(canvas):` draws in the view, with (0, 0) at the top left of the content."""
         controls = canvas.painter.controls
-        first, keyboard_moved = len(controls), self._follow_keyboard(canvas)
+        first = len(controls)
+        keyboard_moved = self._follow_keyboard(canvas)
         with self.enclose(canvas, self._rect) as rect:
             self._placed = controls[-1] if controls else None
             self._placed_at = len(controls) - 1
@@ -161,14 +169,16 @@ class ScrollView(Control):
     def _update_limits(self) -> None:
         lengths = self._rect.width, self._rect.height - self._keyboard_height
         for axis, length, content in zip(self._axes, lengths, self._content_size, strict=True):
-            limit, axis.length = max(content - length, 0.0), max(length, 1.0)
+            limit = max(content - length, 0.0)
+            axis.length = max(length, 1.0)
             if limit != axis.limit:
                 axis.limit = limit
                 axis.offset = min(axis.offset, limit)
 
     def _follow_keyboard(self, canvas: Canvas) -> bool:
         """Allow for the part that the keyboard covers. Returns whether that has changed."""
-        painter, covered = canvas.painter, 0.0
+        painter = canvas.painter
+        covered = 0.0
         if painter.launch and (keyboard := painter.launch.host.keyboard.rect).height:
             covered = self._rect.intersection(matrix.bounds(matrix.inverse(painter.matrix), keyboard)).height
         if changed := covered != self._keyboard_height:

@@ -43,7 +43,9 @@ class Slider(Field[float]):
                 f"The slider {label!r} runs from {minimum!r} to {maximum!r} in steps of {step!r}. "
                 "Give numbers, with the minimum below the maximum and a step from 0 up."
             )
-        self.minimum, self.maximum, self.step = minimum, maximum, step
+        self.minimum = minimum
+        self.maximum = maximum
+        self.step = step
         super().__init__(label, value, action, rect, color, text_color, font, enabled)
         self._grip: float | None = None  # how far right of the knob's middle the finger is
 
@@ -98,7 +100,8 @@ class Slider(Field[float]):
         return self._track().at((self.value - self.minimum) / (self.maximum - self.minimum), 0).x
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
-        (knob_x, held), alpha = state, self._alpha
+        knob_x, held = state
+        alpha = self._alpha
         y = rect.center.y
         if self.label:
             y = min(y + LABEL_HEIGHT / 2, max(rect.bottom - KNOB, y))

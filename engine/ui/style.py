@@ -15,7 +15,9 @@ from engine.host import context
 FINGER = 44  # the smallest target that a finger hits reliably
 MARGIN = 10
 SLIP = 24  # how far outside a control a finger may lift and still press it
-BLUE, GREEN, TRACK = "#2f6fed", "#34c759", "#8890a070"
+BLUE = "#2f6fed"
+GREEN = "#34c759"
+TRACK = "#8890a070"
 DISABLED_ALPHA = 0.45
 
 

@@ -15,7 +15,8 @@ from engine.layers.timers import checked_action
 from engine.ui.field import Field
 from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_label
 
-SIZE, CAPTION_SIZE = 17, 11
+SIZE = 17
+CAPTION_SIZE = 11
 BLINK_FRAMES = 32
 MAX_SHOWN = 256  # characters; no field has room for more
 MAX_READ = 4 * MAX_SHOWN  # of the value, in which a line break may be two characters
@@ -48,13 +49,16 @@ class TextField(Field[str]):
             raise InvalidValueError(f"The limit of {self!r} is {limit!r}. It takes a number of characters, or None.")
         if submit is not None:
             checked_action(submit, repr(self))
-        self.limit, self.submit, self.background = limit, submit, background
+        self.limit = limit
+        self.submit = submit
+        self.background = background
         self._area = Rect(*self.rect)
         self._typed_at = 0
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`, or just above the keyboard if that would cover it."""
-        rect, focused = Rect(*self.rect), self.focused
+        rect = Rect(*self.rect)
+        focused = self.focused
         if focused:
             rect = rect.moved(0, -_covered(canvas, rect))
         rect = self._area = self.place(canvas, rect)
@@ -87,7 +91,8 @@ class TextField(Field[str]):
         return value
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
-        (value, background, focused, caret), alpha = state, self._alpha
+        value, background, focused, caret = state
+        alpha = self._alpha
         canvas.rect(rect, background, radius=8, alpha=alpha)
         canvas.rect(rect, self.color if focused else "#8890a0", radius=8, outline=2 if focused else 1, alpha=alpha)
         line = rect.inset(MARGIN, 0)
@@ -111,7 +116,8 @@ class TextField(Field[str]):
 
     def _shortened(self, canvas: Canvas, text: str, width: float, keep_end: bool) -> str:
         """As much of `text` as fits, with dots for the rest."""
-        shown, count = text, min(len(text), MAX_SHOWN)
+        shown = text
+        count = min(len(text), MAX_SHOWN)
         while count and (len(shown) > MAX_SHOWN + 3 or canvas.measure(shown, size=SIZE, font=self.font).x > width):
             count -= 1
             shown = "..." + text[len(text) - count :] if keep_end else text[:count] + "..."

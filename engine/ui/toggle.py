@@ -12,7 +12,9 @@ from engine.graphics.canvas import Canvas
 from engine.ui.field import Field
 from engine.ui.style import GREEN, MARGIN, SLIP, TRACK, current_frame, draw_knob, draw_label
 
-WIDTH, HEIGHT = 50, 30  # of the switch
+# of the switch
+WIDTH = 50
+HEIGHT = 30
 SLIDE_FRAMES = 8
 SWIPE = 10  # a drag this long sets it by its direction
 
@@ -66,7 +68,8 @@ class Toggle(Field[bool]):
         return bool(value)
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
-        (position,), alpha = state, self._alpha
+        (position,) = state
+        alpha = self._alpha
         switch = Rect(rect.right - WIDTH, rect.center.y - HEIGHT / 2, WIDTH, HEIGHT)
         room = Rect(rect.x, rect.y, rect.width - WIDTH - MARGIN, rect.height)
         draw_label(canvas, self.label, room, 16, self.text_color, align="left", font=self.font, alpha=alpha)

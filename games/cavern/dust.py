@@ -15,18 +15,22 @@ WINDS = {"<": Vec(-260, 0), ">": Vec(260, 0), "^": Vec(0, -260), "v": Vec(0, 260
 RISE = Vec(3, -7)  # even still air is never quite still
 DRAG = 2.4  # how quickly, per second, a mote takes up the speed of the air
 LIFE = 4  # seconds
-GUST_FRAMES, GUSTS_A_PUFF = 4, 5  # the wind acts every few frames, and new motes come in puffs
+# the wind acts every few frames, and new motes come in puffs
+GUST_FRAMES = 4
+GUSTS_A_PUFF = 5
 
 
 class Dust:
     """It is raised only around the view, and four times as thickly where the wind blows."""
 
     def __init__(self, cave: Cave, random: Random) -> None:
-        self.random, self.frames = random, 0
+        self.random = random
+        self.frames = 0
         self.air = cave.places(".*-|x") + cave.places("".join(WINDS)) * 4
         self.near: list[Vec] = []
         winds = np.array([[WINDS.get(mark, Vec()) for mark in row] for row in cave.plan.split()])
-        self.columns, self.pull = len(winds[0]), ((winds + RISE) * DRAG).astype(np.float32).reshape(-1, 2)
+        self.columns = len(winds[0])
+        self.pull = ((winds + RISE) * DRAG).astype(np.float32).reshape(-1, 2)
         self.motes = Particles(
             "spark", rate=0, life=LIFE, area=(80, 80), speed=(0, 30), drag=DRAG, size=0, end_size=10, color=cave.glow,
             blend="additive",

@@ -14,14 +14,16 @@ from .world import World
 
 SAFE_SPEED = 70  # rock that is met more gently does no harm
 MAX_ZOOM = 3
-ICE, EMBER = "#78dcff", "#ff9646"
+ICE = "#78dcff"
+EMBER = "#ff9646"
 
 
 class Flight(Screen):
     event_filter = Event.ALL
 
     def __init__(self, number: int = 0) -> None:
-        self.number, self.cave = number, CAVES[number]
+        self.number = number
+        self.cave = CAVES[number]
 
     def on_add(self) -> None:
         self.world = World(self.cave, self.random)
@@ -72,7 +74,9 @@ class Flight(Screen):
             self.gather()
 
     def fly(self, dt: float) -> None:
-        world, ship, thrust = self.world, self.ship, steering(self.device.accelerometer, self.rest)
+        world = self.world
+        ship = self.ship
+        thrust = steering(self.device.accelerometer, self.rest)
         impact = ship.fly(dt, thrust, world.wind_at(ship.position), world.rock)
         self.hum.volume = 0.15 + 0.45 * thrust.length
         ship.jets.alpha = (0.9 if thrust else 0.5) + 0.1 * (self.device.frame // 4 % 2)
@@ -80,7 +84,8 @@ class Flight(Screen):
         self.shield = max(self.shield - dt, 0)
         ship.alpha = 0.4 if self.shield % 0.2 > 0.1 else 1
         if not self.shield and world.hurts(ship):
-            self.shield, ship.velocity = 1.4, ship.velocity * -0.7
+            self.shield = 1.4
+            ship.velocity = ship.velocity * -0.7
             self.hurt(0.2, "hurt")
         elif impact > SAFE_SPEED:
             self.hurt(impact / 1800, "bump")
@@ -96,7 +101,8 @@ class Flight(Screen):
             self.end(escaped=False)
 
     def gather(self) -> None:
-        world, ship = self.world, self.ship
+        world = self.world
+        ship = self.ship
         for crystal in [each for each in world.crystals if math.hypot(each.x - ship.x, each.y - ship.y) < 30]:
             Sound(f"sounds/crystal{(self.total - len(world.crystals)) % 5}").play()
             world.take(crystal)
@@ -110,7 +116,9 @@ class Flight(Screen):
             self.end(escaped=True)
 
     def end(self, escaped: bool) -> None:
-        self.over, self.ship.visible, self.ship.velocity = True, False, Vec()
+        self.over = True
+        self.ship.visible = False
+        self.ship.velocity = Vec()
         self.hum.stop()
         Sound("sounds/escape" if escaped else "sounds/wreck").play()
         self.world.burst(170, self.ship.position, ICE if escaped else EMBER)
@@ -121,7 +129,8 @@ class Flight(Screen):
         Timer(1, lambda: self.stack.push(Result(self, seconds, best)))
 
     def on_render(self, canvas: Canvas) -> None:
-        world, ship = self.world, self.ship
+        world = self.world
+        ship = self.ship
         world.draw(canvas, self.viewport, ship)
         if self.flash:
             canvas.fade(self.flash, "#ff3020")
@@ -136,7 +145,8 @@ class Flight(Screen):
                 self.draw_gauges(canvas)
 
     def draw_gauges(self, canvas: Canvas) -> None:
-        left, hull = len(self.world.crystals), self.ship.hull
+        left = len(self.world.crystals)
+        hull = self.ship.hull
         canvas.rect(Rect(10, 10, 164, 44), "#060814", radius=10, alpha=0.6)
         canvas.draw(self.icon)
         canvas.text(f"{self.total - left}/{self.total}" if left else "Exit!", 38, 26, anchor="left", bold=True)

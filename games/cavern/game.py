@@ -39,7 +39,8 @@ class Title(Screen):
         self.world.camera.follow(Vec(512, 512) + Vec.polar(self.world.seconds * 6 + 120, 260))
 
     def on_render(self, canvas: Canvas) -> None:
-        cave, is_open = CAVES[self.number], self.number <= self.furthest
+        cave = CAVES[self.number]
+        is_open = self.number <= self.furthest
         best = self.storage.get(cave.name)
         self.world.draw(canvas, self.viewport)
         safe = self.device.safe_area

@@ -69,10 +69,13 @@ class Result(Overlay):
 
     def __init__(self, flight: Flight, seconds: float | None, best: float | None) -> None:
         """`seconds` is None after a wreck, and `best` is the time that there was to beat."""
-        self.flight, self.seconds, self.best = flight, seconds, best
+        self.flight = flight
+        self.seconds = seconds
+        self.best = best
 
     def on_render(self, canvas: Canvas) -> None:
-        number, cave = self.flight.number, self.flight.cave
+        number = self.flight.number
+        cave = self.flight.cave
         again = {"Try again": lambda: self.fly(number)}
         if self.seconds is None:
             draw_note(canvas, self.draw_menu(canvas, "Wrecked", 36, again), "Crystals repair the hull.")

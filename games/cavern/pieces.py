@@ -76,7 +76,8 @@ class Vent(Piece):
     def pose(self, seconds: float) -> None:
         """It brightens as a warning, and then burns."""
         heat = (seconds + self.phase) % 3.6 / 2.6
-        self.burning, self.halo.alpha = heat > 1, min(round(heat * 24), 24) / 24
+        self.burning = heat > 1
+        self.halo.alpha = min(round(heat * 24), 24) / 24
 
     def hurts(self, ship: Sprite) -> bool:
         return self.burning and abs(ship.x - self.x) < 24 and -14 < self.y - ship.y < 95

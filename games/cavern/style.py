@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from engine import Canvas, Rect, Sprite, Vec
 
-AMBER, SLATE, MIST = "#e08a1e", "#39446b", "#b9c6e6"
+AMBER = "#e08a1e"
+SLATE = "#39446b"
+MIST = "#b9c6e6"
 
 
 def clock(seconds: float) -> str:

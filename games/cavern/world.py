@@ -19,7 +19,8 @@ class World:
     """Only the pieces near the view are posed and drawn."""
 
     def __init__(self, cave: Cave, random: Random) -> None:
-        self.seconds, self.rows = 0.0, cave.plan.split()
+        self.seconds = 0.0
+        self.rows = cave.plan.split()
         self.rock = Sprite(cave.rock, anchor="top_left")  # it collides by the mask beside it
         self.depths = Sprite("depths", color=cave.haze)
         self.gloom = Sprite("gloom", fullscreen=True)
@@ -46,7 +47,8 @@ class World:
 
     def look_around(self, view: Rect) -> None:
         """List the pieces that may show in `view`."""
-        self.listed_for, area = view, view.inset(-REACH - SLACK)
+        self.listed_for = view
+        area = view.inset(-REACH - SLACK)
         self.near_vents = [vent for vent in self.vents if area.contains(vent.home)]
         self.near = [piece for piece in (self.gate, *self.crystals, *self.hazards) if area.contains(piece.home)]
         self.halos = [piece.halo for piece in (*self.near_vents, *self.near)]
@@ -68,7 +70,8 @@ class World:
 
     def update(self, dt: float) -> None:
         self.seconds += dt
-        view, listed = self.camera.rect, self.listed_for
+        view = self.camera.rect
+        listed = self.listed_for
         if abs(view.x - listed.x) + abs(view.y - listed.y) + abs(view.width - listed.width) > SLACK:
             self.look_around(view)
         for piece in (*self.near_vents, *self.near):
@@ -78,7 +81,8 @@ class World:
             self.flames.emit(2 * len(burning), burning * 2)
 
     def draw(self, canvas: Canvas, viewport: Rect, ship: Ship | None = None) -> None:
-        view, side = self.camera.rect, max(viewport.width, viewport.height)
+        view = self.camera.rect
+        side = max(viewport.width, viewport.height)
         # The depths cover the screen. They are far away, so they slide by slowly.
         self.depths.scale = side / 370
         self.depths.x = viewport.width / 2 + (BOUNDS.width - view.x - view.right) * side / 5600

@@ -92,13 +92,15 @@ class Board:
 
     def match_at(self, cell: Cell) -> set[Cell]:
         """The cells of every line of three that `cell` is in."""
-        gems, kind = self.gems, self.gems[cell].kind
+        gems = self.gems
+        kind = self.gems[cell].kind
         lines = [(cell, a, b) for a, b in TRIPLES[cell] if gems[a].kind == kind == gems[b].kind]
         return {cell for line in lines for cell in line}
 
     def clear(self, move: Move | None = None) -> Wave:
         """Take away all that matches, after `move` or a fall, and drop gems into the gaps."""
-        matched, made = set[Cell](), {}
+        matched = set[Cell]()
+        made = {}
         # The cell with the most around it is the corner of an L; among equals, the one that the player moved.
         matches = {cell: self.match_at(cell) for cell in [*(move or ()), *self._in_lines()]}
         for cell, cells in sorted(matches.items(), key=lambda match: -len(match[1])):
@@ -107,7 +109,8 @@ class Board:
             matched |= cells
         paired = self._paired(move) if move else set()
         spent = {cell for cell in move or () if self.gems[cell].kind == "prism"}
-        waiting, cleared = sorted(matched | paired), {}
+        waiting = sorted(matched | paired)
+        cleared = {}
         for cell in waiting:  # the list grows as one blast sets off another
             if cell not in cleared:
                 cleared[cell] = self.gems[cell]
@@ -148,7 +151,8 @@ class Board:
 
 
 def _reward(kind: str, cells: set[Cell]) -> Gem:
-    width, height = len({x for x, _ in cells}), len({y for _, y in cells})
+    width = len({x for x, _ in cells})
+    height = len({y for _, y in cells})
     if max(width, height) >= 5 or kind == "prism":
         return Gem("prism")
     return Gem(kind, "row" if height == 1 else "column" if width == 1 else "bomb")

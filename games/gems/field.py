@@ -9,7 +9,9 @@ from .board import SIZE, Board, Cell, Gem, Wave
 PITCH = 38
 SHARDS = 10  # from each broken piece
 AREA = Rect.around((0, 0), SIZE * PITCH, SIZE * PITCH)
-SWAP_TIME, WAVE_TIME, DEAL_TIME = 0.14, 0.42, 0.7
+SWAP_TIME = 0.14
+WAVE_TIME = 0.42
+DEAL_TIME = 0.7
 COLORS = {
     "ruby": (255, 80, 110), "amber": (255, 150, 50), "topaz": (255, 230, 80), "emerald": (70, 240, 140),
     "sapphire": (80, 170, 255), "amethyst": (210, 110, 255), "prism": (255, 255, 255), "ice": (200, 240, 255),

@@ -34,7 +34,8 @@ class MainMenu(Stage):
     def paint(self, canvas: Canvas) -> None:
         for index, gem in enumerate(self.gems):
             wave = math.sin(self.device.time * 2.5 - index * 0.8)
-            gem.position, gem.rotation = self.logo.position + (38 * index - 95, 92 + 4 * wave), 7 * wave
+            gem.position = self.logo.position + (38 * index - 95, 92 + 4 * wave)
+            gem.rotation = 7 * wave
         canvas.draw([self.logo, self.gems, self.menu])
 
 

@@ -40,26 +40,33 @@ WIDE = Layout(
 
 class Hud:
     def __init__(self, stage: Stage, progress: Progress, pause: Callable[[], None]) -> None:
-        self.stage, self.progress = stage, progress
-        self.home, self.pause = Button(Sprite("home"), stage.exit), Button(Sprite("pause"), pause)
+        self.stage = stage
+        self.progress = progress
+        self.home = Button(Sprite("home"), stage.exit)
+        self.pause = Button(Sprite("pause"), pause)
         self.ribbon = Sprite("ribbon")
         self.news = ""
-        self.points, self.points_at = "", Vec()
+        self.points = ""
+        self.points_at = Vec()
 
     @property
     def layout(self) -> Layout:
         return WIDE if self.stage.wide else TALL
 
     def lay_out(self) -> None:
-        layout, goals, room = self.layout, self.progress.goals, self.stage.safe_area.inset(BUTTON / 2)
+        layout = self.layout
+        goals = self.progress.goals
+        room = self.stage.safe_area.inset(BUTTON / 2)
         self.panel = Sprite(layout.panel_image, *layout.panel)
         for button, place in ((self.home, layout.home), (self.pause, layout.pause)):
             button.rect = Rect.around(room.clamp(place), BUTTON, BUTTON)
-        left, y = layout.goals[0] - layout.goal_pitch * (len(goals) - 1) / 2, layout.goals[1]
+        left = layout.goals[0] - layout.goal_pitch * (len(goals) - 1) / 2
+        y = layout.goals[1]
         self.icons = [Sprite(goal, left + layout.goal_pitch * at, y, scale=0.85) for at, goal in enumerate(goals)]
 
     def announce(self, news: str, seconds: float) -> None:
-        self.news, self.ribbon.y = news, 20
+        self.news = news
+        self.ribbon.y = 20
         self.ribbon.scale = (1, 0.3 + 0.7 * len(news.splitlines()))
         Tween(self.ribbon, seconds, y=0, ease=lambda t: 1 - (1 - t) ** 8, then=lambda: self.withdraw(news))
 
@@ -68,11 +75,13 @@ class Hud:
             self.news = ""
 
     def show_points(self, points: str, place: Vec, seconds: float) -> None:
-        self.points, self.points_at = points, place
+        self.points = points
+        self.points_at = place
         Tween(self, seconds, points_at=place - (0, 16))
 
     def draw(self, canvas: Canvas) -> None:
-        progress, layout = self.progress, self.layout
+        progress = self.progress
+        layout = self.layout
         canvas.draw([self.panel, self.home, self.pause, *self.icons])
         for (x, y), label, value, color in (
             (layout.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD),

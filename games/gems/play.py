@@ -71,7 +71,8 @@ class Play(Stage):
         cell = cell_at(self.to_stage(touch.position))
         if self.busy or cell not in CELLS or (self.chosen and self.try_swap(self.chosen, cell)):
             return
-        self.finger, self.chosen = touch.id, None if cell == self.chosen else cell
+        self.chosen = None if cell == self.chosen else cell
+        self.finger = touch.id
         self.field.mark(*[cell] if self.chosen else [])
         self.wait_to_hint()
         Sound("tick").play()
@@ -79,7 +80,8 @@ class Play(Stage):
     def on_touch_moved(self, touch: Touch) -> None:
         drag = touch.position - touch.start
         if touch.id == self.finger and drag.length > PITCH / 3:
-            start, step = self.to_stage(touch.start), Vec.polar(round(drag.degrees / 90) * 90, PITCH)
+            start = self.to_stage(touch.start)
+            step = Vec.polar(round(drag.degrees / 90) * 90, PITCH)
             self.try_swap(cell_at(start), cell_at(start + step))
 
     def on_shake(self) -> None:
@@ -104,7 +106,8 @@ class Play(Stage):
         legal = self.board.try_move(move)
         self.swap(move, "swap")
         if legal:
-            self.progress.moves, self.progress.combo = self.progress.moves - 1, 0
+            self.progress.moves = self.progress.moves - 1
+            self.progress.combo = 0
             Timer(SWAP_TIME, lambda: self.cascade(move))
         else:
             Timer(SWAP_TIME, lambda: self.swap(move, "bump"))
@@ -146,7 +149,8 @@ class Play(Stage):
         else:
             if praise := PRAISE.get(min(self.progress.combo, max(PRAISE))):
                 self.hud.announce(praise, 0.6)
-            self.busy, self.progress.combo = False, 0
+            self.busy = False
+            self.progress.combo = 0
             self.wait_to_hint()
 
     def shuffle(self, reason: str) -> None:
@@ -174,7 +178,9 @@ class Play(Stage):
         self.exit()
 
     def hold(self) -> None:
-        self.busy, self.chosen, self.finger = True, None, None
+        self.busy = True
+        self.chosen = None
+        self.finger = None
         self.field.mark()
 
     def wait_to_hint(self) -> None:

@@ -43,8 +43,11 @@ class Progress:
     def next_level(self, random: Random) -> None:
         self.score += LEVEL_POINTS * self.level
         self.level += 1
-        self.moves, self.shuffles, self.combo = self.moves + MOVES, SHUFFLES, 0
-        icy, middle = self.level % 2 == 0, (SIZE - 1) / 2
+        self.moves = self.moves + MOVES
+        self.shuffles = SHUFFLES
+        self.combo = 0
+        icy = self.level % 2 == 0
+        middle = (SIZE - 1) / 2
         pattern = ICE[(self.level // 2 - 1) % len(ICE)]
         self.ice = [index for index, (x, y) in enumerate(CELLS) if icy and pattern(abs(x - middle), abs(y - middle))]
         kinds = random.sample(KINDS, (2 if self.level < 3 else 3) - icy)

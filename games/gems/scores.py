@@ -33,11 +33,13 @@ class Scores(Page):
 
     def paint(self, canvas: Canvas) -> None:
         super().paint(canvas)
-        scores, left = self.storage.get("scores", []), self.card.x
+        scores = self.storage.get("scores", [])
+        left = self.card.x
         if not scores:
             canvas.text("No scores yet", rect=self.card, align="center", color=PALE)
         for place, entry in enumerate(scores, 1):
-            y, color = self.card.y - 14 + 38 * place, GOLD if entry is self.newest else "white"
+            y = self.card.y - 14 + 38 * place
+            color = GOLD if entry is self.newest else "white"
             canvas.text(place, left + 22, y, anchor="center", font=FONT, size=18, color=PALE)
             with canvas.clip((left + 40, y - 16, 124, 32)):
                 canvas.text(entry["name"] or "–", left + 40, y, anchor="left", size=16, bold=True, color=color)

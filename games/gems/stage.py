@@ -2,7 +2,10 @@
 
 from engine import Canvas, Event, Rect, Screen, Sprite, Vec
 
-GOLD, PALE, VIOLET, PANEL = "#ffd75e", "#cfc4ff", "#7a45e6", "#0d0826c8"
+GOLD = "#ffd75e"
+PALE = "#cfc4ff"
+VIOLET = "#7a45e6"
+PANEL = "#0d0826c8"
 FONT = "display"
 
 

@@ -13,7 +13,8 @@ class Title(Screen):
     """The list of levels. Each opens when the one before it has been finished."""
 
     def on_add(self) -> None:
-        self.world, self.list = World("meadow"), ScrollView((0, 0, 1, 1), (200, len(LEVELS) * ROW + 20))
+        self.world = World("meadow")
+        self.list = ScrollView((0, 0, 1, 1), (200, len(LEVELS) * ROW + 20))
         self.rabbit, self.body = Rabbit(), Body(self.world.start)
         self.device.audio.volume = self.storage.get("volume", 0.8)
         Music("sounds/theme", 0.6).play()
@@ -24,14 +25,16 @@ class Title(Screen):
 
     def on_render(self, canvas: Canvas) -> None:
         self.world.draw(canvas, self.viewport, self.device.time, [self.rabbit])
-        safe, is_open = self.device.safe_area, True
+        safe = self.device.safe_area
+        is_open = True
         canvas.draw(Sprite("logo", middle := (safe.left + safe.right - 216) / 2, safe.top + 52))
         canvas.draw(plate("Settings", lambda: self.stack.push(Settings()), Vec(middle, safe.bottom - 40)))
         self.list.rect = Rect(safe.right - 216, safe.top, 200, safe.height)
         with self.list.content(canvas):
             for row, (name, title) in enumerate(LEVELS.items()):
                 card = Rect(0, 16 + row * ROW, 192, ROW - 12)
-                face, action = NineSlice("panel", card, 16), lambda name=name: self.stack.push(Play(name))
+                face = NineSlice("panel", card, 16)
+                action = lambda name=name: self.stack.push(Play(name))
                 canvas.draw(Button(title, action, rect=card, image=face, show_text=False, enabled=is_open))
                 canvas.text(title, *card.at(0.5, 0.28), anchor="center", size=21, bold=True, color=INK)
                 if is_open:
@@ -42,7 +45,8 @@ class Title(Screen):
 
 
 class Settings(Screen):
-    popup, transition_on = True, 0.2
+    popup = True
+    transition_on = 0.2
 
     def set_volume(self, volume: float) -> None:
         self.device.audio.volume = self.storage["volume"] = volume

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from engine import Group, Rect, Sprite, TiledMap, Vec
 
-SPEED, GRAVITY, JUMP, BOUNCE = 150, 1300, 470, 700
+SPEED = 150
+GRAVITY = 1300
+JUMP = 470
+BOUNCE = 700
 GRACE = 0.1  # seconds after running off a ledge in which a jump still works
 
 
@@ -20,9 +23,12 @@ class Body:
 
     def step(self, dt: float, push: float, jump: bool, level: TiledMap) -> str:
         """Move for one frame. Returns "hop", "bounce" or "land" if that happened."""
-        event, ground = "", level.layers["Ground"]
+        event = ""
+        ground = level.layers["Ground"]
         if jump and not self.was_jumping and self.airborne < GRACE:
-            self.fall, self.airborne, event = -JUMP, GRACE, "hop"
+            self.fall = -JUMP
+            self.airborne = GRACE
+            event = "hop"
         elif self.was_jumping and not jump and -JUMP < self.fall < 0:  # letting go makes a shorter hop
             self.fall *= 0.6
         self.was_jumping = jump
@@ -30,9 +36,11 @@ class Body:
         self.fall = min(self.fall + GRAVITY * dt, BOUNCE)
         dx = min(max(self.run * dt, -self.rect.left), level.rect.right - self.rect.right)
         moved = ground.move(self.rect, (dx, self.fall * dt), solid="ground", one_way="plank")
-        self.rect, self.run = moved.rect, 0 if moved.wall else self.run
+        self.run = 0 if moved.wall else self.run
+        self.rect = moved.rect
         if self.fall > 0 and ground.find("mushroom", within=self.rect.inset(4)):
-            self.fall, self.airborne = -BOUNCE, GRACE
+            self.fall = -BOUNCE
+            self.airborne = GRACE
             return "bounce"
         event = "land" if moved.floor and self.airborne > GRACE else event
         self.airborne = 0 if moved.floor else self.airborne + dt
@@ -48,13 +56,16 @@ class Rabbit(Group):
         self.head = Group(*self.ears, Sprite("head"), x=2, y=-23)
         self.feet = [Sprite("foot", x, -3) for x in (5, -3)]
         super().__init__(Sprite("tail", -10, -10), self.feet[0], Sprite("body", 0, -11), self.feet[1], self.head)
-        self.facing, self.squash = 1, 0.0
+        self.facing = 1
+        self.squash = 0.0
 
     def pose(self, body: Body, time: float) -> None:
         """Swing the feet with its stride, and let the ears trail behind its motion."""
-        self.position, self.squash = body.rect.at(0.5, 1), self.squash * 0.8
+        self.squash = self.squash * 0.8
+        self.position = body.rect.at(0.5, 1)
         self.facing = self.facing if abs(body.run) < 5 else 1 if body.run > 0 else -1
-        pace, stretch = abs(body.run) / SPEED, abs(body.fall) / 4000 - self.squash
+        pace = abs(body.run) / SPEED
+        stretch = abs(body.fall) / 4000 - self.squash
         stride = Vec.polar(body.rect.x * 7, pace * (not body.airborne))
         self.scale = self.facing * (1 - stretch), 1 + stretch
         self.head.y = -23 + Vec.polar(time * 200).y * 0.6 - abs(stride.y)

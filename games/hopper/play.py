@@ -28,20 +28,27 @@ def beetle_box(path: MapObject, seconds: float) -> Rect:
 
 
 class Play(Screen):
-    transition_on, transition_off, event_filter = 0.25, 0.25, Event.INPUT | Event.UPDATE
+    transition_on = 0.25
+    transition_off = 0.25
+    event_filter = Event.INPUT | Event.UPDATE
 
     def __init__(self, name: str = "meadow") -> None:
         self.name = name
 
     def on_add(self) -> None:
-        self.world, self.rabbit, self.seconds, self.stars = World(self.name), Rabbit(), 0.0, 0
+        self.world = World(self.name)
+        self.rabbit = Rabbit()
+        self.seconds = 0.0
+        self.stars = 0
         self.beetles = {path: Sprite("beetle", anchor=(0.5, 0.62)) for path in self.world.map.find_all("beetle")}
         self.carrot = Sprite("carrot", *self.world.map.find("carrot").position, anchor="bottom")
         self.dust = Particles("dot", rate=0, angle=(180, 360), speed=(20, 70), life=0.4, size=(5, 9), end_size=2)
         self.sparks = Particles("star", rate=0, speed=(60, 190), gravity=(0, 400), size=(6, 14), spin=(-300, 300))
-        self.stick, self.jump = Joystick(radius=40), Button("Jump", image="jump", show_text=False)
+        self.stick = Joystick(radius=40)
+        self.jump = Button("Jump", image="jump", show_text=False)
         self.pause = Button("Pause", self.on_suspend, image="pause", show_text=False, anchor="top_right")
-        self.body, self.revive_at = Body(self.world.start), 0.0
+        self.body = Body(self.world.start)
+        self.revive_at = 0.0
 
     def on_suspend(self) -> None:
         if self.has_focus:
@@ -51,7 +58,8 @@ class Play(Screen):
         self.seconds += dt
         for path, beetle in self.beetles.items():
             x, y = beetle_box(path, self.seconds).center
-            beetle.flip_x, beetle.position = x < beetle.x, (x, y)
+            beetle.flip_x = x < beetle.x
+            beetle.position = (x, y)
         self.carrot.rotation = Vec.polar(self.seconds * 150, 6).y
         if self.rabbit.visible:
             if event := self.body.step(dt, self.stick.vector.x, self.jump.held, self.world.map):
@@ -59,7 +67,8 @@ class Play(Screen):
             self.rabbit.pose(self.body, self.seconds)
             self.meet_things(self.body.rect)
         elif self.seconds > self.revive_at:
-            self.body, self.rabbit.visible = Body(self.world.start), True
+            self.body = Body(self.world.start)
+            self.rabbit.visible = True
         self.world.camera.follow(self.body.rect.center + (self.rabbit.facing * 40, 10), 0.08)
 
     def react(self, event: str) -> None:
@@ -71,7 +80,8 @@ class Play(Screen):
     def meet_things(self, box: Rect) -> None:
         for star in self.world.map.find_all("star"):
             if star.visible and star.rect.overlaps(box):
-                star.visible, self.stars = False, self.stars + 1
+                star.visible = False
+                self.stars = self.stars + 1
                 self.sparks.emit(14, star.rect.center)
                 Sound("sounds/collect").play()
         ground = self.world.map.layers["Ground"]
@@ -82,7 +92,8 @@ class Play(Screen):
             self.react("bounce")
         elif hit or box.top > self.world.sea_level or ground.find("thorns", within=box.inset(6, 12)):
             self.dust.emit(30, box.center, speed=(80, 220), gravity=(0, 500), life=0.7)
-            self.rabbit.visible, self.revive_at = False, self.seconds + 0.8
+            self.revive_at = self.seconds + 0.8
+            self.rabbit.visible = False
             self.world.camera.shake(7)
             Sound("sounds/ouch").play()
             if self.storage.get("vibration", True):
@@ -112,10 +123,14 @@ class Play(Screen):
 class Card(Screen):
     """A heading and the stars so far, with a way on and a way back to the list."""
 
-    popup, transition_on, event_filter = True, 0.2, Event.INPUT | Event.UPDATE
+    popup = True
+    transition_on = 0.2
+    event_filter = Event.INPUT | Event.UPDATE
 
     def __init__(self, play: Play, heading: str, label: str, action: Callable[[], object]) -> None:
-        self.play, self.heading, self.choices = play, heading, {"Levels": play.exit, label: action}
+        self.play = play
+        self.heading = heading
+        self.choices = {"Levels": play.exit, label: action}
 
     def choose(self, label: str) -> None:
         self.exit()

@@ -11,7 +11,9 @@ BANDS = ("sky", "haze"), ("far", "haze"), ("near", "far"), ("water", "sky")  # t
 
 
 def draw_band(canvas: Canvas, mesh: Mesh, xs: np.ndarray, tops: np.ndarray, bottom: float) -> None:
-    mesh.vertices[:, 0], mesh.vertices[0::2, 1], mesh.vertices[1::2, 1] = xs.repeat(2), tops, bottom
+    mesh.vertices[:, 0] = xs.repeat(2)
+    mesh.vertices[0::2, 1] = tops
+    mesh.vertices[1::2, 1] = bottom
     canvas.draw(mesh)
 
 
@@ -19,13 +21,15 @@ class World:
     def __init__(self, name: str) -> None:
         self.map = load_map(name)
         self.start = Rect.around(self.map.find("start").position - (0, 14), 18, 28)
-        self.camera, self.sea_level = Camera(*self.start.center, bounds=self.map.rect), self.map.rect.bottom - 56
+        self.camera = Camera(*self.start.center, bounds=self.map.rect)
+        self.sea_level = self.map.rect.bottom - 56
         shades = [[self.map.properties[key] for key in band] * COLUMNS for band in BANDS]
         self.sky, *self.hills, self.water = (Mesh(None, np.zeros((2 * COLUMNS, 2)), STRIP, colors=s) for s in shades)
         self.water.alpha = 0.8
 
     def draw(self, canvas: Canvas, screen: Rect, time: float, actors: list[object]) -> None:
-        view, xs = self.camera.rect, ACROSS * screen.width
+        view = self.camera.rect
+        xs = ACROSS * screen.width
         draw_band(canvas, self.sky, xs, 0 * xs, screen.height)
         for hill, parallax, height in zip(self.hills, (0.2, 0.45), (0.58, 0.74), strict=True):
             along = (xs + view.x * parallax) / 70 + 9 * parallax

@@ -7,7 +7,9 @@ from engine import Animation, Canvas, Timer, Tween, Vec
 from .look import GOLD, art, write
 from .sparks import Sparks
 
-HERO, FOE = Vec(100, 180), Vec(356, 180)  # where spells land
+# where spells land
+HERO = Vec(100, 180)
+FOE = Vec(356, 180)
 FLOOR = 246
 
 
@@ -32,7 +34,8 @@ class Arena:
         self.mage = art("battle/hero?", HERO.x + 8, FLOOR, anchor="bottom", fps=2)
         self.monster = art(f"battle/{foe}?", FOE.x, FLOOR, anchor="bottom")
         self.bubble = art("spell/ward?", HERO.x, HERO.y + 8, fps=10, alpha=0)
-        self.sparks, self.trail = Sparks(), Sparks(life=2.5)
+        self.sparks = Sparks()
+        self.trail = Sparks(life=2.5)
         self.effects: list[Animation] = []
         self.remarks: list[Remark] = []
         self.shake = self.flash = 0.0
@@ -69,7 +72,8 @@ class Arena:
     def hurt(self, fighter: Animation, at: Vec, damage: int, color: str) -> None:
         self.remark(str(damage), "white", at + (0, 10), 32)
         self.sparks.burst(at, color, 30, 220)
-        self.shake, fighter.color = 6, "#f44"
+        self.shake = 6
+        fighter.color = "#f44"
         Tween(fighter, 0.4, color="white")
 
     def fell(self, fighter: Animation) -> None:

@@ -15,13 +15,16 @@ from .rules import FOES, MAX_MANA, SPELLS
 from .scene import Scene
 
 WARD_SECONDS = 3
-FAIR_SCORE, PERFECT_SCORE = 0.55, 0.85
+FAIR_SCORE = 0.55
+PERFECT_SCORE = 0.85
 LESSON = [Vec(*corner) for corner in stroke_shape("triangle", 170, 100, 130)]
 
 
 class Battle(Scene):
     def __init__(self, kind: str = "slime", after_victory: Action = nothing) -> None:
-        self.kind, self.foe, self.after_victory = kind, FOES[kind], after_victory
+        self.kind = kind
+        self.foe = FOES[kind]
+        self.after_victory = after_victory
         self.music = "boss" if kind == "dragon" else "battle"
         self.health = self.foe.health
         self.countdown = self.foe.seconds + 1  # to the foe's next blow
@@ -77,7 +80,9 @@ class Battle(Scene):
             Sound("sounds/fizzle").play()
 
     def cast(self, name: str, perfect: bool) -> None:
-        spell, hero, arena = SPELLS[name], self.hero, self.arena
+        spell = SPELLS[name]
+        hero = self.hero
+        arena = self.arena
         power = spell.power * hero.power * (1.25 if perfect else 1)
         hero.mana -= spell.cost
         hero.find("first spell")
@@ -95,7 +100,8 @@ class Battle(Scene):
             self.strike(name, power)
 
     def strike(self, name: str, power: float) -> None:
-        arena, color = self.arena, SPELLS[name].color
+        arena = self.arena
+        color = SPELLS[name].color
         factor, verdict = {self.weakness: (2, "Weak!"), self.foe.resists: (0.5, "Resists")}.get(name, (1, ""))
         self.health -= round(power * factor)
         if name == "Frost":
@@ -108,14 +114,16 @@ class Battle(Scene):
             self.win()
 
     def take_blow(self) -> None:
-        hero, arena = self.hero, self.arena
+        hero = self.hero
+        arena = self.arena
         enraged = self.kind == "dragon" and self.health < self.foe.health / 2
         self.countdown, self.weakness = self.foe.seconds * (0.7 if enraged else 1), next(self.weaknesses)
         arena.move_monster(-130)
         if self.kind in ("imp", "dragon"):
             arena.effect("fire", HERO + (50 * (self.ward > 0), 0))
         if self.ward:
-            self.ward, hero.mana = 0, min(hero.mana + 4, MAX_MANA)
+            self.ward = 0
+            hero.mana = min(hero.mana + 4, MAX_MANA)
             arena.remark("Blocked! +4 MP", SPELLS["Ward"].color, HERO)
             arena.sparks.burst(HERO + (50, 0), SPELLS["Ward"].color, 40, 240)
             Sound("sounds/block").play()
@@ -130,7 +138,8 @@ class Battle(Scene):
             self.end("defeat", "Healer", "You fainted! Let me take you home. It costs half your gold.", "healer?")
 
     def win(self) -> None:
-        level, reward = self.hero.level, self.foe.reward
+        level = self.hero.level
+        reward = self.foe.reward
         self.hero.earn(reward)
         self.hero.find(self.kind)
         self.after_victory()

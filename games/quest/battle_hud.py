@@ -10,8 +10,14 @@ WARNING_SECONDS = 2.5  # before a blow
 
 class BattleHud:
     def __init__(self, corners: Rect, hero: Hero, foe: Foe, kind: str, flee: Action, bag: Action) -> None:
-        self.corners, self.hero, self.foe, self.kind = corners, hero, foe, kind
-        left, top, right, bottom = corners.x, corners.y, corners.right, corners.bottom
+        self.corners = corners
+        self.hero = hero
+        self.foe = foe
+        self.kind = kind
+        left = corners.x
+        top = corners.y
+        right = corners.right
+        bottom = corners.bottom
         self.meters = [panel((left, top, 180, 60)), panel((right - 210, top, 210, 60))]
         self.alarm = panel((right - 210, top, 210, 60), "trim", RED)
         self.keys = [
@@ -29,8 +35,11 @@ class BattleHud:
 
     def draw_meters(self, canvas: Canvas, health: float, countdown: float, weakness: str, warded: bool) -> None:
         """Draw both fighters' meters. `countdown` is the time to the foe's next blow."""
-        hero, soon = self.hero, countdown <= WARNING_SECONDS
-        left, right, y = self.corners.x + 12, self.corners.right - 198, self.corners.y
+        hero = self.hero
+        soon = countdown <= WARNING_SECONDS
+        left = self.corners.x + 12
+        right = self.corners.right - 198
+        y = self.corners.y
         canvas.draw([*self.meters, self.alarm] if soon else self.meters)
         bar(canvas, (left, y + 30, 156, 8), hero.health / hero.max_health, RED)
         bar(canvas, (left, y + 44, 156, 6), hero.mana / MAX_MANA, BLUE)

@@ -24,7 +24,9 @@ class Dialogue(Popup):
         choices: Mapping[str, Action] | None = None,
         then: Action = nothing,
     ) -> None:
-        self.speaker, self.then, self.letters = speaker, then, 0
+        self.speaker = speaker
+        self.then = then
+        self.letters = 0
         self.pages = [textwrap.fill(page, LETTERS_A_LINE) for page in pages]
         self.face = art(face or f"{speaker.lower()}?", 50, 263, fps=2)
         self.face.scale = 4 if self.face.height <= 48 else 2
@@ -56,7 +58,8 @@ class Dialogue(Popup):
         if not self.spoken:
             self.letters = len(self.pages[0])
         elif self.pages[1:]:
-            self.pages, self.letters = self.pages[1:], 0
+            self.pages = self.pages[1:]
+            self.letters = 0
         elif not self.choices:
             self.exit()
             self.then()

@@ -15,12 +15,14 @@ class Ending(Scene):
     def on_add(self) -> None:
         super().on_add()
         self.hero.find("ending")
-        self.hero.place, self.hero.at = Hero.place, Hero.at
+        self.hero.place = Hero.place
+        self.hero.at = Hero.at
         folk = {"hero/down0": (108, 252), "elder?": (140, 264), "healer?": (176, 284), "child?": (120, 290)}
         folk |= {"merchant?": (76, 292), "smith?": (214, 298)}
         self.pictures = [art("view/dawn", 240, 160), art("blaze?", 64, 256, anchor="bottom", fps=8)]
         self.pictures += [art(name, *place, anchor="bottom", fps=3) for name, place in folk.items()]
-        self.sparks, self.told = Sparks(), False
+        self.sparks = Sparks()
+        self.told = False
         self.done = Key("Main menu", (0, 0, 130, 46), self.exit)
         Timer(0.5, self.firework, repeat=True)
         Timer(2, self.tell)

@@ -5,7 +5,11 @@ from typing import Any
 
 from engine import Animation, Button, Canvas, NineSlice, Sound
 
-INK, GREY, GOLD, RED, BLUE = "#213", "#aab", "#fd5", "#e55", "#59f"
+INK = "#213"
+GREY = "#aab"
+GOLD = "#fd5"
+RED = "#e55"
+BLUE = "#59f"
 Action = Callable[[], object]
 
 

@@ -12,7 +12,9 @@ from .rules import MAX_MANA
 from .scene import Scene
 from .terrain import Terrain
 
-WALK, RUN = 95, 175  # units a second
+# units a second
+WALK = 95
+RUN = 175
 REACH = 15
 FOOTING = (0.5, 0.85)  # the anchor of whatever walks
 
@@ -32,14 +34,16 @@ class Place(Scene):
         self.joystick = Joystick(radius=42)
         self.on_resize()
         self.finger: Vec | None = None
-        self.facing, self.time = "down", 0.0
+        self.facing = "down"
+        self.time = 0.0
         super().on_add()
 
     def on_resize(self) -> None:
         corners = self.corners
         self.run = Key("Run", (corners.right - 76, corners.bottom - 66, 72, 60))
         self.bag = Key("Bag", (corners.right - 60, corners.top, 60, 44), lambda: self.stack.push(Inventory()))
-        self.meter, self.coin = panel((corners.x, corners.y, 160, 32)), art("coin", corners.x + 108, corners.y + 16)
+        self.meter = panel((corners.x, corners.y, 160, 32))
+        self.coin = art("coin", corners.x + 108, corners.y + 16)
 
     def on_focus(self) -> None:
         super().on_focus()
@@ -51,17 +55,21 @@ class Place(Scene):
 
     def on_update(self, dt: float) -> None:
         self.time += dt
-        walker, heading, running = self.walker, self.joystick.vector, self.run.held
+        walker = self.walker
+        heading = self.joystick.vector
+        running = self.run.held
         if not self.has_focus:
             self.finger = None
         elif self.finger and not heading:  # a finger held on the map leads the hero too, so one mouse can run
             towards = self.camera.to_world(self.finger) - walker
-            heading, running = towards.normalized() * (towards.length > 6), running or towards.length > 110
+            heading = towards.normalized() * (towards.length > 6)
+            running = running or towards.length > 110
         if heading:
             speed = RUN if running else WALK
             self.hero.at = walker.position = self.terrain.slide(walker.position, heading * speed * dt)
             self.facing = "side" if abs(heading.x) > abs(heading.y) else "down" if heading.y > 0 else "up"
-            walker.flip_x, walker.fps = self.facing == "side" and heading.x < 0, speed / 12
+            walker.flip_x = self.facing == "side" and heading.x < 0
+            walker.fps = speed / 12
             self.meet(self.terrain.at(walker.position + heading.normalized() * REACH))
         walker.play(f"hero/{self.facing}{'?' if heading else 0}")
         self.camera.follow(walker, 0.15)
@@ -90,7 +98,8 @@ class Place(Scene):
             super().on_render(canvas)
 
     def draw(self, canvas: Canvas) -> None:
-        hero, (x, y) = self.hero, self.meter.rect[:2]
+        hero = self.hero
+        x, y = self.meter.rect[:2]
         canvas.draw([self.meter, self.coin, self.run, self.bag])
         bar(canvas, (x + 12, y + 12, 78, 8), hero.health / hero.max_health, RED)
         write(canvas, hero.gold, x + 122, y + 6, GOLD)

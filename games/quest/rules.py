@@ -71,7 +71,8 @@ class Hero:
     @classmethod
     def saved_in(cls, storage: MutableMapping[str, Any]) -> Hero:
         """Its attributes are the stored dictionary itself, so every change is saved and every layer sees it."""
-        hero, saved = cls(), storage.setdefault("hero", {})
+        hero = cls()
+        saved = storage.setdefault("hero", {})
         saved.update(vars(hero) | saved)
         hero.__dict__ = saved
         return hero

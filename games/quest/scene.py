@@ -28,7 +28,8 @@ class Scene(Screen):
     @property
     def corners(self) -> Rect:
         """Where meters and keys go: just inside the safe area, in the stage's coordinates."""
-        safe, origin = self.device.safe_area, self.origin
+        safe = self.device.safe_area
+        origin = self.origin
         return Rect(
             round(safe.x) + 8 - origin.x, round(safe.y) + 6 - origin.y, int(safe.width) - 16, int(safe.height) - 12
         )

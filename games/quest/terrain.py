@@ -11,7 +11,9 @@ from .maps import CHANGES, FIXTURES, GROUND, ROAMERS, WALKABLE
 
 CELL = 32
 DEPTH = attrgetter("y")
-FULL, VARIATIONS = 0b1111, 8  # a tile with one ground at every corner has several pictures
+# a tile with one ground at every corner has several pictures
+FULL = 0b1111
+VARIATIONS = 8
 
 
 def scatter(x: int, y: int, count: int) -> int:
@@ -70,7 +72,8 @@ class Terrain:
 
     def has_room(self, x: float, y: float) -> bool:
         """Whether somebody's feet fit there."""
-        columns, rows = ((x - 7) // CELL, (x + 7) // CELL), ((y - 5) // CELL, (y + 5) // CELL)
+        columns = ((x - 7) // CELL, (x + 7) // CELL)
+        rows = ((y - 5) // CELL, (y + 5) // CELL)
         return self.walkable.issuperset(product(columns, rows))
 
     def change(self, found: list[str]) -> None:

@@ -20,7 +20,8 @@ SIGNS = {
 
 
 class Town(Place):
-    plan, music = maps.TOWN, "town"
+    plan = maps.TOWN
+    music = "town"
 
     def on_add(self) -> None:
         super().on_add()
@@ -76,23 +77,28 @@ class Roamer:
     """A monster that chases the hero near its home."""
 
     def __init__(self, kind: str, home: Vec) -> None:
-        self.kind, self.home, self.dazed = kind, home, 1.5
+        self.kind = kind
+        self.home = home
+        self.dazed = 1.5
         self.sprite = art(f"{kind}?", *home, anchor=FOOTING, fps=6)
 
     def chase(self, place: Place, dt: float) -> bool:
         """Returns whether it has caught the hero."""
-        sprite, hero = self.sprite, place.walker.position
+        sprite = self.sprite
+        hero = place.walker.position
         self.dazed -= dt
         sprite.alpha = 0.5 if self.dazed > 0 else 1
         hunting = self.dazed <= 0 and hero.distance_to(self.home) < 110
         target = hero if hunting else self.home + Vec.polar(place.time * 40 + self.home.x, 14)
         step = (target - sprite).limited((105 if hunting else 40) * dt)
-        sprite.position, sprite.flip_x = place.terrain.slide(sprite.position, step), step.x > 0
+        sprite.position = place.terrain.slide(sprite.position, step)
+        sprite.flip_x = step.x > 0
         return hunting and hero.distance_to(sprite) < 20
 
 
 class Overworld(Place):
-    plan, music = maps.OVERWORLD, "field"
+    plan = maps.OVERWORLD
+    music = "field"
 
     def on_add(self) -> None:
         super().on_add()

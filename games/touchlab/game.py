@@ -41,10 +41,13 @@ class Lab(Layer):
     # Fingers
 
     def on_touch_began(self, touch: Touch) -> None:
-        self.fingers[touch.id], self.trails[touch.id], self.stroke = touch, [touch], None
+        self.fingers[touch.id] = touch
+        self.trails[touch.id] = [touch]
+        self.stroke = None
 
     def on_touch_moved(self, touch: Touch) -> None:
-        self.fingers[touch.id], self.trails[touch.id] = touch, [*self.trails[touch.id][-120:], touch]
+        self.trails[touch.id] = [*self.trails[touch.id][-120:], touch]
+        self.fingers[touch.id] = touch
 
     def on_touch_ended(self, touch: Touch) -> None:
         del self.fingers[touch.id], self.trails[touch.id]
@@ -60,7 +63,8 @@ class Lab(Layer):
 
     def on_double_tap(self, touch: Touch) -> None:
         self.note("double tap", look.point(touch))
-        self.tile.scale, self.tile.rotation = 1, 0
+        self.tile.scale = 1
+        self.tile.rotation = 0
 
     def on_long_press(self, touch: Touch) -> None:
         self.note("long press", look.point(touch))
@@ -131,7 +135,9 @@ class Lab(Layer):
         self.storage["terminated"] = True
 
     def on_render(self, canvas: Canvas) -> None:
-        view, safe, now = self.viewport, self.device.safe_area, self.device.time
+        view = self.viewport
+        safe = self.device.safe_area
+        now = self.device.time
         look.grid(canvas, view)
         canvas.draw(self.tile)
         look.card(canvas, safe.x + 8, safe.y + 8, "EVENTS", list(self.events.values())[::-1], now)

@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from engine import Canvas, Rect, Stroke, Touch, Vec
 
-CARD_WIDTH, CARD_HEIGHT, ROWS = 216, 148, 7
+CARD_WIDTH = 216
+CARD_HEIGHT = 148
+ROWS = 7
 MISSING = "not on this device"
 FRESH = 1  # seconds for which a new event stands out
-INK, DIM, FAINT, BRIGHT, CARD = "#e8eefc", "#8fa1c4", "#667594", "#ffd75e", "#16213ae8"
+INK = "#e8eefc"
+DIM = "#8fa1c4"
+FAINT = "#667594"
+BRIGHT = "#ffd75e"
+CARD = "#16213ae8"
 FINGERS = ("#4fd8ff", "#ff7ab8", "#8dff7a", "#ffb454", "#c49bff")
 
 
@@ -37,7 +43,8 @@ def card(canvas: Canvas, left: float, top: float, title: str, lines: list[Line],
     canvas.text(title, left + 10, top + 8, size=10, bold=True, color="#5c9dff")
     with canvas.clip((left, top, CARD_WIDTH - 2, CARD_HEIGHT)):
         for row, (name, detail, time) in enumerate(lines[:ROWS]):
-            y, fresh = top + 25 + 17 * row, now - time < FRESH
+            y = top + 25 + 17 * row
+            fresh = now - time < FRESH
             canvas.text(name, left + 10, y, size=11, color=BRIGHT if fresh else DIM)
             canvas.text(detail, left + 96, y, size=11, color=BRIGHT if fresh else FAINT if detail == MISSING else INK)
 

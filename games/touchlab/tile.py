@@ -7,7 +7,9 @@ SIDE = 104
 
 class Tile:
     def __init__(self) -> None:
-        self.position, self.scale, self.rotation = Vec(), 1.0, 0.0
+        self.position = Vec()
+        self.scale = 1.0
+        self.rotation = 0.0
         self.photo: Sprite | None = None
 
     def show(self, image: Image) -> None:

@@ -70,7 +70,9 @@ def _cells(row: Row) -> list[str]:
 
 def show_packed(packed: Packed, profile: Profile) -> None:
     """Print what `pack` wrote."""
-    rows, total, pictures = [["Page", "Format", "Size", "On device", "Frames", "Filled"]], 0, 0
+    rows = [["Page", "Format", "Size", "On device", "Frames", "Filled"]]
+    total = 0
+    pictures = 0
     for path in packed.atlases:
         frames = list(load_atlas(path).values())
         image = frames[0].image
@@ -78,7 +80,8 @@ def show_packed(packed: Packed, profile: Profile) -> None:
         filled = sum(frame.width * frame.height for frame in frames) / (image.width * image.height)
         size = f"{image.width}×{image.height}"
         rows.append([image.name, image.format, size, size_in_words(cost), str(len(frames)), f"{filled:.0%}"])
-        total, pictures = total + cost, pictures + len(frames)
+        total = total + cost
+        pictures = pictures + len(frames)
     print_table(rows, right=FIGURES)
     _show_notes(packed.notes)
     say(

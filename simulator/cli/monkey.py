@@ -146,7 +146,8 @@ def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
             "it. The game may depend on the wall clock, a set of strings or a random generator of its own."
         )
     elif run.steps:
-        lines, gestures = list(statements(run.steps)), plural(run.gestures, "gesture")
+        lines = list(statements(run.steps))
+        gestures = plural(run.gestures, "gesture")
         print(
             f"Shrunk from {run.found_after:,} to {gestures}:" if run.gestures < run.found_after else f"In {gestures}:"
         )

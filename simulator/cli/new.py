@@ -103,7 +103,8 @@ def _write_new(folder: Path, files: dict[str, bytes]) -> None:
 
 def _command(program: str, module: str) -> str:
     """The program's name if the shell would find this Python's own, as it does not in an inactive environment."""
-    found, ours = shutil.which(program), shutil.which(program, path=sysconfig.get_path("scripts"))
+    found = shutil.which(program)
+    ours = shutil.which(program, path=sysconfig.get_path("scripts"))
     if found and ours and os.path.samefile(found, ours):
         return program
     python = shell_path(Path(sys.executable))

@@ -41,9 +41,14 @@ class Device:
     """A simulated phone with one game installed."""
 
     def __init__(self, app: App, options: LaunchOptions, services: Services) -> None:
-        self.app, self.profile, self.seed = app, options.profile, options.seed
-        self.saved, self.speaker, self.keyboard = services.saved, services.speaker, services.keyboard
-        self.sensors, self.textures = services.sensors, services.textures
+        self.app = app
+        self.profile = options.profile
+        self.seed = options.seed
+        self.saved = services.saved
+        self.speaker = services.speaker
+        self.keyboard = services.keyboard
+        self.sensors = services.sensors
+        self.textures = services.textures
         self.name = self.profile.name
         self.frame = 0
         self.state = "ended"  # or "active", "lock", "call", or "home" for the background
@@ -120,7 +125,8 @@ class Device:
         self.randomness.next_frame()
         if self.pending:
             self._deliver_pending()
-        runtime, keyboard = self.runtime, self.keyboard
+        runtime = self.runtime
+        keyboard = self.keyboard
         if runtime and self.state != "home":  # as on the phone, a game runs on behind a call or the lock screen
             token = runtime.enter()
             try:
@@ -181,7 +187,8 @@ class Device:
         self.saved.save()
 
     def _deliver_pending(self) -> None:
-        events, self.pending = self.pending, []
+        events = self.pending
+        self.pending = []
         for event in events:
             for listener in self.event_listeners:
                 listener(event)
@@ -285,7 +292,8 @@ class Device:
             self._new_effects.append(Effect("vibrate"))
 
     def _become(self, state: str) -> None:
-        self.state, self.active = state, state == "active"
+        self.state = state
+        self.active = state == "active"
 
     def _orient(self, orientation: str) -> None:
         size, fit = (self.game.size, self.game.fit) if self.game else (None, "expand")

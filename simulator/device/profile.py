@@ -230,7 +230,8 @@ def checked_value(key: str, value: Any, source: str) -> Any:
         return tuple(insets)
     if "range" in spec.metadata:
         low, high = spec.metadata["range"]
-        value, kind = _number(value, low, high), "a whole number" if spec.type == "int" else "a number"
+        value = _number(value, low, high)
+        kind = "a whole number" if spec.type == "int" else "a number"
         if value is None or (spec.type == "int" and value % 1):
             raise ProfileError(f"{wrong}. It takes {kind} from {low:g} to {high:g}.")
         if key == "max_texture_size" and int(value).bit_count() != 1:

@@ -56,7 +56,8 @@ class GlobalRandom:
         inside = self._inside
         if inside:
             self.swap()
-        uses_python, uses_numpy = self._python is not None, self._numpy is not None
+        uses_python = self._python is not None
+        uses_numpy = self._numpy is not None
         self._python = self._numpy = None
         if uses_python:
             self.use_python()
@@ -66,11 +67,13 @@ class GlobalRandom:
             self.swap()
 
     def _swap_python(self) -> None:
-        state, self._python = self._python, random.getstate()
+        state = self._python
+        self._python = random.getstate()
         random.setstate(state)
 
     def _swap_numpy(self) -> None:
-        generator, self._numpy = self._numpy, _numpy_random().get_bit_generator()
+        generator = self._numpy
+        self._numpy = _numpy_random().get_bit_generator()
         _numpy_random().set_bit_generator(generator)
 
 

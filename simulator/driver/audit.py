@@ -80,10 +80,13 @@ def budget_findings(frame: DisplayList, device: Device) -> list[Finding]:
 
 
 def _control_findings(placed: PlacedControl, mapping: ScreenMapping) -> Iterator[Finding]:
-    bounds, kind, layer = placed.bounds, type(placed.control).__name__, type(placed.layer).__name__
+    bounds = placed.bounds
+    kind = type(placed.control).__name__
+    layer = type(placed.layer).__name__
     if not bounds.overlaps(placed.clip):
         return
-    target, name = placed.label or kind, f"The {kind} {_quoted(placed.label)}" if placed.label else f"The {kind}"
+    target = placed.label or kind
+    name = f"The {kind} {_quoted(placed.label)}" if placed.label else f"The {kind}"
     width, height = bounds.size * mapping.points_per_unit
     if round(min(width, height), 1) < MIN_TARGET:
         needed = _number(MIN_TARGET / mapping.points_per_unit + 0.04)
@@ -100,10 +103,13 @@ def _control_findings(placed: PlacedControl, mapping: ScreenMapping) -> Iterator
 
 def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> Iterator[Finding]:
     """At most one. A control's label has none for its place, since the control has."""
-    layout, (x, y, width, height) = item.look.layout, item.look.box
+    layout = item.look.layout
+    x, y, width, height = item.look.box
     if layout.ink is None or not width or not height:
         return
-    ink, name, layer = layout.ink, f"The text {_quoted(item.name)}", type(item.layer).__name__
+    ink = layout.ink
+    name = f"The text {_quoted(item.name)}"
+    layer = type(item.layer).__name__
     rect = matrix.bounds(
         item.transform, ((ink.x - x) / width, (ink.y - y) / height, ink.width / width, ink.height / height)
     )
@@ -128,7 +134,8 @@ def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> I
 
 def _crossing(rect: Rect, area: Rect, mapping: ScreenMapping) -> str:
     """How far a rectangle sticks out of an area, as "12 points past the top edge"; empty if it does not."""
-    before, after = Vec(area.x - rect.x, area.y - rect.y), Vec(rect.right - area.right, rect.bottom - area.bottom)
+    before = Vec(area.x - rect.x, area.y - rect.y)
+    after = Vec(rect.right - area.right, rect.bottom - area.bottom)
     units, side = max((before.y, "top"), (after.y, "bottom"), (before.x, "left"), (after.x, "right"))
     points = units * mapping.points_per_unit
     return f"{_number(points)} points past the {side} edge" if round(points, 1) > TOLERANCE else ""

@@ -24,7 +24,8 @@ class Finger:
     """One finger on the glass. What it does is queued until the next step."""
 
     def __init__(self, session: Session, x: float, y: float, raw: bool) -> None:
-        self._session, self._raw = session, raw
+        self._session = session
+        self._raw = raw
         device = session.device
         x, y = _checked(x, y)
         area = Rect(0, 0, *device.mapping.panel) if raw else device.viewport
@@ -112,7 +113,8 @@ class GestureMixin:
         place, thing = self._aim(center, lands=False)
         middle = Vec(*place)
         viewport = self.session.device.viewport
-        across, down = min(middle.x, viewport.width - middle.x), min(middle.y, viewport.height - middle.y)
+        across = min(middle.x, viewport.width - middle.x)
+        down = min(middle.y, viewport.height - middle.y)
         point = 1 / self.session.device.mapping.points_per_unit
         room = (min(across, down) if degrees else max(across, down)) - point
         if room < 8 * point:

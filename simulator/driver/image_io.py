@@ -13,7 +13,8 @@ from engine.errors import InvalidValueError
 from engine.files import PathLike, atomic_open
 
 # A PNG notes how its text was rasterised, so that a mismatch with an older reference can be explained.
-TEXT_KEY, TEXT_VERSION = "pocketsim text", "2"
+TEXT_KEY = "pocketsim text"
+TEXT_VERSION = "2"
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
@@ -27,7 +28,8 @@ def image_format(path: PathLike) -> str:
 
 def save_image(path: PathLike, pixels: NDArray[np.uint8]) -> None:
     """Write RGB pixels as a PNG or a JPEG."""
-    kind, notes = image_format(path), PIL.PngImagePlugin.PngInfo()
+    kind = image_format(path)
+    notes = PIL.PngImagePlugin.PngInfo()
     notes.add_text(TEXT_KEY, TEXT_VERSION)
     with atomic_open(path) as file:
         PIL.Image.fromarray(pixels).save(file, kind, pnginfo=notes)

@@ -19,7 +19,9 @@ class Launcher:
     """Makes simulators and closes them. A relative path is tried in each of `folders`, then in the working one."""
 
     def __init__(self, folders: Sequence[Path], device: PathLike = "iphone", orientation: str | None = None) -> None:
-        self._folders, self._device, self._orientation = folders, device, orientation
+        self._folders = folders
+        self._device = device
+        self._orientation = orientation
         self.simulators: list[Simulator] = []
 
     def __call__(

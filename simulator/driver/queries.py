@@ -37,7 +37,10 @@ class DrawnControl:
     kind = "control"
 
     def __init__(self, placed: PlacedControl) -> None:
-        self.placed, self.name, self.bounds, self.clip = placed, placed.label, placed.bounds, placed.clip
+        self.placed = placed
+        self.name = placed.label
+        self.bounds = placed.bounds
+        self.clip = placed.clip
         self.layer: Any = placed.layer
         self.rect: Rect = self.bounds.intersection(self.clip)
         self.point: Vec = self.rect.center
@@ -67,7 +70,9 @@ def matches(session: Session, target: Target) -> list[Found]:
 
 def obstacle(session: Session, thing: Found) -> str | None:
     """Why a finger on `thing` would not reach it now."""
-    device, state, name = session.device, state_of(thing.layer), type(thing.layer).__name__
+    device = session.device
+    state = state_of(thing.layer)
+    name = type(thing.layer).__name__
     if not device.active or device.runtime is None:
         return "the game is suspended; call sim.resume()"
     if not state.on_stack or state.exiting:

@@ -62,7 +62,8 @@ def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: i
     try:
         expected, is_current = _read(reference)
     except ValueError as error:
-        problem, pictures = f"The screenshot {name!r} {error}.", {"actual": actual}
+        problem = f"The screenshot {name!r} {error}."
+        pictures = {"actual": actual}
     else:
         difference = _difference(expected, actual)
         wrong = difference > tolerance

@@ -74,7 +74,8 @@ def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
     control = view.control
     if not isinstance(control, ScrollView) or not control.enabled:
         return False
-    before, window = control.offset, _window(session, view)
+    before = control.offset
+    window = _window(session, view)
     change = Rect(0, 0, *control.max_offset).clamp(before + wanted) - before
     travel = Vec(*matrix.apply(view.matrix, 0, 0)) - matrix.apply(view.matrix, *change)
     travel = Rect.around((0, 0), *window.size * PAGE).clamp(travel)

@@ -136,7 +136,8 @@ def _pictures_in_use(art: Inventory, notes: list[str]) -> dict[Path, list[Path]]
 def _file_row(
     path: Path, owners: list[Path], art: Inventory, profile: Profile, unmasked: list[str], keyed: set[str]
 ) -> Row:
-    name, errors = art.names.get(path, path.name), []
+    name = art.names.get(path, path.name)
+    errors = []
     try:
         image = load_image(path)
     except AssetError as error:
@@ -188,7 +189,8 @@ def _reference_rows(
 
 def _unsupported_rows(art: Inventory, notes: list[str]) -> list[Row]:
     """Sounds that cannot be played, and files in formats that we do not read."""
-    rows, problems = [], {}
+    rows = []
+    problems = {}
     for name, path in art.files.items():
         if path.suffix.lower() in SOUND_SUFFIXES:
             try:

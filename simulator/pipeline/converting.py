@@ -39,7 +39,8 @@ def make_mask(source: Path, threshold: int = SOLID_FROM, force: bool = False) ->
     """As `write_mask`, but a mask that may have been painted on is kept."""
     if is_mask(source.name):
         raise InvalidValueError(f"{source} is a mask already. Give the picture that it belongs to.")
-    image, path = load_image(source), mask_path(source)
+    image = load_image(source)
+    path = mask_path(source)
     _refuse_input(source, path)
     if path.is_file() and not force and path.read_bytes() != png_bytes(image.pixels[..., 3] >= threshold):
         raise PocketsimError(f"{path} exists and differs, so it may have been edited. Pass --force to replace it.")
@@ -57,7 +58,8 @@ def convert(
     progress: ProgressCallback = quiet,
 ) -> list[str]:
     """`target`'s name says what to write. Returns what the user should know."""
-    name, pixel_format = target.name, format_named(format or "8888")
+    name = target.name
+    pixel_format = format_named(format or "8888")
     if not name.lower().endswith((".png", *PVR_SUFFIXES)):
         raise InvalidValueError(
             f"Cannot tell what {target} should be. End its name in .png, {', '.join(PVR_SUFFIXES)}."

@@ -63,7 +63,8 @@ def pvr_bytes(
         pixels = pixels | np.array((0, 0, 0, 255), np.uint8)
     count = max(width, height).bit_length() if mipmaps else 1
     levels = [pixels, *(resized(pixels, max(width >> n, 1), max(height >> n, 1)) for n in range(1, count))]
-    total, done = sum(level.size for level in levels), 0
+    total = sum(level.size for level in levels)
+    done = 0
     data = b""
     for level in levels:
 
@@ -78,9 +79,11 @@ def pvr_bytes(
         done += level.size
 
     if format in LAYOUTS:
-        bits, masks = sum(LAYOUTS[format][1]), _masks(format)
+        bits = sum(LAYOUTS[format][1])
+        masks = _masks(format)
     else:
-        bits, masks = pvr.PVRTC_BITS[format], [0, 0, 0, int(pixels[..., 3].min() < 255)]
+        bits = pvr.PVRTC_BITS[format]
+        masks = [0, 0, 0, int(pixels[..., 3].min() < 255)]
     flags = TYPE_CODES[format] | (pvr.MIPMAPS if count > 1 else 0) | (pvr.ALPHA if masks[3] else 0)
     header = struct.pack(
         "<11I4sI", pvr.HEADER_BYTES, height, width, count - 1, flags, len(data), bits, *masks, b"PVR!", 1

@@ -51,7 +51,8 @@ def game_art(game_or_folder: PathLike | GameArt) -> GameArt:
         folder /= str(settings["assets"])
         if not folder.is_dir():
             raise InvalidValueError(f"{game.path} keeps its art in {folder}, which is not a folder. Make it.")
-    size, fit = settings.get("size"), settings.get("fit", "expand")
+    size = settings.get("size")
+    fit = settings.get("fit", "expand")
     if isinstance(size, ast.expr) or isinstance(fit, ast.expr):
         note = f"{game.path.name} computes its size or fit as it runs, so art is chosen for the device's own scale."
         return GameArt(folder, notes=(note,))

@@ -90,7 +90,8 @@ class Inventory:
 
     def suits_scale(self, path: Path) -> bool:
         """Whether the device would use a picture, an atlas or a font rather than its version for another scale."""
-        name, scales = self.names[path], self.library.scales
+        name = self.names[path]
+        scales = self.library.scales
         if path in self.atlases:
             # Its frames may each have better art anywhere: loose, or in an atlas of any name.
             keys = self._frame_keys.get(path)

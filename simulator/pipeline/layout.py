@@ -60,7 +60,8 @@ def _smallest(cells: dict[int, Size], shapes: list[Size], gap: int) -> PageLayou
 
 def _fill(cells: dict[int, Size], page_width: int, page_height: int) -> dict[int, tuple[int, int]]:
     """Skyline packing: give the highest free gap the first cell that fits it, and close a gap that none fits."""
-    indices, (widths, heights) = list(cells), np.array(list(cells.values()), np.int32).T.copy()
+    indices = list(cells)
+    widths, heights = np.array(list(cells.values()), np.int32).T.copy()
     skyline = np.zeros(page_width + 1, np.int32)  # the first free row of each column
     skyline[-1] = page_height
     places: dict[int, tuple[int, int]] = {}

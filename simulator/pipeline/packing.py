@@ -53,7 +53,8 @@ def pack(
     Only what an earlier run wrote is replaced, as a whole. `force` lets that include a mask that was since edited, and
     frames whose pictures are gone.
     """
-    format, profile = format_named(format), load_profile(device)
+    format = format_named(format)
+    profile = load_profile(device)
     if not isinstance(folder, GameArt) and not Path(folder).is_dir():
         raise AssetError(f"{folder} is not a folder. Give the folder that holds the pictures.")
     game = game_art(folder)
@@ -99,12 +100,14 @@ def _pages(
 ) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
     pictures = group.pictures
-    bits, sizes = PVRTC_BITS.get(format), [picture.size for picture in pictures]
+    bits = PVRTC_BITS.get(format)
+    sizes = [picture.size for picture in pictures]
     if bits:  # pictures this far apart share none of PVRTC's colours
         border = pvrtc.BLOCK_WIDTH[bits]
         layouts = lay_out(sizes, largest, 2 * border, grid=pvrtc.BLOCK_HEIGHT, square_from=2 * border)
     else:
-        border, layouts = 1, lay_out(sizes, largest, 2)
+        border = 1
+        layouts = lay_out(sizes, largest, 2)
     files = {}
     for layout, name in zip(layouts, names, strict=False):
         pixels, solid = compose(layout, pictures, border)

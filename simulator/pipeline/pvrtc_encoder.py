@@ -52,7 +52,8 @@ def _choose_weights(
     cells: Cells, ends: Floats, target: Floats, colour_care: Floats, alpha_care: Floats, bits: int
 ) -> tuple[Words, Words]:
     """Each block's modulation and mode. A pixel's error is steepness · (weight − ideal)², plus what no weight fixes."""
-    steepness, pull = np.full_like(target[0], 1e-6), np.zeros_like(target[0])
+    steepness = np.full_like(target[0], 1e-6)
+    pull = np.zeros_like(target[0])
     for channel, care in enumerate((colour_care, colour_care, colour_care, alpha_care)):
         wanted = target[channel] - cells.enlarge(ends[0, channel])
         step = cells.enlarge((ends[1, channel] - ends[0, channel]) / 8)

@@ -30,7 +30,8 @@ class Cells:
     def __init__(self, width: int, height: int, block_width: int) -> None:
         self.block_width = block_width
         self.shape = (height // BLOCK_HEIGHT, width // block_width)
-        down, across = np.arange(BLOCK_HEIGHT) / BLOCK_HEIGHT, np.arange(block_width) / block_width
+        down = np.arange(BLOCK_HEIGHT) / BLOCK_HEIGHT
+        across = np.arange(block_width) / block_width
         shares = [np.outer((1 - down, down)[y], (1 - across, across)[x]).ravel() for y, x in CORNERS]
         self.shares = np.array(shares, np.float32)  # corner × pixel
 
@@ -63,14 +64,16 @@ class Cells:
         sums = np.array([self.shares[i] * self.shares[j] for i, j in pairs]) @ values.reshape(-1, values.shape[-1]).T
         result = np.zeros((3, 3, *self.shape), np.float32)
         for (i, j), part in zip(pairs, sums, strict=True):
-            (y, x), (other_y, other_x) = CORNERS[i], CORNERS[j]
+            y, x = CORNERS[i]
+            other_y, other_x = CORNERS[j]
             result[1 + other_y - y, 1 + other_x - x] += np.roll(part.reshape(self.shape), (y, x), (0, 1))
         return result
 
 
 def first_guess(cells: Cells, picture: Floats, counted: Floats) -> Floats:
     """The two ends of the line that best fits each block's `counted` pixels, the darker one first."""
-    pixels, counted = cells.by_block(picture), cells.by_block(counted)
+    pixels = cells.by_block(picture)
+    counted = cells.by_block(counted)
     mean = (pixels * counted).sum(-1) / counted.sum(-1)
     spread = (pixels - mean[..., None]) * counted
     covariance = np.einsum("iyxp,jyxp->ijyx", spread, spread)
@@ -112,7 +115,8 @@ def refine(cells: Cells, ends: Floats, target: Floats, care: tuple[Floats, Float
 
 def _best_pair(ends: Floats, slope: Floats, aa: Floats, ab: Floats, bb: Floats) -> Floats:
     """Minimise aa·a² + 2·ab·a·b + bb·b² − 2·slope·(a, b), where a and b are the steps that A and B take."""
-    aa, bb = aa * (1 + DAMPING) + DAMPING, bb * (1 + DAMPING) + DAMPING
+    aa = aa * (1 + DAMPING) + DAMPING
+    bb = bb * (1 + DAMPING) + DAMPING
     free = aa - ab * ab / bb  # what a step of A costs when B may follow it
     a = _nearest(ends[0] + (slope[0] - ab / bb * slope[1]) / free, free, 0) - ends[0]
     b = _nearest(ends[1] + (slope[1] - ab * a) / bb, bb, 1) - ends[1]

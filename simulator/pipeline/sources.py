@@ -36,17 +36,23 @@ class Sources:
     """
 
     def __init__(self, art: Inventory, profile: Profile, in_place: Path | None, format: str, fit: bool) -> None:
-        self._art, self._profile, self._in_place, self._format, self._fit = art, profile, in_place, format, fit
+        self._art = art
+        self._profile = profile
+        self._in_place = in_place
+        self._format = format
+        self._fit = fit
         self.notes: list[str] = []
         self.bytes = 0  # what they cost the device as they are
 
     def read(self, progress: ProgressCallback) -> list[Group]:
         """Decode and trim them."""
-        groups, paths = {mark: Group(mark) for mark in MARKS}, self._pictures()
+        groups = {mark: Group(mark) for mark in MARKS}
+        paths = self._pictures()
         for count, (name, path) in enumerate(paths.items(), 1):
             bare, suffix = split_suffix(name)
             bare, mark = self._split(bare)
-            digest, image = source_digest(path, self._art.library.folders), load_image(path)
+            digest = source_digest(path, self._art.library.folders)
+            image = load_image(path)
             self._count(image, name)
             mask = load_mask(image, self._art.library.folders)
             picture = TrimmedImage.of(bare + suffix, digest, image, mask, trim=self._format != "rgb565")
@@ -56,7 +62,9 @@ class Sources:
         return [group for group in (*groups.values(), *repacked) if group.pictures]
 
     def _pictures(self) -> dict[str, Path]:
-        art, taken, left = self._art, {}, []
+        art = self._art
+        taken = {}
+        left = []
         keyed = {os.path.abspath(path) for references in art.references.values() for path in references.keyed}
         for name, path in art.loose.items():
             stem = split_suffix(name)[0]
@@ -77,9 +85,11 @@ class Sources:
         return taken
 
     def _atlases(self) -> dict[str, AtlasFile]:
-        art, taken = self._art, {}
+        art = self._art
+        taken = {}
         for name, path in art.files.items():
-            atlas, stem = art.atlases.get(path), split_suffix(name, ATLAS_SUFFIXES)[0]
+            atlas = art.atlases.get(path)
+            stem = split_suffix(name, ATLAS_SUFFIXES)[0]
             if atlas is None or path.parent.name == PACKED or path not in art.pages or not self._is_used(stem, path):
                 continue
             if stem not in taken and not any(map(self._is_elsewhere, art.library.atlases.replacements(atlas))):
@@ -121,7 +131,8 @@ class Sources:
             self.notes.append(f"565 has no alpha, so the transparent parts of {name} are opaque.")
 
     def _fitted(self, picture: TrimmedImage, what: str) -> TrimmedImage:
-        largest, size = self._profile.max_texture_size, "{:g}×{:g}".format(*picture.source_size)
+        largest = self._profile.max_texture_size
+        size = "{:g}×{:g}".format(*picture.source_size)
         if max(picture.size) <= largest:
             return picture
         if not self._fit:

@@ -39,8 +39,10 @@ class TrimmedImage:
         """A loose picture, with its mask if it has one."""
         solid = image.pixels[..., 3] >= SOLID_FROM if mask is None else mask
         kept = (image.pixels[..., 3] > 0) | solid | (not trim)
-        rows, columns = _span(kept.any(axis=1)), _span(kept.any(axis=0))
-        pixels, solid = image.pixels[rows, columns].copy(), solid[rows, columns].copy()
+        rows = _span(kept.any(axis=1))
+        columns = _span(kept.any(axis=0))
+        pixels = image.pixels[rows, columns].copy()
+        solid = solid[rows, columns].copy()
         corner = (columns.start, rows.start)
         return cls(name, digest, pixels, solid, mask is not None, corner, (image.width, image.height))
 
@@ -50,11 +52,14 @@ class TrimmedImage:
         masks = {image: load_mask(image) for image in dict.fromkeys(frame.image for frame in frames.values())}
         result = []
         for name, frame in frames.items():
-            pixels, mask = frame.cut(frame.image.pixels), masks[frame.image]
+            pixels = frame.cut(frame.image.pixels)
+            mask = masks[frame.image]
             solid = pixels[..., 3] >= SOLID_FROM if mask is None else frame.cut(mask)
             if not pixels.size:
-                pixels, solid = np.zeros((1, 1, 4), np.uint8), np.zeros((1, 1), bool)
-            corner, size = (frame.left, frame.top), (frame.source_width, frame.source_height)
+                pixels = np.zeros((1, 1, 4), np.uint8)
+                solid = np.zeros((1, 1), bool)
+            corner = (frame.left, frame.top)
+            size = (frame.source_width, frame.source_height)
             extras = frame.scale, frame.pivot, frame.duration
             result.append(cls(name, "", pixels, solid, mask is not None, corner, size, *extras))
         return result

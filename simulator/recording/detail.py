@@ -28,9 +28,16 @@ MAX_EFFECTS = 3  # of one kind and name in a second
 
 # Detail has a budget in bytes, which keeps a file within about twice its size without it. The less a keyframe would
 # explain, the more credit must be left for it to be kept. Its cost is estimated until its second is encoded.
-BYTES_PER_FRAME, BYTES_PER_EVENT, MAX_CREDIT = 4, 70, 12_000
-KEYFRAME_BYTES, LOOK_BYTES, ITEM_BYTES = 40, 14, 10
-FOR_EFFECTS, FOR_NEW_NAMES, FOR_EACH_SECOND, FOR_CHANGES = -12_000, -8_000, 6_000, 9_000
+BYTES_PER_FRAME = 4
+BYTES_PER_EVENT = 70
+MAX_CREDIT = 12_000
+KEYFRAME_BYTES = 40
+LOOK_BYTES = 14
+ITEM_BYTES = 10
+FOR_EFFECTS = -12_000
+FOR_NEW_NAMES = -8_000
+FOR_EACH_SECOND = 6_000
+FOR_CHANGES = 9_000
 MAX_CHANGES = 3  # keyframes in a second that show no new name
 MAX_REMEMBERED = 2000  # looks
 
@@ -48,8 +55,10 @@ class Keyframe(NamedTuple):
     @classmethod
     def of(cls, visible: VisibleItems, index: int) -> Keyframe:
         """The keyframe of one of the pictures."""
-        picture, (indices, columns) = visible.pictures[index], visible.columns(index)
-        counts, counted = Counter(indices.tolist()), Counter[tuple[str, str]]()
+        picture = visible.pictures[index]
+        indices, columns = visible.columns(index)
+        counts = Counter(indices.tolist())
+        counted = Counter[tuple[str, str]]()
         remaining = len(indices)
         for look, count in counts.most_common() if remaining > 2 * MAX_ALIKE else ():
             if remaining > MAX_ITEMS or count > MAX_ALIKE:
@@ -57,7 +66,8 @@ class Keyframe(NamedTuple):
                 remaining -= counts.pop(look)
         if counted:
             kept = np.isin(indices, list(counts))
-            indices, columns = indices[kept], columns[:, kept]
+            indices = indices[kept]
+            columns = columns[:, kept]
         sides = columns[:4].reshape(2, 2, -1)
         columns[6:8] -= columns[4:6] + sides.clip(max=0).sum(axis=0)
         columns[8:10] -= columns[4:6] + sides.clip(min=0).sum(axis=0)
@@ -148,7 +158,8 @@ class DetailCollector:
         """Keep some of `frames`, which gives each frame's index among the pictures."""
         looks = visible.sums(visible.digests)
         for frame, index in frames.items():
-            checksum, needs = checksums[index], None
+            checksum = checksums[index]
+            needs = None
             if checksum != self._kept:
                 is_rearranged = looks[index] != self._looks
                 if is_rearranged and self._has_new_name(visible, index):
@@ -157,7 +168,9 @@ class DetailCollector:
                     needs = FOR_EACH_SECOND
                 elif checksum != self._latest and (is_rearranged or self._was_still) and self._changes < MAX_CHANGES:
                     needs = FOR_CHANGES
-            self._was_still, self._latest, self._looks = checksum == self._latest, checksum, looks[index]
+            self._was_still = checksum == self._latest
+            self._latest = checksum
+            self._looks = looks[index]
             if needs is not None and self._credit > needs:
                 self._keep(frame, Keyframe.of(visible, index))
                 self._kept = checksum
@@ -167,7 +180,9 @@ class DetailCollector:
         """Start the next second's detail, given what was written of this one's, and how many events it had."""
         earned = FRAME_RATE * BYTES_PER_FRAME + events * BYTES_PER_EVENT
         self._credit = min(self._credit + self._estimated - len(encoded) + earned, MAX_CREDIT)
-        self.detail, self._changes, self._estimated = Detail(), 0, 0
+        self.detail = Detail()
+        self._changes = 0
+        self._estimated = 0
         self._effects.clear()
 
     def _keep(self, frame: int, keyframe: Keyframe) -> None:
@@ -179,7 +194,8 @@ class DetailCollector:
 
     def _has_new_name(self, visible: VisibleItems, index: int) -> bool:
         """A counter has one name whatever it reads, and an animation one for all its frames."""
-        span, seen = visible.span(index), self._seen
+        span = visible.span(index)
+        seen = self._seen
         digests = visible.digests[span].tolist()
         if seen.issuperset(digests):
             return False

@@ -18,7 +18,8 @@ from engine.events import FRAME_RATE
 from simulator.device.events import HardwareEvent
 from simulator.device.profile import Profile
 
-FORMAT, VERSION = "pocketsim-recording", 2
+FORMAT = "pocketsim-recording"
+VERSION = 2
 CHECKSUM_VERSION = 2
 DIGITS = {1: 4, 2: 8}  # the hex digits of a frame's checksum, in each version
 CRASHED = "-"  # fills the checksum of a frame that an exception cut short

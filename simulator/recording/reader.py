@@ -51,7 +51,8 @@ _CHECKS_KEYS = {"checks", "layers", "detail"}
 def read_recording(path: PathLike) -> Recording:
     """Read a file and check every line, so that a fault is reported before any of it plays."""
     path = Path(path)
-    spool, checker = Spool[Line](), None
+    spool = Spool[Line]()
+    checker = None
     incomplete: tuple[int, PocketsimError] | None = None
     for number, text in enumerate(split_lines(read_text(path)), 1):
         try:
@@ -121,7 +122,9 @@ class LineChecker:
         return line
 
     def _checks_line(self, frame: int, values: dict[str, Any]) -> ChecksLine:
-        text, layers, encoded = values["checks"], values.get("layers", {}), values.get("detail", "")
+        text = values["checks"]
+        layers = values.get("layers", {})
+        encoded = values.get("detail", "")
         one = f"[0-9a-f]{{{self._digits}}}|{CRASHED * self._digits}"
         checks = re.findall(one, text.lower()) if isinstance(text, str) else None
         if checks is None or len(checks) * self._digits != len(text) or len(checks) > min(frame, FRAME_RATE):
@@ -173,7 +176,8 @@ def _header(values: dict[str, Any], folder: Path | None) -> Header:
     for key, (kinds, takes) in _HEADER_KINDS.items():
         if key in values and type(values[key]) not in kinds:
             raise InvalidValueError(f"The header's {key} is {values[key]!r:.40}. It takes {takes}.")
-    game, orientation = values.get("game"), values.get("orientation")
+    game = values.get("game")
+    orientation = values.get("orientation")
     if game is not None and not values.get("bundled"):
         game = (folder or Path()) / game.replace("\\", "/")
     return Header(

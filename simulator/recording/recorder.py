@@ -97,7 +97,8 @@ class Recorder:
 
     def flush(self) -> None:
         """Work out the checksums of the frames that are waiting."""
-        frames, start = self._waiting, self.frame - len(self._waiting)
+        frames = self._waiting
+        start = self.frame - len(self._waiting)
         if not frames:
             return
         pictures: list[DisplayList] = []
@@ -112,14 +113,17 @@ class Recorder:
             visible = VisibleItems(pictures)
             checksums = visible.checksums()
             for number, index in indices.items():
-                checksum, effects = checksums[index], frames[number - start - 1].effects
+                checksum = checksums[index]
+                effects = frames[number - start - 1].effects
                 if effects:
                     checksum ^= effects_checksum(effects)
                     self._collector.add_effects(number, effects)
                 checks[number - start - 1] = f"{checksum:08x}"
             if self.frame > self.original_length:
                 self._collector.add_pictures(visible, checksums, indices)
-        self._waiting, self._waiting_bytes, self._checks = [], 0, self._checks + checks
+        self._checks = self._checks + checks
+        self._waiting_bytes = 0
+        self._waiting = []
         if self.listener:
             self.listener(start, frames, checks)
 
@@ -133,7 +137,8 @@ class Recorder:
 
     def take_lines(self) -> str:
         """The text of the complete lines that were made since the last call."""
-        start, self._taken = self._taken, len(self._spool)
+        start = self._taken
+        self._taken = len(self._spool)
         return "".join(map(line_text, self._spool.between(start, self._taken)))
 
     def last_line(self) -> str:
@@ -164,14 +169,19 @@ class Recorder:
 
     def _skip(self) -> None:
         self.unchecked += len(self._checks) + len(self._waiting)
-        self._waiting, self._waiting_bytes, self._checks = [], 0, []
+        self._waiting = []
+        self._waiting_bytes = 0
+        self._checks = []
 
     def _finish_second(self) -> None:
         line = self.original(self.frame) if self.original and self.checksums == "copy" else None
         if line is None:
             self.flush() if self.checksums == "compute" else self._skip()
             line = self._line(self._collector.detail)
-        self._waiting, self._waiting_bytes, self._checks, self._layers = [], 0, [], {}
+        self._waiting = []
+        self._waiting_bytes = 0
+        self._checks = []
+        self._layers = {}
         events = len(self._spool) - self._second_start
         self._collector.next_second(line.detail if self.frame > self.original_length else "", events)
         if self.frame <= MAX_FRAME and (line.checks or line.layers):

@@ -31,7 +31,9 @@ class Recording:
         self.is_cut_off = is_cut_off
         """Whether the file's last line was incomplete."""
         self.verifiable = header.checksum in list(DIGITS)
-        self._spool, self._spooled, self._rest = spool or Spool(), len(spool or ()), list(lines)
+        self._spool = spool or Spool()
+        self._spooled = len(spool or ())
+        self._rest = list(lines)
 
     def lines(self) -> Iterator[Line]:
         """The events and checksums, in the order of their frames."""

@@ -65,7 +65,8 @@ class Spool(Generic[T]):
             if self._file is None:
                 self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
                 weakref.finalize(self, self._file.close)
-            offset, written = self._file.seek(0, os.SEEK_END), 0
+            offset = self._file.seek(0, os.SEEK_END)
+            written = 0
             while written < len(data):
                 written += self._file.write(data[written:])
         except OSError as error:

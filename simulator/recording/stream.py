@@ -16,7 +16,8 @@ class Stream:
     """Only a file that cannot be created is an error. Any later failure warns, and the game goes on."""
 
     def __init__(self, path: Path, so_far: Recording) -> None:
-        self.path, self.header = path.absolute(), so_far.header
+        self.path = path.absolute()
+        self.header = so_far.header
         self._file: BinaryIO | None = None
         try:
             self._file = self._open(so_far)

@@ -51,7 +51,8 @@ class _Item(NamedTuple):
 
     @property
     def rect(self) -> Rect:
-        width, height = abs(self.across.x) + abs(self.down.x), abs(self.across.y) + abs(self.down.y)
+        width = abs(self.across.x) + abs(self.down.x)
+        height = abs(self.across.y) + abs(self.down.y)
         return Rect.around(self.center, width, height)
 
     @property
@@ -72,7 +73,8 @@ def picture_differences(recorded: Keyframe, played: Keyframe) -> list[Difference
     """How the played frame differs from the recorded one, the most telling first."""
     counted = {(kind, name) for keyframe in (recorded, played) for kind, name, _ in keyframe.counted}
     old, new = ([item for item in _items(one) if item[:2] not in counted] for one in (recorded, played))
-    gone, come = list((Counter(old) - Counter(new)).elements()), list((Counter(new) - Counter(old)).elements())
+    gone = list((Counter(old) - Counter(new)).elements())
+    come = list((Counter(new) - Counter(old)).elements())
     found: list[tuple[_Item, str, Rect | None, Rect | None]] = []
     for before, after in _take_pairs(gone, come, lambda item: item[:2], lambda before, after: True):
         found.append((before, " and ".join(_changes(before, after)), after.rect, before.rect))
@@ -91,7 +93,9 @@ def picture_differences(recorded: Keyframe, played: Keyframe) -> list[Difference
 
 def effect_differences(recorded: Sequence[Any], played: Sequence[Any]) -> list[Difference]:
     """How one frame's effects differ. Both are as `detail.brief_effects` gives them."""
-    gone, come, messages = [], list(played), []
+    gone = []
+    come = list(played)
+    messages = []
     for effect in recorded:
         come.remove(effect) if effect in come else gone.append(effect)
     for kind, name, value in gone:
@@ -170,11 +174,13 @@ def _take_pairs(
         for second, center in groups[key(before)]
         if fits(before, come[second])
     ]
-    old, new = dict(enumerate(gone)), dict(enumerate(come))
+    old = dict(enumerate(gone))
+    new = dict(enumerate(come))
     for _, first, second in sorted(pairs):
         if first in old and second in new:
             yield old.pop(first), new.pop(second)
-    gone[:], come[:] = old.values(), new.values()
+    gone[:] = old.values()
+    come[:] = new.values()
 
 
 def _is_in_place(before: _Item, after: _Item) -> bool:

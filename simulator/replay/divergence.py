@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from simulator.replay.differences import Difference
 
 MAX_LISTED = 8  # differences, or files
-PLAYED_COLOR, RECORDED_COLOR = (255, 48, 48), (0, 208, 255)
+PLAYED_COLOR = (255, 48, 48)
+RECORDED_COLOR = (0, 208, 255)
 
 _SYSTEM_NAMES = {"os": "", "python": "Python ", "numpy": "numpy ", "pocketsim": "pocketsim "}
 _LIKELY_CAUSES = (
@@ -40,7 +41,10 @@ class DivergenceError(PocketsimError, AssertionError):
 
     def __init__(self, recording: Recording, game: Game | GameFile, frame: int, what: str) -> None:
         super().__init__()
-        self.recording, self.game, self.frame, self.what = recording, game, frame, what
+        self.recording = recording
+        self.game = game
+        self.frame = frame
+        self.what = what
         self.differences: list[Difference] = []
         """What changed, each with a `message`, a `rect` and a `recorded_rect`. Version 1 recordings cannot say."""
         self.differences_frame = frame
@@ -83,8 +87,11 @@ class DivergenceError(PocketsimError, AssertionError):
 
         if self.picture is None:
             return None
-        image, scale, (x, y) = PIL.Image.fromarray(rasterise(self.picture)), self.picture.scale, self.picture.origin
-        pen, width = PIL.ImageDraw.Draw(image), max(2, min(image.size) // 200)
+        image = PIL.Image.fromarray(rasterise(self.picture))
+        scale = self.picture.scale
+        x, y = self.picture.origin
+        pen = PIL.ImageDraw.Draw(image)
+        width = max(2, min(image.size) // 200)
         boxes = []
         for color, side in ((RECORDED_COLOR, "recorded_rect"), (PLAYED_COLOR, "rect")):
             for rect in filter(None, (getattr(difference, side) for difference in self.differences)):
@@ -100,7 +107,8 @@ class DivergenceError(PocketsimError, AssertionError):
     def explain(self, app: InstalledGame, findings: list[str]) -> None:
         """Set `cause` and `advice`. `findings` are the game's lines that were seen to be nondeterministic."""
         header = self.recording.header
-        changed, system = changed_files(header, app), _system_change(header)
+        changed = changed_files(header, app)
+        system = _system_change(header)
         update = f"If the change is intended, run `pocketsim replay {shell_path(self.recording.path)} --update`"
         self.advice = f"{update}, or play the same input with --no-verify." if changed or system else ""
         if changed:

@@ -16,7 +16,8 @@ def coalesce_moves(events: list[HardwareEvent]) -> list[HardwareEvent]:
     ahead: dict[int, tuple[float, float]] = {}  # where each finger is kept next
     for event in reversed(events):
         if event.kind == "move":
-            finger, point = event.data["finger"], (event.data["x"], event.data["y"])
+            finger = event.data["finger"]
+            point = (event.data["x"], event.data["y"])
             if finger in ahead and math.dist(point, ahead[finger]) < MOVE_SPACING:
                 continue
             ahead[finger] = point

@@ -51,8 +51,10 @@ Tracer = Callable[[FrameType, str, Any], Any]
 @contextmanager
 def watching() -> Iterator[list[str]]:
     """Watch the games that run within the block. The list is then filled with a sentence for each suspect line."""
-    watcher, findings = _Watcher(), list[str]()
-    profiler, tracer = sys.getprofile(), sys.gettrace()
+    watcher = _Watcher()
+    findings = list[str]()
+    profiler = sys.getprofile()
+    tracer = sys.gettrace()
     if profiler is not None:  # a profiler written in C could not be put back
         yield findings
         return

@@ -22,7 +22,8 @@ class InputConverter:
     """A touch lands on the same point in game units, or on the same key of the keyboard."""
 
     def __init__(self, recording: Recording, target: Profile) -> None:
-        self._source, self._target = recording.header.profile, target
+        self._source = recording.header.profile
+        self._target = target
         self._orientation: str | None = None  # of the interface on the recorded device
         self._on_bars: set[int] = set()
         self._on_keyboard: set[int] = set()
@@ -42,13 +43,15 @@ class InputConverter:
             return [event]
         # A rotation that is queued for the same frame is delivered first.
         turns = [queued.data["orientation"] for queued in device.pending if queued.kind == "rotate"]
-        held, game = [device.held, *turns][-1], device.game
+        held = [device.held, *turns][-1]
+        game = device.game
         self._orientation = _allowed(held, game, self._source) or self._orientation or device.orientation
         if "x" not in data or "finger" not in data:
             return [event]
         source = self._source.mapping(self._orientation, game.size, game.fit)
         target = self._target.mapping(_allowed(held, game, self._target) or device.orientation, game.size, game.fit)
-        finger, point = data["finger"], source.to_game(data["x"], data["y"])
+        finger = data["finger"]
+        point = source.to_game(data["x"], data["y"])
         if kind == "down":
             self._on_bars.discard(finger)
             self._on_keyboard.discard(finger)
@@ -57,7 +60,8 @@ class InputConverter:
             elif device.keyboard.slid and _keyboard(self._source, source, device).rect.contains(point):
                 self._on_keyboard.add(finger)
         if finger in self._on_keyboard:
-            old, new = _keys(_keyboard(self._source, source, device)), _keys(_keyboard(self._target, target, device))
+            old = _keys(_keyboard(self._source, source, device))
+            new = _keys(_keyboard(self._target, target, device))
             point = new.at((point.x - old.x) / old.width, (point.y - old.y) / old.height)
         x, y = target.to_panel(*point)
         return [] if finger in self._on_bars else [make_event(kind, {"finger": finger, "x": x, "y": y})]
@@ -70,7 +74,8 @@ def _allowed(held: str | None, game: Game, profile: Profile) -> str | None:
 
 def _keyboard(profile: Profile, mapping: ScreenMapping, device: Device) -> Keyboard:
     keyboard = Keyboard(profile)
-    keyboard.mapping, keyboard.slid = mapping, device.keyboard.slid
+    keyboard.mapping = mapping
+    keyboard.slid = device.keyboard.slid
     return keyboard
 
 

@@ -52,13 +52,15 @@ class Playback:
         device: PathLike | Profile | None = None,
     ) -> None:
         self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
-        header, path = self.recording.header, self.recording.path
+        header = self.recording.header
+        path = self.recording.path
         self.length = self.recording.length
         self._converter: InputConverter | None = None
         if device is not None and (profile := load_profile(device)) != header.profile:
             from simulator.replay.other_device import InputConverter
 
-            self._converter, verify = InputConverter(self.recording, profile), False
+            self._converter = InputConverter(self.recording, profile)
+            verify = False
             header = replace(header, profile=profile)
         self._is_a_check = verify
         if verify and not self.recording.verifiable:
@@ -78,11 +80,13 @@ class Playback:
         self._read_to = -1
         self._events: deque[EventLine] = deque()
 
-        recorder, is_current = self.session.recorder, header.checksum == CHECKSUM_VERSION
+        recorder = self.session.recorder
+        is_current = header.checksum == CHECKSUM_VERSION
         recorder.checksums = "compute" if checksums == "copy" and not is_current else checksums
         self._check_from = 0 if checksums == "compute" else check_from
         if is_current and (self.verify or checksums == "copy"):
-            recorder.original, recorder.original_length = self._verifier.line_at, self.length
+            recorder.original = self._verifier.line_at
+            recorder.original_length = self.length
 
     @property
     def frame(self) -> int:
@@ -139,8 +143,10 @@ class Playback:
 
     def close(self) -> None:
         """Stop here. `session` can still be played on, and its recorder holds all so far."""
-        recorder, self.done = self.session.recorder, True
-        recorder.checksums, recorder.listener = "compute", None
+        recorder = self.session.recorder
+        self.done = True
+        recorder.checksums = "compute"
+        recorder.listener = None
         recorder.original_length = min(recorder.original_length, self.frame)
 
     def _advance_to(self, target: int) -> None:
@@ -155,10 +161,12 @@ class Playback:
                     break
 
     def _play_to(self, stop: int) -> None:
-        session, events = self.session, self._events
+        session = self.session
+        events = self._events
         self._read_ahead(stop + FRAME_RATE)
         if self._check_from is not None and self.frame + FRAME_RATE > self._check_from:
-            self._check_from, session.recorder.checksums = None, "compute"
+            self._check_from = None
+            session.recorder.checksums = "compute"
             session.recorder.listener = self._verifier.compare if self.verify else None
         try:
             while events and events[0].end <= stop:
@@ -199,7 +207,9 @@ class Playback:
 
     def _compare(self) -> DivergenceError | None:
         """The divergence, if it is in the frames just played."""
-        recorder, device, found = self.session.recorder, self.session.device, None
+        recorder = self.session.recorder
+        device = self.session.device
+        found = None
         if not recorder.listener:
             return None
         recorder.flush()
@@ -217,7 +227,8 @@ class Playback:
         return self.divergence is not None and self._verifier.is_searching(self.divergence, self.frame)
 
     def _diverged(self, frame: int, what: str) -> DivergenceError:
-        self.verify, self.session.recorder.original_length = False, 0
+        self.verify = False
+        self.session.recorder.original_length = 0
         self.divergence = DivergenceError(self.recording, self.session.app.source, frame, what)
         self.divergence.explain(self.session.app, [])
         return self.divergence
@@ -239,7 +250,8 @@ class Playback:
 
 def recorded_game(recording: Recording) -> GameFile:
     """The game that a recording names. The recording may be a stranger's, so any other script is refused unrun."""
-    game, path = recording.header.game, recording.path
+    game = recording.header.game
+    path = recording.path
     fix = "Point to the game with --game, or game= in Python."
     if game is None:
         raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")

@@ -171,7 +171,8 @@ class Timeline:
     def go_to(self, frame: int) -> None:
         """Pause at a frame."""
         self.paused = True
-        state, (first, last) = self._at_head, self.span
+        state = self._at_head
+        first, last = self.span
         frame = min(max(frame, first), self.head if self.error else last)
         if isinstance(state, Seeking):
             if state.then_replay and frame > self.head:
@@ -207,11 +208,13 @@ class Timeline:
 
     def take_over(self) -> None:
         """Give the game to the player at the frame in view, and drop what came after."""
-        state, self.paused = self.state, False
+        state = self.state
+        self.paused = False
         if isinstance(state, Replaying):
             self._go_live(state.playback)
         elif isinstance(state, Seeking) and state.cursor >= self.head:
-            state.target, state.then_replay = state.cursor, False
+            state.target = state.cursor
+            state.then_replay = False
         elif isinstance(state, Scrubbing | Seeking):
             self._seek_from_launch(state.cursor, state.cursor, then_replay=False)
 
@@ -232,12 +235,15 @@ class Timeline:
         self.close()
         values = source.restart.storage if isinstance(source, Seeking) else self.session.device.saved.values
         self._adopt(Session(self.session.app.source, self.session.options, storage=self._store or values, **changes))
-        self.state, self.paused, self.queue = Live(), False, []
+        self.state = Live()
+        self.paused = False
+        self.queue = []
         self.launch()
 
     def advance(self, steps: int) -> None:
         """Take up to `steps` frames, or work towards the target of a seek."""
-        state, deadline = self.state, time.perf_counter() + SLICE_SECONDS
+        state = self.state
+        deadline = time.perf_counter() + SLICE_SECONDS
         if isinstance(state, Seeking):
             self._seek(state)
         elif self.paused or not steps:
@@ -252,7 +258,8 @@ class Timeline:
             self._step_live(steps, deadline)
 
     def _step_live(self, steps: int, deadline: float) -> None:
-        events, self.queue = coalesce_moves(self.queue), []
+        events = coalesce_moves(self.queue)
+        self.queue = []
         with self._running_game():
             for event in events:
                 self.session.send_event(event)
@@ -276,7 +283,9 @@ class Timeline:
                         playback.advance(max(unseen, 1))
                 except DivergenceError as error:
                     if self.replaying:
-                        self.state, self.paused, target = Replaying(playback), True, self.head
+                        target = self.head
+                        self.paused = True
+                        self.state = Replaying(playback)
                     self._listener.diverged(error)
                 if unseen <= 0 or playback.done or self.head >= target:
                     self.history.add(self.session.device)
@@ -296,7 +305,8 @@ class Timeline:
                 runtime.painter.discard = False
 
     def _seek(self, seek: Seeking) -> None:
-        first, started = self.head, time.perf_counter()
+        first = self.head
+        started = time.perf_counter()
         self._play_back(seek.playback, seek.target, started + SEEK_SLICE_SECONDS, seek.check_from)
         if first:  # the first slice also loads the game
             seek.timed_frames += self.head - first
@@ -309,7 +319,9 @@ class Timeline:
         self.state = Scrubbing(max(seek.cursor, self.history.first), at_head) if seek.cursor < self.head else at_head
 
     def _seek_from_launch(self, target: int, cursor: int, *, then_replay: bool, same_code: bool = True) -> None:
-        source, shown, restart = self._input, self.record, self._restart_point()
+        source = self._input
+        shown = self.record
+        restart = self._restart_point()
         recording = self.recording() if isinstance(source, Live) else source.playback.recording
         verify = same_code and (isinstance(source, Live) or source.playback.verify)
         # A replay's exit code vouches for every frame, so only it is checked from the start.
@@ -334,7 +346,8 @@ class Timeline:
         return RestartPoint("the first layer", None, device.saved.values)
 
     def _adopt(self, session: Session) -> None:
-        self.session, self.history = session, History()
+        self.session = session
+        self.history = History()
         self.history.add(session.device)
 
     def _retire(self) -> None:
@@ -345,7 +358,8 @@ class Timeline:
 
     def _go_live(self, playback: Playback) -> None:
         playback.close()
-        device, self.state = self.session.device, Live()
+        device = self.session.device
+        self.state = Live()
         device.saved.attach(self._store, device.game)
         self.queue[:0] = [make_event("cancel", {"finger": finger}) for finger in device.touch_screen.fingers]
         self._listener.went_live()
@@ -357,7 +371,8 @@ class Timeline:
             with self._watchdog, self.session.running_game():
                 yield
         except (Exception, KeyboardInterrupt) as error:
-            self.state, self.queue = Crashed(error, self._input), []
+            self.state = Crashed(error, self._input)
+            self.queue = []
             self.history.add(self.session.device, error_report(error))
             self.session.recorder.stop_streaming()
             self._listener.crashed(error, live=isinstance(self._input, Live))

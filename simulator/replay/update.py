@@ -50,11 +50,14 @@ def update_recording(
 ) -> Update:
     """Rewrite the checksums as the game now plays, whole or not at all. A file that needs no change is not touched."""
     path = Path(path)
-    old, text = read_recording(path), read_text(path)
+    old = read_recording(path)
+    text = read_text(path)
     if not old.length:
         raise UpdateError(f"{path} has no frames, so there is nothing to update. Record it again.")
     playback = Playback(old, game=game, verify=old.verifiable)
-    playback.session.recorder.original, playback.session.recorder.original_length = None, 0  # make all detail anew
+    # make all detail anew
+    playback.session.recorder.original = None
+    playback.session.recorder.original_length = 0
     with closing(playback.session):
         _play(playback, progress)
         new = playback.session.recorder.snapshot()
@@ -125,7 +128,8 @@ def _check_repeatable(new: Recording, game: Game | GameFile) -> None:
 def _rewritten(text: str, old: Recording, new: Recording) -> Iterator[str]:
     """The file's own lines, with new checks in place of the old. A comment stays with the line below it."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    checks, comments = deque(new.checks_lines()), list[str]()
+    checks = deque(new.checks_lines())
+    comments = list[str]()
     if new.length < old.length:
         checks.append(ChecksLine(old.length))
 
@@ -167,7 +171,8 @@ def _new_header(values: dict[str, Any], old: Recording, new: Recording) -> dict[
 
 
 def _report(playback: Playback) -> str:
-    path, version = playback.recording.path, playback.recording.header.checksum
+    path = playback.recording.path
+    version = playback.recording.header.checksum
     done = f"Updated {path}" if version != 1 else f"Upgraded {path} to version {CHECKSUM_VERSION} checksums"
     if not (divergence := playback.divergence):
         same = f" The {playback.checked:,} that had a checksum are as recorded." if playback.checked else ""

@@ -68,7 +68,8 @@ class Verifier:
                 self.mismatch = Mismatch(number, frame, old, before if self.latest_checked == number - 1 else None)
                 self._later = list(enumerate(frames[index:], number))
                 return
-            self.checked, self.latest_checked = self.checked + 1, number
+            self.checked = self.checked + 1
+            self.latest_checked = number
         self._before = frames[-1]
 
     def is_searching(self, error: DivergenceError, frame: int) -> bool:
@@ -79,7 +80,8 @@ class Verifier:
 
     def find_differences(self, error: DivergenceError) -> None:
         """Fill in the error from the frames played since the mismatch, unless it is filled in already."""
-        later, self._later = self._later, []
+        later = self._later
+        self._later = []
         if not later or not self.is_searching(error, later[0][0]):
             return
         # Detail is only a help, so one that was edited into nonsense must not hide the divergence.
@@ -95,7 +97,8 @@ class Verifier:
         for number, (picture, played_effects) in frames:
             if picture is None:
                 continue
-            differences, keyframe = [], keyframes.get(number)
+            differences = []
+            keyframe = keyframes.get(number)
             if self._needs_effects and not error.differences and (kept := effects.get(number, [])) is not None:
                 self._needs_effects = False
                 differences = effect_differences(kept, brief_effects(played_effects))
@@ -106,7 +109,9 @@ class Verifier:
                 clearer = [one for one in drawn if one.subject == error.differences[0].subject and not one.is_faint]
                 drawn = drawn if clearer and self.is_searching(error, number) else []
             if differences or drawn:
-                error.differences, error.differences_frame, error.picture = differences + drawn, number, picture
+                error.differences = differences + drawn
+                error.differences_frame = number
+                error.picture = picture
                 if not drawn:
                     error.what = error.what.replace("drew", "did")
                 if not error.differences[0].is_faint:
@@ -116,7 +121,8 @@ class Verifier:
         """The checksums of the frames after `start` up to `stop`; empty where there is none."""
         checks = [""] * (stop - start)
         for line in self.lines:
-            first, last = max(start, line.start), min(stop, line.frame)
+            first = max(start, line.start)
+            last = min(stop, line.frame)
             if first < last:
                 checks[first - start : last - start] = line.checks[first - line.start : last - line.start]
         return checks

@@ -58,7 +58,8 @@ def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
         is_ours = is_our_file(frame.filename)
         is_plumbing = frame.filename.startswith("<") or (_is_standard(frame.filename) and not caller_kept)
         if is_ours and Path(frame.filename).parent.name in ("driver", "device") and not called_by_us:
-            called_by_us, kept = True, []
+            called_by_us = True
+            kept = []
         while is_ours and kept and _is_standard(kept[-1].filename):  # on the way to us, as abc is when a class is made
             kept.pop()
         if caller_kept := not is_ours and not is_plumbing:
@@ -115,7 +116,8 @@ def _summary(error: BaseException) -> str:
 
 
 def _hint(error: BaseException) -> str:
-    message, name = str(error), getattr(error, "name", None)
+    message = str(error)
+    name = getattr(error, "name", None)
     if isinstance(error, TypeError) and (usage := _usage(message)):
         return usage
     for pattern, hint in _HINTS.items():

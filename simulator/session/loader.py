@@ -61,7 +61,8 @@ def find_game(game: PathLike) -> GameFile:
     if not isinstance(game, (str, os.PathLike)):
         fix = f"Pass Game({game.__name__})." if isinstance(game, type) else "Pass a path, a name or a Game."
         raise GameError(f"{game!r} is not a game. {fix}")
-    text, path = os.fspath(game), expand_home(game)
+    text = os.fspath(game)
+    path = expand_home(game)
     # A folder of other things, such as results, does not hide the bundled game of its name.
     if os.path.isfile(path) or (os.path.isdir(path) and (text not in bundled_games() or _sources_in(path))):
         return _game_at(path)
@@ -108,12 +109,14 @@ def _find_module(dotted: str) -> Path | None:
     parts = dotted.split(".")
     if not all(part.isidentifier() for part in parts) or parts[0] in sys.stdlib_module_names:
         return None
-    places, origin = [os.getcwd(), *sys.path], None
+    places = [os.getcwd(), *sys.path]
+    origin = None
     for part in parts:
         spec = PathFinder.find_spec(part, places)
         if spec is None:
             return None
-        places, origin = list(spec.submodule_search_locations or []), spec.origin
+        places = list(spec.submodule_search_locations or [])
+        origin = spec.origin
     return Path(places[0] if places else str(origin))
 
 
@@ -143,7 +146,8 @@ class InstalledGame:
             self.namespace = Namespace(self.source.path, randomness, self.execute)
             runtime.package = self.namespace.name
             self.module = self.namespace.run()
-            game, modules = _game_in(self.module, self.source.path), self.namespace.modules()
+            game = _game_in(self.module, self.source.path)
+            modules = self.namespace.modules()
         start = parse_start(self.start)
         return game, game.layers if start is None else [_starting_layer(start, game, modules)]
 

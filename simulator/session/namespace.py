@@ -53,7 +53,9 @@ class Namespace:
     _numbers = itertools.count(1)
 
     def __init__(self, main: Path, randomness: GlobalRandom, execute: Execute = execute_source) -> None:
-        self._main, self._randomness, self._execute = main, randomness, execute
+        self._main = main
+        self._randomness = randomness
+        self._execute = execute
         self.name = f"{self.PREFIX}{next(self._numbers)}"
         self._root = main.parent
         while (self._root / "__init__.py").is_file() and self._root.name.isidentifier():

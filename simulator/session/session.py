@@ -84,7 +84,8 @@ class Session:
 
     def step(self, frames: int = 1) -> None:
         """Run this many frames. Once the game has ended, only a queued event makes a frame pass."""
-        device, recorder = self.device, self.recorder if self.record else None
+        device = self.device
+        recorder = self.recorder if self.record else None
         outermost = self._enter()
         try:
             for _ in range(frames):

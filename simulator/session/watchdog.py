@@ -46,7 +46,8 @@ class Watchdog:
     """
 
     def __init__(self, seconds: float = SECONDS, *, interrupted: Callable[[], bool] = lambda: False) -> None:
-        self.seconds, self._interrupted = seconds, interrupted
+        self.seconds = seconds
+        self._interrupted = interrupted
         self.slowest = 0.0
         """The most seconds that were counted against a frame that did end."""
         self._lock = threading.Lock()
@@ -57,7 +58,8 @@ class Watchdog:
 
     def __enter__(self) -> Watchdog:
         with self._lock:
-            self._watched, self._stuck = threading.get_ident(), []
+            self._watched = threading.get_ident()
+            self._stuck = []
             if self._thread is None:
                 self._closing.clear()
                 self._thread = threading.Thread(target=self._watch, name="pocketsim watchdog", daemon=True)
@@ -82,17 +84,20 @@ class Watchdog:
 
     def _watch(self) -> None:
         samples: list[Stack] = []  # of the current frame
-        spent, clock = 0.0, time.process_time()
+        spent = 0.0
+        clock = time.process_time()
         while not self._closing.wait(interval := min(self.seconds / 20, 0.1)):
             with self._lock:
                 if self._watched is None:
                     self._thread = None
                     return
                 stack = _game_stack(_current_frames().get(self._watched))
-                before, clock = clock, time.process_time()
+                before = clock
+                clock = time.process_time()
                 if not stack or not samples or stack[0][0] is not samples[0][0][0]:
                     self.slowest = max(self.slowest, 0 if self._stuck else spent)
-                    samples, spent = [stack] if stack else [], 0.0
+                    samples = [stack] if stack else []
+                    spent = 0.0
                     continue
                 # Processor time, so that a loaded machine does not count. The cap leaves out other threads' share.
                 cost = max(min(clock - before, 2 * interval), interval / WAITING_FACTOR if stack == samples[-1] else 0)
@@ -118,7 +123,8 @@ def _game_stack(innermost: FrameType | None) -> Stack:
 def _looping_stack(samples: list[Stack]) -> Stack:
     """The calls that never returned, ending at the loop that holds every sample. So each run names the same line."""
     levels = [level for level in zip(*samples, strict=False) if all(call is level[0][0] for call, _ in level)]
-    call, lines = levels[-1][0][0], [line for _, line in levels[-1]]
+    call = levels[-1][0][0]
+    lines = [line for _, line in levels[-1]]
     return [*(level[-1] for level in levels[:-1]), (call, _loop_around(call, min(lines), max(lines)))]
 
 

@@ -37,13 +37,16 @@ class Artifacts:
     """Writes a test's files. It never raises, since a problem here must not hide the test's own failure."""
 
     def __init__(self, results: Results, title: str, failure: str) -> None:
-        self._results, self._title, self._failure = results, title, failure
+        self._results = results
+        self._title = title
+        self._failure = failure
         self.lines: list[str] = []
         self.files: list[tuple[str, Path]] = []
 
     def write(self, session: Session, suffix: str = "", *, with_trace: bool = True) -> None:
         """A session's recording, screen and trace. Making the trace plays the recording again."""
-        game, recording = session.app.source, None
+        game = session.app.source
+        recording = None
         with self._attempt("recording"):
             recording = session.save_recording(self._results.file(f"recording{suffix}.jsonl"), overwrite=True)
             in_python = f"Simulator.replay({str(recording)!r}, game=…)"
@@ -80,7 +83,8 @@ class Artifacts:
         with self._attempt("trace"):
             from simulator.tools.trace import write_trace
 
-            page, source = self._results.file(f"trace{suffix}.html"), game if isinstance(game, Game) else game.path
+            page = self._results.file(f"trace{suffix}.html")
+            source = game if isinstance(game, Game) else game.path
             summary = write_trace(recording, page, game=source, failure=failure, title=self._title)
             self._note("trace", page, f"open {page.resolve().as_uri()} in a browser")
             return summary.divergence.frame if summary.divergence else None

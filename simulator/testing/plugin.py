@@ -90,7 +90,8 @@ def watchdog_for(item: pytest.Item) -> contextlib.AbstractContextManager[object]
 
 def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) -> pytest.ExceptionInfo[Any]:
     """Leave the test's frames and the game's, and those of ours in which an unforeseen error arose."""
-    error, calls = failure.value, [failure.tb]
+    error = failure.value
+    calls = [failure.tb]
     while calls[-1].tb_next:
         calls.append(calls[-1].tb_next)
     theirs = [
@@ -117,7 +118,8 @@ def write_artifacts(item: pytest.Item, error: BaseException, report: pytest.Test
     if isinstance(error, DivergenceError):
         artifacts.write_divergence(error)
     else:
-        sessions, took_too_long = _sessions(item, error), _took_too_long(error)
+        sessions = _sessions(item, error)
+        took_too_long = _took_too_long(error)
         for number, session in enumerate(sessions, 1):
             artifacts.write(session, f"-{number}" if len(sessions) > 1 else "", with_trace=not took_too_long)
     if artifacts.lines:

@@ -75,9 +75,11 @@ def source_of_test(
 def statements(lines: Sequence[Line]) -> Iterator[str]:
     """The lines as the body of a function."""
     lines = _with_waits_joined(lines)
-    names, index = _finger_names(lines), 0
+    names = _finger_names(lines)
+    index = 0
     while index < len(lines):
-        line, path = lines[index], _glide(lines, index)
+        line = lines[index]
+        path = _glide(lines, index)
         if isinstance(line, str):
             yield INDENT + line if line else ""
         elif len(path) >= SHORTEST_LOOP:
@@ -153,7 +155,8 @@ def _glide(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
     """The points through which one finger moves from here on, one in each frame."""
     path = []
     for index in range(start, len(lines) - 1, 2):
-        move, finger = lines[index], getattr(lines[start], "finger", None)
+        move = lines[index]
+        finger = getattr(lines[start], "finger", None)
         if isinstance(move, str) or (move.method, move.finger) != ("move", finger) or lines[index + 1] != wait(1):
             break
         path.append(move.args)

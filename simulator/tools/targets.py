@@ -36,7 +36,8 @@ def _control_at(session: Session, point: Point) -> str | None:
 
 
 def _item_at(session: Session, point: Point) -> str | None:
-    viewport, things = session.device.viewport, things_on_screen(session)
+    viewport = session.device.viewport
+    things = things_on_screen(session)
     room = viewport.width * viewport.height * LARGEST_TARGET
 
     def in_reach(candidates: Iterable[DrawnItem]) -> list[DrawnItem]:

@@ -64,7 +64,9 @@ class App:
 
     def __init__(self, source: Session | Playback, settings: Settings) -> None:
         self.timeline = timeline = Timeline(source, self)
-        self.ui, self.notices, self.audio = ImmediateUI(), Notices(), AudioOutput(not settings.mute)
+        self.ui = ImmediateUI()
+        self.notices = Notices()
+        self.audio = AudioOutput(not settings.mute)
         self.stage = Stage(timeline.record, settings.scale)
         self.screen = DeviceScreen(timeline, self.notices, self.perform)
         self.device = DeviceCommands(timeline, self.notices.say)
@@ -75,8 +77,11 @@ class App:
         )
         self.minimised = self.finished = False
         self.now = time.perf_counter()
-        self._settings, self._speed, self._actions = settings, settings.speed, self._action_table()
-        self._clock, self._watcher = StepClock(), Watcher()
+        self._settings = settings
+        self._speed = settings.speed
+        self._actions = self._action_table()
+        self._clock = StepClock()
+        self._watcher = Watcher()
         self._key_list_open = self._has_diverged = self._has_launched = False
         self._drawn: tuple[object, ...] = ()  # the `_appearance` when the window was last drawn
         self._quit_code = 0
@@ -87,7 +92,8 @@ class App:
         self.notices.update(self.now)
         self._watch(self._settings.watch)
         self.timeline.launch()
-        record, self._has_launched = self.timeline.record, True
+        record = self.timeline.record
+        self._has_launched = True
         if not record.error:
             check_points(self._settings.keys, record.mapping, record.profile.name)
         self.stage.update(self.now, record, 0)
@@ -95,7 +101,8 @@ class App:
 
     def quit(self, code: int = 0) -> None:
         """Ask to close, with this exit code unless the game has failed."""
-        self.finished, self._quit_code = True, code
+        self.finished = True
+        self._quit_code = code
 
     def close(self) -> None:
         """End the game, and write the files that the settings ask for."""
@@ -132,7 +139,8 @@ class App:
 
     def tick(self, now: float) -> float:
         """Bring everything up to `now`. Returns the seconds until there is more to do."""
-        timeline, self.now = self.timeline, now
+        timeline = self.timeline
+        self.now = now
         self.notices.update(now)
         self._reload_if_saved()
         is_halted = bool(timeline.paused or self.minimised or self.screen.editor or isinstance(timeline.state, Crashed))
@@ -153,12 +161,14 @@ class App:
         return max(wait, 1 / 70) if self._speed > 1 else wait
 
     def _advance(self, steps: int) -> None:
-        timeline, limit = self.timeline, self._settings.frames
+        timeline = self.timeline
+        limit = self._settings.frames
         if limit is not None:
             steps = min(steps, max(limit - timeline.head, 0))
         if steps and timeline.live:
             self.device.step(steps)
-        head, started = timeline.head, time.perf_counter()
+        head = timeline.head
+        started = time.perf_counter()
         timeline.advance(steps)
         if steps and timeline.head > head:
             self.inspector.step_seconds.append((time.perf_counter() - started) / (timeline.head - head))
@@ -184,7 +194,9 @@ class App:
 
     def draw_window(self, screen: Texture, size: tuple[int, int]) -> DisplayList:
         """The whole window. `screen` holds the pixels of `draw_screen`, and is `size` large."""
-        ui, state, window = self.ui, self._state(), Rect(0, 0, *self.stage.size)
+        ui = self.ui
+        state = self._state()
+        window = Rect(0, 0, *self.stage.size)
         self._drawn = self._appearance()
         ui.begin(self.stage.size, self.stage.ratio)
         draw_stage(ui, state, screen, size, self.perform)
@@ -202,7 +214,9 @@ class App:
         return ui.finish(STAGE)
 
     def _state(self) -> WindowState:
-        stage, screen, timeline = self.stage, self.screen, self.timeline
+        stage = self.stage
+        screen = self.screen
+        timeline = self.timeline
         is_on = {
             "inspector": stage.inspector_open, "help": self._key_list_open, "teach": screen.editor,
             "devices": self._picker.open, screen.overlay or "": True,
@@ -216,7 +230,8 @@ class App:
 
     def _appearance(self) -> tuple[object, ...]:
         """All that can change the window's pixels, apart from commands."""
-        stage, status = self.stage, TimelineStatus.of(self.timeline)
+        stage = self.stage
+        status = TimelineStatus.of(self.timeline)
         return (
             self.timeline.record._replace(frame=0), bars.time_label(status), status.rewound, status.seek,
             status.replaying and 1 + status.position * 1000 // max(status.span[1], 1),
@@ -276,7 +291,8 @@ class App:
         self.invalidate()
 
     def _action_table(self) -> dict[str, Callable[..., object]]:
-        device, timeline = self.device, self.timeline
+        device = self.device
+        timeline = self.timeline
         return {
             "rotate_left": partial(device.rotate, -1),
             "rotate_right": partial(device.rotate, 1),

@@ -83,7 +83,8 @@ def ribbon() -> Picture:
 
 def sky() -> Picture:
     """Square, so that either orientation can show its middle."""
-    picture, generator = Picture(512, 512, 4), np.random.default_rng(5)
+    picture = Picture(512, 512, 4)
+    generator = np.random.default_rng(5)
     picture.fill(1, picture.linear((200, 0), (300, 512), "#0c0a35", "#25125e", "#4a1a78", "#8a2a7c"))
     picture.fill(picture.noise(190, octaves=5, seed=2) ** 3, "#1fa7e0", 0.42)
     picture.fill(picture.noise(150, octaves=5, seed=9) ** 4, "#ff5fb0", 0.3)
@@ -93,8 +94,10 @@ def sky() -> Picture:
     for tallest, dark, light in ((150, "#3b1768", "#7b3fb5"), (95, "#1d0c42", "#51299a"), (50, "#0d0626", "#2c1866")):
         for x in generator.permutation(np.arange(0, 530, 24)):
             height = tallest * generator.uniform(0.5, 1) * (0.75 + abs(x - 256) / 256)
-            half, lean = generator.uniform(11, 19), generator.uniform(-0.22, 0.22) * height
-            tip, shoulder = (x + lean, 512 - height), 512 - height + half * 1.5
+            half = generator.uniform(11, 19)
+            lean = generator.uniform(-0.22, 0.22) * height
+            tip = (x + lean, 512 - height)
+            shoulder = 512 - height + half * 1.5
             for side, colors in ((-1, (light, dark)), (1, (dark, dark))):
                 face = [tip, (x + lean * 0.85 + side * half, shoulder), (x + side * half, 520), (x, 520)]
                 picture.fill(picture.polygon(face), ramp(generator.uniform(0, 0.6), *colors))
@@ -130,7 +133,8 @@ def glyph(character: str) -> Picture:
 
 
 def save_atlas(path: Path, pictures: dict[str, Picture]) -> None:
-    sheet, step = Picture(SHEET, SHEET), SIDE + 2
+    sheet = Picture(SHEET, SHEET)
+    step = SIDE + 2
     places = {name: (index % 6 * step + 2, index // 6 * step + 2) for index, name in enumerate(pictures)}
     for name, (x, y) in places.items():
         sheet.paste(pictures[name], x, y)
@@ -146,14 +150,18 @@ def save_atlas(path: Path, pictures: dict[str, Picture]) -> None:
 
 def save_font(path: Path) -> None:
     """A BMFont of capitals, which stand for the small letters too."""
-    sheet, x, y = Picture(SHEET, SHEET), 1, 1
+    sheet = Picture(SHEET, SHEET)
+    x = 1
+    y = 1
     rows = [(" ", 0, 0, 0, 0, 9)]  # the character, its box on the sheet, and the pen's advance
     for character in string.ascii_uppercase + string.digits + "+,!✓":
         picture = glyph(character)
         columns = np.flatnonzero(picture.pixels[..., 3].any(axis=0)) // picture.detail
-        left, width = int(columns[0]), int(columns[-1] - columns[0]) + 1
+        left = int(columns[0])
+        width = int(columns[-1] - columns[0]) + 1
         if x + width >= SHEET:
-            x, y = 1, y + picture.height + 2
+            x = 1
+            y = y + picture.height + 2
         picture.pixels = picture.pixels[:, left * picture.detail : (left + width) * picture.detail]
         sheet.paste(picture, x, y)
         rows += [(case, x, y, width, picture.height, width - 3) for case in sorted({character, character.lower()})]

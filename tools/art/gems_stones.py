@@ -50,7 +50,8 @@ def _lit(direction: float, lift: float = 0) -> float:
 def cut(picture: Picture, outline: list[Point], shades: tuple[str, ...], *, rainbow: bool = False) -> Array:
     """Paints a faceted stone and returns its mask."""
     rim = np.array(outline)
-    center, following = rim.mean(axis=0), np.roll(rim, -1, axis=0)
+    center = rim.mean(axis=0)
+    following = np.roll(rim, -1, axis=0)
     size = float(np.ptp(rim, axis=0).max()) / 32
     mask = picture.polygon(outline)
     picture.glow(mask, "#05010f", 0.9 * size, 0.8, offset=(0, 1.2 * size))
@@ -58,7 +59,9 @@ def cut(picture: Picture, outline: list[Point], shades: tuple[str, ...], *, rain
     table = center + (rim - center) * 0.56 - (0, 0.6 * size)
     edges = picture.line(map(tuple, [*table, table[0]]), 0.5 * size)
     for index, (start, end) in enumerate(zip(rim, following, strict=True)):
-        inner, next_inner, half = table[index], table[(index + 1) % len(rim)], (start + end) / 2
+        inner = table[index]
+        next_inner = table[(index + 1) % len(rim)]
+        half = (start + end) / 2
         outward = math.atan2(start[0] - end[0], end[1] - start[1])
         for corners, turn, lift in (
             ((start, half, inner), -0.5, -0.07),
@@ -86,7 +89,8 @@ def sparkle(picture: Picture, point: Point, radius: float) -> None:
 
 
 def gem(kind: str, power: str = "") -> Picture:
-    picture, (outline, shades) = Picture(SIDE, SIDE), STONES[kind]
+    picture = Picture(SIDE, SIDE)
+    outline, shades = STONES[kind]
     if power == "bomb":
         rays = picture.polygon(ring(MIDDLE, 19.5, 12, inner=14))
         picture.glow(picture.circle(MIDDLE, 16), shades[2], 1.4)

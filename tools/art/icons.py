@@ -20,7 +20,8 @@ def frame(atlas: str, name: str) -> Image.Image:
 
 
 def fingertip() -> Image.Image:
-    picture, middle = Picture(HEIGHT, HEIGHT, 2), (HEIGHT / 2, HEIGHT / 2)
+    picture = Picture(HEIGHT, HEIGHT, 2)
+    middle = (HEIGHT / 2, HEIGHT / 2)
     for radius, alpha in ((166, 0.25), (118, 0.5)):
         picture.fill(picture.circle(middle, radius) - picture.circle(middle, radius - 14), "#4fd8ff", alpha)
     picture.fill(picture.circle(middle, 68), "#4fd8ff")

@@ -45,7 +45,9 @@ class Picture:
     """A clear picture of `width` × `height` points, painted at `detail` pixels a point."""
 
     def __init__(self, width: int, height: int, detail: int = 8) -> None:
-        self.width, self.height, self.detail = width, height, detail
+        self.width = width
+        self.height = height
+        self.detail = detail
         self.pixels = np.zeros((height * detail, width * detail, 4), np.float32)  # premultiplied
         self.y, self.x = (np.indices(self.pixels.shape[:2], np.float32) + 0.5) / detail
 
@@ -71,7 +73,8 @@ class Picture:
         font = ImageFont.truetype(
             font_roboto.font_files[face], size * self.detail, layout_engine=ImageFont.Layout.BASIC
         )
-        [place], stroke = self._scaled([center]), round(outline * self.detail)
+        [place] = self._scaled([center])
+        stroke = round(outline * self.detail)
         return self._drawn(lambda draw: draw.text(place, text, 255, font, "mm", stroke_width=stroke))
 
     def distance(self, point: Point) -> Array:
@@ -88,7 +91,8 @@ class Picture:
 
     def noise(self, size: float, *, octaves: int = 3, seed: int = 0) -> Array:
         """Clouds from 0 to 1, with blobs about `size` points across. They tile."""
-        generator, (height, width) = np.random.default_rng(seed), self.x.shape
+        generator = np.random.default_rng(seed)
+        height, width = self.x.shape
         total = np.zeros_like(self.x)
         for octave in range(octaves):
             rows, columns = (max(round(side / size * 2**octave), 1) for side in (self.height, self.width))
@@ -98,7 +102,8 @@ class Picture:
         return np.asarray((total - total.min()) / max(np.ptp(total), 1e-6), np.float32)
 
     def linear(self, start: Point, end: Point, *colors: Paint) -> Array:
-        dx, dy = end[0] - start[0], end[1] - start[1]
+        dx = end[0] - start[0]
+        dy = end[1] - start[1]
         return ramp(((self.x - start[0]) * dx + (self.y - start[1]) * dy) / (dx * dx + dy * dy), *colors)
 
     def radial(self, center: Point, radius: float, *colors: Paint) -> Array:
@@ -109,8 +114,10 @@ class Picture:
         rgba = color(paint)
         cover = np.clip(np.asarray(mask, np.float32) * rgba[..., 3] * alpha, 0, 1)[..., None]
         opaque = np.concatenate([rgba[..., :3], np.ones_like(rgba[..., 3:])], axis=-1)
-        cover, opaque = np.broadcast_to(cover, (*self.x.shape, 1)), np.broadcast_to(opaque, self.pixels.shape)
-        rows, columns = np.flatnonzero(cover.any(axis=(1, 2))), np.flatnonzero(cover.any(axis=(0, 2)))
+        cover = np.broadcast_to(cover, (*self.x.shape, 1))
+        opaque = np.broadcast_to(opaque, self.pixels.shape)
+        rows = np.flatnonzero(cover.any(axis=(1, 2)))
+        columns = np.flatnonzero(cover.any(axis=(0, 2)))
         if rows.size:  # most masks cover a small part of the picture
             part = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
             self.pixels[part] += (opaque[part] - self.pixels[part]) * cover[part]
@@ -129,7 +136,8 @@ class Picture:
     def image(self, scale: int = 1) -> Image.Image:
         """Straight RGBA at `scale` pixels a point, which is at most `detail`."""
         stretch = scale // math.gcd(scale, self.detail)  # so that each pixel is the mean of a whole block
-        block, large = self.detail * stretch // scale, self.pixels.repeat(stretch, 0).repeat(stretch, 1)
+        block = self.detail * stretch // scale
+        large = self.pixels.repeat(stretch, 0).repeat(stretch, 1)
         small = large.reshape(self.height * scale, block, self.width * scale, block, 4).mean(axis=(1, 3))
         small[..., :3] /= np.maximum(small[..., 3:], 1e-6)
         levels = np.round(small.clip(0, 1) * 255).astype(np.uint8)
@@ -140,7 +148,8 @@ class Picture:
         """Writes name.png or name.jpg, and beside it name@2x and name@3x as far as `up_to` asks."""
         path.parent.mkdir(parents=True, exist_ok=True)
         for scale, tag in SCALES[:up_to]:
-            image, target = self.image(scale), path.with_stem(path.stem + tag)
+            image = self.image(scale)
+            target = path.with_stem(path.stem + tag)
             if path.suffix == ".jpg":
                 image.convert("RGB").save(target, quality=88, subsampling=0, optimize=True)
             else:

@@ -14,7 +14,8 @@ ASSETS = Path(__file__).parents[2] / "simulator" / "cli" / "template" / "assets"
 
 
 def sky() -> Picture:
-    picture, random = Picture(320, 480, detail=2), Random(1)
+    picture = Picture(320, 480, detail=2)
+    random = Random(1)
     picture.fill(1, picture.linear((0, 0), (0, 480), "#0a0e2a", "#181c52", "#3b2a74", "#a04a86"))
     for seed, paint in enumerate(("#3f7fe0", "#c050c0")):
         picture.fill(picture.noise(170, octaves=5, seed=seed) ** 3, paint, 0.3)
@@ -43,7 +44,8 @@ def ship() -> Picture:
 
 
 def star() -> Picture:
-    picture, middle = Picture(44, 44), (22, 22)
+    picture = Picture(44, 44)
+    middle = (22, 22)
     shape = np.clip((picture.blur(picture.polygon(ring(middle, 19, 5, inner=9)), 1) - 0.45) * 10, 0, 1)
     picture.glow(shape, "#ffb93c", 2.6, 0.8)
     picture.fill(shape, picture.radial((20, 19), 18, "#fffbe0", "#ffd84a", "#ffa62b"))

@@ -66,7 +66,8 @@ class AtlasFile:
 
     def frame(self, name: str, image: Image, scale: float = 1, rename: str | None = None) -> Frame:
         """The frame that the file calls `name`, on its page's image from `prepare`."""
-        region, page = self.sheet.regions[name], image.stored
+        region = self.sheet.regions[name]
+        page = image.stored
         if not _lies_within(region, page):
             raise AssetError(
                 f"{self.path} puts the {'{}×{}'.format(*region.stored_size)} frame {name!r} at ({region.x}, "

@@ -50,15 +50,20 @@ def with_copies(page: Image, regions: list[Region]) -> Image:
     if sum(boxes) + sum(each.width * each.height for each in regions) > MAX_COVERED_PIXELS:
         raise _too_large()
     copies: dict[Region, Copy] = {}
-    x, y, row_height = 0, page.height, 0
+    x = 0
+    y = page.height
+    row_height = 0
     for region in sorted(regions, key=lambda region: -region.height):
         inside = _coverage(region) if region.triangles else None
         if inside is not None and region.turns <= 1 and not _stored_area(page.pixels, region)[~inside, 3].any():
             continue
         if x + region.width > page.width:
-            x, y, row_height = 0, y + row_height, 0
+            x = 0
+            y = y + row_height
+            row_height = 0
         copies[region] = Copy(x, y, inside)
-        x, row_height = x + region.width, max(row_height, region.height)
+        x = x + region.width
+        row_height = max(row_height, region.height)
         if y + row_height > MAX_SIDE or max(x, page.width) * (y + row_height) > 3 * MAX_PIXELS:
             raise _too_large()
     if not copies:
@@ -94,7 +99,8 @@ def _coverage(region: Region) -> NDArray[np.bool_]:
     for corners in np.array(region.triangles) - (region.x, region.y):
         left, top = np.floor(corners.min(axis=0)).clip(0, region.stored_size).astype(np.int64)
         right, bottom = np.ceil(corners.max(axis=0)).clip(0, region.stored_size).astype(np.int64)
-        x, y = np.arange(left, right) + 0.5, np.arange(top, bottom)[:, None] + 0.5
+        x = np.arange(left, right) + 0.5
+        y = np.arange(top, bottom)[:, None] + 0.5
         a, b, c = corners.tolist()
         if area := (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]):
             edges = (

@@ -114,7 +114,8 @@ def _is_atlas(top: Fields, about: Fields) -> bool:
 
 def _tree_regions(textures: list[Fields], slice_pivots: dict[int, Point]) -> Named:
     aliases: list[tuple[object, Region]] = []
-    triangles, pivot = 0, None
+    triangles = 0
+    pivot = None
     for page, texture in enumerate(textures):
         frames = texture.get("frames")
         entries = (
@@ -149,10 +150,12 @@ def _plist_region(frame: Fields, what: str) -> Region:
     if "texturerect" in frame:
         x, y, *size = geometry("textureRect", 4)
         size = geometry("spriteSize", 2, size)
-        offset, full = geometry("spriteOffset", 2, [0, 0]), geometry("spriteSourceSize", 2, size)
+        offset = geometry("spriteOffset", 2, [0, 0])
+        full = geometry("spriteSourceSize", 2, size)
     elif "frame" in frame:
         x, y, *size = geometry("frame", 4)
-        offset, full = geometry("offset", 2, [0, 0]), geometry("sourceSize", 2, size)
+        offset = geometry("offset", 2, [0, 0])
+        full = geometry("sourceSize", 2, size)
     else:
         x, y, *size = _numbers(frame, what, "x", "y", "width", "height")
         offset = _numbers(frame, what, "offsetX", "offsetY", default=0)
@@ -224,7 +227,8 @@ def _triangles(frame: Fields, what: str) -> tuple[Triangle, ...]:
 
     if not (frame.get("triangles") and frame.get("verticesuv")):
         return ()
-    coordinates, indices = values("verticesUV", 2), values("triangles", 3)
+    coordinates = values("verticesUV", 2)
+    indices = values("triangles", 3)
     points = list(zip(coordinates[::2], coordinates[1::2], strict=True))
     if not all(0 <= index < len(points) for index in indices):
         raise damaged(f"a triangle of {what} names a vertex that it does not have")
@@ -240,8 +244,10 @@ def _from_xml(root: Element) -> Sheet | None:
     def regions() -> Named:
         pivots: dict[str, Point | None] = {}  # Adobe Animate gives one only to an animation's first frame
         for element in root.iter("subtexture"):
-            values, name = element.attrib, element.get("name", "")
-            what, animation = f"frame {name[:80]!r}", name.rstrip("0123456789")
+            values = element.attrib
+            name = element.get("name", "")
+            what = f"frame {name[:80]!r}"
+            animation = name.rstrip("0123456789")
             x, y, *size = _numbers(values, what, "x", "y", "width", "height")
             rotated = _is_true(values.get("rotated"))
             corner = [0 - each for each in _numbers(values, what, "frameX", "frameY", default=0)]

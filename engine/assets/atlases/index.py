@@ -65,7 +65,8 @@ class AtlasIndex:
     """Reads descriptions when first needed, and no pictures. One that is broken is noted and skipped."""
 
     def __init__(self, folders: Folders, scales: ArtScales) -> None:
-        self._folders, self._scales = folders, scales
+        self._folders = folders
+        self._scales = scales
         self._files: dict[Path, AtlasFile | None] = {}
         self._packed: dict[Path, AtlasEntries] = {}
         self.broken: dict[Path, AssetError] = {}

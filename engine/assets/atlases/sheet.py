@@ -61,7 +61,8 @@ class Sheet(NamedTuple):
 def make_region(what: str, area: list[float], full: list[float], corner: list[float], turns: int) -> Region:
     """Check a frame's area on the page, its untrimmed size (0 for its trimmed one) and its place within that."""
     x, y, width, height = (round(each) for each in area)
-    full_width, full_height = full[0] or width, full[1] or height
+    full_width = full[0] or width
+    full_height = full[1] or height
     if min(x, y, width, height, full_width, full_height) < 0:
         raise damaged(f"{what} has a negative place or size")
     if max(full_width, full_height, *map(abs, corner)) > MAX_SIDE or full_width * full_height > MAX_PIXELS:

@@ -121,7 +121,8 @@ def _read_only_rgba(picture: Any) -> Pixels:
     if pixels.shape[2:] == (4,):
         rgba[:] = pixels
     else:
-        rgba[..., :3], rgba[..., 3] = np.atleast_3d(pixels), 255
+        rgba[..., :3] = np.atleast_3d(pixels)
+        rgba[..., 3] = 255
     rgba.flags.writeable = False
     return rgba
 
@@ -184,7 +185,8 @@ class Frame:
         """A copy of the picture, upright and at its untrimmed size. An offset of half a texel is rounded down."""
         trimmed = self.cut(self.image.pixels)
         result = np.zeros((math.ceil(self.source_height), math.ceil(self.source_width), 4), np.uint8)
-        left, top = math.floor(self.left), math.floor(self.top)
+        left = math.floor(self.left)
+        top = math.floor(self.top)
         trimmed = trimmed[max(-top, 0) :, max(-left, 0) :]
         place = result[max(top, 0) :, max(left, 0) :][: trimmed.shape[0], : trimmed.shape[1]]
         place[:] = trimmed[: place.shape[0], : place.shape[1]]

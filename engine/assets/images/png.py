@@ -17,7 +17,9 @@ from engine.assets.images.pillow_formats import open_image, to_rgba
 from engine.assets.limits import check_size, damaged, truncated
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-GREY, RGB, PALETTE = 0, 2, 3
+GREY = 0
+RGB = 2
+PALETTE = 3
 CHANNELS = {GREY: 1, RGB: 3, PALETTE: 1, 4: 2, 6: 4}
 ADAM7 = ((0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2))
 
@@ -81,7 +83,8 @@ def _chunks(data: bytes) -> dict[bytes, bytes]:
 def _filtered_length(width: int, height: int, bits: int, interlaced: int) -> int:
     total = 0
     for x, y, across, down in ADAM7 if interlaced else ((0, 0, 1, 1),):
-        columns, rows = len(range(x, width, across)), len(range(y, height, down))
+        columns = len(range(x, width, across))
+        rows = len(range(y, height, down))
         if columns:
             total += rows * (1 + (columns * bits + 7) // 8)
     return total

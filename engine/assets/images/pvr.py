@@ -18,7 +18,12 @@ V3_MAGIC = b"PVR\x03"
 V3_HEADER = struct.Struct("<4sI8s9I")
 V3_PREMULTIPLIED = 2
 V3_ORIENTATION = 3
-MIPMAPS, TWIDDLED, CUBE_MAP, VOLUME, ALPHA, BOTTOM_FIRST = 0x100, 0x200, 0x1000, 0x4000, 0x8000, 0x10000
+MIPMAPS = 0x100
+TWIDDLED = 0x200
+CUBE_MAP = 0x1000
+VOLUME = 0x4000
+ALPHA = 0x8000
+BOTTOM_FIRST = 0x10000
 
 LEGACY_TYPES = {
     0x10: "rgba4444", 0x11: "rgba5551", 0x12: "rgba8888", 0x13: "rgb565", 0x15: "rgb888", 0x16: "i8", 0x17: "ai88",
@@ -48,7 +53,8 @@ class PvrHeader:
 
     def level_bytes(self, level: int) -> int:
         """The length of one mipmap level."""
-        width, height = max(self.width >> level, 1), max(self.height >> level, 1)
+        width = max(self.width >> level, 1)
+        height = max(self.height >> level, 1)
         if self.layout:
             return width * height * sum(self.layout[1]) // 8
         width, height = pvrtc.padded_size(width, height, PVRTC_BITS[self.format])
@@ -140,7 +146,8 @@ def _version_3(data: bytes) -> PvrHeader:
         raise DecodeError(f"claims {metadata / MIB:.0f} MiB of metadata; the limit is {MAX_METADATA_BYTES // MIB} MiB.")
     number = int.from_bytes(code, "little")
     if number < 4:
-        name, layout = ("pvrtc2" if number < 2 else "pvrtc4"), None
+        name = "pvrtc2" if number < 2 else "pvrtc4"
+        layout = None
     elif number < 2**32:
         raise _unsupported(f"in {V3_OTHERS.get(number, f'the compressed format {number}')}")
     else:
@@ -153,7 +160,8 @@ def _version_3(data: bytes) -> PvrHeader:
 
 def _channels(code: bytes, kind: int) -> tuple[str, tuple[str, tuple[int, ...]]]:
     """A version 3 layout, and the format that the GPU would hold it in: its channels may come in any order."""
-    letters, bits = code[:4].rstrip(b"\0").decode("latin-1").replace("i", "l"), tuple(code[4:].rstrip(b"\0"))
+    letters = code[:4].rstrip(b"\0").decode("latin-1").replace("i", "l")
+    bits = tuple(code[4:].rstrip(b"\0"))
     unsigned = kind < 12 and kind % 2 == 0
     if unsigned and len(letters) == len(bits) and set(letters) <= set(CHANNELS):
         for name, layout in sorted(LAYOUTS.items(), key=lambda item: item[1][0] != letters):

@@ -38,7 +38,8 @@ def decode(data: bytes | memoryview, width: int, height: int, bits: int, has_alp
     full_width, full_height = padded_size(width, height, bits)
     order = twiddled(full_width // BLOCK_WIDTH[bits], full_height // BLOCK_HEIGHT)
     blocks = np.frombuffer(data, "<u8", order.size).take(order)
-    modulation, colours = blocks.astype(np.uint32), (blocks >> np.uint64(32)).astype(np.uint32)
+    modulation = blocks.astype(np.uint32)
+    colours = (blocks >> np.uint64(32)).astype(np.uint32)
     pixels = _mix(*endpoints(colours), pixel_weights(modulation, colours & 1, bits), bits)
     if not has_alpha:
         pixels[..., 3] = 255
@@ -60,10 +61,8 @@ def pixel_weights(modulation: Words, mode: Words, bits: int) -> NDArray[np.uint8
 def _endpoint_tables() -> tuple[Channels, Channels]:
     def table(dropped: int) -> Channels:
         """Every half of a colour word. A lends its lowest bit to the mode, so its blue is `dropped` bits shorter."""
-        clear, opaque = (
-            np.empty((8, 16, 16, 16 >> dropped, 4), np.uint16),
-            np.empty((32, 32, 32 >> dropped, 4), np.uint16),
-        )
+        clear = np.empty((8, 16, 16, 16 >> dropped, 4), np.uint16)
+        opaque = np.empty((32, 32, 32 >> dropped, 4), np.uint16)
         for part, bits in ((clear, 4), (opaque, 5)):
             part[..., 0] = widened(bits, 5)[:, None, None]
             part[..., 1] = widened(bits, 5)[:, None]
@@ -120,7 +119,8 @@ def _widen(grid: Channels, block_width: int) -> Channels:
     """Enlarge blocks across, wrapping, to rows of pixels' channels. The sums are left unscaled."""
     half = block_width // 2
     own = grid * np.uint16(block_width)
-    before, after = np.roll(grid, 1, axis=1) - grid, np.roll(grid, -1, axis=1) - grid
+    before = np.roll(grid, 1, axis=1) - grid
+    after = np.roll(grid, -1, axis=1) - grid
     result = np.empty((*grid.shape[:2], block_width), np.uint64)
     for x in range(block_width):
         result[..., x] = (own + (before if x < half else after) * np.uint16(abs(x - half))).view(np.uint64)[..., 0]
@@ -153,7 +153,8 @@ def _mix(a: Channels, b: Channels, weights: NDArray[np.uint8], bits: int) -> Pix
     band = max(BAND_PIXELS // (width * BLOCK_HEIGHT), 1)
     wide_a, wide_b = (_widen(np.concatenate([grid, grid[:1]]) * doubling[:4], block_width) for grid in (a, b))
     for first in range(0, len(a), band):
-        top, bottom = first * BLOCK_HEIGHT, min((first + band) * BLOCK_HEIGHT, height)
+        top = first * BLOCK_HEIGHT
+        bottom = min((first + band) * BLOCK_HEIGHT, height)
         low, high = (_enlarge(wide[first : first + band + 1]) for wide in (wide_a, wide_b))
         for sums in (low, high):
             fine = sums * doubling

@@ -19,9 +19,20 @@ Floats = NDArray[np.float32]
 Column = NDArray[np.float64]
 
 # The rows of the table, which has a column for each particle.
-POSITION, VELOCITY, ORIGIN, RADIAL, TANGENTIAL = slice(0, 2), slice(2, 4), slice(4, 6), 6, 7
-COLOR, SIZE, ROTATION, RADIUS, ANGLE, LIFE = slice(8, 12), 12, 13, 14, 15, 16
-LINEAR, STEPS = slice(8, 17), slice(17, 26)  # the values that change at a steady rate, and their change in a step
+POSITION = slice(0, 2)
+VELOCITY = slice(2, 4)
+ORIGIN = slice(4, 6)
+RADIAL = 6
+TANGENTIAL = 7
+COLOR = slice(8, 12)
+SIZE = 12
+ROTATION = 13
+RADIUS = 14
+ANGLE = 15
+LIFE = 16
+# the values that change at a steady rate, and their change in a step
+LINEAR = slice(8, 17)
+STEPS = slice(17, 26)
 ROWS = 26
 
 STOCK = 128  # particles made at once, since a numpy call costs as much for one as for many
@@ -33,7 +44,8 @@ class ParticleArrays:
 
     def __init__(self, seed: list[int], natural_size: float) -> None:
         self.table = np.zeros((ROWS, 0), np.float32)
-        self._random, self._natural_size = np.random.default_rng(seed), natural_size
+        self._random = np.random.default_rng(seed)
+        self._natural_size = natural_size
         self._stocks: dict[int, tuple[Settings, Floats]] = {}  # not yet emitted, by the id of their settings
         self._accelerates = False  # whether any particle has a radial or tangential acceleration
 
@@ -58,21 +70,31 @@ class ParticleArrays:
         """New particles, about (0, 0)."""
         low, spread, keeps_start = _ranges(settings, self._natural_size)
         drawn = low + spread * self._random.random((len(low), count))
-        start, end, (angle, life, x, y, speed, radial, tangential, orbit, spin) = drawn[:7], drawn[7:14], drawn[14:]
+        start = drawn[:7]
+        end = drawn[7:14]
+        angle, life, x, y, speed, radial, tangential, orbit, spin = drawn[14:]
         for values in (start, end):
             values[:4], values[4] = values[:4].clip(0, 255), np.maximum(values[4], 0)  # the colour and the size
-        life, angle = np.maximum(life, 1e-9), np.radians(angle)
+        life = np.maximum(life, 1e-9)
+        angle = np.radians(angle)
 
         new = np.empty((ROWS, count), np.float32)
-        steps, direction = new[STEPS], np.array([np.cos(angle), np.sin(angle)])
+        steps = new[STEPS]
+        direction = np.array([np.cos(angle), np.sin(angle)])
         new[POSITION] = (x, y) if settings.radius is None else direction * start[6]
-        new[VELOCITY], new[ORIGIN], new[RADIAL], new[TANGENTIAL] = direction * speed, 0, radial, tangential
-        new[COLOR.start : ANGLE], new[ANGLE], new[LIFE] = start, angle, life
+        new[VELOCITY] = direction * speed
+        new[ORIGIN] = 0
+        new[RADIAL] = radial
+        new[TANGENTIAL] = tangential
+        new[COLOR.start : ANGLE] = start
+        new[ANGLE] = angle
+        new[LIFE] = life
         steps[:7] = (end - start) * ~keeps_start * (DT / np.maximum(life, DT))
         steps[5] += spin * DT
         if settings.face_direction:
             new[ROTATION] += np.degrees(angle) + 180 * (speed < 0)
-        steps[7], steps[8] = orbit * math.radians(DT), -DT
+        steps[7] = orbit * math.radians(DT)
+        steps[8] = -DT
         self._accelerates |= bool(radial.any() or tangential.any())
         return new
 
@@ -83,7 +105,8 @@ class ParticleArrays:
         alive = table[LIFE] > 1e-5  # sixtieths do not sum exactly
         if np.count_nonzero(alive) < len(alive):
             table = self.table = table.compress(alive, axis=1)
-        position, velocity = table[POSITION], table[VELOCITY]
+        position = table[POSITION]
+        velocity = table[VELOCITY]
         if settings.radius is not None:
             angle = table[ANGLE].astype(np.float64)  # so that rounding hides the last bit of the system's sine
             position[:] = table[ORIGIN] + np.array([np.cos(angle), np.sin(angle)]) * table[RADIUS]
@@ -104,7 +127,8 @@ class ParticleArrays:
 
 def _ranges(settings: Settings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:
     """The lowest value and the spread of all that is drawn at random, and which of the end values are None."""
-    s, (width, height) = settings, settings.area
+    s = settings
+    width, height = settings.area
     start = _varied(rgba(s.color, s.alpha), s.color_variance)
     end = _varied(rgba(s.color if s.end_color is None else s.end_color, s.end_alpha), s.end_color_variance)
     if s.end_color is None and not any(s.end_color_variance):

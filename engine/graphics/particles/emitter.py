@@ -53,13 +53,17 @@ class Particles:
         self._settings = _changed(Settings(), options)
         self._variants: dict[tuple[Any, ...], Settings] = {}  # for the options of earlier calls to `emit`
         frame = find_frame(image)
-        width, height = frame.source_width / frame.scale, frame.source_height / frame.scale
+        width = frame.source_width / frame.scale
+        height = frame.source_height / frame.scale
         self._sprite = Sprite(frame)
         self._scales = 1 / width, (1 / width, 1 / height)  # one unit wide, so that a particle's scale is its size
         self._style_sprite()
-        self._arrays, self._quads = ParticleArrays(_seed(seed), width), QuadArray()
+        self._arrays = ParticleArrays(_seed(seed), width)
+        self._quads = QuadArray()
         self._serial = context.next_serial()
-        self.x, self.y, self.visible = x, y, True
+        self.x = x
+        self.y = y
+        self.visible = True
 
     @classmethod
     def load(cls, name: PathLike, x: float = 0, y: float = 0, **options: Any) -> Particles:
@@ -117,7 +121,8 @@ class Particles:
         """
         if not (isinstance(count, (int, np.integer)) and count >= 0):
             raise InvalidValueError(f"emit takes a whole number of particles from 0 up, not {count!r}.")
-        origins, pushes = _per_particle(position, count, "position"), _per_particle(velocity, count, "velocity")
+        origins = _per_particle(position, count, "position")
+        pushes = _per_particle(velocity, count, "velocity")
         settings = self._settings_with(options) if options else self._settings
         count = min(count, settings.max_count - self.count)
         if count > 0:
@@ -133,7 +138,8 @@ class Particles:
     def start(self) -> None:
         """Emit again, for a whole `duration`."""
         self._catch_up()
-        self._clock.emitting, self._clock.elapsed = True, 0
+        self._clock.emitting = True
+        self._clock.elapsed = 0
 
     def advance(self, seconds: float) -> None:
         """Run ahead at once, so that snow is already falling when a screen opens."""
@@ -144,11 +150,13 @@ class Particles:
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the living particles. `canvas.draw(particles)` calls this."""
-        painter, sprite = canvas.painter, self._sprite
+        painter = canvas.painter
+        sprite = self._sprite
         self._catch_up()
         # A screenshot before the first step must not start it early.
         if painter.owner is not self._clock.layer and painter.owner and painter.launch and painter.launch.host.frame:
-            self._clock.layer, self._clock.frames = painter.owner, painter.owner.frames
+            self._clock.layer = painter.owner
+            self._clock.frames = painter.owner.frames
         table = self._arrays.table
         if not (table.shape[1] and self.visible):
             return
@@ -157,7 +165,8 @@ class Particles:
             state.prepare(sprite, painter)
         if painter.discard:
             return
-        positions, sizes = np.ascontiguousarray(table[POSITION].T), np.maximum(table[SIZE], 0)
+        positions = np.ascontiguousarray(table[POSITION].T)
+        sizes = np.maximum(table[SIZE], 0)
         if not np.vdot(positions, positions) < SQUARED_LIMIT:
             require_drawable(positions.astype(np.float64), repr(self), "positions")
         colors = (table[COLOR].T + np.float32(0.5)).astype(np.uint8, order="C")
@@ -175,7 +184,8 @@ class Particles:
         if name not in NAMES:
             object.__setattr__(self, name, value)
         elif type(value) is not type(before := getattr(self._settings, name)) or value != before:
-            self._settings, self._variants = _changed(self._settings, {name: value}), {}
+            self._settings = _changed(self._settings, {name: value})
+            self._variants = {}
             self._style_sprite()
 
     def __hash__(self) -> int:
@@ -185,8 +195,11 @@ class Particles:
         return f"<Particles {self._sprite.image!r}>"
 
     def _style_sprite(self) -> None:
-        sprite, settings = self._sprite, self._settings
-        sprite.blend, sprite.smooth, sprite.scale = settings.blend, settings.smooth, self._scales[bool(settings.square)]
+        sprite = self._sprite
+        settings = self._settings
+        sprite.blend = settings.blend
+        sprite.smooth = settings.smooth
+        sprite.scale = self._scales[bool(settings.square)]
 
     def _settings_with(self, options: dict[str, Any]) -> Settings:
         key = tuple(options.items())
@@ -212,7 +225,9 @@ class Particles:
             self._step(frames)
 
     def _step(self, frames: int) -> None:
-        arrays, settings, clock = self._arrays, self._settings, self._clock
+        arrays = self._arrays
+        settings = self._settings
+        clock = self._clock
         for _ in range(frames):
             if clock.emitting and settings.rate:
                 if (room := settings.max_count - len(arrays)) > 0:

@@ -22,7 +22,12 @@ SUFFIXES = (".plist", ".pex")
 MAX_PEX_ELEMENTS = 4096  # an emitter has about forty; a .plist may turn out to be an atlas, with many more
 
 _CHANNELS = ("red", "green", "blue", "alpha")
-_ZERO, _ONE, _SRC_COLOR, _ONE_MINUS_SRC_COLOR, _DST_COLOR, _ONE_MINUS_DST_COLOR = 0, 1, 768, 769, 774, 775
+_ZERO = 0
+_ONE = 1
+_SRC_COLOR = 768
+_ONE_MINUS_SRC_COLOR = 769
+_DST_COLOR = 774
+_ONE_MINUS_DST_COLOR = 775
 
 
 class EmitterFile(NamedTuple):
@@ -105,13 +110,15 @@ def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
         return number(values.get(key.lower(), 0), key)
 
     def varied(key: str, variance: str = "", sign: int = 1, offset: float = 0) -> tuple[float, float]:
-        middle, spread = value(key) * sign + offset, abs(value(variance or f"{key}Variance"))
+        middle = value(key) * sign + offset
+        spread = abs(value(variance or f"{key}Variance"))
         return middle - spread, middle + spread
 
     def color(key: str) -> Any:
         return tuple(value(key + channel) * 255 for channel in _CHANNELS)
 
-    count, life = int(value("maxParticles")), value("particleLifespan")
+    count = int(value("maxParticles"))
+    life = value("particleLifespan")
     if count > MAX_COUNT:
         raise DecodeError(f"asks for {count:,} particles; the limit is {MAX_COUNT:,}. Lower its maxParticles.")
     up = -1 if y_runs_up else 1  # the sign of a y, and of an angle

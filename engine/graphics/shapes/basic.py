@@ -42,7 +42,8 @@ def _rect(resources: ResourceTable, scale: float, width: float, height: float, r
     radius = min(radius, width / 2, height / 2)
     details = max(radius, 0) / min(width, height), outline / min(width, height)
     radius = math.floor(radius * scale) / scale
-    inset, band = max(radius, outline), min(radius, outline)
+    inset = max(radius, outline)
+    band = min(radius, outline)
     boxes: list[LocalBox]
     if outline:
         boxes = [(radius, y, width - 2 * radius, band) for y in (0, height - band)]
@@ -72,7 +73,8 @@ def _line(resources: ResourceTable, scale: float, length: float, width: float, a
     """A line from the origin to the right. One that runs along the pixels needs no smoothing."""
     if length <= 0 or width <= 0:
         return _NOTHING
-    box, pixels = (0, -width / 2, length, width), _quarters(width * scale)
+    box = (0, -width / 2, length, width)
+    pixels = _quarters(width * scale)
     if axis_aligned or pixels > MAX_CORNER:
         return box, (), [(box, None)]
     rows = math.ceil(pixels) + 2

@@ -56,10 +56,16 @@ class Mesh:
         visible: bool = True,
     ) -> None:
         self._frame = None if image is None else find_frame(image)
-        self._repeat, self._serial = bool(repeat), context.next_serial()
+        self._repeat = bool(repeat)
+        self._serial = context.next_serial()
         self._measured_for: object = None
-        self.alpha, self.blend, self.smooth, self.visible = alpha, choose("blend", blend, BLENDS), smooth, visible
-        self.vertices, self.triangles, self.colors = vertices, triangles, "white" if colors is None else colors
+        self.alpha = alpha
+        self.blend = choose("blend", blend, BLENDS)
+        self.smooth = smooth
+        self.visible = visible
+        self.vertices = vertices
+        self.triangles = triangles
+        self.colors = "white" if colors is None else colors
         self.uvs = self._default_uvs() if uvs is None else uvs
         require_drawable(self._vertices, repr(self), "vertices")
         self._surface = self._checked_surface(self._surface_bytes())
@@ -120,7 +126,8 @@ class Mesh:
         """Draw it as its arrays are now. `canvas.draw(mesh)` calls this."""
         if not (self.visible and len(self._triangles)):
             return
-        painter, (region, flags) = canvas.painter, self._texture(canvas.painter)
+        painter = canvas.painter
+        region, flags = self._texture(canvas.painter)
         if painter.discard:
             return
         surface = self._surface
@@ -148,7 +155,8 @@ class Mesh:
             box = bounding_box(self._vertices)
             if not in_range(*box):
                 require_drawable(self._vertices, repr(self), "vertices")
-            self._measured, self._measured_for = (box, shape_digest(self._vertices, matrix)), (vertices, matrix[:4])
+            self._measured = (box, shape_digest(self._vertices, matrix))
+            self._measured_for = (vertices, matrix[:4])
         return self._measured
 
     def _default_uvs(self) -> Points:
@@ -219,7 +227,9 @@ class _DrawnMesh(NamedTuple):
         triangles["xy"] = transformed(np.frombuffer(self.vertices).reshape(-1, 2), self.matrix)[corners]
         triangles["uv"] = np.frombuffer(uvs).reshape(-1, 2)[corners]
         triangles["color"] = np.frombuffer(colors, np.uint8).reshape(-1, 4)[corners]
-        triangles["texture"], triangles["source"], triangles["flags"] = self.region[0], self.region[1:], self.flags
+        triangles["texture"] = self.region[0]
+        triangles["source"] = self.region[1:]
+        triangles["flags"] = self.flags
         return triangles
 
 

@@ -77,7 +77,9 @@ class _Polygon(NamedTuple):
         if corners is None:
             corners = cover_pixels(areas, self.viewport_size, self.scale)
         triangles = np.zeros(len(corners), TRIANGLE)
-        triangles["xy"], triangles["color"], triangles["flags"] = corners, (*self.rgb, 255), SOLID
+        triangles["xy"] = corners
+        triangles["color"] = (*self.rgb, 255)
+        triangles["flags"] = SOLID
         triangles["source"] = 0, 0, 1, 1
         return triangles
 
@@ -86,16 +88,20 @@ def _stroke(points: Points, half_width: float, closed: bool) -> NDArray[np.float
     """Quadrilaterals that all wind the same way, and together cover a line: one for each segment and each joint."""
     path = np.concatenate([points, points[:1]]) if closed else points
     path = path[np.concatenate([[True], (path[1:] != path[:-1]).any(axis=1)])]
-    starts, ends = path[:-1], path[1:]
+    starts = path[:-1]
+    ends = path[1:]
     along = ends - starts
     normals = along[:, ::-1] * (1, -1) / np.sqrt((along * along).sum(axis=1, keepdims=True))
     offsets = normals * half_width
     segments = np.stack([starts + offsets, ends + offsets, ends - offsets, starts - offsets], axis=1)
 
     count = len(normals) if closed else max(len(normals) - 1, 0)
-    before, after, joints = normals[:count], np.roll(normals, -1, axis=0)[:count], ends[:count]
+    before = normals[:count]
+    after = np.roll(normals, -1, axis=0)[:count]
+    joints = ends[:count]
     turns_left = before[:, :1] * after[:, 1:] < before[:, 1:] * after[:, :1]
-    first, second = np.where(turns_left, -after, before), np.where(turns_left, -before, after)
+    first = np.where(turns_left, -after, before)
+    second = np.where(turns_left, -before, after)
     cosine = (before * after).sum(axis=1, keepdims=True)
     tip = (first + second) / np.where(1 + cosine < 2 / MITER_LIMIT**2, 2, 1 + cosine)
     wedges = joints[:, None] + np.stack([0 * first, first, tip, second], axis=1) * half_width

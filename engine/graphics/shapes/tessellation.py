@@ -31,19 +31,23 @@ def tessellate(areas: Sequence[Floats]) -> Floats | None:
             return None
         edges, bands, upper, lower = pieces
         # Two neighbours cross if they have changed places at the band's top or bottom.
-        upper_gap, lower_gap = np.diff(upper), np.diff(lower)
+        upper_gap = np.diff(upper)
+        lower_gap = np.diff(lower)
         crossed = np.flatnonzero((bands[1:] == bands[:-1]) & (np.minimum(upper_gap, lower_gap) < -TOLERANCE))
         if not (len(crossed) and remaining):
             break
-        top, bottom = levels[bands[crossed]], levels[bands[crossed] + 1]
+        top = levels[bands[crossed]]
+        bottom = levels[bands[crossed] + 1]
         fraction = upper_gap[crossed] / (upper_gap[crossed] - lower_gap[crossed])
         levels = np.union1d(levels, top + (bottom - top) * fraction)
 
     direction = np.sign(ends[edges, 1] - starts[edges, 1])
     inside = np.all([np.cumsum(direction * (of_area[edges] == area)) != 0 for area in range(len(areas))], axis=0)
     changes = np.flatnonzero(np.diff(inside, prepend=False))
-    left, right = changes[0::2], changes[1::2]
-    top, bottom = levels[bands[left]], levels[bands[left] + 1]
+    left = changes[0::2]
+    right = changes[1::2]
+    top = levels[bands[left]]
+    bottom = levels[bands[left] + 1]
     return trapezoids(top, bottom, (upper[left], upper[right]), (lower[left], lower[right]))
 
 
@@ -71,8 +75,10 @@ def _slice(starts: Floats, ends: Floats, levels: Floats) -> tuple[Indices, Indic
     if counts.sum(dtype=np.int64) > MAX_PIECES:
         return None
     edges, bands = ranges(first, counts)
-    (x, y), (dx, dy) = starts[edges].T, (ends - starts)[edges].T
-    upper, lower = x + (levels[bands] - y) / dy * dx, x + (levels[bands + 1] - y) / dy * dx
+    x, y = starts[edges].T
+    dx, dy = (ends - starts)[edges].T
+    upper = x + (levels[bands] - y) / dy * dx
+    lower = x + (levels[bands + 1] - y) / dy * dx
     order = np.lexsort((upper + lower, bands))
     return edges[order], bands[order], upper[order], lower[order]
 

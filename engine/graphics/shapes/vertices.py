@@ -55,7 +55,8 @@ def transformed(points: Points, matrix: Matrix) -> Points:
 def bounding_box(points: Points, margin: float = 0) -> LocalBox:
     """The x, y, width and height of the box around the points."""
     rows = points.T.copy()  # numpy is far quicker along rows
-    (left, top), (right, bottom) = np.minimum.reduce(rows, 1).tolist(), np.maximum.reduce(rows, 1).tolist()
+    left, top = np.minimum.reduce(rows, 1).tolist()
+    right, bottom = np.maximum.reduce(rows, 1).tolist()
     return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin
 
 

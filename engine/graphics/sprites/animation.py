@@ -38,7 +38,8 @@ class Animation(Sprite):
         """Change to other frames. Asking for the loop that is playing does not restart it."""
         if fps is not None:
             self.fps = fps
-        request, playback = _request(frames), self.__playback
+        request = _request(frames)
+        playback = self.__playback
         if not (loop and playback.loop and request == playback.request):
             self.__start(request, playback.fps, loop)
 
@@ -74,8 +75,10 @@ class Animation(Sprite):
         if not names:
             shown = request if isinstance(request, str) else list(request)
             raise AssetError(f'No image matches {shown!r}. Give a pattern such as "walk*", or a list of names.')
-        state, frames = self._pocketsim, [find_frame(name, self.__premultiplied) for name in names]
-        state.playback, state.frame = Playback(frames, fps, loop, request), frames[0]
+        state = self._pocketsim
+        frames = [find_frame(name, self.__premultiplied) for name in names]
+        state.playback = Playback(frames, fps, loop, request)
+        state.frame = frames[0]
         state.changed()
 
 

@@ -96,7 +96,8 @@ class SpriteBatch:
         """Keep the first `count` sprites, or add new ones at the end."""
         if not isinstance(count, (int, np.integer)) or not 0 <= count <= MAX_COUNT:
             raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
-        sprite, state = self.__sprite, self._pocketsim
+        sprite = self.__sprite
+        state = self._pocketsim
         arrays: dict[str, NDArray[Any]] = {
             "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),
             "rotations": np.full(count, sprite.rotation, np.float32),
@@ -120,7 +121,8 @@ class SpriteBatch:
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the visible ones. `canvas.draw(batch)` calls this."""
-        painter, sprite = canvas.painter, self._pocketsim.sprite
+        painter = canvas.painter
+        sprite = self._pocketsim.sprite
         positions, rotations, scales, colors, visible = self._pocketsim.arrays.values()
         if sprite.key is not painter.key:
             sprite.prepare(self.__sprite, painter)

@@ -55,7 +55,9 @@ def collides(sprite: Any, other: Any) -> Any:
     from engine.collision import contact
 
     scale, art = _grid()
-    own, shown, state = _collider(sprite, art), _is_shown(sprite._pocketsim), getattr(other, "_pocketsim", None)
+    own = _collider(sprite, art)
+    shown = _is_shown(sprite._pocketsim)
+    state = getattr(other, "_pocketsim", None)
     if type(state) is SpriteState:
         theirs = _collider(other, art)
         return shown and _is_shown(state) and bool(contact.touching(own, [theirs], scale))
@@ -133,7 +135,8 @@ def _near_in_batch(
         if not batch.parent.is_shown():
             return [], []
         box = matrix.bounds(matrix.inverse(placement), (x - reach_x, y - reach_y, 2 * reach_x, 2 * reach_y))
-        (x, y), (reach_x, reach_y) = box.center, box.size / 2
+        x, y = box.center
+        reach_x, reach_y = box.size / 2
     frame = art(batch.sprite.frame) if art else batch.sprite.frame
     geometry = batch.sprite.geometry(frame)
     with np.errstate(all="ignore"):

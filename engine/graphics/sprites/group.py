@@ -32,8 +32,14 @@ class Group:
         alpha: float = 1,
         visible: bool = True,
     ) -> None:
-        self._pocketsim, self.__serial = GroupState(self), context.next_serial()
-        self.x, self.y, self.rotation, self.scale, self.alpha, self.visible = x, y, rotation, scale, alpha, visible
+        self._pocketsim = GroupState(self)
+        self.__serial = context.next_serial()
+        self.x = x
+        self.y = y
+        self.rotation = rotation
+        self.scale = scale
+        self.alpha = alpha
+        self.visible = visible
         self.add(*children)
 
     @property

@@ -43,9 +43,15 @@ class NineSlice:
         blend: str = "normal",
         visible: bool = True,
     ) -> None:
-        self._frame, self._serial = find_frame(image), context.next_serial()
-        self.rect, self.border, self.visible = as_rect(rect), border, visible
-        self.color, self.alpha, self.smooth, self.blend = color, alpha, smooth, blend
+        self._frame = find_frame(image)
+        self._serial = context.next_serial()
+        self.rect = as_rect(rect)
+        self.border = border
+        self.visible = visible
+        self.color = color
+        self.alpha = alpha
+        self.smooth = smooth
+        self.blend = blend
         self._borders()
 
     @property
@@ -57,7 +63,8 @@ class NineSlice:
         """Draw it in its own `rect`, or in another. `canvas.draw(panel)` calls this."""
         if not self.visible:
             return
-        painter, (x, y, width, height) = canvas.painter, as_rect(self.rect if rect is None else rect)
+        painter = canvas.painter
+        x, y, width, height = as_rect(self.rect if rect is None else rect)
         if not in_range(x, y, width, height):
             require_finite(repr(self), x=x, y=y, width=width, height=height)
         if painter.launch:
@@ -83,7 +90,8 @@ class NineSlice:
                 f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left)."
             )
         top, right, bottom, left = sides * (4 // len(sides))
-        width, height = self._frame.source_width / self._frame.scale, self._frame.source_height / self._frame.scale
+        width = self._frame.source_width / self._frame.scale
+        height = self._frame.source_height / self._frame.scale
         if left + right >= width or top + bottom >= height:
             raise InvalidValueError(
                 f"A border of {border!r} leaves no middle to stretch in {self.image!r}, which is {width:g}×{height:g}. "
@@ -94,7 +102,8 @@ class NineSlice:
     def _pack(self, painter: Painter, width: float, height: float) -> QuadRun:
         if width <= 0 or height <= 0:
             return [b""]
-        frame, (top, right, bottom, left) = self._frame, self._borders()
+        frame = self._frame
+        top, right, bottom, left = self._borders()
         flags = BLENDS[choose("blend", self.blend, BLENDS)] | (SMOOTH if self.smooth else 0)
         flags |= (ROTATED if frame.rotated else 0) | (0 if painter.hold(frame.image) else SOLID)
         texture = painter.resources.texture(frame.image)
@@ -116,7 +125,8 @@ def _slices(
 ) -> list[tuple[tuple[float, float], tuple[float, float]]]:
     """Along one axis: each slice's start and length in the image, and its two edges in the panel."""
     cuts = [0, round(before * scale) / scale, (texels - round(after * scale)) / scale, texels / scale]
-    before, after = cuts[1], cuts[3] - cuts[2]
+    before = cuts[1]
+    after = cuts[3] - cuts[2]
     shrink = min(1, length / (before + after)) if before + after else 1  # a small panel squeezes its corners
     edges = [0, before * shrink, length - after * shrink, length]
     pairs = zip(pairwise(cuts), pairwise(edges), strict=True)

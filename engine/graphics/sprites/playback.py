@@ -20,7 +20,9 @@ class Playback:
     """A run through some frames. Progress counts frames of the animation, or with `fps=None` seconds."""
 
     def __init__(self, frames: Sequence[Frame], fps: float | None, loop: bool, request: object) -> None:
-        self.frames, self.loop, self.request = frames, loop, request
+        self.frames = frames
+        self.loop = loop
+        self.request = request
         self._start = 0.0  # the progress when the clock was set
         self._clock: tuple[LayerInfo, int] | None = None  # the layer that draws it, and its count of updates then
         self._set_rate(fps)
@@ -44,7 +46,8 @@ class Playback:
 
     def show(self, cached: Cached, painter: Painter) -> Frame:
         """The frame to draw. The painter is told when `cached` will need another."""
-        owner, launch = painter.owner, painter.launch
+        owner = painter.owner
+        launch = painter.launch
         # A screenshot before the first step must not start it early.
         if owner and launch and launch.host.frame and (self._clock is None or self._clock[0] is not owner):
             self._restart_clock(owner)
@@ -56,12 +59,14 @@ class Playback:
         return self.frames[index]
 
     def _set_rate(self, fps: float | None) -> None:
-        self.fps, self._rate = fps, 1 if fps is None else fps
+        self.fps = fps
+        self._rate = 1 if fps is None else fps
         lengths = [(frame.duration or 1 / DEFAULT_FPS) if fps is None else 1 for frame in self.frames]
         self._ends = list(accumulate(lengths))
 
     def _restart_clock(self, layer: LayerInfo | None) -> None:
-        self._start, self._clock = self._progress(), (layer, layer.frames) if layer else None
+        self._start = self._progress()
+        self._clock = (layer, layer.frames) if layer else None
 
     def _progress(self) -> float:
         """It runs on while out of sight, but not while its layer is paused."""
@@ -72,7 +77,8 @@ class Playback:
 
     def _locate(self) -> tuple[int, float]:
         """The index of the frame that is showing, and the progress left until the next."""
-        progress, ends = self._progress() + _SLACK, self._ends
+        progress = self._progress() + _SLACK
+        ends = self._ends
         if self.loop:
             progress %= ends[-1]
         index = bisect_right(ends, progress)

@@ -30,7 +30,9 @@ class _Option(Generic[T]):
     """An attribute that is kept in the sprite's state, whose cached geometry or quad it invalidates."""
 
     def __init__(self, doc: str, check: Callable[[Any], object] | None = None, *, geometric: bool = True) -> None:
-        self.__doc__, self._check, self._geometric = doc, check, geometric
+        self.__doc__ = doc
+        self._check = check
+        self._geometric = geometric
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -64,7 +66,8 @@ def _marking_own_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(draw)
     def wrapper(sprite: Sprite, *args: Any, **kwargs: Any) -> Any:
         state = sprite._pocketsim
-        outer, state.draws_itself = state.draws_itself, False
+        outer = state.draws_itself
+        state.draws_itself = False
         try:
             return draw(sprite, *args, **kwargs)
         finally:
@@ -126,13 +129,24 @@ class Sprite:
     ) -> None:
         state = self._pocketsim
         state.set_frame(find_frame(name, premultiplied))
-        self.x, self.y, self.rotation = x, y, rotation
-        state.alpha, state.flip_x, state.flip_y = alpha, flip_x, flip_y
-        state.smooth, state.fullscreen, state.visible = smooth, fullscreen, visible
+        self.x = x
+        self.y = y
+        self.rotation = rotation
+        state.alpha = alpha
+        state.flip_x = flip_x
+        state.flip_y = flip_y
+        state.smooth = smooth
+        state.fullscreen = fullscreen
+        state.visible = visible
         # Games make sprites by the hundred, so the usual options skip their checks.
-        state.color, state.anchor, state.blend, state.scale = "white", "center", "normal", 1
+        state.color = "white"
+        state.anchor = "center"
+        state.blend = "normal"
+        state.scale = 1
         if not (type(color) is type(anchor) is str and (color, anchor, blend) == ("white", "center", "normal")):
-            self.color, self.anchor, self.blend = color, anchor, blend
+            self.color = color
+            self.anchor = anchor
+            self.blend = blend
         if type(scale) in (int, float):
             state.scale = scale
         else:
@@ -173,7 +187,9 @@ class Sprite:
         """The upright rectangle around it, as it is scaled and rotated."""
         state = self._pocketsim
         frame = state.frame
-        (across, down), width, height = state.anchor_point(frame), frame.source_width, frame.source_height
+        across, down = state.anchor_point(frame)
+        width = frame.source_width
+        height = frame.source_height
         placement = matrix.placed(matrix.IDENTITY, self.x, self.y, self.rotation, *state.stretch(frame))
         return matrix.bounds(placement, Rect(-across * width, -down * height, width, height))
 

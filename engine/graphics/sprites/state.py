@@ -97,8 +97,11 @@ class SpriteState:
     def copied(self) -> SpriteState:
         """The state of a copy of the sprite, which is in no group."""
         twin = copy.copy(self)
-        twin.key, twin.geometries, twin.parent = None, {}, None
-        twin.serial, twin.playback = context.next_serial(), copy.copy(self.playback)
+        twin.key = None
+        twin.geometries = {}
+        twin.parent = None
+        twin.serial = context.next_serial()
+        twin.playback = copy.copy(self.playback)
         return twin
 
     def rgba(self) -> RGBA:
@@ -143,10 +146,12 @@ class SpriteState:
         """Where `frame` lies about the anchor. Flipping mirrors it within its untrimmed box."""
         geometry = self.geometries.get(frame)
         if geometry is None:
-            (across, down), (stretch_x, stretch_y) = self.anchor_point(frame), self.stretch(frame)
+            across, down = self.anchor_point(frame)
+            stretch_x, stretch_y = self.stretch(frame)
             left, width = (frame.source_width - frame.left, -frame.width) if self.flip_x else (frame.left, frame.width)
             top, height = (frame.source_height - frame.top, -frame.height) if self.flip_y else (frame.top, frame.height)
-            left, top = (left - across * frame.source_width) * stretch_x, (top - down * frame.source_height) * stretch_y
+            left = (left - across * frame.source_width) * stretch_x
+            top = (top - down * frame.source_height) * stretch_y
             box = left, top, width * stretch_x, height * stretch_y
             if not in_range(*box):
                 require_finite(repr(self), width=box[2], height=box[3], anchor=max(left, top, key=abs))
@@ -201,8 +206,10 @@ class SpriteState:
         return pack_body(box, region, self.rgba(), flags, painter.looks.index(look)), look
 
     def _look(self, frame: Frame, flags: int) -> Look:
-        (across, down), (width, height) = self.anchor_point(frame), self.size()
-        flip_x, flip_y = bool(self.flip_x), bool(self.flip_y)
+        across, down = self.anchor_point(frame)
+        width, height = self.size()
+        flip_x = bool(self.flip_x)
+        flip_y = bool(self.flip_y)
         box = (
             (flip_x - across) * width,
             (flip_y - down) * height,

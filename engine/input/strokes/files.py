@@ -49,7 +49,8 @@ class _Parser:
 
     def parse(self, text: str) -> list[tuple[str, Polyline]]:
         fields = self._fields(self._compose(text), "version", "strokes")
-        version, examples = fields["version"], fields["strokes"]
+        version = fields["version"]
+        examples = fields["strokes"]
         if version.value not in (f"{VERSION}", f"{VERSION}.0"):
             raise self._error(version, f"this pocketsim reads `version: {VERSION}` only. Upgrade it, or fix that line")
         if not isinstance(examples, SequenceNode) and examples.value != "":
@@ -95,7 +96,8 @@ class _Parser:
 
     def _example(self, node: Node) -> tuple[str, Polyline]:
         fields = self._fields(node, "name", "points")
-        name, points = fields["name"].value, fields["points"]
+        name = fields["name"].value
+        points = fields["points"]
         if not (isinstance(name, str) and name.strip()):
             raise self._error(fields["name"], "`name:` must be followed by the shape's name")
         try:
@@ -113,7 +115,8 @@ class _Parser:
 
 def _expands_past(root: Node, limit: int) -> bool:
     """Whether the values under `root` are longer than `limit`, counting an alias each time that it is used."""
-    pending, size = [root], 0
+    pending = [root]
+    size = 0
     while pending and size <= limit:
         node = pending.pop()
         size += len(node.value)

@@ -117,7 +117,8 @@ def _cheapest_pairing(costs: np.ndarray) -> np.ndarray:
     entries = costs - sums
     totals = np.full((2 * BAND + 2, costs.shape[2]), np.inf)
     totals[BAND] = 0
-    diagonal, above = totals[:-1], totals[1:]
+    diagonal = totals[:-1]
+    above = totals[1:]
     for entry, row_sums in zip(entries, sums, strict=True):
         best = np.minimum(diagonal, above)
         best += entry

@@ -58,7 +58,8 @@ def _in_unit_box(stroke: Polyline) -> Polyline:
     """Centred in the square from (0, 0) to (1, 1), with its proportions kept."""
     xs, ys = zip(*stroke, strict=True)
     side = max(max(xs) - min(xs), max(ys) - min(ys))
-    left, top = (min(xs) + max(xs) - side) / 2, (min(ys) + max(ys) - side) / 2
+    left = (min(xs) + max(xs) - side) / 2
+    top = (min(ys) + max(ys) - side) / 2
     return [(round((x - left) / side, 4) + 0.0, round((y - top) / side, 4) + 0.0) for x, y in stroke]
 
 

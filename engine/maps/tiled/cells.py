@@ -51,8 +51,10 @@ class Cells:
 
     def within(self, left: int, top: int, right: int, bottom: int) -> tuple[Indices, Indices, Gids]:
         """The column, row and number of each filled cell in a rectangle, row by row."""
-        left, top = max(left, self.bounds[0]), max(top, self.bounds[1])
-        right, bottom = max(min(right, self.bounds[2]), left), max(min(bottom, self.bounds[3]), top)
+        left = max(left, self.bounds[0])
+        top = max(top, self.bounds[1])
+        right = max(min(right, self.bounds[2]), left)
+        bottom = max(min(bottom, self.bounds[3]), top)
         if (right - left) * (bottom - top) > MAX_WINDOW:  # perhaps mostly empty, so go by the blocks that exist
             areas = ((x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK) for x, y in self._blocks)
             parts = [self.within(max(a, left), max(b, top), min(c, right), min(d, bottom)) for a, b, c, d in areas]
@@ -68,10 +70,12 @@ class Cells:
 
     def chunk_bounds(self) -> Bounds:
         """Around those of Tiled's chunks that hold a tile."""
-        bounds, count = (0, 0, 0, 0), BLOCK // TILED_CHUNK
+        bounds = (0, 0, 0, 0)
+        count = BLOCK // TILED_CHUNK
         for (x, y), block in self._blocks.items():
             for row, column in np.argwhere(block.reshape(count, TILED_CHUNK, count, -1).any(axis=(1, 3))).tolist():
-                left, top = x * BLOCK + column * TILED_CHUNK, y * BLOCK + row * TILED_CHUNK
+                left = x * BLOCK + column * TILED_CHUNK
+                top = y * BLOCK + row * TILED_CHUNK
                 bounds = union(bounds, (left, top, left + TILED_CHUNK, top + TILED_CHUNK))
         return bounds
 
@@ -86,7 +90,8 @@ def union(a: Bounds, b: Bounds) -> Bounds:
 def _copy(source: Gids, target: Gids, x: int, y: int) -> None:
     """Copy what overlaps when the source's corner lies at (x, y) of the target."""
     part = source[max(-y, 0) : target.shape[0] - y, max(-x, 0) : target.shape[1] - x]
-    x, y = max(x, 0), max(y, 0)
+    x = max(x, 0)
+    y = max(y, 0)
     target[y : y + part.shape[0], x : x + part.shape[1]] = part
 
 
@@ -164,7 +169,9 @@ def from_base64(text: Any, what: str) -> bytes:
 def _decompress(data: bytes, method: str, limit: int, what: str) -> bytes:
     """No more than `limit` bytes."""
     if method in ("zlib", "gzip"):
-        decompressor, error = zlib.decompressobj(32 + zlib.MAX_WBITS), zlib.error  # either header, as in Tiled
+        # either header, as in Tiled
+        decompressor = zlib.decompressobj(32 + zlib.MAX_WBITS)
+        error = zlib.error
     elif method == "zstd":
         try:
             zstd = importlib.import_module("compression.zstd")
@@ -172,7 +179,8 @@ def _decompress(data: bytes, method: str, limit: int, what: str) -> bytes:
             raise DecodeError(
                 f"compresses {what} with zstd, which Python reads only from 3.14. {CHANGE_FORMAT}"
             ) from None
-        decompressor, error = zstd.ZstdDecompressor(), zstd.ZstdError
+        decompressor = zstd.ZstdDecompressor()
+        error = zstd.ZstdError
     else:
         raise DecodeError(f"compresses {what} with {method[:20]!r}, which is not supported. {CHANGE_FORMAT}")
     try:

@@ -163,7 +163,9 @@ def _members(members: object, owner: str, budget: Budget, depth: int) -> list[tu
     budget.spend(DETAILS, len(members))
     found = []
     for member in (Fields(each, f"a property of {owner}") for each in members):
-        name, kind, value = member.text("name"), member.text("type"), member.values.get("value", "")
+        name = member.text("name")
+        kind = member.text("type")
+        value = member.values.get("value", "")
         if kind in ("class", "list") and isinstance(value, list):
             inner = _members(value, owner, budget, depth + 1)
             value = dict(inner) if kind == "class" else [item for _, item in inner]

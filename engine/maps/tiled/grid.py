@@ -21,7 +21,8 @@ class Grid:
     orientation = "orthogonal"
 
     def __init__(self, fields: Fields) -> None:
-        self.width, self.height = fields.integer("tilewidth", low=1), fields.integer("tileheight", low=1)
+        self.width = fields.integer("tilewidth", low=1)
+        self.height = fields.integer("tileheight", low=1)
         if max(self.width, self.height) > MAX_SIDE:
             raise DecodeError(f"has cells of {self.width}×{self.height} pixels; the limit is {MAX_SIDE} a side.")
         order = fields.text("renderorder")
@@ -69,7 +70,8 @@ class IsometricGrid(Grid):
         return self._origin + ((column - row - 1) * self.width + 1) // 2, (column + row) * self.height / 2
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
-        across, down = (x - self._origin) / self.width, y / self.height
+        across = (x - self._origin) / self.width
+        down = y / self.height
         return math.floor(down + across), math.floor(down - across)
 
     def cells_over(self, box: Box) -> Bounds:
@@ -83,7 +85,8 @@ class IsometricGrid(Grid):
     def picture(self, bounds: Bounds) -> Rect:
         left, top, right, bottom = bounds
         side = right - left + bottom - top
-        x, y = self._origin + int((left - bottom) * self.width / 2), int((left + top) * self.height / 2)
+        x = self._origin + int((left - bottom) * self.width / 2)
+        y = int((left + top) * self.height / 2)
         return Rect(x, y, side * self.width // 2, side * self.height // 2)
 
     def project(self, x: float, y: float) -> tuple[float, float]:
@@ -128,7 +131,8 @@ class StaggeredGrid(Grid):
         return self._swapped(line, math.floor((across - self._shift(line)) / self._breadth))
 
     def cells_over(self, box: Box) -> Bounds:
-        (start, low), (stop, high) = self._swapped(*box[:2]), self._swapped(*box[2:])
+        start, low = self._swapped(*box[:2])
+        stop, high = self._swapped(*box[2:])
         first = self._swapped(math.floor((start - self._length) / self._pitch), math.floor(low / self._breadth) - 1)
         return *first, *self._swapped(math.ceil(stop / self._pitch), math.ceil(high / self._breadth))
 
@@ -136,7 +140,8 @@ class StaggeredGrid(Grid):
         return np.lexsort(self.corner(columns, rows))
 
     def picture(self, bounds: Bounds) -> Rect:
-        (first, place), (stop, end) = self._swapped(*bounds[:2]), self._swapped(*bounds[2:])
+        first, place = self._swapped(*bounds[:2])
+        stop, end = self._swapped(*bounds[2:])
         overhang = self._breadth // 2 if stop - first > 1 else 0
         start = first * self._pitch, place * self._breadth
         size = (stop - first) * self._pitch + self._slope, (end - place) * self._breadth + overhang

@@ -67,7 +67,8 @@ class MapLayer:
         """How fast it scrolls under a camera, across and down: 0 is still, and 1 moves with the map."""
         self.parent = parent
         """The group that it is in, or None."""
-        own, outer = fields.color("tintcolor") or (255,) * 4, parent.tint if parent else (255,) * 4
+        own = fields.color("tintcolor") or (255,) * 4
+        outer = parent.tint if parent else (255,) * 4
         red, green, blue, alpha = ((a * b + 127) // 255 for a, b in zip(own, outer, strict=True))
         self.tint: RGBA = red, green, blue, alpha
         """The colour that multiplies its pictures, its groups' included."""
@@ -103,8 +104,12 @@ class MapLayer:
         while layer:
             if not layer.visible:
                 return
-            x, y, alpha = x + layer.offset[0], y + layer.offset[1], alpha * layer.opacity
-            across, down, layer = across * layer.parallax[0], down * layer.parallax[1], layer.parent
+            x = x + layer.offset[0]
+            y = y + layer.offset[1]
+            alpha = alpha * layer.opacity
+            across = across * layer.parallax[0]
+            down = down * layer.parallax[1]
+            layer = layer.parent
         painter = canvas.painter
         if view.scroll is not None and not across == down == 1:
             # Whole pixels, as the camera moves by, so that tiles do not shimmer.
@@ -154,7 +159,8 @@ class ImageLayer(MapLayer):
         self, fields: Fields, shared: MapContext, parent: GroupLayer | None, picture: PictureRef | None, origin: Vec
     ) -> None:
         super().__init__(fields, shared, parent)
-        self._picture, self._origin = picture, origin
+        self._picture = picture
+        self._origin = origin
         self._repeats = fields.flag("repeatx"), fields.flag("repeaty")
         self._copy: Sprite | None = None
 
@@ -170,7 +176,8 @@ class ImageLayer(MapLayer):
     def _draw(self, canvas: Canvas, view: View) -> None:
         self.load_pictures()
         if sprite := self._copy:
-            (left, top, width, height), (x, y) = view.rect, self._origin
+            left, top, width, height = view.rect
+            x, y = self._origin
             columns = _copies(left - x, width, sprite.width, self._repeats[0])
             rows = _copies(top - y, height, sprite.height, self._repeats[1])
             for row in rows[: max(MAX_REPEATS // max(len(columns), 1), 1)]:
@@ -180,7 +187,8 @@ class ImageLayer(MapLayer):
 
 
 def _copies(start: float, length: float, side: float, repeats: bool) -> range:
-    first, stop = math.floor(start / side), math.ceil((start + length) / side)
+    first = math.floor(start / side)
+    stop = math.ceil((start + length) / side)
     return range(first, min(stop, first + MAX_REPEATS)) if repeats else range(max(first, 0), min(stop, 1))
 
 

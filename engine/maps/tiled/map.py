@@ -48,7 +48,8 @@ class TiledMap:
         self.orientation = file.grid.orientation
         """One of "orthogonal", "isometric", "staggered" and "hexagonal"."""
         self.tile_size = Vec(file.grid.width, file.grid.height)
-        self.columns, self.rows = file.bounds[2] - file.bounds[0], file.bounds[3] - file.bounds[1]
+        self.columns = file.bounds[2] - file.bounds[0]
+        self.rows = file.bounds[3] - file.bounds[1]
         self.background = file.fields.color("backgroundcolor")
         """Its background colour for `canvas.clear`, or None. The map does not draw it."""
         self.properties = file.properties

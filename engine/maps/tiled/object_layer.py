@@ -70,7 +70,8 @@ class ObjectLayer(MapLayer):
     def _objects_near(self, rect: Rect) -> list[MapObject]:
         columns, rows = area = _buckets(rect)
         if self._drawn and area != self._near_to:
-            self._near, self._near_to = self._drawn, area
+            self._near = self._drawn
+            self._near_to = area
             if len(columns) * len(rows) <= MAX_BUCKETS:
                 found = {index for key in (None, *product(columns, rows)) for index in self._buckets.get(key, ())}
                 self._near = [self._drawn[index] for index in sorted(found)]

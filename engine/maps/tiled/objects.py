@@ -80,7 +80,10 @@ class ObjectReader:
     """Reads the objects of one map."""
 
     def __init__(self, path: Path, grid: Grid, tilesets: Tilesets, sources: MapSources) -> None:
-        self._path, self._grid, self._tilesets, self._sources = path, grid, tilesets, sources
+        self._path = path
+        self._grid = grid
+        self._tilesets = tilesets
+        self._sources = sources
         self._templates: dict[str, _Template] = {}
 
     def count(self, objects: list[object]) -> None:
@@ -152,12 +155,14 @@ class ObjectReader:
 
     def _tile_box(self, tile: Tile, size: Vec) -> tuple[Vec, list[Vec]]:
         """The size that a tile object is drawn at, and its corners about the object's position."""
-        frame, tileset = tile.image, tile.tileset
+        frame = tile.image
+        tileset = tile.tileset
         assert frame is not None
         natural = Vec(frame.source_width, frame.source_height) / frame.scale
         size = Vec(size.x or natural.x, size.y or natural.y)
         across, down = ALIGNMENTS.get(tileset.alignment, (0.5 if self._grid.orientation == "isometric" else 0, 1))
-        scale_x, scale_y = size.x / natural.x, size.y / natural.y
+        scale_x = size.x / natural.x
+        scale_y = size.y / natural.y
         if tileset.keeps_aspect:
             scale_x = scale_y = min(scale_x, scale_y)
         drawn = Vec(natural.x * scale_x, natural.y * scale_y)
@@ -195,7 +200,8 @@ def _around(points: list[Vec]) -> Rect:
 
 
 def _text_style(text: Fields, size: Vec) -> dict[str, object]:
-    align, valign = text.text("halign"), text.text("valign")
+    align = text.text("halign")
+    valign = text.text("valign")
     return {
         "size": min(text.number("pixelsize", 16, low=1), 256),
         "color": text.color("color") or (0, 0, 0, 255),

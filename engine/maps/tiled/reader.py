@@ -34,7 +34,8 @@ class MapFile:
     """A map's description, read without decoding any picture."""
 
     def __init__(self, path: Path, library: AssetLibrary) -> None:
-        self.path, self.sources = path, MapSources(library)
+        self.path = path
+        self.sources = MapSources(library)
         self._entries: list[_LayerEntry] = []
         with errors_for(path):
             fields = self.fields = self.sources.document(path, "map")
@@ -109,7 +110,8 @@ class MapFile:
     def _layers(self, shared: MapContext) -> Iterator[MapLayer]:
         groups: dict[int | None, GroupLayer] = {}
         for index, (fields, parent_index, offset, cells, picture) in enumerate(self._entries):
-            parent, kind = groups.get(parent_index), fields.text("type")
+            parent = groups.get(parent_index)
+            kind = fields.text("type")
             layer: MapLayer
             if cells:
                 layer = TileLayer(fields, shared, parent, cells, self.origin, None if self.is_infinite else self.bounds)

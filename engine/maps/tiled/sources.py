@@ -79,7 +79,8 @@ class MapSources:
 
     def find(self, owner: Path, written: str, kind: str, suffixes: tuple[str, ...] = ()) -> Path:
         """The file that `owner` names, or the one of that name beside it, perhaps converted to one of `suffixes`."""
-        folders, named = self.library.folders, _joined(owner, written)
+        folders = self.library.folders
+        named = _joined(owner, written)
         names = [nfc(named.name), split_suffix(nfc(named.name), suffixes)[0]]
         listings = folders.listing(named.parent), folders.listing(owner.parent)
         for any_case in (False, True):
@@ -109,7 +110,8 @@ class MapSources:
         return self._frames[picture]
 
     def _plain_frame(self, picture: PictureRef) -> Frame:
-        library, (owner, written, embedded, _) = self.library, picture
+        library = self.library
+        owner, written, embedded, _ = picture
         if not written:
             with errors_for(f"The image embedded in {owner}"):
                 image = library.derived(embedded, lambda: replace(decode_image(embedded), name=f"{owner.name} image"))

@@ -41,10 +41,13 @@ class TileLayer(MapLayer):
         bounds: Bounds | None,
     ) -> None:
         super().__init__(fields, shared, parent)
-        self._cells, self._origin, self._bounds = cells, origin, bounds
+        self._cells = cells
+        self._origin = origin
+        self._bounds = bounds
         self._palette = TilePalette(self.name or "tile layer")
         # Every number that the layer has held, in order, and the palette's index for each; -1 draws nothing.
-        self._gids, self._indices = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+        self._gids = np.zeros(0, np.uint32)
+        self._indices = np.zeros(0, np.int64)
         self._animated: dict[int, list[int]] = {}  # by number: the palette's index for each frame
         self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
         self._is_loaded = False
@@ -85,11 +88,14 @@ class TileLayer(MapLayer):
 
     def find(self, tiles: TileFilter | None = None, *, within: Sequence[float] | None = None) -> list[tuple[int, int]]:
         """The cells that hold such tiles, or any, row by row. `within` keeps to those whose box meets a rectangle."""
-        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
+        grid = self._shared.grid
+        tile_of = self._shared.tilesets.tile
+        gid_at = self._cells.get
         if within is None:
             columns, rows, gids = self._cells.within(*self._cells.bounds)
         else:
-            (x, y, width, height), (origin_x, origin_y) = as_rect(within), self._placed_origin()
+            x, y, width, height = as_rect(within)
+            origin_x, origin_y = self._placed_origin()
             box = x - origin_x, y - origin_y, x - origin_x + width, y - origin_y + height
             if not all(map(math.isfinite, box)):
                 raise InvalidValueError(f"Cannot find tiles within {within}: every number must be finite.")
@@ -113,7 +119,9 @@ class TileLayer(MapLayer):
 
         Every tile is solid unless `solid` picks some. Those that `one_way` picks stop only a fall on their top.
         """
-        grid, tile_of, gid_at = self._shared.grid, self._shared.tilesets.tile, self._cells.get
+        grid = self._shared.grid
+        tile_of = self._shared.tilesets.tile
+        gid_at = self._cells.get
         if grid.orientation != "orthogonal":
             raise UsageError(f"move works on orthogonal maps, and this one is {grid.orientation}. Use at(point).")
 
@@ -136,25 +144,34 @@ class TileLayer(MapLayer):
         return self._origin.x + x, self._origin.y + y
 
     def _draw(self, canvas: Canvas, view: View) -> None:
-        painter, (x, y, width, height), time = canvas.painter, view.rect, view.milliseconds
+        painter = canvas.painter
+        x, y, width, height = view.rect
+        time = view.milliseconds
         area = x // STEP * STEP, y // STEP * STEP, round(width) + STEP + 1, round(height) + STEP + 1
         if self._packed_for != (area, painter.key) or not self._valid[0] <= time < self._valid[1]:
-            self._packed, self._packed_for = self._pack(painter, Rect(*area), time), (area, painter.key)
+            self._packed = self._pack(painter, Rect(*area), time)
+            self._packed_for = (area, painter.key)
         if self._packed:
             self._packed.draw(painter)
 
     def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> PackedTiles | None:
         self.load_pictures()
-        grid, (x, y), reach = self._shared.grid, self._origin, self._reach
+        grid = self._shared.grid
+        x, y = self._origin
+        reach = self._reach
         box = area.x - x - reach[2], area.y - y - reach[3], area.right - x + reach[0], area.bottom - y + reach[1]
         columns, rows, gids = self._cells_over(box)
         order = grid.draw_order(columns, rows)
-        columns, rows, gids = columns[order], rows[order], gids[order]
-        indices, lasts = self._indices[self._gids.searchsorted(gids)], math.inf
+        columns = columns[order]
+        rows = rows[order]
+        gids = gids[order]
+        indices = self._indices[self._gids.searchsorted(gids)]
+        lasts = math.inf
         for gid in self._animated.keys() & gids.tolist() if self._animated else ():
             if tile := self._shared.tilesets.tile(gid):
                 frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
-                indices[gids == gid], lasts = self._animated[gid][frame], min(lasts, left)
+                indices[gids == gid] = self._animated[gid][frame]
+                lasts = min(lasts, left)
         self._valid = milliseconds, milliseconds + lasts - 1e-6
         drawn = indices >= 0
         across, down = grid.corner(columns[drawn], rows[drawn])
@@ -163,7 +180,8 @@ class TileLayer(MapLayer):
 
     def _cells_over(self, box: Box) -> tuple[Any, Any, Any]:
         """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
-        grid, limit = self._shared.grid, float(1 << 40)
+        grid = self._shared.grid
+        limit = float(1 << 40)
         left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)
         columns, rows, gids = self._cells.within(*grid.cells_over((left, top, right, bottom)))
         if grid.orientation == "orthogonal":
@@ -177,7 +195,8 @@ class TileLayer(MapLayer):
             return
         known = dict(zip(self._gids.tolist(), self._indices.tolist(), strict=True))
         for gid in sorted(set(gids) - known.keys()):
-            tile, frames = self._shared.tilesets.tile(gid), self._shared.tilesets.frames(gid, self.name)
+            tile = self._shared.tilesets.tile(gid)
+            frames = self._shared.tilesets.frames(gid, self.name)
             indices = [self._template(tile, frame) if tile and frame else -1 for frame in frames]
             known[gid] = indices[0]
             if len(indices) > 1:
@@ -187,7 +206,8 @@ class TileLayer(MapLayer):
 
     def _template(self, tile: Tile, frame: Frame) -> int:
         """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""
-        grid, tileset = self._shared.grid, tile.tileset
+        grid = self._shared.grid
+        tileset = tile.tileset
         natural = box = size = Vec(frame.source_width, frame.source_height) / frame.scale
         if tileset.fills_cell:
             box = size = Vec(grid.width, grid.height)

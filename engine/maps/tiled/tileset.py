@@ -16,7 +16,10 @@ from engine.geometry.vectors import Vec
 from engine.maps.tiled.fields import DETAILS, MAX_TILE_OFFSET, Fields, Properties
 from engine.maps.tiled.sources import MapSources, PictureRef
 
-FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
+FLIP_X = 1 << 31
+FLIP_Y = 1 << 30
+FLIP_DIAGONAL = 1 << 29
+TURN_120 = 1 << 28
 NUMBER = TURN_120 - 1  # the bits of a gid that are not flags
 
 
@@ -47,7 +50,8 @@ class Tileset:
         self._picture = sources.picture_in(fields, path)
         least = 1 if self._picture else 0
         self._size = fields.integer("tilewidth", 0, low=least), fields.integer("tileheight", 0, low=least)
-        self._margin, self._spacing = fields.integer("margin", 0, low=0), fields.integer("spacing", 0, low=0)
+        self._margin = fields.integer("margin", 0, low=0)
+        self._spacing = fields.integer("spacing", 0, low=0)
         self.offset = Vec(*(fields.child("tileoffset").number(axis, 0) for axis in "xy"))
         if max(map(abs, self.offset)) > MAX_TILE_OFFSET:
             raise DecodeError(
@@ -73,7 +77,8 @@ class Tileset:
 
     def _cut(self, id: int, picture: PictureRef) -> Frame | None:
         """As in Tiled, the picture decides the number of columns, whatever the file says."""
-        sheet, (width, height) = self._sources.frame(picture), self._size
+        sheet = self._sources.frame(picture)
+        width, height = self._size
         lefts = range(self._margin, round(sheet.source_width / sheet.scale) - width + 1, width + self._spacing)
         tops = range(self._margin, round(sheet.source_height / sheet.scale) - height + 1, height + self._spacing)
         if id >= len(lefts) * len(tops):
@@ -83,7 +88,8 @@ class Tileset:
     def _own_frame(self, settings: TileSettings) -> Frame | None:
         if settings.picture is None:
             return None
-        frame, (x, y, width, height) = self._sources.frame(settings.picture), settings.area
+        frame = self._sources.frame(settings.picture)
+        x, y, width, height = settings.area
         return frame.part(x, y, width, height, frame.name) if width and height else frame
 
     def _tiles_in(self, fields: Fields) -> list[Fields]:
@@ -107,7 +113,8 @@ class Tileset:
         ends = tuple(accumulate(step.integer("duration", 0, low=0) for step in steps))
         frames = tuple(step.integer("tileid", low=0) for step in steps) if any(ends) else ()
         x, y, width, height = (tile.integer(key, 0, low=0) for key in ("x", "y", "width", "height"))
-        kind, picture = tile.text("type") or tile.text("class"), self._sources.picture_in(tile, path)
+        kind = tile.text("type") or tile.text("class")
+        picture = self._sources.picture_in(tile, path)
         return TileSettings(kind, tile.properties(budget), frames, ends, picture, (x, y, width, height))
 
 
@@ -144,7 +151,8 @@ class Tilesets:
     """A map's tilesets, each under the first number that it has there."""
 
     def __init__(self, sources: MapSources, path: Path, is_hexagonal: bool) -> None:
-        self._sources, self._path = sources, path
+        self._sources = sources
+        self._path = path
         self._is_hexagonal = is_hexagonal
         self._has_warned = False
         self._firsts: dict[int, Tileset] = {}
@@ -202,7 +210,8 @@ class Tilesets:
             first = self._sorted_firsts[bisect_right(self._sorted_firsts, gid & NUMBER) - 1]
             self._tiles[gid] = None
             if first:
-                tileset, id = self._firsts[first], (gid & NUMBER) - first
+                tileset = self._firsts[first]
+                id = (gid & NUMBER) - first
                 settings = tileset.settings(id)
                 self._tiles[gid] = Tile(gid, id, settings.type, settings.properties, tileset, *self._turn(gid))
         return self._tiles[gid]

@@ -56,7 +56,8 @@ def read_wav(data: bytes) -> SoundHeader | None:
         (tag,) = chunks.unpack(b"fmt ", "<24xH")
     if tag in WAV_AAC_TAGS:
         raise DecodeError(AAC)
-    sound, width = chunks[b"data"], (bits + 7) // 8
+    sound = chunks[b"data"]
+    width = (bits + 7) // 8
     if tag not in (1, 3) or frame_bytes != width * channels:
         return None
     return pcm_header(sound, rate, channels, (FLOATS if tag == 3 else INTEGERS | {1: "PCM_U8"}).get(width), "LITTLE")

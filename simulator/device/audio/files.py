@@ -62,7 +62,9 @@ def audio_duration(path: PathLike) -> float:
 
 def _read_header(data: bytes) -> SoundHeader:
     data = _without_id3(data)
-    magic, kind, sync = data[:4], data[8:12], int.from_bytes(data[:2], "big")
+    magic = data[:4]
+    kind = data[8:12]
+    sync = int.from_bytes(data[:2], "big")
     if magic == b"caff":
         return read_caf(data) or soundfile_header(data)
     if magic == b"RIFF" and kind == b"WAVE":

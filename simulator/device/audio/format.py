@@ -17,7 +17,8 @@ Samples = NDArray[np.int16]
 
 MAX_BYTES = 256 * MIB  # of a file, and of its samples: 25 minutes of CD sound
 MAX_CHANNELS = 8
-MIN_RATE, MAX_RATE = 1_000, 384_000
+MIN_RATE = 1_000
+MAX_RATE = 384_000
 UNKNOWN_LENGTH = (1 << 63) - 1  # libsndfile's count of frames when it cannot find the end
 MP3_DELAY = 529  # frames of silence that every MP3 decoder begins with
 
@@ -61,7 +62,9 @@ def pcm_header(data: memoryview, rate: int, channels: int, subtype: str | None, 
 def soundfile_header(data: bytes) -> SoundHeader:
     """Any file that libsndfile reads."""
     with _opened(data) as file:
-        frames, rate, channels = file.frames, file.samplerate, file.channels
+        frames = file.frames
+        rate = file.samplerate
+        channels = file.channels
     if frames == UNKNOWN_LENGTH:
         raise damaged("it is cut short")
     return SoundHeader(frames, rate, channels, lambda: _decode(data, frames))

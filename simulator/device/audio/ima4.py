@@ -37,7 +37,8 @@ def ima4_header(data: memoryview, rate: int, channels: int, skip: int = 0, frame
 def _decode_channel(packets: np.ndarray) -> Samples:
     """Decode many packets side by side. Only the value that each starts from depends on the one before."""
     samples = np.empty((len(packets), PACKET_FRAMES), np.int16)
-    value, index = 0, 0
+    value = 0
+    index = 0
     for first in range(0, len(packets), BATCH):
         batch = packets[first : first + BATCH]
         heads = batch[:, 0].astype(np.int32) << 8 | batch[:, 1]
@@ -51,21 +52,24 @@ def _decode_channel(packets: np.ndarray) -> Samples:
             if first_index != index or abs(coarse - value) > 127:
                 value = coarse
             starts.append(value)
-            value, index = min(max(value + change, low), high), last_index
+            value = min(max(value + change, low), high)
+            index = last_index
         samples[first : first + BATCH] = _accumulate(np.array(starts, np.int32), changes).T
     return samples.reshape(-1)
 
 
 def _changes(body: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The change that each code makes, as [sample, packet], and each packet's step index at its end."""
-    code, step = np.arange(16), np.array(STEPS)[:, None]
+    code = np.arange(16)
+    step = np.array(STEPS)[:, None]
     size = (step >> 3) + (code & 1) * (step >> 2) + (code >> 1 & 1) * (step >> 1) + (code >> 2 & 1) * step
     change_of = np.where(code & 8, -size, size).ravel()
     index_after = (np.arange(len(STEPS))[:, None] + np.tile([-1, -1, -1, -1, 2, 4, 6, 8], 2)).clip(0, LAST_INDEX)
     changes = np.empty((PACKET_FRAMES, len(body)), np.int32)
     for sample in range(PACKET_FRAMES):
         entry = indices * 16 + (body[:, sample // 2] >> sample % 2 * 4 & 15)
-        changes[sample], indices = change_of[entry], index_after.take(entry)
+        changes[sample] = change_of[entry]
+        indices = index_after.take(entry)
     return changes, indices
 
 

@@ -10,7 +10,8 @@ from engine.assets.limits import DecodeError, damaged
 from simulator.device.audio.format import EXPORT_AGAIN
 
 _HEADER = struct.Struct("<4sxBqI8xB")
-_BEGINS_STREAM, _ENDS_STREAM = 2, 4
+_BEGINS_STREAM = 2
+_ENDS_STREAM = 4
 _FLAC = b"\x7fFLAC"
 _FLAC_PREFIX = 9  # bytes before the header of a plain FLAC file
 _SOUND_CODECS = (b"\x01vorbis", b"OpusHead", _FLAC)
@@ -45,7 +46,8 @@ def sound_stream(data: bytes) -> bytes:
     is_flac = sound.body.startswith(_FLAC)
     if len(first_pages) == 1 and not is_flac:
         return data
-    stream, last = bytearray(), sound
+    stream = bytearray()
+    last = sound
     for page in _pages(data):
         if page.stream == sound.stream:
             stream += page.body if is_flac else page.whole

@@ -20,7 +20,8 @@ MAX_SIDE = 1024  # keeps recordings small
 def encode_photo(path: PathLike, profile: Profile) -> str:
     """A picture too large for a texture is scaled down, as the phone's picker does."""
     image = load_image(path)
-    picture, limit = PIL.Image.fromarray(image.pixels), min(MAX_SIDE, profile.max_texture_size)
+    picture = PIL.Image.fromarray(image.pixels)
+    limit = min(MAX_SIDE, profile.max_texture_size)
     is_large = max(picture.size) > limit
     picture.thumbnail((limit, limit))
     buffer = io.BytesIO()

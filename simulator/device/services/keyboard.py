@@ -62,7 +62,8 @@ class Keyboard:
         self.visible = False
         self.slid = 0  # frames of the way up
         self.fingers: dict[int, str | None] = {}  # the key under each
-        self._page, self._shifted = "letters", False
+        self._page = "letters"
+        self._shifted = False
 
     def show(self) -> None:
         """Start sliding up."""
@@ -81,7 +82,8 @@ class Keyboard:
     @property
     def rect(self) -> Rect:
         """The part of the viewport that it covers."""
-        viewport, shown = self.mapping.viewport, self._shown()
+        viewport = self.mapping.viewport
+        shown = self._shown()
         if self.mapping.has_design_size:
             shown /= self.mapping.points_per_unit
         return Rect(0, viewport.height - shown, viewport.width, shown)
@@ -104,7 +106,8 @@ class Keyboard:
         if key == "shift":
             self._shifted = not self._shifted
         elif key in _TURNS_TO:
-            self._page, self._shifted = _TURNS_TO[key], False
+            self._page = _TURNS_TO[key]
+            self._shifted = False
         else:
             character = _TYPES.get(key) or (key.upper() if self._shifted else key)
             self._shifted = False
@@ -144,17 +147,20 @@ class Keyboard:
 
     def _keys_in_points(self) -> dict[str, Rect]:
         points = self.mapping.points_per_unit
-        safe, top = _scaled(self.mapping.safe_area, points), self.mapping.viewport.height * points - self._shown()
+        safe = _scaled(self.mapping.safe_area, points)
+        top = self.mapping.viewport.height * points - self._shown()
         return {key: area.moved(safe.x, top) for key, area in layout(self._page, safe.width, self._height()).items()}
 
     def _shown(self) -> float:
         """The points of it that have slid into view, with the strip that is under the home indicator."""
-        mapping, fraction = self.mapping, self.slid / SLIDE_FRAMES
+        mapping = self.mapping
+        fraction = self.slid / SLIDE_FRAMES
         below = (mapping.viewport.bottom - mapping.safe_area.bottom) * mapping.points_per_unit
         return round((self._height() + below) * fraction * (2 - fraction))
 
     def _height(self) -> int:
-        mapping, profile = self.mapping, self._profile
+        mapping = self.mapping
+        profile = self._profile
         wanted = profile.keyboard_portrait if mapping.screen.width == mapping.panel[0] else profile.keyboard_landscape
         return max(1, int(min(wanted, mapping.safe_area.height * mapping.points_per_unit)))
 

@@ -99,7 +99,9 @@ class UserSaveFile(SaveFile):
     def __init__(self, name: str, source: Path, bundled: bool) -> None:
         place = "" if bundled else f"-{zlib.crc32(os.fsencode(source)):08x}"
         self._by_place = data_folder().absolute() / f"{name}{place}.json"
-        self._name, self._source, self._bundled = name, source, bundled
+        self._name = name
+        self._source = source
+        self._bundled = bundled
         super().__init__(self._by_place)
 
     def open(self, game: Game) -> None:
@@ -115,7 +117,8 @@ class UserSaveFile(SaveFile):
     def read(self) -> dict[str, Any]:
         """The saved values. A game that has just been given an id finds those that it saved without one."""
         if not self.path.exists() and self._by_place.exists():
-            path, self.path = self.path, self._by_place
+            path = self.path
+            self.path = self._by_place
             values = super().read()
             self.path = path
             with suppress(PocketsimError):  # the next change tries again, and warns
@@ -140,7 +143,8 @@ class UserSaveFile(SaveFile):
             if named := re.fullmatch(r"(?!id-)(.+)-[0-9a-f]{8}", path.stem):
                 with suppress(OSError, ValueError, RecursionError, NewerVersionError):
                     document = parse_save(decode_text(path.read_bytes()))
-                    title, source = document.get("title"), document.get("game")
+                    title = document.get("title")
+                    source = document.get("game")
                     is_alike = named[1] == self._name or (title and title == self._about.get("title"))
                     if is_alike and not (isinstance(source, str) and os.path.exists(source)):
                         found.append((path.stat().st_mtime, path))

@@ -80,7 +80,8 @@ class SavedData:
     def attach(self, store: Store | None, game: Game | None) -> None:
         """Save to `store` from now on. It is not written until the game next changes a value."""
         self._commit(thorough=True)
-        self.store, self._unwritten = store, False
+        self.store = store
+        self._unwritten = False
         if store and game:
             store.open(game)
         self._opened = game is not None
@@ -163,11 +164,13 @@ class SavedData:
         try:
             self.store.write(dict(self.values))
         except PocketsimError as error:
-            failure, self._failure = self._failure, str(error)
+            failure = self._failure
+            self._failure = str(error)
             if failure != self._failure:
                 _warn(f"{error} The game goes on, but its progress is not saved yet; this is tried every second.")
         else:
-            self._unwritten, self._failure = False, None
+            self._unwritten = False
+            self._failure = None
 
 
 def _warn(message: str) -> None:

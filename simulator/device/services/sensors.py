@@ -24,9 +24,14 @@ GRAVITY = {
 }
 
 # The shake detector of Apple's sample code: a high-pass filter, and a threshold on what is left.
-SHAKE_RATE, SHAKE_FILTER, SHAKE_THRESHOLD, SHAKE_GAP_FRAMES = 25, 0.1, 2.0, 30
+SHAKE_RATE = 25
+SHAKE_FILTER = 0.1
+SHAKE_THRESHOLD = 2.0
+SHAKE_GAP_FRAMES = 30
 # What a `shake` event does to the phone.
-JOLT, JOLT_FRAMES, JOLT_SWING_FRAMES = (2.6, 0.8, 1.4), 20, 5
+JOLT = (2.6, 0.8, 1.4)
+JOLT_FRAMES = 20
+JOLT_SWING_FRAMES = 5
 
 _STREAMED = {"on_accelerate", *(sensor.handler for sensor in SENSORS.values() if sensor.streams)}
 

@@ -61,7 +61,8 @@ class Speaker:
     """The device's sound. `duration` measures a sound file, in seconds."""
 
     def __init__(self, can_vibrate: bool, duration: Callable[[Path], float] | None = None) -> None:
-        self._can_vibrate, self.measure = can_vibrate, duration or _file_duration
+        self._can_vibrate = can_vibrate
+        self.measure = duration or _file_duration
         self._durations: dict[Path, float] = {}
         self._voices: dict[object, _Voice] = {}  # by their id; the music by its name
         self._ids = itertools.count(1)
@@ -108,15 +109,19 @@ class Speaker:
         if music:
             if self.music is not None:
                 self._stop(self.music)
-            voice, self.music = None, name
+            voice = None
+            self.music = name
         command = Command("play", name, path, volume, loop, voice.command.id if voice else next(self._ids))
         if voice is None:
             self._voices = {key: other for key, other in self._voices.items() if self._is_live(other)}
             self._voices[name if music else command.id] = _Voice(command, weakref.ref(sound), ends)
         elif not voice.command.loop:
-            voice.command, voice.ends = command, ends
+            voice.command = command
+            voice.ends = ends
         played = PlayedSound(name)
-        played.frame, played.volume, played.loop = self.frame, volume, loop
+        played.frame = self.frame
+        played.volume = volume
+        played.loop = loop
         self.log.append(played)
         self._tell(command)
 

@@ -71,9 +71,11 @@ def first_device_advice(image: Image) -> str:
 
 
 def _violations(image: Image, profile: Profile, name: str | None = None) -> list[Violation]:
-    image, found = image.stored, []
+    image = image.stored
+    found = []
     font = font_of_page.get(image)
-    what, limit = f"{name or image.name} is {image.width}×{image.height}", profile.max_texture_size
+    what = f"{name or image.name} is {image.width}×{image.height}"
+    limit = profile.max_texture_size
     padded = next_power_of_two(image.width), next_power_of_two(image.height)
 
     def add(rule: str, reason: str, fix: str, font_pages: str) -> None:

@@ -49,7 +49,8 @@ class TouchScreen:
 
     def move(self, finger: int, x: float, y: float) -> None:
         """A finger moves."""
-        device, before = self._device, self.fingers.get(finger)
+        device = self._device
+        before = self.fingers.get(finger)
         if before is None or device.runtime is None:
             return
         point = self._place(finger, x, y)

@@ -33,7 +33,8 @@ def checksums(pictures: Sequence[DisplayList | None]) -> list[str]:
     if not frames:
         return [""] * len(pictures)
     table = ItemTable(frames)
-    tags, spans = np.zeros(len(table), np.uint32), zip(frames, [0, *table.ends], table.ends, strict=False)
+    tags = np.zeros(len(table), np.uint32)
+    spans = zip(frames, [0, *table.ends], table.ends, strict=False)
     for looks, group in groupby(spans, lambda span: span[0].looks):
         (_, start, stop), *rest = group
         rows = slice(start, rest[-1][2] if rest else stop)
@@ -44,7 +45,8 @@ def checksums(pictures: Sequence[DisplayList | None]) -> list[str]:
     mixed = (steps.view(np.uint32) * _WEIGHTS).sum(axis=0, dtype=np.uint32)
     mixed += tags * _TAG_WEIGHT + table.color.view("<u4")[:, 0]
     tagged = np.flatnonzero((tags != 0) & ~table.builtin)
-    words, ends = mixed.take(tagged).data, tagged.searchsorted(table.ends).tolist()
+    words = mixed.take(tagged).data
+    ends = tagged.searchsorted(table.ends).tolist()
     digits = (
         f"{crc32(_calls_bytes(frame), crc32(words[start:end])) & 0xFFFF:04x}"
         for frame, start, end in zip(frames, [0, *ends], ends, strict=False)

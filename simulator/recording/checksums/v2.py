@@ -57,7 +57,9 @@ class VisibleItems:
         """Items whose look has a digest in `without` are left out."""
         self.pictures = pictures
         table = self._table = ItemTable(pictures)
-        transform, clip, color = table.transform, table.clip, table.color
+        transform = table.transform
+        clip = table.clip
+        color = table.color
         # The untrimmed box, not the art's bounds, so that packing and glyphs play no part.
         high = np.maximum(transform[0:2], 0)
         high += np.maximum(transform[2:4], 0)

@@ -29,7 +29,8 @@ _NO_CLIP = (0, 0, LIMIT, LIMIT)
 
 def pack_frame(frame: DisplayList, keys: Sequence[int] = ()) -> bytes:
     """The buffer, with these keys for the frame's textures."""
-    batches, scale = frame.batches, frame.scale
+    batches = frame.batches
+    scale = frame.scale
     head = [
         HEADER.pack(*frame.pixel_size, *frame.background, len(keys), len(batches)),
         struct.pack(f"<{len(keys)}I", *keys),

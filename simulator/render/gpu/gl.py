@@ -75,7 +75,9 @@ class GLRenderer:
         self._program.use()
         uniform = partial(gl.glGetUniformLocation, self._program.id)
         gl.glUniform1i(uniform(b"records"), 1)
-        self._frame, self._batch, self._state = uniform(b"frame"), uniform(b"batch"), uniform(b"state")
+        self._frame = uniform(b"frame")
+        self._batch = uniform(b"batch")
+        self._state = uniform(b"state")
 
     def draw(self, frame: DisplayList, target: Offscreen | None = None, *, clear: bool = True) -> None:
         """Draw into `target`, or else the bottom left of the bound framebuffer, which is bound again afterwards."""

@@ -8,9 +8,11 @@ from engine.frame.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIA
 from engine.frame.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
 from simulator.render.gpu.encoding import ROW_TEXELS
 
-OPENGL, WEBGL = "330 core", "300 es"
+OPENGL = "330 core"
+WEBGL = "300 es"
 
-_QUAD_WORDS, _TRIANGLE_WORDS = QUAD.itemsize // 4, TRIANGLE.itemsize // 4
+_QUAD_WORDS = QUAD.itemsize // 4
+_TRIANGLE_WORDS = TRIANGLE.itemsize // 4
 _PRELUDE = f"""
 precision highp float;
 precision highp int;

@@ -37,13 +37,15 @@ for _module in _MODULES:
 
 def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
     """The frame as a new array, height × width × RGB."""
-    size, scale = frame.pixel_size, float(frame.scale)
+    size = frame.pixel_size
+    scale = float(frame.scale)
     if size[0] > MAX_WIDTH:
         return reference.rasterise(frame)
     target = kernels.new_target(*size)
     picture = target[0][:-STEP].reshape(size[1], size[0] * 3)
     picture[:] = np.frombuffer(bytes(frame.background) * size[0], np.uint8)
-    texture, source = -1, _NO_SOURCE
+    texture = -1
+    source = _NO_SOURCE
     for primitives, blend, matrix, clip in frame.batches:
         draw = _kernel(primitives.dtype)
         settings = tuple(map(float, matrix)), scale, pixel_clip(clip, scale, size), BLENDS[blend]

@@ -28,8 +28,10 @@ Target = tuple[Array, int, Array, Array, Array, Array, Array]  # see `new_target
 def new_target(width: int, height: int) -> Target:
     """The picture as RGB bytes, its width, and working memory: work, fetched, terms as words and as bytes, spans."""
     pixels = (loops.GROUP + width) // 64 * 64 + 64 + loops.STEP
-    work, fetched = np.empty((loops.WORK_ROWS, pixels), np.uint32), np.empty(pixels * 4, np.uint32)
-    terms, spans = np.empty((2, pixels), np.uint32), np.empty((2, height + 8), np.int32)
+    work = np.empty((loops.WORK_ROWS, pixels), np.uint32)
+    fetched = np.empty(pixels * 4, np.uint32)
+    terms = np.empty((2, pixels), np.uint32)
+    spans = np.empty((2, height + 8), np.int32)
     return np.empty(width * height * 3 + loops.STEP, np.uint8), width, work, fetched, terms, terms.view(np.uint8), spans
 
 
@@ -44,15 +46,21 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
         if not solid and quad.texture != texture:
             return index
         box = quad.left * 1.0, quad.top * 1.0, quad.width * 1.0, quad.height * 1.0  # 1.0 widens to float64
-        columns, rows, flags = np.int64(quad.source[2]), np.int64(quad.source[3]), np.int64(quad.flags)
+        columns = np.int64(quad.source[2])
+        rows = np.int64(quad.source[3])
+        flags = np.int64(quad.flags)
         p = locate(quad.x * 1.0, quad.y * 1.0, quad.rotation * 1.0, box, columns, rows, flags, matrix, scale)
-        left, top = max(p.left, clip[0]), max(p.top, clip[1])
-        right, bottom = min(p.right, clip[2]), min(p.bottom, clip[3])
+        left = max(p.left, clip[0])
+        top = max(p.top, clip[1])
+        right = min(p.right, clip[2])
+        bottom = min(p.bottom, clip[3])
         if left >= right or top >= bottom or not (solid or _has_source(quad, stride, height)):
             continue
-        color, corner = _premultiplied(quad), quad.source[1] * stride + quad.source[0]
+        color = _premultiplied(quad)
+        corner = quad.source[1] * stride + quad.source[0]
 
-        column, row = (p.u + left * TEXEL) // TEXEL, (p.v + top * TEXEL) // TEXEL
+        column = (p.u + left * TEXEL) // TEXEL
+        row = (p.v + top * TEXEL) // TEXEL
         one_to_one = p.upright and not p.smooth and p.u_x == p.v_y == TEXEL and p.u_y == p.v_x == 0
         inside = 0 <= column <= columns - (right - left) and 0 <= row <= rows - (bottom - top)
         if one_to_one and inside and color == WHITE and not solid and not blend:
@@ -87,17 +95,21 @@ def draw_triangles(records: Array, first: int, texture: int, source: Source, set
     texels, _, stride, height = source
     for index in range(first, len(records)):
         triangle = records[index]
-        solid, flags = triangle.flags & SOLID, np.int64(triangle.flags)
+        solid = triangle.flags & SOLID
+        flags = np.int64(triangle.flags)
         if not solid and triangle.texture != texture:
             return index
         corners = triangles.corners_of(triangle, matrix, scale)
         if not corners.area or not (solid or _has_source(triangle, stride, height)):
             continue
-        red, green = triangles.color_plane(triangle, corners, 0), triangles.color_plane(triangle, corners, 1)
-        blue, alpha = triangles.color_plane(triangle, corners, 2), triangles.color_plane(triangle, corners, 3)
+        red = triangles.color_plane(triangle, corners, 0)
+        green = triangles.color_plane(triangle, corners, 1)
+        blue = triangles.color_plane(triangle, corners, 2)
+        alpha = triangles.color_plane(triangle, corners, 3)
         across, down = triangles.texel_planes(triangle, corners)
         corner = triangle.source[1] * stride + triangle.source[0]
-        columns, rows = np.int64(triangle.source[2]), np.int64(triangle.source[3])
+        columns = np.int64(triangle.source[2])
+        rows = np.int64(triangle.source[3])
         top, bottom = triangles.rows_of(corners, clip[1], clip[3])
         for y in range(top, bottom):
             start, stop = triangles.span_of(corners, y, clip[0], clip[2])
@@ -109,7 +121,8 @@ def draw_triangles(records: Array, first: int, texture: int, source: Source, set
             for i in range(0 if solid else count):
                 left, right, across_weight = triangles.texels_at(across, start + i, y, columns, flags)
                 upper, lower, down_weight = triangles.texels_at(down, start + i, y, rows, flags)
-                upper, lower = corner + upper * stride, corner + lower * stride
+                upper = corner + upper * stride
+                lower = corner + lower * stride
                 four = texels[upper + left], texels[upper + right], texels[lower + left], texels[lower + right]
                 work[SAMPLES, i] = loops.tinted(loops.bilinear(four, across_weight, down_weight), work[SAMPLES, i])
             to_terms(work, count, blend, terms)
@@ -124,5 +137,8 @@ def _has_source(primitive: Any, width: int, height: int) -> bool:
 
 
 def _premultiplied(quad: Any) -> Word:
-    red, green, blue, alpha = quad.color[0], quad.color[1], quad.color[2], quad.color[3]
+    red = quad.color[0]
+    green = quad.color[1]
+    blue = quad.color[2]
+    alpha = quad.color[3]
     return times(red, alpha) | times(green, alpha) << 8 | times(blue, alpha) << 16 | alpha << 24

@@ -34,7 +34,8 @@ def find_spans(p: Placement, left: int, top: int, right: int, bottom: int, spans
     for i in range((bottom - top + 7) // 8 * 8):
         start, stop = crossings(p, top + i)
         start = pixel_within(start, float(left), float(right))
-        spans[0, i], spans[1, i] = start, pixel_within(stop, start, float(right)) - start
+        spans[0, i] = start
+        spans[1, i] = pixel_within(stop, start, float(right)) - start
 
 
 def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, work: Array) -> tuple[int, int]:
@@ -44,12 +45,18 @@ def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, wo
     """
     count = 0
     while row < rows and count < GROUP:
-        x, y, length = spans[0, uint64(row)], top + row, spans[1, uint64(row)]
-        u, v = p.u + x * p.u_x + y * p.u_y, p.v + x * p.v_x + y * p.v_y
+        x = spans[0, uint64(row)]
+        y = top + row
+        length = spans[1, uint64(row)]
+        u = p.u + x * p.u_x + y * p.u_y
+        v = p.v + x * p.v_x + y * p.v_y
         for i in range(uint64((length + 7) // 8 * 8)):
-            work[US, uint64(count) + i], work[VS, uint64(count) + i] = u >> POSITION_SHIFT, v >> POSITION_SHIFT
-            u, v = u + p.u_x, v + p.v_x
-        row, count = row + 1, count + length
+            work[US, uint64(count) + i] = u >> POSITION_SHIFT
+            work[VS, uint64(count) + i] = v >> POSITION_SHIFT
+            u = u + p.u_x
+            v = v + p.v_x
+        row = row + 1
+        count = count + length
     return row, count
 
 
@@ -62,7 +69,9 @@ def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, wo
     for i in range(uint64(count)):
         u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
         v = uint32(min(max(int32(work[VS, i]), int32(0)), int32((p.rows - 1) * 256)))
-        work[US, i], work[VS, i], work[SAMPLES, i] = u, v, uint32(corner) + uint32((v >> 8) * uint32(stride)) + (u >> 8)
+        work[US, i] = u
+        work[VS, i] = v
+        work[SAMPLES, i] = uint32(corner) + uint32((v >> 8) * uint32(stride)) + (u >> 8)
     if not p.smooth:
         for i in range(uint64(count)):
             work[SAMPLES, i] = texels[work[SAMPLES, i]]
@@ -70,7 +79,8 @@ def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, wo
     for i in range(uint64(count)):
         upper = uint64(work[SAMPLES, i])
         lower = upper + uint64(stride)  # past the area's edge a texel's weight is 0, and the texture has a spare row
-        at, four = i * FOUR, (texels[upper], texels[upper + ONE], texels[lower], texels[lower + ONE])
+        at = i * FOUR
+        four = (texels[upper], texels[upper + ONE], texels[lower], texels[lower + ONE])
         fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE] = four
     for i in range(uint64(count)):
         at = i * FOUR
@@ -90,13 +100,21 @@ def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
     That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words: four pixels make three.
     """
     for i in range(uint64((count + 3) // 4)):
-        at, to = i * FOUR, i * THREE
-        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        at = i * FOUR
+        to = i * THREE
+        a = work[SAMPLES, at]
+        b = work[SAMPLES, at + ONE]
+        c = work[SAMPLES, at + TWO]
+        d = work[SAMPLES, at + THREE]
         kept = _as_rgb(_kept(a, blend), _kept(b, blend), _kept(c, blend), _kept(d, blend))
         terms[0, to], terms[0, to + ONE], terms[0, to + TWO] = kept
     for i in range(uint64((count + 3) // 4)):
-        at, to = i * FOUR, i * THREE
-        a, b, c, d = work[SAMPLES, at], work[SAMPLES, at + ONE], work[SAMPLES, at + TWO], work[SAMPLES, at + THREE]
+        at = i * FOUR
+        to = i * THREE
+        a = work[SAMPLES, at]
+        b = work[SAMPLES, at + ONE]
+        c = work[SAMPLES, at + TWO]
+        d = work[SAMPLES, at + THREE]
         terms[1, to], terms[1, to + ONE], terms[1, to + TWO] = (
             _as_rgb(0, 0, 0, 0) if blend == MULTIPLY else _as_rgb(a, b, c, d)
         )
@@ -104,7 +122,9 @@ def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
 
 def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
     """Blend so many pixels, given the first one's index in `picture` and in `terms`, which are both RGB bytes."""
-    to, at, size = uint64(target * 3), uint64(source * 3), pixels * 3
+    to = uint64(target * 3)
+    at = uint64(source * 3)
+    size = pixels * 3
     first = uint64(MAX_WIDTH * 3 - size)
     for i in range(uint64((size + STEP - 1) // STEP * STEP)):
         beyond = BEYOND[first + i]  # past the end, all is kept and nothing added

@@ -38,7 +38,8 @@ def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
 
 def blend(source: Colors, under: Colors, mode: str) -> Colors:
     """Every mode keeps a share of what is under the source, and adds something to it."""
-    color, alpha = source[:3], source[3]
+    color = source[:3]
+    alpha = source[3]
     if mode == "multiply":
         return times(under, np.minimum(color + (255 - alpha), 255))
     kept = under if mode == "additive" else times(under, 255 - (color if mode == "screen" else alpha))
@@ -61,8 +62,10 @@ def _shade_quads(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterator[t
     tints = quads["color"].astype(np.uint16)
     tints[:, :3] = times(tints[:, :3], tints[:, 3:])
     for index in np.flatnonzero((placed.left < placed.right) & (placed.top < placed.bottom)):
-        quad, p = quads[index], Placement(*[field[index] for field in placed])
-        x, y = np.arange(p.left, p.right, dtype=np.int64), np.arange(p.top, p.bottom, dtype=np.int64)[:, None]
+        quad = quads[index]
+        p = Placement(*[field[index] for field in placed])
+        x = np.arange(p.left, p.right, dtype=np.int64)
+        y = np.arange(p.top, p.bottom, dtype=np.int64)[:, None]
         pixels: Pixels = slice(p.top, p.bottom), slice(p.left, p.right)
         if not p.upright:
             rows, columns = np.nonzero(covers(p, x, y))
@@ -85,7 +88,8 @@ def _quad_axis(positions: Numbers, size: int, smooth: bool) -> Axis:
 
 def _shade_triangles(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterator[tuple[Pixels, Colors]]:
     for triangle in batch.primitives:
-        corners, flags = triangles.corners_of(triangle, batch.matrix, frame.scale), int(triangle["flags"])
+        corners = triangles.corners_of(triangle, batch.matrix, frame.scale)
+        flags = int(triangle["flags"])
         rows = np.arange(*triangles.rows_of(corners, clip[1], clip[3]))
         if not corners.area or not len(rows):
             continue
@@ -93,7 +97,8 @@ def _shade_triangles(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterat
         which, columns = ranges(starts, np.maximum(stops - starts, 0))  # a sliver may cover little of its box
         if not len(columns):
             continue
-        y, x = rows[None, which], columns[None]
+        y = rows[None, which]
+        x = columns[None]
         planes = [triangles.color_plane(triangle, corners, channel) for channel in range(4)]
         tint = np.array([triangles.color_at(plane, x, y) for plane in planes], np.uint16)
         if flags & SOLID:
@@ -117,7 +122,8 @@ def _source_area(primitive: np.void, textures: Sequence[Texture]) -> NDArray[np.
 
 def _sample(area: NDArray[np.uint32], across: Axis, down: Axis) -> Colors:
     """Bilinear: along the row first, then down."""
-    (left, right, across_weight), (upper, lower, down_weight) = across, down
+    left, right, across_weight = across
+    upper, lower, down_weight = down
 
     def fetch(row: Numbers, column: Numbers) -> Colors:
         return area[row, column][..., None].view(np.uint8).transpose(2, 0, 1).astype(np.uint16, order="C")

@@ -41,22 +41,27 @@ def rows_of(corners: Corners, top: int, bottom: int) -> tuple[int, int]:
 
 def span_of(corners: Corners, y: Numbers, left: int, right: int) -> tuple[Numbers, Numbers]:
     """The first pixel covered in row `y` within these columns, and the one after the last."""
-    xs, ys, centre = corners.xs, corners.ys, y + 0.5
-    start, stop = FAR, -FAR
+    xs = corners.xs
+    ys = corners.ys
+    centre = y + 0.5
+    start = FAR
+    stop = -FAR
     for one, other in ((0, 1), (1, 2), (2, 0)):
         # Always from the upper end, so that two triangles round the edge that they share in the same way.
         upper, lower = (one, other) if ys[one] < ys[other] else (other, one)
         if ys[upper] != ys[lower]:
             crossing = xs[upper] + (centre - ys[upper]) * (xs[lower] - xs[upper]) / (ys[lower] - ys[upper])
             missed = ((centre < ys[upper]) | (centre >= ys[lower])) * 1e300
-            start, stop = np.fmin(start, crossing + missed), np.fmax(stop, crossing - missed)
+            start = np.fmin(start, crossing + missed)
+            stop = np.fmax(stop, crossing - missed)
     return _first_pixel(start, left, right), _first_pixel(stop, left, right)
 
 
 def color_plane(triangle: Any, corners: Corners, channel: int) -> Triple:
     """How one channel of the premultiplied colour varies, for `color_at`."""
     colors = triangle["color"]
-    first, second = _premultiplied(colors[0], channel), _premultiplied(colors[1], channel)
+    first = _premultiplied(colors[0], channel)
+    second = _premultiplied(colors[1], channel)
     return _plane(corners, first, second, _premultiplied(colors[2], channel))
 
 
@@ -67,9 +72,15 @@ def color_at(plane: Triple, x: Numbers, y: Numbers) -> Numbers:
 
 def texel_planes(triangle: Any, corners: Corners) -> tuple[Triple, Triple]:
     """How the column and the row in the source area vary, for `texels_at`."""
-    uv, columns, rows = triangle["uv"], float(triangle["source"][2]), float(triangle["source"][3])
-    u0, u1, u2 = np.float64(uv[0, 0]), np.float64(uv[1, 0]), np.float64(uv[2, 0])
-    v0, v1, v2 = np.float64(uv[0, 1]), np.float64(uv[1, 1]), np.float64(uv[2, 1])
+    uv = triangle["uv"]
+    columns = float(triangle["source"][2])
+    rows = float(triangle["source"][3])
+    u0 = np.float64(uv[0, 0])
+    u1 = np.float64(uv[1, 0])
+    u2 = np.float64(uv[2, 0])
+    v0 = np.float64(uv[0, 1])
+    v1 = np.float64(uv[1, 1])
+    v2 = np.float64(uv[2, 1])
     if triangle["flags"] & ROTATED:
         u0, u1, u2, v0, v1, v2 = 1 - v0, 1 - v1, 1 - v2, u0, u1, u2
     across = _plane(corners, u0 * columns, u1 * columns, u2 * columns)
@@ -104,7 +115,8 @@ def _premultiplied(color: Any, channel: int) -> float:
 
 def _to_pixels(point: Any, matrix: Matrix, scale: float) -> tuple[float, float]:
     a, b, c, d, e, f = matrix
-    x, y = np.float64(point[0]), np.float64(point[1])
+    x = np.float64(point[0])
+    y = np.float64(point[1])
     return snap((a * x + c * y + e) * scale), snap((b * x + d * y + f) * scale)
 
 

@@ -57,7 +57,8 @@ def _tone(entry: ReportedFinding) -> str:
 
 
 def _finding(report: AuditReport, entry: ReportedFinding, number: int) -> str:
-    finding, tone = entry.finding, _tone(entry)
+    finding = entry.finding
+    tone = _tone(entry)
     screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
     where = report.where([variant for _, variant, _ in entry.places])
     line = Acceptance(finding.kind, " ".join(finding.target.split()))
@@ -86,7 +87,9 @@ def _upright_and_small_first(figure: Figure) -> tuple[bool, float]:
 
 def _figure(report: AuditReport, figure: Figure, numbers: dict[Key, int], linked: set[Key]) -> str:
     """`linked` is the findings whose first outline is on the page already."""
-    mapping, profile, caption = figure.mapping, figure.variants[0].profile, escape(report.where(figure.variants))
+    mapping = figure.mapping
+    profile = figure.variants[0].profile
+    caption = escape(report.where(figure.variants))
     width, height = mapping.screen.size
     zoom = min(ZOOM, MAX_SIDE / max(width, height))
     marks = []
@@ -98,7 +101,8 @@ def _figure(report: AuditReport, figure: Figure, numbers: dict[Key, int], linked
     outlined: list[str] = []
     for key, finding in figure.findings.items():
         assert finding.rect
-        number, tone = numbers[key], _tone(report.entries[key])
+        number = numbers[key]
+        tone = _tone(report.entries[key])
         anchor = "" if key in linked else f' id="outline-{number}"'
         linked.add(key)
         place = _placed(_in_points(finding.rect, mapping).intersection(mapping.screen), mapping)

@@ -26,7 +26,8 @@ class Repeat:
     """A tour on one variant. `new_session` makes an unlaunched session. `visits` outlives an exception."""
 
     def __init__(self, new_session: Callable[[], Session], events: Sequence[TourEvent]) -> None:
-        self._new_session, self._events = new_session, events
+        self._new_session = new_session
+        self._events = events
         self.visits: dict[str, Visit] = {}
         self.frame = 0  # the one that is being played
 
@@ -40,15 +41,18 @@ class Repeat:
         first: dict[Stack, int] = {}
         lasting: set[Stack] = set()
         with closing(self._new_session()) as session, session.running_game():
-            device, waiting = session.launch().device, deque(one for one in self._events if one.frame < length)
-            player, sampler = TourPlayer(device), ScreenSampler(device, self.visits)
+            device = session.launch().device
+            waiting = deque(one for one in self._events if one.frame < length)
+            player = TourPlayer(device)
+            sampler = ScreenSampler(device, self.visits)
             shown: Stack = ()
             since = 0
             for frame in range(length + SETTLE_FRAMES):
                 self.frame = frame
                 states = device.runtime.states if device.runtime else ()
                 if (stack := tuple(type(state.layer).__name__ for state in states if not state.exiting)) != shown:
-                    shown, since = stack, frame
+                    shown = stack
+                    since = frame
                     first.setdefault(stack, since)
                 elif frame - since >= BRIEF_FRAMES:
                     lasting.add(stack)

@@ -183,7 +183,8 @@ def _look(shot: Shot, variant: Variant, mapping: ScreenMapping) -> object:
 
 
 def _picture(frame: DisplayList, mapping: ScreenMapping) -> str:
-    image, file = PIL.Image.fromarray(rasterise(frame)), io.BytesIO()
+    image = PIL.Image.fromarray(rasterise(frame))
+    file = io.BytesIO()
     side = round(min(max(mapping.screen.size) * PICTURE_DENSITY, MAX_PICTURE_SIDE))
     image.thumbnail((side, side), PIL.Image.Resampling.HAMMING)
     image.save(file, "JPEG", quality=82)

@@ -49,17 +49,20 @@ def audit_game(
     `game` may be None if the recording names it. By default every orientation that the game allows is tried.
     """
     profiles = [load_profile(name) for name in expand_devices(devices)]
-    wanted, acceptances = allowed_orientations(orientations or None), list(map(parse_acceptance, accept))
+    wanted = allowed_orientations(orientations or None)
+    acceptances = list(map(parse_acceptance, accept))
     with suppress_output(), closing(Watchdog()) as watchdog:
         playback = recording and Playback(recording, game=game, verify=False, checksums="skip")
         if playback:
-            session, source = playback.session, f"the recording {Path(playback.recording.path).name}"
+            session = playback.session
+            source = f"the recording {Path(playback.recording.path).name}"
         else:
             assert game is not None
             session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
             source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
         with closing(session):
-            device, tour = session.device, Tour(session.device)
+            device = session.device
+            tour = Tour(session.device)
             with watchdog:
                 if playback:
                     playback.advance(0)

@@ -55,16 +55,19 @@ class ScreenSampler:
     """Adds to `visits`, by the screen's name. Call `sample` every SAMPLE_FRAMES."""
 
     def __init__(self, device: Device, visits: dict[str, Visit]) -> None:
-        self._device, self._visits = device, visits
+        self._device = device
+        self._visits = visits
         self._streaks: dict[Key, tuple[Rect, int]] = {}  # where each finding is, and for how many samples it has been
 
     def sample(self) -> None:
         """Audit the latest frame."""
-        device, name = self._device, screen_name(self._device)
+        device = self._device
+        name = screen_name(self._device)
         if not name or not device.display_list or (name not in self._visits and len(self._visits) >= MAX_SCREENS):
             self._streaks = {}
             return
-        frame, visit = device.display_list, self._visits.setdefault(name, Visit())
+        frame = device.display_list
+        visit = self._visits.setdefault(name, Visit())
         shown = self._still(_keyed(layout_findings(frame, device)))
         self._keep_shot(visit, Shot(frame, shown))
         visit.findings = shown | visit.findings

@@ -9,7 +9,8 @@ from simulator.tools.audit.report import AuditReport
 def headline(report: AuditReport) -> str:
     """One sentence: what was found, and how much was looked at."""
     entries = report.entries.values()
-    failing, accepted = sum(entry.fails for entry in entries), sum(entry.accepted for entry in entries)
+    failing = sum(entry.fails for entry in entries)
+    accepted = sum(entry.accepted for entry in entries)
     notes = len(entries) - failing - accepted
     parts = [plural(failing, "layout finding") if failing else "No layout findings"]
     parts += [plural(count, noun) for count, noun in ((len(report.errors), "exception"), (notes, "note")) if count]
@@ -24,7 +25,8 @@ def as_text(report: AuditReport) -> str:
     blocks = [f"On {report.where(variants)}:\n{text}" for text, variants in report.errors.items()]
     for entry in report.ordered().values():
         if not entry.accepted:
-            finding, screens = entry.finding, ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
+            finding = entry.finding
+            screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
             kind = f"note ({finding.kind})" if finding.is_note else finding.kind
             blocks.append(
                 f"{kind}: {finding.message}\n  in {screens}, on {report.where([v for _, v, _ in entry.places])}"

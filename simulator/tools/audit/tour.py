@@ -50,7 +50,9 @@ class Tour:
     def _note(self, event: HardwareEvent | None) -> None:
         if event is None or event.kind in ("rotate", "resize"):  # each repeat keeps to one screen size
             return
-        device, (kind, data), target = self._device, event, None
+        device = self._device
+        kind, data = event
+        target = None
         if kind == "down":
             (self._on_bars.discard if device.mapping.contains(data["x"], data["y"]) else self._on_bars.add)(
                 data["finger"]
@@ -58,7 +60,8 @@ class Tour:
         if data.get("finger") in self._on_bars:
             return
         if kind in ("down", "move", "tilt"):
-            x, y = data["x"], data["y"]
+            x = data["x"]
+            y = data["y"]
             point = turn(device.orientation, x, -y) if kind == "tilt" else device.mapping.to_game(x, y)
             event = HardwareEvent(kind, {**data, "x": point.x, "y": point.y})
             target = _target_at(device, point) if kind == "down" else None
@@ -74,7 +77,8 @@ class TourPlayer:
 
     def event_for(self, noted: TourEvent) -> HardwareEvent:
         """Call it when the device has run `noted.frame` frames."""
-        device, (kind, data) = self._device, noted.event
+        device = self._device
+        kind, data = noted.event
         if noted.target:
             self._moves[data["finger"]] = _find_again(device, noted.target)
         if kind == "tilt":
@@ -105,7 +109,8 @@ def _target_at(device: Device, point: Vec) -> TouchTarget:
 
 def _find_again(device: Device, target: TouchTarget) -> tuple[Rect, Rect]:
     """Where the target was and where it is; or the two viewports, if it is not drawn here."""
-    frame, name = device.display_list, target.name
+    frame = device.display_list
+    name = target.name
     if frame and name:
         rects = [placed.touch_bounds for placed in frame.controls if _control_name(placed) == name]
         rects = rects or [rect for other, rect in _items(frame, name) if other == name]

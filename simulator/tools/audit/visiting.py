@@ -17,7 +17,8 @@ RELAUNCH_AFTER = 240  # frames of random play with nothing new, to go back for t
 
 def visit_screens(session: Session, frames: int, seed: int) -> None:
     """Play a launched session for about so many frames, and wait on each new screen until it has settled."""
-    device, sim = session.device, Simulator.from_session(session)
+    device = session.device
+    sim = Simulator.from_session(session)
     tried: dict[str, set[str]] = {}  # by screen: the labels of the controls that were tapped
     has_more: dict[str, bool] = {}
     latest_news = 0

@@ -85,7 +85,8 @@ class AnalysedRecording:
 
     def finish_action(self, *, is_last: bool) -> None:
         """Work out the latest action's outcome."""
-        action, before = self.actions[-1], self.outcomes[-1] if self.outcomes else None
+        action = self.actions[-1]
+        before = self.outcomes[-1] if self.outcomes else None
         self.outcomes.append(Outcome(action.snapshots, action.end, before, is_last))
         self.drawn.append(len(action.snapshots[-1].items))
         action.snapshots = []
@@ -98,10 +99,8 @@ def analyse(playback: Playback) -> AnalysedRecording:
     playback.session.device.observers.append(partial(_note_gesture, gestures))
     events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
     actions = _cut([line for line in events if line.event.kind != "redraw"])
-    analysis, recent = (
-        AnalysedRecording(redraws=any(line.event.kind == "redraw" for line in events)),
-        dict[int, Snapshot](),
-    )
+    analysis = AnalysedRecording(redraws=any(line.event.kind == "redraw" for line in events))
+    recent = dict[int, Snapshot]()
     stops = [*(action.start for action in actions[1:]), playback.length]
     looks = iter(sorted({max(stop - back, 0) for stop in stops for back in LOOK_BACK}))
     for action, stop in zip(actions, stops, strict=True):
@@ -118,7 +117,8 @@ def analyse(playback: Playback) -> AnalysedRecording:
             analysis.crash = crash_of(error)
             action.events = [line for line in action.events if line.frame < playback.frame]
             action.snapshots = [Snapshot.of(playback.session)]
-        action.gestures, gestures[:] = list(gestures), []
+        action.gestures = list(gestures)
+        gestures[:] = []
         analysis.add(action)
         if analysis.crash:
             break
@@ -141,7 +141,8 @@ def _cut(events: list[EventLine]) -> list[Action]:
         if "finger" in data:
             last_of.setdefault(data["finger"], index)
             until[index] = last_of.pop(data["finger"]) if kind == "down" else index
-    actions, busy_until = [Action([])], -1
+    actions = [Action([])]
+    busy_until = -1
     for index, line in enumerate(events):
         latest = actions[-1]
         is_stream = line.frame - latest.end < STREAM_GAP and latest.events and line.event.kind in _STREAMS

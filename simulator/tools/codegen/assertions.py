@@ -25,8 +25,11 @@ class Assertions:
     """Each is true of the run that is being written, at the point where it is written."""
 
     def __init__(self, session: Session, outcomes: list[Outcome]) -> None:
-        self._session, self._first = session, outcomes[0].snapshot
-        self._layers, self._orientation, self._texts = self._first.layers, self._first.orientation, self._first.texts
+        self._session = session
+        self._first = outcomes[0].snapshot
+        self._layers = self._first.layers
+        self._orientation = self._first.orientation
+        self._texts = self._first.texts
         self._stored = dict(session.device.saved.initial)
         # A running clock would tie the test to its exact pauses.
         self._clocks = {_pattern(text) for one in outcomes for text in one.changing_texts if _CLOCK.search(text)}
@@ -52,7 +55,8 @@ class Assertions:
         self.effects += len(changes)
         if is_last and snapshot.layers == self._layers:
             changes.insert(0, _stack_assertion(snapshot))
-        self._layers, self._orientation = snapshot.layers, snapshot.orientation
+        self._layers = snapshot.layers
+        self._orientation = snapshot.orientation
         self._texts = [text for text in snapshot.texts if text in outcome.texts or text in self._texts]
         return changes
 
@@ -105,13 +109,15 @@ class Assertions:
         """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
         frame = self._session.device.display_list
         sprites = drawn_items(frame, lambda look: look.kind == "sprite") if frame else []
-        counts, lines = Counter(sprite.name for sprite in sprites), {}
+        counts = Counter(sprite.name for sprite in sprites)
+        lines = {}
         for sprite in {sprite.name: sprite for sprite in sprites}.values():
             was, now = (
                 [item.pose[:2] for item in snapshot.items if item[:2] == ("sprite", sprite.name)]
                 for snapshot in (self._first, outcome.snapshot)
             )
-            name, center = literal(sprite.name), tuple(map(round, sprite.rect.center))
+            name = literal(sprite.name)
+            center = tuple(map(round, sprite.rect.center))
             if was != now and counts[sprite.name] == 1 and sprite.rect.contains(center):
                 lines[name] = f"assert sim.find_all({name})[0].rect.contains({literal(center)})"
             elif len(was) != len(now):

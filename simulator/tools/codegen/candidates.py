@@ -78,7 +78,8 @@ def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
 
 
 def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
-    frames, places = len(track.points), _places(action, track)
+    frames = len(track.points)
+    places = _places(action, track)
     is_held = frames >= LONG_PRESS_FRAMES
     if (
         action.target
@@ -102,7 +103,8 @@ def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
 
 
 def _moving_finger(action: Action, track: Track) -> Iterator[Candidate]:
-    ends, frames = (_whole(track.points[0]), _whole(track.points[-1])), len(track.points)
+    ends = (_whole(track.points[0]), _whole(track.points[-1]))
+    frames = len(track.points)
     corners = [_whole(point) for point in _corners(track.points)]
     strokes = [stroke.name for stroke in action.gestures_for("on_stroke")]
     is_swipe = bool(action.gestures_for("on_swipe"))
@@ -124,10 +126,8 @@ def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Candid
     scale = spans[-1].length / spans[0].length
     degrees = sum((after.degrees - before.degrees + 180) % 360 - 180 for before, after in pairwise(spans))
     for scale_digits, least_turn in ((1, 10), (2, 10), (2, 0.5), (3, 0.05)):
-        factor, turn = (
-            round(scale, scale_digits),
-            round(degrees, scale_digits // 3) if abs(degrees) >= least_turn else 0,
-        )
+        factor = round(scale, scale_digits)
+        turn = round(degrees, scale_digits // 3) if abs(degrees) >= least_turn else 0
         if factor == 1 and turn:
             yield Candidate([call("twist", center, turn)])
         elif factor not in (0, 1):
@@ -163,7 +163,8 @@ def _tracks(action: Action) -> list[Track]:
 def _corners(points: list[Vec]) -> list[Vec]:
     """The few points that keep a path's shape: it is split again and again at the point that strays furthest."""
     tolerance = max(3, max(point.distance_to(points[0]) for point in points) / 30)
-    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
+    kept = {0, len(points) - 1}
+    spans = [(0, len(points) - 1)]
     while spans:
         first, last = spans.pop()
         strays = [(_off_line(points[at], points[first], points[last]), at) for at in range(first + 1, last)]
@@ -175,7 +176,8 @@ def _corners(points: list[Vec]) -> list[Vec]:
 
 
 def _off_line(point: Vec, start: Vec, end: Vec) -> float:
-    line, reach = end - start, point - start
+    line = end - start
+    reach = point - start
     along = line.dot(reach) / (line.length**2 or 1)
     return point.distance_to(start.lerp(end, min(max(along, 0), 1)))
 

@@ -33,7 +33,8 @@ def as_moves(action: Action, digits: int | None = None) -> list[Step]:
     for frames, events in _by_frame(action):
         steps.append(wait(frames))
         for index, (kind, data) in enumerate(events):
-            finger, later = data.get("finger"), events[index + 1 :]
+            finger = data.get("finger")
+            later = events[index + 1 :]
             if finger is None:
                 steps.append(_system_step(kind, data, digits, is_last=not later))
             elif kind in ("up", "cancel"):

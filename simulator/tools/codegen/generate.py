@@ -52,7 +52,8 @@ def generate_test(
 ) -> Generated:
     """Write a test over whatever is at `path`, once it has run to the same end as the recording."""
     playback = Playback(recording, game=game, verify=verify)
-    header, file = playback.recording.header, playback.session.app.file
+    header = playback.recording.header
+    file = playback.session.app.file
     assert file
     new_session = partial(Session, file, playback.session.options, record=False)
     with suppress_output():
@@ -84,7 +85,8 @@ def generate_test(
 
 def _passes(source: str, path: Path, analysis: AnalysedRecording) -> bool:
     """Run the very text that is to be written, with the launcher that pytest would hand it."""
-    launch, names = Launcher([path.parent.resolve()]), dict[str, Any]()
+    launch = Launcher([path.parent.resolve()])
+    names = dict[str, Any]()
     exec(compile(source, path, "exec"), names)
     test = next(value for name, value in names.items() if name.startswith("test_"))
     try:

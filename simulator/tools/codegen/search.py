@@ -17,7 +17,8 @@ from simulator.tools.steps import call
 
 # The budget is counted in frames, so that every machine gets one result. It is two replays, or for a short recording
 # one replay and this many frames of an empty screen. A frame costs more by each ITEMS_PER_FRAME that it draws.
-BASE_BUDGET, ITEMS_PER_FRAME = 60_000, 2
+BASE_BUDGET = 60_000
+ITEMS_PER_FRAME = 2
 SHORT_BUDGET = 24_000  # frames, at least, for a recording of a few seconds, whatever it draws
 LAUNCH_FRAMES = 100  # what a launch costs
 MAX_FAILURES = 2  # of one sort of change on one layer, after which it is given up there unless it mostly holds
@@ -30,7 +31,9 @@ class Search:
     def __init__(
         self, analysis: AnalysedRecording, new_session: Callable[[], Session], progress: Callable[[], None]
     ) -> None:
-        self._analysis, self._new_session, self._progress = analysis, new_session, progress
+        self._analysis = analysis
+        self._new_session = new_session
+        self._progress = progress
         self._replay = analysis.outcomes[-1].snapshot.frame + LAUNCH_FRAMES
         base = BASE_BUDGET * ITEMS_PER_FRAME // (ITEMS_PER_FRAME + analysis.mean_items)
         self._spare = max(
@@ -59,7 +62,9 @@ class Search:
         return None if failed is None else analysis.outcomes[failed].snapshot.frame
 
     def _shorten_gestures(self) -> None:
-        analysis, reserve = self._analysis, self._spare // 3  # for the pauses
+        # for the pauses
+        analysis = self._analysis
+        reserve = self._spare // 3
         options = {
             index: short_candidates(action, cut_short=bool(analysis.crash) and action is analysis.actions[-1])
             for index, action in enumerate(analysis.actions)
@@ -86,7 +91,9 @@ class Search:
     def _improve(self, changes: dict[int, Choice]) -> set[int]:
         """Make as many of these changes as hold, and return which."""
         failures: Counter[object] = Counter()
-        reserve, previous, retried = self._spare // 2, None, set[int]()
+        reserve = self._spare // 2
+        previous = None
+        retried = set[int]()
         blamed: list[dict[int, Choice]] = []  # taken back, in turn, for the failure at `previous`
         while changes or (blamed[1:] and self._spare > reserve):
             if not self._can_try():
@@ -99,16 +106,19 @@ class Search:
                 again = {index: new for batch in retry for index, new in batch.items() if index not in retried}
                 blamed = []
                 if again and self._spare > reserve and (failed is not None or self._can_try()):
-                    changes, previous = dict(sorted((changes | again).items())), None
+                    changes = dict(sorted((changes | again).items()))
+                    previous = None
                     retried |= set(again)
                     continue
             if failed is None:
                 break
             # The latest change is the likeliest cause. While the failure stays, blame reaches ever further back.
-            previous, suspects = failed, [index for index in changes if index <= failed] or list(changes)
+            previous = failed
+            suspects = [index for index in changes if index <= failed] or list(changes)
             if not suspects:
                 break
-            reach, is_last_try = 2 ** max(len(blamed) - 1, 0), self._spare < reserve
+            reach = 2 ** max(len(blamed) - 1, 0)
+            is_last_try = self._spare < reserve
             if is_last_try and blamed:  # no time to narrow it down: keep only what came before this layer
                 layers = [self._analysis.actions[index].layer for index in suspects]
                 reach = len(suspects) - layers.index(layers[-1])
@@ -134,6 +144,7 @@ class Search:
         if failed is not None or self.best:
             self._spare -= session.device.frame + LAUNCH_FRAMES
         if failed is None:
-            self.choices, self.best = choices, trial
+            self.choices = choices
+            self.best = trial
         self._progress()
         return failed

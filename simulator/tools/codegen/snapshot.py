@@ -91,7 +91,8 @@ class Outcome:
         """Whether the layers, texts, storage and items all agree."""
         if not self.texts_match(snapshot) or snapshot.storage.keys() != self.snapshot.storage.keys():
             return False
-        counts, items = Counter(item.group for item in snapshot.items), snapshot.items
+        counts = Counter(item.group for item in snapshot.items)
+        items = snapshot.items
         return (
             all(is_alike(value, snapshot.storage[key]) for key, value in self.storage.items())
             and all(counts[group] == count for group, count in self._counts.items())

@@ -32,7 +32,9 @@ class Trial:
     """One run of the game, with a choice for each action."""
 
     def __init__(self, session: Session, analysis: AnalysedRecording, choices: Sequence[Choice]) -> None:
-        self._session, self._analysis, self._choices = session, analysis, choices
+        self._session = session
+        self._analysis = analysis
+        self._choices = choices
         self._runner = StepRunner(Simulator.from_session(session))
         self.assertions = Assertions(session, analysis.outcomes)
         self.lines: list[Line] = []
@@ -40,7 +42,9 @@ class Trial:
 
     def play(self) -> int | None:
         """The first action after which it differs from the recording, if any."""
-        index, last, crash = 0, len(self._choices) - 1, self._analysis.crash
+        index = 0
+        last = len(self._choices) - 1
+        crash = self._analysis.crash
         try:
             with self._session.running_game():
                 self._session.launch()
@@ -55,7 +59,8 @@ class Trial:
         return None
 
     def _act(self, index: int) -> bool:
-        choice, outcome = self._choices[index], self._analysis.outcomes[index]
+        choice = self._choices[index]
+        outcome = self._analysis.outcomes[index]
         following = self._choices[index + 1].candidate if index + 1 < len(self._choices) else None
         self.lines += choice.candidate.steps
         for step in choice.candidate.steps:
@@ -84,7 +89,8 @@ class Trial:
 
     def _shorten_wait(self, index: int, following: Candidate | None, implied: set[str]) -> bool:
         """Wait for what is new by its name if that is enough, and otherwise for as short a time as will do."""
-        outcome, start = self._analysis.outcomes[index], self._frame
+        outcome = self._analysis.outcomes[index]
+        start = self._frame
         next_waits = following is not None and following.waits_for_its_target
         holds = outcome.texts_match if next_waits else outcome.matches
         if (next_waits and index == 0) or (self._frame and holds(Snapshot.of(self._session))):

@@ -52,7 +52,9 @@ class ActionGenerator:
     def __init__(
         self, session: Session, random: Random, *, without: Collection[str] = (), first_finger: int = 0
     ) -> None:
-        self._device, self._random, self._targets = session.device, random, Targeting(session, random)
+        self._device = session.device
+        self._random = random
+        self._targets = Targeting(session, random)
         self._numbers = itertools.count(first_finger)
         self._held: dict[int, Spot] = {}
         # Each run has weights of its own: one that never rotates gets further than one that does everything.
@@ -61,7 +63,8 @@ class ActionGenerator:
         self._avoids_exits = random.random() < 0.7
 
     def __iter__(self) -> Iterator[Step]:
-        device, random = self._device, self._random
+        device = self._device
+        random = self._random
         yield wait(1)
         while True:
             if not device.running:
@@ -122,7 +125,8 @@ class ActionGenerator:
 
     def _control(self) -> Iterator[Step]:
         """Tap or drag a slider, toggle, text field, scroll view or joystick, at times to beyond its edge."""
-        device, random = self._device, self._random
+        device = self._device
+        random = self._random
         rect = random.choice(self._draggable())
         start = point_in(device, rect, random)
         end = point_in(device, rect.inset(-rect.width / 4, -rect.height / 4), random)
@@ -141,8 +145,10 @@ class ActionGenerator:
 
     def _chord(self) -> Iterator[Step]:
         """Several fingers land together, on one item or on many, and at times more than the device tracks."""
-        random, most = self._random, self._device.profile.max_touches
-        first, fingers = self._targets.point(), []
+        random = self._random
+        most = self._device.profile.max_touches
+        first = self._targets.point()
+        fingers = []
         for _ in range(random.choice((2, 2, 2, 2, 3, most, most + 1))):
             fingers.append(next(self._numbers))
             yield self._press(fingers[-1], first if random.random() < 0.3 else self._targets.point())

@@ -20,7 +20,9 @@ from simulator.tools.monkey.report import Finding, MonkeyReport, Progress
 from simulator.tools.monkey.trial import Setup, Trial, collecting_warnings, is_refusal
 from simulator.tools.steps import Step, StepRunner
 
-SHORTEST, LONGEST = 1_200, 76_800  # frames in a round
+# frames in a round
+SHORTEST = 1_200
+LONGEST = 76_800
 
 
 class Round(NamedTuple):
@@ -64,7 +66,8 @@ def wander(session: Session, frames: int, seed: int = 0, *, without: Collection[
 
     `without` names actions to leave out, such as "rotate". What the game raises is raised here.
     """
-    runner, end = StepRunner(Simulator.from_session(session)), session.device.frame + frames
+    runner = StepRunner(Simulator.from_session(session))
+    end = session.device.frame + frames
     for step in ActionGenerator(session, Random(seed), without=without):
         if (start := session.device.frame) >= end:
             return
@@ -79,7 +82,8 @@ def wander(session: Session, frames: int, seed: int = 0, *, without: Collection[
 def plan(seed: int, frames: int) -> list[Round]:
     """Short rounds are quick to shrink and long ones get far, so lengths go 1, 2, 1, 4, 1, 2, 1, 8 and so on."""
     rounds: list[Round] = []
-    longest, left = min(max(frames // 8, 2 * SHORTEST), LONGEST), frames
+    longest = min(max(frames // 8, 2 * SHORTEST), LONGEST)
+    left = frames
     while left:
         number = len(rounds) + 1
         rounds.append(Round(seed + number - 1, f"{seed} {number}", min(SHORTEST * (number & -number), longest, left)))
@@ -123,7 +127,8 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundRe
     if stop_requested():
         return None
     setup = replace(setup, options=setup.options.replace(seed=round.seed))
-    trial, layers = Trial(setup), set[str]()
+    trial = Trial(setup)
+    layers = set[str]()
     device = trial.session.device
 
     def steps() -> Iterator[Step]:
@@ -139,6 +144,7 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundRe
     with collecting_warnings() as warnings:
         trial.play(steps())
     layers.update(device.layer_names)
-    gestures, ending = sum(step.is_gesture for step in trial.steps), trial.result()
+    gestures = sum(step.is_gesture for step in trial.steps)
+    ending = trial.result()
     finding = Finding(setup, trial.steps, ending) if ending else None
     return RoundResult(device.frame, gestures, layers, trial.defined_layers(), warnings, finding)

@@ -70,7 +70,8 @@ def run_monkey(
         device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
     )
     setup = Setup(game if isinstance(game, Game) else find_game(game), options, check, None, stuck_after)
-    report, tell = MonkeyReport(), progress or (lambda done, total, text: None)
+    report = MonkeyReport()
+    tell = progress or (lambda done, total, text: None)
     with stopping_on_ctrl_c() if progress else nullcontext():
         with suppress_output():
             launched = Trial(setup).play([])  # refuses bad options here, and not in each worker
@@ -111,7 +112,8 @@ def _validate(
 
 def _goal_name(goal: str | type[Layer], launched: Trial) -> str:
     """Refuse a goal that no play could reach. Its class may be in a module that the game has not imported yet."""
-    name, game = getattr(goal, "__name__", goal), launched.setup.game
+    name = getattr(goal, "__name__", goal)
+    game = launched.setup.game
     if isinstance(game, Game) and isinstance(name, str):
         return name
     known = {cls.__name__ for cls in launched.layer_classes()}
@@ -126,7 +128,8 @@ def _goal_name(goal: str | type[Layer], launched: Trial) -> str:
 
 def _shrink(finding: Finding, report: MonkeyReport, progress: Progress) -> None:
     setup, steps, (crash, is_stuck, slowest) = finding
-    found_after, activity = sum(step.is_gesture for step in steps), "Found a fault" if crash else "Reached the goal"
+    found_after = sum(step.is_gesture for step in steps)
+    activity = "Found a fault" if crash else "Reached the goal"
     if is_stuck:
         setup = replace(setup, stuck_after=min(max(KNOWN_STUCK_AFTER, 3 * slowest), setup.stuck_after))
     trial = Trial(setup).play(steps)
@@ -139,8 +142,10 @@ def _shrink(finding: Finding, report: MonkeyReport, progress: Progress) -> None:
         )
         shrinker.shrink()
         trial = shrinker.best
-        steps, crash = trial.steps, trial.crash
+        steps = trial.steps
+        crash = trial.crash
     if crash:
         report.fault = Fault(setup, steps, found_after, repeats, crash, trial.check_failed)
     else:
-        report.goal_reached, report.goal_run = True, GoalRun(setup, steps, found_after, repeats)
+        report.goal_reached = True
+        report.goal_run = GoalRun(setup, steps, found_after, repeats)

@@ -12,7 +12,9 @@ from simulator.tools.steps import Step, call, wait
 from simulator.tools.targets import name_at, things_on_screen
 
 BUDGET = 600_000  # frames to spend in all. Counting frames and not seconds gives every machine the same result
-LAUNCH_COST, STUCK_COST = 100, 5_000  # in frames
+# in frames
+LAUNCH_COST = 100
+STUCK_COST = 5_000
 SETTLE = 30  # frames in which a transition is usually over
 FEW = 12  # gestures; with no more than this, every pair is tried
 
@@ -28,7 +30,9 @@ class Shrinker:
     """
 
     def __init__(self, trial: Trial, progress: Callable[[float, int], None], budget: int = BUDGET) -> None:
-        self._setup, self._progress, self._budget = trial.setup, progress, budget
+        self._setup = trial.setup
+        self._progress = progress
+        self._budget = budget
         self.best = trial
         self._spent = 0
         self._failed: set[int] = set()
@@ -106,7 +110,8 @@ class Shrinker:
         """One drag moves a thing and the next takes it from there: let the second start where the first did."""
 
         def ways() -> Iterator[dict[int, list[Step]]]:
-            steps, gestures = self.best.steps, self._gestures()
+            steps = self.best.steps
+            gestures = self._gestures()
             for first, second in [*pairwise(gestures), *zip(gestures, gestures[2:], strict=False)]:
                 if (point := steps[first].start) and (moved := steps[second].starting_at(point)):
                     yield {first: [], second: [moved]}
@@ -142,7 +147,8 @@ class Shrinker:
 
     def _taps_by_name(self, pause: int) -> dict[int, list[Step]]:
         """What lies under each tap, found by playing the run again with this pause before each."""
-        trial, taps = Trial(self._setup), {}
+        trial = Trial(self._setup)
+        taps = {}
 
         def steps() -> Iterator[Step]:
             for index, step in enumerate(self.best.steps):

@@ -21,7 +21,9 @@ from simulator.session.session import Session
 _TARGET_WEIGHTS = {"text": 3.0, "sprite": 2.0}  # anything else has 1
 _BLOCKED_WEIGHT = 0.03  # a blocked button is worth a try, since it must do nothing
 _UNAIMED_SHARE = 0.12
-_MAX_ALIKE, _MAX_SHAPES = 6, 40  # items read from one frame
+# items read from one frame
+_MAX_ALIKE = 6
+_MAX_SHAPES = 40
 _LONG_STAY = 400  # frames
 _LARGE = 80  # points; an item this wide and tall has places besides its middle
 
@@ -33,12 +35,14 @@ class Targeting:
     """Chooses the points of one run's touches."""
 
     def __init__(self, session: Session, random: Random) -> None:
-        self._session, self._random = session, random
+        self._session = session
+        self._random = random
         self._tried: Counter[Kind] = Counter()
         self._exits: set[Kind] = set()  # those after which the stack changed
         self._last: Kind | None = None
         self._layers: list[Layer] = []
-        self._frame, self._groups = -1, dict[Kind, list[DrawnItem]]()
+        self._frame = -1
+        self._groups = dict[Kind, list[DrawnItem]]()
         self._time_on: Counter[str] = Counter()  # frames, by the top layer
         self._arrived = 0
         self.avoid_exits = False
@@ -46,7 +50,9 @@ class Targeting:
 
     def point(self) -> Spot:
         """A point on something drawn, or at times anywhere."""
-        groups, random, device = self._current_groups(), self._random, self._session.device
+        groups = self._current_groups()
+        random = self._random
+        device = self._session.device
         if not groups or random.random() < _UNAIMED_SHARE:
             return self.anywhere()
         kind = random.choices(list(groups), [self._weight(*group) for group in groups.items()])[0]
@@ -57,7 +63,8 @@ class Targeting:
 
     def anywhere(self) -> Spot:
         """A point of the viewport. Edges and corners come up often."""
-        device, random = self._session.device, self._random
+        device = self._session.device
+        random = self._random
         return on_screen(device, device.viewport.at(random.uniform(-0.1, 1.1), random.uniform(-0.1, 1.1)))
 
     def _current_groups(self) -> dict[Kind, list[DrawnItem]]:
@@ -65,9 +72,12 @@ class Targeting:
         if self._frame != device.frame:
             if self._layers != device.layers:
                 self._exits.update([self._last] if self._last else [])
-                self._layers, self._arrived = device.layers, device.frame
+                self._layers = device.layers
+                self._arrived = device.frame
             self._time_on[self._top] += device.frame - self._frame
-            self._frame, self._groups, self._last = device.frame, defaultdict(list), None
+            self._frame = device.frame
+            self._groups = defaultdict(list)
+            self._last = None
             for item in sample_items(device.display_list, self._random):
                 self._groups[type(item.layer).__name__, item.kind, likeness(item)].append(item)
         return self._groups

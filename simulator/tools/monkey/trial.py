@@ -122,7 +122,8 @@ class Trial:
         except BaseException as error:  # sys.exit() in the game and pytest.fail() in a check are no Exception
             if self.session.device.game is None and isinstance(error, InvalidValueError) and not game_frames(error):
                 raise  # a wrong option, such as the layer to start at
-            self.crash, self.is_stuck = crash_of(error), isinstance(error, StuckFrameError)
+            self.crash = crash_of(error)
+            self.is_stuck = isinstance(error, StuckFrameError)
             self.check_failed = self.session.is_checking
         finally:
             self.watchdog.close()
@@ -136,7 +137,8 @@ class Trial:
         if step.method in FINGER_METHODS and step.finger not in self.held:
             return
         device = self.session.device
-        start, place = device.frame, (*device.layer_names, device.state)
+        start = device.frame
+        place = (*device.layer_names, device.state)
         if step.start:  # it may have been meant for another orientation
             x, y = device.viewport.clamp(step.start)
             step = step.starting_at((x, y)) or step
@@ -150,7 +152,8 @@ class Trial:
         except PocketsimError as error:
             if not is_refusal(error, device.frame - start):
                 raise
-            step, self._is_lost = wait(0), is_named
+            step = wait(0)
+            self._is_lost = is_named
         finally:
             frames = device.frame - start
             if frames or step.finger is not None or step.method == "send":

@@ -34,7 +34,8 @@ def pack_chunk(frames: Sequence[DisplayList], spans: Sequence[tuple[int, int]], 
     zoom = max((abs(entry) for frame in frames for batch in frame.batches for entry in batch.matrix[:4]), default=1)
     steps = STEPS * frames[0].scale * 2 ** math.ceil(math.log2(min(max(zoom, 1), 256)))
     # What each of a record's leading floats is multiplied by. Its other words are stored as they are.
-    quad_factors, triangle_factors = [steps, steps, DEGREE_STEPS, *[steps] * 4], [steps] * 6 + [UV_STEPS] * 6
+    quad_factors = [steps, steps, DEGREE_STEPS, *[steps] * 4]
+    triangle_factors = [steps] * 6 + [UV_STEPS] * 6
     quads, quad_planes = _pack_records(frames, QUAD, quad_factors, number)
     triangles, triangle_planes = _pack_records(frames, TRIANGLE, triangle_factors, number)
     head = {
@@ -71,7 +72,8 @@ def _pack_records(
         *(np.ascontiguousarray(words[:, index]) for index in range(len(factors), texture_word)),
         _texture_numbers(frames, records, counts, number) << FLAG_BITS | records["flags"] & _DRAWN_FLAGS,
     ]
-    earlier_counts, indices = np.repeat([0, *counts[:-1]], counts), np.arange(len(records))
+    earlier_counts = np.repeat([0, *counts[:-1]], counts)
+    indices = np.arange(len(records))
     has_earlier = indices - np.repeat(np.cumsum(counts) - counts, counts) < earlier_counts
     earlier = np.where(has_earlier, indices - earlier_counts, len(records))
     changes = [column - np.append(column, np.int32(0)).take(earlier) for column in columns]

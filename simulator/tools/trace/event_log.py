@@ -77,7 +77,8 @@ class EventLog:
     def finish_frame(self) -> None:
         """Turn this frame's entries into rows."""
         for entry in self._entries:
-            (kind, title, detail), results = entry.label, layer_results(entry.deliveries)
+            kind, title, detail = entry.label
+            results = layer_results(entry.deliveries)
             if not entry.event and entry.deliveries and (handler := entry.deliveries[0].handler) in _STREAMS:
                 signature = results, detail if handler == "on_input" else None
                 if self._streamed.get(handler) == signature:
@@ -142,7 +143,9 @@ class _Console(io.StringIO):
 
     def __init__(self, log: EventLog) -> None:
         super().__init__()
-        self._log, self._unfinished, self._room = log, "", MAX_PRINTED
+        self._log = log
+        self._unfinished = ""
+        self._room = MAX_PRINTED
 
     def write(self, text: str) -> int:
         *lines, unfinished = (self._unfinished + text).split("\n")

@@ -96,4 +96,5 @@ class FrameStore:
         self._picture_cost = cost / sum(last - first + 1 for first, last in spans)
         self._chunks.append(chunk)
         self._starts.append(spans[0][0])
-        self._waiting, self._waiting_bytes = [], 0
+        self._waiting = []
+        self._waiting_bytes = 0

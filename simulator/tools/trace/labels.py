@@ -48,7 +48,8 @@ def hardware_label(event: HardwareEvent, first_handler: str, device: Device) -> 
 
 def handler_label(handler: str, value: object) -> Label:
     """The label of an event that the engine made itself, such as a gesture."""
-    kind, title = _KINDS[HANDLERS[handler].flag], handler.removeprefix("on_").replace("_", " ").capitalize()
+    kind = _KINDS[HANDLERS[handler].flag]
+    title = handler.removeprefix("on_").replace("_", " ").capitalize()
     if isinstance(value, Input):
         return Label(kind, "Polled", f"{plural(len(value.current.touches), 'finger')} down")
     if isinstance(value, str):

@@ -49,7 +49,9 @@ def _problem(kind: str, frame: int, title: str, text: str) -> Problem:
 
 def _on_screen(rect: Rect, error: DivergenceError) -> list[float]:
     assert error.picture
-    (x, y), (width, height), scale = error.picture.origin, error.picture.pixel_size, error.picture.scale
+    x, y = error.picture.origin
+    width, height = error.picture.pixel_size
+    scale = error.picture.scale
     return [
         (x + rect.x * scale) / width,
         (y + rect.y * scale) / height,

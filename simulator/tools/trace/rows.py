@@ -20,7 +20,8 @@ class Rows:
     def add(self, frame: int, *values: object) -> None:
         """Append a row. Frames never go backwards."""
         self._packed += self._packer.compress(f"{self._comma}{to_json((frame - self._frame, *values))}".encode())
-        self._frame, self._comma = frame, ","
+        self._frame = frame
+        self._comma = ","
 
     def packed(self) -> bytes:
         """All of them as one array. No row may be added afterwards."""

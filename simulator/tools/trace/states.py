@@ -15,14 +15,17 @@ class States:
     """Makes a row for each change, and tells the event log of the layers that come and go."""
 
     def __init__(self, device: Device, log: EventLog) -> None:
-        self._device, self._log = device, log
+        self._device = device
+        self._log = log
         self.rows = Rows()
         self._stack: list[LayerState] = []
         self._noted: object = None
 
     def note(self) -> None:
         """Look at the device after a frame."""
-        device, costs, mapping = self._device, self._device.textures.costs, self._device.mapping
+        device = self._device
+        costs = self._device.textures.costs
+        mapping = self._device.mapping
         stack = list(device.runtime.states) if device.runtime else []
         layers = [(_name(state), int(state.event_mask), int(state.blocks)) for state in stack[: -MAX_LAYERS - 1 : -1]]
         now = stack, layers, list(costs), device.state, mapping, device.speaker.playing
@@ -32,7 +35,8 @@ class States:
             for state in states:
                 if state not in others:
                     self._log.add("stack", f"Layer {title}", _name(state))
-        self._noted, self._stack = now, stack
+        self._noted = now
+        self._stack = stack
         largest = sorted(costs, key=costs.__getitem__, reverse=True)[:MAX_TEXTURES]
         row = {
             "layers": layers,

@@ -66,10 +66,12 @@ def write_trace(
 
 class _Tracer:
     def __init__(self, playback: Playback, watchdog: Watchdog) -> None:
-        self._playback, self._watchdog = playback, watchdog
+        self._playback = playback
+        self._watchdog = watchdog
         device = self._device = playback.session.device
         self.summary = TraceSummary()
-        self._marks, self._mark_rows = TouchMarks(device), Rows()
+        self._marks = TouchMarks(device)
+        self._mark_rows = Rows()
         self._shown_marks: list[TouchMark] = []
         device.event_listeners.append(self._marks.on_event)
         self._log = EventLog(device)
@@ -77,7 +79,8 @@ class _Tracer:
         self._frames = FrameStore(playback.length)
 
     def play(self, progress: Callable[[int, int], None] | None) -> None:
-        playback, log = self._playback, self._log
+        playback = self._playback
+        log = self._log
         with playback.session.running_game(), warnings.catch_warnings(), redirect_stdout(log.console):
             warnings.showwarning = lambda message, *where, **more: log.add("warning", "Warning", str(message))
             goes_on = self._attempt(partial(playback.advance, 0))
@@ -92,7 +95,9 @@ class _Tracer:
         self.summary.frames = playback.frame
 
     def metadata(self, failure: str | None) -> dict[str, Any]:
-        playback, device, summary = self._playback, self._device, self.summary
+        playback = self._playback
+        device = self._device
+        summary = self.summary
         file = playback.session.app.file
         problems = [exception_problem(frame, error) for frame, error in summary.exceptions]
         if summary.divergence:
@@ -123,7 +128,8 @@ class _Tracer:
 
     def _attempt(self, action: Callable[[], object]) -> bool:
         """Returns whether to play on."""
-        playback, summary = self._playback, self.summary
+        playback = self._playback
+        summary = self.summary
         try:
             with self._watchdog:
                 action()
@@ -138,7 +144,8 @@ class _Tracer:
         return True
 
     def _note_frame(self, *, is_last: bool) -> None:
-        device, divergence = self._device, self.summary.divergence
+        device = self._device
+        divergence = self.summary.divergence
         self._states.note()
         self._log.finish_frame()
         if (marks := self._marks.current()) != self._shown_marks:

@@ -49,11 +49,13 @@ class _Gif:
     def add(self, picture: PIL.Image.Image, frames: int) -> None:
         if picture != self._held or self._frame - self._held_since >= MAX_HOLD:
             self.flush()
-            self._held, self._held_since = picture, self._frame
+            self._held_since = self._frame
+            self._held = picture
         self._frame += frames
 
     def flush(self) -> None:
-        picture, before = self._held, self._written
+        picture = self._held
+        before = self._written
         if picture is None:
             return
         difference = PIL.ImageChops.difference(picture, before) if before else PIL.Image.new("RGB", picture.size, 1)
@@ -64,7 +66,8 @@ class _Gif:
         options = {"duration": 10 * hundredths, "disposal": 1, "include_color_table": True}
         pieces = PIL.GifImagePlugin.getdata(patch, box[:2], **options, **({"transparency": CLEAR} if before else {}))
         self._file.writelines(pieces)
-        self._written, self._held = picture, None
+        self._written = picture
+        self._held = None
 
 
 def _in_palette(picture: PIL.Image.Image, changed: np.ndarray) -> PIL.Image.Image:

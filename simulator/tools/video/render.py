@@ -40,7 +40,8 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
     """
     check_video_path(path)
     open_file, stride = _KINDS[Path(path).suffix.lower()]
-    session, failure = playback.session, None
+    session = playback.session
+    failure = None
     marks = TouchMarks(session.device)
     session.device.event_listeners.append(marks.on_event)
     playback.advance(0)
@@ -76,13 +77,17 @@ class _FrameComposer:
     def compose(self, marks: list[TouchMark]) -> PIL.Image.Image:
         from simulator.render.software.rasteriser import rasterise
 
-        frame, drawn = self._device.display_list, self._drawn
+        frame = self._device.display_list
+        drawn = self._drawn
         if frame and not (drawn and look_alike(frame, drawn)):
-            self._screen, self._drawn = PIL.Image.fromarray(rasterise(frame)), frame
-        screen, mapping = self._screen, self._device.mapping
+            self._screen = PIL.Image.fromarray(rasterise(frame))
+            self._drawn = frame
+        screen = self._screen
+        mapping = self._device.mapping
         screen = screen.point(lambda level: level // 3) if self._device.state in _DIMMED else screen.copy()
         for x, y, faded in marks:
-            disc, center = _disc(mapping.density, faded), mapping.to_pixels(x, y)
+            disc = _disc(mapping.density, faded)
+            center = mapping.to_pixels(x, y)
             screen.paste(disc, (round(center.x) - disc.width // 2, round(center.y) - disc.height // 2), disc)
         return screen if screen.size == self.size else PIL.ImageOps.pad(screen, self.size, color=(24, 26, 32))
 

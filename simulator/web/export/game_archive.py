@@ -76,7 +76,8 @@ def pack_game(
         )
 
     contents: Files = {}
-    page_sounds, sound_digests = {}, {}
+    page_sounds = {}
+    sound_digests = {}
     for name, path in names.items():
         contents[f"game/{name}"] = data = originals[name]
         if path.suffix.lower() not in SOUND_SUFFIXES:

@@ -67,7 +67,8 @@ def build_libraries(runtime_files: Files, report: Callable[[str], None] = print)
         packages |= _sources_of(module)
     for name in runtime.WHEELS:
         packages |= installed_files(runtime_files[name])
-    standard, licenses = runtime_files["python_stdlib.zip"], _licenses(packages)
+    standard = runtime_files["python_stdlib.zip"]
+    licenses = _licenses(packages)
     packages = {name: data for name, data in packages.items() if not _LEFT_OUT.match(name)}
     recipe = {name: (_HERE / name).read_bytes() for name in ("libraries.py", "compile.mjs", "compile_bytecode.py")}
     node = shutil.which("node")

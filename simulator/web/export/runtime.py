@@ -128,7 +128,8 @@ def _fetch_wheels() -> Files:
 
 
 def _fetch_pyodide() -> Files:
-    mirror, npm = os.environ.get("POCKETSIM_PYODIDE_URL"), shutil.which("npm")
+    mirror = os.environ.get("POCKETSIM_PYODIDE_URL")
+    npm = shutil.which("npm")
     archive = _npm_pack(npm) if npm and not mirror else _download(mirror or RELEASE_URL)
     files = {}
     try:

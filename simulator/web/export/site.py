@@ -55,9 +55,12 @@ class SiteBuilder:
         report: Callable[[str], None] = print,
     ) -> None:
         self.game = game
-        self._include, self._icon, self._development = include, icon, development
+        self._include = include
+        self._icon = icon
+        self._development = development
         fetched = runtime.load_runtime(runtime_folder, report)
-        libraries, extra = build_libraries(fetched, report), load_packages(packages, fetched)
+        libraries = build_libraries(fetched, report)
+        extra = load_packages(packages, fetched)
         self._modules = {*_BUILT_IN, *(re.split(r"[./]", name)[0] for name in extra)}
         self._licenses = libraries.licenses | licenses_in(extra)
         self._pyodide = {

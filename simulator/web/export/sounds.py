@@ -33,12 +33,14 @@ def convert(audio: Audio) -> BrowserSound:
     MP3 pads both ends by an amount that depends on the decoder. So the sound's end is put before its start, and its
     start after its end: any stretch of the original's length then loops seamlessly, wherever it begins.
     """
-    samples, rate = audio.samples[:, :2] / np.float32(32768), audio.rate
+    samples = audio.samples[:, :2] / np.float32(32768)
+    rate = audio.rate
     if samples.size * 2 <= MAX_WAV_BYTES and 8000 <= rate <= 96000:
         return BrowserSound(_encode(audio.samples[:, :2], rate, "WAV"), ".wav", audio.duration)
     if rate not in _MP3_RATES:
         length = max(round(audio.duration * 44100), 1)
-        samples, rate = np.fft.irfft(np.fft.rfft(samples, axis=0), length, axis=0) * (length / len(samples)), 44100
+        samples = np.fft.irfft(np.fft.rfft(samples, axis=0), length, axis=0) * (length / len(samples))
+        rate = 44100
     margin = round(MARGIN_SECONDS * rate)
     padded = np.pad(samples, ((margin, margin), (0, 0)), "wrap").clip(-1, 1)
     return BrowserSound(_encode(padded, rate, "MP3"), ".mp3", len(samples) / rate, margin / rate, _MP3_DELAY / rate)

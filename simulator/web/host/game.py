@@ -31,7 +31,8 @@ class BrowserGame:
     """One visit's session. `folder` holds the unpacked game archive, and `facts` is JSON from page/main.js."""
 
     def __init__(self, folder: str, browser: Browser, facts: str) -> None:
-        self._folder, self._browser = Path(folder), browser
+        self._folder = Path(folder)
+        self._browser = browser
         self._settings = settings = json.loads((self._folder / "settings.json").read_bytes())
         predecoded.images.update({path.name: path.read_bytes() for path in self._folder.glob("images/*")})
         warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
@@ -80,7 +81,8 @@ class BrowserGame:
         """Deliver the input so far, take some steps, and draw the last."""
         session = self._session
         with self._reporting():
-            events, self._events = self._events, []
+            events = self._events
+            self._events = []
             for kind, data in events:
                 session.send(kind, **data)
             session.step(steps)
@@ -129,8 +131,10 @@ class BrowserGame:
 
     def resize(self, page: str) -> None:
         """The page may have changed its size, density, safe area or orientation."""
-        before, self._placement = self._placement, self._place(json.loads(page))
-        screen, orientation = screen_values(self._placement), self._placement.orientation
+        before = self._placement
+        self._placement = self._place(json.loads(page))
+        screen = screen_values(self._placement)
+        orientation = self._placement.orientation
         if orientation != before.orientation:
             self._readings.clear()  # turning the simulated device resets its tilt
             self._events.append(("resize", screen | {"orientation": orientation}))
@@ -154,7 +158,8 @@ class BrowserGame:
 
     def header(self) -> str:
         """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""
-        header, file = self._session.recorder.header(), self._file
+        header = self._session.recorder.header()
+        file = self._file
         files = {name: self._settings["sound_digests"].get(name, digest) for name, digest in header.files.items()}
         game = file.name if file.bundled else Path(file.path.name)
         return header_text(replace(header, game=game, files=files), file.folder)
@@ -162,7 +167,8 @@ class BrowserGame:
     def take_lines(self) -> str:
         """The recording's complete lines since the last call."""
         self._body.append(self._session.recorder.take_lines())
-        start, self._taken = self._taken, len(self._body)
+        start = self._taken
+        self._taken = len(self._body)
         return "".join(self._body[start:])
 
     def last_line(self) -> str:
@@ -183,7 +189,8 @@ class BrowserGame:
 
         path = self._folder / "replay.jsonl"
         path.write_text(recording, "utf-8")
-        playback, milliseconds = Playback(path, game=self._file), []
+        playback = Playback(path, game=self._file)
+        milliseconds = []
         playback.session.device.speaker.measure = _sound_duration
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:

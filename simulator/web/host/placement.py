@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from engine.geometry.orientation import ORIENTATIONS
 
 DEFAULT_PANEL = (320, 480)  # the default device's, for a game with no `size`
-MIN_POINTS, MAX_POINTS, MAX_PIXELS = 64, 4096, 8192
-MIN_SCALE, MAX_SCALE = 0.25, 16
+MIN_POINTS = 64
+MAX_POINTS = 4096
+MAX_PIXELS = 8192
+MIN_SCALE = 0.25
+MAX_SCALE = 16
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str])
     If the game does not allow the page's shape, then on a phone it stays fixed to the body, as a native game does,
     and elsewhere it stands upright between bars.
     """
-    device_turns, is_wide = round(page.angle / 90) % 4, page.width > page.height
+    device_turns = round(page.angle / 90) % 4
+    is_wide = page.width > page.height
     follows_device = device_turns % 2 == is_wide  # a frame or a desktop's window may have the other shape
     index = device_turns if follows_device else int(is_wide)
     same_shape = [name for name in (ORIENTATIONS[index], ORIENTATIONS[index - 2]) if name in orientations]
@@ -75,19 +79,23 @@ def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str])
     if not fills_page:
         shape = sorted(size or DEFAULT_PANEL, reverse=orientation.startswith("landscape"))
         factor = min(across / shape[0], down / shape[1])
-        across, down = shape[0] * factor, shape[1] * factor
+        across = shape[0] * factor
+        down = shape[1] * factor
     panel = DEFAULT_PANEL if size is None else _panel_for(across, down)
     zoom = max(across, down) / panel[1]  # CSS pixels to a point
     scale = min(max(zoom * page.density, MIN_SCALE), MAX_SCALE, MAX_PIXELS / panel[1])
     if size is None:  # a whole number of pixels on both sides, each on one of the display's
         whole = math.floor(scale * math.gcd(*panel) + 1e-6) / math.gcd(*panel)
         if math.isclose(scale, zoom * page.density):
-            across, down = across * whole / scale, down * whole / scale
+            across = across * whole / scale
+            down = down * whole / scale
         scale = whole
 
-    x, y = left + (room[0] - across) / 2, top + (room[1] - down) / 2
+    x = left + (room[0] - across) / 2
+    y = top + (room[1] - down) / 2
     if not turns:
-        x, y = round(x * page.density) / page.density, round(y * page.density) / page.density
+        x = round(x * page.density) / page.density
+        y = round(y * page.density) / page.density
     insets = [page.insets[(side + turns) % 4] / zoom if fills_page else 0 for side in range(4)]
     limited = tuple(min(math.ceil(round(inset, 2)), panel[0] // 3) for inset in insets)
     scale = math.floor(scale * 1e6 + 1e-3) / 1e6

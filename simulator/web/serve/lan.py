@@ -53,7 +53,8 @@ def certificate_for(address: str, folder: Path) -> Path:
 
     The file is kept, so that a phone that has accepted the certificate does not ask again.
     """
-    path, now = folder / f"{address.replace(':', '_')}.pem", datetime.datetime.now(datetime.timezone.utc)
+    path = folder / f"{address.replace(':', '_')}.pem"
+    now = datetime.datetime.now(datetime.timezone.utc)
     with suppress(OSError, ValueError):
         server_context(path)
         if _read(path).not_valid_after_utc > now + datetime.timedelta(days=1):

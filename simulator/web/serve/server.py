@@ -47,7 +47,8 @@ class DevelopmentServer:
     def __init__(self, builder: SiteBuilder, results: Path, token: Token | None = None) -> None:
         self._token = token or Token()
         self.token = self._token.text
-        self._builder, self._results = builder, results.resolve()
+        self._builder = builder
+        self._results = results.resolve()
         self._site = builder.build()
         self._folders = self._folders_of(self._site)
         self._uploads = Uploads(results, builder.game)
@@ -98,10 +99,13 @@ class DevelopmentServer:
         """Build the site again, and reload the pages if it has changed. A failure is shown there and here."""
         try:
             site = await asyncio.to_thread(self._builder.build)
-            self._folders, stream, message = self._folders_of(site), "stdout", "Reloading"
+            self._folders = self._folders_of(site)
+            stream = "stdout"
+            message = "Reloading"
             self._print_notes(site)
         except (Exception, SystemExit) as error:
-            stream, message = "stderr", describe(error)
+            stream = "stderr"
+            message = describe(error)
             site = self._builder.build_error(message)
         if site.version != self._site.version:
             self._print(stream, message)

@@ -35,7 +35,8 @@ class Uploads:
     """The recordings of one game, in `folder`. Each file is a valid recording after every call."""
 
     def __init__(self, folder: Path, game: GameFile) -> None:
-        self._folder, self._game = folder, game
+        self._folder = folder
+        self._game = game
         self._uploads: dict[str, _Upload] = {}
 
     def __contains__(self, id: str) -> bool:
@@ -49,7 +50,8 @@ class Uploads:
         header = replace(parse_header(header_line), game=game, start=None)
         data = header_text(header, self._folder).encode()
         self._check_room(0, len(data))
-        id, path = secrets.token_hex(8), self._create(data)
+        id = secrets.token_hex(8)
+        path = self._create(data)
         self._uploads[id] = _Upload(path, LineChecker(header), len(data))
         return id, path
 

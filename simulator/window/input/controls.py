@@ -46,8 +46,14 @@ class Controls:
         keys: Mapping[str, Vec],
         perform: Perform,
     ) -> None:
-        self._timeline, self._stage, self._screen, self._ui = timeline, stage, screen, ui
-        self._picker, self._tilt, self._keys, self._perform = picker, tilt, keys, perform
+        self._timeline = timeline
+        self._stage = stage
+        self._screen = screen
+        self._ui = ui
+        self._picker = picker
+        self._tilt = tilt
+        self._keys = keys
+        self._perform = perform
         self.fingers = Fingers(timeline, stage.layout.bezel.panel)
         self.revision = 0  # goes up at each input that may change what the window shows
         self._now = 0.0
@@ -64,7 +70,8 @@ class Controls:
 
     def markers(self) -> Markers:
         """The markers as they are now."""
-        first, keys = self._hovering, panel_points(self._keys, self._timeline.record.mapping)
+        first = self._hovering
+        keys = panel_points(self._keys, self._timeline.record.mapping)
         if first is not None and "alt" in self._held:
             return Markers(
                 keys, (first, self.fingers.mirror(first)), self.fingers.pivot, frozenset(self.fingers.pinned)
@@ -84,7 +91,8 @@ class Controls:
             drag = self.fingers.press(on_panel, pair="alt" in modifiers or "ctrl" in modifiers, pin=button == "right")
             convert = self._to_panel
         elif on_panel is not None:
-            drag, convert = self._screen.ui.press(self._to_screen(point)), self._to_screen
+            drag = self._screen.ui.press(self._to_screen(point))
+            convert = self._to_screen
         elif self._stage.layout.bezel.body.contains(self._to_panel(point)):
             self._timeline.take_over()
             drag = _BodyDrag(self._tilt, point)
@@ -94,7 +102,8 @@ class Controls:
 
     def move(self, point: Vec, buttons: Collection[str] = (), modifiers: Modifiers = ()) -> None:
         """The mouse moved, with these buttons down."""
-        before, self._pointer = self._hovering, point
+        before = self._hovering
+        self._pointer = point
         for button, (drag, convert) in list(self._drags.items()):
             if button in buttons:
                 drag.move(convert(point), "shift" in modifiers)
@@ -175,7 +184,8 @@ class Controls:
 
     def lose_focus(self) -> None:
         """Cancel all that is held, since no release will come for it."""
-        self._held, self._drags = set(), {}
+        self._held = set()
+        self._drags = {}
         self.fingers.cancel_all()
         self._tilt.release()
         self._ui.pressed = self._screen.ui.pressed = None
@@ -211,7 +221,8 @@ class Controls:
 
 class _BodyDrag(Drag):
     def __init__(self, tilt: Tilt, start: Vec) -> None:
-        self._tilt, self._start = tilt, start
+        self._tilt = tilt
+        self._start = start
 
     def move(self, point: Vec, shift: bool) -> None:
         self._tilt.dragged = (point - self._start) / FULL_TILT_DRAG

@@ -16,7 +16,8 @@ class DeviceCommands:
     """Sends the events of each command to a timeline. `say` shows a notice."""
 
     def __init__(self, timeline: Timeline, say: Callable[[str], None]) -> None:
-        self._timeline, self._say = timeline, say
+        self._timeline = timeline
+        self._say = say
         self.tilt = Tilt()
 
     def rotate(self, quarters: int) -> None:
@@ -66,7 +67,8 @@ class DeviceCommands:
         """Before live frames: let the accelerometer follow the tilt."""
         for _ in range(frames):
             self.tilt.step()
-        timeline, pull = self._timeline, gravity(*self._pose(), self.tilt.now)
+        timeline = self._timeline
+        pull = gravity(*self._pose(), self.tilt.now)
         if pull != timeline.record.gravity and (self.tilt.now or not self._queued_rotations()):
             timeline.send("tilt", x=pull[0], y=pull[1], z=pull[2])
 

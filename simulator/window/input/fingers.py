@@ -9,8 +9,11 @@ from engine.geometry.vectors import Rect, Vec
 
 PIN_REACH = 20  # how near a click must be to a pinned finger
 CLICK_SLOP = 3
-WHEEL_RADIUS, WHEEL_MIN_RADIUS = 40, 8
-WHEEL_SCALE, WHEEL_DEGREES = 1.12, 12  # for one notch; each is just over the gesture's threshold
+WHEEL_RADIUS = 40
+WHEEL_MIN_RADIUS = 8
+# for one notch; each is just over the gesture's threshold
+WHEEL_SCALE = 1.12
+WHEEL_DEGREES = 12
 WHEEL_TIMEOUT = 0.35  # seconds after the last notch until the fingers lift
 
 
@@ -36,7 +39,8 @@ class Fingers:
     """The fingers that the mouse, the wheel and the keys hold on the panel."""
 
     def __init__(self, sink: EventSink, panel: Rect) -> None:
-        self._sink, self.panel = sink, panel
+        self._sink = sink
+        self.panel = panel
         self.down: dict[int, Vec] = {}
         self.pinned: set[int] = set()
         self.pivot = panel.center  # that the second finger is mirrored about
@@ -85,14 +89,16 @@ class Fingers:
             has_room = offset.length >= WHEEL_MIN_RADIUS and all(map(self.panel.contains, ends))
             if is_new_grip or (has_room and self._wheel and self.down.keys() >= set(self._wheel)):
                 break
-        self._wheel_offset, self._wheel_at = offset, now
+        self._wheel_offset = offset
+        self._wheel_at = now
         for finger, end in zip(self._wheel, ends, strict=True):
             self.move(finger, end)
 
     def update(self, now: float, panel: Rect) -> None:
         """Lift the wheel's fingers once it has stopped, and follow a change of device."""
         if panel != self.panel:
-            self.panel, self.pivot = panel, panel.center
+            self.panel = panel
+            self.pivot = panel.center
         if self._wheel and now - self._wheel_at >= WHEEL_TIMEOUT:
             self._lift_wheel()
 
@@ -133,7 +139,8 @@ class Fingers:
         self._lift_wheel()
         radius = min(WHEEL_RADIUS, min(self.panel.size) / 4)
         center = self._wheel_center = self.panel.inset(radius * 1.6).clamp(point)
-        across, down = min(center.x, self.panel.width - center.x), min(center.y, self.panel.height - center.y)
+        across = min(center.x, self.panel.width - center.x)
+        down = min(center.y, self.panel.height - center.y)
         offset = self._wheel_offset = Vec(radius, 0) if across > down else Vec(0, radius)
         self._wheel = [self.put(center - offset), self.put(center + offset)]
 
@@ -144,7 +151,8 @@ class Fingers:
 
 class _One(Drag):
     def __init__(self, fingers: Fingers, finger: int) -> None:
-        self._fingers, self._finger = fingers, finger
+        self._fingers = fingers
+        self._finger = finger
 
     def move(self, point: Vec, shift: bool) -> None:
         self._fingers.move(self._finger, point)
@@ -158,7 +166,9 @@ class _Pin(_One):
 
     def __init__(self, fingers: Fingers, finger: int, point: Vec, lifts: bool) -> None:
         super().__init__(fingers, finger)
-        self._start, self._offset, self._lifts = point, fingers.down[finger] - point, lifts
+        self._start = point
+        self._offset = fingers.down[finger] - point
+        self._lifts = lifts
 
     def move(self, point: Vec, shift: bool) -> None:
         self._lifts = self._lifts and point.distance_to(self._start) <= CLICK_SLOP
@@ -174,11 +184,13 @@ class _Pair(Drag):
     """Mirrored about the pivot. With Shift the pivot comes along, so both move the same way."""
 
     def __init__(self, fingers: Fingers, point: Vec) -> None:
-        self._fingers, self._point = fingers, point
+        self._fingers = fingers
+        self._point = point
         self._pair = fingers.put(point), fingers.put(fingers.mirror(point))
 
     def move(self, point: Vec, shift: bool) -> None:
-        fingers, point = self._fingers, self._fingers.panel.clamp(point)
+        fingers = self._fingers
+        point = self._fingers.panel.clamp(point)
         if shift:
             fingers.move_pivot(point - self._point)
         self._point = point

@@ -24,7 +24,10 @@ class HostInput:
     """A pyglet event handler. `wake` is called at each event, and `system` is a value of `sys.platform`."""
 
     def __init__(self, controls: Controls, stage: Stage, wake: Callable[[], None], system: str = sys.platform) -> None:
-        self._controls, self._stage, self._wake, self._system = controls, stage, wake, system
+        self._controls = controls
+        self._stage = stage
+        self._wake = wake
+        self._system = system
         self._held: set[str] = set()
         self._early_text = ""  # on macOS, text that waits for its key press
         self._high_surrogate = ""  # on Windows, the first half of a character such as an emoji
@@ -80,9 +83,11 @@ class HostInput:
     def on_text(self, text: str) -> None:
         self._wake()
         self.flush()
-        text, self._high_surrogate = self._high_surrogate + text.replace("\r", "\n"), ""
+        text = self._high_surrogate + text.replace("\r", "\n")
+        self._high_surrogate = ""
         if "\ud800" <= text[-1:] <= "\udbff":
-            text, self._high_surrogate = text[:-1], text[-1]
+            self._high_surrogate = text[-1]
+            text = text[:-1]
         self._early_text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if self._system != "darwin":
             self.flush()

@@ -7,7 +7,8 @@ import math
 from engine.geometry.orientation import ORIENTATIONS
 from engine.geometry.vectors import Rect, Vec, cos_sin
 
-TURN_SECONDS, SHAKE_SECONDS = 0.35, 0.4
+TURN_SECONDS = 0.35
+SHAKE_SECONDS = 0.4
 TILT_DEGREES = 30
 TILT_STEP = 0.125  # of the full tilt, in one frame
 LEAN_DEGREES = 4  # shown for a full tilt: enough to see, and little enough to go on tapping
@@ -34,7 +35,8 @@ def gravity(held: str, upright: str, tilt: Vec) -> tuple[float, float, float]:
         pitch = TILT_DEGREES * tilt.y - 90
     else:  # nothing rolls up an upright phone, so "up" lays it back past level
         pitch = -tilt.y * (TILT_DEGREES if tilt.y > 0 else 90 + TILT_DEGREES)
-    (cos_roll, sin_roll), (cos_pitch, sin_pitch) = cos_sin(TILT_DEGREES * tilt.x), cos_sin(pitch)
+    cos_roll, sin_roll = cos_sin(TILT_DEGREES * tilt.x)
+    cos_pitch, sin_pitch = cos_sin(pitch)
     x, y = Vec(sin_roll, cos_roll * cos_pitch).rotated(-angle_of(upright))
     return round(x, 3) + 0.0, round(-y, 3) + 0.0, round(-cos_roll * sin_pitch, 3) + 0.0
 
@@ -55,7 +57,8 @@ class Tilt:
 
     def release(self) -> None:
         """Forget the keys and the drag."""
-        self.dragged, self.arrows = Vec(), set()
+        self.dragged = Vec()
+        self.arrows = set()
 
 
 class Motion:
@@ -74,7 +77,8 @@ class Motion:
 
     def shake(self, now: float, amplitude: float) -> None:
         """Start a shake of so many points."""
-        self._shaken_at, self._amplitude = now, amplitude
+        self._shaken_at = now
+        self._amplitude = amplitude
 
     def finish_turn(self) -> None:
         """Skip to the end of the rotation."""

@@ -69,7 +69,8 @@ class AudioOutput:
                     voice.paused = command.action == "pause"
             self._update_players()
         except Exception as error:  # a driver's fault is not the game's
-            self._enabled, self.voices = False, []
+            self._enabled = False
+            self.voices = []
             warnings.warn(f"Cannot play {command.name!r}, so sound is off: {error}", PocketsimWarning, stacklevel=1)
 
     def set_paused(self, paused: bool) -> None:
@@ -81,7 +82,8 @@ class AudioOutput:
     def reset(self) -> None:
         """Stop every sound, and forget the game's settings."""
         self._remove(list(self.voices))
-        self._master_volume, self._paused = 1.0, False
+        self._master_volume = 1.0
+        self._paused = False
 
     def _play(self, command: Command) -> None:
         if not self._is_open:
@@ -97,7 +99,8 @@ class AudioOutput:
 
     def _update_players(self) -> None:
         for voice in self.voices:
-            player, is_paused = voice.player, voice.paused or self._paused
+            player = voice.player
+            is_paused = voice.paused or self._paused
             if player.volume != (volume := voice.command.volume * self._master_volume):
                 player.volume = volume
             if is_paused and player.playing:

@@ -18,7 +18,9 @@ class SampleSource(media.Source):
     def __init__(self, samples: NDArray[np.int16], rate: int, loop: bool) -> None:
         self.audio_format = media.codecs.AudioFormat(samples.shape[1], 16, rate)
         self._duration = None if loop else len(samples) / rate
-        self._samples, self._rate, self._loop = samples, rate, loop
+        self._samples = samples
+        self._rate = rate
+        self._loop = loop
         self._position = 0
 
     def is_precise(self) -> bool:
@@ -31,7 +33,8 @@ class SampleSource(media.Source):
 
     def get_audio_data(self, num_bytes: int, compensation_time: float = 0) -> Any:
         """The next packet, or None at the end."""
-        start, stop = self._position, self._position + int(num_bytes) // self.audio_format.bytes_per_frame
+        start = self._position
+        stop = self._position + int(num_bytes) // self.audio_format.bytes_per_frame
         part = self._samples[np.arange(start, stop) % len(self._samples)] if self._loop else self._samples[start:stop]
         self._position += len(part)
         return media.codecs.AudioData(part.tobytes(), part.nbytes) if len(part) else None

@@ -29,4 +29,5 @@ class StepClock:
 
     def stop(self) -> None:
         """The time until the next `due` does not count."""
-        self._then, self._backlog = None, 0.0
+        self._then = None
+        self._backlog = 0.0

@@ -104,7 +104,9 @@ class NativeWindow:
         from simulator.window.input.host_input import HostInput
         from simulator.window.platform.gl_screen import GLScreen
 
-        self._pyglet, self._window, self._app = pyglet, window, app
+        self._pyglet = pyglet
+        self._window = window
+        self._app = app
         self._input = HostInput(app.controls, app.stage, self._wake)
         self._screen = GLScreen()
         self._next_tick = 0.0
@@ -113,7 +115,8 @@ class NativeWindow:
 
     def appear(self) -> None:
         """Size the window for the desktop, and show it."""
-        window, unit = self._window, self._size_unit()
+        window = self._window
+        unit = self._size_unit()
         self._app.stage.fit_device((window.screen.width / unit, window.screen.height / unit - DESKTOP_MARGIN))
         window.set_minimum_size(round(MIN_WIDTH * unit), round(MIN_HEIGHT * unit))
         self._take_wanted_size()
@@ -138,7 +141,8 @@ class NativeWindow:
 
     def draw(self) -> None:
         """Draw the app into the back buffer."""
-        app, started = self._app, time.perf_counter()
+        app = self._app
+        started = time.perf_counter()
         width = app.screen.mapping.viewport.width * app.stage.resting_zoom * app.stage.ratio
         texture = self._screen.render(app.draw_screen(), width)
         self._screen.renderer.draw(app.draw_window(texture, texture.size))
@@ -164,7 +168,8 @@ class NativeWindow:
             self.draw()
             self._window.flip()
             if self._flipped_size != app.stage.size:  # a driver may resize its buffers only at a flip
-                self._flipped_size, wait = app.stage.size, 0
+                self._flipped_size = app.stage.size
+                wait = 0
                 app.invalidate()
         self._tick_after(wait)
 

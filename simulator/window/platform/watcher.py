@@ -33,7 +33,8 @@ class Watcher:
 
     def follow(self, session: Session) -> None:
         """Watch the game's folder, and any other that its code or assets were loaded from."""
-        app, game = session.app, session.device.game
+        app = session.app
+        game = session.device.game
         if app.file is None:
             return
         sources = [path.parent for path in app.namespace.digests] if app.namespace else []

@@ -10,7 +10,8 @@ from simulator.window.input.commands import COMMANDS, Perform
 from simulator.window.views.immediate_ui import ACCENT, BAD, BAR, DIM, GOOD, INK, LINE, RAISED, WARN, ImmediateUI
 from simulator.window.views.window_state import TimelineStatus, WindowState
 
-BUTTON, GAP = 30, 11
+BUTTON = 30
+GAP = 11
 _LEFT = (("rotate_left", "rotate_right", "face_up", "shake"), ("home", "lock", "call", "memory"))
 _RIGHT = (("teach", "screenshot", "save", "reload"), ("inspector", "help"))
 _ICONS = {"face_up": "flat", "screenshot": "camera", "devices": "device"}
@@ -18,7 +19,8 @@ _ICONS = {"face_up": "flat", "screenshot": "camera", "devices": "device"}
 
 def draw_toolbar(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
     """Draw the buttons, and between them the device's name, which opens the device picker."""
-    bar, record = state.layout.toolbar, state.record
+    bar = state.layout.toolbar
+    record = state.record
     ui.area("toolbar", bar)
     ui.canvas.rect(bar, BAR)
     left = _buttons(ui, state, perform, _LEFT, 8, bar)
@@ -39,7 +41,9 @@ def draw_toolbar(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
 
 def draw_timeline(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
     """Draw the transport buttons, the status, the slider, the time and the speed."""
-    bar, canvas, status = state.layout.timeline, ui.canvas, state.status
+    bar = state.layout.timeline
+    canvas = ui.canvas
+    status = state.status
     middle = bar.center.y
     ui.area("bar", bar)
     canvas.rect(bar, BAR)

@@ -87,13 +87,15 @@ def bezel_image(bezel: BezelGeometry, pixels_per_point: float) -> tuple[Image, l
 def _image(bezel: BezelGeometry, scale: float) -> tuple[Image, list[Piece]]:
     """Only four strips around the screen are painted and drawn. The middle is most of the image, and is never seen."""
     area = bezel.body.inset(-SHADOW)
-    width, height = round(area.width * scale), round(area.height * scale)
+    width = round(area.width * scale)
+    height = round(area.height * scale)
     end = min(max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0), bezel.panel.height / 2 - 8)
     hole = bezel.panel.inset(4, end + 4).moved(-area.x, -area.y)
     left, top, right, bottom = (int(edge * scale) for edge in (hole.x, hole.y, hole.right, hole.bottom))
     strips = [(0, 0, width, top), (0, bottom, width, height - bottom)]
     strips += [(0, top, left, bottom - top), (right, top, width - right, bottom - top)]
-    pixels, pieces = np.zeros((height, width, 4), np.uint8), []
+    pixels = np.zeros((height, width, 4), np.uint8)
+    pieces = []
     for x, y, w, h in strips:
         place = Rect(area.x + x / scale, area.y + y / scale, w / scale, h / scale)
         sheet = _Sheet(place, scale)
@@ -176,7 +178,8 @@ class _Sheet:
     """Premultiplied floats, painted in points."""
 
     def __init__(self, area: Rect, scale: float) -> None:
-        self._area, self._scale = area, scale
+        self._area = area
+        self._scale = scale
         self.pixels = np.zeros((round(area.height * scale), round(area.width * scale), 4), np.float32)
         self._x = area.x + (np.arange(self.pixels.shape[1], dtype=np.float32) + 0.5) / scale
         self._y = area.y + (np.arange(self.pixels.shape[0], dtype=np.float32)[:, None] + 0.5) / scale
@@ -193,7 +196,8 @@ class _Sheet:
         self.blend(within or rect, np.clip(0.5 - distance * self._scale, 0, 1), shade)
 
     def blend(self, rect: Rect, alpha: NDArray[Any], shade: Shade) -> None:
-        part, alpha = self.pixels[self._slices(rect)], alpha[..., None]
+        part = self.pixels[self._slices(rect)]
+        alpha = alpha[..., None]
         part *= 1 - alpha
         part[..., :3] += alpha * np.asarray(shade, np.float32)
         part[..., 3:] += alpha

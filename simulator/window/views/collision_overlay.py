@@ -12,7 +12,8 @@ from engine.collision.map import map_of
 from engine.frame.display_list import ROTATED, SMOOTH, SOLID, DisplayList
 
 COLOR = (255, 0, 200)
-FILL_ALPHA, EDGE_ALPHA = 110, 255
+FILL_ALPHA = 110
+EDGE_ALPHA = 255
 
 _pictures: WeakKeyDictionary[Image, Image] = WeakKeyDictionary()
 
@@ -29,7 +30,9 @@ def collision_overlay(frame: DisplayList) -> DisplayList:
         return frame
     maps = quads[sprites]
     used, which = np.unique(maps["texture"], return_inverse=True)
-    maps["texture"], maps["color"], maps["look"] = len(frame.textures) + which, 255, 0
+    maps["texture"] = len(frame.textures) + which
+    maps["color"] = 255
+    maps["look"] = 0
     maps["flags"] &= SMOOTH | ROTATED
 
     # Maps follow each run of sprites from one texture: whatever is in front hides them, and a batch stays a batch.
@@ -62,6 +65,7 @@ def _picture(image: Image) -> Image:
         inside = around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]
         fill = 0 if solid.all() else FILL_ALPHA  # a backdrop would tint the whole screen
         pixels = np.empty((*solid.shape, 4), np.uint8)
-        pixels[..., :3], pixels[..., 3] = COLOR, np.where(inside, fill, EDGE_ALPHA) * solid
+        pixels[..., :3] = COLOR
+        pixels[..., 3] = np.where(inside, fill, EDGE_ALPHA) * solid
         _pictures[image] = Image(pixels)
     return _pictures[image]

@@ -9,7 +9,9 @@ from engine.geometry.vectors import Rect
 from simulator.device.profile import Profile, device_names, load_profile
 from simulator.window.views.immediate_ui import ACCENT, DIM, INK, RAISED, ImmediateUI
 
-WIDTH, ROW, PAD = 280, 26, 6
+WIDTH = 280
+ROW = 26
+PAD = 6
 
 
 class DevicePicker:
@@ -17,16 +19,19 @@ class DevicePicker:
 
     def __init__(self, first: Profile, choose: Callable[[Profile], object]) -> None:
         self.open = False
-        self._first, self._choose = first, choose
+        self._first = first
+        self._choose = choose
         self._profiles: list[Profile] = []
-        self._current, self._selected = first, 0
+        self._current = first
+        self._selected = 0
 
     def toggle(self, current: Profile) -> None:
         """Open the menu with `current` ticked, or close it."""
         bundled = [load_profile(name) for name in device_names()]
         self._profiles = bundled if self._first in bundled else [self._first, *bundled]
         self._selected = self._profiles.index(current) if current in self._profiles else 0
-        self.open, self._current = not self.open, current
+        self.open = not self.open
+        self._current = current
 
     def key_down(self, key: str) -> None:
         """Up and down select, and Enter picks."""

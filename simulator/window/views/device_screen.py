@@ -29,7 +29,9 @@ class DeviceScreen:
         self.ui = ImmediateUI()
         self.editor: StrokeEditor | None = None
         self.overlay: str | None = None  # "maps" or "heat_map"
-        self._timeline, self._notices, self._perform = timeline, notices, perform
+        self._timeline = timeline
+        self._notices = notices
+        self._perform = perform
         self._system_screens = SystemScreens(self.ui, timeline.send)
         self._overlaid: tuple[DisplayList, DisplayList] | None = None  # the last frame, without and with the overlay
 
@@ -60,14 +62,16 @@ class DeviceScreen:
 
     def toggle_overlay(self, name: str) -> None:
         """Show this overlay in place of any other, or hide it."""
-        self.overlay, self._overlaid = None if self.overlay == name else name, None
+        self.overlay = None if self.overlay == name else name
+        self._overlaid = None
 
     def draw(self, scale: float) -> DisplayList:
         """The game's frame as it is, or one of the window's own at `scale` pixels to a point."""
         record = self._timeline.record
         if self.shows_game:
             return self._with_overlay(record.display_list)
-        screen, safe = self.mapping.viewport, self.mapping.safe_area
+        screen = self.mapping.viewport
+        safe = self.mapping.safe_area
         self.ui.begin(screen.size, scale)
         if self.editor:
             self.editor.draw(self.ui, screen, safe, partial(self._perform, "type", "\n"))

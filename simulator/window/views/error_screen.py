@@ -8,12 +8,16 @@ from engine.geometry.vectors import Rect
 from simulator.session.error_report import ErrorReport
 from simulator.window.views.immediate_ui import BAD, DIM, INK, ImmediateUI
 
-BANNER, MAX_FRAMES, MAX_MESSAGE = 44, 8, 900
+BANNER = 44
+MAX_FRAMES = 8
+MAX_MESSAGE = 900
 
 
 def draw_error(ui: ImmediateUI, screen: Rect, safe: Rect, report: ErrorReport, advice: str) -> None:
     """Fill `screen`, with the text inside `safe`."""
-    canvas, room, message = ui.canvas, safe.width - 32, report.message[:MAX_MESSAGE]
+    canvas = ui.canvas
+    room = safe.width - 32
+    message = report.message[:MAX_MESSAGE]
     canvas.clear("#1d1215")
     canvas.rect((0, 0, screen.width, safe.y + BANNER), "#b3261e")
     with canvas.transform(safe.x, safe.y):

@@ -11,7 +11,9 @@ from PIL import Image, ImageDraw
 from engine.assets.images.image import Pixels
 from engine.geometry.vectors import Vec
 
-GRID, STROKE, OVERSAMPLING = 20, 1.5, 6
+GRID = 20
+STROKE = 1.5
+OVERSAMPLING = 6
 
 Path = Sequence[tuple[float, float]]
 
@@ -21,7 +23,8 @@ def _arc(x: float, y: float, radius: float, start: float = 0, end: float = 360) 
 
 
 def _box(left: float, top: float, right: float, bottom: float, radius: float) -> Path:
-    xs, ys = (left + radius, right - radius), (top + radius, bottom - radius)
+    xs = (left + radius, right - radius)
+    ys = (top + radius, bottom - radius)
     corners = [(xs[1], ys[1]), (xs[0], ys[1]), (xs[0], ys[0]), (xs[1], ys[0])]
     points = [
         point for index, corner in enumerate(corners) for point in _arc(*corner, radius, 90 * index, 90 * index + 90)
@@ -87,9 +90,11 @@ _FILLED = ("play", "pause", "forward", "back")
 def paint_icon(name: str, side: int) -> Pixels:
     """An icon's coverage, `side` pixels square."""
     image = Image.new("L", (side * OVERSAMPLING,) * 2)
-    draw, unit = ImageDraw.Draw(image), side * OVERSAMPLING / GRID
+    draw = ImageDraw.Draw(image)
+    unit = side * OVERSAMPLING / GRID
     for path in _ICONS[name]:
-        points, radius = [(x * unit, y * unit) for x, y in path], max(STROKE * unit / 2, 1)
+        points = [(x * unit, y * unit) for x, y in path]
+        radius = max(STROKE * unit / 2, 1)
         if name in _FILLED:
             draw.polygon(points, 255)
         draw.line(points, 255, round(2 * radius))

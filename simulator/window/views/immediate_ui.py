@@ -17,9 +17,17 @@ from engine.graphics.painter import Painter
 from simulator.window.input.fingers import Drag
 from simulator.window.views.icons import paint_icon
 
-STAGE, BAR, RAISED, LINE = "#2b303b", "#191c22", "#2c313c", "#3a404d"
-INK, DIM, FAINT = "#e9ecf2", "#9ba3b3", "#626a7a"
-ACCENT, GOOD, WARN, BAD = "#58a6ff", "#4cd07d", "#f2b63c", "#ff6459"
+STAGE = "#2b303b"
+BAR = "#191c22"
+RAISED = "#2c313c"
+LINE = "#3a404d"
+INK = "#e9ecf2"
+DIM = "#9ba3b3"
+FAINT = "#626a7a"
+ACCENT = "#58a6ff"
+GOOD = "#4cd07d"
+WARN = "#f2b63c"
+BAD = "#ff6459"
 
 
 class Area(NamedTuple):
@@ -85,7 +93,8 @@ class ImmediateUI:
 
     def hover(self, point: Vec | None) -> bool:
         """Move the pointer, and return whether another area is now under it."""
-        before, self.hovered = self.hovered, self.area_at(point)
+        before = self.hovered
+        self.hovered = self.area_at(point)
         return (before and before.key) != (self.hovered and self.hovered.key)
 
     def press(self, point: Vec) -> Drag | None:
@@ -160,7 +169,8 @@ class ImmediateUI:
 
 class _AreaDrag(Drag):
     def __init__(self, ui: ImmediateUI, area: Area, point: Vec) -> None:
-        self._ui, self._area = ui, area
+        self._ui = ui
+        self._area = area
         ui.pressed = area.key
         self.move(point, False)
 

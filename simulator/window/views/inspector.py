@@ -23,7 +23,10 @@ from simulator.window.input.device_commands import DeviceCommands
 from simulator.window.views.immediate_ui import ACCENT, BAD, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, WARN, ImmediateUI
 from simulator.window.views.window_state import WindowState
 
-PAD, ROW, SAMPLES, MAX_LAYERS = 14, 22, 61, 8
+PAD = 14
+ROW = 22
+SAMPLES = 61
+MAX_LAYERS = 8
 SCROLL_POINTS = 30  # for a notch of the wheel
 REFRESH_SECONDS = 0.25
 FLAGS = (Event.TOUCH, Event.GESTURE, Event.SENSOR, Event.KEYBOARD, Event.UPDATE, Event.RENDER)
@@ -35,7 +38,10 @@ class Inspector:
     def __init__(self, ui: ImmediateUI, timeline: Timeline, device: DeviceCommands, perform: Perform) -> None:
         self.step_seconds: deque[float] = deque(maxlen=SAMPLES)
         self.draw_seconds: deque[float] = deque(maxlen=SAMPLES)
-        self._ui, self._timeline, self._device, self._perform = ui, timeline, device, perform
+        self._ui = ui
+        self._timeline = timeline
+        self._device = device
+        self._perform = perform
         self._scrolled = self._height = 0.0
         self._next = Rect(0, 0, 0, 0)
         self._stats: tuple[DisplayList, FrameStats] | None = None
@@ -43,7 +49,8 @@ class Inspector:
 
     def draw(self, state: WindowState) -> None:
         """Draw the panel, for the frame in view."""
-        canvas, panel = self._ui.canvas, state.layout.inspector
+        canvas = self._ui.canvas
+        panel = state.layout.inspector
         self._ui.area("inspector panel", panel, scroll=self._scroll)
         canvas.rect(panel, "#1f232b")
         self._scrolled = min(max(self._scrolled, 0), max(self._height - panel.height, 0))
@@ -63,7 +70,8 @@ class Inspector:
         self._scrolled -= notches * SCROLL_POINTS
 
     def _layers(self, layers: Sequence[tuple[str, int]]) -> None:
-        ui, canvas = self._ui, self._ui.canvas
+        ui = self._ui
+        canvas = self._ui.canvas
         self._heading("Layers", "what each blocks")
         passing = int(Event.ALL)
         for index, (name, blocks) in enumerate(layers[:MAX_LAYERS]):
@@ -74,7 +82,8 @@ class Inspector:
                 name, row.x + 8, row.center.y, anchor="left", size=13, color=INK if passing & Event.TOUCH else DIM
             )
             for place, flag in enumerate(FLAGS):
-                chip, word = Rect(row.right - 4 - 18 * (len(FLAGS) - place), row.y + 4, 17, 16), str(flag.name)
+                chip = Rect(row.right - 4 - 18 * (len(FLAGS) - place), row.y + 4, 17, 16)
+                word = str(flag.name)
                 tip = f"{'Gets' if passing & flag else 'Cut off from'} {word}"
                 ui.area((index, word), chip, tip=f"{tip}, and blocks it" if blocks & flag else tip)
                 if blocks & flag:
@@ -97,10 +106,13 @@ class Inspector:
         self._figure("Window's drawing", f"{_milliseconds(self.draw_seconds)} ms")
 
     def _cost(self, state: WindowState) -> None:
-        profile, frame, now = state.record.profile, state.record.display_list, time.perf_counter()
+        profile = state.record.profile
+        frame = state.record.display_list
+        now = time.perf_counter()
         is_due = state.status.stopped or now - self._measured_at >= REFRESH_SECONDS
         if self._stats is None or (frame is not self._stats[0] and is_due):
-            self._stats, self._measured_at = (frame, frame_stats(frame)), now
+            self._stats = (frame, frame_stats(frame))
+            self._measured_at = now
         stats = self._stats[1]
         self._heading("Frame", "against estimated budgets")
         self._figure(
@@ -120,7 +132,8 @@ class Inspector:
                 self._ui.canvas.text(label, rect=cell, align="center", size=11, color=BAR if sum(color) > 320 else INK)
 
     def _textures(self, state: WindowState) -> None:
-        memory, used = self._timeline.session.device.textures, state.record.texture_bytes
+        memory = self._timeline.session.device.textures
+        used = state.record.texture_bytes
         self._heading("Textures", f"{size_in_words(used)} of {size_in_words(memory.budget)}")
         self._gauge(used / max(memory.budget, 1))
         if not state.status.rewound:
@@ -167,7 +180,8 @@ class Inspector:
         self._ui.slider(label, Rect(row.x + 88, row.y, row.width - 136, ROW), (value - field.low) / span, slide)
 
     def _gauge(self, fraction: float) -> None:
-        gauge, canvas = self._row(12).inset(0, 3), self._ui.canvas
+        gauge = self._row(12).inset(0, 3)
+        canvas = self._ui.canvas
         canvas.rect(gauge, LINE, radius=3)
         color = GOOD if fraction < 0.8 else WARN if fraction <= 1 else BAD
         canvas.rect(gauge._replace(width=math.ceil(gauge.width * min(fraction, 1))), color, radius=3)
@@ -176,12 +190,14 @@ class Inspector:
         self._ui.switch(name, self._figure(label, ""), name in state.active, partial(self._perform, name))
 
     def _heading(self, title: str, remark: str) -> None:
-        row, canvas = self._row(34), self._ui.canvas
+        row = self._row(34)
+        canvas = self._ui.canvas
         canvas.text(title.upper(), row.x, row.y + 15, size=11, bold=True, color=ACCENT)
         canvas.text(remark, row.right, row.y + 15, anchor="top_right", size=11, color=DIM)
 
     def _figure(self, label: str, value: str, color: str = INK) -> Rect:
-        row, ui = self._row(ROW), self._ui
+        row = self._row(ROW)
+        ui = self._ui
         ui.canvas.text(ui.shortened(label, 164, 12), row.x, row.center.y, anchor="left", size=12, color=DIM)
         ui.canvas.text(value, row.right, row.center.y, anchor="right", size=12, color=color)
         return row

@@ -8,14 +8,18 @@ from engine.geometry.vectors import Rect, Vec
 from simulator.window.input import commands
 from simulator.window.views.immediate_ui import ACCENT, INK, RAISED, ImmediateUI
 
-ROW, COLUMN, PAD, HEADING = 24, 268, 24, 36
+ROW = 24
+COLUMN = 268
+PAD = 24
+HEADING = 36
 
 Section = tuple[str, list[tuple[str, str]]]
 
 
 def draw_key_list(ui: ImmediateUI, window: Rect, keys: Mapping[str, Vec], close: Callable[[], object]) -> None:
     """Draw it over the whole window. `keys` are those of `--key`."""
-    canvas, columns = ui.canvas, _columns(keys)
+    canvas = ui.canvas
+    columns = _columns(keys)
     ui.area("key list", window, close)
     canvas.rect(window, "black", alpha=0.55)
     height = max(sum(HEADING + ROW * len(rows) for _, rows in column) for column in columns) + PAD + 4
@@ -24,7 +28,8 @@ def draw_key_list(ui: ImmediateUI, window: Rect, keys: Mapping[str, Vec], close:
     with canvas.transform(*map(round, window.center - card.center * scale), scale=scale):
         ui.card(card, 14)
         for index, column in enumerate(columns):
-            x, y = PAD + index * (COLUMN + PAD + 8), 8
+            x = PAD + index * (COLUMN + PAD + 8)
+            y = 8
             for heading, rows in column:
                 canvas.text(heading.upper(), x, y + 15, size=11, bold=True, color=ACCENT)
                 y += HEADING

@@ -12,8 +12,12 @@ from functools import cached_property
 from engine.geometry.vectors import Point, Rect, Vec, cos_sin, xy
 from simulator.window.views.bezel import BezelGeometry
 
-TOOLBAR, TIMELINE, INSPECTOR, MARGIN = 40, 36, 272, 16
-MIN_WIDTH, MIN_HEIGHT = 520, 400
+TOOLBAR = 40
+TIMELINE = 36
+INSPECTOR = 272
+MARGIN = 16
+MIN_WIDTH = 520
+MIN_HEIGHT = 400
 SNAP = 0.06  # a fit this little over a whole number of pixels is not worth the blur
 
 
@@ -71,8 +75,10 @@ class Layout:
     def zoom(self) -> float:
         """Window points to a panel point."""
         cos, sin = map(abs, cos_sin(self.turn))
-        body, room = self.bezel.body, self.stage.inset(MARGIN)
-        across, down = body.width * cos + body.height * sin, body.width * sin + body.height * cos
+        body = self.bezel.body
+        room = self.stage.inset(MARGIN)
+        across = body.width * cos + body.height * sin
+        down = body.width * sin + body.height * cos
         fit = max(min(room.width / across, room.height / down), 0.02)
         if self.scale is not None and self.scale <= fit + 0.002:
             return self.scale

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from engine.geometry.vectors import Rect
 from simulator.window.views.immediate_ui import INK, LINE, WARN, ImmediateUI
 
-MAX_SHOWN, MAX_WIDTH, MAX_LENGTH = 3, 420, 500
+MAX_SHOWN = 3
+MAX_WIDTH = 420
+MAX_LENGTH = 500
 
 
 class Notice(NamedTuple):
@@ -49,7 +51,8 @@ class Notices:
 
     def draw(self, ui: ImmediateUI, stage: Rect) -> None:
         """Draw them down from the top of the stage."""
-        canvas, top = ui.canvas, stage.y + 12
+        canvas = ui.canvas
+        top = stage.y + 12
         for text, is_warning, _ in self.shown:
             indent = 28 if is_warning else 0
             room = min(stage.width - 56, MAX_WIDTH) - indent

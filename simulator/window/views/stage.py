@@ -11,7 +11,8 @@ from simulator.window.views.bezel import BezelGeometry
 from simulator.window.views.layout import INSPECTOR, MIN_WIDTH, Layout, scale_within, window_size
 
 SCALES = (0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4)
-SHAKE_POINTS, VIBRATION_POINTS = 16, 3
+SHAKE_POINTS = 16
+VIBRATION_POINTS = 3
 
 
 class Stage:
@@ -24,7 +25,8 @@ class Stage:
         self.motion = Motion(record.upright)
         self._bezel = BezelGeometry.of(record.profile)
         self.size: tuple[float, float] = window_size(self._bezel, scale or 1, False)
-        self._record, self._lean = record, 0.0
+        self._record = record
+        self._lean = 0.0
         self._chosen_scale = self._scale = scale
         self._desktop = 1e6, 1e6
 
@@ -42,7 +44,9 @@ class Stage:
 
     def update(self, now: float, record: FrameRecord, lean: float) -> None:
         """Follow the frame in view. `lean` is the tilt to show, in degrees."""
-        before, self._record, self._lean = self._record, record, lean
+        before = self._record
+        self._record = record
+        self._lean = lean
         if record.profile is not before.profile:
             self._bezel = BezelGeometry.of(record.profile)
         if record.frame > before.frame and record.shaken and not before.shaken:
@@ -62,7 +66,8 @@ class Stage:
         """Follow the native window. Once the user has resized it, the device fills it."""
         if math.dist(size, self.size) > 2:
             self._scale = None
-        self.size, self.ratio = size, ratio
+        self.size = size
+        self.ratio = ratio
 
     def change_scale(self, direction: int) -> None:
         """Go to the next larger (1) or smaller (-1) scale."""

@@ -52,7 +52,9 @@ def _draw_body(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
 
 
 def _draw_screen(ui: ImmediateUI, state: WindowState, screen: Texture, size: tuple[int, int]) -> None:
-    layout, canvas, area = state.layout, ui.canvas, Rect.around((0, 0), *state.screen.viewport.size)
+    layout = state.layout
+    canvas = ui.canvas
+    area = Rect.around((0, 0), *state.screen.viewport.size)
     magnified = layout.zoom * layout.ratio * area.width / size[0]
     is_whole = layout.angle % 90 == 0 and abs(magnified - round(magnified)) < 1e-3
     with canvas.transform(*layout.bezel.panel.center, rotation=-angle_of(state.screen.orientation)):
@@ -66,7 +68,8 @@ def _draw_screen(ui: ImmediateUI, state: WindowState, screen: Texture, size: tup
 
 
 def _draw_fingers(ui: ImmediateUI, state: WindowState, markers: Markers) -> None:
-    canvas, to_window = ui.canvas, state.layout.to_window
+    canvas = ui.canvas
+    to_window = state.layout.to_window
     for key, point in markers.keys.items():
         canvas.circle(to_window(point), DOT, "black", alpha=0.25)
         canvas.circle(to_window(point), DOT, "white", outline=1, alpha=0.5)
@@ -98,7 +101,8 @@ def _draw_level(ui: ImmediateUI, tilt: Vec, stage: Rect) -> None:
 
 
 def _draw_progress(ui: ImmediateUI, seek: SeekProgress, stage: Rect, perform: Perform) -> None:
-    canvas, left = ui.canvas, seek.seconds_left
+    canvas = ui.canvas
+    left = seek.seconds_left
     card = Rect.around(Vec(*map(round, stage.center)), *((220, 58) if left is None else (320, 102)))
     ui.card(card, 10, alpha=0.96)
     canvas.text(f"Catching up… {seek.fraction:.0%}", card.x + 16, card.y + 12, size=13, color=INK)
@@ -117,7 +121,8 @@ def _draw_progress(ui: ImmediateUI, seek: SeekProgress, stage: Rect, perform: Pe
 
 
 def _draw_prompt(ui: ImmediateUI, state: WindowState) -> None:
-    status, stage = state.status, state.layout.stage
+    status = state.status
+    stage = state.layout.stage
     point = Vec(stage.center.x, stage.bottom - 22)
     if status.replaying:
         ending = "The recording ends here. " if status.position == status.span[1] else ""

@@ -13,12 +13,14 @@ from simulator.session.session import Session
 from simulator.window.views.immediate_ui import ACCENT, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, ImmediateUI
 from simulator.window.views.stroke_writer import save_stroke
 
-FILE_NAME, MAX_NAME = "strokes.yaml", 40
+FILE_NAME = "strokes.yaml"
+MAX_NAME = 40
 
 
 def stroke_file(session: Session) -> Path:
     """The file that a layer on the stack lists, or else one among the game's assets."""
-    runtime, folder = session.device.runtime, session.app.folder
+    runtime = session.device.runtime
+    folder = session.app.folder
     if session.app.file and session.app.file.bundled:
         return Path(FILE_NAME).absolute()
     for layer in reversed(session.device.layers):
@@ -36,7 +38,8 @@ class StrokeEditor:
     """The shape and name being entered. `say` reports a save."""
 
     def __init__(self, path: Path, say: Callable[[str], None]) -> None:
-        self.path, self._say = path, say
+        self.path = path
+        self._say = say
         self.name = ""
         self.points: list[Vec] = []
         self._drawing = False
@@ -88,14 +91,16 @@ class StrokeEditor:
         )
         caret = round(canvas.measure(name, size=15).x) + 2 if name else 0
         canvas.rect((field.x + 11 + caret, field.y + 9, 1, 18), ACCENT)
-        button, is_ready = Rect(field.right + 8, field.y, 68, 36), len(self.points) > 1 and bool(name)
+        button = Rect(field.right + 8, field.y, 68, 36)
+        is_ready = len(self.points) > 1 and bool(name)
         ui.area("save", button, click=save)
         canvas.rect(button, ACCENT if is_ready else RAISED, radius=8)
         canvas.text("Save", rect=button, align="center", size=15, bold=True, color=BAR if is_ready else FAINT)
 
     def _extend(self, point: Vec) -> None:
         if not self._drawing:
-            self.points, self._drawing = [point], True
+            self.points = [point]
+            self._drawing = True
         elif point.distance_to(self.points[-1]) >= 2:
             self.points.append(point)
 

@@ -22,7 +22,8 @@ class SystemScreens:
     """Draws them on `ui`. Their buttons `send` hardware events."""
 
     def __init__(self, ui: ImmediateUI, send: Send) -> None:
-        self._ui, self._send = ui, send
+        self._ui = ui
+        self._send = send
         self._slid = 0.0
         self._screen = Rect(0, 0, 0, 0)
 
@@ -41,7 +42,8 @@ class SystemScreens:
             self._home(below, record, title)
 
     def _status_bar(self, content: Rect, bar: Rect) -> None:
-        canvas, middle = self._ui.canvas, round(bar.center.y)
+        canvas = self._ui.canvas
+        middle = round(bar.center.y)
         canvas.rect(bar, "black", alpha=0.45)
         for index in range(5):
             canvas.rect((content.x + 6 + 4 * index, middle + 3 - 2 * index, 3, 2 + 2 * index), INK)
@@ -49,7 +51,9 @@ class SystemScreens:
         canvas.rect((content.right - 27, middle - 3, 15, 6), INK)
 
     def _home(self, screen: Rect, record: FrameRecord, title: str) -> None:
-        ui, canvas, has_ended = self._ui, self._ui.canvas, record.state == "ended"
+        ui = self._ui
+        canvas = self._ui.canvas
+        has_ended = record.state == "ended"
         icon = Rect(22, screen.y + 20, 58, 58)
         ui.area("icon", screen, partial(self._send, "relaunch" if has_ended else "resume"))
         canvas.rect(icon.moved(0, 2), "black", radius=13, alpha=0.35)
@@ -65,7 +69,8 @@ class SystemScreens:
         canvas.text(advice, *foot.at(0.5, 0.66), anchor="center", size=13, color="#c4cad6")
 
     def _lock(self, screen: Rect, record: FrameRecord) -> None:
-        ui, canvas = self._ui, self._ui.canvas
+        ui = self._ui
+        canvas = self._ui.canvas
         minutes, seconds = divmod(record.frame // FRAME_RATE, 60)
         head = self._band(Rect(0, screen.y, screen.width, 100))
         canvas.text(f"{minutes}:{seconds:02}", *head.at(0.5, 0.4), anchor="center", size=58)
@@ -84,7 +89,8 @@ class SystemScreens:
         ui.icon("arrow", knob.center, "#5b6270", 30)
 
     def _call(self, screen: Rect) -> None:
-        ui, canvas = self._ui, self._ui.canvas
+        ui = self._ui
+        canvas = self._ui.canvas
         head = self._band(Rect(0, screen.y, screen.width, 100))
         canvas.text("Unknown", *head.at(0.5, 0.4), anchor="center", size=36)
         canvas.text("incoming call", *head.at(0.5, 0.75), anchor="center", size=15, color="#c4cad6")

@@ -38,7 +38,8 @@ class TimelineStatus:
     @classmethod
     def of(cls, timeline: Timeline) -> TimelineStatus:
         """The status as it is now."""
-        state, seek = timeline.state, None
+        state = timeline.state
+        seek = None
         if isinstance(state, Seeking):
             seek = SeekProgress(timeline.head / max(state.target, 1), state.seconds_left, state.restart.layer_name)
         rewound = isinstance(state, Scrubbing) or (isinstance(state, Seeking) and state.cursor < state.target)

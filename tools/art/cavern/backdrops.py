@@ -20,13 +20,15 @@ def write(assets: Path) -> None:
 
 
 def depths() -> Picture:
-    picture, random = Picture(SIDE, SIDE, detail=2), Random(4)
+    picture = Picture(SIDE, SIDE, detail=2)
+    random = Random(4)
     picture.fill(1, ramp(picture.noise(170, seed=2), "#6a6a6a", "#c4c4c4"))
     for count, width, grey, blur in ((13, 13, "#646464", 2.2), (8, 20, "#484848", 1.2), (5, 30, "#303030", 0.6)):
         columns = np.zeros_like(picture.x)
         rough = picture.noise(22, seed=count) - 0.5
         for index in range(count):
-            x, waist = (index + random.uniform(0.2, 0.8)) * SIDE / count, random.uniform(0.25, 0.75) * SIDE
+            x = (index + random.uniform(0.2, 0.8)) * SIDE / count
+            waist = random.uniform(0.25, 0.75) * SIDE
             # A column narrows to its waist, where many have yet to meet.
             reach = width * (np.abs(picture.y - waist) / 190 + random.uniform(-0.35, 0.15)) + rough * width * 0.4
             columns = np.maximum(columns, np.abs(picture.x - x) < reach)

@@ -13,7 +13,8 @@ MIDDLE = SIZE / 2
 
 def grass(picture: Picture, moss: str, glow: str, random: Random) -> None:
     for _ in range(6):
-        root, height = MIDDLE + random.uniform(-6, 6), random.uniform(10, 20)
+        root = MIDDLE + random.uniform(-6, 6)
+        height = random.uniform(10, 20)
         tip = (root + (root - MIDDLE) * 0.8 + random.uniform(-2, 2), SIZE - height)
         blade = picture.polygon([(root - 2, SIZE), tip, (root + 2, SIZE)])
         picture.fill(blade, ramp(random.uniform(0, 0.5), moss, "#10141c"))
@@ -21,7 +22,8 @@ def grass(picture: Picture, moss: str, glow: str, random: Random) -> None:
 
 def mushrooms(picture: Picture, moss: str, glow: str, random: Random) -> None:
     for root, size in ((MIDDLE - 3, random.uniform(5, 8)), (MIDDLE + 5, random.uniform(3.5, 5))):
-        x, y = root + (root - MIDDLE) * 0.5, SIZE - 4 - size * 1.5
+        x = root + (root - MIDDLE) * 0.5
+        y = SIZE - 4 - size * 1.5
         picture.fill(picture.line([(root, SIZE), (x, y)], size * 0.45), ramp(0.45, glow, "#10141c"))
         cap = picture.circle((x, y + size * 0.2), size) * (picture.y < y)
         picture.fill(cap, picture.linear((x, y - size), (x, y), "white", glow, moss))

@@ -66,8 +66,10 @@ def stones(picture: Picture, seed: int) -> tuple[tuple[np.ndarray, np.ndarray], 
     """For each pixel: the pixel at the middle of its stone, its distance from the joint, and a number for the stone."""
     count = SIDE // STONE + 3
     jitter = np.random.default_rng(seed).random((3, count, count), np.float32)
-    columns, rows = np.arange(SIDE * picture.detail) // (STONE * picture.detail), np.arange(count, dtype=np.float32)
-    xs, ys = (rows[None] + jitter[0] - 1) * STONE, (rows[:, None] + jitter[1] - 1) * STONE
+    columns = np.arange(SIDE * picture.detail) // (STONE * picture.detail)
+    rows = np.arange(count, dtype=np.float32)
+    xs = (rows[None] + jitter[0] - 1) * STONE
+    ys = (rows[:, None] + jitter[1] - 1) * STONE
     nearest, second = np.full((2, *picture.x.shape), np.inf, np.float32)
     owner = np.zeros(picture.x.shape, np.intp)
     for down, across in itertools.product(range(3), repeat=2):

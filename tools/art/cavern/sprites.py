@@ -61,7 +61,8 @@ def jets() -> Picture:
 
 def crystal() -> Picture:
     picture = Picture(20, 30)
-    top, bottom = (10, 1), (10, 29)
+    top = (10, 1)
+    bottom = (10, 29)
     belt = [(1, 12), (6.5, 14), (13.5, 14), (19, 12)]
     picture.fill(picture.polygon([top, belt[0], bottom, belt[3]]), "#8fe9ff")
     for tip, colors in ((top, ("#bff6ff", "#ffffff", "#6fd6ff")), (bottom, ("#45b8f5", "#9aeeff", "#2c7fe0"))):
@@ -71,7 +72,8 @@ def crystal() -> Picture:
 
 
 def urchin() -> Picture:
-    picture, middle = Picture(36, 36), (18, 18)
+    picture = Picture(36, 36)
+    middle = (18, 18)
     picture.fill(picture.polygon(ring(middle, 15, 11, turn=16, inner=7)), "#8e1746")
     picture.fill(picture.polygon(ring(middle, 18, 11, inner=8)), picture.radial(middle, 18, INK, "#c22257", "#ffd0c8"))
     picture.fill(picture.circle(middle, 9.5), picture.radial(middle, 10, "#ff4d6d", "#7c1240", "#2a0c26"))
@@ -80,7 +82,8 @@ def urchin() -> Picture:
 
 
 def rotor() -> Picture:
-    picture, middle = Picture(168, 28), (84, 14)
+    picture = Picture(168, 28)
+    middle = (84, 14)
     beam = picture.polygon([(0, 14), (10, 7), (158, 7), (168, 14), (158, 21), (10, 21)])
     picture.fill(beam, picture.linear((0, 7), (0, 21), "#dfe3ee", "#7b829c", "#34364c"))
     ends = picture.box(12, 9.5, 144, 9, 1) * (np.abs(picture.x - 84) > 26)
@@ -103,7 +106,8 @@ def vent() -> Picture:
 
 
 def gate() -> Picture:
-    picture, middle = Picture(64, 64), (32, 32)
+    picture = Picture(64, 64)
+    middle = (32, 32)
     picture.fill(picture.circle(middle, 26), "#0a0a1c", 0.85)
     band = picture.polygon(ring(middle, 32, 8, turn=22.5)) * (1 - picture.circle(middle, 23))
     picture.fill(band, picture.radial(middle, 32, *[INK] * 6, "#39406a", "#c6cdea", "#59618f"))
@@ -146,7 +150,8 @@ def pointer() -> Picture:
 
 
 def star() -> Picture:
-    picture, middle = Picture(44, 44), (22, 23)
+    picture = Picture(44, 44)
+    middle = (22, 23)
     points = ring(middle, 21, 5, inner=10)
     picture.fill(picture.polygon(points), "#ffc93c")
     for index in range(5):

@@ -105,7 +105,8 @@ def _map(colors: dict[str, str], rows: list[str]) -> Element:
     things = _element(root, "objectgroup", id=4, name="Things")
     for y, row in enumerate(rows):
         for found in re.finditer(r"b+|[SC*]", row):
-            x, place = found.start() * CELL, {"id": len(things) + 1, "y": (y + 1) * CELL}
+            x = found.start() * CELL
+            place = {"id": len(things) + 1, "y": (y + 1) * CELL}
             if found[0] == "*":
                 _element(things, "object", gid=15, x=x, width=CELL, height=CELL, **place)
             elif found[0] in "SC":

@@ -12,7 +12,10 @@ import numpy as np
 from tools.art.paint import Array, Paint, Picture, ring
 
 DETAIL = 6
-INK, FUR, SHADE, PINK = "#43304f", "#ffffff", "#d5cfec", "#ffa3b8"
+INK = "#43304f"
+FUR = "#ffffff"
+SHADE = "#d5cfec"
+PINK = "#ffa3b8"
 
 
 def oval(picture: Picture, x: float, y: float, across: float, down: float) -> Array:
@@ -31,13 +34,17 @@ def rounded(picture: Picture, mask: Array, radius: float) -> Array:
 
 def earth(top: bool, left: bool, right: bool) -> Picture:
     """A block of ground, whose named sides are open to the air."""
-    picture, random = Picture(32, 32, DETAIL), Random(top + 2 * left + 4 * right)
-    x0, x1, y0 = 0 if left else -16, 32 if right else 48, 0 if top else -16
+    picture = Picture(32, 32, DETAIL)
+    random = Random(top + 2 * left + 4 * right)
+    x0 = 0 if left else -16
+    x1 = 32 if right else 48
+    y0 = 0 if top else -16
     block = picture.box(x0, y0, x1 - x0, 64, 7)
     picture.fill(block, "#7a4a34")
     picture.fill(picture.box(x0 + 2, y0, x1 - x0 - 4, 64, 7), "#a86c45")
     for x, y in ((8, 19), (23, 26), (21, 9)):
-        across, size = x + random.uniform(-1.5, 1.5), random.uniform(1.6, 3)
+        across = x + random.uniform(-1.5, 1.5)
+        size = random.uniform(1.6, 3)
         picture.fill(oval(picture, across, y + 0.8, size * 1.4, size), "#8d573a")
         picture.fill(oval(picture, across, y, size * 1.4, size), "#bd8354")
     if top:

@@ -10,7 +10,9 @@ import numpy as np
 from . import scenery
 from .pixels import ASH, FIRE, GRASS, INK, LEAF, PINE, SAND, Mask, Named, Pixels, Ramp
 
-WIDTH, HEIGHT = 256, 192  # of the part that is composed
+# of the part that is composed
+WIDTH = 256
+HEIGHT = 192
 SIDE = 64  # more scenery to its left and right, for wide screens
 PUFFS = ((-1.3, 0.6), (-0.4, 1), (0.7, 0.75), (1.6, 0.4))
 
@@ -91,10 +93,12 @@ def meadow() -> Pixels:
 
 
 def forest() -> Pixels:
-    view, chance = sky(["#255", "#377", "#598", "#8ba", "#bda"], 105), Random(2)
+    view = sky(["#255", "#377", "#598", "#8ba", "#bda"], 105)
+    chance = Random(2)
     for shade, lit, count, width in (("#598", "#6a9", 15, 2), ("#367", "#477", 10, 3), ("#144", "#265", 6, 5)):
         for index in range(-count // 4, count + count // 4 + 1):
-            x, flare = (index + chance.random() * 0.7) * WIDTH / count, (view.y - 92).clip(0) ** 2 / 50
+            x = (index + chance.random() * 0.7) * WIDTH / count
+            flare = (view.y - 92).clip(0) ** 2 / 50
             view.tones(np.abs(view.x - x) < width + flare, (x - view.x) / width / 2 + 0.3, [shade, lit])
     hills(view, 94, 10, 9, [PINE[1], PINE[2], PINE[3]], 4)
     floor(view, [LEAF[3], LEAF[2], LEAF[1], LEAF[0]], ["#9a6", "#895", "#685"])

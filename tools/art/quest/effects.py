@@ -15,7 +15,8 @@ SHARDS = ((18, -13, 32), (46, 13, 34), (26, -6, 48), (39, 6, 44), (32, 0, 58), (
 
 
 def fire(frame: int) -> Pixels:
-    blast, age = Pixels(64, 72), frame / (FRAMES - 1)
+    blast = Pixels(64, 72)
+    age = frame / (FRAMES - 1)
     billow = np.roll(blast.noise(9, seed=1), -frame * 4, 0)
     reach = np.hypot(blast.x - 32, (blast.y - 52 + age * 20) * 0.8) / (15 + 15 * age**0.5)
     heat = (1 - reach) * (1.7 - age * 1.3) + (billow - 0.5) * 0.8 - age**2 * 0.25
@@ -24,7 +25,8 @@ def fire(frame: int) -> Pixels:
 
 
 def bolt(frame: int) -> Pixels:
-    strike, chance = Pixels(48, 128), Random(frame // 2)
+    strike = Pixels(48, 128)
+    chance = Random(frame // 2)
     width = (1, 2.6, 1.6, 2.4, 1.4, 0.9, 0.6)[frame]
     joints = [(24 + chance.uniform(3, 11) * (-1) ** (y // 15), y, width) for y in range(0, 120, 15)]
     core = strike.limb(*joints, (24, 122, width)) | strike.oval(24, 122, 6 + frame * 2, width * 1.5)
@@ -39,7 +41,8 @@ def bolt(frame: int) -> Pixels:
 
 
 def frost(frame: int) -> Pixels:
-    ice, growth = Pixels(64, 64), (0.3, 0.7, 1, 1, 1, 1, 1)[frame]
+    ice = Pixels(64, 64)
+    growth = (0.3, 0.7, 1, 1, 1, 1, 1)[frame]
     for x, lean, height in SHARDS:
         tip = (x + lean * growth, 62 - height * growth)
         shoulder = (x + lean * growth * 0.7, 62 - height * growth * 0.7)
@@ -54,7 +57,8 @@ def frost(frame: int) -> Pixels:
 
 def ward(frame: int) -> Pixels:
     bubble = Pixels(68, 68)
-    radius, angle = bubble.distance((34, 34)), np.arctan2(bubble.y - 34, bubble.x - 34)
+    radius = bubble.distance((34, 34))
+    angle = np.arctan2(bubble.y - 34, bubble.x - 34)
     bubble.tones(radius < 32, (radius / 32) ** 5, ["#a6d2", "#a6d5", "#caf9", "#edfe"], 0.8)
     bubble.fill((np.abs(radius - 27) < 0.8) & (np.sin(angle * 6 + frame * np.pi / 2) > 0.3), "#fffc")
     return bubble

@@ -35,7 +35,8 @@ def scatter(tile: Pixels, seed: int, count: int, width: int, shift: int = 0) -> 
 
 
 def grass(number: int) -> Pixels:
-    tile, chance = Pixels(SIDE, SIDE), Random(number)
+    tile = Pixels(SIDE, SIDE)
+    chance = Random(number)
     tile.fill(1, GRASS[2])
     tile.fill(scatter(tile, number, 3, 1), GRASS[3])
     for _ in range(number % 3):
@@ -65,7 +66,8 @@ def path(tile: Pixels, depth: Depth, number: int, frame: int) -> None:
 
 def paving(tile: Pixels, depth: Depth, number: int, frame: int) -> None:
     inside = depth(0) > 0.5
-    x, y = (tile.x + tile.y // 4 % 2 * 4).astype(int) % SIDE, tile.y.astype(int)
+    x = (tile.x + tile.y // 4 % 2 * 4).astype(int) % SIDE
+    y = tile.y.astype(int)
     stones = np.random.default_rng(number).random((4, 2))[y // 4, x // 8]
     tile.fill(depth(0) > 0.38, SAND[1])
     tile.tones(inside, stones, ["#baa", "#cbb", "#cbb", "#dcb"])
@@ -104,7 +106,8 @@ def lava(tile: Pixels, depth: Depth, number: int, frame: int) -> None:
     tile.tones(molten, (depth(0) - 0.45) * 2.6, [FIRE[4], FIRE[3], FIRE[2], "#e53"])
     tile.fill((depth(0) > 0.8) & (glow > 0.8), FIRE[2])
     if number > 18:
-        x, y = 5 + number * 5 % 7, 5 + number * 3 % 7
+        x = 5 + number * 5 % 7
+        y = 5 + number * 3 % 7
         tile.fill(tile.oval(x, y, 1.5 + frame, 1 + frame * 0.6), FIRE[3])
         tile.fill(tile.oval(x, y, 0.6 + frame, 0.6 + frame * 0.4), FIRE[1] if frame else FIRE[4])
     elif number == 17:
@@ -114,7 +117,8 @@ def lava(tile: Pixels, depth: Depth, number: int, frame: int) -> None:
 
 def planks(tile: Pixels, depth: Depth, number: int, frame: int) -> None:
     a, b, c, d = (min(number, FULL) >> bit & 1 for bit in range(4))
-    left, top = tile.x < 8, tile.y < 8
+    left = tile.x < 8
+    top = tile.y < 8
     deck = np.where(top, np.where(left, a, b), np.where(left, c, d)).astype(bool)
     below = np.roll(deck, 2, 0) & ~deck & ~top
     tile.fill(below, "#2137")

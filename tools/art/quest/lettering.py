@@ -38,7 +38,9 @@ def glyph(letter: str) -> Mask:
 
 def write_font(path: Path) -> None:
     """White letters with a dark outline, which stays dark whatever colour the text is."""
-    page, x, y = Image.new("RGBA", PAGE), 0, 0
+    page = Image.new("RGBA", PAGE)
+    x = 0
+    y = 0
     lines = [
         f'info face="{path.stem}" size={8 * TEXELS}',
         f"common lineHeight={11 * TEXELS} base={8 * TEXELS} pages=1",
@@ -50,7 +52,8 @@ def write_font(path: Path) -> None:
         cell = Pixels(*ink.shape[::-1])
         cell.fill(grown(ink) | np.roll(ink, (1, 1), (0, 1)), INK)
         cell.fill(ink, "#fff")
-        width, height = cell.width * TEXELS, cell.height * TEXELS
+        width = cell.width * TEXELS
+        height = cell.height * TEXELS
         x, y = (x, y) if x + width <= PAGE[0] else (0, y + height + 2)
         page.paste(cell.image().resize((width, height), Image.Resampling.NEAREST), (x, y))
         place = f"x={x} y={y} width={width} height={height} xoffset={-TEXELS} yoffset=0 xadvance={width - TEXELS}"
@@ -62,7 +65,8 @@ def write_font(path: Path) -> None:
 
 def logo(word: str) -> Pixels:
     """Each stroke of the font's letters, drawn again with a broad pen."""
-    title, step = Pixels(len(word) * 26 + 6, 40), 4
+    title = Pixels(len(word) * 26 + 6, 40)
+    step = 4
     ink = np.zeros(title.x.shape, bool)
     for index, letter in enumerate(word):
         dots = {(int(x), int(y)) for y, x in np.argwhere(glyph(letter))}
@@ -70,7 +74,8 @@ def logo(word: str) -> Pixels:
             for dx, dy in ((1, 0), (0, 1), (1, 1), (-1, 1)):
                 cuts_corner = dx and dy and ((x + dx, y) in dots or (x, y + dy) in dots)
                 if (x + dx, y + dy) in dots and not cuts_corner:
-                    left, top = 8 + index * 26 + x * step, 6 + y * step
+                    left = 8 + index * 26 + x * step
+                    top = 6 + y * step
                     ink |= title.limb((left, top, 2.9), (left + dx * step, top + dy * step, 2.9))
     side = np.any([np.roll(ink, down, 0) for down in range(4)], axis=0)
     title.fill(grown(side), INK)

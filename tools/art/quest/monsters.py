@@ -46,9 +46,11 @@ def toadstool(body: Pixels, frame: int) -> None:
 
 
 def bat(body: Pixels, frame: int) -> None:
-    flap, y = SWAY[frame] * 9, 30 - SWAY[frame] * 2
+    flap = SWAY[frame] * 9
+    y = 30 - SWAY[frame] * 2
     for side in (-1, 1):
-        wrist, tips = (32 + side * 17, y - 13 + flap * 0.7), [(30, flap - 2), (22, 9 + flap * 0.6), (12, 10)]
+        wrist = (32 + side * 17, y - 13 + flap * 0.7)
+        tips = [(30, flap - 2), (22, 9 + flap * 0.6), (12, 10)]
         ends = [(32 + side * across, y + down) for across, down in tips]
         wing = body.shape((32, y - 3), wrist, *ends, (32, y + 5))
         wing &= ~body.oval(32 + side * 28, y + 6 + flap * 0.8, 4.5) & ~body.oval(32 + side * 17, y + 12 + flap * 0.3, 4)
@@ -106,13 +108,15 @@ def imp(body: Pixels, frame: int) -> None:
 
 
 def dragon(body: Pixels, frame: int) -> None:
-    breath, flap = SWAY[frame], SWAY[frame] * 4
+    breath = SWAY[frame]
+    flap = SWAY[frame] * 4
     scales = ((body.x + body.y // 3 * 2) % 4 < 2) * (body.y % 3 < 1) * -0.16
 
     def wing(root: tuple[float, float], wrist: tuple[float, float], *tips: tuple[float, float]) -> None:
         skin = body.shape(root, wrist, *tips)
         for (x0, y0), (x1, y1) in pairwise(tips):
-            dx, dy = x1 - x0, y1 - y0
+            dx = x1 - x0
+            dy = y1 - y0
             skin &= ~body.oval((x0 + x1) / 2 + dy * 0.45, (y0 + y1) / 2 - dx * 0.45, np.hypot(dx, dy) * 0.64)
         body.fill(body.limb((*root, 3.5), (*wrist, 3)), INK)
         body.solid(skin, (INK, "#524", "#834", "#b44", "#d64"), grain=(body.distance(wrist) - 22) / 70)
@@ -155,7 +159,8 @@ def dragon(body: Pixels, frame: int) -> None:
 
 def faces() -> Named:
     for paint, size, (left, top) in ((golem, (64, 64), (15, 2)), (dragon, (128, 104), (13, 7))):
-        body, face = Pixels(*size), Pixels(30, 39)
+        body = Pixels(*size)
+        face = Pixels(30, 39)
         paint(body, 0)
         face.pixels = body.pixels[top : top + face.height, left : left + face.width]
         yield f"face/{paint.__name__}", face

@@ -27,7 +27,8 @@ SIDE_STRIDES = [".....bbbb.....", "...bb....bb...", ".....bbbb.....", "....bb..b
 
 
 def person(parts: str, clothes: Ramp, hair: str, scarf: Ramp = RED, lift: int = 0) -> Pixels:
-    figure, rows = Pixels(16, 23), parts.split()
+    figure = Pixels(16, 23)
+    rows = parts.split()
     colors = {"L": clothes[3], "M": clothes[2], "D": clothes[1], "h": hair, "s": SKIN[1], "S": SKIN[2], "e": INK}
     colors |= {"R": scarf[3], "r": scarf[2], "g": GOLD[3], "w": CREAM[4], "b": WOOD[2]}
     figure.dots(1, 20 - len(rows) - lift, rows, colors)
@@ -38,7 +39,8 @@ def person(parts: str, clothes: Ramp, hair: str, scarf: Ramp = RED, lift: int = 
 
 def fighter(frame: int, casting: bool) -> Pixels:
     """The apprentice at the size of a battle."""
-    mage, bob = Pixels(52, 58), frame
+    mage = Pixels(52, 58)
+    bob = frame
     hand, tip = ((35, 34), (44, 17)) if casting else ((33, 40 + bob), (36, 19 + bob))
     mage.solid(mage.limb((17, 34 + bob, 2), (10, 36 - bob, 2.2), (4, 34 + bob * 3, 1.2)), RED)
     mage.solid(mage.oval(17, 54, 3.5, 2) | mage.oval(26, 54, 3.5, 2), WOOD)
@@ -67,7 +69,8 @@ def walkers() -> Named:
     for way, face in FACES.items():
         for frame, feet in enumerate(SIDE_STRIDES if way == "side" else STRIDES):
             yield f"hero/{way}{frame}", person(f"{HAT} {face} {BODIES[way]} {feet}", BLUE, WOOD[2], lift=frame % 2)
-    hem, plain = "...LMMMMMMD... ...LMMMMMDD...", f"{FACES['down']} {BODIES['down']}"
+    hem = "...LMMMMMMD... ...LMMMMMDD..."
+    plain = f"{FACES['down']} {BODIES['down']}"
     folk = {
         "elder": (f"{HOOD} {BEARD} {hem}", VIOLET, STONE[4], RED),
         "healer": (f"{HOOD} {plain}", CREAM[:1] + CREAM[2:], GOLD[2], RED),

@@ -15,7 +15,8 @@ Mask = NDArray[Any]
 Ramp = Sequence[str]  # dark to light
 
 # One hex digit a channel, so that a 4444 texture holds each colour exactly.
-INK, SHADOW = "#213", "#2135"
+INK = "#213"
+SHADOW = "#2135"
 GRASS = ("#265", "#385", "#5a5", "#7b5", "#ad6")
 LEAF = ("#134", "#255", "#375", "#595", "#9c6")
 PINE = ("#123", "#144", "#266", "#387", "#6a8")
@@ -42,7 +43,8 @@ class Pixels(Picture):
         super().__init__(round(width * zoom), round(height * zoom), detail=1)
         self.zoom = zoom
         self.dither = _BAYER[self.y.astype(int) % 4, self.x.astype(int) % 4]
-        self.x, self.y = self.x / zoom, self.y / zoom
+        self.x = self.x / zoom
+        self.y = self.y / zoom
 
     def oval(self, x: float, y: float, across: float, down: float | None = None) -> Mask:
         return np.hypot((self.x - x) / across, (self.y - y) / (down or across)) <= 1
@@ -61,7 +63,8 @@ class Pixels(Picture):
         """A tube through (x, y, radius) joints."""
         inside = np.zeros(self.x.shape, bool)
         for (x0, y0, r0), (x1, y1, r1) in pairwise(joints):
-            dx, dy = x1 - x0, y1 - y0
+            dx = x1 - x0
+            dy = y1 - y0
             along = (((self.x - x0) * dx + (self.y - y0) * dy) / (dx * dx + dy * dy)).clip(0, 1)
             inside |= np.hypot(self.x - x0 - along * dx, self.y - y0 - along * dy) <= r0 + (r1 - r0) * along
         return inside
@@ -96,9 +99,11 @@ class Pixels(Picture):
     def put(self, other: Pixels, x: float, y: float) -> None:
         """Lays `other` over this picture, with the middle of its bottom edge at (x, y)."""
         rows, columns = np.nonzero(other.painted)
-        down, across = rows + round(y - other.height), columns + round(x - other.width / 2)
+        down = rows + round(y - other.height)
+        across = columns + round(x - other.width / 2)
         seen = (down >= 0) & (down < self.height) & (across >= 0) & (across < self.width)
-        source, place = other.pixels[rows[seen], columns[seen]], (down[seen], across[seen])
+        source = other.pixels[rows[seen], columns[seen]]
+        place = (down[seen], across[seen])
         self.pixels[place] = source + self.pixels[place] * (1 - source[:, 3:])
 
     @property

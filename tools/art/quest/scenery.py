@@ -65,7 +65,8 @@ def snag() -> Pixels:
 
 
 def crag(seed: int) -> Pixels:
-    rock, chance = Pixels(28, 32), Random(seed)
+    rock = Pixels(28, 32)
+    chance = Random(seed)
     for x, top, bottom, reach in (
         (14 + chance.randint(-2, 2), chance.randint(1, 6), 28, 12),
         (7 + seed * 13, 17, 31, 6),
@@ -109,7 +110,8 @@ def house(roof: Ramp, emblem: str) -> Pixels:
         window = ["wwwwwwww", "wyywwyYw", "wyYwwYYw", "wwwwwwww", "wYYwwYYw", "wpgpgpgw", "bbbbbbbb"]
         home.dots(x, 37, window, {"w": WOOD[1], "y": GOLD[4], "Y": GOLD[3], "p": "#f9b", "g": LEAF[3], "b": WOOD[2]})
     slope = home.shape((7, 8), (45, 8), (51, 32), (1, 32))
-    row, along = home.y.astype(int) % 4, (home.x + home.y // 4 * 3).astype(int) % 6
+    row = home.y.astype(int) % 4
+    along = (home.x + home.y // 4 * 3).astype(int) % 6
     home.fill(grown(slope), INK)
     home.tones(slope, 0.75 - home.y / 90 - 0.3 * ((row == 3) | (along == 0) & (row > 0)), roof[1:])
     home.solid(home.block(36, 3, 6, 9), STONE)
@@ -141,7 +143,8 @@ def beacon(frame: int | None) -> Pixels:
 
 
 def shrine(crystal: Ramp, frame: int) -> Pixels:
-    altar, lift = Pixels(24, 38), (0, 1, 2, 1)[frame]
+    altar = Pixels(24, 38)
+    lift = (0, 1, 2, 1)[frame]
     altar.solid(altar.block(2, 31, 20, 4), STONE)
     altar.solid(altar.block(7, 24, 10, 7), STONE)
     altar.solid(altar.block(5, 22, 14, 3), STONE)

@@ -58,7 +58,9 @@ def tune(step: float, drums: bool, chords: str, notes: str) -> Samples:
         melody(bass, step, voice("triangle", 0.8, 0.5)) * 0.6,
     ]
     if drums:
-        kick, hat, snare = glide(150, 45, 0.1, "sine") * 0.7, hiss(0.04, 5000, 10000) * 0.2, hiss(0.12, 900, 6000) * 0.5
+        kick = glide(150, 45, 0.1, "sine") * 0.7
+        hat = hiss(0.04, 5000, 10000) * 0.2
+        snare = hiss(0.12, 900, 6000) * 0.5
         parts.append(mix(*((beat * step, (kick, hat, snare, hat)[beat % 4]) for beat in range(8 * len(bars)))))
     return band(loop(mix(*parts), 8 * step * len(bars)), 30, 5000)
 

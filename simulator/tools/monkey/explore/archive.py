@@ -54,9 +54,11 @@ class Cell:
         """Keep `node` if it is the best, or in place of a run that has been tried in vain."""
         nodes = self.nodes
         if merit.progress > self.merit.progress:
-            self.merit, self.nodes = merit, [node]
+            self.merit = merit
+            self.nodes = [node]
         elif (merit, -node.frame) > (self.merit, -nodes[0].frame):
-            self.merit, self.nodes = merit, [node, *nodes[: RUNS_PER_CELL - 1]]
+            self.merit = merit
+            self.nodes = [node, *nodes[: RUNS_PER_CELL - 1]]
         elif merit.progress == self.merit.progress and node not in nodes:
             if len(nodes) < RUNS_PER_CELL:
                 nodes.append(node)
@@ -125,9 +127,11 @@ class SceneArchive:
     """The cells of one stack of layers."""
 
     def __init__(self, scene: Scene, variables: Variables) -> None:
-        self._scene, self._variables = scene, variables
+        self._scene = scene
+        self._variables = variables
         self._varied: dict[Variable, bool] = {}  # whether each has changed within this scene
-        self._moves, self._next_remap = 0, 8
+        self._moves = 0
+        self._next_remap = 8
         self._former: dict[str, dict[Hashable, Region]] = {}  # while it remaps
         self._counters: dict[Variable, CounterSearch] = {}
         self.map = CellMap(scene, variables, (), ())
@@ -211,7 +215,8 @@ class SceneArchive:
 
     def _file(self, node: Node, changed: Collection[Variable], addresses: list[Address]) -> Gains:
         gains: Gains = defaultdict(float)
-        merit, is_new = self.map.merit(node.state), not self._former
+        merit = self.map.merit(node.state)
+        is_new = not self._former
         parent = node.parent.number if node.parent else -1
         for address in [*addresses, *self.map.addresses(node.state, changed)]:
             region, cells = self._cells_at(address)
@@ -281,7 +286,9 @@ class SceneArchive:
         self.map = CellMap(self._scene, self._variables, self._varied, sample)
         for name in ("value", "context", "stage", "state"):
             family = self.families[name]
-            self._former[name], family.regions, family.size = family.regions, {}, 0
+            self._former[name] = family.regions
+            family.regions = {}
+            family.size = 0
         for node in nodes:
             self._file(node, self._varied, [])
         self._former = {}
@@ -317,7 +324,8 @@ class Archive:
 
     def credit(self, pick: Pick, gains: Gains) -> None:
         """Note what the run that began at `pick` gained."""
-        family, gain = pick.family, min(gains[pick.family], 1)
+        family = pick.family
+        gain = min(gains[pick.family], 1)
         family.picks, family.gains = family.picks * MEMORY + 1, family.gains * MEMORY + gain
         family.failures = 0 if gain > 0.1 else family.failures + 1
         pick.node.failures += not gain

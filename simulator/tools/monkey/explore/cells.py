@@ -65,8 +65,10 @@ class CellMap:
 
         def promise(grid: Grid) -> float:
             """The hero is always there, has been to many places, and is seldom a list's member or moving by itself."""
-            cells, variable = [grid.cell(state) for state in sample], grid.variable
-            presence, calm = 1 - cells.count(None) / len(cells), 1 - 0.7 * variables.restlessness(variable)
+            cells = [grid.cell(state) for state in sample]
+            variable = grid.variable
+            presence = 1 - cells.count(None) / len(cells)
+            calm = 1 - 0.7 * variables.restlessness(variable)
             return math.sqrt(len(set(cells))) * presence**3 * calm * (0.5 if variable.is_secondary else 1)
 
         def is_followed(variable: Variable) -> bool:
@@ -96,7 +98,8 @@ class CellMap:
             self._values[variable] = variable.grid(64 if variable.is_number and variable.is_monotonic else 16)
         if variable in self.clocks:
             return
-        is_slow, is_easy = variables.is_slow(variable), variables.is_easy(variable)
+        is_slow = variables.is_slow(variable)
+        is_easy = variables.is_easy(variable)
         is_state = variable.owner != SCREEN  # what is drawn comes and goes as the view moves
         is_progress = is_state and is_slow and variable.is_monotonic and not (is_easy or variable.is_position)
         is_progress = is_progress and variable.is_whole  # other numbers are mostly times and distances

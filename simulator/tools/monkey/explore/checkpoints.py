@@ -71,7 +71,9 @@ class Checkpoints:
     """Runs up to `jobs` tasks at once, each from the checkpoint that is nearest in its node's lineage."""
 
     def __init__(self, setups: list[Setup], jobs: int, megabytes: float) -> None:
-        self._setups, self._jobs, self._max_bytes = setups, jobs, megabytes * 2**20
+        self._setups = setups
+        self._jobs = jobs
+        self._max_bytes = megabytes * 2**20
         self._checkpoints: dict[Node, _Checkpoint] = {}
         self._waiting: deque[_Job] = deque()
         self._running: dict[Connection, _Job] = {}
@@ -123,7 +125,8 @@ class Checkpoints:
             start, route = job.node.route(self._checkpoints)
             source = self._checkpoints[start] if start else self._root
             setup = next(index for index, setup in enumerate(self._setups) if setup is job.node.setup)
-            (replies, their_replies), (requests, their_requests) = Pipe(), Pipe()
+            replies, their_replies = Pipe()
+            requests, their_requests = Pipe()
             try:
                 with their_replies, their_requests:
                     source.connection.send(_Request(setup, route, job.task))
@@ -153,7 +156,8 @@ class Checkpoints:
         if not reply.checkpoint or job.node in self._checkpoints:
             job.checkpoint.connection.close()
             return
-        job.checkpoint.pid, job.checkpoint.bytes = reply.checkpoint, reply.peak_bytes
+        job.checkpoint.pid = reply.checkpoint
+        job.checkpoint.bytes = reply.peak_bytes
         self._checkpoints[job.node] = job.checkpoint
         self._keep_within_limits()
 
@@ -173,7 +177,8 @@ class Checkpoints:
         dropped.connection.close()
         for checkpoint in self._checkpoints.values():
             if checkpoint.parent is dropped:
-                checkpoint.parent, checkpoint.frames = dropped.parent, checkpoint.frames + dropped.frames
+                checkpoint.frames = checkpoint.frames + dropped.frames
+                checkpoint.parent = dropped.parent
 
 
 def _proportional_size(pid: int) -> int | None:
@@ -204,7 +209,8 @@ def _serve(requests: Connection, setups: list[Setup]) -> None:
         gc.freeze()  # a collection would write to every page, and so end the sharing of it
         try:
             request: _Request = requests.recv()
-            replies, next_requests = Connection(recv_handle(requests)), Connection(recv_handle(requests))
+            replies = Connection(recv_handle(requests))
+            next_requests = Connection(recv_handle(requests))
             is_worker = os.fork() == 0
         except (EOFError, OSError, RuntimeError):
             if game is None:
@@ -215,7 +221,8 @@ def _serve(requests: Connection, setups: list[Setup]) -> None:
             next_requests.close()
             continue
         requests.close()
-        requests, checkpoint = next_requests, 0
+        requests = next_requests
+        checkpoint = 0
         try:
             start = time.process_time()
             game = game or RunningGame(setups[request.setup])

@@ -17,7 +17,8 @@ class CounterSearch:
     """Hill climbing: it plays on from the run that has counted furthest, and backtracks when that leads no further."""
 
     def __init__(self, variable: Variable, direction: int, node: Node) -> None:
-        self._variable, self._direction = variable, direction
+        self._variable = variable
+        self._direction = direction
         self._node = self._descendant = node  # where tries begin, and the latest node that has followed from there
         self._start = self._furthest = self._count(node)
         self._tries = 0  # from `_node`
@@ -38,11 +39,14 @@ class CounterSearch:
 
     def add(self, node: Node) -> None:
         """Take note of a state in the counter's scene, whichever search reached it."""
-        count, parent = self._count(node), node.parent
+        count = self._count(node)
+        parent = node.parent
         if parent and node.move and parent.entry == node.entry and count > self._count(parent):
             self._causes = [*self._causes[-30:], node.move.kind]
         if count > self._furthest:
-            self._furthest, self._failures, self._backtracks = count, 0, 0
+            self._furthest = count
+            self._failures = 0
+            self._backtracks = 0
             self._go_on_from(node)
         elif parent in (self._node, self._descendant) and node.entry == self._node.entry:
             self._descendant = node
@@ -61,13 +65,16 @@ class CounterSearch:
         return self._node, random.choice(self._causes or [""])
 
     def _backtrack(self, counts: int) -> None:
-        node, count = self._node, self._count(self._node) - counts
+        node = self._node
+        count = self._count(self._node) - counts
         while node.parent and node.parent.scene == node.scene and self._count(node) > count:
             node = node.parent
         self._go_on_from(node)
 
     def _go_on_from(self, node: Node) -> None:
-        self._node, self._descendant, self._tries = node, node, 0
+        self._node = node
+        self._descendant = node
+        self._tries = 0
 
     def _count(self, node: Node) -> float:
         value = node.state.get(self._variable, self._variable.first)

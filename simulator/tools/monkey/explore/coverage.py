@@ -137,7 +137,8 @@ class _Instrumenter(ast.NodeTransformer):
         start = 0
         while start < len(body) and _must_come_first(body[start]):
             start += 1
-        probed, block = body[:start], None
+        probed = body[:start]
+        block = None
         for statement in body[start:]:
             if block is None:
                 probed.append(ast.copy_location(ast.Expr(self._new_probe(statement)), statement))

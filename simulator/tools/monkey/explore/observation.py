@@ -29,8 +29,12 @@ Value = float | complex | str  # a number, a position, or anything that is only 
 Values = dict[str, Value]
 
 # The owners of values that belong to no layer.
-STORAGE, GLOBALS, SCREEN = "<storage>", "<globals>", "<screen>"
-CAMERA, LENGTH = " (camera)", " length"  # parts of a value's path
+STORAGE = "<storage>"
+GLOBALS = "<globals>"
+SCREEN = "<screen>"
+# parts of a value's path
+CAMERA = " (camera)"
+LENGTH = " length"
 
 MAX_DEPTH = 5
 MAX_VALUES = 400  # of one owner
@@ -56,7 +60,8 @@ class Observation(NamedTuple):
 
 def observe(session: Session) -> Observation:
     """Reads only stored attributes and the latest frame, so that observing does not change what happens."""
-    device, app = session.device, session.app
+    device = session.device
+    app = session.app
     modules = app.namespace.modules() if app.namespace else [app.module] if app.module else []
     reader = _Reader({module.__name__ for module in modules})
     layers = staying_layers(device)
@@ -67,7 +72,8 @@ def observe(session: Session) -> Observation:
         named = (pair for module in modules for pair in vars(module).items())
         values[GLOBALS] = reader.read({name: value for name, value in named if name.islower() and name[0] != "_"})
     values[SCREEN], texts = _read_screen(device.display_list) if device.display_list else ({}, [])
-    names, serials = tuple(type(layer).__name__ for layer in layers), tuple(state_of(layer).serial for layer in layers)
+    names = tuple(type(layer).__name__ for layer in layers)
+    serials = tuple(state_of(layer).serial for layer in layers)
     return Observation(names, serials, values, texts)
 
 
@@ -93,7 +99,8 @@ class _Reader:
         values: Values = {}
         level: list[tuple[str, Any]] = [("", attributes)]
         for _ in range(MAX_DEPTH + 1):
-            parents, level = level, []
+            parents = level
+            level = []
             for path, value in parents:
                 if len(values) >= MAX_VALUES:
                     return values

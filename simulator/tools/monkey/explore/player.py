@@ -25,7 +25,9 @@ from simulator.tools.steps import Step, by_finger, call, wait
 
 T = TypeVar("T")
 
-THUMB, FOREFINGER = 0, 1  # the thumb stays down from one move to the next
+# the thumb stays down from one move to the next
+THUMB = 0
+FOREFINGER = 1
 TEMPOS = ((1, 4), (5, 12), (13, 30))  # the least and most frames that a move lasts or is followed by
 REPEAT_CHANCES = (0, 0.2, 0.5, 0.8)  # each run has one of these
 RANDOM_ACTIONS = ("double_tap", "pinch", "chord", "rotate", "shake", "sense", "interrupt", "leave")
@@ -60,8 +62,12 @@ class Player:
     """Makes the moves of one run. Each kind has a method that lists its options, and one that gives its steps."""
 
     def __init__(self, trial: Trial, advice: Advice, words: Sequence[str], random: Random) -> None:
-        self._trial, self._device, self._random = trial, trial.session.device, random
-        self._factors, self._tried, self._last = advice.factors, advice.tried, advice.last
+        self._trial = trial
+        self._device = trial.session.device
+        self._random = random
+        self._factors = advice.factors
+        self._tried = advice.tried
+        self._last = advice.last
         self._retried = advice.last if advice.retry else None
         self._favourite = advice.favourite
         self._words = [*advice.words, *words]
@@ -73,7 +79,9 @@ class Player:
 
     def next_move(self) -> Move:
         """Choose by what is on the screen now."""
-        device, last, random = self._device, self._last, self._random
+        device = self._device
+        last = self._last
+        random = self._random
         if not device.active:
             move = Move("resume" if device.running else "relaunch", "")
         elif self._retried:
@@ -84,7 +92,8 @@ class Player:
             move = last
         else:
             move = self._fresh_move()
-        self._last, self._tried = move, {}
+        self._last = move
+        self._tried = {}
         return move
 
     def steps(self, move: Move) -> Iterator[Step]:
@@ -116,7 +125,8 @@ class Player:
         yield by_finger(THUMB, "move", *end)
 
     def _fresh_move(self) -> Move:
-        device, top = self._device, type(staying_layers(self._device)[-1]).__name__
+        device = self._device
+        top = type(staying_layers(self._device)[-1]).__name__
         touchable = [state for state in map(state_of, device.layers) if state.event_mask & TOUCH]
         self._handlers = actions.focused_handlers(device).union(*(state.handlers for state in touchable))
         self._controls = [
@@ -156,7 +166,9 @@ class Player:
 
     def _kind_weights(self) -> dict[str, float]:
         """A first guess from the handlers and controls, which `factors` then corrects."""
-        device, handlers, is_held = self._device, self._handlers, THUMB in self._trial.held
+        device = self._device
+        handlers = self._handlers
+        is_held = THUMB in self._trial.held
         classes = [type(placed.control) for placed, _ in self._controls]
         has_stick, has_buttons = (any(issubclass(cls, wanted) for cls in classes) for wanted in (Joystick, Button))
         has_others = any(not issubclass(cls, (Joystick, Button)) for cls in classes)
@@ -185,7 +197,9 @@ class Player:
 
     def _tap_options(self) -> list[Option]:
         """Each control, each item and each part of the screen."""
-        device, random, session = self._device, self._random, self._trial.session
+        device = self._device
+        random = self._random
+        session = self._trial.session
         options = [
             Option(placed.label, on_screen(device, rect.center), 4, _rough(rect))
             for placed, rect in self._controls
@@ -212,11 +226,14 @@ class Player:
         held = {placed.label for placed, _ in self._controls if _is_for_holding(placed)}
         return [one._replace(weight=one.weight * 8) if one.label in held else one for one in self._tap_options()]
 
-    _hold_options, _long_press_options = _press_options, _tap_options
+    _hold_options = _press_options
+    _long_press_options = _tap_options
 
     def _swipe_options(self) -> list[Option]:
         """Along an axis from a target or from the middle, or from one target to another."""
-        device, random, targets = self._device, self._random, self._tap_options()
+        device = self._device
+        random = self._random
+        targets = self._tap_options()
         first, second = (self._args(target) for target in random.choices(targets, [one.weight for one in targets], k=2))
         is_aimed = random.random() < (0.8 if self._handlers & _DRAGGED else 0.3)
         start = Vec(*first) if is_aimed else device.viewport.center
@@ -239,7 +256,8 @@ class Player:
 
     def _adjust_options(self) -> list[Option]:
         """A drag within a slider, a scroll view or a control of the game's own."""
-        device, random = self._device, self._random
+        device = self._device
+        random = self._random
         return [
             Option(placed.label, (targeting.point_in(device, rect, random), targeting.point_in(device, rect, random)))
             for placed, rect in self._controls
@@ -249,7 +267,8 @@ class Player:
     def _tilt_options(self) -> list[Option]:
         """A game may take level to mean lying flat or held upright, so lean from both."""
         lean = self._random.choice((0, 0.15, 0.3, 0.5, 0.5, 0.7, 0.7))
-        rest, options = -math.sqrt(1 - lean * lean), []
+        rest = -math.sqrt(1 - lean * lean)
+        options = []
         for label, angle in self._directions():
             x, y = Vec.polar(angle, lean)
             for pose, gravity in (("flat", (x, y, rest)), ("upright", (x, rest, y)), ("sideways", (rest, x, y))):
@@ -258,7 +277,8 @@ class Player:
         return options
 
     def _stroke_options(self) -> list[Option]:
-        device, size = self._device, self._random.uniform(0.2, 0.4)
+        device = self._device
+        size = self._random.uniform(0.2, 0.4)
         return [
             Option(name, (actions.stroke_path(device, outline, size),))
             for name, outline in actions.stroke_templates(device)

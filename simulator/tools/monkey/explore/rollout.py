@@ -50,7 +50,8 @@ class RunningGame:
     """A launch of the game, with probes in its source."""
 
     def __init__(self, setup: Setup) -> None:
-        self._trial, self._probes = Trial(setup), Probes()
+        self._trial = Trial(setup)
+        self._probes = Probes()
         self._trial.session.app.execute = self._probes.execute
 
     def replay(self, steps: list[Step]) -> None:
@@ -66,11 +67,13 @@ class RunningGame:
 
     def play(self, task: Task) -> Rollout:
         """Carry out a task. The game cannot be used afterwards."""
-        trial, outcomes = self._trial, list[Outcome]()
+        trial = self._trial
+        outcomes = list[Outcome]()
         move: Move | None = None
 
         def note_outcome() -> None:
-            frame, observation = trial.session.device.frame, observe(trial.session)
+            frame = trial.session.device.frame
+            observation = observe(trial.session)
             outcomes.append(Outcome(move, trial.steps, frame, observation, self._probes.take()))
             trial.executed.clear()
 

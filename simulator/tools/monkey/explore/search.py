@@ -75,8 +75,11 @@ class Search:
     """Results are filed in the order in which their tasks began, so a run does not depend on the workers' timing."""
 
     def __init__(self, seed: int, report: MonkeyReport) -> None:
-        self._seed, self._report, self._random = seed, report, Random(f"explore {seed}")
-        self._variables, self._preferences = Variables(), Preferences()
+        self._seed = seed
+        self._report = report
+        self._random = Random(f"explore {seed}")
+        self._variables = Variables()
+        self._preferences = Preferences()
         self._numbers = itertools.count()
         self._groups: dict[Hashable, None] = {}  # of preferences
         self._words: dict[str, None] = {}
@@ -95,14 +98,17 @@ class Search:
 
     def explore(self, frames: int, jobs: int, submit: Submit, progress: Progress) -> Finding | None:
         """Play this many new frames."""
-        report, pending = self._report, deque[_Pending]()
+        report = self._report
+        pending = deque[_Pending]()
         while report.frames < frames and not (stop_requested() and not pending):
             # Twice as many as there are workers, so that none waits for a slow task that began before its own.
             while len(pending) < 2 * jobs - 1 and not stop_requested():
                 pending.append(self._begin(submit))
             if not pending:
                 break
-            (pick, length, result), gains, before = pending.popleft(), Gains(float), report.frames
+            pick, length, result = pending.popleft()
+            gains = Gains(float)
+            before = report.frames
             rollout = result()
             if finding := self._file(pick.node, rollout, gains):
                 return finding
@@ -118,11 +124,14 @@ class Search:
         return None
 
     def _begin(self, submit: Submit) -> _Pending:
-        pick, preferences = self.archive.choose(self._random), self._preferences
-        node, learnt = pick.node, {group: preferences.factors(group) for group in self._groups}
+        pick = self.archive.choose(self._random)
+        preferences = self._preferences
+        node = pick.node
+        learnt = {group: preferences.factors(group) for group in self._groups}
         advice = Advice(learnt, {}, node.move, list(self._words))
         if isinstance(pick, CounterPick):  # a count often begins an animation, which a short run would not outlast
-            length, advice = LENGTHS[-1], advice._replace(favourite=pick.kind)
+            length = LENGTHS[-1]
+            advice = advice._replace(favourite=pick.kind)
         else:
             factors = preferences.factors((node.scene, pick.family.name))
             [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
@@ -140,8 +149,11 @@ class Search:
 
     def _file_outcome(self, parent: Node, outcome: Outcome, gains: Gains) -> Node:
         move, steps, frame, observation, probes = outcome
-        variables, report, number = self._variables, self._report, next(self._numbers)
-        scene, state = observation.scene, variables.state_of(observation)
+        variables = self._variables
+        report = self._report
+        number = next(self._numbers)
+        scene = observation.scene
+        state = variables.state_of(observation)
         was_stopped = move is not None and (move.kind in ("relaunch", "resume") or move.label == "leave")
         stayed = (scene, observation.layers) == (parent.scene, parent.layers) and not was_stopped
         entry = parent.entry if stayed else number
@@ -169,7 +181,8 @@ class Search:
 
     def _learn(self, before: Node, move: Move, frames: int, reward: float) -> None:
         if before.scene:
-            top, cost = before.scene[-1], (frames + 10) / 25
+            top = before.scene[-1]
+            cost = (frames + 10) / 25
             choices = {(top, "kind"): move.kind, (top, move.kind): move.label, (top, "tempo", move.kind): move.tempo}
             for group, choice in choices.items():
                 self._groups[group] = None

@@ -36,7 +36,8 @@ class Node:
 
     def route(self, starts: Container[Node] = ()) -> tuple[Node | None, list[Step]]:
         """The nearest of `starts` in its lineage, if any, and the steps from there or else from launch."""
-        between, start = [], None
+        between = []
+        start = None
         for node in self.lineage():
             if node in starts:
                 start = node

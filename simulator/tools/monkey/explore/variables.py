@@ -21,10 +21,13 @@ class Variable:
     """One named value, and counts of how it has changed from move to move."""
 
     def __init__(self, owner: str, path: str, first: Value | None) -> None:
-        self.owner, self.path, self.first = owner, path, first
+        self.owner = owner
+        self.path = path
+        self.first = first
         self.low, self.high = (first, first) if isinstance(first, float) else (math.inf, -math.inf)
         self.length: Variable | None = None  # of the list that it is in
-        self.is_whole, self.is_position = True, False
+        self.is_whole = True
+        self.is_position = False
         self.changes: Counter[Scene] = Counter()
         self.idle_changes = 0  # in a move without input
         self.moves_away = 0  # after which it differed from its first value
@@ -88,14 +91,16 @@ class Variable:
     @property
     def count_direction(self) -> int:
         """1 if it mostly counts up by ones, -1 if it counts down, as moves left do, and else 0. It may be refilled."""
-        onwards, back = max(self.increments, self.decrements), min(self.increments, self.decrements)
+        onwards = max(self.increments, self.decrements)
+        back = min(self.increments, self.decrements)
         if not self.is_whole or self.high <= 1 or back > 0.1 * onwards or onwards <= 0.3 * self.changes.total():
             return 0
         return 1 if self.increments > self.decrements else -1
 
     def has_jumped(self, before: State, after: State) -> bool:
         """Whether it is a position that moved much further than it usually does, as a hero does on dying."""
-        start, end = before.get(self, self.first), after.get(self, self.first)
+        start = before.get(self, self.first)
+        end = after.get(self, self.first)
         if self.owner == SCREEN or self.is_secondary or not (isinstance(start, complex) and isinstance(end, complex)):
             return False
         return len(self.steps) > 20 and abs(end - start) > 4 * sum(self.steps) / len(self.steps)
