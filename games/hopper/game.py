@@ -34,8 +34,11 @@ class Title(Screen):
             for row, (name, title) in enumerate(LEVELS.items()):
                 card = Rect(0, 16 + row * ROW, 192, ROW - 12)
                 face = NineSlice("panel", card, 16)
-                action = lambda name=name: self.stack.push(Play(name))
-                canvas.draw(Button(title, action, rect=card, image=face, show_text=False, enabled=is_open))
+
+                def play(name: str = name) -> None:
+                    self.stack.push(Play(name))
+
+                canvas.draw(Button(title, play, rect=card, image=face, show_text=False, enabled=is_open))
                 canvas.text(title, *card.at(0.5, 0.28), anchor="center", size=21, bold=True, color=INK)
                 if is_open:
                     canvas.draw(stars(self.storage.get(name, 0), card.at(0.5, 0.65)))

@@ -17,11 +17,11 @@ from simulator.device.default_services import Services, default_services
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
 from simulator.device.launch_options import LaunchOptions
-from simulator.driver.sound_log import SoundLog
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 from simulator.session.loader import GameFile, InstalledGame
 from simulator.session.namespace import forget_aliases
+from simulator.session.sound_log import SoundLog
 
 
 class Session:

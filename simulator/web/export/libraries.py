@@ -31,6 +31,7 @@ _ROOT = _HERE.parents[2]
 _OUR_FILES = (
     "engine/**/*",
     "simulator/__init__.py",
+    "simulator/results_folder.py",
     "simulator/cli/__init__.py",
     "simulator/cli/from_python.py",
     "simulator/device/**/*.py",
