@@ -22,6 +22,7 @@ FORMAT = "pocketsim-recording"
 VERSION = 2
 CHECKSUM_VERSION = 2
 DIGITS = {1: 4, 2: 8}  # the hex digits of a frame's checksum, in each version
+RETIRED = (1,)  # versions that can be read, and no longer verified
 CRASHED = "-"  # fills the checksum of a frame that an exception cut short
 MAX_FRAME = 24 * 60 * 60 * FRAME_RATE  # a day of play
 

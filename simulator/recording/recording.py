@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from engine.files import atomic_open
-from simulator.recording.format import CRASHED, DIGITS, ChecksLine, Header, Line, header_text, line_text
+from simulator.recording.format import CRASHED, DIGITS, RETIRED, ChecksLine, Header, Line, header_text, line_text
 from simulator.recording.spool import Spool
 
 
@@ -30,7 +30,7 @@ class Recording:
         """Its name in messages."""
         self.is_cut_off = is_cut_off
         """Whether the file's last line was incomplete."""
-        self.verifiable = header.checksum in list(DIGITS)
+        self.verifiable = header.checksum not in RETIRED and header.checksum in list(DIGITS)
         self._spool = spool or Spool()
         self._spooled = len(spool or ())
         self._rest = list(lines)

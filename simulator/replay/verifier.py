@@ -54,10 +54,6 @@ class Verifier:
             if start < self.mismatch.number + SEARCH_FRAMES:
                 self._later += enumerate(frames, start + 1)
             return
-        if self._version == 1:
-            from simulator.recording.checksums.v1 import checksums
-
-            checks = checksums([frame.picture for frame in frames])
         recorded = self._recorded(start, start + len(frames))
         for index, (old, new, frame) in enumerate(zip(recorded, checks, frames, strict=True)):
             number = start + index + 1
@@ -76,7 +72,7 @@ class Verifier:
         """Whether frames after this one may explain the error, or show its differences more clearly."""
         is_faint = bool(error.differences) and error.differences[0].is_faint
         limit = error.differences_frame + FADE_FRAMES if is_faint else error.frame + SEARCH_FRAMES
-        return self._version != 1 and (is_faint or not error.differences) and frame < limit
+        return (is_faint or not error.differences) and frame < limit
 
     def find_differences(self, error: DivergenceError) -> None:
         """Fill in the error from the frames played since the mismatch, unless it is filled in already."""

@@ -16,7 +16,6 @@ from engine.graphics import painter
 from engine.graphics.shapes import tessellation
 from engine.graphics.sprites.group_state import MAX_DEPTH
 from engine.text.layout import MAX_LENGTH
-from simulator.recording.checksums import v1 as checksum_v1
 from simulator.recording.checksums.v2 import VisibleItems
 from tests.engine.graphics.pictures import showing
 from tests.spies import drawing, play, spy
@@ -96,7 +95,6 @@ def test_rows_far_out_of_sight_are_not_painted_and_change_no_checksum(monkeypatc
     whole = in_list(rows).session.current_frame()
     assert len(frame.quads) < len(whole.quads) / 5
     assert len(frame.controls) == len(whole.controls)
-    assert checksum_v1.checksums([frame]) == checksum_v1.checksums([whole])
     assert VisibleItems([frame]).checksums() == VisibleItems([whole]).checksums()
 
 
