@@ -1,18 +1,4 @@
-"""The display list: one frame as batches of quads and triangles, and the rules that every renderer follows.
-
-A quad is the box (`left`, `top`, `width`, `height`), rotated clockwise by `rotation` degrees about the origin, moved to
-(`x`, `y`), put through its batch's matrix, and multiplied by the frame's `scale` to give pixels. A negative width or
-height mirrors it: the source's first column always lies at `left`, its first row at `top`. A triangle's corners go
-through the same matrix and scale.
-
-- A pixel is drawn if its centre is inside the primitive and the clip. Left and top edges count and right and bottom
-  ones do not, so neighbours neither overlap nor leave a seam.
-- Sampling is clamped to `source`, or with REPEAT wraps within it, so nothing bleeds in from the rest of an atlas.
-- SMOOTH samples bilinearly, except that a quad which maps texels one to one onto pixels (unrotated, or rotated by right
-  angles) takes the nearest texel, so that art and text at fractional positions stay sharp.
-- Texels are premultiplied. `color` is straight RGBA and multiplies them.
-- The frame starts as `background`.
-"""
+"""The display list: one frame as the painter recorded it, from which the passes for renderers are worked out."""
 
 from __future__ import annotations
 
@@ -25,42 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.looks import LookTable
+from engine.frame.passes import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, Box, Pass, Target, Texture  # noqa: F401
 from engine.geometry.matrix import IDENTITY, Matrix
 
-QUAD = np.dtype(
-    [
-        ("x", "<f4"),
-        ("y", "<f4"),
-        ("rotation", "<f4"),
-        ("left", "<f4"),
-        ("top", "<f4"),
-        ("width", "<f4"),
-        ("height", "<f4"),
-        ("source", "<u2", 4),  # x, y, width and height of the area in the texture
-        ("color", "u1", 4),
-        ("texture", "<u2"),  # an index into `textures`
-        ("flags", "<u2"),
-        ("look", "<u4"),  # on the first quad of a drawn item, an index into `looks`; otherwise 0
-    ]
-)
-
-TRIANGLE = np.dtype(
-    [
-        ("xy", "<f4", (3, 2)),
-        ("uv", "<f4", (3, 2)),  # from 0 to 1 across the picture in `source`
-        ("color", "u1", (3, 4)),
-        ("source", "<u2", 4),
-        ("texture", "<u2"),
-        ("flags", "<u2"),
-    ]
-)
-
-SMOOTH = 1
-SOLID = 4  # plain `color`: the texture is not sampled
-ROTATED = 8  # the source area holds the picture rotated 90° clockwise
-REPEAT = 16  # triangles only
-
-# A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `batches` splits them.
+# A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `passes` splits them.
 ADDITIVE = 2
 MULTIPLY = 32
 SCREEN = 64
@@ -69,29 +23,6 @@ BLEND_MASK = ADDITIVE | MULTIPLY | SCREEN
 BLEND_NAMES = {flag: name for name, flag in BLENDS.items()}
 
 MAX_COORDINATE = 1e7  # the canvas refuses positions and lengths beyond this, and NaN
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
-
-
-class Texture(Protocol):
-    """Pixels to sample. Hashable by identity and weakly referable, so that a renderer can cache its upload."""
-
-    @property
-    def texels(self) -> NDArray[np.uint8]:
-        """Height × width × 4, premultiplied RGBA, C-contiguous."""
-
-    @property
-    def revision(self) -> int:
-        """Goes up when `texels` gains content. Areas that earlier frames sample never change."""
-
-
-class Batch(NamedTuple):
-    """Primitives of one kind that share a blend mode, a transform and a clip."""
-
-    primitives: NDArray[np.void]  # QUAD or TRIANGLE records, never empty
-    blend: str = "normal"
-    matrix: Matrix = IDENTITY
-    clip: Box | None = None  # in game units, after the matrix
 
 
 class State(NamedTuple):
@@ -117,7 +48,7 @@ class Deferred(Protocol):
 class DisplayList:
     """All that one frame draws, bottom first. It never changes once made.
 
-    Renderers read `batches`, and all else reads the drawn items of `items.py`. Both are worked out on demand from the
+    Renderers read `passes`, and all else reads the drawn items of `items.py`. Both are worked out on demand from the
     fields below, which are in the form that is cheapest to append to. Their positions count quads.
     """
 
@@ -137,7 +68,8 @@ class DisplayList:
     calls: Sequence[tuple[Any, ...]] = ()  # transforms, clips, tile maps and widgets, as version 1 checksums need them
     controls: Sequence[Any] = ()  # the controls that take touches, as they were placed
     letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size
-    _batches: list[Batch] | None = field(default=None, init=False, repr=False)
+    earlier_passes: Sequence[Pass] = ()  # those that draw the targets which this frame samples
+    _passes: list[Pass] | None = field(default=None, init=False, repr=False)
 
     @classmethod
     def blank(
@@ -178,11 +110,17 @@ class DisplayList:
         return quads
 
     @property
-    def batches(self) -> list[Batch]:
-        """What a renderer draws, in order."""
-        if self._batches is None:
-            self._batches = _split_into_batches(self)
-        return self._batches
+    def passes(self) -> list[Pass]:
+        """What a renderer draws, in order. The last is the screen's."""
+        if self._passes is None:
+            screen = Target(self.pixel_size, (*self.background, 255))
+            self._passes = [*self.earlier_passes, Pass(screen, _split_into_batches(self), self.textures, self.scale)]
+        return self._passes
+
+    @property
+    def batches(self) -> Sequence[Batch]:
+        """Those of the screen's pass."""
+        return self.passes[-1].batches
 
 
 def letterbox_of(
@@ -207,6 +145,7 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
         and (one.states, one.fades, one.meshes) == (other.states, other.fades, other.meshes)
         and (one.size, one.scale, one.letterbox) == (other.size, other.scale, other.letterbox)
         and one.background == other.background
+        and one.earlier_passes == other.earlier_passes
     )
 
 
