@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.events import FRAME_RATE
 from simulator.device.profile import Profile, device_names, load_profile
@@ -17,9 +17,20 @@ WIDTH = 88  # where the usual formatters wrap
 INDENT = "    "
 SHORTEST_LOOP = 4  # moves
 
-Line = Step | str  # a string is a line of code as it stands; an empty one separates two paragraphs
-
 _AT_POINTS = {"tap", "double_tap", "long_press", "swipe", "drag", "pinch", "twist", "stroke", "touch_down"}
+
+
+class Code(NamedTuple):
+    """A line of a test that is written as it stands, with what the file around it must know."""
+
+    text: str
+    is_tied_to_the_screen: bool = False  # it holds only on the recording's device and orientation
+    uses_pytest: bool = False
+
+
+Line = Step | Code
+
+BLANK = Code("")  # separates two paragraphs
 
 
 def literal(value: Any) -> str:
@@ -56,7 +67,7 @@ def source_of_test(
         "start": header.start,
         "storage": header.storage or None,
     }
-    uses_pytest = any(isinstance(line, str) and "pytest.approx(" in line for line in lines)
+    uses_pytest = any(isinstance(line, Code) and line.uses_pytest for line in lines)
     constants = ["", "import pytest"] if uses_pytest else []
     arguments = [literal(str(game_from(path.parent, header.game)))]
     for key, value in options.items():
@@ -80,13 +91,15 @@ def statements(lines: Sequence[Line]) -> Iterator[str]:
     while index < len(lines):
         line = lines[index]
         path = _glide(lines, index)
-        if isinstance(line, str):
-            yield INDENT + line if line else ""
+        tilts = _tilts(lines, index)
+        if isinstance(line, Code):
+            yield INDENT + line.text if line.text else ""
         elif len(path) >= SHORTEST_LOOP:
             yield from wrapped("for point in [", [literal(point) for point in path], "]:", INDENT, fill=True)
-            yield from (f"{INDENT * 2}{names[index]}.move(point)", f"{INDENT * 2}sim.step()")
+            yield f"{INDENT * 2}{names[index]}.move(point)"
+            yield f"{INDENT * 2}sim.step()"
             index += 2 * len(path) - 1
-        elif len(tilts := _tilts(lines, index)) >= SHORTEST_LOOP:
+        elif len(tilts) >= SHORTEST_LOOP:
             yield from wrapped("for gravity in [", [literal(gravity) for gravity in tilts], "]:", INDENT, fill=True)
             yield f"{INDENT * 2}sim.tilt(*gravity)"
             index += len(tilts) - 1
@@ -96,8 +109,8 @@ def statements(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _is_tied_to_the_screen(line: Line) -> bool:
-    if isinstance(line, str):
-        return line.startswith(("assert sim.find_all", "assert sim.orientation"))
+    if isinstance(line, Code):
+        return line.is_tied_to_the_screen
     return line.method in ("send", "tilt") or (line.method in _AT_POINTS and not isinstance(line.args[0], str))
 
 
@@ -107,12 +120,17 @@ def _statement(step: Step, finger: str) -> list[str]:
         if frames < FRAME_RATE // 10:
             return [f"{INDENT}sim.step({frames if frames > 1 else ''})"]
         return [f"{INDENT}sim.wait({literal(seconds(frames))})"]
-    start = f"{finger}." if step.method in FINGER_METHODS else f"{finger} = sim." if finger else "sim."
+    if step.method in FINGER_METHODS:
+        start = f"{finger}."
+    elif finger:
+        start = f"{finger} = sim."
+    else:
+        start = "sim."
     options = [f"{key}={literal(value)}" for key, value in step.options.items()]
     if len(step.args) == 1 and isinstance(step.args[0], list):
-        return wrapped(
-            f"{start}{step.method}([", _parts(step.args[0])[1], ", ".join(["]", *options]) + ")", INDENT, fill=True
-        )
+        items = [literal(item) for item in step.args[0]]
+        closing = ", ".join(["]", *options]) + ")"
+        return wrapped(f"{start}{step.method}([", items, closing, INDENT, fill=True)
     return wrapped(f"{start}{step.method}(", [*map(literal, step.args), *options], ")", INDENT)
 
 
@@ -139,7 +157,7 @@ def _finger_names(lines: Sequence[Line]) -> dict[int, str]:
     names: dict[int, str] = {}
     down: dict[int, tuple[int, str]] = {}
     for index, line in enumerate(lines):
-        if isinstance(line, str) or line.finger is None:
+        if isinstance(line, Code) or line.finger is None:
             continue
         if line.method == "touch_down":
             taken = {name for _, name in down.values()}
@@ -147,7 +165,8 @@ def _finger_names(lines: Sequence[Line]) -> dict[int, str]:
             down[line.finger] = index, next(name for name in free if name not in taken)
         else:
             first, name = down[line.finger] if line.method == "move" else down.pop(line.finger)
-            names[first] = names[index] = name
+            names[first] = name
+            names[index] = name
     return names
 
 
@@ -157,7 +176,7 @@ def _glide(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
     for index in range(start, len(lines) - 1, 2):
         move = lines[index]
         finger = getattr(lines[start], "finger", None)
-        if isinstance(move, str) or (move.method, move.finger) != ("move", finger) or lines[index + 1] != wait(1):
+        if isinstance(move, Code) or (move.method, move.finger) != ("move", finger) or lines[index + 1] != wait(1):
             break
         path.append(move.args)
     return path
@@ -171,20 +190,20 @@ def _tilts(lines: Sequence[Line], start: int) -> list[tuple[Any, ...]]:
 
 def _parts(value: Any, exact: bool = False) -> tuple[str, list[str], str]:
     """With `exact`, 1.0 stays a float, since a game may show what it stored."""
+    write = stored_literal if exact else literal
     if isinstance(value, Mapping):
-        return (
-            "{",
-            [f"{literal(key)}: {stored_literal(item) if exact else literal(item)}" for key, item in value.items()],
-            "}",
-        )
-    items = [(stored_literal if exact else literal)(item) for item in value]
-    return ("[", items, "]") if isinstance(value, list) else ("(", items, ",)" if len(items) == 1 else ")")
+        return "{", [f"{literal(key)}: {write(item)}" for key, item in value.items()], "}"
+    items = [write(item) for item in value]
+    if isinstance(value, list):
+        return "[", items, "]"
+    return "(", items, ",)" if len(items) == 1 else ")"
 
 
 def stored_literal(value: Any, write_float: Callable[[float], str] = repr) -> str:
     """A stored value as Python source. 1.0 stays a float."""
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{literal(key)}: {stored_literal(value[key], write_float)}' for key in value)}}}"
+        pairs = [f"{literal(key)}: {stored_literal(item, write_float)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list):
         return f"[{', '.join(stored_literal(item, write_float) for item in value)}]"
     return write_float(value) if isinstance(value, float) else literal(value)
@@ -192,7 +211,8 @@ def stored_literal(value: Any, write_float: Callable[[float], str] = repr) -> st
 
 def wrapped(opening: str, items: list[str], closing: str, indent: str = "", *, fill: bool = False) -> list[str]:
     """A bracketed list on one line if it fits. Otherwise an item goes on each line, or with `fill` as many as fit."""
-    if len(whole := f"{indent}{opening}{', '.join(items)}{closing}") <= WIDTH:
+    whole = f"{indent}{opening}{', '.join(items)}{closing}"
+    if len(whole) <= WIDTH:
         return [whole]
     if not fill:
         row = f"{indent}{INDENT}{', '.join(items)}"

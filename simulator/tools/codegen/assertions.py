@@ -11,7 +11,7 @@ from typing import Any
 from engine.frame.items import drawn_items
 from simulator.session.session import Session
 from simulator.tools.codegen.snapshot import Outcome, Snapshot, is_alike
-from simulator.tools.source import literal, stored_literal, wrapped
+from simulator.tools.source import Code, literal, stored_literal, wrapped
 
 MAX_SINGLE_TEXTS = 6  # more new texts than this go into one assertion
 MAX_SPRITES = 3
@@ -46,7 +46,7 @@ class Assertions:
         """The top layer, if it is new since the last assertions."""
         return next((name for name in outcome.snapshot.layers[-1:] if name not in self._layers), None)
 
-    def after_action(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], *, is_last: bool) -> list[str]:
+    def after_action(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], *, is_last: bool) -> list[Code]:
         """Lines of code. `implied` holds the texts that a wait before, or a tap after, already requires."""
         texts = list(self._of_texts(outcome, snapshot, implied, is_last))
         changes = [*self._of_stack(snapshot), *texts, *self._of_storage(outcome, snapshot, is_last)]
@@ -63,35 +63,36 @@ class Assertions:
     def _steady_texts(self, outcome: Outcome) -> list[str]:
         return [text for text in outcome.texts if text.strip() and _pattern(text) not in self._clocks]
 
-    def _of_stack(self, snapshot: Snapshot) -> Iterator[str]:
+    def _of_stack(self, snapshot: Snapshot) -> Iterator[Code]:
         if snapshot.layers != self._layers:
             yield _stack_assertion(snapshot)
         if snapshot.orientation != self._orientation:
-            yield f"assert sim.orientation == {literal(snapshot.orientation)}"
+            yield Code(f"assert sim.orientation == {literal(snapshot.orientation)}", is_tied_to_the_screen=True)
 
-    def _of_texts(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], is_last: bool) -> Iterator[str]:
+    def _of_texts(self, outcome: Outcome, snapshot: Snapshot, implied: set[str], is_last: bool) -> Iterator[Code]:
         new = self.new_texts(outcome)
         if is_last:
             later = [text for text in self._steady_texts(outcome) if text not in self._first.texts]
             new = list(dict.fromkeys([*new, *(text for text in later if re.search(r"\d", text))]))
         texts = [literal(text) for text in new if text in snapshot.texts and text not in implied]
         if len(texts) > MAX_SINGLE_TEXTS:
-            yield from wrapped("assert set(sim.texts) >= {", texts, "}", fill=True)
+            yield from map(Code, wrapped("assert set(sim.texts) >= {", texts, "}", fill=True))
         else:
-            yield from (f"assert {text} in sim.texts" for text in texts)
+            yield from (Code(f"assert {text} in sim.texts") for text in texts)
         if not new and snapshot.layers == self._layers:
             patterns = set(map(_pattern, [*snapshot.texts, *outcome.snapshot.texts]))
             gone = [text for text in self._texts if _pattern(text) not in patterns and text.strip()]
-            yield from (f"assert {literal(text)} not in sim.texts" for text in gone[:1])
+            if gone:
+                yield Code(f"assert {literal(gone[0])} not in sim.texts")
 
-    def _of_storage(self, outcome: Outcome, snapshot: Snapshot, is_last: bool) -> Iterator[str]:
+    def _of_storage(self, outcome: Outcome, snapshot: Snapshot, is_last: bool) -> Iterator[Code]:
         """Each value that has changed and settled; at the end, each that differs from the launch's."""
         before = {**self._stored, **self._session.device.saved.initial} if is_last else dict(self._stored)
         initial = self._session.device.saved.initial
         for key in before:
             if key not in snapshot.storage and key not in outcome.snapshot.storage:
                 self._stored.pop(key, None)
-                yield f"assert {literal(key)} not in sim.storage"
+                yield Code(f"assert {literal(key)} not in sim.storage")
         for key, value in snapshot.storage.items():
             is_new = key not in self._stored or value != self._stored[key]
             is_settled = key in outcome.storage and is_alike(value, outcome.storage[key])
@@ -105,7 +106,7 @@ class Assertions:
                 is_plain = repr(self._session.device.storage[key]) == repr(value)
                 yield from _storage_assertion("sim.storage" if is_plain else "sim.storage.snapshot()", key, value)
 
-    def _of_sprites(self, outcome: Outcome) -> list[str]:
+    def _of_sprites(self, outcome: Outcome) -> list[Code]:
         """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
         frame = self._session.device.display_list
         sprites = drawn_items(frame, lambda look: look.kind == "sprite") if frame else []
@@ -119,33 +120,42 @@ class Assertions:
             name = literal(sprite.name)
             center = tuple(map(round, sprite.rect.center))
             if was != now and counts[sprite.name] == 1 and sprite.rect.contains(center):
-                lines[name] = f"assert sim.find_all({name})[0].rect.contains({literal(center)})"
+                text = f"assert sim.find_all({name})[0].rect.contains({literal(center)})"
+                lines[name] = Code(text, is_tied_to_the_screen=True)
             elif len(was) != len(now):
-                lines[name] = f"assert len(sim.find_all({name})) == {counts[sprite.name]}"
+                lines[name] = Code(f"assert len(sim.find_all({name})) == {counts[sprite.name]}")
         return list(lines.values())[-MAX_SPRITES:]
 
 
-def _stack_assertion(snapshot: Snapshot) -> str:
-    return f"assert sim.layer_names == {literal(snapshot.layers)}" if snapshot.layers else "assert not sim.running"
+def _stack_assertion(snapshot: Snapshot) -> Code:
+    if not snapshot.layers:
+        return Code("assert not sim.running")
+    return Code(f"assert sim.layer_names == {literal(snapshot.layers)}")
 
 
-def _storage_assertion(storage: str, key: str, value: Any) -> list[str]:
-    start = f"assert {storage}[{literal(key)}] {'is' if value is None or isinstance(value, bool) else '=='} "
+def _storage_assertion(storage: str, key: str, value: Any) -> list[Code]:
+    uses_pytest = False
+
+    def write_float(number: float) -> str:
+        """The last digits of a computed float may differ on another system. The test is run here, so needs pytest."""
+        nonlocal uses_pytest
+        short = float(f"{number:.8g}")
+        if short == number or not find_spec("pytest"):
+            return repr(number)
+        uses_pytest = True
+        return f"pytest.approx({short!r})"
+
+    operator = "is" if value is None or isinstance(value, bool) else "=="
+    start = f"assert {storage}[{literal(key)}] {operator} "
     if isinstance(value, dict):
-        return wrapped(start + "{", [f"{literal(name)}: {_expected(item)}" for name, item in value.items()], "}")
-    if isinstance(value, list):
-        return wrapped(start + "[", list(map(_expected, value)), "]", fill=True)
-    return [start + _expected(value)]
-
-
-def _expected(value: Any) -> str:
-    return stored_literal(value, _float)
-
-
-def _float(value: float) -> str:
-    """The last digits of a computed float may differ on another system. The test is run here, so it needs pytest."""
-    short = float(f"{value:.8g}")
-    return repr(value) if short == value or not find_spec("pytest") else f"pytest.approx({short!r})"
+        pairs = [f"{literal(name)}: {stored_literal(item, write_float)}" for name, item in value.items()]
+        lines = wrapped(start + "{", pairs, "}")
+    elif isinstance(value, list):
+        items = [stored_literal(item, write_float) for item in value]
+        lines = wrapped(start + "[", items, "]", fill=True)
+    else:
+        lines = [start + stored_literal(value, write_float)]
+    return [Code(line, uses_pytest=uses_pytest) for line in lines]
 
 
 def _pattern(text: str) -> str:

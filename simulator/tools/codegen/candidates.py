@@ -1,24 +1,28 @@
-"""The short ways to write an action, most readable first. These are guesses: a trial decides which one holds."""
+"""The ways to write an action: as a gesture, finger by finger, or event by event. A trial decides which holds."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from engine.geometry.vectors import Vec
 from engine.input.gestures import SWIPE_FRAMES, TOGETHER_FRAMES
 from engine.input.strokes.recognizer import STROKE_SHAPES
 from engine.input.touch import LONG_PRESS_FRAMES
+from simulator.device.events import HardwareEvent
 from simulator.tools.codegen.actions import Action
-from simulator.tools.codegen.exact import as_moves
 from simulator.tools.source import seconds
-from simulator.tools.steps import Step, call, wait
+from simulator.tools.steps import Step, by_finger, call, wait
 
 TAP_SLOP = 10  # points that a tap may wander
 BUTTON_SLOP = 20  # and a careless click on a button
 THINNED_FRAMES = 6  # between the readings kept of a stream
+
+# Each has a method that sends it and steps one frame.
+_METHODS = {"rotate", "tilt", "sense", "home", "lock", "call", "answer", "resume", "memory_warning", "relaunch"}
+_MAY_TURN = {"rotate", "resize", "resume", "relaunch"}
 
 
 class Candidate(NamedTuple):
@@ -59,9 +63,73 @@ def short_candidates(action: Action, *, cut_short: bool) -> list[Candidate]:
     return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
 
 
+def as_events(action: Action) -> list[Step]:
+    """The recording's own events, which never fail to reproduce it."""
+    steps: list[Step] = []
+    for frames, events in _by_frame(action):
+        steps.append(wait(frames))
+        steps += [call("send", kind, **data) for kind, data in events]
+        steps.append(wait(1))
+    return steps
+
+
+def as_moves(action: Action, digits: int | None = None) -> list[Step]:
+    """With `digits`, places are rounded to that many and readings to two more, and a finger moves once a frame."""
+    kinds = [line.event.kind for line in action.events]
+    raw = any(kind in _MAY_TURN and "down" in kinds[index:] for index, kind in enumerate(kinds) if kind != "move")
+    tidy = digits is not None
+    steps: list[Step] = []
+    places: dict[int, tuple[float, ...]] = {}  # of the fingers that are down
+    for frames, events in _by_frame(action):
+        steps.append(wait(frames))
+        for index, (kind, data) in enumerate(events):
+            finger = data.get("finger")
+            later = events[index + 1 :]
+            if finger is None:
+                steps.append(_system_step(kind, data, digits, is_last=not later))
+            elif kind in ("up", "cancel"):
+                if places.pop(finger, None):
+                    steps.append(by_finger(finger, kind))
+            elif kind == "down" or (finger in places and not (tidy and _moves_again(finger, later))):
+                point = (data["x"], data["y"]) if raw else action.mapping.to_game(data["x"], data["y"])
+                place = tuple(value if digits is None else round(value, digits) for value in point)
+                if kind == "down":
+                    steps.append(by_finger(finger, "touch_down", *place, **({"raw": True} if raw else {})))
+                elif place != places[finger]:
+                    steps.append(by_finger(finger, "move", *place))
+                places[finger] = place
+        if steps[-1].method not in _METHODS:
+            steps.append(wait(1))
+    return steps
+
+
+def _system_step(kind: str, data: dict[str, Any], digits: int | None, *, is_last: bool) -> Step:
+    data = dict(data)
+    if digits is not None:
+        data |= {key: round(value, digits + 2) for key, value in data.items() if isinstance(value, float)}
+    if not is_last or kind not in _METHODS:
+        return call("send", kind, **data)
+    if kind == "sense":
+        return call(kind, data.pop("sensor"), **data)
+    return call(kind, *data.values())
+
+
+def _moves_again(finger: int, events: list[HardwareEvent]) -> bool:
+    return any(kind == "move" and data["finger"] == finger for kind, data in events)
+
+
+def _by_frame(action: Action) -> Iterator[tuple[int, list[HardwareEvent]]]:
+    """Each frame's events, after the count of empty frames before it."""
+    reached = action.start
+    for frame, lines in groupby(action.events, lambda line: line.frame):
+        yield frame - reached, [line.event for line in lines]
+        reached = frame + 1
+
+
 def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
     kinds = [line.event.kind for line in action.events]
-    if action.is_typing and (typed := "".join(map(str, action.gestures_for("on_text")))):
+    typed = "".join(map(str, action.gestures_for("on_text")))
+    if action.is_typing and typed:
         yield Candidate([call("type", typed)])
     elif kinds == ["shake"]:
         yield Candidate([call("shake")])
@@ -81,12 +149,8 @@ def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
     frames = len(track.points)
     places = _places(action, track)
     is_held = frames >= LONG_PRESS_FRAMES
-    if (
-        action.target
-        and track.travel <= BUTTON_SLOP
-        and not action.gestures_for("on_long_press")
-        and (is_held or track.travel)
-    ):
+    is_careless = (is_held or track.travel > 0) and track.travel <= BUTTON_SLOP
+    if action.target and is_careless and not action.gestures_for("on_long_press"):
         yield Candidate([call("tap", action.target)])
     if track.travel > TAP_SLOP:
         yield from _moving_finger(action, track)
@@ -96,7 +160,8 @@ def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
             yield Candidate([call("long_press", *place, seconds=seconds(frames))])
     else:
         for place in places:
-            yield from (Candidate([call("tap", *place)], lead) for lead in (0, frames - 1))
+            yield Candidate([call("tap", *place)])
+            yield Candidate([call("tap", *place)], lead=frames - 1)
         yield Candidate([call("tap", *_whole(track.points[-1]))], frames - 1)
         if frames > 1:
             yield Candidate([call("long_press", *places[-1], seconds=seconds(frames))])
@@ -131,7 +196,8 @@ def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Candid
         if factor == 1 and turn:
             yield Candidate([call("twist", center, turn)])
         elif factor not in (0, 1):
-            yield Candidate([call("pinch", center, scale=factor, **({"degrees": turn} if turn else {}))])
+            turning = {"degrees": turn} if turn else {}
+            yield Candidate([call("pinch", center, scale=factor, **turning)])
 
 
 def _stream(action: Action) -> Iterator[Candidate]:
@@ -183,7 +249,9 @@ def _off_line(point: Vec, start: Vec, end: Vec) -> float:
 
 
 def _places(action: Action, track: Track) -> list[tuple[Any, ...]]:
-    return [*([(action.target,)] if action.target else []), _whole(track.points[0])]
+    """Where a gesture may be said to begin: on its target's name, or at its point."""
+    point = _whole(track.points[0])
+    return [(action.target,), point] if action.target else [point]
 
 
 def _whole(point: Vec) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from simulator.replay.output import suppress_output
 from simulator.replay.playback import Playback
 from simulator.session.session import Session
 from simulator.tools.codegen.actions import AnalysedRecording, analyse
-from simulator.tools.codegen.search import Search
+from simulator.tools.codegen.search import Shortener
 from simulator.tools.codegen.snapshot import Snapshot
 from simulator.tools.crashes import crash_of
 from simulator.tools.source import source_of_test
@@ -62,8 +62,9 @@ def generate_test(
         finally:
             playback.close()
             playback.session.close()
-        search = Search(analysis, new_session, progress)
-        if (frame := search.run()) is not None or search.best is None:
+        shortener = Shortener(analysis, new_session, progress)
+        frame = shortener.run()
+        if frame is not None or shortener.best is None:
             raise CodegenError(
                 f"A second replay of {recording} differs from the first by frame {frame}. {_NONDETERMINISTIC}"
             )
@@ -71,15 +72,18 @@ def generate_test(
         allowed = playback.session.device.game.orientations if playback.session.device.game else ()
         header = replace(header, game=file.name if file.bundled else file.path)
         about = f"Plays {file.name} as recorded in {Path(recording).name}."
-        source = source_of_test(path, about, header, search.best.lines, orientations=allowed)
+        source = source_of_test(path, about, header, shortener.best.lines, orientations=allowed)
         if not _passes(source, path, analysis):
             raise CodegenError(
                 f"The test made from {recording} did not play out as the recording does. {_NONDETERMINISTIC}"
             )
     atomic_write(path, source.encode())
-    exact = sum(not choice.candidate.is_short for choice in search.choices[1:])
+    exact = sum(not choice.candidate.is_short for choice in shortener.choices[1:])
     return Generated(
-        len(analysis.actions) - 1, exact, search.best.assertions.effects > 0, analysis.crash and analysis.crash.text
+        actions=len(analysis.actions) - 1,
+        exact=exact,
+        sees_changes=shortener.best.assertions.effects > 0,
+        crash=analysis.crash.text if analysis.crash else None,
     )
 
 

@@ -15,7 +15,7 @@ from simulator.tools.codegen.assertions import Assertions
 from simulator.tools.codegen.candidates import Candidate
 from simulator.tools.codegen.snapshot import Outcome, Snapshot
 from simulator.tools.crashes import crash_of
-from simulator.tools.source import Line
+from simulator.tools.source import BLANK, Line
 from simulator.tools.steps import Step, StepRunner, call, wait
 
 WAIT_STEP = 15  # frames; a wait that need not be the recorded one is a multiple of this
@@ -84,7 +84,7 @@ class Trial:
             lines = self.assertions.after_action(
                 outcome, Snapshot.of(self._session), implied, is_last=following is None
             )
-            self.lines += [*lines, ""] if lines or has_waited else []
+            self.lines += [*lines, BLANK] if lines or has_waited else []
         return True
 
     def _shorten_wait(self, index: int, following: Candidate | None, implied: set[str]) -> bool:

@@ -14,7 +14,7 @@ from simulator.replay.output import suppress_output
 from simulator.tools.crashes import Crash
 from simulator.tools.monkey.explore.coverage import Coverage
 from simulator.tools.monkey.trial import Check, Ending, Setup, Trial
-from simulator.tools.source import Line, literal, source_of_test, statements
+from simulator.tools.source import BLANK, Code, Line, literal, source_of_test, statements
 from simulator.tools.steps import Step
 
 Progress = Callable[[float, float, str], None]  # told how much is done, of how much, and what is being done
@@ -86,7 +86,8 @@ class GoalRun(_Run):
     def write_test(self, path: PathLike) -> None:
         """Write a pytest file that passes while these steps lead to the goal."""
         about = f"Found by the monkey: a way to {self.setup.goal}."
-        self._write_test(Path(path), about, [*self.steps, f"assert sim.layer({literal(self.setup.goal)}) is not None"])
+        assertion = Code(f"assert sim.layer({literal(self.setup.goal)}) is not None")
+        self._write_test(Path(path), about, [*self.steps, assertion])
 
 
 @dataclass
@@ -122,14 +123,15 @@ class MonkeyReport:
         self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))
 
 
-def _lines_that_call(check: Check) -> list[str]:
+def _lines_that_call(check: Check) -> list[Code]:
     """A copy of the check and a call of it, if it needs nothing from its module. Otherwise a line that fails."""
     if inspect.isfunction(check) and check.__name__.isidentifier() and check.__name__ != "sim":
         used = inspect.getclosurevars(check)
         # pytest's rewriting of assertions adds globals whose names are no identifiers.
         if not used.nonlocals and not any(name.isidentifier() for name in used.globals):
             try:
-                return ["", *textwrap.dedent(inspect.getsource(check)).splitlines(), "", f"{check.__name__}(sim)"]
+                source = textwrap.dedent(inspect.getsource(check))
+                return [BLANK, *map(Code, source.splitlines()), BLANK, Code(f"{check.__name__}(sim)")]
             except OSError:
                 pass
-    return ['raise AssertionError("The check failed here. Replace this line with a call of it.")']
+    return [Code('raise AssertionError("The check failed here. Replace this line with a call of it.")')]
