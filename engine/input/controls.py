@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from engine.geometry import matrix
-from engine.geometry.matrix import Matrix
-from engine.geometry.vectors import Rect, Vec
+from engine.frame.scene import PlacedControl, Touchable, topmost_at
+from engine.geometry.vectors import Vec
 from engine.input.text import Text
 
 # UIKit's thresholds inside a scroll view, in points and frames.
@@ -16,75 +14,14 @@ DRAG_DISTANCE = 10
 PRESS_DELAY_FRAMES = 9
 
 
-class Touchable(Protocol):
-    """What routing asks of a control. `engine.Control` documents each member."""
-
-    enabled: bool
-    finger: int | None
-
-    def identity(self) -> object: ...
-    def wants_drag(self, delta: Vec) -> bool: ...
-    def on_touch_began(self, point: Vec) -> None: ...
-    def on_touch_moved(self, point: Vec) -> None: ...
-    def on_touch_ended(self, point: Vec) -> None: ...
-    def on_touch_cancelled(self) -> None: ...
-    def on_text(self, text: Text) -> None: ...
-
-
-@dataclass(slots=True, eq=False)
-class PlacedControl:
-    """A control as one frame drew it."""
-
-    control: Touchable
-    label: str
-    layer: object
-    rect: Rect  # as it is drawn, in its own coordinates
-    area: Rect  # where a finger may land, in its own coordinates
-    matrix: Matrix  # from those to game units
-    clip: Rect  # in game units
-    in_camera: bool = False  # drawn in a world that scrolls past
-    is_container: bool = False
-    parent: PlacedControl | None = None  # the container that it was drawn in
-
-    @property
-    def bounds(self) -> Rect:
-        """The upright box around `rect`, in game units, unclipped."""
-        return matrix.bounds(self.matrix, self.rect)
-
-    @property
-    def touch_bounds(self) -> Rect:
-        """The upright box around `area`, in game units, unclipped."""
-        return matrix.bounds(self.matrix, self.area)
-
-    def local(self, point: Vec) -> Vec:
-        """A point of the viewport in the control's own coordinates."""
-        return Vec(*matrix.apply(matrix.inverse(self.matrix), *point))
-
-    def wants(self, point: Vec) -> bool:
-        """Whether a finger at this point of the viewport is on it."""
-        return self.clip.contains(point) and self.area.contains(self.local(point))
-
-    def with_parents(self) -> Iterator[PlacedControl]:
-        """Itself and then its containers, innermost first."""
-        placed: PlacedControl | None = self
-        while placed:
-            yield placed
-            placed = placed.parent
-
-
 def is_same(first: Touchable, second: Touchable) -> bool:
     """Whether they are one control, which a game may make anew for each frame."""
     return first is second or first.identity() == second.identity()
 
 
-def control_at(controls: Sequence[PlacedControl], point: Vec) -> PlacedControl | None:
-    """The topmost of `controls` that a finger at `point` is on."""
-    return next((placed for placed in reversed(controls) if placed.wants(point)), None)
-
-
 def capture(controls: Sequence[PlacedControl], finger: int, point: Vec, points_per_unit: float) -> Capture | None:
     """Offer a new finger to a layer's controls, given in the order in which they were drawn."""
-    placed = control_at(controls, point)
+    placed = topmost_at(controls, point)
     return Capture(placed, finger, point, DRAG_DISTANCE / points_per_unit) if placed else None
 
 

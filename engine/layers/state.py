@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from engine.events import GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE
+from engine.frame.scene import PlacedControl, SceneLayer
 from engine.host import context
 
 
@@ -55,7 +56,7 @@ class LayerState:
         self.has_focus = False
         self.frames = 0  # its own clock, which stops while its updates are blocked
         self.tasks: list[Any] = []  # its timers and tweens
-        self.controls: list[Any] = []  # those that it drew last
+        self.controls: list[PlacedControl] = []  # those that it drew last
         self.gestures: Any = None  # its GestureTracker, if it has a gesture handler
         self.input: Any = None  # what on_input was last given
         self.polled_at = -1
@@ -80,6 +81,23 @@ class LayerState:
         if runtime.deliveries.observers:
             runtime.deliveries.note_call(self, name, value, consumed)
         return consumed
+
+    def for_scene(self) -> SceneLayer:
+        """How the layer stands now, for those outside the engine."""
+        return SceneLayer(
+            layer=self.layer,
+            name=type(self.layer).__name__,
+            serial=self.serial,
+            receives=int(self.event_mask),
+            blocks=int(self.blocks),
+            has_focus=self.has_focus,
+            transition=self.transition,
+            exiting=self.exiting,
+            handlers=frozenset(self.handlers),
+            watches_gestures=self.gestures is not None,
+            recognizer=self.gestures and self.gestures.recognizer,
+            controls=self.controls,
+        )
 
 
 class LayerTable:

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from engine.frame.checks import in_range, require_finite
+from engine.frame.scene import PlacedControl
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.host import context
-from engine.input.controls import PlacedControl, is_same
+from engine.input.controls import is_same
 from engine.input.text import Text
 from engine.ui.style import FINGER, MARGIN, safe_area
 
@@ -61,7 +62,7 @@ class Control:
 
         They may land in `area`, which by default is `rect` grown to at least 44 units on each side.
         """
-        return self._place(canvas, rect, area, label).rect
+        return self._place(canvas, rect, area, label).local_rect
 
     @contextmanager
     def enclose(self, canvas: Canvas, rect: Sequence[float]) -> Iterator[Rect]:
@@ -73,8 +74,8 @@ class Control:
         controls = canvas.painter.controls
         container.is_container = True
         first = len(controls)
-        with canvas.clip(container.rect):
-            yield container.rect
+        with canvas.clip(container.local_rect):
+            yield container.local_rect
         for placed in controls[first:]:
             placed.parent = placed.parent or container
 
@@ -136,9 +137,15 @@ class Control:
             area = Rect.around(rect.center, max(rect.width, FINGER), max(rect.height, FINGER))
         owner: Any = painter.owner
         placed = PlacedControl(
-            self, str(self.label if label is None else label), owner and owner.layer, rect,
-            rect if area is None else as_rect(area), painter.matrix, painter.visible, painter.in_camera,
-        )  # fmt: skip
+            self,
+            label=str(self.label if label is None else label),
+            layer=owner and owner.layer,
+            local_rect=rect,
+            area=rect if area is None else as_rect(area),
+            matrix=painter.matrix,
+            clip=painter.visible,
+            in_camera=painter.in_camera,
+        )
         if owner:
             owner.controls.append(placed)
             painter.controls.append(placed)

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from engine.errors import InvalidValueError
 from engine.events import DT
 from engine.frame.checks import in_range, require_finite
+from engine.frame.scene import PlacedControl
 from engine.geometry import matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
 from engine.host import context
-from engine.input.controls import PlacedControl
 from engine.layers.timers import Timer
 from engine.ui.control import Control
 from engine.ui.scroll_axis import MIN_FLICK, ScrollAxis

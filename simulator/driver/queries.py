@@ -12,8 +12,8 @@ from typing import Any
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
 from engine.events import FRAME_RATE, GESTURE, TOUCH
 from engine.frame.items import DrawnItem, drawn_items
+from engine.frame.scene import PlacedControl, topmost_at
 from engine.geometry.vectors import Rect, Vec
-from engine.input.controls import PlacedControl, control_at
 from engine.layers.layer import Layer
 from engine.layers.state import state_of
 from engine.ui.button import Button
@@ -198,7 +198,7 @@ def _covering_control(session: Session, thing: Found) -> str | None:
     wanted = controls_of(session, thing)
     for layer in reversed(session.device.layers):
         state = state_of(layer)
-        placed = control_at(state.controls, thing.point) if state.event_mask & TOUCH else None
+        placed = topmost_at(state.controls, thing.point) if state.event_mask & TOUCH else None
         if placed is None:
             is_covered = False
         elif layer is thing.layer:

@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterator
 from itertools import islice, product
 
+from engine.frame.scene import PlacedControl, topmost_at
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
-from engine.input.controls import DRAG_DISTANCE, PlacedControl, control_at
+from engine.input.controls import DRAG_DISTANCE
 from engine.ui.scroll_axis import SAMPLED_FRAMES
 from engine.ui.scroll_view import ScrollView
 from simulator.session.session import Session
@@ -55,7 +56,7 @@ def pages(session: Session, view: PlacedControl) -> Iterator[None]:
     assert isinstance(control, ScrollView)
     stops = [
         [index * length * PAGE for index in range(min(math.ceil(limit / max(length * PAGE, 1)), MAX_PAGES) + 1)]
-        for limit, length in zip(control.max_offset, view.rect.size, strict=True)
+        for limit, length in zip(control.max_offset, view.local_rect.size, strict=True)
     ]
     for stop in islice(product(*stops), MAX_PAGES):
         while _scroll_by(session, view, Vec(*stop) - control.offset):
@@ -103,7 +104,7 @@ def _grip(session: Session, view: PlacedControl, window: Rect, travel: Vec) -> V
     controls = [placed for placed in session.current_frame().controls if placed.layer is view.layer]
     room = window.intersection(window.moved(-travel.x, -travel.y))
     for across, down in product((0.5, 0.02, 0.98, 0.25, 0.75), repeat=2):
-        top = control_at(controls, start := room.at(across, down))
+        top = topmost_at(controls, start := room.at(across, down))
         for placed in top.with_parents() if top else ():
             if placed.control is view.control:
                 return start

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.events import GESTURE, TOUCH
-from engine.input.controls import control_at
+from engine.frame.scene import topmost_at
 from engine.input.touch import TrackedFinger
 from engine.layers.delivery import Delivery
 from engine.layers.handlers import HANDLERS
@@ -44,7 +44,7 @@ class _TouchWatcher:
         self._state = state_of(thing.layer)
         self._is_control = is_control
         self._handlers = {name for name in self._state.handlers if HANDLERS[name].flag & (TOUCH | GESTURE)}
-        self._only_draws = not self._handlers and control_at(self._state.controls, thing.point) is None
+        self._only_draws = not self._handlers and topmost_at(self._state.controls, thing.point) is None
         self._fingers: list[TrackedFinger] = []
         self._was_received = False
         self._cause = ""
