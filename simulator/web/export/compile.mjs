@@ -1,14 +1,15 @@
-// Runs compile_bytecode.py under Pyodide. The argument is a folder with Pyodide and packages.zip in it.
+// Runs compile_bytecode.py under Pyodide. The arguments are a folder with Pyodide and packages.zip in it, and the
+// part to compile.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { URL, pathToFileURL } from "node:url";
 
-const folder = process.argv[2];
+const [folder, part] = process.argv.slice(2);
 try {
   const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
-  const pyodide = await loadPyodide({ indexURL: folder });
+  const pyodide = await loadPyodide({ indexURL: folder, env: { PART: part } });
   const packages = new Uint8Array(readFileSync(join(folder, "packages.zip")));
   pyodide.unpackArchive(packages, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
   pyodide.runPython(readFileSync(new URL("compile_bytecode.py", import.meta.url), "utf8"));

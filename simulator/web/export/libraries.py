@@ -1,100 +1,112 @@
-"""The Python that every site shares: the standard library, the wheels and pocketsim, with their bytecode."""
+"""The Python that every site shares: the standard library, the wheels, and the part of pocketsim that runs there."""
 
 from __future__ import annotations
 
-import json
-import os
+import ast
 import re
-import shutil
-import subprocess
-import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import PocketsimError
-from engine.files import atomic_write
 from simulator.device.bundle import bundled_folder
-from simulator.web.errors import ExportError
-from simulator.web.export import archives, runtime
+from simulator.web.export import runtime
 from simulator.web.export.archives import Files
+from simulator.web.export.compiling import compiled_archives
 from simulator.web.export.wheels import installed_files
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parents[2]
-# The part of pocketsim that runs in a browser. `simulator.cli` is there for games that end with simulator.run(game).
-_OUR_FILES = (
-    "engine/**/*",
-    "simulator/__init__.py",
-    "simulator/results_folder.py",
-    "simulator/cli/__init__.py",
-    "simulator/cli/from_python.py",
-    "simulator/device/**/*.py",
-    "simulator/driver/*.py",
-    "simulator/recording/**/*.py",
-    "simulator/replay/*.py",
-    "simulator/session/*.py",
-    "simulator/render/__init__.py",
-    "simulator/render/gpu/__init__.py",
-    "simulator/render/gpu/encoding.py",
-    "simulator/web/__init__.py",
-    "simulator/web/host/*.py",
-)
+# A site has the engine, these packages whole, and any other module of ours that they import as they load.
+_BROWSER_PACKAGES = ("device", "driver", "recording", "replay", "session", "web/host")
+_ENTRY_FOR_RUN = "simulator.cli.from_python"  # for games that end with simulator.run(game)
 # Tools for building and debugging, of no use to a game.
 _LEFT_OUT = re.compile(
     r"numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
 )
 PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer"}  # copied from this environment
-_CACHED_BUILDS = 8
 
 
 class Libraries(NamedTuple):
-    """The standard library as a ZIP, site-packages as a .tar.xz, and the licences of what is in them."""
+    """The archives that a page installs, by file name, and the licences of what is in them."""
 
-    standard: bytes
-    packages: bytes
+    archives: Files
     licenses: Files
 
 
 def build_libraries(runtime_files: Files, report: Callable[[str], None] = print) -> Libraries:
-    """Assemble the libraries. They are compiled once for each version of their sources, and kept in the cache."""
-    packages = _our_files()
+    """Assemble the libraries.
+
+    pocketsim has an archive of its own. The large ones then change only with the runtime, so they are seldom built
+    again, and a player's browser keeps them when a game is exported with a later pocketsim.
+    """
+    packages: Files = {}
     for module in PURE_PYTHON:
         packages |= _sources_of(module)
     for name in runtime.WHEELS:
         packages |= installed_files(runtime_files[name])
-    standard = runtime_files["python_stdlib.zip"]
-    licenses = _licenses(packages)
+    ours = our_files()
+    licenses = _licenses(packages | ours)
     packages = {name: data for name, data in packages.items() if not _LEFT_OUT.match(name)}
-    recipe = {name: (_HERE / name).read_bytes() for name in ("libraries.py", "compile.mjs", "compile_bytecode.py")}
-    node = shutil.which("node")
-    key = archives.digest(packages | recipe | {"standard": standard, "node": os.fsencode(node or "")})
-    cached = runtime.cache_folder() / "compiled" / f"{key}.zip"
-    with suppress(OSError, zipfile.BadZipFile, zlib.error):
-        built = archives.unpack(cached.read_bytes())
-        return Libraries(built["standard"], built["packages"], licenses)
 
-    report("Preparing the libraries for the browser (once)")
-    try:
-        bytecode = _compile(node, runtime_files, packages)
-    except ExportError as error:
-        report(f"{error} The site will work, but will take longer to start.")
-        bytecode = {}
-    built = {
-        "standard": archives.pack(_with_bytecode(archives.unpack(standard), bytecode, "standard/")),
-        "packages": archives.pack_xz(_with_bytecode(packages, bytecode, "packages/")),
+    built_runtime = compiled_archives("runtime", packages, runtime_files, report)
+    built_ours = compiled_archives("pocketsim", ours, runtime_files, report)
+    archives = {
+        "standard.zip": built_runtime["standard"],
+        "libraries.tar.xz": built_runtime["packages"],
+        "pocketsim.tar.xz": built_ours["packages"],
     }
-    if bytecode or node is None:
-        with suppress(OSError, PocketsimError):  # a cache that cannot be written costs only time
-            atomic_write(cached, archives.pack(built))
-            for old in sorted(cached.parent.glob("*.zip"), key=os.path.getmtime)[:-_CACHED_BUILDS]:
-                old.unlink()
-    return Libraries(built["standard"], built["packages"], licenses)
+    return Libraries(archives, licenses)
+
+
+def our_files() -> Files:
+    """The part of pocketsim that runs in a browser, by path."""
+    modules = set(_files_of_module(_ENTRY_FOR_RUN))
+    for package in _BROWSER_PACKAGES:
+        modules.update((_ROOT / "simulator" / package).rglob("*.py"))
+        modules.update(_files_of_module(f"simulator.{package.replace('/', '.')}"))
+    paths = _with_imports(modules)
+    for path in (_ROOT / "engine").rglob("[!.]*"):
+        if path.is_file() and path.suffix not in (".pyc", ".pyi"):
+            paths.add(path)
+
+    files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths}
+    for path in bundled_folder("device_profiles").glob("*.yaml"):
+        files[f"simulator/device_profiles/{path.name}"] = path.read_bytes()
+    return files
+
+
+def _with_imports(modules: Iterable[Path]) -> set[Path]:
+    """The modules, and those of `simulator` that they import as they load, directly or through another."""
+    found = set(modules)
+    waiting = list(found)
+    while waiting:
+        for name in _top_level_imports(waiting.pop()):
+            if name.startswith("simulator."):
+                new = set(_files_of_module(name)) - found
+                found |= new
+                waiting += new
+    return found
+
+
+def _top_level_imports(path: Path) -> Iterator[str]:
+    """Dotted names, some of which are a module's members and not modules."""
+    for statement in ast.parse(path.read_bytes()).body:
+        if isinstance(statement, ast.Import):
+            yield from (alias.name for alias in statement.names)
+        elif isinstance(statement, ast.ImportFrom):
+            yield from (f"{statement.module}.{alias.name}" for alias in statement.names)
+
+
+def _files_of_module(name: str) -> Iterator[Path]:
+    """The files that Python runs to import a dotted name: its packages' and its own."""
+    path = _ROOT
+    for part in name.split("."):
+        for file in (path / part / "__init__.py", path / f"{part}.py"):
+            if file.is_file():
+                yield file
+        path /= part
 
 
 def licenses_in(packages: Files) -> Files:
@@ -122,41 +134,8 @@ def _licenses(packages: Files) -> Files:
     return licenses_in(files) | ours | {"roboto.txt": packages["engine/text/fonts/LICENSE"]}
 
 
-def _our_files() -> Files:
-    paths = (path for pattern in _OUR_FILES for path in _ROOT.glob(pattern))
-    files = {
-        path.relative_to(_ROOT).as_posix(): path.read_bytes()
-        for path in paths
-        if path.is_file() and path.parent.name != "__pycache__" and not path.name.startswith(".")
-    }
-    profiles = bundled_folder("device_profiles").glob("*.yaml")
-    return files | {f"simulator/device_profiles/{path.name}": path.read_bytes() for path in profiles}
-
-
 def _sources_of(module: str) -> Files:
     spec = find_spec(module)
     assert spec and spec.origin
     folder = Path(spec.origin).parent
     return {f"{module}/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
-
-
-def _with_bytecode(files: Files, bytecode: Files, prefix: str) -> Files:
-    compiled = {name.removeprefix(prefix): data for name, data in bytecode.items() if name.startswith(prefix)}
-    return {name: data for name, data in files.items() if f"{name}c" not in compiled} | compiled
-
-
-def _compile(node: str | None, runtime_files: Files, packages: Files) -> Files:
-    """Bytecode must come from the browser's own Python, which Node.js can run."""
-    if node is None:
-        raise ExportError("Node.js is not installed, so the libraries cannot be compiled ahead of time.")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file in runtime.PYODIDE:
-            (folder / file).write_bytes(runtime_files[file])
-        (folder / "pyodide-lock.json").write_text(json.dumps(runtime.LOCK_FILE))
-        (folder / "packages.zip").write_bytes(archives.pack(packages))
-        result = subprocess.run([node, _HERE / "compile.mjs", folder], capture_output=True, errors="replace")
-        if result.returncode:
-            cause = "".join(result.stderr.strip().splitlines()[-1:])[:200]
-            raise ExportError(f"Node.js, which must be version 20 or later, could not compile the libraries: {cause}")
-        return archives.unpack((folder / "bytecode.zip").read_bytes())

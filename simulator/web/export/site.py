@@ -69,7 +69,7 @@ class SiteBuilder:
             "pyodide.asm.js": fetched["pyodide.asm.mjs"],
             "pyodide.asm.wasm": fetched["pyodide.asm.wasm"],
         }
-        self._archives = {"standard.zip": libraries.standard, "libraries.tar.xz": libraries.packages}
+        self._archives = dict(libraries.archives)
         if extra:
             self._archives["packages.zip"] = archives.pack(extra)
 

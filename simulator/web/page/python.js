@@ -28,6 +28,7 @@ export async function startPython(settings, downloads, print) {
   );
   const sitePackages = pyodide.runPython("import site; site.getsitepackages()[0]");
   pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
+  pyodide.unpackArchive(await downloads.pocketsim, "xztar", { extractDir: sitePackages });
   if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
   pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
   // So that open("words.txt") finds a file beside the script, while a random.py there does not hide Python's.

@@ -1,0 +1,103 @@
+"""Compiles Python for the browser ahead of time, packs it, and keeps the result in the cache."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+
+from engine.errors import PocketsimError
+from engine.files import atomic_write
+from simulator.web.errors import ExportError
+from simulator.web.export import archives, runtime
+from simulator.web.export.archives import Files
+
+Part = Literal["runtime", "pocketsim"]
+
+_HERE = Path(__file__).parent
+_RECIPE = ("compiling.py", "compile.mjs", "compile_bytecode.py")
+_DESCRIPTIONS = {"runtime": "Python and numpy", "pocketsim": "pocketsim"}
+_CACHED_BUILDS = 8  # of each part
+
+
+def compiled_archives(part: Part, packages: Files, runtime_files: Files, report: Callable[[str], None]) -> Files:
+    """`packages` with their bytecode as a .tar.xz, under "packages". The runtime also has its "standard" ZIP.
+
+    Each version of the inputs is built once. Processes that share the cache wait for the one that builds it.
+    """
+    node = shutil.which("node")
+    inputs = {name: (_HERE / name).read_bytes() for name in _RECIPE}
+    inputs["standard"] = runtime_files["python_stdlib.zip"]
+    inputs["node"] = b"found" if node else b""
+    folder = runtime.cache_folder() / "compiled" / part
+    cached = folder / f"{archives.digest(packages | inputs)}.zip"
+    if built := _read_cached(cached):
+        return built
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # a cache that cannot be written costs only time
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / "lock"))
+        if built := _read_cached(cached):
+            return built
+        report(f"Preparing {_DESCRIPTIONS[part]} for the browser (once)")
+        try:
+            bytecode = _compile(node, part, runtime_files, packages)
+        except ExportError as error:
+            if part == "runtime" or node:  # that Node.js is missing is said once
+                report(f"{error} The site will work, but will take longer to start.")
+            bytecode = {}
+        built = {"packages": archives.pack_xz(_with_bytecode(packages, bytecode, "packages/"))}
+        if part == "runtime":
+            standard = archives.unpack(runtime_files["python_stdlib.zip"])
+            built["standard"] = archives.pack(_with_bytecode(standard, bytecode, "standard/"))
+        if bytecode or node is None:
+            _write_cached(cached, built)
+        return built
+
+
+def _read_cached(path: Path) -> Files | None:
+    try:
+        return archives.unpack(path.read_bytes())
+    except (OSError, zipfile.BadZipFile, zlib.error):
+        return None
+
+
+def _write_cached(path: Path, built: Files) -> None:
+    with suppress(OSError, PocketsimError):
+        atomic_write(path, archives.pack(built))
+        builds = sorted(path.parent.glob("*.zip"), key=os.path.getmtime)
+        for old in builds[:-_CACHED_BUILDS]:
+            old.unlink()
+
+
+def _with_bytecode(files: Files, bytecode: Files, prefix: str) -> Files:
+    compiled = {name.removeprefix(prefix): data for name, data in bytecode.items() if name.startswith(prefix)}
+    return {name: data for name, data in files.items() if f"{name}c" not in compiled} | compiled
+
+
+def _compile(node: str | None, part: Part, runtime_files: Files, packages: Files) -> Files:
+    """Bytecode must come from the browser's own Python, which Node.js can run."""
+    if node is None:
+        raise ExportError("Node.js is not installed, so the libraries cannot be compiled ahead of time.")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file in runtime.PYODIDE:
+            (folder / file).write_bytes(runtime_files[file])
+        (folder / "pyodide-lock.json").write_text(json.dumps(runtime.LOCK_FILE))
+        (folder / "packages.zip").write_bytes(archives.pack(packages))
+        result = subprocess.run([node, _HERE / "compile.mjs", folder, part], capture_output=True, errors="replace")
+        if result.returncode:
+            cause = "".join(result.stderr.strip().splitlines()[-1:])[:200]
+            raise ExportError(f"Node.js, which must be version 20 or later, could not compile the libraries: {cause}")
+        return archives.unpack((folder / "bytecode.zip").read_bytes())
