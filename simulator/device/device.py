@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, TypeVar, cast
 
+from engine.errors import choose
 from engine.frame.display_list import DisplayList
-from engine.geometry.orientation import ORIENTATIONS
+from engine.frame.scene import Scene
+from engine.geometry.screen_mapping import ScreenMapping
+from engine.geometry.vectors import Rect
 from engine.host.storage import Storage
-from engine.input.text import Text
 from engine.layers.delivery import Observer
 from engine.layers.layer import Layer
 from engine.runtime.game import Game
 from engine.runtime.runtime import Runtime
-from simulator.device.default_services import Services
-from simulator.device.effects import Effect
-from simulator.device.events import HardwareEvent
+from simulator.device.events import HardwareEvent, make_event
 from simulator.device.launch_options import LaunchOptions
 from simulator.device.randomness import GlobalRandom
-from simulator.device.services.sensors import GRAVITY, JOLT_FRAMES
-from simulator.device.services.speaker import Command
+from simulator.device.service import Effect, RealEnd, Service
+from simulator.device.services.body import Body
+from simulator.device.services.keyboard import Keyboard
+from simulator.device.services.saved_data import SavedData
+from simulator.device.services.sensors import Sensors
+from simulator.device.services.speaker import Speaker
+from simulator.device.services.table import SERVICES
+from simulator.device.services.textures import TextureMemory
 from simulator.device.services.touch_screen import TouchScreen
 
-_BODY_EVENTS = {"rotate", "tilt", "sense", "shake", "resize"}
-_WITHOUT_A_GAME = {"rotate", "tilt", "sense", "resize", "relaunch"}  # the events that count once it has ended
+Ends = Mapping[str, RealEnd]  # by the name of the service
+S = TypeVar("S", bound=Service)
 
 
 class App(Protocol):
@@ -38,17 +45,18 @@ class App(Protocol):
 
 
 class Device:
-    """A simulated phone with one game installed."""
+    """A simulated phone with one game installed. `ends` are what the host puts behind its services."""
 
-    def __init__(self, app: App, options: LaunchOptions, services: Services) -> None:
+    # The body keeps these up to date. They are plain attributes, since games read them many times in a frame.
+    mapping: ScreenMapping
+    orientation: str
+    viewport: Rect
+    scale: float
+
+    def __init__(self, app: App, options: LaunchOptions, ends: Ends | None = None) -> None:
         self.app = app
         self.profile = options.profile
         self.seed = options.seed
-        self.saved = services.saved
-        self.speaker = services.speaker
-        self.keyboard = services.keyboard
-        self.sensors = services.sensors
-        self.textures = services.textures
         self.name = self.profile.name
         self.frame = 0
         self.state = "ended"  # or "active", "lock", "call", or "home" for the background
@@ -57,7 +65,6 @@ class Device:
         self.game: Game | None = None
         self.held = options.orientation  # how the body is held, which the interface may not follow
         self.randomness = GlobalRandom(self.seed)
-        self.touch_screen = TouchScreen(self)
         self.pending: list[HardwareEvent] = []
         self.display_list: DisplayList | None = None  # None until something is drawn
         self.effects: Sequence[Effect] = ()
@@ -66,12 +73,25 @@ class Device:
         """Told what became of each event in the layers."""
         self.event_listeners: list[Callable[[HardwareEvent | None], None]] = []
         """Told each hardware event before it is delivered, and None after a frame's last."""
+        self.effect_listeners: list[Callable[[Effect], None]] = []
+        """Told each effect as it happens."""
         self._new_effects: list[Effect] = []
-        self._keyboard_was_visible = False
-        self.saved.listeners.append(self._new_effects.append)
-        self.speaker.listeners.append(self._note_sound)
-        self.sensors.reset(GRAVITY[self.held or "portrait"])
-        self._orient(self.held if self.held in ORIENTATIONS else "portrait")
+        self._received: deque[HardwareEvent] = deque()
+
+        self.services = {service.name: service(self, options) for service in SERVICES}
+        self.body = self.service(Body)
+        self.keyboard = self.service(Keyboard)
+        self.saved = self.service(SavedData)
+        self.sensors = self.service(Sensors)
+        self.speaker = self.service(Speaker)
+        self.textures = self.service(TextureMemory)
+        self.touch_screen = self.service(TouchScreen)
+        self._receivers = {event.kind: service for service in self.services.values() for event in service.events}
+        self._before_update = self._overriding("before_update")
+        self._after_update = self._overriding("after_update")
+        self._after_frame = self._overriding("after_frame")
+        self.body.settle()
+        self.connect(ends or {})
 
     @property
     def storage(self) -> Storage:
@@ -93,59 +113,88 @@ class Device:
         """The names of the layers' classes, bottom first."""
         return self.runtime.table.names[:] if self.runtime else []
 
+    @property
+    def scene(self) -> Scene:
+        """What is on the screen now. The game is never asked to draw, so before its first frame there are no items."""
+        states = self.runtime.states if self.runtime else ()
+        return Scene(
+            self.display_list or self.blank_frame(),
+            [state.for_scene() for state in states],
+            active=self.active,
+            keyboard=self.keyboard.rect if self.keyboard.slid else None,
+        )
+
+    def service(self, service: type[S]) -> S:
+        """This device's service of that class."""
+        return cast(S, self.services[service.name])
+
+    # For hosts
+
+    def connect(self, ends: Ends) -> None:
+        """Put real ends behind some services, as a host does when a replay turns into live play."""
+        for name, end in ends.items():
+            service = self.services[choose("service", name, self.services)]
+            if service.end is not end:
+                service.connect(end)
+
     def send(self, event: HardwareEvent) -> None:
         """Queue an event for the next step."""
-        if self.running or self.pending or event.kind in _WITHOUT_A_GAME:
+        if self.running or self.pending or not event.type.needs_game:
             self.pending.append(event)
 
     def launch(self) -> None:
         """Load the game, and push its first layers."""
         self.saved.reopen()
         self.randomness.reseed()
-        runtime = self.runtime = Runtime(self, self.app.folder, self.seed, self.observers)
+        runtime = Runtime(self, self.app.folder, self.seed, self.observers)
+        self.runtime = runtime
         with runtime.dispatching():
             game, layers = self.app.load(runtime, self.randomness)
             self.game = game
-            allowed = self._allowed_orientations()
-            if self.held is None:
-                self.held = allowed[0]
-                self.sensors.reset(GRAVITY[self.held])
-            self._orient(self.held if self.held in allowed else allowed[0])
+            self.body.settle()
             # A game's id and size are known only once its module has run, and by then that may have needed them.
-            if any([self.saved.open(game), runtime.choose_art(game)]):
+            saw_other_values = self.saved.open(game)
+            saw_other_art = runtime.choose_art(game)
+            if saw_other_values or saw_other_art:
                 self.randomness.reseed()
                 self.game, layers = self.app.load(runtime, self.randomness)
-            self._become("active")
-            runtime.start(layers)
-        self._finish_frame()
+            self.become("active")
+        runtime.start(layers)
+        if not runtime.states:
+            self._end()
+        self.saved.after_frame()
 
     def step(self) -> None:
         """Run one frame: deliver the queued events, update and draw."""
-        self.frame = self.speaker.frame = self.frame + 1
+        self.frame += 1
         self.randomness.next_frame()
         if self.pending:
             self._deliver_pending()
         runtime = self.runtime
-        keyboard = self.keyboard
         if runtime and self.state != "home":  # as on the phone, a game runs on behind a call or the lock screen
             token = runtime.enter()
             try:
-                if self.textures.ran_out:
-                    self.textures.ran_out = False
-                    self._memory_warning(runtime)
-                self.sensors.step(self.frame, runtime if self.active else None)
+                for service in self._before_update:
+                    if service.is_busy:
+                        service.before_update(runtime)
                 runtime.update()
-                if keyboard.visible or keyboard.slid:
-                    keyboard.step()
+                for service in self._after_update:
+                    if service.is_busy:
+                        service.after_update()
+                keyboard = self.keyboard
                 self.display_list = runtime.render(keyboard.draw if keyboard.slid else None)
             finally:
                 runtime.leave(token)
-        self._finish_frame()
-        if keyboard.visible != self._keyboard_was_visible:
-            self._keyboard_was_visible = keyboard.visible
-            self._new_effects.append(Effect("keyboard", value=keyboard.visible))
-        self.effects = tuple(self._new_effects)
-        self._new_effects.clear()
+        if runtime and not runtime.states:
+            self._end()
+        for service in self._after_frame:
+            if service.is_busy:
+                service.after_frame()
+        if self._new_effects or self.effects:
+            self.effects = _version_2_effects(tuple(self._new_effects))
+            self._new_effects.clear()
+        while self._received:  # only between frames, so that the recorder sees every event that is delivered
+            self.send(self._received.popleft())
 
     def redraw(self) -> None:
         """Draw the game without updating it."""
@@ -169,22 +218,35 @@ class Device:
         finally:
             self._end()
 
-    def _finish_frame(self) -> None:
-        if self.runtime and not self.runtime.states:
-            self._end()
-        self.saved.step(self.frame)
+    # For services and their real ends
+
+    def receive(self, kind: str, /, **data: Any) -> None:
+        """Take an event from a real end, on any thread. It is queued when the current or the next step ends."""
+        self._received.append(make_event(kind, data))
+
+    def add_effect(self, effect: Effect) -> None:
+        """Note an effect of this frame."""
+        self._new_effects.append(effect)
+        for listener in self.effect_listeners:
+            listener(effect)
+
+    def become(self, state: str) -> None:
+        """Change `state`."""
+        self.state = state
+        self.active = state == "active"
+
+    def _overriding(self, method: str) -> list[Service]:
+        default = getattr(Service, method)
+        return [service for service in self.services.values() if getattr(type(service), method) is not default]
 
     def _end(self) -> None:
-        self._become("ended")
+        self.become("ended")
         if self.runtime:
             self.runtime.close()
         self.runtime = None
-        self.touch_screen.cancel_all()
-        self.keyboard.reset()
-        self.speaker.reset()
-        self.textures.release_all()
         self.display_list = self.blank_frame()
-        self.saved.save()
+        for service in self.services.values():
+            service.game_ended()
 
     def _deliver_pending(self) -> None:
         events = self.pending
@@ -192,111 +254,31 @@ class Device:
         for event in events:
             for listener in self.event_listeners:
                 listener(event)
-            if event.kind == "relaunch":
-                self.terminate()
-                self.launch()
-            elif runtime := self.runtime:
-                token = runtime.enter()
-                try:
-                    self._handle(event, runtime)
-                    runtime.apply_pending()
-                finally:
-                    runtime.leave(token)
-            elif event.kind in _WITHOUT_A_GAME:
-                self._move_body(event, None)
+            self._deliver(event)
         for listener in self.event_listeners:
             listener(None)
 
-    def _handle(self, event: HardwareEvent, runtime: Runtime) -> None:
-        kind, data = event
-        if kind in ("down", "move", "up", "cancel"):
-            getattr(self.touch_screen, kind)(**data)
-        elif kind in _BODY_EVENTS:
-            self._move_body(event, runtime if self.active else None)
-            if kind in ("rotate", "resize"):
-                self._follow_body(runtime)
-        elif kind in ("home", "answer", "lock", "call", "resume"):
-            self._interrupt(kind, runtime)
-        elif kind == "memory_warning" and self.state != "home":
-            self._memory_warning(runtime)
-        elif kind == "text" and self.active and self.keyboard.visible:
-            for character in data["text"]:
-                runtime.send("on_text", Text(character))
-        elif kind == "photo" and self.active and self.sensors.has("camera"):
-            from simulator.device.services.camera import decode_photo
+    def _deliver(self, event: HardwareEvent) -> None:
+        declared = event.type
+        method = getattr(self._receivers[event.kind], event.kind)
+        runtime = self.runtime
+        if runtime and not declared.runs_game:
+            token = runtime.enter()
+            try:
+                method(**event.data)
+                runtime.apply_pending()
+            finally:
+                runtime.leave(token)
+        elif not declared.needs_game:
+            method(**event.data)
 
-            runtime.send("on_photo", decode_photo(data["image"]))
 
-    def _move_body(self, event: HardwareEvent, receiver: Runtime | None) -> None:
-        kind, data = event
-        if kind == "resize":
-            self.profile = self.profile.resized(**{key: data[key] for key in data if key != "orientation"})
-        if "orientation" in data:
-            self.held = data["orientation"]
-            self.sensors.gravity = GRAVITY[data["orientation"]]
-        elif kind == "tilt":
-            self.sensors.gravity = data["x"], data["y"], data["z"]
-        elif kind == "shake":
-            self.sensors.jolt_frames = JOLT_FRAMES
-        elif kind == "sense":
-            if data.get("near") and self.sensors.has("proximity"):
-                self.touch_screen.cancel_all()
-            self.sensors.set(data["sensor"], {key: data[key] for key in data if key != "sensor"}, receiver)
-
-    def _follow_body(self, runtime: Runtime) -> None:
-        """Bring the interface into line with how the device is held, and with the size of its panel."""
-        if self.state == "home":
-            return
-        before = self.mapping
-        orientation = self.held if self.held and self.held in self._allowed_orientations() else self.orientation
-        if orientation != before.orientation or (self.profile.width, self.profile.height) != before.panel:
-            self.touch_screen.cancel_all()
-        self._orient(orientation)
-        runtime.rescale_art()
-        if orientation != before.orientation:
-            runtime.send("on_rotate", orientation)
-        elif (self.viewport, self.mapping.safe_area) != (before.viewport, before.safe_area):
-            runtime.send("on_resize", self.viewport)
-
-    def _allowed_orientations(self) -> tuple[str, ...]:
-        assert self.game
-        allowed = self.game.orientations
-        upright = tuple(name for name in allowed if name != "portrait_upside_down")
-        return upright if upright and not self.profile.upside_down else allowed
-
-    def _interrupt(self, kind: str, runtime: Runtime) -> None:
-        if kind == "resume":
-            if not self.active:
-                self._become("active")
-                runtime.send("on_resume")
-                self._follow_body(runtime)
-        elif self.state == "home" or (kind == "answer" and self.state != "call"):
-            return
-        elif kind in ("home", "answer") and not self.profile.multitasking:
-            self.terminate()
-        else:
-            if self.active:  # as on the phone, the game is told just before, and so still knows which layer has focus
-                self.touch_screen.cancel_all()
-                runtime.send("on_suspend", kind)
-            self._become("home" if kind == "answer" else kind)
-            self.saved.save()
-
-    def _memory_warning(self, runtime: Runtime) -> None:
-        self.touch_screen.cancel_all()
-        runtime.send("on_memory_warning")
-
-    def _note_sound(self, command: Command) -> None:
-        if command.action == "play":
-            self._new_effects.append(Effect("sound", command.name, (command.volume, command.loop)))
-        elif command.action == "vibrate":
-            self._new_effects.append(Effect("vibrate"))
-
-    def _become(self, state: str) -> None:
-        self.state = state
-        self.active = state == "active"
-
-    def _orient(self, orientation: str) -> None:
-        size, fit = (self.game.size, self.game.fit) if self.game else (None, "expand")
-        self.mapping = self.keyboard.mapping = self.profile.mapping(orientation, size, fit)
-        self.orientation = self.sensors.orientation = orientation
-        self.viewport, self.scale = self.mapping.viewport, self.profile.scale
+def _version_2_effects(effects: Sequence[Effect]) -> tuple[Effect, ...]:
+    """The effects that version 2 of the checksum covers, with the values that it has for them."""
+    picked = []
+    for effect in effects:
+        if effect.kind == "sound":
+            picked.append(effect._replace(value=(effect.value.volume, effect.value.loop)))
+        elif effect.kind in ("vibrate", "keyboard", "store", "delete"):
+            picked.append(effect)
+    return tuple(picked)

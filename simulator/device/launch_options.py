@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 import dataclasses
 import operator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from engine.layers.layer import Layer
 from engine.layers.state import state_of
 from simulator.device.profile import Profile, load_profile
 from simulator.device.services.saved_data import StorageSource
+from simulator.device.services.table import checked_settings
 from simulator.device.services.textures import LIMITS
 
 MAX_START_LENGTH = 10_000
@@ -51,6 +53,7 @@ class LaunchOptions:
     limits: str = "strict"
     storage: StorageSource = None
     start: StartSpec = None
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that the services declare
 
     def __post_init__(self) -> None:
         try:
@@ -60,6 +63,7 @@ class LaunchOptions:
         if self.orientation is not None:
             object.__setattr__(self, "orientation", one_orientation(self.orientation, flat=True))
         choose("limits setting", self.limits, LIMITS)
+        object.__setattr__(self, "settings", checked_settings(self.settings))
         parse_start(self.start)
 
     @cached_property

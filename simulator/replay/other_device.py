@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 
 from engine.errors import PocketsimWarning
-from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.runtime.game import Game
 from simulator.device.device import Device
@@ -14,8 +13,6 @@ from simulator.device.profile import Profile
 from simulator.device.services.keyboard import Keyboard
 from simulator.recording.format import EventLine
 from simulator.recording.recording import Recording
-
-_HARDWARE = {"tilt": "accelerometer", "shake": "accelerometer", "photo": "camera"}
 
 
 class InputConverter:
@@ -28,7 +25,7 @@ class InputConverter:
         self._on_bars: set[int] = set()
         self._on_keyboard: set[int] = set()
         events = (line.event for line in recording.lines() if isinstance(line, EventLine))
-        used = {data.get("sensor") or _HARDWARE.get(kind) for kind, data in events}
+        used = {event.type.hardware_for(event.data) for event in events}
         if missing := [name for name in self._source.hardware if name in used and name not in target.hardware]:
             message = f"{recording.path} uses the {' and the '.join(missing)}, which the {target.name} lacks."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
@@ -57,11 +54,11 @@ class InputConverter:
             self._on_keyboard.discard(finger)
             if not source.contains(data["x"], data["y"]):
                 self._on_bars.add(finger)
-            elif device.keyboard.slid and _keyboard(self._source, source, device).rect.contains(point):
+            elif device.keyboard.as_on(self._source, source).covers(point):
                 self._on_keyboard.add(finger)
         if finger in self._on_keyboard:
-            old = _keys(_keyboard(self._source, source, device))
-            new = _keys(_keyboard(self._target, target, device))
+            old = _keys(device.keyboard.as_on(self._source, source))
+            new = _keys(device.keyboard.as_on(self._target, target))
             point = new.at((point.x - old.x) / old.width, (point.y - old.y) / old.height)
         x, y = target.to_panel(*point)
         return [] if finger in self._on_bars else [make_event(kind, {"finger": finger, "x": x, "y": y})]
@@ -70,13 +67,6 @@ class InputConverter:
 def _allowed(held: str | None, game: Game, profile: Profile) -> str | None:
     """The orientation that the interface takes when the device is held like this; None if it stays as it is."""
     return held if held in game.orientations and (profile.upside_down or held != "portrait_upside_down") else None
-
-
-def _keyboard(profile: Profile, mapping: ScreenMapping, device: Device) -> Keyboard:
-    keyboard = Keyboard(profile)
-    keyboard.mapping = mapping
-    keyboard.slid = device.keyboard.slid
-    return keyboard
 
 
 def _keys(keyboard: Keyboard) -> Rect:

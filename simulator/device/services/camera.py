@@ -6,19 +6,38 @@ import base64
 import io
 
 import numpy as np
-import PIL.Image
 
 from engine.assets.images.image import Image
 from engine.assets.images.loading import load_image
 from engine.errors import AssetError
 from engine.files import PathLike
 from simulator.device.profile import Profile
+from simulator.device.service import Data, EventType, Service
 
 MAX_SIDE = 1024  # keeps recordings small
 
 
+class _PhotoEvent(EventType):
+    def detail(self, data: Data) -> str:
+        return ""
+
+
+class PhotoCamera(Service):
+    """Hands the game a picture."""
+
+    name = "camera"
+    events = (_PhotoEvent("photo", {"image": str}, handlers=("on_photo",), hardware="camera"),)
+
+    def photo(self, image: str) -> None:
+        """A photo is taken. `image` is a PNG or JPEG in base64."""
+        if self.device.active and self.device.sensors.has("camera"):
+            self.tell("on_photo", decode_photo(image))
+
+
 def encode_photo(path: PathLike, profile: Profile) -> str:
     """A picture too large for a texture is scaled down, as the phone's picker does."""
+    import PIL.Image  # a browser has no Pillow
+
     image = load_image(path)
     picture = PIL.Image.fromarray(image.pixels)
     limit = min(MAX_SIDE, profile.max_texture_size)
@@ -34,6 +53,8 @@ def encode_photo(path: PathLike, profile: Profile) -> str:
 
 def decode_photo(text: str) -> Image:
     """The inverse of `encode_photo`."""
+    import PIL.Image  # a browser has no Pillow
+
     try:
         picture = PIL.Image.open(io.BytesIO(base64.b64decode(text, validate=True)), formats=["PNG", "JPEG"])
         if max(picture.size) > MAX_SIDE:

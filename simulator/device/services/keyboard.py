@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import copy
+import json
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from random import Random
 from typing import TYPE_CHECKING
 
+from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
+from engine.graphics.canvas import Canvas
+from engine.input.text import Text
 from simulator.device.profile import Profile
+from simulator.device.service import Data, Effect, EffectType, EventType, MonkeyMove, Service
+from simulator.device.steps import Step, call
 
 if TYPE_CHECKING:
-    from engine.graphics.canvas import Canvas
+    from simulator.device.device import Device
+    from simulator.device.launch_options import LaunchOptions
 
 SLIDE_FRAMES = 18
+MONKEY_TEXTS = ("a", "Ada", "42", " ", "\b", "\b\b\b\b\b", "\n", "\n", "é€", "W" * 24, "<'\"%s{}\\")
 
 _PAGES = {
     "letters": ("qwertyuiop", "asdfghjkl", "shift", "zxcvbnm", "123"),
@@ -46,15 +57,71 @@ def layout(page: str, width: float, height: float) -> dict[str, Rect]:
     return keys
 
 
-class Keyboard:
+class _TextEvent(EventType):
+    def detail(self, data: Data) -> str:
+        return json.dumps(data["text"], ensure_ascii=False)
+
+    def why_undelivered(self, data: Data, device: Device) -> str:
+        reason = super().why_undelivered(data, device)
+        if not reason and not device.keyboard.visible:
+            return "No layer gets it: the keyboard is not up."
+        return reason
+
+
+def _type(device: Device, random: Random) -> Iterator[Step]:
+    yield call("type", random.choice(MONKEY_TEXTS))
+
+
+def _need_to_type(device: Device) -> float:
+    return 0.5 if device.keyboard.visible else 0
+
+
+class Keyboard(Service):
     """The keyboard lies along the bottom of the viewport, with its keys inside the safe area.
 
     It has its physical size in any game, so it is laid out in points; what it takes and returns is in game units.
     """
 
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
-        self.mapping = profile.mapping("portrait")
+    name = "keyboard"
+    events = (_TextEvent("text", {"text": str}, handlers=("on_text",)),)
+    effects = (EffectType("keyboard", "the keyboard", "came or went", "stayed"),)  # the value is whether it is visible
+    moves = (MonkeyMove("type", _type, urgency=_need_to_type),)
+
+    def __init__(self, device: Device, options: LaunchOptions) -> None:
+        super().__init__(device, options)
+        self.profile = options.profile
+        self.mapping = self.profile.mapping("portrait")
+        self._was_visible = False  # at the end of the latest frame
+        self.reset()
+
+    def as_on(self, profile: Profile, mapping: ScreenMapping) -> Keyboard:
+        """A copy, slid as far up and on its first page, for measuring it on another screen."""
+        other = copy.copy(self)
+        other.profile = profile
+        other.mapping = mapping
+        other.reset()
+        other.slid = self.slid
+        return other
+
+    def text(self, text: str) -> None:
+        """Some text is typed."""
+        if self.visible:
+            for character in text:
+                self.tell("on_text", Text(character))
+
+    def after_update(self) -> None:
+        """Slide by one frame."""
+        change = 1 if self.visible else -1
+        self.slid = min(max(self.slid + change, 0), SLIDE_FRAMES)
+
+    def after_frame(self) -> None:
+        """Showing and hiding it within one frame is no effect."""
+        if self.visible != self._was_visible:
+            self._was_visible = self.visible
+            self.emit(Effect("keyboard", value=self.visible))
+        self.is_busy = self.visible or self.slid > 0
+
+    def game_ended(self) -> None:
         self.reset()
 
     def reset(self) -> None:
@@ -70,14 +137,11 @@ class Keyboard:
         if not self.slid:
             self.reset()
         self.visible = True
+        self.is_busy = True
 
     def hide(self) -> None:
         """Start sliding down."""
         self.visible = False
-
-    def step(self) -> None:
-        """Slide by one frame."""
-        self.slid = min(max(self.slid + (1 if self.visible else -1), 0), SLIDE_FRAMES)
 
     @property
     def rect(self) -> Rect:
@@ -88,6 +152,10 @@ class Keyboard:
             shown /= self.mapping.points_per_unit
         return Rect(0, viewport.height - shown, viewport.width, shown)
 
+    def covers(self, point: Vec) -> bool:
+        """Whether a finger there would land on it."""
+        return self.slid > 0 and self.rect.contains(point)
+
     def keys(self) -> dict[str, Rect]:
         """Each key's area."""
         return {key: _scaled(area, 1 / self.mapping.points_per_unit) for key, area in self._keys_in_points().items()}
@@ -95,7 +163,12 @@ class Keyboard:
     def touch(self, finger: int, point: Vec) -> None:
         """Put a finger on the nearest key. As on the phone, it may then slide to another."""
         keys = self.keys()
-        nearest = min(keys, key=lambda key: (not keys[key].contains(point), keys[key].clamp(point).distance_to(point)))
+
+        def distance(key: str) -> tuple[bool, float]:
+            area = keys[key]
+            return not area.contains(point), area.clamp(point).distance_to(point)
+
+        nearest = min(keys, key=distance)
         self.fingers[finger] = nearest if self.rect.contains(point) else None
 
     def lift(self, finger: int) -> str | None:
@@ -134,7 +207,9 @@ class Keyboard:
         is_light = len(key) == 1 or key == "space" or (key == "shift" and self._shifted)
         ink = "#14171c" if is_light else "white"
         canvas.rect(face.moved(0, 1), "#2c3139", radius=5, alpha=0.7)
-        fill = "#8fb8f5" if key in self.fingers.values() else "#f2f3f5" if is_light else "#5d6674"
+        fill = "#f2f3f5" if is_light else "#5d6674"
+        if key in self.fingers.values():
+            fill = "#8fb8f5"
         canvas.rect(face, fill, radius=5)
         unit = min(face.height, 60) / 40
         for outline in _ICONS.get(key, ()):
@@ -160,7 +235,7 @@ class Keyboard:
 
     def _height(self) -> int:
         mapping = self.mapping
-        profile = self._profile
+        profile = self.profile
         wanted = profile.keyboard_portrait if mapping.screen.width == mapping.panel[0] else profile.keyboard_landscape
         return max(1, int(min(wanted, mapping.safe_area.height * mapping.points_per_unit)))
 

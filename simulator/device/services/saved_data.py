@@ -5,9 +5,9 @@ from __future__ import annotations
 import atexit
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from engine.errors import PocketsimError, PocketsimWarning, UsageError
 from engine.events import FRAME_RATE
@@ -15,8 +15,12 @@ from engine.files import PathLike
 from engine.host.storage import Storage
 from engine.host.storage.plain import same
 from engine.runtime.game import Game
-from simulator.device.effects import Effect
+from simulator.device.service import Effect, EffectType, Service
 from simulator.device.services.save_file import SaveFile
+
+if TYPE_CHECKING:
+    from simulator.device.device import Device
+    from simulator.device.launch_options import LaunchOptions
 
 
 @runtime_checkable
@@ -36,13 +40,25 @@ class Store(Protocol):
 StorageSource = Mapping[str, Any] | PathLike | Store | None
 
 
-class SavedData:
-    """A game's storage. `source` is its first values, a store, a file, or a folder to keep storage.json in."""
+class SavedData(Service):
+    """A game's storage.
 
-    def __init__(self, source: StorageSource = None) -> None:
+    The launch option `storage` is its first values, a file, a folder to keep storage.json in, or the host's store.
+    """
+
+    name = "storage"
+    effects = (  # each is named by its key
+        EffectType("store", "storage[{name}]", "was written", "was not written"),  # with the new value
+        EffectType("delete", "storage[{name}]", "was deleted", "was not deleted"),
+    )
+
+    def __init__(self, device: Device, options: LaunchOptions) -> None:
+        super().__init__(device, options)
+        self.is_busy = True  # a game may change a stored list in place, at any time
+        source = options.storage
         self.store: Store | None = None
-        self.listeners: list[Callable[[Effect], None]] = []
-        self._opened = self._read_early = False
+        self._opened = False
+        self._read_early = False
         self._unwritten = False
         self._failure: str | None = None  # why the last write failed
         if source is None or isinstance(source, Mapping):
@@ -86,12 +102,15 @@ class SavedData:
             store.open(game)
         self._opened = game is not None
 
-    def step(self, frame: int) -> None:
+    def after_frame(self) -> None:
         """Note a frame's changes. An assignment is written in its frame, and a change in place in its second."""
-        if frame % FRAME_RATE == 0:
+        if self.device.frame % FRAME_RATE == 0:
             self.save()
         elif self._commit(thorough=False) and self._failure is None:
             self._write()
+
+    def game_ended(self) -> None:
+        self.save()
 
     def save(self) -> None:
         """Write all changes, also those that an earlier write failed to."""
@@ -155,8 +174,7 @@ class SavedData:
 
     def _changed(self, effect: Effect) -> None:
         self._unwritten = True
-        for listener in self.listeners:
-            listener(effect)
+        self.emit(effect)
 
     def _write(self) -> None:
         if not (self._unwritten and self.store and self._opened):

@@ -1,19 +1,31 @@
-"""The speaker and the vibration motor. They keep the state and a log; a listener makes the noise."""
+"""The speaker and the vibration motor. They keep the state; a host's real end makes the noise."""
 
 from __future__ import annotations
 
 import itertools
 import math
 import weakref
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.events import FRAME_RATE
+from simulator.device.service import Effect, EffectType, Label, RealEnd, Service
 
-LOG_LENGTH = 1000
+if TYPE_CHECKING:
+    from simulator.device.device import Device
+    from simulator.device.launch_options import LaunchOptions
+
+_EFFECT_KINDS = {  # by a command's action
+    "play": "sound",
+    "stop": "sound_stop",
+    "pause": "sound_pause",
+    "resume": "sound_resume",
+    "volume": "sound_volume",
+    "master_volume": "master_volume",
+}
+_TITLES = {"sound_stop": "Stopped", "sound_pause": "Paused", "sound_resume": "Resumed", "vibrate": "Vibration"}
 
 
 class PlayedSound(str):
@@ -30,7 +42,7 @@ class PlayedSound(str):
 
 
 class Command(NamedTuple):
-    """What the speaker tells its listeners. "stop", "pause" and "resume" apply to every play with that `id`."""
+    """The value of a sound's effect. "stop", "pause" and "resume" apply to every play with that `id`."""
 
     action: str  # "play", "stop", "volume", "pause", "resume", "master_volume" or "vibrate"
     name: str = ""
@@ -52,22 +64,62 @@ class _Voice:
 
 
 def _file_duration(path: Path) -> float:
-    from simulator.device.audio.files import audio_duration
+    from simulator.device.audio.files import audio_duration  # a browser has no decoders
 
     return audio_duration(path)
 
 
-class Speaker:
-    """The device's sound. `duration` measures a sound file, in seconds."""
+@dataclass(eq=False)
+class SpeakerEnd(RealEnd):
+    """A host's sound. `play` carries out a command, and `measure` gives a file's length in seconds."""
 
-    def __init__(self, can_vibrate: bool, duration: Callable[[Path], float] | None = None) -> None:
-        self._can_vibrate = can_vibrate
-        self.measure = duration or _file_duration
+    play: Callable[[Command], None] | None = None
+    measure: Callable[[Path], float] = _file_duration
+
+    def perform(self, effect: Effect) -> None:
+        if self.play:
+            self.play(Command("vibrate") if effect.kind == "vibrate" else effect.value)
+
+
+def _effect_of(command: Command) -> Effect:
+    return Effect(_EFFECT_KINDS[command.action], command.name, command)
+
+
+def _play_label(effect: Effect, device: Device) -> Label:
+    parts = [effect.name]
+    if effect.value.loop:
+        parts.append("looped")
+    if effect.value.volume != 1:
+        parts.append(f"volume {effect.value.volume:.2g}")
+    return Label("sound", "Music" if effect.name == device.speaker.music else "Sound", ", ".join(parts))
+
+
+def _label(effect: Effect, device: Device) -> Label:
+    return Label("sound", _TITLES[effect.kind], effect.name)
+
+
+class Speaker(Service):
+    """The device's sound. All that is audible is an effect, named by its sound, whose value is a `Command`."""
+
+    name = "speaker"
+    effects = (
+        EffectType("sound", "sound {name}", "was played", "was not played", _play_label),
+        EffectType("sound_stop", "sound {name}", "was stopped", "was not stopped", _label),
+        EffectType("sound_pause", "sound {name}", "was paused", "was not paused", _label),
+        EffectType("sound_resume", "sound {name}", "was resumed", "was not resumed", _label),
+        # A fade changes a volume in every frame, so these two get no row in the trace.
+        EffectType("sound_volume", "the volume of sound {name}", "was changed", "was not changed"),
+        EffectType("master_volume", "the master volume", "was changed", "was not changed"),
+        EffectType("vibrate", "the device", "vibrated", "did not vibrate", _label),  # it has no value
+    )
+
+    def __init__(self, device: Device, options: LaunchOptions) -> None:
+        super().__init__(device, options)
+        self._can_vibrate = "vibration" in options.profile.hardware
+        self.measure = _file_duration
         self._durations: dict[Path, float] = {}
         self._voices: dict[object, _Voice] = {}  # by their id; the music by its name
         self._ids = itertools.count(1)
-        self.frame = 0
-        self.log: deque[PlayedSound] = deque(maxlen=LOG_LENGTH)
         self.music: str | None = None
         self.master_volume = 1.0
         self.paused = False
@@ -75,10 +127,24 @@ class Speaker:
         self.listeners: list[Callable[[Command], None]] = []
 
     @property
+    def frame(self) -> int:
+        """The device's frame."""
+        return self.device.frame
+
+    @property
     def playing(self) -> list[str]:
         """The names of the music and of the loops."""
         loops = [voice.command.name for voice in self._voices.values() if voice.command.loop]
         return list(dict.fromkeys([self.music, *loops] if self.music else loops))
+
+    def connect(self, end: RealEnd) -> None:
+        """An end that comes in mid-play is brought up to date."""
+        super().connect(end)
+        if isinstance(end, SpeakerEnd):
+            self.measure = end.measure
+        if self.device.running:
+            for command in self.restore():
+                end.perform(_effect_of(command))
 
     def restore(self) -> list[Command]:
         """The commands that bring a new listener up to date: the master volume, and the loops."""
@@ -118,11 +184,6 @@ class Speaker:
         elif not voice.command.loop:
             voice.command = command
             voice.ends = ends
-        played = PlayedSound(name)
-        played.frame = self.frame
-        played.volume = volume
-        played.loop = loop
-        self.log.append(played)
         self._tell(command)
 
     def volume(self, sound: object, name: str, *, music: bool) -> float | None:
@@ -168,8 +229,8 @@ class Speaker:
             elif not paused and voice.paused_with_all:
                 self._set_paused(voice, False)
 
-    def reset(self) -> None:
-        """End the music, the loops and what is paused, as the end of a launch does."""
+    def game_ended(self) -> None:
+        """End the music, the loops and what is paused."""
         for key, voice in list(self._voices.items()):
             if voice.command.loop or voice.paused_at is not None:
                 self._stop(key)
@@ -182,7 +243,9 @@ class Speaker:
         """Run the motor, if there is one."""
         if self._can_vibrate:
             self.vibrations += 1
-            self._tell(Command("vibrate"))
+            self.emit(Effect("vibrate"))
+            for listener in self.listeners:
+                listener(Command("vibrate"))
 
     def _voice(self, sound: object, name: str, music: bool) -> _Voice | None:
         if music:
@@ -209,5 +272,6 @@ class Speaker:
             self._tell(Command("stop", voice.command.name, id=voice.command.id))
 
     def _tell(self, command: Command) -> None:
+        self.emit(_effect_of(command))
         for listener in self.listeners:
             listener(command)

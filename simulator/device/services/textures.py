@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import warnings
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from engine.assets.images.image import Image
-from engine.errors import PocketsimError, PocketsimWarning, choose
-from simulator.device.profile import Profile
+from engine.errors import PocketsimError, PocketsimWarning
+from engine.runtime.runtime import Runtime
+from simulator.device.service import Service
+from simulator.device.services.lifecycle import Lifecycle
 from simulator.device.services.texture_rules import (
     bytes_on_device,
     next_power_of_two,
@@ -15,6 +18,10 @@ from simulator.device.services.texture_rules import (
     texture_budget,
     violations,
 )
+
+if TYPE_CHECKING:
+    from simulator.device.device import Device
+    from simulator.device.launch_options import LaunchOptions
 
 LIMITS = ("strict", "warn", "off")
 
@@ -25,16 +32,18 @@ class HardwareLimitError(PocketsimError):
     exit_code = 1
 
 
-class TextureMemory:
+class TextureMemory(Service):
     """The textures in memory, each kept for as long as any layer holds it."""
 
-    def __init__(self, profile: Profile, limits: str) -> None:
-        self._profile = profile
-        self.limits = choose("limits setting", limits, LIMITS)
-        self.budget = texture_budget(profile)
+    name = "textures"
+
+    def __init__(self, device: Device, options: LaunchOptions) -> None:
+        super().__init__(device, options)
+        self._profile = options.profile
+        self.limits = options.limits
+        self.budget = texture_budget(self._profile)
         self.bytes = 0
         self.costs: dict[Image, int] = {}  # of the textures in memory
-        self.ran_out = False  # set when a charge goes over the budget; the device then sends a memory warning
         self._held: dict[object, set[Image]] = {}
         self._holders: dict[Image, int] = {}
         self._passed: WeakSet[Image] = WeakSet()  # so that making a sprite does not check its texture again
@@ -76,7 +85,8 @@ class TextureMemory:
             cost = bytes_on_device(image, self._profile) if self.admit(image) else 0  # a refused upload takes none
             if self.limits != "off" and self.bytes + cost > self.budget:
                 self._violate(self._out_of_memory(image, cost), "The phone sends a memory warning.", once="memory")
-                self.ran_out = self.ran_out or self.bytes <= self.budget
+                if self.bytes <= self.budget:
+                    self.is_busy = True
             self.costs[image] = cost
             self.bytes += cost
         held.add(image)
@@ -94,7 +104,12 @@ class TextureMemory:
         if not held:
             self._held.pop(holder, None)
 
-    def release_all(self) -> None:
+    def before_update(self, runtime: Runtime) -> None:
+        """Send the memory warning for a charge that went over the budget."""
+        self.is_busy = False
+        self.device.service(Lifecycle).memory_warning()
+
+    def game_ended(self) -> None:
         """Empty the memory."""
         for holder in list(self._held):
             self.release(holder)

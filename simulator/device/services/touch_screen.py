@@ -2,38 +2,73 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Vec
 from engine.input.text import Text
-from engine.runtime.runtime import Runtime
-from simulator.device.profile import Profile
-from simulator.device.services.keyboard import Keyboard
-from simulator.device.services.sensors import Sensors
+from simulator.device.service import Data, EventType, Label, Service
+
+if TYPE_CHECKING:
+    from simulator.device.device import Device
+    from simulator.device.launch_options import LaunchOptions
+
+_AT_A_POINT = {"finger": int, "x": float, "y": float}  # on the portrait panel
+_KEYBOARD_HAS_IT = "The keyboard has this finger."
 
 
-class _Device(Protocol):
-    active: bool
-    keyboard: Keyboard
-    mapping: ScreenMapping
-    profile: Profile
-    runtime: Runtime | None
-    sensors: Sensors
+class _FingerEvent(EventType):
+    def label(self, data: Data, device: Device) -> Label:
+        finger = data["finger"]
+        raw = (data["x"], data["y"]) if "x" in data else device.touch_screen.fingers.get(finger)
+        detail = f"#{finger}"
+        if raw is not None:
+            point = device.mapping.to_game(*raw)
+            detail = f"({point.x:.0f}, {point.y:.0f}) {detail}"
+        return Label("move" if self.kind == "move" else "touch", f"Finger {self.kind}", detail)
+
+    def why_undelivered(self, data: Data, device: Device) -> str:
+        return super().why_undelivered(data, device) or self._why_not_the_games(data, device)
+
+    def _why_not_the_games(self, data: Data, device: Device) -> str:
+        if data["finger"] in device.keyboard.fingers:
+            return _KEYBOARD_HAS_IT
+        if device.runtime and data["finger"] not in device.runtime.touches.fingers:
+            return "The finger was cancelled earlier, or never counted."
+        return ""
 
 
-class TouchScreen:
-    """The fingers on the glass. Its methods take the fields of the hardware events of their names."""
+class _DownEvent(_FingerEvent):
+    def _why_not_the_games(self, data: Data, device: Device) -> str:
+        if not device.mapping.contains(data["x"], data["y"]):
+            return "The finger is on a bar beside the viewport."
+        if device.keyboard.covers(device.mapping.to_game(data["x"], data["y"])):
+            return _KEYBOARD_HAS_IT
+        return "The finger does not count: there are too many, or the phone is at an ear."
 
-    def __init__(self, device: _Device) -> None:
-        self._device = device
+
+class TouchScreen(Service):
+    """The fingers on the glass.
+
+    It declares no moves, since the monkey and codegen aim their gestures at what is on the screen.
+    """
+
+    name = "touch_screen"
+    events = (
+        _DownEvent("down", _AT_A_POINT, handlers=("on_touch_began",)),
+        _FingerEvent("move", _AT_A_POINT, handlers=("on_touch_moved",)),
+        _FingerEvent("up", {"finger": int}, handlers=("on_touch_ended", "on_click")),
+        _FingerEvent("cancel", {"finger": int}, handlers=("on_touch_cancelled",)),
+    )
+
+    def __init__(self, device: Device, options: LaunchOptions) -> None:
+        super().__init__(device, options)
         self.fingers: dict[int, Vec] = {}  # raw positions. A cancelled finger is gone, though it may still be down
 
     def down(self, finger: int, x: float, y: float) -> None:
         """A finger comes down. One more than the device tracks cancels them all."""
-        device = self._device
+        device = self.device
         self.cancel(finger)
-        if not device.active or device.sensors.values.get("proximity", {}).get("near"):
+        if not device.active or device.sensors.is_at_an_ear:
             return
         if len(self.fingers) >= device.profile.max_touches:
             self.cancel_all()
@@ -42,14 +77,14 @@ class TouchScreen:
         point = self._place(finger, x, y)
         if not device.mapping.contains(x, y):  # on a bar beside the viewport
             return
-        if device.keyboard.slid and device.keyboard.rect.contains(point):
+        if device.keyboard.covers(point):
             device.keyboard.touch(finger, point)
         else:
             device.runtime.touches.began(finger, point, self.fingers[finger])
 
     def move(self, finger: int, x: float, y: float) -> None:
         """A finger moves."""
-        device = self._device
+        device = self.device
         before = self.fingers.get(finger)
         if before is None or device.runtime is None:
             return
@@ -61,12 +96,12 @@ class TouchScreen:
 
     def up(self, finger: int) -> None:
         """A finger lifts."""
-        runtime = self._device.runtime
+        runtime = self.device.runtime
         if self.fingers.pop(finger, None) is None or runtime is None:
             return
         if finger in runtime.touches.fingers:
             runtime.touches.ended(finger)
-        elif character := self._device.keyboard.lift(finger):
+        elif character := self.device.keyboard.lift(finger):
             runtime.send("on_text", Text(character))
 
     def cancel(self, finger: int) -> None:
@@ -78,15 +113,18 @@ class TouchScreen:
         """Cancel every finger."""
         self._cancel(list(self.fingers))
 
+    def game_ended(self) -> None:
+        self.cancel_all()
+
     def _cancel(self, fingers: list[int]) -> None:
         for finger in fingers:
             del self.fingers[finger]
-            self._device.keyboard.fingers.pop(finger, None)
-        if runtime := self._device.runtime:
+            self.device.keyboard.fingers.pop(finger, None)
+        if runtime := self.device.runtime:
             runtime.touches.cancelled([finger for finger in fingers if finger in runtime.touches.fingers])
 
     def _place(self, finger: int, x: float, y: float) -> Vec:
-        mapping = self._device.mapping
+        mapping = self.device.mapping
         width, height = mapping.panel
         self.fingers[finger] = Vec(min(max(float(x), 0), width), min(max(float(y), 0), height))
         return mapping.to_game(x, y)

@@ -108,9 +108,9 @@ def test_effects_list_what_changed_in_each_frame(tmp_path):
     assert device.effects == (
         ("sound", "pop", (0.5, False)),
         ("vibrate", "", None),
+        ("keyboard", "", True),
         ("delete", "old", None),
         ("store", "bag", []),
-        ("keyboard", "", True),
     )
     sim.step()
     assert device.effects == ()

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import Simulator
-from simulator.device.events import FIELDS
 from simulator.device.profile import load_profile
 from simulator.device.services.camera import encode_photo
+from simulator.device.services.table import event_types
 from simulator.replay.playback import Playback
 from tests.simulator.recording.takes import SAMPLER, VERSION_1, command, lines_of
 from tests.spies import ORIENTATIONS
@@ -40,7 +40,7 @@ inputs = st.one_of(
         lambda typing: tap(150, 30) + typing
     ),
     event("photo", image=st.just(PHOTO)),
-    st.sampled_from([[(kind, {})] for kind, fields in FIELDS.items() if not fields]),
+    st.sampled_from([[(kind, {})] for kind, event in event_types().items() if not event.fields]),
     st.sampled_from([[("resume", {})], [("relaunch", {})]]),
 )
 
