@@ -1,3 +1,5 @@
 """The name of the folder for sessions, screenshots and what failing tests leave."""
 
-RESULTS = "pocketsim-results"
+from engine.assets.folders import RESULTS
+
+__all__ = ["RESULTS"]

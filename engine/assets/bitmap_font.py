@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from engine.assets.folders import Folders
+from engine.assets.folders import Folders, find_page
 from engine.assets.images.image import Image, font_of_page, unpremultiply
 from engine.assets.images.loading import load_image
 from engine.assets.limits import (
@@ -26,7 +26,6 @@ from engine.assets.limits import (
     read_head,
     truncated,
 )
-from engine.assets.page_lookup import find_page
 from engine.files import PathLike, decode_text
 
 Values = dict[str, Any]  # a line's keys, in lower case

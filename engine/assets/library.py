@@ -21,6 +21,7 @@ from engine.assets.names import (
     MARKS,
     NATIVE_SUFFIXES,
     PACKED,
+    ArtScales,
     is_mask,
     natural_order,
     nfc,
@@ -28,7 +29,6 @@ from engine.assets.names import (
     split_mark,
     split_suffix,
 )
-from engine.assets.scales import ArtScales
 from engine.assets.unsupported import unsupported_kind
 from engine.errors import AssetError, PocketsimWarning, did_you_mean
 from engine.files import PathLike

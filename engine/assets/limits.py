@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from engine.assets.pending import current_version
+from engine.assets.folders import current_version
 from engine.errors import AssetError
 
 MIB = 1 << 20

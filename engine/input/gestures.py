@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
+from engine.assets.names import STROKE_SUFFIXES
 from engine.errors import UsageError
 from engine.events import FRAME_RATE
 from engine.geometry.vectors import Vec
@@ -211,7 +212,7 @@ class GestureTracker:
         if self.recognizer is None or self._templates[0] is not templates or self._templates[1] != signature[1]:
             self._templates = signature
             self.recognizer = recognizer_for(
-                templates, lambda name: self._library.file(name, (".yaml", ".yml"), "stroke file")
+                templates, lambda name: self._library.file(name, STROKE_SUFFIXES, "stroke file")
             )
         return self.recognizer
 

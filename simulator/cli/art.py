@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from engine.assets.names import is_code
+
 FORMAT_HELP = "8888, 4444, 5551, 565, pvrtc (4 bits a pixel) or pvrtc2."
 
 
@@ -57,7 +59,7 @@ def pack(
     from simulator.pipeline import packing
     from simulator.pipeline.game_art import game_art
 
-    art = game_art(folder) if folder.suffix.lower() == ".py" and folder.is_file() else folder
+    art = game_art(folder) if is_code(folder) and folder.is_file() else folder
     with art_output.task_progress() as progress:
         packed = packing.pack(art, output, format=format, device=device, fit=fit, force=force, progress=progress)
     art_output.show_packed(packed, load_profile(device))

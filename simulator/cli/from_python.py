@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import FrameType
 
+from engine.assets.names import is_code
 from engine.files import PathLike
 from engine.geometry.vectors import Point
 from engine.host import context
@@ -62,7 +63,7 @@ def run(
 
 def _script_of(caller: FrameType) -> GameFile | None:
     path = Path(caller.f_globals.get("__file__") or "")
-    return find_game(path) if path.suffix.lower() in (".py", ".pyw") and path.is_file() else None
+    return find_game(path) if is_code(path) and path.is_file() else None
 
 
 def _file_that_makes(game: Game, caller: FrameType) -> GameFile | None:

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.assets.folders import RESULTS
 from simulator.cli import options
 
 if TYPE_CHECKING:
     from simulator.web.export.site import Site, SiteBuilder
 
-_RESULTS = Path("pocketsim-results")
+_RESULTS = Path(RESULTS)
 
 Runtime = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Take Pyodide and its wheels from here, and fetch nothing.")
@@ -150,7 +151,7 @@ def _announce(name: str, url: str, certificate: Path | None) -> None:
         print(f"The certificate's SHA-256 fingerprint is {fingerprint(certificate)}")
     else:
         print("To play on a phone, add --lan.")
-    print("Saving a file reloads the page. Sessions are saved in pocketsim-results. Ctrl+C stops.", flush=True)
+    print(f"Saving a file reloads the page. Sessions are saved in {RESULTS}. Ctrl+C stops.", flush=True)
 
 
 def _list_packed(site: Site) -> None:

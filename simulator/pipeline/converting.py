@@ -12,12 +12,10 @@ from engine.assets.images.image import Image, Pixels
 from engine.assets.images.loading import load_image
 from engine.assets.images.masks import SOLID_FROM, mask_path
 from engine.assets.limits import MAX_IMAGE_BYTES, read_file
-from engine.assets.names import is_mask
+from engine.assets.names import PVR_SUFFIXES, is_mask
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from engine.files import PathLike, atomic_write
 from simulator.pipeline.encoding import ProgressCallback, format_named, png_bytes, pvr_bytes, quiet
-
-PVR_SUFFIXES = (".pvr", ".pvr.gz", ".pvr.ccz")
 
 ImageLike = PIL.Image.Image | Image | Pixels
 
@@ -62,7 +60,7 @@ def convert(
     pixel_format = format_named(format or "8888")
     if not name.lower().endswith((".png", *PVR_SUFFIXES)):
         raise InvalidValueError(
-            f"Cannot tell what {target} should be. End its name in .png, {', '.join(PVR_SUFFIXES)}."
+            f"Cannot tell what {target} should be. End its name in .png, {', '.join(sorted(PVR_SUFFIXES))}."
         )
     to_png = name.lower().endswith(".png")
     if to_png and (mipmaps or pixel_format != "rgba8888"):

@@ -14,15 +14,22 @@ from engine.assets.atlases.atlas import AtlasFile
 from engine.assets.atlases.index import AtlasEntry
 from engine.assets.bitmap_font import font_pages, is_bitmap_font
 from engine.assets.library import AssetLibrary
-from engine.assets.names import ATLAS_SUFFIXES, FONT_SUFFIXES, is_mask, natural_order, split_mark, split_suffix
+from engine.assets.names import (
+    ATLAS_SUFFIXES,
+    BITMAP_FONT_SUFFIXES,
+    FONT_SUFFIXES,
+    is_mask,
+    natural_order,
+    split_mark,
+    split_suffix,
+)
 from engine.errors import AssetError, PocketsimWarning
 from engine.text.truetype import load_font
 from simulator.pipeline.references import References, references_of
-from simulator.results_folder import RESULTS
 
 # What tests and headless runs leave among a game's files.
-_OUR_OUTPUT = re.compile(rf"^screenshot\.png$|(^|/)({RESULTS}|screenshots/[^/]*test[^/]*)/")
-_FONT_SUFFIXES = (*FONT_SUFFIXES, ".xml")
+_OUR_OUTPUT = re.compile(r"^screenshot\.png$|(^|/)screenshots/[^/]*test[^/]*/")
+_FONT_SUFFIXES = (*FONT_SUFFIXES, *BITMAP_FONT_SUFFIXES)
 
 
 class Located(NamedTuple):

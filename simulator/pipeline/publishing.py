@@ -1,4 +1,4 @@
-"""Replacing a pack's files as a whole. `engine.assets.pending` explains how, and is the reading side."""
+"""Replacing a pack's files as a whole. `PENDING` in `engine.assets.folders` explains how, and is the reading side."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from engine.assets.pending import PENDING, pending_changes
+from engine.assets.folders import PENDING, pending_changes
 from engine.errors import PocketsimError
 from engine.files import atomic_write, sync_folder
 

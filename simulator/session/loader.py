@@ -14,6 +14,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 
+from engine.assets.folders import files_under
+from engine.assets.names import is_code
 from engine.errors import InvalidValueError, PocketsimError, choose, did_you_mean
 from engine.files import PathLike, expand_home
 from engine.layers.layer import Layer
@@ -70,7 +72,7 @@ def find_game(game: PathLike) -> GameFile:
         return _game_at(Path(f"{path}.py"))
     if text in bundled_games():
         return _game_at(bundled_folder("games") / text)
-    if not text.lower().endswith(".py") and (module := _find_module(text)):
+    if not is_code(text) and (module := _find_module(text)):
         return _game_at(module)
     nearby = [entry.name for entry in _sources_in(path.parent)] if os.path.isdir(path.parent) else []
     raise GameError(
@@ -95,7 +97,7 @@ def _game_at(path: Path) -> GameFile:
         if not found and not usual:
             raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
         path = (found or usual)[0]
-    elif path.suffix.lower() not in (".py", ".pyw", ""):
+    elif path.suffix and not is_code(path):
         is_recording = path.suffix.lower() == ".jsonl"
         fix = "Use `pocketsim replay` for a recording." if is_recording else "A game is a .py file."
         raise GameError(f"{path} is not Python source. {fix}")
@@ -159,8 +161,8 @@ class InstalledGame:
     def fingerprints(self, used: Iterable[Path]) -> dict[str, str]:
         """A digest of the game's source, as it was run, and of its assets."""
         digests = dict(self.namespace.digests) if self.namespace else {}
-        assets = self.folder / "assets"
-        for path in [*sorted(used), *(sorted(assets.rglob("[!.]*.*")) if self.file else [])]:
+        assets = [path for path in files_under(self.folder / "assets") if path.suffix] if self.file else []
+        for path in [*sorted(used), *sorted(assets)]:
             if len(digests) < MAX_FINGERPRINTS and path not in digests and path.is_file():
                 digests[path] = digest_of(path)
         inside = {path: digest for path, digest in digests.items() if path.is_relative_to(self.folder)}

@@ -12,13 +12,13 @@ from typing import Any
 
 import pytest
 
+from engine.assets.folders import RESULTS
 from engine.errors import PocketsimError
 from engine.geometry.orientation import ORIENTATIONS, one_orientation
 from simulator.device.profile import expand_devices, load_profile
 from simulator.driver import screenshots
 from simulator.driver.launcher import Launcher
 from simulator.replay.divergence import DivergenceError
-from simulator.results_folder import RESULTS
 from simulator.session.watchdog import StuckFrameError, Watchdog
 from simulator.testing.artifacts import Artifacts, sessions_in
 from simulator.testing.results import Results, left_by_a_test

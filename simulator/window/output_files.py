@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from engine.assets.folders import RESULTS
 from engine.errors import PocketsimError, plural
 from engine.files import shell_path
 from simulator.device.services.save_file import data_folder
-from simulator.results_folder import RESULTS
 from simulator.session.error_report import exit_code, for_terminal
 from simulator.session.session import Session
 

@@ -10,12 +10,11 @@ from pathlib import Path
 from engine.assets.atlases.extended_sheet import ExtendedSheet, with_copies
 from engine.assets.atlases.formats import FORMATS, parse_sheet
 from engine.assets.atlases.sheet import Region, Sheet
-from engine.assets.folders import Folders
+from engine.assets.folders import Folders, find_page
 from engine.assets.images.image import Frame, Image
 from engine.assets.images.loading import load_image
 from engine.assets.limits import MAX_TEXT_BYTES, errors_for, read_file
 from engine.assets.names import own_stem
-from engine.assets.page_lookup import find_page
 from engine.errors import AssetError, PocketsimWarning
 from engine.files import PathLike
 

@@ -14,8 +14,7 @@ from engine.assets.atlases.sheet import Region
 from engine.assets.folders import Folders
 from engine.assets.images.masks import find_mask
 from engine.assets.limits import MAX_IMAGE_BYTES, MAX_TEXT_BYTES, read_file, read_head
-from engine.assets.names import ATLAS_SUFFIXES, MARKS, PACKED, nfc, split_mark, split_suffix
-from engine.assets.scales import ArtScales
+from engine.assets.names import ATLAS_SUFFIXES, MARKS, PACKED, ArtScales, nfc, split_mark, split_suffix
 from engine.errors import AssetError
 from engine.files import shell_path
 

@@ -15,10 +15,12 @@ from engine.assets.library import AssetLibrary
 from engine.assets.limits import read_head
 from engine.assets.names import (
     ATLAS_SUFFIXES,
-    FONT_SUFFIXES,
+    BITMAP_FONT_SUFFIXES,
     IMAGE_SUFFIXES,
     MARKS,
-    SOUND_SUFFIXES,
+    MEDIA_SUFFIXES,
+    TILESET_SUFFIXES,
+    has_suffix,
     is_mask,
     nfc,
     split_mark,
@@ -28,13 +30,12 @@ from engine.errors import AssetError, PocketsimWarning
 from engine.maps.tiled.sources import looks_like_map
 from simulator.pipeline.references import files_of, looks_like_emitter
 
-_MEDIA_SUFFIXES = (*IMAGE_SUFFIXES, *FONT_SUFFIXES, *SOUND_SUFFIXES)
 _TILESET = re.compile(rb'<(tileset|template)\b|"tilewidth"\s*:|"type"\s*:\s*"(tileset|template)"')
 
 
 def is_media(path: Path) -> bool:
     """Whether a file is named as a picture, a font or a sound."""
-    return path.name.lower().endswith(_MEDIA_SUFFIXES)
+    return has_suffix(path, MEDIA_SUFFIXES)
 
 
 class ArtFiles:
@@ -47,7 +48,7 @@ class ArtFiles:
         """Whether it is a picture, a sound, a font, an atlas, a particle file, or one of a map's files."""
         if is_media(path) or looks_like_map(path) or looks_like_emitter(path) or self._is_font(path):
             return True
-        if path.suffix.lower() in (".tsx", ".tsj", ".tx", ".tj", ".json", ".xml") and _TILESET.search(read_head(path)):
+        if has_suffix(path, TILESET_SUFFIXES) and _TILESET.search(read_head(path)):
             return True
         return bool(split_suffix(path.name, ATLAS_SUFFIXES)[1] and self.library.atlases.read(path))
 
@@ -103,4 +104,4 @@ class ArtFiles:
         return find_mask(picture, self.library.folders.listing(picture.parent))
 
     def _is_font(self, path: Path) -> bool:
-        return path.suffix.lower() in (".fnt", ".xml") and is_bitmap_font(path)
+        return has_suffix(path, BITMAP_FONT_SUFFIXES) and is_bitmap_font(path)

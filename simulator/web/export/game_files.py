@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatch
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from engine.assets.folders import NOT_ASSETS
-from engine.assets.names import nfc, split_suffix
+from engine.assets.folders import Folders
+from engine.assets.names import is_code, nfc, split_suffix
 from engine.errors import AssetError
 from engine.files import shell_path
 from simulator.recording.format import FORMAT as RECORDING_FORMAT
 from simulator.web.errors import ExportError
 from simulator.web.export.art_files import ArtFiles, is_media
-from simulator.web.export.mentions import matcher
-from simulator.web.export.output import MANIFEST
+from simulator.web.export.mentions import Mentions, matcher
 from simulator.web.export.private_files import GitIgnore, has_credential_name, secret_in
 from simulator.web.export.sources import Sources
 from simulator.web.export.trial import Trial
@@ -25,11 +24,8 @@ from simulator.web.export.trial import Trial
 MAX_FILES = 20_000
 MAX_BYTES = 500 << 20
 
-_SKIPPED_FOLDERS = (*NOT_ASSETS, "pocketsim-results", "*.egg-info")
 _TEST_FOLDERS = ("test", "tests", "screenshots", "recordings", "build", "dist", "venv")  # skipped outside assets/
-_FOLDER_MARKERS = ("pyvenv.cfg", "conda-meta", MANIFEST)
-_SKIPPED_FILES = ("test_*.py", "*_test.py", "conftest.py", "*.pyc", "*~", "#*", "Thumbs.db", "desktop.ini")
-_CODE_SUFFIXES = (".py", ".pyw")
+_TEST_FILES = ("test_*.py", "*_test.py", "conftest.py")
 _READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes", "glob", "rglob", "exists", "is_file", "isfile"}
 _LISTS_FOLDERS = {"listdir", "iterdir", "scandir"}
 _MEDIA_HEAD_BYTES = 1 << 14  # enough to tell a key that is named as a picture
@@ -46,22 +42,20 @@ class Selection:
 
 
 def walk(folder: Path, *, is_assets: bool = False) -> Iterator[Path]:
-    """The files under `folder`, without dot files, virtual environments, tests and exported sites."""
+    """The game's files under `folder`, without its tests."""
+
+    def is_for_tests(path: Path) -> bool:
+        return path.name in _TEST_FOLDERS and not is_assets and not path.is_relative_to(folder / "assets")
+
+    folders = Folders(folder)
     count = 0
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        here = Path(parent)
-        is_circle = here.is_symlink() and any(map(here.samefile, here.parents))
-        if here != folder and (is_circle or any(os.path.exists(here / name) for name in _FOLDER_MARKERS)):
-            folders.clear()
-            continue
-        in_assets = is_assets or here.is_relative_to(folder / "assets")
-        skipped = _SKIPPED_FOLDERS if in_assets else (*_SKIPPED_FOLDERS, *_TEST_FOLDERS)
-        folders[:] = sorted(name for name in folders if not _matches(name, skipped))
-        count += len(files) + 1
+    for _, listing in folders.subfolders(folders.listing(folder), sys.maxsize, every_link=True, skip=is_for_tests):
+        count += len(listing.files) + 1
         if count > MAX_FILES:
             raise ExportError(f"{folder} holds over {MAX_FILES:,} files. Move the game into a folder of its own.")
-        paths = (here / name for name in sorted(files) if not _matches(name, _SKIPPED_FILES))
-        yield from filter(os.path.isfile, paths)
+        for name, path in listing.game_files().items():
+            if os.path.isfile(path) and not any(fnmatchcase(name.lower(), pattern) for pattern in _TEST_FILES):
+                yield path
 
 
 def describe_left_out(left_out: dict[Path, str], folder: Path) -> list[str]:
@@ -75,8 +69,9 @@ def describe_left_out(left_out: dict[Path, str], folder: Path) -> list[str]:
         lines.append(f"  {', '.join(names[:_MAX_NAMES_SHOWN])}{more}: {reason}.")
     if not lines:
         return []
-    example = shell_path(next(iter(by_reason.values()))[0]) if len(left_out) == 1 else "PATH"
-    example = "PATH" if os.path.isabs(example.strip("'\"")) else example
+    example = shell_path(_name_from(folder, min(left_out)))
+    if len(left_out) > 1 or os.path.isabs(example.strip("'\"")):
+        example = "PATH"
     return ["Left out:", *lines, f"If the game needs one, and every player may read it, add it: --include {example}"]
 
 
@@ -106,14 +101,14 @@ class FileChooser:
             self._art = ArtFiles(assets)
             self._homes.append(assets.resolve())
         for path in sorted(self._included | trial.modules | trial.opened):
-            if path.suffix in _CODE_SUFFIXES:
+            if is_code(path):
                 self.sources.add(path)
         self._refuse_missing_code()
 
         wanted = self._included | trial.opened | trial.assets | set(filter(is_media, trial.inspected))
         for base in dict.fromkeys([self._folder, assets or self._folder]):
             wanted |= self._wanted_in(base)
-        wanted |= {atlas.path for _, atlas in self._art.library.atlases.atlases if _is_walked(atlas.path, self._folder)}
+        wanted |= {atlas.path for _, atlas in self._art.library.atlases.atlases}
         chosen = self._with_needs(wanted - self.sources.files)
         chosen = self._without_replaced(chosen, self._included | trial.opened) | self.sources.files
 
@@ -129,11 +124,11 @@ class FileChooser:
     def _wanted_in(self, base: Path) -> set[Path]:
         """All of an assets folder. Of a folder that holds the code, the art at its top and what the code names."""
         is_assets = not self._folder.is_relative_to(base)
-        mentions = _Mentions(self.sources.paths)
-        wanted = mentions.files_from(base)
+        mentions = Mentions(self.sources.paths)
+        wanted = {path for path in mentions.files_from(base) if not _is_recording(path)}
         for path in walk(base, is_assets=is_assets):
             name = PurePosixPath(nfc(path.relative_to(base).as_posix()))
-            if path.suffix in _CODE_SUFFIXES:
+            if is_code(path):
                 if self.sources.imports_by_name and path.is_relative_to(self._folder):
                     self._left_out.setdefault(path, "the game imports modules by name, but was not seen to import this")
             elif _is_recording(path):
@@ -141,9 +136,8 @@ class FileChooser:
             elif is_assets or name.parts[0] == "assets" or mentions.names_file(name):
                 wanted.add(path)
             elif self._art.is_art(path):
-                if (len(name.parts) == 1 and not name.name.lower().startswith("screenshot")) or mentions.names_art(
-                    name
-                ):
+                is_beside_code = len(name.parts) == 1 and not name.name.lower().startswith("screenshot")
+                if is_beside_code or mentions.names_art(name):
                     wanted.add(path)
                 elif len(name.parts) > 1:
                     self._left_out.setdefault(path, "art or sound outside assets/ that the code does not name")
@@ -218,53 +212,12 @@ class FileChooser:
             return None
         if self._git and (self._git.ignores(path) or self._git.ignores(real)):
             return "ignored by git"
-        if path.suffix in _CODE_SUFFIXES and real.suffix in _CODE_SUFFIXES and path.is_relative_to(self._folder):
+        if is_code(path) and is_code(real) and path.is_relative_to(self._folder):
             return None
         home = max((home for home in self._homes if real.is_relative_to(home)), default=None)
         if home is None:
-            return None if real == path and path.suffix in _CODE_SUFFIXES else "data from outside the game's folder"
+            return None if real == path and is_code(path) else "data from outside the game's folder"
         return "hidden" if any(part.startswith(".") for part in real.relative_to(home).parts) else None
-
-
-class _Mentions:
-    """Compares files' names with the paths that the code spells out."""
-
-    def __init__(self, patterns: set[str]) -> None:
-        self._literal = {nfc(each) for each in patterns if "*" not in each}
-        open_ended = [nfc(each) for each in patterns if "*" in each]
-        anchored = [each for each in open_ended if not each.startswith("*")]
-        self._words = {word for each in patterns for word in re.split(r"[/*]", nfc(each))}
-        self._data = matcher(each for each in anchored if re.search(r"\.\w+$", each))
-        self._art = matcher(anchored)
-        self._any = matcher(each for each in open_ended if re.search(r"\.\w+$", each))
-        # A frame is named after its atlas: "sheets/hero/walk1".
-        self._art_names = {_bare(str(part)) for each in self._literal for part in _with_parents(each)}
-
-    def files_from(self, base: Path) -> set[Path]:
-        """The files whose whole path from `base` is spelled out, in places that are not walked too."""
-        names = (each for each in self._literal if re.search(r"\.\w+$", each) and not os.path.isabs(each))
-        paths = (Path(os.path.normpath(base / name)) for name in names)
-        files = (path for path in paths if os.path.isfile(path) and path.suffix not in _CODE_SUFFIXES)
-        return {path for path in files if not _is_recording(path)}
-
-    def names_file(self, name: PurePosixPath) -> bool:
-        """Whether the code has its name with the extension, and each of its folders, if in other strings."""
-        for start in range(len(name.parts) if name.suffix else 0):
-            rest = "/".join(name.parts[start:])
-            if rest in self._literal or self._data.fullmatch(rest):
-                return True
-            if name.parts[start] not in self._words:
-                break
-        return False
-
-    def names_art(self, name: PurePosixPath) -> bool:
-        """Whether the code has the name that the engine finds it by."""
-        bare = _bare(str(name))
-        return bare in self._art_names or bool(self._art.fullmatch(bare) or self._art.fullmatch(str(name)))
-
-    def resembles(self, name: PurePosixPath) -> bool:
-        """Whether a string has its stem, one of its folders, or its extension."""
-        return not self._words.isdisjoint([*name.parts, _bare(name.name)]) or bool(self._any.fullmatch(name.name))
 
 
 def read(path: Path, size: int = -1) -> bytes:
@@ -274,25 +227,6 @@ def read(path: Path, size: int = -1) -> bytes:
             return file.read(size if size < 0 else min(size, path.stat().st_size))
     except OSError as error:
         raise ExportError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _matches(name: str, patterns: Iterable[str]) -> bool:
-    return name.startswith(".") or any(fnmatch(name, pattern) for pattern in patterns)
-
-
-def _is_walked(path: Path, folder: Path) -> bool:
-    """False within an exported site or our own results, where the engine's search for atlases also goes."""
-    parents = [parent for parent in path.parents if folder in parent.parents]
-    return not any(parent.name == "pocketsim-results" or (parent / MANIFEST).exists() for parent in parents)
-
-
-def _with_parents(name: str) -> list[PurePosixPath]:
-    return [PurePosixPath(name), *PurePosixPath(name).parents]
-
-
-def _bare(name: str) -> str:
-    """A name without its scale's mark and its extensions."""
-    return re.sub(r"(@[23]x|-hd)?(\.[A-Za-z]\w*)*$", "", name, count=1)
 
 
 def _name_from(folder: Path, path: Path) -> str:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+from engine.assets.names import is_code, nfc
 
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-0-9.]*[sdi]")
 _JOINING_CALLS = {"join", "joinpath", "Path", "PurePath", "glob", "rglob"}
@@ -66,3 +70,52 @@ def _spelled(node: ast.AST, depth: int = 0) -> str:
             owner = [node.func.value] if isinstance(node.func, ast.Attribute) else []
             return "/".join(parts([*owner, *node.args]))
     return "*"
+
+
+class Mentions:
+    """Compares files' names with the paths that the code spells out."""
+
+    def __init__(self, patterns: set[str]) -> None:
+        self._literal = {nfc(each) for each in patterns if "*" not in each}
+        open_ended = [nfc(each) for each in patterns if "*" in each]
+        anchored = [each for each in open_ended if not each.startswith("*")]
+        self._words = {word for each in patterns for word in re.split(r"[/*]", nfc(each))}
+        self._data = matcher(each for each in anchored if re.search(r"\.\w+$", each))
+        self._art = matcher(anchored)
+        self._any = matcher(each for each in open_ended if re.search(r"\.\w+$", each))
+        # A frame is named after its atlas: "sheets/hero/walk1".
+        self._art_names = {_bare(str(part)) for each in self._literal for part in _with_parents(each)}
+
+    def files_from(self, base: Path) -> set[Path]:
+        """The files whose whole path from `base` is spelled out, in places that are not walked too."""
+        names = (each for each in self._literal if re.search(r"\.\w+$", each) and not os.path.isabs(each))
+        paths = (Path(os.path.normpath(base / name)) for name in names)
+        return {path for path in paths if os.path.isfile(path) and not is_code(path)}
+
+    def names_file(self, name: PurePosixPath) -> bool:
+        """Whether the code has its name with the extension, and each of its folders, if in other strings."""
+        for start in range(len(name.parts) if name.suffix else 0):
+            rest = "/".join(name.parts[start:])
+            if rest in self._literal or self._data.fullmatch(rest):
+                return True
+            if name.parts[start] not in self._words:
+                break
+        return False
+
+    def names_art(self, name: PurePosixPath) -> bool:
+        """Whether the code has the name that the engine finds it by."""
+        bare = _bare(str(name))
+        return bare in self._art_names or bool(self._art.fullmatch(bare) or self._art.fullmatch(str(name)))
+
+    def resembles(self, name: PurePosixPath) -> bool:
+        """Whether a string has its stem, one of its folders, or its extension."""
+        return not self._words.isdisjoint([*name.parts, _bare(name.name)]) or bool(self._any.fullmatch(name.name))
+
+
+def _with_parents(name: str) -> list[PurePosixPath]:
+    return [PurePosixPath(name), *PurePosixPath(name).parents]
+
+
+def _bare(name: str) -> str:
+    """A name without its scale's mark and its extensions."""
+    return re.sub(r"(@[23]x|-hd)?(\.[A-Za-z]\w*)*$", "", name, count=1)

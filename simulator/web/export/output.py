@@ -7,13 +7,13 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from engine.assets.folders import SITE_MANIFEST
 from engine.files import atomic_write, remove_drafts
 from simulator.session.namespace import Namespace
 from simulator.web.errors import ExportError
 from simulator.web.export import archives
 from simulator.web.export.archives import Files
 
-MANIFEST = "pocketsim-site.json"
 _FORMAT = "pocketsim-site"
 _ENTRY_POINTS = ("index.html", "service-worker.js")
 
@@ -31,7 +31,7 @@ def check_folder(folder: Path) -> None:
 def check_zip(path: Path) -> None:
     """Raise an error if `path` exists and is not an earlier export."""
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        if MANIFEST in archive.namelist():
+        if SITE_MANIFEST in archive.namelist():
             return
     if path.exists():
         raise ExportError(f"{path} exists, and `pocketsim export` did not write it. Move it, or change -o.")
@@ -61,7 +61,7 @@ def write_folder(folder: Path, site: Files) -> None:
     previous = _listed(folder) or {}
     current = _digests(site)
     both = {name: sorted({*previous.get(name, []), *current.get(name, [])}) for name in previous | current}
-    atomic_write(folder / MANIFEST, _manifest(both))  # so that an interrupted export can be repeated
+    atomic_write(folder / SITE_MANIFEST, _manifest(both))  # so that an interrupted export can be repeated
     for name in sorted(site, key=lambda name: name in _ENTRY_POINTS):
         atomic_write(folder / name, site[name])
     for name in previous:
@@ -71,13 +71,13 @@ def write_folder(folder: Path, site: Files) -> None:
             with suppress(OSError):
                 path.unlink(missing_ok=True)
                 path.parent.rmdir()
-    atomic_write(folder / MANIFEST, _manifest(current))
+    atomic_write(folder / SITE_MANIFEST, _manifest(current))
 
 
 def write_zip(path: Path, site: Files) -> None:
     """Write an archive with index.html at its top, as itch.io takes it."""
     check_zip(path)
-    atomic_write(path, archives.pack(site | {MANIFEST: _manifest(_digests(site))}))
+    atomic_write(path, archives.pack(site | {SITE_MANIFEST: _manifest(_digests(site))}))
 
 
 def _is_inside(path: Path, folder: Path) -> bool:
@@ -95,7 +95,7 @@ def _manifest(digests: _Digests) -> bytes:
 
 def _listed(folder: Path) -> _Digests | None:
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads((folder / SITE_MANIFEST).read_bytes())
         if manifest["format"] != _FORMAT:
             return None
         digests = dict(manifest.get("digests", {}))

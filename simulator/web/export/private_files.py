@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from engine.assets.names import split_suffix
+from engine.assets.names import is_code, split_suffix
 from engine.files import decode_text
 
 _KEY_FILES = (
@@ -65,7 +65,7 @@ _SECRET_SETTING = re.compile(
 def has_credential_name(path: Path) -> bool:
     """Whether a file is named as keys and credentials are."""
     name = Path(path.name.lower())
-    if name.suffix == ".py" or split_suffix(name.name)[1]:
+    if is_code(name) or split_suffix(name.name)[1]:
         return False
     if any(fnmatchcase(name.name, pattern) for pattern in _KEY_FILES):
         return True

@@ -7,18 +7,10 @@ import threading
 import warnings
 from pathlib import Path
 
+from engine.assets.folders import is_skipped_file, is_skipped_folder
+from engine.assets.names import ASSET_SUFFIXES, has_suffix, is_code
 from engine.errors import PocketsimWarning
-from simulator.results_folder import RESULTS
 from simulator.session.session import Session
-
-# Other files, such as a log or scores that the game itself writes, count only in assets/ or once they are loaded.
-SOURCE_AND_ART = {
-    ".py", ".pyw",
-    ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tga", ".webp", ".tif", ".tiff", ".pvr", ".gz", ".ccz",
-    ".plist", ".xml", ".atlas", ".fnt", ".ttf", ".otf", ".yaml", ".yml",
-    ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".pex",
-    ".wav", ".aif", ".aiff", ".aifc", ".ogg", ".mp3", ".caf",
-}  # fmt: skip
 
 
 class Watcher:
@@ -67,7 +59,8 @@ class Watcher:
             ready = threading.Event()
             self._threads[folder] = threading.Thread(target=self._watch, args=(folder, recursive, ready), daemon=True)
             self._threads[folder].start()
-            self._trees += [folder] if recursive else []
+            if recursive:
+                self._trees.append(folder)
             ready.wait(2)
 
     def _watch(self, folder: Path, is_tree: bool, ready: threading.Event) -> None:
@@ -77,9 +70,14 @@ class Watcher:
         for recursive in (True, False) if is_tree else (False,):
             try:
                 for changes in watch(
-                    folder, stop_event=self._stop, recursive=recursive, rust_timeout=50, yield_on_timeout=True,
-                    ignore_permission_denied=True, raise_interrupt=False,
-                ):  # fmt: skip
+                    folder,
+                    stop_event=self._stop,
+                    recursive=recursive,
+                    rust_timeout=50,
+                    yield_on_timeout=True,
+                    ignore_permission_denied=True,
+                    raise_interrupt=False,
+                ):
                     ready.set()
                     for change, name in changes:
                         # A new folder may be filled before the system watches it.
@@ -98,6 +96,9 @@ def _loaded(session: Session) -> set[Path]:
 
 def _belongs_to_game(path: Path, folder: Path) -> bool:
     parts = path.relative_to(folder).parts if path.is_relative_to(folder) else (path.name,)
-    if not parts or any(part.startswith((".", "#")) or part == RESULTS for part in parts):
+    if not parts or any(map(is_skipped_folder, parts[:-1])) or is_skipped_file(path.name):
         return False
-    return path.suffix.lower() in SOURCE_AND_ART or (parts[0] == "assets" and path.is_file())
+    if parts[0] == "assets" and path.is_file():
+        return True
+    # A game may write its scores as JSON, so elsewhere such a file counts only once the engine has loaded it.
+    return is_code(path) or (has_suffix(path, ASSET_SUFFIXES) and not has_suffix(path, (".json",)))

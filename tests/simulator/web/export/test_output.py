@@ -7,8 +7,9 @@ import zipfile
 
 import pytest
 
+from engine.assets.folders import SITE_MANIFEST
 from simulator.web.errors import ExportError
-from simulator.web.export.output import MANIFEST, keep_edits, write_folder, write_zip
+from simulator.web.export.output import keep_edits, write_folder, write_zip
 
 FIRST = {"index.html": b"1", "app-1/main.js": b"", "game-1.zip": b""}
 SECOND = {"index.html": b"2", "app-2/main.js": b""}
@@ -23,11 +24,11 @@ def test_a_second_export_removes_only_the_files_of_the_first(tmp_path):
     write_folder(tmp_path, FIRST)
     (tmp_path / "CNAME").write_text("mine")
     write_folder(tmp_path, SECOND)
-    assert listing(tmp_path) == {".git", "CNAME", MANIFEST, "index.html", "app-2", "app-2/main.js"}
+    assert listing(tmp_path) == {".git", "CNAME", SITE_MANIFEST, "index.html", "app-2", "app-2/main.js"}
     assert (tmp_path / "index.html").read_bytes() == b"2"
 
 
-@pytest.mark.parametrize("name", ["index.html", "notes.txt", MANIFEST])
+@pytest.mark.parametrize("name", ["index.html", "notes.txt", SITE_MANIFEST])
 def test_a_folder_of_other_files_is_refused(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(ExportError, match="did not write"):
@@ -42,7 +43,7 @@ def test_an_edited_manifest_removes_nothing_outside_the_folder(tmp_path):
     outside.write_text("mine")
     write_folder(tmp_path / "site", FIRST)
     names = ["../outside.txt", str(outside), "", "."]
-    (tmp_path / "site" / MANIFEST).write_text(json.dumps({"format": "pocketsim-site", "files": names}))
+    (tmp_path / "site" / SITE_MANIFEST).write_text(json.dumps({"format": "pocketsim-site", "files": names}))
     write_folder(tmp_path / "site", SECOND)
     assert outside.read_text() == "mine"
 
@@ -51,7 +52,7 @@ def test_a_zip_replaces_only_an_earlier_export(tmp_path):
     write_zip(tmp_path / "site.zip", FIRST)
     write_zip(tmp_path / "site.zip", SECOND)
     with zipfile.ZipFile(tmp_path / "site.zip") as archive:
-        assert set(archive.namelist()) == {*SECOND, MANIFEST}
+        assert set(archive.namelist()) == {*SECOND, SITE_MANIFEST}
     zipfile.ZipFile(tmp_path / "mine.zip", "w").close()
     with pytest.raises(ExportError, match="did not write it"):
         write_zip(tmp_path / "mine.zip", FIRST)
@@ -61,10 +62,10 @@ def test_what_a_killed_export_was_writing_is_removed(tmp_path):
     write_folder(tmp_path, FIRST)
     with subprocess.Popen([sys.executable, "-S", "-c", ""]) as ended:
         pass
-    for name in (".index.html", ".game-1.zip", "app-1/.main.js", f".{MANIFEST}", ".mine"):
+    for name in (".index.html", ".game-1.zip", "app-1/.main.js", f".{SITE_MANIFEST}", ".mine"):
         (tmp_path / f"{name}.{ended.pid}.part").write_text("half")
     write_folder(tmp_path, SECOND)
-    assert listing(tmp_path) == {f".mine.{ended.pid}.part", MANIFEST, "index.html", "app-2", "app-2/main.js"}
+    assert listing(tmp_path) == {f".mine.{ended.pid}.part", SITE_MANIFEST, "index.html", "app-2", "app-2/main.js"}
 
 
 def test_an_edited_file_is_copied_before_it_is_replaced(tmp_path):
