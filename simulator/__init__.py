@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 
 def _prefer_our_engine() -> None:
@@ -24,58 +24,34 @@ def _prefer_our_engine() -> None:
 
 _prefer_our_engine()
 
-# Imported on first use, so that `pocketsim --help` and unrelated pytest runs stay quick.
-_LATER = {
+# Each public name, and the module that defines it. It is imported on first use, so that `pocketsim --help` and
+# unrelated pytest runs stay quick. __init__.pyi shows the same names to editors and type checkers.
+_MODULES = {
     "DivergenceError": "simulator.replay.playback",
-    "Finger": "simulator.driver.gestures",
+    "DrawnItem": "engine.frame.items",
     "Finding": "simulator.driver.audit",
+    "Finger": "simulator.driver.gestures",
     "FrameStats": "simulator.render.stats",
     "GameError": "simulator.session.loader",
+    "HardwareLimitError": "simulator.device.services.textures",
     "ProfileError": "simulator.device.profile",
     "RecordingError": "simulator.recording.format",
     "ScreenshotError": "simulator.driver.screenshots",
-    "DrawnItem": "engine.frame.items",
-    "__version__": "engine",
-    "HardwareLimitError": "simulator.device.services.textures",
     "Simulator": "simulator.driver.simulator",
     "TargetError": "simulator.driver.queries",
     "run": "simulator.cli.from_python",
 }
 
-if TYPE_CHECKING:
-    from engine.frame.items import DrawnItem
-    from simulator.cli.from_python import run
-    from simulator.device.profile import ProfileError
-    from simulator.device.services.textures import HardwareLimitError
-    from simulator.driver.audit import Finding
-    from simulator.driver.gestures import Finger
-    from simulator.driver.queries import TargetError
-    from simulator.driver.screenshots import ScreenshotError
-    from simulator.driver.simulator import Simulator
-    from simulator.recording.format import RecordingError
-    from simulator.render.stats import FrameStats
-    from simulator.replay.playback import DivergenceError
-    from simulator.session.loader import GameError
-else:
-
-    def __getattr__(name: str) -> Any:
-        if name not in _LATER:
-            raise AttributeError(f"module 'simulator' has no attribute {name!r}")
-        return getattr(import_module(_LATER[name]), name)
+__all__ = list(_MODULES)
 
 
-__all__ = [
-    "DivergenceError",
-    "DrawnItem",
-    "Finding",
-    "Finger",
-    "FrameStats",
-    "GameError",
-    "HardwareLimitError",
-    "ProfileError",
-    "RecordingError",
-    "ScreenshotError",
-    "Simulator",
-    "TargetError",
-    "run",
-]
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("engine").__version__
+    if name not in _MODULES:
+        raise AttributeError(f"module 'simulator' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,26 @@
+"""The public names as editors see them."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import engine
+import simulator
+
+
+@pytest.mark.parametrize("package", [engine, simulator], ids=["engine", "simulator"])
+def test_the_stub_has_the_names_of_the_table_from_the_same_modules(package):
+    stub = ast.parse(Path(package.__file__).with_suffix(".pyi").read_text("utf-8"))
+    imports = [statement for statement in stub.body if isinstance(statement, ast.ImportFrom)]
+    in_stub = {f"from {each.module} import {ast.unparse(name)}" for each in imports for name in each.names}
+    assert in_stub == {f"from {module} import {name} as {name}" for name, module in package._MODULES.items()}
+
+
+@pytest.mark.parametrize("package", [engine, simulator], ids=["engine", "simulator"])
+def test_every_public_name_loads_and_is_offered_for_completion(package):
+    for name in package.__all__:
+        assert getattr(package, name).__name__ == name
+        assert name in dir(package)
+    assert package.__version__ == engine.__version__
+    assert not hasattr(package, "Nothing")
