@@ -192,6 +192,8 @@ class Service:
     settings: ClassVar[tuple[LaunchSetting, ...]] = ()
     new_handlers: ClassVar[Mapping[str, HandlerSpec]] = {}
     """The layer handlers that it calls, and that the engine does not have."""
+    streamed_handlers: ClassVar[Collection[str]] = ()
+    """The handlers that it calls in every frame, which a trace lists only when something about them changes."""
 
     def __init_subclass__(cls) -> None:
         HANDLERS.update(cls.new_handlers)

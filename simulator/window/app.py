@@ -14,6 +14,7 @@ from engine.events import FRAME_RATE
 from engine.frame.display_list import DisplayList, Texture
 from engine.geometry.vectors import Rect, Vec
 from simulator.device.profile import Profile
+from simulator.device.services.speaker import SpeakerEnd
 from simulator.driver.image_io import save_image
 from simulator.recording.completeness import UnverifiedError
 from simulator.replay.playback import DivergenceError, Playback
@@ -67,6 +68,7 @@ class App:
         self.ui = ImmediateUI()
         self.notices = Notices()
         self.audio = AudioOutput(not settings.mute)
+        self._speaker_end = SpeakerEnd(play=self.audio.handle)
         self.stage = Stage(timeline.record, settings.scale)
         self.screen = DeviceScreen(timeline, self.notices, self.perform)
         self.device = DeviceCommands(timeline, self.notices.say)
@@ -260,17 +262,14 @@ class App:
 
     def launching(self) -> None:
         """Connect the audio, in time for the sounds of `on_add`."""
-        speaker = self.timeline.session.device.speaker
         self.audio.reset()
-        speaker.listeners.append(self.audio.handle)
-        for command in speaker.restore():
-            self.audio.handle(command)
+        self.timeline.session.device.connect({"speaker": self._speaker_end})
 
     def went_live(self) -> None:
         """Connect the new session to the audio, the watcher and the file of `--record`."""
         session = self.timeline.session
         self._watch(self._settings.watch)
-        if self.audio.handle not in session.device.speaker.listeners:
+        if session.device.speaker.end is not self._speaker_end:
             self.launching()
         if self._settings.record:
             try:

@@ -50,7 +50,7 @@ JOLT = (2.6, 0.8, 1.4)
 JOLT_FRAMES = 20
 JOLT_SWING_FRAMES = 5
 
-STREAMED_HANDLERS = {"on_accelerate", *(sensor.handler for sensor in SENSORS.values() if sensor.streams)}
+_STREAMED = {"on_accelerate", *(sensor.handler for sensor in SENSORS.values() if sensor.streams)}
 
 
 class _SenseEvent(EventType):
@@ -136,6 +136,7 @@ class Sensors(Service):
         EventType("shake", handlers=("on_shake",), hardware="accelerometer", guess=call("shake")),
         _SenseEvent("sense", {"sensor": str}, needs_game=False, has_method=True, is_stream=True),
     )
+    streamed_handlers = _STREAMED
     moves = (
         MonkeyMove(
             "tilt",
@@ -236,7 +237,7 @@ class Sensors(Service):
             sign = 1 if self.jolt_frames // JOLT_SWING_FRAMES % 2 else -1
             self._force = tuple(pull + sign * jolt for pull, jolt in zip(self.gravity, JOLT, strict=True))
             self.jolt_frames -= 1
-        if runtime.wants(STREAMED_HANDLERS) and self.device.active:
+        if runtime.wants(_STREAMED) and self.device.active:
             for _ in range(self._ticks(self._profile.sensor_rate)):
                 if self._has_accelerometer:
                     runtime.send("on_accelerate", self._acceleration())

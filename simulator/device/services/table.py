@@ -47,6 +47,11 @@ def monkey_moves() -> Mapping[str, MonkeyMove]:
     return _by_name(tuple(SERVICES), table="moves", key="name")
 
 
+def streamed_handlers() -> set[str]:
+    """The handlers that a service calls in every frame."""
+    return {handler for service in SERVICES for handler in service.streamed_handlers}
+
+
 def launch_settings() -> Mapping[str, LaunchSetting]:
     """The settings that the services take at launch."""
     return _by_name(tuple(SERVICES), table="settings", key="name")

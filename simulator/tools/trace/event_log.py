@@ -2,46 +2,27 @@
 
 from __future__ import annotations
 
+import dataclasses
 import io
+import json
 from dataclasses import dataclass, field
 
-from engine.input.sensors import SENSORS
+from engine.errors import plural
+from engine.input.polling import Input
 from engine.layers.delivery import Delivery
 from engine.layers.handlers import HANDLERS
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent
-from simulator.device.services.speaker import Command
-from simulator.tools.trace.labels import Label, handler_label, hardware_label, sound_label
+from simulator.device.service import LABEL_KINDS, Effect, Label, in_words, title_of
+from simulator.device.services.table import effect_types, streamed_handlers
 from simulator.tools.trace.routing import LayerResult, layer_results
 from simulator.tools.trace.rows import Rows
 
 MAX_DETAIL = 300
 MAX_PRINTED = 1_000_000  # characters in all
 
-# The handlers that a hardware event calls itself. Any other that it leads to gets a row of its own.
-_CALLS = {
-    "down": ("on_touch_began",),
-    "move": ("on_touch_moved",),
-    "up": ("on_touch_ended", "on_click"),
-    "cancel": ("on_touch_cancelled",),
-    "rotate": ("on_rotate",),
-    "resize": ("on_resize", "on_rotate"),
-    "tilt": ("on_accelerate",),
-    "shake": ("on_shake",),
-    "text": ("on_text",),
-    "photo": ("on_photo",),
-    "home": ("on_suspend", "on_terminate"),
-    "lock": ("on_suspend",),
-    "call": ("on_suspend",),
-    "answer": ("on_terminate",),
-    "resume": ("on_resume",),
-    "memory_warning": ("on_memory_warning",),
-    "relaunch": ("on_terminate",),
-}
-# These are called on every frame, so they get a row only when something about them changes.
-_STREAMS = {"on_input", "on_accelerate", *(sensor.handler for sensor in SENSORS.values() if sensor.streams)}
+_GESTURE_FIELDS = ("direction", "name", "score", "phase", "scale", "degrees")
 _NOT_EVENTS = {"on_add", "on_remove", "on_update", "on_render", "on_transition"}
-_INACTIVE = {"lock": "the screen is locked", "call": "the phone is ringing", "home": "the game is in the background"}
 
 Route = tuple[str, tuple[LayerResult, ...]]  # a remark, and the result in each layer
 
@@ -66,9 +47,11 @@ class EventLog:
         self._entries: list[_PendingRow] = []  # of this frame
         self._expected: dict[str, _PendingRow] = {}  # by handler: the hardware event that its next delivery belongs to
         self._streamed: dict[str, object] = {}
+        # These are called on every frame, so they get a row only when something about them changes.
+        self._streams = {"on_input", *streamed_handlers()}
         device.event_listeners.append(self._on_event)
         device.observers.append(self._on_delivery)
-        device.speaker.listeners.append(self._on_sound)
+        device.effect_listeners.append(self._on_effect)
 
     def add(self, kind: str, title: str, detail: str = "") -> None:
         """Add a row with no route."""
@@ -79,7 +62,8 @@ class EventLog:
         for entry in self._entries:
             kind, title, detail = entry.label
             results = layer_results(entry.deliveries)
-            if not entry.event and entry.deliveries and (handler := entry.deliveries[0].handler) in _STREAMS:
+            handler = entry.deliveries[0].handler if entry.deliveries else ""
+            if not entry.event and handler in self._streams:
                 signature = results, detail if handler == "on_input" else None
                 if self._streamed.get(handler) == signature:
                     continue
@@ -92,50 +76,51 @@ class EventLog:
 
     def _on_event(self, event: HardwareEvent | None) -> None:
         # A stream's next reading comes later in the frame, and is still the result of the event before.
-        self._expected = {handler: entry for handler, entry in self._expected.items() if handler in _STREAMS}
+        self._expected = {handler: entry for handler, entry in self._expected.items() if handler in self._streams}
         if event:
-            handlers = _CALLS.get(event.kind) or (SENSORS[event.data["sensor"]].handler,)
-            entry = _PendingRow(hardware_label(event, handlers[0], self._device), event)
-            entry.remark = _why_undelivered(event, handlers[0], self._device)
+            entry = _PendingRow(event.type.label(event.data, self._device), event)
+            entry.remark = event.type.why_undelivered(event.data, self._device)
             self._entries.append(entry)
-            self._expected.update(dict.fromkeys(handlers, entry))
+            for handler in event.type.handlers_for(event.data):  # any other that it leads to gets a row of its own
+                self._expected[handler] = entry
 
     def _on_delivery(self, delivery: Delivery) -> None:
         if entry := self._expected.get(delivery.handler):
             entry.deliveries.append(delivery)
         elif delivery.handler not in _NOT_EVENTS and not self._is_unwanted_stream(delivery.handler):
-            self._entries.append(_PendingRow(handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
+            self._entries.append(_PendingRow(_handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
 
     def _is_unwanted_stream(self, handler: str) -> bool:
         runtime = self._device.runtime
-        return handler in _STREAMS and not (runtime and any(handler in state.handlers for state in runtime.states))
+        return handler in self._streams and not (runtime and any(handler in state.handlers for state in runtime.states))
 
-    def _on_sound(self, command: Command) -> None:
-        if label := sound_label(command, self._device.speaker.music):
-            self.add(*label)
+    def _on_effect(self, effect: Effect) -> None:
+        if label := effect_types()[effect.kind].label:
+            self.add(*label(effect, self._device))
 
 
-def _why_undelivered(event: HardwareEvent, handler: str, device: Device) -> str:
-    """Why an event would reach no layer, given the device as it is just before."""
-    kind, data = event
-    if device.runtime is None:
-        return "" if kind == "relaunch" else "The game is not running."
-    if HANDLERS[handler].flag and not device.active:
-        return f"No layer gets it: {_INACTIVE[device.state]}."
-    if kind == "text" and not device.keyboard.visible:
-        return "No layer gets it: the keyboard is not up."
-    if kind == "rotate":
-        return f"The interface stays {device.orientation}."
-    if kind == "down":
-        if not device.mapping.contains(data["x"], data["y"]):
-            return "The finger is on a bar beside the viewport."
-        if not (device.keyboard.slid and device.keyboard.rect.contains(device.mapping.to_game(data["x"], data["y"]))):
-            return "The finger does not count: there are too many, or the phone is at an ear."
-    if kind == "down" or data.get("finger") in device.keyboard.fingers:
-        return "The keyboard has this finger."
-    if "finger" in data and data["finger"] not in device.runtime.touches.fingers:
-        return "The finger was cancelled earlier, or never counted."
-    return ""
+def _handler_label(handler: str, value: object) -> Label:
+    """The label of a handler's call that is no hardware event itself, such as a gesture."""
+    kind = LABEL_KINDS[HANDLERS[handler].flag]
+    title = title_of(handler.removeprefix("on_"))
+    if isinstance(value, Input):
+        return Label(kind, "Polled", f"{plural(len(value.current.touches), 'finger')} down")
+    if isinstance(value, str):
+        return Label(kind, title, json.dumps(value, ensure_ascii=False) if kind == "text" else value)
+    if not dataclasses.is_dataclass(value):
+        return Label(kind, title)
+    if kind in ("touch", "gesture"):
+        return _gesture_label(kind, title, value)
+    fields = {part.name: getattr(value, part.name) for part in dataclasses.fields(value)}
+    plain = {name: part for name, part in fields.items() if isinstance(part, (str, int, float))}
+    return Label(kind, title, in_words(plain))
+
+
+def _gesture_label(kind: str, title: str, gesture: object) -> Label:
+    shown = {name: getattr(gesture, name) for name in _GESTURE_FIELDS if hasattr(gesture, name)}
+    if hasattr(gesture, "x") and hasattr(gesture, "y"):
+        shown["at"] = f"({gesture.x:.0f}, {gesture.y:.0f})"
+    return Label("move" if shown.get("phase") == "changed" else kind, title, in_words(shown))
 
 
 class _Console(io.StringIO):

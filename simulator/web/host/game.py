@@ -15,7 +15,7 @@ from typing import Any
 from engine.assets.images import predecoded
 from engine.errors import AssetError
 from engine.input.sensors import SENSORS
-from simulator.device.services.speaker import Command
+from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile
@@ -33,34 +33,39 @@ class BrowserGame:
     def __init__(self, folder: str, browser: Browser, facts: str) -> None:
         self._folder = Path(folder)
         self._browser = browser
-        self._settings = settings = json.loads((self._folder / "settings.json").read_bytes())
+        settings = json.loads((self._folder / "settings.json").read_bytes())
+        self._settings = settings
         predecoded.images.update({path.name: path.read_bytes() for path in self._folder.glob("images/*")})
         warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
 
         known = json.loads(facts)
         self._placement = self._place(known["page"])
-        hardware = ["accelerometer", "gyroscope"] if known["has_motion"] else []
-        hardware += ["vibration"] if known["has_vibration"] else []
+        hardware = []
+        if known["has_motion"]:
+            hardware += ["accelerometer", "gyroscope"]
+        if known["has_vibration"]:
+            hardware.append("vibration")
         self._file = GameFile(self._folder / "game" / settings["main"], settings["name"], settings["bundled"])
         save = known["save"]
         traits = Traits(address=save["address"], source=save["source"], title=save["title"])
         self._session = Session(
             self._file,
+            None,
+            {"speaker": SpeakerEnd(play=self._play, measure=_sound_duration)},
             device=browser_profile(self._placement, known["max_texture_size"], hardware),
             orientation=self._placement.orientation,
             seed=known["seed"],
             limits="off",
             storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
-        self._session.device.speaker.measure = _sound_duration
-        self._session.device.speaker.listeners.append(self._play)
         self._encoder = FrameEncoder()
         self._events: list[tuple[str, dict[str, Any]]] = []  # for the next step
         self._fingers: dict[int, int] = {}  # by the browser's id, which it reuses
         self._readings: dict[str, dict[str, Any]] = {}  # the latest that were sent
         self._body: list[str] = []  # of the recording
         self._taken = 0
-        self._hidden = self._has_ended = False
+        self._hidden = False
+        self._has_ended = False
 
     @property
     def frame(self) -> int:
@@ -106,7 +111,8 @@ class BrowserGame:
             self._fingers[id] = self._session.new_finger()
         finger = self._fingers[id]
         if kind != "cancel":
-            position = dict(zip("xy", self._placement.to_panel(x, y), strict=True), finger=finger)
+            x, y = self._placement.to_panel(x, y)
+            position = {"x": x, "y": y, "finger": finger}
             last = next((event for event in reversed(self._events) if event[1].get("finger") == finger), None)
             if last and last[0] == "move":  # one move in a step is enough, and a fast screen reports several
                 last[1].update(position)
@@ -117,7 +123,8 @@ class BrowserGame:
 
     def key(self, text: str) -> bool:
         """A key was pressed. Returns whether the game is taking text."""
-        if is_typing := self._session.device.keyboard.visible:
+        is_typing = self._session.device.keyboard.visible
+        if is_typing:
             self._events.append(("text", {"text": text}))
         return is_typing
 
@@ -191,7 +198,7 @@ class BrowserGame:
         path.write_text(recording, "utf-8")
         playback = Playback(path, game=self._file)
         milliseconds = []
-        playback.session.device.speaker.measure = _sound_duration
+        playback.session.device.connect({"speaker": SpeakerEnd(measure=_sound_duration)})
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:
             playback.advance(0 if draw else length)

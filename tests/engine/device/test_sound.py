@@ -1,6 +1,7 @@
 import pytest
 
 from engine import AssetError, Music, Sound, Tween
+from simulator.device.services.speaker import SpeakerEnd
 from tests.spies import play, spy, write_sound
 
 
@@ -59,7 +60,8 @@ def test_only_a_device_with_a_motor_vibrates(on_click, device, count):
 def listening(on_click):
     """A simulator, and the speaker's commands as (action, name, id)."""
     sim, commands = on_click(lambda _: None), []
-    sim.session.device.speaker.listeners.append(commands.append)
+    sim.session.device.connect({"speaker": SpeakerEnd(play=commands.append)})
+    commands.clear()  # a new end is told the master volume
     return sim, lambda: [(command.action, command.name, command.id) for command in commands]
 
 
