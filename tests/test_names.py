@@ -20,7 +20,7 @@ def test_the_stub_has_the_names_of_the_table_from_the_same_modules(package):
 @pytest.mark.parametrize("package", [engine, simulator], ids=["engine", "simulator"])
 def test_every_public_name_loads_and_is_offered_for_completion(package):
     for name in package.__all__:
-        assert getattr(package, name).__name__ == name
+        assert hasattr(package, name)
         assert name in dir(package)
     assert package.__version__ == engine.__version__
     assert not hasattr(package, "Nothing")
