@@ -95,7 +95,7 @@ class Target:
     frames. A primitive that samples it before a pass has drawn it is left out.
     """
 
-    size: tuple[int, int]  # in pixels
+    size: tuple[int, int]  # in pixels, at least 1 × 1
     background: tuple[int, int, int, int] = (0, 0, 0, 0)  # premultiplied; each pass into it starts from this
 
 
@@ -123,6 +123,22 @@ class Batch(NamedTuple):
     matrix: Matrix = IDENTITY
     clip: Box | None = None  # in game units, after the matrix
 
+    def texture_runs(self) -> list[tuple[int, int, int | None]]:
+        """The first primitive of each run of one texture, the one after its last, and that texture's index.
+
+        Solid primitives sample nothing, so they join the run that they are in. If all are solid, the index is None.
+        """
+        primitives = self.primitives
+        textured = np.flatnonzero(primitives["flags"] & SOLID == 0)
+        if not len(textured):
+            return [(0, len(primitives), None)]
+        textures = primitives["texture"][textured]
+        changes = np.flatnonzero(textures[1:] != textures[:-1]) + 1
+        starts = [0, *textured[changes].tolist()]
+        stops = [*starts[1:], len(primitives)]
+        indices = [int(textures[0]), *textures[changes].tolist()]
+        return list(zip(starts, stops, indices, strict=True))
+
 
 @dataclass(slots=True, eq=False)
 class Pass:
@@ -137,3 +153,11 @@ class Pass:
     def is_opaque(self) -> bool:
         """Whether every pixel is sure to stay opaque, so that a renderer need not work out alpha."""
         return self.target.background[3] == 255 and not any(batch.blend in _ERASING for batch in self.batches)
+
+
+class Drawing(Protocol):
+    """All that a renderer reads of a frame or a kept target."""
+
+    @property
+    def passes(self) -> Sequence[Pass]:
+        """In the order that they are drawn. The last one's target is the result."""

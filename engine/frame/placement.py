@@ -8,14 +8,16 @@ IEEE 754 defines exactly (no libm, no fused multiply-add), so the integers are t
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.frame.display_list import ROTATED, SMOOTH
+from engine.frame.passes import ROTATED, SMOOTH, Box
 from engine.geometry.matrix import IDENTITY, Matrix
 
 Numbers = Any  # a number, or an array of them
+PixelBox = tuple[int, int, int, int]  # left, top, right, bottom
 
 SUBPIXELS = 256  # corners snap to this grid, as in OpenGL, so that neighbours share their edges exactly
 TEXEL = 1 << 32  # one texel, in fixed point
@@ -76,12 +78,6 @@ def position(placement: Placement, x: Numbers, y: Numbers) -> tuple[Numbers, Num
     return (u >> POSITION_SHIFT).astype(np.int32), (v >> POSITION_SHIFT).astype(np.int32)
 
 
-def nearest_texel(placement: Placement, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
-    """The column and row that a crisp quad shows at pixel (x, y), within its source area as the texture holds it."""
-    u, v = position(placement, x, y)
-    return clamp(u >> WEIGHT_BITS, 0, placement.columns - 1), clamp(v >> WEIGHT_BITS, 0, placement.rows - 1)
-
-
 def locate(
     x: Numbers,
     y: Numbers,
@@ -134,11 +130,23 @@ def locate(
     box_left, box_right = extent(xs)
     box_top, box_bottom = extent(ys)
     return Placement(
-        box_left * drawn, box_top * drawn, box_right * drawn, box_bottom * drawn, upright, xs, ys, smooth,
-        fixed(u, 2.0**29), fixed(u_x, 2.0**15), fixed(u_y, 2.0**15),
-        fixed(v, 2.0**29), fixed(v_x, 2.0**15), fixed(v_y, 2.0**15),
-        columns, rows,
-    )  # fmt: skip
+        left=box_left * drawn,
+        top=box_top * drawn,
+        right=box_right * drawn,
+        bottom=box_bottom * drawn,
+        upright=upright,
+        xs=xs,
+        ys=ys,
+        smooth=smooth,
+        u=fixed(u, 2.0**29),
+        u_x=fixed(u_x, 2.0**15),
+        u_y=fixed(u_y, 2.0**15),
+        v=fixed(v, 2.0**29),
+        v_x=fixed(v_x, 2.0**15),
+        v_y=fixed(v_y, 2.0**15),
+        columns=columns,
+        rows=rows,
+    )
 
 
 def span(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
@@ -166,9 +174,15 @@ def crossings(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
     return start, stop
 
 
-def clip_edge(points: Numbers, scale: float) -> Numbers:
-    """The first pixel at or after one edge of a clip."""
-    return first_pixel(snap(points * scale))
+@lru_cache(maxsize=256)
+def pixel_clip(clip: Box | None, scale: float, size: tuple[int, int]) -> PixelBox:
+    """The pixels that a batch may draw on. Every edge lies within a target of that size."""
+    width, height = size
+    if clip is None:
+        return 0, 0, width, height
+    edges = first_pixel(snap(np.array(clip, np.float64) * scale))
+    left, top, right, bottom = clamp(edges, 0, (width, height, width, height)).tolist()
+    return left, top, right, bottom
 
 
 def sin_cos(degrees: Numbers) -> tuple[Numbers, Numbers]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -11,16 +10,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.display_list import QUAD, Batch, Box, DisplayList, Texture
-from engine.frame.placement import extent, place, snap, span
-from simulator.render.clipping import pixel_clip
-from simulator.render.runs import texture_runs
+from engine.frame.passes import QUAD, Batch, Box, Drawing, Pass, Sampled, Target
+from engine.frame.placement import extent, pixel_clip, place, snap, span
 
 # For a pixel that is filled so many times; the last is for any more.
 HEAT_COLORS = (
-    (0, 0, 0), (30, 60, 150), (30, 160, 170), (70, 190, 80),
-    (235, 220, 60), (245, 150, 40), (225, 50, 40), (255, 255, 255),
-)  # fmt: skip
+    (0, 0, 0),
+    (30, 60, 150),
+    (30, 160, 170),
+    (70, 190, 80),
+    (235, 220, 60),
+    (245, 150, 40),
+    (225, 50, 40),
+    (255, 255, 255),
+)
 
 
 @dataclass(frozen=True)
@@ -40,62 +43,78 @@ class FrameStats:
 class DrawCall(NamedTuple):
     """The state that a run of primitives shares."""
 
-    texture: Texture | None  # None if all of them are plain colour
+    texture: Sampled | None  # None if all of them are plain colour
     blend: str
     clip: Box | None
+    target: Target
 
 
-def frame_stats(frame: DisplayList) -> FrameStats:
-    """Measure a frame."""
-    counts: Counter[bool] = Counter()
-    for batch in frame.batches:
-        counts[batch.primitives.dtype == QUAD] += len(batch.primitives)
-    filled = sum(int(((right - left) * (bottom - top)).sum()) for left, top, right, bottom in _filled_boxes(frame))
-    width, height = frame.pixel_size
-    return FrameStats(len(draw_calls(frame)), counts[True], filled / max(width * height, 1), counts[False])
+def frame_stats(frame: Drawing) -> FrameStats:
+    """Measure all of a frame's passes. A kept target was paid for when it was drawn, and counts only as a texture."""
+    quads = 0
+    triangles = 0
+    filled = 0
+    for render_pass in frame.passes:
+        for batch in render_pass.batches:
+            if batch.primitives.dtype == QUAD:
+                quads += len(batch.primitives)
+            else:
+                triangles += len(batch.primitives)
+        for left, top, right, bottom in _filled_boxes(render_pass):
+            filled += int(((right - left) * (bottom - top)).sum())
+    width, height = frame.passes[-1].target.size
+    overdraw = filled / max(width * height, 1)
+    return FrameStats(draw_calls=len(draw_calls(frame)), quads=quads, overdraw=overdraw, triangles=triangles)
 
 
-def draw_calls(frame: DisplayList) -> list[DrawCall]:
+def draw_calls(frame: Drawing) -> list[DrawCall]:
     """Those of a renderer that keeps the order, transforms vertices itself and has a white texel in each texture."""
-    calls: list[DrawCall] = []
-    for batch in frame.batches:
-        for _, _, index in texture_runs(batch.primitives):
-            call = DrawCall(None if index is None else frame.textures[index], batch.blend, batch.clip)
-            if not calls or calls[-1][1:] != call[1:]:
-                calls.append(call)
-            elif calls[-1].texture is None:
-                calls[-1] = call
-            elif call.texture is not None and call.texture is not calls[-1].texture:
-                calls.append(call)
-    return calls
+    return [call for render_pass in frame.passes for call in _draw_calls_of(render_pass)]
 
 
-def overdraw_map(frame: DisplayList) -> NDArray[np.int32]:
-    """Height × width: how many times each pixel is filled."""
-    width, height = frame.pixel_size
+def overdraw_map(frame: Drawing) -> NDArray[np.int32]:
+    """Height × width: how many times each pixel of the screen is filled. Other targets have no place on it."""
+    screen = frame.passes[-1]
+    width, height = screen.target.size
     changes = np.zeros((height + 1, width + 1), np.int32)
-    for left, top, right, bottom in _filled_boxes(frame):
+    for left, top, right, bottom in _filled_boxes(screen):
         for y, x, change in ((top, left, 1), (top, right, -1), (bottom, left, -1), (bottom, right, 1)):
             np.add.at(changes, (y, x), np.int32(change))
     return changes.cumsum(1, np.int32).cumsum(0, np.int32)[:-1, :-1]
 
 
-def heat_map(frame: DisplayList) -> NDArray[np.uint8]:
+def heat_map(frame: Drawing) -> NDArray[np.uint8]:
     """`overdraw_map` in `HEAT_COLORS`, as height × width × opaque RGBA."""
     colors = np.array([(*color, 255) for color in HEAT_COLORS], np.uint8)
     return colors.take(overdraw_map(frame), axis=0, mode="clip")
 
 
-def _filled_boxes(frame: DisplayList) -> Iterator[tuple[Any, Any, Any, Any]]:
+def _draw_calls_of(render_pass: Pass) -> list[DrawCall]:
+    calls: list[DrawCall] = []
+    for batch in render_pass.batches:
+        for _, _, index in batch.texture_runs():
+            texture = None if index is None else render_pass.textures[index]
+            call = DrawCall(texture, batch.blend, batch.clip, render_pass.target)
+            if not calls or (calls[-1].blend, calls[-1].clip) != (call.blend, call.clip):
+                calls.append(call)
+            elif calls[-1].texture is None:
+                calls[-1] = call
+            elif texture is not None and texture is not calls[-1].texture:
+                calls.append(call)
+    return calls
+
+
+def _filled_boxes(render_pass: Pass) -> Iterator[tuple[Any, Any, Any, Any]]:
     """Arrays of boxes in pixels: one for each axis-aligned quad, and one for each row of anything else."""
-    for batch in frame.batches:
-        clip = pixel_clip(batch.clip, frame.scale, frame.pixel_size)
-        xs, ys, aligned = _corners(batch, frame.scale)
+    for batch in render_pass.batches:
+        clip = pixel_clip(batch.clip, render_pass.scale, render_pass.target.size)
+        xs, ys, aligned = _corners(batch, render_pass.scale)
         left, right = np.clip(extent(tuple(xs)), clip[0], max(clip[0], clip[2]))
         top, bottom = np.clip(extent(tuple(ys)), clip[1], max(clip[1], clip[3]))
         yield left[aligned], top[aligned], right[aligned], bottom[aligned]
         heights = np.where(aligned, 0, bottom - top).astype(np.intp)
-        if len(which := np.arange(len(heights)).repeat(heights)):
+        which = np.arange(len(heights)).repeat(heights)
+        if len(which):
             y = np.arange(len(which)) + (top + heights - heights.cumsum())[which]
             start, stop = span(SimpleNamespace(xs=xs[:, which], ys=ys[:, which]), y)  # type: ignore[arg-type]
             start = start.clip(left[which], right[which])

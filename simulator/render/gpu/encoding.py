@@ -1,76 +1,175 @@
-"""A frame as one buffer for the shaders, and for `renderer.js`, which makes the WebGL calls.
+"""Passes as the graphics card draws them, and as one buffer for `renderer.js`, which makes the WebGL calls.
 
-The buffer is little-endian 32-bit words, padded to whole rows of the texture that it is uploaded to:
-
-- the header: width, height, background (R, G, B, 0), the number of textures and the number of batches;
-- a key for each of the frame's textures;
-- for each batch, a `BATCH`;
-- each batch's records as the display list has them, from a multiple of four words.
+The buffer is little-endian 32-bit words: the number of passes; for each pass a `PASS`, a key for each of its textures
+and a `BATCH` for each batch; and then every batch's records.
 """
 
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from engine.frame.display_list import QUAD, DisplayList, Texture
+import numpy as np
 
-BLEND_ORDER = ("normal", "additive", "multiply", "screen")
-ROW_TEXELS = 256  # of four words each
-HEADER = struct.Struct("<2I3Bx2I")
-# Whether it holds triangles, its index in BLEND_ORDER, its first word and its count; its matrix and clip in pixels.
-BATCH = struct.Struct("<4I10f")
-LIMIT = 1e30  # a float of 32 bits holds this
+from engine.frame.passes import QUAD, SOLID, Batch, Drawing, KeptTarget, Pass, Sampled, Target, Texture
+from engine.frame.placement import PixelBox, pixel_clip
 
-_NO_CLIP = (0, 0, LIMIT, LIMIT)
+# OpenGL's names for the equation, the source's and the target's factors for colour, and the same two for alpha.
+BLEND_STATES = {
+    "normal": ("FUNC_ADD", "ONE", "ONE_MINUS_SRC_ALPHA", "ONE", "ONE_MINUS_SRC_ALPHA"),
+    "additive": ("FUNC_ADD", "ONE", "ONE", "ONE", "ONE"),
+    "multiply": ("FUNC_ADD", "DST_COLOR", "ONE_MINUS_SRC_ALPHA", "ONE", "ONE_MINUS_SRC_ALPHA"),
+    "screen": ("FUNC_ADD", "ONE", "ONE_MINUS_SRC_COLOR", "ONE", "ONE_MINUS_SRC_ALPHA"),
+    "destination_in": ("FUNC_ADD", "ZERO", "SRC_ALPHA", "ZERO", "SRC_ALPHA"),
+    "destination_out": ("FUNC_ADD", "ZERO", "ONE_MINUS_SRC_ALPHA", "ZERO", "ONE_MINUS_SRC_ALPHA"),
+    "add_white": ("FUNC_ADD", "ONE_MINUS_DST_ALPHA", "ONE", "ZERO", "ONE"),
+    "remove_white": ("FUNC_REVERSE_SUBTRACT", "ONE_MINUS_DST_ALPHA", "ONE", "ZERO", "ONE"),
+}
+PROGRAMS = ("quads", "triangles")
+ROW_TEXELS = 256  # the width of the texture that records are uploaded to, in texels of four words
+
+PASS = struct.Struct("<2I4B2I")  # width, height, background, the number of textures and the number of batches
+BATCH = struct.Struct("<8I6f")  # program, blend, first word among the records, count, clip and matrix
+NO_TEXTURE = 0  # as a key. A texture's is positive, and -1 - i stands for the target of pass i
+
+_BLEND_NUMBERS = {name: number for number, name in enumerate(BLEND_STATES)}
+_LARGEST = 1e30  # a float of 32 bits holds this
 
 
-def pack_frame(frame: DisplayList, keys: Sequence[int] = ()) -> bytes:
-    """The buffer, with these keys for the frame's textures."""
-    batches = frame.batches
-    scale = frame.scale
-    head = [
-        HEADER.pack(*frame.pixel_size, *frame.background, len(keys), len(batches)),
-        struct.pack(f"<{len(keys)}I", *keys),
-    ]
-    body: list[bytes] = []
-    size = HEADER.size + 4 * len(keys) + BATCH.size * len(batches)
-    for primitives, blend, matrix, clip in batches:
-        padding = -size % 16
-        numbers = [max(-LIMIT, min(number * scale, LIMIT)) for number in (*matrix, *(clip or _NO_CLIP))]
-        is_triangles = primitives.itemsize != QUAD.itemsize
-        head.append(
-            BATCH.pack(is_triangles, BLEND_ORDER.index(blend), (size + padding) // 4, len(primitives), *numbers)
-        )
-        body += bytes(padding), primitives.tobytes()
-        size += padding + primitives.nbytes
-    return b"".join([*head, *body, bytes(-size % (ROW_TEXELS * 16))])
+class GPUBatch(NamedTuple):
+    """A batch, with its state as the graphics card takes it."""
+
+    batch: Batch
+    program: int  # an index into PROGRAMS
+    blend: int  # an index into BLEND_STATES
+    clip: PixelBox  # never empty
+    matrix: list[float]  # to pixels
+
+
+def gpu_batches(render_pass: Pass) -> list[GPUBatch]:
+    """What OpenGL, WebGL and the trace all draw for a pass."""
+    scale = render_pass.scale
+    result = []
+    for batch in render_pass.batches if render_pass.is_opaque else _multiplying_over_white(render_pass):
+        clip = pixel_clip(batch.clip, scale, render_pass.target.size)
+        if clip[0] < clip[2] and clip[1] < clip[3]:
+            program = int(batch.primitives.itemsize != QUAD.itemsize)
+            matrix = [max(-_LARGEST, min(number * scale, _LARGEST)) for number in batch.matrix]
+            result.append(GPUBatch(batch, program, _BLEND_NUMBERS[batch.blend], clip, matrix))
+    return result
+
+
+def _multiplying_over_white(render_pass: Pass) -> Iterator[Batch]:
+    """Multiplying has one term too many for a blend state, unless the target is opaque or has white behind it.
+
+    So white is put behind the target for such a batch, and taken away after it.
+    """
+    white = np.zeros(1, QUAD)
+    white["width"] = render_pass.target.size[0] / render_pass.scale + 1
+    white["height"] = render_pass.target.size[1] / render_pass.scale + 1
+    white["color"] = 255
+    white["flags"] = SOLID
+    for batch in render_pass.batches:
+        if batch.blend == "multiply":
+            yield Batch(white, "add_white", clip=batch.clip)
+            yield batch
+            yield Batch(white, "remove_white", clip=batch.clip)
+        else:
+            yield batch
+
+
+class Records:
+    """The primitives of a frame's batches, end to end, as the vertex shader reads them."""
+
+    def __init__(self) -> None:
+        self._parts: list[bytes] = []
+        self._size = 0
+
+    def add(self, batch: Batch) -> int:
+        """The batch's first word, which is a multiple of four, so that a quad is whole texels."""
+        first = self._size // 4
+        data = batch.primitives.tobytes()
+        padding = bytes(-len(data) % 16)
+        self._parts += data, padding
+        self._size += len(data) + len(padding)
+        return first
+
+    def joined(self, head: Sequence[bytes] = ()) -> bytes:
+        """After `head`, and padded to one or more whole rows of the texture."""
+        row = ROW_TEXELS * 16
+        return b"".join([*head, *self._parts, bytes(row - self._size % row)])
+
+
+class TextureKeys:
+    """The keys of what one frame's passes sample, given the key of each lasting texture."""
+
+    def __init__(self, key_of: Callable[[Texture | KeptTarget], int]) -> None:
+        self._key_of = key_of
+        self._drawn: dict[Target, int] = {}
+        self._passes = 0
+
+    def key(self, texture: Sampled) -> int:
+        """Its key in the current pass."""
+        if isinstance(texture, Target):
+            return self._drawn.get(texture, NO_TEXTURE)
+        return self._key_of(texture)
+
+    def end_pass(self, render_pass: Pass) -> None:
+        """Let the later passes sample this one's target."""
+        self._passes += 1
+        self._drawn[render_pass.target] = -self._passes
+
+
+def pack_frame(drawing: Drawing, key_of: Callable[[Texture | KeptTarget], int] = lambda _: NO_TEXTURE) -> bytes:
+    """The buffer for `renderer.js`."""
+    head = [struct.pack("<I", len(drawing.passes))]
+    records = Records()
+    keys = TextureKeys(key_of)
+    for render_pass in drawing.passes:
+        target = render_pass.target
+        textures = render_pass.textures
+        batches = gpu_batches(render_pass)
+        head.append(PASS.pack(*target.size, *target.background, len(textures), len(batches)))
+        head.append(struct.pack(f"<{len(textures)}i", *map(keys.key, textures)))
+        for batch, program, blend, clip, matrix in batches:
+            head.append(BATCH.pack(program, blend, records.add(batch), len(batch.primitives), *clip, *matrix))
+        keys.end_pass(render_pass)
+    return records.joined(head)
 
 
 class FrameEncoder:
-    """Encodes frames for one `Renderer` of renderer.js, which asks for the texels of each key that it does not know."""
+    """Encodes frames for one `Renderer` of renderer.js, which asks for the content of each key that it lacks."""
 
     def __init__(self) -> None:
-        self._keys: WeakKeyDictionary[Texture, tuple[int, int]] = WeakKeyDictionary()  # revision and key
+        self._keys: WeakKeyDictionary[Texture | KeptTarget, tuple[int, int]] = WeakKeyDictionary()  # revision and key
+        self._textures: WeakValueDictionary[int, Texture | KeptTarget] = WeakValueDictionary()
         self._new_keys = count(1)
-        self._latest: tuple[list[int], Sequence[Texture]] = [], ()
+        self._latest: Drawing | None = None  # keeps its textures alive while the renderer may ask for them
 
-    def encode(self, frame: DisplayList) -> bytes:
-        """The frame's buffer. A texture gets a new key with each revision."""
-        keys = [self._key(texture) for texture in frame.textures]
-        self._latest = keys, frame.textures
-        return pack_frame(frame, keys)
+    def encode(self, frame: Drawing) -> bytes:
+        """The frame's buffer."""
+        self._latest = frame
+        return pack_frame(frame, self.key)
 
-    def texture(self, key: int) -> tuple[int, int, memoryview]:
-        """The width, height and premultiplied RGBA bytes of one of the latest frame's textures."""
-        keys, textures = self._latest
-        texels = textures[keys.index(key)].texels
+    def texture(self, key: int) -> tuple[int, int, memoryview] | tuple[memoryview]:
+        """A texture's width, height and premultiplied RGBA bytes, or else only the buffer that draws a kept target."""
+        texture = self._textures[key]
+        if isinstance(texture, KeptTarget):
+            return (memoryview(pack_frame(texture, self.key)),)
+        texels = texture.texels
         return texels.shape[1], texels.shape[0], texels.reshape(-1).data
 
-    def _key(self, texture: Texture) -> int:
+    def key(self, texture: Texture | KeptTarget) -> int:
+        """A texture gets a new key with each revision."""
         known = self._keys.get(texture)
-        if known is None or known[0] != texture.revision:
-            known = self._keys[texture] = texture.revision, next(self._new_keys)
-        return known[1]
+        if known is not None:
+            if known[0] == texture.revision:
+                return known[1]
+            del self._textures[known[1]]
+        key = next(self._new_keys)
+        self._keys[texture] = texture.revision, key
+        self._textures[key] = texture
+        return key

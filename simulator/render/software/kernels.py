@@ -10,36 +10,45 @@ from typing import Any
 
 import numpy as np
 
-from engine.frame.display_list import SOLID
-from engine.frame.placement import TEXEL, locate
+from engine.frame.passes import SOLID
+from engine.frame.placement import TEXEL, PixelBox, locate
 from engine.geometry.matrix import Matrix
-from simulator.render.clipping import PixelBox
 from simulator.render.software import loops, triangles
-from simulator.render.software.loops import SAMPLES, Array, Word, blend_row, times, to_terms
+from simulator.render.software.loops import NORMAL, SAMPLES, Array, Word, blend_row, times, to_terms
 
 WHITE = 0xFFFFFFFF
 
 # Plain tuples, which numba takes from Python far more quickly than named ones.
-Settings = tuple[Matrix, float, PixelBox, int]  # a batch's matrix, scale, clip and blend flag
-Source = tuple[Array, Array, int, int]  # a texture's texels as words, their terms for "normal", its width and height
-Target = tuple[Array, int, Array, Array, Array, Array, Array]  # see `new_target`
+Settings = tuple[Matrix, float, PixelBox, int]  # a batch's matrix, scale, clip and index in BLEND_MODES
+Source = tuple[Array, Array, int, int]  # texels as words, their terms for "normal" or NO_TERMS, width and height
+Surface = tuple[Array, Array, int, Array, Array, Array, Array, Array]  # see `new_surface`
+
+NO_TERMS = np.zeros((2, 0), np.uint8)
 
 
-def new_target(width: int, height: int) -> Target:
-    """The picture as RGB bytes, its width, and working memory: work, fetched, terms as words and as bytes, spans."""
+def new_surface(width: int, height: int, has_alpha: bool) -> Surface:
+    """What the kernels draw on: the picture as RGB bytes, or else as RGBA words, its width, and working memory.
+
+    The words have the spare row that a `Source` needs. The working memory is work, fetched, terms as words and as
+    bytes, and spans.
+    """
+    picture = np.empty(0 if has_alpha else width * height * 3 + loops.STEP, np.uint8)
+    words = np.empty(width * (height + 1) + loops.STEP if has_alpha else 0, np.uint32)
     pixels = (loops.GROUP + width) // 64 * 64 + 64 + loops.STEP
     work = np.empty((loops.WORK_ROWS, pixels), np.uint32)
     fetched = np.empty(pixels * 4, np.uint32)
     terms = np.empty((2, pixels), np.uint32)
     spans = np.empty((2, height + 8), np.int32)
-    return np.empty(width * height * 3 + loops.STEP, np.uint8), width, work, fetched, terms, terms.view(np.uint8), spans
+    return picture, words, width, work, fetched, terms, terms.view(np.uint8), spans
 
 
-def draw_quads(quads: Array, first: int, texture: int, source: Source, settings: Settings, target: Target) -> int:
+def draw_quads(quads: Array, first: int, texture: int, source: Source, settings: Settings, surface: Surface) -> int:
     """Draw QUAD records."""
     matrix, scale, clip, blend = settings
-    picture, width, work, fetched, terms, term_bytes, spans = target
+    picture, words, width, work, fetched, terms, term_bytes, spans = surface
     texels, ready_terms, stride, height = source
+    has_alpha = len(words) > 0
+    has_terms = blend == NORMAL and ready_terms.size > 0 and not has_alpha
     for index in range(first, len(quads)):
         quad = quads[index]
         solid = quad.flags & SOLID
@@ -63,7 +72,7 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
         row = (p.v + top * TEXEL) // TEXEL
         one_to_one = p.upright and not p.smooth and p.u_x == p.v_y == TEXEL and p.u_y == p.v_x == 0
         inside = 0 <= column <= columns - (right - left) and 0 <= row <= rows - (bottom - top)
-        if one_to_one and inside and color == WHITE and not solid and not blend:
+        if one_to_one and inside and color == WHITE and not solid and has_terms:
             at = corner + row * stride + column
             loops.blend_box(picture, top * width + left, width, ready_terms, at, stride, (right - left, bottom - top))
             continue
@@ -72,8 +81,11 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
         if solid:
             for x in range(right - left):
                 work[SAMPLES, x] = color
-            to_terms(work, right - left, blend, terms)
-            loops.blend_spans(picture, top * width, width, term_bytes, spans, (0, bottom - top), 0)
+            if has_alpha:
+                loops.blend_rgba_spans(words, top * width, width, work, spans, (0, bottom - top), 0, blend)
+            else:
+                to_terms(work, right - left, blend, terms)
+                loops.blend_spans(picture, top * width, width, term_bytes, spans, (0, bottom - top), 0)
             continue
 
         drawn = 0
@@ -82,16 +94,21 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
             loops.sample(texels, corner, stride, p, count, work, fetched)
             if color != WHITE:
                 loops.tint_samples(color, count, work)
-            to_terms(work, count, blend, terms)
-            loops.blend_spans(picture, top * width, width, term_bytes, spans, (drawn, sampled), 1)
+            if has_alpha:
+                loops.blend_rgba_spans(words, top * width, width, work, spans, (drawn, sampled), 1, blend)
+            else:
+                to_terms(work, count, blend, terms)
+                loops.blend_spans(picture, top * width, width, term_bytes, spans, (drawn, sampled), 1)
             drawn = sampled
     return len(quads)
 
 
-def draw_triangles(records: Array, first: int, texture: int, source: Source, settings: Settings, target: Target) -> int:
+def draw_triangles(
+    records: Array, first: int, texture: int, source: Source, settings: Settings, surface: Surface
+) -> int:
     """Draw TRIANGLE records, a pixel at a time."""
     matrix, scale, clip, blend = settings
-    picture, width, work, _, terms, term_bytes, _ = target
+    picture, words, width, work, _, terms, term_bytes, _ = surface
     texels, _, stride, height = source
     for index in range(first, len(records)):
         triangle = records[index]
@@ -125,8 +142,11 @@ def draw_triangles(records: Array, first: int, texture: int, source: Source, set
                 lower = corner + lower * stride
                 four = texels[upper + left], texels[upper + right], texels[lower + left], texels[lower + right]
                 work[SAMPLES, i] = loops.tinted(loops.bilinear(four, across_weight, down_weight), work[SAMPLES, i])
-            to_terms(work, count, blend, terms)
-            blend_row(picture, y * width + start, term_bytes, 0, count)
+            if len(words):
+                loops.blend_rgba_row(words, y * width + start, work, 0, count, blend)
+            else:
+                to_terms(work, count, blend, terms)
+                blend_row(picture, y * width + start, term_bytes, 0, count)
     return len(records)
 
 

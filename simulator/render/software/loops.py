@@ -13,13 +13,21 @@ from typing import Any
 
 from numpy import array, int32, int64, uint8, uint16, uint32, uint64
 
-from engine.frame.display_list import ADDITIVE, MULTIPLY, SCREEN
+from engine.frame.passes import BLEND_MODES
 from engine.frame.placement import POSITION_SHIFT, Placement, crossings, pixel_within
 
 Array = Any  # numba knows more about these than a type checker can
 Word = Any
 
+NORMAL = BLEND_MODES.index("normal")
+ADDITIVE = BLEND_MODES.index("additive")
+MULTIPLY = BLEND_MODES.index("multiply")
+SCREEN = BLEND_MODES.index("screen")
+DESTINATION_IN = BLEND_MODES.index("destination_in")
+DESTINATION_OUT = BLEND_MODES.index("destination_out")
+
 PAIR = 0x00FF00FF
+EACH_CHANNEL = 0x01010101
 GROUP = 1024  # pixels that are sampled together: enough for long loops, few enough to stay in the cache
 STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
 US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
@@ -97,7 +105,8 @@ def tint_samples(color: Word, count: int, work: Array) -> None:
 def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
     """Turn SAMPLES into two terms for each RGB byte: the share of the picture that is kept, and what is added to it.
 
-    That makes all four blends the one loop of `blend_row`. `terms` is those two rows, as words: four pixels make three.
+    That makes every blend onto an opaque picture the one loop of `blend_row`. `terms` is those two rows, as words: four
+    pixels make three.
     """
     for i in range(uint64((count + 3) // 4)):
         at = i * FOUR
@@ -146,6 +155,33 @@ def blend_spans(picture: Array, target: int, width: int, terms: Array, spans: Ar
         at += spans[1, row] * advance
 
 
+def blend_rgba_row(words: Array, target: int, work: Array, source: int, pixels: int, blend: int) -> None:
+    """Blend so many SAMPLES into a picture that has alpha, given the first one's index in each."""
+    to = uint64(target)
+    at = uint64(source)
+    for i in range(uint64(pixels)):
+        color = work[SAMPLES, at + i]
+        under = words[to + i]
+        if blend == DESTINATION_IN:
+            words[to + i] = tinted(under, _alpha(color))
+        elif blend == DESTINATION_OUT:
+            words[to + i] = tinted(under, _alpha(uint32(~color)))
+        elif blend == MULTIPLY:
+            words[to + i] = _sum(tinted(under, _kept(color, MULTIPLY)), tinted(color, _alpha(uint32(~under))))
+        else:
+            words[to + i] = _sum(tinted(under, _kept(color, blend)), color)
+
+
+def blend_rgba_spans(
+    words: Array, target: int, width: int, work: Array, spans: Array, rows: Any, advance: int, blend: int
+) -> None:
+    """`blend_spans` for a picture that has alpha."""
+    at = 0
+    for row in range(uint64(rows[0]), uint64(rows[1])):
+        blend_rgba_row(words, target + int64(row) * width + spans[0, row], work, at, spans[1, row], blend)
+        at += spans[1, row] * advance
+
+
 def bilinear(four: tuple[Word, Word, Word, Word], across: int, down: int) -> Word:
     """Interpolate two rows of two texels. The weights are in 256ths."""
     a, b, c, d = four
@@ -179,11 +215,26 @@ def _add(one: Word, other: Word) -> Word:
     return (one + other | (one + other >> 8 & PAIR) * 255) & PAIR
 
 
+def _sum(one: Word, other: Word) -> Word:
+    """Two colours, saturating."""
+    return uint32(_add(one & PAIR, other & PAIR) | _add(one >> 8 & PAIR, other >> 8 & PAIR) << 8)
+
+
+def _alpha(color: Word) -> Word:
+    """Its alpha, in every channel."""
+    return uint32((color >> 24) * EACH_CHANNEL)
+
+
 def _kept(color: Word, blend: int) -> Word:
-    clear = uint32(~uint32((color >> 24) * 0x010101))
+    """The share of each channel of the picture that stays under this colour."""
+    clear = uint32(~_alpha(color))
     if blend == MULTIPLY:
-        return uint32(_add(color & PAIR, clear & PAIR) | _add(color >> 8 & 255, clear >> 8 & 255) << 8)
-    return uint32(0xFFFFFF) if blend == ADDITIVE else uint32(~color) if blend == SCREEN else clear
+        return _sum(color, clear)
+    if blend == ADDITIVE:
+        return uint32(255 * EACH_CHANNEL)
+    if blend == SCREEN:
+        return uint32(~color)
+    return clear
 
 
 def _as_rgb(a: Word, b: Word, c: Word, d: Word) -> tuple[Word, Word, Word]:

@@ -10,10 +10,10 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.display_list import QUAD, TRIANGLE, DisplayList
+from engine.frame.passes import QUAD, TRIANGLE, Drawing
 from simulator.render.software import reference
 
-Rasteriser = Callable[[DisplayList], NDArray[np.uint8]]
+Rasteriser = Callable[..., NDArray[np.uint8]]
 
 # Changing over when the reference has cost as much as the change never takes more than twice the best choice.
 SECONDS_TO_LOAD = 1.0  # numba and its cached machine code
@@ -24,15 +24,21 @@ SECONDS_PER_PRIMITIVE = {QUAD: 50e-6, TRIANGLE: 150e-6}
 _seconds_spent = 0.0
 
 
-def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
-    """The frame as a new array, height × width × RGB. Both rasterisers give the same bytes."""
+def rasterise(drawing: Drawing, *, alpha: bool = False) -> NDArray[np.uint8]:
+    """A frame or a kept target as a new array: height × width × RGB, or with `alpha` premultiplied RGBA.
+
+    Both rasterisers give the same bytes.
+    """
     global _seconds_spent
-    expected = sum(SECONDS_PER_PRIMITIVE[batch.primitives.dtype] * len(batch.primitives) for batch in frame.batches)
+    expected = 0.0
+    for render_pass in drawing.passes:
+        for batch in render_pass.batches:
+            expected += SECONDS_PER_PRIMITIVE[batch.primitives.dtype] * len(batch.primitives)
     if _seconds_spent + expected >= _seconds_to_change():
         _seconds_spent = float("inf")
-        return _fastest()(frame)
+        return _fastest()(drawing, alpha=alpha)
     start = perf_counter()
-    picture = reference.rasterise(frame)
+    picture = reference.rasterise(drawing, alpha=alpha)
     _seconds_spent += perf_counter() - start
     return picture
 

@@ -1,4 +1,4 @@
-"""The reference rasteriser: the display list's rules in plain numpy, one primitive at a time.
+"""The reference rasteriser: the rules of `engine.frame.passes` in plain numpy, one primitive at a time.
 
 The other renderers are tested against it. Colours are held channels first, as 16-bit integers: a product of two bytes
 fits, and numpy is fastest along a long last axis.
@@ -6,43 +6,75 @@ fits, and numpy is fastest along a long last axis.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.display_list import QUAD, SOLID, Batch, DisplayList, Texture
-from engine.frame.placement import Numbers, Placement, covers, place, position
+from engine.frame.passes import QUAD, SOLID, Batch, Drawing, KeptTarget, Pass, Target
+from engine.frame.placement import Numbers, PixelBox, Placement, covers, pixel_clip, place, position
 from engine.graphics.shapes.tessellation import ranges
-from simulator.render.clipping import PixelBox, pixel_clip
 from simulator.render.software import triangles
 
 Colors = NDArray[np.uint16]  # premultiplied RGBA, or RGB, along the first axis
 Pixels = tuple[Any, Any]  # rows and columns: two slices, or two arrays
 Axis = tuple[Numbers, Numbers, Numbers]  # the two texels that a pixel lies between, and the second's weight in 256ths
+Picture = NDArray[np.uint8]  # height × width × premultiplied RGBA, or RGB
+Shaded = Iterator[tuple[Pixels, Colors]]  # each primitive's pixels, and its colours there
+AreaOf = Callable[[np.void], NDArray[np.uint32] | None]  # the texels that a primitive samples
+
+_kept: WeakKeyDictionary[KeptTarget, Picture] = WeakKeyDictionary()
 
 
-def rasterise(frame: DisplayList) -> NDArray[np.uint8]:
-    """The frame as a new array, height × width × RGB."""
-    width, height = frame.pixel_size
-    picture = np.empty((3, height, width), np.uint16)
-    picture[:] = np.reshape(frame.background, (3, 1, 1))
+def rasterise(drawing: Drawing, *, alpha: bool = False) -> Picture:
+    """The last pass's target as a new array: height × width × RGB, or with `alpha` premultiplied RGBA."""
+    *earlier, last = drawing.passes
+    drawn: dict[Target, Picture] = {}
+    for each in earlier:
+        drawn[each.target] = _draw(each, drawn, channels=4)
+    if alpha:
+        return _draw(last, drawn, channels=4)
+    picture = _draw(last, drawn, channels=3 if last.is_opaque else 4)
+    return np.ascontiguousarray(picture[..., :3])
+
+
+def _draw(render_pass: Pass, drawn: dict[Target, Picture], channels: int) -> Picture:
+    target = render_pass.target
+    width, height = target.size
+    picture = np.empty((channels, height, width), np.uint16)
+    picture[:] = np.reshape(target.background[:channels], (channels, 1, 1))
+    area_of = partial(_source_area, render_pass, drawn)
     with np.errstate(all="ignore"):
-        for batch in frame.batches:
+        for batch in render_pass.batches:
             shade = _shade_quads if batch.primitives.dtype == QUAD else _shade_triangles
-            for (y, x), colors in shade(batch, frame, pixel_clip(batch.clip, frame.scale, frame.pixel_size)):
+            clip = pixel_clip(batch.clip, render_pass.scale, target.size)
+            for (y, x), colors in shade(batch, render_pass.scale, clip, area_of):
                 picture[:, y, x] = blend(colors, picture[:, y, x], batch.blend)
     return np.stack([*picture.astype(np.uint8)], axis=-1)
 
 
 def blend(source: Colors, under: Colors, mode: str) -> Colors:
-    """Every mode keeps a share of what is under the source, and adds something to it."""
-    color = source[:3]
+    """Every mode keeps a share of what is under the source, and adds something to it. With no alpha, that is opaque."""
+    color = source[: len(under)]
     alpha = source[3]
+    if mode == "destination_in":
+        return times(under, alpha)
+    if mode == "destination_out":
+        return times(under, 255 - alpha)
     if mode == "multiply":
-        return times(under, np.minimum(color + (255 - alpha), 255))
-    kept = under if mode == "additive" else times(under, 255 - (color if mode == "screen" else alpha))
+        kept = times(under, np.minimum(color + (255 - alpha), 255))
+        if len(under) == 3:
+            return kept
+        color = times(color, 255 - under[3])  # where there is nothing to multiply, the source shows
+    elif mode == "additive":
+        kept = under
+    elif mode == "screen":
+        kept = times(under, 255 - color)
+    else:
+        kept = times(under, 255 - alpha)
     return np.minimum(kept + color, 255)
 
 
@@ -51,14 +83,17 @@ def times(one: Numbers, other: Numbers) -> Numbers:
     return (one * other + 127) // 255
 
 
-def _shade_quads(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterator[tuple[Pixels, Colors]]:
+def _shade_quads(batch: Batch, scale: float, clip: PixelBox, area_of: AreaOf) -> Shaded:
     quads = batch.primitives
-    placed = place(quads, batch.matrix, frame.scale)
+    placed = place(quads, batch.matrix, scale)
     placed = placed._replace(
-        left=placed.left.clip(clip[0]), top=placed.top.clip(clip[1]),
-        right=placed.right.clip(max=clip[2]), bottom=placed.bottom.clip(max=clip[3]),
-        xs=np.transpose(placed.xs), ys=np.transpose(placed.ys),  # type: ignore[arg-type]
-    )  # fmt: skip
+        left=placed.left.clip(min=clip[0]),
+        top=placed.top.clip(min=clip[1]),
+        right=placed.right.clip(max=clip[2]),
+        bottom=placed.bottom.clip(max=clip[3]),
+        xs=np.transpose(placed.xs),  # type: ignore[arg-type]
+        ys=np.transpose(placed.ys),  # type: ignore[arg-type]
+    )
     tints = quads["color"].astype(np.uint16)
     tints[:, :3] = times(tints[:, :3], tints[:, 3:])
     for index in np.flatnonzero((placed.left < placed.right) & (placed.top < placed.bottom)):
@@ -69,11 +104,15 @@ def _shade_quads(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterator[t
         pixels: Pixels = slice(p.top, p.bottom), slice(p.left, p.right)
         if not p.upright:
             rows, columns = np.nonzero(covers(p, x, y))
-            y, x = pixels = y[rows].T, x[None, columns]
+            y = y[rows].T
+            x = x[None, columns]
+            pixels = y, x
         tint = tints[index, :, None, None]
         if quad["flags"] & SOLID:
             yield pixels, tint
-        elif (area := _source_area(quad, frame.textures)) is not None:
+            continue
+        area = area_of(quad)
+        if area is not None:
             # A coordinate that does not vary along an axis is worked out once for that axis.
             across = _quad_axis(position(p, x if p.u_x else 0, y if p.u_y else 0)[0], p.columns, p.smooth)
             down = _quad_axis(position(p, x if p.v_x else 0, y if p.v_y else 0)[1], p.rows, p.smooth)
@@ -86,9 +125,9 @@ def _quad_axis(positions: Numbers, size: int, smooth: bool) -> Axis:
     return positions >> 8, (positions + 255) >> 8, positions & (255 if smooth else 0)
 
 
-def _shade_triangles(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterator[tuple[Pixels, Colors]]:
+def _shade_triangles(batch: Batch, scale: float, clip: PixelBox, area_of: AreaOf) -> Shaded:
     for triangle in batch.primitives:
-        corners = triangles.corners_of(triangle, batch.matrix, frame.scale)
+        corners = triangles.corners_of(triangle, batch.matrix, scale)
         flags = int(triangle["flags"])
         rows = np.arange(*triangles.rows_of(corners, clip[1], clip[3]))
         if not corners.area or not len(rows):
@@ -103,21 +142,36 @@ def _shade_triangles(batch: Batch, frame: DisplayList, clip: PixelBox) -> Iterat
         tint = np.array([triangles.color_at(plane, x, y) for plane in planes], np.uint16)
         if flags & SOLID:
             yield (y, x), tint
-        elif (area := _source_area(triangle, frame.textures)) is not None:
-            across, down = (
-                triangles.texels_at(plane, x, y, size, flags)
-                for plane, size in zip(triangles.texel_planes(triangle, corners), area.shape[::-1], strict=True)
-            )
+            continue
+        area = area_of(triangle)
+        if area is not None:
+            across_plane, down_plane = triangles.texel_planes(triangle, corners)
+            across = triangles.texels_at(across_plane, x, y, area.shape[1], flags)
+            down = triangles.texels_at(down_plane, x, y, area.shape[0], flags)
             yield (y, x), times(_sample(area, across, down), tint)
 
 
-def _source_area(primitive: np.void, textures: Sequence[Texture]) -> NDArray[np.uint32] | None:
+def _source_area(render_pass: Pass, drawn: dict[Target, Picture], primitive: np.void) -> NDArray[np.uint32] | None:
     """Its texels, a word each. None unless it names some, and all of them are in its texture."""
     left, top, columns, rows = primitive["source"].tolist()
-    if primitive["texture"] >= len(textures) or not columns or not rows:
+    texels = _texels(render_pass, drawn, int(primitive["texture"]))
+    if texels is None or not columns or not rows:
         return None
-    area = textures[primitive["texture"]].texels[top : top + rows, left : left + columns]
+    area = texels[top : top + rows, left : left + columns]
     return area.view(np.uint32)[..., 0] if area.shape[:2] == (rows, columns) else None
+
+
+def _texels(render_pass: Pass, drawn: dict[Target, Picture], index: int) -> Picture | None:
+    if index >= len(render_pass.textures):
+        return None
+    texture = render_pass.textures[index]
+    if isinstance(texture, Target):
+        return drawn.get(texture)
+    if isinstance(texture, KeptTarget):
+        if texture not in _kept:
+            _kept[texture] = rasterise(texture, alpha=True)
+        return _kept[texture]
+    return texture.texels
 
 
 def _sample(area: NDArray[np.uint32], across: Axis, down: Axis) -> Colors:

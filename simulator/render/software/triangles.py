@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.frame.display_list import REPEAT, ROTATED, SMOOTH
+from engine.frame.passes import REPEAT, ROTATED, SMOOTH
 from engine.frame.placement import FAR, NUDGE_X, NUDGE_Y, Numbers, clamp, snap
 from engine.geometry.matrix import Matrix
 
@@ -82,7 +82,8 @@ def texel_planes(triangle: Any, corners: Corners) -> tuple[Triple, Triple]:
     v1 = np.float64(uv[1, 1])
     v2 = np.float64(uv[2, 1])
     if triangle["flags"] & ROTATED:
-        u0, u1, u2, v0, v1, v2 = 1 - v0, 1 - v1, 1 - v2, u0, u1, u2
+        across = _plane(corners, (1 - v0) * columns, (1 - v1) * columns, (1 - v2) * columns)
+        return across, _plane(corners, u0 * rows, u1 * rows, u2 * rows)
     across = _plane(corners, u0 * columns, u1 * columns, u2 * columns)
     return across, _plane(corners, v0 * rows, v1 * rows, v2 * rows)
 
@@ -103,7 +104,9 @@ def texels_at(plane: Triple, x: Numbers, y: Numbers, size: Numbers, flags: Numbe
 
 def _plane(corners: Corners, first: float, second: float, third: float) -> Triple:
     """Given a value at each corner: its value at the centre of pixel (0, 0), and its change per column and per row."""
-    (x0, x1, x2), (y0, y1, y2), area = corners
+    x0, x1, x2 = corners.xs
+    y0, y1, y2 = corners.ys
+    area = corners.area
     per_column = ((second - first) * (y2 - y0) - (third - first) * (y1 - y0)) / area
     per_row = ((third - first) * (x1 - x0) - (second - first) * (x2 - x0)) / area
     return first + (0.5 - x0) * per_column + (0.5 - y0) * per_row, per_column, per_row

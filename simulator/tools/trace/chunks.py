@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.display_list import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, DisplayList, Texture
-from simulator.render.gpu.encoding import BLEND_ORDER
+from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, Drawing, KeptTarget, Pass, Texture
+from simulator.render.gpu.encoding import NO_TEXTURE, PROGRAMS, GPUBatch, TextureKeys, gpu_batches
+from simulator.render.gpu.shaders import RECORDS, byte_offsets
 from simulator.tools.trace.rows import to_json
 
 STEPS = 16  # to a pixel
@@ -24,93 +25,139 @@ UV_STEPS = 2**16
 FLAG_BITS = 5
 SAMPLE = 4096  # records on which the two ways to store a column are tried
 _DRAWN_FLAGS = SMOOTH | SOLID | ROTATED | REPEAT
+_COPIED_FIELDS = ("source", "color")
 
 Column = NDArray[np.int32]
-Numbering = Callable[[Texture], int]
+KeyOf = Callable[[Texture | KeptTarget], int]
+PassBatches = tuple[Pass, list[GPUBatch]]
 
 
-def pack_chunk(frames: Sequence[DisplayList], spans: Sequence[tuple[int, int]], number: Numbering) -> bytes:
-    """Frames of one scale, each with the first and last frame number that it stands for."""
-    zoom = max((abs(entry) for frame in frames for batch in frame.batches for entry in batch.matrix[:4]), default=1)
-    steps = STEPS * frames[0].scale * 2 ** math.ceil(math.log2(min(max(zoom, 1), 256)))
-    # What each of a record's leading floats is multiplied by. Its other words are stored as they are.
-    quad_factors = [steps, steps, DEGREE_STEPS, *[steps] * 4]
-    triangle_factors = [steps] * 6 + [UV_STEPS] * 6
-    quads, quad_planes = _pack_records(frames, QUAD, quad_factors, number)
-    triangles, triangle_planes = _pack_records(frames, TRIANGLE, triangle_factors, number)
-    head = {
-        "flagBits": FLAG_BITS,
-        "solid": SOLID,
-        "kinds": [quads, triangles],
-        "pictures": [
-            (
-                first - spans[0][0],
-                last - first,
-                frame.pixel_size,
-                frame.background,
-                [_batch(batch, frame.scale) for batch in frame.batches],
-            )
-            for frame, (first, last) in zip(frames, spans, strict=True)
-        ],
-    }
-    return zlib.compress(b"".join([to_json(head).encode(), b"\n", *quad_planes, *triangle_planes]), 4)
+def pack_chunk(frames: Sequence[Drawing], spans: Sequence[tuple[int, int]], key_of: KeyOf) -> bytes:
+    """Frames, each with the first and last frame number that it stands for."""
+    planned = []
+    pictures = []
+    for frame, (first, last) in zip(frames, spans, strict=True):
+        passes = [(render_pass, gpu_batches(render_pass)) for render_pass in frame.passes]
+        planned.append(passes)
+        pictures.append((first - spans[0][0], last - first, [_describe(*each) for each in passes]))
+    steps = _steps_to_a_unit(planned)
+    kinds = []
+    planes = []
+    for program in range(len(PROGRAMS)):
+        kind, its_planes = _pack_records(planned, program, steps, key_of)
+        kinds.append(kind)
+        planes += its_planes
+    head = {"flagBits": FLAG_BITS, "kinds": kinds, "pictures": pictures}
+    return zlib.compress(b"".join([to_json(head).encode(), b"\n", *planes]), 4)
+
+
+def _describe(render_pass: Pass, batches: list[GPUBatch]) -> tuple[Any, ...]:
+    """A pass's size and background, and each batch's program, blend, count, matrix, and clip if it has one."""
+    target = render_pass.target
+    rows = []
+    for batch, program, blend, clip, matrix in batches:
+        row = [program, blend, len(batch.primitives), *(round(value, 7) for value in matrix)]
+        if clip != (0, 0, *target.size):
+            row += clip
+        rows.append(row)
+    return *target.size, target.background, rows
+
+
+def _steps_to_a_unit(frames: list[list[PassBatches]]) -> float:
+    """How finely lengths are stored: to STEPS of a pixel, in the batch that magnifies them most."""
+    scale = 0.0
+    zoom = 1.0
+    for passes in frames:
+        for render_pass, _ in passes:
+            scale = max(scale, render_pass.scale)
+            for batch in render_pass.batches:
+                zoom = max(zoom, *map(abs, batch.matrix[:4]))
+    return STEPS * scale * 2 ** math.ceil(math.log2(min(zoom, 256)))
 
 
 def _pack_records(
-    frames: Sequence[DisplayList], dtype: np.dtype[np.void], factors: list[float], number: Numbering
+    frames: list[list[PassBatches]], program: int, steps: float, key_of: KeyOf
 ) -> tuple[dict[str, Any], list[bytes]]:
-    """How the records of one kind are stored, and their columns."""
-    arrays = [[batch.primitives for batch in frame.batches if batch.primitives.dtype == dtype] for frame in frames]
-    counts = np.array([sum(map(len, of_frame)) for of_frame in arrays])
-    records = np.frombuffer(bytearray().join([array.tobytes() for of_frame in arrays for array in of_frame]), dtype)
-    if dtype == QUAD:
+    """How the records of one program are stored, and their columns. The last holds their textures' keys and flags."""
+    records, keys, counts = _gather(frames, program, key_of)
+    if "rotation" in (records.dtype.names or ()):
         records["rotation"] = np.fmod(records["rotation"], 360)
-    words = records.view(np.int32).reshape(-1, dtype.itemsize // 4)
-    texture_word = dtype.fields["texture"][1] // 4  # type: ignore[index]
-    columns = [
-        *(_fixed(words[:, index].view(np.float32), factor) for index, factor in enumerate(factors)),
-        *(np.ascontiguousarray(words[:, index]) for index in range(len(factors), texture_word)),
-        _texture_numbers(frames, records, counts, number) << FLAG_BITS | records["flags"] & _DRAWN_FLAGS,
-    ]
+    words = records.view(np.int32).reshape(-1, records.itemsize // 4)
+    stored = _stored_words(PROGRAMS[program], steps)
+    columns = []
+    for word, factor in stored:
+        if factor:
+            columns.append(_fixed(words[:, word].view(np.float32), factor))
+        else:
+            columns.append(np.ascontiguousarray(words[:, word]))
+    columns.append(keys << FLAG_BITS | records["flags"] & _DRAWN_FLAGS)
+
+    earlier = _earlier_records(counts)
+    as_changes = []
+    planes = []
+    for column in columns:
+        change = column - np.append(column, np.int32(0)).take(earlier)
+        is_smaller = _sample_size(change) <= _sample_size(column)
+        as_changes.append(is_smaller)
+        planes.append(_planes(change if is_smaller else column))
+    return {"stored": stored, "asChanges": as_changes, "counts": counts}, planes
+
+
+def _gather(frames: list[list[PassBatches]], program: int, key_of: KeyOf) -> tuple[NDArray[np.void], Column, list[int]]:
+    """A copy of one program's records, the key of each one's texture, and how many each frame has."""
+    dtype = RECORDS[PROGRAMS[program]]
+    data = bytearray()
+    keys = [np.zeros(0, np.int32)]
+    counts = []
+    for passes in frames:
+        texture_keys = TextureKeys(key_of)
+        start = len(data)
+        for render_pass, batches in passes:
+            joined = b"".join([each.batch.primitives.tobytes() for each in batches if each.program == program])
+            if joined:
+                data += joined
+                keys.append(_keys_of(np.frombuffer(joined, dtype), render_pass, texture_keys))
+            texture_keys.end_pass(render_pass)
+        counts.append((len(data) - start) // dtype.itemsize)
+    return np.frombuffer(data, dtype), np.concatenate(keys), counts
+
+
+def _keys_of(records: NDArray[np.void], render_pass: Pass, texture_keys: TextureKeys) -> Column:
+    """Only the textures that are sampled are given a key, and so a place in the page."""
+    unsampled = len(render_pass.textures)
+    indices = np.where(records["flags"] & SOLID, unsampled, records["texture"].astype(np.intp))
+    keys = np.full(unsampled + 1, NO_TEXTURE, np.int32)
+    for index in np.flatnonzero(np.bincount(indices)[:unsampled]).tolist():
+        keys[index] = texture_keys.key(render_pass.textures[index])
+    return keys.take(indices, mode="clip")
+
+
+def _stored_words(program: str, steps: float) -> list[tuple[int, float]]:
+    """Each word of a record that has a column to itself, and what it is multiplied by, or 0 if it is no float."""
+    factors = {"rotation": DEGREE_STEPS, "uv": UV_STEPS}
+    stored = []
+    for name, offset in byte_offsets(program).items():
+        field = RECORDS[program][name]
+        is_float = field.base.kind == "f"
+        if is_float or name in _COPIED_FIELDS:
+            factor = factors.get(name, steps) if is_float else 0
+            stored += [(offset // 4 + word, factor) for word in range(field.itemsize // 4)]
+    return stored
+
+
+def _earlier_records(counts: list[int]) -> NDArray[np.intp]:
+    """For each record, the index of the one at its place in the frame before, or the total if there is none."""
+    total = sum(counts)
+    indices = np.arange(total)
+    places = indices - np.repeat(np.cumsum(counts) - counts, counts)
     earlier_counts = np.repeat([0, *counts[:-1]], counts)
-    indices = np.arange(len(records))
-    has_earlier = indices - np.repeat(np.cumsum(counts) - counts, counts) < earlier_counts
-    earlier = np.where(has_earlier, indices - earlier_counts, len(records))
-    changes = [column - np.append(column, np.int32(0)).take(earlier) for column in columns]
-    as_changes = [_sample_size(change) <= _sample_size(plain) for change, plain in zip(changes, columns, strict=True)]
-    planes = [_planes(changes[index] if chosen else columns[index]) for index, chosen in enumerate(as_changes)]
-    return {"words": words.shape[1], "factors": factors, "asChanges": as_changes, "counts": counts.tolist()}, planes
+    return np.where(places < earlier_counts, indices - earlier_counts, total)
 
 
 def _fixed(values: NDArray[np.float32], factor: float) -> Column:
     # Upwards, since a pixel is drawn from the first centre at or past an edge: that way no edge crosses a centre.
     # Less a little, so that a whole number of pixels stays one at a fractional scale.
     return np.ceil(values.astype(np.float64) * factor - 0.02).clip(-(2**30), 2**30).astype(np.int32)
-
-
-def _texture_numbers(
-    frames: Sequence[DisplayList], records: NDArray[np.void], counts: NDArray[np.intp], number: Numbering
-) -> Column:
-    """Only the textures that are sampled get a number, and so a place in the page."""
-    textures: list[Texture | None] = [None]
-    offsets: dict[int, int] = {}
-    for frame in frames:
-        if id(frame.textures) not in offsets:
-            offsets[id(frame.textures)] = len(textures)
-            textures += frame.textures
-    indices = np.repeat([offsets[id(frame.textures)] for frame in frames], counts) + records["texture"]
-    indices *= records["flags"] & SOLID == 0
-    numbers = np.zeros(len(textures), np.int32)
-    for index in np.flatnonzero(np.bincount(indices)).tolist():
-        if (texture := textures[index]) is not None:
-            numbers[index] = number(texture)
-    return numbers.take(indices)
-
-
-def _batch(batch: Batch, scale: float) -> list[float]:
-    """Its kind, blend and count, then its matrix and any clip in pixels."""
-    numbers = (round(value * scale, 7) for value in (*batch.matrix, *(batch.clip or ())))
-    return [int(batch.primitives.dtype != QUAD), BLEND_ORDER.index(batch.blend), len(batch.primitives), *numbers]
 
 
 def _planes(column: Column) -> bytes:

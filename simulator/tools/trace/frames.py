@@ -1,4 +1,4 @@
-"""The screen, kept as display lists for the page to draw, which are far smaller than pixels.
+"""The screen, kept as passes for the page to draw, which are far smaller than pixels.
 
 Every frame is kept while the bytes last. A game that changes too much for that has its pictures thinned out evenly.
 """
@@ -62,8 +62,11 @@ class FrameStore:
         if important or frame - self._latest >= self._stride(frame):
             self._latest = frame
             self._waiting.append(_Picture(frame, frame, display_list))
-            self._waiting_bytes += sum(batch.primitives.nbytes + BATCH_BYTES for batch in display_list.batches)
-            if (texture_list := (id(display_list.textures), len(display_list.textures))) != self._texture_list:
+            for render_pass in display_list.passes:
+                self._waiting_bytes += sum(batch.primitives.nbytes + BATCH_BYTES for batch in render_pass.batches)
+            textures = display_list.passes[-1].textures
+            texture_list = id(textures), len(textures)
+            if texture_list != self._texture_list:
                 self._texture_list = texture_list
                 self._waiting_bytes += NEW_TEXTURE_BYTES
 
@@ -89,8 +92,8 @@ class FrameStore:
             return
         excess_bytes = self._textures.excess_bytes
         spans = [(picture.first, picture.last) for picture in self._waiting]
-        chunk = pack_chunk([picture.display_list for picture in self._waiting], spans, self._textures.number)
-        self._textures.keep_only(self._waiting[-1].display_list.textures)
+        chunk = pack_chunk([picture.display_list for picture in self._waiting], spans, self._textures.key)
+        self._textures.keep_only(self._waiting[-1].display_list.passes)
         cost = len(chunk) + self._textures.excess_bytes - excess_bytes
         self._spent += cost
         self._picture_cost = cost / sum(last - first + 1 for first, last in spans)

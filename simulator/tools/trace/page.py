@@ -12,7 +12,7 @@ from string import Template
 from typing import Any
 
 from engine.files import atomic_open
-from simulator.render.gpu.webgl import module_source
+from simulator.render.gpu.shaders import module_source
 from simulator.tools.trace.rows import to_json
 
 _MARK = b'<meta name="generator" content="pocketsim-trace '

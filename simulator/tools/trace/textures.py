@@ -12,7 +12,8 @@ import PIL.features
 import PIL.Image
 
 from engine.assets.images.image import Image, Pixels, unpremultiply
-from engine.frame.display_list import Texture
+from engine.frame.passes import KeptTarget, Pass, Texture
+from simulator.render.software.rasteriser import rasterise
 
 BUDGET = 4_000_000  # bytes, before base64. Any more is taken from the pictures' budget
 EXACT_BUDGET = 1_500_000  # after this, large textures are stored with loss
@@ -21,10 +22,10 @@ WEBP_SIDE = 16383
 
 
 class TextureStore:
-    """Numbers the textures, and encodes each as an image file."""
+    """Gives each texture a key, and encodes it as an image file. A kept target is drawn, and stored as its pixels."""
 
     def __init__(self) -> None:
-        self._numbers: WeakKeyDictionary[Texture, int] = WeakKeyDictionary()
+        self._keys: WeakKeyDictionary[Texture | KeptTarget, int] = WeakKeyDictionary()
         self._growing: dict[Texture, int] = {}  # glyph atlases, which are stored once they can gain no more
         self._file_numbers: list[int] = []  # for each texture
         self._by_content: dict[bytes, int] = {}
@@ -36,25 +37,27 @@ class TextureStore:
         """How far the files are over their budget."""
         return max(self._spent - BUDGET, 0)
 
-    def number(self, texture: Texture) -> int:
-        """The number by which frames refer to a texture."""
-        if texture not in self._numbers:
-            self._numbers[texture] = len(self._file_numbers)
+    def key(self, texture: Texture | KeptTarget) -> int:
+        """The number, from 1 up, by which frames refer to a texture."""
+        if texture not in self._keys:
             if isinstance(texture, Image):
                 self._file_numbers.append(self._store(texture.pixels))
+            elif isinstance(texture, KeptTarget):
+                self._file_numbers.append(self._store(unpremultiply(rasterise(texture, alpha=True))))
             else:
                 self._growing[texture] = len(self._file_numbers)
                 self._file_numbers.append(0)
-        return self._numbers[texture]
+            self._keys[texture] = len(self._file_numbers)
+        return self._keys[texture]
 
-    def keep_only(self, in_use: Iterable[Texture]) -> None:
-        """Store the glyph atlases that the game no longer uses."""
-        kept = set(in_use)
+    def keep_only(self, in_use: Iterable[Pass]) -> None:
+        """Store the glyph atlases that the game no longer uses, given its latest passes."""
+        kept = {texture for render_pass in in_use for texture in render_pass.textures}
         for atlas in [atlas for atlas in self._growing if atlas not in kept]:
             self._file_numbers[self._growing.pop(atlas)] = self._store(unpremultiply(atlas.texels))
 
     def finish(self) -> tuple[list[bytes], list[int]]:
-        """The image files, and which of them each texture's number stands for."""
+        """The image files, and which of them each texture is, in the order of their keys."""
         self.keep_only([])
         return self._files, self._file_numbers
 

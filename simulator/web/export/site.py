@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simulator.render.gpu.webgl import module_source
+from simulator.render.gpu.shaders import module_source
 from simulator.session.loader import GameFile
 from simulator.web.export import archives, runtime
 from simulator.web.export.archives import Files

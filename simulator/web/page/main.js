@@ -96,9 +96,9 @@ class GamePage {
   #makeRenderer() {
     const texture = (key) => {
       const result = this.#host.texture(key);
-      const [width, height, texels] = result.toJs();
+      const content = result.toJs();
       result.destroy();
-      return { width, height, texels };
+      return content;
     };
     try {
       const renderer = new Renderer(canvas, texture, { preserveDrawingBuffer: false });

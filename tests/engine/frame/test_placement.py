@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.frame.display_list import QUAD, ROTATED, SMOOTH
-from engine.frame.placement import covers, nearest_texel, place, sin_cos
+from engine.frame.passes import QUAD, ROTATED, SMOOTH
+from engine.frame.placement import WEIGHT_BITS, covers, place, position, sin_cos
 from tests.simulator.render.scenes import quad
 
 XS, YS = np.arange(-60, 60), np.arange(-60, 60)[:, None]
@@ -16,6 +16,11 @@ XS, YS = np.arange(-60, 60), np.arange(-60, 60)[:, None]
 
 def record(*arguments, **options):
     return np.array([quad(*arguments, **options)], QUAD)[0]
+
+
+def nearest_texel(placement, x, y):
+    u, v = position(placement, x, y)
+    return u >> WEIGHT_BITS, v >> WEIGHT_BITS
 
 
 def floats(low, high):

@@ -9,8 +9,9 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from simulator.render.gpu.encoding import FrameEncoder
-from simulator.render.gpu.webgl import module_source
+from engine.frame.passes import KeptTarget
+from simulator.render.gpu.encoding import FrameEncoder, pack_frame
+from simulator.render.gpu.shaders import module_source
 
 SET_UP = """async (source) => {
   const { Renderer } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
@@ -19,14 +20,24 @@ SET_UP = """async (source) => {
   let offered;
   window.uploads = 0;
   window.renderer = new Renderer(canvas, (key) => {
-    const [width, height, texels] = offered[key];
     window.uploads++;
-    return { width, height, texels: bytes(texels) };
+    return offered[key].map((part) => (typeof part === "string" ? bytes(part) : part));
   });
+  window.objects = 0;
+  for (const [verb, change] of [["create", 1], ["delete", -1]]) {
+    for (const name of [`${verb}Texture`, `${verb}Framebuffer`]) {
+      const original = renderer.gl[name].bind(renderer.gl);
+      renderer.gl[name] = (...given) => ((window.objects += change), original(...given));
+    }
+  }
   window.loser = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-  window.draw = (frame, textures) => {
+  window.draw = (frame, textures, times) => {
     offered = textures;
-    return renderer.draw(bytes(frame)) ? canvas.toDataURL() : null;
+    for (let time = 1; time < times; time++) renderer.draw(bytes(frame));
+    if (!renderer.draw(bytes(frame))) return null;
+    const error = renderer.gl.getError();
+    if (error && error !== renderer.gl.CONTEXT_LOST_WEBGL) throw new Error(`WebGL error ${error}`);
+    return canvas.toDataURL();
   };
 }"""
 
@@ -46,6 +57,10 @@ def decode_picture(data_url):
     return np.array(PIL.Image.open(io.BytesIO(base64.b64decode(data_url.split(",")[1]))).convert("RGB"))
 
 
+def as_text(data):
+    return base64.b64encode(data).decode()
+
+
 class WebGLPage:
     def __init__(self, page):
         self._page, self._encoder = page, FrameEncoder()
@@ -55,14 +70,30 @@ class WebGLPage:
     def uploads(self):
         return self._page.evaluate("uploads")
 
-    def draw(self, frame):
+    @property
+    def objects(self):
+        """The textures and framebuffers that were made since it was set up, less those that were deleted."""
+        return self._page.evaluate("objects")
+
+    def draw(self, frame, times=1):
         """The picture, or None while the context is lost."""
-        buffer, textures = self._encoder.encode(frame), {}
-        for key in np.frombuffer(buffer, "<u4", len(frame.textures), 20).tolist():
-            width, height, texels = self._encoder.texture(key)
-            textures[str(key)] = width, height, base64.b64encode(texels).decode()
-        picture = self._page.evaluate("(given) => draw(...given)", [base64.b64encode(buffer).decode(), textures])
+        buffer = self._encoder.encode(frame)
+        picture = self._page.evaluate("(given) => draw(...given)", [as_text(buffer), self._offered(frame), times])
         return picture and decode_picture(picture)
+
+    def _offered(self, drawing):
+        offered = {}
+
+        def offer(texture):
+            key = self._encoder.key(texture)
+            content = self._encoder.texture(key)
+            offered[str(key)] = [*content[:-1], as_text(content[-1])]
+            if isinstance(texture, KeptTarget):
+                pack_frame(texture, offer)
+            return key
+
+        pack_frame(drawing, offer)
+        return offered
 
     def lose_context(self):
         self._page.evaluate(

@@ -19,6 +19,7 @@ from engine.frame.display_list import (
     DisplayList,
     State,
 )
+from engine.frame.passes import BLEND_MODES, Batch, KeptTarget, Pass, Target
 from engine.geometry.matrix import IDENTITY
 from tests.engine.graphics import pictures
 
@@ -88,6 +89,64 @@ def blended(frame, seed):
         [*BLENDS.values()], len(quads)
     )
     return replace(frame, data=quads.tobytes())
+
+
+def batch(*quads, **options):
+    return Batch(np.array(list(quads), QUAD), **options)
+
+
+def whole(size, x=0, y=0, **options):
+    """A quad that shows all of a texture of that size."""
+    return quad(x, y, box=(0, 0, *size), source=(0, 0, *size), **options)
+
+
+def showing(kept):
+    return scene([whole(kept.passes[-1].target.size, 5, 5)], [kept], background=(0, 0, 200))
+
+
+def masked_group(blend):
+    """Two overlapping squares, masked by the left half of their 20 × 10 target, and faded as one picture."""
+    size = 20, 10
+    mask = Target(size)
+    group = Target(size)
+    red = quad(box=(0, 0, 15, 10), color=(255, 0, 0, 255), flags=SOLID)
+    green = quad(5, box=(0, 0, 15, 10), color=(0, 255, 0, 255), flags=SOLID)
+    passes = [
+        Pass(mask, [batch(quad(box=(0, 0, 10, 10), flags=SOLID))]),
+        Pass(group, [batch(red, green), batch(whole(size), blend=blend)], [mask]),
+    ]
+    faded = whole(size, 5, 5, color=(255, 255, 255, 128))
+    return scene([faded], [group], background=(0, 0, 200), earlier_passes=passes)
+
+
+def random_pass(seed, turn, earlier=(), modes=BLEND_MODES):
+    """Every blend, into a target of any size and opacity, with the targets of the earlier passes drawn among them."""
+    random = np.random.default_rng(seed)
+    source = random_scene(seed, turn).passes[-1]
+    batches = list(source.batches)
+    if turn:
+        batches += random_mesh_scene(seed).passes[-1].batches[1:]
+    textures = list(TEXTURES)
+    for texture in earlier:
+        size = texture.size if isinstance(texture, Target) else texture.passes[-1].target.size
+        shown = whole(size, *random.integers(-5, 20, 2), texture=len(textures), flags=random.choice([0, SMOOTH]))
+        batches.insert(random.integers(len(batches) + 1), batch(shown))
+        textures.append(texture)
+    batches = [each._replace(blend=modes[random.integers(len(modes))]) for each in batches]
+    alpha = int(random.choice([0, 0, 100, 255]))
+    background = (*random.integers(alpha + 1, size=3).tolist(), alpha)
+    size = tuple(random.integers(20, 90, 2).tolist())
+    return Pass(Target(size, background), batches, textures, source.scale)
+
+
+def random_passes(seed, turn=True):
+    """A frame that samples two targets, one of which samples the other, and a kept target with passes of its own."""
+    inner = random_pass(seed + 1000, turn)
+    kept = KeptTarget([inner, random_pass(seed + 2000, turn, [inner.target])])
+    first = random_pass(seed + 3000, turn)
+    second = random_pass(seed + 4000, turn, [first.target, kept])
+    last = random_pass(seed, turn, [first.target, second.target, kept], modes=[*BLENDS])
+    return SimpleNamespace(passes=[first, second, replace(last, target=Target(SIZE, (30, 90, 150, 255)))])
 
 
 def triangle_wall(seed, grid):

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.frame.display_list import ADDITIVE, SOLID, State
+from engine.frame.passes import KeptTarget
 from simulator.render.software.reference import rasterise
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats, heat_map, overdraw_map
 from tests.simulator.render import scenes
@@ -32,6 +33,17 @@ def test_a_change_of_texture_blend_or_clip_is_a_draw_call(quads, state, expected
 def test_a_mesh_joins_the_sprites_of_its_texture():
     frame = mesh_scene([triangle([(0, 0), (10, 0), (0, 10)])], under=[A], size=(10, 10))
     assert frame_stats(frame) == FrameStats(draw_calls=1, quads=1, overdraw=(64 + 45) / 100, triangles=1)
+
+
+def test_every_pass_counts_but_only_the_screens_is_on_the_heat_map():
+    frame = scenes.masked_group("destination_in")
+    assert frame_stats(frame) == FrameStats(draw_calls=4, quads=5, overdraw=(100 + 300 + 200 + 200) / (70 * 50))
+    assert overdraw_map(frame).sum() == 200
+
+
+def test_a_kept_target_costs_what_any_texture_does():
+    frame = scenes.showing(KeptTarget(scenes.masked_group("destination_in").passes[:-1]))
+    assert frame_stats(frame) == FrameStats(draw_calls=1, quads=1, overdraw=200 / (70 * 50))
 
 
 def test_overdraw_counts_only_the_pixels_on_the_screen():

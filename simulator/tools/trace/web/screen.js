@@ -24,7 +24,7 @@ export function screenView(trace) {
   let size = trace.states[0].screen, shown = null, renderer, whyNoPicture;
   try {
     renderer = new Renderer(canvas, (key) => shown.textures.get(key), { preserveDrawingBuffer: true });
-    renderer.onrestored = () => shown && renderer.draw(shown.buffer);
+    renderer.onrestored = () => shown && renderer.drawFrame(shown.frame);
   } catch (error) {
     if (!(error instanceof RendererError)) throw error;
     whyNoPicture = `The screen cannot be shown. ${error.message}`;
@@ -48,7 +48,7 @@ export function screenView(trace) {
     const state = stateAt(trace, frame), found = renderer ? await findPicture(frame) : null, picture = found?.picture;
     const isNew = picture && picture !== shown?.picture;
     shown = found;
-    if (isNew) renderer.draw(found.buffer);
+    if (isNew) renderer.drawFrame(found.frame);
     canvas.style.visibility = picture ? "" : "hidden";
     size = stateAt(trace, picture?.first ?? frame).screen;
     fit();

@@ -14,10 +14,11 @@ import pytest
 
 from engine.errors import PocketsimError
 from engine.frame.display_list import SOLID, State
+from engine.frame.passes import BLEND_MODES, KeptTarget, Pass, Target
 from simulator.render.software.reference import rasterise
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium
-from tests.simulator.render.scenes import quad, random_scene, scene
+from tests.simulator.render.scenes import batch, quad, random_scene, scene
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,87 @@ def test_axis_aligned_quads_match(draw):
 @pytest.mark.parametrize("make", [random_scene, scenes.random_mesh_scene])
 def test_rotated_quads_and_triangles_match(draw, make):
     assert np.mean([share_wrong(draw(frame), rasterise(frame)) for frame in map(make, range(40))]) < 0.003
+
+
+def test_frames_of_several_passes_match(draw):
+    for seed in range(25):
+        frame = scenes.random_passes(seed, turn=False)
+        assert share_wrong(draw(frame), rasterise(frame)) == 0, seed
+    frames = [scenes.random_passes(seed) for seed in range(15)]
+    assert np.mean([share_wrong(draw(frame), rasterise(frame)) for frame in frames]) < 0.003
+
+
+@pytest.mark.parametrize("blend", BLEND_MODES)
+def test_each_blend_matches_on_a_translucent_target_where_primitives_overlap(draw, blend):
+    under = batch(quad(box=(0, 0, 40, 24), source=(0, 0, 40, 24)))
+    over = [quad(x, 4, box=(0, 0, 40, 24), source=(0, 0, 40, 24)) for x in (10, 17)]
+    turned = quad(5, 30, 90, (-25, -30, 20, 20), color=(200, 90, 10, 180), flags=SOLID)
+    target = Target(scenes.SIZE)
+    passes = [Pass(target, [under, batch(*over, turned, blend=blend, clip=(0, 7, 50, 26))], scenes.TEXTURES)]
+    for background in (0, 0, 0), (255, 255, 255):  # black shows the colour, and white then shows the alpha
+        frame = scene([scenes.whole(scenes.SIZE)], [target], background=background, earlier_passes=passes)
+        assert_close(draw(frame), rasterise(frame))
+
+
+def test_a_target_that_this_frame_has_not_drawn_is_left_out(draw):
+    frame = scenes.masked_group("destination_in")
+    draw(frame)
+    assert (draw(scene([scenes.whole((20, 10))], frame.textures, background=(1, 2, 3))) == (1, 2, 3)).all()
+
+
+@pytest.mark.window
+def test_opengl_gives_the_alpha_of_the_reference(run):
+    for seed in range(20):
+        kept = KeptTarget([scenes.random_pass(seed, turn=False)])
+        assert_close(run(in_gl.draw_with_alpha, kept), rasterise(kept, alpha=True))
+
+
+@pytest.mark.window
+def test_passes_and_clips_are_upright_in_the_window(run):
+    for seed in range(5):
+        frame = scenes.random_passes(seed, turn=False)
+        assert_close(run(in_gl.draw_in_window, frame), rasterise(frame))
+
+
+@pytest.mark.window
+def test_opengl_reuses_targets_and_then_releases_them(run):
+    assert run(in_gl.allocations_and_objects_of_targets) == (2, 4, 0)
+
+
+@pytest.mark.window
+def test_opengl_draws_a_kept_target_once_and_releases_it_with_its_owner(run):
+    assert run(in_gl.passes_and_objects_of_a_kept_target) == (2 + 3, 2, 0)
+
+
+@pytest.mark.browser
+@pytest.mark.slow
+def test_webgl_reuses_targets_and_then_releases_them(webgl):
+    empty = scene([], [])
+    webgl.draw(empty, times=120)
+    before = webgl.objects
+    for _ in range(3):
+        webgl.draw(scenes.masked_group("destination_in"))
+    assert webgl.objects == before + 4
+    webgl.draw(empty, times=120)
+    assert webgl.objects == before
+
+
+@pytest.mark.browser
+@pytest.mark.slow
+def test_webgl_draws_a_kept_target_once_and_again_after_a_lost_context(webgl):
+    empty = scene([], [])
+    frame = scenes.showing(KeptTarget(scenes.masked_group("destination_out").passes[:-1]))
+    before = webgl.uploads
+    assert_close(webgl.draw(frame, times=130), rasterise(frame))
+    assert webgl.uploads == before + 1
+
+    webgl.lose_context()
+    webgl.restore_context()
+    assert_close(webgl.draw(frame, times=120), rasterise(frame))
+    assert webgl.uploads == before + 2
+    during = webgl.objects
+    webgl.draw(empty, times=60)
+    assert webgl.objects == during - 2
 
 
 @pytest.mark.window

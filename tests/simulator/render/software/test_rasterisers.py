@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,15 +11,16 @@ from hypothesis import strategies as st
 
 from engine.assets.images.image import Image
 from engine.frame.display_list import BLENDS, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, DisplayList, State
+from engine.frame.passes import BLEND_MODES, KeptTarget, Pass, Target
 from simulator.render.software import reference
 from tests.simulator.render import scenes
-from tests.simulator.render.scenes import TEXTURES, WHITE, mesh_scene, noise, quad, random_scene, scene, triangle
+from tests.simulator.render.scenes import TEXTURES, WHITE, batch, mesh_scene, noise, quad, random_scene, scene, triangle
 
 RELEASE_DIGEST = 3836129633  # of `scenes.digest`, by release 0.1.0
 
 
-def compiled(frame):
-    return pytest.importorskip("simulator.render.software.compiled", exc_type=ImportError).rasterise(frame)
+def compiled(frame, **options):
+    return pytest.importorskip("simulator.render.software.compiled", exc_type=ImportError).rasterise(frame, **options)
 
 
 @pytest.fixture(scope="module", params=[reference.rasterise, compiled], ids=["reference", "compiled"])
@@ -115,6 +117,96 @@ def test_blending(rasterise, blend, expected):
         [triangle([(0, 0), (9, 0), (0, 9)], colors=[color] * 3, flags=SOLID)], blend, background=background
     )
     assert rasterise(as_quad)[0, 0].tolist() == rasterise(as_mesh)[0, 0].tolist() == expected
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**32))
+def test_they_agree_on_frames_of_several_passes_and_on_alpha(seed):
+    frame = scenes.random_passes(seed)
+    assert_same_bytes(frame)
+    translucent = KeptTarget(frame.passes[:-1])
+    assert_same_bytes(translucent)
+    picture = compiled(translucent, alpha=True)
+    np.testing.assert_array_equal(picture, reference.rasterise(translucent, alpha=True))
+    assert (picture[..., :3] <= picture[..., 3:]).all()
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 2**32))
+def test_an_opaque_target_has_the_same_colours_with_alpha_as_without(rasterise, seed):
+    frame = scenes.blended(random_scene(seed), seed)
+    picture = rasterise(frame, alpha=True)
+    np.testing.assert_array_equal(picture[..., :3], rasterise(frame))
+    assert (picture[..., 3] == 255).all()
+
+
+def composited(blend, source, under):
+    """By the W3C's Compositing and Blending, which mixes straight colours. Both are straight RGBA from 0 to 1."""
+    alpha = source[3]
+    under_alpha = under[3]
+    color = np.append(source[:3], 1)
+    under_color = np.append(under[:3], 1)
+    if blend == "additive":
+        return np.minimum(color * alpha + under_color * under_alpha, 1)
+    if blend.startswith("destination"):
+        return under_color * under_alpha * (alpha if blend == "destination_in" else 1 - alpha)
+    mixed = {"normal": color, "multiply": color * under_color, "screen": color + under_color - color * under_color}
+    color = (1 - under_alpha) * color + under_alpha * mixed[blend]
+    return color * alpha + under_color * under_alpha * (1 - alpha)
+
+
+colors = st.tuples(*[st.integers(0, 255)] * 3, st.sampled_from([0, 255]) | st.integers(0, 255))
+
+
+@pytest.mark.parametrize("blend", BLEND_MODES)
+@settings(max_examples=25)
+@given(source=colors, under=colors)
+def test_each_blend_gives_the_standard_colour_and_alpha(rasterise, blend, source, under):
+    batches = [batch(quad(color=under, flags=SOLID)), batch(quad(color=source, flags=SOLID), blend=blend)]
+    pixel = rasterise(KeptTarget([Pass(Target((1, 1)), batches)]), alpha=True)[0, 0]
+    expected = composited(blend, np.divide(source, 255), np.divide(under, 255)) * 255
+    assert pixel == pytest.approx(expected, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("blend", "expected"),
+    [
+        ("destination_in", [[128, 0, 100], [0, 128, 100], [0, 0, 200], [0, 0, 200]]),
+        ("destination_out", [[0, 0, 200], [0, 0, 200], [0, 128, 100], [0, 128, 100]]),
+    ],
+)
+def test_a_group_is_masked_and_faded_as_one_picture(rasterise, blend, expected):
+    assert rasterise(scenes.masked_group(blend))[8, [7, 12, 17, 22]].tolist() == expected
+
+
+def test_a_target_is_sampled_only_after_a_pass_of_the_same_frame_has_drawn_it(rasterise):
+    target = Target((8, 8), (9, 0, 0, 9))
+    doubling = Pass(target, [batch(quad(), blend="additive")], [target])
+    frame = scene([quad()], [target])
+    assert rasterise(replace(frame, earlier_passes=[doubling]))[0, 0, 0] == 9
+    assert rasterise(replace(frame, earlier_passes=[doubling] * 3))[0, 0, 0] == 27
+    assert not rasterise(frame).any()
+
+
+def test_a_kept_target_is_drawn_once_and_only_if_it_is_sampled(rasterise):
+    class Counted(list):
+        reads = 0
+
+        def __iter__(self):
+            self.reads += 1
+            return super().__iter__()
+
+    batches = Counted([batch(quad(color=(0, 255, 0, 255), flags=SOLID))])
+    kept = KeptTarget([Pass(Target((8, 8)), batches)])
+    rasterise(scene([quad(flags=SOLID)], [kept]))
+    assert batches.reads == 0
+    for _ in range(3):
+        assert rasterise(scenes.showing(kept))[6, 6].tolist() == [0, 255, 0]
+    assert batches.reads == 1
+    watched = weakref.ref(kept)
+    del kept
+    gc.collect()
+    assert watched() is None
 
 
 def square(side, repeats=1, **options):
