@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import dataclasses
+import math
 import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -88,7 +89,13 @@ def parse_start(start: object) -> Start | None:
         return None
     if isinstance(start, str):
         return _parse_call(start.strip()) if "(" in start else Start(start, (), {})
-    layer, args, kwargs = (start.func, start.args, start.keywords) if isinstance(start, partial) else (start, (), {})
+    layer = start
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] = {}
+    if isinstance(start, partial):
+        layer = start.func
+        args = start.args
+        kwargs = start.keywords
     if not (isinstance(layer, type) and issubclass(layer, Layer)):
         raise UsageError(f'start is {start!r}. It takes a layer\'s class or name, or a call such as "Level(3)".')
     if not _is_literal((args, kwargs)):
@@ -122,4 +129,6 @@ def _is_literal(value: Any, depth: int = 0) -> bool:
     if type(value) in (list, tuple, dict):
         items = [*value, *value.values()] if type(value) is dict else value
         return depth < 20 and all(_is_literal(item, depth + 1) for item in items)
-    return value is None or type(value) in (bool, int, str) or (type(value) is float and value - value == 0)
+    if type(value) is float:
+        return math.isfinite(value)
+    return value is None or type(value) in (bool, int, str)

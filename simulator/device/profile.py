@@ -169,7 +169,7 @@ def _slug(device: object) -> str:
 
 
 def _read(path: Path) -> Any:
-    import yaml
+    import yaml  # it is slow to import, and neither a replay nor a browser's launch needs it
 
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -218,38 +218,61 @@ def checked_value(key: str, value: Any, source: str) -> Any:
     spec = _FIELDS[key]
     wrong = f"{source}: {key} is {_shown(value)}"
     if spec.type == "bool":
-        value = {"true": True, "false": False}.get(value.strip().lower(), value) if isinstance(value, str) else value
-        if not isinstance(value, bool):
-            raise ProfileError(f"{wrong}. It takes true or false.")
-        return value
+        return _checked_switch(value, wrong)
     if key.startswith("safe_area"):
-        sides = re.findall(r"[^,\s]+", value) if isinstance(value, str) else value
-        insets = [_number(side, 0, MAX_SCREEN_POINTS) for side in sides] if isinstance(sides, (list, tuple)) else []
-        if len(insets) != 4 or None in insets:
-            raise ProfileError(f"{wrong}. It takes four insets in points, from 0 up: [top, right, bottom, left].")
-        return tuple(insets)
+        return _checked_insets(value, wrong)
     if "range" in spec.metadata:
-        low, high = spec.metadata["range"]
-        value = _number(value, low, high)
-        kind = "a whole number" if spec.type == "int" else "a number"
-        if value is None or (spec.type == "int" and value % 1):
-            raise ProfileError(f"{wrong}. It takes {kind} from {low:g} to {high:g}.")
-        if key == "max_texture_size" and int(value).bit_count() != 1:
-            lower = 1 << int(value).bit_length() - 1
-            raise ProfileError(f"{wrong}. It takes a power of two, such as {lower} or {2 * lower}.")
-        return value
+        return _checked_number(key, value, wrong)
     if key == "hardware":
-        items = re.findall(r"[^,\s]+", value) if isinstance(value, str) else [] if value is None else value
-        if not isinstance(items, (list, tuple)):
+        items = [] if value is None else _as_list(value)
+        if items is None:
             raise ProfileError(f"{wrong}. It takes a list, such as [accelerometer, compass].")
         return tuple(_choice(key, item, source) for item in items)
     if "choices" in spec.metadata:
-        return _choice(
-            key, "none" if value is False else "full" if value is True and key != "cutout" else value, source
-        )
+        if value is False:  # YAML reads "no" and "yes" so
+            value = "none"
+        elif value is True and key != "cutout":
+            value = "full"
+        return _choice(key, value, source)
     if not isinstance(value, (str, int, float)):
         raise ProfileError(f"{wrong}. It takes text.")
     return str(value)
+
+
+def _checked_switch(value: Any, wrong: str) -> bool:
+    if isinstance(value, str):
+        value = {"true": True, "false": False}.get(value.strip().lower())
+    if not isinstance(value, bool):
+        raise ProfileError(f"{wrong}. It takes true or false.")
+    return value
+
+
+def _checked_insets(value: Any, wrong: str) -> tuple[Any, ...]:
+    insets = [_number(side, 0, MAX_SCREEN_POINTS) for side in _as_list(value) or ()]
+    if len(insets) != 4 or None in insets:
+        raise ProfileError(f"{wrong}. It takes four insets in points, from 0 up: [top, right, bottom, left].")
+    return tuple(insets)
+
+
+def _checked_number(key: str, value: Any, wrong: str) -> float:
+    spec = _FIELDS[key]
+    low, high = spec.metadata["range"]
+    number = _number(value, low, high)
+    is_whole = spec.type == "int"
+    if number is None or (is_whole and number % 1):
+        kind = "a whole number" if is_whole else "a number"
+        raise ProfileError(f"{wrong}. It takes {kind} from {low:g} to {high:g}.")
+    if key == "max_texture_size" and int(number).bit_count() != 1:
+        lower = 1 << (int(number).bit_length() - 1)
+        raise ProfileError(f"{wrong}. It takes a power of two, such as {lower} or {2 * lower}.")
+    return number
+
+
+def _as_list(value: Any) -> list[Any] | None:
+    """A list, or the words of a text; None for anything else."""
+    if isinstance(value, str):
+        return re.findall(r"[^,\s]+", value)
+    return list(value) if isinstance(value, (list, tuple)) else None
 
 
 def _number(value: Any, low: float, high: float) -> float | None:
@@ -271,8 +294,9 @@ def _choice(key: str, value: object, source: str) -> str:
 
 
 def _shown(value: object) -> str:
-    # YAML's aliases can make a small file into a list too large to print.
-    return f"a {type(value).__name__}" if isinstance(value, (list, dict)) else "empty" if value is None else repr(value)
+    if isinstance(value, (list, dict)):  # YAML's aliases can make a small file into a list too large to print
+        return f"a {type(value).__name__}"
+    return "empty" if value is None else repr(value)
 
 
 def _build(values: dict[str, Any], source: str) -> Profile:

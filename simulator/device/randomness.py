@@ -58,7 +58,8 @@ class GlobalRandom:
             self.swap()
         uses_python = self._python is not None
         uses_numpy = self._numpy is not None
-        self._python = self._numpy = None
+        self._python = None
+        self._numpy = None
         if uses_python:
             self.use_python()
         if uses_numpy:

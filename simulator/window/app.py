@@ -23,9 +23,8 @@ from simulator.replay.timeline_states import Crashed, Seeking
 from simulator.session.error_report import exit_code, for_terminal
 from simulator.session.session import Session
 from simulator.window import output_files
-from simulator.window.input.commands import COMMANDS
+from simulator.window.input.commands import COMMANDS, DeviceCommands
 from simulator.window.input.controls import Controls
-from simulator.window.input.device_commands import DeviceCommands
 from simulator.window.input.key_fingers import check_points
 from simulator.window.input.pose import LEAN_DEGREES
 from simulator.window.platform.audio_output import AudioOutput

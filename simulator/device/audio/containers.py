@@ -1,14 +1,16 @@
-"""The chunks of CAF, WAV and AIFF files, as far as libsndfile cannot be left to read them.
+"""The containers of CAF, WAV, AIFF and Ogg files, as far as libsndfile cannot be left to read them.
 
 It lacks ima4 in CAF, is inexact on ima4 in AIFC, refuses some unfinished files, and plays one that is cut short
-without a word. Each reader gives None for a file that is left to it.
+without a word. Each reader gives None for a file that is left to it. Of an Ogg file it reads only the first stream,
+which may be a cover or a video.
 """
 
 from __future__ import annotations
 
 import math
 import struct
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from engine.assets.limits import DecodeError, damaged
 from simulator.device.audio.format import AAC, EXPORT_AGAIN, SoundHeader, pcm_header
@@ -18,6 +20,18 @@ MAX_CHUNKS = 1_000  # real files have a handful
 INTEGERS = {1: "PCM_S8", 2: "PCM_16", 3: "PCM_24", 4: "PCM_32"}  # by their bytes
 FLOATS = {4: "FLOAT", 8: "DOUBLE"}
 WAV_AAC_TAGS = (0x00FF, 0x1600, 0x1601, 0x1602, 0x1610, 0x706D, 0xA106)
+
+_OGG_HEADER = struct.Struct("<4sxBqI8xB")
+_BEGINS_STREAM = 2
+_ENDS_STREAM = 4
+_FLAC = b"\x7fFLAC"
+_FLAC_PREFIX = 9  # bytes before the header of a plain FLAC file
+_SOUND_CODECS = (b"\x01vorbis", b"OpusHead", _FLAC)
+_OTHER_CODECS = {
+    b"Speex": "Speex sound",
+    b"\x80theora": "a Theora video and no sound",
+    b"OVP80": "a VP8 video and no sound",
+}
 
 
 def read_caf(data: bytes) -> SoundHeader | None:
@@ -60,7 +74,8 @@ def read_wav(data: bytes) -> SoundHeader | None:
     width = (bits + 7) // 8
     if tag not in (1, 3) or frame_bytes != width * channels:
         return None
-    return pcm_header(sound, rate, channels, (FLOATS if tag == 3 else INTEGERS | {1: "PCM_U8"}).get(width), "LITTLE")
+    subtypes = FLOATS if tag == 3 else INTEGERS | {1: "PCM_U8"}
+    return pcm_header(sound, rate, channels, subtypes.get(width), "LITTLE")
 
 
 def read_aiff(data: bytes) -> SoundHeader | None:
@@ -77,7 +92,10 @@ def read_aiff(data: bytes) -> SoundHeader | None:
 def _open_sizes(data: bytes, order: Literal["little", "big"]) -> tuple[int, ...]:
     """The sizes that mean "to the end": what writers to a pipe leave, and the file's own size, a common slip."""
     is_finished = int.from_bytes(data[4:8], order) == len(data) - 8
-    return (0x7FFFF000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, *((len(data), len(data) - 8) if is_finished else (0,)))
+    from_a_pipe = (0x7FFFF000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF)
+    if is_finished:
+        return (*from_a_pipe, len(data), len(data) - 8)
+    return (*from_a_pipe, 0)
 
 
 class _Chunks:
@@ -115,3 +133,59 @@ class _Chunks:
         if len(self[name]) < struct.calcsize(layout):
             raise damaged(f"its {name.decode().strip()!r} chunk is cut short")
         return struct.unpack_from(layout, self[name])
+
+
+class _OggPage(NamedTuple):
+    flags: int
+    position: int  # in frames, at its end
+    stream: int
+    whole: bytes
+    body: bytes
+
+
+def ogg_sound_stream(data: bytes) -> bytes:
+    """A file of the first sound stream alone: an Ogg file, or for FLAC a plain FLAC file."""
+    first_pages = []
+    for page in _ogg_pages(data):
+        if not page.flags & _BEGINS_STREAM:
+            break
+        first_pages.append(page)
+    sound = next((page for page in first_pages if page.body.startswith(_SOUND_CODECS)), None)
+    if sound is None:
+        for signature, content in _OTHER_CODECS.items():
+            if any(page.body.startswith(signature) for page in first_pages):
+                raise DecodeError(f"is an Ogg file with {content}, which is not supported. {EXPORT_AGAIN}")
+        return data
+    is_flac = sound.body.startswith(_FLAC)
+    if len(first_pages) == 1 and not is_flac:
+        return data
+    stream = bytearray()
+    last = sound
+    for page in _ogg_pages(data):
+        if page.stream == sound.stream:
+            stream += page.body if is_flac else page.whole
+            last = page
+    if not last.flags & _ENDS_STREAM:
+        raise damaged("it is cut short")
+    return _with_length(stream[_FLAC_PREFIX:], last.position) if is_flac else bytes(stream)
+
+
+def _with_length(flac: bytearray, frames: int) -> bytes:
+    """In Ogg, the header's 36-bit count of frames may be left at 0."""
+    mask = (1 << 36) - 1
+    fields = int.from_bytes(flac[21:26], "big")
+    flac[21:26] = (fields & ~mask | frames & mask).to_bytes(5, "big")
+    return bytes(flac)
+
+
+def _ogg_pages(data: bytes) -> Iterator[_OggPage]:
+    """Each whole page, up to the first that is not."""
+    at = 0
+    while at + _OGG_HEADER.size <= len(data):
+        magic, flags, position, stream, segments = _OGG_HEADER.unpack_from(data, at)
+        body = at + _OGG_HEADER.size + segments
+        end = body + sum(data[at + _OGG_HEADER.size : body])
+        if magic != b"OggS" or end > len(data):
+            return
+        yield _OggPage(flags, position, stream, data[at:end], data[body:end])
+        at = end

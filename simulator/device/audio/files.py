@@ -10,7 +10,7 @@ from engine.assets.cache import SizedCache
 from engine.assets.limits import MIB, DecodeError, content_digest, damaged, errors_for, read_file
 from engine.assets.unsupported import unsupported_content
 from engine.files import PathLike
-from simulator.device.audio.containers import read_aiff, read_caf, read_wav
+from simulator.device.audio.containers import ogg_sound_stream, read_aiff, read_caf, read_wav
 from simulator.device.audio.format import (
     AAC,
     EXPORT_AGAIN,
@@ -20,7 +20,6 @@ from simulator.device.audio.format import (
     mp3_header,
     soundfile_header,
 )
-from simulator.device.audio.ogg import sound_stream
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +71,7 @@ def _read_header(data: bytes) -> SoundHeader:
     if magic == b"FORM" and kind in (b"AIFF", b"AIFC"):
         return read_aiff(data) or soundfile_header(data)
     if magic == b"OggS":
-        return soundfile_header(sound_stream(data))
+        return soundfile_header(ogg_sound_stream(data))
     if magic in (b"fLaC", b"RIFX", b"RF64"):
         return soundfile_header(data)
     if data[4:8] == b"ftyp":

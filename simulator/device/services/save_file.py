@@ -26,7 +26,7 @@ def data_folder() -> Path:
     """Where the window keeps saved games."""
     if chosen := os.environ.get("POCKETSIM_DATA"):
         return Path(chosen)
-    import platformdirs
+    import platformdirs  # a browser has neither this package nor a use for it
 
     return platformdirs.user_data_path("pocketsim", appauthor=False)
 

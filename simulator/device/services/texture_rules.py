@@ -37,10 +37,11 @@ def bytes_on_device(image: Image, profile: Profile) -> int:
     least_width, least_height = _PVRTC_SMALLEST.get(image.format, (1, 1))
     least_bytes = profile.pvrtc_min_bytes if image.format in _PVRTC_SMALLEST else 0
     bits = BITS_PER_PIXEL[image.format]
-    return sum(
-        max(least_bytes, max(width >> level, least_width) * max(height >> level, least_height) * bits // 8)
-        for level in range(image.mip_levels)
-    )
+    total = 0
+    for level in range(image.mip_levels):
+        texels = max(width >> level, least_width) * max(height >> level, least_height)
+        total += max(least_bytes, texels * bits // 8)
+    return total
 
 
 def frame_buffer_bytes(profile: Profile) -> int:
@@ -106,6 +107,8 @@ def _violations(image: Image, profile: Profile, name: str | None = None) -> list
 
 def size_in_words(count: float) -> str:
     """A number of bytes, such as "1.5 MiB"."""
-    return (
-        f"{count / MIB:.1f} MiB" if count >= MIB else f"{count / 1024:.0f} KiB" if count >= 1024 else f"{count:.0f} B"
-    )
+    if count >= MIB:
+        return f"{count / MIB:.1f} MiB"
+    if count >= 1024:
+        return f"{count / 1024:.0f} KiB"
+    return f"{count:.0f} B"

@@ -20,8 +20,7 @@ from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile
 from simulator.session.session import Session
-from simulator.web.host.browser import Browser, browser_profile, screen_values
-from simulator.web.host.placement import Page, Placement, place
+from simulator.web.host.browser import Browser, Page, Placement, browser_profile, place, screen_values
 from simulator.web.host.saves import BrowserStore, Traits
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
@@ -159,7 +158,7 @@ class BrowserGame:
 
     def texts(self) -> list[str]:
         """The texts on screen, as `Simulator.texts` has them."""
-        from simulator.driver.simulator import Simulator
+        from simulator.driver.simulator import Simulator  # for tests alone, so a player does not wait for it
 
         return Simulator.from_session(self._session).texts if self._session.device.display_list else []
 

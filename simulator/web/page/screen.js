@@ -4,7 +4,7 @@ const area = document.getElementById("screen");
 const safeArea = document.getElementById("safe-area");
 export const canvas = document.getElementById("game");
 
-/** The fields of `Page` in host/placement.py. */
+/** The fields of `Page` in host/browser.py. */
 export function measurePage() {
   const outer = area.getBoundingClientRect();
   const inner = safeArea.getBoundingClientRect();

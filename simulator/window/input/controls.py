@@ -72,21 +72,24 @@ class Controls:
         """The markers as they are now."""
         first = self._hovering
         keys = panel_points(self._keys, self._timeline.record.mapping)
-        if first is not None and "alt" in self._held:
-            return Markers(
-                keys, (first, self.fingers.mirror(first)), self.fingers.pivot, frozenset(self.fingers.pinned)
-            )
-        return Markers(keys, () if first is None else (first,), None, frozenset(self.fingers.pinned))
+        pinned = frozenset(self.fingers.pinned)
+        if first is None:
+            return Markers(keys, hovering=(), pivot=None, pinned=pinned)
+        if "alt" in self._held:
+            return Markers(keys, hovering=(first, self.fingers.mirror(first)), pivot=self.fingers.pivot, pinned=pinned)
+        return Markers(keys, hovering=(first,), pivot=None, pinned=pinned)
 
     def press(self, point: Vec, button: str, modifiers: Modifiers = ()) -> None:
         """A mouse button went down."""
         self.release(button)
         self._stage.motion.finish_turn()
-        self._pointer, on_panel = point, self._on_panel(point)
+        self._pointer = point
+        on_panel = self._on_panel(point)
         drag: Drag | None = None
         convert: Callable[[Vec], Vec] = Vec._make
         if self._ui.area_at(point):
-            drag = self._ui.press(point) if button == "left" else None
+            if button == "left":
+                drag = self._ui.press(point)
         elif on_panel is not None and self._screen.shows_game:
             drag = self.fingers.press(on_panel, pair="alt" in modifiers or "ctrl" in modifiers, pin=button == "right")
             convert = self._to_panel
@@ -111,13 +114,15 @@ class Controls:
                 self.release(button)
         if before is not None and self._held >= {"alt", "shift"}:
             self.fingers.move_pivot(self._to_panel(point) - before)
-        if self._ui.hover(None if self._drags else point) or self._drags or before != self._hovering:
+        has_new_hover = self._ui.hover(None if self._drags else point)
+        if has_new_hover or self._drags or before != self._hovering:
             self.revision += 1
 
     def release(self, button: str) -> None:
         """A mouse button came up."""
         if button in self._drags:
-            self._drags.pop(button)[0].release()
+            drag, _ = self._drags.pop(button)
+            drag.release()
             self._ui.hover(self._pointer)
             self.revision += 1
 
@@ -188,7 +193,8 @@ class Controls:
         self._drags = {}
         self.fingers.cancel_all()
         self._tilt.release()
-        self._ui.pressed = self._screen.ui.pressed = None
+        self._ui.pressed = None
+        self._screen.ui.pressed = None
         self.revision += 1
 
     @property
@@ -215,8 +221,10 @@ class Controls:
         return self._screen.mapping.to_game(*self._to_panel(point))
 
     def _on_panel(self, point: Vec | None) -> Vec | None:
-        on_panel = None if point is None else self._to_panel(point)
-        return on_panel if on_panel is not None and self.fingers.panel.contains(on_panel) else None
+        if point is None:
+            return None
+        on_panel = self._to_panel(point)
+        return on_panel if self.fingers.panel.contains(on_panel) else None
 
 
 class _BodyDrag(Drag):

@@ -46,7 +46,8 @@ class Fingers:
         self.pivot = panel.center  # that the second finger is mirrored about
         self._keys: dict[str, int] = {}
         self._wheel: list[int] = []
-        self._wheel_center = self._wheel_offset = Vec()
+        self._wheel_center = Vec()
+        self._wheel_offset = Vec()
         self._wheel_at = 0.0
 
     def press(self, point: Vec, *, pair: bool = False, pin: bool = False) -> Drag:
@@ -55,7 +56,8 @@ class Fingers:
             if self.down[finger].distance_to(point) <= PIN_REACH:
                 return _Pin(self, finger, point, lifts=True)
         if pin:
-            self.pinned.add(finger := self.put(point))
+            finger = self.put(point)
+            self.pinned.add(finger)
             return _Pin(self, finger, point, lifts=False)
         return _Pair(self, point) if pair else _One(self, self.put(point))
 
@@ -80,19 +82,18 @@ class Fingers:
     def wheel(self, point: Vec, notches: float, twist: bool, now: float) -> None:
         """Two fingers about the pointer spread or turn. At the screen's edge they lift and come down again."""
         notches = min(max(notches, -4), 4)
-        for is_new_grip in (False, True):
-            if is_new_grip:
-                self._grip(point)
-            offset = self._wheel_offset
-            offset = offset.rotated(WHEEL_DEGREES * notches) if twist else offset * WHEEL_SCALE**notches
-            ends = self._wheel_center - offset, self._wheel_center + offset
-            has_room = offset.length >= WHEEL_MIN_RADIUS and all(map(self.panel.contains, ends))
-            if is_new_grip or (has_room and self._wheel and self.down.keys() >= set(self._wheel)):
-                break
+        offset = self._turned_or_spread(notches, twist)
+        ends = (self._wheel_center - offset, self._wheel_center + offset)
+        has_room = offset.length >= WHEEL_MIN_RADIUS and all(map(self.panel.contains, ends))
+        are_down = bool(self._wheel) and all(finger in self.down for finger in self._wheel)
+        if not (has_room and are_down):
+            self._grip(point)
+            offset = self._turned_or_spread(notches, twist)
         self._wheel_offset = offset
         self._wheel_at = now
-        for finger, end in zip(self._wheel, ends, strict=True):
-            self.move(finger, end)
+        first, second = self._wheel
+        self.move(first, self._wheel_center - offset)
+        self.move(second, self._wheel_center + offset)
 
     def update(self, now: float, panel: Rect) -> None:
         """Lift the wheel's fingers once it has stopped, and follow a change of device."""
@@ -135,13 +136,20 @@ class Fingers:
             self.down[finger] = point
             self._sink.send(kind, finger=finger, x=point.x, y=point.y)
 
+    def _turned_or_spread(self, notches: float, twist: bool) -> Vec:
+        if twist:
+            return self._wheel_offset.rotated(WHEEL_DEGREES * notches)
+        return self._wheel_offset * WHEEL_SCALE**notches
+
     def _grip(self, point: Vec) -> None:
         self._lift_wheel()
         radius = min(WHEEL_RADIUS, min(self.panel.size) / 4)
-        center = self._wheel_center = self.panel.inset(radius * 1.6).clamp(point)
+        center = self.panel.inset(radius * 1.6).clamp(point)
         across = min(center.x, self.panel.width - center.x)
         down = min(center.y, self.panel.height - center.y)
-        offset = self._wheel_offset = Vec(radius, 0) if across > down else Vec(0, radius)
+        offset = Vec(radius, 0) if across > down else Vec(0, radius)
+        self._wheel_center = center
+        self._wheel_offset = offset
         self._wheel = [self.put(center - offset), self.put(center + offset)]
 
     def _lift_wheel(self) -> None:

@@ -12,10 +12,23 @@ from simulator.window.input.controls import MODIFIER_KEYS, Controls
 from simulator.window.views.stage import Stage
 
 _KEY_NAMES = {
-    "return": "enter", "num_enter": "enter", "equal": "=", "minus": "-", "lshift": "shift", "rshift": "shift",
-    "lalt": "alt", "ralt": "alt", "loption": "alt", "roption": "alt", "lmeta": "alt", "rmeta": "alt",
-    "lctrl": "ctrl", "rctrl": "ctrl", "lcommand": "ctrl", "rcommand": "ctrl",
-}  # fmt: skip
+    "return": "enter",
+    "num_enter": "enter",
+    "equal": "=",
+    "minus": "-",
+    "lshift": "shift",
+    "rshift": "shift",
+    "lalt": "alt",
+    "ralt": "alt",
+    "loption": "alt",
+    "roption": "alt",
+    "lmeta": "alt",
+    "rmeta": "alt",
+    "lctrl": "ctrl",
+    "rctrl": "ctrl",
+    "lcommand": "ctrl",
+    "rcommand": "ctrl",
+}
 _MODIFIERS = {"shift": key.MOD_SHIFT, "alt": key.MOD_ALT | key.MOD_OPTION, "ctrl": key.MOD_CTRL | key.MOD_COMMAND}
 _BUTTONS = {"left": mouse.LEFT, "right": mouse.RIGHT}
 

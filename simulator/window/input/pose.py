@@ -38,6 +38,7 @@ def gravity(held: str, upright: str, tilt: Vec) -> tuple[float, float, float]:
     cos_roll, sin_roll = cos_sin(TILT_DEGREES * tilt.x)
     cos_pitch, sin_pitch = cos_sin(pitch)
     x, y = Vec(sin_roll, cos_roll * cos_pitch).rotated(-angle_of(upright))
+    # Adding 0.0 turns -0.0 into 0.0.
     return round(x, 3) + 0.0, round(-y, 3) + 0.0, round(-cos_roll * sin_pitch, 3) + 0.0
 
 
@@ -45,7 +46,9 @@ class Tilt:
     """The device's tilt. The keys and the mouse pull it away from `rest`, and it springs back."""
 
     def __init__(self) -> None:
-        self.now = self.rest = self.dragged = Vec()
+        self.now = Vec()
+        self.rest = Vec()
+        self.dragged = Vec()
         self.arrows: set[str] = set()
 
     def step(self) -> None:
@@ -65,9 +68,12 @@ class Motion:
     """The animation of the device's rotation and shaking, on the wall clock."""
 
     def __init__(self, orientation: str) -> None:
-        self.turn = self._from = self._to = angle_of(orientation)
+        self.turn = angle_of(orientation)
+        self._from = self.turn
+        self._to = self.turn
         self.shake_offset = 0.0  # points to the side
-        self._turned_at = self._shaken_at = -math.inf
+        self._turned_at = -math.inf
+        self._shaken_at = -math.inf
         self._amplitude = 0.0
 
     @property
@@ -82,17 +88,26 @@ class Motion:
 
     def finish_turn(self) -> None:
         """Skip to the end of the rotation."""
-        self.turn = self._from = self._to
+        self.turn = self._to
+        self._from = self._to
 
     def update(self, now: float, orientation: str) -> None:
         """Animate towards this orientation."""
-        if gap := (angle_of(orientation) - self._to + 180) % 360 - 180:
-            self._from, self._to, self._turned_at = self.turn, self._to + gap, now
+        gap = (angle_of(orientation) - self._to + 180) % 360 - 180  # the shorter way round
+        if gap:
+            self._from = self.turn
+            self._to += gap
+            self._turned_at = now
         done = (now - self._turned_at) / TURN_SECONDS
-        self.turn = self._to if done >= 1 else self._from + (self._to - self._from) * done * done * (3 - 2 * done)
+        if done >= 1:
+            self.turn = self._to
+        else:
+            eased = done * done * (3 - 2 * done)
+            self.turn = self._from + (self._to - self._from) * eased
         age = now - self._shaken_at
         if age >= SHAKE_SECONDS:
-            self.shake_offset = self._amplitude = 0.0
+            self.shake_offset = 0.0
+            self._amplitude = 0.0
         else:  # a stronger shake is a slower one
             wave = math.sin(age * 230 / math.sqrt(self._amplitude))
             self.shake_offset = self._amplitude * wave * (1 - age / SHAKE_SECONDS)

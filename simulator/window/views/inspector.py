@@ -18,8 +18,7 @@ from simulator.device.services.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
 from simulator.replay.history import FrameRecord
 from simulator.replay.timeline import Timeline
-from simulator.window.input.commands import Perform
-from simulator.window.input.device_commands import DeviceCommands
+from simulator.window.input.commands import DeviceCommands, Perform
 from simulator.window.views.immediate_ui import ACCENT, BAD, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, WARN, ImmediateUI
 from simulator.window.views.window_state import WindowState
 

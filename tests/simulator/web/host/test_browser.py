@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.geometry.orientation import ORIENTATIONS
-from simulator.web.host.browser import browser_profile
-from simulator.web.host.placement import Page, place
+from simulator.web.host.browser import Page, browser_profile, place
 
 SIZE = (320, 480)
 LANDSCAPE = ("landscape_right", "landscape_left")
