@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.looks import LookTable
+from engine.frame.looks import LookTable, MeshContent, PolygonContent
 from engine.frame.passes import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, Box, Pass, Target, Texture  # noqa: F401
+from engine.frame.tiles import TileContent
 from engine.geometry.matrix import IDENTITY, Matrix
 
 # A primitive has its blend mode in its flags, so that any sprites can be joined as bytes. `passes` splits them.
@@ -33,8 +34,15 @@ class State(NamedTuple):
     clip: Box | None = None  # in game units, after the matrix
 
 
+Content = PolygonContent | MeshContent | TileContent
+
+
 class Deferred(Protocol):
     """A mesh, polygon or tile layer as it was drawn. It makes its primitives only when somebody looks."""
+
+    @property
+    def content(self) -> Content:
+        """What it shows, for all but the renderers."""
 
     @property
     def nbytes(self) -> int:
@@ -65,7 +73,6 @@ class DisplayList:
     item_scales: Sequence[tuple[int, NDArray[np.float32]]] = ()  # the scales of a sprite batch's members
     builtin: Sequence[tuple[int, int]] = ()  # start and stop of what the engine's own widgets drew
     cameras: Sequence[tuple[int, int]] = ()  # start and stop of what was drawn in a camera's view
-    calls: Sequence[tuple[Any, ...]] = ()  # transforms, clips, tile maps and widgets, as version 1 checksums need them
     controls: Sequence[Any] = ()  # the controls that take touches, as they were placed
     letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size
     earlier_passes: Sequence[Pass] = ()  # those that draw the targets which this frame samples
@@ -97,7 +104,7 @@ class DisplayList:
     @property
     def nbytes(self) -> int:
         """Roughly the memory that keeping this frame takes, without its textures."""
-        tables = len(self.states) + len(self.calls) + len(self.owners) + len(self.fades) + len(self.controls)
+        tables = len(self.states) + len(self.owners) + len(self.fades) + len(self.controls)
         return 600 + len(self.data) + 200 * tables + sum(source.nbytes for _, source in self.meshes)
 
     @property

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,15 +17,21 @@ from numpy.typing import NDArray
 
 from engine.assets.images.masks import SOLID_FROM
 from engine.frame.color import RGBA
-from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, QUAD, ROTATED, SOLID, DisplayList, apply_fades
+from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayList, apply_fades
 from engine.frame.looks import Look
+from engine.frame.passes import QUAD, ROTATED, SOLID
 from engine.frame.placement import sin_cos
+from engine.frame.tiles import TileContent
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Rect, Vec
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+
+_DIGEST = np.dtype(np.uint64)
+_BOX = np.dtype((np.float64, 4))
+_box_of = attrgetter("box")
 
 
 class ItemTable:
@@ -56,10 +63,23 @@ class ItemTable:
         """Each item's index into its frame's `looks`."""
         return self._heads["look"]
 
-    @property
-    def digest(self) -> NDArray[np.uint64]:
-        """The digest of each item's look."""
-        return self._look_columns[0]
+    def per_look(self, function: Callable[[Look], Any], dtype: np.dtype[Any] = _DIGEST) -> NDArray[Any]:
+        """`function` of each item's look. Results are kept under the function, so pass the same object each time."""
+        values = np.empty(len(self), dtype)
+        start = 0
+        for index, (frame, stop) in enumerate(zip(self.frames, self.ends, strict=True), 1):
+            if index == len(self.frames) or self.frames[index].looks is not frame.looks:
+                looks = self.look[start:stop].astype(np.intp)
+                values[start:stop] = frame.looks.column(function, dtype).take(looks, axis=0)
+                start = stop
+        return values
+
+    @cached_property
+    def contents(self) -> list[tuple[int, Content]]:
+        """The row and the content of each polygon, polyline, mesh and tile layer."""
+        starts = [first + start for first, frame in self._each() for start, _ in frame.meshes]
+        contents = [source.content for frame in self.frames for _, source in frame.meshes]
+        return list(zip(self._starts.searchsorted(starts).tolist(), contents, strict=True))
 
     @property
     def local(self) -> tuple[NDArray[np.float32], ...]:
@@ -111,13 +131,24 @@ class ItemTable:
         return rows
 
     @cached_property
-    def transform(self) -> Floats:
-        """6 × count: the matrix that takes the unit square to each item's untrimmed box, in game units."""
-        boxes = self._look_columns[1]
-        for first, frame in zip(self._firsts, self.frames, strict=False):
+    def box(self) -> Floats:
+        """4 × count: the x, y, width and height of each item in its own coordinates. A tile layer's is its view."""
+        boxes = self.per_look(_box_of, _BOX).T.copy()
+        for first, frame in self._each():
             for start, scales in frame.item_scales:
                 row = self._starts.searchsorted(first + start)
                 boxes[:, row : row + len(scales)] *= scales
+        rows, views = self._tile_views
+        boxes[:, rows] = views
+        return boxes
+
+    @cached_property
+    def transform(self) -> Floats:
+        """6 × count: the matrix that takes the unit square to each item's untrimmed `box`, in game units."""
+        return self.transform_of(self.box)
+
+    def transform_of(self, boxes: Floats) -> Floats:
+        """As `transform`, for other boxes in the items' own coordinates."""
         rows = self.placement.copy()
         left, top, width, height = boxes
         rows[4:] += rows[0:2] * left + rows[2:4] * top
@@ -132,18 +163,21 @@ class ItemTable:
 
     @cached_property
     def bounds(self) -> Floats:
-        """4 × count: the upright box around each item's trimmed art or glyphs, unclipped."""
+        """4 × count: the upright box around each item's trimmed art or glyphs, unclipped, or a tile layer's view."""
         if not len(self):
             return np.zeros((4, 0))
-        edges = []
-        for start, length in (("left", "width"), ("top", "height")):
+        tile_rows, views = self._tile_views
+        edges = np.empty((2, 2, len(self)))  # across and down, then low and high
+        for axis, (start, length) in enumerate((("left", "width"), ("top", "height"))):
             sides = self._quads[start], self._quads[start] + self._quads[length]
-            low = np.minimum(*sides)
-            high = np.maximum(*sides)
-            edges.append([np.minimum.reduceat(low, self._starts), np.maximum.reduceat(high, self._starts)])
+            edges[axis, 0] = np.minimum.reduceat(np.minimum(*sides), self._starts)
+            edges[axis, 1] = np.maximum.reduceat(np.maximum(*sides), self._starts)
+        if len(tile_rows):
+            edges[:, 0, tile_rows] = views[:2]
+            edges[:, 1, tile_rows] = views[:2] + views[2:]
         rows = self.placement
-        across = rows[None, 0:2] * np.array(edges[0])[:, None]
-        down = rows[None, 2:4] * np.array(edges[1])[:, None]
+        across = rows[None, 0:2] * edges[0][:, None]
+        down = rows[None, 2:4] * edges[1][:, None]
         return np.concatenate([across.min(0) + down.min(0) + rows[4:], across.max(0) + down.max(0) + rows[4:]])
 
     @cached_property
@@ -177,18 +211,11 @@ class ItemTable:
         return found
 
     @cached_property
-    def _look_columns(self) -> tuple[NDArray[np.uint64], Floats]:
-        digests = np.empty(len(self), np.uint64)
-        boxes = np.empty((4, len(self)))
-        start = 0
-        for index, (frame, stop) in enumerate(zip(self.frames, self.ends, strict=True), 1):
-            if index == len(self.frames) or self.frames[index].looks is not frame.looks:
-                all_digests, all_boxes = frame.looks.columns()
-                looks = self.look[start:stop].astype(np.intp)
-                digests[start:stop] = all_digests.take(looks)
-                boxes[:, start:stop] = all_boxes.take(looks, axis=1)
-                start = stop
-        return digests, boxes
+    def _tile_views(self) -> tuple[Indices, Floats]:
+        """The rows of the tile layers, and their views as 4 × count."""
+        views = {row: content.view for row, content in self.contents if isinstance(content, TileContent)}
+        values = np.fromiter(chain.from_iterable(views.values()), np.float64, 4 * len(views))
+        return np.fromiter(views, np.intp, len(views)), values.reshape(-1, 4).T
 
     @cached_property
     def _items_per_state(self) -> Indices:

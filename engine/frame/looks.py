@@ -1,47 +1,82 @@
-"""`Look`: what a drawn item is, apart from where it is and its colour."""
+"""What a drawn item is: its `Look`, which frames share, and for some kinds a content, which belongs to one frame.
+
+Both describe it by meaning, with plain values as the game gave them. Nothing here is rounded or digested.
+"""
 
 from __future__ import annotations
 
-import math
-from functools import lru_cache
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.assets.images.image import Frame
+
 _TEXT_LOAD = 8
 _CHARACTERS_TO_A_LOAD = 16
-_STEPS = 4096  # of a float in a digest
-ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
+
+LocalBox = tuple[float, float, float, float]  # x, y, width and height about an item's position
+
+
+class Borders(NamedTuple):
+    """How far a nine-slice's corners reach into its picture, in units."""
+
+    top: float
+    right: float
+    bottom: float
+    left: float
+
+
+class Outline(NamedTuple):
+    """The edge of a rectangle or a circle, in units."""
+
+    radius: float
+    thickness: float  # 0 if the shape is filled
+
+
+class Typeface(NamedTuple):
+    """The font of a text."""
+
+    font: str | None  # the name of one of the game's fonts, or None for the bundled one
+    bold: bool  # of the bundled one
 
 
 class Look(NamedTuple):
-    """Two items with equal looks, transforms, colours and blends give the same picture."""
+    """Two items with equal looks, contents, transforms, colours and blends give the same picture."""
 
     kind: str  # "sprite", "text", "shape", "tiles" or "mesh"
-    name: str  # the image's name, the text, or the kind of shape
-    box: tuple[float, float, float, float] = (0, 0, 0, 0)  # x, y, width and height, untrimmed; negative if mirrored
-    details: tuple[Any, ...] = ()  # plain values: all else that affects the picture. Lengths are fractions of the box
-    request: tuple[Any, ...] | None = None  # a text and numbers, which version 1 checksums cover
+    name: str  # the picture's or the tile layer's name, the text, or the kind of shape
+    box: LocalBox = (0, 0, 0, 0)  # untrimmed, and negative if mirrored. A tile layer has none
+    details: Borders | Outline | Typeface | None = None
+    pictures: tuple[Frame, ...] = ()  # the one of a sprite, nine-slice or mesh, or a bitmap font's pages
+    smooth: bool = True
+    white: bool = False  # the device refused a picture's texture, and draws white in its place
     layout: Any = None  # a text's TextLayout
 
     @property
-    def digest(self) -> int:
-        """64 bits for the kind, name and details, the same on every machine and whatever a float's last digits."""
-        return _digest(self.kind, self.name, self.details)
+    def is_plain_sprite(self) -> bool:
+        """Whether it is one whole picture, as opposed to a nine-slice or any other kind."""
+        return self.kind == "sprite" and self.details is None
 
 
-@lru_cache(maxsize=1024)
-def _digest(kind: str, name: str, details: tuple[Any, ...]) -> int:
-    from hashlib import blake2b  # slow to import, as it loads OpenSSL
+class PolygonContent(NamedTuple):
+    """The points of a polygon or a polyline."""
 
-    text = ascii([kind, name, *map(rounded, details)])
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
+    points: bytes  # float64: the x and y of each
+    filled: bool
+    width: float  # of the line along the points. If it is also `filled`, only the half that is inside shows
+    closed: bool
 
 
-def rounded(detail: Any) -> Any:
-    """A detail of a look, without a float's last digits."""
-    return detail if detail is None or isinstance(detail, (str, bytes)) else math.floor(detail * _STEPS + ROUNDING)
+class MeshContent(NamedTuple):
+    """A mesh's arrays as they were when it was drawn."""
+
+    vertices: bytes  # float64: the x and y of each
+    triangles: bytes  # int32: three indices for each
+    uvs: bytes  # float64: two for each vertex
+    colors: bytes  # the RGBA of each vertex
+    repeat: bool
 
 
 class LookTable:
@@ -50,9 +85,7 @@ class LookTable:
     def __init__(self) -> None:
         self._looks = [Look("", "")]
         self._indices: dict[Look, int] = {}
-        self._digests = np.zeros(0, np.uint64)
-        self._boxes = np.zeros((4, 0))
-        self._filled = 0
+        self._columns: dict[Callable[[Look], Any], tuple[NDArray[Any], int]] = {}  # and how many entries are filled
         self.load = 0
         """Roughly its memory, counted in sprites' looks."""
 
@@ -70,14 +103,13 @@ class LookTable:
     def __len__(self) -> int:
         return len(self._looks)
 
-    def columns(self) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
-        """Every look's digest, and the boxes as four rows. They may be longer than the table."""
-        start = self._filled
+    def column(self, function: Callable[[Look], Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+        """`function` of each look, which is called once for each. The array may be longer than the table."""
+        values, start = self._columns.get(function) or (np.zeros(1, dtype), 1)
         stop = len(self._looks)
-        if stop > len(self._digests):
-            self._digests, self._boxes = np.pad(self._digests, (0, stop)), np.pad(self._boxes, ((0, 0), (0, stop)))
-        if new := self._looks[start:]:
-            self._digests[start:stop] = [look.digest for look in new]
-            self._boxes.T[start:stop] = [look.box for look in new]
-            self._filled = stop
-        return self._digests, self._boxes
+        if stop > len(values):
+            values = np.concatenate([values, np.zeros(stop, dtype)])
+        if start < stop:
+            values[start:stop] = [function(look) for look in self._looks[start:]]
+        self._columns[function] = values, stop
+        return values

@@ -1,4 +1,4 @@
-"""Packs quads. Apart from the renderers, only this module knows the order of a quad's bytes.
+"""Packs quads. Outside this package and the renderers, nothing knows the order of a quad's bytes.
 
 A quad's position and rotation change on most frames, and the rest, its body, seldom does. So sprites, texts and shapes
 keep their bodies packed, and drawing is little more than joining bytes.
@@ -6,28 +6,32 @@ keep their bodies packed, and drawing is little more than joining bytes.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from struct import Struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.color import RGBA
-from engine.frame.display_list import QUAD, SMOOTH, SOLID
+from engine.frame.looks import LocalBox
+from engine.frame.passes import QUAD, SOLID
 from engine.frame.resources import Region
 
 QUAD_SIZE = QUAD.itemsize
 
 _BODY = Struct("<4f4H4B2HI")
+_POINT = Struct("<2f")  # with which a quad begins
 pack_position = Struct("<3f").pack  # x, y, rotation
 pack_quad = Struct(f"3f{_BODY.size}s").pack  # x, y, rotation, body. Native floats pack faster
 
-LocalBox = tuple[float, float, float, float]  # x, y, width and height about an item's position
-Piece = tuple[LocalBox, Region | None]  # None for plain colour
 QuadRun = list[bytes]  # an empty string and then bodies, so that `pack_position(…).join(run)` is whole quads
 
 _NO_REGION = (0, 0, 0, 1, 1)
-_BOX_WORD, _ROTATION_WORD, _COLOR_WORD = (QUAD.fields[name][1] // 4 for name in ("left", "rotation", "color"))  # type: ignore[index]
+_OFFSETS = {name: field[1] for name, field in (QUAD.fields or {}).items()}
+_BOX_WORD = _OFFSETS["left"] // 4
+_ROTATION_WORD = _OFFSETS["rotation"] // 4
+_COLOR_WORD = _OFFSETS["color"] // 4
 
 # The last byte of every float32 within ±2²³, which is a little short of MAX_COORDINATE.
 _SMALL_EXPONENTS = bytes(byte for byte in range(256) if byte & 0x7F < 0x4B)
@@ -39,23 +43,58 @@ def pack_body(box: LocalBox, region: Region | None, color: RGBA, flags: int, loo
     return _BODY.pack(*box, x, y, width, height, *color, texture, flags if region else flags | SOLID, look)
 
 
-def pack_run(pieces: Iterable[Piece], color: RGBA, look: int, flags: int = SMOOTH) -> QuadRun:
-    """The bodies of one drawn item."""
-    run = [b""]
-    for box, region in pieces:
-        run.append(pack_body(box, region, color, flags, look))
-        look = 0
-    return run
-
-
-def pack_placeholder(box: LocalBox, color: RGBA, blend: int, look: int) -> bytes:
-    """A quad that is not drawn, and gives a mesh or a tile layer its row among the drawn items."""
-    return pack_quad(0, 0, 0, pack_body(box, None, color, blend, look))
+def quads_at(quads: bytes | bytearray, point: tuple[float, float], start: int, stop: int) -> list[int]:
+    """The indices, from `start` up to `stop`, of the quads whose position is `point`."""
+    position = _POINT.pack(*point)
+    end = stop * QUAD_SIZE
+    found = []
+    at = quads.find(position, start * QUAD_SIZE, end)
+    while at >= 0:
+        if at % QUAD_SIZE == 0:
+            found.append(at // QUAD_SIZE)
+        at = quads.find(position, (at // QUAD_SIZE + 1) * QUAD_SIZE, end)
+    return found
 
 
 def positions_in_range(quads: bytes) -> bool:
     """A quick test of many quads. If it fails, a position or rotation may be NaN or huge."""
     return not (quads[3::QUAD_SIZE] + quads[7::QUAD_SIZE] + quads[11::QUAD_SIZE]).translate(None, _SMALL_EXPONENTS)
+
+
+def pack_tiles(
+    templates: bytes,
+    indices: NDArray[np.integer],
+    columns: NDArray[Any],
+    rows: NDArray[Any],
+    cell: Sequence[float],
+    overlap: bool,
+) -> NDArray[np.void]:
+    """Copies of the quads in `templates`: that of `indices[i]` is moved by (`columns[i]`, `rows[i]`) × `cell`.
+
+    If they do not `overlap`, they are put in the order that takes the fewest draw calls.
+    """
+    quads = np.frombuffer(templates, np.uint8).reshape(-1, QUAD_SIZE).take(indices, axis=0).view(QUAD)[:, 0]
+    placed = (quads["x"] != 0) | (quads["y"] != 0) | (quads["rotation"] != 0)
+    if placed.any():  # such a tile keeps its box about its own position
+        quads["x"] += columns * float(cell[0]) * placed
+        quads["y"] += rows * float(cell[1]) * placed
+        columns = columns * ~placed
+        rows = rows * ~placed
+    _move(quads["left"], quads["width"], columns, cell[0])
+    _move(quads["top"], quads["height"], rows, cell[1])
+    textures = quads["texture"]
+    if overlap or (textures == textures[:1]).all():
+        return quads
+    return quads[np.argsort(textures, kind="stable")]
+
+
+def _move(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDArray[Any], side: float) -> None:
+    """Move tiles to their cells along one axis. Neighbours round their shared edge alike, so no seam opens."""
+    offsets = cells * float(side)
+    to_edge = np.abs(starts + lengths - side) <= 1e-5 * side
+    ends = np.where(to_edge, (cells + 1) * float(side), offsets + starts + lengths).astype(np.float32)
+    starts[:] = offsets + starts
+    lengths[:] = ends - starts
 
 
 class QuadArray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.assets.images.image import Pixels
 from engine.errors import UsageError
-from engine.frame.display_list import Texture
+from engine.frame.passes import Texture
 
 PAGE_SIDE = 512
 MAX_TEXTURES = 0xFFFF
@@ -33,7 +33,9 @@ class GlyphAtlas:
     def reserve(self, width: int, height: int, paint: Callable[[], Pixels]) -> tuple[int, int] | None:
         """The corner of a new area for the coverage that `paint` returns; None if the page is full."""
         if self._x + width > self._width:
-            self._x, self._y, self._row_height = 0, self._y + self._row_height, 0
+            self._x = 0
+            self._y += self._row_height
+            self._row_height = 0
         if width > self._width or self._y + height > self._height:
             return None
         corner = self._x, self._y

@@ -12,16 +12,17 @@ from typing import Any, Protocol
 from engine.errors import UsageError
 from engine.frame.checks import SQUARED_LIMIT, require_finite
 from engine.frame.color import Color, opacity, rgba
-from engine.frame.quads import QuadRun, pack_position, pack_quad, positions_in_range
+from engine.frame.quads import pack_quad, positions_in_range
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
-from engine.graphics.shapes.basic import pack_shape
+from engine.graphics.shapes.basic import describe_circle, describe_line, describe_rect
+from engine.graphics.shapes.polygons import draw_polygon
 from engine.graphics.sprites.sprite import Sprite
 from engine.graphics.sprites.state import Scale
-from engine.graphics.text import find_font, pack_text
-from engine.text.layout import TextStyle, measure, require_length
+from engine.graphics.text import describe_text, find_font
+from engine.text.layout import measure
 
 MAX_NESTING = 200  # of lists within lists
 _FEW = 6  # a list of fewer things is quicker to draw one by one
@@ -91,7 +92,8 @@ class Canvas:
             )
         except (OverflowError, struct.error):
             return False
-        if ordinary := positions_in_range(quads):
+        ordinary = positions_in_range(quads)
+        if ordinary:
             painter.write(quads)
         return ordinary
 
@@ -113,14 +115,14 @@ class Canvas:
     ) -> None:
         """Draw a filled rectangle, or with `outline` a border that thick inside it. `radius` rounds the corners."""
         x, y, width, height = rect if type(rect) is Rect else as_rect(rect)
-        self._shape(x, y, 0, ("rect", color, alpha, self.painter.detail, width, height, radius, outline))
+        self.painter.add(describe_rect, (color, alpha, width, height, radius, outline), x, y)
 
     def circle(
         self, center: Point, radius: float, color: Color = "white", *, outline: float = 0, alpha: float = 1
     ) -> None:
         """Draw a disc, or with `outline` a ring that thick inside it."""
         x, y = xy(center)
-        self._shape(x, y, 0, ("circle", color, alpha, self.painter.detail, radius, outline))
+        self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
 
     def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
         """Draw a straight line with square ends."""
@@ -129,13 +131,11 @@ class Canvas:
         require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
         span = Vec(end_x - x, end_y - y)
         axis_aligned = min(abs(span.x), abs(span.y)) < 1e-6
-        shape = "line", color, alpha, self.painter.detail, span.length, width, axis_aligned
-        self._shape(x, y, round(span.degrees, 6) % 360, shape)
+        options = color, alpha, span.length, width, axis_aligned
+        self.painter.add(describe_line, options, x, y, round(span.degrees, 6) % 360)
 
     def polygon(self, points: Iterable[Point], color: Color = "white", *, outline: float = 0, alpha: float = 1) -> None:
         """Fill any polygon, concave ones included. With `outline`, draw only a border that thick inside it."""
-        from engine.graphics.shapes.polygons import draw_polygon
-
         require_finite("a polygon", outline=outline)
         draw_polygon(self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True)
 
@@ -149,8 +149,6 @@ class Canvas:
         alpha: float = 1,
     ) -> None:
         """Draw joined lines through `points`. A translucent one is blended once where it bends or crosses itself."""
-        from engine.graphics.shapes.polygons import draw_polygon
-
         require_finite("a polyline", width=width)
         if width > 0:
             draw_polygon(self.painter, points, rgba(color, alpha), filled=False, width=width, closed=closed)
@@ -178,52 +176,16 @@ class Canvas:
         centred text is also centred from top to bottom unless `valign` is "top" or "bottom". `smooth=False` keeps a
         pixel font crisp.
         """
-        painter = self.painter
-        words = str(value)
         box = None
-        if painter.discard and font is None:
-            return require_length(words)
         if rect is not None:
             x, y, width, height = as_rect(rect)
             box = width, height
-        if anchor is not None and type(anchor) is not str:
-            anchor = anchor if isinstance(anchor, str) else xy(anchor)
-        # Under the same layer key, a bitmap font's pages are still charged to the layer.
-        key: Any = (
-            words,
-            color,
-            alpha,
-            painter.key,
-            painter.detail,
-            font,
-            size,
-            bold,
-            align,
-            valign,
-            anchor,
-            box,
-            smooth,
-        )
-        try:
-            run = painter.cache[key]
-        except TypeError:  # a colour in a list, say
-            run = key = None
-        if run is None:
-            require_length(words)
-            if box:
-                require_finite(f"the text {words!r}", width=box[0], height=box[1])
-            style = TextStyle(size, bold, align, valign, anchor, box, smooth)
-            run = pack_text(painter, words, font, style, rgba(color, alpha))
-            painter.cache.keep(key, run)
-        try:
-            if x * x + y * y < SQUARED_LIMIT:
-                return painter.write(pack_position(x, y, 0).join(run))
-        except (TypeError, OverflowError):
-            if isinstance(x, tuple):
-                raise UsageError(
-                    f"canvas.text takes x and y separately, not {x!r}. Write: canvas.text(value, *point)."
-                ) from None
-        self._write_checked(run, x, y, 0, f"the text {words!r}")
+        elif isinstance(x, tuple):
+            raise UsageError(f"canvas.text takes x and y separately, not {x!r}. Write: canvas.text(value, *point).")
+        if anchor is not None and not isinstance(anchor, str):
+            anchor = xy(anchor)
+        options = str(value), font, color, alpha, size, bold, align, valign, anchor, box, smooth
+        self.painter.add(describe_text, options, x, y)
 
     def measure(
         self,
@@ -251,8 +213,8 @@ class Canvas:
             x, y, width, height = rect = Rect(*map(float, rect))
             inner = matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0)))
             area = painter.visible.intersection(inner)
-            painter.cache.keep((*key[:2], rect), clip := (area.x, area.y, area.right, area.bottom))
-        painter.calls.append(("clip", *rect))
+            clip = area.x, area.y, area.right, area.bottom
+            painter.cache.keep((painter.matrix, painter.clip, rect), clip)
         return Scope(painter, painter.matrix, clip, 1)
 
     def transform(
@@ -263,30 +225,6 @@ class Canvas:
         across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
         combined = painter.transformed(x, y, rotation, across, down)
         return Scope(painter, combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
-
-    def _shape(self, x: float, y: float, degrees: float, shape: tuple[Any, ...]) -> None:
-        """`shape` is its name, colour, alpha, the painter's detail and then its sizes."""
-        painter = self.painter
-        if painter.discard:
-            return
-        key: Any = shape
-        try:
-            run = painter.cache[key]
-        except TypeError:
-            run = key = None
-        if run is None:
-            run = pack_shape(painter, shape[0], rgba(shape[1], shape[2]), shape[4:])
-            painter.cache.keep(key, run)
-        try:
-            if x * x + y * y < SQUARED_LIMIT:
-                return painter.write(pack_position(x, y, degrees).join(run))
-        except (TypeError, OverflowError):
-            pass
-        self._write_checked(run, x, y, degrees, f"a {shape[0]}")
-
-    def _write_checked(self, run: QuadRun, x: float, y: float, degrees: float, what: str) -> None:
-        require_finite(what, x=x, y=y)
-        self.painter.write(pack_position(x, y, degrees).join(run))
 
 
 def _refuse_deep_lists(things: list[Any]) -> None:

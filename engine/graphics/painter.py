@@ -1,34 +1,72 @@
-"""`Painter`: builds one display list at a time, and charges each layer for the textures that it draws."""
+"""`Painter`: builds one display list at a time, and charges each layer for the textures that it draws.
+
+A drawable calls `painter.add(describe, options, x, y)`. `describe(painter, *options)` returns a `Drawing`, and depends
+on nothing but its arguments. The painter does the rest: it charges for the pictures, packs the quads, and keeps them
+for the next call with equal options. What is too large to serve as options, such as a mesh, goes to `add_content`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sized
+from collections.abc import Callable, Hashable, Sequence, Sized
 from functools import lru_cache
-from typing import Any, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.images.image import Image
+from engine.assets.images.image import Frame, Image
 from engine.errors import UsageError
-from engine.frame.checks import in_range, require_finite
-from engine.frame.color import Color, rgba
-from engine.frame.display_list import SMOOTH, Box, Deferred, DisplayList, State, Texture, letterbox_of
-from engine.frame.looks import Look, LookTable
-from engine.frame.quads import QUAD_SIZE, pack_body, pack_placeholder, pack_quad
+from engine.frame.checks import SQUARED_LIMIT, in_range, require_finite
+from engine.frame.color import RGBA, Color, rgba
+from engine.frame.display_list import BLENDS, Deferred, DisplayList, State, letterbox_of
+from engine.frame.looks import LocalBox, Look, LookTable
+from engine.frame.passes import ROTATED, SMOOTH, Box, Texture
+from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad
 from engine.frame.resources import Region, ResourceTable
+from engine.frame.sprite_geometry import source_area
 from engine.frame_cache import FrameCache, start_frame
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import Rect
 from engine.host.context import Launch, LayerInfo
+from engine.text.glyphs import GlyphImage
 
 SPARE_CACHED = 2048  # packed sprites, texts, shapes and widgets, beyond those that recent frames drew
 NEAR = 1000  # units around a clip, within which a widget is painted although it is out of sight
 SPARE_LOOKS = 8192  # beyond twice what a look table's first frame needed
 
+WHITE: RGBA = (255, 255, 255, 255)
+
 _PLAIN = State(0)
 _new_tuple = tuple.__new__
+
+
+class ImageArea(NamedTuple):
+    """A rectangle of an image, in texels."""
+
+    image: Image
+    x: int
+    y: int
+    width: int
+    height: int
+    rotated: bool = False  # it holds the picture turned 90° clockwise
+
+    @classmethod
+    def of(cls, frame: Frame) -> ImageArea:
+        """The texels that hold a frame."""
+        return cls(frame.image, *source_area(frame), frame.rotated)
+
+
+Piece = tuple[LocalBox, ImageArea | GlyphImage | None]  # a box, and what is stretched over it; None for plain colour
+
+
+class Drawing(NamedTuple):
+    """One item about the origin: what it is, and the pieces that show it. With no pieces there is no item."""
+
+    look: Look
+    pieces: Sequence[Piece]
+    color: RGBA = WHITE
+    blend: str = "normal"
 
 
 class Cached(Protocol):
@@ -68,8 +106,6 @@ class Painter:
         self.clip: Box | None = None
         self.detail = 1
         """How many times finer text and curves must be to stay sharp under `matrix`."""
-        self.discard = False
-        """Set while nobody will see the frames. Drawables then do only what can affect the game, such as charging."""
         self.in_camera = False
         """Whether a camera's view is being drawn, which is when a map's parallax applies."""
         self.write: Callable[[bytes | memoryview], None] = _refuse
@@ -79,7 +115,7 @@ class Painter:
         self.cache = FrameCache(SPARE_CACHED)
         """Packed quads that stay right until the tables are replaced."""
         self.key = _LayerCache()
-        """Quads that were packed under this key can be written again as they are."""
+        """Quads that were packed under this key can be written again as they are. Sprites and tiles compare it."""
         self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
         self._limits: tuple[float, int] | None = None  # of the resource and look tables
         self._near: tuple[Matrix, Box | None, Box] = IDENTITY, None, (0, 0, 0, 0)  # the last that `is_far` worked out
@@ -112,10 +148,13 @@ class Painter:
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
         self.builtin_spans: list[tuple[int, int]] = []
         self.camera_spans: list[tuple[int, int]] = []
-        self.calls: list[tuple[Any, ...]] = []
         self.controls: list[Any] = []
         self.write = self.data.extend
-        self.owner, self.key, self.matrix, self.clip, self.detail = None, self._keys[None], IDENTITY, None, 1
+        self.owner = None
+        self.key = self._keys[None]
+        self.matrix = IDENTITY
+        self.clip = None
+        self.detail = 1
 
     def switch_to(self, owner: LayerInfo | None) -> None:
         """What follows is this layer's; with None, the system's."""
@@ -134,13 +173,25 @@ class Painter:
         if self._limits is None:
             self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
         return DisplayList(
-            self.data, self.resources.textures, self.viewport[2:], self.scale, self.states, (0, 0, 0), self.looks,
-            self._owners, self.fades, self._meshes, self._item_scales, self.builtin_spans, self.camera_spans,
-            self.calls, self.controls, self._letterbox,
-        )  # fmt: skip
+            data=self.data,
+            textures=self.resources.textures,
+            size=self.viewport[2:],
+            scale=self.scale,
+            states=self.states,
+            looks=self.looks,
+            owners=self._owners,
+            fades=self.fades,
+            meshes=self._meshes,
+            item_scales=self._item_scales,
+            builtin=self.builtin_spans,
+            cameras=self.camera_spans,
+            controls=self.controls,
+            letterbox=self._letterbox,
+        )
 
     def _replace_tables(self, resources: bool) -> None:
-        self.resources = ResourceTable() if resources else self.resources
+        if resources:
+            self.resources = ResourceTable()
         self.cache.clear()
         self.looks = LookTable()
         self._keys = {None: _LayerCache()}
@@ -153,14 +204,24 @@ class Painter:
         self.key.expiring.setdefault(frame, []).append(cached)
         self._expiries += 1
 
-    def hold(self, image: Image) -> bool:
-        """Charge the drawing layer for `image`. False means that the phone would draw it white."""
-        if self.launch is None or self.owner is None:
-            return True
-        textures = self.launch.host.textures
-        admitted = textures.admit(image)
-        textures.charge(image, self.owner)
-        return admitted
+    def current(self, frame: Frame) -> Frame:
+        """The version of a picture that suits the screen as it is now."""
+        return self.launch.library.current_frame(frame) if self.launch else frame
+
+    def admitted(self, look: Look) -> Look:
+        """`look`, marked as white if the device refuses one of its pictures."""
+        for picture in look.pictures:
+            if self._refuses(picture.image):
+                return look._replace(white=True)
+        return look
+
+    def charge(self, image: Image) -> None:
+        """Count `image` as part of the drawing layer's texture memory."""
+        if self.launch and self.owner:
+            self.launch.host.textures.charge(image, self.owner)
+
+    def _refuses(self, image: Image) -> bool:
+        return self.launch is not None and self.owner is not None and not self.launch.host.textures.admit(image)
 
     def forget_holds(self, owner: LayerInfo) -> None:
         """The layer has released textures, so whatever it draws next must be charged again."""
@@ -200,17 +261,14 @@ class Painter:
         """`matrix`, moved, rotated and scaled."""
         if not in_range(x, y, rotation, across, down):
             require_finite("with a transform", x=x, y=y, rotation=rotation, scale=across, scale_y=down)
-        self.calls.append(("transform", x, y, rotation, across * 16, down * 16))
         return matrix.placed(self.matrix, x, y, rotation, across, down)
 
     def state(self, new_matrix: Matrix, clip: Box | None, alpha: float = 1) -> Scope:
         """`with painter.state(…):` draws under this matrix and clip, faded by `alpha`."""
         return Scope(self, new_matrix, clip, alpha)
 
-    def builtin(self, *call: Any) -> _BuiltinScope:
-        """`with painter.builtin(…):` marks one of the engine's own widgets. Version 1 checksums cover only `call`."""
-        if call:
-            self.calls.append(call)
+    def builtin(self) -> _BuiltinScope:
+        """`with painter.builtin():` marks what one of the engine's own widgets draws."""
         return _BuiltinScope(self)
 
     def set_state(self, new_matrix: Matrix, clip: Box | None) -> int:
@@ -234,19 +292,67 @@ class Painter:
         """How many quads the frame has so far."""
         return len(self.data) // QUAD_SIZE
 
+    def add(
+        self, describe: Callable[..., Drawing], options: tuple[Any, ...], x: float, y: float, rotation: float = 0
+    ) -> None:
+        """Draw `describe(painter, *options)` at (x, y). It is called only if the options are new. A hot path."""
+        key: Hashable = describe, self.key, self.detail, options
+        try:
+            run = self.cache[key]
+        except TypeError:  # a colour in a list, say
+            run = key = None
+        if run is None:
+            run = self.pack(describe(self, *options))
+            self.cache.keep(key, run)
+        try:
+            is_near = x * x + y * y < SQUARED_LIMIT
+        except (TypeError, OverflowError):
+            is_near = False
+        if not is_near and not in_range(x, y):
+            look = describe(self, *options).look
+            require_finite(f"a {look.name}" if look.kind == "shape" else f"the {look.kind} {look.name!r}", x=x, y=y)
+        self.write(pack_position(x, y, rotation).join(run))
+
+    def add_content(self, look: Look, drawn: Deferred, color: RGBA = WHITE, blend: str = "normal") -> None:
+        """Draw an item whose primitives are made only if a renderer asks. A quad that is not drawn holds its place."""
+        key = look, color, blend
+        placeholder = self.cache[key]
+        if placeholder is None:
+            body = pack_body(look.box, None, color, BLENDS[blend], self.looks.index(look))
+            placeholder = pack_quad(0, 0, 0, body)
+            self.cache.keep(key, placeholder)
+        self.write(placeholder)
+        self._meshes.append((len(self.data) // QUAD_SIZE - 1, drawn))
+
+    def pack(self, drawing: Drawing) -> QuadRun:
+        """Charge for a drawing's pictures, and pack it as one item. It stays right for as long as `key` does."""
+        look = self.admitted(drawing.look)
+        for picture in look.pictures:
+            self.charge(picture.image)
+        return self.pack_pieces(drawing, self.looks.index(look))
+
+    def pack_pieces(self, drawing: Drawing, look_index: int) -> QuadRun:
+        """The bodies of a drawing's quads. They stay right for as long as `resources` is the same table."""
+        resources = self.resources
+        flags = BLENDS[drawing.blend] | (SMOOTH if drawing.look.smooth else 0)
+        run = [b""]
+        for box, source in drawing.pieces:
+            region = None
+            turned = 0
+            if isinstance(source, ImageArea):
+                if not self._refuses(source.image):
+                    region = resources.texture(source.image), source.x, source.y, source.width, source.height
+                    turned = ROTATED if source.rotated else 0
+            elif source is not None:
+                region = resources.place(source, source.width, source.height, source.paint)
+            run.append(pack_body(box, region, drawing.color, flags | turned, look_index))
+            look_index = 0
+        return run
+
     def write_scaled(self, quads: memoryview, scales: NDArray[np.float32]) -> None:
         """Append items whose boxes are those of their looks, multiplied by `scales`."""
         self._item_scales.append((len(self.data) // QUAD_SIZE, scales))
         self.write(quads)
-
-    def placeholder(self, look: Look, color: Color = "white", blend: int = 0) -> bytes:
-        """The quad that stands for a mesh or a tile layer among the drawn items."""
-        return pack_placeholder(look.box, rgba(color), blend, self.looks.index(look))
-
-    def write_deferred(self, placeholder: bytes, source: Deferred) -> None:
-        """Append an item whose primitives are made only if a renderer asks."""
-        self.write(placeholder)
-        self._meshes.append((len(self.data) // QUAD_SIZE - 1, source))
 
     def write_region(self, region: Region, rect: Rect, color: Color = "white", smooth: bool = True) -> None:
         """Append an area of one of `resources`, stretched over `rect`."""
@@ -272,12 +378,12 @@ class Painter:
         start = len(self.data)
         before = self._count_entries()
         draw()
-        if not self.discard and self._count_entries() == before:
+        if self._count_entries() == before:
             self.cache.keep(key, bytes(self.data[start:]))
 
     def _count_entries(self) -> int:
         """Of all that drawing may add to besides the quads."""
-        tables: list[Sized] = [self.states, self.fades, self._meshes, self._item_scales, self.calls, self.controls]
+        tables: list[Sized] = [self.states, self.fades, self._meshes, self._item_scales, self.controls]
         return sum(map(len, tables)) + len(self.builtin_spans) + self._expiries
 
 
@@ -319,14 +425,13 @@ class CameraScope(Scope):
 
 
 class _BuiltinScope:
-    __slots__ = ("_calls", "_painter", "_start")
+    __slots__ = ("_painter", "_start")
 
     def __init__(self, painter: Painter) -> None:
         self._painter = painter
 
     def __enter__(self) -> None:
-        self._start, self._calls = self._painter.count, len(self._painter.calls)
+        self._start = self._painter.count
 
     def __exit__(self, *exception: object) -> None:
         self._painter.builtin_spans.append((self._start, self._painter.count))
-        del self._painter.calls[self._calls :]

@@ -7,15 +7,12 @@ on something that should stand still on the screen. That is therefore drawn as i
 from __future__ import annotations
 
 import math
-import struct
 
 from engine.frame.display_list import State
-from engine.frame.quads import QUAD_SIZE
+from engine.frame.quads import quads_at
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.graphics.painter import CameraScope, Painter
-
-_POSITION = struct.Struct("<2f")  # with which a quad begins
 
 
 class FollowingScope(CameraScope):
@@ -45,7 +42,7 @@ class FollowingScope(CameraScope):
             if transform == view:
                 is_within_target = False
                 result.append(state)
-                for index in self._quads_at_target(max(start, self._start), stop):
+                for index in quads_at(painter.data, self._target, max(start, self._start), stop):
                     result.append(State(index, self._shifted(view), clip))
                     result.append(State(index + 1, view, clip))
             else:
@@ -53,18 +50,6 @@ class FollowingScope(CameraScope):
                 result.append(State(start, self._shifted(transform), clip) if is_within_target else state)
         painter.states[self._first_state :] = result
         super().__exit__(*exception)
-
-    def _quads_at_target(self, start: int, stop: int) -> list[int]:
-        data = self._painter.data
-        position = _POSITION.pack(*self._target)
-        end = stop * QUAD_SIZE
-        found = []
-        at = data.find(position, start * QUAD_SIZE, end)
-        while at >= 0:
-            if at % QUAD_SIZE == 0:
-                found.append(at // QUAD_SIZE)
-            at = data.find(position, (at // QUAD_SIZE + 1) * QUAD_SIZE, end)
-        return found
 
     def _shifted(self, transform: Matrix) -> Matrix:
         view = self._inner[0]

@@ -1,15 +1,20 @@
-"""Turns a laid-out text into glyph quads."""
+"""Describes a text to the painter, glyph by glyph."""
 
 from __future__ import annotations
 
+from typing import Any
+from weakref import WeakKeyDictionary
+
 from engine.assets.bitmap_font import BitmapFont
-from engine.frame.color import RGBA
-from engine.frame.display_list import SMOOTH
-from engine.frame.looks import Look
-from engine.frame.quads import Piece, QuadRun, pack_run
-from engine.graphics.painter import Painter
+from engine.assets.images.image import Frame
+from engine.frame.checks import require_finite
+from engine.frame.color import Color, rgba
+from engine.frame.looks import Look, Typeface
+from engine.graphics.painter import Drawing, ImageArea, Painter, Piece
 from engine.text.glyphs import PageRegion
-from engine.text.layout import Font, TextLayout, TextStyle
+from engine.text.layout import Font, TextLayout, TextStyle, require_length
+
+_pages: WeakKeyDictionary[BitmapFont, tuple[Frame, ...]] = WeakKeyDictionary()
 
 
 def find_font(painter: Painter, name: str | None) -> Font:
@@ -25,28 +30,33 @@ def find_font(painter: Painter, name: str | None) -> Font:
     return font
 
 
-def pack_text(painter: Painter, text: str, font_name: str | None, style: TextStyle, color: RGBA) -> QuadRun:
-    """The glyphs of a text. The drawing layer is charged for a bitmap font's pages."""
+def describe_text(
+    painter: Painter, text: str, font_name: str | None, color: Color, alpha: float, *style_fields: Any
+) -> Drawing:
+    """The glyphs of a text. `style_fields` are those of a `TextStyle`, which would be slow to make for every call."""
+    style = TextStyle(*style_fields)
+    require_length(text)
+    if style.box:
+        require_finite(f"the text {text!r}", width=style.box[0], height=style.box[1])
     font = find_font(painter, font_name)
-    resources = painter.resources
     layout = TextLayout(text, font, style, painter.scale, painter.detail)
-    refused = [page for page in font.pages if not painter.hold(page)] if isinstance(font, BitmapFont) else []
     pieces: list[Piece] = []
     for box, source, _ in layout.glyphs:
-        if not isinstance(source, PageRegion):
-            pieces.append((box, resources.place(source, source.width, source.height, source.paint)))
-        elif source.image in refused:  # the phone draws it white
-            pieces.append((box, None))
-        else:
-            pieces.append((box, (resources.texture(source.image), source.x, source.y, source.width, source.height)))
-    request = text, style.size or 0, *(style.box or ())
-    face = font_name if font else "bold" if style.bold else None
-    look = Look("text", text, layout.bounds, (face, bool(style.smooth), *_line_breaks(layout)), request, layout)
-    return pack_run(pieces, color, painter.looks.index(look), SMOOTH if style.smooth else 0)
+        pieces.append((box, ImageArea(*source) if isinstance(source, PageRegion) else source))
+    look = Look(
+        kind="text",
+        name=text,
+        box=layout.bounds,
+        details=Typeface(font_name, False) if font else Typeface(None, bool(style.bold)),
+        pictures=_pages_of(font) if isinstance(font, BitmapFont) else (),
+        smooth=bool(style.smooth),
+        layout=layout,
+    )
+    return Drawing(look, pieces, rgba(color, alpha))
 
 
-def _line_breaks(layout: TextLayout) -> list[str | float]:
-    """What sets apart two layouts of one text that have the same bounds."""
-    lines = layout.lines
-    alignment = [layout.alignment] if len({line.width for line in lines}) > 1 else []
-    return [*(line.text for line in lines[1:]), *alignment]
+def _pages_of(font: BitmapFont) -> tuple[Frame, ...]:
+    """The same frames each time, since what is worked out from a picture is kept under its frame."""
+    if font not in _pages:
+        _pages[font] = tuple(Frame.whole(page, scale=font.scale) for page in font.pages)
+    return _pages[font]

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import math
-import zlib
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.errors import InvalidValueError, UsageError
+from engine.frame.tiles import Located, Span, TileLooks, TileSnapshot
 from engine.geometry.vectors import Point, Rect, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import context
-from engine.maps.palette import PackedTiles, TilePalette
+from engine.maps.palette import TilePalette
 from engine.maps.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 
 
@@ -64,12 +65,12 @@ class TileMap:
         self._grid = np.zeros((self.rows, self.columns), np.uint16)
         for row, keys in enumerate(rows):
             self._grid[row, : len(keys)] = [self._index(key, column, row) for column, key in enumerate(keys)]
-        self._palette = TilePalette("tile map", [self._sprites.get(index) for index in range(len(self._keys))])
-        self._has_picture = np.array([index in self._sprites for index in range(len(self._keys))])
+        self._palette = TilePalette("tile map", list(self._sprites.values()))
+        self._templates = np.full(len(self._keys), -1)  # by key: the palette's index, or -1 if it has no picture
+        self._templates[list(self._sprites)] = range(len(self._sprites))
         self._serial = context.next_serial()
-        self._drawn_for: object = None
-        self._drawn: PackedTiles | None = None
-        self._content: int | None = None  # a digest of the whole map, for version 1 checksums
+        self._snapshot: _GridSnapshot | None = None  # it shares `_grid`
+        self._copied_bytes = 0  # since the map was last drawn
 
     @property
     def rect(self) -> Rect:
@@ -118,9 +119,14 @@ class TileMap:
         column, row = as_cell(cell)
         if not self._holds(column, row):
             raise InvalidValueError(f"The cell {cell} is outside this map of {self.columns}×{self.rows}.")
-        self._grid[row, column] = self._index(key, column, row)
-        self._drawn_for = None
-        self._content = None
+        index = self._index(key, column, row)
+        if index == self._grid[row, column]:
+            return
+        if self._snapshot:
+            self._snapshot = None
+            self._grid = self._grid.copy()
+            self._copied_bytes = self._grid.nbytes
+        self._grid[row, column] = index
 
     def __hash__(self) -> int:
         return self._serial
@@ -128,27 +134,16 @@ class TileMap:
     def draw(self, canvas: Canvas) -> None:
         """Draw the cells that are in view. `canvas.draw(tiles)` calls this."""
         painter = canvas.painter
-        width, height = self.tile_size
-        reach_x, reach_y = self._largest
-        x, y, view_width, view_height = painter.in_view
-        left = max(math.floor((x - reach_x + width) / width), 0)
-        top = max(math.floor((y - reach_y + height) / height), 0)
-        right = max(math.ceil((x + view_width) / width), 0)
-        bottom = max(math.ceil((y + view_height) / height), 0)
-        if self._drawn_for != (left, top, right, bottom, painter.key):
-            cells = self._grid[top:bottom, left:right]
-            rows, columns = np.nonzero(self._has_picture.take(cells))
-            overlap = (self._largest - self.tile_size).length >= 1e-6
-            self._drawn = self._palette.pack(
-                painter, cells[rows, columns], columns + left, rows + top, self.tile_size, overlap
-            )
-            self._drawn_for = left, top, right, bottom, painter.key
-        if self._content is None:
-            pictures = [(index, sprite.image) for index, sprite in self._sprites.items()]
-            self._content = zlib.crc32(self._grid.astype("<u2").tobytes(), zlib.crc32(ascii(pictures).encode()))
-        painter.calls.append((f"tiles {self._content}", width, height))
-        if self._drawn:
-            self._drawn.draw(painter)
+        tiles = self._palette.tiles(painter)
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.tiles is not tiles or snapshot.cell != self.tile_size:
+            snapshot = _GridSnapshot(tiles, self._grid, self._templates, self.tile_size, self._largest)
+            self._snapshot = snapshot
+        view = painter.in_view
+        span = snapshot.span(view)
+        self._palette.charge(painter, snapshot, span)
+        self._palette.draw(painter, snapshot, view, span, self._copied_bytes)
+        self._copied_bytes = 0
 
     def _known(self, key: Hashable) -> int:
         if key not in self._indices:
@@ -165,6 +160,34 @@ class TileMap:
                 f"Add {key!r}: 'picture' to them, or {key!r}: None for an empty cell."
             )
         return self._indices[key]
+
+
+class _GridSnapshot(TileSnapshot):
+    """A `TileMap` at one moment. A span is the first column and row, and those after the last."""
+
+    def __init__(
+        self, tiles: TileLooks, grid: NDArray[np.uint16], templates: NDArray[np.integer], cell: Vec, largest: Vec
+    ) -> None:
+        super().__init__(tiles, cell, overlap=(largest - cell).length >= 1e-6)
+        self._grid = grid
+        self._templates = templates
+        self._largest = largest
+
+    def span(self, rect: Rect) -> Span:
+        width, height = self.cell
+        reach_x, reach_y = self._largest
+        x, y, rect_width, rect_height = rect
+        left = max(math.floor((x - reach_x + width) / width), 0)
+        top = max(math.floor((y - reach_y + height) / height), 0)
+        right = max(math.ceil((x + rect_width) / width), 0)
+        bottom = max(math.ceil((y + rect_height) / height), 0)
+        return left, top, right, bottom
+
+    def locate(self, span: Span) -> Located:
+        left, top, right, bottom = map(int, span)
+        indices = self._templates.take(self._grid[top:bottom, left:right])
+        rows, columns = np.nonzero(indices >= 0)
+        return indices[rows, columns], columns + left, rows + top
 
 
 def _text_rows(text: str) -> list[str]:

@@ -95,14 +95,13 @@ class Button(Control):
         area = self._area = self._place(canvas, rect, None, text).rect
         if (image := self._image) is not None:
             self._draw_image(canvas, image)
-        call = f"button {text}", bool(self.enabled), *(() if self.rect is None else area)
         if self.font is None and painter.is_far(area):  # a font of the game's may have pages to charge the layer for
-            return painter.calls.append(call)
+            return
         look = (
             text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
             bool(self.enabled), image is None, self._show_text,
         )  # fmt: skip
-        with painter.builtin(*call):
+        with painter.builtin():
             painter.draw_cached(look, partial(self._paint, canvas))
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:

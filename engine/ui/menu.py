@@ -60,7 +60,7 @@ class Menu:
         top = round(block.y)
         if self.title:
             size = fitting_size(canvas, self.title, room.width, TITLE_SIZE, bold=True)
-            with canvas.painter.builtin(f"menu {self.title}"):
+            with canvas.painter.builtin():
                 canvas.text(self.title, room.center.x, top + heading - 22, anchor="bottom", size=size, bold=True)
         for index, button in enumerate(buttons):
             row, column = divmod(index, columns)

@@ -22,7 +22,7 @@ class PauseOverlay(Layer):
         """Dim the screen, and write the title and the hint in the middle of the safe area."""
         room = safe_area(canvas).inset(MARGIN)
         x, y = room.center
-        with canvas.painter.builtin(f"pause {self.title} {self.hint}"):
+        with canvas.painter.builtin():
             canvas.fade(0.65)
             size = fitting_size(canvas, self.title, room.width, 40, bold=True)
             canvas.text(self.title, x, y, anchor="bottom", size=size, bold=True)

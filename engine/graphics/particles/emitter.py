@@ -163,8 +163,6 @@ class Particles:
         state = sprite._pocketsim
         if state.key is not painter.key:
             state.prepare(sprite, painter)
-        if painter.discard:
-            return
         positions = np.ascontiguousarray(table[POSITION].T)
         sizes = np.maximum(table[SIZE], 0)
         if not np.vdot(positions, positions) < SQUARED_LIMIT:

@@ -3,44 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.assets.images.image import Pixels
-from engine.frame.checks import in_range, require_finite
-from engine.frame.color import RGBA
-from engine.frame.looks import Look
-from engine.frame.quads import LocalBox, Piece, QuadRun, pack_run
-from engine.frame.resources import ResourceTable
-from engine.graphics.painter import Painter
+from engine.frame.checks import require_finite
+from engine.frame.color import Color, rgba
+from engine.frame.looks import LocalBox, Look, Outline
+from engine.graphics.painter import Drawing, Painter, Piece
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
 
-Shape = tuple[LocalBox, tuple[float, ...], list[Piece]]  # the box and details of its look, and its quads
-_NOTHING: Shape = (0, 0, 0, 0), (), []
 
-
-def pack_shape(painter: Painter, name: str, color: RGBA, sizes: tuple[Any, ...]) -> QuadRun:
-    """The quads of a "rect", "circle" or "line" at the origin."""
-    build, size_names = _BUILDERS[name]
-    if not in_range(*sizes):
-        require_finite(f"a {name}", **dict(zip(size_names, sizes, strict=False)))
-    lengths = tuple(map(float, sizes))
-    box, details, pieces = build(painter.resources, painter.scale * painter.detail, *lengths)
-    return pack_run(pieces, color, painter.looks.index(Look("shape", name, box, details, (name, *lengths))))
-
-
-def _rect(resources: ResourceTable, scale: float, width: float, height: float, radius: float, outline: float) -> Shape:
-    """A rectangle at the origin. An outline lies inside it."""
+def describe_rect(
+    painter: Painter, color: Color, alpha: float, width: float, height: float, radius: float, outline: float
+) -> Drawing:
+    """A rectangle from the origin. An outline lies inside it."""
+    paint = rgba(color, alpha)
+    require_finite("a rect", width=width, height=height, radius=radius, outline=outline)
+    width, height, radius, outline = map(float, (width, height, radius, outline))
     if width <= 0 or height <= 0:
-        return _NOTHING
+        return Drawing(Look("shape", "rect"), [])
     if 2 * outline >= min(width, height):
         outline = 0
     radius = min(radius, width / 2, height / 2)
-    details = max(radius, 0) / min(width, height), outline / min(width, height)
+    look = Look("shape", "rect", (0, 0, width, height), Outline(max(radius, 0), outline))
+    scale = painter.scale * painter.detail
     radius = math.floor(radius * scale) / scale
     inset = max(radius, outline)
     band = min(radius, outline)
@@ -54,58 +43,54 @@ def _rect(resources: ResourceTable, scale: float, width: float, height: float, r
         boxes += [(radius, y, width - 2 * radius, radius) for y in (0, height - radius)]
     pieces: list[Piece] = [(box, None) for box in boxes if box[2] > 0 and box[3] > 0]
     if radius > 0:
-        pieces += _corners(resources, scale, radius, outline, (radius, width - radius), (radius, height - radius))
-    return (0, 0, width, height), details, pieces
+        pieces += _corners(scale, radius, outline, xs=(radius, width - radius), ys=(radius, height - radius))
+    return Drawing(look, pieces, paint)
 
 
-def _circle(resources: ResourceTable, scale: float, radius: float, outline: float) -> Shape:
+def describe_circle(painter: Painter, color: Color, alpha: float, radius: float, outline: float) -> Drawing:
+    """A disc or a ring about the origin."""
+    paint = rgba(color, alpha)
+    require_finite("a circle", radius=radius, outline=outline)
+    radius = float(radius)
+    outline = float(outline)
     if radius <= 0:
-        return _NOTHING
-    details = (outline / radius if outline < radius else 0,)
-    return (
-        (-radius, -radius, 2 * radius, 2 * radius),
-        details,
-        _corners(resources, scale, radius, outline, (0, 0), (0, 0)),
-    )
+        return Drawing(Look("shape", "circle"), [])
+    box = -radius, -radius, 2 * radius, 2 * radius
+    look = Look("shape", "circle", box, Outline(radius, outline if outline < radius else 0))
+    return Drawing(look, _corners(painter.scale * painter.detail, radius, outline, xs=(0, 0), ys=(0, 0)), paint)
 
 
-def _line(resources: ResourceTable, scale: float, length: float, width: float, axis_aligned: bool) -> Shape:
+def describe_line(
+    painter: Painter, color: Color, alpha: float, length: float, width: float, axis_aligned: bool
+) -> Drawing:
     """A line from the origin to the right. One that runs along the pixels needs no smoothing."""
+    paint = rgba(color, alpha)
+    require_finite("a line", length=length, width=width)
+    length = float(length)
+    width = float(width)
     if length <= 0 or width <= 0:
-        return _NOTHING
-    box = (0, -width / 2, length, width)
+        return Drawing(Look("shape", "line"), [])
+    look = Look("shape", "line", (0, -width / 2, length, width))
+    scale = painter.scale * painter.detail
     pixels = _quarters(width * scale)
     if axis_aligned or pixels > MAX_CORNER:
-        return box, (), [(box, None)]
-    rows = math.ceil(pixels) + 2
-    region = resources.place(("line", pixels), 1, rows, partial(_paint_line, pixels, rows))
-    return box, (), [((0, -rows / scale / 2, length, rows / scale), region)]
-
-
-_BUILDERS: dict[str, tuple[Callable[..., Shape], tuple[str, ...]]] = {
-    "rect": (_rect, ("width", "height", "radius", "outline")),
-    "circle": (_circle, ("radius", "outline")),
-    "line": (_line, ("length", "width")),
-}
+        return Drawing(look, [(look.box, None)], paint)
+    section = _LineSection(pixels, height=math.ceil(pixels) + 2)
+    return Drawing(look, [((0, -section.height / scale / 2, length, section.height / scale), section)], paint)
 
 
 def _corners(
-    resources: ResourceTable,
-    scale: float,
-    radius: float,
-    outline: float,
-    xs: tuple[float, float],
-    ys: tuple[float, float],
+    scale: float, radius: float, outline: float, xs: tuple[float, float], ys: tuple[float, float]
 ) -> list[Piece]:
     """One quarter of a disc or ring, mirrored outwards from four centres."""
     scale = min(scale, MAX_CORNER / radius)
     outer = _quarters(radius * scale)
     inner = max(0.0, outer - _quarters(outline * scale)) if outline else 0.0
     side = math.ceil(outer) + 1
-    region = resources.place(("corner", outer, inner), side, side, partial(_paint_corner, outer, inner, side))
+    corner = _Corner(outer, inner, side, side)
     reach = side / scale
     return [
-        ((x, y, reach * across, reach * down), region)
+        ((x, y, reach * across, reach * down), corner)
         for x, across in zip(xs, (-1, 1), strict=True)
         for y, down in zip(ys, (-1, 1), strict=True)
     ]
@@ -115,15 +100,31 @@ def _quarters(pixels: float) -> float:
     return max(round(pixels * 4), 1) / 4
 
 
-def _paint_corner(outer: float, inner: float, side: int) -> Pixels:
-    squares = (np.arange(side) + 0.5) ** 2
-    distance = np.sqrt(squares + squares[:, None])
-    coverage = np.clip(outer - distance + 0.5, 0, 1)
-    if inner:
-        coverage -= np.clip(inner - distance + 0.5, 0, 1)
-    return (coverage * 255 + 0.5).astype(np.uint8)
+class _Corner(NamedTuple):
+    """The coverage of a quarter of a ring, in pixels."""
+
+    outer: float
+    inner: float
+    width: int
+    height: int
+
+    def paint(self) -> Pixels:
+        squares = (np.arange(self.width) + 0.5) ** 2
+        distance = np.sqrt(squares + squares[:, None])
+        coverage = np.clip(self.outer - distance + 0.5, 0, 1)
+        if self.inner:
+            coverage -= np.clip(self.inner - distance + 0.5, 0, 1)
+        return (coverage * 255 + 0.5).astype(np.uint8)
 
 
-def _paint_line(width: float, rows: int) -> Pixels:
-    distance = np.abs(np.arange(rows) + 0.5 - rows / 2)
-    return (np.clip(width / 2 - distance + 0.5, 0, min(width, 1)) * 255 + 0.5).astype(np.uint8)[:, None]
+class _LineSection(NamedTuple):
+    """The coverage across a line, in pixels."""
+
+    thickness: float
+    height: int
+    width: int = 1
+
+    def paint(self) -> Pixels:
+        distance = np.abs(np.arange(self.height) + 0.5 - self.height / 2)
+        coverage = np.clip(self.thickness / 2 - distance + 0.5, 0, min(self.thickness, 1))
+        return (coverage * 255 + 0.5).astype(np.uint8)[:, None]

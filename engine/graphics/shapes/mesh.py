@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import reprlib
-import zlib
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,21 +13,19 @@ from engine.assets.images.image import Frame, Image
 from engine.errors import InvalidValueError, choose
 from engine.frame.checks import in_range
 from engine.frame.color import rgba
-from engine.frame.display_list import BLENDS, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
-from engine.frame.looks import Look
-from engine.frame.quads import LocalBox
+from engine.frame.display_list import BLENDS
+from engine.frame.looks import LocalBox, Look, MeshContent
+from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
 from engine.frame.resources import Region
 from engine.frame.sprite_geometry import source_area
 from engine.geometry.matrix import Matrix
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.painter import Painter
-from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
-from engine.graphics.sprites.state import picture_details
+from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, transformed
 from engine.host import context
 
 MAX_TRIANGLES = 200_000
-UV_STEPS = 4096  # across the image, in a digest
 
 _unpacked: WeakKeyDictionary[Frame, Frame] = WeakKeyDictionary()
 
@@ -58,7 +55,6 @@ class Mesh:
         self._frame = None if image is None else find_frame(image)
         self._repeat = bool(repeat)
         self._serial = context.next_serial()
-        self._measured_for: object = None
         self.alpha = alpha
         self.blend = choose("blend", blend, BLENDS)
         self.smooth = smooth
@@ -68,7 +64,9 @@ class Mesh:
         self.colors = "white" if colors is None else colors
         self.uvs = self._default_uvs() if uvs is None else uvs
         require_drawable(self._vertices, repr(self), "vertices")
-        self._surface = self._checked_surface(self._surface_bytes())
+        self._content = MeshContent(b"", b"", b"", b"", self._repeat)
+        self._box: LocalBox = (0, 0, 0, 0)
+        self._update_content()
         if self._frame and self._repeat and (launch := context.running.get()):
             launch.host.textures.admit_repeating(_whole(self._frame, True).image)
 
@@ -127,21 +125,16 @@ class Mesh:
         if not (self.visible and len(self._triangles)):
             return
         painter = canvas.painter
-        region, flags = self._texture(canvas.painter)
-        if painter.discard:
-            return
-        surface = self._surface
-        if surface.source != (source := self._surface_bytes()):
-            surface = self._surface = self._checked_surface(source)
-        vertices = self._vertices.tobytes()
-        box, digest = self._measure(vertices, painter.matrix)
-        details: tuple[Any, ...] = digest, *surface.details
-        if self._frame:
-            details += *picture_details(self._frame, flags), self._repeat
-        look = Look("mesh", self._frame.name if self._frame else "mesh", box, details)
-        blend = BLENDS[self.blend if self.blend in BLENDS else choose("blend", self.blend, BLENDS)]
-        drawn = _DrawnMesh(vertices, painter.matrix, surface, region, flags | blend)
-        painter.write_deferred(painter.placeholder(look, rgba("white", self.alpha), blend), drawn)
+        region, flags = self._texture(painter)
+        self._update_content()
+        frame = self._frame
+        if frame:
+            look = Look("mesh", frame.name, self._box, None, (frame,), bool(self.smooth), white=bool(flags & SOLID))
+        else:
+            look = Look("mesh", "mesh", self._box)
+        blend = self.blend if self.blend in BLENDS else choose("blend", self.blend, BLENDS)
+        drawn = _DrawnMesh(self._content, painter.matrix, region, flags | BLENDS[blend])
+        painter.add_content(look, drawn, rgba("white", self.alpha), blend)
 
     def __hash__(self) -> int:
         return self._serial
@@ -149,15 +142,24 @@ class Mesh:
     def __repr__(self) -> str:
         return f"<Mesh {self._frame.name!r}>" if self._frame else "<Mesh>"
 
-    def _measure(self, vertices: bytes, matrix: Matrix) -> tuple[LocalBox, int]:
-        """The box and the digest of the vertices, which are kept until they or the scale change."""
-        if (vertices, matrix[:4]) != self._measured_for:
+    def _update_content(self) -> None:
+        """Copy and check the arrays that have changed. Frames share the copies of those that have not."""
+        content = self._content
+        vertices = self._vertices.tobytes()
+        triangles = self._triangles.tobytes()
+        uvs = self._uvs.tobytes()
+        colors = self._colors.tobytes()
+        is_resized = len(vertices) != len(content.vertices)
+        if is_resized or (triangles, uvs, colors) != (content.triangles, content.uvs, content.colors):
+            self._check_surface()
+            content = content._replace(triangles=triangles, uvs=uvs, colors=colors)
+        if vertices and vertices != content.vertices:
             box = bounding_box(self._vertices)
             if not in_range(*box):
                 require_drawable(self._vertices, repr(self), "vertices")
-            self._measured = (box, shape_digest(self._vertices, matrix))
-            self._measured_for = (vertices, matrix[:4])
-        return self._measured
+            self._box = box
+            content = MeshContent(vertices, *content[1:])
+        self._content = content
 
     def _default_uvs(self) -> Points:
         if not len(self._vertices):
@@ -168,11 +170,8 @@ class Mesh:
         left, top, width, height = bounding_box(self._vertices)
         return (self._vertices - (left, top)) / (width or 1, height or 1)
 
-    def _surface_bytes(self) -> tuple[int, bytes, bytes, bytes]:
-        return len(self._vertices), self._triangles.tobytes(), self._uvs.tobytes(), self._colors.tobytes()
-
-    def _checked_surface(self, source: tuple[int, bytes, bytes, bytes]) -> _Surface:
-        count, indices, _, colors = source
+    def _check_surface(self) -> None:
+        count = len(self._vertices)
         require_drawable(self._uvs, repr(self), "uvs")
         for name, array in (("uvs", self._uvs), ("colors", self._colors)):
             if len(array) != count:
@@ -184,47 +183,36 @@ class Mesh:
                 raise InvalidValueError(
                     f"A triangle of {self!r} uses vertex {index}, but they run from 0 to {count - 1}."
                 )
-        details: tuple[Any, ...] = (zlib.crc32(colors, zlib.crc32(indices)),)
-        if self._frame and count:
-            details += shape_digest(self._uvs, steps=UV_STEPS), *self._uvs[0].tolist()
-        return _Surface(source, details)
 
     def _texture(self, painter: Painter) -> tuple[Region, int]:
         if self._frame is None:
             return (0, 0, 0, 1, 1), SOLID
-        if painter.launch:
-            self._frame = painter.launch.library.current_frame(self._frame)
+        self._frame = painter.current(self._frame)
         frame = _whole(self._frame, self._repeat)
         flags = (SMOOTH if self.smooth else 0) | (ROTATED if frame.rotated else 0) | (REPEAT if self._repeat else 0)
-        refused = self._repeat and painter.launch and not painter.launch.host.textures.admit_repeating(frame.image)
-        if not painter.hold(frame.image) or refused:
-            flags |= SOLID
+        if painter.launch:
+            textures = painter.launch.host.textures
+            if not (textures.admit_repeating(frame.image) if self._repeat else textures.admit(frame.image)):
+                flags |= SOLID
+        painter.charge(frame.image)
         return (painter.resources.texture(frame.image), *source_area(frame)), flags
 
 
-class _Surface(NamedTuple):
-    """All of a mesh but its vertices. It seldom changes, so it is checked and digested only when it does."""
-
-    source: tuple[int, bytes, bytes, bytes]  # the count of vertices, and the triangles, uvs and colours
-    details: tuple[Any, ...]
-
-
 class _DrawnMesh(NamedTuple):
-    vertices: bytes
+    content: MeshContent
     matrix: Matrix
-    surface: _Surface
     region: Region
     flags: int
 
     @property
     def nbytes(self) -> int:
-        return 2 * len(self.vertices)
+        return 2 * len(self.content.vertices)
 
     def primitives(self) -> NDArray[np.void]:
-        _, indices, uvs, colors = self.surface.source
+        vertices, indices, uvs, colors, _ = self.content
         corners = np.frombuffer(indices, np.int32).reshape(-1, 3)
         triangles = np.zeros(len(corners), TRIANGLE)
-        triangles["xy"] = transformed(np.frombuffer(self.vertices).reshape(-1, 2), self.matrix)[corners]
+        triangles["xy"] = transformed(np.frombuffer(vertices).reshape(-1, 2), self.matrix)[corners]
         triangles["uv"] = np.frombuffer(uvs).reshape(-1, 2)[corners]
         triangles["color"] = np.frombuffer(colors, np.uint8).reshape(-1, 4)[corners]
         triangles["texture"] = self.region[0]

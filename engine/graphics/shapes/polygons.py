@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sized
 from itertools import islice
 from operator import length_hint
@@ -13,13 +12,13 @@ from numpy.typing import NDArray
 
 from engine.errors import InvalidValueError
 from engine.frame.color import RGBA
-from engine.frame.display_list import SOLID, TRIANGLE
-from engine.frame.looks import Look
+from engine.frame.looks import Look, PolygonContent
+from engine.frame.passes import SOLID, TRIANGLE
 from engine.geometry.matrix import Matrix
 from engine.graphics.painter import Painter
 from engine.graphics.shapes.scanlines import cover_pixels
 from engine.graphics.shapes.tessellation import tessellate
-from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, shape_digest, transformed
+from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, transformed
 
 MAX_POINTS = 10_000
 MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
@@ -32,46 +31,38 @@ def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, wi
         points = list(islice(points, MAX_POINTS + 1))
     if (count := length_hint(points)) > MAX_POINTS:
         raise InvalidValueError(f"A {name} has at most {MAX_POINTS:,} points, not {count:,}. Split it, or use a Mesh.")
-    if painter.discard:
-        return
     corners = as_points(points, f"The points of a {name}")
     require_drawable(corners, f"a {name}", "points")
     if len(corners) < 2 + filled:
         return
-    a, b, c, d, _, _ = matrix = painter.matrix
-    details = shape_digest(corners, matrix), width * math.sqrt(abs(a * d - b * c)), bool(closed)
-    look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2), details)
+    look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2))
     polygon = _Polygon(
-        points=corners.tobytes(),
-        matrix=matrix,
+        content=PolygonContent(corners.tobytes(), filled, width, bool(closed)),
+        matrix=painter.matrix,
         rgb=color[:3],
-        filled=filled,
-        width=width,
-        closed=bool(closed),
         viewport_size=painter.viewport[2:],
         scale=painter.scale,
     )
-    painter.write_deferred(painter.placeholder(look, color), polygon)
+    painter.add_content(look, polygon, color)
 
 
 class _Polygon(NamedTuple):
-    points: bytes
+    content: PolygonContent
     matrix: Matrix
     rgb: tuple[int, ...]
-    filled: bool
-    width: float
-    closed: bool
     viewport_size: tuple[float, float]
     scale: float
 
     @property
     def nbytes(self) -> int:
-        return len(self.points)
+        return len(self.content.points)
 
     def primitives(self) -> NDArray[np.void]:
-        points = np.frombuffer(self.points).reshape(-1, 2)
-        areas = [points[None]] if self.filled else []
-        areas += [_stroke(points, self.width / 2, self.closed)] if self.width else []
+        content = self.content
+        points = np.frombuffer(content.points).reshape(-1, 2)
+        areas = [points[None]] if content.filled else []
+        if content.width:
+            areas.append(_stroke(points, content.width / 2, content.closed))
         areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
         corners = tessellate(areas)
         if corners is None:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import reprlib
-import zlib
 from typing import Any
 
 import numpy as np
@@ -13,14 +11,11 @@ from numpy.typing import NDArray
 from engine.errors import UsageError
 from engine.frame.checks import require_finite
 from engine.frame.display_list import MAX_COORDINATE
-from engine.frame.looks import ROUNDING
-from engine.frame.quads import LocalBox
+from engine.frame.looks import LocalBox
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import xy
 
 Points = NDArray[np.float64]  # count × 2
-
-STEPS = 16  # to a unit on the screen, in a digest
 
 
 def as_points(points: Any, what: str) -> Points:
@@ -58,11 +53,3 @@ def bounding_box(points: Points, margin: float = 0) -> LocalBox:
     left, top = np.minimum.reduce(rows, 1).tolist()
     right, bottom = np.maximum.reduce(rows, 1).tolist()
     return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin
-
-
-def shape_digest(points: Points, matrix: Matrix = IDENTITY, steps: float = STEPS) -> int:
-    """Stands for how points lie about the first of them, as finely as `matrix` shows, whatever their last digits."""
-    offsets = points - points[0]
-    offsets *= steps * math.hypot(matrix[0], matrix[1]), steps * math.hypot(matrix[2], matrix[3])
-    offsets += ROUNDING
-    return zlib.crc32(np.floor(offsets, out=offsets).astype("<i8", order="C"))

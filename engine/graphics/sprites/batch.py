@@ -127,7 +127,7 @@ class SpriteBatch:
         if sprite.key is not painter.key:
             sprite.prepare(self.__sprite, painter)
         shown = np.count_nonzero(visible)
-        if not shown or painter.discard:
+        if not shown:
             return
         if np.vdot(positions, positions) + np.vdot(rotations, rotations) + np.vdot(scales, scales) < SQUARED_LIMIT:
             rows = self.__quads.pack(sprite.body, positions, rotations, scales, colors)

@@ -6,19 +6,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from engine.assets.images.image import Frame
 from engine.errors import InvalidValueError, choose
 from engine.frame.checks import in_range, require_finite
-from engine.frame.color import Color, rgba
-from engine.frame.display_list import BLENDS, ROTATED, SMOOTH, SOLID
-from engine.frame.looks import Look
+from engine.frame.color import RGBA, Color, rgba
+from engine.frame.display_list import BLENDS
+from engine.frame.looks import Borders, Look
 from engine.frame.placement import SUBPIXELS
-from engine.frame.quads import Piece, QuadRun, pack_position, pack_run
-from engine.frame.sprite_geometry import source_area
 from engine.geometry.vectors import as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.painter import Painter
-from engine.graphics.sprites.state import picture_details
+from engine.graphics.painter import Drawing, ImageArea, Painter, Piece
 from engine.host import context
 
 Border = float | Sequence[float]
@@ -52,7 +50,7 @@ class NineSlice:
         self.alpha = alpha
         self.smooth = smooth
         self.blend = blend
-        self._borders()
+        _borders(self._frame, border)
 
     @property
     def image(self) -> str:
@@ -67,14 +65,10 @@ class NineSlice:
         x, y, width, height = as_rect(self.rect if rect is None else rect)
         if not in_range(x, y, width, height):
             require_finite(repr(self), x=x, y=y, width=width, height=height)
-        if painter.launch:
-            self._frame = painter.launch.library.current_frame(self._frame)
+        self._frame = painter.current(self._frame)
         border = tuple(self.border) if isinstance(self.border, list) else self.border
-        key = painter.key, self._frame, width, height, border, rgba(self.color, self.alpha), self.smooth, self.blend
-        run = painter.cache[key]
-        if run is None:
-            painter.cache.keep(key, run := self._pack(painter, width, height))
-        painter.write(pack_position(x, y, 0).join(run))
+        options = self._frame, width, height, border, rgba(self.color, self.alpha), self.smooth, self.blend
+        painter.add(_describe, options, x, y)
 
     def __hash__(self) -> int:
         return self._serial
@@ -82,42 +76,42 @@ class NineSlice:
     def __repr__(self) -> str:
         return f"<NineSlice {self.image!r}>"
 
-    def _borders(self) -> tuple[float, ...]:
-        border: Any = self.border
-        sides = tuple(border) if isinstance(border, (tuple, list)) else (border,)
-        if len(sides) not in (1, 2, 4) or not in_range(*sides) or min(sides) < 0:
-            raise InvalidValueError(
-                f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left)."
-            )
-        top, right, bottom, left = sides * (4 // len(sides))
-        width = self._frame.source_width / self._frame.scale
-        height = self._frame.source_height / self._frame.scale
-        if left + right >= width or top + bottom >= height:
-            raise InvalidValueError(
-                f"A border of {border!r} leaves no middle to stretch in {self.image!r}, which is {width:g}×{height:g}. "
-                "Make the border smaller."
-            )
-        return top, right, bottom, left
 
-    def _pack(self, painter: Painter, width: float, height: float) -> QuadRun:
-        if width <= 0 or height <= 0:
-            return [b""]
-        frame = self._frame
-        top, right, bottom, left = self._borders()
-        flags = BLENDS[choose("blend", self.blend, BLENDS)] | (SMOOTH if self.smooth else 0)
-        flags |= (ROTATED if frame.rotated else 0) | (0 if painter.hold(frame.image) else SOLID)
-        texture = painter.resources.texture(frame.image)
-        pieces: list[Piece] = []
-        for (y, rows), (top_edge, bottom_edge) in _slices(frame.source_height, frame.scale, top, bottom, height):
-            for (x, columns), (left_edge, right_edge) in _slices(frame.source_width, frame.scale, left, right, width):
-                part = frame.part(x, y, columns, rows, frame.name)
-                if part.width and part.height:
-                    x0, x1 = _trimmed(left_edge, right_edge, part.left, part.width, part.source_width)
-                    y0, y1 = _trimmed(top_edge, bottom_edge, part.top, part.height, part.source_height)
-                    pieces.append(((x0, y0, x1 - x0, y1 - y0), (texture, *source_area(part))))
-        details = *picture_details(frame, flags), top / height, right / width, bottom / height, left / width
-        look = painter.looks.index(Look("sprite", frame.name, (0, 0, width, height), details))
-        return pack_run(pieces, rgba(self.color, self.alpha), look, flags)
+def _borders(frame: Frame, border: Any) -> Borders:
+    sides = tuple(border) if isinstance(border, (tuple, list)) else (border,)
+    if len(sides) not in (1, 2, 4) or not in_range(*sides) or min(sides) < 0:
+        raise InvalidValueError(
+            f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left)."
+        )
+    borders = Borders(*sides * (4 // len(sides)))
+    width = frame.source_width / frame.scale
+    height = frame.source_height / frame.scale
+    if borders.left + borders.right >= width or borders.top + borders.bottom >= height:
+        raise InvalidValueError(
+            f"A border of {border!r} leaves no middle to stretch in {frame.name!r}, which is {width:g}×{height:g}. "
+            "Make the border smaller."
+        )
+    return borders
+
+
+def _describe(
+    painter: Painter, frame: Frame, width: float, height: float, border: Border, color: RGBA, smooth: bool, blend: str
+) -> Drawing:
+    if width <= 0 or height <= 0:
+        return Drawing(Look("sprite", frame.name), [])
+    borders = _borders(frame, border)
+    rows = _slices(frame.source_height, frame.scale, borders.top, borders.bottom, height)
+    columns = _slices(frame.source_width, frame.scale, borders.left, borders.right, width)
+    pieces: list[Piece] = []
+    for (y, part_height), (top, bottom) in rows:
+        for (x, part_width), (left, right) in columns:
+            part = frame.part(x, y, part_width, part_height, frame.name)
+            if part.width and part.height:
+                x0, x1 = _trimmed(left, right, part.left, part.width, part.source_width)
+                y0, y1 = _trimmed(top, bottom, part.top, part.height, part.source_height)
+                pieces.append(((x0, y0, x1 - x0, y1 - y0), ImageArea.of(part)))
+    look = Look("sprite", frame.name, (0, 0, width, height), borders, pictures=(frame,), smooth=bool(smooth))
+    return Drawing(look, pieces, color, choose("blend", blend, BLENDS))
 
 
 def _slices(

@@ -9,23 +9,16 @@ from engine.assets.images.image import Frame
 from engine.errors import InvalidValueError, UsageError
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
-from engine.frame.display_list import BLENDS, ROTATED, SMOOTH, SOLID
 from engine.frame.looks import Look
-from engine.frame.quads import pack_body
+from engine.frame.passes import ROTATED, SMOOTH
 from engine.frame.sprite_geometry import SpriteGeometry, source_area
 from engine.geometry.vectors import Anchor, Rect, anchor_fractions
-from engine.graphics.painter import Painter
+from engine.graphics.painter import Drawing, ImageArea, Painter
 from engine.graphics.sprites.group_state import GroupState
 from engine.graphics.sprites.playback import Playback
 from engine.host import context
 
 Scale = float | tuple[float, float]
-
-
-def picture_details(frame: Frame, flags: int) -> tuple[Any, ...]:
-    """For a look. Art from a file is known by its name alone, and a picture made in code by its pixels too."""
-    image = frame.image
-    return flags & (SMOOTH | SOLID), None if image.path else f"{image.digest:x} {frame.x} {frame.y}"
 
 
 class SpriteState:
@@ -46,14 +39,13 @@ class SpriteState:
         "fullscreen",
         "geometries",
         "key",
-        "look",
         "parent",
         "playback",
         "scale",
         "serial",
         "smooth",
         "visible",
-    )  # fmt: skip
+    )
 
     frame: Frame
     scale: Scale
@@ -67,7 +59,6 @@ class SpriteState:
     fullscreen: bool
     visible: bool
     body: bytes  # its quad, without the position and rotation
-    look: Look
 
     def __init__(self, owner: type) -> None:
         self.class_name = owner.__name__
@@ -173,39 +164,49 @@ class SpriteState:
             raise UsageError(f'This {name} has no image. Begin {name}.__init__ with super().__init__("image_name").')
 
     def prepare(self, sprite: Any, painter: Painter) -> bool:
-        """Pack `body`, and charge the drawing layer for the texture. Returns whether there is anything to draw."""
+        """Pack `body`, and charge the drawing layer for the texture. Returns whether there is anything to draw.
+
+        Sprites alone do not go through `painter.add`. A frame has thousands, and building and hashing their options
+        would take several times as long as all the rest of drawing one. So each keeps its packed `body`, and drawing
+        only compares `key` with the painter's.
+        """
         self.require_image()
         if self.playback:
             self.frame = self.playback.show(self, painter)
-        if painter.launch:
-            self.frame = painter.launch.library.current_frame(self.frame)
+        self.frame = painter.current(self.frame)
         if not self.visible:
             return False
         if self.fullscreen:
             self.fill(sprite, painter.viewport)
         # Other sprites, or this one in an earlier frame, have often had the same options.
         options: Any = (
-            painter.key, self.frame, self.scale, self.alpha, self.color, self.anchor, self.flip_x, self.flip_y,
-            self.blend, self.smooth, self.fullscreen and self.filled,
-        )  # fmt: skip
+            painter.key,
+            self.frame,
+            self.scale,
+            self.alpha,
+            self.color,
+            self.anchor,
+            self.flip_x,
+            self.flip_y,
+            self.blend,
+            self.smooth,
+            self.fullscreen and self.filled,
+        )
         try:
-            packed = painter.cache[options]
+            body = painter.cache[options]
         except TypeError:
-            packed = options = None
-        if packed is None:
-            painter.cache.keep(options, packed := self._pack(self.frame, painter))
-        self.body, self.look = packed
+            body = options = None
+        if body is None:
+            _, body = painter.pack(self.describe())
+            painter.cache.keep(options, body)
+        self.body = body
         self.key = painter.key
         return True
 
-    def _pack(self, frame: Frame, painter: Painter) -> tuple[bytes, Look]:
-        box, source, flags, _ = self.geometry(frame)
-        flags |= BLENDS[self.blend] | (0 if painter.hold(frame.image) else SOLID)
-        look = self._look(frame, flags)
-        region = painter.resources.texture(frame.image), *source
-        return pack_body(box, region, self.rgba(), flags, painter.looks.index(look)), look
-
-    def _look(self, frame: Frame, flags: int) -> Look:
+    def describe(self) -> Drawing:
+        """The sprite about its anchor, as it is now."""
+        frame = self.frame
+        piece = self.geometry(frame).box, ImageArea.of(frame)
         across, down = self.anchor_point(frame)
         width, height = self.size()
         flip_x = bool(self.flip_x)
@@ -216,6 +217,5 @@ class SpriteState:
             -width if flip_x else width,
             -height if flip_y else height,
         )
-        scale_x, scale_y = self.scales()
-        request = frame.name, scale_x * 16, scale_y * 16, flip_x, flip_y
-        return Look("sprite", frame.name, box, picture_details(frame, flags), request)
+        look = Look("sprite", frame.name, box, None, (frame,), bool(self.smooth))
+        return Drawing(look, (piece,), self.rgba(), self.blend)

@@ -33,6 +33,13 @@ class Cells:
         self.bounds: Bounds = (0, 0, 0, 0)  # around the blocks
         self.distinct: set[int] = set()  # the numbers that the file gave it
 
+    def copy(self) -> Cells:
+        """The cells as they are now. It shares the blocks, which `put` replaces and never changes."""
+        twin = Cells()
+        twin._blocks = self._blocks.copy()
+        twin.bounds = self.bounds
+        return twin
+
     def get(self, column: int, row: int) -> int:
         """The number in a cell."""
         block = self._blocks.get((column // BLOCK, row // BLOCK))
@@ -42,9 +49,10 @@ class Cells:
         """Overwrite a rectangle of cells. Returns how many blocks that added."""
         before = len(self._blocks)
         for x, y in _blocks_over(left, top, left + gids.shape[1], top + gids.shape[0]):
-            block = self._blocks.get((x, y), np.zeros((BLOCK, BLOCK), np.uint32))
+            old = self._blocks.get((x, y))
+            block = np.zeros((BLOCK, BLOCK), np.uint32) if old is None else old.copy()
             _copy(gids, block, left - x * BLOCK, top - y * BLOCK)
-            if (x, y) not in self._blocks and block.any():
+            if old is not None or block.any():
                 self._blocks[x, y] = block
                 self.bounds = union(self.bounds, (x * BLOCK, y * BLOCK, (x + 1) * BLOCK, (y + 1) * BLOCK))
         return len(self._blocks) - before

@@ -7,17 +7,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.assets.images.image import Frame
 from engine.errors import InvalidValueError, UsageError
+from engine.frame.tiles import Located, Span, TileLooks, TileSnapshot
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
-from engine.graphics.painter import Painter
-from engine.maps.palette import PackedTiles, TilePalette
+from engine.maps.palette import TilePalette
 from engine.maps.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 from engine.maps.tiled.cells import Bounds, Cells
 from engine.maps.tiled.fields import MAX_COORDINATE, Fields
-from engine.maps.tiled.grid import Box
+from engine.maps.tiled.grid import Box, Grid
 from engine.maps.tiled.layers import GroupLayer, MapContext, MapLayer, View
 from engine.maps.tiled.tileset import NUMBER, Tile
 
@@ -25,6 +26,7 @@ TileFilter = str | Tile | Callable[[Tile], object]
 """Picks tiles: by their type or a property that is true, as one tile however it is flipped, or by a function."""
 
 STEP = 128  # packed tiles reach beyond the view, which can scroll this many pixels before they are packed again
+LOAD_STEP = 128  # likewise for the tiles whose textures are charged, which a game can tell from its memory warnings
 FEW_CELLS = 8  # on a side: a plain loop searches this many faster than numpy does
 
 
@@ -51,9 +53,11 @@ class TileLayer(MapLayer):
         self._animated: dict[int, list[int]] = {}  # by number: the palette's index for each frame
         self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
         self._is_loaded = False
-        self._packed_for: object = None
-        self._packed: PackedTiles | None = None
-        self._valid = 0.0, 0.0  # the milliseconds for which they are right
+        self._snapshot: _LayerSnapshot | None = None
+        self._valid = 0.0, 0.0  # the milliseconds for which its animations are right
+        self._copy: Cells | None = None  # of the cells, for snapshots
+        self._span_key: object = None
+        self._spans: tuple[Span, Span] = (0, 0, 0, 0), (0, 0, 0, 0)  # of the tiles that are charged, and packed
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile | None:
         return self._shared.tilesets.tile(self._cells.get(*as_cell(cell)))
@@ -71,7 +75,8 @@ class TileLayer(MapLayer):
             raise InvalidValueError(f"{tile!r} is not a tile of this map. Take one from a cell, or from map.tile(…).")
         self._cells.put(column, row, np.array([[gid]], np.uint32))
         self._add_templates([gid] if gid else [])
-        self._packed_for = None
+        self._snapshot = None
+        self._copy = None
 
     def cell(self, point: Point) -> tuple[int, int]:
         """The column and row that hold a point."""
@@ -103,7 +108,7 @@ class TileLayer(MapLayer):
             if grid.orientation == "orthogonal" and max(right - left, bottom - top) <= FEW_CELLS:
                 cells = ((column, row) for row in range(top, bottom) for column in range(left, right))
                 return [cell for cell in cells if (gid := gid_at(*cell)) and _matches(tile_of(gid), tiles)]
-            columns, rows, gids = self._cells_over(box)
+            columns, rows, gids = _cells_over(grid, self._cells, box)
         found = np.isin(gids, [gid for gid in set(gids.tolist()) if _matches(tile_of(gid), tiles)])
         return list(zip(columns[found].tolist(), rows[found].tolist(), strict=True))
 
@@ -145,50 +150,40 @@ class TileLayer(MapLayer):
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         painter = canvas.painter
-        x, y, width, height = view.rect
-        time = view.milliseconds
-        area = x // STEP * STEP, y // STEP * STEP, round(width) + STEP + 1, round(height) + STEP + 1
-        if self._packed_for != (area, painter.key) or not self._valid[0] <= time < self._valid[1]:
-            self._packed = self._pack(painter, Rect(*area), time)
-            self._packed_for = (area, painter.key)
-        if self._packed:
-            self._packed.draw(painter)
-
-    def _pack(self, painter: Painter, area: Rect, milliseconds: float) -> PackedTiles | None:
         self.load_pictures()
-        grid = self._shared.grid
-        x, y = self._origin
-        reach = self._reach
-        box = area.x - x - reach[2], area.y - y - reach[3], area.right - x + reach[0], area.bottom - y + reach[1]
-        columns, rows, gids = self._cells_over(box)
-        order = grid.draw_order(columns, rows)
-        columns = columns[order]
-        rows = rows[order]
-        gids = gids[order]
-        indices = self._indices[self._gids.searchsorted(gids)]
+        tiles = self._palette.tiles(painter)
+        snapshot = self._snapshot
+        if snapshot is None or snapshot.tiles is not tiles or not self._valid[0] <= view.milliseconds < self._valid[1]:
+            snapshot = self._snapshot = self._take_snapshot(tiles, view.milliseconds)
+        x, y, width, height = view.rect
+        key = snapshot, x // LOAD_STEP, y // LOAD_STEP, x // STEP, y // STEP, round(width), round(height)
+        if key != self._span_key:
+            self._span_key = key
+            self._spans = snapshot.span(_around(view.rect, LOAD_STEP)), snapshot.span(_around(view.rect, STEP))
+        charged, packed = self._spans
+        self._palette.charge(painter, snapshot, charged)
+        self._palette.draw(painter, snapshot, view.rect, packed)
+
+    def _take_snapshot(self, tiles: TileLooks, milliseconds: float) -> _LayerSnapshot:
+        indices = self._indices.copy()
         lasts = math.inf
-        for gid in self._animated.keys() & gids.tolist() if self._animated else ():
+        for gid, frames in self._animated.items():
             if tile := self._shared.tilesets.tile(gid):
                 frame, left = tile.tileset.settings(tile.id).showing(milliseconds)
-                indices[gids == gid] = self._animated[gid][frame]
+                indices[self._gids.searchsorted(gid)] = frames[frame]
                 lasts = min(lasts, left)
         self._valid = milliseconds, milliseconds + lasts - 1e-6
-        drawn = indices >= 0
-        across, down = grid.corner(columns[drawn], rows[drawn])
-        overlap = any(reach) or grid.orientation != "orthogonal"
-        return self._palette.pack(painter, indices[drawn], across + x, down + y, overlap=overlap)
-
-    def _cells_over(self, box: Box) -> tuple[Any, Any, Any]:
-        """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
-        grid = self._shared.grid
-        limit = float(1 << 40)
-        left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)
-        columns, rows, gids = self._cells.within(*grid.cells_over((left, top, right, bottom)))
-        if grid.orientation == "orthogonal":
-            return columns, rows, gids
-        x, y = grid.corner(columns, rows)
-        meets = (x < right) & (x + grid.width > left) & (y < bottom) & (y + grid.height > top)
-        return columns[meets], rows[meets], gids[meets]
+        if self._copy is None:
+            self._copy = self._cells.copy()
+        return _LayerSnapshot(
+            tiles=tiles,
+            grid=self._shared.grid,
+            origin=self._origin,
+            cells=self._copy,
+            gids=self._gids,
+            indices=indices,
+            reach=self._reach,
+        )
 
     def _add_templates(self, gids: list[int]) -> None:
         if not gids or (len(gids) == 1 and gids[0] in self._gids):
@@ -220,15 +215,67 @@ class TileLayer(MapLayer):
         if rotation in (90, 270):
             shift = (box.y - box.x) / 2
             center += (shift, shift)
-        if rotation == 270:  # the same picture, in the form that recordings' checksums hold
-            rotation = 90
-            flips = True, True
         sprite = self._sprite(frame, center, size, rotation, flips)
         left, top, width, height = sprite.rect
         beyond = -left, -top, left + width - grid.width, top + height - grid.height
         a, b, c, d = (max(old, math.ceil(new - 1e-3)) for old, new in zip(self._reach, beyond, strict=True))
         self._reach = a, b, c, d
         return self._palette.add(sprite)
+
+
+class _LayerSnapshot(TileSnapshot):
+    """A `TileLayer` at one moment. A span is a box in Tiled's pixels, and holds the cells whose boxes meet it."""
+
+    from_tiled = True
+
+    def __init__(
+        self,
+        tiles: TileLooks,
+        grid: Grid,
+        origin: Vec,
+        cells: Cells,
+        gids: NDArray[np.uint32],
+        indices: NDArray[np.int64],
+        reach: Box,
+    ) -> None:
+        super().__init__(tiles, cell=(1, 1), overlap=any(reach) or grid.orientation != "orthogonal")
+        self._grid = grid
+        self._origin = origin
+        self._cells = cells
+        self._gids = gids
+        self._indices = indices
+        self._reach = reach
+
+    def span(self, rect: Rect) -> Span:
+        x, y = self._origin
+        left, top, right, bottom = self._reach
+        return rect.x - x - right, rect.y - y - bottom, rect.right - x + left, rect.bottom - y + top
+
+    def locate(self, span: Span) -> Located:
+        columns, rows, gids = _cells_over(self._grid, self._cells, span)
+        order = self._grid.draw_order(columns, rows)
+        indices = self._indices[self._gids.searchsorted(gids[order])]
+        drawn = indices >= 0
+        across, down = self._grid.corner(columns[order][drawn], rows[order][drawn])
+        return indices[drawn], across + self._origin.x, down + self._origin.y
+
+
+def _around(view: Rect, step: int) -> Rect:
+    """A rectangle that holds `view`, and stays the same until that crosses a multiple of `step`."""
+    x, y, width, height = view
+    return Rect(x // step * step, y // step * step, round(width) + step + 1, round(height) + step + 1)
+
+
+def _cells_over(grid: Grid, cells: Cells, box: Box) -> tuple[Any, Any, Any]:
+    """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
+    limit = float(1 << 40)
+    left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)
+    columns, rows, gids = cells.within(*grid.cells_over((left, top, right, bottom)))
+    if grid.orientation == "orthogonal":
+        return columns, rows, gids
+    x, y = grid.corner(columns, rows)
+    meets = (x < right) & (x + grid.width > left) & (y < bottom) & (y + grid.height > top)
+    return columns[meets], rows[meets], gids[meets]
 
 
 def _matches(tile: Tile | None, wanted: TileFilter | None) -> bool:
