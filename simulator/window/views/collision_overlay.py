@@ -22,7 +22,7 @@ def collision_overlay(frame: DisplayList) -> DisplayList:
     """The frame with each sprite's map drawn over it, tinted and outlined. A faulty mask is an AssetError."""
     quads = frame.quads
     looks = {index: frame.looks[index] for index in set(quads["look"].tolist())}
-    sprite_looks = [index for index, look in looks.items() if look.kind == "sprite" and look.request]  # no nine-slice
+    sprite_looks = [index for index, look in looks.items() if look.is_plain_sprite]
     images = {index: texture for index, texture in enumerate(frame.textures) if isinstance(texture, Image)}
     is_sprite = np.isin(quads["look"], sprite_looks) & np.isin(quads["texture"], list(images))
     sprites = (is_sprite & (quads["flags"] & SOLID == 0)).nonzero()[0]
