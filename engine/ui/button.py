@@ -92,7 +92,7 @@ class Button(Control):
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter = canvas.painter
         text = str(self.text)
-        area = self._area = self._place(canvas, rect, None, text).rect
+        area = self._area = self._place(canvas, rect, None, text).local_rect
         if (image := self._image) is not None:
             self._draw_image(canvas, image)
         if self.font is None and painter.is_far(area):  # a font of the game's may have pages to charge the layer for

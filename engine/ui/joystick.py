@@ -33,7 +33,7 @@ class Joystick(Control):
         if not in_range(radius):
             require_finite(repr(self), radius=radius)
         rect = self.anchored(canvas, self.anchor, 2 * radius, 2 * radius, MARGIN)
-        self._center = self._place(canvas, rect, rect.inset(-MARGIN), None).rect.center
+        self._center = self._place(canvas, rect, rect.inset(-MARGIN), None).local_rect.center
         with painter.builtin():
             painter.draw_cached((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
             knob = self._center + self.vector * radius * 0.6
