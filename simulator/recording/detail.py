@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.events import FRAME_RATE
-from simulator.recording.checksums.v2 import Effect, VisibleItems, rounded, screen_of, steps_of
+from simulator.recording.checksums.v2 import Effect, VisibleItems, look_digest, rounded, screen_of, steps_of
 
 MAX_BYTES = 8_000_000  # of a second's detail, decompressed
 MAX_ITEMS = 300  # in a keyframe; of the most numerous looks, only the count is kept
@@ -76,7 +76,7 @@ class Keyframe(NamedTuple):
         numbers = {}
         for number in counts:
             look = picture.looks[number]
-            numbers[number] = looks.setdefault((look.kind, look.name[:MAX_TEXT], look.digest % 4096), len(looks))
+            numbers[number] = looks.setdefault((look.kind, look.name[:MAX_TEXT], look_digest(look) % 4096), len(looks))
         return cls(
             rounded(screen_of(picture)), steps_of(picture.size), list(map(list, looks)),
             [numbers[number] for number in indices.tolist()], columns.tolist(),
