@@ -13,6 +13,7 @@ from engine.errors import PocketsimError, PocketsimWarning, UsageError
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.host.storage import Storage
+from engine.host.storage.mapping import Changes
 from engine.host.storage.plain import same
 from engine.runtime.game import Game
 from simulator.device.service import Effect, EffectType, Service
@@ -95,7 +96,7 @@ class SavedData(Service):
 
     def attach(self, store: Store | None, game: Game | None) -> None:
         """Save to `store` from now on. It is not written until the game next changes a value."""
-        self._commit(thorough=True)
+        self._commit_all()
         self.store = store
         self._unwritten = False
         if store and game:
@@ -106,8 +107,12 @@ class SavedData(Service):
         """Note a frame's changes. An assignment is written in its frame, and a change in place in its second."""
         if self.device.frame % FRAME_RATE == 0:
             self.save()
-        elif self._commit(thorough=False) and self._failure is None:
-            self._write()
+            return
+        changes = self._storage.take_changes(thorough=False)
+        if changes is not None:
+            self._commit(changes)
+            if changes.assigned and self._failure is None:
+                self._write()
 
     def game_ended(self) -> None:
         self.save()
@@ -115,7 +120,7 @@ class SavedData(Service):
     def save(self) -> None:
         """Write all changes, also those that an earlier write failed to."""
         try:
-            self._commit(thorough=True)
+            self._commit_all()
         finally:
             self._write()
 
@@ -155,11 +160,13 @@ class SavedData(Service):
         self.initial = dict(self.values)
         """The values at the first launch."""
 
-    def _commit(self, thorough: bool) -> bool:
-        """Bring `values` up to date. Returns whether the game assigned any."""
-        changes = self._storage.take_changes(thorough)
-        if changes is None:
-            return False
+    def _commit_all(self) -> None:
+        changes = self._storage.take_changes(thorough=True)
+        if changes is not None:
+            self._commit(changes)
+
+    def _commit(self, changes: Changes) -> None:
+        """Bring `values` up to date."""
         for key in changes.deleted:
             if key in self.values:
                 del self.values[key]
@@ -170,7 +177,6 @@ class SavedData(Service):
                 self._changed(Effect("store", key, value))
         if changes.error:
             raise changes.error
-        return changes.assigned
 
     def _changed(self, effect: Effect) -> None:
         self._unwritten = True
