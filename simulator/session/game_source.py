@@ -9,8 +9,10 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from engine import Game
+
 MAX_SOURCE_BYTES = 4_000_000
-_GAME_CLASS = (["engine", "Game"], ["engine", "game", "Game"])
+_GAME_CLASS = (["engine", "Game"], [*Game.__module__.split("."), "Game"])
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _MAX_NAME_PARTS = 8  # `a = a.b` would otherwise be followed for ever
 _MAX_NAMES = 3000  # to follow, so that no source takes long to refuse
@@ -58,6 +60,8 @@ class _Search:
             if any(name[0] in _names_bound_by(target) for target in targets):
                 members = name[1:] if _dotted(node.value) else []  # of what it is another name for
                 return any(self.finds_game(path, source + members) for source in _sources_of(node.value))
+        if name == ["game"] and (argument := _passed_to_run(node)):
+            return any(self.finds_game(path, source) for source in _sources_of(argument))
         return False
 
     def _uses_game(self, path: Path, definition: ast.AST) -> bool:
@@ -121,6 +125,17 @@ def _run_on_import(node: ast.AST) -> Iterator[ast.AST]:
     elif not isinstance(node, _DEFINITIONS):
         for part in ast.iter_child_nodes(node):
             yield from _run_on_import(part)
+
+
+def _passed_to_run(node: ast.AST) -> ast.expr | None:
+    """The game in a statement such as `simulator.run(Game(Play))`, which makes it the module's `game`."""
+    if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
+        return None
+    call = node.value
+    if _dotted(call.func)[-1:] != ["run"]:
+        return None
+    named = [keyword.value for keyword in call.keywords if keyword.arg == "game"]
+    return next(iter([*call.args, *named]), None)
 
 
 def _declares_global(definition: ast.AST, name: str) -> bool:

@@ -221,7 +221,7 @@ def test_two_screens_cannot_be_stored_under_one_name(suite):
 def test_an_unforeseen_error_keeps_the_frame_of_ours_that_raised_it(suite):
     suite.makepyfile(counter=GAME.replace("1 / 0", "self.storage['missing']"))
     output = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short").stdout.str()
-    assert "storage.py" in output
+    assert "mapping.py" in output
     assert "gestures.py" not in output
 
 

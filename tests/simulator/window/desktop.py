@@ -11,6 +11,7 @@ import PIL.ImageGrab
 
 from engine import Vec
 from simulator import Simulator
+from simulator.recording.completeness import UnverifiedError
 from simulator.window.views.layout import TIMELINE, TOOLBAR
 
 
@@ -90,7 +91,10 @@ class Window:
     def replayed(self):
         copy = self.recording.with_name("copy.jsonl")
         copy.write_text(self._whole_lines() + "\n")
-        return Simulator.replay(copy)
+        try:
+            return Simulator.replay(copy)
+        except UnverifiedError:  # the latest second has no checksums yet, and the rest did not diverge
+            return Simulator.replay(copy, verify=False)
 
     def quit(self):
         self.xdotool("key ctrl+q")

@@ -32,7 +32,7 @@ def visit(probe, tmp_path, monkeypatch):
     monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
 
     def visit(saved=None, has_motion=True):
-        packed = pack_game(find_game(probe), ["engine", "simulator"])
+        packed = pack_game(find_game(probe), ["engine", "simulator"], may_crash=True)
         for name, data in archives.unpack(packed.archive).items():
             (tmp_path / "app" / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / "app" / name).write_bytes(data)
