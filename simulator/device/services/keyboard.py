@@ -127,7 +127,7 @@ class Keyboard(Service):
     def reset(self) -> None:
         """Put it away at once, with its first page showing."""
         self.visible = False
-        self.slid = 0  # frames of the way up
+        self.slid: int = 0  # frames of the way up
         self.fingers: dict[int, str | None] = {}  # the key under each
         self._page = "letters"
         self._shifted = False

@@ -34,17 +34,17 @@ SERVICES: list[type[Service]] = [
 
 def event_types() -> Mapping[str, EventType]:
     """Every kind of hardware event."""
-    return _by_name(tuple(SERVICES), table="events", key="kind")
+    return _by_name(table="events", key="kind")
 
 
 def effect_types() -> Mapping[str, EffectType]:
     """Every kind of effect."""
-    return _by_name(tuple(SERVICES), table="effects", key="kind")
+    return _by_name(table="effects", key="kind")
 
 
 def monkey_moves() -> Mapping[str, MonkeyMove]:
     """All that the monkey may do, other than with its fingers."""
-    return _by_name(tuple(SERVICES), table="moves", key="name")
+    return _by_name(table="moves", key="name")
 
 
 def streamed_handlers() -> set[str]:
@@ -54,7 +54,7 @@ def streamed_handlers() -> set[str]:
 
 def launch_settings() -> Mapping[str, LaunchSetting]:
     """The settings that the services take at launch."""
-    return _by_name(tuple(SERVICES), table="settings", key="name")
+    return _by_name(table="settings", key="name")
 
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,8 +67,13 @@ def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
+def _by_name(table: str, key: str) -> dict[str, Any]:
+    services: tuple[type, ...] = tuple(SERVICES)
+    return _rows_of(services, table, key)
+
+
 @lru_cache(maxsize=8)
-def _by_name(services: tuple[type[Service], ...], table: str, key: str) -> dict[str, Any]:
+def _rows_of(services: tuple[type, ...], table: str, key: str) -> dict[str, Any]:
     rows: dict[str, Any] = {}
     for service in services:
         for row in getattr(service, table):
