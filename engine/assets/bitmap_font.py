@@ -47,7 +47,7 @@ PAIR = re.compile(r'(?<!\w)(\w+)[ \t]*=[ \t]*(?:"("(?=")|[^"]*)"|(?!\w+=)(\S*))'
 _with_alpha: WeakKeyDictionary[Image, Image] = WeakKeyDictionary()  # so that fonts on one page share one texture
 
 
-class Glyph(NamedTuple):
+class FontCharacter(NamedTuple):
     """A character's place on a page, and its metrics."""
 
     x: int
@@ -68,7 +68,7 @@ class BitmapFont:
     line_height: int
     base: int
     pages: list[Image]
-    glyphs: dict[int, Glyph] = field(repr=False)  # by code point
+    glyphs: dict[int, FontCharacter] = field(repr=False)  # by code point
     kerning: dict[tuple[int, int], int] = field(repr=False)
     scale: float = 1  # texels to a point
     path: Path | None = None
@@ -85,7 +85,16 @@ def load_bitmap_font(path: PathLike, scale: float = 1, load: Callable[[Path], Im
             page = pages[glyph.page]
             if glyph.x + glyph.width > page.width or glyph.y + glyph.height > page.height:
                 raise damaged(f"character {code} reaches outside {page.name}, which is {page.width}×{page.height}")
-    return BitmapFont(font.size, font.line_height, font.base, pages, dict(font.glyphs), dict(font.kerning), scale, path)
+    return BitmapFont(
+        size=font.size,
+        line_height=font.line_height,
+        base=font.base,
+        pages=pages,
+        glyphs=dict(font.glyphs),
+        kerning=dict(font.kerning),
+        scale=scale,
+        path=path,
+    )
 
 
 def is_bitmap_font(path: Path) -> bool:
@@ -158,16 +167,18 @@ def _parse(data: bytes) -> tuple[BitmapFont, list[str]]:
 
 def _text_lines(text: str) -> list[Line]:
     if text.lstrip().startswith("<"):
+        # Every game imports this module, and few need the XML and plist parsers.
         from engine.assets.markup import parse_xml
 
         return [(element.tag, element.attrib) for element in parse_xml(text).iter()]
     if text.lstrip().startswith("{"):
         raise DecodeError(f"is a font in JSON, which is not supported. {EXPORT_AS}")
-    return [
-        (words[0].lower(), {key.lower(): quoted or bare for key, quoted, bare in PAIR.findall(line)})
-        for line in re.split(r"[\r\n]+", text)
-        if (words := line.split(maxsplit=1))
-    ]
+    lines = []
+    for line in re.split(r"[\r\n]+", text):
+        if words := line.split(maxsplit=1):
+            values = {key.lower(): quoted or bare for key, quoted, bare in PAIR.findall(line)}
+            lines.append((words[0].lower(), values))
+    return lines
 
 
 def _binary_lines(data: bytes) -> Iterator[Line]:
@@ -195,16 +206,16 @@ def _binary_lines(data: bytes) -> Iterator[Line]:
                 yield tag, values | {"packed": bool(values.get("flags", 0) & 0x81)}
 
 
-def _glyph(values: Values, page_index: dict[int, int]) -> tuple[int, Glyph]:
+def _glyph(values: Values, page_index: dict[int, int]) -> tuple[int, FontCharacter]:
     code = _code(values, "id")
     what = f"character {code}"
-    x, y, width, height, left, top, advance = (_length(values, key, what) for key in Glyph._fields[:-1])
+    x, y, width, height, left, top, advance = (_length(values, key, what) for key in FontCharacter._fields[:-1])
     page = _length(values, "page", what, min(page_index))
     if width <= 0 or height <= 0:  # a space: tools leave anything in its other fields
-        return code, Glyph(0, 0, 0, 0, left, top, advance, 0)
+        return code, FontCharacter(x=0, y=0, width=0, height=0, xoffset=left, yoffset=top, xadvance=advance, page=0)
     if x < 0 or y < 0 or page not in page_index:
         raise damaged(f"{what} is at ({x}, {y}) on page {page}, and there is no such place")
-    return code, Glyph(x, y, width, height, left, top, advance, page_index[page])
+    return code, FontCharacter(x, y, width, height, xoffset=left, yoffset=top, xadvance=advance, page=page_index[page])
 
 
 def _code(values: Values, key: str) -> int:

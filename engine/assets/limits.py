@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -68,8 +69,6 @@ def read_head(path: Path) -> bytes:
 
 def content_digest(data: bytes) -> str:
     """A key that stands for a file's content."""
-    import hashlib
-
     return hashlib.sha256(data).hexdigest()[:32]
 
 

@@ -6,6 +6,7 @@ These raise `DecodeError`: call them within `errors_for(path)`, on bytes from `r
 from __future__ import annotations
 
 import json
+import plistlib
 import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -54,8 +55,10 @@ def parse_document(data: bytes, max_items: int = MAX_ITEMS, on_element: ElementH
         return _parse_json(whole.strip("\0"), max_items)
     if _PLIST_ROOT.match(text):
         _check_xml_size(text, max_items)
-    elif (root := parse_xml(text, max_items, on_element)).tag != "plist":
-        return root
+    else:
+        root = parse_xml(text, max_items, on_element)
+        if root.tag != "plist":
+            return root
     return _parse_plist(re.sub(r"\A<\?xml[^>]*>", "", text).encode(errors="replace"))
 
 
@@ -126,8 +129,6 @@ def _check_count(count: int, limit: int, what: str) -> None:
 
 
 def _parse_plist(data: bytes) -> object:
-    import plistlib
-
     try:
         return plistlib.loads(data, fmt=plistlib.FMT_BINARY if data.startswith(b"bplist") else plistlib.FMT_XML)
     except expat.ExpatError as error:

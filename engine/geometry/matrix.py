@@ -18,7 +18,14 @@ def placed(outer: Matrix, x: float, y: float, rotation: float, scale_x: float, s
     f = b * x + d * y + f
     if rotation:
         cos, sin = cos_sin(rotation)
-        a, b, c, d = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        return (
+            (a * cos + c * sin) * scale_x,
+            (b * cos + d * sin) * scale_x,
+            (c * cos - a * sin) * scale_y,
+            (d * cos - b * sin) * scale_y,
+            e,
+            f,
+        )
     return a * scale_x, b * scale_x, c * scale_y, d * scale_y, e, f
 
 
@@ -57,4 +64,6 @@ def bounds(matrix: Matrix, rect: Sequence[float]) -> Rect:
 def detail(matrix: Matrix) -> int:
     """How many times finer text and curves must be made to stay sharp under it: 1, 2 or 4."""
     area = abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])
-    return 1 if area < 1.3**2 else 2 if area < 2.6**2 else 4
+    if area < 1.3**2:
+        return 1
+    return 2 if area < 2.6**2 else 4

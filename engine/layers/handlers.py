@@ -21,13 +21,28 @@ if TYPE_CHECKING:
 
 # What other engines call them, where spelling alone would suggest the wrong handler.
 _ELSEWHERE = {
-    "on_draw": "on_render", "on_paint": "on_render", "on_tick": "on_update", "on_step": "on_update",
-    "on_tap": "on_click", "on_press": "on_click", "on_touch": "on_touch_began", "on_touch_down": "on_touch_began",
-    "on_touch_up": "on_touch_ended", "on_mouse_down": "on_touch_began", "on_mouse_up": "on_touch_ended",
-    "on_drag": "on_pan", "on_start": "on_add", "on_init": "on_add", "on_load": "on_add", "on_enter": "on_add",
-    "on_exit": "on_remove", "on_pause": "on_suspend", "on_tilt": "on_accelerate", "on_key_down": "on_text",
+    "on_draw": "on_render",
+    "on_paint": "on_render",
+    "on_tick": "on_update",
+    "on_step": "on_update",
+    "on_tap": "on_click",
+    "on_press": "on_click",
+    "on_touch": "on_touch_began",
+    "on_touch_down": "on_touch_began",
+    "on_touch_up": "on_touch_ended",
+    "on_mouse_down": "on_touch_began",
+    "on_mouse_up": "on_touch_ended",
+    "on_drag": "on_pan",
+    "on_start": "on_add",
+    "on_init": "on_add",
+    "on_load": "on_add",
+    "on_enter": "on_add",
+    "on_exit": "on_remove",
+    "on_pause": "on_suspend",
+    "on_tilt": "on_accelerate",
+    "on_key_down": "on_text",
     "on_touch_start": "on_touch_began",
-}  # fmt: skip
+}
 
 
 class HandlerSpec(NamedTuple):

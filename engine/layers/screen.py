@@ -61,7 +61,8 @@ class Screen(Layer):
 
 def start_transition(state: LayerState) -> None:
     """Start a screen that is being added from fully off."""
-    state.covered = state.exiting = False
+    state.covered = False
+    state.exiting = False
     if isinstance(state.layer, Screen):
         state.transition = 0.0
 
@@ -89,7 +90,11 @@ def advance_transitions(screens: Sequence[LayerState]) -> None:
             change = DT / seconds if seconds else 1.0
             position = state.transition + (-change if going else change)
             # Sixtieths do not sum exactly, and must not cost an extra frame.
-            state.transition = 0.0 if position < 1e-9 else 1.0 if position > 1 - 1e-9 else position
+            if position < 1e-9:
+                position = 0.0
+            elif position > 1 - 1e-9:
+                position = 1.0
+            state.transition = position
         if state.exiting and state.transition == 0:
             state.layer.stack.__isub__(state.layer)
 

@@ -50,7 +50,8 @@ def load_sheet(name: ImageSource, frame_size: int | Sequence[int], *, margin: in
             f"{sheet.name} is {across:g}×{down:g}, so it holds no {width}×{height} frame within a margin of {margin}. "
             "Give the size of one frame in pixels."
         )
-    if (count := len(columns) * len(rows)) > MAX_FRAMES:
+    count = len(columns) * len(rows)
+    if count > MAX_FRAMES:
         raise InvalidValueError(
             f"{sheet.name} is {across:g}×{down:g}, which makes {count:,} frames of {width}×{height}; the limit is "
             f"{MAX_FRAMES:,}. Give the size of one frame in pixels, not the number of columns and rows."

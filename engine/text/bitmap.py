@@ -6,14 +6,22 @@ from collections.abc import Iterator
 
 from engine.assets import bitmap_font
 from engine.geometry.vectors import Rect
-from engine.text.characters import BREAKING_SPACES, INVISIBLE, NO_BREAK_SPACES, is_control
 from engine.text.glyphs import Glyph, PageRegion
+from engine.text.unicode import BREAKING_SPACES, INVISIBLE, NO_BREAK_SPACES, is_control
 
 # For a font that lacks them: spaces as a share of the font's size, and characters that another can replace.
 _EM_SPACES = {
-    "\u2002": 1 / 2, "\u2003": 1, "\u2004": 1 / 3, "\u2005": 1 / 4, "\u2006": 1 / 6, "\u2009": 1 / 5,
-    "\u200a": 1 / 16, "\u202f": 1 / 5, "\u205f": 4 / 18, "\u3000": 1,
-}  # fmt: skip
+    "\u2002": 1 / 2,
+    "\u2003": 1,
+    "\u2004": 1 / 3,
+    "\u2005": 1 / 4,
+    "\u2006": 1 / 6,
+    "\u2009": 1 / 5,
+    "\u200a": 1 / 16,
+    "\u202f": 1 / 5,
+    "\u205f": 4 / 18,
+    "\u3000": 1,
+}
 _AS_WIDE_AS = {"\u2007": "0", "\u2008": "."}
 _HYPHENS = "\u2010\u2011"
 

@@ -12,9 +12,8 @@ from engine.errors import InvalidValueError, choose
 from engine.frame_cache import FrameCache
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions
 from engine.text.bitmap import BitmapFace
-from engine.text.characters import paragraphs
 from engine.text.glyphs import Face, Glyph
-from engine.text.runs import is_right_to_left
+from engine.text.unicode import is_right_to_left, paragraphs
 from engine.text.wrapping import wrap
 
 DEFAULT_SIZE = 18
@@ -158,13 +157,17 @@ class TextLayout:
 def _alignment(style: TextStyle) -> tuple[float, float, float]:
     """As fractions: how lines are aligned with each other, and the block across and down."""
     anchor = None if style.anchor is None else anchor_fractions(style.anchor)
-    align = _ALIGN[choose("align", style.align, _ALIGN)] if style.align else anchor[0] if anchor else 0.0
+    align = anchor[0] if anchor else 0.0
+    if style.align:
+        align = _ALIGN[choose("align", style.align, _ALIGN)]
     valign = _VALIGN[choose("valign", style.valign, _VALIGN)] if style.valign else None
     if not style.box:
         return (align, *(anchor or (align, valign or 0.0)))
-    if valign is None:
-        valign = anchor[1] if anchor else 0.5 if style.align == "center" else 0.0
-    return align, 0.0, valign
+    if valign is not None:
+        return align, 0.0, valign
+    if anchor:
+        return align, 0.0, anchor[1]
+    return align, 0.0, 0.5 if style.align == "center" else 0.0
 
 
 def measure(text: str, font: Font, size: float | None = None, bold: bool = False, width: float | None = None) -> Vec:

@@ -15,9 +15,8 @@ from engine.assets.images.image import Pixels
 from engine.errors import AssetError
 from engine.frame_cache import FrameCache
 from engine.geometry.vectors import Rect
-from engine.text.characters import FORMAT, is_control
 from engine.text.glyphs import Glyph
-from engine.text.runs import runs
+from engine.text.unicode import FORMAT, is_control, runs
 
 MAX_PIXEL_SIZE = 1024  # larger glyphs are stretched
 MAX_DETAILED_SIZE = 256  # larger glyphs are stretched under a magnifying transform
@@ -99,7 +98,9 @@ class TrueTypeFont:
         """What to shape for a character that the font may lack. HarfBuzz makes the other spaces itself."""
         if self._font.get_nominal_glyph(ord(character)):
             return character
-        return "" if is_control(character) else " " if character == "\u1680" else character
+        if is_control(character):
+            return ""
+        return " " if character == "\u1680" else character
 
     def _bounds(self, glyph: int) -> Bounds | None:
         extents = self._font.get_glyph_extents(glyph)
@@ -171,9 +172,11 @@ class TrueTypeFace:
                 row = baseline - round(y * scale)
                 image = self._images.get((glyph, subpixel)) or self._image(glyph, subpixel, bounds)
                 box = Rect(
-                    (column + image.left) / density, (row - image.top) / density,
-                    image.width / density, image.height / density,
-                )  # fmt: skip
+                    (column + image.left) / density,
+                    (row - image.top) / density,
+                    image.width / density,
+                    image.height / density,
+                )
                 yield Glyph(box, image, 1 / density)
 
     def _image(self, glyph: int, subpixel: int, bounds: Bounds) -> TrueTypeGlyph:
@@ -185,7 +188,15 @@ class TrueTypeFace:
         bottom = math.floor(bounds[1] * scale) - 1
         top = math.ceil(bounds[3] * scale) + 1
         image = TrueTypeGlyph(
-            self._font, glyph, self._pixels, shift, self._smooth, left, top, right - left, top - bottom
+            font=self._font,
+            id=glyph,
+            pixels=self._pixels,
+            shift=shift,
+            smooth=self._smooth,
+            left=left,
+            top=top,
+            width=right - left,
+            height=top - bottom,
         )
         self._images[glyph, subpixel] = image
         return image

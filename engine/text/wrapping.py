@@ -6,7 +6,7 @@ import bisect
 import unicodedata
 from collections.abc import Callable
 
-from engine.text.characters import BREAKING_SPACES, INVISIBLE, SOFT_HYPHEN, WORD_JOINERS, ZERO_WIDTH_SPACE
+from engine.text.unicode import BREAKING_SPACES, INVISIBLE, SOFT_HYPHEN, WORD_JOINERS, ZERO_WIDTH_SPACE
 
 _BLANK = BREAKING_SPACES + ZERO_WIDTH_SPACE
 _NEVER_FIRST = "、。，．：；！？・ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"  # in Chinese and Japanese
@@ -32,7 +32,8 @@ def wrap(paragraph: str, width: Callable[[str], float], room: float) -> list[str
 
 def _trimmed(line: str) -> str:
     """Without the spaces at its end, also those that lie behind invisible characters."""
-    end = kept = len(line)
+    end = len(line)
+    kept = end
     while end and (line[end - 1] in BREAKING_SPACES or INVISIBLE.match(line, end - 1)):
         end -= 1
         if line[end] in BREAKING_SPACES:
@@ -42,7 +43,8 @@ def _trimmed(line: str) -> str:
 
 def _broken(line: str) -> str:
     """A line as it is drawn before a break, where a soft hyphen shows."""
-    line, hyphenated = _trimmed(line), line.endswith(SOFT_HYPHEN)
+    hyphenated = line.endswith(SOFT_HYPHEN)
+    line = _trimmed(line)
     return line[:-1] + "-" if hyphenated and line.endswith(SOFT_HYPHEN) else line
 
 

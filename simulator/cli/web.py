@@ -90,8 +90,7 @@ def serve(
 
     from simulator.device.services.save_file import data_folder
     from simulator.web.serve.lan import certificate_for, server_context
-    from simulator.web.serve.server import DevelopmentServer
-    from simulator.web.serve.tokens import Token
+    from simulator.web.serve.server import DevelopmentServer, Token
 
     address = _address(lan, host)
     certificate = certificate_for(address, data_folder() / "certificates") if lan else None

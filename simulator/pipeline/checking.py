@@ -119,7 +119,8 @@ def _pictures_in_use(art: Inventory, notes: list[str]) -> dict[Path, list[Path]]
             notes += warnings
             if not isinstance(source, AtlasEntry):
                 owners[path] = []
-                if (winner := art.library.folders.find(stem, IMAGE_SUFFIXES)) and winner != path:
+                winner = art.library.folders.find(stem, IMAGE_SUFFIXES)
+                if winner and winner != path:
                     notes.append(f"{bare!r} means {winner.name}; {name} is used only under its full name.")
         elif art.locate(bare).mark is None:
             notes.append(f"{name} has no art without {mark}, so this device cannot show {bare!r}.")
@@ -213,7 +214,15 @@ def _unsupported_rows(art: Inventory, notes: list[str]) -> list[Row]:
 
 def _image_row(name: str, image: Image, profile: Profile) -> Row:
     cost = bytes_on_device(image, profile)
-    row = Row(name, image.format, image.width, image.height, image.mip_levels, cost, cost - _unpadded_bytes(image))
+    row = Row(
+        file=name,
+        format=image.format,
+        width=image.width,
+        height=image.height,
+        mip_levels=image.mip_levels,
+        bytes=cost,
+        waste=cost - _unpadded_bytes(image),
+    )
     row.breaches = [violation.message for violation in violations(image, profile, name)]
     if cost > texture_budget(profile) and not row.breaches:
         row.breaches.append(

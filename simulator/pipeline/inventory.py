@@ -15,8 +15,8 @@ from engine.assets.atlases.index import AtlasEntry
 from engine.assets.bitmap_font import font_pages, is_bitmap_font
 from engine.assets.library import AssetLibrary
 from engine.assets.names import (
+    ANY_FONT_SUFFIXES,
     ATLAS_SUFFIXES,
-    BITMAP_FONT_SUFFIXES,
     FONT_SUFFIXES,
     is_mask,
     natural_order,
@@ -29,7 +29,6 @@ from simulator.pipeline.references import References, references_of
 
 # What tests and headless runs leave among a game's files.
 _OUR_OUTPUT = re.compile(r"^screenshot\.png$|(^|/)screenshots/[^/]*test[^/]*/")
-_FONT_SUFFIXES = (*FONT_SUFFIXES, *BITMAP_FONT_SUFFIXES)
 
 
 class Located(NamedTuple):
@@ -75,7 +74,7 @@ class Inventory:
 
     def _read_description(self, path: Path) -> None:
         suffix = path.suffix.lower()
-        if suffix in _FONT_SUFFIXES and is_bitmap_font(path):
+        if suffix in ANY_FONT_SUFFIXES and is_bitmap_font(path):
             self.pages[path] = font_pages(path)
         elif suffix in FONT_SUFFIXES:
             load_font(path)
@@ -105,10 +104,12 @@ class Inventory:
             if keys is None:
                 return split_mark(self.atlases[path].base.name)[1] in scales.marks
             return any(self.locate(frame).mark == mark for frame, mark in keys.values())
-        stem = (split_suffix(name, _FONT_SUFFIXES) if path in self.pages else split_suffix(name))[0]
+        stem = (split_suffix(name, ANY_FONT_SUFFIXES) if path in self.pages else split_suffix(name))[0]
         bare, mark = split_mark(stem)
         if path in self.pages:
-            best = next((each for each in scales.marks if self.library.folders.find(bare + each, _FONT_SUFFIXES)), None)
+            best = next(
+                (each for each in scales.marks if self.library.folders.find(bare + each, ANY_FONT_SUFFIXES)), None
+            )
         else:
             best = self.locate(bare).mark
         return best == mark or (best is None and not scales.split(stem)[1])

@@ -65,11 +65,15 @@ def _fill(cells: dict[int, Size], page_width: int, page_height: int) -> dict[int
     skyline = np.zeros(page_width + 1, np.int32)  # the first free row of each column
     skyline[-1] = page_height
     places: dict[int, tuple[int, int]] = {}
-    while len(places) < len(cells) and (y := int(skyline.min())) < page_height:
+    while len(places) < len(cells):
+        y = int(skyline.min())
+        if y >= page_height:
+            break
         x = int(skyline.argmin())
         gap = int((skyline[x:] > y).argmax())
         fits = (widths <= gap) & (heights <= page_height - y)
-        if fits[best := int(fits.argmax())]:
+        best = int(fits.argmax())
+        if fits[best]:
             places[indices[best]] = x, y
             skyline[x : x + widths[best]] += heights[best]
             widths[best] = page_width + 1

@@ -132,7 +132,8 @@ def _earlier_atlases(output: Path, stem_pattern: str) -> list[AtlasFile]:
     for path in sorted(output.glob("*.json")):
         if re.fullmatch(stem_pattern + r"-\d+(@2x|@3x|-hd)?", path.stem):
             with suppress(AssetError):
-                if (atlas := AtlasFile.read(path)) and atlas.sheet.packed:
+                atlas = AtlasFile.read(path)
+                if atlas and atlas.sheet.packed:
                     found.append(atlas)
     return found
 

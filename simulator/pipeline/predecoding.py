@@ -32,6 +32,7 @@ def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]
             references = references_of(path, AssetLibrary(path.parent))
             for data in references.embedded if references else [content]:
                 with suppress(DecodeError):
-                    if (image := decode_as_stored(data)).container != "pvr":  # which numpy decodes
+                    image = decode_as_stored(data)
+                    if image.container != "pvr":  # which numpy decodes
                         images[content_digest(data)] = pack_image(image)
     return images, durations

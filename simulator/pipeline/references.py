@@ -10,7 +10,7 @@ from engine.assets.images.image import Frame
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import read_head
 from engine.errors import AssetError
-from engine.graphics.particles import files as particle_files
+from engine.graphics.particles.files import emitter_texture, read_emitter
 from engine.maps.tiled.map import TiledMap
 from engine.maps.tiled.reader import MapFile
 from engine.maps.tiled.sources import looks_like_map
@@ -34,7 +34,7 @@ def references_of(path: Path, library: AssetLibrary) -> References | None:
                 with suppress(AssetError):
                     keyed.append(sources.picture_path(picture))
         return References("map", [picture.embedded for picture in sources.pictures if not picture.written], keyed)
-    if looks_like_emitter(path) and (emitter := particle_files.read_emitter(path)):
+    if looks_like_emitter(path) and (emitter := read_emitter(path)):
         return References("emitter", [emitter.texture_data] if emitter.texture_data else [], [])
     return None
 
@@ -42,8 +42,8 @@ def references_of(path: Path, library: AssetLibrary) -> References | None:
 def frames_of(path: Path, references: References, library: AssetLibrary) -> list[Frame]:
     """Load the file as a game would, and give all its pictures."""
     if references.kind == "emitter":
-        emitter = particle_files.read_emitter(path)
-        return [particle_files.emitter_texture(library, path, emitter)] if emitter else []
+        emitter = read_emitter(path)
+        return [emitter_texture(library, path, emitter)] if emitter else []
     file = MapFile(path, library)
     TiledMap(file)
     return [file.sources.frame(picture) for picture in file.sources.pictures]

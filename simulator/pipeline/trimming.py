@@ -43,8 +43,15 @@ class TrimmedImage:
         columns = _span(kept.any(axis=0))
         pixels = image.pixels[rows, columns].copy()
         solid = solid[rows, columns].copy()
-        corner = (columns.start, rows.start)
-        return cls(name, digest, pixels, solid, mask is not None, corner, (image.width, image.height))
+        return cls(
+            name=name,
+            digest=digest,
+            pixels=pixels,
+            solid=solid,
+            has_mask_file=mask is not None,
+            corner=(columns.start, rows.start),
+            source_size=(image.width, image.height),
+        )
 
     @classmethod
     def of_frames(cls, frames: dict[str, Frame]) -> list[TrimmedImage]:
@@ -58,10 +65,19 @@ class TrimmedImage:
             if not pixels.size:
                 pixels = np.zeros((1, 1, 4), np.uint8)
                 solid = np.zeros((1, 1), bool)
-            corner = (frame.left, frame.top)
-            size = (frame.source_width, frame.source_height)
-            extras = frame.scale, frame.pivot, frame.duration
-            result.append(cls(name, "", pixels, solid, mask is not None, corner, size, *extras))
+            picture = cls(
+                name=name,
+                digest="",
+                pixels=pixels,
+                solid=solid,
+                has_mask_file=mask is not None,
+                corner=(frame.left, frame.top),
+                source_size=(frame.source_width, frame.source_height),
+                scale=frame.scale,
+                pivot=frame.pivot,
+                duration=frame.duration,
+            )
+            result.append(picture)
         return result
 
     @property

@@ -20,8 +20,7 @@ from simulator.driver import screenshots
 from simulator.driver.launcher import Launcher
 from simulator.replay.divergence import DivergenceError
 from simulator.session.watchdog import StuckFrameError, Watchdog
-from simulator.testing.artifacts import Artifacts, sessions_in
-from simulator.testing.results import Results, left_by_a_test
+from simulator.testing.artifacts import Artifacts, Results, left_by_a_test, sessions_in
 
 _LAUNCHER = pytest.StashKey[Launcher]()
 _HAS_ARTIFACTS = pytest.StashKey[bool]()
@@ -59,7 +58,8 @@ def is_a_result(path: Path, session: pytest.Session) -> bool:
 def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str | None) -> Launcher:
     """The value of a test's `launch` fixture."""
     folders = [request.path.parent, request.config.rootpath]
-    request.node.stash[_LAUNCHER] = launcher = Launcher(folders, device, orientation)
+    launcher = Launcher(folders, device, orientation)
+    request.node.stash[_LAUNCHER] = launcher
     return launcher
 
 

@@ -45,7 +45,8 @@ class Replay(pytest.Item):
         if self.config.getoption("pocketsim_update_recordings") and not (
             recording.is_input_only or recording.is_cut_off
         ):
-            if (update := update_recording(self.path)).is_written:
+            update = update_recording(self.path)
+            if update.is_written:
                 self.user_properties.append((UPDATED, update.message))
             return
         with warnings.catch_warnings():

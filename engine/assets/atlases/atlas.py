@@ -78,7 +78,20 @@ class AtlasFile:
         if isinstance(image, ExtendedSheet) and (copy := image.copies.get(region)):
             region = region._replace(x=copy.x, y=copy.y, turns=0)
         return Frame(
-            rename or name, image, *region[:8], region.turns == 1, scale * region.scale, region.pivot, region.duration
+            name=rename or name,
+            image=image,
+            x=region.x,
+            y=region.y,
+            width=region.width,
+            height=region.height,
+            source_width=region.source_width,
+            source_height=region.source_height,
+            left=region.left,
+            top=region.top,
+            rotated=region.turns == 1,
+            scale=scale * region.scale,
+            pivot=region.pivot,
+            duration=region.duration,
         )
 
     def frames(self, premultiplied: bool = False) -> dict[str, Frame]:

@@ -69,9 +69,15 @@ def with_copies(page: Image, regions: list[Region]) -> Image:
     if not copies:
         return page
     return ExtendedSheet(
-        _extend(page.pixels, copies), page.format, page.container, page.mip_levels, page.path, page.premultiplied,
-        page=page, copies=copies,
-    )  # fmt: skip
+        _extend(page.pixels, copies),
+        page.format,
+        page.container,
+        page.mip_levels,
+        page.path,
+        page.premultiplied,
+        page=page,
+        copies=copies,
+    )
 
 
 def _extend(array: NDArray[Any], copies: dict[Region, Copy]) -> NDArray[Any]:

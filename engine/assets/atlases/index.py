@@ -103,7 +103,8 @@ class AtlasIndex:
         for listing, rest in self._folders.along(name):
             for output in self._folders.inside(listing, PACKED):
                 if output.path not in self._packed:
-                    entries = self._packed[output.path] = {}
+                    self._packed[output.path] = {}
+                    entries = self._packed[output.path]
                     for _, atlas in self._atlases(dict(self._folders.walk(output, depth=0))):
                         if atlas.sheet.packed and not atlas.sheet.replaces:
                             self._add(entries, atlas, [""])
@@ -193,7 +194,8 @@ class AtlasIndex:
         """In a game with no design size, a frame that only an -hd or @3x sheet has is plain art."""
         for name, mark in [] if self._scales.sized else [key for key in entries if key[1] in ("-hd", "@3x")]:
             atlas = entries[name, mark][0].atlas
-            is_theirs = (atlas.sheet.replaces if atlas.sheet.packed else atlas.base.name).endswith(mark)
+            source_name = atlas.sheet.replaces if atlas.sheet.packed else atlas.base.name
+            is_theirs = source_name.endswith(mark)
             if is_theirs and not any((name, other) in entries for other in MARKS if other != mark):
                 entries[name, ""] = entries.pop((name, mark))
         return entries

@@ -34,9 +34,11 @@ def parse_libgdx(text: str) -> Sheet:
         if colon and not line[1:].startswith((":\\", ":/")):
             entry[key.strip().lower()] = [value.strip() for value in values.split(",", MAX_VALUES)]
         elif starts_page or not pages:
-            pages.append((line, entry := {}))
+            entry = {}
+            pages.append((line, entry))
         else:
-            frames.append((line, len(pages) - 1, entry := {}))
+            entry = {}
+            frames.append((line, len(pages) - 1, entry))
             check_frame_count(len(frames))
     return make_sheet(
         [Page(name, keys.get("pma") == ["true"]) for name, keys in pages] or [Page("")],

@@ -15,7 +15,7 @@ Triangle = tuple[Point, Point, Point]
 
 
 class Region(NamedTuple):
-    """A frame's geometry. The first eight fields are `Frame`'s."""
+    """A frame's geometry, as in `Frame`."""
 
     x: int
     y: int
@@ -71,7 +71,9 @@ def make_region(what: str, area: list[float], full: list[float], corner: list[fl
             f"the limit is {MAX_SIDE} a side and {MAX_PIXELS:,} pixels."
         )
     full_width, full_height, left, top = (int(n) if n == int(n) else n for n in (full_width, full_height, *corner))
-    return Region(x, y, width, height, full_width, full_height, left, top, turns)
+    return Region(
+        x, y, width, height, source_width=full_width, source_height=full_height, left=left, top=top, turns=turns
+    )
 
 
 def check_frame_count(count: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import os
 from dataclasses import dataclass, field, replace
@@ -71,8 +72,6 @@ class Image:
     @cached_property
     def digest(self) -> int:
         """64 bits that stand for the size and pixels, the same on every host."""
-        import hashlib
-
         content = hashlib.blake2b(f"{self.width}x{self.height}".encode(), digest_size=8)
         content.update(np.ascontiguousarray(self.pixels).data)
         return int.from_bytes(content.digest(), "little")
@@ -129,10 +128,20 @@ def _read_only_rgba(picture: Any) -> Pixels:
 
 # What the GPU stores: it widens RGB888 to four bytes.
 BITS_PER_PIXEL = {
-    "rgba8888": 32, "bgra8888": 32, "rgb888": 32,
-    "rgba4444": 16, "argb4444": 16, "rgba5551": 16, "argb1555": 16, "rgb565": 16, "ai88": 16,
-    "a8": 8, "i8": 8, "pvrtc4": 4, "pvrtc2": 2,
-}  # fmt: skip
+    "rgba8888": 32,
+    "bgra8888": 32,
+    "rgb888": 32,
+    "rgba4444": 16,
+    "argb4444": 16,
+    "rgba5551": 16,
+    "argb1555": 16,
+    "rgb565": 16,
+    "ai88": 16,
+    "a8": 8,
+    "i8": 8,
+    "pvrtc4": 4,
+    "pvrtc2": 2,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +167,17 @@ class Frame:
     @classmethod
     def whole(cls, image: Image, name: str | None = None, scale: float = 1) -> Frame:
         """The frame that shows all of an image."""
-        return cls(name or image.name, image, 0, 0, image.width, image.height, image.width, image.height, scale=scale)
+        return cls(
+            name=name or image.name,
+            image=image,
+            x=0,
+            y=0,
+            width=image.width,
+            height=image.height,
+            source_width=image.width,
+            source_height=image.height,
+            scale=scale,
+        )
 
     def part(self, x: float, y: float, width: float, height: float, name: str) -> Frame:
         """The frame that shows a rectangle of the untrimmed picture, given in points."""
@@ -167,17 +186,29 @@ class Frame:
         # Its edges within the trimmed picture, on whole texels.
         left, right = (min(max(math.floor(edge - self.left + 0.5), 0), self.width) for edge in (x, x + width))
         top, bottom = (min(max(math.floor(edge - self.top + 0.5), 0), self.height) for edge in (y, y + height))
-        across, down = (self.height - bottom, left) if self.rotated else (left, top)
+        across = self.height - bottom if self.rotated else left
+        down = left if self.rotated else top
         empty = left == right or top == bottom
         return replace(
-            self, name=name, x=self.x + across, y=self.y + down, width=right - left, height=bottom - top,
-            source_width=width, source_height=height, pivot=None, duration=None, parent=(self, area),
-            left=0 if empty else self.left + left - x, top=0 if empty else self.top + top - y,
-        )  # fmt: skip
+            self,
+            name=name,
+            x=self.x + across,
+            y=self.y + down,
+            width=right - left,
+            height=bottom - top,
+            source_width=width,
+            source_height=height,
+            pivot=None,
+            duration=None,
+            parent=(self, area),
+            left=0 if empty else self.left + left - x,
+            top=0 if empty else self.top + top - y,
+        )
 
     def cut(self, sheet: NDArray[Any]) -> NDArray[Any]:
         """The frame's part of an array that has its image's size, upright."""
-        across, down = (self.height, self.width) if self.rotated else (self.width, self.height)
+        across = self.height if self.rotated else self.width
+        down = self.width if self.rotated else self.height
         return np.rot90(sheet[self.y : self.y + down, self.x : self.x + across], int(self.rotated))
 
     @property

@@ -45,6 +45,7 @@ def decode_image(data: bytes, premultiplied: bool = False) -> Image:
 
 def decode_as_stored(data: bytes) -> Image:
     """As `decode_image`, with no cache, and premultiplied pixels left as they are."""
+    # Imported here, so that a game with no pictures, or with decoded ones, starts without the decoders.
     from engine.assets.images.compression import SIGNATURES, decompress
     from engine.assets.images.pvr import decode_pvr, is_pvr
 
@@ -58,6 +59,7 @@ def decode_as_stored(data: bytes) -> Image:
         raise DecodeError("is a Git LFS pointer, not the image itself. Run `git lfs pull`.")
     if kind := unsupported_content(data):
         raise DecodeError(f"is {kind}, which is not supported. Export it as {SUPPORTED}.")
+    # These need Pillow, which a browser lacks.
     from engine.assets.images.pillow_formats import decode_with_pillow, pillow_format
     from engine.assets.images.png import decode_png
 

@@ -37,7 +37,8 @@ def decode_png(data: bytes) -> Image:
         raise damaged("its palette is missing")
     crushed = b"CgBI" in chunks
     length = _filtered_length(width, height, depth * CHANNELS[kind], interlaced)
-    stream = chunks[b"IDAT"] = zlib.compress(_inflate(chunks.get(b"IDAT", b""), length, crushed), 0)
+    stream = zlib.compress(_inflate(chunks.get(b"IDAT", b""), length, crushed), 0)
+    chunks[b"IDAT"] = stream
     names = (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND") if kind == PALETTE else (b"IHDR", b"IDAT", b"IEND")
     plain = SIGNATURE + b"".join(_chunk(name, chunks[name]) for name in names if name in chunks)
     with open_image(plain, "PNG") as picture:

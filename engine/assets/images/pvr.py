@@ -26,10 +26,22 @@ ALPHA = 0x8000
 BOTTOM_FIRST = 0x10000
 
 LEGACY_TYPES = {
-    0x10: "rgba4444", 0x11: "rgba5551", 0x12: "rgba8888", 0x13: "rgb565", 0x15: "rgb888", 0x16: "i8", 0x17: "ai88",
-    0x18: "pvrtc2", 0x19: "pvrtc4", 0x1A: "bgra8888", 0x1B: "a8",
-    0x00: "argb4444", 0x01: "argb1555", 0x0C: "pvrtc2", 0x0D: "pvrtc4",
-}  # fmt: skip
+    0x10: "rgba4444",
+    0x11: "rgba5551",
+    0x12: "rgba8888",
+    0x13: "rgb565",
+    0x15: "rgb888",
+    0x16: "i8",
+    0x17: "ai88",
+    0x18: "pvrtc2",
+    0x19: "pvrtc4",
+    0x1A: "bgra8888",
+    0x1B: "a8",
+    0x00: "argb4444",
+    0x01: "argb1555",
+    0x0C: "pvrtc2",
+    0x0D: "pvrtc4",
+}
 LEGACY_OTHERS = {0x1C: "PVRTC-II", 0x1D: "PVRTC-II", 0x36: "ETC1"} | {0x20 + n: f"DXT{n + 1}" for n in range(5)}
 V3_OTHERS = {4: "PVRTC-II", 5: "PVRTC-II", 6: "ETC1"} | {7 + n: f"DXT{n + 1}" for n in range(5)}
 V3_OTHERS |= dict.fromkeys(range(22, 25), "ETC2") | dict.fromkeys(range(27, 51), "ASTC")
@@ -126,11 +138,16 @@ def _legacy(data: bytes) -> PvrHeader:
         raise _unsupported(f"in {LEGACY_OTHERS.get(code, f'the pixel format {code:#x}')}")
     name = LEGACY_TYPES[code]
     header = PvrHeader(
-        name, width, height, mipmaps + 1, start, LAYOUTS.get(name),
+        name,
+        width,
+        height,
+        mipmaps + 1,
+        start,
+        LAYOUTS.get(name),
         has_alpha=bool(alpha_mask or flags & ALPHA),
         bottom_first=bool(flags & BOTTOM_FIRST),
         twiddled=bool(flags & TWIDDLED),
-    )  # fmt: skip
+    )
     most = max(width, height).bit_length()
     if 0 < mipmaps <= most and (mipmaps == most or not flags & MIPMAPS):
         # Some writers count level 0 too. The phone's loaders never notice, since they go by the data's length.

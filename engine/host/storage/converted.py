@@ -162,7 +162,8 @@ class _Survey:
         if key in self.parts:  # each place has a copy of its own, as it has after a relaunch
             self._repeats[key] += 1
             key = (key, self._repeats[key])
-        part = self.parts[key] = self._known.get(key) or _Part(value)
+        part = self._known.get(key) or _Part(value)
+        self.parts[key] = part
         return part
 
 

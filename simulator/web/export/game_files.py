@@ -112,7 +112,8 @@ class FileChooser:
         chosen = self._with_needs(wanted - self.sources.files)
         chosen = self._without_replaced(chosen, self._included | trial.opened) | self.sources.files
 
-        if (size := sum(path.stat().st_size for path in chosen)) > MAX_BYTES:
+        size = sum(path.stat().st_size for path in chosen)
+        if size > MAX_BYTES:
             largest = max(chosen, key=lambda path: path.stat().st_size)
             raise ExportError(
                 f"The game's files come to {size >> 20:,} MiB, and a page can hold {MAX_BYTES >> 20} MiB. "

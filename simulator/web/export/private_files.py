@@ -15,10 +15,36 @@ from engine.assets.names import is_code, split_suffix
 from engine.files import decode_text
 
 _KEY_FILES = (
-    "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.bks", "*.ppk", "*.kdbx", "*.gpg", "*.pgp",
-    "*.ovpn", "*.mobileprovision", "*.keychain*", "*.tfstate", "*.tfvars", "*.env", "*.env.*", "id_rsa*", "id_dsa*",
-    "id_ecdsa*", "id_ed25519*", "butler_creds", "htpasswd", "netrc", "_netrc", "key.properties", "keystore.properties",
-)  # fmt: skip
+    "*.pem",
+    "*.key",
+    "*.p8",
+    "*.p12",
+    "*.pfx",
+    "*.jks",
+    "*.keystore",
+    "*.bks",
+    "*.ppk",
+    "*.kdbx",
+    "*.gpg",
+    "*.pgp",
+    "*.ovpn",
+    "*.mobileprovision",
+    "*.keychain*",
+    "*.tfstate",
+    "*.tfvars",
+    "*.env",
+    "*.env.*",
+    "id_rsa*",
+    "id_dsa*",
+    "id_ecdsa*",
+    "id_ed25519*",
+    "butler_creds",
+    "htpasswd",
+    "netrc",
+    "_netrc",
+    "key.properties",
+    "keystore.properties",
+)
 _CREDENTIAL_STEM = re.compile(
     r"(.*[-_.])?(credentials?|creds|secrets|client_secret.*|service[-_]?account.*|adminsdk.*|api[-_]?keys?|passwords?)"
     r"|(access|auth|api)?[-_]?token|secret"

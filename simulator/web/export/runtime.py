@@ -93,9 +93,23 @@ def download_wheels(arguments: Iterable[str]) -> Files:
     with tempfile.TemporaryDirectory() as folder:
         _run(
             "pip",
-            [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--dest", folder,
-             "--only-binary=:all:", "--python-version", PYTHON_VERSION, "--platform", PLATFORM, *arguments],
-        )  # fmt: skip
+            [
+                sys.executable,
+                "-m",
+                "pip",
+                "download",
+                "--quiet",
+                "--disable-pip-version-check",
+                "--dest",
+                folder,
+                "--only-binary=:all:",
+                "--python-version",
+                PYTHON_VERSION,
+                "--platform",
+                PLATFORM,
+                *arguments,
+            ],
+        )
         return {path.name: path.read_bytes() for path in Path(folder).glob("*.whl")}
 
 

@@ -1,8 +1,10 @@
-"""Builds a game's static site in memory."""
+"""Builds a game's static site in memory, with its home-screen icons."""
 
 from __future__ import annotations
 
+import colorsys
 import html
+import io
 import json
 import os
 import re
@@ -12,18 +14,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from PIL import Image, ImageDraw, ImageFont
+
+import engine
+from engine.assets.images.loading import load_image
 from simulator.render.gpu.shaders import module_source
 from simulator.session.loader import GameFile
 from simulator.web.export import archives, runtime
 from simulator.web.export.archives import Files
 from simulator.web.export.game_archive import pack_game
-from simulator.web.export.icons import make_icons
 from simulator.web.export.libraries import PURE_PYTHON, build_libraries, licenses_in
 from simulator.web.export.wheels import load_packages
 
 _PAGE = Path(__file__).parent.with_name("page")
 _NOT_MODULES = ("start.js", "service-worker.js")
 _BUILT_IN = ("engine", "simulator", "numpy", "uharfbuzz", *PURE_PYTHON)
+
+SIZES = (180, 192, 512)  # iOS takes the first, and Android the others
+_FONT = Path(engine.__file__).parent / "text" / "fonts" / "Roboto-Bold.ttf"
 
 
 @dataclass(frozen=True)
@@ -161,3 +169,33 @@ def _manifest(title: str, icons: str, orientations: Sequence[str]) -> bytes:
         "icons": [{"src": f"{icons}{size}.png", "sizes": f"{size}x{size}", "type": "image/png"} for size in (192, 512)],
     }
     return json.dumps(manifest, indent=1).encode()
+
+
+def make_icons(picture: Path | None, title: str) -> dict[int, bytes]:
+    """An opaque square PNG of each size. iOS would show transparent pixels as black."""
+    icon = _background(title)
+    if picture is None:
+        letter = next((character for character in title.upper() if character.isalnum() and character < "ԯ"), "•")
+        ImageDraw.Draw(icon).text((256, 256), letter, "white", ImageFont.truetype(_FONT, 300), anchor="mm")
+    else:
+        art = Image.fromarray(load_image(picture).pixels)
+        factor = 512 / max(art.size)
+        resampling = Image.Resampling.NEAREST if factor >= 4 else Image.Resampling.LANCZOS  # pixel art stays crisp
+        art = art.resize((max(round(art.width * factor), 1), max(round(art.height * factor), 1)), resampling)
+        icon.paste(art, ((512 - art.width) // 2, (512 - art.height) // 2), art)
+    return {size: _png(icon.resize((size, size), Image.Resampling.LANCZOS)) for size in SIZES}
+
+
+def _background(title: str) -> Image.Image:
+    hue = zlib.crc32(title.encode(errors="replace")) / 2**32
+    top, bottom = (
+        Image.new("RGB", (512, 512), tuple(round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.65, value)))
+        for value in (0.75, 0.4)
+    )
+    return Image.composite(bottom, top, Image.linear_gradient("L").resize((512, 512)))
+
+
+def _png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG")
+    return buffer.getvalue()

@@ -26,8 +26,29 @@ _UNAVAILABLE = {
         "the browser's Python does not have it",
     ),
     **dict.fromkeys(
-        ("aifc", "asynchat", "asyncore", "audioop", "cgi", "cgitb", "chunk", "crypt", "distutils", "imghdr", "imp",
-         "lib2to3", "mailcap", "nntplib", "ossaudiodev", "pipes", "sndhdr", "sunau", "telnetlib", "uu", "xdrlib"),
+        (
+            "aifc",
+            "asynchat",
+            "asyncore",
+            "audioop",
+            "cgi",
+            "cgitb",
+            "chunk",
+            "crypt",
+            "distutils",
+            "imghdr",
+            "imp",
+            "lib2to3",
+            "mailcap",
+            "nntplib",
+            "ossaudiodev",
+            "pipes",
+            "sndhdr",
+            "sunau",
+            "telnetlib",
+            "uu",
+            "xdrlib",
+        ),
         "it was removed before Python 3.14, which the browser runs",
     ),
     **dict.fromkeys(("PIL", "soundfile", "numba", "pyglet", "pygame"), "it has no build for the browser"),
@@ -35,7 +56,7 @@ _UNAVAILABLE = {
         ("simulator.pipeline", "simulator.testing", "simulator.tools", "simulator.window"),
         "it is one of the desktop's tools",
     ),
-}  # fmt: skip
+}
 _IMPORT_GUARDS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 _IMPORTS_BY_NAME = {
     "import_module",
@@ -66,7 +87,8 @@ class Sources:
 
     def __init__(self, main: Path, allows: Callable[[Path], bool] = lambda path: True) -> None:
         self._allows = allows
-        self._folder = self.root = main.parent
+        self._folder = main.parent
+        self.root = main.parent
         while (self.root / "__init__.py").is_file() and self.root.name.isidentifier():
             self.root = self.root.parent
         self.files: set[Path] = set()
@@ -119,7 +141,10 @@ class Sources:
         for node in ast.walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 self.strings.add(node.value)
-            self.names.update(name for key in ("id", "attr", "name") if isinstance(name := getattr(node, key, 0), str))
+            for key in ("id", "attr", "name"):
+                name = getattr(node, key, None)
+                if isinstance(name, str):
+                    self.names.add(name)
         self.paths.update(path_patterns(tree))
         for statement, is_guarded in _imports_in(tree, False):
             for module in _modules_of(statement):

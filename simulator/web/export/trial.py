@@ -145,8 +145,9 @@ def _main() -> None:
 def _library_folders(main: Path) -> list[Path]:
     """Where Python and its packages keep files of their own, such as our fonts."""
     modules = (module for name, module in list(sys.modules.items()) if not name.startswith(Namespace.PREFIX))
-    packages = [Path(file).parent for module in modules if (file := getattr(module, "__dict__", {}).get("__file__"))]
-    return [folder for folder in set(packages) if not main.is_relative_to(folder) and main.parent not in folder.parents]
+    files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
+    packages = {Path(file).parent for file in files if file}
+    return [folder for folder in packages if not main.is_relative_to(folder) and main.parent not in folder.parents]
 
 
 if __name__ == "__main__":

@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import errno
 import logging
+import os
 import re
 import secrets
 import ssl
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path, PurePosixPath
@@ -22,8 +24,9 @@ from engine.files import shell_path
 from simulator.session.error_report import describe
 from simulator.web.errors import ExportError
 from simulator.web.export.site import Site, SiteBuilder
-from simulator.web.serve.tokens import Token
 from simulator.web.serve.uploads import UploadLimitError, Uploads
+
+KEPT_SECONDS = 600
 
 DEFAULT_PORT = 8420
 MAX_REQUEST_BYTES = 2 << 20
@@ -39,6 +42,31 @@ _MEDIA_TYPES = {
     ".zip": "application/zip",
 }
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey them
+
+
+class Token:
+    """A random token. With a `file`, it is the last run's if a page used that within `KEPT_SECONDS`."""
+
+    def __init__(self, file: Path | None = None, *, renew: bool = False) -> None:
+        self._file = file
+        self.text = secrets.token_urlsafe(16)
+        if file is None:
+            return
+        with suppress(OSError, ValueError):
+            if renew or not 0 <= time.time() + 2 - file.stat().st_mtime <= KEPT_SECONDS:
+                file.unlink()
+                return
+            kept = file.read_text("ascii")
+            if re.fullmatch(r"[\w-]{22}", kept):
+                self.text = kept
+
+    def note_use(self) -> None:
+        """A page is open. If that cannot be noted, the next run only has a new address."""
+        if self._file:
+            with suppress(OSError):
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                with open(os.open(self._file, os.O_WRONLY | os.O_CREAT, 0o600), "w", encoding="ascii") as file:
+                    file.write(self.text)
 
 
 class DevelopmentServer:
@@ -178,7 +206,8 @@ class DevelopmentServer:
         return web.json_response({"id": id})
 
     async def _append_recording(self, request: web.Request) -> web.Response:
-        if (id := request.match_info["id"]) not in self._uploads:
+        id = request.match_info["id"]
+        if id not in self._uploads:
             raise web.HTTPNotFound
         self._uploads.append(id, *await _fields(request, offset=int, lines=str, tail=str))
         return web.Response(status=204)

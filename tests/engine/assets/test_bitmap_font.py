@@ -1,6 +1,6 @@
 import pytest
 
-from engine.assets.bitmap_font import Glyph, load_bitmap_font
+from engine.assets.bitmap_font import FontCharacter, load_bitmap_font
 from engine.errors import AssetError
 from tests.engine.assets.samples import BINARY_FONT, FONT, XML_FONT, encoded, flat, put
 
@@ -29,9 +29,9 @@ def test_the_same_font_however_it_was_saved(load, content):
     assert (font.size, font.line_height, font.base) == (12, 14, 11)
     assert [page.name for page in font.pages] == ["small page.png"]
     assert font.glyphs == {
-        32: Glyph(0, 0, 0, 0, 0, 0, 4, 0),
-        34: Glyph(8, 0, 3, 4, 1, 0, 5, 0),
-        65: Glyph(1, 2, 6, 9, -1, 2, 7, 0),
+        32: FontCharacter(0, 0, 0, 0, 0, 0, 4, 0),
+        34: FontCharacter(8, 0, 3, 4, 1, 0, 5, 0),
+        65: FontCharacter(1, 2, 6, 9, -1, 2, 7, 0),
     }
     assert font.kerning == {(65, 34): -2}
 
