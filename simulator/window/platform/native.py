@@ -1,25 +1,36 @@
-"""The native window: its events go to the `App`, and the app's display lists go to OpenGL."""
+"""The native window: its events and signals go to the `App`, and the app's frames go to OpenGL."""
 
 from __future__ import annotations
 
+import _thread
 import os
+import signal
 import sys
+import threading
 import time
 import warnings
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
+import pyglet
+
 from engine.errors import PocketsimError, PocketsimWarning
+from engine.frame.display_list import DisplayList
+from engine.geometry.vectors import Rect
+from simulator.render.gpu.gl import GLRenderer, Offscreen
 from simulator.replay.playback import Playback
 from simulator.session.session import Session
 from simulator.window.app import App, Settings
 from simulator.window.platform import macos
-from simulator.window.platform.signals import quitting_on_signals
-from simulator.window.views.layout import MIN_HEIGHT, MIN_WIDTH
+from simulator.window.views.immediate_ui import ImmediateUI
 from simulator.window.views.notices import Notices
+from simulator.window.views.stage import MIN_HEIGHT, MIN_WIDTH
 
 DESKTOP_MARGIN = 90  # points of the monitor's height left for a title bar and a task bar
+
+GRACE_SECONDS = 1.0  # after a signal, for the current frame to end by itself
 
 
 class NoWindowError(PocketsimError):
@@ -38,7 +49,7 @@ def show(source: Session | Playback, settings: Settings) -> int:
         app = App(source, settings)
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(app.notices)
-        stack.enter_context(quitting_on_signals(app.quit, lambda: app.timeline.in_game))  # after pyglet sets its own
+        stack.enter_context(_quitting_on_signals(app.quit, lambda: app.timeline.in_game))  # after pyglet sets its own
         if sys.platform == "darwin":
             stack.enter_context(macos.closing_on_quit(partial(_close_and_exit, app)))
         native = NativeWindow(window, app)
@@ -59,9 +70,8 @@ def _close_and_exit(app: App) -> None:
 
 def open_window() -> Any:
     """A hidden pyglet window with an OpenGL 3.3 context."""
-    import pyglet
-
-    pyglet.options.shadow_window = pyglet.options.debug_gl = False
+    pyglet.options.shadow_window = False
+    pyglet.options.debug_gl = False
     try:
         pyglet.display.get_display()
     except Exception as error:
@@ -99,12 +109,9 @@ class NativeWindow:
     """Runs an app in a pyglet window, and handles the window's own events."""
 
     def __init__(self, window: Any, app: App) -> None:
-        import pyglet
-
+        # It loads pyglet's window module, which needs the options that `open_window` sets.
         from simulator.window.input.host_input import HostInput
-        from simulator.window.platform.gl_screen import GLScreen
 
-        self._pyglet = pyglet
         self._window = window
         self._app = app
         self._input = HostInput(app.controls, app.stage, self._wake)
@@ -133,9 +140,9 @@ class NativeWindow:
         self.appear()
         self._tick_after(0)
         try:
-            self._pyglet.app.run(macos.loop_interval() if sys.platform == "darwin" else None)
+            pyglet.app.run(macos.loop_interval() if sys.platform == "darwin" else None)
         finally:
-            self._pyglet.clock.unschedule(self._on_timer)
+            pyglet.clock.unschedule(self._on_timer)
         if self._error:
             raise self._error
 
@@ -154,7 +161,7 @@ class NativeWindow:
         except BaseException as error:  # on macOS and Windows this may be a ctypes callback, which would swallow it
             self._error = error
         if self._error or self._app.finished:
-            self._pyglet.app.exit()
+            pyglet.app.exit()
 
     def _tick(self) -> None:
         app = self._app
@@ -176,8 +183,8 @@ class NativeWindow:
     def _tick_after(self, seconds: float) -> None:
         """Counted from the start of this pass of pyglet's loop. With no delay at all, that pass would never end."""
         self._next_tick = time.perf_counter() + seconds
-        self._pyglet.clock.unschedule(self._on_timer)
-        self._pyglet.clock.schedule_once(self._on_timer, max(seconds, 1e-4))
+        pyglet.clock.unschedule(self._on_timer)
+        pyglet.clock.schedule_once(self._on_timer, max(seconds, 1e-4))
 
     def _wake(self) -> None:
         if self._next_tick - time.perf_counter() > 1 / 50:
@@ -189,7 +196,8 @@ class NativeWindow:
 
     def _take_wanted_size(self) -> None:
         stage = self._app.stage
-        if size := stage.wanted_size:
+        size = stage.wanted_size
+        if size:
             stage.wanted_size = None
             self._window.set_size(*(round(side * self._size_unit()) for side in size))
 
@@ -222,3 +230,63 @@ class NativeWindow:
         self._app.quit()
         self._wake()
         return True
+
+
+class GLScreen:
+    """Renders a frame at the device's pixels, and halves it until bilinear sampling skips none of them."""
+
+    def __init__(self) -> None:
+        self.renderer = GLRenderer()
+        self._levels = [Offscreen(self.renderer)]
+        self._ui = ImmediateUI()
+        self._rendered: tuple[DisplayList, int] | None = None  # the frame, and how many times it was halved
+
+    def render(self, frame: DisplayList, shown_width: float) -> Offscreen:
+        """The texture of a frame that will be shown `shown_width` pixels wide."""
+        reduction = int(frame.pixel_size[0] / max(shown_width, 16) - 0.01)
+        halvings = max(reduction.bit_length() - 1, 0)
+        if self._rendered != (frame, halvings):
+            self._rendered = frame, halvings
+            while len(self._levels) <= halvings:
+                self._levels.append(Offscreen(self.renderer))
+            self.renderer.draw(frame, self._levels[0])
+            for level in range(halvings):
+                self._halve(self._levels[level], self._levels[level + 1])
+        return self._levels[halvings]
+
+    def _halve(self, source: Offscreen, into: Offscreen) -> None:
+        """An odd last row or column is dropped."""
+        width = max(source.size[0] // 2, 1)
+        height = max(source.size[1] // 2, 1)
+        self._ui.begin((width, height), 1)
+        self._ui.image(source, (0, 0, 2 * width, 2 * height), Rect(0, 0, width, height))
+        self.renderer.draw(self._ui.finish(), into)
+
+
+@contextmanager
+def _quitting_on_signals(request_quit: Callable[[int], None], is_in_game: Callable[[], bool]) -> Iterator[None]:
+    """Make Ctrl-C and SIGTERM close the window as its close button does, and interrupt a game that is stuck.
+
+    `request_quit` gets the exit code. A second signal, or a frame that goes on, raises `KeyboardInterrupt`.
+    """
+
+    def interrupt_if_stuck() -> None:
+        if is_in_game():
+            _thread.interrupt_main()
+
+    def handle(number: int, _: object) -> None:
+        if timer.ident is not None:
+            raise KeyboardInterrupt
+        timer.start()
+        request_quit(128 + number)
+
+    timer = threading.Timer(GRACE_SECONDS, interrupt_if_stuck)
+    is_main_thread = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main_thread else ()
+    before = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        timer.cancel()
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -26,14 +26,16 @@ def draw_toolbar(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
     left = _buttons(ui, state, perform, _LEFT, 8, bar)
     right = round(bar.right - 8 - BUTTON * sum(map(len, _RIGHT)) - GAP * (len(_RIGHT) - 1))
     _buttons(ui, state, perform, _RIGHT, right, bar)
-    if (room := right - left - 56) < 60:
+    room = right - left - 56
+    if room < 60:
         _buttons(ui, state, perform, (("devices",),), round((left + right - BUTTON) / 2), bar)
         return
     caption = ui.shortened(f"{record.profile.name} · {record.held.replace('_', ' ')}", room, 12)
     width = round(ui.canvas.measure(caption, size=12).x) + 36
     button = Rect(round((left + right - width) / 2), bar.center.y - 14, width, 28)
-    is_lit = ui.area("devices", button, partial(perform, "devices"), tip=_tip(state, "devices"))
-    if is_lit := is_lit or "devices" in state.active:
+    is_hovered = ui.area("devices", button, click=partial(perform, "devices"), tip=_tip(state, "devices"))
+    is_lit = is_hovered or "devices" in state.active
+    if is_lit:
         ui.canvas.rect(button, RAISED, radius=6)
     ui.canvas.text(caption, button.x + 10, bar.center.y, anchor="left", size=12, color=INK if is_lit else DIM)
     ui.icon("chevron", (button.right - 14, bar.center.y), INK if is_lit else DIM, 16)
@@ -77,7 +79,8 @@ def draw_tip(ui: ImmediateUI, window: Rect) -> None:
         return
     width = round(ui.canvas.measure(area.tip, size=12).x) + 18
     x = round(min(max(area.rect.center.x - width / 2, 6), window.right - width - 6))
-    card = Rect(x, area.rect.bottom + 9 if area.rect.y < window.center.y else area.rect.y - 33, width, 24)
+    y = area.rect.bottom + 9 if area.rect.y < window.center.y else area.rect.y - 33
+    card = Rect(x, y, width, 24)
     ui.card(card, 6)
     ui.canvas.text(area.tip, rect=card, align="center", size=12, color=INK)
 
@@ -89,7 +92,9 @@ def _status_word(state: WindowState) -> tuple[str, str]:
         return "Replay", ACCENT
     if state.status.rewound:
         return "Rewound", WARN
-    return ("Paused", WARN) if state.status.paused else ("Recording", GOOD)
+    if state.status.paused:
+        return "Paused", WARN
+    return "Recording", GOOD
 
 
 def _tip(state: WindowState, name: str) -> str:
@@ -108,6 +113,6 @@ def _buttons(
         for name in group:
             icon = "play" if name == "pause" and state.status.paused else _ICONS.get(name, name)
             rect = Rect(x, bar.center.y - 14, BUTTON, 28)
-            ui.icon_button(name, icon, rect, partial(perform, name), _tip(state, name), name in active)
+            ui.icon_button(name, icon, rect, click=partial(perform, name), tip=_tip(state, name), on=name in active)
             x += BUTTON
     return x

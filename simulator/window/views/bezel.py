@@ -33,9 +33,9 @@ class BezelGeometry:
     body: Rect
     radius: float
     screen_radius: float
-    home_button: Rect | None
-    earpiece: Rect | None
-    cutout: Rect | None  # a notch reaches above the panel, and an island does not
+    home_button: Rect | None = None
+    earpiece: Rect | None = None
+    cutout: Rect | None = None  # a notch reaches above the panel, and an island does not
 
     @classmethod
     def of(cls, profile: Profile) -> BezelGeometry:
@@ -49,12 +49,29 @@ class BezelGeometry:
             bottom = profile.cutout_height + max(top, 0)
             cutout = Rect((panel.width - profile.cutout_width) / 2, top, profile.cutout_width, bottom - top)
         if profile.home_indicator or cutout:
-            border = 46 if is_tablet else 21 if profile.cutout == "notch" else 18
-            return cls(panel, panel.inset(-border), corner + border, corner, None, None, cutout)
-        side, end, radius, button = (64, 72, 44, 44) if is_tablet else (24, 92, 56, 58)
-        home = Rect.around((panel.center.x, panel.bottom + end / 2 - 2), button, button)
-        earpiece = Rect.around((panel.center.x, 3 - end / 2), 62, 9) if "proximity" in profile.hardware else None
-        return cls(panel, panel.inset(-side, -end), radius, corner, home, earpiece, None)
+            if is_tablet:
+                border = 46
+            elif profile.cutout == "notch":
+                border = 21
+            else:
+                border = 18
+            return cls(
+                panel=panel, body=panel.inset(-border), radius=corner + border, screen_radius=corner, cutout=cutout
+            )
+        side = 64 if is_tablet else 24
+        end = 72 if is_tablet else 92
+        button = 44 if is_tablet else 58
+        earpiece = None
+        if "proximity" in profile.hardware:
+            earpiece = Rect.around((panel.center.x, 3 - end / 2), 62, 9)
+        return cls(
+            panel=panel,
+            body=panel.inset(-side, -end),
+            radius=44 if is_tablet else 56,
+            screen_radius=corner,
+            home_button=Rect.around((panel.center.x, panel.bottom + end / 2 - 2), button, button),
+            earpiece=earpiece,
+        )
 
     @property
     def covers_screen(self) -> bool:
@@ -80,7 +97,9 @@ class BezelGeometry:
 
 def bezel_image(bezel: BezelGeometry, pixels_per_point: float) -> tuple[Image, list[Piece]]:
     """The body's image, and the pieces of it to draw. Few sizes are made, so that resizing stays smooth."""
-    return _image(bezel, min(math.ceil(pixels_per_point * 2 - 0.01) / 2, MAX_SIDE / max(bezel.body.size)))
+    in_halves = math.ceil(pixels_per_point * 2 - 0.01) / 2
+    largest = MAX_SIDE / max(bezel.body.size)
+    return _image(bezel, min(in_halves, largest))
 
 
 @lru_cache(maxsize=4)
@@ -91,9 +110,16 @@ def _image(bezel: BezelGeometry, scale: float) -> tuple[Image, list[Piece]]:
     height = round(area.height * scale)
     end = min(max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0), bezel.panel.height / 2 - 8)
     hole = bezel.panel.inset(4, end + 4).moved(-area.x, -area.y)
-    left, top, right, bottom = (int(edge * scale) for edge in (hole.x, hole.y, hole.right, hole.bottom))
-    strips = [(0, 0, width, top), (0, bottom, width, height - bottom)]
-    strips += [(0, top, left, bottom - top), (right, top, width - right, bottom - top)]
+    left = int(hole.x * scale)
+    top = int(hole.y * scale)
+    right = int(hole.right * scale)
+    bottom = int(hole.bottom * scale)
+    strips = [
+        (0, 0, width, top),
+        (0, bottom, width, height - bottom),
+        (0, top, left, bottom - top),
+        (right, top, width - right, bottom - top),
+    ]
     pixels = np.zeros((height, width, 4), np.uint8)
     pieces = []
     for x, y, w, h in strips:
@@ -135,7 +161,9 @@ def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -
     slope = (body.right - x) / body.width * 0.9 + (y - body.y) / body.height
     gloss = np.clip((0.62 - slope) * 400 * scale, 0, 1) * np.clip(1 - (y - body.y) / body.height * 1.6, 0, 1) * 20
     curve = np.exp(np.minimum(edge + 6.5, 0) / 3) * 14
-    glass = (gloss + curve)[..., None] + (10, 11, 14) if bezel.home_button else curve[..., None] + (0, 0, 0)
+    glass = curve[..., None]
+    if bezel.home_button:
+        glass = (gloss + curve)[..., None] + (10, 11, 14)
     sheet.fill(body.inset(6.5), bezel.radius - 6.5, glass, area)
 
 
@@ -158,7 +186,8 @@ def _cut_screen(sheet: _Sheet, bezel: BezelGeometry) -> None:
     """Make the screen transparent, apart from its corners and its cut-out, which holds the camera."""
     x, y = sheet.grid(bezel.panel)
     outside = _distance(x, y, bezel.panel, bezel.screen_radius)
-    if cutout := bezel.cutout:
+    cutout = bezel.cutout
+    if cutout:
         is_notch = cutout.y < 0
         visible = cutout.bottom - max(cutout.y, 0)
         inside = -_distance(x, y, cutout, min(visible * (0.7 if is_notch else 0.5), cutout.width / 2))
@@ -213,8 +242,9 @@ class _Sheet:
 
     def _slices(self, rect: Rect) -> tuple[slice, slice]:
         x, y, width, height = (part * self._scale for part in rect.moved(-self._area.x, -self._area.y))
-        top, bottom, left, right = (max(int(edge), 0) for edge in (y - 1, y + height + 2, x - 1, x + width + 2))
-        return slice(top, bottom), slice(left, right)
+        rows = slice(max(int(y - 1), 0), max(int(y + height + 2), 0))
+        columns = slice(max(int(x - 1), 0), max(int(x + width + 2), 0))
+        return rows, columns
 
 
 def _distance(x: NDArray[Any], y: NDArray[Any], rect: Rect, radius: float) -> NDArray[Any]:

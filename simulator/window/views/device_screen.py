@@ -15,11 +15,10 @@ from simulator.replay.timeline import Timeline
 from simulator.window import output_files
 from simulator.window.input.commands import Perform
 from simulator.window.views.collision_overlay import collision_overlay
-from simulator.window.views.error_screen import draw_error
 from simulator.window.views.immediate_ui import ImmediateUI
 from simulator.window.views.notices import Notices
 from simulator.window.views.stroke_editor import StrokeEditor, stroke_file
-from simulator.window.views.system_screens import SystemScreens
+from simulator.window.views.system_screens import SystemScreens, draw_error
 
 
 class DeviceScreen:
@@ -83,13 +82,18 @@ class DeviceScreen:
         return self.ui.finish()
 
     def _with_overlay(self, frame: DisplayList) -> DisplayList:
-        if self.overlay and not (self._overlaid and self._overlaid[0] is frame):
+        if not self.overlay:
+            return frame
+        if self._overlaid is None or self._overlaid[0] is not frame:
+            draw_overlay = collision_overlay if self.overlay == "maps" else self._heat_map
             try:
-                self._overlaid = frame, collision_overlay(frame) if self.overlay == "maps" else self._heat_map(frame)
+                self._overlaid = frame, draw_overlay(frame)
             except PocketsimError as error:
-                self.overlay = self._overlaid = None
+                self.overlay = None
+                self._overlaid = None
                 self._notices.warn(str(error))
-        return self._overlaid[1] if self._overlaid else frame
+                return frame
+        return self._overlaid[1]
 
     def _heat_map(self, frame: DisplayList) -> DisplayList:
         """At one pixel to a point, since a dense screen has too many pixels to count at each frame."""

@@ -26,9 +26,9 @@ def _box(left: float, top: float, right: float, bottom: float, radius: float) ->
     xs = (left + radius, right - radius)
     ys = (top + radius, bottom - radius)
     corners = [(xs[1], ys[1]), (xs[0], ys[1]), (xs[0], ys[0]), (xs[1], ys[0])]
-    points = [
-        point for index, corner in enumerate(corners) for point in _arc(*corner, radius, 90 * index, 90 * index + 90)
-    ]
+    points: list[tuple[float, float]] = []
+    for index, corner in enumerate(corners):
+        points += _arc(*corner, radius, start=90 * index, end=90 * index + 90)
     return [*points, points[0]]
 
 
@@ -44,9 +44,14 @@ def _mirrored(paths: list[Path]) -> list[Path]:
 _TURN = [_box(3, 9, 12, 17, 1.6), _arc(9.5, 11.5, 7.5, -85, -5), _path("12,1.6 9.4,4 12,6.4")]
 _STEP = [_path("5.5,5.5 12,10 5.5,14.5 5.5,5.5"), _path("14.5,5.5 14.5,14.5")]
 _PINS = [
-    _path(text)
-    for at in (8, 12)
-    for text in (f"{at},2.5 {at},5", f"{at},15 {at},17.5", f"2.5,{at} 5,{at}", f"15,{at} 17.5,{at}")
+    _path("8,2.5 8,5"),
+    _path("8,15 8,17.5"),
+    _path("2.5,8 5,8"),
+    _path("15,8 17.5,8"),
+    _path("12,2.5 12,5"),
+    _path("12,15 12,17.5"),
+    _path("2.5,12 5,12"),
+    _path("15,12 17.5,12"),
 ]
 
 _ICONS: dict[str, list[Path]] = {

@@ -8,7 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.frame.color import Color, rgba
-from engine.frame.display_list import DisplayList, Texture
+from engine.frame.display_list import DisplayList
+from engine.frame.passes import Texture
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Point, Rect, Vec
@@ -84,12 +85,27 @@ class ImmediateUI:
     ) -> bool:
         """Add an area, and return whether the pointer is over it. With no callback, it only blocks the mouse."""
         painter = self._painter
-        self.areas.append(Area(key, rect, matrix.inverse(painter.matrix), painter.visible, click, drag, scroll, tip))
+        area = Area(
+            key=key,
+            rect=rect,
+            to_local=matrix.inverse(painter.matrix),
+            clip=painter.visible,
+            click=click,
+            drag=drag,
+            scroll=scroll,
+            tip=tip,
+        )
+        self.areas.append(area)
         return self.hovered is not None and self.hovered.key == key
 
     def area_at(self, point: Vec | None) -> Area | None:
         """The topmost area at a point."""
-        return next((area for area in reversed(self.areas) if point is not None and area.contains(point)), None)
+        if point is None:
+            return None
+        for area in reversed(self.areas):
+            if area.contains(point):
+                return area
+        return None
 
     def hover(self, point: Vec | None) -> bool:
         """Move the pointer, and return whether another area is now under it."""
@@ -136,15 +152,18 @@ class ImmediateUI:
         is_hovered = self.area(key, rect, click, tip=tip)
         if on or is_hovered:
             self.canvas.rect(rect, LINE if self.pressed == key else RAISED, radius=6)
-        self.icon(icon, rect.center, ACCENT if on else INK if is_hovered else DIM)
+        color = INK if is_hovered else DIM
+        self.icon(icon, rect.center, ACCENT if on else color)
 
     def slider(
         self, key: Hashable, rect: Rect, fraction: float, drag: Callable[[float], object], color: Color = ACCENT
     ) -> None:
         """A slider whose knob is at `fraction`. `drag` gets the new fraction."""
-        is_hovered = self.area(
-            key, rect.inset(-6, 0), drag=lambda point: drag(min(max((point.x - rect.x) / rect.width, 0), 1))
-        )
+
+        def drag_to(point: Vec) -> None:
+            drag(min(max((point.x - rect.x) / rect.width, 0), 1))
+
+        is_hovered = self.area(key, rect.inset(-6, 0), drag=drag_to)
         knob = Vec(round(rect.x + rect.width * min(max(fraction, 0), 1)), rect.center.y)
         self.canvas.rect((rect.x, knob.y - 2, rect.width, 4), LINE, radius=2)
         self.canvas.rect((rect.x, knob.y - 2, knob.x - rect.x, 4), color, radius=2)
@@ -160,8 +179,12 @@ class ImmediateUI:
     def shortened(self, text: str, width: float, size: float, bold: bool = False) -> str:
         """The text as one line, cut to fit `width`."""
         measure = partial(self.canvas.measure, size=size, bold=bold)
-        text = shown = " ".join(text[:200].split())
-        while text and (taken := measure(shown).x) > width:
+        text = " ".join(text[:200].split())
+        shown = text
+        while text:
+            taken = measure(shown).x
+            if taken <= width:
+                break
             text = text[: min(int(len(text) * width / taken), len(text) - 1)]
             shown = f"{text}…"
         return shown

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from engine.frame.display_list import Texture
+from engine.frame.passes import Texture
 from engine.geometry.vectors import Rect, Vec
 from simulator.window.input.commands import Perform
 from simulator.window.input.controls import Markers
 from simulator.window.input.pose import angle_of
-from simulator.window.views.bezel import bezel_image
+from simulator.window.views.bezel import TABLET_WIDTH, bezel_image
 from simulator.window.views.immediate_ui import ACCENT, BAR, DIM, INK, LINE, RAISED, WARN, ImmediateUI
 from simulator.window.views.window_state import SeekProgress, WindowState
 
@@ -45,7 +45,8 @@ def _draw_body(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
     for source, place in pieces:
         ui.image(image, source, place)
     ui.area("sleep button", bezel.sleep_button.inset(-4), partial(perform, "lock"))
-    if home := bezel.home_button:
+    home = bezel.home_button
+    if home:
         ui.area("home button", home, partial(perform, "home"))
         if ui.pressed == "home button":
             ui.canvas.circle(home.center, home.width / 2 - 1, "black", alpha=0.45)
@@ -60,7 +61,8 @@ def _draw_screen(ui: ImmediateUI, state: WindowState, screen: Texture, size: tup
     with canvas.transform(*layout.bezel.panel.center, rotation=-angle_of(state.screen.orientation)):
         ui.image(screen, (0, 0, *size), area, smooth=not is_whole)
         if state.record.profile.home_indicator:
-            indicator = Rect.around((0, area.bottom - 10.5), area.width * (0.36 if area.width < 600 else 0.26), 5)
+            share = 0.36 if area.width < TABLET_WIDTH else 0.26
+            indicator = Rect.around((0, area.bottom - 10.5), area.width * share, 5)
             canvas.rect(indicator.inset(-0.75), "black", radius=3.25, alpha=0.35)  # so that it shows on white too
             canvas.rect(indicator, "white", radius=2.5, alpha=0.85)
     if state.record.held == "face_down":
@@ -103,7 +105,9 @@ def _draw_level(ui: ImmediateUI, tilt: Vec, stage: Rect) -> None:
 def _draw_progress(ui: ImmediateUI, seek: SeekProgress, stage: Rect, perform: Perform) -> None:
     canvas = ui.canvas
     left = seek.seconds_left
-    card = Rect.around(Vec(*map(round, stage.center)), *((220, 58) if left is None else (320, 102)))
+    center = Vec(round(stage.center.x), round(stage.center.y))
+    size = (220, 58) if left is None else (320, 102)
+    card = Rect.around(center, *size)
     ui.card(card, 10, alpha=0.96)
     canvas.text(f"Catching up… {seek.fraction:.0%}", card.x + 16, card.y + 12, size=13, color=INK)
     for fraction, color in ((1, LINE), (seek.fraction, ACCENT)):

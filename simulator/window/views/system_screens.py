@@ -1,9 +1,10 @@
-"""What the device shows in the game's place: the home screen, the lock screen and a call."""
+"""What the device shows in the game's place: the home screen, the lock screen, a call or an exception."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -11,11 +12,21 @@ from engine.assets.images.image import Image
 from engine.events import FRAME_RATE
 from engine.geometry.vectors import Rect, Vec
 from simulator.replay.history import FrameRecord
-from simulator.window.views.immediate_ui import INK, ImmediateUI
+from simulator.session.error_report import ErrorReport
+from simulator.window.views.immediate_ui import BAD, DIM, INK, ImmediateUI
 
 Send = Callable[[str], None]
 
 _WALLPAPER = 64, 96
+# The label, the event that it sends, the colour and the distance from the middle.
+_CALL_BUTTONS = (
+    ("Decline", "resume", "#d93a30", -72),
+    ("Answer", "answer", "#27a74f", 72),
+)
+
+BANNER = 44
+MAX_FRAMES = 8
+MAX_MESSAGE = 900
 
 
 class SystemScreens:
@@ -61,7 +72,8 @@ class SystemScreens:
         with canvas.clip((icon.x, icon.y, icon.width, 27)):
             canvas.rect(icon, "white", radius=13, alpha=0.25)
         canvas.text(title[:1].upper(), rect=icon, align="center", size=34, bold=True)
-        canvas.text(ui.shortened(title, 90, 12, True), icon.center.x, icon.bottom + 5, anchor="top", size=12, bold=True)
+        name = ui.shortened(title, 90, size=12, bold=True)
+        canvas.text(name, icon.center.x, icon.bottom + 5, anchor="top", size=12, bold=True)
         foot = self._foot(screen, 76)
         headline = "The game has ended" if has_ended else "The game is in the background"
         advice = "Tap to launch it again" if has_ended else "Tap to go back to it"
@@ -80,7 +92,7 @@ class SystemScreens:
         def slide(point: Vec) -> None:
             self._slid = min(max(point.x - track.x - 36, 0), track.width - 72)
 
-        ui.area("unlock", track, partial(self._send, "resume"), slide)
+        ui.area("unlock", track, click=partial(self._send, "resume"), drag=slide)
         slid = self._slid if ui.pressed else 0
         canvas.rect(track, "black", radius=12, alpha=0.6)
         canvas.text("slide to unlock", rect=track.moved(32, 0), align="center", size=21, alpha=0.7 - slid / 200)
@@ -97,7 +109,7 @@ class SystemScreens:
         canvas.circle(screen.center, 52, "white", alpha=0.12)
         ui.icon("call", screen.center, size=56)
         foot = self._foot(screen, 92)
-        for label, event, color, offset in (("Decline", "resume", "#d93a30", -72), ("Answer", "answer", "#27a74f", 72)):
+        for label, event, color, offset in _CALL_BUTTONS:
             button = Rect.around(foot.center + Vec(offset, 0), 132, 48)
             ui.area(label, button, partial(self._send, event))
             canvas.rect(button, color, radius=11, alpha=0.7 if ui.pressed == label else 1)
@@ -120,3 +132,43 @@ def _wallpaper() -> Image:
     for across, down, spread, color in ((0.1, 0.95, 0.3, (10, 105, 125)), (0.95, 0.2, 0.25, (85, 35, 120))):
         pixels[..., :3] += np.exp(-((x - across) ** 2 + (y - down) ** 2) / spread)[..., None] * color
     return Image(pixels.astype(np.uint8))
+
+
+def draw_error(ui: ImmediateUI, screen: Rect, safe: Rect, report: ErrorReport, advice: str) -> None:
+    """Show an exception on `screen`, inside `safe`: the message, and then the game's lines, innermost first."""
+    canvas = ui.canvas
+    room = safe.width - 32
+    message = report.message[:MAX_MESSAGE]
+    canvas.clear("#1d1215")
+    canvas.rect((0, 0, screen.width, safe.y + BANNER), "#b3261e")
+    with canvas.transform(safe.x, safe.y):
+        ui.icon("warning", (26, BANNER / 2), "white")
+        canvas.text("The game stopped", 44, BANNER / 2, anchor="left", size=16, bold=True)
+        foot = safe.height - canvas.measure(advice, size=12, width=room).y - 24
+        canvas.text(advice, rect=(16, foot + 12, room, 0), size=12, color=DIM)
+        for size in (15, 13, 11):
+            height = canvas.measure(message, size=size, width=room).y
+            if BANNER + height + (92 if report.frames else 16) <= foot:
+                break
+        with canvas.clip((0, BANNER, safe.width, foot - BANNER)):
+            canvas.text(message, rect=(16, BANNER + 14, room, height), size=size, color=INK)
+            _draw_traceback(ui, report, top=round(BANNER + height + 28), bottom=foot, width=safe.width)
+
+
+def _draw_traceback(ui: ImmediateUI, report: ErrorReport, top: int, bottom: float, width: float) -> None:
+    canvas = ui.canvas
+    room = width - 40
+    for index, frame in enumerate(report.frames[::-1][:MAX_FRAMES]):
+        code = (frame.line or "")[:200]
+        code_height = round(canvas.measure(code, size=13, width=room).y)
+        card = Rect(10, top, width - 20, 36 + code_height)
+        if index and card.bottom > bottom:
+            break
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        if frame.name:
+            place += f", in {frame.name}"
+        place = ui.shortened(place, room, size=12, bold=True)
+        canvas.rect(card, "#2d1b1f", radius=6)
+        canvas.text(place, 20, top + 8, size=12, bold=True, color=DIM if index else BAD)
+        canvas.text(code, rect=(20, top + 27, room, 0), size=13, color=DIM if index else INK)
+        top = round(card.bottom + 6)

@@ -11,7 +11,7 @@ from simulator.replay.history import FrameRecord
 from simulator.replay.timeline import Timeline
 from simulator.replay.timeline_states import Scrubbing, Seeking
 from simulator.window.input.controls import Markers
-from simulator.window.views.layout import Layout
+from simulator.window.views.stage import Layout
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.errors import AssetError, InvalidValueError
 from engine.input.strokes import files as stroke_files
 from engine.input.strokes.recognizer import StrokeRecognizer, load_strokes, stroke_shape
-from simulator.window.views.stroke_writer import save_stroke
+from simulator.window.views.stroke_editor import save_stroke
 from tests.engine.input.strokes.test_files import FILE, LAYOUTS, ROOF
 
 DASH = [(-1.5, 0), (100, 0)]

@@ -5,7 +5,7 @@ import pytest
 from engine import Game, Layer, Vec
 from simulator.device.profile import device_names, load_profile
 from simulator.window.views.bezel import BezelGeometry
-from simulator.window.views.layout import Layout, scale_within, window_size
+from simulator.window.views.stage import Layout, scale_within, window_size
 from tests.spies import ORIENTATIONS
 
 
