@@ -31,12 +31,10 @@ from simulator.window.platform.audio_output import AudioOutput
 from simulator.window.platform.clock import StepClock
 from simulator.window.platform.watcher import Watcher
 from simulator.window.views import bars
-from simulator.window.views.device_picker import DevicePicker
 from simulator.window.views.device_screen import DeviceScreen
 from simulator.window.views.immediate_ui import STAGE, ImmediateUI
 from simulator.window.views.inspector import REFRESH_SECONDS, Inspector
-from simulator.window.views.key_list import draw_key_list
-from simulator.window.views.notices import Notices
+from simulator.window.views.popups import DevicePicker, Notices, draw_key_list
 from simulator.window.views.stage import Stage, next_of
 from simulator.window.views.stage_view import draw_stage
 from simulator.window.views.window_state import TimelineStatus, WindowState

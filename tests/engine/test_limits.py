@@ -39,7 +39,7 @@ def test_a_shape_of_10000_points_takes_little_memory(draw):
     frame = drawing(draw).session.current_frame()
     tracemalloc.start()
     try:
-        assert frame.batches
+        assert frame.passes[-1].batches
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -12,9 +12,9 @@ from simulator.window.input.commands import BY_KEY, Perform
 from simulator.window.input.fingers import Drag, Fingers
 from simulator.window.input.key_fingers import panel_points
 from simulator.window.input.pose import ARROWS, Tilt
-from simulator.window.views.device_picker import DevicePicker
 from simulator.window.views.device_screen import DeviceScreen
 from simulator.window.views.immediate_ui import ImmediateUI
+from simulator.window.views.popups import DevicePicker
 from simulator.window.views.stage import Stage
 
 FULL_TILT_DRAG = 110  # points

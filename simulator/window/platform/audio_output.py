@@ -89,19 +89,21 @@ class AudioOutput:
         if not self._is_open:
             _open_device()  # only now, so that a silent game never does
             self._is_open = True
-        from simulator.window.platform.audio_source import player_for
+        from simulator.window.platform.audio_source import player_for  # importing it opens the device
 
         if command.path and (command.loop or not self._paused):
             self._remove([voice for voice in self.voices if not voice.player.source])
             self._remove([voice for voice in self.voices if not voice.command.loop][: -MAX_VOICES + 1])
-            if player := player_for(command.path, command.loop):
+            player = player_for(command.path, command.loop)
+            if player:
                 self.voices.append(Voice(command, player))
 
     def _update_players(self) -> None:
         for voice in self.voices:
             player = voice.player
             is_paused = voice.paused or self._paused
-            if player.volume != (volume := voice.command.volume * self._master_volume):
+            volume = voice.command.volume * self._master_volume
+            if player.volume != volume:
                 player.volume = volume
             if is_paused and player.playing:
                 player.pause()

@@ -1,4 +1,7 @@
-"""What pyglet's Cocoa application needs in order to close cleanly and to idle. Only for macOS."""
+"""What pyglet's Cocoa application needs in order to close cleanly and to idle. Only for macOS.
+
+Its imports are inside the functions, since they fail on any other system.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +33,8 @@ def closing_on_quit(before_exit: Callable[[], None]) -> Iterator[None]:
 
     menu_bar = cocoapy.ObjCClass("NSApplication").sharedApplication().mainMenu()
     menu = menu_bar.itemAtIndex_(0).submenu() if menu_bar else None
-    if menu and (item := menu.itemWithTitle_(cocoapy.get_NSString("Quit!"))):
+    item = menu.itemWithTitle_(cocoapy.get_NSString("Quit!")) if menu else None
+    if item:
         item.setAction_(cocoapy.get_selector("performClose:"))
     _observe_termination()
     _before_exit.append(before_exit)

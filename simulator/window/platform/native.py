@@ -25,7 +25,7 @@ from simulator.session.session import Session
 from simulator.window.app import App, Settings
 from simulator.window.platform import macos
 from simulator.window.views.immediate_ui import ImmediateUI
-from simulator.window.views.notices import Notices
+from simulator.window.views.popups import Notices
 from simulator.window.views.stage import MIN_HEIGHT, MIN_WIDTH
 
 DESKTOP_MARGIN = 90  # points of the monitor's height left for a title bar and a task bar

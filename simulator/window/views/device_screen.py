@@ -16,7 +16,7 @@ from simulator.window import output_files
 from simulator.window.input.commands import Perform
 from simulator.window.views.collision_overlay import collision_overlay
 from simulator.window.views.immediate_ui import ImmediateUI
-from simulator.window.views.notices import Notices
+from simulator.window.views.popups import Notices
 from simulator.window.views.stroke_editor import StrokeEditor, stroke_file
 from simulator.window.views.system_screens import SystemScreens, draw_error
 

@@ -41,7 +41,8 @@ class Inspector:
         self._timeline = timeline
         self._device = device
         self._perform = perform
-        self._scrolled = self._height = 0.0
+        self._scrolled = 0.0
+        self._height = 0.0
         self._next = Rect(0, 0, 0, 0)
         self._stats: tuple[DisplayList, FrameStats] | None = None
         self._measured_at = 0.0
@@ -62,7 +63,8 @@ class Inspector:
             self._textures(state)
             self._sensors(state.record)
         self._height = self._next.y - top + PAD
-        if (shown := panel.height / self._height) < 1:
+        shown = panel.height / self._height
+        if shown < 1:
             canvas.rect((panel.right - 5, panel.y + self._scrolled * shown, 3, panel.height * shown), LINE, radius=1.5)
 
     def _scroll(self, notches: float) -> None:
@@ -82,16 +84,25 @@ class Inspector:
             )
             for place, flag in enumerate(FLAGS):
                 chip = Rect(row.right - 4 - 18 * (len(FLAGS) - place), row.y + 4, 17, 16)
-                word = str(flag.name)
-                tip = f"{'Gets' if passing & flag else 'Cut off from'} {word}"
-                ui.area((index, word), chip, tip=f"{tip}, and blocks it" if blocks & flag else tip)
-                if blocks & flag:
-                    canvas.rect(chip, ACCENT, radius=4, alpha=1 if passing & flag else 0.45)
-                ink = BAR if blocks & flag else INK if passing & flag else FAINT
-                canvas.text(word[0], rect=chip, align="center", size=11, bold=True, color=ink)
+                self._chip(index, flag, chip, gets=bool(passing & flag), blocks=bool(blocks & flag))
             passing &= ~blocks
-        if len(layers) > MAX_LAYERS or not layers:
-            self._figure(f"and {len(layers) - MAX_LAYERS} below" if layers else "The stack is empty", "")
+        if not layers:
+            self._figure("The stack is empty", "")
+        elif len(layers) > MAX_LAYERS:
+            self._figure(f"and {len(layers) - MAX_LAYERS} below", "")
+
+    def _chip(self, layer: int, flag: Event, chip: Rect, *, gets: bool, blocks: bool) -> None:
+        """Whether a layer gets one kind of event, and whether it blocks it."""
+        canvas = self._ui.canvas
+        word = str(flag.name)
+        tip = f"Gets {word}" if gets else f"Cut off from {word}"
+        ink = INK if gets else FAINT
+        if blocks:
+            tip += ", and blocks it"
+            ink = BAR
+            canvas.rect(chip, ACCENT, radius=4, alpha=1 if gets else 0.45)
+        self._ui.area((layer, word), chip, tip=tip)
+        canvas.text(word[0], rect=chip, align="center", size=11, bold=True, color=ink)
 
     def _timing(self) -> None:
         canvas = self._ui.canvas
@@ -150,14 +161,18 @@ class Inspector:
                 self._slider(label, Field(-1, 1, 0), self._device.tilt.rest[axis], partial(self._rest_tilt, axis))
         for sensor, values in sensors.values.items():
             for name, field in SENSORS[sensor].fields.items():
-                label = f"{sensor} {name}" if len(name) == 1 else name if len(values) > 1 else sensor
+                if len(name) == 1:
+                    label = f"{sensor} {name}"
+                else:
+                    label = name if len(values) > 1 else sensor
                 change = partial(self._device.sense, sensor, name)
                 if isinstance(field.default, bool):
                     row = self._figure(f"{sensor.capitalize()}: {name}", "")
                     self._ui.switch(sensor, row, bool(values[name]), partial(change, not values[name]))
                 else:
                     self._slider(label.capitalize(), field, values[name], change)
-        if missing := [name for name in ("accelerometer", *SENSORS, "camera") if not sensors.has(name)]:
+        missing = [name for name in ("accelerometer", *SENSORS, "camera") if not sensors.has(name)]
+        if missing:
             text = f"Not on the {record.profile.name}: {', '.join(missing)}"
             height = self._ui.canvas.measure(text, size=11, width=self._next.width).y
             self._ui.canvas.text(text, rect=self._row(round(height) + 6).moved(0, 6), size=11, color=FAINT)
@@ -182,7 +197,12 @@ class Inspector:
         gauge = self._row(12).inset(0, 3)
         canvas = self._ui.canvas
         canvas.rect(gauge, LINE, radius=3)
-        color = GOOD if fraction < 0.8 else WARN if fraction <= 1 else BAD
+        if fraction < 0.8:
+            color = GOOD
+        elif fraction <= 1:
+            color = WARN
+        else:
+            color = BAD
         canvas.rect(gauge._replace(width=math.ceil(gauge.width * min(fraction, 1))), color, radius=3)
 
     def _overlay_switch(self, name: str, label: str, state: WindowState) -> None:

@@ -12,7 +12,7 @@ import PIL.ImageGrab
 from engine import Vec
 from simulator import Simulator
 from simulator.recording.completeness import UnverifiedError
-from simulator.window.views.layout import TIMELINE, TOOLBAR
+from simulator.window.views.stage import TIMELINE, TOOLBAR
 
 
 def eventually(look):
