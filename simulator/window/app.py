@@ -11,7 +11,8 @@ from pathlib import Path
 
 from engine.errors import PocketsimError, UsageError
 from engine.events import FRAME_RATE
-from engine.frame.display_list import DisplayList, Texture
+from engine.frame.display_list import DisplayList
+from engine.frame.passes import Texture
 from engine.geometry.vectors import Rect, Vec
 from simulator.device.profile import Profile
 from simulator.device.services.speaker import SpeakerEnd

@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.assets.images.image import Image
 from engine.collision.map import map_of
-from engine.frame.display_list import ROTATED, SMOOTH, SOLID, DisplayList
+from engine.frame.display_list import DisplayList
+from engine.frame.passes import ROTATED, SMOOTH, SOLID
 
 COLOR = (255, 0, 200)
 FILL_ALPHA = 110

@@ -7,19 +7,20 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine import Image, Sprite, SpriteBatch
-from engine.frame.display_list import (
-    ADDITIVE,
-    BLENDS,
+from engine.frame.display_list import ADDITIVE, BLENDS, DisplayList, State
+from engine.frame.passes import (
+    BLEND_MODES,
     QUAD,
     REPEAT,
     ROTATED,
     SMOOTH,
     SOLID,
     TRIANGLE,
-    DisplayList,
-    State,
+    Batch,
+    KeptTarget,
+    Pass,
+    Target,
 )
-from engine.frame.passes import BLEND_MODES, Batch, KeptTarget, Pass, Target
 from engine.geometry.matrix import IDENTITY
 from tests.engine.graphics import pictures
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.frame.display_list import ADDITIVE, SOLID, State
-from engine.frame.passes import KeptTarget
+from engine.frame.display_list import ADDITIVE, State
+from engine.frame.passes import SOLID, KeptTarget
 from simulator.render.software.reference import rasterise
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats, heat_map, overdraw_map
 from tests.simulator.render import scenes

@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from engine.errors import PocketsimError
-from engine.frame.display_list import SOLID, State
-from engine.frame.passes import BLEND_MODES, KeptTarget, Pass, Target
+from engine.frame.display_list import State
+from engine.frame.passes import BLEND_MODES, SOLID, KeptTarget, Pass, Target
 from simulator.render.software.reference import rasterise
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.assets.images.image import Image
-from engine.frame.display_list import BLENDS, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, DisplayList, State
-from engine.frame.passes import BLEND_MODES, KeptTarget, Pass, Target
+from engine.frame.display_list import BLENDS, DisplayList, State
+from engine.frame.passes import BLEND_MODES, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, KeptTarget, Pass, Target
 from simulator.render.software import reference
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import TEXTURES, WHITE, batch, mesh_scene, noise, quad, random_scene, scene, triangle
