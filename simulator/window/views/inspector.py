@@ -163,8 +163,10 @@ class Inspector:
             for name, field in SENSORS[sensor].fields.items():
                 if len(name) == 1:
                     label = f"{sensor} {name}"
+                elif len(values) > 1:
+                    label = name
                 else:
-                    label = name if len(values) > 1 else sensor
+                    label = sensor
                 change = partial(self._device.sense, sensor, name)
                 if isinstance(field.default, bool):
                     row = self._figure(f"{sensor.capitalize()}: {name}", "")
