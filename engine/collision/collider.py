@@ -1,4 +1,4 @@
-"""`Collider`: a sprite as collision sees it."""
+"""`Collider`: a sprite as collision sees it, which is the very quad that is drawn."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.assets.images.image import Image
-from engine.frame.sprite_geometry import SpriteGeometry
 from engine.geometry.matrix import Matrix
 
 MARGIN = 1 / 64  # units, by which bounds grow: more than corners move when they snap
@@ -19,6 +18,27 @@ Bounds = tuple[float, float, float, float]  # the centre of an upright box, and 
 def as_float32(x: float, y: float, rotation: float) -> Sequence[float]:
     """A position as a quad holds it, so that a sprite collides exactly where it is drawn."""
     return array("f", (x, y, rotation))
+
+
+class SpriteGeometry(NamedTuple):
+    """A sprite's picture about its anchor, before it is rotated and moved."""
+
+    box: tuple[float, float, float, float]  # x, y, width and height of the trimmed art; negative sizes mirror it
+    source: tuple[int, int, int, int]  # x, y, width and height of its texels
+    flags: int  # SMOOTH and ROTATED
+    reach: float  # how far it extends from the anchor, however it is rotated
+
+    @classmethod
+    def of(cls, box: tuple[float, ...], source: tuple[int, int, int, int], flags: int) -> SpriteGeometry:
+        """With its box rounded to float32, as a quad holds it."""
+        left, top, width, height = array("f", box)
+        reach = math.hypot(abs(left + width / 2) + abs(width / 2), abs(top + height / 2) + abs(height / 2))
+        return cls((left, top, width, height), source, flags, reach * (1 + 1e-6))
+
+    def scaled(self, scale: float) -> SpriteGeometry:
+        """That of a batch's member with this scale."""
+        left, top, width, height = self.box
+        return self.of((left * scale, top * scale, width * scale, height * scale), self.source, self.flags)
 
 
 class Collider(NamedTuple):
@@ -48,9 +68,13 @@ class Collider(NamedTuple):
             return across_x, across_y, down_x, down_y, x, y
         a, b, c, d, e, f = matrix
         return (
-            a * across_x + c * across_y, b * across_x + d * across_y, a * down_x + c * down_y, b * down_x + d * down_y,
-            a * x + c * y + e, b * x + d * y + f,
-        )  # fmt: skip
+            a * across_x + c * across_y,
+            b * across_x + d * across_y,
+            a * down_x + c * down_y,
+            b * down_x + d * down_y,
+            a * x + c * y + e,
+            b * x + d * y + f,
+        )
 
     def bounds(self) -> Bounds:
         """The upright box around it."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.collision.collider import Collider
 from engine.collision.mask_cache import MaskCache, PlacedMask, weight_of
-from engine.frame.display_list import ROTATED, SMOOTH
+from engine.frame.passes import ROTATED, SMOOTH
 
 CLEAR = 0
 UNSURE = 1

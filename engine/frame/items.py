@@ -19,7 +19,7 @@ from engine.assets.images.masks import SOLID_FROM
 from engine.frame.color import RGBA
 from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayList, apply_fades
 from engine.frame.looks import Look
-from engine.frame.passes import QUAD, ROTATED, SOLID
+from engine.frame.passes import QUAD, ROTATED
 from engine.frame.placement import sin_cos
 from engine.frame.tiles import TileContent
 from engine.geometry import matrix
@@ -192,23 +192,44 @@ class ItemTable:
         """These rows as values."""
         owners = [(first + start, owner) for first, frame in self._each() for start, owner in frame.owners]
         owned = np.searchsorted([start for start, _ in owners], self._starts[rows], "right") - 1
-        columns = (
-            self.frame[rows], self._starts[rows], self.look[rows], owned, self.transform.T[rows], self.bounds.T[rows],
-            self.clip.T[rows], self.color[rows], self.blend[rows], self.builtin[rows], self.in_camera[rows],
-            self.has_clip[rows],
-        )  # fmt: skip
+        frames = self.frame[rows].tolist()
+        starts = self._starts[rows].tolist()
+        looks = self.look[rows].tolist()
+        transforms = self.transform.T[rows].tolist()
+        bounds = self.bounds.T[rows].tolist()
+        clips = self.clip.T[rows].tolist()
+        colors = self.color[rows].tolist()
+        blends = self.blend[rows].tolist()
+        builtin = self.builtin[rows].tolist()
+        in_camera = self.in_camera[rows].tolist()
+        has_clip = self.has_clip[rows].tolist()
+        contents = dict(self.contents)
         found = []
-        for row in zip(*(column.tolist() for column in columns), strict=True):
-            number, start, look, owner, transform, bounds, clip, color, blend, builtin, in_camera, has_clip = row
-            frame = self.frames[number]
-            found.append(
-                DrawnItem(
-                    frame.looks[look], owners[owner][1] if owner >= 0 else None, tuple(transform), _rect(*bounds),
-                    _rect(*clip), tuple(color), BLEND_NAMES[blend], builtin, in_camera, has_clip, frame,
-                    start - self._firsts[number],
-                )
-            )  # fmt: skip
+        for index, (row, owner) in enumerate(zip(rows.tolist(), owned.tolist(), strict=True)):
+            frame = self.frames[frames[index]]
+            content = contents.get(row)
+            item = DrawnItem(
+                look=frame.looks[looks[index]],
+                owner=owners[owner][1] if owner >= 0 else None,
+                transform=tuple(transforms[index]),
+                bounds=self._tile_bounds(row, content) if isinstance(content, TileContent) else _rect(*bounds[index]),
+                clip=_rect(*clips[index]),
+                color=tuple(colors[index]),
+                blend=BLEND_NAMES[blends[index]],
+                builtin=builtin[index],
+                in_camera=in_camera[index],
+                has_clip=has_clip[index],
+                content=content,
+                _frame=frame,
+                _quad=starts[index] - self._firsts[frames[index]],
+            )
+            found.append(item)
         return found
+
+    def _tile_bounds(self, row: int, content: TileContent) -> Rect:
+        """Around the cells in view. It is too slow for a column, which makes do with the view."""
+        box = content.visible_box()
+        return matrix.bounds(tuple(self.placement[:, row].tolist()), box) if box else Rect(0, 0, 0, 0)
 
     @cached_property
     def _tile_views(self) -> tuple[Indices, Floats]:
@@ -248,13 +269,14 @@ class DrawnItem:
     look: Look
     owner: Any  # the layer that drew it, or None for the system
     transform: Matrix  # takes the unit square to its untrimmed box
-    bounds: Rect  # around its trimmed art or its glyphs, unclipped
+    bounds: Rect  # around its trimmed art, its glyphs or its cells in view, unclipped
     clip: Rect
     color: RGBA
     blend: str
     builtin: bool  # drawn by one of the engine's widgets
     in_camera: bool
     has_clip: bool
+    content: Content | None = field(repr=False)  # of a polygon, a mesh or a tile layer
     _frame: DisplayList = field(repr=False, compare=False)
     _quad: int = field(repr=False, compare=False)
 
@@ -281,7 +303,7 @@ class DrawnItem:
     @property
     def point(self) -> Vec:
         """Where to tap it: its middle or, if a sprite is clear there, its nearest solid pixel."""
-        point = _solid_point(self._frame, self._quad) if self.kind == "sprite" else None
+        point = _solid_point(self._frame, self._quad) if self.look.is_plain_sprite and not self.look.white else None
         return point if point is not None and self.rect.contains(point) else self.rect.center
 
 
@@ -296,7 +318,10 @@ def drawn_items(
         if not chosen:
             return []
         rows = rows[np.isin(table.look, chosen)]
-    return table.items(rows if hidden else rows[table.in_view[rows]])
+    if hidden:
+        return table.items(rows)
+    items = table.items(rows[table.in_view[rows]])
+    return [item for item in items if item.bounds.width]  # a tile layer may have no cell in view
 
 
 def _rect(left: float, top: float, right: float, bottom: float) -> Rect:
@@ -305,10 +330,7 @@ def _rect(left: float, top: float, right: float, bottom: float) -> Rect:
 
 def _solid_point(frame: DisplayList, index: int) -> Vec | None:
     """The solid pixel of a sprite that is nearest its middle; None if the middle will do."""
-    quads = np.frombuffer(frame.data, QUAD)
-    quad = quads[index]
-    if quad["flags"] & SOLID or (index + 1 < len(quads) and not quads[index + 1]["look"]):  # white, or a nine-slice
-        return None
+    quad = np.frombuffer(frame.data, QUAD)[index]
     x, y, width, height = quad["source"].tolist()
     solid = frame.textures[quad["texture"]].texels[y : y + height, x : x + width, 3] >= SOLID_FROM
     solid = np.rot90(solid) if quad["flags"] & ROTATED else solid

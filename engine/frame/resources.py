@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.assets.images.image import Pixels
+from engine.assets.images.image import Frame, Pixels
 from engine.errors import UsageError
 from engine.frame.passes import Texture
 
@@ -17,6 +17,13 @@ MAX_SHARP_TEXELS = 1 << 26  # of atlas pages, 256 MiB. Further shapes are kept a
 COARSE_SIDE = 64
 
 Region = tuple[int, int, int, int, int]  # the texture's index, then x, y, width and height in it
+
+
+def source_area(frame: Frame) -> tuple[int, int, int, int]:
+    """The x, y, width and height of the texels that hold a frame."""
+    if frame.rotated:
+        return frame.x, frame.y, frame.height, frame.width
+    return frame.x, frame.y, frame.width, frame.height
 
 
 class GlyphAtlas:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -10,12 +11,15 @@ from typing import Any, cast
 from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE, UPDATE
 from engine.frame.checks import in_range, require_finite
+from engine.frame.display_list import State
+from engine.frame.quads import quads_at
+from engine.geometry import matrix
+from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
-from engine.graphics.painter import CameraScope
+from engine.graphics.painter import Painter, Scope
 from engine.graphics.sprites.group import Group
 from engine.graphics.sprites.sprite import Sprite
-from engine.graphics.steadying import FollowingScope
 from engine.host import context
 
 Parallax = float | tuple[float, float]
@@ -48,6 +52,70 @@ class _Shake:
 
     def _elapsed(self) -> int:
         return self._earlier + (self._layer.frames - self._since if self._layer else 0)
+
+
+class _CameraScope(Scope):
+    """`with camera.view(canvas):`."""
+
+    __slots__ = ("_was_in_camera",)
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self._was_in_camera = self._painter.in_camera
+        self._painter.in_camera = True
+
+    def __exit__(self, *exception: object) -> None:
+        self._painter.in_camera = self._was_in_camera
+        self._painter.camera_spans.append((self._start, self._painter.count))
+        super().__exit__()
+
+
+class _FollowingScope(_CameraScope):
+    """A camera's view, in which whatever is drawn at `target` is moved by `shift`. Both are in the world's units.
+
+    The view scrolls by whole pixels, so its rounding changes in every frame. Against scenery that goes unseen, but
+    something that should stand still on the screen would tremble. That is drawn as if the view had not been rounded.
+    """
+
+    __slots__ = ("_first_state", "_shift", "_target")
+
+    def __init__(self, painter: Painter, view: Matrix, target: tuple[float, float], shift: tuple[float, float]) -> None:
+        super().__init__(painter, view, painter.clip, 1)
+        self._target = target
+        self._shift = shift
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self._first_state = len(self._painter.states) - 1
+
+    def __exit__(self, *exception: object) -> None:
+        painter = self._painter
+        view = self._inner[0]
+        states = painter.states[self._first_state :]
+        stops = [*(state[0] for state in states[1:]), painter.count]
+        origin = matrix.apply(view, *self._target)
+        result = []
+        is_within_target = False  # a group or a transform that lies at the target, or one inside that
+        for state, stop in zip(states, stops, strict=True):
+            start, transform, clip = state
+            if transform == view:
+                is_within_target = False
+                result.append(state)
+                for index in quads_at(painter.data, self._target, max(start, self._start), stop):
+                    result.append(State(index, self._shifted(view), clip))
+                    result.append(State(index + 1, view, clip))
+            else:
+                is_within_target = is_within_target or math.dist(transform[4:], origin) < 1e-6
+                result.append(State(start, self._shifted(transform), clip) if is_within_target else state)
+        painter.states[self._first_state :] = result
+        super().__exit__(*exception)
+
+    def _shifted(self, transform: Matrix) -> Matrix:
+        view = self._inner[0]
+        x, y = self._shift
+        a, b, c, d, left, top = transform
+        moved = matrix.apply(view, x, y)
+        return a, b, c, d, left + moved[0] - view[4], top + moved[1] - view[5]
 
 
 class Camera:
@@ -84,7 +152,8 @@ class Camera:
         if dy is None:
             movement, dy = (movement.dx, movement.dy) if hasattr(movement, "dx") else xy(movement)
         for step in (Vec(), Vec(movement, dy) / self.zoom):  # first come back from wherever it looked beyond them
-            self.x, self.y = self.x - step.x, self.y - step.y
+            self.x -= step.x
+            self.y -= step.y
             self.x, self.y = self._clamped(context.runtime_for("A Camera").host.viewport).center
 
     def shake(self, amount: float = 8, seconds: float = 0.3) -> None:
@@ -115,8 +184,8 @@ class Camera:
         across, down = self._target_moves  # what stands still belongs with the scenery
         if (across or down) and (left, top) == rounded[:2] and in_range(*xy(self._target)):
             shift = (rounded.x - exact.x) * across, (rounded.y - exact.y) * down
-            return FollowingScope(painter, inner, xy(self._target), shift)
-        return CameraScope(painter, inner, painter.clip, 1)
+            return _FollowingScope(painter, inner, xy(self._target), shift)
+        return _CameraScope(painter, inner, painter.clip, 1)
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the screen, such as a touch, lies in the world."""

@@ -19,8 +19,7 @@ from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
 from engine.graphics.shapes.basic import describe_circle, describe_line, describe_rect
 from engine.graphics.shapes.polygons import draw_polygon
-from engine.graphics.sprites.sprite import Sprite
-from engine.graphics.sprites.state import Scale
+from engine.graphics.sprites.sprite import Scale, Sprite
 from engine.graphics.text import describe_text, find_font
 from engine.text.layout import measure
 

@@ -22,8 +22,7 @@ from engine.frame.display_list import BLENDS, Deferred, DisplayList, State, lett
 from engine.frame.looks import LocalBox, Look, LookTable
 from engine.frame.passes import ROTATED, SMOOTH, Box, Texture
 from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad
-from engine.frame.resources import Region, ResourceTable
-from engine.frame.sprite_geometry import source_area
+from engine.frame.resources import Region, ResourceTable, source_area
 from engine.frame_cache import FrameCache, start_frame
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
@@ -370,16 +369,23 @@ class Painter:
         """Append an area of any texture, stretched over `rect`, without charging for it."""
         self.write_region((self.resources.texture(texture), *source), rect, color, smooth)
 
-    def draw_cached(self, key: Hashable, draw: Callable[[], None]) -> None:
-        """Call `draw`, or if it drew only plain quads for an equal `key` before, write those again."""
-        key = self.key, self.detail, key
-        if (quads := self.cache[key]) is not None:
-            return self.write(quads)
+    def add_widget(self, key: Hashable, paint: Callable[[], None]) -> None:
+        """Draw one of the engine's widgets, whose look `key` decides. `paint` makes ordinary calls to the canvas.
+
+        If it drew only plain quads for an equal key before, those are written again. Fitting a label and adding the
+        parts one by one in every frame would make the bundled games that show controls about a tenth slower.
+        """
         start = len(self.data)
-        before = self._count_entries()
-        draw()
-        if self._count_entries() == before:
-            self.cache.keep(key, bytes(self.data[start:]))
+        key = self.key, self.detail, key
+        quads = self.cache[key]
+        if quads is None:
+            before = self._count_entries()
+            paint()
+            if self._count_entries() == before:
+                self.cache.keep(key, bytes(self.data[start:]))
+        else:
+            self.write(quads)
+        self.builtin_spans.append((start // QUAD_SIZE, len(self.data) // QUAD_SIZE))
 
     def _count_entries(self) -> int:
         """Of all that drawing may add to besides the quads."""
@@ -406,22 +412,6 @@ class Scope:
         stop = self._painter.set_state(*self._outer)
         if self._alpha != 1:
             self._painter.fades.append((self._start, stop, self._alpha))
-
-
-class CameraScope(Scope):
-    """`with camera.view(canvas):`."""
-
-    __slots__ = ("_was_in_camera",)
-
-    def __enter__(self) -> None:
-        super().__enter__()
-        self._was_in_camera = self._painter.in_camera
-        self._painter.in_camera = True
-
-    def __exit__(self, *exception: object) -> None:
-        self._painter.in_camera = self._was_in_camera
-        self._painter.camera_spans.append((self._start, self._painter.count))
-        super().__exit__()
 
 
 class _BuiltinScope:

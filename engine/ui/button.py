@@ -93,16 +93,25 @@ class Button(Control):
         painter = canvas.painter
         text = str(self.text)
         area = self._area = self._place(canvas, rect, None, text).local_rect
-        if (image := self._image) is not None:
+        image = self._image
+        if image is not None:
             self._draw_image(canvas, image)
         if self.font is None and painter.is_far(area):  # a font of the game's may have pages to charge the layer for
             return
-        look = (
-            text, area, rgba(self.color), rgba(self.text_color), self.size, self.font, self.smooth, self.held,
-            bool(self.enabled), image is None, self._show_text,
-        )  # fmt: skip
-        with painter.builtin():
-            painter.draw_cached(look, partial(self._paint, canvas))
+        key = (
+            text,
+            area,
+            rgba(self.color),
+            rgba(self.text_color),
+            self.size,
+            self.font,
+            self.smooth,
+            self.held,
+            bool(self.enabled),
+            image is None,
+            self._show_text,
+        )
+        painter.add_widget(key, partial(self._paint, canvas))
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
         area = self._area.inset(2) if self.held else self._area
@@ -128,9 +137,16 @@ class Button(Control):
             canvas.rect(face, (red * light, green * light, blue * light, alpha), radius=10)
         if self._show_text:
             draw_label(
-                canvas, str(self.text), face.inset(min(6, face.width / 12), 0), self.size, self.text_color,
-                font=self.font, bold=True, alpha=1 if self.enabled else 0.5, smooth=self.smooth,
-            )  # fmt: skip
+                canvas,
+                str(self.text),
+                face.inset(min(6, face.width / 12), 0),
+                size=self.size,
+                color=self.text_color,
+                font=self.font,
+                bold=True,
+                alpha=1 if self.enabled else 0.5,
+                smooth=self.smooth,
+            )
 
     def identity(self) -> object:
         """Its text, so that a button may be made anew for each frame."""
@@ -170,5 +186,6 @@ def _fit(picture: Rect, area: Rect, stretch: bool) -> tuple[float, float, tuple[
         across = down = min(across, down)
     x = area.center.x - picture.center.x * across
     y = area.center.y - picture.center.y * down
-    _fits.keep((picture, area, stretch), fit := (x, y, (across, down)))
+    fit = x, y, (across, down)
+    _fits.keep((picture, area, stretch), fit)
     return fit

@@ -72,6 +72,5 @@ class Field(Control, Generic[T]):
         enabled = bool(self.enabled)
         if self.font is None and painter.is_far(rect):  # a font of the game's may have pages to charge the layer for
             return
-        look = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
-        with painter.builtin():
-            painter.draw_cached(look, partial(self._paint, canvas, rect, *state))
+        key = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
+        painter.add_widget(key, partial(self._paint, canvas, rect, *state))

@@ -34,8 +34,8 @@ class Joystick(Control):
             require_finite(repr(self), radius=radius)
         rect = self.anchored(canvas, self.anchor, 2 * radius, 2 * radius, MARGIN)
         self._center = self._place(canvas, rect, rect.inset(-MARGIN), None).local_rect.center
+        painter.add_widget((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
         with painter.builtin():
-            painter.draw_cached((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
             knob = self._center + self.vector * radius * 0.6
             canvas.circle(knob, radius * 0.45, self.color, alpha=0.55 if self.finger is None else 0.85)
 

@@ -101,9 +101,15 @@ class TextField(Field[str]):
         elif self.label and rect.height >= FINGER - 4:
             caption = Rect(line.x, line.center.y - 19, line.width, 15)
             draw_label(
-                canvas, self.label, caption, CAPTION_SIZE, self.text_color, align="left", font=self.font,
+                canvas,
+                self.label,
+                caption,
+                size=CAPTION_SIZE,
+                color=self.text_color,
+                align="left",
+                font=self.font,
                 alpha=0.6 * alpha,
-            )  # fmt: skip
+            )
             line = line.moved(0, 7)
         shown = self._shortened(canvas, " ".join(value.splitlines()), line.width - 2, keep_end=focused)
         if shown:

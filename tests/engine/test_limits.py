@@ -14,7 +14,7 @@ from engine.frame import resources
 from engine.frame.items import drawn_items
 from engine.graphics import painter
 from engine.graphics.shapes import tessellation
-from engine.graphics.sprites.group_state import MAX_DEPTH
+from engine.graphics.sprites.group import MAX_DEPTH
 from engine.text.layout import MAX_LENGTH
 from simulator.recording.checksums.v2 import VisibleItems
 from tests.engine.graphics.pictures import showing

@@ -74,7 +74,8 @@ class ParticleArrays:
         end = drawn[7:14]
         angle, life, x, y, speed, radial, tangential, orbit, spin = drawn[14:]
         for values in (start, end):
-            values[:4], values[4] = values[:4].clip(0, 255), np.maximum(values[4], 0)  # the colour and the size
+            values[:4] = values[:4].clip(0, 255)  # the colour
+            values[4] = np.maximum(values[4], 0)  # the size
         life = np.maximum(life, 1e-9)
         angle = np.radians(angle)
 
@@ -127,18 +128,33 @@ class ParticleArrays:
 
 def _ranges(settings: Settings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:
     """The lowest value and the spread of all that is drawn at random, and which of the end values are None."""
-    s = settings
     width, height = settings.area
-    start = _varied(rgba(s.color, s.alpha), s.color_variance)
-    end = _varied(rgba(s.color if s.end_color is None else s.end_color, s.end_alpha), s.end_color_variance)
-    if s.end_color is None and not any(s.end_color_variance):
+    start = _varied(rgba(settings.color, settings.alpha), settings.color_variance)
+    end = _varied(
+        rgba(settings.color if settings.end_color is None else settings.end_color, settings.end_alpha),
+        settings.end_color_variance,
+    )
+    if settings.end_color is None and not any(settings.end_color_variance):
         end[:3] = None, None, None
     ranges = [
-        *start, natural_size if s.size is None else s.size, s.rotation, s.radius or 0,
-        *end, s.end_size, s.end_rotation, s.end_radius,
-        s.angle, s.life, (-width / 2, width / 2), (-height / 2, height / 2), s.speed,
-        s.radial_acceleration, s.tangential_acceleration, s.orbit, s.spin,
-    ]  # fmt: skip
+        *start,
+        natural_size if settings.size is None else settings.size,
+        settings.rotation,
+        settings.radius or 0,
+        *end,
+        settings.end_size,
+        settings.end_rotation,
+        settings.end_radius,
+        settings.angle,
+        settings.life,
+        (-width / 2, width / 2),
+        (-height / 2, height / 2),
+        settings.speed,
+        settings.radial_acceleration,
+        settings.tangential_acceleration,
+        settings.orbit,
+        settings.spin,
+    ]
     low, high = np.array([value if isinstance(value, tuple) else (value or 0,) * 2 for value in ranges], float).T
     return low[:, None], (high - low)[:, None], np.array([value is None for value in ranges[7:14]])[:, None]
 

@@ -68,7 +68,7 @@ class Particles:
     @classmethod
     def load(cls, name: PathLike, x: float = 0, y: float = 0, **options: Any) -> Particles:
         """The emitter in one of Particle Designer's .plist or .pex files. `options` replace the file's own."""
-        from engine.graphics.particles.files import load_emitter
+        from engine.graphics.particles.files import load_emitter  # its XML and plist readers would slow every start
 
         settings, frame = load_emitter(name)
         return cls(frame, x, y, **(asdict(settings) | options))

@@ -16,8 +16,7 @@ from engine.frame.color import rgba
 from engine.frame.display_list import BLENDS
 from engine.frame.looks import LocalBox, Look, MeshContent
 from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
-from engine.frame.resources import Region
-from engine.frame.sprite_geometry import source_area
+from engine.frame.resources import Region, source_area
 from engine.geometry.matrix import Matrix
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame

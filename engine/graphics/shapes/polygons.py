@@ -16,8 +16,7 @@ from engine.frame.looks import Look, PolygonContent
 from engine.frame.passes import SOLID, TRIANGLE
 from engine.geometry.matrix import Matrix
 from engine.graphics.painter import Painter
-from engine.graphics.shapes.scanlines import cover_pixels
-from engine.graphics.shapes.tessellation import tessellate
+from engine.graphics.shapes.tessellation import cover_pixels, tessellate
 from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, transformed
 
 MAX_POINTS = 10_000

@@ -15,8 +15,8 @@ from engine.frame.display_list import MAX_COORDINATE
 from engine.frame.quads import QuadArray
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
-from engine.graphics.sprites.collision import BatchState
-from engine.graphics.sprites.sprite import Sprite
+from engine.graphics.sprites.group import GroupState
+from engine.graphics.sprites.sprite import Sprite, SpriteState
 
 MAX_COUNT = 1_000_000
 
@@ -27,6 +27,17 @@ _EACH_TAKES = {
     "colors": "three or four numbers: red, green, blue and perhaps alpha",
     "visible": "one value, True or False",
 }
+
+
+class BatchState:
+    """What the engine keeps about a sprite batch."""
+
+    kind = "batch"
+
+    def __init__(self, sprite: SpriteState) -> None:
+        self.sprite = sprite
+        self.arrays: dict[str, NDArray[Any]] = {}
+        self.parent: GroupState | None = None
 
 
 class _Column:

@@ -5,37 +5,24 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Callable, Iterable
 from numbers import Real
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.assets.images.image import Frame
+from engine.collision import contact
 from engine.collision.collider import Collider, as_float32
 from engine.errors import UsageError
 from engine.frame.checks import require_finite
 from engine.geometry import matrix
 from engine.geometry.vectors import Point, xy
-from engine.graphics.sprites.group_state import GroupState
-from engine.graphics.sprites.state import SpriteState
 from engine.host import context
 
+if TYPE_CHECKING:  # they import this module, which tells their states apart by `kind`
+    from engine.graphics.sprites.batch import BatchState
+    from engine.graphics.sprites.sprite import SpriteState
+
 FLOAT32_ERROR = 1e-6  # of a coordinate's size; positions are rounded to float32 only after the first sifting
-
-
-class BatchState:
-    """What the engine keeps about a sprite batch."""
-
-    def __init__(self, sprite: SpriteState) -> None:
-        self.sprite = sprite
-        self.arrays: dict[str, NDArray[Any]] = {}
-        self.parent: GroupState | None = None
-
-
-class Batch(Protocol):
-    """A `SpriteBatch`."""
-
-    _pocketsim: BatchState
 
 
 def contains(sprite: Any, point: Point) -> bool:
@@ -43,8 +30,6 @@ def contains(sprite: Any, point: Point) -> bool:
     x, y = xy(point)
     if not (isinstance(x, (float, int, Real)) and isinstance(y, (float, int, Real))):
         raise UsageError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
-    from engine.collision import contact
-
     scale, art = _grid()
     collider = _collider(sprite, art)
     return _is_shown(sprite._pocketsim) and contact.is_solid_at(collider, float(x), float(y), scale)
@@ -52,19 +37,18 @@ def contains(sprite: Any, point: Point) -> bool:
 
 def collides(sprite: Any, other: Any) -> Any:
     """For a Sprite, a bool; for several, those hit; for a SpriteBatch, the indices of those hit."""
-    from engine.collision import contact
-
     scale, art = _grid()
     own = _collider(sprite, art)
     shown = _is_shown(sprite._pocketsim)
-    state = getattr(other, "_pocketsim", None)
-    if type(state) is SpriteState:
+    state: Any = getattr(other, "_pocketsim", None)
+    kind = getattr(state, "kind", None)
+    if kind == "sprite":
         theirs = _collider(other, art)
         return shown and _is_shown(state) and bool(contact.touching(own, [theirs], scale))
-    if type(state) is BatchState:
+    if kind == "batch":
         found, colliders = _near_in_batch(own, state, art)
     elif isinstance(other, Iterable) and not isinstance(other, str):
-        found = _near_in_list(own, sprite, state.sprites() if isinstance(state, GroupState) else other, art)
+        found = _near_in_list(own, sprite, state.sprites() if kind == "group" else other, art)
         colliders = [_collider(one, art) for one in found]
     else:
         raise _not_a_sprite(other)
@@ -112,7 +96,8 @@ def _near_in_list(
             state = sprite._pocketsim
             reach = state.geometries[art(state.frame) if art else state.frame].reach
         except (AttributeError, KeyError):
-            if type(getattr(sprite, "_pocketsim", None)) is not SpriteState:
+            state = getattr(sprite, "_pocketsim", None)
+            if getattr(state, "kind", None) != "sprite":
                 raise _not_a_sprite(sprite) from None
             reach = _collider(sprite, art).geometry.reach
         try:

@@ -134,9 +134,16 @@ class MapLayer:
     ) -> Sprite:
         scale = size.x * frame.scale / frame.source_width, size.y * frame.scale / frame.source_height
         return Sprite(
-            frame, *center, scale=scale, rotation=rotation, flip_x=flips[0], flip_y=flips[1], color=self.tint,
-            blend=self._blend, smooth=self._shared.smooth,
-        )  # fmt: skip
+            frame,
+            *center,
+            scale=scale,
+            rotation=rotation,
+            flip_x=flips[0],
+            flip_y=flips[1],
+            color=self.tint,
+            blend=self._blend,
+            smooth=self._shared.smooth,
+        )
 
 
 class GroupLayer(MapLayer):
@@ -182,7 +189,8 @@ class ImageLayer(MapLayer):
             rows = _copies(top - y, height, sprite.height, self._repeats[1])
             for row in rows[: max(MAX_REPEATS // max(len(columns), 1), 1)]:
                 for column in columns:
-                    sprite.x, sprite.y = x + (column + 0.5) * sprite.width, y + (row + 0.5) * sprite.height
+                    sprite.x = x + (column + 0.5) * sprite.width
+                    sprite.y = y + (row + 0.5) * sprite.height
                     canvas.draw(sprite)
 
 

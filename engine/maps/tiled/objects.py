@@ -135,10 +135,23 @@ class ObjectReader:
         text = fields.child("text") if shape == "text" else Fields({}, "")
         style = _text_style(text, size) if shape == "text" else {}
         return MapObject(
-            fields.gid("id", 0), fields.text("name"), kind or (tile.type if tile else ""), shape, rect,
-            position + offset, points, corners, size, rotation, properties, tile, text.text("text"),
-            fields.flag("visible", True), min(max(fields.number("opacity", 1), 0), 1), style,
-        )  # fmt: skip
+            id=fields.gid("id", 0),
+            name=fields.text("name"),
+            type=kind or (tile.type if tile else ""),
+            shape=shape,
+            rect=rect,
+            position=position + offset,
+            points=points,
+            corners=corners,
+            size=size,
+            rotation=rotation,
+            properties=properties,
+            tile=tile,
+            text=text.text("text"),
+            visible=fields.flag("visible", True),
+            opacity=min(max(fields.number("opacity", 1), 0), 1),
+            text_style=style,
+        )
 
     def _with_template(self, values: object) -> tuple[Fields, _Template, Fields]:
         """An object's own fields, its template, and the fields of the two together."""

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from engine import Button, Canvas
+from engine.frame.looks import Look
+from engine.graphics.painter import Drawing
 from tests.engine.graphics.pictures import look
 from tests.spies import drawing, write, write_picture
 
@@ -45,3 +48,39 @@ def test_a_text_follows_each_change_of_its_arguments_and_its_transform():
         target[name] = value
         assert not np.array_equal(look(sim), before), name
         np.testing.assert_array_equal(look(sim), drawing(draw).screenshot(), name)
+
+
+def test_a_drawable_is_described_once_for_equal_options():
+    described = []
+
+    def describe(painter, side):
+        described.append(side)
+        box = 0, 0, side, side
+        return Drawing(Look("shape", "square", box), [(box, None)], color=(255, 0, 0, 255))
+
+    def draw(canvas):
+        for x, side in ((0, 4), (10, 4), (20, 6)):
+            canvas.painter.add(describe, (side,), x, 0)
+
+    sim = drawing(draw)
+    sim.step(3)
+    assert described == [4, 6]
+    assert np.flatnonzero(sim.screenshot()[0, :, 0]).tolist() == [*range(4), *range(10, 14), *range(20, 26)]
+
+
+def test_a_control_is_painted_again_only_when_it_changes(monkeypatch):
+    button = Button("Play")
+    sim = drawing(lambda canvas: canvas.draw(button))
+    painted = []
+    text = Canvas.text
+
+    def noting_text(canvas, value, *arguments, **options):
+        painted.append(value)
+        text(canvas, value, *arguments, **options)
+
+    monkeypatch.setattr(Canvas, "text", noting_text)
+    sim.step(5)
+    button.text = "Stop"
+    sim.step(5)
+    assert painted == ["Stop"]
+    assert sim.texts == ["Stop"]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from engine import Camera, PocketsimError, Rect, TileMap
-from engine.frame.items import drawn_items
 from simulator.pipeline import pack
 from tests.engine.assets.samples import BLUE, GREEN, RED, atlas, flat, noise, put
 from tests.engine.assets.stage import picture, stage
+from tests.release.pinned import read_lines
 
 TILES = {"a": noise(16, 16, 1, opaque=True), "b": noise(16, 16, 2, opaque=True)}
 NAMES = {"a": "a", "b": "b"}
@@ -107,14 +107,14 @@ def test_cells_are_read_found_and_changed(art):
 
 
 def test_a_recording_notices_other_cells_pictures_or_sizes(art):
-    def looks(*arguments, **options):
-        return [
-            item.look
-            for item in drawn_items(stage(art, lambda: [TileMap(*arguments, **options)]).session.current_frame())
-        ]
+    def recording(*arguments, **options):
+        sim = stage(art, lambda: [TileMap(*arguments, **options)])
+        sim.step()
+        lines = read_lines(sim.save_recording(art / "run.jsonl", overwrite=True))
+        return lines[-1]["checks"]
 
-    others = looks("ba", NAMES), looks("ab", {"a": "b", "b": "a"}), looks("ab", NAMES, size=17)
-    assert looks("ab", NAMES) == looks("ab", NAMES) not in others
+    others = recording("ba", NAMES), recording("ab", {"a": "b", "b": "a"}), recording("ab", NAMES, size=17)
+    assert recording("ab", NAMES) == recording("ab", NAMES) not in others
 
 
 def test_retina_tiles_keep_their_size_in_points(art):
