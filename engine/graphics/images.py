@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from engine.assets.images.image import Frame, Image
 from engine.assets.images.loading import load_image
@@ -13,6 +14,8 @@ from engine.host import context
 ImageSource = str | os.PathLike[str] | Image | Frame
 """The name of one of the game's images, a path, an `Image` or a `Frame`."""
 
+_whole_frames: WeakValueDictionary[int, Frame] = WeakValueDictionary()  # by the id of the image, which each keeps alive
+
 
 def find_frame(source: ImageSource, premultiplied: bool = False) -> Frame:
     """Resolve an image, check it against the device, and charge it to the layer that is being added."""
@@ -21,11 +24,19 @@ def find_frame(source: ImageSource, premultiplied: bool = False) -> Frame:
     elif isinstance(source, (str, os.PathLike)):
         frame = Frame.whole(load_image(Path(source), premultiplied=premultiplied), Path(source).stem)
     elif isinstance(source, (Image, Frame)):
-        frame = source if isinstance(source, Frame) else Frame.whole(source)
+        frame = source if isinstance(source, Frame) else _whole_frame(source)
     else:
         raise UsageError(f'A sprite needs the name of an image, such as Sprite("ship"), not {source!r}.')
     if launch := context.running.get():
         launch.host.textures.admit(frame.image)
         if launch.current and launch.current.adding:
             launch.host.textures.charge(frame.image, launch.current)
+    return frame
+
+
+def _whole_frame(image: Image) -> Frame:
+    """Sprites of one image share a frame, and so their look and their packed quad."""
+    frame = _whole_frames.get(id(image))
+    if frame is None:
+        frame = _whole_frames[id(image)] = Frame.whole(image)
     return frame

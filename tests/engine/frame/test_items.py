@@ -54,5 +54,5 @@ def test_many_frames_give_the_rows_of_each():
     frames = [frame_of(Group(batch, x=5, alpha=0.5)), frame_of(), frame_of(Sprite(SQUARE, scale=2), batch)]
     together, apart = ItemTable(frames), [ItemTable([frame]) for frame in frames]
     assert together.ends == [2, 2, 5] and together.transform[0].tolist() == [4, 12, 8, 4, 12]
-    for name, axis in (("transform", 1), ("clip", 1), ("bounds", 1), ("color", 0), ("box", 0)):
+    for name, axis in (("transform", 1), ("clip", 1), ("bounds", 1), ("color", 0), ("box", 1)):
         np.testing.assert_array_equal(getattr(together, name), np.concatenate([getattr(t, name) for t in apart], axis))
