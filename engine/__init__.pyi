@@ -27,12 +27,11 @@ from engine.graphics.sprites.group import Group as Group
 from engine.graphics.sprites.nine_slice import NineSlice as NineSlice
 from engine.graphics.sprites.sprite import Sprite as Sprite
 from engine.host.storage import Storage as Storage
-from engine.input.gesture_events import Pan as Pan
-from engine.input.gesture_events import Pinch as Pinch
-from engine.input.gesture_events import Stroke as Stroke
-from engine.input.gesture_events import Swipe as Swipe
-from engine.input.gesture_events import Twist as Twist
-from engine.input.polling import Input as Input
+from engine.input.gestures import Pan as Pan
+from engine.input.gestures import Pinch as Pinch
+from engine.input.gestures import Stroke as Stroke
+from engine.input.gestures import Swipe as Swipe
+from engine.input.gestures import Twist as Twist
 from engine.input.sensors import Acceleration as Acceleration
 from engine.input.sensors import Compass as Compass
 from engine.input.sensors import Gyroscope as Gyroscope
@@ -43,6 +42,7 @@ from engine.input.strokes.recognizer import Match as Match
 from engine.input.strokes.recognizer import StrokeRecognizer as StrokeRecognizer
 from engine.input.strokes.recognizer import stroke_shape as stroke_shape
 from engine.input.text import Text as Text
+from engine.input.touch import Input as Input
 from engine.input.touch import Touch as Touch
 from engine.layers.layer import Layer as Layer
 from engine.layers.screen import Screen as Screen

@@ -1,13 +1,22 @@
 """Finds the launch that a call belongs to, so that `Sprite("ship")` and `Timer(1, tick)` need not be told.
 
-During a step it is the running one. Between steps it is the launch whose layer or module is making the call, and
-for a test's own code the open launch that ran last.
+In a game there is one answer: the host sets `running` while it runs the game's code, and no more is looked at.
+
+The rest serves tests, which call into a game between its steps and may have several simulators open:
+
+1. `one.top.fire()` means the launch of that layer. Two simulators can share a layer's class, so only the method's
+   `self` tells them apart, and it is read from the call stack.
+2. `one.module.beep()` means the launch that loaded that module, which is known by the name of the module's package.
+3. A test's own `Sprite("ship")` means the open launch that ran last.
+
+Wrapping a game's methods to set `running` would replace the first two, but would cost every call in every frame.
 """
 
 from __future__ import annotations
 
 import inspect
 import itertools
+import sys
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -22,13 +31,19 @@ from engine.host.protocols import Host
 
 T = TypeVar("T")
 
+_OUR_MODULES = ("engine.", "simulator.")
+
 
 class LayerInfo(Protocol):
     """What drawing and assets know of a layer's state."""
 
-    layer: Any
+    layer: Any  # an instance of one of the game's classes
     frames: int  # the updates that it has had
     adding: bool  # within on_add
+
+    @property
+    def runtime(self) -> Launch | None:
+        """The launch whose stack it was pushed on."""
 
 
 class Launch(Protocol):
@@ -73,7 +88,7 @@ def launches() -> list[Launch]:
 
 def runtime_or_none() -> Launch | None:
     """The launch that this call belongs to."""
-    return running.get() or _calling_launch() or _last_to_run()
+    return own_runtime() or _last_to_run()
 
 
 def runtime_for(what: str) -> Launch:
@@ -89,27 +104,24 @@ def own_runtime() -> Launch | None:
     return running.get() or _calling_launch()
 
 
-def library() -> AssetLibrary:
-    """The game's assets; for other code, or before any launch, those beside the calling code."""
-    if runtime := own_runtime():
-        return runtime.library
-    folder = calling_folder()
-    latest = _last_to_run()
-    return latest.library if latest and folder.is_relative_to(latest.folder) else AssetLibrary(folder)
-
-
 def asset(find: Callable[[AssetLibrary], T]) -> T:
-    """Look something up in `library()`. A test, wherever it lies, may also name the art of the game that it plays."""
+    """Look something up in the game's assets.
+
+    Other code, such as a test, gets the assets beside its own file, and failing that those of the game that it plays.
+    """
     if runtime := own_runtime():
         return find(runtime.library)
-    first = library()
+    folder = calling_folder()
     latest = _last_to_run()
-    if latest and first is not latest.library:
-        for place in (first, latest.library):
+    if latest and folder.is_relative_to(latest.folder):
+        return find(latest.library)
+    beside = AssetLibrary(folder)
+    if latest:
+        for library in (beside, latest.library):
             with suppress(AssetError):
-                if found := find(place):
+                if found := find(library):
                     return found
-    return find(first)
+    return find(beside)  # for its error
 
 
 def next_serial() -> int:
@@ -118,48 +130,64 @@ def next_serial() -> int:
     return next(runtime.serials if runtime else _serials)
 
 
-def caller_frames(skip: tuple[str, ...] = ("engine.", "simulator.")) -> Iterator[FrameType]:
+def caller_frames(skip: tuple[str, ...] = _OUR_MODULES) -> Iterator[FrameType]:
     """The frames of the call stack, nearest first, apart from those of modules whose names begin with `skip`."""
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if not frame.f_globals.get("__name__", "").startswith(skip):
+    frame: FrameType | None = sys._getframe(1)  # noqa: SLF001
+    while frame:
+        if not _module_of(frame).startswith(skip):
             yield frame
+        frame = frame.f_back
 
 
 def game_stack_level() -> int:
     """The `stacklevel` at which the caller's warning names the nearest line outside pocketsim."""
-    # this function's own is the first
-    frames = list(caller_frames(()))
-    outside = next(caller_frames(), None)
-    return frames.index(outside) if outside else 1
+    for level, frame in enumerate(caller_frames(skip=())):  # this function's own frame is level 0
+        if not _module_of(frame).startswith(_OUR_MODULES):
+            return level
+    return 1
 
 
 def calling_folder() -> Path:
     """The folder of the nearest calling code that is not the engine's."""
-    file = next((frame.f_globals.get("__file__") for frame in caller_frames(("engine.",))), None)
+    frame = next(caller_frames(skip=("engine.",)), None)
+    file = frame.f_globals.get("__file__") if frame else None
     return Path(file).resolve().parent if file else Path.cwd()
 
 
-def calling_layer() -> Any:
-    """The state of the nearest launched layer whose method is making this call, or None."""
-    return next(filter(None, map(_layer_in, caller_frames())), None)
-
-
-def _calling_launch() -> Launch | None:
-    by_package = {launch.package: launch for launch in launches()}
-    for frame in caller_frames() if by_package else ():
-        state = _layer_in(frame)
-        if launch := state.runtime if state else by_package.get(frame.f_globals.get("__name__", "").partition(".")[0]):
-            return launch
+def calling_layer() -> LayerInfo | None:
+    """The state of the nearest launched layer whose method is making this call."""
+    for frame in caller_frames():
+        if state := _layer_in(frame):
+            return state
     return None
 
 
-def _layer_in(frame: FrameType) -> Any:
+def _calling_launch() -> Launch | None:
+    """The launch of the nearest caller that is a layer's method, or a function of a game's module."""
+    by_package = {launch.package: launch for launch in launches()}
+    if not by_package:
+        return None
+    for frame in caller_frames():
+        if state := _layer_in(frame):
+            return state.runtime
+        package = _module_of(frame).partition(".")[0]
+        if package in by_package:
+            return by_package[package]
+    return None
+
+
+def _layer_in(frame: FrameType) -> LayerInfo | None:
+    """The state of the launched layer that is `self` in a method, or in a function defined within one."""
     code = frame.f_code
     if "self" not in (*code.co_varnames[:1], *code.co_freevars):
         return None
+    # Statically, so that no `__getattr__` of the caller's is run. A sprite has this attribute too, but no runtime.
     state = inspect.getattr_static(frame.f_locals.get("self"), "_pocketsim", None)
     return state if getattr(state, "runtime", None) else None
+
+
+def _module_of(frame: FrameType) -> str:
+    return frame.f_globals.get("__name__", "")
 
 
 def _last_to_run() -> Launch | None:

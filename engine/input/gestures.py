@@ -1,20 +1,20 @@
-"""Recognises gestures in the fingers that reach one layer."""
+"""What gesture handlers receive, and recognising it in the fingers that reach one layer."""
 
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
 
+from engine.assets.library import AssetLibrary
 from engine.assets.names import STROKE_SUFFIXES
 from engine.errors import UsageError
 from engine.events import FRAME_RATE
 from engine.geometry.vectors import Vec
-from engine.input.gesture_events import Pan, Pinch, Stroke, Swipe, Twist
 from engine.input.touch import LONG_PRESS_FRAMES, Touch, TrackedFinger
-from engine.layers.state import LayerState
 
 if TYPE_CHECKING:
-    from engine.assets.library import AssetLibrary
     from engine.input.strokes.recognizer import StrokeRecognizer
 
 # UIKit's thresholds, in physical points, degrees and frames.
@@ -34,11 +34,89 @@ REST_FRAMES = 4  # a pan that has not moved for longer ends with no velocity
 
 GESTURE_HANDLERS = {"on_double_tap", "on_long_press", "on_swipe", "on_pan", "on_pinch", "on_twist", "on_stroke"}
 
+_STILL = Vec()
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """What all gestures have: a position, in game units."""
+
+    x: float
+    y: float
+
+    @property
+    def position(self) -> Vec:
+        """`x` and `y` as a point."""
+        return Vec(self.x, self.y)
+
+
+@dataclass(frozen=True, slots=True)
+class Swipe(Gesture):
+    """A quick move in one direction. `x` and `y` are where it began."""
+
+    direction: str  # "left", "right", "up" or "down"
+
+    @property
+    def vector(self) -> Vec:
+        """The direction as one step across or down."""
+        return {"left": Vec(-1, 0), "right": Vec(1, 0), "up": Vec(0, -1), "down": Vec(0, 1)}[self.direction]
+
+
+@dataclass(frozen=True, slots=True)
+class Pan(Gesture):
+    """One step of a drag. `x` and `y` are the middle of its fingers."""
+
+    phase: str  # "began", "changed", "ended" or "cancelled"
+    dx: float  # since the previous event
+    dy: float
+    translation: Vec  # since the fingers came down
+    velocity: Vec = _STILL  # units a second, over the last tenth of one
+
+
+@dataclass(frozen=True, slots=True)
+class Pinch(Gesture):
+    """One step of two fingers moving apart or together. `x` and `y` lie between them."""
+
+    phase: str
+    scale: float  # since the gesture began
+    change: float  # the factor since the previous event
+
+
+@dataclass(frozen=True, slots=True)
+class Twist(Gesture):
+    """One step of two fingers turning. `x` and `y` lie between them."""
+
+    phase: str
+    degrees: float  # clockwise, since the gesture began
+    change: float  # degrees since the previous event
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke(Gesture):
+    """A shape that was drawn and recognised. `x` and `y` are the middle of the shape."""
+
+    name: str
+    score: float
+    points: tuple[Vec, ...]
+
+
+class GestureReceiver(Protocol):
+    """What a tracker asks of its layer's state."""
+
+    layer: Any
+
+    @property
+    def handlers(self) -> Mapping[str, object]:
+        """The handlers that the layer has, by name."""
+
+    def call(self, name: str, value: object = None) -> bool:
+        """Run a handler. Returns whether it consumed the event."""
+
 
 class GestureTracker:
     """One layer's gestures. Each method's `consumed` holds the handlers whose event a higher layer has consumed."""
 
-    def __init__(self, state: LayerState, library: AssetLibrary) -> None:
+    def __init__(self, state: GestureReceiver, library: AssetLibrary) -> None:
         self._state = state
         self._library = library
         self.fingers: list[TrackedFinger] = []
@@ -48,8 +126,11 @@ class GestureTracker:
         self._templates: Any = None
         self.recognizer: StrokeRecognizer | None = None
         self._running: dict[str, Pan | Pinch | Twist] = {}  # the latest event of each continuous gesture
-        self._center = self._translation = self._span = Vec()
-        self._first_spacing = self._turned = 0.0
+        self._center = Vec()
+        self._translation = Vec()
+        self._span = Vec()  # from the first finger of a pair to the second
+        self._first_spacing = 0.0
+        self._turned = 0.0
         self._history: deque[tuple[int, Vec]] = deque()  # the pan's translation in the latest frames
         self._panned_at = 0
         if "on_stroke" in state.handlers:
@@ -83,10 +164,14 @@ class GestureTracker:
             match = self._stroke_recognizer().recognize(finger.path)
             if match:
                 xs, ys = zip(*finger.path, strict=True)
-                middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-                self._send(
-                    "on_stroke", Stroke(*middle, match.name, match.score, tuple(finger.path)), consumed, [finger]
+                stroke = Stroke(
+                    x=(min(xs) + max(xs)) / 2,
+                    y=(min(ys) + max(ys)) / 2,
+                    name=match.name,
+                    score=match.score,
+                    points=tuple(finger.path),
                 )
+                self._send("on_stroke", stroke, consumed, [finger])
         self.drop(finger, "ended")
 
     def tapped(self, finger: TrackedFinger, touch: Touch, consumed: set[str]) -> None:
@@ -105,16 +190,19 @@ class GestureTracker:
             if finger in group:
                 group.remove(finger)
         if was_in_pair:
-            if isinstance(pinch := self._running.pop("on_pinch", None), Pinch):
+            pinch = self._running.pop("on_pinch", None)
+            if isinstance(pinch, Pinch):
                 self._state.call("on_pinch", Pinch(pinch.x, pinch.y, phase, pinch.scale, 1.0))
-            if isinstance(twist := self._running.pop("on_twist", None), Twist):
+            twist = self._running.pop("on_twist", None)
+            if isinstance(twist, Twist):
                 self._state.call("on_twist", Twist(twist.x, twist.y, phase, twist.degrees, 0.0))
             if len(self.fingers) >= 2:
                 self._start_pair()
         if self.fingers:
             self._center = _middle(self.fingers)
             return
-        if isinstance(pan := self._running.pop("on_pan", None), Pan):
+        pan = self._running.pop("on_pan", None)
+        if isinstance(pan, Pan):
             is_moving = phase == "ended" and finger.last_frame - self._panned_at <= REST_FRAMES
             velocity = pan.velocity if is_moving else Vec()
             self._state.call("on_pan", Pan(pan.x, pan.y, phase, 0.0, 0.0, pan.translation, velocity))
@@ -137,9 +225,8 @@ class GestureTracker:
         along = max(abs(dx), abs(dy))
         sideways = min(abs(dx), abs(dy))
         if age <= SWIPE_FRAMES and along >= SWIPE_DISTANCE and sideways <= SWIPE_SIDEWAYS:
-            direction = ("right" if dx > 0 else "left") if abs(dx) >= abs(dy) else ("down" if dy > 0 else "up")
             self._recognised.append(finger)
-            self._send("on_swipe", Swipe(*finger.start, direction), consumed, [finger])
+            self._send("on_swipe", Swipe(*finger.start, _direction(dx, dy)), consumed, [finger])
         elif age >= LONG_PRESS_FRAMES and finger.travel <= LONG_PRESS_DISTANCE:
             self._recognised.append(finger)
             self._send("on_long_press", finger.touch(frame), consumed, [finger])
@@ -149,7 +236,8 @@ class GestureTracker:
         history = self._history
         delta = center - self._center
         self._center = center
-        translation = self._translation = self._translation + delta
+        translation = self._translation + delta
+        self._translation = translation
         if len(history) > 1 and history[-1][0] == frame:
             history.pop()
         history.append((frame, translation))
@@ -185,9 +273,8 @@ class GestureTracker:
             self._continue("on_pinch", Pinch(*center, _phase(pinch), scale, scale / before), consumed, pair)
         if twist or abs(self._turned) >= TWIST_DEGREES:
             before = twist.degrees if isinstance(twist, Twist) else 0.0
-            self._continue(
-                "on_twist", Twist(*center, _phase(twist), self._turned, self._turned - before), consumed, pair
-            )
+            turn = Twist(*center, phase=_phase(twist), degrees=self._turned, change=self._turned - before)
+            self._continue("on_twist", turn, consumed, pair)
 
     def _continue(
         self, handler: str, event: Pan | Pinch | Twist, consumed: set[str], fingers: list[TrackedFinger]
@@ -198,6 +285,7 @@ class GestureTracker:
                 self._grouped += [finger for finger in fingers if finger not in self._grouped]
 
     def _stroke_recognizer(self) -> StrokeRecognizer:
+        # Imported here because it needs YAML, which would slow the start of every game without strokes.
         from engine.input.strokes.recognizer import recognizer_for
 
         layer = self._state.layer
@@ -217,9 +305,17 @@ class GestureTracker:
         return self.recognizer
 
 
+def _direction(dx: float, dy: float) -> str:
+    if abs(dx) >= abs(dy):
+        return "right" if dx > 0 else "left"
+    return "down" if dy > 0 else "up"
+
+
 def _phase(running: object) -> str:
     return "changed" if running else "began"
 
 
 def _middle(fingers: list[TrackedFinger]) -> Vec:
-    return Vec(sum(f.point.x for f in fingers) / len(fingers), sum(f.point.y for f in fingers) / len(fingers))
+    x = sum(finger.point.x for finger in fingers) / len(fingers)
+    y = sum(finger.point.y for finger in fingers) / len(fingers)
+    return Vec(x, y)

@@ -7,12 +7,29 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from engine.geometry.vectors import Vec
+from engine.input.controls import Capture
+from engine.input.gestures import GestureTracker
 from engine.input.touch import TrackedFinger
 from engine.layers.handlers import HANDLERS
 from engine.layers.state import LayerState, LayerTable
 
 _FOR_ONE_LAYER = {"on_add", "on_remove", "on_blur", "on_focus", "on_touch_cancelled"}
 _UNOBSERVED = nullcontext()
+
+
+class RoutedFinger(TrackedFinger):
+    """A finger that is down, and the layers and the control that it belongs to."""
+
+    def __init__(
+        self, id: int, point: Vec, raw: Vec, frame: int, points_per_unit: float, previous_tap: TrackedFinger | None
+    ) -> None:
+        super().__init__(id, point, raw, frame, points_per_unit, previous_tap)
+        self.owners: list[LayerState] = []  # the layers that saw it begin and still receive it, top first
+        self.watchers: dict[LayerState, GestureTracker] = {}  # the layers that look for gestures in it, top first
+        self.capture: Capture | None = None  # while a control has it
+        self.control: object = None  # the control that it came down on
+        self.control_layer: LayerState | None = None
 
 
 class Hop(NamedTuple):
@@ -52,7 +69,7 @@ Result = bool | BaseException  # of a handler: whether it consumed the event, or
 
 @dataclass
 class _Dispatch:
-    finger: TrackedFinger | None
+    finger: RoutedFinger | None
     calls: dict[str, tuple[Any, dict[LayerState, Result]]] = field(default_factory=dict)  # by handler
     controls: dict[LayerState | None, Any] = field(default_factory=dict)  # those that took the event
 
@@ -66,7 +83,7 @@ class DeliveryLog:
         self._open: _Dispatch | None = None
 
     def dispatch(
-        self, handler: str | None = None, value: object = None, finger: TrackedFinger | None = None
+        self, handler: str | None = None, value: object = None, finger: RoutedFinger | None = None
     ) -> AbstractContextManager[None]:
         """Wrap one dispatch. `handler` is reported even if no layer has it; others only if they are called."""
         return self._observed(handler, value, finger) if self.observers else _UNOBSERVED
@@ -85,7 +102,7 @@ class DeliveryLog:
             self._open.controls[state] = control
 
     @contextmanager
-    def _observed(self, handler: str | None, value: object, finger: TrackedFinger | None) -> Iterator[None]:
+    def _observed(self, handler: str | None, value: object, finger: RoutedFinger | None) -> Iterator[None]:
         outer = self._open
         dispatch = _Dispatch(finger, {handler: (value, {})} if handler else {})
         self._open = dispatch
@@ -107,7 +124,8 @@ class DeliveryLog:
     def _hops(self, handler: str, results: dict[LayerState, Result], dispatch: _Dispatch) -> Iterator[Hop]:
         flag = HANDLERS[handler].flag
         finger = dispatch.finger
-        blocker = interceptor = None
+        blocker = None
+        interceptor = None
         for state in reversed(self._table.states):
             result = results.get(state)
             by = None
@@ -122,7 +140,8 @@ class DeliveryLog:
                 outcome = "control"
                 by = control
             elif flag and not state.event_mask & flag and not watching:
-                outcome, by = ("leaving", None) if blocker is None else ("filtered", blocker)
+                outcome = "leaving" if blocker is None else "filtered"
+                by = blocker
             elif interceptor is not None:
                 outcome = "intercepted"
                 by = interceptor

@@ -5,20 +5,24 @@ from __future__ import annotations
 from engine.events import GESTURE, TOUCH
 from engine.geometry.vectors import Vec
 from engine.input import controls
-from engine.input.polling import poll
-from engine.input.touch import DOUBLE_TAP_FRAMES, LONG_PRESS_FRAMES, TAP_DISTANCE, Touch, TrackedFinger
+from engine.input.touch import DOUBLE_TAP_FRAMES, LONG_PRESS_FRAMES, TAP_DISTANCE, Input, InputState, Touch
+from engine.layers.delivery import DeliveryLog, RoutedFinger
 from engine.layers.state import LayerRuntime, LayerState
+
+_NO_FINGERS = InputState()
+_IDLE = Input()
 
 
 class TouchRouter:
     """The host reports each finger here. `point` is in game units, and `raw` on the portrait panel."""
 
-    def __init__(self, runtime: LayerRuntime) -> None:
+    def __init__(self, runtime: LayerRuntime, deliveries: DeliveryLog) -> None:
         self._runtime = runtime
+        self._deliveries = deliveries
         self._table = runtime.table
-        self.fingers: dict[int, TrackedFinger] = {}
-        self._lifted: list[TrackedFinger] = []  # in this frame, for polling
-        self._taps: list[TrackedFinger] = []  # recent ones, which a new finger may follow
+        self.fingers: dict[int, RoutedFinger] = {}
+        self._lifted: list[RoutedFinger] = []  # in this frame, for polling
+        self._taps: list[RoutedFinger] = []  # recent ones, which a new finger may follow
 
     def began(self, id: int, point: Vec, raw: Vec) -> None:
         """A finger came down."""
@@ -28,14 +32,15 @@ class TouchRouter:
         previous = next((tap for tap in self._taps if tap.points_from(point) <= TAP_DISTANCE), None)
         if previous:
             self._taps.remove(previous)
-        finger = self.fingers[id] = TrackedFinger(id, point, raw, host.frame, host.mapping.points_per_unit, previous)
+        finger = RoutedFinger(id, point, raw, host.frame, host.mapping.points_per_unit, previous_tap=previous)
+        self.fingers[id] = finger
         touch = finger.touch(host.frame)
-        with self._runtime.deliveries.dispatch("on_touch_began", touch, finger):
+        with self._deliveries.dispatch("on_touch_began", touch, finger):
             for state in self._table.states[::-1]:
                 if state.event_mask & TOUCH and state.controls and self._offer_to_controls(state, finger):
                     break
                 if state.event_mask & GESTURE and state.gestures:
-                    finger.watchers.append(state)
+                    finger.watchers[state] = state.gestures
                     state.gestures.add(finger)
                 if state.event_mask & TOUCH:
                     finger.owners.append(state)
@@ -49,7 +54,7 @@ class TouchRouter:
         delta = point.x - finger.point.x, point.y - finger.point.y
         finger.move(point, raw)
         touch = finger.touch(self._runtime.host.frame, delta)
-        with self._runtime.deliveries.dispatch("on_touch_moved", touch, finger):
+        with self._deliveries.dispatch("on_touch_moved", touch, finger):
             if finger.capture:
                 self._runtime.current = finger.control_layer
                 finger.capture.move(point)
@@ -61,9 +66,10 @@ class TouchRouter:
         """A finger lifted."""
         self._recognise()
         finger = self.fingers.pop(id)
-        frame = finger.last_frame = self._runtime.host.frame
+        frame = self._runtime.host.frame
+        finger.last_frame = frame
         touch = finger.touch(frame)
-        with self._runtime.deliveries.dispatch("on_touch_ended", touch, finger):
+        with self._deliveries.dispatch("on_touch_ended", touch, finger):
             self._tell_owners(finger, "on_touch_ended", touch)
             if finger.capture and finger.control_layer:
                 capture = finger.capture
@@ -71,8 +77,8 @@ class TouchRouter:
                 self._runtime.current = finger.control_layer
                 capture.end(finger.control_layer.controls)
             consumed: set[str] = set()
-            for state in finger.watchers:
-                state.gestures.lift(finger, frame, consumed)
+            for gestures in list(finger.watchers.values()):
+                gestures.lift(finger, frame, consumed)
             if finger.points_from(finger.start) <= TAP_DISTANCE:
                 self._click(finger, touch)
         self._lifted.append(finger)
@@ -115,21 +121,43 @@ class TouchRouter:
         if lifted:
             self._lifted = []
         if "on_input" in self._table.handled and runtime.host.active:
-            with runtime.deliveries.dispatch():
-                poll(runtime, self.fingers.values(), lifted)
+            with self._deliveries.dispatch():
+                self._poll(lifted)
             runtime.apply_pending()
+
+    def _poll(self, lifted: list[RoutedFinger]) -> None:
+        """Call each `on_input` with the layer's own fingers: those that are down, and those `lifted` in this frame."""
+        frame = self._runtime.host.frame
+        for state in self._table.receivers[TOUCH]:
+            if "on_input" not in state.handlers:
+                continue
+            released = [finger for finger in lifted if state in finger.owners]
+            # A tap within one frame is shown as down for that frame, so that no way of polling misses it.
+            seen = [finger for finger in self.fingers.values() if state in finger.owners]
+            seen += [finger for finger in released if finger.began == frame]
+            previous = state.input.current if state.input and state.polled_at == frame - 1 else _NO_FINGERS
+            if seen or released or previous.touches:
+                current = InputState(tuple(finger.touch(frame) for finger in seen))
+                state.input = Input(current, previous, tuple(finger.touch(frame) for finger in released))
+            else:
+                state.input = _IDLE
+            state.polled_at = frame
+            if state.call("on_input", state.input):
+                break
+            if state.exiting or state not in self._table.planned:  # a press that closed a layer goes no further
+                lifted = [finger for finger in lifted if finger not in released]
 
     def _recognise(self) -> None:
         """Look for gestures. Waiting until every finger has moved keeps a pinch from reading as a pan."""
         if self.fingers:
             consumed: set[str] = set()
-            with self._runtime.deliveries.dispatch():
+            with self._deliveries.dispatch():
                 for state in self._table.receivers[GESTURE]:
                     if state.gestures and state.gestures.fingers:
                         state.gestures.update(self._runtime.host.frame, consumed)
             self._runtime.apply_pending()
 
-    def _click(self, finger: TrackedFinger, touch: Touch) -> None:
+    def _click(self, finger: RoutedFinger, touch: Touch) -> None:
         for index, state in enumerate(finger.owners):
             if state not in finger.taken_by and state.call("on_click", touch):
                 del finger.owners[index + 1 :]
@@ -137,10 +165,10 @@ class TouchRouter:
         if touch.tap_count and finger.last_frame - finger.began < LONG_PRESS_FRAMES:
             self._taps.append(finger)
             consumed: set[str] = set()
-            for state in finger.watchers:
-                state.gestures.tapped(finger, touch, consumed)
+            for gestures in list(finger.watchers.values()):
+                gestures.tapped(finger, touch, consumed)
 
-    def _tell_owners(self, finger: TrackedFinger, handler: str, touch: Touch) -> None:
+    def _tell_owners(self, finger: RoutedFinger, handler: str, touch: Touch) -> None:
         for state in finger.owners:
             if state.call(handler, touch):
                 states = self._table.states
@@ -154,15 +182,14 @@ class TouchRouter:
                     self._cancel_capture(finger)
                 return
 
-    def _withdraw(self, finger: TrackedFinger, owners: list[LayerState], watchers: list[LayerState]) -> None:
+    def _withdraw(self, finger: RoutedFinger, owners: list[LayerState], watchers: list[LayerState]) -> None:
         for state in watchers:
-            finger.watchers.remove(state)
-            state.gestures.drop(finger)
+            finger.watchers.pop(state).drop(finger)
         for state in owners:
             finger.owners.remove(state)
             state.call("on_touch_cancelled", finger.touch(self._runtime.host.frame))
 
-    def _offer_to_controls(self, state: LayerState, finger: TrackedFinger) -> bool:
+    def _offer_to_controls(self, state: LayerState, finger: RoutedFinger) -> bool:
         """Returns whether a control of this layer keeps the finger from the layer and those below."""
         if finger.capture:
             return False
@@ -175,7 +202,7 @@ class TouchRouter:
         finger.control_layer = state
         return capture.exclusive
 
-    def _yield_to_control(self, finger: TrackedFinger) -> None:
+    def _yield_to_control(self, finger: RoutedFinger) -> None:
         """Once a control wants the finger for itself, cancel it in the control's layer and those below."""
         assert finger.capture
         finger.control = finger.capture.control
@@ -188,10 +215,12 @@ class TouchRouter:
                 [watcher for watcher in finger.watchers if watcher in lower],
             )
 
-    def _cancel_capture(self, finger: TrackedFinger) -> None:
+    def _cancel_capture(self, finger: RoutedFinger) -> None:
         capture = finger.capture
         state = finger.control_layer
-        finger.capture = finger.control = finger.control_layer = None
+        finger.capture = None
+        finger.control = None
+        finger.control_layer = None
         if capture:
             self._runtime.current = state
             capture.cancel()

@@ -39,7 +39,9 @@ def apply_changes(runtime: LayerRuntime, touches: TouchRouter) -> None:
 def _add(runtime: LayerRuntime, state: LayerState) -> None:
     runtime.table.states.append(state)
     runtime.table.names.append(type(state.layer).__name__)
-    state.on_stack = state.has_focus = state.adding = True
+    state.on_stack = True
+    state.has_focus = True
+    state.adding = True
     state.event_mask = ALL
     start_transition(state)
     state.handlers = bound_handlers(state.layer, state.handler_table)
@@ -63,8 +65,11 @@ def _remove(runtime: LayerRuntime, touches: TouchRouter, state: LayerState) -> N
     state.event_mask = 0
     touches.cut_off()
     index = -1 if states[-1] is state else states.index(state)
-    del states[index], runtime.table.names[index]
-    state.on_stack = state.has_focus = state.removing = False
+    del states[index]
+    del runtime.table.names[index]
+    state.on_stack = False
+    state.has_focus = False
+    state.removing = False
     try:
         state.call("on_remove")
     finally:
@@ -72,7 +77,8 @@ def _remove(runtime: LayerRuntime, touches: TouchRouter, state: LayerState) -> N
             task.cancel()
         state.tasks = []
         state.controls = []
-        state.gestures = state.input = None
+        state.gestures = None
+        state.input = None
         runtime.unload(state)
         if runtime.device.keyboard.shown_by is state:
             runtime.device.keyboard.hide()

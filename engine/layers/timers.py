@@ -54,7 +54,8 @@ class Timer(Task):
         self, seconds: float, action: Callable[[], object], *, repeat: bool = False, layer: Layer | None = None
     ) -> None:
         frames = frames_in(seconds)
-        self._due = self._period = max(frames, 1 / MAX_CALLS_IN_A_FRAME) if frames else 1  # 0 means every frame
+        self._period = max(frames, 1 / MAX_CALLS_IN_A_FRAME) if frames else 1  # 0 means every frame
+        self._due = self._period
         self._action = checked_action(action, "A Timer")
         self._repeat = repeat
         super().__init__(layer, getattr(action, "__self__", None))

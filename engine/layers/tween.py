@@ -7,72 +7,12 @@ from collections.abc import Callable
 from numbers import Integral
 from typing import Any, cast
 
-import numpy as np
-
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
-from engine.frame.color import rgba
-from engine.geometry.vectors import Rect, Vec, xy
 from engine.host import context
-from engine.layers.easing import EASINGS, Easing
+from engine.layers.interpolation import EASINGS, Easing, Track
 from engine.layers.layer import Layer
 from engine.layers.state import LayerRuntime
 from engine.layers.timers import SLACK, Task, checked_action, frames_in
-from engine.layers.tween_limits import CHANNEL, Limit, limit_of
-
-_NUMBERS = (float, int)
-_SEQUENCES = (tuple, list, np.ndarray)
-
-
-class _Track:
-    """One attribute that a tween moves."""
-
-    __slots__ = ("end", "is_color", "limit", "name", "parts", "rest", "shown", "start", "target", "whole", "yoyo")
-
-    def __init__(self, target: object, name: str, end: Any, yoyo: bool) -> None:
-        self.target = target
-        self.name = name
-        self.end = end
-        self.yoyo = yoyo
-        self.start = getattr(target, name)
-        if name == "rect" and isinstance(self.start, (tuple, list)) and len(self.start) == 4:
-            self.start = Rect(*self.start)  # whose sides stop at 0
-        self.rest = self.start  # where a yoyo comes back to
-        self.shown = self.start  # where a yoyo last left it
-        self.is_color = _are_colors(name, self.start, end)
-        self.limit = CHANNEL if self.is_color else limit_of(target, name)
-        is_xy = name == "position" and hasattr(type(target), name) and hasattr(target, "x") and hasattr(target, "y")
-        self.parts = ["x", "y"] if is_xy else [name]  # the values that no later tween has taken over
-        self.whole = True
-
-    def move(self, fraction: float, at_end: bool) -> None:
-        if at_end:
-            value = self.end if fraction else self.rest
-        elif self.is_color:
-            value = _between(*_channels(self.start, self.end), fraction, self.limit)
-        else:
-            value = _between(self.start, self.end, fraction, self.limit)
-        if self.whole:
-            setattr(self.target, self.name, value)
-        else:
-            for axis in self.parts:
-                setattr(self.target, axis, self._part(value, axis))
-        if self.yoyo:
-            self.shown = getattr(self.target, self.name)
-
-    def take_over(self, earlier: _Track, part: str) -> None:
-        """Take one value from another tween. Yoyos share their rest, unless the game has set the value since."""
-        earlier.parts = [other for other in earlier.parts if other != part]
-        earlier.whole = False
-        if (
-            self.yoyo
-            and earlier.yoyo
-            and np.array_equal(earlier._part(earlier.shown, part), self._part(self.start, part))
-        ):
-            rest = earlier._part(earlier.rest, part)
-            self.rest = rest if part == self.name else Vec(*xy(self.rest))._replace(**{part: rest})
-
-    def _part(self, value: Any, part: str) -> Any:
-        return value if part == self.name else xy(value)["xy".index(part)]
 
 
 class Tween(Task):
@@ -115,8 +55,8 @@ class Tween(Task):
         self._legs = math.inf if repeat is True else (repeat + 1) * (2 if yoyo else 1)
         self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
         self._then = None if then is None else checked_action(then, "A Tween's then")
-        self._tracks: list[_Track] | None = None
-        self._owners: dict[tuple[int, str], _Track] | None = None  # the launch's table, once it has claimed its values
+        self._tracks: list[Track] | None = None
+        self._owners: dict[tuple[int, str], Track] | None = None  # the launch's table, once it has claimed its values
         self._after = after
         self.sequence = after.sequence if after else []
         self.finished = False
@@ -175,13 +115,14 @@ class Tween(Task):
         if not self._delay:
             self._claim()
 
-    def _claim(self) -> list[_Track]:
+    def _claim(self) -> list[Track]:
         """Read the starting values, and take them over from earlier tweens."""
         if self._tracks is None:
-            self._tracks = [_Track(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
+            self._tracks = [Track(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
         runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
         if runtime:
-            owners = self._owners = runtime.tweens
+            owners = runtime.tweens
+            self._owners = owners
             for track in self._tracks:
                 for part in track.parts:
                     if earlier := owners.get((id(self._target), part)):
@@ -189,7 +130,7 @@ class Tween(Task):
                     owners[id(self._target), part] = track
         return self._tracks
 
-    def _finish(self, tracks: list[_Track]) -> None:
+    def _finish(self, tracks: list[Track]) -> None:
         for track in tracks:
             track.move(0 if self._yoyo else 1, True)
         # What follows a tween that was taken over would take the values back from the later one.
@@ -206,39 +147,3 @@ class Tween(Task):
                     del self._owners[id(self._target), part]
                 track.parts = []
                 track.whole = False
-
-
-def _are_colors(name: str, start: Any, end: Any) -> bool:
-    """Whether either is text, or they are three or four numbers that only make sense as colours."""
-    if isinstance(start, str) or isinstance(end, str):
-        return True
-    if not (isinstance(start, _SEQUENCES) and isinstance(end, _SEQUENCES) and np.ndim(start) == np.ndim(end) == 1):
-        return False
-    lengths = {len(start), len(end)}
-    return lengths == {3, 4} or (lengths <= {3, 4} and name.endswith(("color", "colour")))
-
-
-def _channels(start: Any, end: Any) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Two colours, with as many channels each. One without alpha is opaque."""
-    if isinstance(start, str) or isinstance(end, str):
-        return rgba(start), rgba(end)
-    count = max(len(start), len(end))
-    return (*start, 255)[:count], (*end, 255)[:count]
-
-
-def _between(start: Any, end: Any, fraction: float, limit: Limit | None) -> Any:
-    if type(start) in _NUMBERS and type(end) in _NUMBERS:
-        value = start + (end - start) * fraction
-        return limit(value, start, end) if limit else value
-    if type(start) is Vec and type(end) is Vec and not limit:
-        return Vec(start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction)
-    pairs = [value for value in (start, end) if isinstance(value, (tuple, list))]
-    if not pairs:
-        value = start + (end - start) * fraction
-        return limit(value, start, end) if limit else value
-    size = min(map(len, pairs))
-    starts, ends = (value if isinstance(value, (tuple, list)) else [value] * size for value in (start, end))
-    values = [_between(first, last, fraction, limit) for first, last in zip(starts, ends, strict=False)]
-    if isinstance(start, Rect) and min(*starts[2:], *ends[2:]) >= 0:
-        values[2:] = [max(side, 0) for side in values[2:]]
-    return type(start)(*values) if isinstance(start, (Vec, Rect)) else tuple(values)

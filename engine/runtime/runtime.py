@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from engine.assets.library import AssetLibrary
-from engine.assets.names import IMAGE_SUFFIXES
+from engine.assets.names import IMAGE_SUFFIXES, has_suffix
 from engine.device.device import GameDevice
 from engine.errors import PocketsimWarning, UsageError
 from engine.events import DT, RENDER, UPDATE
@@ -25,6 +25,7 @@ from engine.host.protocols import Host
 from engine.input.controls import TextFocus
 from engine.layers.delivery import DeliveryLog, Observer
 from engine.layers.handlers import HANDLERS
+from engine.layers.interpolation import Track
 from engine.layers.layer import Layer
 from engine.layers.router import TouchRouter
 from engine.layers.screen import advance_transitions, mark_covered
@@ -57,10 +58,10 @@ class Runtime:
         self.device = GameDevice(host)
         self.text_focus = TextFocus(self.device.keyboard)
         self.stack = Stack(self)
-        self.touches = TouchRouter(self)
+        self.touches = TouchRouter(self, self.deliveries)
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
-        self.tweens: dict[tuple[int, str], Any] = {}  # what moves each value of each target
+        self.tweens: dict[tuple[int, str], Track] = {}  # what moves each value of each target
         self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
         self.busy = False  # while true, changes to the stack wait
         self.current: LayerState | None = None  # the layer whose code is running
@@ -103,7 +104,7 @@ class Runtime:
         if game.assets or mapping.has_design_size:
             self.library = AssetLibrary(game.assets or self.folder, mapping.scale, sized=mapping.has_design_size)
             self.library.used |= earlier.used
-        return mapping.has_design_size and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in earlier.used)
+        return mapping.has_design_size and any(has_suffix(path, IMAGE_SUFFIXES) for path in earlier.used)
 
     def rescale_art(self) -> None:
         """Choose art again, since the screen's scale may have changed. The textures that it replaces are released."""
@@ -206,8 +207,8 @@ class Runtime:
             return self.current
         if self.busy or not self.states:
             raise UsageError("Timers and tweens belong to a layer. Start them in on_add, or in another handler.")
-        caller: LayerState | None = context.calling_layer()
-        return caller if caller and caller in self.states else self.states[-1]
+        caller = context.calling_layer()
+        return next((state for state in self.states if state is caller), self.states[-1])
 
     def unload(self, state: LayerState, name: Any = None) -> None:
         """Release a layer's share of one name's textures, or of all."""
@@ -226,6 +227,7 @@ class Runtime:
         if control is None:
             return False
         self.current = state
-        if is_taken := self.text_focus.deliver(state.controls, text):
+        is_taken = self.text_focus.deliver(state.controls, text)
+        if is_taken:
             self.deliveries.note_control(state, control)
         return is_taken

@@ -8,7 +8,7 @@ import json
 from dataclasses import dataclass, field
 
 from engine.errors import plural
-from engine.input.polling import Input
+from engine.input.touch import Input
 from engine.layers.delivery import Delivery
 from engine.layers.handlers import HANDLERS
 from simulator.device.device import Device

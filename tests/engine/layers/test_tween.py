@@ -25,7 +25,7 @@ from engine import (
     Tween,
     Vec,
 )
-from engine.layers.tween_limits import LIMITS
+from engine.layers.interpolation import LIMITS
 from tests.spies import play, spy
 
 
