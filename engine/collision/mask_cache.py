@@ -15,9 +15,9 @@ from engine.assets.images.image import Image
 from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider, SpriteGeometry
 from engine.collision.map import mask_for_collision
+from engine.frame.cache import FrameCache
 from engine.frame.passes import ROTATED
 from engine.frame.placement import SUBPIXELS
-from engine.frame_cache import FrameCache
 
 PlacedMask = tuple[BitMask, int, int]  # and the pixel of its top left
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from engine.errors import InvalidValueError, did_you_mean
-from engine.frame_cache import FrameCache
+from engine.frame.cache import FrameCache
 
 # The named colours of CSS.
 _TABLE = """

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from engine.assets.images.image import Frame, Image
 from engine.errors import UsageError
+from engine.frame.cache import FrameCache, start_frame
 from engine.frame.checks import SQUARED_LIMIT, in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
 from engine.frame.display_list import BLENDS, Deferred, DisplayList, State, letterbox_of
@@ -23,7 +24,6 @@ from engine.frame.looks import LocalBox, Look, LookTable
 from engine.frame.passes import ROTATED, SMOOTH, Box, Texture
 from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad
 from engine.frame.resources import Region, ResourceTable, source_area
-from engine.frame_cache import FrameCache, start_frame
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import Rect

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.assets.bitmap_font import BitmapFont
 from engine.errors import InvalidValueError, choose
-from engine.frame_cache import FrameCache
+from engine.frame.cache import FrameCache
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions
 from engine.text.bitmap import BitmapFace
 from engine.text.glyphs import Face, Glyph

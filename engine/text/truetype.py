@@ -13,7 +13,7 @@ import uharfbuzz as hb
 
 from engine.assets.images.image import Pixels
 from engine.errors import AssetError
-from engine.frame_cache import FrameCache
+from engine.frame.cache import FrameCache
 from engine.geometry.vectors import Rect
 from engine.text.glyphs import Glyph
 from engine.text.unicode import FORMAT, is_control, runs

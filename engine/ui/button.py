@@ -7,9 +7,9 @@ from contextlib import nullcontext
 from functools import partial
 
 from engine.assets.images.image import Frame, Image
+from engine.frame.cache import FrameCache
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import Color, rgba
-from engine.frame_cache import FrameCache
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.frame_cache import FrameCache, start_frame
+from engine.frame.cache import FrameCache, start_frame
 
 
 def misses(cache, keys, weight=1):
