@@ -46,8 +46,7 @@ def _catch_up(app: App, recording: Recording) -> None:
 
 def _step(recording: Recording) -> None:
     """The same input, with nothing recorded or kept."""
-    playback = Playback(recording, verify=False)
-    playback.session.record = False
+    playback = Playback(recording, record=False)
     playback.advance()
     check(playback.frame == recording.length, "the game ran every frame")
     playback.session.close()

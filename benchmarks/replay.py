@@ -89,8 +89,7 @@ def replay_memory(path: Path) -> int:
 def recording_share(path: Path) -> Row:
     """The same play in two sessions, a second of each in turn. One does not record."""
     heard = Playback(path, verify=False)
-    unheard = Playback(path, verify=False)
-    unheard.session.record = False
+    unheard = Playback(path, record=False)
     times = {heard: 0.0, unheard: 0.0}
     for playback in times:
         playback.advance(SECOND)  # the first to launch would pay for loading the art

@@ -1,6 +1,5 @@
 """Fixtures for the whole suite."""
 
-import contextlib
 import os
 import shutil
 import sys
@@ -36,12 +35,6 @@ def pytest_runtest_makereport():
 def private_user_data(tmp_path_factory, monkeypatch):
     """Keep saved games out of the user's own data folder."""
     monkeypatch.setenv("POCKETSIM_DATA", str(tmp_path_factory.mktemp("user-data")))
-
-
-@pytest.fixture
-def no_frame_timeout(monkeypatch):
-    """For a test that counts live objects: the watchdog's latest stack sample can keep a finished layer alive."""
-    monkeypatch.setattr("simulator.testing.plugin.watchdog_for", lambda item: contextlib.nullcontext())
 
 
 @pytest.fixture

@@ -26,7 +26,6 @@ def codegen(
     from engine.files import shell_path
     from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
-    from simulator.session.watchdog import Watchdog
     from simulator.tools.codegen import generate_test
     from simulator.tools.source import path_for_test
 
@@ -37,7 +36,7 @@ def codegen(
         raise InvalidValueError(f"Cannot write a test as {path}. End its name with .py.")
     if not force:
         refuse_to_overwrite(path, "pass --force")
-    with progress_bar("Trying short forms") as bar, Watchdog():
+    with progress_bar("Trying short forms") as bar:
         runs = itertools.count(1)  # there is no telling how many it will take, so the bar slows as it fills
         made = generate_test(file, path, game=game, verify=verify, progress=lambda: bar(n := next(runs), n + 20))
 

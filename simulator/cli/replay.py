@@ -93,13 +93,13 @@ def _check_video(video: Path, force: bool, frames: int | None) -> None:
 
 
 def _replay_headless(playback: Playback, frames: int | None, video: Path | None, screenshot: Path | None) -> None:
-    from simulator.session.watchdog import Watchdog
-
     try:
-        with Watchdog():
-            _write_video(playback, video) if video else playback.advance(frames)
-            if screenshot:
-                playback.session.current_frame()
+        if video:
+            _write_video(playback, video)
+        else:
+            playback.advance(frames)
+        if screenshot:
+            playback.session.current_frame()
     finally:
         print(playback.summary(), flush=True)  # before any error, whose frame it gives
         if screenshot:
@@ -141,7 +141,7 @@ def _write_video(playback: Playback, path: Path) -> None:
     from simulator.tools.video.render import write_video
 
     with progress_bar("Writing the video") as show_progress:
-        write_video(playback, path, progress=lambda frame: show_progress(frame, playback.length))
+        write_video(playback, path, progress=show_progress)
 
 
 COMMANDS = (replay,)

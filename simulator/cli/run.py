@@ -91,17 +91,15 @@ def _is_art(image: Path, folder: Path) -> bool:
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
     from engine.errors import plural
     from simulator.driver.simulator import Simulator
-    from simulator.session.watchdog import Watchdog
 
     with Simulator.from_session(session) as sim:
         try:
-            with Watchdog():
-                session.launch()
-                if record:
-                    session.recorder.stream_to(record)
-                sim.step(frames)
-                if screenshot:
-                    session.current_frame()
+            session.launch()
+            if record:
+                session.recorder.stream_to(record)
+            sim.step(frames)
+            if screenshot:
+                session.current_frame()
         except (Exception, KeyboardInterrupt) as error:
             from simulator.session.error_report import exit_code
             from simulator.window.output_files import report_crash

@@ -13,6 +13,7 @@ from engine.geometry.vectors import Vec
 from simulator.device.device import Device
 from simulator.device.profile import Profile
 from simulator.session.error_report import ErrorReport
+from simulator.session.observers import RunObserver
 
 FRAMES = 60 * FRAME_RATE
 MAX_BYTES = 256 << 20  # of display lists; a game of over 1,500 moving sprites gets less than a minute
@@ -42,7 +43,7 @@ class FrameRecord(NamedTuple):
         return self.mapping.orientation
 
 
-class History:
+class History(RunObserver):
     """The records of consecutive frames."""
 
     def __init__(self) -> None:
@@ -64,6 +65,9 @@ class History:
     def latest(self) -> FrameRecord:
         """The newest record."""
         return self._records[-1]
+
+    def on_frame(self, device: Device) -> None:
+        self.add(device)
 
     def add(self, device: Device, error: ErrorReport | None = None) -> None:
         """Record the device's latest frame."""

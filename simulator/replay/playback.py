@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import os
 import warnings
-from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.runtime.game import Game
 from simulator.device.bundle import bundled_folder
+from simulator.device.device import Device
 from simulator.device.profile import Profile, load_profile
 from simulator.recording.completeness import require_checksums
 from simulator.recording.format import CHECKSUM_VERSION, EventLine
@@ -21,16 +22,55 @@ from simulator.recording.reader import read_recording
 from simulator.recording.recorder import Checksums
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError, changed_files
+from simulator.replay.nondeterminism import watching
+from simulator.replay.other_device import InputConverter
 from simulator.replay.output import suppress_output
 from simulator.replay.verifier import Verifier
 from simulator.session.game_source import makes_a_game
 from simulator.session.loader import GameError, GameFile, bundled_games, find_game
+from simulator.session.loop import InputSource, RunLoop
+from simulator.session.observers import RunObserver
 from simulator.session.session import Session
 
-if TYPE_CHECKING:
-    from simulator.replay.other_device import InputConverter
-
 __all__ = ["DivergenceError", "Playback", "recorded_game"]
+
+
+class RecordedInput(InputSource):
+    """A recording's events, each at its own frame. A `converter` adapts them to another device."""
+
+    def __init__(self, recording: Recording, converter: InputConverter | None = None) -> None:
+        self._converter = converter
+        self._lines = (line for line in recording.lines() if isinstance(line, EventLine))
+        self._next = next(self._lines, None)
+
+    def feed(self, loop: RunLoop) -> float:
+        self.send_until(loop, loop.device.frame + 1)
+        return self.next_frame
+
+    @property
+    def next_frame(self) -> float:
+        """The frame after which the next event is due."""
+        return self._next.frame if self._next else math.inf
+
+    def send_until(self, loop: RunLoop, frame: int) -> None:
+        """Send the events that were over by the end of this frame."""
+        while self._next and self._next.end <= frame:
+            event = self._next.event
+            self._next = next(self._lines, None)
+            events = self._converter.convert(event, loop.device) if self._converter else [event]
+            for converted in events:
+                loop.send_event(converted)
+
+
+class _Comparisons(RunObserver):
+    """Has a replay compared as each second ends, and before any of `others` sees a frame."""
+
+    def __init__(self, compare: Callable[[], None], others: Sequence[RunObserver]) -> None:
+        self.every = math.gcd(FRAME_RATE, *(observer.every for observer in others))
+        self._compare = compare
+
+    def on_frame(self, device: Device) -> None:
+        self._compare()
 
 
 class Playback:
@@ -38,7 +78,8 @@ class Playback:
 
     `checksums` may be "copy" or "skip", to fast-forward without verifying (see `Recorder.checksums`), either to
     the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
-    units, and frames are not verified.
+    units, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
+    Without `reuse_detail` the recorder describes the frames anew, even where they are as recorded.
     """
 
     def __init__(
@@ -50,18 +91,19 @@ class Playback:
         checksums: Checksums = "compute",
         check_from: int | None = None,
         device: PathLike | Profile | None = None,
+        record: bool = True,
+        reuse_detail: bool = True,
     ) -> None:
         self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
         header = self.recording.header
         path = self.recording.path
         self.length = self.recording.length
-        self._converter: InputConverter | None = None
+        converter = None
         if device is not None and (profile := load_profile(device)) != header.profile:
-            from simulator.replay.other_device import InputConverter
-
-            self._converter = InputConverter(self.recording, profile)
+            converter = InputConverter(self.recording, profile)
             verify = False
             header = replace(header, profile=profile)
+        verify = verify and record
         self._is_a_check = verify
         if verify and not self.recording.verifiable:
             message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
@@ -73,18 +115,22 @@ class Playback:
         self.compares_at_once = True
         """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
         self.done = False
-        self.session = Session.as_recorded(recorded_game(self.recording) if game is None else game, header)
+        self.session = Session.as_recorded(
+            recorded_game(self.recording) if game is None else game, header, record=record
+        )
+        self._input = RecordedInput(self.recording, converter)
+        self.session.source = self._input
         self._verifier = Verifier(header.checksum)
         self._launched = False
-        self._lines = self.recording.lines()
+        self._checks_lines = self.recording.checks_lines()
         self._read_to = -1
-        self._events: deque[EventLine] = deque()
+        self._found: DivergenceError | None = None  # and not raised yet
 
         recorder = self.session.recorder
         is_current = header.checksum == CHECKSUM_VERSION
         recorder.checksums = "compute" if checksums == "copy" and not is_current else checksums
         self._check_from = 0 if checksums == "compute" else check_from
-        if is_current and (self.verify or checksums == "copy"):
+        if is_current and reuse_detail and (self.verify or checksums == "copy"):
             recorder.original = self._verifier.line_at
             recorder.original_length = self.length
 
@@ -98,14 +144,17 @@ class Playback:
         """How many frames were compared and found the same."""
         return self._verifier.checked
 
-    def advance(self, frames: int | None = None) -> None:
+    def advance(self, frames: int | None = None, *, observers: Sequence[RunObserver] = ()) -> None:
         """Play this many frames, or all that are left. The next frame's events are not queued yet.
+
+        The `observers` see each frame after it has been compared, up to and including one that diverges.
 
         Without a count, a divergence is investigated before it is raised: play goes on to a keyframe that shows what
         differs, and if no file has changed the game is replayed once more to look for nondeterminism.
         """
+        target = self.length if frames is None else min(self.frame + frames, self.length)
         try:
-            self._advance_to(self.length if frames is None else min(self.frame + frames, self.length))
+            self._advance_to(target, observers)
         except DivergenceError as error:
             if frames is None and error is self.divergence:
                 self._investigate(error)
@@ -145,65 +194,71 @@ class Playback:
         """Stop here. `session` can still be played on, and its recorder holds all so far."""
         recorder = self.session.recorder
         self.done = True
+        self.session.source = InputSource()
         recorder.checksums = "compute"
         recorder.listener = None
         recorder.original_length = min(recorder.original_length, self.frame)
 
-    def _advance_to(self, target: int) -> None:
+    def _advance_to(self, target: int, observers: Sequence[RunObserver] = ()) -> None:
         with self.session.running_game():
             if not self._launched:
-                self._launched = self.done = True  # a game that fails to launch has nothing to play on from
+                self._launched = True
+                self.done = True  # a game that fails to launch has nothing to play on from
                 self.session.launch()
                 self.done = False
-            while not self.done:
-                self._play_to(min(target, (self.frame // FRAME_RATE + 1) * FRAME_RATE))
-                if self.frame >= target:
-                    break
+                self._begin_second()
+            if not self.done:
+                self._play_to(target, observers)
 
-    def _play_to(self, stop: int) -> None:
+    def _play_to(self, target: int, observers: Sequence[RunObserver]) -> None:
         session = self.session
-        events = self._events
-        self._read_ahead(stop + FRAME_RATE)
-        if self._check_from is not None and self.frame + FRAME_RATE > self._check_from:
-            self._check_from = None
-            session.recorder.checksums = "compute"
-            session.recorder.listener = self._verifier.compare if self.verify else None
         try:
-            while events and events[0].end <= stop:
-                if events[0].frame > self.frame:
-                    session.step(events[0].frame - self.frame)
-                    if events[0].frame > self.frame:
-                        break
-                event = events.popleft().event
-                for converted in self._converter.convert(event, session.device) if self._converter else (event,):
-                    session.send_event(converted)
-            session.step(stop - self.frame)
+            with session.observed_by(_Comparisons(self._after_frame, observers), *observers):
+                session.step(target - self.frame)
+            self._input.send_until(session, self.frame)  # a redraw needs no frame of its own
         except Exception as error:
             self.done = self.frame >= self.length
-            if divergence := self._compare():
+            divergence = self._take_divergence()
+            if self.frame % FRAME_RATE == 0:
+                self._begin_second()
+            if divergence:
                 divergence.what += f", and at frame {self.frame} it raised {type(error).__name__}"
                 raise divergence from error
             raise
-        self.done = self.frame < stop or self.frame >= self.length
-        is_due = self.compares_at_once or self.done or self.frame % FRAME_RATE == 0
-        if is_due and (divergence := self._compare()):
+        has_ended = self.frame < target and not session.device.running and self._input.next_frame > self.frame
+        self.done = has_ended or self.frame >= self.length
+        if (self.compares_at_once or self.done or self._found) and (divergence := self._take_divergence()):
             raise divergence
-        # From version 2 the checksum says whether the game ended, so a verified end is the recorded one.
-        is_recorded_end = self.recording.header.checksum != 1 and self._verifier.latest_checked == self.frame > 0
-        if self.frame < stop and self.verify and not is_recorded_end:
+        # The checksum says whether the game ended, so a verified end is the recorded one.
+        is_recorded_end = self._verifier.latest_checked == self.frame > 0
+        if has_ended and self.verify and not is_recorded_end:
             raise self._diverged(self.frame + 1, "the game had ended, and the recording goes on")
 
-    def _read_ahead(self, frame: int) -> None:
-        """A frame's checksum comes up to a second after it in the file."""
+    def _after_frame(self) -> None:
+        self._found = self._compare()
+        if self._found:
+            self.session.stop()
+        if self.frame % FRAME_RATE == 0:
+            self._begin_second()
+
+    def _take_divergence(self) -> DivergenceError | None:
+        """The divergence in the frames played so far, unless it has been raised already."""
+        found = self._found or self._compare()
+        self._found = None
+        return found
+
+    def _begin_second(self) -> None:
+        """Read the coming checksums, which stand up to a second after their frames, and end a fast-forward."""
         checks = self._verifier.lines
-        while checks and checks[0].frame <= self.frame - self.frame % FRAME_RATE:
+        while checks and checks[0].frame < self.frame:  # this frame's line may still be asked about
             checks.popleft()
-        while self._read_to <= frame and (line := next(self._lines, None)):
+        while self._read_to <= self.frame + 2 * FRAME_RATE and (line := next(self._checks_lines, None)):
             self._read_to = line.frame
-            if isinstance(line, EventLine):
-                self._events.append(line)
-            else:
-                checks.append(line)
+            checks.append(line)
+        if self._check_from is not None and self.frame + FRAME_RATE >= self._check_from:
+            self._check_from = None
+            self.session.recorder.checksums = "compute"
+            self.session.recorder.listener = self._verifier.compare if self.verify else None
 
     def _compare(self) -> DivergenceError | None:
         """The divergence, if it is in the frames just played."""
@@ -234,8 +289,6 @@ class Playback:
         return self.divergence
 
     def _investigate(self, error: DivergenceError) -> None:
-        from simulator.replay.nondeterminism import watching
-
         app = self.session.app
         with suppress_output():
             with suppress(Exception):  # the divergence comes first

@@ -14,17 +14,18 @@ from typing import Any, Protocol
 
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE, Event
+from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
 from simulator.device.launch_options import start_text_of
 from simulator.recording.recording import Recording
 from simulator.replay import history
-from simulator.replay.event_queue import coalesce_moves
 from simulator.replay.history import FrameRecord, History
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline_states import Crashed, Live, Replaying, RestartPoint, Scrubbing, Seeking, State
 from simulator.session.error_report import error_report
+from simulator.session.loop import PlayerInput
+from simulator.session.observers import RunObserver
 from simulator.session.session import Session
-from simulator.session.watchdog import Watchdog
 
 SLICE_SECONDS = 0.05  # of simulating, before the window gets its turn
 SEEK_SLICE_SECONDS = 0.15  # longer, since each turn of the window delays the seek
@@ -48,6 +49,19 @@ class Listener(Protocol):
         """A session has begun to take the player's input."""
 
 
+class _TimeSlice(RunObserver):
+    """Ends a step at a deadline, so that the window gets its turn."""
+
+    def __init__(self, session: Session, deadline: float, every: int = 1) -> None:
+        self.every = every
+        self._session = session
+        self._deadline = deadline
+
+    def on_frame(self, device: Device) -> None:
+        if time.perf_counter() > self._deadline:
+            self._session.stop()
+
+
 class Timeline:
     """A game's frames, from a session or a playback that is not launched yet."""
 
@@ -55,9 +69,8 @@ class Timeline:
         self.state: State = Replaying(source) if isinstance(source, Playback) else Live()
         self.paused = False
         self.in_game = False  # the game's code is running
-        self.queue: list[HardwareEvent] = []
+        self._player = PlayerInput()
         self._listener = listener
-        self._watchdog = Watchdog()
         self._next_finger = 0
         self._adopt(source.session if isinstance(source, Playback) else source)
         self._store = self.session.device.saved.store
@@ -65,6 +78,7 @@ class Timeline:
     def launch(self) -> None:
         """Start the game."""
         if self.live:
+            self.session.source = self._player
             self._listener.launching()
         with self._running_game():
             if isinstance(self.state, Replaying):
@@ -148,6 +162,11 @@ class Timeline:
 
     # The player's input
 
+    @property
+    def queue(self) -> list[HardwareEvent]:
+        """The events that wait for the next live frame."""
+        return self._player.queue
+
     def new_finger(self) -> int:
         """An id that no finger of this session, or of the one that replaces it, has had."""
         self._next_finger = max(self._next_finger + 1, self.session.new_finger())
@@ -159,11 +178,11 @@ class Timeline:
         if not isinstance(self.state, Crashed):
             if kind not in _PASSIVE:
                 self.take_over()
-            self.queue.append(event)
+            self._player.queue.append(event)
 
     def fingers_alive(self) -> set[int]:
         """The player's fingers that the device has not cancelled."""
-        waiting = {event.data["finger"] for event in self.queue if event.kind == "down"}
+        waiting = {event.data["finger"] for event in self._player.queue if event.kind == "down"}
         return waiting | self.session.device.touch_screen.fingers.keys() if isinstance(self._at_head, Live) else waiting
 
     # Moving in time
@@ -237,7 +256,7 @@ class Timeline:
         self._adopt(Session(self.session.app.source, self.session.options, storage=self._store or values, **changes))
         self.state = Live()
         self.paused = False
-        self.queue = []
+        self._player.queue = []
         self.launch()
 
     def advance(self, steps: int) -> None:
@@ -258,56 +277,40 @@ class Timeline:
             self._step_live(steps, deadline)
 
     def _step_live(self, steps: int, deadline: float) -> None:
-        events = coalesce_moves(self.queue)
-        self.queue = []
-        with self._running_game():
-            for event in events:
-                self.session.send_event(event)
-            for _ in range(steps):
-                self.session.step()
-                self.history.add(self.session.device)
-                if time.perf_counter() > deadline:
-                    break
+        session = self.session
+        with self._running_game(), session.observed_by(self.history, _TimeSlice(session, deadline)):
+            session.step(steps)
 
-    def _play_back(self, playback: Playback, target: int, deadline: float, check_from: int = 0) -> None:
+    def _play_back(self, playback: Playback, target: int, deadline: float) -> None:
         with self._running_game():
             if not self.head:
                 playback.advance(0)  # launches the game
                 self.history.add(self.session.device)
             while self.head < target and not playback.done:
-                unseen = min(target - history.FRAMES - self.head - 1, FRAME_RATE)  # too early for the history to keep
-                # Checksums are computed by the second, so only a whole second can go undrawn.
-                is_unchecked = self.head + FRAME_RATE <= check_from and self.session.recorder.checksums != "compute"
                 try:
-                    with self._discarding_frames(is_unchecked and unseen == FRAME_RATE and not self.head % FRAME_RATE):
-                        playback.advance(max(unseen, 1))
+                    self._play_towards(playback, target, deadline)
                 except DivergenceError as error:
                     if self.replaying:
                         target = self.head
                         self.paused = True
                         self.state = Replaying(playback)
                     self._listener.diverged(error)
-                if unseen <= 0 or playback.done or self.head >= target:
+                if playback.done or self.head >= target:
                     self.history.add(self.session.device)
                 if time.perf_counter() > deadline:
                     break
 
-    @contextmanager
-    def _discarding_frames(self, discard: bool) -> Iterator[None]:
-        """Let the engine skip drawing. `on_render` still runs, since it places controls and may change the game."""
-        runtime = self.session.device.runtime
-        if runtime:
-            runtime.painter.discard = discard
-        try:
-            yield
-        finally:
-            if runtime:
-                runtime.painter.discard = False
+    def _play_towards(self, playback: Playback, target: int, deadline: float) -> None:
+        too_early = target - history.FRAMES - self.head - 1  # frames that the history would not keep
+        if too_early > 0:
+            playback.advance(too_early, observers=[_TimeSlice(self.session, deadline, every=FRAME_RATE)])
+        else:
+            playback.advance(target - self.head, observers=[self.history, _TimeSlice(self.session, deadline)])
 
     def _seek(self, seek: Seeking) -> None:
         first = self.head
         started = time.perf_counter()
-        self._play_back(seek.playback, seek.target, started + SEEK_SLICE_SECONDS, seek.check_from)
+        self._play_back(seek.playback, seek.target, started + SEEK_SLICE_SECONDS)
         if first:  # the first slice also loads the game
             seek.timed_frames += self.head - first
             seek.timed_seconds += time.perf_counter() - started
@@ -332,7 +335,7 @@ class Timeline:
         )  # fmt: skip
         self._retire()
         self._adopt(playback.session)
-        self.state = Seeking(playback, target, cursor, then_replay, shown, restart, check_from)
+        self.state = Seeking(playback, target, cursor, then_replay, shown, restart)
 
     def _restart_point(self) -> RestartPoint:
         """At the topmost layer that hides all below it, since those above it are overlays, such as a pause menu."""
@@ -359,20 +362,21 @@ class Timeline:
     def _go_live(self, playback: Playback) -> None:
         playback.close()
         device = self.session.device
+        self.session.source = self._player
         self.state = Live()
         device.saved.attach(self._store, device.game)
-        self.queue[:0] = [make_event("cancel", {"finger": finger}) for finger in device.touch_screen.fingers]
+        self._player.queue[:0] = [make_event("cancel", {"finger": finger}) for finger in device.touch_screen.fingers]
         self._listener.went_live()
 
     @contextmanager
     def _running_game(self) -> Iterator[None]:
         self.in_game = True
         try:
-            with self._watchdog, self.session.running_game():
+            with self.session.running_game():
                 yield
         except (Exception, KeyboardInterrupt) as error:
             self.state = Crashed(error, self._input)
-            self.queue = []
+            self._player.queue = []
             self.history.add(self.session.device, error_report(error))
             self.session.recorder.stop_streaming()
             self._listener.crashed(error, live=isinstance(self._input, Live))

@@ -43,7 +43,6 @@ class Seeking:
     then_replay: bool  # otherwise the game goes live
     frozen_frame: FrameRecord  # shown meanwhile
     restart: RestartPoint
-    check_from: int = 0  # no checksums are computed before this frame
     timed_frames: int = 0
     timed_seconds: float = 0
 

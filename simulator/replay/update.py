@@ -6,7 +6,7 @@ import os
 import re
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import PocketsimError, PocketsimWarning, plural
-from engine.events import FRAME_RATE
 from engine.files import PathLike, atomic_write
 from engine.runtime.game import Game
 from simulator.recording.format import CHECKSUM_VERSION, VERSION, ChecksLine, game_from, json_line, line_text
@@ -26,6 +25,7 @@ from simulator.replay.output import suppress_output
 from simulator.replay.playback import Playback, recorded_game
 from simulator.session.error_report import describe
 from simulator.session.loader import GameError, GameFile
+from simulator.session.observers import FrameProgress, Progress, no_progress
 
 
 class UpdateError(PocketsimError):
@@ -46,7 +46,7 @@ def update_recording(
     path: PathLike,
     *,
     game: Game | GameFile | PathLike | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = no_progress,
 ) -> Update:
     """Rewrite the checksums as the game now plays, whole or not at all. A file that needs no change is not touched."""
     path = Path(path)
@@ -54,10 +54,7 @@ def update_recording(
     text = read_text(path)
     if not old.length:
         raise UpdateError(f"{path} has no frames, so there is nothing to update. Record it again.")
-    playback = Playback(old, game=game, verify=old.verifiable)
-    # make all detail anew
-    playback.session.recorder.original = None
-    playback.session.recorder.original_length = 0
+    playback = Playback(old, game=game, verify=old.verifiable, reuse_detail=False)
     with closing(playback.session):
         _play(playback, progress)
         new = playback.session.recorder.snapshot()
@@ -95,19 +92,16 @@ def _stack(names: list[str]) -> str:
     return " > ".join(names) or "its end"
 
 
-def _play(playback: Playback, progress: Callable[[int, int], None] | None) -> None:
-    from simulator.session.watchdog import Watchdog
-
+def _play(playback: Playback, progress: Progress) -> None:
+    """Play to the end, past a divergence."""
+    observers = [FrameProgress(progress, playback.length, "Updating")]
     try:
-        with Watchdog():
-            while not playback.done:
-                try:
-                    playback.advance(5 * FRAME_RATE)
-                except DivergenceError as divergence:
-                    if divergence.__cause__:
-                        raise divergence.__cause__ from None
-                if progress:
-                    progress(playback.frame, playback.length)
+        while not playback.done:
+            try:
+                playback.advance(playback.length, observers=observers)
+            except DivergenceError as divergence:
+                if divergence.__cause__:
+                    raise divergence.__cause__ from None
     except (GameError, SyntaxError):
         raise
     except (Exception, SystemExit) as error:

@@ -1,30 +1,28 @@
-"""`Session`: a game on a device, with the recorder listening. The window and `Simulator` both drive one."""
+"""`Session`: a run loop for a game on a device, with the recorder as its first observer."""
 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.errors import UsageError
 from engine.files import PathLike
-from engine.frame.display_list import DisplayList
 from engine.runtime.game import Game
 from simulator.device.default_services import Services, default_services
 from simulator.device.device import Device
-from simulator.device.events import HardwareEvent, make_event
+from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 from simulator.session.loader import GameFile, InstalledGame
-from simulator.session.namespace import forget_aliases
+from simulator.session.loop import RunLoop
+from simulator.session.observers import RunObserver
 from simulator.session.sound_log import SoundLog
 
 
-class Session:
+class Session(RunLoop):
     """One run of a game. Making it checks the options; `launch()` runs the game's code, so a crash can be recorded.
 
     Keywords override fields of `options`. With `record` false the recorder is told nothing.
@@ -39,83 +37,30 @@ class Session:
         record: bool = True,
         **overrides: Any,
     ) -> None:
-        options = self.options = (options or LaunchOptions()).replace(**overrides)
+        options = (options or LaunchOptions()).replace(**overrides)
+        self.options = options
         services = services or default_services(options)
         self.app = InstalledGame(game, options.start)
-        self.device = Device(self.app, options, services)
+        super().__init__(Device(self.app, options, services))
         self.recorder = Recorder(partial(_header, self.device, self.app, options))
         self.sounds = SoundLog(self.device.speaker)
-        self.record = record
-        self._next_finger = 0
-        self._in_game = False
+        if record:
+            self.add_observer(_RecorderObserver(self.recorder))
         self._saved_to: set[Path] = set()
         weakref.finalize(self, self.app.unload)
 
     @classmethod
-    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header) -> Session:
+    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, *, record: bool = True) -> Session:
         """A session with the options of a recording."""
         options = LaunchOptions(
             header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
         )
-        return cls(game, options)
+        return cls(game, options, record=record)
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""
-        self._run_outside_a_step(self.device.launch)
+        self._run(self._call_game, self.device.launch)
         return self
-
-    def new_finger(self) -> int:
-        """An id that no finger of this session has had."""
-        self._next_finger += 1
-        return self._next_finger - 1
-
-    def send(self, kind: str, /, **data: Any) -> None:
-        """Queue a hardware event for the next step. `device/events.py` lists them."""
-        self.send_event(make_event(kind, data))
-
-    def send_event(self, event: HardwareEvent) -> None:
-        """Queue an event that is already checked."""
-        if event.kind == "redraw":
-            self.current_frame()
-            return
-        if event.kind == "down":
-            self._next_finger = max(self._next_finger, event.data["finger"] + 1)
-        self.device.send(event)
-
-    def step(self, frames: int = 1) -> None:
-        """Run this many frames. Once the game has ended, only a queued event makes a frame pass."""
-        device = self.device
-        recorder = self.recorder if self.record else None
-        outermost = self._enter()
-        try:
-            for _ in range(frames):
-                if not device.pending and device.runtime is None:
-                    break
-                if recorder is None:
-                    device.step()
-                    continue
-                if device.pending:
-                    recorder.add_events(device.pending)
-                try:
-                    device.step()
-                except BaseException:
-                    recorder.add_frame(None)
-                    raise
-                recorder.add_frame(device.display_list, device.effects, device.layer_names)
-        except BaseException:
-            device.saved.rescue()
-            raise
-        finally:
-            if outermost:
-                self._leave()
-
-    def current_frame(self) -> DisplayList:
-        """The latest frame. Before the first step the game is asked to draw, and the recording notes that."""
-        device = self.device
-        if device.display_list is None:
-            self.recorder.add_events([HardwareEvent("redraw", {})])
-            self._run_outside_a_step(device.redraw)
-        return device.display_list or device.blank_frame()
 
     def save_recording(self, path: PathLike, *, overwrite: bool = False) -> Path:
         """Write the recording so far. A file that this session saved may be saved over, since nothing is lost."""
@@ -129,8 +74,7 @@ class Session:
     def quit(self) -> None:
         """Close the game as a player does: it gets `on_terminate`, and so can save."""
         try:
-            with self.running_game():
-                self.device.terminate()
+            self._run(self._call_game, self.device.terminate)
         finally:
             self.close()
 
@@ -144,40 +88,24 @@ class Session:
             if self.device.runtime:
                 self.device.runtime.close()
 
-    @contextmanager
-    def running_game(self) -> Iterator[None]:
-        """Give the game its own global generators. Wrapping many steps in this swaps them only once."""
-        outermost = self._enter()
-        try:
-            yield
-        finally:
-            if outermost:
-                self._leave()
 
-    def _run_outside_a_step(self, action: Callable[[], None]) -> None:
-        with self.running_game():
-            try:
-                action()
-            except BaseException:
-                self.recorder.note_crash()
-                self.device.saved.rescue()
-                raise
+class _RecorderObserver(RunObserver):
+    """Gives the recorder each event and frame."""
 
-    def _enter(self) -> bool:
-        """Returns whether this is the outermost call, which must `_leave`."""
-        runtime = self.device.runtime
-        if runtime and runtime.busy:
-            raise UsageError("A simulator cannot be stepped from inside its own game's handlers.")
-        if self._in_game:
-            return False
-        self._in_game = True
-        self.device.randomness.swap()
-        return True
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
 
-    def _leave(self) -> None:
-        self._in_game = False
-        self.device.randomness.swap()
-        forget_aliases()
+    def on_events(self, events: Sequence[HardwareEvent]) -> None:
+        self._recorder.add_events(events)
+
+    def on_frame(self, device: Device) -> None:
+        self._recorder.add_frame(device.display_list, device.effects, device.layer_names)
+
+    def on_crash(self, device: Device, error: BaseException) -> None:
+        if device.frame > self._recorder.frame:
+            self._recorder.add_frame(None)
+        else:
+            self._recorder.note_crash()
 
 
 def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Header:

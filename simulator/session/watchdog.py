@@ -1,16 +1,25 @@
-"""`Watchdog`: turns a frame that never ends into an exception at the game's line."""
+"""The watchdog, which turns a frame that never ends into an exception at the game's line.
+
+The run loop calls `start` and `finish` around the game's code. One thread samples the stacks meanwhile, so a frame
+costs nothing extra. A browser has no threads, and so no watchdog.
+"""
 
 from __future__ import annotations
 
 import ast
 import ctypes
 import linecache
+import os
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from sys import _current_frames  # a documented function, despite its name
-from types import FrameType, TracebackType
+from types import CodeType, FrameType, TracebackType
 
 from engine.errors import PocketsimError
 from simulator.device.device import Device
@@ -19,7 +28,11 @@ SECONDS = 10.0  # of processor time in one frame
 INTERRUPTED_SECONDS = 1.0  # once the user has asked to stop
 LOADING_FACTOR = 2  # a frame may take this many times as long while it imports or adds a layer
 WAITING_FACTOR = 3  # and this many times as long while it sleeps, since that cannot be measured in processor time
+MAX_INTERVAL = 0.1  # seconds between samples
+LOCATING_SAMPLES = 20  # of a frame whose time is up, to find its loop
+LOCATING_SHARE = 0.1  # of the limit, over which they are spread
 
+_HAS_THREADS = sys.platform != "emscripten"
 _GAME_ENTRIES = {Device.launch.__code__, Device.step.__code__, Device.redraw.__code__, Device.terminate.__code__}
 _LOADING = {"<module>", "on_add"}
 _DEBUGGERS = ("bdb", "pdb", "code", "pydevd", "_pydevd_bundle", "debugpy", "IPython")
@@ -37,81 +50,230 @@ class _Interrupt(BaseException):
     """Raised inside the stuck code. It is no `Exception`, so that the game's own `except` lets it through."""
 
 
+@dataclass
+class FrameTimeout:
+    """How long one frame may take."""
+
+    seconds: float  # 0 for no limit
+    interrupted: Callable[[], bool] | None = None  # whether the user has asked to stop, which shortens the limit
+    slowest: float = 0.0  # the most seconds that were counted against a frame that did end
+
+
+DEFAULT_TIMEOUT = FrameTimeout(SECONDS)
+_chosen_timeout: ContextVar[FrameTimeout | None] = ContextVar("frame_timeout", default=None)
+
+
+@contextmanager
+def frame_timeout(seconds: float, *, interrupted: Callable[[], bool] | None = None) -> Iterator[FrameTimeout]:
+    """Give every game that runs in the block this limit, in place of the default. The innermost block counts."""
+    timeout = FrameTimeout(seconds, interrupted)
+    token = _chosen_timeout.set(timeout)
+    try:
+        yield timeout
+    finally:
+        _chosen_timeout.reset(token)
+
+
 class Watchdog:
-    """A context manager that raises `StuckFrameError` if any game spends too long in one frame within it.
+    """`frame_timeout`, for the callers that have not moved to it."""
 
-    A thread samples the stack, so a step costs nothing extra, and only time inside a device's frame counts. It can be
-    entered again and again, and its thread ends by itself when unused. `interrupted` says whether the user has asked
-    to stop, which shortens the limit.
-    """
+    def __init__(self, seconds: float = SECONDS, *, interrupted: Callable[[], bool] | None = None) -> None:
+        self._timeout = FrameTimeout(seconds, interrupted)
 
-    def __init__(self, seconds: float = SECONDS, *, interrupted: Callable[[], bool] = lambda: False) -> None:
-        self.seconds = seconds
-        self._interrupted = interrupted
-        self.slowest = 0.0
-        """The most seconds that were counted against a frame that did end."""
-        self._lock = threading.Lock()
-        self._closing = threading.Event()
-        self._thread: threading.Thread | None = None
-        self._watched: int | None = None  # the id of the thread that is inside the block
-        self._stuck: Stack = []
+    @property
+    def slowest(self) -> float:
+        return self._timeout.slowest
 
-    def __enter__(self) -> Watchdog:
-        with self._lock:
-            self._watched = threading.get_ident()
-            self._stuck = []
-            if self._thread is None:
-                self._closing.clear()
-                self._thread = threading.Thread(target=self._watch, name="pocketsim watchdog", daemon=True)
-                self._thread.start()
-        return self
+    def __enter__(self) -> None:
+        self._token = _chosen_timeout.set(self._timeout)
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        with self._lock:
-            self._watched, stuck, self._stuck = None, self._stuck, []
-        if stuck and isinstance(error, (_Interrupt, KeyboardInterrupt)):  # only a signal ends a blocking call
-            raise StuckFrameError(
-                "The game is stuck: one frame did not end. A handler must return before the next frame can run, so "
-                "check the condition of this loop, or spread its work over several frames."
-            ).with_traceback(_as_traceback(stuck)) from None
+    def __exit__(self, *exception: object) -> None:
+        _chosen_timeout.reset(self._token)
 
     def close(self) -> None:
-        """End the thread at once, as before a fork."""
-        if thread := self._thread:
+        pass
+
+
+class Watch:
+    """One thread's stay in the run loop. Between samples it holds no stack frame, which would keep a layer alive."""
+
+    frame = -1  # the device's, at the latest sample that found the game running
+    spent = 0.0  # seconds counted against that frame
+    place: tuple[tuple[CodeType, int], ...] = ()  # the code and line of each call at that sample
+    stuck: Stack | None = None  # for the error's traceback, from when the game is interrupted until that is raised
+
+    def __init__(self, device: Device, timeout: FrameTimeout) -> None:
+        self.device = device
+        self.timeout = timeout
+        self.thread = threading.get_ident()
+        self.outer = _watches.get(self.thread)  # an observer may run another game
+
+    def sample(self, processor_time: float, interval: float) -> bool:
+        """Count the time since the last sample. Returns whether the frame's time is up."""
+        place = tuple((call.f_code, line) for call, line in _game_stack(self.thread))
+        is_waiting = place == self.place
+        self.place = place
+        if not place or self.frame != self.device.frame:
+            self.end_frame()
+            self.frame = self.device.frame if place else -1
+            return False
+        # Processor time, so that a loaded machine does not count. The cap leaves out other threads' share.
+        cost = min(processor_time, 2 * interval)
+        if is_waiting:
+            cost = max(cost, interval / WAITING_FACTOR)
+        if any(code.co_name in _LOADING for code, _ in place):
+            cost /= LOADING_FACTOR
+        self.spent += cost
+        interrupted = self.timeout.interrupted
+        if interrupted and self.spent >= INTERRUPTED_SECONDS and interrupted():
+            return True
+        return self.spent >= self.timeout.seconds
+
+    def end_frame(self) -> None:
+        """Note what the sampled frame took."""
+        if not self.stuck:
+            self.timeout.slowest = max(self.timeout.slowest, self.spent)
+        self.spent = 0.0
+        self.stuck = None
+
+
+_watches: dict[int, Watch] = {}  # the innermost of each thread
+
+
+def start(device: Device, *, by_default: bool) -> Watch | None:
+    """Watch this thread as it runs the device: under a `frame_timeout`, or else if it is watched `by_default`."""
+    timeout = _chosen_timeout.get()
+    if timeout is None and by_default:
+        timeout = DEFAULT_TIMEOUT
+    if timeout is None or timeout.seconds <= 0 or not _HAS_THREADS:
+        return None
+    watch = Watch(device, timeout)
+    with _sampler.lock:
+        _watches[watch.thread] = watch
+        _sampler.keep_running()
+    return watch
+
+
+def finish(watch: Watch | None) -> None:
+    """Stop watching. It waits for a sample in progress, so afterwards the watchdog holds nothing of the game."""
+    if watch is None:
+        return
+    with _sampler.lock:
+        if watch.spent:
+            watch.end_frame()
+        if watch.outer:
+            _watches[watch.thread] = watch.outer
+        else:
+            del _watches[watch.thread]
+
+
+def stuck_error(error: BaseException) -> StuckFrameError | None:
+    """What to raise in place of an exception from the game, if that is how a stuck frame was ended."""
+    watch = _watches.get(threading.get_ident())
+    if not watch or not isinstance(error, (_Interrupt, KeyboardInterrupt)):  # only a signal ends a blocking call
+        return None
+    with _sampler.lock:
+        stack = watch.stuck
+        watch.end_frame()
+    if not stack:
+        return None
+    return StuckFrameError(
+        "The game is stuck: one frame did not end. A handler must return before the next frame can run, so "
+        "check the condition of this loop, or spread its work over several frames."
+    ).with_traceback(_as_traceback(stack))
+
+
+class _Sampler:
+    """The thread that samples every watch. It ends by itself when unused."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._is_used = False  # since the latest sample
+        self._closing = threading.Event()
+
+    def keep_running(self) -> None:
+        """Call it with the lock held."""
+        self._is_used = True
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._run, name="pocketsim watchdog", daemon=True)
+            self._thread.start()
+
+    def before_fork(self) -> None:
+        """End the thread, which a child would lack, and whose locks it could never take."""
+        thread = self._thread
+        if thread:
             self._closing.set()
             thread.join()
-            self._thread = None
+            self._closing.clear()
+        self.lock.acquire()
+        self._thread = None
 
-    def _watch(self) -> None:
-        samples: list[Stack] = []  # of the current frame
-        spent = 0.0
+    def after_fork(self) -> None:
+        if _watches:
+            self.keep_running()
+        self.lock.release()
+
+    def _run(self) -> None:
         clock = time.process_time()
-        while not self._closing.wait(interval := min(self.seconds / 20, 0.1)):
-            with self._lock:
-                if self._watched is None:
+        interval = MAX_INTERVAL / 20
+        while not self._closing.wait(interval):
+            before = clock
+            clock = time.process_time()
+            with self.lock:
+                if not _watches and not self._is_used:
                     self._thread = None
                     return
-                stack = _game_stack(_current_frames().get(self._watched))
-                before = clock
-                clock = time.process_time()
-                if not stack or not samples or stack[0][0] is not samples[0][0][0]:
-                    self.slowest = max(self.slowest, 0 if self._stuck else spent)
-                    samples = [stack] if stack else []
-                    spent = 0.0
-                    continue
-                # Processor time, so that a loaded machine does not count. The cap leaves out other threads' share.
-                cost = max(min(clock - before, 2 * interval), interval / WAITING_FACTOR if stack == samples[-1] else 0)
-                spent += cost / (LOADING_FACTOR if any(call.f_code.co_name in _LOADING for call, _ in stack) else 1)
-                samples.append(stack)
-                if spent >= self.seconds or (spent >= INTERRUPTED_SECONDS and self._interrupted()):
-                    # Raised again at each sample, in case a bare `except` caught it.
-                    self._stuck = self._stuck or _looping_stack(samples[len(samples) // 2 :])
-                    thread = ctypes.c_ulong(self._watched)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupt))
+                self._is_used = False
+            interval = self._sample_all(clock - before, interval)
+
+    def _sample_all(self, processor_time: float, interval: float) -> float:
+        """Returns the seconds until the next sample."""
+        with self.lock:
+            overdue = [watch for watch in _watches.values() if watch.sample(processor_time, interval)]
+            interval = min((watch.timeout.seconds / 20 for watch in _watches.values()), default=MAX_INTERVAL)
+        for watch in overdue:
+            self._interrupt(watch)
+        return min(interval, MAX_INTERVAL)
+
+    def _interrupt(self, watch: Watch) -> None:
+        """Raise in the stuck thread. That is done again at each sample, in case a bare `except` caught it."""
+        stack = watch.stuck or self._locate(watch)
+        with self.lock:
+            if stack and self._stack_if_overdue(watch):
+                watch.stuck = stack
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), ctypes.py_object(_Interrupt))
+
+    def _locate(self, watch: Watch) -> Stack:
+        """The stack down to the loop. Only the calls themselves tell one that never returns from one made again."""
+        pause = watch.spent * LOCATING_SHARE / LOCATING_SAMPLES
+        samples = []
+        for _ in range(LOCATING_SAMPLES):
+            with self.lock:
+                samples.append(self._stack_if_overdue(watch))
+            if not samples[-1] or self._closing.wait(pause):
+                return []
+        return _looping_stack(samples)
+
+    def _stack_if_overdue(self, watch: Watch) -> Stack:
+        """Empty if the frame has ended after all."""
+        if _watches.get(watch.thread) is watch and watch.spent and watch.frame == watch.device.frame:
+            return _game_stack(watch.thread)
+        return []
 
 
-def _game_stack(innermost: FrameType | None) -> Stack:
+_sampler = _Sampler()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_sampler.before_fork,
+        after_in_parent=_sampler.after_fork,
+        after_in_child=_sampler.after_fork,
+    )
+
+
+def _game_stack(thread: int) -> Stack:
     """The calls from the device's frame inwards. Empty outside a frame, and while a debugger holds it."""
+    innermost = _current_frames().get(thread)
     stack = list(traceback.walk_stack(innermost))[::-1] if innermost else []
     start = next((index for index, (call, _) in enumerate(stack) if call.f_code in _GAME_ENTRIES), len(stack))
     modules = (str(call.f_globals.get("__name__")).partition(".")[0] for call, _ in stack[start:])

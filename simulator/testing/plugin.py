@@ -19,7 +19,7 @@ from simulator.device.profile import expand_devices, load_profile
 from simulator.driver import screenshots
 from simulator.driver.launcher import Launcher
 from simulator.replay.divergence import DivergenceError
-from simulator.session.watchdog import StuckFrameError, Watchdog
+from simulator.session.watchdog import StuckFrameError, frame_timeout
 from simulator.testing.artifacts import Artifacts, Results, left_by_a_test, sessions_in
 
 _LAUNCHER = pytest.StashKey[Launcher]()
@@ -85,7 +85,7 @@ def watchdog_for(item: pytest.Item) -> contextlib.AbstractContextManager[object]
         seconds = float(setting)
     except ValueError:
         raise pytest.UsageError(f"pocketsim_frame_timeout is {setting!r}. It takes seconds, or 0 for none.") from None
-    return Watchdog(seconds) if seconds > 0 else contextlib.nullcontext()
+    return frame_timeout(seconds)
 
 
 def without_our_frames(item: pytest.Item, failure: pytest.ExceptionInfo[Any]) -> pytest.ExceptionInfo[Any]:

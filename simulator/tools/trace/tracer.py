@@ -1,4 +1,4 @@
-"""Plays a recording a frame at a time, with everything that the page shows listening."""
+"""Plays a recording with an observer that notes everything that the page shows."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.runtime.game import Game
+from simulator.device.device import Device
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError
 from simulator.replay.playback import Playback
-from simulator.session.watchdog import Watchdog
+from simulator.session.observers import FrameProgress, Progress, RunObserver, no_progress
 from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
 from simulator.tools.trace.event_log import EventLog
 from simulator.tools.trace.frames import FrameStore
@@ -47,28 +48,28 @@ def write_trace(
     verify: bool = True,
     failure: str | None = None,
     title: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress = no_progress,
 ) -> TraceSummary:
     """Write the page over whatever is at `out_path`. A divergence or an exception goes on it, and is not raised.
 
-    `failure` is a test's own message, to show at the last frame. `progress` is given the frame reached and the length.
+    `failure` is a test's own message, to show at the last frame.
     """
     playback = Playback(recording_path, game=game, verify=verify)
     source = Path(playback.recording.path)
-    with closing(playback), closing(playback.session), closing(Watchdog()) as watchdog:
+    with closing(playback), closing(playback.session):
         if os.path.exists(out_path) and source.exists() and source.samefile(out_path):
             raise InvalidValueError(f"The trace would replace its recording, {out_path}. Choose another name.")
-        tracer = _Tracer(playback, watchdog)
+        tracer = _Tracer(playback)
         tracer.play(progress)
         write_page(Path(out_path), title or source.stem, tracer.metadata(failure), tracer.parts())
     return tracer.summary
 
 
-class _Tracer:
-    def __init__(self, playback: Playback, watchdog: Watchdog) -> None:
+class _Tracer(RunObserver):
+    def __init__(self, playback: Playback) -> None:
         self._playback = playback
-        self._watchdog = watchdog
-        device = self._device = playback.session.device
+        device = playback.session.device
+        self._device = device
         self.summary = TraceSummary()
         self._marks = TouchMarks(device)
         self._mark_rows = Rows()
@@ -78,7 +79,7 @@ class _Tracer:
         self._states = States(device, self._log)
         self._frames = FrameStore(playback.length)
 
-    def play(self, progress: Callable[[int, int], None] | None) -> None:
+    def play(self, progress: Progress) -> None:
         playback = self._playback
         log = self._log
         with playback.session.running_game(), warnings.catch_warnings(), redirect_stdout(log.console):
@@ -86,13 +87,20 @@ class _Tracer:
             goes_on = self._attempt(partial(playback.advance, 0))
             if goes_on and not playback.length and self._device.display_list is None:
                 goes_on = self._attempt(playback.session.current_frame)
+            observers = [self, FrameProgress(progress, playback.length, "Tracing")]
             while goes_on and not playback.done:
                 self._note_frame(is_last=False)
-                goes_on = self._attempt(partial(playback.advance, 1))
-                if progress and playback.frame % FRAME_RATE == 0:
-                    progress(playback.frame, playback.length)
+                goes_on = self._attempt(partial(playback.advance, playback.length, observers=observers))
             self._note_frame(is_last=True)
         self.summary.frames = playback.frame
+
+    def on_frame(self, device: Device) -> None:
+        """The frame at which an advance ends is left to `play`, which then knows what ended it."""
+        playback = self._playback
+        if not device.running:
+            playback.session.stop()
+        elif device.frame < playback.length and playback.divergence is self.summary.divergence:
+            self._note_frame(is_last=False)
 
     def metadata(self, failure: str | None) -> dict[str, Any]:
         playback = self._playback
@@ -131,8 +139,7 @@ class _Tracer:
         playback = self._playback
         summary = self.summary
         try:
-            with self._watchdog:
-                action()
+            action()
         except DivergenceError as error:
             summary.divergence = error
             self._log.add("problem", "Diverged", "from here on, this is not what was recorded")

@@ -14,10 +14,15 @@ import PIL.ImageOps
 from engine.errors import InvalidValueError, PocketsimError
 from engine.files import PathLike
 from engine.frame.display_list import DisplayList, look_alike
+from simulator.device.device import Device
 from simulator.recording.format import EventLine
+from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import Playback
+from simulator.session.observers import FrameProgress, Progress, RunObserver, no_progress
 from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
 from simulator.tools.video.files import gif_file, mp4_file
+
+ACTIVITY = "Writing the video"
 
 # Each kind of file, and how many frames go to one picture. Viewers slow a GIF that is over 50 a second.
 _KINDS = {".gif": (gif_file, 2), ".mp4": (mp4_file, 1)}
@@ -33,8 +38,8 @@ def check_video_path(path: PathLike) -> None:
         raise PocketsimError(f"Writing {path} needs the video extra: pip install imageio-ffmpeg. A .gif does not.")
 
 
-def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int], None] | None = None) -> None:
-    """Play to the end, writing over whatever is at `path`. `progress` is given the frame reached.
+def write_video(playback: Playback, path: PathLike, *, progress: Progress = no_progress) -> None:
+    """Play to the end, writing over whatever is at `path`.
 
     If the replay diverges or the game raises, the video ends there and the error is then raised.
     """
@@ -46,21 +51,42 @@ def write_video(playback: Playback, path: PathLike, *, progress: Callable[[int],
     session.device.event_listeners.append(marks.on_event)
     playback.advance(0)
     composer = _FrameComposer(playback)
-    with open_file(Path(path), composer.size) as add, session.running_game():
-        while True:
-            try:
-                playback.advance(stride)
-                if not playback.length:
-                    session.current_frame()
-            except Exception as error:
-                failure = error
-            add(composer.compose(marks.current()), stride)
-            if progress:
-                progress(playback.frame)
-            if failure or playback.done:
-                break
+    with open_file(Path(path), composer.size) as add:
+        writer = _VideoWriter(add, composer, marks, stride)
+        observers = [writer, FrameProgress(progress, playback.length, ACTIVITY)]
+        try:
+            playback.advance(playback.length, observers=observers)
+            if not playback.length:
+                session.current_frame()
+        except Exception as error:
+            if writer.is_writing:
+                raise
+            failure = error
+        if writer.latest_frame != playback.frame:
+            writer.on_frame(session.device)
+        progress(playback.frame, playback.length, ACTIVITY)
     if failure:
         raise failure
+
+
+class _VideoWriter(RunObserver):
+    """Adds a picture for every `stride` frames."""
+
+    def __init__(
+        self, add: Callable[[PIL.Image.Image, int], None], composer: _FrameComposer, marks: TouchMarks, stride: int
+    ) -> None:
+        self.every = stride
+        self.latest_frame: int | None = None
+        self.is_writing = False  # it stays true if the file fails, which is no fault of the game
+        self._add = add
+        self._composer = composer
+        self._marks = marks
+
+    def on_frame(self, device: Device) -> None:
+        self.is_writing = True
+        self._add(self._composer.compose(self._marks.current()), self.every)
+        self.is_writing = False
+        self.latest_frame = device.frame
 
 
 class _FrameComposer:
@@ -75,8 +101,6 @@ class _FrameComposer:
         self._screen = PIL.Image.new("RGB", self.size)
 
     def compose(self, marks: list[TouchMark]) -> PIL.Image.Image:
-        from simulator.render.software.rasteriser import rasterise
-
         frame = self._device.display_list
         drawn = self._drawn
         if frame and not (drawn and look_alike(frame, drawn)):

@@ -242,7 +242,6 @@ def test_every_screen_fits_and_the_depths_fill_it(launch, device, orientation):
     check()
 
 
-@pytest.mark.usefixtures("no_frame_timeout")
 def test_memory_stays_flat(take_off):
     sim, _ = take_off()
 

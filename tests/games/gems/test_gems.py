@@ -253,7 +253,6 @@ def test_it_fits_the_first_iphone():
     assert result.exit_code == 0 and "iPhone" in result.output
 
 
-@pytest.mark.usefixtures("no_frame_timeout")
 def test_memory_stays_flat_over_a_long_game(resume):
     sim = resume(moves=1000, goals={"sapphire": 10_000})
     sizes = []

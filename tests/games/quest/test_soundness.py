@@ -36,7 +36,6 @@ def test_a_retina_screen_shows_the_same_crisp_pixels(duel):
     assert np.array_equal(retina, plain.repeat(2, axis=0).repeat(2, axis=1))
 
 
-@pytest.mark.usefixtures("no_frame_timeout")
 def test_memory_stays_flat_over_many_battles(arrive):
     player = arrive("Overworld", (27, 25), "Bolt")
 

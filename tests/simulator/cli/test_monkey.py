@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simulator import Simulator
-from simulator.session.watchdog import StuckFrameError, Watchdog
+from simulator.session.watchdog import StuckFrameError, frame_timeout
 from tests.systems import last_argument
 
 GAME = """\
@@ -109,7 +109,7 @@ def test_an_endless_loop_is_a_fault_with_its_line_and_a_shrunk_recording(pockets
     assert code == 1
     assert 'taps.py", line 9, in on_shake\n    while True: pass' in output
     assert "1 gesture:\n    sim.shake()\n" in output
-    with pytest.raises(StuckFrameError), Watchdog(0.2):
+    with pytest.raises(StuckFrameError), frame_timeout(0.2):
         Simulator.replay("monkey_taps.jsonl")
 
 
@@ -127,7 +127,7 @@ def test_ctrl_c_in_an_endless_loop_gives_the_line_and_a_recording(pocketsim, arg
             process.kill()
     assert process.returncode == 1
     assert 'taps.py", line 7, in on_click\n    while True: pass' in output
-    with pytest.raises(StuckFrameError), Watchdog(0.2):
+    with pytest.raises(StuckFrameError), frame_timeout(0.2):
         Simulator.replay("monkey_taps.jsonl")
 
 

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -71,12 +70,10 @@ def test_a_crash_shows_the_games_line_and_prints_a_command_that_repeats_it(pocke
 
 
 @pytest.mark.parametrize(("statement", "expected"), [("while True: pass", 1), ("raise KeyboardInterrupt", 130)])
-def test_an_endless_loop_or_ctrl_c_shows_the_line_and_saves_a_recording(
-    pocketsim, game, monkeypatch, statement, expected
-):
-    monkeypatch.setattr(watchdog, "Watchdog", partial(watchdog.Watchdog, 0.3))
+def test_an_endless_loop_or_ctrl_c_shows_the_line_and_saves_a_recording(pocketsim, game, statement, expected):
     write(game, GAME.replace('self.x = {}["missing"]', statement))
-    code, _, errors = pocketsim("run 'my game.py' --headless --frames 500")
+    with watchdog.frame_timeout(0.3):
+        code, _, errors = pocketsim("run 'my game.py' --headless --frames 500")
     assert code == expected and statement in errors
     write(game, GAME.replace("== 100", "< 0"))
     assert Simulator.replay(next(Path("pocketsim-results").iterdir())).frame == 100

@@ -1,14 +1,20 @@
 """The watchdog, on frames that never end and on frames that are only slow."""
 
+import gc
 import io
+import os
+import signal
+import sys
 import threading
 import time
 import traceback
+import weakref
 
 import pytest
 
 from simulator import Simulator
-from simulator.session.watchdog import StuckFrameError, Watchdog
+from simulator.session.session import Session
+from simulator.session.watchdog import DEFAULT_TIMEOUT, StuckFrameError, frame_timeout
 
 GAME = """\
 import os, pdb, time
@@ -44,23 +50,61 @@ def game(tmp_path, body, handler="on_click"):
     ],
 )
 def test_an_endless_loop_raises_at_its_own_line(tmp_path, body, line):
-    with Simulator(game(tmp_path, body)) as sim, pytest.raises(StuckFrameError) as caught, Watchdog(0.1):
+    with Simulator(game(tmp_path, body)) as sim, pytest.raises(StuckFrameError) as caught, frame_timeout(0.1):
         sim.tap(5, 5)
     last = traceback.extract_tb(caught.value.__traceback__)[-1]
     assert (last.name, last.line) == ("on_click", line)
 
 
-def test_a_launch_is_watched_and_one_watchdog_serves_many_blocks(tmp_path):
-    watchdog, threads = Watchdog(0.05), set(threading.enumerate())
-    for _ in range(2):
-        with pytest.raises(StuckFrameError), watchdog:
-            Simulator(game(tmp_path, "while True: pass", "on_add"))
-    watchdog.close()
-    assert set(threading.enumerate()) <= threads
+def test_a_launch_is_watched_and_one_timeout_serves_many_games(tmp_path):
+    with frame_timeout(0.05):
+        for _ in range(2):
+            with pytest.raises(StuckFrameError):
+                Simulator(game(tmp_path, "while True: pass", "on_add"))
+
+
+def test_a_session_is_watched_by_default_unless_the_timeout_is_zero(tmp_path, monkeypatch):
+    monkeypatch.setattr(DEFAULT_TIMEOUT, "seconds", 0.05)
+    with pytest.raises(StuckFrameError):
+        Session(game(tmp_path, "while True: pass", "on_update")).launch().step()
+    with frame_timeout(0):
+        Session(game(tmp_path, "work(0.4)", "on_update")).launch().step()
+
+
+def test_the_thread_ends_when_no_game_runs(tmp_path):
+    Session(game(tmp_path, "pass")).launch().close()
+    for thread in threading.enumerate():
+        if thread.name == "pocketsim watchdog":
+            thread.join(10)
+            assert not thread.is_alive()
+
+
+def test_a_layer_that_was_sampled_is_not_kept_alive(tmp_path):
+    body = "work(0.15)\nself.stack.replace(Layer())"
+    with Simulator(game(tmp_path, body, "on_update")) as sim, frame_timeout(1) as timeout:
+        layer = weakref.ref(sim.top)
+        sim.step(3)
+        gc.collect()
+        assert timeout.slowest > 0
+        assert layer() is None
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="the system cannot fork")
+def test_a_forked_child_is_watched(tmp_path):
+    with Simulator(game(tmp_path, "while True: pass")) as sim, frame_timeout(0.1):
+        sim.step()
+        child = os.fork()
+        if not child:
+            signal.alarm(20)
+            try:
+                sim.tap(5, 5)
+            finally:
+                os._exit(7 if sys.exc_info()[0] is StuckFrameError else 1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
 
 
 def test_many_slow_frames_and_time_between_frames_are_not_faults(tmp_path):
-    with Simulator(game(tmp_path, "work(0.04)", "on_update")) as sim, Watchdog(0.2) as watchdog:
+    with Simulator(game(tmp_path, "work(0.04)", "on_update")) as sim, frame_timeout(0.2) as watchdog:
         sim.step(8)
         sim.module.work(0.3)
     assert sim.frame == 8
@@ -68,7 +112,7 @@ def test_many_slow_frames_and_time_between_frames_are_not_faults(tmp_path):
 
 
 def test_a_frame_that_loads_has_longer(tmp_path):
-    with Watchdog(0.3), Simulator(game(tmp_path, "work(0.4)", "on_add")) as sim:
+    with frame_timeout(0.3), Simulator(game(tmp_path, "work(0.4)", "on_add")) as sim:
         assert sim.layer_names == ["Play"]
 
 
@@ -79,7 +123,7 @@ def test_a_breakpoint_is_not_a_fault(tmp_path):
             return "continue\n"
 
     body = "pdb.Pdb(stdin=self.keys, stdout=self.keys, nosigint=True, readrc=False).set_trace()\nself.went_on = True"
-    with Simulator(game(tmp_path, body)) as sim, Watchdog(0.15):
+    with Simulator(game(tmp_path, body)) as sim, frame_timeout(0.15):
         sim.top.keys = SlowTypist()
         sim.tap(5, 5)
         assert sim.top.went_on

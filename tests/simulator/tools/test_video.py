@@ -33,7 +33,7 @@ def pictures_in(path):
 
 def test_a_gif_shows_the_game_in_real_time(tmp_path):
     path, reached = record(tmp_path), []
-    write_video(Playback(path), tmp_path / "run.gif", progress=reached.append)
+    write_video(Playback(path), tmp_path / "run.gif", progress=lambda done, total, activity: reached.append(done))
     pictures = pictures_in(tmp_path / "run.gif")
     assert (len(pictures), sum(duration for _, duration in pictures), reached[-1]) == (75, 2500, 150)
     assert np.abs(pictures[-1][0].astype(int) - Simulator.replay(path).screenshot()).max() <= 8

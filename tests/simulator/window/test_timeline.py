@@ -16,7 +16,7 @@ from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.replay import history, timeline
 from simulator.replay.playback import Playback
-from simulator.session.watchdog import Watchdog
+from simulator.session import watchdog
 from simulator.window.app import Settings
 from tests.simulator.window.harness import FIXED, NOTEBOOK, Harness
 from tests.spies import write, write_picture
@@ -315,7 +315,7 @@ def test_saving_a_tileset_outside_the_games_folder_reloads(open_window, notebook
 
 
 def test_an_endless_loop_shows_its_line_and_saves_a_recording(open_window, notebook, monkeypatch):
-    monkeypatch.setattr(timeline, "Watchdog", lambda: Watchdog(0.3))
+    monkeypatch.setattr(watchdog.DEFAULT_TIMEOUT, "seconds", 0.3)
     write(notebook, NOTEBOOK.replace("self.size = 10 / (touch.x < 300)", "while touch.x > 300:\n            pass"))
     window = open_window(notebook)
     window.tap(10, 100)
