@@ -70,3 +70,4 @@ from engine.ui.text_field import TextField as TextField
 from engine.ui.toggle import Toggle as Toggle
 
 __version__: str
+__all__: list[str]

@@ -64,7 +64,7 @@ class Gyroscope:
     z: float
 
 
-class Field(NamedTuple):
+class SensorField(NamedTuple):
     """The range and the starting value of one part of a reading."""
 
     low: float
@@ -77,18 +77,18 @@ class Sensor(NamedTuple):
 
     handler: str
     reading: Callable[..., Any]
-    fields: dict[str, Field]
+    fields: dict[str, SensorField]
     streams: bool = False  # reports at the profile's rate, not only when it changes
 
 
 SENSORS = {
-    "proximity": Sensor("on_proximity", Proximity, {"near": Field(0, 1, False)}),
+    "proximity": Sensor("on_proximity", Proximity, {"near": SensorField(0, 1, False)}),
     "location": Sensor(
-        "on_location", Location, {"latitude": Field(-90, 90, 51.4779), "longitude": Field(-180, 180, 0.0)}
+        "on_location", Location, {"latitude": SensorField(-90, 90, 51.4779), "longitude": SensorField(-180, 180, 0.0)}
     ),
-    "microphone": Sensor("on_microphone", Microphone, {"level": Field(0, 1, 0.0)}),
-    "compass": Sensor("on_compass", Compass, {"heading": Field(0, 360, 0.0)}),
-    "gyroscope": Sensor("on_gyroscope", Gyroscope, dict.fromkeys("xyz", Field(-2000, 2000, 0.0)), streams=True),
+    "microphone": Sensor("on_microphone", Microphone, {"level": SensorField(0, 1, 0.0)}),
+    "compass": Sensor("on_compass", Compass, {"heading": SensorField(0, 360, 0.0)}),
+    "gyroscope": Sensor("on_gyroscope", Gyroscope, dict.fromkeys("xyz", SensorField(-2000, 2000, 0.0)), streams=True),
 }
 
 HARDWARE = ("accelerometer", *SENSORS, "camera", "vibration")

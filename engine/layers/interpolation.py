@@ -110,7 +110,7 @@ def limit_of(target: object, name: str) -> Limit | None:
     return None
 
 
-class Track:
+class TweenTrack:
     """One attribute that a tween moves."""
 
     __slots__ = ("end", "is_color", "limit", "name", "parts", "rest", "shown", "start", "target", "whole", "yoyo")
@@ -147,7 +147,7 @@ class Track:
         if self.yoyo:
             self.shown = getattr(self.target, self.name)
 
-    def take_over(self, earlier: Track, part: str) -> None:
+    def take_over(self, earlier: TweenTrack, part: str) -> None:
         """Take one value from another tween. Yoyos share their rest, unless the game has set the value since."""
         earlier.parts = [other for other in earlier.parts if other != part]
         earlier.whole = False

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
 from engine.host import context
-from engine.layers.interpolation import EASINGS, Easing, Track
+from engine.layers.interpolation import EASINGS, Easing, TweenTrack
 from engine.layers.layer import Layer
 from engine.layers.state import LayerRuntime
 from engine.layers.timers import SLACK, Task, checked_action, frames_in
@@ -55,8 +55,10 @@ class Tween(Task):
         self._legs = math.inf if repeat is True else (repeat + 1) * (2 if yoyo else 1)
         self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
         self._then = None if then is None else checked_action(then, "A Tween's then")
-        self._tracks: list[Track] | None = None
-        self._owners: dict[tuple[int, str], Track] | None = None  # the launch's table, once it has claimed its values
+        self._tracks: list[TweenTrack] | None = None
+        self._owners: dict[tuple[int, str], TweenTrack] | None = (
+            None  # the launch's table, once it has claimed its values
+        )
         self._after = after
         self.sequence = after.sequence if after else []
         self.finished = False
@@ -115,10 +117,10 @@ class Tween(Task):
         if not self._delay:
             self._claim()
 
-    def _claim(self) -> list[Track]:
+    def _claim(self) -> list[TweenTrack]:
         """Read the starting values, and take them over from earlier tweens."""
         if self._tracks is None:
-            self._tracks = [Track(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
+            self._tracks = [TweenTrack(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
         runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
         if runtime:
             owners = runtime.tweens
@@ -130,7 +132,7 @@ class Tween(Task):
                     owners[id(self._target), part] = track
         return self._tracks
 
-    def _finish(self, tracks: list[Track]) -> None:
+    def _finish(self, tracks: list[TweenTrack]) -> None:
         for track in tracks:
             track.move(0 if self._yoyo else 1, True)
         # What follows a tween that was taken over would take the values back from the later one.

@@ -25,7 +25,7 @@ from engine.host.protocols import Host
 from engine.input.controls import TextFocus
 from engine.layers.delivery import DeliveryLog, Observer
 from engine.layers.handlers import HANDLERS
-from engine.layers.interpolation import Track
+from engine.layers.interpolation import TweenTrack
 from engine.layers.layer import Layer
 from engine.layers.router import TouchRouter
 from engine.layers.screen import advance_transitions, mark_covered
@@ -61,7 +61,7 @@ class Runtime:
         self.touches = TouchRouter(self, self.deliveries)
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
-        self.tweens: dict[tuple[int, str], Track] = {}  # what moves each value of each target
+        self.tweens: dict[tuple[int, str], TweenTrack] = {}  # what moves each value of each target
         self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
         self.busy = False  # while true, changes to the stack wait
         self.current: LayerState | None = None  # the layer whose code is running

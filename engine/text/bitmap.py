@@ -53,7 +53,7 @@ class BitmapFace:
                 )
             pen += advance
 
-    def _steps(self, line: str) -> Iterator[tuple[int, bitmap_font.Glyph | None, int]]:
+    def _steps(self, line: str) -> Iterator[tuple[int, bitmap_font.FontCharacter | None, int]]:
         """For each character: the kerning before it, its glyph, and the pen's move after it."""
         glyphs = self._font.glyphs
         kerning = self._font.kerning

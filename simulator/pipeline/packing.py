@@ -25,7 +25,7 @@ from simulator.pipeline.game_art import GameArt, game_art
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.layout import lay_out
 from simulator.pipeline.publishing import finish_publishing, publish
-from simulator.pipeline.sources import Group, Sources
+from simulator.pipeline.sources import PackGroup, PackSources
 from simulator.pipeline.trimming import compose
 
 
@@ -66,7 +66,7 @@ def pack(
     earlier = _earlier_atlases(output, ".*" if in_place else re.escape(stem))
     replaceable = _files_of(earlier, force)
 
-    sources = Sources(art, profile, output if in_place else None, format, fit)
+    sources = PackSources(art, profile, output if in_place else None, format, fit)
     groups = sources.read(progress)
     # The pages of a broken atlas or font cannot be told from loose pictures, and packing them does no harm.
     notes = [f"Skipped: {error}" for path, error in art.broken.items() if path not in replaceable]
@@ -96,7 +96,7 @@ def pack(
 
 
 def _pages(
-    group: Group, names: Iterator[str], format: str, largest: int, progress: ProgressCallback
+    group: PackGroup, names: Iterator[str], format: str, largest: int, progress: ProgressCallback
 ) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
     pictures = group.pictures

@@ -12,7 +12,7 @@ from engine.assets.images import pvrtc
 from engine.assets.images.image import Pixels
 from engine.assets.images.pixel_formats import twiddled
 from engine.assets.images.pvrtc import CLEAR, PUNCH_WEIGHTS, WEIGHTS, Words
-from simulator.pipeline.pvrtc_endpoints import Cells, Floats, colour_words, first_guess, refine
+from simulator.pipeline.pvrtc_endpoints import BlockCells, Floats, colour_words, first_guess, refine
 
 ROUNDS = 8
 ALPHA_CARE = 2.0  # an error in alpha shows in all three colours, by as much as the background differs
@@ -26,7 +26,7 @@ def encode(pixels: Pixels, bits: int, advance: Callable[[float], None] = lambda 
     height, width = pixels.shape[:2]
     full_width, full_height = pvrtc.padded_size(width, height, bits)
     picture = np.tile(pixels, (full_height // height, full_width // width, 1)).transpose(2, 0, 1).astype(np.float32)
-    cells = Cells(full_width, full_height, pvrtc.BLOCK_WIDTH[bits])
+    cells = BlockCells(full_width, full_height, pvrtc.BLOCK_WIDTH[bits])
 
     # Transparent pixels can be punched through at 4 bits, so the colours need not reach them.
     ends = first_guess(cells, picture, np.where((picture[3] > 0) | (bits == 2), 1, 1e-3).astype(np.float32))
@@ -49,7 +49,7 @@ def encode(pixels: Pixels, bits: int, advance: Callable[[float], None] = lambda 
 
 
 def _choose_weights(
-    cells: Cells, ends: Floats, target: Floats, colour_care: Floats, alpha_care: Floats, bits: int
+    cells: BlockCells, ends: Floats, target: Floats, colour_care: Floats, alpha_care: Floats, bits: int
 ) -> tuple[Words, Words]:
     """Each block's modulation and mode. A pixel's error is steepness · (weight − ideal)², plus what no weight fixes."""
     steepness = np.full_like(target[0], 1e-6)
@@ -78,7 +78,7 @@ def _choose_4(ideal: Floats, steepness: Floats, punching: Floats) -> tuple[Words
     return _word(np.where(mode[..., None], punch, plain), 2), mode.astype(np.uint32)
 
 
-def _choose_2(cells: Cells, ideal: Floats, steepness: Floats) -> tuple[Words, Words]:
+def _choose_2(cells: BlockCells, ideal: Floats, steepness: Floats) -> tuple[Words, Words]:
     """Try one bit a pixel, and a chequerboard of codes filled in from all round, across and down."""
     chequer = np.flatnonzero(np.indices((4, 8)).sum(axis=0) % 2 == 0)
     plain = cells.by_block(ideal) > 4

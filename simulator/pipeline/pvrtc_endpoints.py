@@ -24,7 +24,7 @@ ALPHA_STEP = 34  # a translucent colour has 3 bits of alpha, and stops at 238
 DAMPING = 1e-4  # keeps a colour that no pixel depends on where it is
 
 
-class Cells:
+class BlockCells:
     """The layout of one level."""
 
     def __init__(self, width: int, height: int, block_width: int) -> None:
@@ -70,7 +70,7 @@ class Cells:
         return result
 
 
-def first_guess(cells: Cells, picture: Floats, counted: Floats) -> Floats:
+def first_guess(cells: BlockCells, picture: Floats, counted: Floats) -> Floats:
     """The two ends of the line that best fits each block's `counted` pixels, the darker one first."""
     pixels = cells.by_block(picture)
     counted = cells.by_block(counted)
@@ -88,7 +88,7 @@ def first_guess(cells: Cells, picture: Floats, counted: Floats) -> Floats:
     return np.stack([_nearest(ends[end], np.ones_like(mean), end) for end in (0, 1)])
 
 
-def refine(cells: Cells, ends: Floats, target: Floats, care: tuple[Floats, Floats], mix: Floats) -> Floats:
+def refine(cells: BlockCells, ends: Floats, target: Floats, care: tuple[Floats, Floats], mix: Floats) -> Floats:
     """Move the endpoints towards the least squared error, staying on colours that a block can hold.
 
     `care` weighs each pixel's colour and its alpha, and `mix` is its share of B. Blocks two apart have no pixel

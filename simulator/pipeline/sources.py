@@ -21,7 +21,7 @@ from simulator.pipeline.trimming import TrimmedImage
 
 
 @dataclass
-class Group:
+class PackGroup:
     """Pictures that may share pages."""
 
     mark: str  # of their scale
@@ -29,7 +29,7 @@ class Group:
     about: dict[str, str] = field(default_factory=dict)  # for each page's description: the atlas that it replaces
 
 
-class Sources:
+class PackSources:
     """The loose pictures, and the frames of any atlas that the device would refuse.
 
     `in_place` is the folder packed/ among them, or None if the pages go elsewhere.
@@ -44,9 +44,9 @@ class Sources:
         self.notes: list[str] = []
         self.bytes = 0  # what they cost the device as they are
 
-    def read(self, progress: ProgressCallback) -> list[Group]:
+    def read(self, progress: ProgressCallback) -> list[PackGroup]:
         """Decode and trim them."""
-        groups = {mark: Group(mark) for mark in MARKS}
+        groups = {mark: PackGroup(mark) for mark in MARKS}
         paths = self._pictures()
         for count, (name, path) in enumerate(paths.items(), 1):
             bare, suffix = split_suffix(name)
@@ -100,7 +100,7 @@ class Sources:
                     self.notes.append(f"Skipped: {error}")
         return taken
 
-    def _frames(self, name: str, atlas: AtlasFile) -> Group:
+    def _frames(self, name: str, atlas: AtlasFile) -> PackGroup:
         frames = atlas.frames()
         for page in dict.fromkeys(frame.image.stored for frame in frames.values()):
             self._count(page, page.name)
@@ -108,7 +108,7 @@ class Sources:
                 self.notes.append(f"The {self._profile.name} would refuse {page.name}, so its frames were repacked.")
         about = {"replaces": name, "source": self._art.library.atlases.digest(atlas)} if self._in_place else {}
         pictures = [self._fitted(each, f"{each.name} in {atlas.path}") for each in TrimmedImage.of_frames(frames)]
-        return Group(split_mark(name)[1], pictures, about)
+        return PackGroup(split_mark(name)[1], pictures, about)
 
     def _split(self, stem: str) -> tuple[str, str]:
         """A picture that the game can ask for only by its whole name, mark and all, is plain art."""

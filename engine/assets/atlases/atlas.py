@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.assets.atlases.extended_sheet import ExtendedSheet, with_copies
 from engine.assets.atlases.formats import FORMATS, parse_sheet
-from engine.assets.atlases.sheet import Region, Sheet
+from engine.assets.atlases.sheet import AtlasRegion, Sheet
 from engine.assets.folders import Folders, find_page
 from engine.assets.images.image import Frame, Image
 from engine.assets.images.loading import load_image
@@ -111,6 +111,6 @@ def load_atlas(path: PathLike, *, premultiplied: bool = False) -> dict[str, Fram
     return atlas.frames(premultiplied)
 
 
-def _lies_within(region: Region, image: Image) -> bool:
+def _lies_within(region: AtlasRegion, image: Image) -> bool:
     across, down = region.stored_size
     return region.x + across <= image.width and region.y + down <= image.height

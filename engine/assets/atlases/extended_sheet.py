@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.assets.atlases.sheet import Region
+from engine.assets.atlases.sheet import AtlasRegion
 from engine.assets.images.image import Image
 from engine.assets.limits import MAX_PIXELS, MAX_SIDE, DecodeError
 
@@ -33,7 +33,7 @@ class ExtendedSheet(Image):
     """An atlas's page, with the copies in rows below it."""
 
     page: Image = field(repr=False)
-    copies: dict[Region, Copy] = field(repr=False)
+    copies: dict[AtlasRegion, Copy] = field(repr=False)
 
     @property
     def stored(self) -> Image:
@@ -43,13 +43,13 @@ class ExtendedSheet(Image):
         return _extend(array, self.copies)
 
 
-def with_copies(page: Image, regions: list[Region]) -> Image:
+def with_copies(page: Image, regions: list[AtlasRegion]) -> Image:
     """`page` itself if none of the regions, which must lie within it, needs a copy."""
     regions = [region for region in dict.fromkeys(regions) if region.triangles or region.turns > 1]
     boxes = (np.ptp(np.reshape(each.triangles, (-1, 3, 2)), axis=1).prod(axis=1).sum() for each in regions)
     if sum(boxes) + sum(each.width * each.height for each in regions) > MAX_COVERED_PIXELS:
         raise _too_large()
-    copies: dict[Region, Copy] = {}
+    copies: dict[AtlasRegion, Copy] = {}
     x = 0
     y = page.height
     row_height = 0
@@ -80,7 +80,7 @@ def with_copies(page: Image, regions: list[Region]) -> Image:
     )
 
 
-def _extend(array: NDArray[Any], copies: dict[Region, Copy]) -> NDArray[Any]:
+def _extend(array: NDArray[Any], copies: dict[AtlasRegion, Copy]) -> NDArray[Any]:
     height = max(copy.y + region.height for region, copy in copies.items())
     width = max(array.shape[1], *(copy.x + region.width for region, copy in copies.items()))
     result = np.zeros((height, width, *array.shape[2:]), array.dtype)
@@ -94,12 +94,12 @@ def _extend(array: NDArray[Any], copies: dict[Region, Copy]) -> NDArray[Any]:
     return result
 
 
-def _stored_area(array: NDArray[Any], region: Region) -> NDArray[Any]:
+def _stored_area(array: NDArray[Any], region: AtlasRegion) -> NDArray[Any]:
     across, down = region.stored_size
     return array[region.y : region.y + down, region.x : region.x + across]
 
 
-def _coverage(region: Region) -> NDArray[np.bool_]:
+def _coverage(region: AtlasRegion) -> NDArray[np.bool_]:
     """Which pixels of a region's stored rectangle have their centre in one of its triangles."""
     inside = np.zeros(region.stored_size[::-1], bool)
     for corners in np.array(region.triangles) - (region.x, region.y):

@@ -15,9 +15,9 @@ from xml.etree.ElementTree import Element
 from engine.assets.atlases.libgdx import is_libgdx, parse_libgdx
 from engine.assets.atlases.sheet import (
     MAX_FRAMES,
-    Page,
+    AtlasPage,
+    AtlasRegion,
     Point,
-    Region,
     Sheet,
     Triangle,
     check_frame_count,
@@ -34,7 +34,7 @@ FORMATS = "a cocos2d plist, TexturePacker JSON, Sparrow XML or a libGDX atlas"
 _FRAME_TAGS = ("<SubTexture ", "<key>frame</key>", "<key>textureRect</key>", "<key>originalWidth</key>")
 
 Fields = dict[str, Any]
-Named = Iterator[tuple[object, Region]]
+Named = Iterator[tuple[object, AtlasRegion]]
 
 
 class UnsupportedAtlasError(DecodeError):
@@ -86,7 +86,9 @@ def _from_tree(top: Fields) -> Sheet | None:
     picture = _text(about.get("texturefilename")) or _text(about.get("image")) or _text(target.get("texturefilename"))
     premultiplied = _is_true(about.get("premultiplyalpha"))
     pictures = [picture or _text(top.get("image"))] if textures == [top] else [_text(t.get("image")) for t in textures]
-    sheet = make_sheet([Page(each, premultiplied) for each in pictures], _tree_regions(textures, _slice_pivots(about)))
+    sheet = make_sheet(
+        [AtlasPage(each, premultiplied) for each in pictures], _tree_regions(textures, _slice_pivots(about))
+    )
     mask, replaces, source = (_text(ours.get(key)) for key in ("mask", "replaces", "source"))
     return sheet._replace(packed=bool(ours), mask_digest=mask, replaces=replaces, source_digest=source)
 
@@ -113,7 +115,7 @@ def _is_atlas(top: Fields, about: Fields) -> bool:
 
 
 def _tree_regions(textures: list[Fields], slice_pivots: dict[int, Point]) -> Named:
-    aliases: list[tuple[object, Region]] = []
+    aliases: list[tuple[object, AtlasRegion]] = []
     triangles = 0
     pivot = None
     for page, texture in enumerate(textures):
@@ -137,7 +139,7 @@ def _tree_regions(textures: list[Fields], slice_pivots: dict[int, Point]) -> Nam
     yield from aliases
 
 
-def _plist_region(frame: Fields, what: str) -> Region:
+def _plist_region(frame: Fields, what: str) -> AtlasRegion:
     def geometry(key: str, count: int, default: list[float] | None = None) -> list[float]:
         if default and key.lower() not in frame:
             return default
@@ -172,7 +174,7 @@ def _plist_region(frame: Fields, what: str) -> Region:
     return region._replace(pivot=(across, 1 - up))
 
 
-def _json_region(frame: Fields, what: str) -> Region:
+def _json_region(frame: Fields, what: str) -> AtlasRegion:
     area = _numbers(_fields(frame["frame"]), what, "x", "y", "w", "h")
     corner = _numbers(_fields(frame.get("spritesourcesize")), what, "x", "y", default=0)
     full = _numbers(_fields(frame.get("sourcesize")), what, "w", "h", default=0)
@@ -264,7 +266,7 @@ def _from_xml(root: Element) -> Sheet | None:
     if next(root.iter("sprite"), None) is not None:
         raise UnsupportedAtlasError("TexturePacker's generic XML")
     check_frame_count(sum(1 for _ in root.iter("subtexture")))
-    return make_sheet([Page(root.get("imagepath", ""))], regions())
+    return make_sheet([AtlasPage(root.get("imagepath", ""))], regions())
 
 
 def _point(fields: Fields, *keys: str) -> Point | None:
@@ -276,7 +278,7 @@ def _point(fields: Fields, *keys: str) -> Point | None:
     return x, y
 
 
-def _as_fractions(pixels: Point | None, region: Region) -> Point | None:
+def _as_fractions(pixels: Point | None, region: AtlasRegion) -> Point | None:
     return pixels and (pixels[0] / (region.source_width or 1), pixels[1] / (region.source_height or 1))
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.assets.atlases.atlas import AtlasFile
-from engine.assets.atlases.sheet import Region
+from engine.assets.atlases.sheet import AtlasRegion
 from engine.assets.folders import Folders
 from engine.assets.images.masks import find_mask
 from engine.assets.limits import MAX_IMAGE_BYTES, MAX_TEXT_BYTES, read_file, read_head
@@ -37,7 +37,7 @@ class AtlasEntry(NamedTuple):
 
     atlas: AtlasFile
     name: str  # as in the file
-    region: Region
+    region: AtlasRegion
 
 
 AtlasEntries = dict[tuple[str, str], list[AtlasEntry]]  # by a name without extension, and its scale's mark

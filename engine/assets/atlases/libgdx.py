@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from engine.assets.atlases.sheet import Page, Region, Sheet, check_frame_count, make_region, make_sheet
+from engine.assets.atlases.sheet import AtlasPage, AtlasRegion, Sheet, check_frame_count, make_region, make_sheet
 from engine.assets.limits import DecodeError, damaged, number
 
 Entry = dict[str, list[str]]
@@ -41,7 +41,7 @@ def parse_libgdx(text: str) -> Sheet:
             frames.append((line, len(pages) - 1, entry))
             check_frame_count(len(frames))
     return make_sheet(
-        [Page(name, keys.get("pma") == ["true"]) for name, keys in pages] or [Page("")],
+        [AtlasPage(name, keys.get("pma") == ["true"]) for name, keys in pages] or [AtlasPage("")],
         (_frame(*frame) for frame in frames),
     )
 
@@ -60,7 +60,7 @@ def _lines(text: str) -> list[tuple[str, bool]]:
     return found[::-1]
 
 
-def _frame(name: str, page: int, keys: Entry) -> tuple[str, Region]:
+def _frame(name: str, page: int, keys: Entry) -> tuple[str, AtlasRegion]:
     what = f"frame {name[:80]!r}"
 
     def numbers(key: str, count: int, default: list[float] | None = None) -> list[float]:

@@ -14,7 +14,7 @@ Point = tuple[float, float]
 Triangle = tuple[Point, Point, Point]
 
 
-class Region(NamedTuple):
+class AtlasRegion(NamedTuple):
     """A frame's geometry, as in `Frame`."""
 
     x: int
@@ -40,7 +40,7 @@ class Region(NamedTuple):
         return (self.height, self.width) if self.turns % 2 else (self.width, self.height)
 
 
-class Page(NamedTuple):
+class AtlasPage(NamedTuple):
     """One picture of an atlas."""
 
     picture: str  # as the description names it; may be empty
@@ -50,15 +50,15 @@ class Page(NamedTuple):
 class Sheet(NamedTuple):
     """An atlas's description."""
 
-    pages: list[Page]
-    regions: dict[str, Region]
+    pages: list[AtlasPage]
+    regions: dict[str, AtlasRegion]
     packed: bool = False  # written by `pocketsim pack`
     mask_digest: str = ""  # of the mask that was written with it
     replaces: str = ""  # the atlas that its frames were packed from, named from the folder above and without extension
     source_digest: str = ""  # of that atlas's files
 
 
-def make_region(what: str, area: list[float], full: list[float], corner: list[float], turns: int) -> Region:
+def make_region(what: str, area: list[float], full: list[float], corner: list[float], turns: int) -> AtlasRegion:
     """Check a frame's area on the page, its untrimmed size (0 for its trimmed one) and its place within that."""
     x, y, width, height = (round(each) for each in area)
     full_width = full[0] or width
@@ -71,7 +71,7 @@ def make_region(what: str, area: list[float], full: list[float], corner: list[fl
             f"the limit is {MAX_SIDE} a side and {MAX_PIXELS:,} pixels."
         )
     full_width, full_height, left, top = (int(n) if n == int(n) else n for n in (full_width, full_height, *corner))
-    return Region(
+    return AtlasRegion(
         x, y, width, height, source_width=full_width, source_height=full_height, left=left, top=top, turns=turns
     )
 
@@ -82,11 +82,11 @@ def check_frame_count(count: int) -> None:
         raise DecodeError(f"has more than {MAX_FRAMES} frames, which is the limit. Split it.")
 
 
-def make_sheet(pages: list[Page], named: Iterable[tuple[object, Region]]) -> Sheet:
+def make_sheet(pages: list[AtlasPage], named: Iterable[tuple[object, AtlasRegion]]) -> Sheet:
     """Check the frames' names and number. Of two with one name, the first is kept."""
     if len(pages) > MAX_PAGES:
         raise DecodeError(f"has {len(pages)} pages; the limit is {MAX_PAGES}. Split it.")
-    regions: dict[str, Region] = {}
+    regions: dict[str, AtlasRegion] = {}
     for count, (name, region) in enumerate(named, 1):
         check_frame_count(count)
         if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME:

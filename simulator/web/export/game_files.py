@@ -19,7 +19,7 @@ from simulator.web.export.art_files import ArtFiles, is_media
 from simulator.web.export.mentions import Mentions, matcher
 from simulator.web.export.private_files import GitIgnore, has_credential_name, secret_in
 from simulator.web.export.sources import Sources
-from simulator.web.export.trial import Trial
+from simulator.web.export.trial import TrialPlay
 
 MAX_FILES = 20_000
 MAX_BYTES = 500 << 20
@@ -94,9 +94,9 @@ class FileChooser:
         self._homes.append(self.sources.root)
         self._refuse_missing_code()
 
-    def choose(self, assets: Path | None = None, trial: Trial | None = None) -> Selection:
+    def choose(self, assets: Path | None = None, trial: TrialPlay | None = None) -> Selection:
         """`assets` is the game's own choice of folder, if any, and `trial` says what it read when it was played."""
-        trial = trial or Trial()
+        trial = trial or TrialPlay()
         if assets:
             self._art = ArtFiles(assets)
             self._homes.append(assets.resolve())

@@ -28,7 +28,7 @@ _SETTINGS = ("title", "id", "size", "orientations", "assets")
 
 
 @dataclass(frozen=True)
-class Trial:
+class TrialPlay:
     """What came of a brief play."""
 
     error: str | None = None
@@ -40,7 +40,7 @@ class Trial:
     inspected: frozenset[Path] = frozenset()  # all that the engine opened, if only to see what kind of file it is
 
 
-def play(main: Path, absent: Iterable[Path] = ()) -> Trial:
+def play(main: Path, absent: Iterable[Path] = ()) -> TrialPlay:
     """Play the game whose script is `main`, with no input. It cannot open the files in `absent`."""
     with tempfile.TemporaryDirectory(prefix="pocketsim-") as folder:
         report = Path(folder, "report.json")
@@ -60,10 +60,12 @@ def play(main: Path, absent: Iterable[Path] = ()) -> Trial:
         except subprocess.TimeoutExpired:
             raise ExportError(f"{main} did not play {FRAMES} frames in {_TIMEOUT_SECONDS} seconds.") from None
         if not report.exists():
-            return Trial(f"Python ended with status {process.returncode}.\n{process.stderr.decode(errors='replace')}")
+            return TrialPlay(
+                f"Python ended with status {process.returncode}.\n{process.stderr.decode(errors='replace')}"
+            )
         found = json.loads(report.read_bytes())
     files: dict[str, Any] = {kind: frozenset(map(Path, paths)) for kind, paths in found.pop("files").items()}
-    return Trial(**found, **files)
+    return TrialPlay(**found, **files)
 
 
 def play_packed(files: Mapping[str, bytes], main: str, originals: Iterable[Path]) -> str | None:

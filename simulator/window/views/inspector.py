@@ -13,7 +13,7 @@ from engine.errors import plural
 from engine.events import DT, Event
 from engine.frame.display_list import DisplayList
 from engine.geometry.vectors import Rect, Vec
-from engine.input.sensors import SENSORS, Field
+from engine.input.sensors import SENSORS, SensorField
 from simulator.device.services.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
 from simulator.replay.history import FrameRecord
@@ -158,7 +158,7 @@ class Inspector:
         if sensors.has("accelerometer"):
             self._figure("Gravity", "  ".join(f"{pull:+.2f}" for pull in record.gravity))
             for axis, label in enumerate(("Tilt across", "Tilt along")):
-                self._slider(label, Field(-1, 1, 0), self._device.tilt.rest[axis], partial(self._rest_tilt, axis))
+                self._slider(label, SensorField(-1, 1, 0), self._device.tilt.rest[axis], partial(self._rest_tilt, axis))
         for sensor, values in sensors.values.items():
             for name, field in SENSORS[sensor].fields.items():
                 if len(name) == 1:
@@ -184,7 +184,7 @@ class Inspector:
         tilt.rest = Vec(tilt.rest.x, value) if axis else Vec(value, tilt.rest.y)
         self._timeline.take_over()
 
-    def _slider(self, label: str, field: Field, value: float, change: Callable[[float], None]) -> None:
+    def _slider(self, label: str, field: SensorField, value: float, change: Callable[[float], None]) -> None:
         span = field.high - field.low
         digits = max(2 - math.floor(math.log10(span)), 0)
         row = self._figure(label, f"{value:.{digits}f}")
