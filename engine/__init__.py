@@ -53,7 +53,7 @@ _MODULES = {
     "Sound": "engine.device.sound",
     "Sprite": "engine.graphics.sprites.sprite",
     "SpriteBatch": "engine.graphics.sprites.batch",
-    "Stack": "engine.layers.stack",
+    "Stack": "engine.layers.state",
     "Storage": "engine.host.storage",
     "Stroke": "engine.input.gestures",
     "StrokeRecognizer": "engine.input.strokes.recognizer",

@@ -46,7 +46,7 @@ from engine.input.touch import Input as Input
 from engine.input.touch import Touch as Touch
 from engine.layers.layer import Layer as Layer
 from engine.layers.screen import Screen as Screen
-from engine.layers.stack import Stack as Stack
+from engine.layers.state import Stack as Stack
 from engine.layers.timers import Timer as Timer
 from engine.layers.tween import Tween as Tween
 from engine.maps.sweep import Movement as Movement
@@ -70,4 +70,3 @@ from engine.ui.text_field import TextField as TextField
 from engine.ui.toggle import Toggle as Toggle
 
 __version__: str
-__all__: list[str]

@@ -15,4 +15,3 @@ from simulator.replay.playback import DivergenceError as DivergenceError
 from simulator.session.loader import GameError as GameError
 
 __version__: str
-__all__: list[str]

@@ -55,7 +55,6 @@ class Launch(Protocol):
     library: AssetLibrary
     seed: int
     serials: Iterator[int]
-    text_focus: Any  # which control typing goes to
 
     @property
     def current(self) -> LayerInfo | None:

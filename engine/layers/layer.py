@@ -14,8 +14,7 @@ from engine.geometry.vectors import Rect
 from engine.host import context
 from engine.host.storage import Storage
 from engine.layers.handlers import Handlers, handler_table
-from engine.layers.stack import Stack
-from engine.layers.state import LayerRuntime, LayerState
+from engine.layers.state import LayerRuntime, LayerState, Stack, as_runtime
 
 Class = TypeVar("Class", bound=type)
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -79,7 +78,7 @@ class _LayerType(ABCMeta):
         """Run `__init__` as the new layer's code, so that the timers it starts are its own and not its maker's."""
         layer: Any = cls.__new__(cls)  # type: ignore[arg-type, call-arg]
         layer._pocketsim.arguments = args, kwargs
-        runtime = cast("LayerRuntime | None", context.runtime_or_none())
+        runtime = as_runtime(context.runtime_or_none())
         if runtime is None:
             layer.__init__(*args, **kwargs)
             return layer
@@ -138,8 +137,7 @@ class Layer(Handlers, metaclass=_LayerType):
         """The game's layers: `+=` pushes one and `-=` removes one."""
         if self._pocketsim.runtime is None:
             raise _too_early(self, "stack")
-        stack: Stack = self._pocketsim.runtime.stack
-        return stack
+        return self._pocketsim.runtime.stack
 
     @stack.setter
     def stack(self, stack: Stack) -> None:
@@ -154,8 +152,7 @@ class Layer(Handlers, metaclass=_LayerType):
     @property
     def device(self) -> GameDevice:
         """The phone: its screen, sensors, keyboard, audio and vibration."""
-        device: GameDevice = _runtime(self, "device").device
-        return device
+        return _runtime(self, "device").device
 
     @property
     def random(self) -> Random:
@@ -180,7 +177,7 @@ class Layer(Handlers, metaclass=_LayerType):
 
 
 def _runtime(layer: Layer, name: str) -> LayerRuntime:
-    runtime = layer._pocketsim.runtime or cast("LayerRuntime | None", context.own_runtime())
+    runtime = layer._pocketsim.runtime or as_runtime(context.own_runtime())
     if runtime is None:
         raise _too_early(layer, name)
     return runtime

@@ -1,30 +1,59 @@
-"""The engine's bookkeeping for each layer, and for the stack of them."""
+"""The stack of layers, and all that the engine keeps about each of them."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sized
 from contextlib import AbstractContextManager
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Protocol, cast, overload
 
 import numpy as np
 
+from engine.device.device import GameDevice
+from engine.errors import UsageError
 from engine.events import GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE
 from engine.frame.scene import PlacedControl, SceneLayer
 from engine.host import context
+from engine.input.controls import TextFocus
+from engine.input.gestures import GestureTracker
+from engine.input.touch import Input
+from engine.layers.handlers import Handlers
+from engine.layers.interpolation import TweenTrack
+
+
+class LayerTask(Protocol):
+    """A timer or a tween, as its layer keeps it."""
+
+    done: bool
+
+    def advance(self) -> None: ...
+
+    def cancel(self) -> None: ...
+
+
+class CallLog(Protocol):
+    """Where a layer reports each call of a handler, for those who observe the game."""
+
+    @property
+    def observers(self) -> Sized: ...
+
+    def note_call(self, state: LayerState, handler: str, value: object, result: bool | BaseException) -> None: ...
 
 
 class LayerRuntime(context.Launch, Protocol):
-    """What layers, timers and input know of a `Runtime`. Members typed `Any` are defined above this module."""
+    """What layers, timers and controls know of a `Runtime`."""
 
     current: LayerState | None
     table: LayerTable
+    stack: Stack
+    device: GameDevice
+    text_focus: TextFocus
     random: Random
-    tweens: dict[tuple[int, str], Any]
-    stack: Any
-    device: Any
-    deliveries: Any
+    tweens: dict[tuple[int, str], TweenTrack]
+
+    @property
+    def deliveries(self) -> CallLog: ...
 
     def dispatching(self) -> AbstractContextManager[None]: ...
 
@@ -55,10 +84,10 @@ class LayerState:
         self.blocks = 0  # the flags of the events that it keeps from the layers below
         self.has_focus = False
         self.frames = 0  # its own clock, which stops while its updates are blocked
-        self.tasks: list[Any] = []  # its timers and tweens
+        self.tasks: list[LayerTask] = []  # its timers and tweens
         self.controls: list[PlacedControl] = []  # those that it drew last
-        self.gestures: Any = None  # its GestureTracker, if it has a gesture handler
-        self.input: Any = None  # what on_input was last given
+        self.gestures: GestureTracker | None = None  # if it has a gesture handler
+        self.input: Input | None = None  # what on_input was last given
         self.polled_at = -1
         # Only a Screen changes these.
         self.transition = 1.0
@@ -117,7 +146,98 @@ class LayerTable:
         }
 
 
+class Stack:
+    """A game's layers, bottom first. A change takes effect when the event being dispatched is done."""
+
+    def __init__(self, runtime: LayerRuntime) -> None:
+        self._runtime = runtime
+        self._table = runtime.table
+
+    def push(self, layer: Any) -> None:
+        """Put a layer on top."""
+        state = _checked(layer)
+        table = self._table
+        if state.exiting and state in table.planned:
+            self.__isub__(layer)
+        if state in table.planned:
+            raise UsageError(f"This {type(layer).__name__} is on the stack already. Push a new one.")
+        state.runtime = self._runtime
+        state.exiting = False
+        table.planned[state] = None
+        table.changes.append((True, state))
+        self._runtime.stack_changed()
+
+    def pop(self) -> Any:
+        """Remove the top layer, and return it. A screen that is playing its exit counts as gone already."""
+        planned = self._table.planned
+        if not planned:
+            raise UsageError("The stack is empty, so there is no top layer to remove.")
+        staying = (state for state in reversed(planned) if not state.exiting)
+        layer = next(staying, next(reversed(planned))).layer
+        self.__isub__(layer)
+        return layer
+
+    def replace(self, layer: Any) -> None:
+        """Put `layer` in the top layer's place."""
+        _checked(layer)
+        with self._runtime.dispatching():
+            self.pop()
+            self.push(layer)
+
+    def __iadd__(self, layer: Any) -> Stack:
+        self.push(layer)
+        return self
+
+    def __isub__(self, layer: Any) -> Stack:
+        state = _checked(layer, removing=True)
+        table = self._table
+        if state.runtime is not self._runtime:
+            raise UsageError(
+                f"This {type(layer).__name__} was never on the stack. "
+                "Remove the one that you pushed: self.stack -= self."
+            )
+        if state in table.planned:  # two handlers of one event may both close a layer
+            del table.planned[state]
+            state.removing = True
+            table.changes.append((False, state))
+            self._runtime.stack_changed()
+        return self
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter([state.layer for state in self._table.states])
+
+    def __len__(self) -> int:
+        return len(self._table.states)
+
+    def __getitem__(self, index: int) -> Any:
+        return self._table.states[index].layer
+
+    def __repr__(self) -> str:
+        return f"Stack({list(self)})"
+
+
 def state_of(layer: Any) -> LayerState:
     """The engine's bookkeeping for a layer."""
     state: LayerState = layer._pocketsim
     return state
+
+
+@overload
+def as_runtime(launch: context.Launch) -> LayerRuntime: ...
+@overload
+def as_runtime(launch: context.Launch | None) -> LayerRuntime | None: ...
+def as_runtime(launch: context.Launch | None) -> LayerRuntime | None:
+    """A launch from `context`, with the members that the packages below this one may not use. Every launch has them."""
+    return cast("LayerRuntime | None", launch)
+
+
+def _checked(layer: object, removing: bool = False) -> LayerState:
+    if isinstance(layer, Handlers):
+        return state_of(layer)
+    if isinstance(layer, type) and issubclass(layer, Handlers):
+        fix = "self.stack -= self" if removing else f"self.stack += {layer.__name__}()"
+        raise UsageError(f"{layer.__name__} is a class, and the stack holds instances. Write: {fix}")
+    if isinstance(layer, (list, tuple)):
+        raise UsageError("The stack takes one layer at a time. Write a line for each: self.stack += Pause().")
+    name = layer.__name__ if isinstance(layer, type) else type(layer).__name__
+    raise UsageError(f"The stack holds layers, and {name} is not one. Define it as: class {name}(Layer).")

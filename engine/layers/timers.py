@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
 from engine.events import FRAME_RATE
 from engine.host import context
 from engine.layers.layer import Layer
-from engine.layers.state import LayerRuntime, LayerState, state_of
+from engine.layers.state import LayerState, as_runtime, state_of
 
 SLACK = 1e-6  # 0.1 s is 6 frames, not 6.000000000000001
 MAX_CALLS_IN_A_FRAME = 1000
@@ -44,7 +44,7 @@ class Task:
                 raise UsageError(f"layer is {layer!r}. It takes the layer that this belongs to, such as layer=self.")
             return state_of(layer)
         runtime = context.own_runtime() or _launch_holding(subject) or context.runtime_for(f"A {type(self).__name__}")
-        return cast(LayerRuntime, runtime).owner()
+        return as_runtime(runtime).owner()
 
 
 class Timer(Task):
@@ -98,7 +98,7 @@ def frames_in(seconds: float) -> float:
 
 def _launch_holding(subject: object) -> context.Launch | None:
     """For a test's own call: the launch that has `subject` as a layer, or as an attribute of one."""
-    launches = cast("list[LayerRuntime]", context.launches())
+    launches = [as_runtime(launch) for launch in context.launches()]
     if subject is None or any(launch.current for launch in launches):  # a layer's __init__ is running
         return None
     for launch in launches:

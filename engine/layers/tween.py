@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from numbers import Integral
-from typing import Any, cast
+from typing import Any
 
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
 from engine.host import context
 from engine.layers.interpolation import EASINGS, Easing, TweenTrack
 from engine.layers.layer import Layer
-from engine.layers.state import LayerRuntime
+from engine.layers.state import as_runtime
 from engine.layers.timers import SLACK, Task, checked_action, frames_in
 
 
@@ -121,7 +121,7 @@ class Tween(Task):
         """Read the starting values, and take them over from earlier tweens."""
         if self._tracks is None:
             self._tracks = [TweenTrack(self._target, name, end, self._yoyo) for name, end in self._ends.items()]
-        runtime = self._state.runtime or cast("LayerRuntime | None", context.running.get())
+        runtime = self._state.runtime or as_runtime(context.running.get())
         if runtime:
             owners = runtime.tweens
             self._owners = owners

@@ -29,9 +29,8 @@ from engine.layers.interpolation import TweenTrack
 from engine.layers.layer import Layer
 from engine.layers.router import TouchRouter
 from engine.layers.screen import advance_transitions, mark_covered
-from engine.layers.stack import Stack
 from engine.layers.stack_changes import apply_changes
-from engine.layers.state import LayerState, LayerTable
+from engine.layers.state import LayerState, LayerTable, Stack
 from engine.layers.timers import run_tasks
 from engine.runtime.game import Game
 

@@ -13,6 +13,7 @@ from engine.graphics.canvas import Canvas
 from engine.host import context
 from engine.input.controls import is_same
 from engine.input.text import Text
+from engine.layers.state import as_runtime
 from engine.ui.style import FINGER, MARGIN, safe_area
 
 
@@ -23,7 +24,7 @@ class _Focused:
     def __get__(self, control: Control | None, owner: type) -> Any:
         if control is None:
             return self
-        launch = context.runtime_or_none()
+        launch = as_runtime(context.runtime_or_none())
         holder = launch.text_focus.control if launch else None
         return holder is not None and is_same(holder, control)
 
@@ -119,12 +120,12 @@ class Control:
 
     def focus(self) -> None:
         """Show the keyboard, and send typing to `on_text`."""
-        context.runtime_for("The keyboard").text_focus.give(self)
+        as_runtime(context.runtime_for("The keyboard")).text_focus.give(self)
 
     def blur(self) -> None:
         """Give up the focus and hide the keyboard, if it has the focus."""
         if self.focused:
-            context.runtime_for("The keyboard").text_focus.clear()
+            as_runtime(context.runtime_for("The keyboard")).text_focus.clear()
 
     def _place(
         self, canvas: Canvas, rect: Sequence[float], area: Sequence[float] | None, label: str | None

@@ -15,6 +15,8 @@ from engine.errors import PocketsimError, did_you_mean
 from simulator.device.bundle import bundled_folder
 from simulator.session.namespace import Namespace
 
+_ENGINE_NAMES: list[str] = engine.__all__  # type: ignore[attr-defined]  # the stub lists them by importing them
+
 _OURS = (Path(engine.__file__).resolve().parent, Path(__file__).resolve().parent.parent)
 _DRAW_THERE = "Draw in on_render(self, canvas), which is given the canvas."
 
@@ -123,7 +125,7 @@ def _hint(error: BaseException) -> str:
     for pattern, hint in _HINTS.items():
         if match := re.search(pattern, message):
             return match.expand(hint)
-    if isinstance(error, NameError) and name in engine.__all__:
+    if isinstance(error, NameError) and name in _ENGINE_NAMES:
         return f"Add {name} to the line: from engine import …"
     if isinstance(error, NameError) and name and error.__traceback__:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
@@ -131,7 +133,7 @@ def _hint(error: BaseException) -> str:
             return f"Write self.{name}."
         return did_you_mean(name, [*frame.f_locals, *frame.f_globals]).strip()
     if isinstance(error, ImportError) and (match := re.match(r"cannot import name '(\w+)' from 'engine'", message)):
-        return did_you_mean(match[1], engine.__all__).strip()
+        return did_you_mean(match[1], _ENGINE_NAMES).strip()
     if isinstance(error, AttributeError) and name and (owner := getattr(error, "obj", None)) is not None:
         close = did_you_mean(name, [known for known in dir(owner) if not known.startswith(("_", "on_"))]).strip()
         return (
@@ -143,7 +145,7 @@ def _hint(error: BaseException) -> str:
 def _usage(message: str) -> str:
     """How to call the part of the engine that Python says was given the wrong arguments."""
     match = re.match(r"(\w+)\.(\w+)\(\) (takes|missing|got) ", message)
-    owner = getattr(engine, match[1]) if match and match[1] in engine.__all__ else None
+    owner = getattr(engine, match[1]) if match and match[1] in _ENGINE_NAMES else None
     if not match or owner is None or not callable(method := getattr(owner, match[2], None)):
         return ""
     if owner is engine.Layer:

@@ -13,12 +13,12 @@ from engine.assets.images.loading import decode_image
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import MAX_TEXT_BYTES, DecodeError, damaged, errors_for, number, read_file
 from engine.assets.markup import MAX_ITEMS, parse_document
+from engine.assets.names import PARTICLE_SUFFIXES
 from engine.errors import AssetError, InvalidValueError
 from engine.files import PathLike
 from engine.graphics.particles.settings import MAX_COUNT, Settings
 from engine.host import context
 
-SUFFIXES = (".plist", ".pex")
 MAX_PEX_ELEMENTS = 4096  # an emitter has about forty; a .plist may turn out to be an atlas, with many more
 
 _CHANNELS = ("red", "green", "blue", "alpha")
@@ -43,7 +43,7 @@ def load_emitter(name: PathLike) -> tuple[Settings, Frame]:
 
     def load(library: AssetLibrary) -> tuple[Settings, Frame]:
         is_path = Path(name).is_absolute() or (not isinstance(name, str) and Path(name).is_file())
-        path = Path(name) if is_path else library.file(name, SUFFIXES, "particle file")
+        path = Path(name) if is_path else library.file(name, PARTICLE_SUFFIXES, "particle file")
         emitter = read_emitter(path)
         if emitter is None:
             raise AssetError(f"{path} is not a particle emitter: it has no maxParticles. Export it from the editor.")

@@ -98,8 +98,11 @@ class MapLayer:
 
     def draw_view(self, canvas: Canvas, view: View) -> None:
         """Internal: as `draw`, with the view worked out already."""
-        x = y = 0.0
-        alpha = across = down = 1.0
+        x = 0.0
+        y = 0.0
+        alpha = 1.0
+        across = 1.0
+        down = 1.0
         layer: MapLayer | None = self
         while layer:
             if not layer.visible:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.assets.library import AssetLibrary
-from engine.assets.names import normalize_name
+from engine.assets.names import MAP_SUFFIXES, normalize_name
 from engine.errors import AssetError, InvalidValueError, did_you_mean
 from engine.files import PathLike
 from engine.geometry.vectors import Point, Rect, Vec, xy
@@ -16,9 +16,8 @@ from engine.host import context
 from engine.maps.tiled.layers import MapLayer, View
 from engine.maps.tiled.object_layer import ObjectLayer
 from engine.maps.tiled.objects import MapObject
-from engine.maps.tiled.other_formats import OTHER_SUFFIXES
 from engine.maps.tiled.reader import MapFile
-from engine.maps.tiled.sources import MAP_SUFFIXES
+from engine.maps.tiled.sources import OTHER_SUFFIXES
 from engine.maps.tiled.tileset import Tile
 
 

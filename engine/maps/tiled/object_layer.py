@@ -68,7 +68,8 @@ class ObjectLayer(MapLayer):
         canvas.draw(sprites)
 
     def _objects_near(self, rect: Rect) -> list[MapObject]:
-        columns, rows = area = _buckets(rect)
+        area = _buckets(rect)
+        columns, rows = area
         if self._drawn and area != self._near_to:
             self._near = self._drawn
             self._near_to = area

@@ -26,10 +26,16 @@ from engine.maps.tiled.tileset import Tile, Tilesets
 SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point", "text")
 _INHERITED = ("id", "name", "gid", "x", "y", "width", "height", "rotation", "visible", "opacity")
 ALIGNMENTS = {
-    "topleft": (0, 0), "top": (0.5, 0), "topright": (1, 0),
-    "left": (0, 0.5), "center": (0.5, 0.5), "right": (1, 0.5),
-    "bottomleft": (0, 1), "bottom": (0.5, 1), "bottomright": (1, 1),
-}  # fmt: skip
+    "topleft": (0, 0),
+    "top": (0.5, 0),
+    "topright": (1, 0),
+    "left": (0, 0.5),
+    "center": (0.5, 0.5),
+    "right": (1, 0.5),
+    "bottomleft": (0, 1),
+    "bottom": (0.5, 1),
+    "bottomright": (1, 1),
+}
 
 
 @dataclass(eq=False)
@@ -125,7 +131,9 @@ class ObjectReader:
             if shape != "text":
                 relative = [self._grid.project(x + corner.x, y + corner.y) - position for corner in relative]
         placed = [(each.rotated(rotation) if rotation else each) + position + offset for each in relative]
-        points, corners = (placed, []) if shape in ("polygon", "polyline") else ([], placed)
+        has_points = shape in ("polygon", "polyline")
+        points = placed if has_points else []
+        corners = [] if has_points else placed
         rect = _around(placed)
         if shape in ("tile", "text"):
             check_place(own.what, rect.x, rect.y, rect.right, rect.bottom, *size)
@@ -177,7 +185,8 @@ class ObjectReader:
         scale_x = size.x / natural.x
         scale_y = size.y / natural.y
         if tileset.keeps_aspect:
-            scale_x = scale_y = min(scale_x, scale_y)
+            scale_x = min(scale_x, scale_y)
+            scale_y = scale_x
         drawn = Vec(natural.x * scale_x, natural.y * scale_y)
         corner = Vec(tileset.offset.x * scale_x - across * size.x, tileset.offset.y * scale_y - down * size.y)
         return drawn, _corners(corner + (size - drawn) / 2, drawn)
@@ -194,7 +203,8 @@ class ObjectReader:
                 if not found[0]:
                     raise damaged("it holds no object")
                 values = Fields(found[0], "its object").values
-                if (gid := Fields(values, "its object").gid("gid", 0)) and tilesets[0]:
+                gid = Fields(values, "its object").gid("gid", 0)
+                if gid and tilesets[0]:
                     values = values | {"gid": self._tilesets.gid_for(Fields(tilesets[0], "its tileset"), path, gid)}
                 fields = Fields(values, f"the template {path.name}")
                 counter = Budget()

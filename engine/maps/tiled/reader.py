@@ -38,7 +38,8 @@ class MapFile:
         self.sources = MapSources(library)
         self._entries: list[_LayerEntry] = []
         with errors_for(path):
-            fields = self.fields = self.sources.document(path, "map")
+            fields = self.sources.document(path, "map")
+            self.fields = fields
             self.grid = read_grid(fields)
             self.tilesets = Tilesets(self.sources, path, self.grid.orientation == "hexagonal")
             self._objects = ObjectReader(path, self.grid, self.tilesets, self.sources)
@@ -77,7 +78,9 @@ class MapFile:
         for values in group.items("layers"):
             self.sources.budget.spend("layers")
             fields = Fields(values, "a layer")
-            fields.what, kind = f"the layer {fields.text('name')[:80]!r}", fields.text("type", "tilelayer")
+            what = f"the layer {fields.text('name')[:80]!r}"
+            kind = fields.text("type", "tilelayer")
+            fields.what = what
             if kind not in ("tilelayer", "objectgroup", "imagelayer", "group"):
                 raise DecodeError(f"gives {fields.what} the type {kind[:20]!r}, which is not supported.")
             if kind == "tilelayer":
@@ -118,7 +121,8 @@ class MapFile:
             elif kind == "imagelayer":
                 layer = ImageLayer(fields, shared, parent, picture, self.origin)
             elif kind == "group":
-                layer = groups[index] = GroupLayer(fields, shared, parent)
+                groups[index] = GroupLayer(fields, shared, parent)
+                layer = groups[index]
             else:
                 layer = ObjectLayer(fields, shared, parent)
                 layer.objects += [self._objects.read(each, offset + self.origin) for each in fields.items("objects")]

@@ -1,4 +1,4 @@
-"""The files that make up a map: finding, reading and limiting its tilesets, templates and pictures."""
+"""The files that make up a map: finding, reading and limiting them, and naming those that are mistaken for one."""
 
 from __future__ import annotations
 
@@ -16,14 +16,12 @@ from engine.assets.images.loading import decode_image
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import DecodeError, errors_for, read_file, read_head
 from engine.assets.markup import NestingError, parse_document
-from engine.assets.names import IMAGE_SUFFIXES, nfc, split_mark, split_suffix
+from engine.assets.names import IMAGE_SUFFIXES, MAP_SUFFIXES, has_suffix, nfc, split_mark, split_suffix
 from engine.errors import AssetError
 from engine.maps.tiled.cells import from_base64
 from engine.maps.tiled.fields import MAX_FILE_BYTES, MAX_FILE_ITEMS, RGBA, Budget, Fields, too_deep
-from engine.maps.tiled.other_formats import name_by_content, name_by_suffix
 from engine.maps.tiled.tmx import count_element, count_tags, from_xml
 
-MAP_SUFFIXES = (".tmx", ".tmj", ".tmx.gz", ".json", ".xml")
 KEYED = "A map gives it a transparent colour"
 _KEYS = {"map": "layers", "tileset": "tilewidth", "template": "object"}  # one that each kind has in JSON
 
@@ -46,7 +44,7 @@ def looks_like_map(path: Path) -> bool:
         return False
     if path.suffix.lower() == ".xml":
         return all(word in read_head(path).replace(b"\0", b"") for word in (b"<map", b"tilewidth"))
-    return path.name.lower().endswith(MAP_SUFFIXES)
+    return has_suffix(path, MAP_SUFFIXES)
 
 
 class MapSources:
@@ -163,3 +161,58 @@ def _keyed(image: Image, key: RGBA) -> Image:
     pixels = image.stored.pixels.copy()
     pixels[(pixels[..., :3] == key[:3]).all(axis=2)] = 0
     return replace(image.stored, pixels=image.from_stored(pixels))
+
+
+class OtherFormat(NamedTuple):
+    """A kind of file, and how to get a map from it."""
+
+    name: str
+    advice: str
+    suffixes: tuple[str, ...]
+    keys: tuple[str, ...] = ()  # that its JSON has, all of them
+    tag: str = ""  # of its XML's root
+
+    def error(self, wanted: str) -> DecodeError:
+        """The error for such a file where a Tiled "map", "tileset" or "template" is wanted."""
+        advice = self.advice if wanted == "map" else f"Choose a {wanted} in its place, in Tiled."
+        return DecodeError(f"is {self.name}, not a Tiled {wanted}. {advice}")
+
+
+_FROM_LDTK = 'In LDtk, turn on "Also save as Tiled (TMX)" in the project settings, and load one of those maps.'
+_IN_TILED = "Make the level in Tiled."
+FORMATS = (
+    OtherFormat("a Tiled world", "Load each of the maps that it lists.", (".world",), ("maps",)),
+    OtherFormat("a Tiled world", "Load each of the maps that it matches.", (), ("patterns",)),
+    OtherFormat("a Tiled project", "Load one of its maps.", (".tiled-project",), ("folders", "commands")),
+    OtherFormat("a Tiled session", "Load one of its maps.", (".tiled-session",), ("openFiles",)),
+    OtherFormat("a Tiled tileset", "Load a map that uses it.", (".tsx", ".tsj"), ("tilecount",), "tileset"),
+    OtherFormat("a Tiled template", "Load a map that uses it.", (".tx", ".tj"), ("object",), "template"),
+    OtherFormat("an LDtk project", _FROM_LDTK, (".ldtk",), ("defs", "levels")),
+    OtherFormat("an LDtk level", _FROM_LDTK, (".ldtkl",), ("layerInstances",)),
+    OtherFormat("an Ogmo Editor project", _IN_TILED, (".ogmo", ".oep"), ("ogmoVersion", "levelPaths")),
+    OtherFormat("an Ogmo Editor level", _IN_TILED, (".oel",), ("ogmoVersion",)),
+    OtherFormat("a Sprite Fusion map", "Export it as a Tiled map.", (), ("tileSize", "mapWidth")),
+    OtherFormat("an RPG Maker map", _IN_TILED, (), ("tilesetId", "events")),
+    OtherFormat("a Godot scene", _IN_TILED, (".tscn", ".scn")),
+    OtherFormat("a Unity scene", _IN_TILED, (".unity",)),
+    OtherFormat("a tIDE map", "Open it in Tiled and save it as TMX.", (".tbin",)),
+)
+OTHER_SUFFIXES = tuple(suffix for each in FORMATS for suffix in each.suffixes)
+
+
+def name_by_suffix(path: Path, wanted: str) -> OtherFormat | None:
+    """The format that a file's name stands for, unless that is the `wanted` kind of Tiled file."""
+    return next((each for each in _others(wanted) if path.suffix.lower() in each.suffixes), None)
+
+
+def name_by_content(document: object, wanted: str) -> OtherFormat | None:
+    """The format of parsed XML or JSON, unless it is the `wanted` kind of Tiled file."""
+    if isinstance(document, Element):
+        return next((each for each in _others(wanted) if each.tag == document.tag), None)
+    if isinstance(document, dict) and "orientation" not in document:
+        return next((each for each in _others(wanted) if each.keys and document.keys() >= set(each.keys)), None)
+    return None
+
+
+def _others(wanted: str) -> list[OtherFormat]:
+    return [each for each in FORMATS if each.tag != wanted]

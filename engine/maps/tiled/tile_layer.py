@@ -154,7 +154,8 @@ class TileLayer(MapLayer):
         tiles = self._palette.tiles(painter)
         snapshot = self._snapshot
         if snapshot is None or snapshot.tiles is not tiles or not self._valid[0] <= view.milliseconds < self._valid[1]:
-            snapshot = self._snapshot = self._take_snapshot(tiles, view.milliseconds)
+            snapshot = self._take_snapshot(tiles, view.milliseconds)
+            self._snapshot = snapshot
         x, y, width, height = view.rect
         key = snapshot, x // LOAD_STEP, y // LOAD_STEP, x // STEP, y // STEP, round(width), round(height)
         if key != self._span_key:
@@ -203,9 +204,12 @@ class TileLayer(MapLayer):
         """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""
         grid = self._shared.grid
         tileset = tile.tileset
-        natural = box = size = Vec(frame.source_width, frame.source_height) / frame.scale
+        natural = Vec(frame.source_width, frame.source_height) / frame.scale
+        box = natural
+        size = natural
         if tileset.fills_cell:
-            box = size = Vec(grid.width, grid.height)
+            box = Vec(grid.width, grid.height)
+            size = box
             if tileset.keeps_aspect:
                 size = natural * min(box.x / natural.x, box.y / natural.y)
         offset = tileset.offset.x * size.x / natural.x, tileset.offset.y * size.y / natural.y

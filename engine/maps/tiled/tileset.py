@@ -176,7 +176,9 @@ class Tilesets:
     def named(self, name: str, id: int | None) -> Tile:
         """See `TiledMap.tile`."""
         for first, tileset in self._firsts.items():
-            found = tileset.types.get(name) if id is None else id if tileset.name == name else None
+            if id is not None and tileset.name != name:
+                continue
+            found = tileset.types.get(name) if id is None else id
             if found is not None and found >= 0 and tileset.frame(found) and (tile := self.tile(first + found)):
                 return tile
         if id is None:

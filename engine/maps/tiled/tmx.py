@@ -15,10 +15,34 @@ LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer":
 _COUNTED = dict.fromkeys(["layer", "imagelayer", "group"], "layers") | {"object": "objects", "tileset": "tilesets"}
 _COUNTED |= dict.fromkeys(["property", "item", "frame"], DETAILS)
 _OTHER_TAGS = {
-    "map", "template", "editorsettings", "chunksize", "export", "tileoffset", "grid", "image", "terraintypes",
-    "terrain", "transformations", "tile", "animation", "wangsets", "wangset", "wangcolor", "wangtile", "data", "chunk",
-    "objectgroup", "ellipse", "capsule", "point", "polygon", "polyline", "text", "properties",
-}  # fmt: skip
+    "map",
+    "template",
+    "editorsettings",
+    "chunksize",
+    "export",
+    "tileoffset",
+    "grid",
+    "image",
+    "terraintypes",
+    "terrain",
+    "transformations",
+    "tile",
+    "animation",
+    "wangsets",
+    "wangset",
+    "wangcolor",
+    "wangtile",
+    "data",
+    "chunk",
+    "objectgroup",
+    "ellipse",
+    "capsule",
+    "point",
+    "polygon",
+    "polyline",
+    "text",
+    "properties",
+}
 
 
 def count_tags(data: bytes) -> None:
