@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from simulator.cli import options
+from simulator.cli.progress import printable, progress_bar
 
 
 def audit(
@@ -40,7 +41,6 @@ def audit(
     """Check a game's layout on every device, and write a contact sheet."""
     from engine.errors import UsageError
     from engine.files import shell_path
-    from simulator.cli.progress import printable, progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.recording.reader import read_recording
     from simulator.tools.audit import audit_game, is_audit_page, write_page
@@ -56,10 +56,16 @@ def audit(
         refuse_to_overwrite(page, "pass --force")
     with progress_bar("Auditing", log=True) as progress:
         report = audit_game(
-            game if recording else source, recording, devices=_split(device) or ["all"],
-            orientations=_split(orientation), accept=accept or (), seed=seed, frames=frames, start=start,
+            game if recording else source,
+            recording,
+            devices=_split(device) or ["all"],
+            orientations=_split(orientation),
+            accept=accept or (),
+            seed=seed,
+            frames=frames,
+            start=start,
             progress=progress,
-        )  # fmt: skip
+        )
     write_page(report, page)
     for acceptance in report.unused_acceptances:
         print(printable(f"warning: nothing that was found matches the accepted {acceptance}"), file=sys.stderr)

@@ -42,8 +42,8 @@ def run(
         return
 
     # Imported only now, since a game that calls this is also loaded in a browser.
+    from simulator.cli.options import check_common
     from simulator.cli.reporting import reporting
-    from simulator.cli.window_options import check_common
     from simulator.window.app import Settings
     from simulator.window.input.key_fingers import named_keys
     from simulator.window.platform.native import show
@@ -53,10 +53,15 @@ def run(
         file = _file_that_makes(game, caller) if isinstance(game, Game) else find_game(game)
         script = file or _script_of(caller)
         session = Session(
-            file or game, device=device, orientation=orientation, seed=seed, limits=limits, start=start,
+            file or game,
+            device=device,
+            orientation=orientation,
+            seed=seed,
+            limits=limits,
+            start=start,
             storage=script.user_store() if script else None,
-        )  # fmt: skip
-        code = show(session, Settings(scale, named_keys((keys or {}).items()), watch=watch, mute=mute))
+        )
+        code = show(session, Settings(scale=scale, keys=named_keys((keys or {}).items()), watch=watch, mute=mute))
     if code:
         sys.exit(code)
 

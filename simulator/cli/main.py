@@ -1,4 +1,7 @@
-"""The `pocketsim` command and its subcommands."""
+"""The `pocketsim` command and its subcommands.
+
+Each command imports the engine and the simulator only when it runs, so that `pocketsim --help` starts without them.
+"""
 
 from __future__ import annotations
 

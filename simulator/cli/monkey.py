@@ -12,6 +12,7 @@ import typer
 
 from engine.errors import InvalidValueError, plural
 from simulator.cli import options
+from simulator.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from simulator.tools.monkey import Fault, GoalRun, MonkeyReport
@@ -69,7 +70,6 @@ def monkey(
     force: options.Force = False,
 ) -> None:
     """Play a game at random or explore it, and shrink any crash to a short test."""
-    from simulator.cli.progress import progress_bar
     from simulator.session.loader import find_game
     from simulator.tools.monkey import run_monkey
 
@@ -80,10 +80,22 @@ def monkey(
             raise InvalidValueError(f"{path} is the game, which a test must not replace. Choose another name with -o.")
     with progress_bar(log=True) as progress:
         report = run_monkey(
-            game, seed=seed, frames=frames, jobs=jobs or _cores(), device=device, orientation=orientation,
-            limits=limits, start=start, explore=explore, goal=goal, recordings=recordings or (), corpus=corpus,
-            memory=memory, stuck_after=stuck_after, progress=progress,
-        )  # fmt: skip
+            game,
+            seed=seed,
+            frames=frames,
+            jobs=jobs or _cores(),
+            device=device,
+            orientation=orientation,
+            limits=limits,
+            start=start,
+            explore=explore,
+            goal=goal,
+            recordings=recordings or (),
+            corpus=corpus,
+            memory=memory,
+            stuck_after=stuck_after,
+            progress=progress,
+        )
     _print_report(report)
     if report.fault:
         print(f"\n{report.fault.error}\n")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -23,3 +24,47 @@ Limits = Annotated[
 ]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 MovedGame = Annotated[str | None, typer.Option("--game", metavar="GAME", help="The game, if it has moved.")]
+
+# Those of `run` and `replay`.
+Headless = Annotated[bool, typer.Option("--headless", help="Run with no window, as fast as it goes.")]
+Scale = Annotated[
+    float | None, typer.Option(metavar="FACTOR", help="The device's size: at 1, a point of its screen is one of yours.")
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option("--key", metavar="KEY=X,Y", help="Make a key a finger at this point of the game. Repeat it for more."),
+]
+Watch = Annotated[
+    bool,
+    typer.Option("--watch", help="When a source, art or map file is saved, relaunch and replay to the same frame."),
+]
+Mute = Annotated[bool, typer.Option("--mute", help="Play no sound.")]
+Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the last frame as this image.")]
+
+
+def check_between(option: str, value: float | None, low: float, high: float) -> None:
+    """Refuse a factor that is out of range."""
+    if value is not None and not low <= value <= high:
+        _refuse(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
+
+
+def check_common(scale: float | None, screenshot: Path | None) -> None:
+    """Refuse a bad `--scale` or `--screenshot`."""
+    check_between("--scale", scale, 0.25, 4)
+    if screenshot:
+        from simulator.driver.image_io import image_format
+
+        image_format(screenshot)
+
+
+def refuse_without_window(**given: object) -> None:
+    """Refuse any of these options that was given, in a headless run."""
+    for name, value in given.items():
+        if value:
+            _refuse(f"--{name} is for the window, and this run has none. Leave it out.")
+
+
+def _refuse(message: str) -> NoReturn:
+    from engine.errors import InvalidValueError  # not at the top, since `pocketsim --help` has no need of the engine
+
+    raise InvalidValueError(message)

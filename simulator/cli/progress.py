@@ -6,43 +6,53 @@ import sys
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from simulator.session.observers import Progress
 
 LOG_INTERVAL = 2.0  # seconds between lines of progress, where there is no terminal to draw a bar on
 
 
-class ProgressUpdate(Protocol):
-    """Reports that `done` of `total` is done, and optionally changes the description."""
-
-    def __call__(self, done: float, total: float, description: str | None = None, /) -> None: ...
-
-
 @contextmanager
-def progress_bar(description: str = "", *, log: bool = False) -> Iterator[ProgressUpdate]:
+def progress_bar(description: str = "", *, log: bool = False) -> Iterator[Progress]:
     """A bar on standard error if that is a terminal. Elsewhere nothing, or with `log` a line every two seconds."""
     stream = sys.stderr  # held here, since a command may silence its game by replacing it
     if stream.isatty():
-        from rich.console import Console
-        from rich.progress import Progress, TextColumn
-
-        columns = TextColumn("{task.description}", markup=False), *Progress.get_default_columns()[1:]
-        console = Console(file=stream)
-        with Progress(*columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
-            task = bar.add_task(printable(description), total=None)
-            yield lambda done, total, text=None: bar.update(
-                task, completed=done, total=total, description=text and printable(text)
-            )
+        with _terminal_bar(description, stream) as show:
+            yield show
         return
     logged_at = time.monotonic()
 
-    def update(done: float, total: float, text: str | None = None) -> None:
-        nonlocal description, logged_at
-        description = text or description
+    def update(done: float, total: float, activity: str = "") -> None:
+        nonlocal logged_at
         if log and time.monotonic() - logged_at >= LOG_INTERVAL:
             logged_at = time.monotonic()
-            print(f"{printable(description)}: {done / (total or 1):.0%}", file=stream, flush=True)
+            print(f"{printable(activity or description)}: {done / (total or 1):.0%}", file=stream, flush=True)
 
     yield update
+
+
+@contextmanager
+def _terminal_bar(description: str, stream: TextIO) -> Iterator[Progress]:
+    import rich.console
+    import rich.progress
+
+    bar = rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        *rich.progress.Progress.get_default_columns()[1:],
+        console=rich.console.Console(file=stream),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+
+    def update(done: float, total: float, activity: str = "") -> None:
+        bar.update(task, completed=done, total=total, description=printable(activity or description))
+
+    with bar:
+        task = bar.add_task(printable(description), total=None)
+        yield update
 
 
 def print_table(rows: Sequence[Sequence[str]], *, right: Collection[int] = ()) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli import window_options
+from simulator.cli import options
+from simulator.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from simulator.replay.playback import Playback
@@ -29,30 +30,38 @@ def replay(
         str | None,
         typer.Option(metavar="NAME", help="Play it on another device. Touches are converted, and frames not compared."),
     ] = None,
-    headless: window_options.Headless = False,
+    headless: options.Headless = False,
     video: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .gif or .mp4 that shows the fingers, with no window.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --video overwrite a file.")] = False,
-    screenshot: window_options.Screenshot = None,
+    screenshot: options.Screenshot = None,
     frames: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after N frames.")] = None,
     speed: Annotated[float, typer.Option(metavar="FACTOR", help="How fast the window plays.")] = 1,
-    scale: window_options.Scale = None,
-    key: window_options.Keys = None,
-    watch: window_options.Watch = False,
-    mute: window_options.Mute = False,
+    scale: options.Scale = None,
+    key: options.Keys = None,
+    watch: options.Watch = False,
+    mute: options.Mute = False,
 ) -> None:
     """Play a recording again, and check that each frame is the same."""
     from simulator.replay.playback import Playback
 
     if update:
-        others = {"--no-verify": no_verify, "--device": device, "--video": video, "--screenshot": screenshot}
-        _update(recording, game, {**others, "--frames": frames is not None, "--key": key, "--watch": watch})
+        others = {
+            "--no-verify": no_verify,
+            "--device": device,
+            "--video": video,
+            "--screenshot": screenshot,
+            "--frames": frames is not None,
+            "--key": key,
+            "--watch": watch,
+        }
+        _update(recording, game, others)
         return
-    window_options.check_common(scale, screenshot)
-    window_options.check_between("--speed", speed, 0.05, 64)
+    options.check_common(scale, screenshot)
+    options.check_between("--speed", speed, 0.05, 64)
     if headless or video:
-        window_options.refuse_without_window(key=key, watch=watch)
+        options.refuse_without_window(key=key, watch=watch)
     if video:
         _check_video(video, force, frames)
     playback = Playback(recording, game=game, verify=not no_verify, device=device)
@@ -65,12 +74,20 @@ def replay(
     from simulator.window.platform.native import show
 
     keys = parse_keys(key or ())
-    raise typer.Exit(show(playback, Settings(scale, keys, None, watch, mute, speed, frames, screenshot)))
+    settings = Settings(
+        scale=scale,
+        keys=keys,
+        watch=watch,
+        mute=mute,
+        speed=speed,
+        frames=frames,
+        screenshot=screenshot,
+    )
+    raise typer.Exit(show(playback, settings))
 
 
 def _update(path: Path, game: str | None, other_options: dict[str, object]) -> None:
     from engine.errors import InvalidValueError
-    from simulator.cli.progress import progress_bar
     from simulator.replay.update import update_recording
 
     if given := [name for name, value in other_options.items() if value]:
@@ -137,7 +154,6 @@ def _compare_outcome(playback: Playback) -> None:
 
 
 def _write_video(playback: Playback, path: Path) -> None:
-    from simulator.cli.progress import progress_bar
     from simulator.tools.video.render import write_video
 
     with progress_bar("Writing the video") as show_progress:

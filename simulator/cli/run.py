@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli import options, window_options
+from simulator.cli import options
 
 if TYPE_CHECKING:
     from simulator.session.session import Session
@@ -22,21 +22,21 @@ def run(
     game: options.Game,
     device: options.Device = "iphone",
     orientation: options.Orientation = None,
-    scale: window_options.Scale = None,
+    scale: options.Scale = None,
     seed: options.Seed = 0,
     limits: options.Limits = "strict",
     start: Annotated[
         str | None, typer.Option(metavar="LAYER", help="Begin at this layer, as in Play or 'Level(3)'.")
     ] = None,
-    key: window_options.Keys = None,
-    watch: window_options.Watch = False,
-    mute: window_options.Mute = False,
+    key: options.Keys = None,
+    watch: options.Watch = False,
+    mute: options.Mute = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start with empty storage, and leave yours alone.")] = False,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a recording here as the game is played.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --record overwrite a file.")] = False,
-    headless: window_options.Headless = False,
+    headless: options.Headless = False,
     or_headless: Annotated[
         bool,
         typer.Option("--or-headless", help=f"If no window can open, run headless and save {FALLBACK_SCREENSHOT}."),
@@ -45,7 +45,7 @@ def run(
         int | None,
         typer.Option(min=0, metavar="N", help=f"Stop after N frames. Headless, the default is {HEADLESS_FRAMES}."),
     ] = None,
-    screenshot: window_options.Screenshot = None,
+    screenshot: options.Screenshot = None,
 ) -> None:
     """Play a game in a window, or run it headless."""
     from engine.errors import PocketsimError
@@ -53,7 +53,7 @@ def run(
     from simulator.session.loader import find_game
     from simulator.session.session import Session
 
-    window_options.check_common(scale, screenshot)
+    options.check_common(scale, screenshot)
     if record and not force:
         refuse_to_overwrite(record, "pass --force")
     file = find_game(game)
@@ -61,7 +61,7 @@ def run(
         raise PocketsimError(f"{screenshot} may be the game's own art. Choose another name, or pass --force.")
     new_session = partial(Session, file, device=device, orientation=orientation, seed=seed, limits=limits, start=start)
     if headless:
-        window_options.refuse_without_window(key=key, watch=watch)
+        options.refuse_without_window(key=key, watch=watch)
     else:
         from simulator.window.app import Settings
         from simulator.window.input.key_fingers import parse_keys
@@ -69,7 +69,15 @@ def run(
 
         session = new_session(storage=None if fresh else file.user_store())
         keys = parse_keys(key or ())
-        settings = Settings(scale, keys, record, watch, mute, frames=frames, screenshot=screenshot)
+        settings = Settings(
+            scale=scale,
+            keys=keys,
+            record=record,
+            watch=watch,
+            mute=mute,
+            frames=frames,
+            screenshot=screenshot,
+        )
         try:
             raise typer.Exit(show(session, settings))
         except NoWindowError as error:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from simulator.cli import options
+from simulator.cli.progress import progress_bar
 
 
 def trace(
@@ -22,7 +23,6 @@ def trace(
 ) -> None:
     """Write a recording as one page, to scrub through in a browser."""
     from engine.events import FRAME_RATE
-    from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.tools.trace import is_trace, write_trace
 

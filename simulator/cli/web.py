@@ -108,16 +108,26 @@ def serve(
 
 
 def _builder(
-    game: str, runtime: Path | None, packages: list[str] | None, include: list[str] | None, icon: Path | None, *,
+    game: str,
+    runtime: Path | None,
+    packages: list[str] | None,
+    include: list[str] | None,
+    icon: Path | None,
+    *,
     development: bool,
-) -> SiteBuilder:  # fmt: skip
+) -> SiteBuilder:
     from simulator.session.loader import find_game
     from simulator.web.export.site import SiteBuilder
 
     return SiteBuilder(
-        find_game(game), runtime_folder=runtime, packages=packages or (), include=include or (), icon=icon,
-        development=development, report=partial(print, file=sys.stderr),
-    )  # fmt: skip
+        find_game(game),
+        runtime_folder=runtime,
+        packages=packages or (),
+        include=include or (),
+        icon=icon,
+        development=development,
+        report=partial(print, file=sys.stderr),
+    )
 
 
 def _address(lan: bool, host: str | None) -> str:

@@ -96,10 +96,21 @@ def _record_of(device: Device, last: FrameRecord | None, error: ErrorReport | No
         upright = last.upright
     states = device.runtime.states if device.runtime else ()
     return FrameRecord(
-        device.frame, drawn, device.profile, mapping, device.state, held, upright, device.sensors.gravity,
-        dict(device.touch_screen.fingers), tuple((type(each.layer).__name__, int(each.blocks)) for each in states),
-        device.textures.bytes, device.speaker.vibrations, device.sensors.jolt_frames > 0, error,
-    )  # fmt: skip
+        frame=device.frame,
+        display_list=drawn,
+        profile=device.profile,
+        mapping=mapping,
+        state=device.state,
+        held=held,
+        upright=upright,
+        gravity=device.sensors.gravity,
+        fingers=dict(device.touch_screen.fingers),
+        layers=tuple((type(each.layer).__name__, int(each.blocks)) for each in states),
+        texture_bytes=device.textures.bytes,
+        vibrations=device.speaker.vibrations,
+        shaken=device.sensors.jolt_frames > 0,
+        error=error,
+    )
 
 
 def _cost(record: FrameRecord, neighbour: FrameRecord | None) -> int:
