@@ -129,11 +129,11 @@ class Batch(NamedTuple):
         Solid primitives sample nothing, so they join the run that they are in. If all are solid, the index is None.
         """
         primitives = self.primitives
-        textured = np.flatnonzero(primitives["flags"] & SOLID == 0)
+        textured = (primitives["flags"] & SOLID == 0).nonzero()[0]
         if not len(textured):
             return [(0, len(primitives), None)]
         textures = primitives["texture"][textured]
-        changes = np.flatnonzero(textures[1:] != textures[:-1]) + 1
+        changes = (textures[1:] != textures[:-1]).nonzero()[0] + 1
         starts = [0, *textured[changes].tolist()]
         stops = [*starts[1:], len(primitives)]
         indices = [int(textures[0]), *textures[changes].tolist()]

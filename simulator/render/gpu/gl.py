@@ -191,6 +191,7 @@ class GLRenderer:
         gl.glActiveTexture(gl.GL_TEXTURE0)
 
     def _draw_pass(self, target: Target, batches: list[_ReadyBatch], *, clear: bool, top_first: bool) -> None:
+        gl = pyglet.gl  # the loaded module, since a call through the proxy costs several times as much
         width, height = target.size
         gl.glViewport(0, 0, width, height)
         if clear:
