@@ -1,18 +1,25 @@
-"""The audit of one frame: controls that are too small, things under the notch, clipped text, and budgets."""
+"""The audit of one frame: controls that are too small, things under the notch, clipped text, and budgets.
+
+Every check is here, since `Simulator.audit()` needs them. `tools/audit` runs them over a whole game.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from engine.frame.display_list import DisplayList
-from engine.frame.items import DrawnItem, drawn_items
+from engine.assets.images.image import Image
+from engine.errors import plural
+from engine.frame.items import DrawnItem
+from engine.frame.scene import PlacedControl, Scene
 from engine.geometry import matrix
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
-from engine.input.controls import PlacedControl
 from simulator.device.device import Device
-from simulator.driver.audit_budgets import draw_call_message, overdraw_message
+from simulator.device.profile import Profile
+from simulator.render.stats import DrawCall, draw_calls, frame_stats
 
 LAYOUT_KINDS = ("small_target", "unsafe_area", "clipped_text")
 BUDGET_KINDS = ("draw_calls", "overdraw")
@@ -20,6 +27,7 @@ BUDGET_KINDS = ("draw_calls", "overdraw")
 MIN_TARGET = 44  # points
 TOLERANCE = 1  # points by which something may cross an edge, since a glyph's outermost pixels are faint
 MAX_QUOTED = 40  # characters
+MAX_NAMED = 6  # textures
 
 
 @dataclass(frozen=True)
@@ -47,21 +55,23 @@ class Finding:
         return self.message
 
 
-def audit_frame(frame: DisplayList, device: Device) -> list[Finding]:
+def audit_frame(scene: Scene, device: Device) -> list[Finding]:
     """The findings for the frame that a device drew last."""
-    return layout_findings(frame, device) + budget_findings(frame, device)
+    return layout_findings(scene, device.mapping) + budget_findings(scene, device.profile)
 
 
-def layout_findings(frame: DisplayList, device: Device) -> list[Finding]:
+def layout_findings(scene: Scene, mapping: ScreenMapping) -> list[Finding]:
     """Each thing once. A screen in its transition is left out, and so is what the system draws."""
-    states = device.runtime.states if device.runtime else ()
-    settled = {id(state.layer) for state in states if state.transition == 1}
-    controls = [placed for placed in frame.controls if id(placed.layer) in settled and not placed.is_container]
-    texts = [item for item in drawn_items(frame, lambda look: look.kind == "text") if id(item.layer) in settled]
-    found = [finding for placed in controls for finding in _control_findings(placed, device.mapping)]
-    for item in texts:
-        is_label = any(placed.layer is item.layer and placed.bounds.contains(item.bounds.center) for placed in controls)
-        found += _text_findings(item, is_label, device.mapping)
+    settled = {id(layer.layer) for layer in scene.layers if layer.transition == 1}
+    controls = [placed for placed in scene.controls if id(placed.layer) in settled and not placed.is_container]
+    found: list[Finding] = []
+    for placed in controls:
+        found += _control_findings(placed, mapping)
+    for item in scene.select("text"):
+        if id(item.layer) in settled:
+            middle = item.bounds.center
+            is_label = any(placed.layer is item.layer and placed.bounds.contains(middle) for placed in controls)
+            found += _text_findings(item, is_label, mapping)
     # The first of those alike, as when a text is drawn twice to give it a shadow.
     once: dict[tuple[str, str, str], Finding] = {}
     for finding in found:
@@ -69,19 +79,60 @@ def layout_findings(frame: DisplayList, device: Device) -> list[Finding]:
     return list(once.values())
 
 
-def budget_findings(frame: DisplayList, device: Device) -> list[Finding]:
+def budget_findings(scene: Scene, profile: Profile) -> list[Finding]:
     """The draw calls and the overdraw, if they are over the profile's budgets."""
-    layer = device.layer_names[-1] if device.layers else ""
-    measured = (
-        ("draw_calls", draw_call_message(frame, device.profile)),
-        ("overdraw", overdraw_message(frame, device.profile)),
-    )
-    return [Finding(kind, layer, over[1], None, layer, over[0]) for kind, over in measured if over]
+    layer = scene.layers[-1].name if scene.layers else ""
+    found = []
+    calls = draw_calls(scene.display_list)
+    if len(calls) > profile.draw_call_budget:
+        excess = (
+            f"The frame takes {len(calls)} draw calls, and the {profile.name}'s estimated budget is "
+            f"{profile.draw_call_budget:g}."
+        )
+        message = " ".join([excess, *_draw_call_advice(calls)])
+        found.append(Finding("draw_calls", target=layer, message=message, layer=layer, amount=len(calls)))
+    overdraw = frame_stats(scene.display_list).overdraw
+    if overdraw > profile.overdraw_budget:
+        message = (
+            f"The frame fills {overdraw:.1f} screens of pixels, and the {profile.name}'s estimated budget is "
+            f"{profile.overdraw_budget:g}. Skip layers that are covered, merge backgrounds, and trim clear borders "
+            "with pocketsim pack. The inspector's heat map shows where."
+        )
+        found.append(Finding("overdraw", target=layer, message=message, layer=layer, amount=overdraw))
+    return found
+
+
+def _draw_call_advice(calls: list[DrawCall]) -> list[str]:
+    """A sentence for each cause of a new call, the most frequent first."""
+    causes: Counter[str] = Counter()
+    switches: Counter[Image] = Counter()
+    for before, after in pairwise(calls):
+        if before.blend != after.blend:
+            causes["blend"] += 1
+        elif before.clip != after.clip:
+            causes["clip"] += 1
+        elif isinstance(before.texture, Image) and isinstance(after.texture, Image):
+            causes["art"] += 1
+            switches.update((before.texture, after.texture))
+        else:
+            causes["text"] += 1
+    names = list(dict.fromkeys(image.name for image, _ in switches.most_common()))
+    if len(names) > MAX_NAMED:
+        names[MAX_NAMED:] = [plural(len(names) - MAX_NAMED, "other")]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    fixes = {
+        "art": f"Pack {listed} into one atlas (pocketsim pack)",
+        "text": "Draw text and rounded shapes after the sprites, not between them",
+        "blend": "Draw things of one blend mode together",
+        "clip": "Use fewer clips",
+    }
+    frequent = [(cause, count) for cause, count in causes.most_common() if count * 10 >= len(calls)]
+    return [f"{fixes[cause]} to save up to {count}." for cause, count in frequent]
 
 
 def _control_findings(placed: PlacedControl, mapping: ScreenMapping) -> Iterator[Finding]:
     bounds = placed.bounds
-    kind = type(placed.control).__name__
+    kind = placed.class_name
     layer = type(placed.layer).__name__
     if not bounds.overlaps(placed.clip):
         return
@@ -110,11 +161,11 @@ def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> I
     ink = layout.ink
     name = f"The text {_quoted(item.name)}"
     layer = type(item.layer).__name__
-    rect = matrix.bounds(
-        item.transform, ((ink.x - x) / width, (ink.y - y) / height, ink.width / width, ink.height / height)
-    )
+    ink_in_box = Rect((ink.x - x) / width, (ink.y - y) / height, ink.width / width, ink.height / height)
+    rect = matrix.bounds(item.transform, ink_in_box)
     if layout.overflows:
-        needed, box = ("×".join(map(_number, size)) for size in (layout.size, layout.style.box))
+        needed = "×".join(map(_number, layout.size))
+        box = "×".join(map(_number, layout.style.box))
         message = (
             f"{name} needs {needed} units, and its rect is {box}. Enlarge the rect, or shorten or shrink the text."
         )

@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.errors import InvalidValueError, UsageError
+from engine.frame.scene import Drawn
 from engine.geometry.vectors import Point, Rect, Vec, xy
 from simulator.device.events import make_event
 from simulator.driver import queries
-from simulator.driver.queries import Found, Target, frames_in
+from simulator.driver.queries import Target, frames_in
 from simulator.driver.touch_check import requiring_touch
 from simulator.session.session import Session
 
@@ -99,8 +100,9 @@ class GestureMixin:
         first = Vec(*point)
         last = self._aim(end, lands=False)[0]
         frames = frames_in(seconds)
+        on_the_way = [first.lerp(last, index / frames) for index in range(frames)]
         with requiring_touch(self.session, thing):
-            self._play_paths([[*(first.lerp(last, index / frames) for index in range(frames)), last]], raw)
+            self._play_paths([[*on_the_way, last]], raw)
 
     def drag(self, start: Place, end: Place, *, seconds: float = 1, raw: bool = False) -> None:
         """Move a finger slowly. As on the phone, 50 points in the first half second are a swipe too."""
@@ -121,10 +123,12 @@ class GestureMixin:
             raise InvalidValueError(f"There is no room for two fingers about {tuple(middle)}. Move away from the edge.")
         radius = min(PINCH_RADIUS * point / min(scale, 1), room / max(scale, 1))
         frames = max(frames_in(seconds), math.ceil(abs(degrees) / 30))
-        reaches = [
-            Vec.polar(90 * (down > across) + degrees * index / frames, radius * (1 + (scale - 1) * index / frames))
-            for index in range(frames + 1)
-        ]
+        first_angle = 90 if down > across else 0  # along the axis with more room
+        reaches = []
+        for index in range(frames + 1):
+            angle = first_angle + degrees * index / frames
+            distance = radius * (1 + (scale - 1) * index / frames)
+            reaches.append(Vec.polar(angle, distance))
         paths = [[middle - reach for reach in reaches], [middle + reach for reach in reaches]]
         with requiring_touch(self.session, thing, on_it=False):
             self._play_paths(paths, raw=False)
@@ -136,7 +140,7 @@ class GestureMixin:
     def stroke(self, points: str | Iterable[Point], *, raw: bool = False) -> None:
         """Draw through `points`, one in each frame; or draw the built-in shape of that name, mid-screen."""
         if isinstance(points, str):
-            from engine.input.strokes.recognizer import stroke_shape
+            from engine.input.strokes.recognizer import stroke_shape  # most tests draw no shape
 
             viewport = self.session.device.viewport
             side = min(viewport.size) / 2
@@ -148,12 +152,14 @@ class GestureMixin:
 
     def _aim(
         self, x: float | Place, y: float | None = None, timeout: float = TIMEOUT, *, lands: bool = True
-    ) -> tuple[tuple[float, float], Found | None]:
+    ) -> tuple[tuple[float, float], Drawn | None]:
         """A place's point, and the drawn thing if it was named. `lands` is whether a finger comes down there."""
         if isinstance(x, (str, re.Pattern)):
             thing = queries.wait_until_touchable(self.session, x, timeout, may_be_covered=not lands)
             return xy(thing.point), thing
-        return xy(x.center if isinstance(x, Rect) else x if y is None else (x, y)), None
+        if isinstance(x, Rect):
+            return xy(x.center), None
+        return xy(x if y is None else (x, y)), None
 
     def _play_paths(self, paths: Sequence[Sequence[tuple[float, float]]], raw: bool) -> None:
         """Put a finger on the start of each path, move them a point in each frame, and lift them."""

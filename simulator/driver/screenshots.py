@@ -14,11 +14,10 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
+from engine.assets.folders import RESULTS
 from engine.assets.images.image import Pixels
 from engine.errors import InvalidValueError, PocketsimError, plural
-from engine.frame.items import drawn_items
 from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
-from simulator.results_folder import RESULTS
 from simulator.session.session import Session
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
@@ -71,7 +70,7 @@ def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: i
             here.confirmed.add(reference)
             return
         problem = f"The screen differs from {reference}: {_mismatch(expected, actual, difference, tolerance)}."
-        if not is_current and _has_text(session):
+        if not is_current and session.device.scene.texts:
             problem += _OLD_TEXT
         pictures = {"expected": expected, "actual": actual, "difference": _highlighted(actual, wrong)}
     if reference in here.confirmed:
@@ -108,10 +107,6 @@ def _paths_of_caller() -> ScreenshotPaths:
         frame = frame.f_back
     script = Path(frame.f_globals.get("__file__", "script") if frame else "script").resolve()
     return ScreenshotPaths(script, lambda name: Path(RESULTS, script.stem, name), set())
-
-
-def _has_text(session: Session) -> bool:
-    return bool(drawn_items(session.current_frame(), lambda look: look.kind == "text"))
 
 
 def _read(reference: Path) -> tuple[Pixels, bool]:

@@ -11,30 +11,10 @@ from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
 from engine.input.controls import DRAG_DISTANCE
 from engine.ui.scroll_axis import SAMPLED_FRAMES
-from engine.ui.scroll_view import ScrollView
 from simulator.session.session import Session
 
 PAGE = 0.8  # of a view's length: how far one drag goes
 MAX_PAGES = 500
-
-
-def scroll_views(session: Session) -> list[PlacedControl]:
-    """The scroll views of the latest frame, each before those inside it."""
-    return [placed for placed in session.current_frame().controls if isinstance(placed.control, ScrollView)]
-
-
-def view_around(session: Session, layer: object, clip: Rect) -> PlacedControl | None:
-    """The innermost scroll view that holds what `layer` drew under `clip`."""
-    for view in reversed(scroll_views(session)):
-        window = view.clip.intersection(view.bounds).inset(-0.01)
-        if view.layer is layer and clip[:2] in window and clip.at(1, 1) in window:
-            return view
-    return None
-
-
-def is_moving(view: PlacedControl) -> bool:
-    """Whether it, or a view around it, has yet to come to rest. A finger would then only stop it."""
-    return any(isinstance(each.control, ScrollView) and each.control.moving for each in view.with_parents())
 
 
 def scroll_towards(session: Session, view: PlacedControl, point: Vec) -> bool:
@@ -42,9 +22,9 @@ def scroll_towards(session: Session, view: PlacedControl, point: Vec) -> bool:
     for each in reversed(list(view.with_parents())):
         window = _window(session, each)
         away = point - window.center
-        wanted = Vec(
-            away.x if abs(away.x) >= window.width / 2 else 0, away.y if abs(away.y) >= window.height / 2 else 0
-        )
+        across = away.x if abs(away.x) >= window.width / 2 else 0
+        down = away.y if abs(away.y) >= window.height / 2 else 0
+        wanted = Vec(across, down)
         if _scroll_by(session, each, each.local(window.center + wanted) - each.local(window.center)):
             return True
     return False
@@ -52,12 +32,12 @@ def scroll_towards(session: Session, view: PlacedControl, point: Vec) -> bool:
 
 def pages(session: Session, view: PlacedControl) -> Iterator[None]:
     """Scroll through the whole of `view`'s content, and stop at each page."""
-    control = view.control
-    assert isinstance(control, ScrollView)
-    stops = [
-        [index * length * PAGE for index in range(min(math.ceil(limit / max(length * PAGE, 1)), MAX_PAGES) + 1)]
-        for limit, length in zip(control.max_offset, view.local_rect.size, strict=True)
-    ]
+    control = view.scrollable
+    assert control is not None
+    stops = []  # along each axis
+    for limit, length in zip(control.max_offset, view.local_rect.size, strict=True):
+        count = min(math.ceil(limit / max(length * PAGE, 1)), MAX_PAGES)
+        stops.append([index * length * PAGE for index in range(count + 1)])
     for stop in islice(product(*stops), MAX_PAGES):
         while _scroll_by(session, view, Vec(*stop) - control.offset):
             yield
@@ -65,22 +45,26 @@ def pages(session: Session, view: PlacedControl) -> Iterator[None]:
 
 def _window(session: Session, view: PlacedControl) -> Rect:
     """The part of the viewport in which it shows, above the keyboard."""
-    device = session.device
-    free = Rect(0, 0, device.viewport.width, device.viewport.height - device.keyboard.rect.height)
-    return view.clip.intersection(view.bounds).intersection(free)
+    scene = session.device.scene
+    width, height = scene.size
+    covered = scene.keyboard.height if scene.keyboard else 0
+    return view.rect.intersection(Rect(0, 0, width, height - covered))
 
 
 def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
     """Change its offset by as much of `wanted` as one drag can. Returns whether it moved."""
-    control = view.control
-    if not isinstance(control, ScrollView) or not control.enabled:
+    control = view.scrollable
+    if control is None or not control.enabled:
         return False
     before = control.offset
     window = _window(session, view)
     change = Rect(0, 0, *control.max_offset).clamp(before + wanted) - before
     travel = Vec(*matrix.apply(view.matrix, 0, 0)) - matrix.apply(view.matrix, *change)
     travel = Rect.around((0, 0), *window.size * PAGE).clamp(travel)
-    if travel.length < 1 or (start := _grip(session, view, window, travel)) is None:
+    if travel.length < 1:
+        return False
+    start = _drag_start(session, view, window, travel)
+    if start is None:
         return False
     # A short drag first goes far enough not to be a tap. The pause at its end leaves the content no speed.
     reach = max(travel.length, 1.5 * DRAG_DISTANCE / session.device.mapping.points_per_unit)
@@ -99,12 +83,13 @@ def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
     return (control.offset - before).length >= 0.5
 
 
-def _grip(session: Session, view: PlacedControl, window: Rect, travel: Vec) -> Vec | None:
+def _drag_start(session: Session, view: PlacedControl, window: Rect, travel: Vec) -> Vec | None:
     """Where a drag by `travel` can begin without another control taking it."""
-    controls = [placed for placed in session.current_frame().controls if placed.layer is view.layer]
+    controls = [placed for placed in session.device.scene.controls if placed.layer is view.layer]
     room = window.intersection(window.moved(-travel.x, -travel.y))
     for across, down in product((0.5, 0.02, 0.98, 0.25, 0.75), repeat=2):
-        top = topmost_at(controls, start := room.at(across, down))
+        start = room.at(across, down)
+        top = topmost_at(controls, start)
         for placed in top.with_parents() if top else ():
             if placed.control is view.control:
                 return start

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.errors import InvalidValueError, UsageError
 from engine.files import PathLike
+from engine.frame.scene import Drawn
 from engine.geometry.vectors import Rect
 from engine.host.storage import Storage
 from engine.layers.layer import Layer
@@ -24,7 +25,6 @@ from simulator.device.profile import Profile
 from simulator.device.services.sensors import SHAKE_GAP_FRAMES
 from simulator.device.services.speaker import PlayedSound
 from simulator.driver import queries
-from simulator.driver.drawn import drawn_things
 from simulator.driver.gestures import TIMEOUT, GestureMixin
 from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.session.session import Session
@@ -52,7 +52,8 @@ class Simulator(GestureMixin):
         storage: Mapping[str, Any] | PathLike | None = None,
         start: StartSpec = None,
     ) -> None:
-        self.session = Session(game, LaunchOptions(device, orientation, seed, limits, storage, start)).launch()
+        options = LaunchOptions(device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start)
+        self.session = Session(game, options).launch()
 
     @classmethod
     def replay(
@@ -250,7 +251,7 @@ class Simulator(GestureMixin):
     @property
     def texts(self) -> list[str]:
         """The texts in view, in the order drawn."""
-        return [thing.name for thing in drawn_things(self.session.current_frame(), lambda label: label.kind == "text")]
+        return queries.current_scene(self.session).texts
 
     @property
     def frame_stats(self) -> FrameStats:
@@ -263,9 +264,9 @@ class Simulator(GestureMixin):
         """Layout and budget findings for the latest frame, each with `kind`, `target` and `message`."""
         from simulator.driver.audit import audit_frame
 
-        return audit_frame(self.session.current_frame(), self.session.device)
+        return audit_frame(queries.current_scene(self.session), self.session.device)
 
-    def find_all(self, target: Target) -> list[queries.Found]:
+    def find_all(self, target: Target) -> list[Drawn]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
         return queries.matches(self.session, target)
 

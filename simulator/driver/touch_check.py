@@ -6,32 +6,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.events import GESTURE, TOUCH
-from engine.frame.scene import topmost_at
+from engine.frame.scene import Drawn, Scene, topmost_at
 from engine.input.touch import TrackedFinger
 from engine.layers.delivery import Delivery
 from engine.layers.handlers import HANDLERS
-from engine.layers.state import state_of
-from engine.runtime.runtime import Runtime
+from engine.layers.router import TouchRouter
 from simulator.driver import queries
-from simulator.driver.queries import Found
 from simulator.session.session import Session
 
 _ENDS_THE_FINGER_BELOW = ("on_touch_moved", "on_touch_ended")  # for the layers below one that consumes it
 
 
 @contextmanager
-def requiring_touch(session: Session, thing: Found | None, *, on_it: bool = True) -> Iterator[None]:
+def requiring_touch(session: Session, thing: Drawn | None, *, on_it: bool = True) -> Iterator[None]:
     """Around a gesture: raise TargetError if `thing` never gets it. `on_it` is false if fingers land around it."""
     runtime = session.device.runtime
     if thing is None or runtime is None:
         yield
         return
-    watcher = _TouchWatcher(runtime, thing, is_control=on_it and bool(queries.controls_of(session, thing)))
-    runtime.deliveries.observers.append(watcher.observe)
+    watcher = _TouchWatcher(session.device.scene, runtime.touches, thing, on_it=on_it)
+    observers = session.device.observers
+    observers.append(watcher.observe)
     try:
         yield
     finally:
-        runtime.deliveries.observers.remove(watcher.observe)
+        observers.remove(watcher.observe)
     if problem := watcher.problem():
         raise queries.TargetError(f"{thing.name!r} never got the touch: {problem}. {queries.situation(session)}")
 
@@ -39,12 +38,15 @@ def requiring_touch(session: Session, thing: Found | None, *, on_it: bool = True
 class _TouchWatcher:
     """A control must get the finger itself. For a text or a sprite, the layer that drew it must."""
 
-    def __init__(self, runtime: Runtime, thing: Found, is_control: bool) -> None:
-        self._runtime = runtime
-        self._state = state_of(thing.layer)
-        self._is_control = is_control
-        self._handlers = {name for name in self._state.handlers if HANDLERS[name].flag & (TOUCH | GESTURE)}
-        self._only_draws = not self._handlers and topmost_at(self._state.controls, thing.point) is None
+    def __init__(self, scene: Scene, router: TouchRouter, thing: Drawn, *, on_it: bool) -> None:
+        layer = scene.layer_of(thing.layer)
+        self._router = router
+        self._layer = thing.layer
+        self._is_control = on_it and bool(scene.controls_of(thing))
+        handlers = layer.handlers if layer else ()
+        self._handlers = {name for name in handlers if HANDLERS[name].flag & (TOUCH | GESTURE)}
+        has_control_there = layer is not None and topmost_at(layer.controls, thing.point) is not None
+        self._only_draws = not self._handlers and not has_control_there
         self._fingers: list[TrackedFinger] = []
         self._was_received = False
         self._cause = ""
@@ -60,9 +62,9 @@ class _TouchWatcher:
     def observe(self, delivery: Delivery) -> None:
         """Take note of one event's way down the stack."""
         handler = delivery.handler
-        own = next((hop for hop in delivery.hops if hop.layer is self._state.layer), None)
+        own = next((hop for hop in delivery.hops if hop.layer is self._layer), None)
         if handler == "on_touch_began":
-            self._note_landing(self._runtime.touches.fingers[delivery.value.id])
+            self._note_landing(self._router.fingers[delivery.value.id])
         if own is None or not self._is_about_the_gesture(delivery):
             return
         above = delivery.hops[: delivery.hops.index(own)]
@@ -77,9 +79,12 @@ class _TouchWatcher:
     def _note_landing(self, finger: TrackedFinger) -> None:
         self._fingers.append(finger)
         holder = finger.control_layer
-        if holder is self._state:
+        if holder is None:
+            return
+        is_shared = any(sharer.layer is self._layer for sharer in (*finger.owners, *finger.watchers))
+        if holder.layer is self._layer:
             self._was_received |= not self._is_control
-        elif holder and (self._is_control or self._state not in (*finger.owners, *finger.watchers)):
+        elif self._is_control or not is_shared:
             self._blame(f"a {type(finger.control).__name__} of the layer {type(holder.layer).__name__} took the finger")
 
     def _is_about_the_gesture(self, delivery: Delivery) -> bool:

@@ -1,10 +1,12 @@
-"""`InputConverter`: turns the events of a recording into the same play on another device."""
+"""Moves touches from one screen to another, for `--device` and for the audit."""
 
 from __future__ import annotations
 
 import warnings
+from typing import NamedTuple
 
 from engine.errors import PocketsimWarning
+from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.runtime.game import Game
 from simulator.device.device import Device
@@ -15,15 +17,69 @@ from simulator.recording.format import EventLine
 from simulator.recording.recording import Recording
 
 
+class Panel(NamedTuple):
+    """A device's screen as a game has it."""
+
+    profile: Profile
+    mapping: ScreenMapping
+
+
+class Areas(NamedTuple):
+    """Where one thing is on each of two screens, in game units."""
+
+    source: Rect
+    target: Rect
+
+    def move(self, point: Vec) -> Vec:
+        """The point of `target` that lies as `point` does in `source`."""
+        across = (point.x - self.source.x) / self.source.width
+        down = (point.y - self.source.y) / self.source.height
+        return self.target.at(across, down)
+
+
+class FingerMover:
+    """Moves each finger from one screen to another, by a rule that is chosen when it lands.
+
+    A finger on the keyboard keeps to its key, and one on a bar beside the viewport is dropped. Any other keeps its
+    place in the `areas` that came with its landing or, without them, its point in game units.
+    """
+
+    def __init__(self) -> None:
+        self._on_bars: set[int] = set()
+        self._areas: dict[int, Areas | None] = {}
+
+    def move(
+        self, event: HardwareEvent, source: Panel, target: Panel, keyboard: Keyboard, areas: Areas | None = None
+    ) -> list[HardwareEvent]:
+        """What to send to `target` in place of an event of `source`. One that places no finger stays as it is."""
+        kind, data = event
+        if "x" not in data or "finger" not in data:
+            return [event]
+        finger = data["finger"]
+        point = source.mapping.to_game(data["x"], data["y"])
+        if kind == "down":
+            self._on_bars.discard(finger)
+            if not source.mapping.contains(data["x"], data["y"]):
+                self._on_bars.add(finger)
+            elif keyboard.as_on(*source).covers(point):
+                areas = Areas(_keys(keyboard.as_on(*source)), _keys(keyboard.as_on(*target)))
+            self._areas[finger] = areas
+        if finger in self._on_bars:
+            return []
+        if chosen := self._areas.get(finger):
+            point = target.mapping.viewport.clamp(chosen.move(point))
+        x, y = target.mapping.to_panel(*point)
+        return [make_event(kind, {"finger": finger, "x": x, "y": y})]
+
+
 class InputConverter:
-    """A touch lands on the same point in game units, or on the same key of the keyboard."""
+    """Turns the events of a recording into the same play on another device."""
 
     def __init__(self, recording: Recording, target: Profile) -> None:
         self._source = recording.header.profile
         self._target = target
         self._orientation: str | None = None  # of the interface on the recorded device
-        self._on_bars: set[int] = set()
-        self._on_keyboard: set[int] = set()
+        self._fingers = FingerMover()
         events = (line.event for line in recording.lines() if isinstance(line, EventLine))
         used = {event.type.hardware_for(event.data) for event in events}
         if missing := [name for name in self._source.hardware if name in used and name not in target.hardware]:
@@ -43,25 +99,12 @@ class InputConverter:
         held = [device.held, *turns][-1]
         game = device.game
         self._orientation = _allowed(held, game, self._source) or self._orientation or device.orientation
-        if "x" not in data or "finger" not in data:
+        if "finger" not in data:
             return [event]
-        source = self._source.mapping(self._orientation, game.size, game.fit)
-        target = self._target.mapping(_allowed(held, game, self._target) or device.orientation, game.size, game.fit)
-        finger = data["finger"]
-        point = source.to_game(data["x"], data["y"])
-        if kind == "down":
-            self._on_bars.discard(finger)
-            self._on_keyboard.discard(finger)
-            if not source.contains(data["x"], data["y"]):
-                self._on_bars.add(finger)
-            elif device.keyboard.as_on(self._source, source).covers(point):
-                self._on_keyboard.add(finger)
-        if finger in self._on_keyboard:
-            old = _keys(device.keyboard.as_on(self._source, source))
-            new = _keys(device.keyboard.as_on(self._target, target))
-            point = new.at((point.x - old.x) / old.width, (point.y - old.y) / old.height)
-        x, y = target.to_panel(*point)
-        return [] if finger in self._on_bars else [make_event(kind, {"finger": finger, "x": x, "y": y})]
+        orientation = _allowed(held, game, self._target) or device.orientation
+        source = Panel(self._source, self._source.mapping(self._orientation, game.size, game.fit))
+        target = Panel(self._target, self._target.mapping(orientation, game.size, game.fit))
+        return self._fingers.move(event, source, target, device.keyboard)
 
 
 def _allowed(held: str | None, game: Game, profile: Profile) -> str | None:

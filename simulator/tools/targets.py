@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from engine.frame.items import DrawnItem
+from engine.frame.scene import Drawn, Scene
 from engine.geometry.vectors import Point
-from engine.layers.state import state_of
-from simulator.driver import queries
-from simulator.driver.drawn import drawn_things
 from simulator.session.session import Session
 
 NEAR = 6  # points from a text that still count as on it
@@ -18,51 +16,53 @@ LARGEST_TARGET = 1 / 4  # of the screen; anything larger is a background
 
 def things_on_screen(session: Session) -> list[DrawnItem]:
     """The game's drawn items, shapes included, bottom first. The game is never asked to draw."""
-    frame = session.device.display_list
-    return drawn_things(frame, shapes=True) if frame else []
+    return session.device.scene.items
 
 
 def name_at(session: Session, point: Point) -> str | None:
     """The control, text or sprite that a tap here is meant for, if its name leads to it alone."""
-    return _control_at(session, point) or _item_at(session, point)
+    scene = session.device.scene
+    return _control_name_at(scene, point) or _item_name_at(scene, point)
 
 
-def _control_at(session: Session, point: Point) -> str | None:
-    frame = session.device.display_list
-    controls = [queries.DrawnControl(placed) for placed in (frame.controls if frame else ()) if placed.label]
-    reached = [control for control in controls if _is_in_reach(session, control)]
-    name = next((control.name for control in reversed(reached) if control.rect.contains(point)), None)
-    return name if sum(control.name == name for control in reached) == 1 else None
-
-
-def _item_at(session: Session, point: Point) -> str | None:
-    viewport = session.device.viewport
-    things = things_on_screen(session)
-    room = viewport.width * viewport.height * LARGEST_TARGET
-
-    def in_reach(candidates: Iterable[DrawnItem]) -> list[DrawnItem]:
-        return [thing for thing in candidates if _area(thing) <= room and _is_in_reach(session, thing)]
-
-    texts = in_reach(thing for thing in things if thing.kind == "text" and thing.name.strip())
-    meant = [text for text in reversed(texts) if text.rect.inset(-NEAR).contains(point)]
-    for backing in in_reach(thing for thing in reversed(things) if thing.bounds.contains(point)):
-        if backing.kind != "text" and backing.rect.contains(point):
-            labels = [text for text in texts if text.layer is backing.layer and backing.rect.contains(text.rect.center)]
-            meant += labels[-1:] if len({label.name for label in labels}) == 1 else []
-            meant += [backing] if backing.kind == "sprite" else []
-            if backing.kind == "sprite":  # what lies under it was not meant
-                break
-    for thing in filter(_is_label, meant):
-        if _is_unique(thing, in_reach(other for other in things if other.name == thing.name)):
-            return thing.name
+def _control_name_at(scene: Scene, point: Point) -> str | None:
+    reached = [placed for placed in scene.controls if placed.label and _is_in_reach(scene, placed)]
+    under = [placed.label for placed in reached if placed.rect.contains(point)]
+    if under and sum(placed.label == under[-1] for placed in reached) == 1:
+        return under[-1]
     return None
 
 
-def _is_in_reach(session: Session, thing: queries.Found) -> bool:
+def _item_name_at(scene: Scene, point: Point) -> str | None:
+    width, height = scene.size
+    largest = width * height * LARGEST_TARGET
+
+    def in_reach(items: Iterable[DrawnItem]) -> list[DrawnItem]:
+        return [item for item in items if _area(item) <= largest and _is_in_reach(scene, item)]
+
+    texts = in_reach(item for item in scene.items if item.kind == "text" and item.name.strip())
+    meant = [text for text in reversed(texts) if text.rect.inset(-NEAR).contains(point)]
+    for backing in in_reach(item for item in reversed(scene.items) if item.rect.contains(point)):
+        if backing.kind == "text":
+            continue
+        labels = [text for text in texts if text.layer is backing.layer and backing.rect.contains(text.rect.center)]
+        if len({label.name for label in labels}) == 1:
+            meant.append(labels[-1])
+        if backing.kind == "sprite":
+            meant.append(backing)
+            break  # what lies under it was not meant
+    for item in filter(_is_label, meant):
+        if _is_unique(item, in_reach(other for other in scene.items if other.name == item.name)):
+            return item.name
+    return None
+
+
+def _is_in_reach(scene: Scene, thing: Drawn) -> bool:
     """Whether it can be touched, or soon can: people tap a screen while it is still coming on."""
-    state = state_of(thing.layer)
-    is_coming = state.transition < 1 and state.has_focus and not state.exiting
-    return is_coming or not queries.obstacle(session, thing)
+    layer = scene.layer_of(thing.layer)
+    if layer is not None and layer.is_arriving:
+        return True
+    return not scene.obstacle(thing, may_be_covered=True)
 
 
 def _is_label(thing: DrawnItem) -> bool:

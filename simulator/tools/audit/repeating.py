@@ -49,15 +49,16 @@ class Repeat:
             since = 0
             for frame in range(length + SETTLE_FRAMES):
                 self.frame = frame
-                states = device.runtime.states if device.runtime else ()
-                if (stack := tuple(type(state.layer).__name__ for state in states if not state.exiting)) != shown:
+                stack = tuple(layer.name for layer in device.scene.staying_layers)
+                if stack != shown:
                     shown = stack
                     since = frame
                     first.setdefault(stack, since)
                 elif frame - since >= BRIEF_FRAMES:
                     lasting.add(stack)
                 while waiting and waiting[0].frame <= frame:
-                    session.send_event(player.event_for(waiting.popleft()))
+                    for event in player.events_for(waiting.popleft()):
+                        session.send_event(event)
                 session.step()
                 if frame % SAMPLE_FRAMES == 0 and frame >= sampled_from:
                     sampler.sample()

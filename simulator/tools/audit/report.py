@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import PIL.Image
 
-from engine.frame.display_list import DisplayList
+from engine.frame.scene import Scene
 from engine.geometry.screen_mapping import ScreenMapping
 from simulator.device.profile import Profile
 from simulator.driver.audit import Finding
@@ -95,8 +95,9 @@ class AuditReport:
                 entry.accepted |= any(acceptance.covers(finding) for acceptance in self.acceptances)
             figures = self.screens.setdefault(screen, {})
             for shot in visit.shots:
-                if (look := _look(shot, variant, mapping)) not in figures:
-                    figures[look] = Figure(_picture(shot.frame, mapping), mapping, shot.findings)
+                look = _look(shot, variant, mapping)
+                if look not in figures:
+                    figures[look] = Figure(_picture(shot.scene, mapping), mapping, shot.findings)
                 figures[look].variants.append(variant)
 
     def ordered(self) -> dict[Key, ReportedFinding]:
@@ -112,10 +113,10 @@ class AuditReport:
         """Some variants in few words. A device stands alone if all of its orientations are among them."""
         by_phrase: dict[str, list[str]] = {}
         for name in dict.fromkeys(variant.profile.name for variant in variants):
-            held, tried = (
-                {one.orientation for one in some if one.profile.name == name} for some in (variants, self.variants)
-            )
-            by_phrase.setdefault("" if held == tried else f" in {_held(held)}", []).append(name)
+            held = {variant.orientation for variant in variants if variant.profile.name == name}
+            tried = {variant.orientation for variant in self.variants if variant.profile.name == name}
+            phrase = "" if held == tried else f" in {_held(held)}"
+            by_phrase.setdefault(phrase, []).append(name)
         devices = {variant.profile.name for variant in self.variants}
         return "; ".join(
             ("every device" if len(names) == len(devices) > 1 else ", ".join(names)) + phrase
@@ -179,11 +180,12 @@ def _look(shot: Shot, variant: Variant, mapping: ScreenMapping) -> object:
     """Equal for shots that would give the same figure."""
     profile = variant.profile
     body = profile.corner_radius, profile.cutout, profile.cutout != "none" and variant.orientation
-    return hashlib.sha256(pack_frame(shot.frame)).digest(), mapping.screen, mapping.insets, body, tuple(shot.findings)
+    pixels = hashlib.sha256(pack_frame(shot.scene.display_list)).digest()
+    return pixels, mapping.screen, mapping.insets, body, tuple(shot.findings)
 
 
-def _picture(frame: DisplayList, mapping: ScreenMapping) -> str:
-    image = PIL.Image.fromarray(rasterise(frame))
+def _picture(scene: Scene, mapping: ScreenMapping) -> str:
+    image = PIL.Image.fromarray(rasterise(scene.display_list))
     file = io.BytesIO()
     side = round(min(max(mapping.screen.size) * PICTURE_DENSITY, MAX_PICTURE_SIDE))
     image.thumbnail((side, side), PIL.Image.Resampling.HAMMING)

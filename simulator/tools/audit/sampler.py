@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine.events import RENDER
-from engine.frame.display_list import DisplayList
+from engine.frame.scene import Scene, without_numbers
 from engine.geometry.vectors import Rect
 from simulator.device.device import Device
 from simulator.driver.audit import Finding, budget_findings, layout_findings
@@ -28,7 +26,7 @@ Key = tuple[str, str, str, int]  # a finding's kind, layer and target, and which
 class Shot:
     """One frame, with the findings that it shows."""
 
-    frame: DisplayList
+    scene: Scene
     findings: dict[Key, Finding]
 
 
@@ -41,13 +39,12 @@ class Visit:
     findings: dict[Key, Finding] = field(default_factory=dict)  # of a budget, the worst
 
 
-def screen_name(device: Device) -> str | None:
+def screen_name(scene: Scene) -> str | None:
     """The topmost layers that are drawn. None during a transition, and while the game is not in front."""
-    states = device.runtime.states if device.runtime and device.active else ()
-    drawn = [state for state in states if state.event_mask & RENDER and state.transition > 0]
-    if not drawn or any(state.transition < 1 for state in drawn):
+    drawn = [layer for layer in scene.layers if layer.is_drawn]
+    if not scene.active or not drawn or any(layer.transition < 1 for layer in drawn):
         return None
-    names = dict.fromkeys(type(state.layer).__name__ for state in drawn)
+    names = dict.fromkeys(layer.name for layer in drawn)
     return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
 
 
@@ -62,17 +59,17 @@ class ScreenSampler:
     def sample(self) -> None:
         """Audit the latest frame."""
         device = self._device
-        name = screen_name(self._device)
+        scene = device.scene
+        name = screen_name(scene)
         if not name or not device.display_list or (name not in self._visits and len(self._visits) >= MAX_SCREENS):
             self._streaks = {}
             return
-        frame = device.display_list
         visit = self._visits.setdefault(name, Visit())
-        shown = self._still(_keyed(layout_findings(frame, device)))
-        self._keep_shot(visit, Shot(frame, shown))
+        shown = self._still(_keyed(layout_findings(scene, device.mapping)))
+        self._keep_shot(visit, Shot(scene, shown))
         visit.findings = shown | visit.findings
         if visit.samples % BUDGET_EVERY == 0:
-            for key, finding in _keyed(budget_findings(frame, device)).items():
+            for key, finding in _keyed(budget_findings(scene, device.profile)).items():
                 visit.findings[key] = max(visit.findings.get(key, finding), finding, key=lambda one: one.amount)
         visit.samples += 1
 
@@ -102,8 +99,8 @@ def _keyed(findings: list[Finding]) -> dict[Key, Finding]:
     seen: Counter[tuple[str, str, str]] = Counter()
     keyed = {}
     for finding in findings:
-        is_counter = finding.kind != "small_target"
-        alike = finding.kind, finding.layer, re.sub(r"\d[\d,.]*", "0", finding.target) if is_counter else finding.target
+        target = finding.target if finding.kind == "small_target" else without_numbers(finding.target)
+        alike = finding.kind, finding.layer, target
         keyed[(*alike, seen[alike])] = finding
         seen[alike] += 1
     return keyed

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from engine.events import TOUCH
-from engine.geometry.vectors import Vec
-from engine.layers.state import state_of
-from simulator.device.device import Device
 from simulator.driver.simulator import Simulator
 from simulator.session.session import Session
 from simulator.tools.audit.sampler import SETTLE_FRAMES, screen_name
@@ -24,34 +20,22 @@ def visit_screens(session: Session, frames: int, seed: int) -> None:
     latest_news = 0
     for _ in wander(session, frames, seed, without=("rotate", "leave", "interrupt")):
         while device.running and device.active and device.frame < frames:
-            name = screen_name(device)
+            scene = device.scene
+            name = screen_name(scene)
             if name is None:  # in a transition
                 sim.step(5)
             elif name not in tried:
                 tried[name] = set()
                 sim.step(SETTLE_FRAMES)
-            elif untried := [control for control in _controls(device) if control[0] not in tried[name]]:
-                has_more[name] = len(untried) > 1 and len(tried[name]) + 1 < MAX_TRIED
-                if len(tried[name]) >= MAX_TRIED:
-                    break
-                tried[name].add(untried[0][0])
-                sim.tap(untried[0][1])
             else:
-                has_more[name] = False
-                break
+                labelled = [placed for placed in scene.touchable_controls if placed.label]
+                untried = [placed for placed in labelled if placed.label not in tried[name]]
+                has_more[name] = len(untried) > 1 and len(tried[name]) + 1 < MAX_TRIED
+                if not untried or len(tried[name]) >= MAX_TRIED:
+                    break
+                tried[name].add(untried[0].label)
+                sim.tap(untried[0].point)
             latest_news = device.frame
         if device.frame - latest_news > RELAUNCH_AFTER and next(iter(has_more.values()), False):
             latest_news = device.frame
             sim.relaunch()
-
-
-def _controls(device: Device) -> list[tuple[str, Vec]]:
-    """The label of each control that a finger can reach, and where to tap it."""
-    return [
-        (placed.label, placed.bounds.center)
-        for placed in (device.display_list.controls if device.display_list else ())
-        if placed.label
-        and placed.control.enabled
-        and placed.wants(placed.bounds.center)
-        and state_of(placed.layer).event_mask & TOUCH
-    ]

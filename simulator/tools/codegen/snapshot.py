@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.frame.display_list import DisplayList
-from engine.frame.items import ItemTable
+from engine.frame.scene import Scene
 from simulator.session.session import Session
 
 AT_REST_WITHIN = 1.5  # points or degrees, for an item at rest: room for coordinates rounded to whole points
@@ -51,8 +50,15 @@ class Snapshot:
     def of(cls, session: Session) -> Snapshot:
         """The session's latest frame. The game is never asked to draw, since that would change the run."""
         device = session.device
-        texts, items = _drawn(device.display_list) if device.display_list else ([], [])
-        return cls(device.frame, device.layer_names, device.orientation, texts, items, device.storage.snapshot())
+        scene = device.scene
+        return cls(
+            frame=device.frame,
+            layers=[layer.name for layer in scene.layers],
+            orientation=device.orientation,
+            texts=scene.texts,
+            items=_placed_items(scene),
+            storage=device.storage.snapshot(),
+        )
 
 
 class Outcome:
@@ -130,15 +136,12 @@ def _all_found(
     )
 
 
-def _drawn(frame: DisplayList) -> tuple[list[str], list[PlacedItem]]:
-    """The game's texts that are in view, and the items that have any opacity."""
-    table = ItemTable([frame])
+def _placed_items(scene: Scene) -> list[PlacedItem]:
+    """The items that have any opacity."""
+    table = scene.table
     a, b, c, d, e, f = table.transform
     rotation = (np.degrees(np.arctan2(b, a)) + 0.5) % 360  # so that -0.1 lies near 0
     poses = np.column_stack([e + (a + c) / 2, f + (b + d) / 2, rotation, np.hypot(a, b), np.hypot(c, d)]).round(2)
-    looks = [frame.looks[index] for index in table.look.tolist()]
+    looks = [scene.look(index) for index in table.look.tolist()]
     rows = zip(looks, table.color.view("<u4")[:, 0].tolist(), poses.tolist(), strict=True)
-    items = [PlacedItem(look.kind, look.name, color, tuple(pose)) for look, color, pose in rows if color >> 24]
-    is_text = np.array([look.kind == "text" for look in looks], bool)
-    texts = table.items(np.flatnonzero(is_text & table.in_view))
-    return [text.name for text in texts if text.owner is not None], items
+    return [PlacedItem(look.kind, look.name, color, tuple(pose)) for look, color, pose in rows if color >> 24]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from engine.layers.state import LayerState
+from engine.frame.scene import SceneLayer
 from simulator.device.device import Device
 from simulator.tools.trace.event_log import EventLog
 from simulator.tools.trace.routing import MAX_LAYERS
@@ -18,23 +18,26 @@ class States:
         self._device = device
         self._log = log
         self.rows = Rows()
-        self._stack: list[LayerState] = []
+        self._stack: dict[int, SceneLayer] = {}  # by the id of the layer, which the value keeps alive
         self._noted: object = None
 
     def note(self) -> None:
         """Look at the device after a frame."""
         device = self._device
-        costs = self._device.textures.costs
-        mapping = self._device.mapping
-        stack = list(device.runtime.states) if device.runtime else []
-        layers = [(_name(state), int(state.event_mask), int(state.blocks)) for state in stack[: -MAX_LAYERS - 1 : -1]]
-        now = stack, layers, list(costs), device.state, mapping, device.speaker.playing
+        costs = device.textures.costs
+        mapping = device.mapping
+        stack = {id(layer.layer): layer for layer in device.scene.layers}
+        topmost = list(stack.values())[::-1][:MAX_LAYERS]
+        layers = [(layer.name, layer.receives, layer.blocks) for layer in topmost]
+        now = list(stack), layers, list(costs), device.state, mapping, device.speaker.playing
         if now == self._noted:
             return
-        for title, states, others in (("removed", self._stack[::-1], set(stack)), ("added", stack, set(self._stack))):
-            for state in states:
-                if state not in others:
-                    self._log.add("stack", f"Layer {title}", _name(state))
+        for key, layer in reversed(self._stack.items()):
+            if key not in stack:
+                self._log.add("stack", "Layer removed", layer.name)
+        for key, layer in stack.items():
+            if key not in self._stack:
+                self._log.add("stack", "Layer added", layer.name)
         self._noted = now
         self._stack = stack
         largest = sorted(costs, key=costs.__getitem__, reverse=True)[:MAX_TEXTURES]
@@ -51,7 +54,3 @@ class States:
             "textures": [(image.name, image.width, image.height, costs[image]) for image in largest],
         }
         self.rows.add(device.frame, row)
-
-
-def _name(state: LayerState) -> str:
-    return type(state.layer).__name__
