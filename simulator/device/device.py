@@ -191,7 +191,7 @@ class Device:
             if service.is_busy:
                 service.after_frame()
         if self._new_effects or self.effects:
-            self.effects = _version_2_effects(tuple(self._new_effects))
+            self.effects = tuple(self._new_effects)
             self._new_effects.clear()
         while self._received:  # only between frames, so that the recorder sees every event that is delivered
             self.send(self._received.popleft())
@@ -271,14 +271,3 @@ class Device:
                 runtime.leave(token)
         elif not declared.needs_game:
             method(**event.data)
-
-
-def _version_2_effects(effects: Sequence[Effect]) -> tuple[Effect, ...]:
-    """The effects that version 2 of the checksum covers, with the values that it has for them."""
-    picked = []
-    for effect in effects:
-        if effect.kind == "sound":
-            picked.append(effect._replace(value=(effect.value.volume, effect.value.loop)))
-        elif effect.kind in ("vibrate", "keyboard", "store", "delete"):
-            picked.append(effect)
-    return tuple(picked)

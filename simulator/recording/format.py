@@ -17,12 +17,11 @@ from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from simulator.device.events import HardwareEvent
 from simulator.device.profile import Profile
+from simulator.recording.checksums import CHECKSUM_VERSION
+from simulator.recording.fingerprints import Fingerprint
 
 FORMAT = "pocketsim-recording"
 VERSION = 2
-CHECKSUM_VERSION = 2
-DIGITS = {1: 4, 2: 8}  # the hex digits of a frame's checksum, in each version
-RETIRED = (1,)  # versions that can be read, and no longer verified
 CRASHED = "-"  # fills the checksum of a frame that an exception cut short
 MAX_FRAME = 24 * 60 * 60 * FRAME_RATE  # a day of play
 
@@ -76,6 +75,7 @@ class ChecksLine(NamedTuple):
     checks: Sequence[str] = ()
     layers: Mapping[int, Sequence[str]] = {}  # the stack, at each frame in which it changed
     detail: str = ""  # keyframes and effects, as `detail.py` encodes them
+    fingerprints: Sequence[Fingerprint] = ()  # of the pictures and sounds that these frames are the first to use
 
     @property
     def start(self) -> int:
@@ -128,8 +128,11 @@ def line_text(line: Line) -> str:
     """A line of a recording's body."""
     if isinstance(line, EventLine):
         return json_line({"frame": line.frame, "event": line.event.kind, **line.event.data})
-    optional = {key: value for key, value in (("layers", line.layers), ("detail", line.detail)) if value}
-    return json_line({"frame": line.frame, "checks": "".join(line.checks), **optional})
+    values: dict[str, Any] = {"frame": line.frame, "checks": "".join(line.checks)}
+    for key in ("layers", "detail", "fingerprints"):
+        if getattr(line, key):
+            values[key] = getattr(line, key)
+    return json_line(values)
 
 
 def json_line(values: Mapping[str, Any]) -> str:

@@ -1,24 +1,27 @@
-"""Reads and checks a recording of any version."""
+"""Reads and checks a recording of any version, as editors save it and as a killed process leaves it."""
 
 from __future__ import annotations
 
+import json
 import re
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning, choose
 from engine.events import FRAME_RATE
-from engine.files import PathLike
+from engine.files import PathLike, decode_text
 from engine.geometry.orientation import one_orientation
 from engine.host.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.profile import Profile, bundled_profile, load_profile, profile_from_values
 from simulator.device.services.textures import LIMITS
 from simulator.recording import detail
+from simulator.recording.checksums import DIGITS
+from simulator.recording.fingerprints import DISTANCES, Fingerprint
 from simulator.recording.format import (
     CRASHED,
-    DIGITS,
     FORMAT,
     MAX_FRAME,
     VERSION,
@@ -28,10 +31,14 @@ from simulator.recording.format import (
     Line,
     RecordingError,
 )
-from simulator.recording.lines import IncompleteLineError, parse_line, read_text, split_lines
 from simulator.recording.recording import Recording
 from simulator.recording.spool import Spool
 
+MAX_BYTES = 1 << 30
+MAX_LINE = 16_000_000  # characters; room for a photo
+_BLANKS = " \t\r\n\f\xa0\ufeff\x1a\0"  # a power cut can leave zeros at the end of a file
+_MERGE_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_RULE = "Each line must be one JSON object, in braces."
 _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "game": ((str,), "text"),
     "bundled": ((bool,), "true or false"),
@@ -45,7 +52,7 @@ _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "system": ((dict,), "an object"),
 }
 _HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
-_CHECKS_KEYS = {"checks", "layers", "detail"}
+_CHECKS_KEYS = {"checks", "layers", "detail", "fingerprints"}
 
 
 def read_recording(path: PathLike) -> Recording:
@@ -56,7 +63,8 @@ def read_recording(path: PathLike) -> Recording:
     incomplete: tuple[int, PocketsimError] | None = None
     for number, text in enumerate(split_lines(read_text(path)), 1):
         try:
-            if (values := parse_line(text)) is None:
+            values = parse_line(text)
+            if values is None:
                 continue
             if checker:
                 spool.append(checker.line(values))
@@ -91,7 +99,8 @@ class LineChecker:
     def __init__(self, header: Header) -> None:
         self.header = header
         self._digits = next((digits for version, digits in DIGITS.items() if version == header.checksum), 0)
-        self._latest = self._checked = 0
+        self._latest = 0
+        self._checked = 0
 
     def check(self, text: str) -> list[Line]:
         """The next lines, from text that holds whole ones."""
@@ -125,6 +134,7 @@ class LineChecker:
         text = values["checks"]
         layers = values.get("layers", {})
         encoded = values.get("detail", "")
+        fingerprints = values.get("fingerprints", [])
         one = f"[0-9a-f]{{{self._digits}}}|{CRASHED * self._digits}"
         checks = re.findall(one, text.lower()) if isinstance(text, str) else None
         if checks is None or len(checks) * self._digits != len(text) or len(checks) > min(frame, FRAME_RATE):
@@ -133,13 +143,21 @@ class LineChecker:
             raise _damaged('The "layers" are damaged: they are a list of names for each frame.')
         if not detail.is_intact(encoded):
             raise _damaged('The "detail" is damaged.')
+        if not isinstance(fingerprints, list) or not all(map(_is_fingerprint, fingerprints)):
+            raise _damaged('The "fingerprints" are damaged: each is a kind, a name, a digest and a summary.')
         if checks:
             if frame - len(checks) < self._checked:
                 raise InvalidValueError(
                     f"Frame {self._checked} has two checksums. Delete this line, or the one before."
                 )
             self._checked = frame
-        return ChecksLine(frame, checks, {int(key): names for key, names in layers.items()}, encoded)
+        return ChecksLine(
+            frame=frame,
+            checks=checks,
+            layers={int(key): names for key, names in layers.items()},
+            detail=encoded,
+            fingerprints=[Fingerprint(*fields) for fields in fingerprints],
+        )
 
 
 def _damaged(problem: str) -> InvalidValueError:
@@ -149,6 +167,12 @@ def _damaged(problem: str) -> InvalidValueError:
 def _is_stack(frame: str, names: object) -> bool:
     is_frame = re.fullmatch("[0-9]{1,9}", frame) is not None
     return is_frame and isinstance(names, list) and all(isinstance(name, str) for name in names)
+
+
+def _is_fingerprint(fields: object) -> bool:
+    if not isinstance(fields, list) or len(fields) != len(Fingerprint._fields):
+        return False
+    return all(isinstance(field, str) for field in fields) and fields[0] in DISTANCES and detail.is_intact(fields[3])
 
 
 def _event_line(frame: int, values: dict[str, Any]) -> EventLine:
@@ -164,7 +188,8 @@ def _event_line(frame: int, values: dict[str, Any]) -> EventLine:
 def _header(values: dict[str, Any], folder: Path | None) -> Header:
     if values.get("format") != FORMAT:
         raise InvalidValueError(f'This is not a recording: its first line must have "format": "{FORMAT}".')
-    if (version := values.get("version")) not in list(range(1, VERSION + 1)):
+    version = values.get("version")
+    if version not in list(range(1, VERSION + 1)):
         is_newer = isinstance(version, (int, float)) and version > VERSION
         fix = "Upgrade pocketsim." if is_newer else f'Write "version": {VERSION}.'
         raise InvalidValueError(
@@ -181,16 +206,16 @@ def _header(values: dict[str, Any], folder: Path | None) -> Header:
     if game is not None and not values.get("bundled"):
         game = (folder or Path()) / game.replace("\\", "/")
     return Header(
-        game,
-        _profile(values.get("device", "iphone"), folder),
-        None if orientation is None else one_orientation(orientation, flat=True),
-        values.get("seed", 0),
-        choose("limits setting", values.get("limits", "strict"), LIMITS),
-        values.get("start"),
-        dict(Storage(values.get("storage"))),
-        values.get("files", {}),
-        values.get("checksum", values["version"]),
-        values.get("system", {}),
+        game=game,
+        profile=_profile(values.get("device", "iphone"), folder),
+        orientation=None if orientation is None else one_orientation(orientation, flat=True),
+        seed=values.get("seed", 0),
+        limits=choose("limits setting", values.get("limits", "strict"), LIMITS),
+        start=values.get("start"),
+        storage=dict(Storage(values.get("storage"))),
+        files=values.get("files", {}),
+        checksum=values.get("checksum", values["version"]),
+        system=values.get("system", {}),
     )
 
 
@@ -213,3 +238,55 @@ def _error_at(path: Path, number: int, problem: object) -> RecordingError:
 def _whole(value: Any) -> Any:
     """Some JSON tools write 3 as 3.0."""
     return int(value) if type(value) is float and value.is_integer() else value
+
+
+class IncompleteLineError(InvalidValueError):
+    """A line stops in the middle of its object, as the last line of a killed process may."""
+
+
+def read_text(path: Path) -> str:
+    """A recording's text. The file is closed again at once, since Windows cannot replace an open file."""
+    try:
+        if path.exists() and not path.is_file():
+            raise RecordingError(f"{path} is not a plain file. Give a recording, whose name ends in .jsonl.")
+        if path.stat().st_size > MAX_BYTES:
+            raise RecordingError(f"{path} is larger than a recording may be, {MAX_BYTES:,} bytes.")
+        return decode_text(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise RecordingError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """Each line, with its ending. `str.splitlines` would also split inside JSON strings."""
+    return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+
+
+def parse_line(text: str) -> dict[str, Any] | None:
+    """A line's object, with its keys in lower case. None for a blank line or a comment."""
+    text = text.strip(_BLANKS)
+    if not text or text.startswith(("#", "//")):
+        return None
+    if len(text) >= MAX_LINE:
+        raise InvalidValueError(f"The line is over {MAX_LINE:,} characters long.")
+    if text.startswith(_MERGE_MARKERS):
+        raise InvalidValueError(
+            "This is a git conflict marker, not valid JSON. Keep one side of the merge, and then update the checksums "
+            "with `pocketsim replay FILE --update`."
+        )
+    try:
+        values = json.loads(text)
+    except json.JSONDecodeError as error:
+        kind = IncompleteLineError if _is_incomplete(text, error) else InvalidValueError
+        raise kind(f"This is not valid JSON ({error.msg}: column {error.colno}). {_RULE}") from None
+    except (ValueError, RecursionError):
+        raise InvalidValueError(f"This is not valid JSON (too large). {_RULE}") from None
+    if not isinstance(values, dict):
+        raise InvalidValueError(_RULE)
+    return {key.lower(): value for key, value in values.items()}
+
+
+def _is_incomplete(text: str, error: json.JSONDecodeError) -> bool:
+    """A line may be cut just after a brace within it, but a line that is only damaged is closed."""
+    if not text.startswith("{") or error.msg == "Extra data":
+        return False
+    return not text.endswith("}") or error.pos == len(text) or error.msg.startswith("Unterminated")

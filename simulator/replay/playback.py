@@ -16,11 +16,10 @@ from engine.runtime.game import Game
 from simulator.device.bundle import bundled_folder
 from simulator.device.device import Device
 from simulator.device.profile import Profile, load_profile
-from simulator.recording.completeness import require_checksums
-from simulator.recording.format import CHECKSUM_VERSION, EventLine
+from simulator.recording.format import EventLine
 from simulator.recording.reader import read_recording
-from simulator.recording.recorder import Checksums
-from simulator.recording.recording import Recording
+from simulator.recording.recorder import Mode
+from simulator.recording.recording import Recording, require_checksums
 from simulator.replay.divergence import DivergenceError, changed_files
 from simulator.replay.nondeterminism import watching
 from simulator.replay.other_device import InputConverter
@@ -76,10 +75,9 @@ class _Comparisons(RunObserver):
 class Playback:
     """A replay. The game is launched by the first `advance`, and its storage stays in memory.
 
-    `checksums` may be "copy" or "skip", to fast-forward without verifying (see `Recorder.checksums`), either to
+    `checksums` may be "copy" or "skip", to fast-forward without verifying (see `recorder.Mode`), either to
     the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
     units, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
-    Without `reuse_detail` the recorder describes the frames anew, even where they are as recorded.
     """
 
     def __init__(
@@ -88,11 +86,10 @@ class Playback:
         *,
         game: Game | GameFile | PathLike | None = None,
         verify: bool = True,
-        checksums: Checksums = "compute",
+        checksums: Mode = "compute",
         check_from: int | None = None,
         device: PathLike | Profile | None = None,
         record: bool = True,
-        reuse_detail: bool = True,
     ) -> None:
         self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
         header = self.recording.header
@@ -105,7 +102,7 @@ class Playback:
             header = replace(header, profile=profile)
         verify = verify and record
         self._is_a_check = verify
-        if verify and not self.recording.verifiable:
+        if verify and not self.recording.is_known:
             message = f"{path} has checksums of the unknown version {header.checksum!r:.40}, so it replays unverified."
             warnings.warn(message, PocketsimWarning, stacklevel=2)
         self.verify = verify and self.recording.verifiable and (checksums == "compute" or check_from is not None)
@@ -120,19 +117,16 @@ class Playback:
         )
         self._input = RecordedInput(self.recording, converter)
         self.session.source = self._input
-        self._verifier = Verifier(header.checksum)
+        self._verifier = Verifier(self.recording, self.session.recorder)
         self._launched = False
-        self._checks_lines = self.recording.checks_lines()
-        self._read_to = -1
         self._found: DivergenceError | None = None  # and not raised yet
 
         recorder = self.session.recorder
-        is_current = header.checksum == CHECKSUM_VERSION
-        recorder.checksums = "compute" if checksums == "copy" and not is_current else checksums
+        is_followed = self.recording.verifiable and (self.verify or checksums == "copy")
+        if is_followed:
+            recorder.follow(self._verifier)
+        recorder.set_mode("compute" if checksums == "copy" and not is_followed else checksums)
         self._check_from = 0 if checksums == "compute" else check_from
-        if is_current and reuse_detail and (self.verify or checksums == "copy"):
-            recorder.original = self._verifier.line_at
-            recorder.original_length = self.length
 
     @property
     def frame(self) -> int:
@@ -192,12 +186,11 @@ class Playback:
 
     def close(self) -> None:
         """Stop here. `session` can still be played on, and its recorder holds all so far."""
-        recorder = self.session.recorder
         self.done = True
         self.session.source = InputSource()
-        recorder.checksums = "compute"
-        recorder.listener = None
-        recorder.original_length = min(recorder.original_length, self.frame)
+        self.session.recorder.set_mode("compute")
+        self._verifier.stop()
+        self._verifier.leave()
 
     def _advance_to(self, target: int, observers: Sequence[RunObserver] = ()) -> None:
         with self.session.running_game():
@@ -222,7 +215,7 @@ class Playback:
             if self.frame % FRAME_RATE == 0:
                 self._begin_second()
             if divergence:
-                divergence.what += f", and at frame {self.frame} it raised {type(error).__name__}"
+                divergence.exception = self.frame, type(error).__name__
                 raise divergence from error
             raise
         has_ended = self.frame < target and not session.device.running and self._input.next_frame > self.frame
@@ -248,34 +241,29 @@ class Playback:
         return found
 
     def _begin_second(self) -> None:
-        """Read the coming checksums, which stand up to a second after their frames, and end a fast-forward."""
-        checks = self._verifier.lines
-        while checks and checks[0].frame < self.frame:  # this frame's line may still be asked about
-            checks.popleft()
-        while self._read_to <= self.frame + 2 * FRAME_RATE and (line := next(self._checks_lines, None)):
-            self._read_to = line.frame
-            checks.append(line)
+        """Read the coming checksums, and end a fast-forward that is due to end."""
+        self._verifier.begin_second()
         if self._check_from is not None and self.frame + FRAME_RATE >= self._check_from:
             self._check_from = None
-            self.session.recorder.checksums = "compute"
-            self.session.recorder.listener = self._verifier.compare if self.verify else None
+            self.session.recorder.set_mode("compute")
+            if self.verify:
+                self._verifier.start()
 
     def _compare(self) -> DivergenceError | None:
         """The divergence, if it is in the frames just played."""
-        recorder = self.session.recorder
+        if not self._verifier.is_comparing:
+            return None
         device = self.session.device
         found = None
-        if not recorder.listener:
-            return None
-        recorder.flush()
-        if self.verify and (mismatch := self._verifier.mismatch):
+        mismatch = self._verifier.compare()
+        if self.verify and mismatch:
             has_ended = not device.running and mismatch.number == self.frame
-            found = self._diverged(mismatch.number, "the game ended" if has_ended else "the game drew something else")
-            found.picture = mismatch.frame.picture
+            found = self._diverged(mismatch.number, "the game ended" if has_ended else "")
+            found.picture = mismatch.frame.scene.display_list if mismatch.frame.scene else None
         if self.divergence:
             self._verifier.find_differences(self.divergence)
         if self.done or not (self.verify or self._is_searching()):
-            recorder.listener = None
+            self._verifier.stop()
         return found
 
     def _is_searching(self) -> bool:
@@ -283,7 +271,7 @@ class Playback:
 
     def _diverged(self, frame: int, what: str) -> DivergenceError:
         self.verify = False
-        self.session.recorder.original_length = 0
+        self._verifier.leave()
         self.divergence = DivergenceError(self.recording, self.session.app.source, frame, what)
         self.divergence.explain(self.session.app, [])
         return self.divergence

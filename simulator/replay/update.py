@@ -16,9 +16,9 @@ from typing import Any
 from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.files import PathLike, atomic_write
 from engine.runtime.game import Game
-from simulator.recording.format import CHECKSUM_VERSION, VERSION, ChecksLine, game_from, json_line, line_text
-from simulator.recording.lines import parse_line, read_text, split_lines
-from simulator.recording.reader import read_recording
+from simulator.recording.checksums import CHECKSUM_VERSION
+from simulator.recording.format import VERSION, ChecksLine, game_from, json_line, line_text
+from simulator.recording.reader import parse_line, read_recording, read_text, split_lines
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError
 from simulator.replay.output import suppress_output
@@ -54,14 +54,15 @@ def update_recording(
     text = read_text(path)
     if not old.length:
         raise UpdateError(f"{path} has no frames, so there is nothing to update. Record it again.")
-    playback = Playback(old, game=game, verify=old.verifiable, reuse_detail=False)
-    with closing(playback.session):
-        _play(playback, progress)
-        new = playback.session.recorder.snapshot()
+    playback = Playback(old, game=game, verify=old.verifiable)
+    new = _play(playback, progress)
     is_current = old.header.checksum == CHECKSUM_VERSION and not old.is_cut_off
     is_same = playback.checked == playback.frame and old.layer_history() == new.layer_history()
     if is_current and is_same and not playback.divergence:
         return Update(False, f"{path} is up to date: all {plural(playback.frame, 'frame')} are as recorded.")
+    if old.verifiable:  # that play went by the old version and the old fingerprints, to say what has changed
+        with suppress_output():
+            new = _play(Playback(old, game=playback.session.app.source, verify=False), progress)
     _check_repeatable(Recording(new.header, new.lines(), path=path), playback.session.app.source)
     atomic_write(path.resolve(), "".join(_rewritten(text, old, new)).encode(errors="backslashreplace"))
     for problem in changes_of_route(old, new):
@@ -92,8 +93,8 @@ def _stack(names: list[str]) -> str:
     return " > ".join(names) or "its end"
 
 
-def _play(playback: Playback, progress: Progress) -> None:
-    """Play to the end, past a divergence."""
+def _play(playback: Playback, progress: Progress) -> Recording:
+    """Play to the end, past a divergence, and close the session. Returns what it recorded."""
     observers = [FrameProgress(progress, playback.length, "Updating")]
     try:
         while not playback.done:
@@ -102,11 +103,14 @@ def _play(playback: Playback, progress: Progress) -> None:
             except DivergenceError as divergence:
                 if divergence.__cause__:
                     raise divergence.__cause__ from None
+        return playback.session.recorder.snapshot()
     except (GameError, SyntaxError):
         raise
     except (Exception, SystemExit) as error:
         problem = f"{playback.recording.path} is not updated, because the game crashes at frame {playback.frame}:"
         raise UpdateError(f"{problem}\n{describe(error)}") from None
+    finally:
+        playback.session.close()
 
 
 def _check_repeatable(new: Recording, game: Game | GameFile) -> None:
@@ -167,12 +171,17 @@ def _new_header(values: dict[str, Any], old: Recording, new: Recording) -> dict[
 def _report(playback: Playback) -> str:
     path = playback.recording.path
     version = playback.recording.header.checksum
-    done = f"Updated {path}" if version != 1 else f"Upgraded {path} to version {CHECKSUM_VERSION} checksums"
+    done = f"Updated {path}"
+    if version != CHECKSUM_VERSION:
+        done = f"Upgraded {path} to version {CHECKSUM_VERSION} checksums"
+    if not playback.recording.verifiable and not playback.recording.is_input_only:
+        return (
+            f"{done}: {plural(playback.frame, 'frame')}. Its old checksums could not be compared, "
+            "so watch it to see that it still tests what it did."
+        )
     if not (divergence := playback.divergence):
         same = f" The {playback.checked:,} that had a checksum are as recorded." if playback.checked else ""
         return f"{done}: {plural(playback.frame, 'frame')}.{same}"
     lines = [f"{done}, accepting a change from frame {divergence.frame}{':' if divergence.differences else '.'}"]
     lines += [f"  {difference}" for difference in divergence.differences[:5]]
-    if version == 1:
-        lines.append("Version 1 does not record its layers, so watch it to see that it still tests what it did.")
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.files import PathLike
+from engine.frame.scene import Scene
 from engine.runtime.game import Game
 from simulator.device.default_services import Services, default_services
 from simulator.device.device import Device
@@ -42,7 +43,7 @@ class Session(RunLoop):
         services = services or default_services(options)
         self.app = InstalledGame(game, options.start)
         super().__init__(Device(self.app, options, services))
-        self.recorder = Recorder(partial(_header, self.device, self.app, options))
+        self.recorder = Recorder(partial(_header, self.device, self.app, options), self.device.speaker)
         self.sounds = SoundLog(self.device.speaker)
         if record:
             self.add_observer(_RecorderObserver(self.recorder))
@@ -99,7 +100,8 @@ class _RecorderObserver(RunObserver):
         self._recorder.add_events(events)
 
     def on_frame(self, device: Device) -> None:
-        self._recorder.add_frame(device.display_list, device.effects, device.layer_names)
+        scene = Scene(device.display_list) if device.display_list else None  # without layers, which take time
+        self._recorder.add_frame(scene, device.effects, device.layer_names)
 
     def on_crash(self, device: Device, error: BaseException) -> None:
         if device.frame > self._recorder.frame:

@@ -17,7 +17,7 @@ from engine.geometry.vectors import Rect, Vec
 from simulator.device.profile import Profile
 from simulator.device.services.speaker import SpeakerEnd
 from simulator.driver.image_io import save_image
-from simulator.recording.completeness import UnverifiedError
+from simulator.recording.recording import UnverifiedError
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline import Timeline
 from simulator.replay.timeline_states import Crashed, Seeking

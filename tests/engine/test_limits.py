@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from engine import Button, Group, Image, PocketsimError, ScrollView, Sprite, SpriteBatch, TextField, Toggle, load_sheet
 from engine.frame import resources
 from engine.frame.items import drawn_items
+from engine.frame.scene import Scene
 from engine.graphics import painter
 from engine.graphics.shapes import tessellation
 from engine.graphics.sprites.group import MAX_DEPTH
 from engine.text.layout import MAX_LENGTH
-from simulator.recording.checksums.v2 import VisibleItems
+from simulator.recording.checksums.v2 import Version2
 from tests.engine.graphics.pictures import showing
 from tests.spies import drawing, play, spy
 
@@ -95,7 +96,8 @@ def test_rows_far_out_of_sight_are_not_painted_and_change_no_checksum(monkeypatc
     whole = in_list(rows).session.current_frame()
     assert len(frame.quads) < len(whole.quads) / 5
     assert len(frame.controls) == len(whole.controls)
-    assert VisibleItems([frame]).checksums() == VisibleItems([whole]).checksums()
+    culled, complete = Version2().visible_items([Scene(frame), Scene(whole)]).checksums()
+    assert culled == complete
 
 
 @pytest.mark.parametrize("target", ["Row 70", "70"])

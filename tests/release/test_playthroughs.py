@@ -1,14 +1,17 @@
 """Each release's own games, taken from git history, play its own play-throughs as they did.
 
 A play-through always leads through the same layers to the same stored values. Every frame of it also verifies, unless
-CORRECTED lists it.
+CORRECTED lists it. One with version 1 checksums fails until it is upgraded.
 """
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from simulator.replay.update import update_recording
 from tests.release.journey import journey
 from tests.release.pinned import COMMITS, FILES, ROOT, read_json, read_lines
 
@@ -50,10 +53,15 @@ def test_a_playthrough_leads_through_the_same_layers_to_the_same_stored_values(h
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("version", "game"), PLAYTHROUGHS)
-def test_a_playthrough_verifies_unless_a_correction_has_changed_it(history, version, game):
+def test_a_playthrough_verifies_unless_a_correction_has_changed_it(history, tmp_path, version, game):
     folder, recording = game_and_recording(history / version, game)
+    recording = Path(shutil.copy(recording, tmp_path))
     command = [sys.executable, "-m", "simulator", "replay", recording, "--headless", "--game", folder]
     result = subprocess.run(command, capture_output=True, text=True)
+    if version == "0.1":
+        assert result.returncode == 1 and "--update" in result.stderr
+        update_recording(recording, game=folder)
+        result = subprocess.run(command, capture_output=True, text=True)
     if (version, game) in CORRECTED:
         assert result.returncode != 0, "It verifies, so take it out of CORRECTED."
         assert "diverges at frame" in " ".join(result.stderr.split())

@@ -1,10 +1,11 @@
-"""Recordings that a release wrote open whole, and verify by their own rules."""
+"""Recordings that a release wrote open whole, and verify by their own rules or are upgraded."""
 
 import pytest
 
-from simulator import DivergenceError, Simulator
+from simulator import DivergenceError, RecordingError, Simulator
+from simulator.replay.update import update_recording
 from simulator.testing.monkey import run_monkey
-from tests.release.pinned import FILES
+from tests.release.pinned import FILES, read_lines
 
 SAMPLER = FILES / "0.2" / "sampler"
 CORPUS = {
@@ -17,6 +18,10 @@ CORPUS = {
 }
 
 
+def events_of(lines):
+    return [line for line in lines if "event" in line]
+
+
 def edit(path, old, new):
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
@@ -24,8 +29,6 @@ def edit(path, old, new):
 @pytest.mark.parametrize(
     ("name", "length"),
     [
-        ("0.1/sampler/every-event.jsonl", 122),
-        ("0.1/sampler/tall.jsonl", 70),
         ("0.2/sampler/every-event.jsonl", 195),
         *[(f"0.2/lock/corpus/{name}", length) for name, length in CORPUS.items()],
     ],
@@ -33,6 +36,40 @@ def edit(path, old, new):
 def test_a_recording_verifies(name, length):
     with Simulator.replay(FILES / name) as sim:
         assert sim.frame == length
+
+
+@pytest.mark.parametrize(("name", "length"), [("every-event.jsonl", 122), ("tall.jsonl", 70)])
+def test_version_1_plays_whole_and_fails_with_the_command_that_upgrades_it(copy_of, name, length):
+    path = copy_of("0.1/sampler") / name
+    before = read_lines(path)
+    with Simulator.replay(path, verify=False) as sim:
+        ending = sim.frame, sim.texts, dict(sim.storage)
+    assert ending[0] == length
+    with pytest.raises(RecordingError, match=rf"version 1.*`pocketsim replay .*{name}.? --update`"):
+        Simulator.replay(path)
+    assert "Upgraded" in update_recording(path).message
+    with Simulator.replay(path) as sim:
+        assert (sim.frame, sim.texts, dict(sim.storage)) == ending
+    assert events_of(read_lines(path)) == events_of(before)
+
+
+def test_version_1_fails_in_pytest_until_it_is_updated(copy_of, pytester):
+    arguments = copy_of("0.1/sampler"), "-p", "no:cacheprovider"
+    result = pytester.runpytest_inprocess(*arguments)
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*pocketsim replay *tall.jsonl* --update*"])
+    pytester.runpytest_inprocess(*arguments, "--pocketsim-update-recordings")
+    pytester.runpytest_inprocess(*arguments).assert_outcomes(passed=2)
+
+
+def test_version_2_is_upgraded(copy_of):
+    path = copy_of("0.2/sampler") / "every-event.jsonl"
+    before = read_lines(path)
+    assert "to version 3 checksums: 195 frames. The 195 that had a checksum" in update_recording(path).message
+    assert read_lines(path)[0]["checksum"] == 3
+    assert events_of(read_lines(path)) == events_of(before)
+    with Simulator.replay(path) as sim:
+        assert sim.frame == 195
 
 
 @pytest.mark.parametrize(
@@ -50,6 +87,8 @@ def test_a_recording_verifies(name, length):
 )
 def test_a_recording_still_notices_a_change(copy_of, version, old, new):
     sampler = copy_of(f"{version}/sampler")
+    if version == "0.1":
+        update_recording(sampler / "every-event.jsonl")
     edit(sampler / "game.py", old, new)
     with pytest.raises(DivergenceError):
         Simulator.replay(sampler / "every-event.jsonl")

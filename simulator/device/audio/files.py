@@ -9,6 +9,7 @@ from pathlib import Path
 from engine.assets.cache import SizedCache
 from engine.assets.limits import MIB, DecodeError, content_digest, damaged, errors_for, read_file
 from engine.assets.unsupported import unsupported_content
+from engine.errors import AssetError
 from engine.files import PathLike
 from simulator.device.audio.containers import ogg_sound_stream, read_aiff, read_caf, read_wav
 from simulator.device.audio.format import (
@@ -20,6 +21,7 @@ from simulator.device.audio.format import (
     mp3_header,
     soundfile_header,
 )
+from simulator.device.audio.summary import SoundIdentity, summarise
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Audio:
 
 
 cache: SizedCache[Audio] = SizedCache(128 * MIB, lambda audio: audio.samples.nbytes)
+_summaries: SizedCache[bytes] = SizedCache(MIB, len)
 
 
 def load_audio(path: PathLike) -> Audio:
@@ -57,6 +60,22 @@ def audio_duration(path: PathLike) -> float:
     with errors_for(Path(path).name):
         header = _read_header(read_file(Path(path), MAX_BYTES))
     return header.frames / header.rate
+
+
+def identify_sound(path: Path) -> SoundIdentity:
+    """What a file holds, for checksums. A game runs without decoding its sounds, so a fault in one is not raised."""
+    try:
+        digest = content_digest(read_file(path, MAX_BYTES))[:16]
+    except AssetError:
+        return SoundIdentity("unreadable", bytes)
+
+    def summary() -> bytes:
+        try:
+            return _summaries.get(digest, lambda: summarise(load_audio(path)))
+        except AssetError:
+            return b""
+
+    return SoundIdentity(digest, summary)
 
 
 def _read_header(data: bytes) -> SoundHeader:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.events import FRAME_RATE
+from simulator.device.audio.summary import SoundIdentity
 from simulator.device.service import Effect, EffectType, Label, RealEnd, Service
 
 if TYPE_CHECKING:
@@ -69,12 +70,20 @@ def _file_duration(path: Path) -> float:
     return audio_duration(path)
 
 
+def _file_identity(path: Path) -> SoundIdentity:
+    from simulator.device.audio.files import identify_sound  # likewise
+
+    return identify_sound(path)
+
+
 @dataclass(eq=False)
 class SpeakerEnd(RealEnd):
-    """A host's sound. `play` carries out a command, and `measure` gives a file's length in seconds."""
+    """A host's sound. `play` carries out a command, `measure` gives a file's length in seconds, and `identify` says
+    what a file holds, for checksums."""
 
     play: Callable[[Command], None] | None = None
     measure: Callable[[Path], float] = _file_duration
+    identify: Callable[[Path], SoundIdentity] = _file_identity
 
     def perform(self, effect: Effect) -> None:
         if self.play:
@@ -116,7 +125,7 @@ class Speaker(Service):
     def __init__(self, device: Device, options: LaunchOptions) -> None:
         super().__init__(device, options)
         self._can_vibrate = "vibration" in options.profile.hardware
-        self.measure = _file_duration
+        self._files = SpeakerEnd()  # the end that reads sound files
         self._durations: dict[Path, float] = {}
         self._voices: dict[object, _Voice] = {}  # by their id; the music by its name
         self._ids = itertools.count(1)
@@ -141,7 +150,7 @@ class Speaker(Service):
         """An end that comes in mid-play is brought up to date."""
         super().connect(end)
         if isinstance(end, SpeakerEnd):
-            self.measure = end.measure
+            self._files = end
         if self.device.running:
             for command in self.restore():
                 end.perform(_effect_of(command))
@@ -159,8 +168,12 @@ class Speaker(Service):
     def duration(self, path: Path) -> float:
         """A file's length in seconds."""
         if path not in self._durations:
-            self._durations[path] = self.measure(path)
+            self._durations[path] = self._files.measure(path)
         return self._durations[path]
+
+    def identity(self, path: Path) -> SoundIdentity:
+        """What a file holds, for checksums."""
+        return self._files.identify(path)
 
     def play(self, sound: object, name: str, path: Path, volume: float, *, loop: bool, music: bool) -> None:
         """Start a play of `sound`, unless it is a loop that is playing already."""

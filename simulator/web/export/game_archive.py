@@ -17,7 +17,7 @@ from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import AssetError, PocketsimWarning
 from engine.layers.layer import Layer
 from engine.runtime.game import Game
-from simulator.device.audio.files import audio_duration, load_audio
+from simulator.device.audio.files import audio_duration, identify_sound, load_audio
 from simulator.pipeline.predecoding import predecode
 from simulator.session.loader import GameFile, digest_of
 from simulator.web.errors import ExportError
@@ -83,8 +83,8 @@ def pack_game(
         if path.suffix.lower() not in SOUND_SUFFIXES:
             contents |= {f"images/{key}": image for key, image in _decoded(path, content_digest(data)).items()}
         elif converted := _converted(path, content_digest(data)):
-            sound, duration = converted
-            contents[f"game/{name}"] = json.dumps(duration).encode()  # all that a game can read of a sound
+            sound, facts = converted
+            contents[f"game/{name}"] = facts
             sound_digests[Path(os.path.relpath(path, file.folder)).as_posix()] = digest_of(path)
             target = f"sounds/{content_digest(data)}{sound.suffix}"
             contents[target] = sound.data
@@ -118,9 +118,12 @@ def _decoded(path: Path, digest: str) -> Files:
 
 
 @lru_cache(maxsize=256)
-def _converted(path: Path, digest: str) -> tuple[sounds.BrowserSound, float] | None:
+def _converted(path: Path, digest: str) -> tuple[sounds.BrowserSound, bytes] | None:
+    """The sound for the page, and as JSON all that a game or a checksum can read of it."""
     try:
-        return sounds.convert(load_audio(path)), audio_duration(path)
+        identity = identify_sound(path)
+        facts = {"duration": audio_duration(path), "digest": identity.digest, "summary": identity.summarise().hex()}
+        return sounds.convert(load_audio(path)), json.dumps(facts).encode()
     except AssetError as error:
         warnings.warn(f"{error} The game will fail if it uses this sound.", PocketsimWarning, stacklevel=2)
         return None

@@ -15,6 +15,7 @@ from typing import Any
 from engine.assets.images import predecoded
 from engine.errors import AssetError
 from engine.input.sensors import SENSORS
+from simulator.device.audio.summary import SoundIdentity
 from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
@@ -50,7 +51,7 @@ class BrowserGame:
         self._session = Session(
             self._file,
             None,
-            {"speaker": SpeakerEnd(play=self._play, measure=_sound_duration)},
+            {"speaker": SpeakerEnd(play=self._play, measure=_sound_duration, identify=_sound_identity)},
             device=browser_profile(self._placement, known["max_texture_size"], hardware),
             orientation=self._placement.orientation,
             seed=known["seed"],
@@ -197,7 +198,7 @@ class BrowserGame:
         path.write_text(recording, "utf-8")
         playback = Playback(path, game=self._file)
         milliseconds = []
-        playback.session.device.connect({"speaker": SpeakerEnd(measure=_sound_duration)})
+        playback.session.device.connect({"speaker": SpeakerEnd(measure=_sound_duration, identify=_sound_identity)})
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:
             playback.advance(0 if draw else length)
@@ -239,8 +240,17 @@ class BrowserGame:
 
 
 def _sound_duration(path: Path) -> float:
-    """The export puts a sound's length in place of its contents, unless it cannot decode them."""
+    return float(_sound_facts(path)["duration"])
+
+
+def _sound_identity(path: Path) -> SoundIdentity:
+    facts = _sound_facts(path)
+    return SoundIdentity(facts["digest"], lambda: bytes.fromhex(facts["summary"]))
+
+
+def _sound_facts(path: Path) -> Any:
+    """The export puts facts about a sound in place of its contents, unless it cannot decode them."""
     try:
-        return float(path.read_bytes())
+        return json.loads(path.read_bytes())
     except ValueError:
         raise AssetError(f"{path.name} could not be decoded. `pocketsim check` says why.") from None

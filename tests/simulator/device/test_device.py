@@ -105,8 +105,9 @@ def test_effects_list_what_changed_in_each_frame(tmp_path):
     sim = play(spy(click=act), assets=tmp_path, storage={"same": 1, "old": 2})
     device = sim.session.device
     sim.tap(5, 5)
-    assert device.effects == (
-        ("sound", "pop", (0.5, False)),
+    (kind, name, command), *others = device.effects
+    assert (kind, name, command.volume, command.loop) == ("sound", "pop", 0.5, False)
+    assert tuple(others) == (
         ("vibrate", "", None),
         ("keyboard", "", True),
         ("delete", "old", None),

@@ -5,12 +5,16 @@ import random
 from contextlib import ExitStack
 
 import numpy as np
+import PIL.Image
 import pytest
 
 from engine import Button, Group, Image, Mesh, NineSlice, Sprite, SpriteBatch, TileMap
+from engine.frame.scene import Scene
 from simulator import DivergenceError, Simulator
 from simulator.pipeline import pack
-from simulator.recording.checksums.v2 import VisibleItems, effects_checksum
+from simulator.recording.checksums import CHECKSUMS
+from simulator.recording.checksums.visible import effects_checksum
+from simulator.recording.fingerprints import Fingerprints
 from simulator.render.software.rasteriser import rasterise
 from tests.release.scenes import ART
 from tests.simulator.recording.takes import SAMPLER, record
@@ -31,8 +35,16 @@ def picture_of():
     return picture_of
 
 
-def checksum(picture):
-    return VisibleItems([picture]).checksums()[0]
+@pytest.fixture(params=CHECKSUMS)
+def checksums(request):
+    """The checksums of some pictures, in each version."""
+    version = CHECKSUMS[request.param](Fingerprints(), Simulator("touchlab").session.device.speaker)
+    return lambda pictures: version.visible_items([Scene(picture) for picture in pictures]).checksums()
+
+
+@pytest.fixture
+def checksum(checksums):
+    return lambda picture: checksums([picture])[0]
 
 
 # Random scenes
@@ -128,7 +140,7 @@ def mutations(scene, generator):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
-def test_any_mutation_that_changes_the_pixels_changes_the_checksum(picture_of, seed):
+def test_any_mutation_that_changes_the_pixels_changes_the_checksum(picture_of, checksum, seed):
     generator, changed = random.Random(seed), 0
     for kind in DRAWABLES:
         kinds = [kind, *generator.choices([*DRAWABLES, *WRAPPERS, *WRAPPERS, "end"], k=3 if seed else 1)]
@@ -203,41 +215,39 @@ SAME = {
 
 
 @pytest.mark.parametrize("spelling", SAME)
-def test_equivalent_spellings_agree(picture_of, spelling):
+def test_equivalent_spellings_agree(picture_of, checksum, spelling):
     first, second = SAME[spelling]
     assert checksum(picture_of(first)) == checksum(picture_of(second))
 
 
-def test_a_picture_made_in_code_is_covered_by_its_pixels(picture_of):
+def test_a_picture_made_in_code_is_covered_by_its_pixels(picture_of, checksum):
     dots = [Image(np.full((4, 4, 4), level, np.uint8)) for level in (255, 255, 200)]
     first, same, other = (checksum(picture_of(lambda c, dot=dot: c.draw(Sprite(dot, 9, 9)))) for dot in dots)
     assert first == same != other
 
 
-def test_repainting_and_packing_the_art_changes_nothing(tmp_path):
-    import PIL.Image
-
-    write_picture(tmp_path / "assets" / "hero.png")
+def test_packing_the_art_changes_nothing(tmp_path):
+    hero = PIL.Image.new("RGBA", (32, 32))
+    hero.paste("blue", (3, 9, 12, 20))  # so that packing trims it
+    (tmp_path / "assets").mkdir()
+    hero.save(tmp_path / "assets" / "hero.png")
     source = "class Play(Layer):\n    def on_render(self, c): c.draw(Sprite('hero', self.device.frame - 20, 50))"
     path = record(tmp_path, source)
-    repainted = PIL.Image.new("RGBA", (32, 32))
-    repainted.paste("blue", (3, 9, 12, 20))  # so that packing trims it
-    repainted.save(tmp_path / "assets" / "hero.png")
     pack(tmp_path)
     assert Simulator.replay(path).frame == 150
     write_picture(tmp_path / "assets" / "hero.png", (40, 32))
     pack(tmp_path)
-    with pytest.raises(DivergenceError, match='sprite "hero"'):
+    with pytest.raises(DivergenceError, match='picture "hero"'):
         Simulator.replay(path)
 
 
-def test_a_frame_has_the_same_checksum_in_any_batch():
+def test_a_frame_has_the_same_checksum_in_any_batch(checksum, checksums):
     sim, pictures = Simulator(SAMPLER, "iphone-4"), []
     for action in (sim.step, lambda: sim.tap("Cover"), lambda: sim.rotate("landscape"), sim.relaunch, sim.step):
         action()
         pictures += [sim.session.current_frame(), sim.session.device.blank_frame()]
     pictures.append(dataclasses.replace(pictures[0], size=(32, 48)))
-    assert VisibleItems(pictures).checksums() == list(map(checksum, pictures))
+    assert checksums(pictures) == list(map(checksum, pictures))
 
 
 def test_effects_agree_in_any_order_and_whatever_their_last_digits():

@@ -3,9 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulator import RecordingError, Simulator
-from simulator.recording.completeness import require_checksums
 from simulator.recording.format import ChecksLine
-from simulator.recording.recording import Recording
+from simulator.recording.recording import Recording, require_checksums
 from simulator.replay.playback import Playback
 from tests.simulator.recording.takes import COUNTER, lines_of, record, rewrite, write_game
 

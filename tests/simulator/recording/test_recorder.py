@@ -165,7 +165,7 @@ def test_lines_taken_piece_by_piece_add_up_to_the_file(tmp_path):
     assert text == sim.save_recording(tmp_path / "run.jsonl").read_text().partition("\n")[2]
 
 
-def test_a_busy_game_stays_within_three_times_the_size_of_version_1(tmp_path):
+def test_a_busy_game_keeps_a_fixed_share_of_its_frames_and_effects(tmp_path):
     source = """
         class Play(Layer):
             def on_render(self, canvas):
@@ -175,9 +175,11 @@ def test_a_busy_game_stays_within_three_times_the_size_of_version_1(tmp_path):
                     canvas.text(name, self.random.uniform(0, 300), self.random.uniform(0, 400))
     """
     path = record(tmp_path, source, lambda sim: sim.step(1800))
-    header, *body = path.read_text().splitlines()
-    version_1 = len(body) * len('{"frame":1800,"checks":""}' + "0000" * 60)
-    assert path.stat().st_size - len(header) - 2 * detail.MAX_CREDIT < 3 * version_1
+    for line in read_recording(path).checks_lines():
+        kept = detail.Detail.decode(line.detail)
+        assert line.frame in kept.keyframes and len(kept.keyframes) <= 4
+        assert sum(effects is not None for effects in kept.effects.values()) == 3
+    assert path.stat().st_size < 30 * 2000
 
 
 def test_it_stops_at_the_limit_that_the_reader_keeps(tmp_path, monkeypatch):
@@ -189,7 +191,10 @@ def test_it_stops_at_the_limit_that_the_reader_keeps(tmp_path, monkeypatch):
 def test_a_long_session_is_not_kept_in_memory():
     from simulator.device.events import make_event
 
-    spooling, events = recorder.Recorder(lambda: None), [make_event("text", {"text": "x" * 500})]
+    spooling, events = (
+        recorder.Recorder(lambda: None, Simulator("touchlab").session.device.speaker),
+        [make_event("text", {"text": "x" * 500})],
+    )
     tracemalloc.start()
     for _ in range(24_000):
         spooling.add_events(events)

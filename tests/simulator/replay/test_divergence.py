@@ -33,8 +33,8 @@ def source(draw="pass", click="pass"):
 
 
 def divergence(folder, before, after):
-    for name in ("coin", "wall"):
-        write_picture(folder / "assets" / f"{name}.png")
+    for name, color in (("coin", "red"), ("wall", "gray")):
+        write_picture(folder / "assets" / f"{name}.png", color=color)
     write_sound(folder / "assets" / "pop.wav")
     path = record(folder, before)
     write_game(folder, after)

@@ -177,12 +177,12 @@ def test_a_fast_forward_can_verify_its_last_seconds(tmp_path):
     path = record(tmp_path)
     write_game(tmp_path, differing_from(5))
     with pytest.raises(DivergenceError) as caught:
-        Playback(path, checksums="copy", check_from=120).advance()
+        Playback(path, checksums="copy", check_from=121).advance()
     assert caught.value.frame == 121
 
 
-def test_a_version_1_recording_is_saved_again_as_version_2(tmp_path):
-    path = Simulator.replay(VERSION_1).save_recording(tmp_path / "again.jsonl")
+def test_a_version_1_recording_is_saved_again_as_version_3(tmp_path):
+    path = Simulator.replay(VERSION_1, verify=False).save_recording(tmp_path / "again.jsonl")
     playback = Playback(path)
     playback.advance()
-    assert (lines_of(path)[0]["checksum"], playback.checked) == (2, playback.length)
+    assert (lines_of(path)[0]["checksum"], playback.checked) == (3, playback.length)

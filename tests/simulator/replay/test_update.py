@@ -65,7 +65,7 @@ def test_version_1_is_upgraded(tmp_path):
     before = lines_of(path)
     assert "Upgraded" in update_recording(path).message
     header, *after = lines_of(path)
-    assert (header["version"], header["checksum"], verified(path)) == (2, 2, before[-1]["frame"])
+    assert (header["version"], header["checksum"], verified(path)) == (2, 3, before[-1]["frame"])
     assert [line for line in after if "event" in line] == [line for line in before if "event" in line]
 
 

@@ -11,7 +11,7 @@ import PIL.ImageGrab
 
 from engine import Vec
 from simulator import Simulator
-from simulator.recording.completeness import UnverifiedError
+from simulator.recording.recording import UnverifiedError
 from simulator.window.views.stage import TIMELINE, TOOLBAR
 
 
