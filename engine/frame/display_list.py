@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.looks import LookTable, MeshContent, PolygonContent
-from engine.frame.passes import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, Batch, Box, Pass, Target, Texture  # noqa: F401
+from engine.frame.passes import QUAD, Batch, Box, Pass, Target, Texture
 from engine.frame.tiles import TileContent
 from engine.geometry.matrix import IDENTITY, Matrix
 
@@ -123,11 +123,6 @@ class DisplayList:
             screen = Target(self.pixel_size, (*self.background, 255))
             self._passes = [*self.earlier_passes, Pass(screen, _split_into_batches(self), self.textures, self.scale)]
         return self._passes
-
-    @property
-    def batches(self) -> Sequence[Batch]:
-        """Those of the screen's pass."""
-        return self.passes[-1].batches
 
 
 def letterbox_of(

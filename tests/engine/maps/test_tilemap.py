@@ -54,7 +54,7 @@ def test_only_what_is_in_view_is_drawn(art):
         camera.follow(place)
         camera.zoom = zoom
         sim.step()
-        assert sum(len(batch.primitives) for batch in sim.session.current_frame().batches) == count
+        assert sum(len(batch.primitives) for batch in sim.session.current_frame().passes[-1].batches) == count
 
 
 @pytest.mark.parametrize("smooth", [False, True])

@@ -273,7 +273,7 @@ def test_a_frame_holds_as_much_of_a_huge_map_as_of_a_small_one(tmp_path):
             save(tmp_path, tmx(f"{chunked_layer(chunks)}<objectgroup>{things}</objectgroup>", infinite=1))
         ) as sim:
             sim.step()
-            return sum(len(batch.primitives) for batch in sim.session.current_frame().batches)
+            return sum(len(batch.primitives) for batch in sim.session.current_frame().passes[-1].batches)
 
     assert quads(84, 100) == quads(200, 500_000) < 6000
 
