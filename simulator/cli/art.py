@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.assets.names import is_code
+from simulator.cli.progress import progress_bar
 
 FORMAT_HELP = "8888, 4444, 5551, 565, pvrtc (4 bits a pixel) or pvrtc2."
 
@@ -28,7 +29,7 @@ def check(
 
     profiles = [load_profile(name) for name in device or ["iphone"]]
     art = game_art(game)
-    with art_output.task_progress() as progress:
+    with progress_bar(log=True) as progress:
         reports = [checking.check(art, profile, progress) for profile in profiles]
     ok = not any(report.breaches for report in reports)
     if as_json:
@@ -60,7 +61,7 @@ def pack(
     from simulator.pipeline.game_art import game_art
 
     art = game_art(folder) if is_code(folder) and folder.is_file() else folder
-    with art_output.task_progress() as progress:
+    with progress_bar(log=True) as progress:
         packed = packing.pack(art, output, format=format, device=device, fit=fit, force=force, progress=progress)
     art_output.show_packed(packed, load_profile(device))
 
@@ -82,7 +83,7 @@ def convert(
     from simulator.pipeline import converting
 
     profile = load_profile(device)
-    with art_output.task_progress() as progress:
+    with progress_bar(log=True) as progress:
         notes = converting.convert(
             source, target, format, mipmaps=mipmaps, premultiplied=premultiplied, force=force, progress=progress
         )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
@@ -12,11 +10,10 @@ from rich.text import Text
 from engine.assets.atlases.atlas import load_atlas
 from engine.assets.images.loading import load_image
 from engine.errors import plural
-from simulator.cli.progress import print_table, printable, progress_bar
+from simulator.cli.progress import print_table, printable
 from simulator.device.profile import Profile
 from simulator.device.services.texture_rules import bytes_on_device, size_in_words, violations
 from simulator.pipeline.checking import Report, Row
-from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.packing import Packed
 
 FIGURES = range(2, 6)  # the columns that are aligned right
@@ -25,13 +22,6 @@ FIGURES = range(2, 6)  # the columns that are aligned right
 def say(message: str, style: str = "") -> None:
     """Print a line, in colour on a terminal."""
     Console(highlight=False).print(Text(printable(message), style), soft_wrap=True)
-
-
-@contextmanager
-def task_progress() -> Iterator[ProgressCallback]:
-    """A progress bar in the form that the pipeline reports to."""
-    with progress_bar(log=True) as update:
-        yield lambda task, done: update(done, 1, task)
 
 
 def show_reports(folder: Path, reports: list[Report]) -> None:

@@ -27,11 +27,11 @@ from simulator.device.services.texture_rules import (
     texture_budget,
     violations,
 )
-from simulator.pipeline.encoding import ProgressCallback, quiet
 from simulator.pipeline.game_art import GameArt
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.map_drawing import drawing_problems
 from simulator.pipeline.references import References, frames_of
+from simulator.session.observers import Progress, no_progress
 
 REPORT_VERSION = 1
 SOURCE_SUFFIXES = (".psd", ".xcf", ".ase", ".aseprite", ".svg", ".pdf", ".ai", ".ico", ".icns", ".woff", ".woff2")
@@ -77,7 +77,7 @@ class Report:
         return {"ok": not self.breaches, "total_bytes": self.total_bytes, **asdict(self)}
 
 
-def check(game: GameArt | Path, profile: Profile, progress: ProgressCallback = quiet) -> Report:
+def check(game: GameArt | Path, profile: Profile, progress: Progress = no_progress) -> Report:
     """Decode every texture that the device would use, and hold it to the device's rules."""
     game = game if isinstance(game, GameArt) else GameArt(game)
     art = Inventory(game.library(profile))
@@ -93,7 +93,7 @@ def check(game: GameArt | Path, profile: Profile, progress: ProgressCallback = q
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", PocketsimWarning)  # an atlas's warning is among the notes
             report.textures.append(_file_row(path, owners[path], art, profile, unmasked, keyed))
-        progress(f"Checking for the {profile.name}", count / len(owners))
+        progress(count, len(owners), f"Checking for the {profile.name}")
     rows = (_reference_rows(path, each, art, profile, report.notes) for path, each in art.references.items())
     report.textures += {row.file: row for row in chain.from_iterable(rows)}.values()  # maps may share a picture
     report.textures += _unsupported_rows(art, report.notes)

@@ -15,7 +15,8 @@ from engine.assets.limits import MAX_IMAGE_BYTES, read_file
 from engine.assets.names import PVR_SUFFIXES, is_mask
 from engine.errors import InvalidValueError, PocketsimError, UsageError
 from engine.files import PathLike, atomic_write
-from simulator.pipeline.encoding import ProgressCallback, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.encoding import format_named, png_bytes, pvr_bytes
+from simulator.session.observers import Progress, no_progress
 
 ImageLike = PIL.Image.Image | Image | Pixels
 
@@ -53,7 +54,7 @@ def convert(
     mipmaps: bool = False,
     premultiplied: bool = False,
     force: bool = False,
-    progress: ProgressCallback = quiet,
+    progress: Progress = no_progress,
 ) -> list[str]:
     """`target`'s name says what to write. Returns what the user should know."""
     name = target.name

@@ -6,7 +6,6 @@ import gzip
 import io
 import struct
 import zlib
-from collections.abc import Callable
 
 import numpy as np
 import PIL.Image
@@ -18,17 +17,11 @@ from engine.assets.images.image import Pixels
 from engine.assets.images.pixel_formats import LAYOUTS, is_power_of_two, widened
 from engine.errors import InvalidValueError, choose
 from simulator.pipeline import pvrtc_encoder
-
-# Is told what is being done, and how much of it is done, from 0 to 1.
-ProgressCallback = Callable[[str, float], None]
+from simulator.session.observers import Progress, no_progress
 
 SHORT_NAMES = {"8888": "rgba8888", "4444": "rgba4444", "5551": "rgba5551", "565": "rgb565", "pvrtc": "pvrtc4"}
 FORMATS = (*SHORT_NAMES.values(), "pvrtc2")
 TYPE_CODES = {name: code for code, name in pvr.LEGACY_TYPES.items() if code >= 0x10}  # those of OpenGL ES
-
-
-def quiet(task: str, done: float) -> None:
-    """Progress that nobody watches."""
 
 
 def format_named(name: object) -> str:
@@ -49,9 +42,7 @@ def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     return np.array(PIL.Image.fromarray(pixels).resize((width, height), PIL.Image.Resampling.HAMMING))
 
 
-def pvr_bytes(
-    name: str, pixels: Pixels, format: str, mipmaps: bool = False, progress: ProgressCallback = quiet
-) -> bytes:
+def pvr_bytes(name: str, pixels: Pixels, format: str, mipmaps: bool = False, progress: Progress = no_progress) -> bytes:
     """A texture with the legacy header, which every iPhone's tools read, in the wrapper that `name` ends with."""
     height, width = pixels.shape[:2]
     if format not in LAYOUTS and not (is_power_of_two(width) and is_power_of_two(height)):
@@ -69,7 +60,7 @@ def pvr_bytes(
     for level in levels:
 
         def advance(share: float, done: int = done, size: int = level.size) -> None:
-            progress(f"Compressing {name}", (done + share * size) / total)
+            progress(done + share * size, total, f"Compressing {name}")
 
         data += (
             _packed(level, format)

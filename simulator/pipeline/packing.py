@@ -20,13 +20,14 @@ from engine.assets.names import MARKS, MASK_SUFFIX, PACKED, split_mark, split_su
 from engine.errors import AssetError, PocketsimError
 from engine.files import PathLike
 from simulator.device.profile import load_profile
-from simulator.pipeline.encoding import ProgressCallback, format_named, png_bytes, pvr_bytes, quiet
+from simulator.pipeline.encoding import format_named, png_bytes, pvr_bytes
 from simulator.pipeline.game_art import GameArt, game_art
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.layout import lay_out
 from simulator.pipeline.publishing import finish_publishing, publish
 from simulator.pipeline.sources import PackGroup, PackSources
 from simulator.pipeline.trimming import compose
+from simulator.session.observers import Progress, no_progress
 
 
 @dataclass
@@ -46,7 +47,7 @@ def pack(
     device: PathLike = "iphone",
     fit: bool = False,
     force: bool = False,
-    progress: ProgressCallback = quiet,
+    progress: Progress = no_progress,
 ) -> Packed:
     """Pack the pictures in `folder`, or in its assets/, into `output`; by default a folder packed/ among them.
 
@@ -95,9 +96,7 @@ def pack(
     return result
 
 
-def _pages(
-    group: PackGroup, names: Iterator[str], format: str, largest: int, progress: ProgressCallback
-) -> dict[str, bytes]:
+def _pages(group: PackGroup, names: Iterator[str], format: str, largest: int, progress: Progress) -> dict[str, bytes]:
     """The files of each page: its picture, its mask where alpha will not do, and last its description."""
     pictures = group.pictures
     bits = PVRTC_BITS.get(format)

@@ -15,9 +15,9 @@ from engine.assets.names import ATLAS_SUFFIXES, IMAGE_SUFFIXES, MARKS, PACKED, s
 from engine.errors import AssetError
 from simulator.device.profile import Profile
 from simulator.device.services.texture_rules import bytes_on_device, violations
-from simulator.pipeline.encoding import ProgressCallback
 from simulator.pipeline.inventory import Inventory
 from simulator.pipeline.trimming import TrimmedImage
+from simulator.session.observers import Progress
 
 
 @dataclass
@@ -44,7 +44,7 @@ class PackSources:
         self.notes: list[str] = []
         self.bytes = 0  # what they cost the device as they are
 
-    def read(self, progress: ProgressCallback) -> list[PackGroup]:
+    def read(self, progress: Progress) -> list[PackGroup]:
         """Decode and trim them."""
         groups = {mark: PackGroup(mark) for mark in MARKS}
         paths = self._pictures()
@@ -57,7 +57,7 @@ class PackSources:
             mask = load_mask(image, self._art.library.folders)
             picture = TrimmedImage.of(bare + suffix, digest, image, mask, trim=self._format != "rgb565")
             groups[mark].pictures.append(self._fitted(picture, str(path)))
-            progress("Reading pictures", count / len(paths))
+            progress(count, len(paths), "Reading pictures")
         repacked = (self._frames(name, atlas) for name, atlas in self._atlases().items())
         return [group for group in (*groups.values(), *repacked) if group.pictures]
 

@@ -19,7 +19,6 @@ from simulator.session.error_report import describe, exit_code
 from simulator.session.loader import GameFile
 from simulator.session.namespace import Namespace
 from simulator.session.session import Session
-from simulator.session.watchdog import Watchdog
 from simulator.web.errors import ExportError
 
 FRAMES = 60
@@ -124,8 +123,7 @@ def _main() -> None:
     session = Session(GameFile(main, main.stem), device="iphone-4", limits="off", record=False)
     with closing(session):
         try:
-            with Watchdog():
-                session.launch().step(FRAMES)
+            session.launch().step(FRAMES)
         except (Exception, SystemExit) as failure:
             report.update(error=describe(failure), exit_code=exit_code(failure))
         if game := session.device.game:
