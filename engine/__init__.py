@@ -58,7 +58,7 @@ _MODULES = {
     "Stroke": "engine.input.gestures",
     "StrokeRecognizer": "engine.input.strokes.recognizer",
     "Swipe": "engine.input.gestures",
-    "Text": "engine.input.text",
+    "Text": "engine.input.controls",
     "TextField": "engine.ui.text_field",
     "Tile": "engine.maps.tiled.tileset",
     "TileLayer": "engine.maps.tiled.tile_layer",

@@ -27,6 +27,7 @@ from engine.graphics.sprites.group import Group as Group
 from engine.graphics.sprites.nine_slice import NineSlice as NineSlice
 from engine.graphics.sprites.sprite import Sprite as Sprite
 from engine.host.storage import Storage as Storage
+from engine.input.controls import Text as Text
 from engine.input.gestures import Pan as Pan
 from engine.input.gestures import Pinch as Pinch
 from engine.input.gestures import Stroke as Stroke
@@ -41,7 +42,6 @@ from engine.input.sensors import Proximity as Proximity
 from engine.input.strokes.recognizer import Match as Match
 from engine.input.strokes.recognizer import StrokeRecognizer as StrokeRecognizer
 from engine.input.strokes.recognizer import stroke_shape as stroke_shape
-from engine.input.text import Text as Text
 from engine.input.touch import Input as Input
 from engine.input.touch import Touch as Touch
 from engine.layers.layer import Layer as Layer

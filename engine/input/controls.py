@@ -7,11 +7,22 @@ from typing import Protocol
 
 from engine.frame.scene import PlacedControl, Touchable, topmost_at
 from engine.geometry.vectors import Vec
-from engine.input.text import Text
 
 # UIKit's thresholds inside a scroll view, in points and frames.
 DRAG_DISTANCE = 10
 PRESS_DELAY_FRAMES = 9
+
+
+class Text(str):
+    """One typed character. Backspace is "\\b" and return is "\\n"."""
+
+    __slots__ = ()
+
+    def edit(self, text: str, limit: int | None = None) -> str:
+        """`text` after this key: one character longer, up to `limit`, or one shorter. Return changes nothing."""
+        if self == "\b":
+            return text[:-1]
+        return text if self == "\n" else (text + self)[:limit]
 
 
 def is_same(first: Touchable, second: Touchable) -> bool:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from engine.geometry.vectors import Rect
     from engine.graphics.canvas import Canvas
     from engine.input import sensors
+    from engine.input.controls import Text
     from engine.input.gestures import Pan, Pinch, Stroke, Swipe, Twist
-    from engine.input.text import Text
     from engine.input.touch import Input, Touch
 
 # What other engines call them, where spelling alone would suggest the wrong handler.

@@ -11,8 +11,7 @@ from engine.frame.scene import PlacedControl
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.host import context
-from engine.input.controls import is_same
-from engine.input.text import Text
+from engine.input.controls import Text, is_same
 from engine.layers.state import as_runtime
 from engine.ui.style import FINGER, MARGIN, safe_area
 

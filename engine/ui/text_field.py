@@ -10,7 +10,7 @@ from engine.frame.color import Color
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
-from engine.input.text import Text
+from engine.input.controls import Text
 from engine.layers.timers import checked_action
 from engine.ui.field import Field
 from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_label

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
-from engine.input.text import Text
+from engine.input.controls import Text
 from simulator.device.profile import Profile
 from simulator.device.service import Data, Effect, EffectType, EventType, MonkeyMove, Service
 from simulator.device.steps import Step, call

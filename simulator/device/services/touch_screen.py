@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from engine.geometry.vectors import Vec
-from engine.input.text import Text
+from engine.input.controls import Text
 from simulator.device.service import Data, EventType, Label, Service
 
 if TYPE_CHECKING:
