@@ -78,7 +78,9 @@ class Device:
         self._new_effects: list[Effect] = []
         self._received: deque[HardwareEvent] = deque()
 
-        self.services = {service.name: service(self, options) for service in SERVICES}
+        self.services: dict[str, Service] = {}
+        for service in SERVICES:
+            self.services[service.name] = service(self, options)
         self.body = self.service(Body)
         self.keyboard = self.service(Keyboard)
         self.saved = self.service(SavedData)
@@ -87,9 +89,7 @@ class Device:
         self.textures = self.service(TextureMemory)
         self.touch_screen = self.service(TouchScreen)
         self._receivers = {event.kind: service for service in self.services.values() for event in service.events}
-        self._before_update = self._overriding("before_update")
-        self._after_update = self._overriding("after_update")
-        self._after_frame = self._overriding("after_frame")
+        self.plan_frames()
         self.body.settle()
         self.connect(ends or {})
 
@@ -174,22 +174,19 @@ class Device:
         if runtime and self.state != "home":  # as on the phone, a game runs on behind a call or the lock screen
             token = runtime.enter()
             try:
-                for service in self._before_update:
-                    if service.is_busy:
-                        service.before_update(runtime)
+                for before_update in self._before_update:
+                    before_update(runtime)
                 runtime.update()
-                for service in self._after_update:
-                    if service.is_busy:
-                        service.after_update()
+                for after_update in self._after_update:
+                    after_update()
                 keyboard = self.keyboard
                 self.display_list = runtime.render(keyboard.draw if keyboard.slid else None)
             finally:
                 runtime.leave(token)
         if runtime and not runtime.states:
             self._end()
-        for service in self._after_frame:
-            if service.is_busy:
-                service.after_frame()
+        for after_frame in self._after_frame:
+            after_frame()
         if self._new_effects or self.effects:
             self.effects = tuple(self._new_effects)
             self._new_effects.clear()
@@ -235,9 +232,18 @@ class Device:
         self.state = state
         self.active = state == "active"
 
-    def _overriding(self, method: str) -> list[Service]:
-        default = getattr(Service, method)
-        return [service for service in self.services.values() if getattr(type(service), method) is not default]
+    def plan_frames(self) -> None:
+        """List the calls that each frame makes, since a service has become busy or idle."""
+        self._before_update = self._calls_to("before_update")
+        self._after_update = self._calls_to("after_update")
+        self._after_frame = self._calls_to("after_frame")
+
+    def _calls_to(self, method: str) -> list[Callable[..., None]]:
+        calls = []
+        for service in self.services.values():
+            if service.is_busy and getattr(type(service), method) is not getattr(Service, method):
+                calls.append(getattr(service, method))
+        return calls
 
     def _end(self) -> None:
         self.become("ended")

@@ -201,8 +201,18 @@ class Service:
     def __init__(self, device: Device, options: LaunchOptions) -> None:
         self.device = device
         self.end: RealEnd | None = None
-        self.is_busy = False
+        self._is_busy = False
+
+    @property
+    def is_busy(self) -> bool:
         """The three calls of each frame are made only while this is true, so that an idle service costs nothing."""
+        return self._is_busy
+
+    @is_busy.setter
+    def is_busy(self, is_busy: bool) -> None:
+        if is_busy != self._is_busy:
+            self._is_busy = is_busy
+            self.device.plan_frames()
 
     def connect(self, end: RealEnd) -> None:
         """Use this real end from now on."""

@@ -54,6 +54,7 @@ class Header:
     files: dict[str, str] = field(default_factory=dict)  # a digest of each of the game's files
     checksum: object = CHECKSUM_VERSION
     system: dict[str, str] = field(default_factory=current_system)
+    settings: dict[str, Any] = field(default_factory=dict)  # those that the device's services declare
 
 
 class EventLine(NamedTuple):
@@ -93,23 +94,24 @@ Line = EventLine | ChecksLine
 
 def header_text(header: Header, folder: Path) -> str:
     """The first line of a recording that lies in `folder`."""
-    return json_line(
-        {
-            "format": FORMAT,
-            "version": VERSION,
-            "game": game_from(folder, header.game),
-            "bundled": isinstance(header.game, str),
-            "orientation": header.orientation,
-            "seed": header.seed,
-            "limits": header.limits,
-            "start": header.start,
-            "checksum": header.checksum,
-            "system": header.system,
-            "storage": header.storage,
-            "device": header.profile.values(),
-            "files": header.files,
-        }
-    )
+    values = {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": game_from(folder, header.game),
+        "bundled": isinstance(header.game, str),
+        "orientation": header.orientation,
+        "seed": header.seed,
+        "limits": header.limits,
+        "start": header.start,
+        "checksum": header.checksum,
+        "system": header.system,
+        "storage": header.storage,
+        "device": header.profile.values(),
+        "files": header.files,
+    }
+    if header.settings:
+        values["settings"] = header.settings
+    return json_line(values)
 
 
 def game_from(folder: Path, game: Path | str | None) -> str | None:

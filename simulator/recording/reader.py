@@ -16,6 +16,7 @@ from engine.geometry.orientation import one_orientation
 from engine.host.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.profile import Profile, bundled_profile, load_profile, profile_from_values
+from simulator.device.services.table import checked_settings
 from simulator.device.services.textures import LIMITS
 from simulator.recording import detail
 from simulator.recording.checksums import DIGITS
@@ -46,6 +47,7 @@ _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "seed": ((int,), "a whole number"),
     "limits": ((str,), "text"),
     "start": ((str,), "text"),
+    "settings": ((dict,), "an object"),
     "storage": ((dict,), "an object"),
     "device": ((dict, str), "a device's name, or a profile's values"),
     "files": ((dict,), "an object"),
@@ -216,6 +218,7 @@ def _header(values: dict[str, Any], folder: Path | None) -> Header:
         files=values.get("files", {}),
         checksum=values.get("checksum", values["version"]),
         system=values.get("system", {}),
+        settings=checked_settings(values.get("settings", {})),
     )
 
 

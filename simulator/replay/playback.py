@@ -14,7 +14,7 @@ from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.runtime.game import Game
 from simulator.device.bundle import bundled_folder
-from simulator.device.device import Device
+from simulator.device.device import Device, Ends
 from simulator.device.profile import Profile, load_profile
 from simulator.recording.format import EventLine
 from simulator.recording.reader import read_recording
@@ -78,6 +78,7 @@ class Playback:
     `checksums` may be "copy" or "skip", to fast-forward without verifying (see `recorder.Mode`), either to
     the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
     units, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
+    `ends` are passed to the session.
     """
 
     def __init__(
@@ -89,6 +90,7 @@ class Playback:
         checksums: Mode = "compute",
         check_from: int | None = None,
         device: PathLike | Profile | None = None,
+        ends: Ends | None = None,
         record: bool = True,
     ) -> None:
         self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
@@ -113,7 +115,7 @@ class Playback:
         """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
         self.done = False
         self.session = Session.as_recorded(
-            recorded_game(self.recording) if game is None else game, header, record=record
+            recorded_game(self.recording) if game is None else game, header, ends=ends, record=record
         )
         self._input = RecordedInput(self.recording, converter)
         self.session.source = self._input

@@ -11,8 +11,7 @@ from typing import Any
 from engine.files import PathLike
 from engine.frame.scene import Scene
 from engine.runtime.game import Game
-from simulator.device.default_services import Services, default_services
-from simulator.device.device import Device
+from simulator.device.device import Device, Ends
 from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
 from simulator.recording.format import Header, refuse_to_overwrite
@@ -26,37 +25,45 @@ from simulator.session.sound_log import SoundLog
 class Session(RunLoop):
     """One run of a game. Making it checks the options; `launch()` runs the game's code, so a crash can be recorded.
 
-    Keywords override fields of `options`. With `record` false the recorder is told nothing.
+    `ends` are what the host puts behind the device's services. With `record` false the recorder is told nothing.
+    Other keywords override fields of `options`.
     """
 
     def __init__(
         self,
         game: Game | GameFile | PathLike,
         options: LaunchOptions | None = None,
-        services: Services | None = None,
         *,
+        ends: Ends | None = None,
         record: bool = True,
         **overrides: Any,
     ) -> None:
         options = (options or LaunchOptions()).replace(**overrides)
         self.options = options
-        services = services or default_services(options)
         self.app = InstalledGame(game, options.start)
-        super().__init__(Device(self.app, options, services))
+        super().__init__(Device(self.app, options, ends))
         self.recorder = Recorder(partial(_header, self.device, self.app, options), self.device.speaker)
-        self.sounds = SoundLog(self.device.speaker)
+        self.sounds = SoundLog(self.device)
         if record:
             self.add_observer(_RecorderObserver(self.recorder))
         self._saved_to: set[Path] = set()
         weakref.finalize(self, self.app.unload)
 
     @classmethod
-    def as_recorded(cls, game: Game | GameFile | PathLike, header: Header, *, record: bool = True) -> Session:
+    def as_recorded(
+        cls, game: Game | GameFile | PathLike, header: Header, *, ends: Ends | None = None, record: bool = True
+    ) -> Session:
         """A session with the options of a recording."""
         options = LaunchOptions(
-            header.profile, header.orientation, header.seed, header.limits, header.storage, header.start
+            device=header.profile,
+            orientation=header.orientation,
+            seed=header.seed,
+            limits=header.limits,
+            storage=header.storage,
+            start=header.start,
+            settings=header.settings,
         )
-        return cls(game, options, record=record)
+        return cls(game, options, ends=ends, record=record)
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""
@@ -112,13 +119,17 @@ class _RecorderObserver(RunObserver):
 
 def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Header:
     """The settings at launch. The game's files are read only now, when a recording is saved."""
+    game: Path | str | None = None
+    if app.file:
+        game = app.file.name if app.file.bundled else app.file.path
     return Header(
-        None if app.file is None else app.file.name if app.file.bundled else app.file.path,
-        options.profile,
-        options.orientation,
-        options.seed,
-        options.limits,
-        options.start_text,
-        device.saved.initial,
-        app.fingerprints(device.runtime.library.used if device.runtime else ()),
+        game=game,
+        profile=options.profile,
+        orientation=options.orientation,
+        seed=options.seed,
+        limits=options.limits,
+        start=options.start_text,
+        settings=dict(options.settings),
+        storage=device.saved.initial,
+        files=app.fingerprints(device.runtime.library.used if device.runtime else ()),
     )

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from simulator.device.services.speaker import Command, PlayedSound, Speaker
+from simulator.device.device import Device
+from simulator.device.service import Effect
+from simulator.device.services.speaker import PlayedSound
 from simulator.recording.spool import Spool
 
 
 class SoundLog:
     """The sounds go to a spool, so they take memory only once a test reads them."""
 
-    def __init__(self, speaker: Speaker) -> None:
-        self._speaker = speaker
+    def __init__(self, device: Device) -> None:
+        self._device = device
         self._spool = Spool[tuple[str, int, float, bool]]()
         self._read: list[PlayedSound] = []
-        speaker.listeners.append(self._note)
+        device.effect_listeners.append(self._note)
 
     def all(self) -> list[PlayedSound]:
         """All so far, oldest first."""
@@ -25,6 +27,6 @@ class SoundLog:
             self._read.append(played)
         return list(self._read)
 
-    def _note(self, command: Command) -> None:
-        if command.action == "play":
-            self._spool.append((str(command.name), self._speaker.frame, command.volume, command.loop))
+    def _note(self, effect: Effect) -> None:
+        if effect.kind == "sound":
+            self._spool.append((str(effect.name), self._device.frame, effect.value.volume, effect.value.loop))

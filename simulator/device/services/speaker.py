@@ -133,7 +133,6 @@ class Speaker(Service):
         self.master_volume = 1.0
         self.paused = False
         self.vibrations = 0
-        self.listeners: list[Callable[[Command], None]] = []
 
     @property
     def frame(self) -> int:
@@ -156,7 +155,7 @@ class Speaker(Service):
                 end.perform(_effect_of(command))
 
     def restore(self) -> list[Command]:
-        """The commands that bring a new listener up to date: the master volume, and the loops."""
+        """The commands that bring a new real end up to date: the master volume, and the loops."""
         commands = [Command("master_volume", volume=self.master_volume)]
         for voice in self._voices.values():
             if voice.command.loop:
@@ -257,8 +256,6 @@ class Speaker(Service):
         if self._can_vibrate:
             self.vibrations += 1
             self.emit(Effect("vibrate"))
-            for listener in self.listeners:
-                listener(Command("vibrate"))
 
     def _voice(self, sound: object, name: str, music: bool) -> _Voice | None:
         if music:
@@ -286,5 +283,3 @@ class Speaker(Service):
 
     def _tell(self, command: Command) -> None:
         self.emit(_effect_of(command))
-        for listener in self.listeners:
-            listener(command)

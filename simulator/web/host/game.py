@@ -50,8 +50,7 @@ class BrowserGame:
         traits = Traits(address=save["address"], source=save["source"], title=save["title"])
         self._session = Session(
             self._file,
-            None,
-            {"speaker": SpeakerEnd(play=self._play, measure=_sound_duration, identify=_sound_identity)},
+            ends={"speaker": SpeakerEnd(play=self._play, measure=_sound_duration, identify=_sound_identity)},
             device=browser_profile(self._placement, known["max_texture_size"], hardware),
             orientation=self._placement.orientation,
             seed=known["seed"],
@@ -196,9 +195,9 @@ class BrowserGame:
 
         path = self._folder / "replay.jsonl"
         path.write_text(recording, "utf-8")
-        playback = Playback(path, game=self._file)
+        silent_speaker = SpeakerEnd(measure=_sound_duration, identify=_sound_identity)
+        playback = Playback(path, game=self._file, ends={"speaker": silent_speaker})
         milliseconds = []
-        playback.session.device.connect({"speaker": SpeakerEnd(measure=_sound_duration, identify=_sound_identity)})
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:
             playback.advance(0 if draw else length)
