@@ -29,6 +29,7 @@ class TilePalette:
         self._tiles = TileLooks([])
         self._templates = b""
         self._packed: _PackedTiles | None = None
+        self._drawn: _DrawnTiles | None = None
         self._key: object = None  # the painter's, under which all but `_uncharged` have been charged for
         self._uncharged: set[object] = set()
         self._charged_for: tuple[TileSnapshot, Span] | None = None
@@ -72,7 +73,12 @@ class TilePalette:
         packed = self._packed
         if packed is None or packed.snapshot is not snapshot or packed.span != span:
             packed = self._packed = _PackedTiles(self._templates, snapshot, span)
-        painter.add_content(self._look, _DrawnTiles(TileContent(snapshot, view), packed, DRAWN_BYTES + new_bytes))
+        drawn = self._drawn
+        if drawn is None or drawn.packed is not packed or drawn.content.view != view:
+            drawn = self._drawn = _DrawnTiles(TileContent(snapshot, view), packed, DRAWN_BYTES)
+        if new_bytes:
+            drawn = drawn._replace(nbytes=DRAWN_BYTES + new_bytes)
+        painter.add_content(self._look, drawn)
 
     def _pack_new_templates(self, painter: Painter) -> None:
         tiles = list(self._tiles)

@@ -172,8 +172,11 @@ class _GridSnapshot(TileSnapshot):
         self._grid = grid
         self._templates = templates
         self._largest = largest
+        self._last: tuple[Rect | None, Span] = None, (0, 0, 0, 0)  # the view is often the same as in the frame before
 
     def span(self, rect: Rect) -> Span:
+        if rect == self._last[0]:
+            return self._last[1]
         width, height = self.cell
         reach_x, reach_y = self._largest
         x, y, rect_width, rect_height = rect
@@ -181,7 +184,8 @@ class _GridSnapshot(TileSnapshot):
         top = max(math.floor((y - reach_y + height) / height), 0)
         right = max(math.ceil((x + rect_width) / width), 0)
         bottom = max(math.ceil((y + rect_height) / height), 0)
-        return left, top, right, bottom
+        self._last = rect, (left, top, right, bottom)
+        return self._last[1]
 
     def locate(self, span: Span) -> Located:
         left, top, right, bottom = map(int, span)

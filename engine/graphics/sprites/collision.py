@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from engine.assets.images.image import Frame
-from engine.collision import contact
 from engine.collision.collider import Collider, as_float32
 from engine.errors import UsageError
 from engine.frame.checks import require_finite
@@ -30,6 +29,8 @@ def contains(sprite: Any, point: Point) -> bool:
     x, y = xy(point)
     if not (isinstance(x, (float, int, Real)) and isinstance(y, (float, int, Real))):
         raise UsageError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
+    from engine.collision import contact  # see `collides`
+
     scale, art = _grid()
     collider = _collider(sprite, art)
     return _is_shown(sprite._pocketsim) and contact.is_solid_at(collider, float(x), float(y), scale)
@@ -37,6 +38,8 @@ def contains(sprite: Any, point: Point) -> bool:
 
 def collides(sprite: Any, other: Any) -> Any:
     """For a Sprite, a bool; for several, those hit; for a SpriteBatch, the indices of those hit."""
+    from engine.collision import contact  # with its five modules, it would slow the start of games that never collide
+
     scale, art = _grid()
     own = _collider(sprite, art)
     shown = _is_shown(sprite._pocketsim)

@@ -58,14 +58,21 @@ def drawn(record, image, scale):
     return rasterise(DisplayList(record.tobytes(), [image], (SIDE, SIDE), scale))[..., 0] >= 128
 
 
-@pytest.mark.parametrize("pixels_at_once", [1 << 15, 64], ids=["sampled", "sampled in tiles"])
+@pytest.mark.parametrize(
+    ("cache_after", "pixels_at_once"),
+    [(10**9, 1 << 15), (10**9, 64), (-9, 1 << 15)],
+    ids=["sampled", "sampled in tiles", "by masks"],
+)
 @given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]), count=st.sampled_from([5, 30]))
-def test_quads_touch_exactly_where_the_rasteriser_draws_both(pixels_at_once, seed, scale, count):
+def test_quads_touch_exactly_where_the_rasteriser_draws_both(cache_after, pixels_at_once, seed, scale, count):
     rng = np.random.default_rng(seed)
     sheets = [white(rng.random((40, 40)) < rng.choice([0.05, 0.3, 1])) for _ in range(2)]
     quads = random_quads(rng, count, scale)
     pictures = [drawn(record, sheets[1], scale) for record in quads]
-    with mock.patch.object(sampling, "PIXELS_AT_ONCE", pixels_at_once):
+    with (
+        mock.patch.object(mask_cache, "CACHE_AFTER", cache_after),
+        mock.patch.object(sampling, "PIXELS_AT_ONCE", pixels_at_once),
+    ):
         for first in random_quads(rng, 3, scale):
             own = drawn(first, sheets[0], scale)
             expected = [index for index, picture in enumerate(pictures) if (picture & own).any()]
@@ -134,16 +141,27 @@ def test_the_work_follows_the_overlap_and_not_the_size(monkeypatch):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("fields", [{"scale": 0}, {"x": np.nan}, {"y": np.inf}, {"rotation": np.inf}])
 def test_a_quad_that_is_not_drawn_touches_nothing(fields):
-    assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE), SQUARE)
-    assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE, **fields), SQUARE)
-    assert not is_solid_at(quad(SQUARE, **fields), SQUARE, 0, 0)
+    for _ in range(mask_cache.CACHE_AFTER + 2):
+        assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE), SQUARE)
+        assert not meet(quad(SQUARE, **fields), SQUARE, quad(SQUARE, **fields), SQUARE)
+        assert not is_solid_at(quad(SQUARE, **fields), SQUARE, 0, 0)
+
+
+@pytest.mark.parametrize("pose", [{"rotation": 30}, {"scale": 2}])
+def test_scenery_that_keeps_its_pose_is_no_longer_estimated_or_sampled(monkeypatch, pose):
+    image = white(np.ones((8, 8), bool))
+    scenery = quad(image, **pose)
+    for _ in range(mask_cache.CACHE_AFTER + 1):
+        assert touching(quad(SQUARE), SQUARE, scenery, image) == [0]
+    monkeypatch.delattr(contact, "estimate")
+    monkeypatch.delattr(contact, "Sampler")
+    assert [touching(quad(SQUARE, x), SQUARE, scenery, image) for x in (3, 30)] == [[0], []]
 
 
 def test_the_masks_kept_are_bounded(monkeypatch):
     monkeypatch.setattr(mask_cache, "MAX_KEPT", 10)
     image = white(np.ones((4, 4), bool))
     for step in range(200):
-        record = quad(image)
-        record["left"] = -2 + step / 1000  # another anchor, and so another entry
-        assert is_solid_at(record, image, 0, 0)
-    assert 0 < len(MaskCache.of(image, 1)._natural) <= 10
+        assert is_solid_at(quad(image, rotation=step // 5), image, 0, 0)
+    kept = MaskCache.of(image, 1)
+    assert 0 < len(kept._posed) <= 10 and len(kept._queries) <= 11
