@@ -14,11 +14,11 @@ from random import Random
 from benchmarks.harness import Row, check, in_new_process
 from simulator import Simulator
 from simulator.device.launch_options import LaunchOptions
+from simulator.device.steps import Step
 from simulator.render.software.rasteriser import expect_many_frames
 from simulator.session.loader import bundled_games, find_game
-from simulator.tools.monkey.actions import ActionGenerator
-from simulator.tools.monkey.trial import Setup, Trial
-from simulator.tools.steps import Step
+from simulator.tools.monkey.generator import MoveGenerator
+from simulator.tools.trial import Setup, Trial
 
 MINUTE = 3600  # frames
 FLAT = 1.1  # caches are still filling, up to their limits, when the baseline is taken
@@ -38,7 +38,7 @@ def an_hour_of(game: str) -> Row:
 
     def steps() -> Iterator[Step]:
         device = trial.session.device
-        actions = iter(ActionGenerator(trial.session, Random(1)))
+        actions = iter(MoveGenerator(trial.runner, Random(1)))
         for minutes in (10, 60):
             while device.frame < minutes * MINUTE:
                 trial.executed.clear()  # the monkey's own notes are not the game's memory

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from pathlib import Path
 from typing import Annotated
 
@@ -37,8 +36,7 @@ def codegen(
     if not force:
         refuse_to_overwrite(path, "pass --force")
     with progress_bar("Trying short forms") as bar:
-        runs = itertools.count(1)  # there is no telling how many it will take, so the bar slows as it fills
-        made = generate_test(file, path, game=game, verify=verify, progress=lambda: bar(n := next(runs), n + 20))
+        made = generate_test(file, path, game=game, verify=verify, progress=bar)
 
     exact = f", {made.exact} of them as exact moves" if made.exact else ""
     print(f"Wrote {path}: {plural(made.actions, 'action')}{exact}.")

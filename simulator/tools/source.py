@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from engine.events import FRAME_RATE
 from simulator.device.profile import Profile, device_names, load_profile
+from simulator.device.steps import FINGER_METHODS, Step, wait
 from simulator.recording.format import Header, game_from
-from simulator.tools.steps import FINGER_METHODS, Step, wait
 
 WIDTH = 88  # where the usual formatters wrap
 INDENT = "    "

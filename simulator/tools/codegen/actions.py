@@ -11,8 +11,8 @@ from engine.layers.delivery import Delivery
 from simulator.recording.format import EventLine
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.tools.codegen.snapshot import Outcome, Snapshot
-from simulator.tools.crashes import Crash, crash_of
 from simulator.tools.targets import name_at
+from simulator.tools.trial import Crash, crash_of
 
 LOOK_BACK = (41, 23, 9, 1, 0)  # frames before a moment; uneven, so that no animation's period fits them all
 STREAM_GAP = 8  # frames; readings closer than this are one movement of the phone

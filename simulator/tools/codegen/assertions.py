@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from engine.frame.items import drawn_items
+from engine.frame.scene import without_numbers
 from simulator.session.session import Session
 from simulator.tools.codegen.snapshot import Outcome, Snapshot, is_alike
 from simulator.tools.source import Code, literal, stored_literal, wrapped
@@ -32,15 +33,17 @@ class Assertions:
         self._texts = self._first.texts
         self._stored = dict(session.device.saved.initial)
         # A running clock would tie the test to its exact pauses.
-        self._clocks = {_pattern(text) for one in outcomes for text in one.changing_texts if _CLOCK.search(text)}
+        self._clocks = {without_numbers(text) for one in outcomes for text in one.changing_texts if _CLOCK.search(text)}
         self.effects = 0
         """How many assertions say that something changed."""
 
     def new_texts(self, outcome: Outcome) -> list[str]:
         """The texts that are new since the last assertions, best first: a counter that changed, then short ones."""
-        patterns = set(map(_pattern, self._texts))
+        patterns = set(map(without_numbers, self._texts))
         texts = [text for text in self._steady_texts(outcome) if text not in self._texts]
-        return sorted(texts, key=lambda text: (_pattern(text) not in patterns, len(text) > LONG_TEXT, len(text) < 3))
+        return sorted(
+            texts, key=lambda text: (without_numbers(text) not in patterns, len(text) > LONG_TEXT, len(text) < 3)
+        )
 
     def new_layer(self, outcome: Outcome) -> str | None:
         """The top layer, if it is new since the last assertions."""
@@ -61,7 +64,7 @@ class Assertions:
         return changes
 
     def _steady_texts(self, outcome: Outcome) -> list[str]:
-        return [text for text in outcome.texts if text.strip() and _pattern(text) not in self._clocks]
+        return [text for text in outcome.texts if text.strip() and without_numbers(text) not in self._clocks]
 
     def _of_stack(self, snapshot: Snapshot) -> Iterator[Code]:
         if snapshot.layers != self._layers:
@@ -80,8 +83,8 @@ class Assertions:
         else:
             yield from (Code(f"assert {text} in sim.texts") for text in texts)
         if not new and snapshot.layers == self._layers:
-            patterns = set(map(_pattern, [*snapshot.texts, *outcome.snapshot.texts]))
-            gone = [text for text in self._texts if _pattern(text) not in patterns and text.strip()]
+            patterns = set(map(without_numbers, [*snapshot.texts, *outcome.snapshot.texts]))
+            gone = [text for text in self._texts if without_numbers(text) not in patterns and text.strip()]
             if gone:
                 yield Code(f"assert {literal(gone[0])} not in sim.texts")
 
@@ -156,8 +159,3 @@ def _storage_assertion(storage: str, key: str, value: Any) -> list[Code]:
     else:
         lines = [start + stored_literal(value, write_float)]
     return [Code(line, uses_pytest=uses_pytest) for line in lines]
-
-
-def _pattern(text: str) -> str:
-    """The same for a counter whatever it reads."""
-    return re.sub(r"-?\d[\d,.]*", "0", text)

@@ -12,9 +12,9 @@ from engine.input.gestures import SWIPE_FRAMES, TOGETHER_FRAMES
 from engine.input.strokes.recognizer import STROKE_SHAPES
 from engine.input.touch import LONG_PRESS_FRAMES
 from simulator.device.events import HardwareEvent
+from simulator.device.steps import Step, by_finger, call, wait
 from simulator.tools.codegen.actions import Action
 from simulator.tools.source import seconds
-from simulator.tools.steps import Step, by_finger, call, wait
 
 TAP_SLOP = 10  # points that a tap may wander
 BUTTON_SLOP = 20  # and a careless click on a button
@@ -43,7 +43,7 @@ class Candidate(NamedTuple):
         return first.method in ("tap", "double_tap", "long_press") and isinstance(first.args[0], str)
 
 
-class Track(NamedTuple):
+class FingerPath(NamedTuple):
     """One finger, in game coordinates."""
 
     start: int
@@ -145,7 +145,7 @@ def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
             yield from _two_fingers(action, *tracks)
 
 
-def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
+def _one_finger(action: Action, track: FingerPath) -> Iterator[Candidate]:
     frames = len(track.points)
     places = _places(action, track)
     is_held = frames >= LONG_PRESS_FRAMES
@@ -167,7 +167,7 @@ def _one_finger(action: Action, track: Track) -> Iterator[Candidate]:
             yield Candidate([call("long_press", *places[-1], seconds=seconds(frames))])
 
 
-def _moving_finger(action: Action, track: Track) -> Iterator[Candidate]:
+def _moving_finger(action: Action, track: FingerPath) -> Iterator[Candidate]:
     ends = (_whole(track.points[0]), _whole(track.points[-1]))
     frames = len(track.points)
     corners = [_whole(point) for point in _corners(track.points)]
@@ -183,7 +183,7 @@ def _moving_finger(action: Action, track: Track) -> Iterator[Candidate]:
     yield Candidate([call("stroke", [_whole(point) for point in track.points])])
 
 
-def _two_fingers(action: Action, first: Track, second: Track) -> Iterator[Candidate]:
+def _two_fingers(action: Action, first: FingerPath, second: FingerPath) -> Iterator[Candidate]:
     spans = [second.at(frame) - first.at(frame) for frame in range(second.start, action.end)]
     if min(span.length for span in spans) < 1:
         return
@@ -209,13 +209,13 @@ def _stream(action: Action) -> Iterator[Candidate]:
     yield Candidate(as_moves(thinned, digits=0), THINNED_FRAMES // 2)
 
 
-def _tracks(action: Action) -> list[Track]:
-    tracks: list[Track] = []
-    down: dict[int, Track] = {}
+def _tracks(action: Action) -> list[FingerPath]:
+    tracks: list[FingerPath] = []
+    down: dict[int, FingerPath] = {}
     for frame, (kind, data) in action.events:
         point = action.mapping.to_game(data["x"], data["y"]) if "x" in data else None
         if kind == "down" and point is not None:
-            tracks.append(Track(frame, [point]))
+            tracks.append(FingerPath(frame, [point]))
             down[data["finger"]] = tracks[-1]
         elif track := down.get(data["finger"]):
             # A move in the first frame goes in the second, so that the start is kept.
@@ -248,7 +248,7 @@ def _off_line(point: Vec, start: Vec, end: Vec) -> float:
     return point.distance_to(start.lerp(end, min(max(along, 0), 1)))
 
 
-def _places(action: Action, track: Track) -> list[tuple[Any, ...]]:
+def _places(action: Action, track: FingerPath) -> list[tuple[Any, ...]]:
     """Where a gesture may be said to begin: on its target's name, or at its point."""
     point = _whole(track.points[0])
     return [(action.target,), point] if action.target else [point]

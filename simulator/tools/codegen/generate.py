@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +11,12 @@ from engine.files import PathLike, atomic_write
 from simulator.driver.launcher import Launcher
 from simulator.replay.output import suppress_output
 from simulator.replay.playback import Playback
-from simulator.session.session import Session
+from simulator.session.observers import Progress, no_progress
 from simulator.tools.codegen.actions import AnalysedRecording, analyse
 from simulator.tools.codegen.search import Shortener
 from simulator.tools.codegen.snapshot import Snapshot
-from simulator.tools.crashes import crash_of
 from simulator.tools.source import source_of_test
+from simulator.tools.trial import Setup, crash_of
 
 _NONDETERMINISTIC = (
     "The game plays differently from one run to the next, so no test is written. The likely causes are the wall "
@@ -48,21 +46,21 @@ def generate_test(
     *,
     game: PathLike | None = None,
     verify: bool = True,
-    progress: Callable[[], None] = lambda: None,
+    progress: Progress = no_progress,
 ) -> Generated:
     """Write a test over whatever is at `path`, once it has run to the same end as the recording."""
     playback = Playback(recording, game=game, verify=verify)
     header = playback.recording.header
     file = playback.session.app.file
     assert file
-    new_session = partial(Session, file, playback.session.options, record=False)
+    setup = Setup(file, playback.session.options)
     with suppress_output():
         try:
             analysis = analyse(playback)
         finally:
             playback.close()
             playback.session.close()
-        shortener = Shortener(analysis, new_session, progress)
+        shortener = Shortener(analysis, setup, progress)
         frame = shortener.run()
         if frame is not None or shortener.best is None:
             raise CodegenError(

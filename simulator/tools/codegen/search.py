@@ -7,13 +7,14 @@ that a failed trial points to.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
-from simulator.session.session import Session
+from simulator.device.steps import call
+from simulator.session.observers import Progress
 from simulator.tools.codegen.actions import Action, AnalysedRecording
 from simulator.tools.codegen.candidates import Candidate, as_events, as_moves, short_candidates
-from simulator.tools.codegen.trial import Choice, Trial
-from simulator.tools.steps import call
+from simulator.tools.codegen.draft import Choice, Draft
+from simulator.tools.trial import Setup
 
 # The budget is counted in frames, so that every machine gets one result. It is two replays, or for a short recording
 # one replay and this many frames of an empty screen. A frame costs more by each ITEMS_PER_FRAME that it draws.
@@ -24,25 +25,25 @@ LAUNCH_FRAMES = 100  # what a launch costs
 MAX_FAILURES = 2  # of one sort of change on one layer, after which it is given up there unless it mostly holds
 MOSTLY = 3  # a sort of change mostly holds if it holds this many times for each failure
 MAX_RETRIES = 8
+USUAL_TRIALS = 20  # there is no telling how many it will take, so a progress bar slows as it fills
 
 Changes = dict[int, Choice]  # by the index of the action
 
 
 class Shortener:
-    """After `run`, `best` is the trial of `choices`."""
+    """After `run`, `best` is the draft of `choices`."""
 
-    def __init__(
-        self, analysis: AnalysedRecording, new_session: Callable[[], Session], progress: Callable[[], None]
-    ) -> None:
+    def __init__(self, analysis: AnalysedRecording, setup: Setup, progress: Progress) -> None:
         self._analysis = analysis
-        self._new_session = new_session
+        self._setup = setup
         self._progress = progress
+        self._trials = 0
         self._trial_cost = analysis.outcomes[-1].snapshot.frame + LAUNCH_FRAMES
         base = BASE_BUDGET * ITEMS_PER_FRAME // (ITEMS_PER_FRAME + analysis.mean_items)
         # What is left to spend. The first trial that succeeds is free, since there is no test without it.
         self._budget = max(self._trial_cost, base, SHORT_BUDGET - 8 * self._trial_cost)
         self.choices = [Choice(Candidate(as_moves(action))) for action in analysis.actions]
-        self.best: Trial | None = None
+        self.best: Draft | None = None
 
     def run(self) -> int | None:
         """If not even the recording's own events play out the same, returns the frame by which they differ."""
@@ -122,15 +123,15 @@ class Shortener:
 
     def _try(self, choices: list[Choice]) -> int | None:
         """Run a trial, and keep it if it holds. Otherwise returns the action after which it differed."""
-        session = self._new_session()
-        trial = Trial(session, self._analysis, choices)
-        failed_at = trial.play()
+        draft = Draft(self._setup, self._analysis, choices)
+        failed_at = draft.play()
         if failed_at is not None or self.best:
-            self._budget -= session.device.frame + LAUNCH_FRAMES
+            self._budget -= draft.frame + LAUNCH_FRAMES
         if failed_at is None:
             self.choices = choices
-            self.best = trial
-        self._progress()
+            self.best = draft
+        self._trials += 1
+        self._progress(self._trials, self._trials + USUAL_TRIALS, "Trying short forms")
         return failed_at
 
 

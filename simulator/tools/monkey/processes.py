@@ -44,7 +44,8 @@ def stopping_on_ctrl_c() -> Iterator[None]:
         _stop.value = True
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    _stop, previous = multiprocessing.RawValue("b"), signal.signal(signal.SIGINT, request_stop)
+    _stop = multiprocessing.RawValue("b")
+    previous = signal.signal(signal.SIGINT, request_stop)
     try:
         yield
     finally:
@@ -93,7 +94,8 @@ def shared_values() -> tuple[Any, ...]:
 
 def _start_worker(stop: Any, shared: tuple[Any, ...]) -> None:
     global _stop, _shared
-    _stop, _shared = stop, shared
+    _stop = stop
+    _shared = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.files import PathLike, atomic_write
+from simulator.device.steps import Step
 from simulator.replay.output import suppress_output
-from simulator.tools.crashes import Crash
 from simulator.tools.monkey.explore.coverage import Coverage
-from simulator.tools.monkey.trial import Check, Ending, Setup, Trial
 from simulator.tools.source import BLANK, Code, Line, literal, source_of_test, statements
-from simulator.tools.steps import Step
-
-Progress = Callable[[float, float, str], None]  # told how much is done, of how much, and what is being done
+from simulator.tools.trial import Check, Crash, Ending, Setup, Trial
 
 
-class Finding(NamedTuple):
+class Discovery(NamedTuple):
     """A run that broke the game or reached the goal, before it is shrunk."""
 
     setup: Setup
@@ -54,7 +51,8 @@ class _Run:
         with suppress_output():
             session = Trial(self.setup, record=True).play([]).session
         allowed = session.device.game.orientations if session.device.game else ()
-        atomic_write(path, source_of_test(path, about, session.recorder.header(), lines, orientations=allowed).encode())
+        source = source_of_test(path, about, session.recorder.header(), lines, orientations=allowed)
+        atomic_write(path, source.encode())
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,7 +111,12 @@ class MonkeyReport:
     """When exploring: each text seen, with "#" for its numbers, and the count of frames played by then."""
 
     def add(
-        self, frames: int, gestures: int, layers: Iterable[str], defined: Iterable[str], warnings: Iterable[str]
+        self,
+        frames: int = 0,
+        gestures: int = 0,
+        layers: Iterable[str] = (),
+        defined: Iterable[str] = (),
+        warnings: Iterable[str] = (),
     ) -> None:
         """Count more play."""
         self.frames += frames

@@ -11,14 +11,13 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from engine.errors import PocketsimError
-from simulator.driver.simulator import Simulator
+from simulator.device.steps import Step
+from simulator.session.observers import Progress
 from simulator.session.session import Session
-from simulator.tools.monkey.actions import ActionGenerator
+from simulator.tools.monkey.generator import MoveGenerator
 from simulator.tools.monkey.processes import require_picklable, shared_values, stop_requested, worker_pool
-from simulator.tools.monkey.report import Finding, MonkeyReport, Progress
-from simulator.tools.monkey.trial import Setup, Trial, collecting_warnings, is_refusal
-from simulator.tools.steps import Step, StepRunner
+from simulator.tools.monkey.report import Discovery, MonkeyReport
+from simulator.tools.trial import Setup, StepRunner, Trial, collecting_warnings
 
 # frames in a round
 SHORTEST = 1_200
@@ -41,10 +40,10 @@ class RoundResult(NamedTuple):
     layers: set[str]  # reached
     defined: set[str]  # by the game
     warnings: list[str]
-    finding: Finding | None
+    discovery: Discovery | None
 
 
-def play_at_random(setup: Setup, frames: int, jobs: int, report: MonkeyReport, progress: Progress) -> Finding | None:
+def play_at_random(setup: Setup, frames: int, jobs: int, report: MonkeyReport, progress: Progress) -> Discovery | None:
     """Play until a round ends in a fault or at the goal, and add what is reached to `report`."""
     rounds = plan(setup.options.seed, frames)
     jobs = min(jobs, len(rounds))
@@ -56,26 +55,22 @@ def play_at_random(setup: Setup, frames: int, jobs: int, report: MonkeyReport, p
     with closing(results):
         for result in filter(None, results):
             report.add(result.frames, result.gestures, result.layers, result.defined, result.warnings)
-            if result.finding:
-                return result.finding
+            if result.discovery:
+                return result.discovery
     return None
 
 
 def wander(session: Session, frames: int, seed: int = 0, *, without: Collection[str] = ()) -> Iterator[Step]:
     """Play a launched session at random for about `frames`, and yield each step once it is made.
 
-    `without` names actions to leave out, such as "rotate". What the game raises is raised here.
+    `without` names kinds of move to leave out, such as "rotate". What the game raises is raised here.
     """
-    runner = StepRunner(Simulator.from_session(session))
+    runner = StepRunner(session)
     end = session.device.frame + frames
-    for step in ActionGenerator(session, Random(seed), without=without):
-        if (start := session.device.frame) >= end:
+    for step in MoveGenerator(runner, Random(seed), without=without):
+        if session.device.frame >= end:
             return
-        try:
-            runner.run(step)
-        except PocketsimError as error:
-            if not is_refusal(error, session.device.frame - start):
-                raise
+        runner.attempt(step)
         yield step
 
 
@@ -86,8 +81,10 @@ def plan(seed: int, frames: int) -> list[Round]:
     left = frames
     while left:
         number = len(rounds) + 1
-        rounds.append(Round(seed + number - 1, f"{seed} {number}", min(SHORTEST * (number & -number), longest, left)))
-        left -= rounds[-1].frames
+        multiple = number & -number  # the largest power of two that divides it
+        length = min(SHORTEST * multiple, longest, left)
+        rounds.append(Round(seed=seed + number - 1, monkey_seed=f"{seed} {number}", frames=length))
+        left -= length
     return rounds
 
 
@@ -133,7 +130,7 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundRe
 
     def steps() -> Iterator[Step]:
         counted = 0
-        for step in ActionGenerator(trial.session, Random(round.monkey_seed)):
+        for step in MoveGenerator(trial.runner, Random(round.monkey_seed)):
             layers.update(device.layer_names)
             advance(device.frame - counted)
             counted = device.frame
@@ -146,5 +143,5 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundRe
     layers.update(device.layer_names)
     gestures = sum(step.is_gesture for step in trial.steps)
     ending = trial.result()
-    finding = Finding(setup, trial.steps, ending) if ending else None
-    return RoundResult(device.frame, gestures, layers, trial.defined_layers(), warnings, finding)
+    discovery = Discovery(setup, trial.steps, ending) if ending else None
+    return RoundResult(device.frame, gestures, layers, trial.defined_layers(), warnings, discovery)

@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from engine.assets.folders import files_under
+from engine.assets.names import is_code
 from engine.errors import InvalidValueError, choose
 from engine.files import PathLike
 from engine.layers.layer import Layer
@@ -19,12 +21,14 @@ from simulator.device.launch_options import LaunchOptions
 from simulator.recording.format import MAX_FRAME
 from simulator.replay.output import suppress_output
 from simulator.session.loader import find_game
+from simulator.session.observers import Progress, no_progress
 from simulator.session.watchdog import SECONDS
+from simulator.tools.monkey.explore.search import explore_game
 from simulator.tools.monkey.processes import stop_requested, stopping_on_ctrl_c
-from simulator.tools.monkey.report import Fault, Finding, GoalRun, MonkeyReport, Progress
+from simulator.tools.monkey.report import Discovery, Fault, GoalRun, MonkeyReport
 from simulator.tools.monkey.rounds import play_at_random
 from simulator.tools.monkey.shrinking import BUDGET, Shrinker
-from simulator.tools.monkey.trial import Check, Setup, Trial
+from simulator.tools.trial import Check, Setup, Trial
 
 FRAMES = 36_000  # ten minutes of play
 EXPLORE_FRAMES = 300_000
@@ -62,34 +66,39 @@ def run_monkey(
 
     The same arguments give the same report. Random play's does not depend on `jobs`.
     """
-    paths = [Path(each) for each in ([recordings] if isinstance(recordings, (str, os.PathLike)) else recordings)]
+    if isinstance(recordings, (str, os.PathLike)):
+        recordings = [recordings]
+    paths = [Path(each) for each in recordings]
     explore = explore or bool(paths) or corpus is not None
-    frames = (EXPLORE_FRAMES if explore else FRAMES) if frames is None else frames
+    if frames is None:
+        frames = EXPLORE_FRAMES if explore else FRAMES
     _validate(game, frames, jobs, storage, check, memory, stuck_after)
     options = LaunchOptions(
         device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
     )
-    setup = Setup(game if isinstance(game, Game) else find_game(game), options, check, None, stuck_after)
+    found = game if isinstance(game, Game) else find_game(game)
+    setup = Setup(found, options, check=check, stuck_after=stuck_after, interrupted=stop_requested)
     report = MonkeyReport()
-    tell = progress or (lambda done, total, text: None)
+    tell = progress or no_progress
     with stopping_on_ctrl_c() if progress else nullcontext():
         with suppress_output():
             launched = Trial(setup).play([])  # refuses bad options here, and not in each worker
         if goal is not None and not launched.crash:
             setup = replace(setup, goal=_goal_name(goal, launched))
-        if ending := launched.result():
-            finding: Finding | None = Finding(setup, [], ending)
+        ending = launched.result()
+        if ending:
+            discovery: Discovery | None = Discovery(setup, [], ending)
         elif explore:
-            from simulator.tools.monkey.explore.search import explore_game
-
             folder = None if corpus is None else Path(corpus)
-            finding = explore_game(setup, frames, jobs, memory, paths, folder, report, tell)
+            discovery = explore_game(
+                setup, report, frames=frames, jobs=jobs, memory=memory, recordings=paths, folder=folder, progress=tell
+            )
         else:
-            finding = play_at_random(setup, frames, jobs, report, tell)
+            discovery = play_at_random(setup, frames, jobs, report, tell)
         report.interrupted = stop_requested()
-        if finding:
+        if discovery:
             with suppress_output():
-                _shrink(finding, report, tell)
+                _shrink(discovery, report, tell)
     return report
 
 
@@ -119,27 +128,26 @@ def _goal_name(goal: str | type[Layer], launched: Trial) -> str:
     known = {cls.__name__ for cls in launched.layer_classes()}
     if name not in known and not isinstance(game, Game):
         mention = re.compile(rb"class\s+%b\b" % re.escape(str(name).encode()))
-        if any(
-            mention.search(path.read_bytes()) for pattern in ("*.py", "*/*.py") for path in game.folder.glob(pattern)
-        ):
+        if any(mention.search(path.read_bytes()) for path in files_under(game.folder) if is_code(path)):
             return str(name)
     return choose("layer", name, sorted(known - {"Layer", "Screen"}))
 
 
-def _shrink(finding: Finding, report: MonkeyReport, progress: Progress) -> None:
-    setup, steps, (crash, is_stuck, slowest) = finding
+def _shrink(discovery: Discovery, report: MonkeyReport, progress: Progress) -> None:
+    setup, steps, (crash, is_stuck, slowest) = discovery
     found_after = sum(step.is_gesture for step in steps)
     activity = "Found a fault" if crash else "Reached the goal"
     if is_stuck:
-        setup = replace(setup, stuck_after=min(max(KNOWN_STUCK_AFTER, 3 * slowest), setup.stuck_after))
+        enough = max(KNOWN_STUCK_AFTER, 3 * slowest)
+        setup = replace(setup, stuck_after=min(enough, setup.stuck_after or enough))
     trial = Trial(setup).play(steps)
     repeats = trial.ending == (crash.identity if crash else True)
+
+    def show(share: float, gestures: int) -> None:
+        progress(share, 1, f"{activity}. Shrinking, with {gestures:,} left")
+
     if repeats and not stop_requested():
-        shrinker = Shrinker(
-            trial,
-            lambda share, gestures: progress(share, 1, f"{activity}. Shrinking, with {gestures:,} left"),
-            BUDGET if crash else GOAL_BUDGET,
-        )
+        shrinker = Shrinker(trial, show, budget=BUDGET if crash else GOAL_BUDGET)
         shrinker.shrink()
         trial = shrinker.best
         steps = trial.steps

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 
+from simulator.device.steps import Step, call, wait
 from simulator.tools.monkey.processes import stop_requested
-from simulator.tools.monkey.trial import ExecutedStep, Trial
-from simulator.tools.steps import Step, call, wait
 from simulator.tools.targets import name_at, things_on_screen
+from simulator.tools.trial import ExecutedStep, Trial
 
 BUDGET = 600_000  # frames to spend in all. Counting frames and not seconds gives every machine the same result
 # in frames
 LAUNCH_COST = 100
 STUCK_COST = 5_000
 SETTLE = 30  # frames in which a transition is usually over
+SHORT_WAITS = (1, 6, 30, 60)  # frames, to try in place of a longer wait
 FEW = 12  # gestures; with no more than this, every pair is tried
 
 
@@ -51,6 +52,7 @@ class Shrinker:
                 self._drop_gestures()
                 self._name_taps()
                 self._drop_pairs()
+                self._drop_triples()
                 self._join_neighbours()
                 self._simplify_gestures()
                 self._drop_moves_and_waits()
@@ -91,6 +93,15 @@ class Shrinker:
         while any(self._drop(set(), set(pair)) for pair in pairs()):
             pass
 
+    def _drop_triples(self) -> None:
+        """Three in a row may lead back to where they began, as a wrong start at a lock does. Halving misses them."""
+        if len(self._gestures()) > 2 * FEW:
+            return
+        for first in reversed(range(len(self._gestures()) - 2)):
+            triple = self._gestures()[first : first + 3]
+            if len(triple) == 3:
+                self._drop(set(), set(triple))
+
     def _drop(self, span: set[int], gestures: set[int]) -> bool:
         """A finger that came down before the span still moves and lifts within it."""
         gone = gestures | {index for index in span if self._done[index].step.is_wait}
@@ -116,7 +127,7 @@ class Shrinker:
                 if (point := steps[first].start) and (moved := steps[second].starting_at(point)):
                     yield {first: [], second: [moved]}
 
-        while len(self._gestures()) <= 2 * FEW and any(map(self._replace, ways())):
+        while len(self._gestures()) <= 2 * FEW and self._replace_with_first(ways()):
             pass
 
     def _simplify_gestures(self) -> None:
@@ -128,22 +139,27 @@ class Shrinker:
                 lifts = [at for at, other in enumerate(steps) if other.method == "up" and other.finger == step.finger]
                 tap = [call("tap", *point)]
                 ways = [{index: tap}, {index: [wait(SETTLE), *tap, wait(SETTLE)]}]
-                any(map(self._replace, ways + [{index: [], lift: tap} for lift in lifts]))
+                ways += [{index: [], lift: tap} for lift in lifts]
+                self._replace_with_first(ways)
             elif step.method in ("stroke", "pinch", "twist"):
                 before = Trial(self._setup).play([*steps[:index], wait(SETTLE)])
                 texts = [thing.name for thing in things_on_screen(before.session) if thing.kind == "text"]
                 self._spend(before)
-                any(self._replace({index: [call("tap", text)]}) for text in texts[-FEW:])
+                self._replace_with_first({index: [call("tap", text)]} for text in texts[-FEW:])
 
     def _drop_moves_and_waits(self) -> None:
         if self._attempt([step for step in self.best.steps if not step.is_wait] + [wait(self._frames)]):
             return
         for index in reversed(range(len(self._done))):
-            if index >= len(self._done) or (step := self._done[index].step).is_gesture or self._replace({index: []}):
+            if index >= len(self._done):  # an earlier change has shortened the run
                 continue
-            for frames in (1, 6, 30, 60) if step.is_wait else ():
-                if frames < step.args[0] and self._replace({index: [wait(frames)]}):
-                    break
+            step = self._done[index].step
+            if step.is_gesture:
+                continue
+            ways: list[dict[int, list[Step]]] = [{index: []}]
+            if step.is_wait:
+                ways += [{index: [wait(frames)]} for frames in SHORT_WAITS if frames < step.args[0]]
+            self._replace_with_first(ways)
 
     def _taps_by_name(self, pause: int) -> dict[int, list[Step]]:
         """What lies under each tap, found by playing the run again with this pause before each."""
@@ -161,12 +177,17 @@ class Shrinker:
         self._spend(trial.play(steps()))
         return taps
 
+    def _replace_with_first(self, ways: Iterable[dict[int, list[Step]]]) -> bool:
+        """Try each in turn, until one is kept."""
+        return any(self._replace(way) for way in ways)
+
     def _replace(self, changes: dict[int, list[Step]]) -> bool:
         return self._attempt([new for at, step in enumerate(self.best.steps) for new in changes.get(at, [step])])
 
     def _attempt(self, steps: list[Step]) -> bool:
         """Keep these steps if they end as before, and are simpler."""
-        if (key := hash(repr(steps))) in self._failed:
+        key = hash(repr(steps))
+        if key in self._failed:
             return False
         trial = Trial(self._setup).play(steps)
         is_better = trial.ending == self.best.ending and _cost(trial) < _cost(self.best)

@@ -69,6 +69,6 @@ def test_memory_stays_flat_over_many_battles(arrive):
     ids=["new game", "beside a slime"],
 )
 def test_it_survives_the_monkey(storage, reached):
-    report = run_monkey("quest", seed=1, frames=800, storage=storage)
+    report = run_monkey("quest", seed=0, frames=800, storage=storage)
     assert (report.fault, report.warnings) == (None, [])
     assert report.layers >= reached

@@ -10,8 +10,8 @@ from engine import PocketsimError
 from simulator import Simulator
 from simulator.driver.launcher import Launcher
 from simulator.tools.codegen import generate_test
-from simulator.tools.monkey.actions import ActionGenerator
-from simulator.tools.steps import StepRunner
+from simulator.tools.monkey.generator import MoveGenerator
+from simulator.tools.trial import StepRunner
 from tests.simulator.tools.mouse import Mouse
 from tests.spies import write_picture
 from tests.systems import IS_WINDOWS
@@ -312,8 +312,8 @@ DIGEST = (
 @pytest.mark.parametrize("seed", range(3))
 def test_whatever_the_monkey_does_can_be_written_down(project, seed):
     project.start(DIGEST, "iphone-4")
-    runner = StepRunner(project.sim)
-    for step in ActionGenerator(project.sim.session, Random(seed)):
+    runner = StepRunner(project.sim.session)
+    for step in MoveGenerator(runner, Random(seed)):
         runner.run(step)
         if project.sim.frame > 300:
             break

@@ -1,4 +1,8 @@
-"""The archive: for each cell some runs that reach it, and the choice of where to go on from."""
+"""The archive: for each cell the best run that reaches it, and the choice of where to go on from.
+
+The choice is made in four steps, each by weight: a family, one of its groups, one of the group's grids, and a cell.
+`benchmarks/heuristics.py` can turn each of these weights off.
+"""
 
 from __future__ import annotations
 
@@ -9,29 +13,42 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from simulator.tools.monkey.explore.cells import Address, CellMap, Merit
+from simulator.tools.monkey.explore.cells import CODE, CONTEXT, STAGE, VALUE, Address, CellMap
 from simulator.tools.monkey.explore.counters import CounterSearch
 from simulator.tools.monkey.explore.coverage import Probe
-from simulator.tools.monkey.explore.tree import Node
-from simulator.tools.monkey.explore.variables import Grid, Scene, Variable, Variables
+from simulator.tools.monkey.explore.rollout import Node
+from simulator.tools.monkey.explore.variables import Stack, Variable, VariableGrid, Variables
 
-FAMILY_WEIGHTS = {"code": 1.5, "text": 0.3, "value": 2.0, "context": 1.5, "stage": 4.0, "state": 1.0}
-COUNTER_WEIGHT = 6.0
-CLOCK_WEIGHT = 0.3
-FRONTIER_WEIGHT = 3  # of a place that has not yet led to a new one
-MEMORY = 0.97  # of a family's record, kept from one pick to the next
-RUNS_PER_CELL = 3  # since the best may be past saving, as a hero who is falling into a pit is
-MAX_TEXTS = 200  # of one scene
-SAMPLE = 300  # states by which a scene's variables are compared
+# Families
+FAMILY_WEIGHTS = {CODE: 1.5, VALUE: 2.0, CONTEXT: 1.5, STAGE: 4.0}
+COUNTER_WEIGHT = 6.0  # of all of a stack's counters together
+FADING = 0.97  # the share of a family's record that is kept from one pick to the next
+LARGE_FAMILY = 50  # cells; up to this many, a larger family gets more tries before it is given up
+SMALLEST_GAIN = 0.1  # that counts as a success
+FAILURES_AFTER_NEWS = 10  # the most that a family keeps once it has a new cell, since that is worth trying
+
+# Groups
+CLOCK_WEIGHT = 0.3  # of a clock's or a score's values, against 1 for another variable's
+PICKS_PER_FAILURE = 20  # a stage loses as much weight by this many picks as by one pick in vain
+VISITS_PER_PICK = 10  # a pick explores a context about as much as this many passing visits
+
+# Grids and cells
 ENDS = "ends"  # the grid whose two cells hold a number's lowest and highest value
+ENDS_WEIGHT = 3
+FRONTIER_WEIGHT = 3  # of a place that has not yet led to a new one
+NEWEST_BONUS = 10  # the weight that a grid's newest cell has on top of 1
+NEWEST_POWER = 8  # how steeply that falls for older cells
+
+FIRST_REMAP = 8  # moves before the cells are worked out again. After that, each time that they have grown by a third
+SAMPLE = 300  # states by which a stack's variables are compared
 
 
 @dataclass(eq=False, slots=True)
 class Cell:
     """A set of similar states."""
 
-    merit: Merit
-    nodes: list[Node]  # the first has the best merit, and then the fewest frames
+    node: Node  # the run that reaches it with the most progress, and then in the fewest frames
+    progress: float
     found: int  # the number of the first node seen in it
     is_frontier: bool = False  # a place from which no move has reached a new place
     visits: int = 0
@@ -40,34 +57,21 @@ class Cell:
     latest: int = -1  # the number of the last node seen in it
 
     @property
-    def node(self) -> Node:
-        """The best run that reaches it."""
-        return self.nodes[0]
-
-    @property
     def weight(self) -> float:
-        """Highest for a cell that is rarely reached and little tried. Passing a corner is no try at turning it."""
-        effort = 1 + (self.picks + (math.sqrt(self.visits) if self.is_frontier else self.visits)) / 2
-        return (FRONTIER_WEIGHT if self.is_frontier else 1) / (effort * effort)
+        """Highest for a cell that is rarely reached and little tried, since what lies beyond it is least known."""
+        if self.is_frontier:  # many runs pass a corner, but passing it is no try at turning it
+            return FRONTIER_WEIGHT * rarity(self.picks + math.sqrt(self.visits))
+        return rarity(self.picks + self.visits)
 
-    def offer(self, node: Node, merit: Merit) -> None:
-        """Keep `node` if it is the best, or in place of a run that has been tried in vain."""
-        nodes = self.nodes
-        if merit.progress > self.merit.progress:
-            self.merit = merit
-            self.nodes = [node]
-        elif (merit, -node.frame) > (self.merit, -nodes[0].frame):
-            self.merit = merit
-            self.nodes = [node, *nodes[: RUNS_PER_CELL - 1]]
-        elif merit.progress == self.merit.progress and node not in nodes:
-            if len(nodes) < RUNS_PER_CELL:
-                nodes.append(node)
-            elif (worst := max(nodes[1:], key=lambda each: each.failures)).failures:
-                nodes[nodes.index(worst)] = node
+    def offer(self, node: Node, progress: float) -> None:
+        """Keep `node` if it is a better way here."""
+        if (progress, -node.frame) > (self.progress, -self.node.frame):
+            self.node = node
+            self.progress = progress
 
 
 @dataclass(eq=False)
-class Region:
+class CellGroup:
     """Cells that compete for the same share of the search, by their grid."""
 
     grids: dict[Hashable, dict[Hashable, Cell]] = field(default_factory=dict)
@@ -76,31 +80,34 @@ class Region:
     picks: int = 0
     failures: int = 0  # picks since its last discovery
     visits: int = 0
-    pushes: int = 0  # picks of the highest value of its number
-    setbacks: int = 0  # those of them that led no higher
-
-    @property
-    def is_hard(self) -> bool:
-        """Whether its number resists being raised, as a distance run does and a clock or a count of taps does not."""
-        return self.setbacks >= 2 and self.setbacks > 0.3 * self.pushes
 
 
 @dataclass(eq=False)
 class Family:
-    """The regions of one kind in one scene, and how well picking from them has paid of late."""
+    """The groups of one kind in one stack of layers, and how well picking from them has paid of late."""
 
     name: str
-    regions: dict[Hashable, Region] = field(default_factory=dict)
+    groups: dict[Hashable, CellGroup] = field(default_factory=dict)
     size: int = 0  # cells
-    picks: float = 2  # this and `gains` fade by MEMORY
+    picks: float = 2  # this and `gains` fade
     gains: float = 0
     failures: int = 0  # picks since the last that gained anything
 
     @property
     def weight(self) -> float:
-        """Never 0, since a gate may take many tries."""
-        untried = min(self.size + 10, 60) / 30 / (2 + self.failures)
-        return FAMILY_WEIGHTS[self.name] * (self.gains / self.picks + untried)
+        """Its share of the picks."""
+        return FAMILY_WEIGHTS[self.name] * self.expected_gain()
+
+    def expected_gain(self) -> float:
+        """Each game suits another family, so follow what has paid. It is never 0, since a gate may take many tries."""
+        size_factor = (min(self.size, LARGE_FAMILY) + 10) / 30  # from 1/3 to 2
+        return self.gains / self.picks + size_factor / (2 + self.failures)
+
+    def note_pick(self, gain: float) -> None:
+        """Count a run that began at one of its cells, and what the family gained by it."""
+        self.picks = self.picks * FADING + 1
+        self.gains = self.gains * FADING + min(gain, 1)
+        self.failures = 0 if gain > SMALLEST_GAIN else self.failures + 1
 
 
 Gains = defaultdict[Family, float]  # the worth of the new cells in each family
@@ -110,10 +117,8 @@ class Pick(NamedTuple):
     """A choice of where to go on from."""
 
     family: Family
-    region: Region
     cell: Cell
     node: Node
-    is_highest: bool  # of its number's values
 
 
 class CounterPick(NamedTuple):
@@ -123,226 +128,264 @@ class CounterPick(NamedTuple):
     kind: str  # of move that may do so, or ""
 
 
-class SceneArchive:
+class Archive:
+    """The archives of all stacks of layers."""
+
+    def __init__(self, variables: Variables) -> None:
+        self._variables = variables
+        self.stacks: dict[Stack, StackArchive] = {}
+        self.probes: set[Probe] = set()
+
+    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe]) -> Gains:
+        """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
+        self.probes.update(probes)
+        if node.stack not in self.stacks:
+            self.stacks[node.stack] = StackArchive(node.stack, self._variables)
+        return self.stacks[node.stack].add(node, changed, probes)
+
+    def choose(self, random: Random) -> Pick | CounterPick:
+        """Where to go on from."""
+        weights: dict[tuple[StackArchive, Family | CounterSearch], float] = {}
+        for archive in self.stacks.values():
+            for family in archive.families.values():
+                if family.groups:
+                    weights[archive, family] = family.weight
+            for counter, weight in archive.counter_weights().items():
+                weights[archive, counter] = weight
+        [(archive, source)] = random.choices(list(weights), list(weights.values()))
+        if isinstance(source, CounterSearch):
+            return CounterPick(*source.choose(random))
+        return archive.choose(source, random)
+
+
+class StackArchive:
     """The cells of one stack of layers."""
 
-    def __init__(self, scene: Scene, variables: Variables) -> None:
-        self._scene = scene
+    def __init__(self, stack: Stack, variables: Variables) -> None:
+        self._stack = stack
         self._variables = variables
-        self._varied: dict[Variable, bool] = {}  # whether each has changed within this scene
+        self._varied: dict[Variable, bool] = {}  # whether each has changed within this stack
         self._moves = 0
-        self._next_remap = 8
-        self._former: dict[str, dict[Hashable, Region]] = {}  # while it remaps
+        self._next_remap = FIRST_REMAP
+        self._former: dict[str, dict[Hashable, CellGroup]] = {}  # while it remaps
         self._counters: dict[Variable, CounterSearch] = {}
-        self.map = CellMap(scene, variables, (), ())
+        self.map = CellMap(stack, variables, (), ())
         self.families = {name: Family(name) for name in FAMILY_WEIGHTS}
 
-    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]) -> Gains:
+    def cells(self, family: str) -> Iterator[Cell]:
+        """All the cells of a family."""
+        for group in self.families[family].groups.values():
+            for cells in group.grids.values():
+                yield from cells.values()
+
+    def ends(self) -> list[Cell]:
+        """The cells of the lowest and highest value of each number that input affects, the most tried first."""
+        groups = [group for key, group in self.families[VALUE].groups.items() if key not in self.map.clocks]
+        cells = [cell for group in groups for cell in group.grids.get(ENDS, {}).values()]
+        return sorted(cells, key=lambda cell: -cell.picks)
+
+    # Choosing
+
+    def choose(self, family: Family, random: Random) -> Pick:
+        """A group, one of its grids, and one of that grid's cells."""
+        [group] = random.choices(list(family.groups.values()), self.group_weights(family))
+
+        grid_weights = []
+        for grid, grid_cells in group.grids.items():
+            importance = ENDS_WEIGHT if grid == ENDS else self.map.weights.get(grid, 1)
+            # The root lets a grid with untried cells come first, however many more cells another has.
+            grid_weights.append(importance * math.sqrt(sum(cell.weight for cell in grid_cells.values())))
+        [grid_cells] = random.choices(list(group.grids.values()), grid_weights)
+
+        cells = sorted(grid_cells.values(), key=lambda cell: cell.found)
+        cell_weights = [cell.weight * recency(rank / len(cells)) for rank, cell in enumerate(cells, 1)]
+        [cell] = random.choices(cells, cell_weights)
+
+        cell.picks += 1
+        group.picks += 1
+        group.failures += 1
+        return Pick(family, cell, cell.node)
+
+    def group_weights(self, family: Family) -> list[float]:
+        """The weight of each of a family's groups, in their order."""
+        if family.name == STAGE:
+            return _furthest_first(list(family.groups.values()))
+        if family.name == CONTEXT:
+            return _least_explored_first(family.groups)
+        clock_weight = CLOCK_WEIGHT / math.sqrt(max(len(self.map.clocks), 1))
+        weights = []
+        for key, group in family.groups.items():
+            effort = (3 + group.failures) * math.sqrt(3 + group.picks)
+            importance = clock_weight if key in self.map.clocks else 1
+            weights.append(importance / math.sqrt(effort))
+        return weights
+
+    def counter_weights(self) -> dict[CounterSearch, float]:
+        """However many counters there are, together they have the weight of the best."""
+        searches = [search for variable, search in self._counters.items() if variable in self.map.counters]
+        shares = {search: search.weight * search.span for search in searches}
+        total = COUNTER_WEIGHT * max((search.weight for search in searches), default=0)
+        return {search: total * share / sum(shares.values()) for search, share in shares.items()}
+
+    # Filing
+
+    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe]) -> Gains:
         """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
         for variable in [*node.state, *(changed or ())]:
-            if self._varied.get(variable) != (is_active := self._scene in variable.changes):
+            is_active = self._stack in variable.changes
+            if self._varied.get(variable) != is_active:
                 self._varied[variable] = is_active
-                self.map.add(self._scene, self._variables, variable)
-        addresses = [Address("code", None, None, probe) for probe in probes]
-        if self.families["text"].size < MAX_TEXTS:
-            addresses += [Address("text", None, None, text) for text in texts]
-        gains = self._file(node, self._varied if changed is None else changed, addresses)
+                self.map.add(variable)
+        gains = self._file(node, self._varied if changed is None else changed, probes)
+
         for variable, direction in self.map.counters.items():
-            if variable not in self._counters and isinstance(node.state.get(variable, variable.first), float):
+            if variable not in self._counters and isinstance(variable.value_in(node.state), float):
                 self._counters[variable] = CounterSearch(variable, direction, node)
         for counter in self._counters.values():
             counter.add(node)
+
         self._moves += 1
         if self._moves >= self._next_remap:
             self._remap()
         return gains
 
-    def counter_weights(self) -> dict[CounterSearch, float]:
-        """However many counters there are, together they have the weight of the most promising."""
-        searches = [search for variable, search in self._counters.items() if variable in self.map.counters]
-        weights = {search: search.promise * search.span for search in searches}
-        total = COUNTER_WEIGHT * max((search.promise for search in searches), default=0)
-        return {search: total * weight / sum(weights.values()) for search, weight in weights.items()}
-
-    def cells(self, family: str) -> Iterator[Cell]:
-        """All the cells of a family."""
-        for region in self.families[family].regions.values():
-            for cells in region.grids.values():
-                yield from cells.values()
-
-    def ends(self) -> list[Cell]:
-        """The cells of the lowest and highest value of each number that input affects, the most tried first."""
-        regions = [region for key, region in self.families["value"].regions.items() if key not in self.map.clocks]
-        cells = [cell for region in regions for cell in region.grids.get(ENDS, {}).values()]
-        return sorted(cells, key=lambda cell: -cell.picks)
-
-    def choose(self, family: Family, random: Random) -> Pick:
-        """A region, one of its grids, one of that grid's cells, and one of the cell's runs."""
-        [region] = random.choices(list(family.regions.values()), self._region_weights(family))
-        grids = [(grid, list(cells.values())) for grid, cells in region.grids.items()]
-        # A grid with untried cells comes first, however many more cells another has.
-        weights = [self._grid_weight(grid) * math.sqrt(sum(cell.weight for cell in cells)) for grid, cells in grids]
-        [(_, cells)] = random.choices(grids, weights)
-        cells.sort(key=lambda cell: cell.found)
-        [cell] = random.choices(cells, [one.weight * _recency(n / len(cells)) for n, one in enumerate(cells, 1)])
-        [node] = random.choices(cell.nodes, [1 / (2 + node.failures) for node in cell.nodes])
-        cell.picks += 1
-        region.picks += 1
-        region.failures += 1
-        return Pick(family, region, cell, node, cell is region.grids.get(ENDS, {}).get(1))
-
-    def _grid_weight(self, grid: Hashable) -> float:
-        return 3 if grid == ENDS else self.map.weights.get(grid, 1)
-
-    def _region_weights(self, family: Family) -> list[float]:
-        regions = family.regions
-        if family.name == "stage":  # the furthest first, until it has had its share
-            sharing = Counter(region.progress for region in regions.values())
-            order = enumerate(sorted(sharing, reverse=True), 1)
-            weights = {progress: 1 / (index * index * sharing[progress]) for index, progress in order}
-            return [weights[region.progress] / (5 + region.failures + region.picks / 20) for region in regions.values()]
-        if family.name == "context":  # the least explored first, with little more for a variable that has many values
-            grids = [key[0] if isinstance(key, tuple) else None for key in regions]
-            siblings = Counter(grids)
-            efforts = [(30 + each.visits + 10 * each.picks) * (3 + each.failures) for each in regions.values()]
-            return [1 / (effort * math.sqrt(siblings[grid])) for effort, grid in zip(efforts, grids, strict=True)]
-        idle_weight = CLOCK_WEIGHT / math.sqrt(max(len(self.map.clocks), 1))
-        return [
-            (idle_weight if key in self.map.clocks and not region.is_hard else 1)
-            / math.sqrt((3 + region.failures) * math.sqrt(3 + region.picks))
-            for key, region in regions.items()
-        ]
-
-    def _file(self, node: Node, changed: Collection[Variable], addresses: list[Address]) -> Gains:
+    def _file(self, node: Node, changed: Collection[Variable], probes: list[Probe]) -> Gains:
         gains: Gains = defaultdict(float)
-        merit = self.map.merit(node.state)
-        is_new = not self._former
-        parent = node.parent.number if node.parent else -1
-        for address in [*addresses, *self.map.addresses(node.state, changed)]:
-            region, cells = self._cells_at(address)
-            region.progress = merit.progress
-            region.visits += is_new
-            if cell := cells.get(address.cell):
-                cell.offer(node, merit)
-            else:
-                cell = cells[address.cell] = self._new_cell(address, node, merit)
-                gains[self.families[address.family]] += self._discovered(address, region)
-                if is_new:
-                    _move_frontier(address.grid, cells, cell, node)
-            # Staying in a cell is one visit. In a remap, only the cells of a new grid have no count yet.
-            cell.visits += cell.latest != parent and (is_new or not self._former_cell(address))
-            cell.latest = node.number
+        progress = self.map.progress(node.state)
+        addresses = [Address(CODE, None, None, probe) for probe in probes]
+        addresses += self.map.addresses(node.state, changed)
+        for address in addresses:
+            gains[self.families[address.family]] += self._file_at(address, node, progress)
         for variable, value in self.map.numbers(node.state, changed):
             for sign in (1, -1):
-                address = Address("value", variable, ENDS, sign)
-                region, cells = self._cells_at(address)
-                if sign not in cells:
-                    cells[sign] = self._new_cell(address, node, Merit(sign * value))
-                elif sign * value > cells[sign].merit.progress and is_new:
-                    cells[sign] = Cell(Merit(sign * value), [node], node.number)
-                    gains[self.families["value"]] += self._discovered(address, region)
-                else:
-                    cells[sign].offer(node, Merit(sign * value))
+                gains[self.families[VALUE]] += self._file_end(Address(VALUE, variable, ENDS, sign), node, sign * value)
         return gains
 
-    def _discovered(self, address: Address, region: Region) -> float:
-        """What a new cell is worth. A region that has had many, as a score's has, is no longer news."""
-        if self._former:
-            return 0
-        region.discoveries += 1
-        region.failures = 0
-        if address.family == "value" and region.is_hard:
-            return 1 if address.grid == ENDS else 0.3
-        if address.family in ("value", "state", "text"):
-            return 0 if address.region in self.map.clocks else 2 / (1 + region.discoveries)
-        return min(self.map.weights.get(address.grid, 1), 1)
+    def _file_at(self, address: Address, node: Node, progress: float) -> float:
+        """Returns the worth of the cell, if it is new."""
+        is_remapping = bool(self._former)
+        group, cells = self._cells_at(address)
+        group.progress = progress
+        worth = 0.0
+        cell = cells.get(address.cell)
+        if cell:
+            cell.offer(node, progress)
+        else:
+            cell = self._new_cell(address, node, progress)
+            cells[address.cell] = cell
+            if not is_remapping:
+                worth = self._note_discovery(address, group)
+                move_frontier(address.grid, cells, cell)
 
-    def _cells_at(self, address: Address) -> tuple[Region, dict[Hashable, Cell]]:
-        regions = self.families[address.family].regions
-        if (region := regions.get(address.region)) is None:
-            former = self._former.get(address.family, {}).get(address.region)
-            region = regions[address.region] = replace(former, grids={}) if former else Region()
-        if (cells := region.grids.get(address.grid)) is None:
-            cells = region.grids[address.grid] = {}
-        return region, cells
+        if not is_remapping:
+            group.visits += 1
+        has_stayed = cell.latest == (node.parent.number if node.parent else -1)  # staying in a cell is one visit
+        is_counted = is_remapping and self._former_cell(address) is not None
+        if not has_stayed and not is_counted:
+            cell.visits += 1
+        cell.latest = node.number
+        return worth
 
-    def _new_cell(self, address: Address, node: Node, merit: Merit) -> Cell:
+    def _file_end(self, address: Address, node: Node, reach: float) -> float:
+        """A number that goes further than ever makes a new cell. Returns its worth."""
+        group, cells = self._cells_at(address)
+        cell = cells.get(address.cell)
+        if cell is None:
+            cells[address.cell] = self._new_cell(address, node, reach)
+        elif reach > cell.progress and not self._former:
+            cells[address.cell] = Cell(node, reach, found=node.number)
+            return self._note_discovery(address, group)
+        else:
+            cell.offer(node, reach)
+        return 0
+
+    def _note_discovery(self, address: Address, group: CellGroup) -> float:
+        """Returns what a new cell is worth. A variable that has had many new values is no longer news."""
+        group.discoveries += 1
+        group.failures = 0
+        if address.family != VALUE:
+            return min(self.map.weights.get(address.grid, 1), 1)
+        return 0 if address.group in self.map.clocks else 2 / (1 + group.discoveries)
+
+    def _cells_at(self, address: Address) -> tuple[CellGroup, dict[Hashable, Cell]]:
+        groups = self.families[address.family].groups
+        group = groups.get(address.group)
+        if group is None:
+            former = self._former.get(address.family, {}).get(address.group)
+            group = replace(former, grids={}) if former else CellGroup()
+            groups[address.group] = group
+        return group, group.grids.setdefault(address.grid, {})
+
+    def _new_cell(self, address: Address, node: Node, progress: float) -> Cell:
         family = self.families[address.family]
         family.size += 1
-        if not self._former:  # wherever the run began, there is something new to try here
-            family.failures = min(family.failures, 10)
+        if not self._former:
+            family.failures = min(family.failures, FAILURES_AFTER_NEWS)
         former = self._former_cell(address)
-        return replace(former, merit=merit, nodes=[node], latest=-1) if former else Cell(merit, [node], node.number)
+        if former:
+            return replace(former, node=node, progress=progress, latest=-1)
+        return Cell(node, progress, found=node.number)
 
     def _former_cell(self, address: Address) -> Cell | None:
-        region = self._former.get(address.family, {}).get(address.region)
-        return region.grids.get(address.grid, {}).get(address.cell) if region else None
+        group = self._former.get(address.family, {}).get(address.group)
+        return group.grids.get(address.grid, {}).get(address.cell) if group else None
 
     def _remap(self) -> None:
         """File the kept runs again by what is now known of the variables. A cell that still exists keeps its counts."""
-        kept = {node for name in self.families for cell in self.cells(name) for node in cell.nodes}
+        kept = {cell.node for name in self.families for cell in self.cells(name)}
         nodes = sorted(kept, key=lambda node: node.number)
         sample = [node.state for node in nodes[:: 1 + len(nodes) // SAMPLE]]
-        self.map = CellMap(self._scene, self._variables, self._varied, sample)
-        for name in ("value", "context", "stage", "state"):
+        self.map = CellMap(self._stack, self._variables, self._varied, sample)
+        for name in (VALUE, CONTEXT, STAGE):
             family = self.families[name]
-            self._former[name] = family.regions
-            family.regions = {}
+            self._former[name] = family.groups
+            family.groups = {}
             family.size = 0
         for node in nodes:
             self._file(node, self._varied, [])
         self._former = {}
-        self._next_remap = self._moves + max(8, self._moves // 3)
+        self._next_remap = self._moves + max(FIRST_REMAP, self._moves // 3)
 
 
-class Archive:
-    """The archives of all scenes."""
-
-    def __init__(self, variables: Variables) -> None:
-        self._variables = variables
-        self.scenes: dict[Scene, SceneArchive] = {}
-        self.probes: set[Probe] = set()
-
-    def add(self, node: Node, changed: Collection[Variable] | None, probes: list[Probe], texts: list[str]) -> Gains:
-        """File `node`, in which these variables have changed, or with None any. Returns what each family gained."""
-        self.probes.update(probes)
-        if node.scene not in self.scenes:
-            self.scenes[node.scene] = SceneArchive(node.scene, self._variables)
-        return self.scenes[node.scene].add(node, changed, probes, texts)
-
-    def choose(self, random: Random) -> Pick | CounterPick:
-        """Where to go on from."""
-        options: dict[tuple[SceneArchive, Family | CounterSearch], float] = {}
-        for scene in self.scenes.values():
-            for family in scene.families.values():
-                if family.regions:
-                    options[scene, family] = scene.map.interest * family.weight
-            for counter, weight in scene.counter_weights().items():
-                options[scene, counter] = scene.map.interest * weight
-        [(scene, option)] = random.choices(list(options), list(options.values()))
-        return scene.choose(option, random) if isinstance(option, Family) else CounterPick(*option.choose(random))
-
-    def credit(self, pick: Pick, gains: Gains) -> None:
-        """Note what the run that began at `pick` gained."""
-        family = pick.family
-        gain = min(gains[pick.family], 1)
-        family.picks, family.gains = family.picks * MEMORY + 1, family.gains * MEMORY + gain
-        family.failures = 0 if gain > 0.1 else family.failures + 1
-        pick.node.failures += not gain
-        if pick.is_highest:
-            pick.region.pushes += 1
-            pick.region.setbacks += pick.region.grids.get(ENDS, {}).get(1) is pick.cell
+def rarity(uses: float) -> float:
+    """The weight of a cell that has been visited or picked this often."""
+    return 1 / (1 + uses / 2) ** 2
 
 
-def _move_frontier(grid: Hashable, cells: dict[Hashable, Cell], new: Cell, node: Node) -> None:
-    """In a grid of positions, a new cell takes the frontier from the one that `node` came from."""
-    if isinstance(grid, Grid) and grid.variable.is_position and node.parent:
-        if previous := cells.get(grid.cell(node.parent.state)):
+def recency(rank: float) -> float:
+    """The newest cells of a grid come first, since they are where it is growing. `rank` is 1 for the newest."""
+    return 1 + NEWEST_BONUS * rank**NEWEST_POWER
+
+
+def move_frontier(grid: Hashable, cells: dict[Hashable, Cell], new: Cell) -> None:
+    """In a grid of positions, a new cell takes the frontier from the one that its run came from."""
+    parent = new.node.parent
+    if isinstance(grid, VariableGrid) and grid.variable.is_position and parent:
+        previous = cells.get(grid.cell(parent.state))
+        if previous:
             previous.is_frontier = False
         new.is_frontier = True
 
 
-def _recency(share: float) -> float:
-    """The latest few cells of a grid come first. `share` of its cells were found no later than this one."""
-    square = share * share
-    return 1 + 10 * square * square * square * square
+def _furthest_first(stages: list[CellGroup]) -> list[float]:
+    """The furthest stage leads until it has had its share. Stages of equal progress divide one share."""
+    equals = Counter(stage.progress for stage in stages)
+    ranks = {progress: rank for rank, progress in enumerate(sorted(equals, reverse=True), 1)}
+    weights = []
+    for stage in stages:
+        share = 1 / ranks[stage.progress] ** 2 / equals[stage.progress]
+        effort = 5 + stage.failures + stage.picks / PICKS_PER_FAILURE
+        weights.append(share / effort)
+    return weights
+
+
+def _least_explored_first(contexts: dict[Hashable, CellGroup]) -> list[float]:
+    """A variable that has many values gets little more in all than one that has two."""
+    grids = [key[0] if isinstance(key, tuple) else None for key in contexts]
+    values_of_grid = Counter(grids)
+    weights = []
+    for grid, context in zip(grids, contexts.values(), strict=True):
+        picks = context.picks + context.visits / VISITS_PER_PICK
+        effort = (3 + picks) * (3 + context.failures)
+        weights.append(1 / effort / math.sqrt(values_of_grid[grid]))
+    return weights

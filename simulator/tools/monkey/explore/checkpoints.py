@@ -24,11 +24,10 @@ from multiprocessing.reduction import recv_handle, send_handle
 from pathlib import Path
 from typing import NamedTuple
 
-from simulator.tools.monkey.explore.rollout import Rollout, RunningGame, Task
-from simulator.tools.monkey.explore.tree import Node
+from simulator.device.steps import Step
+from simulator.tools.monkey.explore.rollout import Node, Rollout, RunningGame, Task
 from simulator.tools.monkey.processes import WorkerError
-from simulator.tools.monkey.trial import Setup
-from simulator.tools.steps import Step
+from simulator.tools.trial import Setup
 
 MAX_CHECKPOINTS = 150  # each holds a file descriptor, and macOS allows 256
 WORTH_KEEPING = 0.015  # seconds of replay
@@ -227,9 +226,11 @@ def _serve(requests: Connection, setups: list[Setup]) -> None:
             start = time.process_time()
             game = game or RunningGame(setups[request.setup])
             game.replay(request.route)
-            if request.route and time.process_time() - start > WORTH_KEEPING and (checkpoint := os.fork()) == 0:
-                replies.close()
-                continue
+            if request.route and time.process_time() - start > WORTH_KEEPING:
+                checkpoint = os.fork()
+                if checkpoint == 0:  # this copy stays paused at the node, and serves requests in its turn
+                    replies.close()
+                    continue
             result: Rollout | Exception = game.play(request.task)
         except Exception as error:
             result = error

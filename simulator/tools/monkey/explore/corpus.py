@@ -16,16 +16,15 @@ from engine.errors import InvalidValueError
 from engine.files import atomic_write
 from engine.runtime.game import Game
 from simulator.device.launch_options import LaunchOptions
+from simulator.device.steps import Step, call, wait
 from simulator.recording.format import EventLine, RecordingError
 from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
 from simulator.replay.output import suppress_output
-from simulator.tools.monkey.explore.archive import Archive, SceneArchive
-from simulator.tools.monkey.explore.rollout import Script
-from simulator.tools.monkey.explore.tree import Node
-from simulator.tools.monkey.report import Progress
-from simulator.tools.monkey.trial import Setup, Trial
-from simulator.tools.steps import Step, call, wait
+from simulator.session.observers import Progress
+from simulator.tools.monkey.explore.archive import Archive, StackArchive
+from simulator.tools.monkey.explore.rollout import Node, Script
+from simulator.tools.trial import Setup, Trial
 
 STAGE_FRAMES = 15  # between the places at which a recording is observed
 MAX_RECORDINGS = 100
@@ -50,9 +49,13 @@ def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
     recording = read_recording(path)
     header = recording.header
     options = LaunchOptions(
-        device=header.profile, orientation=header.orientation, seed=header.seed, limits=header.limits,
-        storage=header.storage, start=header.start,
-    )  # fmt: skip
+        device=header.profile,
+        orientation=header.orientation,
+        seed=header.seed,
+        limits=header.limits,
+        storage=header.storage,
+        start=header.start,
+    )
     events: dict[int, list[Step]] = {}
     for line in recording.lines():
         if isinstance(line, EventLine):
@@ -61,8 +64,11 @@ def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
     for start in range(0, max(recording.length, 1), STAGE_FRAMES):
         stop = min(start + STAGE_FRAMES, max(recording.length, 1))
         frames = [start, *(frame for frame in range(start + 1, stop) if frame in events), stop]
-        pairs = pairwise(frames)
-        script.append([step for frame, until in pairs for step in [*events.get(frame, ()), wait(until - frame)]])
+        stage: list[Step] = []
+        for frame, until in pairwise(frames):
+            stage += events.get(frame, ())
+            stage.append(wait(until - frame))
+        script.append(stage)
     return replace(setup, options=options), script
 
 
@@ -142,10 +148,10 @@ def _game_name(setup: Setup) -> str:
 
 
 def _best_runs(archive: Archive, frames: int) -> list[Node]:
-    """Each scene gives its best in turn. A run that another continues needs no recording of its own."""
+    """Each stack of layers gives its best in turn. A run that another continues needs no recording of its own."""
     chosen: dict[Node, None] = {}
     covered: set[Node] = set()
-    rounds = zip_longest(*(_candidates(scene) for scene in reversed(archive.scenes.values())))
+    rounds = zip_longest(*(_candidates(stack) for stack in reversed(archive.stacks.values())))
     for turn, nodes in enumerate(rounds):
         if turn > 2 and (len(chosen) >= MAX_RECORDINGS or sum(node.frame for node in chosen) >= frames):
             break
@@ -158,9 +164,9 @@ def _best_runs(archive: Archive, frames: int) -> list[Node]:
     return list(chosen)
 
 
-def _candidates(scene: SceneArchive) -> Iterator[Node]:
+def _candidates(stack: StackArchive) -> Iterator[Node]:
     """The furthest stages, the latest code and the rarest values and places, in turn."""
-    stages = sorted(scene.cells("stage"), key=lambda cell: (-cell.merit.progress, cell.visits, -cell.node.number))
-    code = sorted(scene.cells("code"), key=lambda cell: cell.visits)
-    ends = scene.ends()
+    stages = sorted(stack.cells("stage"), key=lambda cell: (-cell.progress, cell.visits, -cell.node.number))
+    code = sorted(stack.cells("code"), key=lambda cell: cell.visits)
+    ends = stack.ends()
     return (cell.node for cell in chain.from_iterable(zip_longest(stages, ends, code)) if cell)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from random import Random
 
-from simulator.tools.monkey.explore.tree import Node
+from simulator.tools.monkey.explore.rollout import Node
 from simulator.tools.monkey.explore.variables import Variable
 
 TRIES = 8  # from one state, before backtracking
 PATIENCE = 8  # tries without a new furthest count that halve a counter's weight, for each count that it has made
 MAX_PATIENCE = 120
+CAUSES = 30  # how many of the latest moves that counted are remembered
 
 
 class CounterSearch:
@@ -19,10 +20,13 @@ class CounterSearch:
     def __init__(self, variable: Variable, direction: int, node: Node) -> None:
         self._variable = variable
         self._direction = direction
-        self._node = self._descendant = node  # where tries begin, and the latest node that has followed from there
-        self._start = self._furthest = self._count(node)
+        self._node = node  # where tries begin
+        self._descendant = node  # the latest node that has followed from there
+        self._start = self._count(node)
+        self._furthest = self._start
         self._tries = 0  # from `_node`
-        self._failures = self._backtracks = 0  # since the furthest count
+        self._failures = 0  # tries since the furthest count
+        self._backtracks = 0  # since then
         self._causes: list[str] = []  # the kinds of the latest moves that counted
 
     @property
@@ -31,18 +35,18 @@ class CounterSearch:
         return max(self._furthest - self._start, 1)
 
     @property
-    def promise(self) -> float:
+    def weight(self) -> float:
         """Near 1 until it has been tried in vain for long, or for a little if it has run out."""
         has_run_out = self._direction < 0 and self._furthest == 0
         patience = min(PATIENCE * self.span, MAX_PATIENCE) / (4 if has_run_out else 1)
         return 1 / (1 + (self._failures / patience) ** 3)
 
     def add(self, node: Node) -> None:
-        """Take note of a state in the counter's scene, whichever search reached it."""
+        """Take note of a state in the counter's stack of layers, whichever search reached it."""
         count = self._count(node)
         parent = node.parent
         if parent and node.move and parent.entry == node.entry and count > self._count(parent):
-            self._causes = [*self._causes[-30:], node.move.kind]
+            self._causes = [*self._causes[-CAUSES:], node.move.kind]
         if count > self._furthest:
             self._furthest = count
             self._failures = 0
@@ -67,7 +71,7 @@ class CounterSearch:
     def _backtrack(self, counts: int) -> None:
         node = self._node
         count = self._count(self._node) - counts
-        while node.parent and node.parent.scene == node.scene and self._count(node) > count:
+        while node.parent and node.parent.stack == node.stack and self._count(node) > count:
             node = node.parent
         self._go_on_from(node)
 
@@ -77,5 +81,5 @@ class CounterSearch:
         self._tries = 0
 
     def _count(self, node: Node) -> float:
-        value = node.state.get(self._variable, self._variable.first)
+        value = self._variable.value_in(node.state)
         return self._direction * value if isinstance(value, float) else -math.inf

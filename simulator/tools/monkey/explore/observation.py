@@ -15,14 +15,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.errors import PocketsimError
-from engine.frame.display_list import DisplayList
-from engine.frame.items import ItemTable
 from engine.frame.looks import Look
+from engine.frame.scene import NUMBER, Scene, without_numbers
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.camera import Camera
 from engine.layers.layer import Layer
-from engine.layers.state import state_of
-from simulator.device.device import Device
 from simulator.session.session import Session
 
 Value = float | complex | str  # a number, a position, or anything that is only equal or unequal to another
@@ -43,7 +40,6 @@ MAX_KEYS = 40  # of a dict, or of a collection of strings
 MAX_DIGESTED = 300  # plain values in a collection that is compared as a whole
 CROWD = 12  # items of one look, above which they are only counted
 
-_NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
 _ENGINE_ATTRIBUTES = ("x", "y", "visible", "value", "offset")  # of sprites and controls
 _COORDINATES = (("x", "y"), ("X", "Y"), ("column", "row"), ("col", "row"))
 _SEQUENCES = (list, tuple, deque)
@@ -52,8 +48,8 @@ _SEQUENCES = (list, tuple, deque)
 class Observation(NamedTuple):
     """The state of a game after a move."""
 
-    scene: tuple[str, ...]  # the layers' names, bottom first
-    layers: tuple[int, ...]  # their serial numbers, which tell a layer from another of its class
+    stack: tuple[str, ...]  # the layers' names, bottom first
+    serials: tuple[int, ...]  # the layers' serial numbers, which tell a layer from another of its class
     values: dict[str, Values]  # by their owner: a layer's name, STORAGE, GLOBALS or SCREEN
     texts: list[str]  # drawn, with "#" for each number
 
@@ -62,30 +58,23 @@ def observe(session: Session) -> Observation:
     """Reads only stored attributes and the latest frame, so that observing does not change what happens."""
     device = session.device
     app = session.app
-    modules = app.namespace.modules() if app.namespace else [app.module] if app.module else []
+    scene = device.scene
+    modules = [app.module] if app.module else []
+    if app.namespace:
+        modules = app.namespace.modules()
     reader = _Reader({module.__name__ for module in modules})
-    layers = staying_layers(device)
-    values = {type(layer).__name__: reader.read(reader.attributes(layer)) for layer in layers}
+    # A screen that is on its way out takes no input, and would make a new stack of every transition.
+    layers = scene.staying_layers or scene.layers
+    values = {layer.name: reader.read(reader.attributes(layer.layer)) for layer in layers}
     with suppress(PocketsimError):  # a value that cannot be stored is the game's fault when it is saved
         values[STORAGE] = reader.read(device.storage.snapshot())
     if app.namespace:
         named = (pair for module in modules for pair in vars(module).items())
         values[GLOBALS] = reader.read({name: value for name, value in named if name.islower() and name[0] != "_"})
-    values[SCREEN], texts = _read_screen(device.display_list) if device.display_list else ({}, [])
-    names = tuple(type(layer).__name__ for layer in layers)
-    serials = tuple(state_of(layer).serial for layer in layers)
+    values[SCREEN], texts = _read_screen(scene)
+    names = tuple(layer.name for layer in layers)
+    serials = tuple(layer.serial for layer in layers)
     return Observation(names, serials, values, texts)
-
-
-def staying_layers(device: Device) -> list[Layer]:
-    """A screen that is on its way out takes no input, and would make a new scene of every transition."""
-    return [layer for layer in device.layers if not state_of(layer).exiting] or list(device.layers)
-
-
-@lru_cache(maxsize=1024)
-def without_numbers(text: str) -> str:
-    """A score is the same text whatever its value."""
-    return _NUMBER.sub("#", text)
 
 
 class _Reader:
@@ -202,9 +191,9 @@ def _plain_text(value: Any, budget: list[int]) -> str | None:
     return f"[{','.join(texts if isinstance(value, _SEQUENCES) else sorted(texts))}]"
 
 
-def _read_screen(frame: DisplayList) -> tuple[Values, list[str]]:
+def _read_screen(scene: Scene) -> tuple[Values, list[str]]:
     """How many there are of each kind of item and, if it stands alone, where it is and how large."""
-    table = ItemTable([frame])
+    table = scene.table
     looks = table.look
     rows = np.flatnonzero((np.bincount(looks)[looks] <= CROWD) & (table.color[:, 3] > 0))
     columns = looks, table.builtin, table.color // 64, *table.local[:2]
@@ -213,12 +202,12 @@ def _read_screen(frame: DisplayList) -> tuple[Values, list[str]]:
     groups: dict[str, list[tuple[int, Look, complex]]] = defaultdict(list)
     items = zip(rows.tolist(), *(column[rows].tolist() for column in columns), strict=True)
     for row, index, builtin, color, x, y in items:
-        look = frame.looks[index]
+        look = scene.look(index)
         name = without_numbers(look.name)
         if look.kind == "text":
             texts[name] = None
             values[f"text {name}"] = 1.0
-            for order, number in enumerate(_NUMBER.findall(look.name)[:3]):
+            for order, number in enumerate(NUMBER.findall(look.name)[:3]):
                 values.setdefault(f"text {name} {order}", float(re.sub(r"\D", "", number)[:15]))
         elif not builtin:
             groups[f"{look.kind} {name} {color[:3]}"].append((row, look, complex(x, y)))

@@ -3,66 +3,148 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from engine.runtime.game import Game
+from simulator.device.steps import wait
+from simulator.session.observers import Progress
 from simulator.tools.monkey.explore import corpus, coverage
 from simulator.tools.monkey.explore.archive import Archive, CounterPick, Gains, Pick
-from simulator.tools.monkey.explore.moves import Move, Preferences
+from simulator.tools.monkey.explore.cells import CODE
 from simulator.tools.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
-from simulator.tools.monkey.explore.player import Advice
-from simulator.tools.monkey.explore.rollout import Improvise, Outcome, Rollout, Script, words_in
-from simulator.tools.monkey.explore.tree import Node
+from simulator.tools.monkey.explore.rollout import (
+    Improvise,
+    MoveResult,
+    Node,
+    Rollout,
+    Script,
+    Task,
+    play_from_launch,
+    words_in,
+)
 from simulator.tools.monkey.explore.variables import Variables
-from simulator.tools.monkey.explore.workers import Submit, start_workers
-from simulator.tools.monkey.processes import stop_requested
-from simulator.tools.monkey.report import Finding, MonkeyReport, Progress
-from simulator.tools.monkey.trial import Setup
-from simulator.tools.steps import wait
+from simulator.tools.monkey.generator import Advice, Move
+from simulator.tools.monkey.moves import move_kinds
+from simulator.tools.monkey.processes import require_picklable, stop_requested, worker_pool
+from simulator.tools.monkey.report import Discovery, MonkeyReport
+from simulator.tools.trial import Setup
 
-LENGTHS = (2, 6, 20)  # moves in a rollout
-ROLLOUT_COST = 60  # frames: what returning to a state counts as, when lengths are compared
+LENGTHS = (2, 6, 20)  # moves in a rollout. A lock needs many short tries, and a journey few long ones
+RETRY_CHANCE = 0.05
+RETRY_CHANCE_AT_RARE_CODE = 0.6  # a move that ran rare code has probably tried a door
+
+# A choice is judged by its reward for the time that it took. Returning to a state, or observing one, takes time too.
+ROLLOUT_OVERHEAD = 60  # frames
+USUAL_ROLLOUT = 200  # frames
+MOVE_OVERHEAD = 10
+USUAL_MOVE = 25
+MAX_ROLLOUT_REWARD = 3
+CHANGE_REWARD = 0.1  # for a move that changed the game without reaching a new cell
+PRIOR_USES = 4  # uses at the average rate that each choice is credited with to begin with
+MEMORY = 300  # uses of one choice, after which its record is halved
+LEAST_FACTOR = 0.15  # so that no choice is given up
+GREATEST_FACTOR = 4
+
 MAX_TEXTS = 5000
+MAX_WORDS = 300
+
+Submit = Callable[[Node, Task], Callable[[], Rollout]]  # begins a task at a node; the result is then waited for
 
 
 def explore_game(
     setup: Setup,
+    report: MonkeyReport,
+    *,
     frames: int,
     jobs: int,
     memory: float,
     recordings: list[Path],
     folder: Path | None,
-    report: MonkeyReport,
     progress: Progress,
-) -> Finding | None:
+) -> Discovery | None:
     """Explore until a fault, the goal or the end of `frames`, and add what is reached to `report`."""
     earlier = corpus.recordings_in(folder) if folder else []
-    scripts = [(setup, [[wait(1)]]), *(corpus.read_script(setup, path) for path in [*recordings, *earlier])]
-    search = Search(setup.options.seed, report)
-    with start_workers([each for each, _ in scripts], jobs, memory) as submit:
-        finding = search.follow(scripts, submit, progress)
-        has_followed_all = not finding and not stop_requested()
-        finding = finding or search.explore(frames, jobs, submit, progress)
+    scripts = [(setup, [[wait(1)]])]
+    scripts += [corpus.read_script(setup, path) for path in [*recordings, *earlier]]
+    explorer = Explorer(setup.options.seed, report)
+    with _start_workers([each for each, _ in scripts], jobs, memory) as submit:
+        discovery = explorer.follow(scripts, submit, progress)
+        has_followed_all = not discovery and not stop_requested()
+        discovery = discovery or explorer.explore(frames, jobs, submit, progress)
     if not isinstance(setup.game, Game):
-        report.coverage = coverage.measure(search.archive.probes, setup.game.folder)
+        report.coverage = coverage.measure(explorer.archive.probes, setup.game.folder)
     if folder and has_followed_all:
-        written = corpus.save(search.archive, folder, report.frames, progress)
+        written = corpus.save(explorer.archive, folder, report.frames, progress)
         named = {path.resolve() for path in recordings}  # the same command must work again
         replaceable = [path for path in earlier if path.resolve() not in named]
         if not stop_requested():
-            corpus.prune(setup, replaceable, written, trust_changes=_has_passed(setup, finding, report))
-    return finding
+            corpus.prune(setup, replaceable, written, trust_changes=_has_passed(setup, discovery, report))
+    return discovery
 
 
-def _has_passed(setup: Setup, finding: Finding | None, report: MonkeyReport) -> bool:
+def _has_passed(setup: Setup, discovery: Discovery | None, report: MonkeyReport) -> bool:
     """Whether the run showed that the game works: it reached its goal or, without one, played long with no fault."""
-    if finding:
-        return finding.ending.crash is None
+    if discovery:
+        return discovery.ending.crash is None
     return setup.goal is None and report.frames >= corpus.MIN_FRAMES
+
+
+@contextmanager
+def _start_workers(setups: list[Setup], jobs: int, memory: float) -> Iterator[Submit]:
+    """Tasks begin at checkpoints if the system can fork, and otherwise replay from launch. The results are the same."""
+    if memory and hasattr(os, "fork"):
+        from simulator.tools.monkey.explore.checkpoints import Checkpoints  # it imports what Windows lacks
+
+        with closing(Checkpoints(setups, jobs, memory)) as checkpoints:
+            yield checkpoints.submit
+    elif jobs > 1:
+        require_picklable(setups[0].check)
+        with worker_pool(jobs) as pool:
+            yield lambda node, task: pool.submit(play_from_launch, node.setup, node.route()[1], task).result
+    else:
+        yield lambda node, task: partial(play_from_launch, node.setup, node.route()[1], task)
+
+
+class Preferences:
+    """The reward that each choice has earned for the time that it took, within groups of alternatives."""
+
+    def __init__(self) -> None:
+        self._records: dict[Hashable, dict[Hashable, tuple[float, float]]] = {}
+
+    def note(self, group: Hashable, choice: Hashable, cost: float, reward: float) -> None:
+        """Count one use of `choice`. A usual one costs 1."""
+        records = self._records.setdefault(group, {})
+        costs, rewards = records.get(choice, (0, 0))
+        kept = 0.5 if costs > MEMORY else 1
+        records[choice] = (costs * kept + cost, rewards * kept + reward)
+
+    def factors(self, group: Hashable) -> dict[Hashable, float]:
+        """How much better than the group's average each choice has done. One that is not listed counts as 1."""
+        records = self._records.get(group, {})
+        total_cost = sum(cost for cost, _ in records.values())
+        total_reward = sum(reward for _, reward in records.values())
+        average = (total_reward + CHANGE_REWARD) / (total_cost + 1)  # never 0
+        factors = {}
+        for choice, (cost, reward) in records.items():
+            factor = (reward / average + PRIOR_USES) / (cost + PRIOR_USES)
+            factors[choice] = min(max(factor, LEAST_FACTOR), GREATEST_FACTOR)
+        return factors
+
+    def choose(self, group: Hashable, choices: Sequence[int], random: Random) -> int:
+        """One of the choices, by their factors."""
+        factors = self.factors(group)
+        return random.choices(choices, [factors.get(choice, 1) for choice in choices])[0]
+
+    def all_factors(self) -> dict[Hashable, dict[Hashable, float]]:
+        """The factors of every group."""
+        return {group: self.factors(group) for group in self._records}
 
 
 class _Pending(NamedTuple):
@@ -71,119 +153,158 @@ class _Pending(NamedTuple):
     result: Callable[[], Rollout]
 
 
-class Search:
+class Explorer:
     """Results are filed in the order in which their tasks began, so a run does not depend on the workers' timing."""
 
     def __init__(self, seed: int, report: MonkeyReport) -> None:
         self._seed = seed
         self._report = report
         self._random = Random(f"explore {seed}")
+        self._kinds = move_kinds()
         self._variables = Variables()
-        self._preferences = Preferences()
+        self._moves = Preferences()
+        self._lengths = Preferences()
         self._numbers = itertools.count()
-        self._groups: dict[Hashable, None] = {}  # of preferences
         self._words: dict[str, None] = {}
         self.archive = Archive(self._variables)
 
-    def follow(self, scripts: list[tuple[Setup, Script]], submit: Submit, progress: Progress) -> Finding | None:
+    def follow(self, scripts: list[tuple[Setup, Script]], submit: Submit, progress: Progress) -> Discovery | None:
         """File every stage of runs that are given."""
         roots = [Node(next(self._numbers), setup) for setup, _ in scripts]
         results = [submit(root, script) for root, (_, script) in zip(roots, scripts, strict=True)]
         for index, (root, result) in enumerate(zip(roots, results, strict=True)):
             if index:
                 progress(index - 1, len(roots) - 1, "Replaying recordings")
-            if finding := self._file(root, result(), Gains(float)):
-                return finding
+            discovery = self._file(root, result(), Gains(float))
+            if discovery:
+                return discovery
         return None
 
-    def explore(self, frames: int, jobs: int, submit: Submit, progress: Progress) -> Finding | None:
+    def explore(self, frames: int, jobs: int, submit: Submit, progress: Progress) -> Discovery | None:
         """Play this many new frames."""
         report = self._report
         pending = deque[_Pending]()
-        while report.frames < frames and not (stop_requested() and not pending):
+        while report.frames < frames:
             # Twice as many as there are workers, so that none waits for a slow task that began before its own.
             while len(pending) < 2 * jobs - 1 and not stop_requested():
                 pending.append(self._begin(submit))
             if not pending:
                 break
-            pick, length, result = pending.popleft()
-            gains = Gains(float)
-            before = report.frames
-            rollout = result()
-            if finding := self._file(pick.node, rollout, gains):
-                return finding
-            if isinstance(pick, Pick):
-                if rollout.outcomes and (first := rollout.outcomes[0].move):
-                    tried = pick.cell.tried = pick.cell.tried or {}
-                    tried[first.identity] = tried.get(first.identity, 0) + 1
-                self.archive.credit(pick, gains)
-                cost = (report.frames - before + ROLLOUT_COST) / 200
-                self._preferences.note((pick.node.scene, pick.family.name), length, cost, min(gains[pick.family], 3))
+            discovery = self._finish(pending.popleft())
+            if discovery:
+                return discovery
             found = f"{len(report.layers)} of {len(report.layers | report.unreached)} layers"
             progress(min(report.frames, frames), frames, f"Exploring: {report.frames:,} frames, {found}")
         return None
 
+    def should_retry(self, pick: Pick) -> bool:
+        """Whether the move that led to a cell is worth making again after each other move."""
+        move = pick.node.move
+        if move is None or not self._kinds[move.kind].is_attempt:
+            return False
+        return self._random.random() < (RETRY_CHANCE_AT_RARE_CODE if pick.family.name == CODE else RETRY_CHANCE)
+
     def _begin(self, submit: Submit) -> _Pending:
         pick = self.archive.choose(self._random)
-        preferences = self._preferences
-        node = pick.node
-        learnt = {group: preferences.factors(group) for group in self._groups}
-        advice = Advice(learnt, {}, node.move, list(self._words))
+        advice = partial(Advice, factors=self._moves.all_factors(), last=pick.node.move, words=list(self._words))
+        seed = f"{self._seed} {next(self._numbers)}"
         if isinstance(pick, CounterPick):  # a count often begins an animation, which a short run would not outlast
-            length = LENGTHS[-1]
-            advice = advice._replace(favourite=pick.kind)
+            task = Improvise(seed, LENGTHS[-1], advice(favourite=pick.kind))
         else:
-            factors = preferences.factors((node.scene, pick.family.name))
-            [length] = self._random.choices(LENGTHS, [factors.get(length, 1) for length in LENGTHS])
-            can_retry = node.move is not None and node.move.kind in ("tap", "press", "swipe", "stroke")
-            retry = can_retry and self._random.random() < (0.6 if pick.family.name == "code" else 0.05)
-            advice = advice._replace(tried=dict(pick.cell.tried or {}), retry=retry)
-        return _Pending(pick, length, submit(node, Improvise(f"{self._seed} {next(self._numbers)}", length, advice)))
+            tried = dict(pick.cell.tried or {})
+            length = self._lengths.choose(pick.family, LENGTHS, self._random)
+            task = Improvise(seed, length, advice(tried=tried, retry=self.should_retry(pick)))
+        return _Pending(pick, task.moves, submit(pick.node, task))
 
-    def _file(self, start: Node, rollout: Rollout, gains: Gains) -> Finding | None:
+    def _finish(self, pending: _Pending) -> Discovery | None:
+        pick = pending.pick
+        rollout = pending.result()
+        gains = Gains(float)
+        before = self._report.frames
+        discovery = self._file(pick.node, rollout, gains)
+        if isinstance(pick, Pick):
+            first = rollout.results[0].move if rollout.results else None
+            if first:
+                tried = pick.cell.tried or {}
+                tried[first.identity] = tried.get(first.identity, 0) + 1
+                pick.cell.tried = tried
+            gain = gains[pick.family]
+            pick.family.note_pick(gain)
+            cost = (self._report.frames - before + ROLLOUT_OVERHEAD) / USUAL_ROLLOUT
+            self._lengths.note(pick.family, pending.length, cost, min(gain, MAX_ROLLOUT_REWARD))
+        return discovery
+
+    def _file(self, start: Node, rollout: Rollout, gains: Gains) -> Discovery | None:
         node = start
-        for outcome in rollout.outcomes:
-            node = self._file_outcome(node, outcome, gains)
-        self._report.add(0, 0, (), rollout.defined_layers, rollout.warnings)
-        return Finding(node.setup, node.route()[1], rollout.ending) if rollout.ending else None
+        for result in rollout.results:
+            node = self._file_result(node, result, gains)
+            self._note_texts(result.observation.texts)
+        self._report.add(defined=rollout.defined_layers, warnings=rollout.warnings)
+        return Discovery(node.setup, node.route()[1], rollout.ending) if rollout.ending else None
 
-    def _file_outcome(self, parent: Node, outcome: Outcome, gains: Gains) -> Node:
-        move, steps, frame, observation, probes = outcome
+    def _file_result(self, parent: Node, result: MoveResult, gains: Gains) -> Node:
+        move = result.move
+        observation = result.observation
         variables = self._variables
-        report = self._report
+        was_interrupted = move is not None and self._kinds[move.kind].interrupts
+        has_stayed = (observation.stack, observation.serials) == (parent.stack, parent.serials) and not was_interrupted
         number = next(self._numbers)
-        scene = observation.scene
-        state = variables.state_of(observation)
-        was_stopped = move is not None and (move.kind in ("relaunch", "resume") or move.label == "leave")
-        stayed = (scene, observation.layers) == (parent.scene, parent.layers) and not was_stopped
-        entry = parent.entry if stayed else number
-        node = Node(number, parent.setup, parent, move, steps, frame, scene, entry, state, layers=observation.layers)
-        lasting = {name for name, serial in zip(scene, node.layers, strict=True) if serial in parent.layers}
-        lasting |= {STORAGE, GLOBALS, SCREEN} if stayed else {STORAGE, GLOBALS}
-        is_idle = move is not None and move.kind == "wait"
-        changed = variables.note_move(parent.scene, parent.state, state, lasting, idle=is_idle) if parent.scene else []
-        variables.compare(scene, entry, frame, state)
-        is_new_code = not self.archive.probes.issuperset(probes)
-        gained = self.archive.add(node, changed if stayed else None, probes, observation.texts)
+        node = Node(
+            number,
+            parent.setup,
+            parent=parent,
+            move=move,
+            steps=result.steps,
+            frame=result.frame,
+            stack=observation.stack,
+            serials=observation.serials,
+            entry=parent.entry if has_stayed else number,
+            state=variables.state_of(observation),
+        )
+
+        changed = []
+        if parent.stack:
+            is_idle = move is not None and move.kind == "wait"
+            owners = _lasting_owners(parent, node, has_stayed)
+            changed = variables.note_move(parent.stack, parent.state, node.state, owners, idle=is_idle)
+        variables.compare(node.stack, node.entry, node.frame, node.state)
+
+        is_new_code = not self.archive.probes.issuperset(result.probes)
+        gained = self.archive.add(node, changed if has_stayed else None, result.probes)
         for family, gain in gained.items():
             gains[family] += gain
+        self._report.layers.update(node.stack)
+
         if move:
-            report.add(frame - parent.frame, sum(step.is_gesture for step in steps), scene, (), ())
-            # Leaving for a known scene, as by a pause button, finds cells there but is no progress.
-            reward = min(sum(gained.values()), 1) + 0.1 * any(not variables.is_clock(variable) for variable in changed)
-            self._learn(parent, move, frame - parent.frame, is_new_code + (reward if stayed else 0))
-        report.layers.update(scene)
-        for text in observation.texts:
-            if text not in report.texts and len(report.texts) < MAX_TEXTS:
-                report.texts[text] = report.frames
-                self._words.update(dict.fromkeys(words_in([text]) if len(self._words) < 300 else ()))
+            frames = node.frame - parent.frame
+            self._report.add(frames=frames, gestures=sum(step.is_gesture for step in node.steps))
+            reward = float(is_new_code)
+            if has_stayed:  # leaving for a known stack, as by a pause button, finds cells there but is no progress
+                reward += min(sum(gained.values()), 1)
+                if any(not variables.is_clock(variable) for variable in changed):
+                    reward += CHANGE_REWARD
+            self._learn(parent, move, frames, reward)
         return node
 
     def _learn(self, before: Node, move: Move, frames: int, reward: float) -> None:
-        if before.scene:
-            top = before.scene[-1]
-            cost = (frames + 10) / 25
-            choices = {(top, "kind"): move.kind, (top, move.kind): move.label, (top, "tempo", move.kind): move.tempo}
-            for group, choice in choices.items():
-                self._groups[group] = None
-                self._preferences.note(group, choice, cost, reward)
+        if before.stack:
+            cost = (frames + MOVE_OVERHEAD) / USUAL_MOVE
+            for group, choice in move.choices(before.stack[-1]).items():
+                self._moves.note(group, choice, cost, reward)
+
+    def _note_texts(self, texts: list[str]) -> None:
+        report = self._report
+        for text in texts:
+            if text not in report.texts and len(report.texts) < MAX_TEXTS:
+                report.texts[text] = report.frames
+                if len(self._words) < MAX_WORDS:
+                    self._words.update(dict.fromkeys(words_in([text])))
+
+
+def _lasting_owners(parent: Node, node: Node, has_stayed: bool) -> set[str]:
+    """The owners whose values before and after a move can be compared."""
+    owners = {name for name, serial in zip(node.stack, node.serials, strict=True) if serial in parent.serials}
+    owners |= {STORAGE, GLOBALS}
+    if has_stayed:
+        owners.add(SCREEN)
+    return owners

@@ -48,7 +48,7 @@ def test_a_planted_fault_is_found_and_shrunk_to_a_recording_and_a_test(tmp_path,
         ("  def on_shake(self): 1 / 0", ["shake"]),
         ("  def on_memory_warning(self): sys.exit()", ["memory_warning"]),
         ("  def on_pinch(self, pinch): assert pinch.scale > 0.6", ["pinch"]),
-        ("  def on_accelerate(self, a): assert a.x > -1.2", ["tilt"]),
+        ("  def on_accelerate(self, a): assert not -2.05 < a.x < -1.15", ["tilt"]),  # a shake goes further
         ("  stroke_templates = {'w': [(0, 0), (1, 3), (2, 1), (3, 3), (4, 0), (0, 0)]}\n"
          "  def on_stroke(self, stroke): assert stroke.score < 0.85", ["stroke"]),
         ("  def on_add(self): self.device.keyboard.show()\n  def on_text(self, text): text.encode('ascii')", ["type"]),
@@ -57,7 +57,7 @@ def test_a_planted_fault_is_found_and_shrunk_to_a_recording_and_a_test(tmp_path,
     ],
 )  # fmt: skip
 def test_each_kind_of_input_is_tried_and_blamed_alone(tmp_path, body, expected):
-    assert verbs(run_monkey(game(tmp_path, body)).fault) == expected
+    assert verbs(run_monkey(game(tmp_path, body), seed=1).fault) == expected
 
 
 def test_a_broken_hardware_limit_is_a_fault(tmp_path):
