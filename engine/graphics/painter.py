@@ -1,7 +1,7 @@
 """`Painter`: builds one display list at a time, and charges each layer for the textures that it draws.
 
-A drawable calls `painter.add(describe, options, x, y)`. `describe(painter, *options)` returns a `Drawing`, and depends
-on nothing but its arguments. The painter does the rest: it charges for the pictures, packs the quads, and keeps them
+A drawable calls `painter.add(describe, options, x, y)`. `describe(painter, *options)` returns a `Description`, and
+depends on nothing but its arguments. The painter charges for the pictures, packs the quads, and keeps them
 for the next call with equal options. What is too large to serve as options, such as a mesh, goes to `add_content`.
 """
 
@@ -59,7 +59,7 @@ class ImageArea(NamedTuple):
 Piece = tuple[LocalBox, ImageArea | GlyphImage | None]  # a box, and what is stretched over it; None for plain colour
 
 
-class Drawing(NamedTuple):
+class Description(NamedTuple):
     """One item about the origin: what it is, and the pieces that show it. With no pieces there is no item."""
 
     look: Look
@@ -292,7 +292,7 @@ class Painter:
         return len(self.data) // QUAD_SIZE
 
     def add(
-        self, describe: Callable[..., Drawing], options: tuple[Any, ...], x: float, y: float, rotation: float = 0
+        self, describe: Callable[..., Description], options: tuple[Any, ...], x: float, y: float, rotation: float = 0
     ) -> None:
         """Draw `describe(painter, *options)` at (x, y). It is called only if the options are new. A hot path."""
         key: Hashable = describe, self.key, self.detail, options
@@ -323,14 +323,14 @@ class Painter:
         self.write(placeholder)
         self._meshes.append((len(self.data) // QUAD_SIZE - 1, drawn))
 
-    def pack(self, drawing: Drawing) -> QuadRun:
+    def pack(self, drawing: Description) -> QuadRun:
         """Charge for a drawing's pictures, and pack it as one item. It stays right for as long as `key` does."""
         look = self.admitted(drawing.look)
         for picture in look.pictures:
             self.charge(picture.image)
         return self.pack_pieces(drawing, self.looks.index(look))
 
-    def pack_pieces(self, drawing: Drawing, look_index: int) -> QuadRun:
+    def pack_pieces(self, drawing: Description, look_index: int) -> QuadRun:
         """The bodies of a drawing's quads. They stay right for as long as `resources` is the same table."""
         resources = self.resources
         flags = BLENDS[drawing.blend] | (SMOOTH if drawing.look.smooth else 0)

@@ -10,7 +10,7 @@ from engine.assets.images.image import Frame
 from engine.frame.checks import require_finite
 from engine.frame.color import Color, rgba
 from engine.frame.looks import Look, Typeface
-from engine.graphics.painter import Drawing, ImageArea, Painter, Piece
+from engine.graphics.painter import Description, ImageArea, Painter, Piece
 from engine.text.glyphs import PageRegion
 from engine.text.layout import Font, TextLayout, TextStyle, require_length
 
@@ -32,7 +32,7 @@ def find_font(painter: Painter, name: str | None) -> Font:
 
 def describe_text(
     painter: Painter, text: str, font_name: str | None, color: Color, alpha: float, *style_fields: Any
-) -> Drawing:
+) -> Description:
     """The glyphs of a text. `style_fields` are those of a `TextStyle`, which would be slow to make for every call."""
     style = TextStyle(*style_fields)
     require_length(text)
@@ -52,7 +52,7 @@ def describe_text(
         smooth=bool(style.smooth),
         layout=layout,
     )
-    return Drawing(look, pieces, rgba(color, alpha))
+    return Description(look, pieces, rgba(color, alpha))
 
 
 def _pages_of(font: BitmapFont) -> tuple[Frame, ...]:

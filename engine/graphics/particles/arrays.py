@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from engine.events import DT
 from engine.frame.color import RGBA, rgba
-from engine.graphics.particles.settings import Range, Settings
+from engine.graphics.particles.settings import EmitterSettings, Range
 
 Floats = NDArray[np.float32]
 Column = NDArray[np.float64]
@@ -46,13 +46,13 @@ class ParticleArrays:
         self.table = np.zeros((ROWS, 0), np.float32)
         self._random = np.random.default_rng(seed)
         self._natural_size = natural_size
-        self._stocks: dict[int, tuple[Settings, Floats]] = {}  # not yet emitted, by the id of their settings
+        self._stocks: dict[int, tuple[EmitterSettings, Floats]] = {}  # not yet emitted, by the id of their settings
         self._accelerates = False  # whether any particle has a radial or tangential acceleration
 
     def __len__(self) -> int:
         return self.table.shape[1]
 
-    def add(self, count: int, settings: Settings, origin: NDArray[np.floating] | tuple[float, float]) -> Floats:
+    def add(self, count: int, settings: EmitterSettings, origin: NDArray[np.floating] | tuple[float, float]) -> Floats:
         """Emit at `origin`, a point or 2 × count. Returns the new columns."""
         _, stock = self._stocks.pop(id(settings), (settings, self.table[:, :0]))
         if stock.shape[1] < count:
@@ -66,7 +66,7 @@ class ParticleArrays:
         new[POSITION] += new[ORIGIN]
         return new
 
-    def _make(self, count: int, settings: Settings) -> Floats:
+    def _make(self, count: int, settings: EmitterSettings) -> Floats:
         """New particles, about (0, 0)."""
         low, spread, keeps_start = _ranges(settings, self._natural_size)
         drawn = low + spread * self._random.random((len(low), count))
@@ -99,7 +99,7 @@ class ParticleArrays:
         self._accelerates |= bool(radial.any() or tangential.any())
         return new
 
-    def step(self, settings: Settings) -> None:
+    def step(self, settings: EmitterSettings) -> None:
         """Age and move every particle by one frame."""
         table = self.table
         table[LINEAR] += table[STEPS]
@@ -126,7 +126,7 @@ class ParticleArrays:
         position += velocity * np.float32(DT)
 
 
-def _ranges(settings: Settings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:
+def _ranges(settings: EmitterSettings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:
     """The lowest value and the spread of all that is drawn at random, and which of the end values are None."""
     width, height = settings.area
     start = _varied(rgba(settings.color, settings.alpha), settings.color_variance)

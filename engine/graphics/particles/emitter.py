@@ -19,7 +19,7 @@ from engine.geometry.vectors import Point, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.particles.arrays import COLOR, MAX_STOCKS, POSITION, ROTATION, SIZE, VELOCITY, ParticleArrays
-from engine.graphics.particles.settings import NAMES, Settings
+from engine.graphics.particles.settings import NAMES, EmitterSettings
 from engine.graphics.shapes.vertices import as_points, require_drawable
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import context
@@ -50,8 +50,8 @@ class Particles:
         self, image: ImageSource, x: float = 0, y: float = 0, *, seed: int | None = None, **options: Any
     ) -> None:
         self._clock = _Clock()
-        self._settings = _changed(Settings(), options)
-        self._variants: dict[tuple[Any, ...], Settings] = {}  # for the options of earlier calls to `emit`
+        self._settings = _changed(EmitterSettings(), options)
+        self._variants: dict[tuple[Any, ...], EmitterSettings] = {}  # for the options of earlier calls to `emit`
         frame = find_frame(image)
         width = frame.source_width / frame.scale
         height = frame.source_height / frame.scale
@@ -199,7 +199,7 @@ class Particles:
         sprite.smooth = settings.smooth
         sprite.scale = self._scales[bool(settings.square)]
 
-    def _settings_with(self, options: dict[str, Any]) -> Settings:
+    def _settings_with(self, options: dict[str, Any]) -> EmitterSettings:
         key = tuple(options.items())
         try:
             return self._variants[key]
@@ -240,7 +240,7 @@ class Particles:
             arrays.step(settings)
 
 
-def _changed(settings: Settings, options: dict[str, Any]) -> Settings:
+def _changed(settings: EmitterSettings, options: dict[str, Any]) -> EmitterSettings:
     for name in options:
         if name not in NAMES:
             raise UsageError(f"Particles has no option {name!r}.{did_you_mean(name, NAMES)} It has {', '.join(NAMES)}.")

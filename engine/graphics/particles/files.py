@@ -16,7 +16,7 @@ from engine.assets.markup import MAX_ITEMS, parse_document
 from engine.assets.names import PARTICLE_SUFFIXES
 from engine.errors import AssetError, InvalidValueError
 from engine.files import PathLike
-from engine.graphics.particles.settings import MAX_COUNT, Settings
+from engine.graphics.particles.settings import MAX_COUNT, EmitterSettings
 from engine.host import context
 
 MAX_PEX_ELEMENTS = 4096  # an emitter has about forty; a .plist may turn out to be an atlas, with many more
@@ -33,15 +33,15 @@ _ONE_MINUS_DST_COLOR = 775
 class EmitterFile(NamedTuple):
     """What an emitter's file says."""
 
-    settings: Settings
+    settings: EmitterSettings
     texture_name: str
     texture_data: bytes  # an embedded image, perhaps gzipped; empty if there is none
 
 
-def load_emitter(name: PathLike) -> tuple[Settings, Frame]:
+def load_emitter(name: PathLike) -> tuple[EmitterSettings, Frame]:
     """The settings and the image of an emitter, by its name among the game's assets or by its path."""
 
-    def load(library: AssetLibrary) -> tuple[Settings, Frame]:
+    def load(library: AssetLibrary) -> tuple[EmitterSettings, Frame]:
         is_path = Path(name).is_absolute() or (not isinstance(name, str) and Path(name).is_file())
         path = Path(name) if is_path else library.file(name, PARTICLE_SUFFIXES, "particle file")
         emitter = read_emitter(path)
@@ -105,7 +105,7 @@ def emitter_texture(library: AssetLibrary, path: Path, emitter: EmitterFile) -> 
     return Frame.whole(image, path.stem)
 
 
-def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
+def _settings(values: dict[str, Any], y_runs_up: bool) -> EmitterSettings:
     def value(key: str) -> float:
         return number(values.get(key.lower(), 0), key)
 
@@ -153,7 +153,7 @@ def _settings(values: dict[str, Any], y_runs_up: bool) -> Settings:
     colors = {name: color(key) for name, key in _COLOR_KEYS.items()}
     if blending == (_ONE, _ONE):  # alpha then has no effect
         colors = {name: (*rgba[:3], 0 if "variance" in name else 255) for name, rgba in colors.items()}
-    return Settings(
+    return EmitterSettings(
         rate=count / life if life > 0 else math.inf,
         duration=None if value("duration") < 0 else value("duration"),
         max_count=count,

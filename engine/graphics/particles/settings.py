@@ -1,4 +1,4 @@
-"""`Settings`: an emitter's options, checked."""
+"""`EmitterSettings`: an emitter's options, checked."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Range = float | tuple[float, float]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class EmitterSettings:
     """The options of `Particles`. An `end_…` of None keeps the value that a particle starts with."""
 
     rate: float = 30
@@ -70,7 +70,7 @@ class Settings:
         rgba(self.color), rgba(self.color if self.end_color is None else self.end_color)
 
 
-NAMES = dict.fromkeys(field.name for field in fields(Settings))
+NAMES = dict.fromkeys(field.name for field in fields(EmitterSettings))
 
 _NOT_NEGATIVE = {"rate", "duration", "life", "drag"}
 _RANGES = "life angle speed radial_acceleration tangential_acceleration orbit rotation spin"

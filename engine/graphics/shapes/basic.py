@@ -11,20 +11,20 @@ from engine.assets.images.image import Pixels
 from engine.frame.checks import require_finite
 from engine.frame.color import Color, rgba
 from engine.frame.looks import LocalBox, Look, Outline
-from engine.graphics.painter import Drawing, Painter, Piece
+from engine.graphics.painter import Description, Painter, Piece
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
 
 
 def describe_rect(
     painter: Painter, color: Color, alpha: float, width: float, height: float, radius: float, outline: float
-) -> Drawing:
+) -> Description:
     """A rectangle from the origin. An outline lies inside it."""
     paint = rgba(color, alpha)
     require_finite("a rect", width=width, height=height, radius=radius, outline=outline)
     width, height, radius, outline = map(float, (width, height, radius, outline))
     if width <= 0 or height <= 0:
-        return Drawing(Look("shape", "rect"), [])
+        return Description(Look("shape", "rect"), [])
     if 2 * outline >= min(width, height):
         outline = 0
     radius = min(radius, width / 2, height / 2)
@@ -44,39 +44,39 @@ def describe_rect(
     pieces: list[Piece] = [(box, None) for box in boxes if box[2] > 0 and box[3] > 0]
     if radius > 0:
         pieces += _corners(scale, radius, outline, xs=(radius, width - radius), ys=(radius, height - radius))
-    return Drawing(look, pieces, paint)
+    return Description(look, pieces, paint)
 
 
-def describe_circle(painter: Painter, color: Color, alpha: float, radius: float, outline: float) -> Drawing:
+def describe_circle(painter: Painter, color: Color, alpha: float, radius: float, outline: float) -> Description:
     """A disc or a ring about the origin."""
     paint = rgba(color, alpha)
     require_finite("a circle", radius=radius, outline=outline)
     radius = float(radius)
     outline = float(outline)
     if radius <= 0:
-        return Drawing(Look("shape", "circle"), [])
+        return Description(Look("shape", "circle"), [])
     box = -radius, -radius, 2 * radius, 2 * radius
     look = Look("shape", "circle", box, Outline(radius, outline if outline < radius else 0))
-    return Drawing(look, _corners(painter.scale * painter.detail, radius, outline, xs=(0, 0), ys=(0, 0)), paint)
+    return Description(look, _corners(painter.scale * painter.detail, radius, outline, xs=(0, 0), ys=(0, 0)), paint)
 
 
 def describe_line(
     painter: Painter, color: Color, alpha: float, length: float, width: float, axis_aligned: bool
-) -> Drawing:
+) -> Description:
     """A line from the origin to the right. One that runs along the pixels needs no smoothing."""
     paint = rgba(color, alpha)
     require_finite("a line", length=length, width=width)
     length = float(length)
     width = float(width)
     if length <= 0 or width <= 0:
-        return Drawing(Look("shape", "line"), [])
+        return Description(Look("shape", "line"), [])
     look = Look("shape", "line", (0, -width / 2, length, width))
     scale = painter.scale * painter.detail
     pixels = _quarters(width * scale)
     if axis_aligned or pixels > MAX_CORNER:
-        return Drawing(look, [(look.box, None)], paint)
+        return Description(look, [(look.box, None)], paint)
     section = _LineSection(pixels, height=math.ceil(pixels) + 2)
-    return Drawing(look, [((0, -section.height / scale / 2, length, section.height / scale), section)], paint)
+    return Description(look, [((0, -section.height / scale / 2, length, section.height / scale), section)], paint)
 
 
 def _corners(

@@ -22,7 +22,7 @@ DEFAULT_FPS = 12
 _SLACK = 1e-6  # sixtieths do not sum exactly
 
 
-class Playback:
+class AnimationProgress:
     """A run through some frames. Progress counts frames of the animation, or with `fps=None` seconds."""
 
     def __init__(self, frames: Sequence[Frame], fps: float | None, loop: bool, request: object) -> None:
@@ -144,7 +144,7 @@ class Animation(Sprite):
         return self.__playback.done()
 
     @property
-    def __playback(self) -> Playback:
+    def __playback(self) -> AnimationProgress:
         self._pocketsim.require_image()
         assert self._pocketsim.playback
         return self._pocketsim.playback
@@ -156,7 +156,7 @@ class Animation(Sprite):
             raise AssetError(f'No image matches {shown!r}. Give a pattern such as "walk*", or a list of names.')
         state = self._pocketsim
         frames = [find_frame(name, self.__premultiplied) for name in names]
-        state.playback = Playback(frames, fps, loop, request)
+        state.playback = AnimationProgress(frames, fps, loop, request)
         state.frame = frames[0]
         state.changed()
 

@@ -16,7 +16,7 @@ from engine.frame.placement import SUBPIXELS
 from engine.geometry.vectors import as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.painter import Drawing, ImageArea, Painter, Piece
+from engine.graphics.painter import Description, ImageArea, Painter, Piece
 from engine.host import context
 
 Border = float | Sequence[float]
@@ -96,9 +96,9 @@ def _borders(frame: Frame, border: Any) -> Borders:
 
 def _describe(
     painter: Painter, frame: Frame, width: float, height: float, border: Border, color: RGBA, smooth: bool, blend: str
-) -> Drawing:
+) -> Description:
     if width <= 0 or height <= 0:
-        return Drawing(Look("sprite", frame.name), [])
+        return Description(Look("sprite", frame.name), [])
     borders = _borders(frame, border)
     rows = _slices(frame.source_height, frame.scale, borders.top, borders.bottom, height)
     columns = _slices(frame.source_width, frame.scale, borders.left, borders.right, width)
@@ -111,7 +111,7 @@ def _describe(
                 y0, y1 = _trimmed(top, bottom, part.top, part.height, part.source_height)
                 pieces.append(((x0, y0, x1 - x0, y1 - y0), ImageArea.of(part)))
     look = Look("sprite", frame.name, (0, 0, width, height), borders, pictures=(frame,), smooth=bool(smooth))
-    return Drawing(look, pieces, color, choose("blend", blend, BLENDS))
+    return Description(look, pieces, color, choose("blend", blend, BLENDS))
 
 
 def _slices(

@@ -23,12 +23,12 @@ from engine.frame.resources import source_area
 from engine.geometry import matrix
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, anchor_fractions, xy
 from engine.graphics.images import ImageSource, find_frame
-from engine.graphics.painter import Drawing, ImageArea, Painter
+from engine.graphics.painter import Description, ImageArea, Painter
 from engine.graphics.sprites import collision
 from engine.host import context
 
 if TYPE_CHECKING:
-    from engine.graphics.sprites.animation import Playback
+    from engine.graphics.sprites.animation import AnimationProgress
     from engine.graphics.sprites.batch import SpriteBatch
     from engine.graphics.sprites.group import GroupState
 
@@ -89,7 +89,7 @@ class SpriteState:
         self.filled: tuple[Rect, Anchor] | None = None  # the viewport that a fullscreen sprite is stretched over
         self.parent: GroupState | None = None
         self.draws_itself = callable(getattr(owner, "draw", None))  # false while that method runs
-        self.playback: Playback | None = None
+        self.playback: AnimationProgress | None = None
 
     def __repr__(self) -> str:
         return f"<{self.class_name} {self.frame.name!r}>" if hasattr(self, "frame") else f"<{self.class_name}>"
@@ -224,7 +224,7 @@ class SpriteState:
         self.key = painter.key
         return True
 
-    def describe(self) -> Drawing:
+    def describe(self) -> Description:
         """The sprite about its anchor, as it is now."""
         frame = self.frame
         piece = self.geometry(frame).box, ImageArea.of(frame)
@@ -239,7 +239,7 @@ class SpriteState:
             -height if flip_y else height,
         )
         look = Look("sprite", frame.name, box, None, (frame,), bool(self.smooth))
-        return Drawing(look, (piece,), self.rgba(), self.blend)
+        return Description(look, (piece,), self.rgba(), self.blend)
 
 
 class _Option(Generic[T]):

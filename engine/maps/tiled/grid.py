@@ -15,7 +15,7 @@ from engine.maps.tiled.fields import Fields
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
 
 
-class Grid:
+class MapGrid:
     """An orthogonal map's cells, and the base of the other orientations."""
 
     orientation = "orthogonal"
@@ -56,7 +56,7 @@ class Grid:
         return x, y
 
 
-class IsometricGrid(Grid):
+class IsometricGrid(MapGrid):
     """Diamonds, with columns running down to the right and rows down to the left."""
 
     orientation = "isometric"
@@ -93,7 +93,7 @@ class IsometricGrid(Grid):
         return self._origin + (x - y) / self.height * self.width / 2, (x + y) / 2
 
 
-class StaggeredGrid(Grid):
+class StaggeredGrid(MapGrid):
     """Hexagons, or diamonds if their sides have no length, with every other row or column shifted by half a cell."""
 
     def __init__(self, fields: Fields) -> None:
@@ -148,10 +148,10 @@ class StaggeredGrid(Grid):
         return Rect(*self._swapped(*start), *self._swapped(*size))
 
 
-GRIDS = {"orthogonal": Grid, "isometric": IsometricGrid, "staggered": StaggeredGrid, "hexagonal": StaggeredGrid}
+GRIDS = {"orthogonal": MapGrid, "isometric": IsometricGrid, "staggered": StaggeredGrid, "hexagonal": StaggeredGrid}
 
 
-def read_grid(fields: Fields) -> Grid:
+def read_grid(fields: Fields) -> MapGrid:
     """The grid that a map's own attributes describe."""
     orientation = fields.text("orientation", "orthogonal").lower()
     if orientation not in GRIDS:

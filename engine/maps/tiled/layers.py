@@ -17,7 +17,7 @@ from engine.graphics.painter import Painter
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import context
 from engine.maps.tiled.fields import RGBA, Fields
-from engine.maps.tiled.grid import Grid
+from engine.maps.tiled.grid import MapGrid
 from engine.maps.tiled.sources import MapSources, PictureRef
 from engine.maps.tiled.tileset import Tilesets
 
@@ -28,7 +28,7 @@ MAX_REPEATS = 4096  # copies of an image layer's picture in one frame
 class MapContext(NamedTuple):
     """What all the layers of one map share."""
 
-    grid: Grid
+    grid: MapGrid
     tilesets: Tilesets
     sources: MapSources
     parallax_origin: Vec  # the view's centre at which all layers line up, in the map's coordinates

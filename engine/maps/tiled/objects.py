@@ -19,7 +19,7 @@ from engine.maps.tiled.fields import (
     Properties,
     check_place,
 )
-from engine.maps.tiled.grid import Grid
+from engine.maps.tiled.grid import MapGrid
 from engine.maps.tiled.sources import MapSources
 from engine.maps.tiled.tileset import Tile, Tilesets
 
@@ -85,7 +85,7 @@ _NO_TEMPLATE = _Template(Fields({}, ""), 0)
 class ObjectReader:
     """Reads the objects of one map."""
 
-    def __init__(self, path: Path, grid: Grid, tilesets: Tilesets, sources: MapSources) -> None:
+    def __init__(self, path: Path, grid: MapGrid, tilesets: Tilesets, sources: MapSources) -> None:
         self._path = path
         self._grid = grid
         self._tilesets = tilesets

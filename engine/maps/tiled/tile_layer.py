@@ -18,7 +18,7 @@ from engine.maps.palette import TilePalette
 from engine.maps.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 from engine.maps.tiled.cells import Bounds, Cells
 from engine.maps.tiled.fields import MAX_COORDINATE, Fields
-from engine.maps.tiled.grid import Box, Grid
+from engine.maps.tiled.grid import Box, MapGrid
 from engine.maps.tiled.layers import GroupLayer, MapContext, MapLayer, View
 from engine.maps.tiled.tileset import NUMBER, Tile
 
@@ -235,7 +235,7 @@ class _LayerSnapshot(TileSnapshot):
     def __init__(
         self,
         tiles: TileLooks,
-        grid: Grid,
+        grid: MapGrid,
         origin: Vec,
         cells: Cells,
         gids: NDArray[np.uint32],
@@ -270,7 +270,7 @@ def _around(view: Rect, step: int) -> Rect:
     return Rect(x // step * step, y // step * step, round(width) + step + 1, round(height) + step + 1)
 
 
-def _cells_over(grid: Grid, cells: Cells, box: Box) -> tuple[Any, Any, Any]:
+def _cells_over(grid: MapGrid, cells: Cells, box: Box) -> tuple[Any, Any, Any]:
     """The columns, rows and numbers of the filled cells whose boxes meet `box`, in Tiled's pixels."""
     limit = float(1 << 40)
     left, top, right, bottom = (min(max(edge, -limit), limit) for edge in box)

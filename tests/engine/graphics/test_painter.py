@@ -4,7 +4,7 @@ import numpy as np
 
 from engine import Button, Canvas
 from engine.frame.looks import Look
-from engine.graphics.painter import Drawing
+from engine.graphics.painter import Description
 from tests.engine.graphics.pictures import look
 from tests.spies import drawing, write, write_picture
 
@@ -56,7 +56,7 @@ def test_a_drawable_is_described_once_for_equal_options():
     def describe(painter, side):
         described.append(side)
         box = 0, 0, side, side
-        return Drawing(Look("shape", "square", box), [(box, None)], color=(255, 0, 0, 255))
+        return Description(Look("shape", "square", box), [(box, None)], color=(255, 0, 0, 255))
 
     def draw(canvas):
         for x, side in ((0, 4), (10, 4), (20, 6)):
