@@ -34,7 +34,7 @@ Ends = Mapping[str, RealEnd]  # by the name of the service
 S = TypeVar("S", bound=Service)
 
 
-class App(Protocol):
+class Installed(Protocol):
     """An installed game."""
 
     @property
@@ -53,7 +53,7 @@ class Device:
     viewport: Rect
     scale: float
 
-    def __init__(self, app: App, options: LaunchOptions, ends: Ends | None = None) -> None:
+    def __init__(self, app: Installed, options: LaunchOptions, ends: Ends | None = None) -> None:
         self.app = app
         self.profile = options.profile
         self.seed = options.seed
@@ -159,7 +159,7 @@ class Device:
                 self.randomness.reseed()
                 self.game, layers = self.app.load(runtime, self.randomness)
             self.become("active")
-        runtime.start(layers)
+            runtime.start(layers)
         if not runtime.states:
             self._end()
         self.saved.after_frame()

@@ -63,7 +63,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Placement:
+class PagePlacement:
     """The simulated screen: its panel, how it is held, and the canvas that shows it."""
 
     panel: tuple[int, int]  # points, in portrait
@@ -91,7 +91,7 @@ class Placement:
         return ORIENTATIONS.index(self.orientation) - self.quarter_turns
 
 
-def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str]) -> Placement:
+def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str]) -> PagePlacement:
     """Fit a game with this design size and these orientations to the page.
 
     If the game does not allow the page's shape, then on a phone it stays fixed to the body, as a native game does,
@@ -123,7 +123,7 @@ def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str])
     if not turns:
         x = round(x * page.density) / page.density
         y = round(y * page.density) / page.density
-    return Placement(
+    return PagePlacement(
         panel=panel,
         scale=math.floor(scale * 1e6 + 1e-3) / 1e6,
         orientation=orientation,
@@ -134,7 +134,7 @@ def place(page: Page, size: Sequence[float] | None, orientations: Sequence[str])
     )
 
 
-def screen_values(placement: Placement) -> dict[str, Any]:
+def screen_values(placement: PagePlacement) -> dict[str, Any]:
     """The keys of a profile, and of a `resize` event, that describe the screen."""
     insets = {"safe_area_portrait": [0, 0, 0, 0], "safe_area_landscape": [0, 0, 0, 0]}
     shape = "landscape" if placement.orientation.startswith("landscape") else "portrait"
@@ -142,7 +142,7 @@ def screen_values(placement: Placement) -> dict[str, Any]:
     return {"width": placement.panel[0], "height": placement.panel[1], "scale": placement.scale, **insets}
 
 
-def browser_profile(placement: Placement, max_texture_size: int, hardware: list[str]) -> Profile:
+def browser_profile(placement: PagePlacement, max_texture_size: int, hardware: list[str]) -> Profile:
     """A device with the page's screen and hardware, and no limit that the browser does not have."""
     values = {
         "name": "browser",

@@ -21,7 +21,7 @@ from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile
 from simulator.session.session import Session
-from simulator.web.host.browser import Browser, Page, Placement, browser_profile, place, screen_values
+from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.saves import BrowserStore, Traits
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
@@ -211,7 +211,7 @@ class BrowserGame:
             playback.session.close()
         return {"frames": playback.frame, "verified": playback.checked, "milliseconds": milliseconds}
 
-    def _place(self, page: dict[str, Any]) -> Placement:
+    def _place(self, page: dict[str, Any]) -> PagePlacement:
         placement = place(Page(**page), self._settings["size"], self._settings["orientations"])
         self._browser.place(*placement.box, placement.quarter_turns)
         return placement

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import PauseOverlay, Sound
+from engine import Button, Layer, PauseOverlay, Sound
 from simulator import Simulator
 from tests.spies import LIFE, TOUCHES, play, spy, write, write_sound
 
@@ -118,3 +118,11 @@ def test_effects_list_what_changed_in_each_frame(tmp_path):
     sim.storage["bag"].append("owl")
     sim.step()
     assert device.effects == (("store", "bag", ["owl"]),)
+
+
+def test_what_the_first_layer_makes_hashes_alike_in_every_launch():
+    class First(Layer):
+        def __init__(self):
+            self.button = Button("Go", print, rect=(0, 0, 50, 50))
+
+    assert hash(play(First).top.button) == hash(play(First).top.button)
