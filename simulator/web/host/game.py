@@ -100,8 +100,8 @@ class BrowserGame:
         """Draw the latest frame."""
         self._browser.draw(self._encoder.encode(self._session.current_frame()))
 
-    def texture(self, key: int) -> tuple[int, int, Any]:
-        """The width, height and texels of a texture in the frame that is being drawn."""
+    def texture(self, key: int) -> tuple[Any, ...]:
+        """The content of a texture in the frame that is being drawn, as `FrameEncoder.texture` gives it."""
         return self._encoder.texture(key)
 
     def pointer(self, kind: str, id: int, x: float, y: float) -> None:
