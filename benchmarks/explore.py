@@ -12,15 +12,28 @@ from benchmarks.harness import Table, check, in_new_process
 from simulator.tools.monkey import run_monkey
 
 GATED = Path(__file__).with_name("gated")
-GAMES = ("keypad", "dungeon", "bridge")  # a sequence that resets, keys and a door, and a narrow path
-FRAMES = 300_000
+GAMES = {  # the most frames that each is given
+    "bridge": 300_000,
+    "countdown": 30_000,
+    "crates": 30_000,
+    "duel": 30_000,
+    "dungeon": 300_000,
+    "keypad": 300_000,
+    "ledges": 30_000,
+    "marble": 30_000,
+    "pump": 30_000,
+    "runner": 30_000,
+    "safe": 30_000,
+    "swipes": 30_000,
+    "wire": 30_000,
+}
 SEEDS = 5
 HEADINGS = ["Gated game", "Explorer wins", "Frames: median (most)", "Random monkey wins"]
 
 
 def attempt(name: str, seed: int) -> tuple[bool, int, bool]:
     """Whether exploring wins, in how many frames, and whether random play wins in as many."""
-    explored = run_monkey(GATED / f"{name}.py", seed=seed, frames=FRAMES, goal="Won", explore=True)
+    explored = run_monkey(GATED / f"{name}.py", seed=seed, frames=GAMES[name], goal="Won", explore=True)
     played = run_monkey(GATED / f"{name}.py", seed=seed, frames=explored.frames, goal="Won")
     check(not explored.fault and not played.fault, f"{name} has no fault, but: {explored.fault or played.fault}")
     check(not explored.goal_run or explored.goal_run.repeats, f"the way through {name} replays")
@@ -30,9 +43,8 @@ def attempt(name: str, seed: int) -> tuple[bool, int, bool]:
 def row(name: str, seeds: Sequence[int] = range(SEEDS)) -> list[str]:
     """Nothing is timed, so the seeds run side by side. Each has one worker, so any machine gets the same figures."""
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        wins, frames, random_wins = zip(
-            *threads.map(lambda seed: in_new_process(attempt, name, seed), seeds), strict=True
-        )
+        results = list(threads.map(lambda seed: in_new_process(attempt, name, seed), seeds))
+    wins, frames, random_wins = zip(*results, strict=True)
     needed = f"{statistics.median_high(frames):,} ({max(frames):,})"
     return [name, f"{sum(wins)} of {len(seeds)}", needed, f"{sum(random_wins)} of {len(seeds)}"]
 

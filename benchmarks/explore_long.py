@@ -45,7 +45,7 @@ def describe(report: MonkeyReport, outcome: str) -> str:
 
 
 def main() -> None:
-    gated = sorted(path.stem for path in explore.GATED.glob("*.py") if path.stem != "common")
+    gated = list(explore.GAMES)
     parser = argparse.ArgumentParser("python -m benchmarks.explore_long", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="GAME", help=f"any of {', '.join([*gated, *RUNS])}; all by default")
     parser.add_argument("--frames", type=int, help="for a bundled game, in place of its target's")

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from engine.frame.items import drawn_items
 from engine.frame.scene import without_numbers
 from simulator.session.session import Session
 from simulator.tools.codegen.snapshot import Outcome, Snapshot, is_alike
@@ -111,15 +110,12 @@ class Assertions:
 
     def _of_sprites(self, outcome: Outcome) -> list[Code]:
         """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
-        frame = self._session.device.display_list
-        sprites = drawn_items(frame, lambda look: look.kind == "sprite") if frame else []
+        sprites = self._session.device.scene.select("sprite")
         counts = Counter(sprite.name for sprite in sprites)
         lines = {}
         for sprite in {sprite.name: sprite for sprite in sprites}.values():
-            was, now = (
-                [item.pose[:2] for item in snapshot.items if item[:2] == ("sprite", sprite.name)]
-                for snapshot in (self._first, outcome.snapshot)
-            )
+            was = _sprite_centers(self._first, sprite.name)
+            now = _sprite_centers(outcome.snapshot, sprite.name)
             name = literal(sprite.name)
             center = tuple(map(round, sprite.rect.center))
             if was != now and counts[sprite.name] == 1 and sprite.rect.contains(center):
@@ -128,6 +124,10 @@ class Assertions:
             elif len(was) != len(now):
                 lines[name] = Code(f"assert len(sim.find_all({name})) == {counts[sprite.name]}")
         return list(lines.values())[-MAX_SPRITES:]
+
+
+def _sprite_centers(snapshot: Snapshot, name: str) -> list[tuple[float, ...]]:
+    return [item.pose[:2] for item in snapshot.items if item.kind == "sprite" and item.name == name]
 
 
 def _stack_assertion(snapshot: Snapshot) -> Code:
