@@ -44,7 +44,7 @@ def audit(
     from simulator.recording.format import refuse_to_overwrite
     from simulator.recording.reader import read_recording
     from simulator.tools.audit import audit_game, is_audit_page, write_page
-    from simulator.tools.audit.summary import as_text
+    from simulator.tools.audit.report import as_text
 
     recording = read_recording(source) if Path(source).suffix.lower() == ".jsonl" else None
     if recording and start:

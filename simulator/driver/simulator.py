@@ -53,7 +53,9 @@ class Simulator(GestureMixin):
         start: StartSpec = None,
     ) -> None:
         options = LaunchOptions(device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start)
-        self.session = Session(game, options).launch()
+        self.session = Session(game, options)
+        self.session.is_watched = False  # a plain script has no limit on a frame, and pytest sets its own
+        self.session.launch()
 
     @classmethod
     def replay(

@@ -13,9 +13,8 @@ from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect
 from simulator.device.profile import Profile
 from simulator.tools.audit.accepting import FILE_NAME, Acceptance
-from simulator.tools.audit.report import AuditReport, Figure, ReportedFinding
+from simulator.tools.audit.report import AuditReport, Figure, ReportedFinding, headline
 from simulator.tools.audit.sampler import Key
-from simulator.tools.audit.summary import headline
 
 ZOOM = 0.6  # CSS pixels to a point
 MAX_SIDE = 512  # CSS pixels
@@ -73,9 +72,9 @@ def _finding(report: AuditReport, entry: ReportedFinding, number: int) -> str:
 def _screen(report: AuditReport, screen: str, numbers: dict[Key, int], linked: set[Key]) -> str:
     figures = sorted(report.screens[screen].values(), key=_upright_and_small_first)
     missed = report.not_reached(screen)
-    remark = (
-        f'<p class="faint">The same input did not reach it on {escape(report.where(missed))}.</p>' if missed else ""
-    )
+    remark = ""
+    if missed:
+        remark = f'<p class="faint">The same input did not reach it on {escape(report.where(missed))}.</p>'
     sheet = "\n".join(_figure(report, figure, numbers, linked) for figure in figures)
     return f'<section><h2>{escape(screen)}</h2>{remark}<div class="sheet">{sheet}</div></section>'
 

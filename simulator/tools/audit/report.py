@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import PIL.Image
 
+from engine.errors import plural
 from engine.frame.scene import Scene
 from engine.geometry.screen_mapping import ScreenMapping
 from simulator.device.profile import Profile
@@ -138,6 +139,36 @@ class AuditReport:
                 {"message": text, "places": list(map(_variant_json, where))} for text, where in self.errors.items()
             ],
         }
+
+
+def headline(report: AuditReport) -> str:
+    """One sentence: what was found, and how much was looked at."""
+    entries = report.entries.values()
+    failing = sum(entry.fails for entry in entries)
+    accepted = sum(entry.accepted for entry in entries)
+    notes = len(entries) - failing - accepted
+    parts = [plural(failing, "layout finding") if failing else "No layout findings"]
+    if report.errors:
+        parts.append(plural(len(report.errors), "exception"))
+    if notes:
+        parts.append(plural(notes, "note"))
+    if accepted:
+        parts.append(f"{accepted} accepted")
+    devices = len({variant.profile.name for variant in report.variants})
+    return f"{', '.join(parts)}, in {plural(len(report.screens), 'screen')} on {plural(devices, 'device')}."
+
+
+def as_text(report: AuditReport) -> str:
+    """The exceptions, each finding that is not accepted, the screens and the headline."""
+    blocks = [f"On {report.where(variants)}:\n{text}" for text, variants in report.errors.items()]
+    for entry in report.ordered().values():
+        if not entry.accepted:
+            finding = entry.finding
+            screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
+            kind = f"note ({finding.kind})" if finding.is_note else finding.kind
+            where = report.where([variant for _, variant, _ in entry.places])
+            blocks.append(f"{kind}: {finding.message}\n  in {screens}, on {where}")
+    return "\n\n".join([*blocks, f"Screens: {', '.join(report.screens) or 'none'}\n{headline(report)}"])
 
 
 def _held(orientations: set[str]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,19 +17,17 @@ from simulator.recording.recording import Recording
 from simulator.replay.output import suppress_output
 from simulator.replay.playback import Playback
 from simulator.session.error_report import describe
+from simulator.session.observers import Progress, no_progress
 from simulator.session.session import Session
-from simulator.session.watchdog import StuckFrameError, Watchdog
+from simulator.session.watchdog import StuckFrameError
 from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
-from simulator.tools.audit.repeating import Repeat
 from simulator.tools.audit.report import AuditReport, Variant
 from simulator.tools.audit.sampler import SETTLE_FRAMES
-from simulator.tools.audit.tour import Tour
+from simulator.tools.audit.tour import Repeat, Tour
 from simulator.tools.audit.visiting import visit_screens
 
 MONKEY_FRAMES = 3000
 LIMITS = "warn"  # art that an old device refuses is drawn as that device would draw it, and the audit goes on
-
-Progress = Callable[[float, float, str], None]
 
 
 def audit_game(
@@ -42,7 +40,7 @@ def audit_game(
     seed: int = 0,
     frames: int = MONKEY_FRAMES,
     start: str | None = None,
-    progress: Progress = lambda done, total, text: None,
+    progress: Progress = no_progress,
 ) -> AuditReport:
     """Audit the screens that a recording reaches, or else a seeded monkey in so many frames.
 
@@ -51,7 +49,7 @@ def audit_game(
     profiles = [load_profile(name) for name in expand_devices(devices)]
     wanted = allowed_orientations(orientations or None)
     acceptances = list(map(parse_acceptance, accept))
-    with suppress_output(), closing(Watchdog()) as watchdog:
+    with suppress_output():
         playback = recording and Playback(recording, game=game, verify=False, checksums="skip")
         if playback:
             session = playback.session
@@ -63,17 +61,16 @@ def audit_game(
         with closing(session):
             device = session.device
             tour = Tour(session.device)
-            with watchdog:
-                if playback:
-                    playback.advance(0)
-                else:
-                    session.launch()
+            if playback:
+                playback.advance(0)
+            else:
+                session.launch()
             assert device.game
             title = device.game.title or (session.app.file.name if session.app.file else "A game")
             report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
             variants = _variants(device.game, profiles, wanted)
             progress(0, len(variants) + 1, "Finding the screens")
-            with _noting_errors(report, Variant(device.profile, device.orientation)), watchdog:
+            with _noting_errors(report, Variant(device.profile, device.orientation)):
                 if playback:
                     playback.advance()
                 else:
@@ -85,10 +82,10 @@ def audit_game(
             repeat = Repeat(partial(Session, session.app.source, options, record=False), tour.events)
             with _noting_errors(report, variant):
                 try:
-                    with watchdog:
-                        repeat.play(length)
+                    repeat.play(length)
                 except StuckFrameError:
-                    length = repeat.frame - SETTLE_FRAMES  # each other variant would wait as long to say the same
+                    # Each other variant would wait as long to say the same.
+                    length = repeat.frames_run - SETTLE_FRAMES
                     raise
             mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit)
             report.add(variant, mapping, repeat.visits)
@@ -96,13 +93,12 @@ def audit_game(
 
 
 def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) -> list[Variant]:
-    variants = [
-        Variant(profile, orientation)
-        for profile in profiles
-        for orientation in game.orientations
-        if orientation in wanted
-        and (profile.upside_down or orientation != "portrait_upside_down" or len(game.orientations) == 1)
-    ]
+    variants = []
+    for profile in profiles:
+        turns_over = profile.upside_down or len(game.orientations) == 1
+        for orientation in game.orientations:
+            if orientation in wanted and (turns_over or orientation != "portrait_upside_down"):
+                variants.append(Variant(profile, orientation))
     if not variants:
         allowed = ", ".join(game.orientations)
         raise InvalidValueError(f"The game is never in {' or '.join(wanted)} on these devices. It allows {allowed}.")
@@ -115,5 +111,6 @@ def _noting_errors(report: AuditReport, variant: Variant) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        if variant not in (places := report.errors.setdefault(describe(error), [])):
+        places = report.errors.setdefault(describe(error), [])
+        if variant not in places:
             places.append(variant)

@@ -9,6 +9,7 @@ from engine.frame.scene import Scene, without_numbers
 from engine.geometry.vectors import Rect
 from simulator.device.device import Device
 from simulator.driver.audit import Finding, budget_findings, layout_findings
+from simulator.session.observers import RunObserver
 
 SAMPLE_FRAMES = 10
 SETTLE_FRAMES = 60  # for a new screen to finish moving in
@@ -48,17 +49,19 @@ def screen_name(scene: Scene) -> str | None:
     return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
 
 
-class ScreenSampler:
-    """Adds to `visits`, by the screen's name. Call `sample` every SAMPLE_FRAMES."""
+class ScreenSampler(RunObserver):
+    """Audits a frame now and then, and adds to `visits` by the screen's name."""
 
-    def __init__(self, device: Device, visits: dict[str, Visit]) -> None:
-        self._device = device
+    every = SAMPLE_FRAMES
+
+    def __init__(self, visits: dict[str, Visit], *, after_frame: int = 0) -> None:
+        self._after_frame = after_frame
         self._visits = visits
         self._streaks: dict[Key, tuple[Rect, int]] = {}  # where each finding is, and for how many samples it has been
 
-    def sample(self) -> None:
-        """Audit the latest frame."""
-        device = self._device
+    def on_frame(self, device: Device) -> None:
+        if device.frame <= self._after_frame:
+            return
         scene = device.scene
         name = screen_name(scene)
         if not name or not device.display_list or (name not in self._visits and len(self._visits) >= MAX_SCREENS):
@@ -78,7 +81,10 @@ class ScreenSampler:
         for key, finding in findings.items():
             assert finding.rect
             rect, count = self._streaks.get(key, (finding.rect, 0))
-            streaks[key] = (rect, count + 1) if _is_same_place(rect, finding.rect) else (finding.rect, 1)
+            if _is_same_place(rect, finding.rect):
+                streaks[key] = (rect, count + 1)
+            else:
+                streaks[key] = (finding.rect, 1)
         self._streaks = streaks
         return {key: findings[key] for key, (_, count) in streaks.items() if count >= STILL_SAMPLES}
 

@@ -6,6 +6,9 @@ control or the drawn item that it landed on, and is aimed at the same part of th
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from engine.frame.scene import Locator, outline_of
@@ -14,6 +17,12 @@ from engine.geometry.vectors import Rect
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
 from simulator.replay.other_device import Areas, FingerMover, Panel
+from simulator.session.loop import InputSource, RunLoop
+from simulator.session.observers import RunObserver
+from simulator.session.session import Session
+from simulator.tools.audit.sampler import MAX_SCREENS, SAMPLE_FRAMES, SETTLE_FRAMES, STILL_SAMPLES, ScreenSampler, Visit
+
+BRIEF_FRAMES = (STILL_SAMPLES + 1) * SAMPLE_FRAMES  # a screen that never stays so long cannot be audited in passing
 
 
 class TouchTarget(NamedTuple):
@@ -55,15 +64,26 @@ class Tour:
         return TouchTarget(scene.locator(thing), outline_of(thing))
 
 
-class TourPlayer:
+class TourInput(InputSource):
     """Turns a tour's events into the events of one device."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, events: Sequence[TourEvent]) -> None:
         self._device = device
+        self._waiting = deque(events)
         self._fingers = FingerMover()
 
-    def events_for(self, noted: TourEvent) -> list[HardwareEvent]:
-        """Call it when the device has run `noted.frame` frames."""
+    def feed(self, loop: RunLoop) -> float:
+        device = self._device
+        while self._waiting:
+            # No frame passes while the game has ended, so the event that starts it again cannot wait for its own.
+            is_stalled = not device.running and not device.pending
+            if self._waiting[0].frame > device.frame and not is_stalled:
+                break
+            for event in self._events_for(self._waiting.popleft()):
+                loop.send_event(event)
+        return device.frame + 1
+
+    def _events_for(self, noted: TourEvent) -> list[HardwareEvent]:
         device = self._device
         if noted.event.kind == "tilt":
             return [self._tilt_for(noted)]
@@ -86,3 +106,60 @@ class TourPlayer:
             if thing is not None:
                 return Areas(noted.target.outline, outline_of(thing))
         return Areas(noted.panel.mapping.viewport, self._device.viewport)
+
+
+class BriefScreens(RunObserver):
+    """Notes the stacks of layers that never stay long enough to be audited."""
+
+    def __init__(self) -> None:
+        self._first_frames: dict[tuple[str, ...], int] = {}
+        self._lasting: set[tuple[str, ...]] = set()
+        self._shown: tuple[str, ...] = ()
+        self._since = 0
+
+    def on_frame(self, device: Device) -> None:
+        stack = tuple(layer.name for layer in device.scene.staying_layers)
+        if stack != self._shown:
+            self._shown = stack
+            self._since = device.frame
+            self._first_frames.setdefault(stack, device.frame)
+        elif device.frame - self._since >= BRIEF_FRAMES:
+            self._lasting.add(stack)
+
+    def first_frames(self) -> list[int]:
+        """The frame at which each of them first came."""
+        return [frame for stack, frame in self._first_frames.items() if stack and stack not in self._lasting]
+
+
+class Repeat:
+    """A tour on one variant. `new_session` makes an unlaunched session. `visits` outlives an exception."""
+
+    def __init__(self, new_session: Callable[[], Session], events: Sequence[TourEvent]) -> None:
+        self._new_session = new_session
+        self._events = events
+        self.visits: dict[str, Visit] = {}
+        self.frames_run = 0
+        """After an exception, how many frames ran before the one that raised it."""
+
+    def play(self, length: int) -> None:
+        """Play the whole tour. A test's recording may leave a screen at once, so play up to each such one again."""
+        brief = BriefScreens()
+        self._play_and_wait(length, ScreenSampler(self.visits), brief)
+        starts = [frame for frame in brief.first_frames() if frame < length]
+        for frame in starts[:MAX_SCREENS]:
+            self._play_and_wait(frame, ScreenSampler(self.visits, after_frame=frame))
+
+    def _play_and_wait(self, length: int, sampler: ScreenSampler, brief: BriefScreens | None = None) -> None:
+        """Play so much of the tour, and let its last screen settle."""
+        with closing(self._new_session()) as session:
+            device = session.device
+            session.source = TourInput(device, [noted for noted in self._events if noted.frame < length])
+            session.add_observer(sampler)
+            try:
+                session.launch()
+                if brief:
+                    brief.on_frame(device)  # the first screen may go in the first frame
+                    session.add_observer(brief)
+                session.step(length + SETTLE_FRAMES)
+            finally:
+                self.frames_run = max(device.frame - 1, 0)

@@ -5,17 +5,18 @@ from __future__ import annotations
 import dataclasses
 import io
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engine.errors import plural
 from engine.input.touch import Input
-from engine.layers.delivery import Delivery
+from engine.layers.delivery import Delivery, Hop
 from engine.layers.handlers import HANDLERS
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent
 from simulator.device.service import LABEL_KINDS, Effect, Label, in_words, title_of
 from simulator.device.services.table import effect_types, streamed_handlers
-from simulator.tools.trace.routing import LayerResult, layer_results
 from simulator.tools.trace.rows import Rows
 
 MAX_DETAIL = 300
@@ -23,6 +24,21 @@ MAX_PRINTED = 1_000_000  # characters in all
 
 _GESTURE_FIELDS = ("direction", "name", "score", "phase", "scale", "degrees")
 _NOT_EVENTS = {"on_add", "on_remove", "on_update", "on_render", "on_transition"}
+
+MAX_LAYERS = 32  # from the top; only a game that has gone wrong has more
+
+# One event may call several handlers of a layer. The outcome that comes first here speaks for them all.
+_PRECEDENCE = {outcome: rank for rank, outcome in enumerate(("raised", "control", "consumed", "handled"))}
+
+
+class LayerResult(NamedTuple):
+    """What became of an event in one layer."""
+
+    layer: str
+    outcome: str  # "got", "kept", "raised", "listening", "passed" or "blocked"
+    why: str
+    blocks: bool  # its filter keeps events of this kind from the layers below
+
 
 Route = tuple[str, tuple[LayerResult, ...]]  # a remark, and the result in each layer
 
@@ -61,7 +77,7 @@ class EventLog:
         """Turn this frame's entries into rows."""
         for entry in self._entries:
             kind, title, detail = entry.label
-            results = layer_results(entry.deliveries)
+            results = _layer_results(entry.deliveries)
             handler = entry.deliveries[0].handler if entry.deliveries else ""
             if not entry.event and handler in self._streams:
                 signature = results, detail if handler == "on_input" else None
@@ -91,8 +107,9 @@ class EventLog:
             self._entries.append(_PendingRow(_handler_label(delivery.handler, delivery.value), deliveries=[delivery]))
 
     def _is_unwanted_stream(self, handler: str) -> bool:
-        runtime = self._device.runtime
-        return handler in self._streams and not (runtime and any(handler in state.handlers for state in runtime.states))
+        if handler not in self._streams:
+            return False
+        return not any(handler in layer.handlers for layer in self._device.scene.layers)
 
     def _on_effect(self, effect: Effect) -> None:
         if label := effect_types()[effect.kind].label:
@@ -140,3 +157,47 @@ class _Console(io.StringIO):
                 self._room -= min(len(line), MAX_DETAIL) + 1
                 self._log.add("print", "Printed", line if self._room > 0 else "(no more is kept)")
         return len(text)
+
+
+def _layer_results(deliveries: Sequence[Delivery]) -> tuple[LayerResult, ...]:
+    """A result for each layer, top first, from all the deliveries of one event."""
+    by_layer: dict[int, list[tuple[str, Hop]]] = {}
+    for delivery in deliveries:
+        for hop in delivery.hops[:MAX_LAYERS]:
+            by_layer.setdefault(id(hop.layer), []).append((delivery.handler, hop))
+    return tuple(map(_result, by_layer.values()))
+
+
+def _result(hops: list[tuple[str, Hop]]) -> LayerResult:
+    _, hop = min(hops, key=lambda pair: _PRECEDENCE.get(pair[1].outcome, len(_PRECEDENCE)))
+    handlers = ", ".join(dict.fromkeys(handler for handler, other in hops if other.outcome == hop.outcome))
+    return LayerResult(type(hop.layer).__name__, *_explained(hop, handlers), hop.blocks)
+
+
+def _explained(hop: Hop, handlers: str) -> tuple[str, str]:
+    by = type(hop.by).__name__
+    match hop.outcome:
+        case "handled":
+            return "got", handlers
+        case "consumed":
+            return "kept", f"{handlers} returned True"
+        case "raised":
+            return "raised", f"{handlers if hop.by is None else _control(hop.by)} raised an exception"
+        case "control":
+            return "kept", f"{_control(hop.by)} {'was released' if 'on_touch_ended' in handlers else 'has the finger'}"
+        case "listening":
+            return "listening", "It has the finger, for a click, a gesture or polling"
+        case "filtered":
+            return "blocked", f"Blocked by {by}'s event_filter"
+        case "leaving":
+            return "blocked", "It is leaving the stack"
+        case "intercepted":
+            return "blocked", f"Stopped at {by}"
+        case "not_owner":
+            return "blocked", "It does not have the finger" if hop.by is None else f"The finger is {by}'s"
+    return "passed", "It reached this layer"
+
+
+def _control(control: object) -> str:
+    label = getattr(control, "label", None) or getattr(control, "text", None)
+    return f"Its {type(control).__name__} “{label!s:.40}”" if label else f"Its {type(control).__name__}"

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from engine.frame.scene import SceneLayer
 from simulator.device.device import Device
-from simulator.tools.trace.event_log import EventLog
-from simulator.tools.trace.routing import MAX_LAYERS
+from simulator.tools.trace.event_log import MAX_LAYERS, EventLog
 from simulator.tools.trace.rows import Rows
 
 MAX_TEXTURES = 12  # the largest

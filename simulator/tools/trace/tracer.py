@@ -23,8 +23,7 @@ from simulator.session.observers import FrameProgress, Progress, RunObserver, no
 from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
 from simulator.tools.trace.event_log import EventLog
 from simulator.tools.trace.frames import FrameStore
-from simulator.tools.trace.page import write_page
-from simulator.tools.trace.problems import divergence_problem, exception_problem, failure_problem
+from simulator.tools.trace.page import divergence_problem, exception_problem, failure_problem, write_page
 from simulator.tools.trace.rows import Rows
 from simulator.tools.trace.states import States
 

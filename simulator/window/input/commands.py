@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 
 from engine.files import PathLike
 from engine.geometry.orientation import ORIENTATIONS
-from engine.layers.state import state_of
 from simulator.device.services.camera import encode_photo
 from simulator.replay.timeline import Timeline
 from simulator.window.input.pose import Tilt, gravity, turned
@@ -141,7 +140,7 @@ class DeviceCommands:
         device = self._timeline.session.device
         device.sensors.require("camera")
         if self._send_to_game("photo", image=encode_photo(path, device.profile)):
-            is_handled = any("on_photo" in state_of(layer).handlers for layer in device.layers)
+            is_handled = any("on_photo" in layer.handlers for layer in device.scene.layers)
             self._say("Took the photo" if is_handled else "Took the photo, but no layer has an on_photo to get it")
 
     def sense(self, sensor: str, field: str, value: float) -> None:
