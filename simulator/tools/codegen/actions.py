@@ -18,7 +18,6 @@ LOOK_BACK = (41, 23, 9, 1, 0)  # frames before a moment; uneven, so that no anim
 STREAM_GAP = 8  # frames; readings closer than this are one movement of the phone
 
 _ANY_SCREEN = ScreenMapping((320, 480))
-_STREAMS = {"tilt", "sense"}
 _GESTURES = {"on_stroke", "on_double_tap", "on_long_press", "on_swipe"}
 
 
@@ -145,7 +144,7 @@ def _cut(events: list[EventLine]) -> list[Action]:
     busy_until = -1
     for index, line in enumerate(events):
         latest = actions[-1]
-        is_stream = line.frame - latest.end < STREAM_GAP and latest.events and line.event.kind in _STREAMS
+        is_stream = line.frame - latest.end < STREAM_GAP and latest.events and line.event.type.is_stream
         goes_on = index <= busy_until or line.frame < latest.end or (is_stream and latest.kinds == {line.event.kind})
         if goes_on and latest.events:
             latest.events.append(line)

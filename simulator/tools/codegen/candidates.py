@@ -20,10 +20,6 @@ TAP_SLOP = 10  # points that a tap may wander
 BUTTON_SLOP = 20  # and a careless click on a button
 THINNED_FRAMES = 6  # between the readings kept of a stream
 
-# Each has a method that sends it and steps one frame.
-_METHODS = {"rotate", "tilt", "sense", "home", "lock", "call", "answer", "resume", "memory_warning", "relaunch"}
-_MAY_TURN = {"rotate", "resize", "resume", "relaunch"}
-
 
 class Candidate(NamedTuple):
     """One way to write an action."""
@@ -76,7 +72,8 @@ def as_events(action: Action) -> list[Step]:
 def as_moves(action: Action, digits: int | None = None) -> list[Step]:
     """With `digits`, places are rounded to that many and readings to two more, and a finger moves once a frame."""
     kinds = [line.event.kind for line in action.events]
-    raw = any(kind in _MAY_TURN and "down" in kinds[index:] for index, kind in enumerate(kinds) if kind != "move")
+    turns = [index for index, line in enumerate(action.events) if line.event.type.may_turn]
+    raw = bool(turns) and "down" in kinds[turns[0] :]
     tidy = digits is not None
     steps: list[Step] = []
     places: dict[int, tuple[float, ...]] = {}  # of the fingers that are down
@@ -86,7 +83,7 @@ def as_moves(action: Action, digits: int | None = None) -> list[Step]:
             finger = data.get("finger")
             later = events[index + 1 :]
             if finger is None:
-                steps.append(_system_step(kind, data, digits, is_last=not later))
+                steps.append(_system_step(events[index], digits, is_last=not later))
             elif kind in ("up", "cancel"):
                 if places.pop(finger, None):
                     steps.append(by_finger(finger, kind))
@@ -98,20 +95,17 @@ def as_moves(action: Action, digits: int | None = None) -> list[Step]:
                 elif place != places[finger]:
                     steps.append(by_finger(finger, "move", *place))
                 places[finger] = place
-        if steps[-1].method not in _METHODS:
+        if not events[-1].type.has_method:  # which has stepped the frame
             steps.append(wait(1))
     return steps
 
 
-def _system_step(kind: str, data: dict[str, Any], digits: int | None, *, is_last: bool) -> Step:
-    data = dict(data)
+def _system_step(event: HardwareEvent, digits: int | None, *, is_last: bool) -> Step:
+    data = dict(event.data)
     if digits is not None:
         data |= {key: round(value, digits + 2) for key, value in data.items() if isinstance(value, float)}
-    if not is_last or kind not in _METHODS:
-        return call("send", kind, **data)
-    if kind == "sense":
-        return call(kind, data.pop("sensor"), **data)
-    return call(kind, *data.values())
+    own_call = event.type.as_call(data) if is_last else None
+    return own_call or call("send", event.kind, **data)
 
 
 def _moves_again(finger: int, events: list[HardwareEvent]) -> bool:
@@ -128,12 +122,13 @@ def _by_frame(action: Action) -> Iterator[tuple[int, list[HardwareEvent]]]:
 
 def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
     kinds = [line.event.kind for line in action.events]
+    only_type = action.events[0].event.type if len(action.kinds) == 1 else None
     typed = "".join(map(str, action.gestures_for("on_text")))
     if action.is_typing and typed:
         yield Candidate([call("type", typed)])
-    elif kinds == ["shake"]:
-        yield Candidate([call("shake")])
-    elif action.kinds in ({"tilt"}, {"sense"}):
+    elif only_type and only_type.guess and len(kinds) == 1:
+        yield Candidate([only_type.guess])
+    elif only_type and only_type.is_stream:
         yield from _stream(action)
     elif action.kinds <= {"down", "move", "up"} and (cut_short or kinds.count("down") == kinds.count("up")):
         tracks = _tracks(action)
