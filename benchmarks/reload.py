@@ -11,7 +11,7 @@ from engine.events import FRAME_RATE
 from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
 from simulator.replay.playback import Playback
-from simulator.replay.timeline_states import Seeking
+from simulator.replay.timeline import Seeking
 from simulator.window.app import App, Settings
 
 PLAYTHROUGHS = sorted((Path(__file__).parent.parent / "tests" / "games").glob("*/playthrough.jsonl"))

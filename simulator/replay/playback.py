@@ -98,7 +98,8 @@ class Playback:
         path = self.recording.path
         self.length = self.recording.length
         converter = None
-        if device is not None and (profile := load_profile(device)) != header.profile:
+        profile = header.profile if device is None else load_profile(device)
+        if profile != header.profile:
             converter = InputConverter(self.recording, profile)
             verify = False
             header = replace(header, profile=profile)
@@ -114,9 +115,9 @@ class Playback:
         self.compares_at_once = True
         """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
         self.done = False
-        self.session = Session.as_recorded(
-            recorded_game(self.recording) if game is None else game, header, ends=ends, record=record
-        )
+        if game is None:
+            game = recorded_game(self.recording)
+        self.session = Session.as_recorded(game, header, ends=ends, record=record)
         self._input = RecordedInput(self.recording, converter)
         self.session.source = self._input
         self._verifier = Verifier(self.recording, self.session.recorder)
@@ -177,7 +178,12 @@ class Playback:
     def summary(self) -> str:
         """How far it has played, and how much of that was verified."""
         part = "" if self.frame == self.length else f"{self.frame:,} of "
-        verified = "all" if self.checked == self.frame > 0 else f"{self.checked:,}" if self.checked else "none"
+        if not self.checked:
+            verified = "none"
+        elif self.checked == self.frame:
+            verified = "all"
+        else:
+            verified = f"{self.checked:,}"
         ending = "" if self.session.device.running else " The game ended."
         if self._is_a_check and self.recording.is_input_only:
             ending += " It is input only, so only an exception fails it."
@@ -201,7 +207,7 @@ class Playback:
                 self.done = True  # a game that fails to launch has nothing to play on from
                 self.session.launch()
                 self.done = False
-                self._begin_second()
+                self._prepare_next_frame()
             if not self.done:
                 self._play_to(target, observers)
 
@@ -214,16 +220,17 @@ class Playback:
         except Exception as error:
             self.done = self.frame >= self.length
             divergence = self._take_divergence()
-            if self.frame % FRAME_RATE == 0:
-                self._begin_second()
+            self._prepare_next_frame()
             if divergence:
                 divergence.exception = self.frame, type(error).__name__
                 raise divergence from error
             raise
         has_ended = self.frame < target and not session.device.running and self._input.next_frame > self.frame
         self.done = has_ended or self.frame >= self.length
-        if (self.compares_at_once or self.done or self._found) and (divergence := self._take_divergence()):
-            raise divergence
+        if self.compares_at_once or self.done or self._found:
+            divergence = self._take_divergence()
+            if divergence:
+                raise divergence
         # The checksum says whether the game ended, so a verified end is the recorded one.
         is_recorded_end = self._verifier.latest_checked == self.frame > 0
         if has_ended and self.verify and not is_recorded_end:
@@ -233,8 +240,7 @@ class Playback:
         self._found = self._compare()
         if self._found:
             self.session.stop()
-        if self.frame % FRAME_RATE == 0:
-            self._begin_second()
+        self._prepare_next_frame()
 
     def _take_divergence(self) -> DivergenceError | None:
         """The divergence in the frames played so far, unless it has been raised already."""
@@ -242,10 +248,11 @@ class Playback:
         self._found = None
         return found
 
-    def _begin_second(self) -> None:
+    def _prepare_next_frame(self) -> None:
         """Read the coming checksums, and end a fast-forward that is due to end."""
-        self._verifier.begin_second()
-        if self._check_from is not None and self.frame + FRAME_RATE >= self._check_from:
+        if self.frame % FRAME_RATE == 0:
+            self._verifier.begin_second()
+        if self._check_from is not None and self.frame + FRAME_RATE > self._check_from:
             self._check_from = None
             self.session.recorder.set_mode("compute")
             if self.verify:

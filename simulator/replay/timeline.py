@@ -10,6 +10,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from engine.errors import PocketsimError
@@ -21,7 +22,6 @@ from simulator.recording.recording import Recording
 from simulator.replay import history
 from simulator.replay.history import FrameRecord, History
 from simulator.replay.playback import DivergenceError, Playback
-from simulator.replay.timeline_states import Crashed, Live, Replaying, RestartPoint, Scrubbing, Seeking, State
 from simulator.session.error_report import error_report
 from simulator.session.loop import PlayerInput
 from simulator.session.observers import RunObserver
@@ -30,7 +30,71 @@ from simulator.session.session import Session
 SLICE_SECONDS = 0.05  # of simulating, before the window gets its turn
 SEEK_SLICE_SECONDS = 0.15  # longer, since each turn of the window delays the seek
 CHECKED_FRAMES = 10 * FRAME_RATE  # at the end of a seek; no checksums are computed before them
+LONG_SEEK_SECONDS = 3  # a longer seek shows its time left, and offers a restart
+MIN_SAMPLE_SECONDS = 0.25  # of seeking, before its speed is trusted
 _PASSIVE = ("move", "up", "cancel")  # the events that do not interrupt a pause or a replay
+
+
+@dataclass(frozen=True)
+class RestartPoint:
+    """What launches a game at its current layer, with its current storage."""
+
+    layer_name: str
+    start: str | None  # as `--start` takes it; None for the game's usual first layers
+    storage: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Live:
+    """The player's input drives the game."""
+
+
+@dataclass(frozen=True)
+class Replaying:
+    """A recording's input drives the game."""
+
+    playback: Playback
+
+
+@dataclass
+class Seeking:
+    """Recorded input is played as fast as possible until the head is at `target`."""
+
+    playback: Playback
+    target: int
+    cursor: int  # the frame to show on arrival, which is before `target` when a rewound game is reloaded
+    then_replay: bool  # otherwise the game goes live
+    frozen_frame: FrameRecord  # shown meanwhile
+    restart: RestartPoint
+    timed_frames: int = 0
+    timed_seconds: float = 0
+
+    @property
+    def seconds_left(self) -> float | None:
+        """An estimate from the speed so far. None while the whole seek looks short."""
+        if self.timed_seconds < MIN_SAMPLE_SECONDS or not self.timed_frames:
+            return None
+        left = (self.target - self.playback.frame) * self.timed_seconds / self.timed_frames
+        return left if self.timed_seconds + left > LONG_SEEK_SECONDS else None
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """An exception stopped the game at the head. A reload takes up what it interrupted."""
+
+    error: BaseException
+    during: Live | Replaying | Seeking
+
+
+@dataclass(frozen=True)
+class Scrubbing:
+    """An earlier frame is shown from the history, while the session waits at the head."""
+
+    cursor: int
+    at_head: Live | Replaying | Crashed
+
+
+State = Live | Replaying | Seeking | Crashed | Scrubbing
 
 
 class Listener(Protocol):
@@ -111,7 +175,8 @@ class Timeline:
     @property
     def span(self) -> tuple[int, int]:
         """The first and last frames that `go_to` can reach."""
-        if not isinstance(source := self._input, Live) and self.replaying:
+        source = self._input
+        if not isinstance(source, Live) and self.replaying:
             return 0, source.playback.length
         if isinstance(self.state, Seeking):
             return max(self.state.target - history.FRAMES, 0), self.state.target
@@ -195,13 +260,21 @@ class Timeline:
         frame = min(max(frame, first), self.head if self.error else last)
         if isinstance(state, Seeking):
             if state.then_replay and frame > self.head:
-                state.target = state.cursor = frame
+                state.target = frame
+                state.cursor = frame
             elif state.then_replay:
                 self._seek_from_launch(frame, frame, then_replay=True)
         elif frame in self.history:
             self.state = state if frame == self.head else Scrubbing(frame, state)
         elif frame > self.head and isinstance(state, Replaying):
-            self.state = Seeking(state.playback, frame, frame, True, self.record, self._restart_point())
+            self.state = Seeking(
+                playback=state.playback,
+                target=frame,
+                cursor=frame,
+                then_replay=True,
+                frozen_frame=self.record,
+                restart=self._restart_point(),
+            )
         else:
             self._seek_from_launch(frame, frame, then_replay=True)
 
@@ -243,7 +316,8 @@ class Timeline:
         if isinstance(source, Live) and self.session.device.game is None:  # it never loaded, nor read its storage
             self.relaunch()
             return
-        target, cursor = (source.target, source.cursor) if isinstance(source, Seeking) else (self.head, self.head)
+        target = source.target if isinstance(source, Seeking) else self.head
+        cursor = source.cursor if isinstance(source, Seeking) else self.head
         if isinstance(self.state, Scrubbing):
             cursor = self.state.cursor
         self._seek_from_launch(target, cursor, then_replay=self.replaying, same_code=False)
@@ -330,12 +404,22 @@ class Timeline:
         # A replay's exit code vouches for every frame, so only it is checked from the start.
         check_from = 0 if then_replay and verify else max(target - CHECKED_FRAMES, 0)
         playback = Playback(
-            recording, game=self.session.app.source, verify=verify, checksums="copy" if verify else "skip",
+            recording,
+            game=self.session.app.source,
+            verify=verify,
+            checksums="copy" if verify else "skip",
             check_from=check_from,
-        )  # fmt: skip
+        )
         self._retire()
         self._adopt(playback.session)
-        self.state = Seeking(playback, target, cursor, then_replay, shown, restart)
+        self.state = Seeking(
+            playback=playback,
+            target=target,
+            cursor=cursor,
+            then_replay=then_replay,
+            frozen_frame=shown,
+            restart=restart,
+        )
 
     def _restart_point(self) -> RestartPoint:
         """At the topmost layer that hides all below it, since those above it are overlays, such as a pause menu."""
@@ -354,7 +438,8 @@ class Timeline:
         self.history.add(session.device)
 
     def _retire(self) -> None:
-        if not isinstance(source := self._input, Live):
+        source = self._input
+        if not isinstance(source, Live):
             source.playback.close()
         with suppress(PocketsimError):  # what it stored may be the very fault that it crashed on
             self.session.close()

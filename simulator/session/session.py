@@ -14,12 +14,14 @@ from engine.runtime.game import Game
 from simulator.device.device import Device, Ends
 from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
+from simulator.device.service import Effect
+from simulator.device.services.speaker import PlayedSound
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
+from simulator.recording.spool import Spool
 from simulator.session.loader import GameFile, InstalledGame
 from simulator.session.loop import RunLoop
 from simulator.session.observers import RunObserver
-from simulator.session.sound_log import SoundLog
 
 
 class Session(RunLoop):
@@ -115,6 +117,30 @@ class _RecorderObserver(RunObserver):
             self._recorder.add_frame(None)
         else:
             self._recorder.note_crash()
+
+
+class SoundLog:
+    """Every sound that a session has played. They go to a spool, so they take memory only once a test reads them."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._spool = Spool[tuple[str, int, float, bool]]()
+        self._read: list[PlayedSound] = []
+        device.effect_listeners.append(self._note)
+
+    def all(self) -> list[PlayedSound]:
+        """All so far, oldest first."""
+        for name, frame, volume, loop in self._spool.between(len(self._read), len(self._spool)):
+            played = PlayedSound(name)
+            played.frame = frame
+            played.volume = volume
+            played.loop = loop
+            self._read.append(played)
+        return list(self._read)
+
+    def _note(self, effect: Effect) -> None:
+        if effect.kind == "sound":
+            self._spool.append((str(effect.name), self._device.frame, effect.value.volume, effect.value.loop))
 
 
 def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Header:

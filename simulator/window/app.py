@@ -19,8 +19,7 @@ from simulator.device.services.speaker import SpeakerEnd
 from simulator.driver.image_io import save_image
 from simulator.recording.recording import UnverifiedError
 from simulator.replay.playback import DivergenceError, Playback
-from simulator.replay.timeline import Timeline
-from simulator.replay.timeline_states import Crashed, Seeking
+from simulator.replay.timeline import Crashed, Seeking, Timeline
 from simulator.session.error_report import exit_code, for_terminal
 from simulator.session.session import Session
 from simulator.window import output_files
@@ -62,7 +61,8 @@ class App:
     """Owns the window's parts, advances them, and carries out commands. No part refers back to it."""
 
     def __init__(self, source: Session | Playback, settings: Settings) -> None:
-        self.timeline = timeline = Timeline(source, self)
+        timeline = Timeline(source, self)
+        self.timeline = timeline
         self.ui = ImmediateUI()
         self.notices = Notices()
         self.audio = AudioOutput(not settings.mute)
@@ -75,14 +75,17 @@ class App:
         self.controls = Controls(
             timeline, self.stage, self.screen, self.ui, self._picker, self.device.tilt, settings.keys, self.perform
         )
-        self.minimised = self.finished = False
+        self.minimised = False
+        self.finished = False
         self.now = time.perf_counter()
         self._settings = settings
         self._speed = settings.speed
         self._actions = self._action_table()
         self._clock = StepClock()
         self._watcher = Watcher()
-        self._key_list_open = self._has_diverged = self._has_launched = False
+        self._key_list_open = False
+        self._has_diverged = False
+        self._has_launched = False
         self._drawn: tuple[object, ...] = ()  # the `_appearance` when the window was last drawn
         self._quit_code = 0
         self._first_playback = source if isinstance(source, Playback) else None
@@ -116,8 +119,10 @@ class App:
         finally:
             self.timeline.close()
             self.audio.reset()
-        if (path := self._settings.record) and (note := output_files.unchecked_note(self.timeline.session, path)):
-            print(note)
+        if self._settings.record:
+            note = output_files.unchecked_note(self.timeline.session, self._settings.record)
+            if note:
+                print(note)
 
     def _finish_replay(self) -> None:
         """Say how much of a replay was verified, and fail one that lacks checksums."""
@@ -218,27 +223,45 @@ class App:
         screen = self.screen
         timeline = self.timeline
         is_on = {
-            "inspector": stage.inspector_open, "help": self._key_list_open, "teach": screen.editor,
-            "devices": self._picker.open, screen.overlay or "": True,
-        }  # fmt: skip
+            "inspector": stage.inspector_open,
+            "help": self._key_list_open,
+            "teach": screen.editor,
+            "devices": self._picker.open,
+            screen.overlay or "": True,
+        }
         return WindowState(
-            stage.layout, stage.resting_zoom, stage.motion.shake_offset, timeline.record, screen.mapping,
-            TimelineStatus.of(timeline), self._speed, self.device.tilt.now if timeline.live else None,
-            self._settings.keys, self.controls.markers() if screen.shows_game else None,
-            frozenset(name for name in is_on if is_on[name]),
-        )  # fmt: skip
+            layout=stage.layout,
+            resting_zoom=stage.resting_zoom,
+            shake_offset=stage.motion.shake_offset,
+            record=timeline.record,
+            screen=screen.mapping,
+            status=TimelineStatus.of(timeline),
+            speed=self._speed,
+            tilt=self.device.tilt.now if timeline.live else None,
+            keys=self._settings.keys,
+            markers=self.controls.markers() if screen.shows_game else None,
+            active=frozenset(name for name in is_on if is_on[name]),
+        )
 
     def _appearance(self) -> tuple[object, ...]:
         """All that can change the window's pixels, apart from commands."""
         stage = self.stage
         status = TimelineStatus.of(self.timeline)
         return (
-            self.timeline.record._replace(frame=0), bars.time_label(status), status.rewound, status.seek,
+            self.timeline.record._replace(frame=0),
+            bars.time_label(status),
+            status.rewound,
+            status.seek,
             status.replaying and 1 + status.position * 1000 // max(status.span[1], 1),
-            stage.size, stage.ratio, stage.motion.turn, stage.motion.shake_offset, self.device.tilt.now,
-            self.notices.shown, self.controls.revision,
+            stage.size,
+            stage.ratio,
+            stage.motion.turn,
+            stage.motion.shake_offset,
+            self.device.tilt.now,
+            self.notices.shown,
+            self.controls.revision,
             stage.inspector_open and not status.paused and self.now // REFRESH_SECONDS,
-        )  # fmt: skip
+        )
 
     # The timeline's listener
 
@@ -304,7 +327,7 @@ class App:
             "relaunch": partial(timeline.send, "relaunch"),
             "devices": lambda: self._picker.toggle(timeline.record.profile),
             "switch_device": self._switch_device,
-            "pause": lambda: timeline.play() if timeline.paused else timeline.go_to(timeline.position),
+            "pause": self._toggle_pause,
             "back": partial(timeline.step_by, -1),
             "forward": partial(timeline.step_by, 1),
             "back_far": partial(timeline.step_by, -FRAME_RATE),
@@ -318,9 +341,7 @@ class App:
             "save": self._save_recording,
             "screenshot": self._save_screenshot,
             "teach": self._toggle_editor,
-            "type": lambda text: (
-                self.screen.editor.type(text) if self.screen.editor else timeline.send("text", text=text)
-            ),
+            "type": self._type,
             "inspector": self.stage.toggle_inspector,
             "maps": partial(self.screen.toggle_overlay, "maps"),
             "heat_map": partial(self.screen.toggle_overlay, "heat_map"),
@@ -331,6 +352,18 @@ class App:
             "say": self.notices.say,
             "quit": self.quit,
         }
+
+    def _toggle_pause(self) -> None:
+        if self.timeline.paused:
+            self.timeline.play()
+        else:
+            self.timeline.go_to(self.timeline.position)
+
+    def _type(self, text: str) -> None:
+        if self.screen.editor:
+            self.screen.editor.type(text)
+        else:
+            self.timeline.send("text", text=text)
 
     def _change_speed(self, direction: int, wrap: bool = False) -> None:
         self._speed = next_of(SPEEDS, self._speed, direction) or (SPEEDS[0] if wrap else self._speed)
@@ -344,8 +377,10 @@ class App:
 
     def _dismiss(self) -> None:
         active = self._state().active
-        if name := next((name for name in ("devices", "help", "teach", "inspector") if name in active), None):
-            self.perform(name)
+        for name in ("devices", "help", "teach", "inspector"):
+            if name in active:
+                self.perform(name)
+                return
 
     def _reload(self) -> None:
         if self.timeline.session.app.file is None:
@@ -353,7 +388,8 @@ class App:
         self.timeline.reload()
 
     def _restart(self) -> None:
-        if isinstance(seek := self.timeline.state, Seeking) and seek.seconds_left is not None:
+        seek = self.timeline.state
+        if isinstance(seek, Seeking) and seek.seconds_left is not None:
             self._relaunch(start=seek.restart.start)
 
     def _switch_device(self, profile: Profile) -> None:

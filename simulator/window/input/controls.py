@@ -6,8 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.geometry.vectors import Vec
-from simulator.replay.timeline import Timeline
-from simulator.replay.timeline_states import Seeking
+from simulator.replay.timeline import Seeking, Timeline
 from simulator.window.input.commands import BY_KEY, Perform
 from simulator.window.input.fingers import Drag, Fingers
 from simulator.window.input.key_fingers import panel_points

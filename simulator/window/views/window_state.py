@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Vec
 from simulator.replay.history import FrameRecord
-from simulator.replay.timeline import Timeline
-from simulator.replay.timeline_states import Scrubbing, Seeking
+from simulator.replay.timeline import Scrubbing, Seeking, Timeline
 from simulator.window.input.controls import Markers
 from simulator.window.views.stage import Layout
 

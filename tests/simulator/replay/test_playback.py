@@ -177,7 +177,7 @@ def test_a_fast_forward_can_verify_its_last_seconds(tmp_path):
     path = record(tmp_path)
     write_game(tmp_path, differing_from(5))
     with pytest.raises(DivergenceError) as caught:
-        Playback(path, checksums="copy", check_from=121).advance()
+        Playback(path, checksums="copy", check_from=120).advance()
     assert caught.value.frame == 121
 
 

@@ -9,7 +9,7 @@ from engine.frame.items import drawn_items
 from engine.geometry.vectors import Vec
 from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import Playback
-from simulator.replay.timeline_states import Seeking
+from simulator.replay.timeline import Seeking
 from simulator.session.session import Session
 from simulator.window.app import App, Settings
 
