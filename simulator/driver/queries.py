@@ -49,11 +49,6 @@ def matches(session: Session, target: Target) -> list[Drawn]:
     return _best_matches(current_scene(session), target)
 
 
-def obstacle(session: Session, thing: Drawn) -> str | None:
-    """Why a finger on `thing` would not reach its layer now."""
-    return session.device.scene.obstacle(thing, may_be_covered=True)
-
-
 def wait_until_touchable(session: Session, target: Target, timeout: float, *, may_be_covered: bool = False) -> Drawn:
     """Step until a finger can reach `target`, and return it. A scroll view that hides it is dragged.
 

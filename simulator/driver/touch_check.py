@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from engine.events import GESTURE, TOUCH
 from engine.frame.scene import Drawn, Scene, topmost_at
-from engine.input.touch import TrackedFinger
-from engine.layers.delivery import Delivery
+from engine.layers.delivery import Delivery, RoutedFinger
 from engine.layers.handlers import HANDLERS
 from engine.layers.router import TouchRouter
 from simulator.driver import queries
@@ -47,7 +46,7 @@ class _TouchWatcher:
         self._handlers = {name for name in handlers if HANDLERS[name].flag & (TOUCH | GESTURE)}
         has_control_there = layer is not None and topmost_at(layer.controls, thing.point) is not None
         self._only_draws = not self._handlers and not has_control_there
-        self._fingers: list[TrackedFinger] = []
+        self._fingers: list[RoutedFinger] = []
         self._was_received = False
         self._cause = ""
 
@@ -76,7 +75,7 @@ class _TouchWatcher:
         elif own.outcome == "filtered" and handler == "on_touch_ended" and self._handlers == {"on_click"}:
             self._blame(f"the layer {type(own.by).__name__} began to block touches while the finger was down")
 
-    def _note_landing(self, finger: TrackedFinger) -> None:
+    def _note_landing(self, finger: RoutedFinger) -> None:
         self._fingers.append(finger)
         holder = finger.control_layer
         if holder is None:

@@ -11,7 +11,6 @@ from functools import partial
 
 from engine.errors import plural
 from engine.events import DT, Event
-from engine.frame.display_list import DisplayList
 from engine.geometry.vectors import Rect, Vec
 from engine.input.sensors import SENSORS, SensorField
 from simulator.device.services.texture_rules import size_in_words
@@ -44,7 +43,7 @@ class Inspector:
         self._scrolled = 0.0
         self._height = 0.0
         self._next = Rect(0, 0, 0, 0)
-        self._stats: tuple[DisplayList, FrameStats] | None = None
+        self._stats: tuple[object, FrameStats] | None = None  # with the frame that they are of
         self._measured_at = 0.0
 
     def draw(self, state: WindowState) -> None:
