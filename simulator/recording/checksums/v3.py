@@ -78,6 +78,7 @@ class Version3:
         self._pictures: WeakKeyDictionary[Frame, tuple[str, bool]] = WeakKeyDictionary()
         self._tiles: WeakKeyDictionary[TileLooks, NDArray[np.uint64]] = WeakKeyDictionary()
         self._areas: WeakKeyDictionary[TileSnapshot, _TileArea] = WeakKeyDictionary()
+        self._shapes: dict[tuple[Any, ...], int] = {}  # the last batch's polygons and meshes, as most stay the same
         self._changed: dict[int, list[str]] = {}  # the changed pictures of a look, a tile or an item, by its digest
         self._line_digest = self._look_digest(Look("shape", "line"))
 
@@ -113,23 +114,23 @@ class Version3:
             return digests, table.box
         rows = [row for row, _ in table.contents]
         columns = table.frame[rows].tolist(), digests[rows].tolist(), table.placement[:4, rows].T.tolist()
-        known: dict[tuple[Any, ...], int] = {}  # most polygons and meshes are as they were in the frame before
+        steps = [steps_of(scene.size) for scene in scenes]
+        earlier = self._shapes
+        self._shapes = {}
         found = []
         tile_boxes = {}
         for (row, content), frame, look, matrix in zip(table.contents, *columns, strict=True):
             if isinstance(content, TileContent):
-                digest, tile_boxes[row] = self._tile_layer(content)
-                found.append(digest ^ look)
-                if digest in self._changed:
-                    self._changed[digest ^ look] = self._changed[digest]
-                continue
-            key = look, content, scenes[frame].size, *matrix
-            if key not in known:
-                to_steps = np.array(matrix).reshape(2, 2) * steps_of(scenes[frame].size)
-                known[key] = _digest(look, *_shape_of(content, to_steps))
-                if look in self._changed:
-                    self._changed[known[key]] = self._changed[look]
-            found.append(known[key])
+                digest, tile_boxes[row] = self._tile_layer(content, look)
+            else:
+                key = look, content, steps[frame], *matrix
+                digest = self._shapes.get(key) or earlier.get(key) or 0
+                if not digest:
+                    digest = _digest(look, *_shape_of(content, matrix, steps[frame]))
+                    if look in self._changed:
+                        self._changed[digest] = self._changed[look]
+                self._shapes[key] = digest
+            found.append(digest)
         digests[rows] = np.array(found, np.uint64)
         boxes = table.box.copy()
         if tile_boxes:
@@ -193,8 +194,8 @@ class Version3:
 
     # Tile layers
 
-    def _tile_layer(self, content: TileContent) -> tuple[int, LocalBox]:
-        """The digest of the cells in view, and the box around them."""
+    def _tile_layer(self, content: TileContent, look: int) -> tuple[int, LocalBox]:
+        """The digest of a layer's look and its cells in view, and the box around them."""
         snapshot, view = content
         left, top, width, height = view
         edges = left + THINNEST, top + THINNEST, left + width - THINNEST, top + height - THINNEST
@@ -205,8 +206,9 @@ class Version3:
             area = _TileArea(rect, cells, self._tile_digests(cells))
             self._areas[snapshot] = area
         digest, box, tiles = area.in_view(edges)
+        digest ^= look
         if self._changed:
-            changed = self._changed_among(np.unique(tiles))
+            changed = self._changed_among(tiles)
             if changed:
                 self._changed[digest] = changed
         return digest, box
@@ -255,7 +257,7 @@ class _TileArea:
         self._bounds = rect.left, rect.top, rect.right, rect.bottom
         self._edges = cells.edges
         self._digests = digests
-        self._sorted_edges = [np.unique(edges).tolist() for edges in cells.edges]
+        self._sorted_edges = [sorted(set(edges.tolist())) for edges in cells.edges]
         self._views: dict[tuple[int, ...], tuple[int, LocalBox, NDArray[np.uint64]]] = {}
 
     def holds(self, view: Sequence[float]) -> bool:
@@ -310,16 +312,18 @@ def _add_lengths(look: Look, parts: list[Any]) -> None:
         parts += field, _in_steps(value / side if is_length else value)
 
 
-def _shape_of(content: PolygonContent | MeshContent, to_steps: NDArray[np.float64]) -> tuple[Any, ...]:
-    """The points as they lie on the screen about the first, and all else that the content holds."""
+def _shape_of(content: PolygonContent | MeshContent, matrix: Sequence[float], steps: float) -> tuple[Any, ...]:
+    """The points about the first, as finely as the screen shows them, and all else that the content holds."""
+    a, b, c, d = matrix
+    across = steps * math.hypot(a, b)
+    down = steps * math.hypot(c, d)
     points = np.frombuffer(content[0], np.float64).reshape(-1, 2)
-    points = points - points[:1]
-    outline = _array_digest(points[:, :1] * to_steps[0] + points[:, 1:] * to_steps[1])
+    outline = _array_digest((points - points[:1]) * (across, down))
     if isinstance(content, MeshContent):
         uvs = _array_digest(np.frombuffer(content.uvs, np.float64) * _STEPS)
         return outline, crc32(content.triangles), uvs, crc32(content.colors), bool(content.repeat)
-    widths = _array_digest(np.hypot(to_steps[0], to_steps[1]) * content.width)
-    return outline, bool(content.filled), widths, bool(content.closed)
+    width = math.floor(content.width * max(across, down) + _ROUNDING)
+    return outline, bool(content.filled), width, bool(content.closed)
 
 
 def _glyph_pictures(font: BitmapFont) -> dict[PageRegion, Frame]:
@@ -386,7 +390,9 @@ def _in_steps(value: Any) -> Any:
 
 
 def _array_digest(steps: NDArray[np.float64]) -> int:
-    return crc32(np.floor(steps + _ROUNDING).astype("<i8", order="C").data)
+    """Of numbers rounded to whole steps. It overwrites them."""
+    steps += _ROUNDING
+    return crc32(np.floor(steps, out=steps).astype("<i8", order="C").data)
 
 
 def _digest(*parts: Any) -> int:
