@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import base64
 import json
-import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.events import FRAME_RATE
+from engine.frame.scene import without_numbers
 from simulator.recording.checksums.visible import PlainEffect, VisibleItems, rounded, screen_of, steps_of
 
 MAX_BYTES = 8_000_000  # of a second's detail, decompressed
@@ -178,7 +178,7 @@ class DetailCollector:
         for item, digest in enumerate(digests, span.start):
             if digest not in seen:
                 look = visible.scenes[index].look(visible.look_index(item))
-                name = look.kind, re.sub(r"\d+", "", look.name[:MAX_TEXT])
+                name = look.kind, without_numbers(look.name[:MAX_TEXT])
                 has_new_name |= name not in seen
                 seen.update((digest, name))
         return has_new_name

@@ -25,7 +25,7 @@ from simulator.device.audio.summary import SoundIdentity, summarise
 
 
 @dataclass(frozen=True, eq=False)
-class Audio:
+class DecodedSound:
     """A decoded sound. All who load the same file share it, so its samples are read-only."""
 
     samples: Samples  # frames × channels
@@ -37,19 +37,19 @@ class Audio:
         return len(self.samples) / self.rate
 
 
-cache: SizedCache[Audio] = SizedCache(128 * MIB, lambda audio: audio.samples.nbytes)
+cache: SizedCache[DecodedSound] = SizedCache(128 * MIB, lambda audio: audio.samples.nbytes)
 _summaries: SizedCache[bytes] = SizedCache(MIB, len)
 
 
-def load_audio(path: PathLike) -> Audio:
+def load_audio(path: PathLike) -> DecodedSound:
     """Decode a WAV, AIFF, OGG, Opus, FLAC, MP3 or CAF file, or raise an AssetError that says why not."""
     data = read_file(Path(path), MAX_BYTES)
 
-    def decode() -> Audio:
+    def decode() -> DecodedSound:
         header = _read_header(data)
         samples = header.decode()
         samples.flags.writeable = False
-        return Audio(samples, header.rate)
+        return DecodedSound(samples, header.rate)
 
     with errors_for(Path(path).name):
         return cache.get(content_digest(data), decode)

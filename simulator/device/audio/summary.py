@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from simulator.device.audio.files import Audio
+    from simulator.device.audio.files import DecodedSound
 
 Floats = NDArray[np.float64]
 
@@ -40,7 +40,7 @@ class SoundIdentity(NamedTuple):
     summarise: Callable[[], bytes]
 
 
-def summarise(audio: Audio) -> bytes:
+def summarise(audio: DecodedSound) -> bytes:
     """Its length, where it begins and ends to be heard, and the loudness and pitch of each of 32 slices between."""
     channels = audio.samples[:, [0, min(1, audio.samples.shape[1] - 1)]].T.astype(np.float32, order="C")
     block = max(round(_BLOCK_SECONDS * audio.rate), 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import soundfile
 
-from simulator.device.audio.files import Audio
+from simulator.device.audio.files import DecodedSound
 
 MAX_WAV_BYTES = 128 << 10
 MARGIN_SECONDS = 0.25
@@ -27,7 +27,7 @@ class BrowserSound(NamedTuple):
     delay: float = 0  # more at the start, from a decoder that does not trim it
 
 
-def convert(audio: Audio) -> BrowserSound:
+def convert(audio: DecodedSound) -> BrowserSound:
     """Encode a sound so that it can loop without a gap.
 
     MP3 pads both ends by an amount that depends on the decoder. So the sound's end is put before its start, and its

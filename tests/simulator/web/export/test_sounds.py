@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 import soundfile
 
-from simulator.device.audio.files import Audio
+from simulator.device.audio.files import DecodedSound
 from simulator.web.export.sounds import convert
 
 
 def tone(rate, seconds, channels=2):
     """It has a whole number of cycles, so it loops without a click."""
     wave = 12000 * np.cos(2 * np.pi * 220 * np.arange(round(rate * seconds)) / rate)
-    return Audio(np.repeat(wave[:, None], channels, axis=1).astype(np.int16), rate)
+    return DecodedSound(np.repeat(wave[:, None], channels, axis=1).astype(np.int16), rate)
 
 
 def test_a_short_sound_keeps_its_samples():
