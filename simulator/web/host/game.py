@@ -6,7 +6,7 @@ import json
 import os
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +16,14 @@ from engine.assets.images import predecoded
 from engine.errors import AssetError
 from engine.input.sensors import SENSORS
 from simulator.device.audio.summary import SoundIdentity
+from simulator.device.device import Device
+from simulator.device.events import make_event
 from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile
+from simulator.session.loop import PlayerInput
+from simulator.session.observers import RunObserver
 from simulator.session.session import Session
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.saves import BrowserStore, Traits
@@ -57,6 +61,8 @@ class BrowserGame:
             limits="off",
             storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
+        self._player = PlayerInput()
+        self._session.source = self._player
         self._encoder = FrameEncoder()
         self._events: list[tuple[str, dict[str, Any]]] = []  # for the next step
         self._fingers: dict[int, int] = {}  # by the browser's id, which it reuses
@@ -87,8 +93,7 @@ class BrowserGame:
         with self._reporting():
             events = self._events
             self._events = []
-            for kind, data in events:
-                session.send(kind, **data)
+            self._player.queue += [make_event(kind, data) for kind, data in events]
             session.step(steps)
             if session.device.running:
                 self.draw()
@@ -191,25 +196,23 @@ class BrowserGame:
 
         With `draw`, each frame is drawn and timed.
         """
-        from simulator.replay.playback import Playback
+        from simulator.replay.playback import Playback  # a player's visit has no need of it
 
         path = self._folder / "replay.jsonl"
         path.write_text(recording, "utf-8")
         silent_speaker = SpeakerEnd(measure=_sound_duration, identify=_sound_identity)
         playback = Playback(path, game=self._file, ends={"speaker": silent_speaker})
-        milliseconds = []
+        timer = _FrameTimer(lambda: self._browser.draw(self._encoder.encode(playback.session.current_frame())))
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:
-            playback.advance(0 if draw else length)
-            while playback.frame < length and not playback.done:
-                start = time.perf_counter()
-                playback.advance(1)
-                self._browser.draw(self._encoder.encode(playback.session.current_frame()))
-                milliseconds.append(1000 * (time.perf_counter() - start))
+            playback.advance(0)
+            timer.restart()
+            playback.advance(length, observers=[timer] if draw else [])
+            playback.require_checksums(length)
         finally:
             playback.close()
             playback.session.close()
-        return {"frames": playback.frame, "verified": playback.checked, "milliseconds": milliseconds}
+        return {"frames": playback.frame, "verified": playback.checked, "milliseconds": timer.milliseconds}
 
     def _place(self, page: dict[str, Any]) -> PagePlacement:
         placement = place(Page(**page), self._settings["size"], self._settings["orientations"])
@@ -236,6 +239,23 @@ class BrowserGame:
 
             self._session.device.saved.rescue()
             self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""))
+
+
+class _FrameTimer(RunObserver):
+    """Draws each frame, and notes how long it took to run and draw."""
+
+    def __init__(self, draw: Callable[[], None]) -> None:
+        self.milliseconds: list[float] = []
+        self._draw = draw
+        self.restart()
+
+    def restart(self) -> None:
+        self._started = time.perf_counter()
+
+    def on_frame(self, device: Device) -> None:
+        self._draw()
+        self.milliseconds.append(1000 * (time.perf_counter() - self._started))
+        self.restart()
 
 
 def _sound_duration(path: Path) -> float:

@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 from engine.assets.images import predecoded
-from engine.errors import PocketsimWarning
+from engine.errors import PocketsimError, PocketsimWarning
 from simulator import Simulator
 from simulator.replay.playback import Playback
 from simulator.session.loader import find_game
@@ -73,6 +73,17 @@ def test_a_session_verifies_beside_the_original_game(visit, probe):
     assert playback.checked == host.frame == 74
     assert playback.recording.header.files == playback.session.recorder.header().files
     assert host.replay(host.recording(), False, -1)["verified"] == 74
+
+
+def test_a_replay_does_not_pass_without_its_checksums(visit):
+    host, _ = visit()
+    host.advance(130)
+    lines = host.recording().splitlines(keepends=True)
+    assert len(host.replay("".join(lines), True, -1)["milliseconds"]) == 131
+    with_a_gap = "".join(line for line in lines if json.loads(line).get("frame") != 120)
+    assert host.replay(with_a_gap, False, 60)["verified"] == 60
+    with pytest.raises(PocketsimError, match="no checksums for 60 frames"):
+        host.replay(with_a_gap, False, -1)
 
 
 def test_a_step_gets_one_move_for_each_finger_and_only_changed_readings(visit):
