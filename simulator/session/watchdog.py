@@ -74,26 +74,6 @@ def frame_timeout(seconds: float, *, interrupted: Callable[[], bool] | None = No
         _chosen_timeout.reset(token)
 
 
-class Watchdog:
-    """`frame_timeout`, for the callers that have not moved to it."""
-
-    def __init__(self, seconds: float = SECONDS, *, interrupted: Callable[[], bool] | None = None) -> None:
-        self._timeout = FrameTimeout(seconds, interrupted)
-
-    @property
-    def slowest(self) -> float:
-        return self._timeout.slowest
-
-    def __enter__(self) -> None:
-        self._token = _chosen_timeout.set(self._timeout)
-
-    def __exit__(self, *exception: object) -> None:
-        _chosen_timeout.reset(self._token)
-
-    def close(self) -> None:
-        pass
-
-
 class Watch:
     """One thread's stay in the run loop. Between samples it holds no stack frame, which would keep a layer alive."""
 
