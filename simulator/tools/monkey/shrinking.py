@@ -141,6 +141,8 @@ class Shrinker:
                 ways = [{index: tap}, {index: [wait(SETTLE), *tap, wait(SETTLE)]}]
                 ways += [{index: [], lift: tap} for lift in lifts]
                 self._replace_with_first(ways)
+            elif step.method == "tilt":  # a violent one may have mattered only as a shake
+                self._replace({index: [call("shake")]})
             elif step.method in ("stroke", "pinch", "twist"):
                 before = Trial(self._setup).play([*steps[:index], wait(SETTLE)])
                 texts = [thing.name for thing in things_on_screen(before.session) if thing.kind == "text"]
@@ -219,7 +221,7 @@ def _cost(trial: Trial) -> tuple[int, ...]:
     return (
         len(gestures),
         sum(step.method != "tap" for step in gestures),
-        sum(step.start is not None for step in gestures),
+        sum(step.start is not None or step.method == "tilt" for step in gestures),  # numbers say less than names
         len(trial.executed),
         trial.session.device.frame,
     )

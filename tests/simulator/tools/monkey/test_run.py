@@ -57,7 +57,7 @@ def test_a_planted_fault_is_found_and_shrunk_to_a_recording_and_a_test(tmp_path,
     ],
 )  # fmt: skip
 def test_each_kind_of_input_is_tried_and_blamed_alone(tmp_path, body, expected):
-    assert verbs(run_monkey(game(tmp_path, body), seed=1).fault) == expected
+    assert verbs(run_monkey(game(tmp_path, body)).fault) == expected
 
 
 def test_a_broken_hardware_limit_is_a_fault(tmp_path):
