@@ -91,6 +91,7 @@ class Keyboard(Service):
         super().__init__(device, options)
         self.profile = options.profile
         self.mapping = self.profile.mapping("portrait")
+        self.slid = 0  # frames of the way up
         self._was_visible = False  # at the end of the latest frame
         self.reset()
 
@@ -127,7 +128,7 @@ class Keyboard(Service):
     def reset(self) -> None:
         """Put it away at once, with its first page showing."""
         self.visible = False
-        self.slid: int = 0  # frames of the way up
+        self.slid = 0
         self.fingers: dict[int, str | None] = {}  # the key under each
         self._page = "letters"
         self._shifted = False
