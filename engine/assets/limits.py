@@ -1,12 +1,13 @@
-"""What every parser shares: the limits on what a file may claim, and errors that name the file."""
+"""What every reader shares: the limits on what a file may claim, the errors for breaking them, and a sized cache."""
 
 from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from engine.assets.folders import current_version
 from engine.errors import AssetError
@@ -18,6 +19,8 @@ MAX_IMAGE_BYTES = 256 * MIB
 MAX_TEXT_BYTES = 16 * MIB  # the description of an atlas, a font, a map or an emitter
 MAX_PAGES = 256  # of an atlas or a font
 EXPORT_AGAIN = "Restore it, or export it again."
+
+T = TypeVar("T")
 
 
 class DecodeError(Exception):
@@ -96,3 +99,29 @@ def number(value: object, what: str) -> float:
     if not abs(result) < 2**32:
         raise damaged(f"{what} is {value[:30]!r}, not a number" if isinstance(value, str) else f"{what} is impossible")
     return result
+
+
+class SizedCache(Generic[T]):
+    """Keeps the most recently used values whose sizes add up to at most `limit` bytes."""
+
+    def __init__(self, limit: int, size_of: Callable[[T], int]) -> None:
+        self.limit = limit
+        self._size_of = size_of
+        self._values: dict[Hashable, T] = {}  # least recently used first
+        self._bytes = 0
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The value for `key`, from `make` if it is not cached."""
+        value = self._values.pop(key, None)
+        if value is None:
+            value = make()
+            self._bytes += self._size_of(value)
+        self._values[key] = value
+        while self._bytes > self.limit:
+            self._bytes -= self._size_of(self._values.pop(next(iter(self._values))))
+        return value
+
+    def clear(self) -> None:
+        """Forget every value."""
+        self._values = {}
+        self._bytes = 0

@@ -1,19 +1,24 @@
-"""The pictures that maps and particle files name, or hold inside them."""
+"""The pictures that maps and particle files name or hold, and decoding pictures beforehand for the browser."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.assets.images.image import Frame
+from engine.assets.images.loading import decode_as_stored
+from engine.assets.images.predecoded import pack_image
 from engine.assets.library import AssetLibrary
-from engine.assets.limits import read_head
+from engine.assets.limits import MAX_IMAGE_BYTES, DecodeError, content_digest, read_file, read_head
+from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import AssetError
 from engine.graphics.particles.files import emitter_texture, read_emitter
 from engine.maps.tiled.map import TiledMap
 from engine.maps.tiled.reader import MapFile
 from engine.maps.tiled.sources import looks_like_map
+from simulator.device.audio.files import audio_duration
 
 
 class References(NamedTuple):
@@ -65,3 +70,25 @@ def looks_like_emitter(path: Path) -> bool:
         b"particle" in head or b"blendfunc" in head or head[:6] == b"bplist"
     )
     return is_plist or path.suffix.lower() == ".pex"
+
+
+def predecode(paths: Iterable[Path]) -> tuple[dict[str, bytes], dict[str, float]]:
+    """The table for `engine.assets.images.predecoded.images`, and each sound's seconds, both by `content_digest`.
+
+    Files that cannot be read are left out: `check` reports those.
+    """
+    images: dict[str, bytes] = {}
+    durations: dict[str, float] = {}
+    for path in paths:
+        with suppress(AssetError):
+            content = read_file(path, MAX_IMAGE_BYTES)
+            if path.suffix.lower() in SOUND_SUFFIXES:
+                durations[content_digest(content)] = audio_duration(path)
+                continue
+            references = references_of(path, AssetLibrary(path.parent))
+            for data in references.embedded if references else [content]:
+                with suppress(DecodeError):
+                    image = decode_as_stored(data)
+                    if image.container != "pvr":  # which numpy decodes
+                        images[content_digest(data)] = pack_image(image)
+    return images, durations

@@ -5,10 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from engine.assets.cache import SizedCache
 from engine.assets.images import predecoded
 from engine.assets.images.image import Image, unpremultiply
-from engine.assets.limits import MAX_IMAGE_BYTES, MIB, DecodeError, content_digest, errors_for, read_file, truncated
+from engine.assets.limits import (
+    MAX_IMAGE_BYTES,
+    MIB,
+    DecodeError,
+    SizedCache,
+    content_digest,
+    errors_for,
+    read_file,
+    truncated,
+)
 from engine.assets.unsupported import unsupported_content
 from engine.files import PathLike
 

@@ -6,8 +6,7 @@ import codecs
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.assets.cache import SizedCache
-from engine.assets.limits import MIB, DecodeError, content_digest, damaged, errors_for, read_file
+from engine.assets.limits import MIB, DecodeError, SizedCache, content_digest, damaged, errors_for, read_file
 from engine.assets.unsupported import unsupported_content
 from engine.errors import AssetError
 from engine.files import PathLike

@@ -18,7 +18,7 @@ from engine.errors import AssetError, PocketsimWarning
 from engine.layers.layer import Layer
 from engine.runtime.game import Game
 from simulator.device.audio.files import audio_duration, identify_sound, load_audio
-from simulator.pipeline.predecoding import predecode
+from simulator.pipeline.references import predecode
 from simulator.session.loader import GameFile, digest_of
 from simulator.web.errors import ExportError
 from simulator.web.export import archives, sounds, trial

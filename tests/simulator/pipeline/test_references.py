@@ -15,7 +15,7 @@ from simulator.device.profile import load_profile
 from simulator.pipeline import pack
 from simulator.pipeline.checking import check
 from simulator.pipeline.game_art import game_art
-from simulator.pipeline.predecoding import predecode
+from simulator.pipeline.references import predecode
 from tests.engine.assets.samples import FONT, encoded, flat, noise, put
 from tests.engine.assets.stage import picture
 from tests.engine.maps.tiled.maps import TILES, layer, photograph, save, tmx, viewing

@@ -17,9 +17,9 @@ from simulator.session.loader import find_game
 from simulator.web.errors import ExportError
 from simulator.web.export.site import Site
 from simulator.web.serve import server as server_module
-from simulator.web.serve import tokens, uploads
+from simulator.web.serve import uploads
 from simulator.web.serve.lan import certificate_for, server_context
-from simulator.web.serve.server import DevelopmentServer
+from simulator.web.serve.server import KEPT_SECONDS, DevelopmentServer, Token
 from tests.spies import write
 
 GAME = """
@@ -227,12 +227,12 @@ def test_a_port_in_use_is_an_error_only_if_it_was_chosen(game, monkeypatch):
 
 def test_a_token_outlives_a_restart_only_while_a_page_was_lately_open(tmp_path):
     file = tmp_path / "tokens" / "game"
-    assert tokens.Token(file).text != tokens.Token(file).text
-    first = tokens.Token(file)
+    assert Token(file).text != Token(file).text
+    first = Token(file)
     first.note_use()
-    assert tokens.Token(file).text == first.text
-    assert tokens.Token(file, renew=True).text != first.text
+    assert Token(file).text == first.text
+    assert Token(file, renew=True).text != first.text
     first.note_use()
-    long_ago = file.stat().st_mtime - tokens.KEPT_SECONDS
+    long_ago = file.stat().st_mtime - KEPT_SECONDS
     os.utime(file, (long_ago, long_ago))
-    assert tokens.Token(file).text != first.text
+    assert Token(file).text != first.text
