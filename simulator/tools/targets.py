@@ -14,11 +14,6 @@ LONGEST_LABEL = 32  # characters; a longer text is prose, which nobody taps for 
 LARGEST_TARGET = 1 / 4  # of the screen; anything larger is a background
 
 
-def things_on_screen(session: Session) -> list[DrawnItem]:
-    """The game's drawn items, shapes included, bottom first. The game is never asked to draw."""
-    return session.device.scene.items
-
-
 def name_at(session: Session, point: Point) -> str | None:
     """The control, text or sprite that a tap here is meant for, if its name leads to it alone."""
     scene = session.device.scene

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from simulator.device.steps import Step, call, wait
 from simulator.tools.monkey.processes import stop_requested
-from simulator.tools.targets import name_at, things_on_screen
+from simulator.tools.targets import name_at
 from simulator.tools.trial import ExecutedStep, Trial
 
 BUDGET = 600_000  # frames to spend in all. Counting frames and not seconds gives every machine the same result
@@ -145,7 +145,7 @@ class Shrinker:
                 self._replace({index: [call("shake")]})
             elif step.method in ("stroke", "pinch", "twist"):
                 before = Trial(self._setup).play([*steps[:index], wait(SETTLE)])
-                texts = [thing.name for thing in things_on_screen(before.session) if thing.kind == "text"]
+                texts = before.session.device.scene.texts
                 self._spend(before)
                 self._replace_with_first({index: [call("tap", text)]} for text in texts[-FEW:])
 
