@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.assets.folders import Listing
+from engine.assets.names import is_code
 from simulator.cli import options
 
 if TYPE_CHECKING:
@@ -92,7 +94,8 @@ def _is_art(image: Path, folder: Path) -> bool:
     """Whether an image is in the game's assets, or beside code that names it."""
     image = image.resolve()
     named = (quote + image.stem + quote for quote in "'\"")
-    sources = "".join(path.read_text("utf-8", "replace") for path in folder.glob("*.py") if image.parent == folder)
+    beside = Listing(folder).game_files().values() if image.parent == folder else ()
+    sources = "".join(path.read_text("utf-8", "replace") for path in beside if is_code(path))
     return image.is_relative_to(folder / "assets") or any(name in sources for name in named)
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.assets.names import is_code
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from engine.files import shell_path
@@ -153,7 +154,7 @@ class DivergenceError(PocketsimError, AssertionError):
         if changed:
             others = f" and {len(changed) - MAX_LISTED} more" if len(changed) > MAX_LISTED else ""
             files = f"The game's files have changed since it was recorded: {', '.join(changed[:MAX_LISTED])}{others}."
-        elif any(name.lower().endswith((".py", ".pyw")) for name in header.files):
+        elif any(is_code(name) for name in header.files):
             files = "The game's files are as recorded."
         else:
             files = "The recording does not say what the game's source was, so that may have changed."

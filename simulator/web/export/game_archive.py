@@ -79,7 +79,8 @@ def pack_game(
     page_sounds = {}
     sound_digests = {}
     for name, path in names.items():
-        contents[f"game/{name}"] = data = originals[name]
+        data = originals[name]
+        contents[f"game/{name}"] = data
         if path.suffix.lower() not in SOUND_SUFFIXES:
             contents |= {f"images/{key}": image for key, image in _decoded(path, content_digest(data)).items()}
         elif converted := _converted(path, content_digest(data)):
@@ -107,7 +108,13 @@ def pack_game(
     contents["settings.json"] = json.dumps(settings).encode()
     uses_motion = not mentioned.isdisjoint(_MOTION_NAMES)
     return PackedGame(
-        game, names, posixpath.dirname(f"game/{main}"), archives.pack(contents), page_sounds, uses_motion, notes
+        game=game,
+        files=names,
+        folder=posixpath.dirname(f"game/{main}"),
+        archive=archives.pack(contents),
+        sounds=page_sounds,
+        uses_motion=uses_motion,
+        notes=notes,
     )
 
 
