@@ -47,7 +47,7 @@ def replay(
     from simulator.replay.playback import Playback
 
     if update:
-        others = {
+        others: dict[str, object] = {
             "--no-verify": no_verify,
             "--device": device,
             "--video": video,
