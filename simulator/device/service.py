@@ -109,6 +109,10 @@ class EventType:
         """The call that sends it and steps one frame. Without one, a test uses `sim.send`."""
         return call(self.kind, *data.values()) if self.has_method else None
 
+    def turned(self, data: Data, before: str, after: str) -> Data:
+        """The fields that mean the same to the player when the interface has the orientation `after`."""
+        return data
+
     def _flag(self, data: Data) -> int:
         """The event filter that blocks it."""
         handlers = self.handlers_for(data)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InvalidValueError, MissingHardwareError, choose
 from engine.events import FRAME_RATE
-from engine.geometry.orientation import turn
+from engine.geometry.orientation import ORIENTATIONS, turn
 from engine.input.sensors import SENSORS, Acceleration
 from engine.runtime.runtime import Runtime
 from simulator.device.profile import device_names, load_profile
@@ -51,6 +51,14 @@ JOLT_FRAMES = 20
 JOLT_SWING_FRAMES = 5
 
 _STREAMED = {"on_accelerate", *(sensor.handler for sensor in SENSORS.values() if sensor.streams)}
+
+
+class _TiltEvent(EventType):
+    def turned(self, data: Data, before: str, after: str) -> Data:
+        along_interface = turn(before, data["x"], -data["y"])
+        back = ORIENTATIONS[-ORIENTATIONS.index(after)]
+        x, down = turn(back, *along_interface)
+        return {**data, "x": x, "y": -down}
 
 
 class _SenseEvent(EventType):
@@ -124,7 +132,7 @@ class Sensors(Service):
 
     name = "sensors"
     events = (
-        EventType(
+        _TiltEvent(
             "tilt",
             {"x": float, "y": float, "z": float},
             handlers=("on_accelerate",),

@@ -12,7 +12,6 @@ from contextlib import closing
 from typing import NamedTuple
 
 from engine.frame.scene import Locator, outline_of
-from engine.geometry.orientation import ORIENTATIONS, turn
 from engine.geometry.vectors import Rect
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
@@ -85,19 +84,11 @@ class TourInput(InputSource):
 
     def _events_for(self, noted: TourEvent) -> list[HardwareEvent]:
         device = self._device
-        if noted.event.kind == "tilt":
-            return [self._tilt_for(noted)]
+        data = noted.event.type.turned(noted.event.data, noted.panel.mapping.orientation, device.orientation)
+        event = make_event(noted.event.kind, data)
         areas = self._find_again(noted) if noted.event.kind == "down" else None
         here = Panel(device.profile, device.mapping)
-        return self._fingers.move(noted.event, noted.panel, here, device.keyboard, areas)
-
-    def _tilt_for(self, noted: TourEvent) -> HardwareEvent:
-        """The same tilt along the interface, whichever way that is turned here."""
-        data = noted.event.data
-        along_interface = turn(noted.panel.mapping.orientation, data["x"], -data["y"])
-        back = ORIENTATIONS[-ORIENTATIONS.index(self._device.orientation)]
-        x, down = turn(back, *along_interface)
-        return make_event("tilt", {**data, "x": x, "y": -down})
+        return self._fingers.move(event, noted.panel, here, device.keyboard, areas)
 
     def _find_again(self, noted: TourEvent) -> Areas:
         """Where the target was and where it is; or the two viewports, if it is not drawn here."""
