@@ -30,6 +30,7 @@ _READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes", "glob", "rgl
 _LISTS_FOLDERS = {"listdir", "iterdir", "scandir"}
 _MEDIA_HEAD_BYTES = 1 << 14  # enough to tell a key that is named as a picture
 _MAX_NAMES_SHOWN = 8
+_NOT_SEEN_OPENED = "the game opens files by computed names, but was not seen to open this"
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class FileChooser:
                 f"Move out what it does not use: the largest is {largest}."
             )
         left_out = {path: reason for path, reason in self._left_out.items() if path not in chosen}
-        return Selection(sorted(chosen), left_out, self._problems)
+        return Selection(sorted(chosen), left_out, list(dict.fromkeys(self._problems)))
 
     def _wanted_in(self, base: Path) -> set[Path]:
         """All of an assets folder. Of a folder that holds the code, the art at its top and what the code names."""
@@ -144,6 +145,8 @@ class FileChooser:
                     self._left_out.setdefault(path, "art or sound outside assets/ that the code does not name")
             elif mentions.resembles(name):
                 self._left_out.setdefault(path, self._objection(path) or "a string matches only a part of its path")
+            elif self.sources.opens_computed_names:
+                self._left_out.setdefault(path, self._objection(path) or _NOT_SEEN_OPENED)
         return wanted
 
     def _with_needs(self, wanted: set[Path]) -> set[Path]:

@@ -12,6 +12,9 @@ from engine.assets.names import is_code, nfc
 
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-0-9.]*[sdi]")
 _JOINING_CALLS = {"join", "joinpath", "Path", "PurePath", "glob", "rglob"}
+_PATH_METHODS = {"open", "read_text", "read_bytes"}
+_READING_CALLS = {"asset_path", "load", "loadtxt", "genfromtxt", "fromfile", "ZipFile", "connect", *_PATH_METHODS}
+_NAME_KEYWORDS = {"file", "fname", "name"}
 _MAX_LENGTH = 200
 _MAX_STARS = 4
 
@@ -36,6 +39,21 @@ def module_patterns(tree: ast.AST) -> Iterator[str]:
                 pattern = (_spelled(packages[0]) + pattern).removeprefix("*.")
             if re.fullmatch(r"\w[\w.*]*", pattern):
                 yield re.sub(r"\*+", "*", pattern)
+
+
+def opens_computed_name(tree: ast.AST) -> bool:
+    """Whether the code reads a file whose name it does not spell out in the call."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and _called(node) in _READING_CALLS:
+            named = [*node.args[:1], *(keyword.value for keyword in node.keywords if keyword.arg in _NAME_KEYWORDS)]
+            if isinstance(node.func, ast.Attribute) and _called(node) in _PATH_METHODS:
+                named.append(node.func.value)
+            elif _called(node) == "load" and ast.unparse(node.func) not in ("np.load", "numpy.load"):
+                continue  # json.load and its like take a file that is open already
+            names = (_spelled(each).rpartition("/")[2] for each in named)
+            if not any(re.fullmatch(r"[^*]*\.\w+", name) for name in names):
+                return True
+    return False
 
 
 def matcher(patterns: Iterable[str]) -> re.Pattern[str]:

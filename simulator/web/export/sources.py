@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simulator.web.errors import ExportError
-from simulator.web.export.mentions import module_patterns, path_patterns
+from simulator.web.export.mentions import module_patterns, opens_computed_name, path_patterns
 
 _BROWSER_MODULES = frozenset({"js", "pyodide", "pyodide_js", "compression", "annotationlib", "tomllib"})
 _NO_PROCESSES = "a browser cannot start processes"
@@ -95,6 +95,7 @@ class Sources:
         self.names: set[str] = set()
         self.strings: set[str] = set()
         self.paths: set[str] = set()  # glob patterns
+        self.opens_computed_names = False
         self.withheld: set[Path] = set()
         self._imports: list[Import] = []
         self._add(main, optional=False)
@@ -146,6 +147,7 @@ class Sources:
                 if isinstance(name, str):
                     self.names.add(name)
         self.paths.update(path_patterns(tree))
+        self.opens_computed_names |= opens_computed_name(tree)
         for statement, is_guarded in _imports_in(tree, False):
             for module in _modules_of(statement):
                 parts = tuple(module.split("."))

@@ -173,3 +173,45 @@ def test_a_map_brings_its_files_from_outside_unless_it_names_them_by_a_full_path
     assert chosen(tmp_path / "game", files) == {"game.py", "assets/level.tmx", "shared/cave.tsx", "shared/rock.png"}
     with pytest.raises(ExportError, match="by its full path"):
         chosen(tmp_path / "game", {"assets/level.tmx": MAP.format((tmp_path / "shared/cave.tsx").as_posix())})
+
+
+@pytest.mark.parametrize(
+    "code", ["open(name)", "open(file=name)", "(HERE / name).read_text()", "path.open('rb')", "np.load(name)"]
+)
+def test_files_that_a_computed_name_may_mean_are_listed(tmp_path, code):
+    selection = select(tmp_path, {"game.py": code, "story/ending.txt": "The end", "test_game.py": ""})
+    assert named(tmp_path, selection.files) == {"game.py"}
+    assert named(tmp_path, selection.left_out) == {"story/ending.txt"}
+    assert "story/ending.txt: the game opens files by" in game_files.describe_left_out(selection.left_out, tmp_path)[1]
+
+
+@pytest.mark.parametrize("code", ["json.load(open('a.json'))", "(HERE / 'a.json').read_text('utf-8')", "x = 1"])
+def test_nothing_is_listed_if_every_name_is_spelled_out(tmp_path, code):
+    assert not select(tmp_path, {"game.py": code, "a.json": "{}", "story/ending.txt": "The end"}).left_out
+
+
+FONT = """info face="Score" size=8
+common lineHeight=8 base=8 scaleW=8 scaleH=8 pages=1
+page id=0 file="page.png"
+chars count=1
+char id=65 x=0 y=0 width=4 height=4 xoffset=0 yoffset=0 xadvance=4 page=0
+"""
+EMITTER = """<particleEmitterConfig><texture name="page.png"/><maxParticles value="10"/>
+    <particleLifeSpan value="1"/></particleEmitterConfig>"""
+
+
+NEED_A_PICTURE = [("score.fnt", FONT), ("fire.pex", EMITTER)]
+
+
+@pytest.mark.parametrize(("name", "text"), NEED_A_PICTURE)
+def test_a_font_or_an_emitter_outside_the_folder_is_packed_with_its_picture(tmp_path, name, text):
+    files = {"game.py": f"load('../art/{name}')", f"../art/{name}": text, "../art/page.png": "", "../art/other.png": ""}
+    assert chosen(tmp_path / "game", files) == {"game.py", f"art/{name}", "art/page.png"}
+
+
+@pytest.mark.parametrize(("name", "text"), NEED_A_PICTURE)
+def test_a_font_or_an_emitter_whose_picture_the_engine_cannot_reach_is_reported(tmp_path, name, text):
+    files = {"game.py": "", f"assets/{name}": text.replace("page.png", "../../art/page.png"), "../art/page.png": ""}
+    (problem,) = select(tmp_path / "game", files).problems
+    assert "page.png" in problem
+    assert f"The game will fail if it uses {name}" in problem
