@@ -7,7 +7,7 @@ from numbers import Real
 
 from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import InvalidValueError
-from engine.host import context
+from engine.host import context, overshoot
 from engine.host.protocols import SpeakerService
 
 _ROUNDING = 1e-6  # ten steps of -0.1 from 1 do not end exactly at 0
@@ -115,6 +115,7 @@ class Audio:
 
 
 def _checked_volume(volume: float) -> float:
+    volume = overshoot.limited(volume, 0, 1)
     if not (isinstance(volume, (float, Real)) and -_ROUNDING <= volume <= 1 + _ROUNDING):
         raise InvalidValueError(
             f"The volume is {volume!r}. It takes a number from 0 to 1; limit it with min(max(volume, 0), 1)."

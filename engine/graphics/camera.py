@@ -20,9 +20,11 @@ from engine.graphics.canvas import Canvas
 from engine.graphics.painter import Painter, Scope
 from engine.graphics.sprites.group import Group
 from engine.graphics.sprites.sprite import Sprite
-from engine.host import context
+from engine.host import context, overshoot
 
 Parallax = float | tuple[float, float]
+
+_LEAST_OVERSHOT_ZOOM = 0.001
 
 
 class _Shake:
@@ -151,13 +153,15 @@ class Camera:
         """Move the world with a finger: give a `Pan`, a `Touch` or (dx, dy) on the screen. It stops at `bounds`."""
         if dy is None:
             movement, dy = (movement.dx, movement.dy) if hasattr(movement, "dx") else xy(movement)
-        for step in (Vec(), Vec(movement, dy) / self.zoom):  # first come back from wherever it looked beyond them
+        for step in (Vec(), Vec(movement, dy) / self._zoom()):  # first come back from wherever it looked beyond them
             self.x -= step.x
             self.y -= step.y
             self.x, self.y = self._clamped(context.runtime_for("A Camera").host.viewport).center
 
     def shake(self, amount: float = 8, seconds: float = 0.3) -> None:
         """Shake the view by up to `amount` on the screen, dying away over `seconds`."""
+        amount = overshoot.limited(amount)
+        seconds = overshoot.limited(seconds)
         if not (in_range(amount, seconds) and amount >= 0 and seconds >= 0):
             raise InvalidValueError(
                 f"A shake takes an amount and seconds, each from 0 up, not {amount!r} and {seconds!r}."
@@ -175,7 +179,7 @@ class Camera:
         What is drawn scrolls at `parallax` times the world's speed: 0.5 for distant hills, or one factor for each axis.
         """
         painter = canvas.painter
-        zoom = self.zoom
+        zoom = self._zoom()
         if self._shake and painter.owner:
             self._shake.run_on(painter.owner)
         exact, rounded = self._rects()
@@ -189,28 +193,32 @@ class Camera:
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the screen, such as a touch, lies in the world."""
-        return Vec(*xy(point)) / self.zoom + _scrolled(self.rect, parallax)
+        return Vec(*xy(point)) / self._zoom() + _scrolled(self.rect, parallax)
 
     def to_screen(self, point: Point, parallax: Parallax = 1) -> Vec:
         """Where a point of the world lies on the screen."""
-        return (Vec(*xy(point)) - _scrolled(self.rect, parallax)) * self.zoom
+        return (Vec(*xy(point)) - _scrolled(self.rect, parallax)) * self._zoom()
+
+    def _zoom(self) -> float:
+        return cast(float, overshoot.limited(self.zoom, _LEAST_OVERSHOT_ZOOM))
 
     def _rects(self) -> tuple[Rect, Rect]:
         """What is in view: exactly, and on whole pixels, so that neighbours do not shimmer against each other."""
         host = context.runtime_for("A Camera").host
         exact = self._clamped(host.viewport)
         left, top, width, height = exact
+        zoom = self._zoom()
         if self._shake and (offset := self._shake.offset()):
-            left = left + offset[0] / self.zoom
-            top = top + offset[1] / self.zoom
+            left = left + offset[0] / zoom
+            top = top + offset[1] / zoom
             exact = Rect(left, top, width, height)
-        pixels = self.zoom * host.scale
+        pixels = zoom * host.scale
         return exact, Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
 
     def _clamped(self, viewport: Rect) -> Rect:
         x = self.x
         y = self.y
-        zoom = self.zoom
+        zoom = self._zoom()
         if not in_range(x, y, zoom):
             require_finite("through a camera", x=x, y=y, zoom=zoom)
         if not zoom > 0:

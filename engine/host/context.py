@@ -55,6 +55,8 @@ class Launch(Protocol):
     library: AssetLibrary
     seed: int
     serials: Iterator[int]
+    overshooting: set[tuple[int, str]]  # the target's id and the name of each value that a tween has left past its ends
+    overshot_at: float  # the frame in which such a value last came back
 
     @property
     def current(self) -> LayerInfo | None:

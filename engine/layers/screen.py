@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InvalidValueError
 from engine.events import DT, RENDER, Event
+from engine.host import overshoot
 from engine.layers.handlers import handler
 from engine.layers.layer import Layer, reserve_properties, reserved_method
 
@@ -100,7 +101,7 @@ def advance_transitions(screens: Sequence[LayerState]) -> None:
 
 
 def _seconds(screen: Layer, name: str) -> float:
-    seconds = getattr(screen, name)
+    seconds = overshoot.limited(getattr(screen, name))
     if not isinstance(seconds, (int, float)) or not seconds >= 0:
         raise InvalidValueError(f"{type(screen).__name__}.{name} is {seconds!r}. It takes seconds, from 0 up.")
     return seconds

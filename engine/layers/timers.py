@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
 from engine.events import FRAME_RATE
-from engine.host import context
+from engine.host import context, overshoot
 from engine.layers.layer import Layer
 from engine.layers.state import LayerState, as_runtime, state_of
 
@@ -91,6 +91,7 @@ def checked_action(action: Any, user: str) -> Callable[[], object]:
 
 def frames_in(seconds: float) -> float:
     """A checked length of time, in frames."""
+    seconds = overshoot.limited(seconds)
     if seconds is None or isinstance(seconds, str) or callable(seconds) or not 0 <= seconds < math.inf:
         raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return seconds * FRAME_RATE

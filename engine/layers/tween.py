@@ -60,6 +60,7 @@ class Tween(Task):
             None  # the launch's table, once it has claimed its values
         )
         self._after = after
+        self._is_overshooting = False
         self.sequence = after.sequence if after else []
         self.finished = False
         super().__init__(layer, target)
@@ -109,8 +110,23 @@ class Tween(Task):
             if leg:
                 for track in tracks:
                     track.start = track.rest
+        if self._is_overshooting == (0 <= fraction <= 1):
+            self._note_overshoot(not self._is_overshooting)
         for track in tracks:
             track.move(fraction, False)
+
+    def _note_overshoot(self, is_overshooting: bool) -> None:
+        """Tell the launch. A value that is left past its ends stays noted until a later tween brings it back."""
+        self._is_overshooting = is_overshooting
+        runtime = self._state.runtime
+        if runtime is None or not (is_overshooting or runtime.overshooting):
+            return
+        values = {(id(self._target), track.name) for track in self._tracks or () if track.parts}
+        if is_overshooting:
+            runtime.overshooting |= values
+        elif not values.isdisjoint(runtime.overshooting):
+            runtime.overshooting -= values
+            runtime.overshot_at = runtime.host.frame
 
     def _start_clock(self) -> None:
         self._after = None
@@ -135,6 +151,7 @@ class Tween(Task):
     def _finish(self, tracks: list[TweenTrack]) -> None:
         for track in tracks:
             track.move(0 if self._yoyo else 1, True)
+        self._note_overshoot(False)
         # What follows a tween that was taken over would take the values back from the later one.
         self.finished = not tracks or any(track.parts for track in tracks)
         self._release()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from engine.errors import InvalidValueError, UsageError
 from engine.geometry.vectors import Point, Rect, as_rect, xy
+from engine.host import overshoot
 
 # a one-way cell stops only what falls on its top
 EMPTY = 0
@@ -85,6 +86,8 @@ def sweep(
     """
     rect = as_rect(rect)
     dx, dy = xy(motion)
+    if min(rect.width, rect.height) <= 2 * TOUCHING:
+        rect = Rect(rect.x, rect.y, *(overshoot.limited(side, 3 * TOUCHING) for side in rect.size))
     if not all(abs(value) < 1e9 for value in (*rect, dx, dy)) or not min(rect.width, rect.height) > 2 * TOUCHING:
         raise InvalidValueError(
             f"Cannot move {rect} by ({dx}, {dy}). Its width and height must be above 0, and every number finite."

@@ -61,6 +61,8 @@ class Runtime:
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
         self.tweens: dict[tuple[int, str], TweenTrack] = {}  # what moves each value of each target
+        self.overshooting: set[tuple[int, str]] = set()
+        self.overshot_at = float("-inf")
         self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
         self.busy = False  # while true, changes to the stack wait
         self.current: LayerState | None = None  # the layer whose code is running

@@ -11,6 +11,7 @@ from engine.assets.bitmap_font import BitmapFont
 from engine.errors import InvalidValueError, choose
 from engine.frame.cache import FrameCache
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions
+from engine.host import overshoot
 from engine.text.bitmap import BitmapFace
 from engine.text.glyphs import Face, Glyph
 from engine.text.unicode import is_right_to_left, paragraphs
@@ -60,7 +61,9 @@ class TextLayout:
         require_length(text)
         size = style.size
         if size is not None and not (isinstance(size, numbers.Real) and 0 <= size <= MAX_SIZE):
-            raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
+            style = style._replace(size=overshoot.limited(size, 0, MAX_SIZE))
+            if style.size is size:
+                raise InvalidValueError(f"The text size is {size!r}. It takes points, from 0 to {MAX_SIZE}.")
         self.text = text
         self.font = font
         self.style = style

@@ -15,6 +15,7 @@ from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprites.nine_slice import NineSlice
 from engine.graphics.sprites.sprite import Sprite
+from engine.host import overshoot
 from engine.layers.timers import checked_action
 from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
@@ -140,7 +141,7 @@ class Button(Control):
                 canvas,
                 str(self.text),
                 face.inset(min(6, face.width / 12), 0),
-                size=self.size,
+                size=overshoot.limited(self.size),
                 color=self.text_color,
                 font=self.font,
                 bold=True,

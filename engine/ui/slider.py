@@ -10,6 +10,7 @@ from engine.frame.checks import in_range
 from engine.frame.color import Color
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
+from engine.host import overshoot
 from engine.ui.field import Field
 from engine.ui.style import BLUE, TRACK, draw_knob, draw_label
 
@@ -38,6 +39,7 @@ class Slider(Field[float]):
         font: str | None = None,
         enabled: bool = True,
     ) -> None:
+        step = overshoot.limited(step)
         if not (in_range(minimum, maximum, step) and minimum < maximum and step >= 0):
             raise InvalidValueError(
                 f"The slider {label!r} runs from {minimum!r} to {maximum!r} in steps of {step!r}. "

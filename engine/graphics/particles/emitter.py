@@ -22,7 +22,7 @@ from engine.graphics.particles.arrays import COLOR, MAX_STOCKS, POSITION, ROTATI
 from engine.graphics.particles.settings import NAMES, EmitterSettings
 from engine.graphics.shapes.vertices import as_points, require_drawable
 from engine.graphics.sprites.sprite import Sprite
-from engine.host import context
+from engine.host import context, overshoot
 from engine.host.context import Launch, LayerInfo
 
 MAX_ADVANCE = 600  # seconds
@@ -119,6 +119,7 @@ class Particles:
         `position` takes the place of the emitter's own and `velocity` is added to theirs; each is a point, or one for
         each particle. `options` apply to these particles only.
         """
+        count = overshoot.limited(count)
         if not (isinstance(count, (int, np.integer)) and count >= 0):
             raise InvalidValueError(f"emit takes a whole number of particles from 0 up, not {count!r}.")
         origins = _per_particle(position, count, "position")
@@ -143,6 +144,7 @@ class Particles:
 
     def advance(self, seconds: float) -> None:
         """Run ahead at once, so that snow is already falling when a screen opens."""
+        seconds = overshoot.limited(seconds, 0, MAX_ADVANCE)
         if not (in_range(seconds) and 0 <= seconds <= MAX_ADVANCE):
             raise InvalidValueError(f"advance takes seconds, from 0 to {MAX_ADVANCE}, not {seconds!r}.")
         self._catch_up()

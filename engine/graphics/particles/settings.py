@@ -11,6 +11,7 @@ from engine.errors import InvalidValueError, choose
 from engine.frame.checks import in_range
 from engine.frame.color import Color, rgba
 from engine.frame.display_list import BLENDS
+from engine.host import overshoot
 
 MAX_COUNT = 100_000
 
@@ -59,11 +60,15 @@ class EmitterSettings:
                 continue
             is_sequence = hasattr(value, "__len__") and not isinstance(value, str)
             numbers = tuple(value) if is_sequence else (value,)
+            if name in _NOT_NEGATIVE and numbers and in_range(*numbers) and max(numbers) < 0:
+                numbers = tuple(map(overshoot.limited, numbers))
+                value = numbers if is_sequence else numbers[0]
             is_endless = name == "rate" and numbers == (math.inf,)
             is_valid = (len(numbers) if is_sequence else 0) in shapes and (is_endless or in_range(*numbers))
             if not is_valid or (name in _NOT_NEGATIVE and max(numbers) < 0):
                 raise InvalidValueError(f"An emitter's {name} is {value!r}. It takes {takes}.")
             object.__setattr__(self, name, numbers if is_sequence else value)
+        object.__setattr__(self, "max_count", overshoot.limited(self.max_count, 0, MAX_COUNT))
         if not (isinstance(self.max_count, Integral) and 0 <= self.max_count <= MAX_COUNT):
             raise InvalidValueError(f"An emitter's max_count is {self.max_count!r}. It takes from 0 to {MAX_COUNT:,}.")
         choose("blend", self.blend, BLENDS)

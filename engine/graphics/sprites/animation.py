@@ -15,7 +15,7 @@ from engine.events import FRAME_RATE
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.painter import Cached, Painter
 from engine.graphics.sprites.sprite import Sprite
-from engine.host import context
+from engine.host import context, overshoot
 from engine.host.context import LayerInfo
 
 DEFAULT_FPS = 12
@@ -170,6 +170,7 @@ def _request(frames: object) -> str | tuple[ImageSource, ...]:
 def _checked(fps: object) -> float | None:
     if fps is None:
         return None
+    fps = overshoot.limited(fps)
     if not (isinstance(fps, (int, float, Real)) and 0 <= float(fps) < math.inf):
         raise InvalidValueError(f"fps is {fps!r}. It takes frames a second, from 0 up, or None for the atlas's own.")
     return float(fps)

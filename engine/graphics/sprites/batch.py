@@ -17,6 +17,7 @@ from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
 from engine.graphics.sprites.group import GroupState
 from engine.graphics.sprites.sprite import Sprite, SpriteState
+from engine.host import overshoot
 
 MAX_COUNT = 1_000_000
 
@@ -105,6 +106,7 @@ class SpriteBatch:
 
     def resize(self, count: int) -> None:
         """Keep the first `count` sprites, or add new ones at the end."""
+        count = overshoot.limited(count, 0, MAX_COUNT)
         if not isinstance(count, (int, np.integer)) or not 0 <= count <= MAX_COUNT:
             raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
         sprite = self.__sprite

@@ -17,7 +17,7 @@ from engine.geometry.vectors import as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
 from engine.graphics.painter import Description, ImageArea, Painter, Piece
-from engine.host import context
+from engine.host import context, overshoot
 
 Border = float | Sequence[float]
 
@@ -79,6 +79,7 @@ class NineSlice:
 
 def _borders(frame: Frame, border: Any) -> Borders:
     sides = tuple(border) if isinstance(border, (tuple, list)) else (border,)
+    sides = tuple(map(overshoot.limited, sides))
     if len(sides) not in (1, 2, 4) or not in_range(*sides) or min(sides) < 0:
         raise InvalidValueError(
             f"The border is {border!r}. It takes a length from 0 up, or (top, right, bottom, left)."

@@ -14,6 +14,7 @@ import numpy as np
 from engine.errors import InvalidValueError, UsageError, did_you_mean
 from engine.files import PathLike
 from engine.geometry.vectors import Vec
+from engine.host import overshoot
 from engine.input.strokes.files import load_strokes
 from engine.input.strokes.paths import Outlines, Points, as_path, lost_detail, outline_of, template_outline
 from engine.input.strokes.shapes import STROKE_SHAPES, stroke_shape
@@ -39,6 +40,7 @@ class StrokeRecognizer:
     """
 
     def __init__(self, min_score: float = DEFAULT_MIN_SCORE, ignore_rotation: bool = False) -> None:
+        min_score = overshoot.limited(min_score, 0, 1)
         if not (isinstance(min_score, int | float | np.number) and 0 <= min_score <= 1):
             raise InvalidValueError(
                 f"min_score runs from 0 (accept any stroke) to 1 (exact copies), not {min_score!r}."
