@@ -13,6 +13,7 @@ from simulator.recording.format import CRASHED, ChecksLine
 from simulator.recording.recorder import RecordedFrame, Recorder
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import (
+    Difference,
     DivergenceError,
     changed_picture,
     effect_differences,
@@ -144,7 +145,7 @@ class Verifier:
             if scene is None:
                 continue
             done = []
-            drawn = []
+            drawn: list[Difference] = []
             recorded_effects = recorded.effects.get(number, [])
             if self._needs_effects and not error.differences and recorded_effects is not None:
                 self._needs_effects = False
