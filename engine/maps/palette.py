@@ -59,7 +59,7 @@ class TilePalette:
             return
         self._charged_for = snapshot, span
         indices, _, _ = snapshot.locate(span)
-        for index in np.unique(indices).tolist():
+        for index in sorted(set(indices.tolist())):  # np.unique imports numpy.ma, which is slow
             image = self._tiles[index].look.pictures[0].image
             if image in self._uncharged:
                 painter.charge(image)
