@@ -46,6 +46,7 @@ class Session(RunLoop):
         super().__init__(Device(self.app, options, ends))
         self.recorder = Recorder(partial(_header, self.device, self.app, options), self.device.speaker)
         self.sounds = SoundLog(self.device)
+        self.is_recorded = record
         if record:
             self.add_observer(_RecorderObserver(self.recorder))
         self._saved_to: set[Path] = set()

@@ -69,7 +69,7 @@ def sessions_in(values: Iterable[object], error: BaseException) -> list[Session]
     for value in [*values, *(value for frame in frames for value in list(frame.f_locals.values()))]:
         if issubclass(type(value), (Simulator, Playback, Session)):  # `isinstance` would wake lazy proxies
             sessions += [one for one in (value, *vars(value).values()) if isinstance(one, Session)]
-    sessions = [session for session in sessions if getattr(session, "record", False)]  # one may be half made
+    sessions = [session for session in sessions if getattr(session, "is_recorded", False)]  # one may be half made
     return list(dict.fromkeys(sessions))[-MAX_SESSIONS:]
 
 
