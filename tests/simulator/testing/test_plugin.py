@@ -284,7 +284,7 @@ def test_a_recording_that_verifies_nothing_fails_unless_it_says_so(suite):
         "conflict": (f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> theirs\n", "line 1: This is a git conflict"),
         "header": (header, "no frame is verified"),
         "events": (header + events, "no frame is verified"),
-        "unknown": (text.replace('"checksum":2', '"checksum":99'), "unknown version 99"),
+        "unknown": (text.replace('"checksum":3', '"checksum":99'), "unknown version 99"),
         "cut": (text[:-30], "last line is cut off"),
         "cut_header": (header[:90], "no whole header"),
         "headless": ("".join(body), "This is not a recording"),
