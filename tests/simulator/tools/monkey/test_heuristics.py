@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from benchmarks.explore import GAMES, GATED
 from benchmarks.heuristics import HEURISTICS, without
 from engine import Game, Layer
 from simulator import Simulator
@@ -18,6 +19,7 @@ from simulator.tools.monkey.explore.rollout import Improvise, MoveResult, Rollou
 from simulator.tools.monkey.explore.search import Explorer, Preferences
 from simulator.tools.monkey.generator import Advice, Move, MoveGenerator
 from simulator.tools.trial import StepRunner
+from tests.conftest import ROOT
 
 STACK = ("Play",)
 
@@ -293,3 +295,11 @@ def test_typed_words():
 def test_a_heuristics_test_fails_without_it(name):
     with without(name), pytest.raises(AssertionError):
         globals()[f"test_{name}"]()
+
+
+def test_the_docs_list_every_heuristic_and_every_gated_game():
+    assert {path.stem for path in GATED.glob("*.py")} == {*GAMES, "common"}
+    rules = (ROOT / "docs/monkey.md").read_text(encoding="utf-8")
+    assert [name for name in HEURISTICS if f"| `{name}` |" not in rules] == []
+    results = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
+    assert [name for name in GAMES if f"| {name} " not in results] == []
