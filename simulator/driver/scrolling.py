@@ -13,7 +13,7 @@ from engine.input.controls import DRAG_DISTANCE
 from engine.ui.scroll_axis import SAMPLED_FRAMES
 from simulator.session.session import Session
 
-PAGE = 0.8  # of a view's length: how far one drag goes
+PAGE = 0.8  # of a view's length: how far the longest drag goes
 MAX_PAGES = 500
 
 
@@ -25,7 +25,9 @@ def scroll_towards(session: Session, view: PlacedControl, point: Vec) -> bool:
         across = away.x if abs(away.x) >= window.width / 2 else 0
         down = away.y if abs(away.y) >= window.height / 2 else 0
         wanted = Vec(across, down)
-        if _scroll_by(session, each, each.local(window.center + wanted) - each.local(window.center)):
+        change = each.local(window.center + wanted) - each.local(window.center)
+        is_far = abs(across) > window.width or abs(down) > window.height
+        if (is_far and _scroll_by(session, each, change, hurry=True)) or _scroll_by(session, each, change):
             return True
     return False
 
@@ -51,8 +53,11 @@ def _window(session: Session, view: PlacedControl) -> Rect:
     return view.rect.intersection(Rect(0, 0, width, height - covered))
 
 
-def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
-    """Change its offset by as much of `wanted` as one drag can. Returns whether it moved."""
+def _scroll_by(session: Session, view: PlacedControl, wanted: Vec, *, hurry: bool = False) -> bool:
+    """Change its offset by as much of `wanted` as one drag can. Returns whether it moved.
+
+    With `hurry`, the drag goes twice as far, and takes two frames in place of nine.
+    """
     control = view.scrollable
     if control is None or not control.enabled:
         return False
@@ -60,7 +65,7 @@ def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
     window = _window(session, view)
     change = Rect(0, 0, *control.max_offset).clamp(before + wanted) - before
     travel = Vec(*matrix.apply(view.matrix, 0, 0)) - matrix.apply(view.matrix, *change)
-    travel = Rect.around((0, 0), *window.size * PAGE).clamp(travel)
+    travel = Rect.around((0, 0), *window.size * PAGE * (2 if hurry else 1)).clamp(travel)
     if travel.length < 1:
         return False
     start = _drag_start(session, view, window, travel)
@@ -74,10 +79,13 @@ def _scroll_by(session: Session, view: PlacedControl, wanted: Vec) -> bool:
         ("move", start + travel.normalized() * reach, 1),
         ("move", start + travel, SAMPLED_FRAMES + 1),
     ]
+    if hurry and reach == travel.length:  # a finger that is down for one frame leaves no speed either
+        path = [("down", start, 0), ("move", start + travel, 1)]
     for kind, point, frames in path:
         x, y = session.device.mapping.to_panel(*point)
         session.send(kind, finger=finger, x=x, y=y)
-        session.step(frames)
+        if frames:
+            session.step(frames)
     session.send("up", finger=finger)
     session.step()
     return (control.offset - before).length >= 0.5
