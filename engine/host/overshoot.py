@@ -17,7 +17,8 @@ _GRACE_FRAMES = 2  # a value that is copied in one frame may be used in the next
 
 def limited(value: Any, low: float = 0, high: float = math.inf) -> Any:
     """The nearer of `low` and `high` if an overshoot can have taken `value` past it. Otherwise `value`, unchecked."""
-    if not isinstance(value, (float, int, Real)) or low <= value <= high:
+    is_number = isinstance(value, (float, int, Real))
+    if not is_number or low <= value <= high:
         return value
     nearest = low if value < low else high
     if not abs(value - nearest) < high - low:  # NaN, infinity, or further than any easing goes
