@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from engine.frame.looks import LookTable, MeshContent, PolygonContent
 from engine.frame.passes import QUAD, Batch, Box, Pass, Target, Texture
+from engine.frame.steadying import Steadying
 from engine.frame.tiles import TileContent
 from engine.geometry.matrix import IDENTITY, Matrix
 
@@ -76,6 +77,7 @@ class DisplayList:
     controls: Sequence[Any] = ()  # the controls that take touches, as they were placed
     letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size
     earlier_passes: Sequence[Pass] = ()  # those that draw the targets which this frame samples
+    steadying: Sequence[Steadying] = ()  # moves things by under half a pixel, for renderers only
     _passes: list[Pass] | None = field(default=None, init=False, repr=False)
 
     @classmethod
@@ -148,6 +150,7 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
         and (one.size, one.scale, one.letterbox) == (other.size, other.scale, other.letterbox)
         and one.background == other.background
         and one.earlier_passes == other.earlier_passes
+        and one.steadying == other.steadying
     )
 
 
@@ -155,6 +158,11 @@ def _split_into_batches(frame: DisplayList) -> list[Batch]:
     quads = frame.quads
     deferred = dict(frame.meshes)
     states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
+    matrices = {start: state.matrix for start, state in states.items()}
+    for steadying in frame.steadying:
+        if steadying.view.data == frame.data:  # not so once an overlay has been put in
+            quads = quads if quads.flags.owndata else quads.copy()
+            steadying.apply(quads, matrices)
     cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred)}
     batches = []
     state = State(0)
@@ -163,7 +171,8 @@ def _split_into_batches(frame: DisplayList) -> list[Batch]:
         primitives = quads[start:stop]
         if start in deferred:
             primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
-        matrix, clip = _on_screen(frame, state.matrix if primitives.dtype == QUAD else IDENTITY, state.clip)
+        matrix = matrices.get(state.start, IDENTITY) if primitives.dtype == QUAD else IDENTITY
+        matrix, clip = _on_screen(frame, matrix, state.clip)
         batches += [Batch(part, blend, matrix, clip) for part, blend in _split_by_blend(primitives)]
     return batches
 

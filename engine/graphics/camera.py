@@ -13,6 +13,7 @@ from engine.events import FRAME_RATE, UPDATE
 from engine.frame.checks import in_range, require_finite
 from engine.frame.display_list import State
 from engine.frame.quads import quads_at
+from engine.frame.steadying import DrawnView, Steadying, shifted
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
@@ -72,19 +73,43 @@ class _CameraScope(Scope):
         super().__exit__()
 
 
+class _RecentViews:
+    """A camera's views in this frame, and in the last in which its target was elsewhere."""
+
+    def __init__(self) -> None:
+        self.latest: list[DrawnView] = []
+        self.earlier: list[DrawnView] = []
+
+    def add(self, view: DrawnView) -> None:
+        if self.latest and self.latest[0].data is not view.data:
+            if self.latest[0].target != view.target:
+                self.earlier = self.latest
+            self.latest = []
+        self.latest.append(view)
+
+
 class _FollowingScope(_CameraScope):
     """A camera's view, in which whatever is drawn at `target` is moved by `shift`. Both are in the world's units.
 
     The view scrolls by whole pixels, so its rounding changes in every frame. Against scenery that goes unseen, but
     something that should stand still on the screen would tremble. That is drawn as if the view had not been rounded.
+    If nothing lies at `target`, the same is done for whatever moves in step with it.
     """
 
-    __slots__ = ("_first_state", "_shift", "_target")
+    __slots__ = ("_first_state", "_recent", "_shift", "_target")
 
-    def __init__(self, painter: Painter, view: Matrix, target: tuple[float, float], shift: tuple[float, float]) -> None:
+    def __init__(
+        self,
+        painter: Painter,
+        view: Matrix,
+        target: tuple[float, float],
+        shift: tuple[float, float],
+        recent: _RecentViews,
+    ) -> None:
         super().__init__(painter, view, painter.clip, 1)
         self._target = target
         self._shift = shift
+        self._recent = recent
 
     def __enter__(self) -> None:
         super().__enter__()
@@ -109,15 +134,16 @@ class _FollowingScope(_CameraScope):
             else:
                 is_within_target = is_within_target or math.dist(transform[4:], origin) < 1e-6
                 result.append(State(start, self._shifted(transform), clip) if is_within_target else state)
+        if result == states:
+            drawn = DrawnView(painter.data, states, self._start, painter.count, self._target)
+            self._recent.add(drawn)
+            if self._recent.earlier:
+                painter.steadying.append(Steadying(drawn, self._recent.earlier, self._shift))
         painter.states[self._first_state :] = result
         super().__exit__(*exception)
 
     def _shifted(self, transform: Matrix) -> Matrix:
-        view = self._inner[0]
-        x, y = self._shift
-        a, b, c, d, left, top = transform
-        moved = matrix.apply(view, x, y)
-        return a, b, c, d, left + moved[0] - view[4], top + moved[1] - view[5]
+        return shifted(transform, self._inner[0], *self._shift)
 
 
 class Camera:
@@ -133,6 +159,7 @@ class Camera:
         self.y = y
         self.zoom = zoom
         self.bounds = bounds
+        self._recent_views = _RecentViews()
         self._serial = context.next_serial()
 
     def __hash__(self) -> int:
@@ -188,7 +215,7 @@ class Camera:
         across, down = self._target_moves  # what stands still belongs with the scenery
         if (across or down) and (left, top) == rounded[:2] and in_range(*xy(self._target)):
             shift = (rounded.x - exact.x) * across, (rounded.y - exact.y) * down
-            return _FollowingScope(painter, inner, xy(self._target), shift)
+            return _FollowingScope(painter, inner, xy(self._target), shift, self._recent_views)
         return _CameraScope(painter, inner, painter.clip, 1)
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:

@@ -24,6 +24,7 @@ from engine.frame.looks import LocalBox, Look, LookTable
 from engine.frame.passes import ROTATED, SMOOTH, Box, Texture
 from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad
 from engine.frame.resources import Region, ResourceTable, source_area
+from engine.frame.steadying import Steadying
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import Rect
@@ -147,6 +148,7 @@ class Painter:
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
         self.builtin_spans: list[tuple[int, int]] = []
         self.camera_spans: list[tuple[int, int]] = []
+        self.steadying: list[Steadying] = []
         self.controls: list[Any] = []
         self.write = self.data.extend
         self.owner = None
@@ -186,6 +188,7 @@ class Painter:
             cameras=self.camera_spans,
             controls=self.controls,
             letterbox=self._letterbox,
+            steadying=self.steadying,
         )
 
     def _replace_tables(self, resources: bool) -> None:

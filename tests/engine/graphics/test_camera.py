@@ -66,12 +66,17 @@ def test_a_shake_and_following_hold_still_under_a_pause():
 
 def following(speed, zoom, device, fraction, kind="sprite"):
     camera, hero = Camera(zoom=zoom), Sprite(Image(np.full((9, 9, 3), 255, np.uint8)))
-    if kind == "group":
+    if kind.startswith("group"):
         hero = Group(Group(hero, x=3, rotation=20))
 
     def update(layer, dt):
         hero.position += Vec(speed, -speed / 3) / 60
-        camera.follow(hero.position if kind == "point" else hero, fraction)
+        points = {
+            "point": hero.position,
+            "ahead": hero.position + Vec(20.3, 5),
+            "group ahead": hero.position + Vec(9, 0),
+        }
+        camera.follow(points.get(kind, hero), fraction)
 
     def render(layer, canvas):
         with camera.view(canvas):
@@ -80,7 +85,10 @@ def following(speed, zoom, device, fraction, kind="sprite"):
     return play(spy(update=update, render=render), device=device), camera, hero
 
 
-@pytest.mark.parametrize(("fraction", "kind"), [(0.1, "sprite"), (1, "sprite"), (0.2, "point"), (0.2, "group")])
+@pytest.mark.parametrize(
+    ("fraction", "kind"),
+    [(0.1, "sprite"), (1, "sprite"), (0.2, "point"), (0.2, "group"), (0.2, "ahead"), (0.2, "group ahead")],
+)
 @pytest.mark.parametrize(
     ("speed", "zoom", "device"), [(37, 1, "iphone"), (-7, 1.5, "iphone"), (211, 0.7, "iphone-4"), (30, 3, "iphone-4")]
 )
@@ -93,6 +101,30 @@ def test_a_followed_sprite_does_not_tremble(speed, zoom, device, fraction, kind)
         sim.step()
         assert np.array_equal(sim.screenshot(), first)
     assert hero.x == pytest.approx(speed * 188 / 60)
+
+
+def test_following_along_one_axis_steadies_the_hero_and_leaves_the_scenery():
+    camera = Camera(y=240)
+    hero = Sprite(Image(np.full((9, 9, 3), (255, 0, 0), np.uint8)), y=200)
+
+    def update(layer, dt):
+        hero.position += Vec(37, 11) / 60
+        camera.follow((hero.x + 30, 240), 0.2)
+
+    def render(layer, canvas):
+        with camera.view(canvas):
+            canvas.rect((100, 400, 9, 9), (0, 255, 0))
+            canvas.draw(hero)
+
+    sim = play(spy(update=update, render=render), device="iphone")
+    sim.step(120)
+    columns = set()
+    for _ in range(12):
+        sim.step()
+        pixels = np.array(sim.screenshot())
+        columns.add(pixels[..., 0].max(axis=0).tobytes())
+        assert np.flatnonzero(pixels[404, :, 1])[0] == camera.to_screen((100, 0)).x
+    assert len(columns) == 1
 
 
 def test_while_the_camera_catches_up_the_scenery_moves_one_way_by_whole_pixels():
