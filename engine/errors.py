@@ -38,7 +38,7 @@ def plural(count: int, noun: str, many: str | None = None) -> str:
 
 def nearest(name: object, choices: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The choice most like `name`, whatever its letter case."""
-    import difflib
+    import difflib  # only a mistake needs it, so a game starts without it
 
     by_folded = {choice.casefold(): choice for choice in choices}
     close = difflib.get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=cutoff)

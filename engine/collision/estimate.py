@@ -75,7 +75,11 @@ def _answer(cells: Table | None) -> bool | None:
     if cells is None:
         return None
     found = cells.tobytes()  # searching bytes is quicker than numpy's max
-    return True if SOLID in found else None if UNSURE in found else False
+    if SOLID in found:
+        return True
+    if UNSURE in found:
+        return None
+    return False
 
 
 def _window(axes: tuple[float, ...], scale: float) -> tuple[int, int, int, int]:

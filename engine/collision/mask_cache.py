@@ -93,7 +93,9 @@ class MaskCache:
             cut = self.source
         elif cut is None:
             upright = np.rot90(self.source.area(*area), rotated)
-            cut = BitMask(upright[:: -1 if height < 0 else 1, :: -1 if width < 0 else 1])
+            row_step = -1 if height < 0 else 1
+            column_step = -1 if width < 0 else 1
+            cut = BitMask(upright[::row_step, ::column_step])
             self._cuts.keep(key, cut, weight_of(columns * rows))
         left = (left + min(width, 0)) * self.scale
         top = (top + min(height, 0)) * self.scale

@@ -45,7 +45,8 @@ class Sampler:
             return set(np.bincount(owners[self._solid(others_map, owners, x[kept], y[kept])]).nonzero()[0].tolist())
 
         windows = self.boxes.copy()
-        windows[:2], windows[2:] = np.maximum(windows[:2], windows[:2, :1]), np.minimum(windows[2:], windows[2:, :1])
+        windows[:2] = np.maximum(windows[:2], windows[:2, :1])
+        windows[2:] = np.minimum(windows[2:], windows[2:, :1])
         areas = np.maximum(windows[2:] - windows[:2], 0).prod(axis=0, dtype=float)
         areas[0] = 0
         hits: set[int] = set()

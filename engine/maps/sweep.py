@@ -104,10 +104,13 @@ def sweep(
             cells = [(column, y.line) for column in x.span(time)]
         stopping = (SOLID, ONE_WAY) if axis is y and dy > 0 else (SOLID,)
         if found := [cell for cell in cells if kind_at(*cell) in stopping]:
-            axis.start, axis.motion, axis.stopped = axis.contact(), 0, axis.step
+            axis.start = axis.contact()
+            axis.motion = 0
+            axis.stopped = axis.step
             hits += found
         else:
-            axis.lead, axis.line = axis.line, axis.line + axis.step
+            axis.lead = axis.line
+            axis.line += axis.step
     left = x.start + origin[0] if x.stopped else rect.x + dx
     top = y.start + origin[1] if y.stopped else rect.y + dy
     end = Rect(left, top, rect.width, rect.height)

@@ -116,7 +116,9 @@ class Button(Control):
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
         area = self._area.inset(2) if self.held else self._area
-        alpha = DISABLED_ALPHA if not self.enabled else 0.8 if self.held else 1
+        alpha = 0.8 if self.held else 1
+        if not self.enabled:
+            alpha = DISABLED_ALPHA
         with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
             if isinstance(image, NineSlice):
                 image.draw(canvas, area)

@@ -179,9 +179,11 @@ class ScrollView(Control):
         """Allow for the part that the keyboard covers. Returns whether that has changed."""
         painter = canvas.painter
         covered = 0.0
-        if painter.launch and (keyboard := painter.launch.host.keyboard.rect).height:
+        keyboard = painter.launch.host.keyboard.rect if painter.launch else None
+        if keyboard is not None and keyboard.height:
             covered = self._rect.intersection(matrix.bounds(matrix.inverse(painter.matrix), keyboard)).height
-        if changed := covered != self._keyboard_height:
+        changed = covered != self._keyboard_height
+        if changed:
             self._keyboard_height = covered
             self._update_limits()
         return changed

@@ -94,7 +94,8 @@ class TextField(Field[str]):
         value, background, focused, caret = state
         alpha = self._alpha
         canvas.rect(rect, background, radius=8, alpha=alpha)
-        canvas.rect(rect, self.color if focused else "#8890a0", radius=8, outline=2 if focused else 1, alpha=alpha)
+        border = self.color if focused else "#8890a0"
+        canvas.rect(rect, border, radius=8, outline=2 if focused else 1, alpha=alpha)
         line = rect.inset(MARGIN, 0)
         if not value:
             draw_label(canvas, self.label, line, SIZE, self.text_color, align="left", font=self.font, alpha=0.5 * alpha)
@@ -133,6 +134,9 @@ class TextField(Field[str]):
 def _covered(canvas: Canvas, rect: Rect) -> float:
     """How far `rect` must rise to clear the keyboard. Inside a clip it stays, since a scroll view brings it up."""
     painter = canvas.painter
-    if painter.launch is None or painter.clip is not None or not (keyboard := painter.launch.host.keyboard.rect).height:
+    if painter.launch is None or painter.clip is not None:
+        return 0
+    keyboard = painter.launch.host.keyboard.rect
+    if not keyboard.height:
         return 0
     return max(0, rect.bottom + MARGIN - matrix.bounds(matrix.inverse(painter.matrix), keyboard).y)

@@ -1,5 +1,7 @@
 """`pocketsim audit`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import json

@@ -1,5 +1,7 @@
 """`pocketsim devices` and `pocketsim games`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 from simulator.cli.progress import print_table

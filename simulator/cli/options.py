@@ -1,5 +1,7 @@
 """The arguments and options that several commands share."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 from pathlib import Path
@@ -52,7 +54,7 @@ def check_common(scale: float | None, screenshot: Path | None) -> None:
     """Refuse a bad `--scale` or `--screenshot`."""
     check_between("--scale", scale, 0.25, 4)
     if screenshot:
-        from simulator.driver.image_io import image_format
+        from simulator.driver.screenshots import image_format
 
         image_format(screenshot)
 

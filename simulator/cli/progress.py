@@ -1,5 +1,7 @@
 """The progress bar and the table printer of every command. Text in them is never read as markup."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import sys

@@ -1,5 +1,7 @@
 """`pocketsim replay`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import sys
@@ -131,7 +133,7 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
 
 def _save_screenshot(playback: Playback, path: Path) -> None:
     """The frame that diverged with its differences outlined, or else the last that was drawn."""
-    from simulator.driver.image_io import save_image
+    from simulator.driver.screenshots import save_image
     from simulator.render.software.rasteriser import rasterise
 
     pixels = playback.divergence.screenshot() if playback.divergence else None

@@ -1,5 +1,7 @@
 """How errors and warnings reach the terminal."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import sys

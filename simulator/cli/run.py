@@ -1,5 +1,7 @@
 """`pocketsim run`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import sys

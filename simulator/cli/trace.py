@@ -1,5 +1,7 @@
 """`pocketsim trace`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 from pathlib import Path

@@ -1,5 +1,7 @@
 """`pocketsim export` and `pocketsim serve`."""
 
+# Imports inside functions keep `pocketsim --help` quick to start.
+
 from __future__ import annotations
 
 import sys

@@ -114,6 +114,12 @@ class Device:
         return self.runtime.table.names[:] if self.runtime else []
 
     @property
+    def layer_filters(self) -> tuple[tuple[str, int], ...]:
+        """Each layer's name and the `Event` flags that it blocks, bottom first. It is cheaper than a whole scene."""
+        states = self.runtime.states if self.runtime else ()
+        return tuple((type(state.layer).__name__, int(state.blocks)) for state in states)
+
+    @property
     def scene(self) -> Scene:
         """What is on the screen now. The game is never asked to draw, so before its first frame there are no items."""
         states = self.runtime.states if self.runtime else ()

@@ -12,13 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 import PIL.Image
+import PIL.PngImagePlugin
 from numpy.typing import NDArray
 
 from engine.assets.folders import RESULTS
 from engine.assets.images.image import Pixels
 from engine.errors import InvalidValueError, PocketsimError, plural
-from simulator.driver.image_io import TEXT_KEY, TEXT_VERSION, save_image
+from engine.files import PathLike, atomic_open
 from simulator.session.session import Session
+
+# A PNG notes how its text was rasterised, so that a mismatch with an older reference can be explained.
+TEXT_KEY = "pocketsim text"
+TEXT_VERSION = "2"
+_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
@@ -47,9 +53,26 @@ current_paths: ContextVar[ScreenshotPaths | None] = ContextVar("current_paths", 
 """Set by the pytest plugin for each test."""
 
 
+def image_format(path: PathLike) -> str:
+    """The format that a file's name asks for."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _FORMATS:
+        raise InvalidValueError(f"Cannot save a picture as {path}. End its name with .png or .jpg.")
+    return _FORMATS[suffix]
+
+
+def save_image(path: PathLike, pixels: NDArray[np.uint8]) -> None:
+    """Write RGB pixels as a PNG or a JPEG."""
+    kind = image_format(path)
+    notes = PIL.PngImagePlugin.PngInfo()
+    notes.add_text(TEXT_KEY, TEXT_VERSION)
+    with atomic_open(path) as file:
+        PIL.Image.fromarray(pixels).save(file, kind, pnginfo=notes)
+
+
 def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: int) -> None:
     """Raise ScreenshotError unless the screen matches its reference, or the reference is being updated."""
-    from simulator.render.software.rasteriser import rasterise
+    from simulator.render.software.rasteriser import rasterise  # the window starts without it
 
     if not isinstance(tolerance, int) or not 0 <= tolerance < 255:
         raise InvalidValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")

@@ -1,5 +1,7 @@
 """`Simulator`: a game on a simulated phone, driven from code with no display."""
 
+# Imports inside methods keep start-up quick for the many tests that never draw, audit or replay.
+
 from __future__ import annotations
 
 import operator
@@ -308,7 +310,7 @@ class Simulator(GestureMixin):
 
         pixels = rasterise(self.session.current_frame())
         if path is not None:
-            from simulator.driver.image_io import save_image
+            from simulator.driver.screenshots import save_image
 
             save_image(path, pixels)
         return pixels

@@ -16,6 +16,7 @@ from engine.geometry.orientation import one_orientation
 from engine.host.storage import Storage
 from simulator.device.events import make_event
 from simulator.device.profile import Profile, bundled_profile, load_profile, profile_from_values
+from simulator.device.services.camera import decode_photo
 from simulator.device.services.table import checked_settings
 from simulator.device.services.textures import LIMITS
 from simulator.recording import detail
@@ -181,8 +182,6 @@ def _event_line(frame: int, values: dict[str, Any]) -> EventLine:
     kind = values.pop("event")
     event = make_event(kind.lower() if isinstance(kind, str) else kind, values)
     if "image" in values:
-        from simulator.device.services.camera import decode_photo
-
         decode_photo(values["image"])
     return EventLine(frame, event)
 

@@ -94,7 +94,6 @@ def _record_of(device: Device, last: FrameRecord | None, error: ErrorReport | No
     upright = held if held in ORIENTATIONS else device.orientation
     if held in FLAT and last and device.frame and last.orientation == device.orientation:
         upright = last.upright
-    states = device.runtime.states if device.runtime else ()
     return FrameRecord(
         frame=device.frame,
         display_list=drawn,
@@ -105,7 +104,7 @@ def _record_of(device: Device, last: FrameRecord | None, error: ErrorReport | No
         upright=upright,
         gravity=device.sensors.gravity,
         fingers=dict(device.touch_screen.fingers),
-        layers=tuple((type(each.layer).__name__, int(each.blocks)) for each in states),
+        layers=device.layer_filters,
         texture_bytes=device.textures.bytes,
         vibrations=device.speaker.vibrations,
         shaken=device.sensors.jolt_frames > 0,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import math
 import os
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import replace
 
 from engine.errors import PocketsimError, PocketsimWarning, plural
@@ -23,7 +24,6 @@ from simulator.recording.recording import Recording, require_checksums
 from simulator.replay.divergence import DivergenceError, changed_files
 from simulator.replay.nondeterminism import watching
 from simulator.replay.other_device import InputConverter
-from simulator.replay.output import suppress_output
 from simulator.replay.verifier import Verifier
 from simulator.session.game_source import makes_a_game
 from simulator.session.loader import GameError, GameFile, bundled_games, find_game
@@ -31,7 +31,7 @@ from simulator.session.loop import InputSource, RunLoop
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
 
-__all__ = ["DivergenceError", "Playback", "recorded_game"]
+__all__ = ["DivergenceError", "Playback", "recorded_game", "suppress_output"]
 
 
 class RecordedInput(InputSource):
@@ -315,3 +315,18 @@ def recorded_game(recording: Recording) -> GameFile:
             f"`game = Game(Play)`. If you trust that file, or meant another: {fix[0].lower()}{fix[1:]}"
         )
     return file
+
+
+@contextmanager
+def suppress_output() -> Iterator[None]:
+    """Discard prints and warnings, which the user has seen once already."""
+    with redirect_stdout(_Discard()), redirect_stderr(_Discard()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
+class _Discard(io.StringIO):
+    """Never closed, since a game's logging handler may keep hold of it."""
+
+    def write(self, text: str) -> int:
+        return len(text)

@@ -426,10 +426,12 @@ class Timeline:
         if isinstance(self._input, Seeking):
             return self._input.restart
         device = self.session.device
-        states = device.runtime.states if device.runtime else []
-        for state in reversed(states):
-            if (state.blocks & Event.RENDER or state is states[0]) and (start := start_text_of(state.layer)):
-                return RestartPoint(type(state.layer).__name__, start, device.saved.values)
+        layers = device.scene.layers
+        for layer in reversed(layers):
+            if layer.blocks & Event.RENDER or layer is layers[0]:
+                start = start_text_of(layer.layer)
+                if start:
+                    return RestartPoint(layer.name, start, device.saved.values)
         return RestartPoint("the first layer", None, device.saved.values)
 
     def _adopt(self, session: Session) -> None:

@@ -21,8 +21,7 @@ from simulator.recording.format import VERSION, ChecksLine, game_from, json_line
 from simulator.recording.reader import parse_line, read_recording, read_text, split_lines
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError
-from simulator.replay.output import suppress_output
-from simulator.replay.playback import Playback, recorded_game
+from simulator.replay.playback import Playback, recorded_game, suppress_output
 from simulator.session.error_report import describe
 from simulator.session.loader import GameError, GameFile
 from simulator.session.observers import FrameProgress, Progress, no_progress

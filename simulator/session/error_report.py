@@ -55,7 +55,8 @@ def error_report(error: BaseException) -> ErrorReport:
 def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The frames from where we called the game's code, without ours."""
     kept: list[traceback.FrameSummary] = []
-    called_by_us = caller_kept = False
+    called_by_us = False
+    caller_kept = False
     for frame in traceback.extract_tb(error.__traceback__):
         is_ours = is_our_file(frame.filename)
         is_plumbing = frame.filename.startswith("<") or (_is_standard(frame.filename) and not caller_kept)
@@ -64,7 +65,8 @@ def game_frames(error: BaseException) -> list[traceback.FrameSummary]:
             kept = []
         while is_ours and kept and _is_standard(kept[-1].filename):  # on the way to us, as abc is when a class is made
             kept.pop()
-        if caller_kept := not is_ours and not is_plumbing:
+        caller_kept = not is_ours and not is_plumbing
+        if caller_kept:
             kept.append(frame)
     return kept if called_by_us else []
 
@@ -109,7 +111,9 @@ def exit_code(error: BaseException) -> int:
     """2 for bad input, 1 for a failed check, replay or game, and 130 for Ctrl-C."""
     if isinstance(error, KeyboardInterrupt):
         return 130
-    return error.exit_code if isinstance(error, PocketsimError) else 2 if isinstance(error, SyntaxError) else 1
+    if isinstance(error, PocketsimError):
+        return error.exit_code
+    return 2 if isinstance(error, SyntaxError) else 1
 
 
 def _summary(error: BaseException) -> str:
@@ -128,30 +132,44 @@ def _hint(error: BaseException) -> str:
     if isinstance(error, NameError) and name in _ENGINE_NAMES:
         return f"Add {name} to the line: from engine import …"
     if isinstance(error, NameError) and name and error.__traceback__:
-        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
         if hasattr(frame.f_locals.get("self"), name):
             return f"Write self.{name}."
         return did_you_mean(name, [*frame.f_locals, *frame.f_globals]).strip()
-    if isinstance(error, ImportError) and (match := re.match(r"cannot import name '(\w+)' from 'engine'", message)):
-        return did_you_mean(match[1], _ENGINE_NAMES).strip()
-    if isinstance(error, AttributeError) and name and (owner := getattr(error, "obj", None)) is not None:
-        close = did_you_mean(name, [known for known in dir(owner) if not known.startswith(("_", "on_"))]).strip()
-        return (
-            f"{close} Set self.{name} in on_add before using it.".strip() if isinstance(owner, engine.Layer) else close
-        )
+    if isinstance(error, ImportError):
+        match = re.match(r"cannot import name '(\w+)' from 'engine'", message)
+        if match:
+            return did_you_mean(match[1], _ENGINE_NAMES).strip()
+    if isinstance(error, AttributeError) and name:
+        return _attribute_hint(getattr(error, "obj", None), name)
     return ""
+
+
+def _attribute_hint(owner: object, name: str) -> str:
+    if owner is None:
+        return ""
+    public = [known for known in dir(owner) if not known.startswith(("_", "on_"))]
+    hint = did_you_mean(name, public).strip()
+    if isinstance(owner, engine.Layer):
+        hint += f" Set self.{name} in on_add before using it."
+    return hint.strip()
 
 
 def _usage(message: str) -> str:
     """How to call the part of the engine that Python says was given the wrong arguments."""
     match = re.match(r"(\w+)\.(\w+)\(\) (takes|missing|got) ", message)
-    owner = getattr(engine, match[1]) if match and match[1] in _ENGINE_NAMES else None
-    if not match or owner is None or not callable(method := getattr(owner, match[2], None)):
+    if not match or match[1] not in _ENGINE_NAMES:
+        return ""
+    class_name = match[1]
+    method_name = match[2]
+    owner = getattr(engine, class_name)
+    method = getattr(owner, method_name, None)
+    if not callable(method):
         return ""
     if owner is engine.Layer:
-        return "To give a layer arguments, define its __init__(self, …)." if match[2] == "__init__" else ""
+        return "To give a layer arguments, define its __init__(self, …)." if method_name == "__init__" else ""
     signature = inspect.signature(method)
     parameters = [one.replace(annotation=one.empty) for one in signature.parameters.values() if one.name != "self"]
-    name = match[1] if match[2] == "__init__" else f"{match[1].lower()}.{match[2]}"
+    name = class_name if method_name == "__init__" else f"{class_name.lower()}.{method_name}"
     hint = " A rect is (x, y, width, height) and a point is (x, y), each in brackets." if owner is engine.Canvas else ""
     return f"It is called as {name}{inspect.Signature(parameters)}.{hint}"

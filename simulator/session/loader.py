@@ -88,15 +88,7 @@ def _sources_in(folder: Path) -> list[Path]:
 def _game_at(path: Path) -> GameFile:
     path = path.resolve()
     if path.is_dir():
-        usual = [path / name for name in ("game.py", "main.py", "__init__.py", f"{path.name}.py", "__main__.py")]
-        usual = [file for file in usual if file.is_file()]
-        found = [file for file in usual if _MAKES_GAME.search(file.read_bytes())][:1]
-        found = found or [file for file in _sources_in(path) if _MAKES_GAME.search(file.read_bytes())]
-        if len(found) > 1:
-            raise GameError(f"{path} holds several games: {', '.join(file.name for file in found)}. Name one of them.")
-        if not found and not usual:
-            raise GameError(f"{path} holds no game. It needs a game.py with a line such as: game = Game(Play).")
-        path = (found or usual)[0]
+        path = _main_file_in(path)
     elif path.suffix and not is_code(path):
         is_recording = path.suffix.lower() == ".jsonl"
         fix = "Use `pocketsim replay` for a recording." if is_recording else "A game is a .py file."
@@ -104,6 +96,23 @@ def _game_at(path: Path) -> GameFile:
     named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
     is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")
     return GameFile(path, path.parent.name if named_by_folder else path.stem, is_bundled)
+
+
+def _main_file_in(folder: Path) -> Path:
+    """The file that makes the folder's game. One with a usual name comes before the others."""
+    names = ("game.py", "main.py", "__init__.py", f"{folder.name}.py", "__main__.py")
+    usual = [folder / name for name in names if (folder / name).is_file()]
+    found = [file for file in usual if _MAKES_GAME.search(file.read_bytes())]
+    if found:
+        return found[0]
+    found = [file for file in _sources_in(folder) if _MAKES_GAME.search(file.read_bytes())]
+    if len(found) > 1:
+        raise GameError(f"{folder} holds several games: {', '.join(file.name for file in found)}. Name one of them.")
+    if found:
+        return found[0]
+    if usual:
+        return usual[0]
+    raise GameError(f"{folder} holds no game. It needs a game.py with a line such as: game = Game(Play).")
 
 
 def _find_module(dotted: str) -> Path | None:
@@ -151,7 +160,9 @@ class InstalledGame:
             game = _game_in(self.module, self.source.path)
             modules = self.namespace.modules()
         start = parse_start(self.start)
-        return game, game.layers if start is None else [_starting_layer(start, game, modules)]
+        if start is None:
+            return game, game.layers
+        return game, [_starting_layer(start, game, modules)]
 
     def unload(self) -> None:
         """Release the modules of the latest launch."""
@@ -179,8 +190,9 @@ def _game_in(module: ModuleType, path: Path) -> Game:
     if isinstance(game, Game):
         return game
     layers = [value.__name__ for value in layer_classes([module]) if value.__module__ == module.__name__]
+    example = layers[-1] if layers else "Play"
     problem = "has no `game`" if game is None else f"has a `game` that is a {type(game).__name__}, not a Game"
-    raise GameError(f"{path} {problem}. End it with a line such as: game = Game({layers[-1] if layers else 'Play'})")
+    raise GameError(f"{path} {problem}. End it with a line such as: game = Game({example})")
 
 
 def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
@@ -192,15 +204,17 @@ def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
 def _starting_layer(start: Start, game: Game, modules: list[ModuleType]) -> Callable[[], Layer]:
     cls = start.layer
     if isinstance(cls, str) or any(module.__name__.startswith(Namespace.PREFIX) for module in modules):
-        known = [*layer_classes(modules), *(layer for layer in game.layers if isinstance(layer, type))]
+        known = layer_classes(modules)
+        known += [layer for layer in game.layers if isinstance(layer, type)]
         classes = {cls.__name__: cls for cls in known if not cls.__module__.startswith("engine.")}
         cls = classes[choose("layer", start.name, classes)]
     signature = inspect.signature(cls.__init__)
     try:
         signature.bind(None, *start.args, **start.kwargs)
     except TypeError as error:
+        parameters = list(signature.parameters)[1:]  # without self
         raise InvalidValueError(
-            f"Cannot start at {start}: {error}. It takes {start.name}({', '.join(list(signature.parameters)[1:])}); "
+            f"Cannot start at {start}: {error}. It takes {start.name}({', '.join(parameters)}); "
             f'give its arguments as in "{start.name}(3)".'
         ) from None
     return partial(cls, *deepcopy(start.args), **deepcopy(start.kwargs))  # a relaunch gets them unchanged

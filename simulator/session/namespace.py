@@ -90,21 +90,32 @@ class Namespace:
     @staticmethod
     def digest(data: bytes) -> str:
         """A digest of a file, which is the same whichever line endings git checked the file out with."""
-        return f"{zlib.crc32(data.replace(bytes([13, 10]), bytes([10]))):08x}"
+        checksum = zlib.crc32(data.replace(b"\r\n", b"\n"))
+        return f"{checksum:08x}"
 
     def spec(self, name: str) -> ModuleSpec | None:
         """How to load a module of this package, given its full name."""
         place = self._root.joinpath(*name.split(".")[1:])
-        source = self._main if name == self._main_name else None
-        if source is None and name != self.name:
-            source = next((file for file in (place / "__init__.py", Path(f"{place}.py")) if _is_file(file)), None)
-        if source is None and not (place.is_dir() and (name == self.name or _is_spelled_so(place))):
-            return None
+        source = self._source_of(name, place)
+        if source is None:
+            is_package = place.is_dir() and (name == self.name or _is_spelled_so(place))
+            if not is_package:
+                return None
         spec = ModuleSpec(name, self, origin=source and str(source))  # type: ignore[arg-type]
         spec.has_location = source is not None
         if source is None or source.name == "__init__.py":
             spec.submodule_search_locations = [str(place)]
         return spec
+
+    def _source_of(self, name: str, place: Path) -> Path | None:
+        if name == self._main_name:
+            return self._main
+        if name == self.name:
+            return None
+        for file in (place / "__init__.py", Path(f"{place}.py")):
+            if _is_file(file):
+                return file
+        return None
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Use the default kind of module."""
@@ -130,7 +141,8 @@ class Namespace:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
     ) -> Any:
         top = name.partition(".")[0]
-        if not level and (full_name := self.full_name(name)):
+        full_name = None if level else self.full_name(name)
+        if full_name:
             module = builtins.__import__(full_name, globals, locals, fromlist, 0)
             return module if fromlist else sys.modules[f"{self._parents[top]}.{top}"]
         runs_a_library = not level and _is_library(top) and not _is_imported(name, fromlist or ())
@@ -140,7 +152,8 @@ class Namespace:
     def _parent_of(self, top: str) -> str | None:
         """The package of ours that holds this name, or None for a module from elsewhere."""
         if top not in self._parents:
-            self._parents[top] = parent = self._look_for(top)
+            parent = self._look_for(top)
+            self._parents[top] = parent
             if parent is None and top not in _OURS:
                 is_library = _is_library(top)  # which may use either generator
                 if top == "random" or (is_library and top != "numpy"):
@@ -160,10 +173,11 @@ class Namespace:
             return self._home
         if place.is_dir() and _is_spelled_so(place) and not is_standard:
             self._parents[top] = None  # find_spec comes back here, through the finder
-            spec = (
-                None if top in sys.modules and getattr(sys.modules[top], "__file__", None) is None else find_spec(top)
-            )
-            return self._home if spec is None or spec.origin is None else None  # something installed wins
+            if top in sys.modules and getattr(sys.modules[top], "__file__", None) is None:
+                return self._home
+            installed = find_spec(top)  # which wins over a folder without __init__.py
+            if installed is None or installed.origin is None:
+                return self._home
         return None
 
 

@@ -11,12 +11,11 @@ from pathlib import Path
 
 from engine.files import atomic_write, shell_path
 from engine.runtime.game import Game
-from simulator.driver.image_io import save_image
+from simulator.driver.screenshots import save_image
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError
-from simulator.replay.output import suppress_output
-from simulator.replay.playback import Playback
+from simulator.replay.playback import Playback, suppress_output
 from simulator.session.loader import GameFile
 from simulator.session.session import Session
 

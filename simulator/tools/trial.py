@@ -18,7 +18,7 @@ from simulator.device.steps import FINGER_METHODS, Step, wait
 from simulator.driver import queries
 from simulator.driver.gestures import Finger
 from simulator.driver.simulator import Simulator
-from simulator.replay.output import suppress_output
+from simulator.replay.playback import suppress_output
 from simulator.session.error_report import describe, game_frames
 from simulator.session.loader import GameError, GameFile, layer_classes
 from simulator.session.namespace import Namespace

@@ -16,7 +16,7 @@ from engine.frame.passes import Texture
 from engine.geometry.vectors import Rect, Vec
 from simulator.device.profile import Profile
 from simulator.device.services.speaker import SpeakerEnd
-from simulator.driver.image_io import save_image
+from simulator.driver.screenshots import save_image
 from simulator.recording.recording import UnverifiedError
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline import Crashed, Seeking, Timeline
@@ -416,7 +416,7 @@ class App:
         self.notices.tell(f"Saved {path}")
 
     def _write_screenshot(self, path: Path) -> None:
-        from simulator.render.software.rasteriser import rasterise
+        from simulator.render.software.rasteriser import rasterise  # the window starts without it
 
         save_image(path, rasterise(self.timeline.record.display_list))
 

@@ -71,7 +71,8 @@ class Cells:
             return columns[order], rows[order], gids[order]
         window = np.zeros((bottom - top, right - left), np.uint32)
         for x, y in _blocks_over(left, top, right, bottom):
-            if (block := self._blocks.get((x, y))) is not None:
+            block = self._blocks.get((x, y))
+            if block is not None:
                 _copy(block, window, x * BLOCK - left, y * BLOCK - top)
         rows, columns = window.nonzero()
         return columns.astype(np.int64) + left, rows.astype(np.int64) + top, window[rows, columns]
@@ -121,9 +122,12 @@ def _counted(width: int, height: int) -> int:
 
 def _parts(layer: Fields, size: tuple[int, int]) -> Iterator[tuple[Fields, int, int]]:
     """A layer's chunks, or else the layer, with the width and height of each. Those without data are left out."""
-    for part in [Fields(chunk, f"a chunk of {layer.what}") for chunk in layer.items("chunks")] or [layer]:
+    chunks = [Fields(chunk, f"a chunk of {layer.what}") for chunk in layer.items("chunks")]
+    for part in chunks or [layer]:
         data = part.values.get("data")
-        if data.strip() if isinstance(data, str) else data:
+        if isinstance(data, str):
+            data = data.strip()
+        if data:
             yield part, part.integer("width", size[0], low=0), part.integer("height", size[1], low=0)
 
 

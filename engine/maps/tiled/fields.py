@@ -162,7 +162,8 @@ def _members(members: object, owner: str, budget: Budget, depth: int) -> list[tu
         raise damaged(f"the properties of {owner} are not a list")
     budget.spend(DETAILS, len(members))
     found = []
-    for member in (Fields(each, f"a property of {owner}") for each in members):
+    for each in members:
+        member = Fields(each, f"a property of {owner}")
         name = member.text("name")
         kind = member.text("type")
         value = member.values.get("value", "")

@@ -26,7 +26,9 @@ class MapGrid:
         if max(self.width, self.height) > MAX_SIDE:
             raise DecodeError(f"has cells of {self.width}×{self.height} pixels; the limit is {MAX_SIDE} a side.")
         order = fields.text("renderorder")
-        self._directions = -1 if order.startswith("left") else 1, -1 if order.endswith("up") else 1
+        across = -1 if order.startswith("left") else 1
+        down = -1 if order.endswith("up") else 1
+        self._directions = across, down
 
     def corner(self, column: Any, row: Any) -> tuple[Any, Any]:
         """The top left of the box around a cell."""

@@ -74,7 +74,9 @@ class ObjectLayer(MapLayer):
             self._near = self._drawn
             self._near_to = area
             if len(columns) * len(rows) <= MAX_BUCKETS:
-                found = {index for key in (None, *product(columns, rows)) for index in self._buckets.get(key, ())}
+                found: set[int] = set()
+                for key in (None, *product(columns, rows)):
+                    found.update(self._buckets.get(key, ()))
                 self._near = [self._drawn[index] for index in sorted(found)]
         return self._near
 

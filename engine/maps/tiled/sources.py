@@ -83,7 +83,10 @@ class MapSources:
         listings = folders.listing(named.parent), folders.listing(owner.parent)
         for any_case in (False, True):
             for name, endings in zip(names, [("",), suffixes], strict=True):
-                for path in filter(None, (listing.file(name, endings, any_case) for listing in listings)):
+                for listing in listings:
+                    path = listing.file(name, endings, any_case)
+                    if not path:
+                        continue
                     if not any_case:
                         return path
                     raise AssetError(

@@ -106,8 +106,13 @@ class TileLayer(MapLayer):
                 raise InvalidValueError(f"Cannot find tiles within {within}: every number must be finite.")
             left, top, right, bottom = grid.cells_over(box)
             if grid.orientation == "orthogonal" and max(right - left, bottom - top) <= FEW_CELLS:
-                cells = ((column, row) for row in range(top, bottom) for column in range(left, right))
-                return [cell for cell in cells if (gid := gid_at(*cell)) and _matches(tile_of(gid), tiles)]
+                matching = []
+                for row in range(top, bottom):
+                    for column in range(left, right):
+                        gid = gid_at(column, row)
+                        if gid and _matches(tile_of(gid), tiles):
+                            matching.append((column, row))
+                return matching
             columns, rows, gids = _cells_over(grid, self._cells, box)
         found = np.isin(gids, [gid for gid in set(gids.tolist()) if _matches(tile_of(gid), tiles)])
         return list(zip(columns[found].tolist(), rows[found].tolist(), strict=True))

@@ -179,7 +179,9 @@ class Tilesets:
             if id is not None and tileset.name != name:
                 continue
             found = tileset.types.get(name) if id is None else id
-            if found is not None and found >= 0 and tileset.frame(found) and (tile := self.tile(first + found)):
+            if found is None or found < 0 or not tileset.frame(found):
+                continue
+            if tile := self.tile(first + found):
                 return tile
         if id is None:
             types = (kind for tileset in self._firsts.values() for kind in tileset.types)
@@ -223,7 +225,10 @@ class Tilesets:
         flip_x = bool(gid & FLIP_X)
         flip_y = bool(gid & FLIP_Y)
         if self._is_hexagonal:
-            return (60 if gid & FLIP_DIAGONAL else 0) + (120 if gid & TURN_120 else 0), flip_x, flip_y
+            rotation = 60 if gid & FLIP_DIAGONAL else 0
+            if gid & TURN_120:
+                rotation += 120
+            return rotation, flip_x, flip_y
         if not gid & FLIP_DIAGONAL:
             return 0, flip_x, flip_y
         if flip_y and not flip_x:

@@ -102,7 +102,10 @@ def _properties(parent: Element, depth: int) -> list[Tree]:
     for element in parent:
         value: object = element.get("value", element.text or "")  # text of several lines is the element's content
         if element.get("type") == "class":
-            value = [member for child in element.findall("properties") for member in _properties(child, depth + 1)]
+            members = []
+            for child in element.findall("properties"):
+                members += _properties(child, depth + 1)
+            value = members
         elif element.get("type") == "list":
             value = _properties(element, depth + 1)
         found.append(element.attrib | {"value": value})

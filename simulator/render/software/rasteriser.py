@@ -58,7 +58,7 @@ def _seconds_to_change() -> float:
 @cache
 def _fastest() -> Rasteriser:
     try:
-        from simulator.render.software import compiled
+        from simulator.render.software import compiled  # numba is slow to import
     except ImportError:  # numba is missing, or does not support this numpy
         return reference.rasterise
     return compiled.rasterise if compiled.ENABLED else reference.rasterise

@@ -13,19 +13,21 @@ from engine.geometry.orientation import allowed_orientations
 from engine.runtime.game import Game
 from simulator.device.launch_options import LaunchOptions
 from simulator.device.profile import Profile, expand_devices, load_profile
+from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
-from simulator.replay.output import suppress_output
-from simulator.replay.playback import Playback
+from simulator.replay.playback import Playback, suppress_output
 from simulator.session.error_report import describe
 from simulator.session.observers import Progress, no_progress
 from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
 from simulator.tools.audit.report import AuditReport, Variant
-from simulator.tools.audit.sampler import SETTLE_FRAMES
+from simulator.tools.audit.sampler import SETTLE_FRAMES, screen_name
 from simulator.tools.audit.tour import Repeat, Tour
-from simulator.tools.audit.visiting import visit_screens
+from simulator.tools.monkey.rounds import wander
 
+MAX_TRIED = 8  # controls of one screen; more are probably a list of levels
+RELAUNCH_AFTER = 240  # frames of random play with nothing new, to go back for the first screen's other controls
 MONKEY_FRAMES = 3000
 LIMITS = "warn"  # art that an old device refuses is drawn as that device would draw it, and the audit goes on
 
@@ -114,3 +116,36 @@ def _noting_errors(report: AuditReport, variant: Variant) -> Iterator[None]:
         places = report.errors.setdefault(describe(error), [])
         if variant not in places:
             places.append(variant)
+
+
+def visit_screens(session: Session, frames: int, seed: int) -> None:
+    """Play a launched session for about so many frames, and wait on each new screen until it has settled.
+
+    Between random moves it tries every control once, since controls lead to most screens.
+    """
+    device = session.device
+    sim = Simulator.from_session(session)
+    tried: dict[str, set[str]] = {}  # by screen: the labels of the controls that were tapped
+    has_more: dict[str, bool] = {}
+    latest_news = 0
+    for _ in wander(session, frames, seed, without=("rotate", "leave", "interrupt")):
+        while device.running and device.active and device.frame < frames:
+            scene = device.scene
+            name = screen_name(scene)
+            if name is None:  # in a transition
+                sim.step(5)
+            elif name not in tried:
+                tried[name] = set()
+                sim.step(SETTLE_FRAMES)
+            else:
+                labelled = [placed for placed in scene.touchable_controls if placed.label]
+                untried = [placed for placed in labelled if placed.label not in tried[name]]
+                has_more[name] = len(untried) > 1 and len(tried[name]) + 1 < MAX_TRIED
+                if not untried or len(tried[name]) >= MAX_TRIED:
+                    break
+                tried[name].add(untried[0].label)
+                sim.tap(untried[0].point)
+            latest_news = device.frame
+        if device.frame - latest_news > RELAUNCH_AFTER and next(iter(has_more.values()), False):
+            latest_news = device.frame
+            sim.relaunch()

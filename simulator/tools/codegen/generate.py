@@ -9,8 +9,7 @@ from typing import Any
 from engine.errors import PocketsimError
 from engine.files import PathLike, atomic_write
 from simulator.driver.launcher import Launcher
-from simulator.replay.output import suppress_output
-from simulator.replay.playback import Playback
+from simulator.replay.playback import Playback, suppress_output
 from simulator.session.observers import Progress, no_progress
 from simulator.tools.codegen.actions import AnalysedRecording, analyse
 from simulator.tools.codegen.search import Shortener

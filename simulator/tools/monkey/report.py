@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine.files import PathLike, atomic_write
 from simulator.device.steps import Step
-from simulator.replay.output import suppress_output
+from simulator.replay.playback import suppress_output
 from simulator.tools.monkey.explore.coverage import Coverage
 from simulator.tools.source import BLANK, Code, Line, literal, source_of_test, statements
 from simulator.tools.trial import Check, Crash, Ending, Setup, Trial

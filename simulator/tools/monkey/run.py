@@ -19,7 +19,7 @@ from engine.layers.layer import Layer
 from engine.runtime.game import Game
 from simulator.device.launch_options import LaunchOptions
 from simulator.recording.format import MAX_FRAME
-from simulator.replay.output import suppress_output
+from simulator.replay.playback import suppress_output
 from simulator.session.loader import find_game
 from simulator.session.observers import Progress, no_progress
 from simulator.session.watchdog import SECONDS

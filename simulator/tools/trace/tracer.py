@@ -14,6 +14,7 @@ from typing import Any
 from engine.errors import InvalidValueError
 from engine.events import FRAME_RATE
 from engine.files import PathLike
+from engine.frame.scene import SceneLayer
 from engine.runtime.game import Game
 from simulator.device.device import Device
 from simulator.recording.recording import Recording
@@ -21,12 +22,12 @@ from simulator.replay.divergence import DivergenceError
 from simulator.replay.playback import Playback
 from simulator.session.observers import FrameProgress, Progress, RunObserver, no_progress
 from simulator.tools.touch_marks import RADIUS, TouchMark, TouchMarks
-from simulator.tools.trace.event_log import EventLog
+from simulator.tools.trace.event_log import MAX_LAYERS, EventLog
 from simulator.tools.trace.frames import FrameStore
 from simulator.tools.trace.page import divergence_problem, exception_problem, failure_problem, write_page
 from simulator.tools.trace.rows import Rows
-from simulator.tools.trace.states import States
 
+MAX_TEXTURES = 12  # the largest
 MAX_EXCEPTIONS = 20
 
 
@@ -165,3 +166,48 @@ class _Tracer(RunObserver):
         mapping = self._device.mapping
         x, y = mapping.to_pixels(mark.x, mark.y) / mapping.density
         return round(x), round(y), round(mark.faded, 2)
+
+
+class States:
+    """Makes a row for each change, and tells the event log of the layers that come and go."""
+
+    def __init__(self, device: Device, log: EventLog) -> None:
+        self._device = device
+        self._log = log
+        self.rows = Rows()
+        self._stack: dict[int, SceneLayer] = {}  # by the id of the layer, which the value keeps alive
+        self._noted: object = None
+
+    def note(self) -> None:
+        """Look at the device after a frame."""
+        device = self._device
+        costs = device.textures.costs
+        mapping = device.mapping
+        stack = {id(layer.layer): layer for layer in device.scene.layers}
+        topmost = list(stack.values())[::-1][:MAX_LAYERS]
+        layers = [(layer.name, layer.receives, layer.blocks) for layer in topmost]
+        now = list(stack), layers, list(costs), device.state, mapping, device.speaker.playing
+        if now == self._noted:
+            return
+        for key, layer in reversed(self._stack.items()):
+            if key not in stack:
+                self._log.add("stack", "Layer removed", layer.name)
+        for key, layer in stack.items():
+            if key not in self._stack:
+                self._log.add("stack", "Layer added", layer.name)
+        self._noted = now
+        self._stack = stack
+        largest = sorted(costs, key=costs.__getitem__, reverse=True)[:MAX_TEXTURES]
+        row = {
+            "layers": layers,
+            "depth": len(stack),
+            "state": device.state,
+            "orientation": device.orientation,
+            "screen": mapping.screen.size,
+            "viewport": mapping.viewport.size,
+            "playing": device.speaker.playing,
+            "bytes": device.textures.bytes,
+            "textureCount": len(costs),
+            "textures": [(image.name, image.width, image.height, costs[image]) for image in largest],
+        }
+        self.rows.add(device.frame, row)

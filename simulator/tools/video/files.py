@@ -89,7 +89,7 @@ def _in_palette(picture: PIL.Image.Image, changed: np.ndarray) -> PIL.Image.Imag
 @contextmanager
 def mp4_file(path: Path, size: tuple[int, int]) -> Iterator[Add]:
     """H.264, through imageio-ffmpeg."""
-    import imageio_ffmpeg
+    import imageio_ffmpeg  # only an MP4 needs it, so other formats start without it
 
     # ffmpeg seeks back to finish an MP4's index, so it needs a file of its own rather than a pipe.
     with atomic_open(path) as file, tempfile.TemporaryDirectory() as folder:

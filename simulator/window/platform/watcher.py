@@ -64,7 +64,7 @@ class Watcher:
             ready.wait(2)
 
     def _watch(self, folder: Path, is_tree: bool, ready: threading.Event) -> None:
-        from watchfiles import Change, watch
+        from watchfiles import Change, watch  # on this thread, so that the window does not wait for it
 
         # A game in the home folder has more beneath it than the system will watch.
         for recursive in (True, False) if is_tree else (False,):

@@ -20,7 +20,7 @@ from simulator.device.steps import Step, call, wait
 from simulator.recording.format import EventLine, RecordingError
 from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
-from simulator.replay.output import suppress_output
+from simulator.replay.playback import suppress_output
 from simulator.session.observers import Progress
 from simulator.tools.monkey.explore.archive import Archive, StackArchive
 from simulator.tools.monkey.explore.rollout import Node, Script

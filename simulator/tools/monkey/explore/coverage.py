@@ -125,7 +125,9 @@ class _Instrumenter(ast.NodeTransformer):
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         """Probe both outcomes."""
-        node.test, node.body, node.orelse = self.visit(node.test), self._probed(node.body), self._probed(node.orelse)
+        node.test = self.visit(node.test)
+        node.body = self._probed(node.body)
+        node.orelse = self._probed(node.orelse)
         return node
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
