@@ -46,10 +46,11 @@ _OTHER_TAGS = {
 
 
 def count_tags(data: bytes) -> None:
-    """Refuse, without parsing, a file with too many of the elements that may be most numerous."""
+    """Refuse, without parsing, a file with too many elements of one kind. Parsing could take seconds to reach them."""
     budget = Budget()
     budget.spend("tiles with settings", data.count(b"<tile id="))
-    budget.spend(DETAILS, data.count(b"<property ") + data.count(b"<frame "))
+    for tag, limit in _COUNTED.items():
+        budget.spend(limit, data.count(f"<{tag} ".encode()))
 
 
 def count_element(budget: Budget, tag: str) -> None:
