@@ -22,10 +22,10 @@ def pack(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def pack_xz(files: Mapping[str, bytes]) -> bytes:
+def pack_xz(files: Mapping[str, bytes], *, quickly: bool = False) -> bytes:
     """A .tar.xz archive of `files`: slow to make, but for code a third smaller than a ZIP."""
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:xz") as archive:
+    with tarfile.open(fileobj=buffer, mode="w:xz", preset=1 if quickly else 6) as archive:
         for name in sorted(files, key=lambda name: (name.rpartition(".")[2], name)):
             entry = tarfile.TarInfo(name)
             entry.size = len(files[name])

@@ -5,6 +5,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { URL, pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
+
+// This run is too short to repay the optimising compiler.
+setFlagsFromString("--liftoff-only");
 
 const [folder, part] = process.argv.slice(2);
 try {

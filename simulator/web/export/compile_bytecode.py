@@ -9,7 +9,6 @@ import py_compile
 import site
 import sys
 import zipfile
-from importlib.util import cache_from_source
 from pathlib import Path
 
 # What pocketsim imports as a game starts. Bytecode is larger than its source, so only these modules and those that
@@ -41,18 +40,20 @@ def compile_runtime(output: zipfile.ZipFile) -> None:
 
 
 def compile_pocketsim(output: zipfile.ZipFile) -> None:
-    """All of our own modules. Their source stays beside the bytecode, for tracebacks."""
+    """The modules of ours that were sent. Each entry has the name of its source."""
     for package in ("engine", "simulator"):
         for file in sorted((PACKAGES / package).rglob("*.py")):
-            target = Path(cache_from_source(str(file))).relative_to(PACKAGES)
-            output.writestr(f"packages/{target}", bytecode(file.read_bytes(), file))
+            output.writestr(f"packages/{file.relative_to(PACKAGES)}", bytecode(file.read_bytes(), file))
 
 
 def bytecode(source: bytes, file: Path) -> bytes:
-    """A .pyc file without docstrings, which is valid whatever the time stamp of its source."""
+    """A .pyc file that is valid whatever the time stamp of its source.
+
+    It is not optimised: libraries such as numpy.ma read docstrings, and assertions must act as on a desktop.
+    """
     Path("source.py").write_bytes(source)
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    py_compile.compile("source.py", "source.pyc", dfile=str(file), doraise=True, optimize=2, invalidation_mode=mode)
+    py_compile.compile("source.py", "source.pyc", dfile=str(file), doraise=True, optimize=0, invalidation_mode=mode)
     return Path("source.pyc").read_bytes()
 
 

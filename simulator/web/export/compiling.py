@@ -9,9 +9,9 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from filelock import FileLock
@@ -28,6 +28,8 @@ _HERE = Path(__file__).parent
 _RECIPE = ("compiling.py", "compile.mjs", "compile_bytecode.py")
 _DESCRIPTIONS = {"runtime": "Python and numpy", "pocketsim": "pocketsim"}
 _CACHED_BUILDS = 8  # of each part
+_CACHED_MODULES = 2000
+_BYTECODE_TAG = f"cpython-{runtime.PYTHON_VERSION.replace('.', '')}"
 
 
 def compiled_archives(part: Part, packages: Files, runtime_files: Files, report: Callable[[str], None]) -> Files:
@@ -52,12 +54,17 @@ def compiled_archives(part: Part, packages: Files, runtime_files: Files, report:
             return built
         report(f"Preparing {_DESCRIPTIONS[part]} for the browser (once)")
         try:
-            bytecode = _compile(node, part, runtime_files, packages)
+            if part == "runtime":
+                bytecode = _compile(node, part, runtime_files, packages)
+            else:
+                modules = folder / "modules"
+                bytecode = _compile_changed(node, runtime_files, packages, modules, archives.digest(inputs))
         except ExportError as error:
             if part == "runtime" or node:  # that Node.js is missing is said once
                 report(f"{error} The site will work, but will take longer to start.")
             bytecode = {}
-        built = {"packages": archives.pack_xz(_with_bytecode(packages, bytecode, "packages/"))}
+        files = _with_bytecode(packages, bytecode, "packages/")
+        built = {"packages": archives.pack_xz(files, quickly=part == "pocketsim")}
         if part == "runtime":
             standard = archives.unpack(runtime_files["python_stdlib.zip"])
             built["standard"] = archives.pack(_with_bytecode(standard, bytecode, "standard/"))
@@ -76,14 +83,37 @@ def _read_cached(path: Path) -> Files | None:
 def _write_cached(path: Path, built: Files) -> None:
     with suppress(OSError, PocketsimError):
         atomic_write(path, archives.pack(built))
-        builds = sorted(path.parent.glob("*.zip"), key=os.path.getmtime)
-        for old in builds[:-_CACHED_BUILDS]:
-            old.unlink()
+        _keep_newest(path.parent.glob("*.zip"), _CACHED_BUILDS)
+
+
+def _keep_newest(paths: Iterable[Path], count: int) -> None:
+    for old in sorted(paths, key=os.path.getmtime)[:-count]:
+        old.unlink()
 
 
 def _with_bytecode(files: Files, bytecode: Files, prefix: str) -> Files:
     compiled = {name.removeprefix(prefix): data for name, data in bytecode.items() if name.startswith(prefix)}
     return {name: data for name, data in files.items() if f"{name}c" not in compiled} | compiled
+
+
+def _compile_changed(node: str | None, runtime_files: Files, packages: Files, cache: Path, recipe: str) -> Files:
+    """The bytecode of each module, to go beside its source. Only those that are not in `cache` are compiled."""
+    sources = {name: data for name, data in packages.items() if name.endswith(".py")}
+    cached = {name: cache / f"{recipe}-{archives.digest({name: data})}.pyc" for name, data in sources.items()}
+    compiled = {name: path.read_bytes() for name, path in cached.items() if path.is_file()}
+    if changed := {name: data for name, data in sources.items() if name not in compiled}:
+        for entry, data in _compile(node, "pocketsim", runtime_files, changed).items():
+            compiled[entry.removeprefix("packages/")] = data
+        with suppress(OSError, PocketsimError):
+            for name in changed:
+                atomic_write(cached[name], compiled[name])
+            _keep_newest(cache.glob("*.pyc"), _CACHED_MODULES)
+
+    bytecode = {}
+    for name, data in compiled.items():
+        path = PurePosixPath(name)
+        bytecode[f"packages/{path.parent}/__pycache__/{path.stem}.{_BYTECODE_TAG}.pyc"] = data
+    return bytecode
 
 
 def _compile(node: str | None, part: Part, runtime_files: Files, packages: Files) -> Files:

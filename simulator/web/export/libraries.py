@@ -51,7 +51,8 @@ def build_libraries(runtime_files: Files, report: Callable[[str], None] = print)
     packages = {name: data for name, data in packages.items() if not _LEFT_OUT.match(name)}
 
     built_runtime = compiled_archives("runtime", packages, runtime_files, report)
-    built_ours = compiled_archives("pocketsim", ours, runtime_files, report)
+    quick_to_start = runtime_files | {"python_stdlib.zip": built_runtime["standard"]}
+    built_ours = compiled_archives("pocketsim", ours, quick_to_start, report)
     archives = {
         "standard.zip": built_runtime["standard"],
         "libraries.tar.xz": built_runtime["packages"],

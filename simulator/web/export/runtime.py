@@ -7,6 +7,7 @@ import http.client
 import io
 import os
 import shutil
+import ssl
 import subprocess
 import sys
 import tarfile
@@ -15,13 +16,15 @@ import urllib.request
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import certifi
 import platformdirs
 
 from engine.files import atomic_write
 from simulator.web.errors import ExportError
 from simulator.web.export.archives import Files
 
-PYODIDE_VERSION = "314.0.8"
+# 314.0.8 dropped the check that keeps iOS 18 off a path on which Safari crashes (WebKit bug 293113).
+PYODIDE_VERSION = "314.0.7"
 PYTHON_VERSION = "3.14"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 RELEASE_URL = (
@@ -30,13 +33,13 @@ RELEASE_URL = (
 
 # The SHA-256 of each file. npm and Pyodide's own release pack the same files in different archives.
 PYODIDE = {
-    "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
-    "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
-    "pyodide.asm.wasm": "e14d49ceca9b4a0e274ea918f3a898de2d3880b6e5573a6cfe1a2267ecc70329",
-    "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
+    "pyodide.mjs": "6f1d60f7bf529beb300f0f47983c921d3982363640ba20af0e38efdddbc66109",
+    "pyodide.asm.mjs": "f7cdc8ece80678ceb712f8e65ebe6d3a83203a180c399865f49612a051693635",
+    "pyodide.asm.wasm": "cc36e3cab04fdfc9a63ff13eb52eae2b911bf46c025cc7b281f394bd3de1d5e6",
+    "python_stdlib.zip": "fa1957e5777068fc4f7437f96d860ae2fbe9c19732ba06c84e004ec16dd7dd7a",
 }
 WHEELS = {
-    f"numpy-2.6.0rc1-cp314-cp314-{PLATFORM}.whl": "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    f"numpy-2.6.0-cp314-cp314-{PLATFORM}.whl": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     f"uharfbuzz-0.57.0-cp311-abi3-{PLATFORM}.whl": "430b78efc0cff3365461ff79e0d0a944cda17253171d5a4f8cf4615ebde08541",
 }
 PINS = PYODIDE | WHEELS
@@ -142,9 +145,7 @@ def _fetch_wheels() -> Files:
 
 
 def _fetch_pyodide() -> Files:
-    mirror = os.environ.get("POCKETSIM_PYODIDE_URL")
-    npm = shutil.which("npm")
-    archive = _npm_pack(npm) if npm and not mirror else _download(mirror or RELEASE_URL)
+    archive = _pyodide_archive()
     files = {}
     try:
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
@@ -157,6 +158,21 @@ def _fetch_pyodide() -> Files:
     return files
 
 
+def _pyodide_archive() -> bytes:
+    """From the mirror if one is set, or else from npm, or else from the release."""
+    mirror = os.environ.get("POCKETSIM_PYODIDE_URL")
+    npm = shutil.which("npm")
+    if mirror or not npm:
+        return _download(mirror or RELEASE_URL)
+    try:
+        return _npm_pack(npm)
+    except ExportError as npm_error:
+        try:
+            return _download(RELEASE_URL)
+        except ExportError as error:
+            raise ExportError(f"{npm_error}\n{error}") from None
+
+
 def _npm_pack(npm: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         _run("npm", [npm, "pack", "--ignore-scripts", "--loglevel=error", f"pyodide@{PYODIDE_VERSION}"], folder)
@@ -164,8 +180,10 @@ def _npm_pack(npm: str) -> bytes:
 
 
 def _download(url: str) -> bytes:
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # python.org's Python for macOS has no root certificates
     try:
-        with urllib.request.urlopen(url, timeout=60) as response:
+        with urllib.request.urlopen(url, timeout=60, context=context) as response:
             return bytes(response.read(MAX_DOWNLOAD_BYTES))
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise ExportError(f"{url}: {getattr(error, 'reason', error)}.") from None

@@ -1,7 +1,9 @@
 """The part of pocketsim that goes to the browser, and building each archive only when its own inputs change."""
 
 import ast
+import io
 import sys
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -98,6 +100,23 @@ def test_a_change_to_pocketsim_builds_only_its_own_archive_again(runtime_files, 
     after = libraries.build_libraries(runtime_files, said.append).archives
     assert said == ["Preparing pocketsim for the browser (once)"]
     assert [name for name in after if after[name] != before[name]] == ["pocketsim.tar.xz"]
+
+
+def test_only_the_modules_that_changed_are_compiled_again(runtime_files, monkeypatch):
+    asked = []
+
+    def compile_with_node(node, part, runtime_files, packages):
+        asked.append(sorted(packages))
+        return {f"packages/{name}": b"compiled " + source for name, source in packages.items()}
+
+    monkeypatch.setattr(compiling, "_compile", compile_with_node)
+    ours = {"engine/a.py": b"one", "engine/b.py": b"one", "engine/font.ttf": b""}
+    compiling.compiled_archives("pocketsim", ours, runtime_files, print)
+    built = compiling.compiled_archives("pocketsim", ours | {"engine/b.py": b"two"}, runtime_files, print)
+    assert asked == [["engine/a.py", "engine/b.py"], ["engine/b.py"]]
+    with tarfile.open(fileobj=io.BytesIO(built["packages"])) as archive:
+        assert archive.extractfile("engine/__pycache__/a.cpython-314.pyc").read() == b"compiled one"
+        assert archive.extractfile("engine/__pycache__/b.cpython-314.pyc").read() == b"compiled two"
 
 
 def test_exports_at_the_same_time_build_an_archive_once(runtime_files):

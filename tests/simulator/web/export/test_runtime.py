@@ -46,6 +46,14 @@ def test_without_npm_the_release_is_fetched_once(release, tmp_path):
     assert {path.name for path in (tmp_path / "cache").rglob("*.*") if path.is_file()} == set(CONTENTS)
 
 
+def test_the_release_is_fetched_when_npm_fails(release, tmp_path):
+    npm = tmp_path / "npm"
+    npm.write_text("#!/bin/sh\necho no registry >&2\nexit 1\n")
+    npm.chmod(0o755)
+    assert runtime.load_runtime() == CONTENTS
+    assert release.requests == ["/core.tar.bz2"]
+
+
 def test_a_damaged_file_in_the_cache_is_fetched_again(release):
     runtime.load_runtime()
     (runtime.runtime_folder() / "pyodide.asm.wasm").write_bytes(b"half")
