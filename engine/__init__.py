@@ -48,6 +48,7 @@ _MODULES = {
     "Proximity": "engine.input.sensors",
     "Rect": "engine.geometry.vectors",
     "Screen": "engine.layers.screen",
+    "Script": "engine.layers.scripts",
     "ScrollView": "engine.ui.scroll_view",
     "Slider": "engine.ui.slider",
     "Sound": "engine.device.sound",
@@ -77,6 +78,8 @@ _MODULES = {
     "load_map": "engine.maps.tiled.map",
     "load_sheet": "engine.runtime.resources",
     "stroke_shape": "engine.input.strokes.recognizer",
+    "until": "engine.layers.scripts",
+    "wait": "engine.layers.scripts",
 }
 
 __all__ = list(_MODULES)

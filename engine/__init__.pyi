@@ -46,6 +46,9 @@ from engine.input.touch import Input as Input
 from engine.input.touch import Touch as Touch
 from engine.layers.layer import Layer as Layer
 from engine.layers.screen import Screen as Screen
+from engine.layers.scripts import Script as Script
+from engine.layers.scripts import until as until
+from engine.layers.scripts import wait as wait
 from engine.layers.state import Stack as Stack
 from engine.layers.timers import Timer as Timer
 from engine.layers.tween import Tween as Tween

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from engine.errors import UsageError, did_you_mean
+from engine.geometry.layout import Sizes, check_count, spans
 
 
 class HasPosition(Protocol):
@@ -209,6 +210,21 @@ class Rect(NamedTuple):
         """Each edge moved inwards; a negative amount grows it."""
         dy = dx if dy is None else dy
         return _new(Rect, (self.x + dx, self.y + dy, self.width - 2 * dx, self.height - 2 * dy))
+
+    def rows(self, sizes: Sizes, gap: float = 0) -> list[Rect]:
+        """Cut it into rows, top first. `sizes` is a count, or a list of heights and of "*"s that share the rest."""
+        return [Rect(self.x, y, self.width, height) for y, height in spans(self.y, self.height, sizes, gap, "rows")]
+
+    def columns(self, sizes: Sizes, gap: float = 0) -> list[Rect]:
+        """Cut it into columns, left first. `sizes` is a count, or a list of widths and of "*"s that share the rest."""
+        return [Rect(x, self.y, width, self.height) for x, width in spans(self.x, self.width, sizes, gap, "columns")]
+
+    def grid(self, columns: Sizes, rows: Sizes, gap: float = 0) -> list[Rect]:
+        """Cut it into cells, in reading order. `columns` and `rows` are as for the methods of those names."""
+        across = self.columns(columns, gap)
+        down = self.rows(rows, gap)
+        check_count(len(across) * len(down), "grid")
+        return [Rect(column.x, row.y, column.width, row.height) for row in down for column in across]
 
     def clamp(self, point: Point) -> Vec:
         """The nearest point that is not outside."""

@@ -18,7 +18,7 @@ import inspect
 import itertools
 import sys
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -63,6 +63,8 @@ class Launch(Protocol):
         """The layer whose code is running."""
 
     def warn_once(self, message: str) -> None: ...
+
+    def start_script(self, coroutine: Coroutine[Any, Any, Any]) -> object: ...
 
 
 running: ContextVar[Launch | None] = ContextVar("running", default=None)

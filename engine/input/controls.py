@@ -7,6 +7,7 @@ from typing import Protocol
 
 from engine.frame.scene import PlacedControl, Touchable, topmost_at
 from engine.geometry.vectors import Vec
+from engine.host.actions import call_action
 
 # UIKit's thresholds inside a scroll view, in points and frames.
 DRAG_DISTANCE = 10
@@ -93,7 +94,7 @@ class Capture:
         for placed in self._candidates:
             placed.control.finger = None
         for placed in self._begun:
-            placed.control.on_touch_ended(placed.local(self._point))
+            call_action(placed.control.on_touch_ended, placed.local(self._point))
 
     def cancel(self) -> None:
         """The finger was cancelled, or no longer reaches the layer."""
@@ -121,7 +122,7 @@ class Capture:
         for placed in self._candidates:
             if placed not in self._begun and placed.control.enabled and (everyone or placed.is_container):
                 self._begun.append(placed)
-                placed.control.on_touch_began(placed.local(self._start))
+                call_action(placed.control.on_touch_began, placed.local(self._start))
 
     def _begin_late(self) -> None:
         """Tell the waiting control where the finger landed, and where it has gone since."""
@@ -133,7 +134,7 @@ class Capture:
     def _report_move(self) -> None:
         for placed in self._begun:
             if self._decided or not placed.is_container:
-                placed.control.on_touch_moved(placed.local(self._point))
+                call_action(placed.control.on_touch_moved, placed.local(self._point))
 
     def _keep(self, kept: list[PlacedControl]) -> None:
         """Cancel the finger for every other candidate."""
@@ -143,7 +144,7 @@ class Capture:
             placed.control.finger = None
             if placed in self._begun:
                 self._begun.remove(placed)
-                placed.control.on_touch_cancelled()
+                call_action(placed.control.on_touch_cancelled)
 
 
 class KeyboardSwitch(Protocol):
@@ -177,7 +178,7 @@ class TextFocus:
     def deliver(self, controls: Sequence[PlacedControl], text: Text) -> bool:
         """Pass a character to the focused control. Returns False if it is not among a layer's `controls`."""
         if control := self._find(controls):
-            control.on_text(text)
+            call_action(control.on_text, text)
         return control is not None
 
     def refresh(self, controls: Iterable[PlacedControl]) -> None:

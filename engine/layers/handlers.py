@@ -234,8 +234,13 @@ def takes_argument(owner: str, name: str, function: Callable[..., Any], *, bound
         raise _not_a_handler(owner, name)
     argument = HANDLERS[name].argument
     fix = f"Write: def {_example(name)}."
-    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
-        raise UsageError(f"{owner}.{name} would never run: a handler cannot be async or yield. Use a Timer to wait.")
+    if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+        raise UsageError(f"{owner}.{name} would never run: a handler cannot yield. To wait, use async def and await.")
+    if inspect.iscoroutinefunction(function) and HANDLERS[name].flag in (UPDATE, RENDER):
+        raise UsageError(
+            f"{owner}.{name} cannot be async, since it runs in every frame. Move what waits to an async def "
+            "on_add(self), or to another async def method, and start that once with Script(self.method())."
+        )
     signature = inspect.signature(function)
     names = list(signature.parameters)
     if not bound and (not names or names[0] == argument):

@@ -42,10 +42,14 @@ class Screen(Layer):
         return self._pocketsim.covered
 
     @reserved_method
-    def exit(self) -> None:
-        """Play the transition off, and then leave the stack. The screen below is live at once."""
+    def exit(self, result: object = None) -> None:
+        """Play the transition off, and then leave the stack. The screen below is live at once.
+
+        `result` goes to the script that pushed the screen with `ask`.
+        """
         stack = self.stack
         state = self._pocketsim
+        state.answer(result)
         if _seconds(self, "transition_off") == 0:
             stack -= self
         elif state.runtime:

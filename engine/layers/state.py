@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Awaitable, Callable, Iterator, Sized
 from contextlib import AbstractContextManager
 from random import Random
+from types import CoroutineType
 from typing import Any, Protocol, cast, overload
 
 import numpy as np
@@ -89,6 +90,7 @@ class LayerState:
         self.gestures: GestureTracker | None = None  # if it has a gesture handler
         self.input: Input | None = None  # what on_input was last given
         self.polled_at = -1
+        self.on_answer: Callable[[object], None] | None = None  # if a script pushed it with `ask`
         # Only a Screen changes these.
         self.transition = 1.0
         self.covered = False
@@ -103,6 +105,8 @@ class LayerState:
         runtime.current = self
         try:
             result = handler(value)
+            if type(result) is CoroutineType:
+                result = runtime.start_script(result)
         except BaseException as error:
             runtime.deliveries.note_call(self, name, value, error)
             raise
@@ -110,6 +114,12 @@ class LayerState:
         if runtime.deliveries.observers:
             runtime.deliveries.note_call(self, name, value, consumed)
         return consumed
+
+    def answer(self, result: object) -> None:
+        """Give a result to the script that asked this layer. Only the first one counts."""
+        if on_answer := self.on_answer:
+            self.on_answer = None
+            on_answer(result)
 
     def for_scene(self) -> SceneLayer:
         """How the layer stands now, for those outside the engine."""
@@ -167,13 +177,23 @@ class Stack:
         table.changes.append((True, state))
         self._runtime.stack_changed()
 
-    def pop(self) -> Any:
-        """Remove the top layer, and return it. A screen that is playing its exit counts as gone already."""
+    def ask(self, layer: Any) -> Awaitable[Any]:
+        """`await self.stack.ask(layer)` pushes a layer, and gives the result with which it leaves."""
+        from engine.layers.scripts import ask  # loaded on first use
+
+        return ask(self, layer)
+
+    def pop(self, result: object = None) -> Any:
+        """Remove the top layer, and return it. A screen that is playing its exit counts as gone already.
+
+        `result` goes to the script that pushed the layer with `ask`.
+        """
         planned = self._table.planned
         if not planned:
             raise UsageError("The stack is empty, so there is no top layer to remove.")
         staying = (state for state in reversed(planned) if not state.exiting)
         layer = next(staying, next(reversed(planned))).layer
+        state_of(layer).answer(result)
         self.__isub__(layer)
         return layer
 
@@ -198,6 +218,7 @@ class Stack:
             )
         if state in table.planned:  # two handlers of one event may both close a layer
             del table.planned[state]
+            state.answer(None)
             state.removing = True
             table.changes.append((False, state))
             self._runtime.stack_changed()

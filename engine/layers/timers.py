@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
 from engine.events import FRAME_RATE
 from engine.host import context, overshoot
+from engine.host.actions import call_action
 from engine.layers.layer import Layer
 from engine.layers.state import LayerState, as_runtime, state_of
 
@@ -18,6 +19,8 @@ MAX_CALLS_IN_A_FRAME = 1000
 
 class Task:
     """Something that a layer advances once in each of its updates. `subject` is what it acts on."""
+
+    _waiters: tuple[Task, ...] = ()  # the scripts that await it
 
     def __init__(self, layer: Layer | None, subject: object) -> None:
         self.done = False
@@ -35,8 +38,15 @@ class Task:
         """Run one frame. The engine calls this."""
         raise NotImplementedError
 
+    def __await__(self) -> Generator[object, None, Any]:
+        while not self.done:
+            yield self
+
     def __hash__(self) -> int:
         return self._serial
+
+    def _wait_for(self, task: Task) -> None:
+        task._waiters += (self,)
 
     def _owner(self, layer: Layer | None, subject: object) -> LayerState:
         if layer is not None:
@@ -66,20 +76,31 @@ class Timer(Task):
         while self._frames + SLACK >= self._due and not (self.done or self._state.removing):
             self._due += self._period
             self.done = not self._repeat
-            self._action()
+            call_action(self._action)
 
 
 def run_tasks(state: LayerState) -> None:
-    """Advance a layer's timers and tweens, until one of them removes the layer."""
+    """Advance a layer's timers, tweens and scripts, until one of them removes the layer."""
     any_done = False
     for task in state.tasks[:]:
         if state.removing:
             return
         if not task.done:
             task.advance()
-        any_done = any_done or task.done
+        if task.done:
+            any_done = True
+            _wake_waiters(task, state)
     if any_done:
         state.tasks = [task for task in state.tasks if not task.done]
+
+
+def _wake_waiters(task: object, state: LayerState) -> None:
+    """Go on with the layer's scripts that await a finished task, so that no frame is lost between their steps."""
+    for waiter in getattr(task, "_waiters", ()):
+        if waiter in state.tasks and not (waiter.done or state.removing):
+            waiter.advance()
+            if waiter.done:
+                _wake_waiters(waiter, state)
 
 
 def checked_action(action: Any, user: str) -> Callable[[], object]:

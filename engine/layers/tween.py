@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from numbers import Integral
 from typing import Any
 
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
 from engine.host import context
+from engine.host.actions import call_action
 from engine.layers.interpolation import EASINGS, Easing, TweenTrack
 from engine.layers.layer import Layer
 from engine.layers.state import as_runtime
@@ -20,6 +21,7 @@ class Tween(Task):
 
     `yoyo` goes back again in as many seconds. `repeat` is how many more times it plays, or True for ever. `after` is
     a tween to wait for, and `then` is called at the end. A later tween of the same value takes it over.
+    A script can await it, which gives whether it ran to its end.
     """
 
     finished: bool  # it ran to its end, and was neither cancelled nor taken over
@@ -115,6 +117,10 @@ class Tween(Task):
         for track in tracks:
             track.move(fraction, False)
 
+    def __await__(self) -> Generator[object, None, bool]:
+        yield from super().__await__()
+        return self.finished
+
     def _note_overshoot(self, is_overshooting: bool) -> None:
         """Tell the launch. A value that is left past its ends stays noted until a later tween brings it back."""
         self._is_overshooting = is_overshooting
@@ -156,7 +162,7 @@ class Tween(Task):
         self.finished = not tracks or any(track.parts for track in tracks)
         self._release()
         if self._then:
-            self._then()
+            call_action(self._then)
 
     def _release(self) -> None:
         self.done = True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import itertools
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import Token
 from pathlib import Path
 from random import Random
@@ -31,7 +31,7 @@ from engine.layers.router import TouchRouter
 from engine.layers.screen import advance_transitions, mark_covered
 from engine.layers.stack_changes import apply_changes
 from engine.layers.state import LayerState, LayerTable, Stack
-from engine.layers.timers import run_tasks
+from engine.layers.timers import Task, run_tasks
 from engine.runtime.game import Game
 
 
@@ -186,6 +186,8 @@ class Runtime:
 
     def close(self) -> None:
         """Note that the launch is over, so that a test's own calls go to one that is still open."""
+        if not self.busy:
+            self._end_scripts()
         context.note_closed(self)
 
     # For the rest of the engine
@@ -211,6 +213,12 @@ class Runtime:
         caller = context.calling_layer()
         return next((state for state in self.states if state is caller), self.states[-1])
 
+    def start_script(self, coroutine: Coroutine[Any, Any, Any]) -> object:
+        """Run a handler's or an action's coroutine as a script. Returns its result, if it ends without waiting."""
+        from engine.layers.scripts import Script  # loaded on first use
+
+        return Script(coroutine).result
+
     def unload(self, state: LayerState, name: Any = None) -> None:
         """Release a layer's share of one name's textures, or of all."""
         for image in [None] if name is None else images_named(self.library, name):
@@ -222,6 +230,16 @@ class Runtime:
         if message not in self._warned:
             self._warned.add(message)
             warnings.warn(message, PocketsimWarning, stacklevel=context.game_stack_level())
+
+    def _end_scripts(self) -> None:
+        """Run their `finally` blocks now. The garbage collector would run them in the middle of some other launch."""
+        token = self.enter()
+        for state in self.states:
+            for task in state.tasks[:]:
+                if isinstance(task, Task):
+                    with suppress(Exception):  # the game is over
+                        task.cancel()
+        self.leave(token)
 
     def _type_into_control(self, state: LayerState, text: Any) -> bool:
         control = self.text_focus.control

@@ -16,6 +16,7 @@ from engine.graphics.images import ImageSource
 from engine.graphics.sprites.nine_slice import NineSlice
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import overshoot
+from engine.host.actions import call_action
 from engine.layers.timers import checked_action
 from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
@@ -168,7 +169,7 @@ class Button(Control):
         pressed = self.held and self.enabled
         self.held = False
         if pressed and self.action:
-            self.action()
+            call_action(self.action)
 
     def on_touch_cancelled(self) -> None:
         """Let go without calling the action."""

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from engine.frame.color import Color, rgba
 from engine.geometry.vectors import Rect, as_rect
 from engine.graphics.canvas import Canvas
+from engine.host.actions import call_action
 from engine.layers.timers import checked_action
 from engine.ui.control import Control
 from engine.ui.style import DISABLED_ALPHA, checked_label
@@ -64,7 +65,7 @@ class Field(Control, Generic[T]):
         before = self.value
         self.value = value
         if self.value != before and self.action:
-            self.action(self.value)
+            call_action(self.action, self.value)
 
     def _draw_cached(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
         """Paint it, or reuse its quads while `state` is as it was."""

@@ -10,6 +10,7 @@ from engine.frame.color import Color
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
+from engine.host.actions import call_action
 from engine.input.controls import Text
 from engine.layers.timers import checked_action
 from engine.ui.field import Field
@@ -79,7 +80,7 @@ class TextField(Field[str]):
         if text == "\n":
             self.blur()
             if self.submit:
-                self.submit(self.value)
+                call_action(self.submit, self.value)
         elif text == "\b" or (text >= " " and (self.limit is None or len(self.value) < self.limit)):
             self._change(text.edit(self.value))
 

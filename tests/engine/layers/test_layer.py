@@ -35,7 +35,7 @@ def test_a_handler_takes_its_argument_or_none():
         ("on_add", lambda: None, "has no self"),
         ("on_update", lambda dt: None, r"has no self.*def on_update\(self, dt\)"),
         ("on_update", lambda self, canvas: None, "draw in on_render"),
-        ("on_update", lambda self: (yield), "cannot be async or yield"),
+        ("on_update", lambda self: (yield), "cannot yield"),
         ("on_click", 3, "must be a method"),
     ],
 )
