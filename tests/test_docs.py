@@ -20,7 +20,8 @@ INTERNAL = {
     "DivergenceError": "explain summary", "Finding": "amount", "Frame": "cut parent part whole",
     "Image": "cached_source container digest from_stored revision stored texels", "Music": "tween_limits",
     "Simulator": "from_session session", "Sound": "tween_limits", "Storage": "peek_changes take_changes",
-    "StrokeRecognizer": "outlines", "TileLayer": "draw_view load_pictures", "Timer": "advance", "Tween": "advance",
+    "StrokeRecognizer": "outlines", "TileLayer": "draw_view load_pictures", "Timer": "advance",
+    "Script": "advance", "Tween": "advance",
 }  # fmt: skip
 PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
