@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Any
 
 from engine.device.sound import Audio
@@ -80,6 +81,16 @@ class GameDevice:
     def time(self) -> float:
         """Simulated seconds since the device started; they never pause."""
         return self._host.frame * DT
+
+    @property
+    def now(self) -> datetime:
+        """The date and time, in the device's time zone. It runs with simulated time."""
+        return self._host.clock.now
+
+    @property
+    def language(self) -> str:
+        """The player's language, as a tag such as "ja-JP"."""
+        return self._host.language.tag
 
     @property
     def accelerometer(self) -> Acceleration:

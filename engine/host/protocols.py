@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -75,6 +76,20 @@ class SensorService(Protocol):
         """A sensor's reading. Raises MissingHardwareError if the device lacks it."""
 
 
+class ClockService(Protocol):
+    """The date and time."""
+
+    @property
+    def now(self) -> datetime: ...
+
+
+class LanguageService(Protocol):
+    """The player's language."""
+
+    @property
+    def tag(self) -> str: ...
+
+
 class Host(Protocol):
     """What the engine asks of a device. `Runtime` is what a device may ask of the engine."""
 
@@ -88,6 +103,12 @@ class Host(Protocol):
 
     @property
     def storage(self) -> Storage: ...
+
+    @property
+    def clock(self) -> ClockService: ...
+
+    @property
+    def language(self) -> LanguageService: ...
 
     @property
     def textures(self) -> TextureService: ...

@@ -22,7 +22,9 @@ from simulator.device.launch_options import LaunchOptions
 from simulator.device.randomness import GlobalRandom
 from simulator.device.service import Effect, RealEnd, Service
 from simulator.device.services.body import Body
+from simulator.device.services.clock import DeviceClock
 from simulator.device.services.keyboard import Keyboard
+from simulator.device.services.language import Language
 from simulator.device.services.saved_data import SavedData
 from simulator.device.services.sensors import Sensors
 from simulator.device.services.speaker import Speaker
@@ -82,7 +84,9 @@ class Device:
         for service in SERVICES:
             self.services[service.name] = service(self, options)
         self.body = self.service(Body)
+        self.clock = self.service(DeviceClock)
         self.keyboard = self.service(Keyboard)
+        self.language = self.service(Language)
         self.saved = self.service(SavedData)
         self.sensors = self.service(Sensors)
         self.speaker = self.service(Speaker)

@@ -16,6 +16,7 @@ from engine.files import PathLike
 from engine.geometry.orientation import one_orientation
 from engine.layers.layer import Layer
 from engine.layers.state import state_of
+from simulator.device.moments import checked_moment
 from simulator.device.profile import Profile, load_profile
 from simulator.device.services.saved_data import StorageSource
 from simulator.device.services.table import checked_settings
@@ -81,6 +82,13 @@ class LaunchOptions:
     def replace(self, **changes: Any) -> LaunchOptions:
         """A copy with other values for some options."""
         return dataclasses.replace(self, **changes) if changes else self
+
+
+def given_settings(**given: Any) -> dict[str, Any]:
+    """The checked value of every launch setting. One that is None, or is not given, has its default."""
+    if given.get("now") is not None:
+        given["now"] = checked_moment(given["now"])
+    return checked_settings({name: value for name, value in given.items() if value is not None})
 
 
 def parse_start(start: object) -> Start | None:

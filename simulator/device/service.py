@@ -205,6 +205,8 @@ class Service:
     def __init__(self, device: Device, options: LaunchOptions) -> None:
         self.device = device
         self.end: RealEnd | None = None
+        self.is_used = True
+        """Whether the game has asked anything of it. If not, codegen leaves out its settings and events."""
         self._is_busy = False
 
     @property

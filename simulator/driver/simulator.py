@@ -8,6 +8,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,8 @@ from engine.host.storage import Storage
 from engine.layers.layer import Layer
 from engine.runtime.game import Game
 from simulator.device.events import make_event
-from simulator.device.launch_options import LaunchOptions, StartSpec
+from simulator.device.launch_options import LaunchOptions, StartSpec, given_settings
+from simulator.device.moments import checked_moment
 from simulator.device.profile import Profile
 from simulator.device.services.sensors import SHAKE_GAP_FRAMES
 from simulator.device.services.speaker import PlayedSound
@@ -40,7 +42,8 @@ class Simulator(GestureMixin):
     """A game on a simulated phone, driven from code with no display.
 
     `game` is a file, a folder, a dotted module, a bundled game's name or a Game. `storage` is the values to start
-    with, or a file to keep them in. `start` is a layer to begin at, or a call such as "Level(3)".
+    with, or a file to keep them in. `start` is a layer to begin at, or a call such as "Level(3)". `now` is the
+    time at launch, as a datetime or ISO text, in UTC if it has no zone. The default is 2027-01-01 09:41 UTC.
     """
 
     def __init__(
@@ -53,8 +56,18 @@ class Simulator(GestureMixin):
         limits: str = "strict",
         storage: Mapping[str, Any] | PathLike | None = None,
         start: StartSpec = None,
+        now: datetime | str | None = None,
+        language: str = "en-US",
     ) -> None:
-        options = LaunchOptions(device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start)
+        options = LaunchOptions(
+            device,
+            orientation=orientation,
+            seed=seed,
+            limits=limits,
+            storage=storage,
+            start=start,
+            settings=given_settings(now=now, language=language),
+        )
         self.session = Session(game, options)
         self.session.is_watched = False  # a plain script has no limit on a frame, and pytest sets its own
         self.session.launch()
@@ -113,6 +126,15 @@ class Simulator(GestureMixin):
     ) -> Any:
         """Step until a text, sprite or layer is there, or a function is true, and return it; or until it is `gone`."""
         return queries.wait_for(self.session, target, timeout, gone)
+
+    @property
+    def now(self) -> datetime:
+        """The device's date and time, in its time zone."""
+        return self.session.device.clock.peek()
+
+    def set_clock(self, when: datetime | str) -> None:
+        """Make the clock jump. No frames pass. If `when` has a time zone, that becomes the device's."""
+        self.session.send("set_clock", now=checked_moment(when, self.now.tzinfo or timezone.utc))
 
     # The body and the sensors
 

@@ -37,8 +37,8 @@ _KIND_ORDER = {"text": 0, "sprite": 1, "shape": 3}  # a button's label says more
 _END = EffectType("end", "the game", "ended", "did not end")
 _SYSTEM_NAMES = {"os": "", "python": "Python ", "numpy": "numpy ", "pocketsim": "pocketsim "}
 _LIKELY_CAUSES = (
-    "The likely causes are the wall clock (time.time, datetime), looping over a set of strings or of objects, an "
-    "unseeded random generator of the game's own (use self.random), a test that changed the game's state directly, "
+    "The likely causes are looping over a set of strings or of objects, an unseeded random generator of the game's "
+    "own (use self.random), a library that reads the wall clock, a test that changed the game's state directly, "
     "or an edit to the recording."
 )
 

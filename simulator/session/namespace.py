@@ -3,7 +3,8 @@
 `sys.modules` has one slot for each name, so two launches could not each have their own `import state`. Each launch
 therefore gets a package with a unique name, and its modules get a `__builtins__` whose `__import__` looks for
 siblings in that package first. `importlib.import_module` does not call `__import__`; for it, the finder gives a
-sibling its plain name in `sys.modules` until the game's code returns.
+sibling its plain name in `sys.modules` until the game's code returns. The same `__import__` gives the game its own
+`time`, `datetime` and `gettext`: see `stand_ins.py`.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from typing import Any
 from engine.errors import PocketsimError
 from engine.host import context
 from simulator.device.randomness import GlobalRandom, generators_for_import
+from simulator.session import stand_ins
 
 _OURS = ("engine", "simulator")
 
@@ -147,7 +149,10 @@ class Namespace:
             return module if fromlist else sys.modules[f"{self._parents[top]}.{top}"]
         runs_a_library = not level and _is_library(top) and not _is_imported(name, fromlist or ())
         with generators_for_import(top) if runs_a_library else nullcontext():
-            return builtins.__import__(name, globals, locals, fromlist, level)
+            module = builtins.__import__(name, globals, locals, fromlist, level)
+        if not level and top in stand_ins.STANDARD_MODULES and (name == top or not fromlist):
+            return stand_ins.stand_in_for(top)
+        return module
 
     def _parent_of(self, top: str) -> str | None:
         """The package of ours that holds this name, or None for a module from elsewhere."""
@@ -212,7 +217,7 @@ class _AliasLoader:
 
 def _called_by_game(namespace: Namespace) -> bool:
     """Whether the game is importing, and not a library, whose own imports must not find the game's files."""
-    caller = next(context.caller_frames(("importlib", "_frozen_importlib", __name__)), None)
+    caller = next(context.caller_frames(("importlib", "_frozen_importlib", __name__, stand_ins.__name__)), None)
     return caller is not None and caller.f_globals.get("__name__", "").partition(".")[0] == namespace.name
 
 

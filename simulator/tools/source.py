@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from engine.events import FRAME_RATE
 from simulator.device.profile import Profile, device_names, load_profile
+from simulator.device.services.clock import DeviceClock
+from simulator.device.services.table import launch_settings
 from simulator.device.steps import FINGER_METHODS, Step, wait
 from simulator.recording.format import Header, game_from
 
@@ -18,6 +20,7 @@ INDENT = "    "
 SHORTEST_LOOP = 4  # moves
 
 _AT_POINTS = {"tap", "double_tap", "long_press", "swipe", "drag", "pinch", "twist", "stroke", "touch_down"}
+_CLOCK_EVENTS = {event.kind for event in DeviceClock.events}
 
 
 class Code(NamedTuple):
@@ -67,6 +70,9 @@ def source_of_test(
         "start": header.start,
         "storage": header.storage or None,
     }
+    for key, value in header.settings.items():
+        if value != launch_settings()[key].default:
+            options[key] = value
     uses_pytest = any(isinstance(line, Code) and line.uses_pytest for line in lines)
     constants = ["", "import pytest"] if uses_pytest else []
     arguments = [literal(str(game_from(path.parent, header.game)))]
@@ -111,6 +117,8 @@ def statements(lines: Sequence[Line]) -> Iterator[str]:
 def _is_tied_to_the_screen(line: Line) -> bool:
     if isinstance(line, Code):
         return line.is_tied_to_the_screen
+    if line.method == "send" and line.args[0] in _CLOCK_EVENTS:
+        return False
     return line.method in ("send", "tilt") or (line.method in _AT_POINTS and not isinstance(line.args[0], str))
 
 

@@ -10,7 +10,9 @@ from engine.errors import choose
 from simulator.device.service import EffectType, EventType, LaunchSetting, MonkeyMove, Service
 from simulator.device.services.body import Body
 from simulator.device.services.camera import PhotoCamera
+from simulator.device.services.clock import DeviceClock
 from simulator.device.services.keyboard import Keyboard
+from simulator.device.services.language import Language
 from simulator.device.services.lifecycle import Lifecycle
 from simulator.device.services.saved_data import SavedData
 from simulator.device.services.sensors import Sensors
@@ -21,6 +23,8 @@ from simulator.device.services.touch_screen import TouchScreen
 # In the order in which the device calls them. Storage is last, since saving a wrong value raises.
 SERVICES: list[type[Service]] = [
     Lifecycle,
+    DeviceClock,
+    Language,
     TextureMemory,
     TouchScreen,
     Body,

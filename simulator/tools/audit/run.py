@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from engine.errors import InvalidValueError, plural
 from engine.files import PathLike
@@ -42,6 +43,8 @@ def audit_game(
     seed: int = 0,
     frames: int = MONKEY_FRAMES,
     start: str | None = None,
+    storage: Mapping[str, Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
     progress: Progress = no_progress,
 ) -> AuditReport:
     """Audit the screens that a recording reaches, or else a seeded monkey in so many frames.
@@ -58,7 +61,15 @@ def audit_game(
             source = f"the recording {Path(playback.recording.path).name}"
         else:
             assert game is not None
-            session = Session(game, LaunchOptions(profiles[0], seed=seed, limits=LIMITS, start=start), record=False)
+            options = LaunchOptions(
+                profiles[0],
+                seed=seed,
+                limits=LIMITS,
+                start=start,
+                storage=storage,
+                settings=settings or {},
+            )
+            session = Session(game, options, record=False)
             source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
         with closing(session):
             device = session.device

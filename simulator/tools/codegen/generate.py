@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 from engine.errors import PocketsimError
 from engine.files import PathLike, atomic_write
 from simulator.driver.launcher import Launcher
+from simulator.recording.format import EventLine
+from simulator.recording.recording import Recording
 from simulator.replay.playback import Playback, suppress_output
 from simulator.session.observers import Progress, no_progress
 from simulator.tools.codegen.actions import AnalysedRecording, analyse
@@ -18,8 +21,9 @@ from simulator.tools.source import source_of_test
 from simulator.tools.trial import Setup, crash_of
 
 _NONDETERMINISTIC = (
-    "The game plays differently from one run to the next, so no test is written. The likely causes are the wall "
-    "clock, looping over a set of strings or of objects, or a random generator of the game's own (use self.random)."
+    "The game plays differently from one run to the next, so no test is written. The likely causes are looping "
+    "over a set of strings or of objects, a random generator of the game's own (use self.random), or a library that "
+    "reads the wall clock."
 )
 
 
@@ -52,13 +56,16 @@ def generate_test(
     header = playback.recording.header
     file = playback.session.app.file
     assert file
-    setup = Setup(file, playback.session.options)
     with suppress_output():
-        try:
-            analysis = analyse(playback)
-        finally:
-            playback.close()
-            playback.session.close()
+        analysis = _analyse_and_close(playback)
+        # A test of a game that never reads the clock, say, need not set it.
+        unused = [service for service in playback.session.device.services.values() if not service.is_used]
+        ignored = {event.kind for service in unused for event in service.events}
+        if any(action.kinds & ignored for action in analysis.actions):
+            analysis = _analyse_and_close(Playback(_without(playback.recording, ignored), game=file, verify=verify))
+        defaults = {setting.name: setting.default for service in unused for setting in service.settings}
+        header = replace(header, settings=header.settings | defaults)
+        setup = Setup(file, playback.session.options.replace(settings=header.settings))
         shortener = Shortener(analysis, setup, progress)
         frame = shortener.run()
         if frame is not None or shortener.best is None:
@@ -82,6 +89,19 @@ def generate_test(
         sees_changes=shortener.best.assertions.effects > 0,
         crash=analysis.crash.text if analysis.crash else None,
     )
+
+
+def _without(recording: Recording, kinds: Collection[str]) -> Recording:
+    kept = (line for line in recording.lines() if not (isinstance(line, EventLine) and line.event.kind in kinds))
+    return Recording(recording.header, kept, path=recording.path)
+
+
+def _analyse_and_close(playback: Playback) -> AnalysedRecording:
+    try:
+        return analyse(playback)
+    finally:
+        playback.close()
+        playback.session.close()
 
 
 def _passes(source: str, path: Path, analysis: AnalysedRecording) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from engine.errors import InvalidValueError, choose
 from engine.files import PathLike
 from engine.layers.layer import Layer
 from engine.runtime.game import Game
-from simulator.device.launch_options import LaunchOptions
+from simulator.device.launch_options import LaunchOptions, given_settings
 from simulator.recording.format import MAX_FRAME
 from simulator.replay.playback import suppress_output
 from simulator.session.loader import find_game
@@ -49,6 +50,8 @@ def run_monkey(
     limits: str = "strict",
     storage: Mapping[str, Any] | None = None,
     start: str | None = None,
+    now: datetime | str | None = None,
+    language: str | None = None,
     explore: bool = False,
     goal: str | type[Layer] | None = None,
     check: Check | None = None,
@@ -74,7 +77,13 @@ def run_monkey(
         frames = EXPLORE_FRAMES if explore else FRAMES
     _validate(game, frames, jobs, storage, check, memory, stuck_after)
     options = LaunchOptions(
-        device=device, orientation=orientation, seed=seed, limits=limits, storage=storage, start=start
+        device=device,
+        orientation=orientation,
+        seed=seed,
+        limits=limits,
+        storage=storage,
+        start=start,
+        settings=given_settings(now=now, language=language),
     )
     found = game if isinstance(game, Game) else find_game(game)
     setup = Setup(found, options, check=check, stuck_after=stuck_after, interrupted=stop_requested)

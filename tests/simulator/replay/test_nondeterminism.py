@@ -8,7 +8,7 @@ from simulator import DivergenceError, Simulator
 from tests.simulator.recording.takes import lines_of, record, rewrite
 
 GAME = """
-import datetime, logging, os, random, time, uuid
+import datetime, logging, os, random, sys, time, uuid
 from time import perf_counter
 import numpy as np
 
@@ -38,11 +38,12 @@ def cause(folder, line):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("time.time()", "reads the clock"),
-        ("perf_counter()", "reads the clock"),
-        ("datetime.datetime.now()", "reads the clock"),
-        ("datetime.date.today()", "reads the clock"),
-        ("time.strftime('%H:%M')", "reads the clock"),
+        ("time.process_time()", "reads the clock"),
+        ("sys.modules['time'].time()", "reads the clock"),
+        ("sys.modules['time'].perf_counter()", "reads the clock"),
+        ("sys.modules['datetime'].datetime.now()", "reads the clock"),
+        ("sys.modules['datetime'].date.today()", "reads the clock"),
+        ("sys.modules['time'].strftime('%H:%M')", "reads the clock"),
         ("random.Random(hash('level'))", "uses hash() or id()"),
         ("random.Random()", "makes an unseeded random generator"),
         ("random.seed()", "makes an unseeded random generator"),
@@ -57,6 +58,11 @@ def test_the_line_is_named(tmp_path, line, words):
     text = cause(tmp_path, line)
     assert f"game.py, line 17, {words}" in text and text.endswith(line) and text.count("game.py") == 1
     assert (sys.gettrace(), sys.getprofile()) == hooks
+
+
+def test_the_devices_clock_is_not_blamed(tmp_path):
+    line = "time.time(), perf_counter(), datetime.datetime.now(), datetime.date.today(), time.strftime('%H')"
+    assert ", line" not in cause(tmp_path, line)
 
 
 def test_with_no_such_line_the_likely_causes_are_listed(tmp_path):

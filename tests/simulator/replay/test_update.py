@@ -75,7 +75,7 @@ def test_version_1_is_upgraded(tmp_path):
         (COUNTER.replace("self.clicks += 1", "1 / 0"), r"(?s)crashes at frame 72.*ZeroDivisionError"),
         (COUNTER.replace("self.clicks += 1", "1 / 0").replace(", 10)", ", 11 + self.frames // 65)"), "crashes"),
         (
-            COUNTER.replace("clicks += 1", "clicks = __import__('time').time_ns()"),
+            COUNTER.replace("clicks += 1", "clicks = __import__('time').process_time_ns()"),
             r"(?s)differently each time.*reads the clock",
         ),
     ],

@@ -137,7 +137,7 @@ def test_rewinding_leaves_stored_data_alone_until_the_game_next_writes(open_wind
 
 
 def test_a_game_that_cannot_repeat_itself_is_rewound_with_a_warning(open_window, notebook):
-    write(notebook, "import time\n" + NOTEBOOK.replace("{self.frames}", "{time.perf_counter_ns()}"))
+    write(notebook, "import time\n" + NOTEBOOK.replace("{self.frames}", "{time.process_time_ns()}"))
     window = open_window(notebook)
     window.play(20)
     window.timeline.go_to(10)

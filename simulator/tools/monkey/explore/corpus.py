@@ -55,6 +55,7 @@ def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
         limits=header.limits,
         storage=header.storage,
         start=header.start,
+        settings=header.settings,
     )
     events: dict[int, list[Step]] = {}
     for line in recording.lines():
@@ -137,10 +138,10 @@ def _digest(game_name: str, contents: bytes) -> str:
 
 
 def _layers_reached(recording: Recording) -> set[tuple[str | None, str, str]]:
-    """Each layer's name, with the start: a way from a later layer or a saved game does not replace one from launch."""
+    """Each layer's name, with the start: a way from another layer, save or language does not replace this one."""
     header = recording.header
-    storage = json.dumps(header.storage, sort_keys=True)
-    return {(header.start, storage, name) for stack in recording.layer_history().values() for name in stack}
+    given = json.dumps([header.storage, header.settings], sort_keys=True)
+    return {(header.start, given, name) for stack in recording.layer_history().values() for name in stack}
 
 
 def _game_name(setup: Setup) -> str:
