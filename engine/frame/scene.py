@@ -73,6 +73,8 @@ class PlacedControl:
     in_camera: bool = False  # drawn in a world that scrolls past
     is_container: bool = False
     parent: PlacedControl | None = None  # the container that it was drawn in
+    keys: tuple[str, ...] = ()  # that press it
+    steer: Callable[[Vec], None] | None = None  # of a joystick: pushes it as the keys or a controller do
 
     def __repr__(self) -> str:
         return f"<{self.control!r} at {self.rect}>"

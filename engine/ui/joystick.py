@@ -15,7 +15,10 @@ MARGIN = 20
 
 
 class Joystick(Control):
-    """An on-screen stick: draw it, and read `vector`. Its finger reaches no layer, so another can tap meanwhile."""
+    """An on-screen stick: draw it, and read `vector`. Its finger reaches no layer, so another can tap meanwhile.
+
+    While no finger is on it, it follows the arrows, WASD and a controller's stick.
+    """
 
     def __init__(self, anchor: Anchor = "bottom_left", *, radius: float = 48, color: Color = "white") -> None:
         anchor_fractions(anchor)
@@ -33,7 +36,9 @@ class Joystick(Control):
         if not in_range(radius):
             require_finite(repr(self), radius=radius)
         rect = self.anchored(canvas, self.anchor, 2 * radius, 2 * radius, MARGIN)
-        self._center = self._place(canvas, rect, rect.inset(-MARGIN), None).local_rect.center
+        placed = self._place(canvas, rect, rect.inset(-MARGIN), None)
+        placed.steer = self._follow_keys
+        self._center = placed.local_rect.center
         painter.add_widget((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
         with painter.builtin():
             knob = self._center + self.vector * radius * 0.6
@@ -42,6 +47,10 @@ class Joystick(Control):
     def _paint_base(self, canvas: Canvas) -> None:
         canvas.circle(self._center, self.radius, "black", alpha=0.25)
         canvas.circle(self._center, self.radius, self.color, outline=2, alpha=0.55)
+
+    def _follow_keys(self, push: Vec) -> None:
+        if self.finger is None:
+            self.vector = push
 
     def wants_drag(self, delta: Vec) -> bool:
         """Always: a scroll view never takes its finger."""

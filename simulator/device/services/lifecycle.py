@@ -117,6 +117,7 @@ class Lifecycle(Service):
             return
         if device.active:  # as on the phone, the game is told just before, and so still knows which layer has focus
             device.touch_screen.cancel_all()
+            device.keys.release_keys()
             self.tell("on_suspend", reason)
         device.become(reason)
         device.saved.save()

@@ -23,7 +23,7 @@ _GESTURES = {"on_stroke", "on_double_tap", "on_long_press", "on_swipe"}
 
 @dataclass
 class Action:
-    """The events from a finger's landing until none is down, or a system event. The first action is the launch."""
+    """The events while any finger or key is down, or a system event. The first action is the launch."""
 
     events: list[EventLine]
     mapping: ScreenMapping = _ANY_SCREEN  # as it began
@@ -135,11 +135,16 @@ def _note_gesture(gestures: list[tuple[str, Any]], delivery: Delivery) -> None:
 def _cut(events: list[EventLine]) -> list[Action]:
     # A finger is busy until its last event, even if the recording never lifts it.
     last_of: dict[int, int] = {}
+    released_at: dict[str, int] = {}
     until = {}
     for index, (_, (kind, data)) in reversed(list(enumerate(events))):
         if "finger" in data:
             last_of.setdefault(data["finger"], index)
             until[index] = last_of.pop(data["finger"]) if kind == "down" else index
+        elif kind == "key_up":
+            released_at[data["key"]] = index
+        elif kind == "key_down":
+            until[index] = released_at.pop(data["key"], index)
     actions = [Action([])]
     busy_until = -1
     for index, line in enumerate(events):

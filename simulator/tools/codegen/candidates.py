@@ -18,6 +18,7 @@ from simulator.tools.source import seconds
 
 TAP_SLOP = 10  # points that a tap may wander
 BUTTON_SLOP = 20  # and a careless click on a button
+USUAL_PRESS_SECONDS = 0.1  # the default of `sim.press`
 THINNED_FRAMES = 6  # between the readings kept of a stream
 
 
@@ -126,6 +127,11 @@ def _guesses(action: Action, cut_short: bool) -> Iterator[Candidate]:
     typed = "".join(map(str, action.gestures_for("on_text")))
     if action.is_typing and typed:
         yield Candidate([call("type", typed)])
+    elif kinds == ["key_down", "key_up"]:
+        down, up = action.events
+        held = seconds(max(up.frame - down.frame, 1))
+        options = {} if held == USUAL_PRESS_SECONDS else {"seconds": held}
+        yield Candidate([call("press", down.event.data["key"], **options)])
     elif only_type and only_type.guess and len(kinds) == 1:
         yield Candidate([only_type.guess])
     elif only_type and only_type.is_stream:

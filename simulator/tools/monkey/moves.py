@@ -11,6 +11,7 @@ import string
 from collections.abc import Iterator
 from typing import Any
 
+from engine.events import FRAME_RATE
 from engine.geometry.vectors import Rect, Vec
 from engine.input.strokes.recognizer import STROKE_SHAPES
 from simulator.device.service import MonkeyMove
@@ -30,6 +31,7 @@ INTERRUPTING_SHARE = 0.2
 URGENT_WEIGHT = 6  # when exploring, of a service's move that is certain to come first in random play
 HELD_BUTTON_FACTOR = 8  # how much more a press or a hold aims at a button that has no action
 CANCEL_WEIGHT = 0.1  # of cancelling a finger, against 1 for lifting it
+KEY_STAYS_CHANCE = 0.15
 MAX_WORDS = 40  # to choose from in one move
 COMPASS = (0, 90, 180, 270, 0, 90, 180, 270, 45, 135, 225, 315)  # the axes come twice as often
 
@@ -498,6 +500,38 @@ class WordMove(MoveKind):
         yield wait(frames)
 
 
+# Keys
+
+
+class KeyMove(MoveKind):
+    """A press of a key that the game uses. At times the key stays down, until it is chosen again."""
+
+    name = "key"
+    is_attempt = True
+
+    def weight(self, now: Situation) -> float:
+        keys = now.device.keys
+        if not now.keys:
+            return 0
+        return 20 if keys.takes_any_key() or keys.polled_keys() else 0.1  # fingers can work the controls too
+
+    def random_weight(self, now: Situation) -> float:
+        weight = self.weight(now)
+        return max(2 * weight, 4) if weight else 0
+
+    def options(self, now: Situation) -> list[Option]:
+        return [Option(key, (key,), weight) for key, weight in now.keys.items()]
+
+    def steps(self, now: Situation, args: Args, frames: int) -> Iterator[Step]:
+        if args[0] in now.device.keys.held:
+            yield call("key_up", *args)
+        elif now.random.random() < KEY_STAYS_CHANCE and not now.device.keys.held:
+            yield call("key_down", *args)
+            yield wait(frames)
+        else:
+            yield call("press", *args, seconds=round(frames / FRAME_RATE, 2))
+
+
 class ServiceMove(MoveKind):
     """A move that a service declares, such as a shake or a phone call."""
 
@@ -552,6 +586,7 @@ OWN_KINDS = (
     ChordMove(),
     LeanMove(),
     WordMove(),
+    KeyMove(),
 )
 
 

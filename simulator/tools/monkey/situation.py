@@ -13,9 +13,11 @@ import numpy as np
 from engine.frame.items import DrawnItem
 from engine.frame.scene import PlacedControl, is_in_view, without_numbers
 from engine.geometry.vectors import Rect, Vec
+from engine.input.keys import ARROWS, KEYS
 from engine.ui.button import Button
 from engine.ui.joystick import Joystick
 from simulator.device.device import Device
+from simulator.device.services.keys import KEY_HANDLERS
 
 Spot = tuple[float, float]  # a point with round coordinates, as a test would give it
 
@@ -29,6 +31,11 @@ FINGER_HANDLERS = TAP_HANDLERS | DRAG_HANDLERS | {"on_swipe", "on_long_press"}
 CONTROL_WEIGHT = 4
 BLOCKED_WEIGHT = 0.05  # a blocked button is worth a try, since it must do nothing
 AREA_SHARE = 1 / 30  # of the other targets' total, for each ninth of the screen
+
+# Weights of the keys that a game does not name. One that it names has 1.
+USUAL_KEYS = (*ARROWS, "space", "enter")
+USUAL_KEY_WEIGHT = 0.3
+RARE_KEY_WEIGHT = 0.02
 
 # Of a crowd, such as particles, only some are read: reading all costs more than drawing them.
 MAX_ALIKE = 6
@@ -90,6 +97,20 @@ class Situation:
         """The name and outline of each shape that a layer is looking for."""
         recognizers = [layer.recognizer for layer in self.scene.layers if layer.recognizer]
         return [shape for recognizer in recognizers for shape in recognizer.outlines()]
+
+    @cached_property
+    def keys(self) -> dict[str, float]:
+        """The weight of each key that the game would notice. A handler may want any, and most likely one it names."""
+        service = self.device.keys
+        weights = {}
+        named = service.polled_keys() | service.control_keys() | set(service.held)
+        if service.takes_any_key():
+            weights = dict.fromkeys(KEYS, RARE_KEY_WEIGHT) | dict.fromkeys(USUAL_KEYS, USUAL_KEY_WEIGHT)
+            for layer in self.scene.layers:
+                for name in layer.handlers.intersection(KEY_HANDLERS):
+                    named |= _keys_in_code(getattr(layer.layer, name))
+        weights |= dict.fromkeys(sorted(named), 1.0)
+        return {key: weight for key, weight in weights.items() if not service.is_typed(key)}
 
     # Controls
 
@@ -211,6 +232,15 @@ class Situation:
             draws = np.frombuffer(self.random.randbytes(2 * len(rows)), "<u2") / 2**16
             rows = rows[draws < chances]
         return [item for item in scene.table.items(rows) if item.layer is not None and not item.builtin]
+
+
+def _keys_in_code(function: object) -> set[str]:
+    """The names of keys among a function's constants."""
+    keys: set[str] = set()
+    for constant in getattr(getattr(function, "__code__", None), "co_consts", ()):
+        parts = constant if isinstance(constant, (tuple, frozenset)) else (constant,)
+        keys.update(part for part in parts if isinstance(part, str) and part in KEYS)
+    return keys
 
 
 def _likeness(item: DrawnItem) -> str:

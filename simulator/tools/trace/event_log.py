@@ -183,6 +183,8 @@ def _explained(hop: Hop, handlers: str) -> tuple[str, str]:
             return "kept", f"{handlers} returned True"
         case "raised":
             return "raised", f"{handlers if hop.by is None else _control(hop.by)} raised an exception"
+        case "control" if "on_key_" in handlers:
+            return "kept", f"{_control(hop.by)} {'was released' if 'on_key_up' in handlers else 'has the key'}"
         case "control":
             return "kept", f"{_control(hop.by)} {'was released' if 'on_touch_ended' in handlers else 'has the finger'}"
         case "listening":
