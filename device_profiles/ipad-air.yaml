@@ -12,8 +12,8 @@ hardware: [accelerometer, location, microphone, compass, gyroscope, camera]  # e
 os: iPadOS 17              # estimate
 keyboard_portrait: 264     # estimate
 keyboard_landscape: 352    # estimate
-safe_area_portrait: [0, 0, 20, 0]   # estimate
-safe_area_landscape: [0, 0, 20, 0]  # estimate
+safe_area_portrait: [0, 0, 25, 0]   # as measured on later models
+safe_area_landscape: [0, 0, 25, 0]
 corner_radius: 18          # estimate
 home_indicator: true
 draw_call_budget: 1500     # estimate

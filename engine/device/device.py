@@ -11,6 +11,7 @@ from engine.events import DT
 from engine.geometry.vectors import Rect
 from engine.host import context
 from engine.host.protocols import Host
+from engine.input.keys import HeldKeys
 from engine.input.sensors import HARDWARE, SENSORS, Acceleration
 
 
@@ -68,6 +69,11 @@ class GameDevice:
         return self._host.mapping.safe_area
 
     @property
+    def fold(self) -> Rect | None:
+        """The strip of the viewport that lies in a half-open phone's fold, or None. Keep controls out of it."""
+        return self._host.mapping.fold
+
+    @property
     def orientation(self) -> str:
         """The interface's orientation."""
         return self._host.orientation
@@ -97,6 +103,11 @@ class GameDevice:
         """The accelerometer's latest reading."""
         reading: Acceleration = self._host.sensors.read("accelerometer")
         return reading
+
+    @property
+    def keys(self) -> HeldKeys:
+        """The set of keys and controller's buttons that are held. It is empty for a layer whose keys are blocked."""
+        return self._host.keys.read()
 
     def has(self, hardware: str) -> bool:
         """Whether the device has this sensor, a "camera" or "vibration"."""

@@ -31,6 +31,8 @@ class ScreenMapping:
     size: tuple[float, float] | None = None  # the design size; without one, a unit is a point
     fit: str = "expand"
     insets: tuple[float, ...] = (0, 0, 0, 0)  # of the safe area, in points: top, right, bottom and left of `screen`
+    keeps_shape: bool = False  # the game is wide on a tall screen, or tall on a wide one, and so lies between bars
+    fold_width: float = 0  # points, while a phone is half open
 
     @property
     def has_design_size(self) -> bool:
@@ -51,10 +53,10 @@ class ScreenMapping:
     @cached_property
     def scale(self) -> float:
         """Pixels to a game unit."""
-        if self.size is None:
+        if self._is_in_points:
             return self.density
         largest = min(pixels / units for pixels, units in zip(self.pixel_size, self._design, strict=True))
-        return math.floor(largest) if self.fit == "integer" and largest >= 1 else _tidy(largest, 12)
+        return math.floor(largest) if self.size and self.fit == "integer" and largest >= 1 else _tidy(largest, 12)
 
     @cached_property
     def points_per_unit(self) -> float:
@@ -64,16 +66,16 @@ class ScreenMapping:
     @cached_property
     def viewport(self) -> Rect:
         """What the game draws in, in game units."""
-        if self.size is None:
+        if self._is_in_points:
             return self.screen
-        if self.fit == "expand":
+        if self._fills_screen:
             return Rect(0, 0, *(_tidy(pixels / self.scale) for pixels in self.pixel_size))
         return Rect(0, 0, *self._design)
 
     @cached_property
     def origin(self) -> tuple[int, int]:
         """The pixel at the viewport's top left."""
-        if self.size is None:
+        if self._is_in_points:
             return 0, 0
         width, height = self.pixel_size
         viewport = self.viewport
@@ -89,9 +91,22 @@ class ScreenMapping:
         far_x, far_y = self._from_screen(self.screen.width - right, self.screen.height - bottom)
         return Rect(*map(_tidy, self.viewport.intersection((x, y, far_x - x, far_y - y))))
 
+    @cached_property
+    def fold(self) -> Rect | None:
+        """The strip of the viewport that lies in a half-open phone's fold, which crosses the panel's long side."""
+        if not self.fold_width:
+            return None
+        screen = self.screen
+        is_wide = self.orientation.startswith("landscape")
+        size = (self.fold_width, screen.height) if is_wide else (screen.width, self.fold_width)
+        strip = Rect.around(screen.center, *size)
+        x, y = self._from_screen(strip.x, strip.y)
+        far_x, far_y = self._from_screen(strip.right, strip.bottom)
+        return Rect(*map(_tidy, self.viewport.intersection((x, y, far_x - x, far_y - y))))
+
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the panel lies on the viewport, and not on a bar beside it."""
-        if self.size is None or self.fit == "expand":
+        if self._fills_screen:
             return True
         x, y = self._unclamped(x, y)
         return 0 <= x <= self.viewport.width and 0 <= y <= self.viewport.height
@@ -104,7 +119,7 @@ class ScreenMapping:
 
     def to_panel(self, x: float, y: float) -> Vec:
         """A point in game units, on the portrait panel."""
-        if self.size is not None:
+        if not self._is_in_points:
             x, y = self.to_pixels(x, y) / self.density
         opposite = ORIENTATIONS[-ORIENTATIONS.index(self.orientation)]
         dx, dy = turn(opposite, x - self.screen.width / 2, y - self.screen.height / 2)
@@ -114,11 +129,19 @@ class ScreenMapping:
         """A point in game units, in the pixels of a screenshot."""
         return Vec(self.origin[0] + x * self.scale, self.origin[1] + y * self.scale)
 
+    @cached_property
+    def _is_in_points(self) -> bool:
+        return self.size is None and not self.keeps_shape
+
+    @property
+    def _fills_screen(self) -> bool:
+        return not self.keeps_shape and (self.size is None or self.fit == "expand")
+
     @property
     def _design(self) -> tuple[float, float]:
-        assert self.size
-        short, long = sorted(self.size)
-        return (short, long) if self.screen.width <= self.screen.height else (long, short)
+        short, long = sorted(self.size or self.panel)
+        is_tall = self.screen.width <= self.screen.height
+        return (long, short) if is_tall == self.keeps_shape else (short, long)
 
     def _unclamped(self, x: float, y: float) -> tuple[float, float]:
         width, height = self.panel
@@ -127,7 +150,7 @@ class ScreenMapping:
 
     def _from_screen(self, x: float, y: float) -> tuple[float, float]:
         # Rounded, so that a point that is converted there and back is the same point.
-        if self.size is None:
+        if self._is_in_points:
             return round(x, 9), round(y, 9)
         left, top = self.origin
         density = self.density

@@ -10,6 +10,7 @@ from engine.assets.images.image import Image
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect
 from engine.host.storage import Storage
+from engine.input.keys import HeldKeys
 
 
 class TextureService(Protocol):
@@ -67,10 +68,20 @@ class KeyboardService(Protocol):
         """The part of the viewport that it covers, which changes as it slides."""
 
 
+class KeysService(Protocol):
+    """A hardware keyboard and a controller."""
+
+    def read(self) -> HeldKeys:
+        """The held keys, as the layer whose code is running may know them."""
+
+
 class SensorService(Protocol):
     """The sensors' latest readings."""
 
     def has(self, name: str) -> bool: ...
+
+    def can_read(self, name: str) -> bool:
+        """Whether the device has it, or the host stands in for it."""
 
     def read(self, name: str) -> Any:
         """A sensor's reading. Raises MissingHardwareError if the device lacks it."""
@@ -118,6 +129,9 @@ class Host(Protocol):
 
     @property
     def keyboard(self) -> KeyboardService: ...
+
+    @property
+    def keys(self) -> KeysService: ...
 
     @property
     def sensors(self) -> SensorService: ...

@@ -39,9 +39,13 @@ _ELSEWHERE = {
     "on_exit": "on_remove",
     "on_pause": "on_suspend",
     "on_tilt": "on_accelerate",
-    "on_key_down": "on_text",
+    "on_key": "on_key_down",
+    "on_key_press": "on_key_down",
+    "on_key_release": "on_key_up",
     "on_touch_start": "on_touch_began",
 }
+# Only a method is one of these handlers, since a layer that draws keys may keep callbacks under such names.
+_METHODS_ONLY = ("on_key_down", "on_key_up")
 
 
 class HandlerSpec(NamedTuple):
@@ -183,6 +187,14 @@ class Handlers:
     def on_text(self, text: Text) -> bool | None:
         """A character was typed."""
 
+    @handler(KEYBOARD)
+    def on_key_down(self, key: str) -> bool | None:
+        """A key, or a controller's button, went down."""
+
+    @handler(KEYBOARD)
+    def on_key_up(self, key: str) -> None:
+        """A key that this layer saw go down came up, or no longer reaches the layer."""
+
     @handler()
     def on_rotate(self, orientation: str) -> None:
         """The interface turned."""
@@ -223,7 +235,7 @@ def handler_table(cls: type) -> dict[str, bool]:
             table[name] = takes_argument(cls.__name__, name, getattr(cls, name), bound=True)
         elif callable(member):
             table[name] = takes_argument(cls.__name__, name, member, bound=not hasattr(member, "__get__"))
-        elif name in HANDLERS and member is not None:
+        elif name in HANDLERS and member is not None and name not in _METHODS_ONLY:
             raise UsageError(f"{cls.__name__}.{name} is a handler, so it must be a method: def {_example(name)}.")
     return table
 
@@ -261,6 +273,8 @@ def bound_handlers(layer: object, table: dict[str, bool]) -> dict[str, Callable[
     """A layer's handlers, each as a function of one argument. `table` is its class's `handler_table`."""
     table = dict(table)
     for name, value in vars(layer).items():
+        if name in _METHODS_ONLY and name not in table:
+            continue
         if name.startswith("on_") and callable(value) and hasattr(type(layer), name):
             table[name] = takes_argument(type(layer).__name__, name, value, bound=True)
     return {

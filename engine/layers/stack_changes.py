@@ -53,7 +53,7 @@ def _add(runtime: LayerRuntime, state: LayerState) -> None:
     skip_instant_transition(state)
     state.gestures = GestureTracker(state, runtime.library) if GESTURE_HANDLERS & state.handlers.keys() else None
     for handler, hardware in HANDLER_HARDWARE.items():
-        if handler in state.handlers and not runtime.host.sensors.has(hardware):
+        if handler in state.handlers and not runtime.host.sensors.can_read(hardware):
             runtime.warn_once(
                 f"{type(state.layer).__name__}.{handler} will never be called: the {runtime.host.name} has no "
                 f"{hardware}. `pocketsim devices` lists those that do."

@@ -23,7 +23,9 @@ from simulator.device.randomness import GlobalRandom
 from simulator.device.service import Effect, RealEnd, Service
 from simulator.device.services.body import Body
 from simulator.device.services.clock import DeviceClock
+from simulator.device.services.hinge import Hinge
 from simulator.device.services.keyboard import Keyboard
+from simulator.device.services.keys import Keys
 from simulator.device.services.language import Language
 from simulator.device.services.saved_data import SavedData
 from simulator.device.services.sensors import Sensors
@@ -84,8 +86,10 @@ class Device:
         for service in SERVICES:
             self.services[service.name] = service(self, options)
         self.body = self.service(Body)
+        self.hinge = self.service(Hinge)
         self.clock = self.service(DeviceClock)
         self.keyboard = self.service(Keyboard)
+        self.keys = self.service(Keys)
         self.language = self.service(Language)
         self.saved = self.service(SavedData)
         self.sensors = self.service(Sensors)

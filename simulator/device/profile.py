@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import MISSING, asdict, dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 
 from engine.errors import PocketsimError, did_you_mean, nearest
 from engine.files import PathLike, decode_text
+from engine.geometry.orientation import ORIENTATIONS
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.input.sensors import HARDWARE
 from simulator.device.bundle import bundled_folder
@@ -21,7 +22,18 @@ MAX_SCREEN_POINTS = 4096
 MAX_SCREEN_PIXELS = 8192
 
 CLASSIC = ("iphone", "ipod-touch", "iphone-3g", "iphone-3gs", "ipad", "iphone-4")
-_BY_AGE = (*CLASSIC, "iphone-5", "iphone-x", "iphone-se", "ipad-air", "iphone-15")
+_BY_AGE = (
+    *CLASSIC,
+    "iphone-5",
+    "iphone-x",
+    "iphone-se",
+    "ipad-air",
+    "iphone-13-mini",
+    "iphone-15",
+    "iphone-17",
+    "iphone-17-pro-max",
+    "iphone-duo",
+)
 
 
 class ProfileError(PocketsimError):
@@ -64,6 +76,11 @@ class Profile:
     cutout_top: float = _between(0, MAX_SCREEN_POINTS, 0)
     home_indicator: bool = False
     upside_down: bool = True
+    inner_width: int = _between(0, MAX_SCREEN_POINTS, 0)
+    inner_height: int = _between(0, MAX_SCREEN_POINTS, 0)
+    safe_area_inner: tuple[float, ...] = (0, 0, 0, 0)
+    fold_width: float = _between(0, MAX_SCREEN_POINTS, 0)
+    simulated_motion: bool = False
     draw_call_budget: int = _between(1, 1_000_000, 30)
     overdraw_budget: float = _between(1, 10_000, 6)
 
@@ -71,12 +88,59 @@ class Profile:
         """All the keys, as a recording holds them."""
         return {"version": VERSION, **asdict(self)}
 
-    def mapping(self, orientation: str, size: tuple[float, float] | None = None, fit: str = "expand") -> ScreenMapping:
-        """Where a game with this design size lies on the screen."""
+    @property
+    def folds(self) -> bool:
+        """Whether the device has an inner screen."""
+        return self.inner_width > 0
+
+    @property
+    def is_unfolded(self) -> bool:
+        """Whether its panel is the inner screen."""
+        return (self.width, self.height) == (self.inner_width, self.inner_height)
+
+    def unfolded(self) -> Profile:
+        """The profile with the inner screen as its panel, if it has one."""
+        if not self.folds:
+            return self
+        return replace(
+            self,
+            width=self.inner_width,
+            height=self.inner_height,
+            safe_area_portrait=self.safe_area_inner,
+            safe_area_landscape=self.safe_area_inner,
+            cutout="none",
+        )
+
+    def orientations_for(self, allowed: Sequence[str]) -> tuple[str, ...]:
+        """Those that the interface takes, for a game that allows these. An inner screen ignores the game's lock."""
+        taken = tuple(dict.fromkeys([*allowed, *ORIENTATIONS] if self.is_unfolded else allowed))
+        upright = tuple(name for name in taken if name != "portrait_upside_down")
+        return upright if upright and not self.upside_down else taken
+
+    def mapping(
+        self,
+        orientation: str,
+        size: tuple[float, float] | None = None,
+        fit: str = "expand",
+        *,
+        allowed: Sequence[str] = (),
+        half_open: bool = False,
+    ) -> ScreenMapping:
+        """Where a game with this design size lies on the screen. It keeps the shape of the orientations `allowed`."""
+        shapes = {name.startswith("landscape") for name in allowed}
         insets = self.safe_area_landscape if orientation.startswith("landscape") else self.safe_area_portrait
         if orientation == "portrait_upside_down" and self.cutout != "none":  # which is now at the bottom
             insets = *insets[:2], max(insets[0], insets[2]), insets[3]
-        return ScreenMapping((self.width, self.height), self.scale, orientation, size, fit, insets)
+        return ScreenMapping(
+            panel=(self.width, self.height),
+            density=self.scale,
+            orientation=orientation,
+            size=size,
+            fit=fit,
+            insets=insets,
+            keeps_shape=bool(shapes) and orientation.startswith("landscape") not in shapes,
+            fold_width=self.fold_width if half_open and self.is_unfolded else 0,
+        )
 
     def resized(self, **keys: Any) -> Profile:
         """The profile with another panel. The scale is lowered if the screen would have too many pixels."""
@@ -308,4 +372,19 @@ def _build(values: dict[str, Any], source: str) -> Profile:
     for key, orientation in (("safe_area_portrait", "portrait"), ("safe_area_landscape", "landscape_right")):
         if min(profile.mapping(orientation).safe_area.size) <= 0:
             raise ProfileError(f"{source}: {key} leaves nothing of the screen. Lower its insets.")
+    if profile.inner_width or profile.inner_height:
+        _check_inner_screen(profile, source)
     return profile
+
+
+def _check_inner_screen(profile: Profile, source: str) -> None:
+    if not 64 <= profile.inner_width <= profile.inner_height <= MAX_SCREEN_PIXELS / profile.scale:
+        raise ProfileError(
+            f"{source}: the inner screen is {profile.inner_width}×{profile.inner_height}. Give inner_width and "
+            f"inner_height in portrait, from 64 points to {MAX_SCREEN_PIXELS} pixels, or make both 0."
+        )
+    if profile.is_unfolded:
+        raise ProfileError(f"{source}: the inner screen is the size of the outer one. Give each its own size.")
+    inner = profile.unfolded()
+    if any(min(inner.mapping(way).safe_area.size) <= 0 for way in ("portrait", "landscape_right")):
+        raise ProfileError(f"{source}: safe_area_inner leaves nothing of the screen. Lower its insets.")

@@ -146,6 +146,16 @@ class Simulator(GestureMixin):
         """Change the portrait panel's size, in points. `more` may be `scale` and the profile's safe areas."""
         self._do("resize", width=width, height=height, **more)
 
+    def fold(self) -> None:
+        """Close a phone that folds. It starts closed."""
+        self.session.device.hinge.require()
+        self._do("fold")
+
+    def unfold(self, *, half: bool = False) -> None:
+        """Open a phone that folds: flat, or by `half`, so that the game has a `device.fold`."""
+        self.session.device.hinge.require()
+        self._do("unfold", half=half)
+
     def tilt(self, x: float, y: float, z: float = 0) -> None:
         """Set gravity, in g on the device's axes. The interface does not turn."""
         self.session.device.sensors.require("accelerometer")
@@ -184,6 +194,27 @@ class Simulator(GestureMixin):
     def send(self, event: str, /, **fields: Any) -> None:
         """Queue a hardware event, as a recording names it, for the next step."""
         self.session.send(event, **fields)
+
+    # Keys and controllers
+
+    def key_down(self, key: str) -> None:
+        """Hold a key, such as "left" or "space", or a controller's button, such as "pad_a"."""
+        self._do("key_down", key=key)
+
+    def key_up(self, key: str) -> None:
+        """Release a key."""
+        self._do("key_up", key=key)
+
+    def press(self, key: str, *, seconds: float = 0.1) -> None:
+        """Hold a key for so long, and release it."""
+        frames = frames_in(seconds)
+        self.key_down(key)
+        self.step(frames - 1)
+        self.key_up(key)
+
+    def stick(self, x: float, y: float) -> None:
+        """Push a controller's stick, from -1 to 1 on each axis, with `y` downwards. (0, 0) lets it go."""
+        self._do("stick", x=x, y=y)
 
     # Interruptions
 

@@ -77,6 +77,8 @@ class InputConverter:
 
     def __init__(self, recording: Recording, target: Profile) -> None:
         self._source = recording.header.profile
+        self._closed_source = self._source
+        self._closed_target = target
         self._target = target
         self._orientation: str | None = None  # of the interface on the recorded device
         self._fingers = FingerMover()
@@ -92,24 +94,32 @@ class InputConverter:
         if kind == "resize":
             self._source = self._source.resized(**{key: data[key] for key in data if key != "orientation"})
             return [make_event("rotate", {"orientation": data["orientation"]})] if "orientation" in data else []
+        if kind in ("fold", "unfold"):
+            self._source = self._closed_source if kind == "fold" else self._closed_source.unfolded()
+            self._target = self._closed_target if kind == "fold" else self._closed_target.unfolded()
         if device.game is None:
             return [event]
         # A rotation that is queued for the same frame is delivered first.
         turns = [queued.data["orientation"] for queued in device.pending if queued.kind == "rotate"]
         held = [device.held, *turns][-1]
         game = device.game
-        self._orientation = _allowed(held, game, self._source) or self._orientation or device.orientation
+        self._orientation = _taken([held, self._orientation, device.orientation], game, self._source)
         if "finger" not in data:
             return [event]
-        orientation = _allowed(held, game, self._target) or device.orientation
-        source = Panel(self._source, self._source.mapping(self._orientation, game.size, game.fit))
-        target = Panel(self._target, self._target.mapping(orientation, game.size, game.fit))
+        orientation = _taken([held, device.orientation], game, self._target)
+        source = _panel(self._source, self._orientation, game)
+        target = _panel(self._target, orientation, game)
         return self._fingers.move(event, source, target, device.keyboard)
 
 
-def _allowed(held: str | None, game: Game, profile: Profile) -> str | None:
-    """The orientation that the interface takes when the device is held like this; None if it stays as it is."""
-    return held if held in game.orientations and (profile.upside_down or held != "portrait_upside_down") else None
+def _taken(wanted: list[str | None], game: Game, profile: Profile) -> str:
+    """The first of these orientations that the interface takes, or else the game's own first."""
+    allowed = profile.orientations_for(game.orientations)
+    return next((name for name in wanted if name and name in allowed), allowed[0])
+
+
+def _panel(profile: Profile, orientation: str, game: Game) -> Panel:
+    return Panel(profile, profile.mapping(orientation, game.size, game.fit, allowed=game.orientations))
 
 
 def _keys(keyboard: Keyboard) -> Rect:

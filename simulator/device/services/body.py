@@ -107,14 +107,20 @@ class Body(Service):
         if runtime is None or device.state == "home":
             return
         before = device.mapping
-        orientation = device.held if device.held in self._allowed_orientations() else device.orientation
+        allowed = self._allowed_orientations()
+        orientation = next(name for name in (device.held, device.orientation, allowed[0]) if name in allowed)
+        assert orientation
         if orientation != before.orientation or (device.profile.width, device.profile.height) != before.panel:
             device.touch_screen.cancel_all()
         self._orient(orientation)
         runtime.rescale_art()
-        if orientation != before.orientation:
+        after = device.mapping
+        has_turned = orientation != before.orientation
+        has_resized = (after.viewport, after.safe_area, after.fold) != (before.viewport, before.safe_area, before.fold)
+        if has_turned:
             runtime.send("on_rotate", orientation)
-        elif device.viewport != before.viewport or device.mapping.safe_area != before.safe_area:
+        # An inner screen also turns a game that is locked, and so has no `on_rotate`.
+        if has_resized and (not has_turned or device.profile.folds):
             runtime.send("on_resize", device.viewport)
 
     def _hold(self, orientation: str) -> None:
@@ -125,15 +131,15 @@ class Body(Service):
         device = self.device
         if device.game is None:
             return ORIENTATIONS
-        allowed = device.game.orientations
-        upright = tuple(name for name in allowed if name != "portrait_upside_down")
-        return upright if upright and not device.profile.upside_down else allowed
+        return device.profile.orientations_for(device.game.orientations)
 
     def _orient(self, orientation: str) -> None:
         device = self.device
         game = device.game
         if game:
-            device.mapping = device.profile.mapping(orientation, game.size, game.fit)
+            device.mapping = device.profile.mapping(
+                orientation, game.size, game.fit, allowed=game.orientations, half_open=device.hinge.pose == "half open"
+            )
         else:
             device.mapping = device.profile.mapping(orientation)
         device.orientation = orientation

@@ -120,7 +120,7 @@ def _sense(device: Device, random: Random) -> Iterator[Step]:
 
 
 def _has_accelerometer(device: Device) -> bool:
-    return device.sensors.has("accelerometer")
+    return device.sensors.can_read("accelerometer")
 
 
 def _has_other_sensors(device: Device) -> bool:
@@ -182,13 +182,15 @@ class Sensors(Service):
             if self.has(name)
         }
         self._streams = [name for name in self.values if SENSORS[name].streams]
-        self._has_accelerometer = self.has("accelerometer")
+        self._has_accelerometer = self.can_read("accelerometer")
         self.polled: set[str] = set()
         """The sensors that the game has read as attributes of its device."""
         self.reset(GRAVITY[options.orientation or "portrait"])
 
     def reset(self, gravity: Triple) -> None:
         """Put the device at rest."""
+        if self._profile.simulated_motion:
+            gravity = GRAVITY["face_up"]
         self.gravity = gravity
         self._force = gravity  # with any jolt
         self._low_pass = gravity
@@ -205,9 +207,13 @@ class Sensors(Service):
         """Whether the device has this hardware."""
         return name in self._profile.hardware
 
+    def can_read(self, name: str) -> bool:
+        """Whether the device has this hardware, or its host stands in for it."""
+        return self.has(name) or (name == "accelerometer" and self._profile.simulated_motion)
+
     def require(self, name: str) -> None:
-        """Raise MissingHardwareError unless the device has this hardware."""
-        if not self.has(name):
+        """Raise MissingHardwareError unless this hardware can be read."""
+        if not self.can_read(name):
             others = [device for device in device_names() if name in load_profile(device).hardware]
             raise MissingHardwareError(
                 f"The {self._profile.name} has no {name}. Use a device that has one ({', '.join(others)}), "

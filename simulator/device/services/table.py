@@ -11,7 +11,9 @@ from simulator.device.service import EffectType, EventType, LaunchSetting, Monke
 from simulator.device.services.body import Body
 from simulator.device.services.camera import PhotoCamera
 from simulator.device.services.clock import DeviceClock
+from simulator.device.services.hinge import Hinge
 from simulator.device.services.keyboard import Keyboard
+from simulator.device.services.keys import Keys
 from simulator.device.services.language import Language
 from simulator.device.services.lifecycle import Lifecycle
 from simulator.device.services.saved_data import SavedData
@@ -28,9 +30,11 @@ SERVICES: list[type[Service]] = [
     TextureMemory,
     TouchScreen,
     Body,
+    Hinge,
     Sensors,
     PhotoCamera,
     Keyboard,
+    Keys,
     Speaker,
     SavedData,
 ]

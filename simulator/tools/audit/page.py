@@ -94,6 +94,8 @@ def _figure(report: AuditReport, figure: Figure, numbers: dict[Key, int], linked
     marks = []
     if mapping.safe_area != mapping.viewport:
         marks.append(f'<i class="safe" style="{_placed(_in_points(mapping.safe_area, mapping), mapping)}"></i>')
+    if mapping.fold:
+        marks.append(f'<i class="safe" style="{_placed(_in_points(mapping.fold, mapping), mapping)}"></i>')
     if profile.cutout != "none":
         marks.append(f'<i class="cutout" style="{_placed(_cutout(profile, mapping), mapping)}"></i>')
     outlines: list[str] = []

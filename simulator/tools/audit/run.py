@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -92,7 +93,7 @@ def audit_game(
         for done, variant in enumerate(variants, 1):
             progress(done, len(variants) + 1, str(variant))
             options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
-            repeat = Repeat(partial(Session, session.app.source, options, record=False), tour.events)
+            repeat = Repeat(partial(_new_session, session.app.source, options), tour.events)
             with _noting_errors(report, variant):
                 try:
                     repeat.play(length)
@@ -100,14 +101,29 @@ def audit_game(
                     # Each other variant would wait as long to say the same.
                     length = repeat.frames_run - SETTLE_FRAMES
                     raise
-            mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit)
+            mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit, half_open=True)
             report.add(variant, mapping, repeat.visits)
     return report
 
 
+def _new_session(game: Any, options: LaunchOptions) -> Session:
+    session = Session(game, options, record=False)
+    if options.profile.is_unfolded:
+        session.send("unfold", half=True)
+    return session
+
+
+def _screens(profiles: Sequence[Profile]) -> Iterator[Profile]:
+    """A phone that folds is audited closed, and half open."""
+    for profile in profiles:
+        yield profile
+        if profile.folds:
+            yield replace(profile.unfolded(), name=f"{profile.name} (half open)")
+
+
 def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) -> list[Variant]:
     variants = []
-    for profile in profiles:
+    for profile in _screens(profiles):
         turns_over = profile.upside_down or len(game.orientations) == 1
         for orientation in game.orientations:
             if orientation in wanted and (turns_over or orientation != "portrait_upside_down"):
@@ -139,7 +155,7 @@ def visit_screens(session: Session, frames: int, seed: int) -> None:
     tried: dict[str, set[str]] = {}  # by screen: the labels of the controls that were tapped
     has_more: dict[str, bool] = {}
     latest_news = 0
-    for _ in wander(session, frames, seed, without=("rotate", "leave", "interrupt")):
+    for _ in wander(session, frames, seed, without=("rotate", "fold", "leave", "interrupt")):
         while device.running and device.active and device.frame < frames:
             scene = device.scene
             name = screen_name(scene)

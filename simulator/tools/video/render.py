@@ -94,7 +94,7 @@ class _FrameComposer:
 
     def __init__(self, playback: Playback) -> None:
         device = self._device = playback.session.device
-        sizes = [device.profile.mapping(orientation).pixel_size for orientation in _orientations(playback)]
+        sizes = [device.profile.unfolded().mapping(orientation).pixel_size for orientation in _orientations(playback)]
         width, height = map(max, zip(*sizes, strict=True))
         self.size = width, height
         self._drawn: DisplayList | None = None

@@ -20,6 +20,7 @@ from simulator.window.views.immediate_ui import STAGE
 SHADOW = 16  # points around the body
 MAX_SIDE = 2400  # pixels; a larger image is stretched
 TABLET_WIDTH = 600  # points
+FOLDING_BORDER = 16
 
 Shade = Sequence[float] | NDArray[Any]
 Piece = tuple[tuple[int, int, int, int], Rect]  # an area of the image, and its place in panel coordinates
@@ -36,6 +37,8 @@ class BezelGeometry:
     home_button: Rect | None = None
     earpiece: Rect | None = None
     cutout: Rect | None = None  # a notch reaches above the panel, and an island does not
+    hinge: Rect | None = None  # the spine of a closed phone, or the line across an open one
+    lens: Rect | None = None  # of a closed phone's camera
 
     @classmethod
     def of(cls, profile: Profile) -> BezelGeometry:
@@ -48,6 +51,8 @@ class BezelGeometry:
             top = profile.cutout_top if profile.cutout == "island" else -profile.cutout_height
             bottom = profile.cutout_height + max(top, 0)
             cutout = Rect((panel.width - profile.cutout_width) / 2, top, profile.cutout_width, bottom - top)
+        if profile.folds:
+            return cls._folding(profile, panel, corner)
         if profile.home_indicator or cutout:
             if is_tablet:
                 border = 46
@@ -73,10 +78,21 @@ class BezelGeometry:
             earpiece=earpiece,
         )
 
+    @classmethod
+    def _folding(cls, profile: Profile, panel: Rect, corner: float) -> BezelGeometry:
+        body = panel.inset(-FOLDING_BORDER)
+        radius = corner + FOLDING_BORDER
+        if profile.is_unfolded:
+            line = Rect.around(body.center, body.width, 3)
+            return cls(panel=panel, body=body, radius=radius, screen_radius=corner, hinge=line)
+        spine = Rect(body.x - 11, body.y + 14, 11 + radius, body.height - 28)
+        lens = Rect.around((panel.right - max(corner, 24), max(corner, 24)), 26, 26)
+        return cls(panel=panel, body=body, radius=radius, screen_radius=corner, hinge=spine, lens=lens)
+
     @property
     def covers_screen(self) -> bool:
         """Whether the body hides part of the panel, and so is drawn over it."""
-        return bool(self.screen_radius or self.cutout)
+        return bool(self.screen_radius or self.cutout or self.lens)
 
     @property
     def sleep_button(self) -> Rect:
@@ -88,6 +104,8 @@ class BezelGeometry:
     @property
     def side_buttons(self) -> list[Rect]:
         """The mute switch and the volume buttons."""
+        if self.hinge:
+            return []
         left = self.body.x - 2.5
         if self.home_button:
             return [Rect(left, -14, 8, 26), Rect(left, 34, 8, 88)]
@@ -108,7 +126,8 @@ def _image(bezel: BezelGeometry, scale: float) -> tuple[Image, list[Piece]]:
     area = bezel.body.inset(-SHADOW)
     width = round(area.width * scale)
     height = round(area.height * scale)
-    end = min(max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0), bezel.panel.height / 2 - 8)
+    camera = bezel.cutout or bezel.lens
+    end = min(max(bezel.screen_radius, camera.bottom if camera else 0), bezel.panel.height / 2 - 8)
     hole = bezel.panel.inset(4, end + 4).moved(-area.x, -area.y)
     left = int(hole.x * scale)
     top = int(hole.y * scale)
@@ -143,6 +162,9 @@ def _paint(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> Non
         _paint_earpiece(sheet, bezel.earpiece)
     if bezel.covers_screen:
         _cut_screen(sheet, bezel)
+    if bezel.lens:
+        sheet.fill(bezel.lens, bezel.lens.width / 2, (0, 0, 0))
+        sheet.fill(bezel.lens.inset(9), bezel.lens.width / 2 - 9, (22, 36, 74))
 
 
 def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> None:
@@ -152,6 +174,10 @@ def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -
     sheet.blend(area, 0.42 * np.clip(1 - edge / SHADOW, 0, 1) ** 2.5, (0, 0, 0))
     for button in (bezel.sleep_button, *bezel.side_buttons):
         sheet.fill(button, 2, (140, 146, 156))
+    if bezel.lens and bezel.hinge:  # closed, so the spine shows behind the body
+        spine_x, _ = sheet.grid(bezel.hinge)
+        round_metal = np.interp(spine_x - bezel.hinge.x, (0, 4, 9, 12, 60), (70, 185, 110, 55, 40))
+        sheet.fill(bezel.hinge, 9, round_metal[..., None] * (0.97, 0.99, 1.03))
 
     # The rim is a rounded band that catches the light along its length.
     along = 0.84 + 0.16 * np.cos((x * 0.8 + y) / max(body.size) * 11)
@@ -165,6 +191,9 @@ def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -
     if bezel.home_button:
         glass = (gloss + curve)[..., None] + (10, 11, 14)
     sheet.fill(body.inset(6.5), bezel.radius - 6.5, glass, area)
+    if bezel.hinge and not bezel.lens:  # open, so the two halves of the rim meet
+        sheet.fill(bezel.hinge.inset(0, -9), 0, (96, 100, 108), outline=1)
+        sheet.fill(bezel.hinge, 0, (12, 13, 16))
 
 
 def _paint_earpiece(sheet: _Sheet, ear: Rect) -> None:

@@ -117,8 +117,8 @@ class Stage:
         self.wanted_size: tuple[float, float] | None = None  # for the native window to take
         self.motion = Motion(record.upright)
         self._bezel = BezelGeometry.of(record.profile)
-        self.size: tuple[float, float] = window_size(self._bezel, scale or 1, inspector=False)
         self._record = record
+        self.size: tuple[float, float] = window_size(self._largest_bezel, scale or 1, inspector=False)
         self._lean = 0.0
         self._chosen_scale = scale
         self._scale = scale
@@ -160,7 +160,7 @@ class Stage:
         self._desktop = desktop or self._desktop
         width, height = self._desktop
         beside = INSPECTOR if self.inspector_open else 0
-        self._set_scale(self._chosen_scale or scale_within(self._bezel, width - beside, height))
+        self._set_scale(self._chosen_scale or scale_within(self._largest_bezel, width - beside, height))
         self._chosen_scale = None  # it was chosen for the first device, and a larger one may not fit at it
 
     def resize(self, size: tuple[float, float], ratio: float = 1) -> None:
@@ -182,9 +182,14 @@ class Stage:
         width = self.size[0] + (INSPECTOR if self.inspector_open else -INSPECTOR)
         self._ask_for((max(width, MIN_WIDTH), self.size[1]))
 
+    @property
+    def _largest_bezel(self) -> BezelGeometry:
+        """The window has room for a phone to unfold in."""
+        return BezelGeometry.of(self._record.profile.unfolded())
+
     def _set_scale(self, scale: float) -> None:
         self._scale = scale
-        self._ask_for(window_size(self._bezel, scale, self.inspector_open))
+        self._ask_for(window_size(self._largest_bezel, scale, self.inspector_open))
 
     def _ask_for(self, size: tuple[float, float]) -> None:
         self.size = size

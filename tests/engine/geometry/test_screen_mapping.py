@@ -19,7 +19,7 @@ fractions = st.floats(0, 1)
         ("iphone-x", "portrait", None, "expand", (375, 812), (0, 44, 375, 734)),
         ("iphone-x", "landscape_left", None, "expand", (812, 375), (44, 0, 724, 354)),
         ("iphone-15", "portrait", None, "expand", (393, 852), (0, 59, 393, 759)),
-        ("ipad-air", "portrait_upside_down", None, "expand", (820, 1180), (0, 0, 820, 1160)),
+        ("ipad-air", "portrait_upside_down", None, "expand", (820, 1180), (0, 0, 820, 1155)),
         ("iphone-5", "portrait", (320, 480), "expand", (320, 568), (0, 0, 320, 568)),
         ("iphone-5", "landscape_right", (320, 480), "expand", (568, 320), (0, 0, 568, 320)),
         ("ipad", "portrait", (480, 320), "expand", (360, 480), (0, 0, 360, 480)),

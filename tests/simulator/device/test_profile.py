@@ -107,7 +107,7 @@ def test_any_profile_runs_or_is_refused_by_name(tmp_path, values):
 def test_all_and_classic_stand_for_lists_of_devices():
     classic = expand_devices(["classic"])
     assert set(classic) == {"iphone", "iphone-3g", "ipod-touch", "iphone-3gs", "iphone-4", "ipad"}
-    assert expand_devices(["iphone-x", "All"])[:7] == ["iphone-x", *classic] and len(expand_devices(["all"])) == 11
+    assert expand_devices(["iphone-x", "All"])[:7] == ["iphone-x", *classic] and len(expand_devices(["all"])) == 15
 
 
 @pytest.mark.parametrize("device", CLASSIC)

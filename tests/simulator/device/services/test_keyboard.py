@@ -68,7 +68,7 @@ def test_the_keys_lie_in_the_safe_area_at_their_physical_size(orientation, size)
     sim.wait(1)
     keyboard, safe = layer.device.keyboard.rect, sim.safe_area
     points = 375 / min(sim.viewport.size)
-    assert keyboard.height * points == pytest.approx(216 + 34 if orientation == "portrait" else 162 + 21)
+    assert keyboard.height * points == pytest.approx(335 if orientation == "portrait" else 208)
     assert keyboard.bottom == pytest.approx(sim.viewport.bottom)
     pixels, mapping = sim.screenshot(), sim.session.device.mapping
     for label in ("q", "p", "123", "return"):
