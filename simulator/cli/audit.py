@@ -37,20 +37,27 @@ def audit(
     start: Annotated[
         str | None, typer.Option(metavar="LAYER", help="Without a recording: begin at this layer.")
     ] = None,
+    now: options.Now = None,
+    language: options.Language = None,
+    storage: options.Storage = None,
     game: options.MovedGame = None,
     force: options.Force = False,
 ) -> None:
     """Check a game's layout on every device, and write a contact sheet."""
     from engine.errors import UsageError
     from engine.files import shell_path
+    from simulator.device.launch_options import given_settings
     from simulator.recording.format import refuse_to_overwrite
     from simulator.recording.reader import read_recording
     from simulator.tools.audit import audit_game, is_audit_page, write_page
     from simulator.tools.audit.report import as_text
 
     recording = read_recording(source) if Path(source).suffix.lower() == ".jsonl" else None
-    if recording and start:
-        raise UsageError("--start cannot be used with a recording, which says where it begins.")
+    for name, value in {"start": start, "now": now, "language": language, "storage": storage}.items():
+        if recording and value:
+            raise UsageError(f"--{name} cannot be used with a recording, which says where and how it begins.")
+    settings = given_settings(now=now, language=language)
+    values = options.stored_values(storage)
     if game and not recording:
         raise UsageError(f"--game goes with a recording, and {source} is not one: its name does not end in .jsonl.")
     page = output / "audit.html" if output.is_dir() or not output.suffix else output
@@ -66,6 +73,8 @@ def audit(
             seed=seed,
             frames=frames,
             start=start,
+            storage=values,
+            settings=settings,
             progress=progress,
         )
     write_page(report, page)

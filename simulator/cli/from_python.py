@@ -6,6 +6,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from types import FrameType
 
@@ -27,6 +28,8 @@ def run(
     seed: int = 0,
     limits: str = "strict",
     start: str | None = None,
+    now: datetime | str | None = None,
+    language: str | None = None,
     keys: Mapping[str, Point] | None = None,
     watch: bool = False,
     mute: bool = False,
@@ -47,6 +50,7 @@ def run(
     from simulator.window.app import Settings
     from simulator.window.input.key_fingers import named_keys
     from simulator.window.platform.native import show
+    from simulator.window.platform.system_settings import live_settings
 
     with reporting():
         check_common(scale, None)
@@ -59,6 +63,7 @@ def run(
             seed=seed,
             limits=limits,
             start=start,
+            settings=live_settings(now=now, language=language),
             storage=script.user_store() if script else None,
         )
         code = show(session, Settings(scale=scale, keys=named_keys((keys or {}).items()), watch=watch, mute=mute))

@@ -69,12 +69,16 @@ def monkey(
     orientation: options.Orientation = None,
     limits: options.Limits = "strict",
     start: Annotated[str | None, typer.Option(metavar="LAYER", help="Begin at this layer.")] = None,
+    now: options.Now = None,
+    language: options.Language = None,
+    storage: options.Storage = None,
     force: options.Force = False,
 ) -> None:
     """Play a game at random or explore it, and shrink any crash to a short test."""
     from simulator.session.loader import find_game
     from simulator.tools.monkey import run_monkey
 
+    values = options.stored_values(storage)
     game_file = find_game(game)
     name = f"monkey_{game_file.name}"
     for path in _files(output, name, force):  # refuse a bad place now, not after the run
@@ -90,6 +94,9 @@ def monkey(
             orientation=orientation,
             limits=limits,
             start=start,
+            now=now,
+            language=language,
+            storage=values,
             explore=explore,
             goal=goal,
             recordings=recordings or (),
@@ -157,7 +164,8 @@ def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
     if not run.repeats:
         print(
             "The same input did not end in the same way again, so it is not shrunk, and the files below may not show "
-            "it. The game may depend on the wall clock, a set of strings or a random generator of its own."
+            "it. The game may depend on a set of strings, a random generator of its own or a library that reads "
+            "the wall clock."
         )
     elif run.steps:
         lines = list(statements(run.steps))

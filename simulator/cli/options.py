@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -22,6 +22,17 @@ Limits = Annotated[
     str,
     typer.Option(
         metavar="MODE", help="At a hardware limit: strict stops, warn shows what the phone would, off ignores."
+    ),
+]
+Now = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="The time at launch, as in 2027-12-24 or '2027-12-24 18:30 Europe/Berlin'."),
+]
+Language = Annotated[str | None, typer.Option(metavar="TAG", help="The device's language, as in ja-JP.")]
+Storage = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Start from a copy of this saved game, or of these JSON values. Nothing is saved."
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
@@ -57,6 +68,13 @@ def check_common(scale: float | None, screenshot: Path | None) -> None:
         from simulator.driver.screenshots import image_format
 
         image_format(screenshot)
+
+
+def stored_values(storage: Path | None) -> dict[str, Any] | None:
+    """The values that `--storage` names."""
+    from simulator.device.services.given_save import read_stored_values
+
+    return None if storage is None else read_stored_values(storage)
 
 
 def refuse_without_window(**given: object) -> None:

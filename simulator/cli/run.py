@@ -32,6 +32,9 @@ def run(
     start: Annotated[
         str | None, typer.Option(metavar="LAYER", help="Begin at this layer, as in Play or 'Level(3)'.")
     ] = None,
+    now: options.Now = None,
+    language: options.Language = None,
+    storage: options.Storage = None,
     key: options.Keys = None,
     watch: options.Watch = False,
     mute: options.Mute = False,
@@ -53,6 +56,7 @@ def run(
 ) -> None:
     """Play a game in a window, or run it headless."""
     from engine.errors import PocketsimError
+    from simulator.device.launch_options import given_settings
     from simulator.recording.format import refuse_to_overwrite
     from simulator.session.loader import find_game
     from simulator.session.session import Session
@@ -60,6 +64,12 @@ def run(
     options.check_common(scale, screenshot)
     if record and not force:
         refuse_to_overwrite(record, "pass --force")
+    if fresh and storage:
+        raise PocketsimError("--fresh starts with empty storage, and --storage with a file's. Give one of them.")
+    for output in (record, screenshot):
+        if storage and output and storage.resolve() == output.resolve():
+            raise PocketsimError(f"{output} is the file of --storage, which is never written. Choose another name.")
+    values = options.stored_values(storage)
     file = find_game(game)
     if screenshot and screenshot.exists() and not force and _is_art(screenshot, file.folder):
         raise PocketsimError(f"{screenshot} may be the game's own art. Choose another name, or pass --force.")
@@ -70,8 +80,12 @@ def run(
         from simulator.window.app import Settings
         from simulator.window.input.key_fingers import parse_keys
         from simulator.window.platform.native import NoWindowError, show
+        from simulator.window.platform.system_settings import live_settings
 
-        session = new_session(storage=None if fresh else file.user_store())
+        session = new_session(
+            storage=values if fresh or storage else file.user_store(),
+            settings=live_settings(now=now, language=language),
+        )
         keys = parse_keys(key or ())
         settings = Settings(
             scale=scale,
@@ -89,7 +103,8 @@ def run(
                 raise
             print(f"No window can open ({error.cause}), so the game runs headless.", file=sys.stderr)
             screenshot = screenshot or FALLBACK_SCREENSHOT
-    _run_headless(new_session(), HEADLESS_FRAMES if frames is None else frames, screenshot, record)
+    session = new_session(storage=values, settings=given_settings(now=now, language=language))
+    _run_headless(session, HEADLESS_FRAMES if frames is None else frames, screenshot, record)
 
 
 def _is_art(image: Path, folder: Path) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from engine.files import PathLike
 from engine.runtime.game import Game
 from simulator.device.profile import profile_from_values
+from simulator.device.services.language import DEFAULT_LANGUAGE
 from simulator.driver.simulator import Simulator
 from simulator.session.loader import GameError, find_game
 
@@ -18,10 +19,17 @@ from simulator.session.loader import GameError, find_game
 class Launcher:
     """Makes simulators and closes them. A relative path is tried in each of `folders`, then in the working one."""
 
-    def __init__(self, folders: Sequence[Path], device: PathLike = "iphone", orientation: str | None = None) -> None:
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        device: PathLike = "iphone",
+        orientation: str | None = None,
+        language: str = DEFAULT_LANGUAGE,
+    ) -> None:
         self._folders = folders
         self._device = device
         self._orientation = orientation
+        self._language = language
         self.simulators: list[Simulator] = []
 
     def __call__(
@@ -29,6 +37,7 @@ class Launcher:
     ) -> Simulator:
         """Takes what `Simulator` takes. `device` may also be all of a profile's values."""
         options.setdefault("orientation", self._orientation)
+        options.setdefault("language", self._language)
         self.simulators.append(Simulator(self._game(game), self._profile(device or self._device), **options))
         return self.simulators[-1]
 

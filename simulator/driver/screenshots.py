@@ -19,6 +19,7 @@ from engine.assets.folders import RESULTS
 from engine.assets.images.image import Pixels
 from engine.errors import InvalidValueError, PocketsimError, plural
 from engine.files import PathLike, atomic_open
+from simulator.device.services.language import DEFAULT_LANGUAGE
 from simulator.session.session import Session
 
 # A PNG notes how its text was rasterised, so that a mismatch with an older reference can be explained.
@@ -112,7 +113,7 @@ def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: i
 
 
 def _reference(session: Session, name: str, test_file: Path) -> Path:
-    """A plain name gets a picture for each device and orientation. One that ends in .png is a path."""
+    """A plain name gets a picture for each device, orientation and language. One that ends in .png is a path."""
     if isinstance(name, (str, os.PathLike)) and os.fspath(name).lower().endswith(".png"):
         return test_file.parent / name
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .+-]{0,99}", name):
@@ -121,7 +122,10 @@ def _reference(session: Session, name: str, test_file: Path) -> Path:
             "or give the path of a .png file."
         )
     device = re.sub(r"\W+", "-", session.device.name.lower()).strip("-")
-    return test_file.parent / "screenshots" / test_file.stem / f"{name}-{device}-{session.device.orientation}.png"
+    parts = [name, device, session.device.orientation]
+    if (language := session.options.settings["language"]) != DEFAULT_LANGUAGE:
+        parts.append(language)
+    return test_file.parent / "screenshots" / test_file.stem / f"{'-'.join(parts)}.png"
 
 
 def _paths_of_caller() -> ScreenshotPaths:

@@ -16,6 +16,7 @@ from engine.assets.folders import RESULTS
 from engine.errors import PocketsimError
 from engine.geometry.orientation import ORIENTATIONS, one_orientation
 from simulator.device.profile import expand_devices, load_profile
+from simulator.device.services.language import DEFAULT_LANGUAGE, language_tag
 from simulator.driver import screenshots
 from simulator.driver.launcher import Launcher
 from simulator.replay.divergence import DivergenceError
@@ -29,11 +30,13 @@ _HIDDEN_PACKAGES = {"engine", "simulator", contextlib.__name__, importlib.__name
 
 
 def matrix(axis: str, names: list[str]) -> list[str]:
-    """The devices or orientations asked for, checked."""
+    """The devices, orientations or languages asked for, checked."""
     try:
         if axis == "orientation":
             names = [one for name in names for one in (ORIENTATIONS if name.lower() == "all" else [name])]
             names = [one_orientation(name.lower(), flat=True) for name in names]
+        elif axis == "language":
+            names = [language_tag(name) for name in names]
         else:
             names = expand_devices(names)
             for name in names:
@@ -55,10 +58,12 @@ def is_a_result(path: Path, session: pytest.Session) -> bool:
     return left_by_a_test(path)
 
 
-def launcher_for(request: pytest.FixtureRequest, device: str, orientation: str | None) -> Launcher:
+def launcher_for(
+    request: pytest.FixtureRequest, device: str, orientation: str | None, language: str = DEFAULT_LANGUAGE
+) -> Launcher:
     """The value of a test's `launch` fixture."""
     folders = [request.path.parent, request.config.rootpath]
-    launcher = Launcher(folders, device, orientation)
+    launcher = Launcher(folders, device, orientation, language)
     request.node.stash[_LAUNCHER] = launcher
     return launcher
 

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from engine.events import FRAME_RATE
 from engine.frame.display_list import DisplayList
 from engine.frame.passes import Texture
 from engine.geometry.vectors import Rect, Vec
+from simulator.device.moments import checked_moment
 from simulator.device.profile import Profile
+from simulator.device.services.clock import WallClock
 from simulator.device.services.speaker import SpeakerEnd
 from simulator.driver.screenshots import save_image
 from simulator.recording.recording import UnverifiedError
@@ -60,7 +63,7 @@ class Settings:
 class App:
     """Owns the window's parts, advances them, and carries out commands. No part refers back to it."""
 
-    def __init__(self, source: Session | Playback, settings: Settings) -> None:
+    def __init__(self, source: Session | Playback, settings: Settings, wall_clock: WallClock | None = None) -> None:
         timeline = Timeline(source, self)
         self.timeline = timeline
         self.ui = ImmediateUI()
@@ -82,6 +85,7 @@ class App:
         self._speed = settings.speed
         self._actions = self._action_table()
         self._clock = StepClock()
+        self._wall_clock = wall_clock  # without one, live play does not follow the real time
         self._watcher = Watcher()
         self._key_list_open = False
         self._has_diverged = False
@@ -172,6 +176,7 @@ class App:
             steps = min(steps, max(limit - timeline.head, 0))
         if steps and timeline.live:
             self.device.step(steps)
+            self._correct_clock()
         head = timeline.head
         started = time.perf_counter()
         timeline.advance(steps)
@@ -181,6 +186,12 @@ class App:
             has_ended = timeline.head == timeline.span[1] if timeline.replaying else timeline.record.state == "ended"
             is_over = has_ended or self._has_diverged or timeline.error is not None
             self.finished |= timeline.head >= limit or (is_over and not self._settings.watch)
+
+    def _correct_clock(self) -> None:
+        """The correction goes before the player's events, so that `on_resume` sees the right time."""
+        session = self.timeline.session
+        if (session.device.running or self.timeline.queue) and (seconds := session.device.clock.seconds_behind()):
+            session.send("correct_clock", seconds=seconds)
 
     # Drawing
 
@@ -290,6 +301,8 @@ class App:
         """Connect the new session to the audio, the watcher and the file of `--record`."""
         session = self.timeline.session
         self._watch(self._settings.watch)
+        if self._wall_clock:
+            session.device.connect({"clock": self._wall_clock})
         if session.device.speaker.end is not self._speaker_end:
             self.launching()
         if self._settings.record:
@@ -402,7 +415,12 @@ class App:
         if self._settings.record:  # which is about to start again
             self._save_recording()
         self.controls.lose_focus()
-        self.timeline.relaunch(orientation=self.timeline.record.held, **changes)
+        session = self.timeline.session
+        clock = session.device.clock
+        now = clock.peek() + timedelta(seconds=clock.seconds_behind() or 0)
+        settings = {**session.options.settings, "now": checked_moment(now)}
+        self._wall_clock = self._wall_clock and self._wall_clock.restarted()
+        self.timeline.relaunch(orientation=self.timeline.record.held, settings=settings, **changes)
 
     def _save_recording(self) -> None:
         session = self.timeline.session

@@ -14,7 +14,7 @@ from engine.events import FRAME_RATE
 from engine.host import context
 from simulator.device.dates import DeviceDatetime
 from simulator.device.moments import EPOCH, MICROSECOND, Moment, parse_moment
-from simulator.device.service import Data, EventType, LaunchSetting, MonkeyMove, RealEnd, Service
+from simulator.device.service import MAX_NUMBER, Data, EventType, LaunchSetting, MonkeyMove, RealEnd, Service
 from simulator.device.steps import Step, call, wait
 from simulator.device.waiting import is_in_while_loop
 
@@ -76,12 +76,17 @@ def _change_time(device: Device, random: Random) -> Iterator[Step]:
 
 
 class WallClock(RealEnd):
-    """The real time. `lead` is how far the device is meant to be ahead of it, as after `--now` or a jump."""
+    """The real time. One serves all the sessions that a rewind or a reload makes of a launch."""
 
     def __init__(self, read: Callable[[], float] = time.time, sleep: Callable[[float], None] = time.sleep) -> None:
-        self.lead = 0
+        self.lead: int | None = None
+        """How far the launch is meant to be ahead of the real time, as with `--now`."""
         self.sleep = sleep
         self._read = read
+
+    def restarted(self) -> WallClock:
+        """The same time, for a new launch."""
+        return WallClock(self._read, self.sleep)
 
     def microseconds(self) -> int:
         """Since 1970."""
@@ -109,6 +114,7 @@ class DeviceClock(Service):
         self._set_to = parse_moment(options.settings["now"])
         self._boot = self._set_to.microseconds - UPTIME_AT_LAUNCH  # the time at which the uptime was 0
         self._extra = UPTIME_AT_LAUNCH  # the uptime that the count of frames does not account for
+        self._jumped = 0  # the sum of the jumps that were asked for
         self._thread = threading.get_ident()
         self._frame = 0  # in which the following were counted
         self._waited = 0
@@ -164,16 +170,16 @@ class DeviceClock(Service):
 
     def connect(self, end: RealEnd) -> None:
         super().connect(end)
-        if isinstance(end, WallClock):
-            lead = self._boot + self._uptime() - end.microseconds()
+        if isinstance(end, WallClock) and end.lead is None:
+            lead = self._boot + self._uptime() - self._jumped - end.microseconds()
             end.lead = 0 if abs(lead) < SAME_CLOCK else lead
 
     def seconds_behind(self) -> float | None:
         """By how much live play has fallen behind the real time, if that calls for a correction."""
         if isinstance(self.end, WallClock):
-            behind = self.end.microseconds() + self.end.lead - self._boot - self._uptime()
+            behind = self.end.microseconds() + (self.end.lead or 0) + self._jumped - self._boot - self._uptime()
             if behind > TOLERANCE:
-                return round(behind / SECOND, 3)
+                return min(round(behind / SECOND, 3), MAX_NUMBER)
         return None
 
     # Events
@@ -183,20 +189,16 @@ class DeviceClock(Service):
         self._set_to = parse_moment(now)
         before = self._boot
         self._boot = self._set_to.microseconds - self._uptime(frames_ago=1)
-        self._add_lead(self._boot - before)
+        self._jumped += self._boot - before
 
     def skip_time(self, seconds: float) -> None:
         """Time passes with no frames."""
         self.correct_clock(seconds)
-        self._add_lead(round(seconds * SECOND))
+        self._jumped += round(seconds * SECOND)
 
     def correct_clock(self, seconds: float) -> None:
         """Real time has passed with no frames, or with too few."""
         self._extra += round(seconds * SECOND)
-
-    def _add_lead(self, microseconds: int) -> None:
-        if isinstance(self.end, WallClock):
-            self.end.lead += microseconds
 
     def _setting(self) -> tuple[Moment, int]:
         """What the clock was last set to, and the boot time. Between steps, a test sees at once what it has set."""

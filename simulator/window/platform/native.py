@@ -19,6 +19,7 @@ import pyglet
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.frame.display_list import DisplayList
 from engine.geometry.vectors import Rect
+from simulator.device.services.clock import WallClock
 from simulator.render.gpu.gl import GLRenderer, Offscreen
 from simulator.replay.playback import Playback
 from simulator.session.session import Session
@@ -46,7 +47,7 @@ def show(source: Session | Playback, settings: Settings) -> int:
     with ExitStack() as stack:
         window = open_window()
         stack.callback(window.close)
-        app = App(source, settings)
+        app = App(source, settings, WallClock())
         stack.enter_context(warnings.catch_warnings())
         _show_warnings_in(app.notices)
         stack.enter_context(_quitting_on_signals(app.quit, lambda: app.timeline.in_game))  # after pyglet sets its own

@@ -1,4 +1,4 @@
-"""The inspector: the layer stack, what a frame costs, texture memory and the sensors."""
+"""The inspector: the layer stack, the clock, what a frame costs, texture memory and the sensors."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from engine.errors import plural
 from engine.events import DT, Event
 from engine.geometry.vectors import Rect, Vec
 from engine.input.sensors import SENSORS, SensorField
+from simulator.device.services.clock import DAY, HOUR
 from simulator.device.services.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
 from simulator.replay.history import FrameRecord
@@ -57,6 +58,7 @@ class Inspector:
         self._next = Rect(round(panel.x) + PAD, top, panel.width - 2 * PAD, 0)
         with canvas.clip(panel):
             self._layers(state.record.layers[::-1])
+            self._clock(state)
             self._timing()
             self._cost(state)
             self._textures(state)
@@ -102,6 +104,19 @@ class Inspector:
             canvas.rect(chip, ACCENT, radius=4, alpha=1 if gets else 0.45)
         self._ui.area((layer, word), chip, tip=tip)
         canvas.text(word[0], rect=chip, align="center", size=11, bold=True, color=ink)
+
+    def _clock(self, state: WindowState) -> None:
+        ui = self._ui
+        now = self._timeline.session.device.clock.peek()
+        is_known = not (state.status.rewound or state.status.seek)  # the session is at another frame
+        self._heading("Clock", f"{now:%a} {now.day} {now:%b %Y, %H:%M:%S %Z}" if is_known else "")
+        row = self._row(ROW + 4).inset(0, 2)
+        width = (row.width - 6) // 2
+        for place, (label, seconds) in enumerate((("Skip an hour", HOUR), ("Skip a day", DAY))):
+            button = Rect(row.x + place * (width + 6), row.y, width, row.height)
+            is_hovered = ui.area(label, button, partial(self._timeline.send, "skip_time", seconds=seconds))
+            ui.canvas.rect(button, LINE if is_hovered else RAISED, radius=5)
+            ui.canvas.text(label, rect=button, align="center", size=12, color=INK)
 
     def _timing(self) -> None:
         canvas = self._ui.canvas

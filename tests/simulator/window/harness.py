@@ -51,9 +51,11 @@ FIXED = NOTEBOOK.replace("10 / (touch.x < 300)", "10")
 
 
 class Harness:
-    def __init__(self, source, settings=None, **options):
+    def __init__(self, source, settings=None, wall_clock=None, now=None, **options):
+        if now:
+            options["settings"] = {"now": now}
         source = source if isinstance(source, Playback) else Session(source, **options)
-        self.app = App(source, settings or Settings(mute=True))
+        self.app = App(source, settings or Settings(mute=True), wall_clock)
         self.timeline, self.controls = self.app.timeline, self.app.controls
         self.app.launch()
         self.app.tick(self.app.now)
