@@ -36,6 +36,8 @@ def matrix(axis: str, names: list[str]) -> list[str]:
             names = [one for name in names for one in (ORIENTATIONS if name.lower() == "all" else [name])]
             names = [one_orientation(name.lower(), flat=True) for name in names]
         elif axis == "language":
+            if "all" in map(str.lower, names):
+                raise PocketsimError("There is no list of all languages. Name those of the game, as in en,de,ja.")
             names = [language_tag(name) for name in names]
         else:
             names = expand_devices(names)

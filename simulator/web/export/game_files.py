@@ -28,6 +28,7 @@ _TEST_FOLDERS = ("test", "tests", "screenshots", "recordings", "build", "dist", 
 _TEST_FILES = ("test_*.py", "*_test.py", "conftest.py")
 _READS_BY_PATH = {"open", "load_image", "asset_path", "read_bytes", "glob", "rglob", "exists", "is_file", "isfile"}
 _LISTS_FOLDERS = {"listdir", "iterdir", "scandir"}
+_LOADS_CATALOGUES = {"gettext", "translation", "install", "GNUTranslations"}
 _MEDIA_HEAD_BYTES = 1 << 14  # enough to tell a key that is named as a picture
 _MAX_NAMES_SHOWN = 8
 _NOT_SEEN_OPENED = "the game opens files by computed names, but was not seen to open this"
@@ -110,6 +111,8 @@ class FileChooser:
         for base in dict.fromkeys([self._folder, assets or self._folder]):
             wanted |= self._wanted_in(base)
         wanted |= {atlas.path for _, atlas in self._art.library.atlases.atlases}
+        if not self.sources.names.isdisjoint(_LOADS_CATALOGUES):
+            wanted |= self._catalogues()
         chosen = self._with_needs(wanted - self.sources.files)
         chosen = self._without_replaced(chosen, self._included | trial.opened) | self.sources.files
 
@@ -122,6 +125,10 @@ class FileChooser:
             )
         left_out = {path: reason for path, reason in self._left_out.items() if path not in chosen}
         return Selection(sorted(chosen), left_out, list(dict.fromkeys(self._problems)))
+
+    def _catalogues(self) -> set[Path]:
+        """The compiled translations of every language, since a trial opens only one."""
+        return {path for path in walk(self._folder) if _is_catalogue(path)}
 
     def _wanted_in(self, base: Path) -> set[Path]:
         """All of an assets folder. Of a folder that holds the code, the art at its top and what the code names."""
@@ -214,7 +221,8 @@ class FileChooser:
             return f"holds {kind}"
         if path in self._included or (self._art.is_art(path) and self._art.is_art(real)):
             return None
-        if self._git and (self._git.ignores(path) or self._git.ignores(real)):
+        is_built = _is_catalogue(path) and _is_catalogue(real)  # the usual .gitignore for Python has *.mo
+        if self._git and not is_built and (self._git.ignores(path) or self._git.ignores(real)):
             return "ignored by git"
         if is_code(path) and is_code(real) and path.is_relative_to(self._folder):
             return None
@@ -235,6 +243,10 @@ def read(path: Path, size: int = -1) -> bytes:
 
 def _name_from(folder: Path, path: Path) -> str:
     return Path(os.path.relpath(path, folder)).as_posix() if path.anchor == folder.anchor else str(path)
+
+
+def _is_catalogue(path: Path) -> bool:
+    return path.suffix == ".mo" and path.parent.name == "LC_MESSAGES"
 
 
 def _is_recording(path: Path) -> bool:

@@ -126,6 +126,7 @@ class GamePage {
         }
       },
       sound: (...command) => this.#audio.handle(...command),
+      is_paused: () => this.#paused,
       ...storage,
       notice: this.#overlay.notice,
       ended: () => {
@@ -146,6 +147,9 @@ class GamePage {
       page: measurePage(),
       save: saveIdentity(this.#settings),
       seed: /^\d{1,15}$/.test(seed) ? Number(seed) : crypto.getRandomValues(new Uint32Array(1))[0],
+      language: navigator.language,
+      time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      utc_offset: -new Date().getTimezoneOffset(),
       max_texture_size: gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? 2048,
       has_motion: this.#motion.available,
       has_vibration: "vibrate" in navigator && navigator.maxTouchPoints > 0,
