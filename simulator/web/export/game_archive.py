@@ -24,6 +24,7 @@ from simulator.web.errors import ExportError
 from simulator.web.export import archives, sounds, trial
 from simulator.web.export.archives import Files
 from simulator.web.export.game_files import FileChooser, describe_left_out, read
+from simulator.web.export.time_zones import zone_files
 
 _GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
 _MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES}
@@ -105,6 +106,7 @@ def pack_game(
         "uses_gyroscope": not mentioned.isdisjoint(_GYROSCOPE_NAMES),
         "sound_digests": sound_digests,
     }
+    contents |= zone_files(mentioned)
     contents["settings.json"] = json.dumps(settings).encode()
     uses_motion = not mentioned.isdisjoint(_MOTION_NAMES)
     return PackedGame(

@@ -46,7 +46,7 @@ def test_each_command_starts_from_them_and_leaves_the_file_alone(pocketsim, game
 def test_the_monkeys_test_keeps_them(pocketsim, game, tmp_path):
     game("1 / 0")
     pocketsim(f"monkey game.py --frames 30 --jobs 1 {OPTIONS}")
-    source = (tmp_path / "test_monkey_game.py").read_text()
+    source = next(tmp_path.glob("test_monkey_*.py")).read_text()
     assert 'now="2030-12-24T18:30:00+01:00[Europe/Berlin]"' in source and 'language="pt-BR"' in source
 
 
