@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from engine.assets.bitmap_font import BitmapFont, is_bitmap_font, load_bitmap_font
 from engine.assets.folders import Folders
@@ -60,6 +61,9 @@ class AssetLibrary:
         self._images: dict[tuple[Path, bool], Image] = {}
         self._derived: dict[Hashable, Image] = {}
         self._fonts: dict[str, BitmapFont | Path | None] = {}
+        self.default_font: str | tuple[str, ...] | None = None  # from `Game(font=…)`
+        self.font_lists: dict[Hashable, Any] = {}  # what `engine.text` has made of each `font=` argument
+        self.missing_characters: set[str] = set()  # that the game has been warned of
         self._matches: dict[str, list[str]] = {}
         self._files: dict[tuple[str, tuple[str, ...]], Path] = {}
 
@@ -99,6 +103,7 @@ class AssetLibrary:
         self._atlases = None
         self._current = {}
         self._fonts.clear()
+        self.font_lists.clear()
         self._matches.clear()
         replaced = set()
         for key, frame in list(self._frames.items()):
@@ -149,6 +154,17 @@ class AssetLibrary:
         if not isinstance(name, str) or name not in self._fonts:
             self._fonts[name] = self._load_font(normalize_name(name, "font"))
         return self._fonts[name]
+
+    def bold_font(self, name: str) -> BitmapFont | Path | None:
+        """The bold font of a family: "title-Bold" for "title" or "title-Regular". None if the game has none."""
+        stem = self.scales.split(split_suffix(normalize_name(name, "font"), ANY_FONT_SUFFIXES)[0])[0]
+        family = re.sub(r"(?i)(?<=[^/])[-_ ]?(regular|book)$", "", stem)
+        for separator in ("-", "_", " ", ""):
+            for mark in self.scales.marks:
+                if path := self.folders.find(f"{family}{separator}bold{mark}", FONT_SUFFIXES, any_case=True):
+                    found = split_suffix(path.name, FONT_SUFFIXES)[0].removesuffix(mark)
+                    return self.font("/".join([*stem.split("/")[:-1], found]))
+        return None
 
     def file(self, name: PathLike, suffixes: tuple[str, ...], kind: str) -> Path:
         """Any other asset. `kind` is what messages call it."""

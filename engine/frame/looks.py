@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.assets.images.image import Frame
+from engine.frame.color import RGBA
 
 _TEXT_LOAD = 8
 _CHARACTERS_TO_A_LOAD = 16
@@ -36,10 +37,20 @@ class Outline(NamedTuple):
 
 
 class Typeface(NamedTuple):
-    """The font of a text."""
+    """The font of a text, and what is added to its plain letters."""
 
-    font: str | None  # the name of one of the game's fonts, or None for the bundled one
+    font: str | None  # the names of the game's fonts, or None for the bundled one
     bold: bool  # of the bundled one
+    styles: tuple[Any, ...] = ()  # from markup: each change's offset, bold, colour, size, and whether it is a picture
+    outline: tuple[float, RGBA] | None = None
+    shadow: tuple[float, float, RGBA] | None = None
+    revealed: int | None = None  # the offset at which the hidden part starts
+
+    @property
+    def additions(self) -> tuple[Any, ...]:
+        """All but the font; empty for plain text."""
+        fields = self[2:]
+        return fields if any(fields) else ()
 
 
 class Look(NamedTuple):
@@ -49,7 +60,7 @@ class Look(NamedTuple):
     name: str  # the picture's or the tile layer's name, the text, or the kind of shape
     box: LocalBox = (0, 0, 0, 0)  # untrimmed, and negative if mirrored. A tile layer has none
     details: Borders | Outline | Typeface | None = None
-    pictures: tuple[Frame, ...] = ()  # the one of a sprite, nine-slice or mesh, or a bitmap font's pages
+    pictures: tuple[Frame, ...] = ()  # the one of a sprite, nine-slice or mesh, or a text's pictures and font pages
     smooth: bool = True
     white: bool = False  # the device refused a picture's texture, and draws white in its place
     layout: Any = None  # a text's TextLayout

@@ -27,7 +27,7 @@ def source_area(frame: Frame) -> tuple[int, int, int, int]:
 
 
 class GlyphAtlas:
-    """A texture with rows of white shapes, which are rasterised only when a renderer reads it."""
+    """A texture with rows of white shapes and colour glyphs, which are rasterised only when a renderer reads it."""
 
     def __init__(self, width: int = PAGE_SIDE, height: int = PAGE_SIDE) -> None:
         self._width = width
@@ -60,7 +60,7 @@ class GlyphAtlas:
         while self._unpainted:
             x, y, paint = self._unpainted.pop()
             coverage = paint()
-            self._texels[y : y + coverage.shape[0], x : x + coverage.shape[1]] = coverage[..., None]
+            self._texels[y : y + coverage.shape[0], x : x + coverage.shape[1]] = np.atleast_3d(coverage)
         return self._texels[: max(self._y + self._row_height, 1)]  # the renderers copy it at each revision
 
 
@@ -106,8 +106,8 @@ class ResourceTable:
 
 def _shrunk(paint: Callable[[], Pixels], width: int, height: int) -> Pixels:
     """The coverage that `paint` returns, averaged down to this size."""
-    coverage = paint().astype(np.float64)
+    coverage = np.atleast_3d(paint()).astype(np.float64)
     for length in (height, width):
         edges = np.arange(length + 1) * len(coverage) // length
-        coverage = (np.add.reduceat(coverage, edges[:-1]) / np.diff(edges)[:, None]).T
+        coverage = (np.add.reduceat(coverage, edges[:-1]) / np.diff(edges)[:, None, None]).swapaxes(0, 1)
     return (coverage + 0.5).astype(np.uint8)

@@ -20,8 +20,9 @@ from engine.graphics.painter import Painter, Scope
 from engine.graphics.shapes.basic import describe_circle, describe_line, describe_rect
 from engine.graphics.shapes.polygons import draw_polygon
 from engine.graphics.sprites.sprite import Scale, Sprite
-from engine.graphics.text import describe_text, find_font
-from engine.text.layout import measure
+from engine.graphics.text import Shadow, describe_text
+from engine.text.font_list import FontNames, font_names
+from engine.text.game_fonts import find_fonts
 
 MAX_NESTING = 200  # of lists within lists
 _FEW = 6  # a list of fewer things is quicker to draw one by one
@@ -164,16 +165,25 @@ class Canvas:
         align: str | None = None,
         valign: str | None = None,
         anchor: Anchor | None = None,
-        font: str | None = None,
+        font: FontNames = None,
         bold: bool = False,
         alpha: float = 1,
         smooth: bool = True,
+        outline: float = 0,
+        outline_color: Color = "black",
+        shadow: Shadow = None,
+        markup: bool = False,
+        reveal: float | None = None,
     ) -> None:
         """Draw `value` by its top left corner, or by `anchor`; or wrapped in `rect`.
 
         `align` ("left", "center" or "right") lines up the lines, about `x` if there is no anchor. In a rectangle,
         centred text is also centred from top to bottom unless `valign` is "top" or "bottom". `smooth=False` keeps a
-        pixel font crisp.
+        pixel font crisp. Each character comes from the first font in `font` that has it.
+
+        `outline` is a thickness, and `shadow` an offset or `(dx, dy, color)`. `markup=True` reads the tags `[b]`,
+        `[color=gold]`, `[size=12]` and `[img=coin]`.
+        `reveal` draws only so many characters, each where it lies in the whole text.
         """
         box = None
         if rect is not None:
@@ -183,20 +193,27 @@ class Canvas:
             raise UsageError(f"canvas.text takes x and y separately, not {x!r}. Write: canvas.text(value, *point).")
         if anchor is not None and not isinstance(anchor, str):
             anchor = xy(anchor)
-        options = str(value), font, color, alpha, size, bold, align, valign, anchor, box, smooth
-        self.painter.add(describe_text, options, x, y)
+        if font is not None:
+            font = font_names(font)
+        effects = None
+        if outline or shadow is not None or reveal is not None:
+            effects = outline, outline_color, shadow, reveal
+        style = size, bold, align, valign, anchor, box, smooth, markup
+        self.painter.add(describe_text, (str(value), font, color, alpha, effects, style), x, y)
 
     def measure(
         self,
         value: object,
         *,
         size: float | None = None,
-        font: str | None = None,
+        font: FontNames = None,
         bold: bool = False,
         width: float | None = None,
+        markup: bool = False,
     ) -> Vec:
         """The width and height that a text would take, wrapped at `width` if that is given."""
-        return measure(str(value), find_font(self.painter, font), size, bold, width)
+        launch = self.painter.launch
+        return find_fonts(launch.library if launch else None, font).measure(str(value), size, bold, width, markup)
 
     def clip(self, rect: Sequence[float]) -> AbstractContextManager[None]:
         """`with canvas.clip(rect):` draws only inside it. Under a rotation, inside the upright box around it."""

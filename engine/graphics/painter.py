@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence, Sized
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
@@ -67,6 +68,7 @@ class Description(NamedTuple):
     pieces: Sequence[Piece]
     color: RGBA = WHITE
     blend: str = "normal"
+    colors: Sequence[RGBA] | None = None  # one for each piece, in place of `color`
 
 
 class Cached(Protocol):
@@ -338,7 +340,7 @@ class Painter:
         resources = self.resources
         flags = BLENDS[drawing.blend] | (SMOOTH if drawing.look.smooth else 0)
         run = [b""]
-        for box, source in drawing.pieces:
+        for (box, source), color in zip(drawing.pieces, drawing.colors or repeat(drawing.color), strict=False):
             region = None
             turned = 0
             if isinstance(source, ImageArea):
@@ -347,7 +349,7 @@ class Painter:
                     turned = ROTATED if source.rotated else 0
             elif source is not None:
                 region = resources.place(source, source.width, source.height, source.paint)
-            run.append(pack_body(box, region, drawing.color, flags | turned, look_index))
+            run.append(pack_body(box, region, color, flags | turned, look_index))
             look_index = 0
         return run
 

@@ -2,57 +2,206 @@
 
 from __future__ import annotations
 
-from typing import Any
+import math
+from numbers import Real
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.images.image import Frame
-from engine.frame.checks import require_finite
-from engine.frame.color import Color, rgba
+from engine.errors import InvalidValueError
+from engine.frame.checks import in_range, require_finite
+from engine.frame.color import RGBA, Color, rgba
 from engine.frame.looks import Look, Typeface
 from engine.graphics.painter import Description, ImageArea, Painter, Piece
-from engine.text.glyphs import PageRegion
-from engine.text.layout import Font, TextLayout, TextStyle, require_length
+from engine.host import overshoot
+from engine.text.font_list import FontNames
+from engine.text.game_fonts import find_fonts
+from engine.text.glyphs import Glyph, PageRegion
+from engine.text.layout import TextLayout, TextStyle, require_length
+from engine.text.silhouette import silhouette_of
+
+MAX_OUTLINE = 64  # units
+
+Shadow = float | tuple[float, float] | tuple[float, float, Color] | None
+"""An offset both across and down, or `(dx, dy)`, or `(dx, dy, color)`."""
 
 _pages: WeakKeyDictionary[BitmapFont, tuple[Frame, ...]] = WeakKeyDictionary()
 
 
-def find_font(painter: Painter, name: str | None) -> Font:
-    """One of the game's fonts, or None for the bundled one."""
-    if name is None or painter.launch is None:
-        return None
-    font = painter.launch.library.font(name)
-    if font is None:
-        painter.launch.warn_once(
-            f"The font {name!r} is not among the game's assets, so the bundled one is used. "
-            f"Add {name}.ttf or {name}.fnt to use it."
-        )
-    return font
+class TextEffects(NamedTuple):
+    """The options of `canvas.text` that move no glyph, as the game gave them."""
+
+    outline: float
+    outline_color: Color
+    shadow: Shadow
+    reveal: float | None
+
+
+class _SetText(NamedTuple):
+    """All of a text that does not depend on its colour or its effects."""
+
+    look: Look
+    glyphs: list[Glyph]
+    pieces: list[Piece]
+    has_colors: bool  # some glyph is not drawn in the text's colour
 
 
 def describe_text(
-    painter: Painter, text: str, font_name: str | None, color: Color, alpha: float, *style_fields: Any
+    painter: Painter,
+    text: str,
+    font: FontNames,
+    color: Color,
+    alpha: float,
+    effects: tuple[Any, ...] | None,
+    style: tuple[Any, ...],
 ) -> Description:
-    """The glyphs of a text. `style_fields` are those of a `TextStyle`, which would be slow to make for every call."""
-    style = TextStyle(*style_fields)
+    """The glyphs of a text. `effects` and `style` hold the fields of a `TextEffects` and a `TextStyle`.
+
+    The layout has an entry of its own in the cache, so a text that fades, flashes or is typed out is laid out once.
+    """
+    key: Any = _SetText, painter.detail, text, font, style
+    try:
+        found = painter.cache[key]
+    except TypeError:
+        found = key = None
+    if found is None:
+        found = _set(painter, text, font, TextStyle(*style))
+        painter.cache.keep(key, found, weight=2 + len(text) // 32)
+    if effects is None and not found.has_colors:
+        return Description(found.look, found.pieces, rgba(color, alpha))
+    return _decorated(found, color, alpha, TextEffects(*effects or (0, "black", None, None)))
+
+
+def _set(painter: Painter, text: str, font: FontNames, style: TextStyle) -> _SetText:
     require_length(text)
     if style.box:
         require_finite(f"the text {text!r}", width=style.box[0], height=style.box[1])
-    font = find_font(painter, font_name)
-    layout = TextLayout(text, font, style, painter.scale, painter.detail)
-    pieces: list[Piece] = []
-    for box, source, _ in layout.glyphs:
-        pieces.append((box, ImageArea(*source) if isinstance(source, PageRegion) else source))
+    fonts = find_fonts(painter.launch.library if painter.launch else None, font)
+    layout = TextLayout(text, fonts, style, painter.scale, painter.detail)
+    if layout.missing:
+        fonts.warn_of_missing(layout)
+    pictures = tuple(layout.pictures)
+    has_colors = bool(style.markup)
+    for used in (layout.font, *layout.other_fonts):
+        has_colors = has_colors or used.is_colored
+        if isinstance(used.source, BitmapFont):
+            pictures += _pages_of(used.source)
+    glyphs = layout.glyphs
+    pieces: list[Any] = [_piece(glyph) for glyph in glyphs] if pictures else [glyph[:2] for glyph in glyphs]
+    details = Typeface(", ".join(fonts.names), False) if fonts.names else Typeface(None, bool(style.bold))
+    if style.markup:
+        details = details._replace(styles=_styles_of(layout))
     look = Look(
         kind="text",
-        name=text,
+        name=layout.text if style.markup else text,
         box=layout.bounds,
-        details=Typeface(font_name, False) if font else Typeface(None, bool(style.bold)),
-        pictures=_pages_of(font) if isinstance(font, BitmapFont) else (),
+        details=details,
+        pictures=pictures,
         smooth=bool(style.smooth),
         layout=layout,
     )
-    return Description(look, pieces, rgba(color, alpha))
+    return _SetText(look, glyphs, pieces, has_colors)
+
+
+def _piece(glyph: Glyph) -> Piece:
+    source = glyph.source
+    if isinstance(source, Frame):
+        return glyph.box, ImageArea.of(source)
+    return glyph.box, ImageArea(*source) if isinstance(source, PageRegion) else source
+
+
+def _styles_of(layout: TextLayout) -> tuple[Any, ...]:
+    """What the tags do, in plain values, however they were written. Empty if they do nothing."""
+    changes = []
+    plain = False, None, None, False
+    before: tuple[Any, ...] = plain
+    offset = 0
+    for span in layout.spans:
+        style = span.bold, span.color, span.size, span.picture is not None
+        if style != before:
+            changes.append((offset, *style))
+        before = style
+        offset += len(span.text)
+    return tuple(changes)
+
+
+def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects) -> Description:
+    """The shadows, then the outlines, then the letters, so that no letter lies under its neighbour's outline."""
+    look = text.look
+    layout: TextLayout = look.layout
+    assert isinstance(look.details, Typeface)
+    details = look.details
+    shown = list(zip(text.glyphs, text.pieces, strict=True))
+    if effects.reveal is not None:
+        name, end = layout.prefix(_checked_reveal(effects.reveal))
+        revealed = [(glyph, piece) for glyph, piece in shown if glyph.offset < end]
+        if name != look.name or len(revealed) < len(shown):
+            look = look._replace(name=name)
+            details = details._replace(revealed=end)
+        shown = revealed
+    outline = _checked_outline(effects.outline)
+    shadow = _checked_shadow(effects.shadow)
+    base = rgba(color, alpha)
+    if not shown:
+        return Description(look, (), base)
+
+    # The first quad gives the item its colour, so it is an empty one in the colour of the text.
+    pieces: list[Piece] = [((0, 0, 0, 0), None)]
+    colors = [base]
+    letters = [glyph for glyph, _ in shown if not isinstance(glyph.source, Frame)]
+    if shadow:
+        details = details._replace(shadow=shadow)
+        for glyph in letters:
+            box, image = silhouette_of(glyph, outline, look.smooth)
+            pieces.append((box.moved(shadow[0], shadow[1]), image))
+        colors += [rgba(shadow[2], alpha)] * len(letters)
+    if outline:
+        details = details._replace(outline=(outline, rgba(effects.outline_color)))
+        pieces += [silhouette_of(glyph, outline, look.smooth, hollow=base[3] < 255) for glyph in letters]
+        colors += [rgba(effects.outline_color, alpha)] * len(letters)
+    for glyph, (area, source) in shown:
+        own = layout.span_at(glyph.offset).color if details.styles else None
+        tint = base if own is None else rgba(own, alpha)
+        painted: Any = source
+        if getattr(source, "foreground", None) is not None:
+            painted = painted.in_color(tint)
+        if isinstance(glyph.source, Frame) or getattr(source, "foreground", None) is not None:
+            tint = 255, 255, 255, tint[3]
+        pieces.append((area, painted))
+        colors.append(tint)
+    return Description(look._replace(details=details), pieces, base, colors=colors)
+
+
+def _checked_reveal(reveal: Any) -> int:
+    if not isinstance(reveal, Real) or math.isnan(reveal):
+        raise InvalidValueError(f"reveal is {reveal!r}. It takes a number of characters, or None for all.")
+    count: Any = reveal
+    return int(min(max(count, 0), 1 << 30))
+
+
+def _checked_outline(outline: Any) -> float:
+    outline = overshoot.limited(outline, 0, MAX_OUTLINE)
+    if not (isinstance(outline, Real) and 0 <= float(outline) <= MAX_OUTLINE):
+        raise InvalidValueError(
+            f"The text's outline is {outline!r}. It takes a thickness from 0 to {MAX_OUTLINE}, "
+            "and outline_color= takes its colour."
+        )
+    return float(outline)
+
+
+def _checked_shadow(shadow: Any) -> tuple[float, float, RGBA] | None:
+    if shadow is None or shadow is False:
+        return None
+    parts: Any = (shadow, shadow) if isinstance(shadow, Real) else shadow
+    is_sequence = isinstance(parts, (tuple, list)) and len(parts) in (2, 3)
+    if not (is_sequence and all(isinstance(part, Real) for part in parts[:2]) and in_range(*parts[:2])):
+        raise InvalidValueError(
+            f'The text\'s shadow is {shadow!r}. It takes an offset, such as 2 or (1, 2), or (1, 2, "navy").'
+        )
+    if len(parts) == 2 and not any(parts):
+        return None
+    return float(parts[0]), float(parts[1]), rgba(parts[2] if len(parts) == 3 else "black")
 
 
 def _pages_of(font: BitmapFont) -> tuple[Frame, ...]:

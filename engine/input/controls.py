@@ -8,6 +8,7 @@ from typing import Protocol
 from engine.frame.scene import PlacedControl, Touchable, topmost_at
 from engine.geometry.vectors import Vec
 from engine.host.actions import call_action
+from engine.text.unicode import graphemes
 
 # UIKit's thresholds inside a scroll view, in points and frames.
 DRAG_DISTANCE = 10
@@ -20,10 +21,15 @@ class Text(str):
     __slots__ = ()
 
     def edit(self, text: str, limit: int | None = None) -> str:
-        """`text` after this key: one character longer, up to `limit`, or one shorter. Return changes nothing."""
+        """`text` after this key: one character longer, up to `limit`, or one shorter. Return changes nothing.
+
+        A character is what a reader sees as one, such as a flag or a letter with its accents.
+        """
         if self == "\b":
-            return text[:-1]
-        return text if self == "\n" else (text + self)[:limit]
+            return "".join(graphemes(text)[:-1])
+        if self == "\n":
+            return text
+        return text + self if limit is None else "".join(graphemes(text + self)[:limit])
 
 
 def is_same(first: Touchable, second: Touchable) -> bool:
@@ -162,11 +168,14 @@ class TextFocus:
     def __init__(self, keyboard: KeyboardSwitch) -> None:
         self._keyboard = keyboard
         self.control: Touchable | None = None
+        self.after_caret = 0
+        """The length of a text field's value behind its caret. It is here since a field may be made in each frame."""
         self._was_drawn = False
 
     def give(self, control: Touchable) -> None:
         """Send typing to `control`."""
         self.control = control
+        self.after_caret = 0
         self._was_drawn = False
         self._keyboard.show()
 

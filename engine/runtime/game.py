@@ -12,6 +12,7 @@ from engine.geometry.orientation import allowed_orientations
 from engine.geometry.screen_mapping import FITS, checked_size
 from engine.host import context
 from engine.layers.layer import Layer
+from engine.text.font_list import FontNames, font_names
 
 
 class Game:
@@ -19,7 +20,7 @@ class Game:
 
     `assets` is the folder to look for art in, if not the one that holds the game's code. `size` is the design size,
     which `fit` scales to the screen: "expand", "letterbox" or "integer". `id` names the saved game, wherever the
-    game's folder lies.
+    game's folder lies. `font` is the font, or the list of fonts, of every text and control that names none.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Game:
         size: Sequence[float] | None = None,
         fit: str = "expand",
         id: str | None = None,
+        font: FontNames = None,
     ) -> None:
         if not layers:
             raise UsageError("A game needs a first layer. Write: game = Game(Play).")
@@ -50,6 +52,7 @@ class Game:
         self.size = None if size is None else checked_size(size)
         self.title = title
         self.id = id
+        self.font = font_names(font)
         self.layers = layers
         self.orientations = allowed_orientations(orientations)
         self.folder = context.calling_folder()

@@ -96,7 +96,7 @@ class Runtime:
         context.running.reset(token)
 
     def choose_art(self, game: Game) -> bool:
-        """Set the game's art folder and scale, once the host's mapping is the game's.
+        """Set the game's art folder, scale and font, once the host's mapping is the game's.
 
         Returns whether its module has made sprites of art for another scale, and so must be run again.
         """
@@ -105,6 +105,7 @@ class Runtime:
         if game.assets or mapping.has_design_size:
             self.library = AssetLibrary(game.assets or self.folder, mapping.scale, sized=mapping.has_design_size)
             self.library.used |= earlier.used
+        self.library.default_font = game.font
         return mapping.has_design_size and any(has_suffix(path, IMAGE_SUFFIXES) for path in earlier.used)
 
     def rescale_art(self) -> None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from engine.assets.images.image import Image, Pixels
+from engine.assets.images.image import Frame, Image, Pixels
 from engine.geometry.vectors import Rect
 
 
@@ -31,15 +30,16 @@ class GlyphImage(Protocol):
     def __hash__(self) -> int: ...
 
     def paint(self) -> Pixels:
-        """Its coverage: `height` rows of `width` bytes, with a clear border of one pixel."""
+        """Its coverage, or its premultiplied RGBA: `height` rows of `width`, with a clear border of one pixel."""
 
 
 class Glyph(NamedTuple):
     """A glyph placed in a text. Rectangles are in units, from the text's origin."""
 
     box: Rect  # what `source` is stretched over
-    source: PageRegion | GlyphImage
+    source: PageRegion | GlyphImage | Frame
     border: float  # of `box`, which is clear
+    offset: int  # of the first character that it shows, in the whole text
 
     @property
     def ink(self) -> Rect:
@@ -48,13 +48,27 @@ class Glyph(NamedTuple):
 
 
 class Face(Protocol):
-    """A font at one size. Lengths are in the face's own measure, of which one is `unit` game units."""
+    """A font at one size, which sets runs: text of one script and direction.
+
+    Widths are in the face's own measure, of which one is `unit` game units.
+    """
 
     unit: float
+
+    def width(self, run: str, right_to_left: bool) -> float:
+        """How far `run` moves the pen."""
+
+    def advances(self, run: str, right_to_left: bool) -> list[float]:
+        """Each character's share of the width."""
+
+    def glyphs(self, run: str, right_to_left: bool, left: float, baseline: float, first: int) -> list[Glyph]:
+        """The visible glyphs of `run`, from a point in game units. Its characters are numbered from `first`."""
+
+
+class LineFace(Face, Protocol):
+    """A face that also decides how tall a line is."""
+
     line_height: float
 
-    def width(self, line: str, right_to_left: bool) -> float:
-        """How far `line` moves the pen."""
-
-    def glyphs(self, line: str, right_to_left: bool, left: float, top: float) -> Iterator[Glyph]:
-        """The visible glyphs of `line`, whose top left corner is given."""
+    def origin(self, left: float, top: float) -> tuple[float, float]:
+        """Where the baseline starts, on a whole pixel and in game units, for a line with this corner."""

@@ -1,123 +1,175 @@
-"""Breaks a paragraph into lines of a given width."""
+"""Breaks a paragraph into lines of a given width, where Unicode's line breaking algorithm (UAX #14) allows."""
 
 from __future__ import annotations
 
 import bisect
-import unicodedata
+import re
 from collections.abc import Callable
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
-from engine.text.unicode import BREAKING_SPACES, INVISIBLE, SOFT_HYPHEN, WORD_JOINERS, ZERO_WIDTH_SPACE
+from engine.text.unicode import BREAKING_SPACES, INVISIBLE, SOFT_HYPHEN, WORD_JOINERS, ZERO_WIDTH_SPACE, graphemes
 
 _BLANK = BREAKING_SPACES + ZERO_WIDTH_SPACE
-_NEVER_FIRST = "、。，．：；！？・ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ"  # in Chinese and Japanese
-_VIRAMA = 9  # the combining class of the marks that join Indic consonants
+_CLUSTERS_BEFORE = 4  # a place, which the rules are shown
+_CLUSTERS_AFTER = 3
+
+# The rules' answers for the commonest pairs in Latin, Greek and Cyrillic, which therefore seldom load uniseg.
+_LETTER = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0391-\u03c9\u0400-\u0481"
+_CLOSING = ",.;:!?)\\]}/\"'\u2019\u201d\u2026-"
+_JOINED = f"[{_LETTER}0-9,.;:'\"\u2019][{_LETTER}0-9]|[{_LETTER}0-9{_CLOSING}][{_CLOSING}]|[(\\[{{\u201c\u00a0\u202f]."
+_HYPHENATED = f"[{_LETTER}0-9]-[{_LETTER}]"
 
 
-def wrap(paragraph: str, width: Callable[[str], float], room: float) -> list[str]:
+class LineRange(NamedTuple):
+    """The characters of a paragraph that are on one line."""
+
+    start: int
+    end: int
+    hyphen: bool = False  # it ends at a soft hyphen, which is left out of the range and drawn as "-"
+
+
+def wrap(paragraph: str, width: Callable[[LineRange], float], room: float) -> list[LineRange]:
     """Lines that `width` measures at no more than `room`. A word is cut only if it is wider than a line."""
-
-    def fits(line: str) -> bool:
-        return width(line) <= room + 1e-6
-
-    lines = []
-    start = 0
-    while (limit := _longest_fit(paragraph, start, fits)) < len(paragraph):
-        end = _word_break(paragraph, start, limit, fits) or _forced_break(paragraph, start, limit)
-        if end == len(paragraph):
-            break
-        lines.append(_broken(paragraph[start:end]))
-        start = end
-    return [*lines, _trimmed(paragraph[start:])]
+    return _Wrapper(paragraph, width, room).lines()
 
 
-def _trimmed(line: str) -> str:
-    """Without the spaces at its end, also those that lie behind invisible characters."""
-    end = len(line)
-    kept = end
-    while end and (line[end - 1] in BREAKING_SPACES or INVISIBLE.match(line, end - 1)):
-        end -= 1
-        if line[end] in BREAKING_SPACES:
-            kept = end
-    return line[:kept]
+class _Wrapper:
+    def __init__(self, paragraph: str, width: Callable[[LineRange], float], room: float) -> None:
+        self._text = paragraph
+        self._width = width
+        self._room = room + 1e-6
 
+    def lines(self) -> list[LineRange]:
+        length = len(self._text)
+        lines = []
+        start = 0
+        while (limit := self._longest_fit(start)) < length:
+            end = self._word_break(start, limit) or self._forced_break(start, limit)
+            if end == length:
+                break
+            lines.append(self._broken(start, end))
+            start = end
+        return [*lines, self._trimmed(start, length)]
 
-def _broken(line: str) -> str:
-    """A line as it is drawn before a break, where a soft hyphen shows."""
-    hyphenated = line.endswith(SOFT_HYPHEN)
-    line = _trimmed(line)
-    return line[:-1] + "-" if hyphenated and line.endswith(SOFT_HYPHEN) else line
+    @cached_property
+    def _boundaries(self) -> list[int]:
+        """Where each grapheme cluster starts, and the last one ends."""
+        return [0, *accumulate(map(len, graphemes(self._text)))]
 
+    def _trimmed(self, start: int, end: int) -> LineRange:
+        """Without the spaces at its end, also those that lie behind invisible characters."""
+        text = self._text
+        kept = end
+        while end > start and (text[end - 1] in BREAKING_SPACES or INVISIBLE.match(text, end - 1)):
+            end -= 1
+            if text[end] in BREAKING_SPACES:
+                kept = end
+        return LineRange(start, kept)
 
-def _longest_fit(paragraph: str, start: int, fits: Callable[[str], bool]) -> int:
-    """Where the longest line from `start` ends. Doubling first keeps the cost to that of one line."""
+    def _broken(self, start: int, end: int) -> LineRange:
+        """A line as it is drawn before a break, where a soft hyphen shows."""
+        line = self._trimmed(start, end)
+        if self._text[end - 1] == SOFT_HYPHEN and self._text.endswith(SOFT_HYPHEN, start, line.end):
+            return LineRange(start, line.end - 1, hyphen=True)
+        return line
 
-    def too_wide(end: int) -> bool:
-        return not fits(_trimmed(paragraph[start:end]))
+    def _longest_fit(self, start: int) -> int:
+        """Where the longest line from `start` ends. Doubling first keeps the cost to that of one line."""
 
-    low = start
-    high = min(start + 48, len(paragraph))
-    while not too_wide(high):
-        if high == len(paragraph):
-            return high
-        low = high
-        high = min(2 * high - start, len(paragraph))
-    return low + bisect.bisect_left(range(low + 1, high), True, key=too_wide)
+        def too_wide(end: int) -> bool:
+            return self._width(self._trimmed(start, end)) > self._room
 
+        length = len(self._text)
+        low = start
+        high = min(start + 48, length)
+        while not too_wide(high):
+            if high == length:
+                return high
+            low = high
+            high = min(2 * high - start, length)
+        return low + bisect.bisect_left(range(low + 1, high), True, key=too_wide)
 
-def _word_break(paragraph: str, start: int, limit: int, fits: Callable[[str], bool]) -> int | None:
-    """The last place up to `limit` where a line may end."""
-    hyphen_may_fit = True  # it is tried once in a run of invisible characters
-    for end in range(limit, start, -1):
-        before = paragraph[end - 1]
-        hyphen_may_fit = hyphen_may_fit or not INVISIBLE.match(before)
-        if _may_break(before, paragraph[end]) and (hyphen_may_fit or before != SOFT_HYPHEN):
-            line = paragraph[start:end]
-            if not _trimmed(INVISIBLE.sub("", line)):  # nothing shows, nor in any shorter line
-                return None
-            if fits(_broken(line)):
-                return end
-            hyphen_may_fit = before != SOFT_HYPHEN
-    return None
+    def _word_break(self, start: int, limit: int) -> int | None:
+        """The last place up to `limit` where a line may end."""
+        hyphen_may_fit = True  # it is tried once in a run of invisible characters
+        for end in range(limit, start, -1):
+            before = self._text[end - 1]
+            hyphen_may_fit = hyphen_may_fit or not INVISIBLE.match(before)
+            if (hyphen_may_fit or before != SOFT_HYPHEN) and self._may_break(end):
+                if not INVISIBLE.sub("", self._text[start:end]).strip(BREAKING_SPACES):
+                    return None  # nothing shows, nor in any shorter line
+                if self._width(self._broken(start, end)) <= self._room:
+                    return end
+                hyphen_may_fit = before != SOFT_HYPHEN
+        return None
 
+    def _may_break(self, index: int) -> bool:
+        text = self._text
+        before = text[index - 1]
+        after = text[index]
+        if after in _BLANK or after in WORD_JOINERS:
+            return False
+        if before in (SOFT_HYPHEN, ZERO_WIDTH_SPACE):
+            return True
+        # Western text breaks at every space, even before punctuation, where a writer has the no-break space.
+        if before in BREAKING_SPACES and _is_western(after) and _is_western(text[max(index - 2, 0)]):
+            return True
+        if re.match(_JOINED, before + after):
+            return False
+        if index > 1 and re.match(_HYPHENATED, text[index - 2 : index + 1]):
+            return True
+        return self._rules_allow(index)
 
-def _may_break(before: str, after: str) -> bool:
-    if after in _BLANK or after in WORD_JOINERS:
-        return False
-    if before in _BLANK or before == SOFT_HYPHEN:
-        return True
-    return (
-        _is_ideographic(before)
-        and _is_ideographic(after)
-        and unicodedata.category(before) != "Ps"
-        and unicodedata.category(after) not in ("Pe", "Mn")
-        and after not in _NEVER_FIRST
-    )
+    def _rules_allow(self, index: int) -> bool:
+        boundaries = self._boundaries
+        place = bisect.bisect_left(boundaries, index)
+        if boundaries[place] != index or _are_in_one_word(self._text[boundaries[place - 1]], self._text[index]):
+            return False
+        before = self._context(max(place - _CLUSTERS_BEFORE, 0), place)
+        after = self._context(place, min(place + _CLUSTERS_AFTER, len(boundaries) - 1))
+        return _breaks_between(before, after)
 
+    def _context(self, first: int, stop: int) -> str:
+        """These clusters, each by its first two characters and its last, which is all that the rules need."""
+        parts = []
+        for place in range(first, stop):
+            cluster = self._text[self._boundaries[place] : self._boundaries[place + 1]]
+            parts.append(cluster[:2] + cluster[2:][-1:])
+        return "".join(parts)
 
-def _is_ideographic(character: str) -> bool:
-    """Whether it is of a script that is written without spaces. Korean has them."""
-    return unicodedata.east_asian_width(character) in ("W", "F") and not "\uac00" <= character <= "\ud7a3"
-
-
-def _forced_break(paragraph: str, start: int, limit: int) -> int:
-    """The end of a line that cuts a word: never before an accent, and after at least one letter."""
-    end = limit
-    while end > start and _continues(paragraph, end):
-        end -= 1
-    if end == start:
-        end += 1
-        while end < len(paragraph) and (_continues(paragraph, end) or paragraph[end] in _BLANK):
+    def _forced_break(self, start: int, limit: int) -> int:
+        """The end of a line that cuts a word: never within a cluster, and after at least one."""
+        end = limit
+        while end > start and self._continues(end):
+            end -= 1
+        if end == start:
             end += 1
-    return end
+            while end < len(self._text) and (self._continues(end) or self._text[end] in _BLANK):
+                end += 1
+        return end
+
+    def _continues(self, index: int) -> bool:
+        """Whether the character at `index` is drawn as one with the character before it."""
+        if INVISIBLE.match(self._text, index) or self._text[index - 1] == SOFT_HYPHEN:
+            return True
+        return self._boundaries[bisect.bisect_left(self._boundaries, index)] != index
 
 
-def _continues(paragraph: str, index: int) -> bool:
-    """Whether the character at `index` is drawn as one with the character before it."""
-    before = paragraph[index - 1]
-    character = paragraph[index]
-    return (
-        unicodedata.category(character).startswith("M")
-        or INVISIBLE.match(character) is not None
-        or before in ("\u200d", SOFT_HYPHEN)
-        or unicodedata.combining(before) == _VIRAMA
-    )
+def _is_western(character: str) -> bool:
+    return character < "\u0530" or "\u1e00" <= character < "\u2300"
+
+
+def _are_in_one_word(before: str, after: str) -> bool:
+    """A shortcut past the rules, which would take a millisecond for each letter of a word."""
+    from uniseg.linebreak import line_break
+
+    return {line_break(before).name, line_break(after).name} <= {"AL", "HL", "NU", "SA", "XX", "AI"}
+
+
+@lru_cache(maxsize=4096)
+def _breaks_between(before: str, after: str) -> bool:
+    from uniseg.linebreak import line_break_breakables
+
+    return bool(list(line_break_breakables(before + after))[len(before)])

@@ -18,6 +18,7 @@ from engine.graphics.sprites.sprite import Sprite
 from engine.host import overshoot
 from engine.host.actions import call_action
 from engine.layers.timers import checked_action
+from engine.text.font_list import FontNames, font_names
 from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 
@@ -43,7 +44,7 @@ class Button(Control):
         color: Color = BLUE,
         text_color: Color = "white",
         size: float = 18,
-        font: str | None = None,
+        font: FontNames = None,
         enabled: bool = True,
         image: Sprite | NineSlice | ImageSource | None = None,
         show_text: bool = True,
@@ -106,7 +107,7 @@ class Button(Control):
             rgba(self.color),
             rgba(self.text_color),
             self.size,
-            self.font,
+            font_names(self.font),
             self.smooth,
             self.held,
             bool(self.enabled),

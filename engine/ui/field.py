@@ -11,6 +11,7 @@ from engine.geometry.vectors import Rect, as_rect
 from engine.graphics.canvas import Canvas
 from engine.host.actions import call_action
 from engine.layers.timers import checked_action
+from engine.text.font_list import FontNames, font_names
 from engine.ui.control import Control
 from engine.ui.style import DISABLED_ALPHA, checked_label
 
@@ -28,7 +29,7 @@ class Field(Control, Generic[T]):
         rect: Sequence[float],
         color: Color,
         text_color: Color,
-        font: str | None,
+        font: FontNames,
         enabled: bool,
     ) -> None:
         self.label = checked_label(label, type(self).__name__)
@@ -73,5 +74,6 @@ class Field(Control, Generic[T]):
         enabled = bool(self.enabled)
         if self.font is None and painter.is_far(rect):  # a font of the game's may have pages to charge the layer for
             return
-        key = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), self.font, enabled, state
+        font = font_names(self.font)
+        key = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), font, enabled, state
         painter.add_widget(key, partial(self._paint, canvas, rect, *state))

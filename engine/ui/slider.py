@@ -11,6 +11,7 @@ from engine.frame.color import Color
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.host import overshoot
+from engine.text.font_list import FontNames
 from engine.ui.field import Field
 from engine.ui.style import BLUE, TRACK, draw_knob, draw_label
 
@@ -36,7 +37,7 @@ class Slider(Field[float]):
         step: float = 0,
         color: Color = BLUE,
         text_color: Color = "white",
-        font: str | None = None,
+        font: FontNames = None,
         enabled: bool = True,
     ) -> None:
         step = overshoot.limited(step)

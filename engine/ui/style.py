@@ -11,6 +11,7 @@ from engine.frame.color import Color
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.host import context
+from engine.text.font_list import FontNames
 
 FINGER = 44  # the smallest target that a finger hits reliably
 MARGIN = 10
@@ -54,7 +55,7 @@ def draw_label(
     color: Color,
     *,
     align: str = "center",
-    font: str | None = None,
+    font: FontNames = None,
     bold: bool = False,
     **options: Any,
 ) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
@@ -10,22 +11,26 @@ from engine.frame.color import Color
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
+from engine.host import context
 from engine.host.actions import call_action
-from engine.input.controls import Text
+from engine.input.controls import Text, TextFocus
+from engine.layers.state import as_runtime
 from engine.layers.timers import checked_action
+from engine.text.font_list import FontNames
+from engine.text.unicode import graphemes
 from engine.ui.field import Field
+from engine.ui.field_line import CARET_WIDTH, MAX_SHOWN, SIZE, FieldLine
 from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_label
 
-SIZE = 17
 CAPTION_SIZE = 11
 BLINK_FRAMES = 32
-MAX_SHOWN = 256  # characters; no field has room for more
 MAX_READ = 4 * MAX_SHOWN  # of the value, in which a line break may be two characters
 
 
 class TextField(Field[str]):
     """A box for one line of text, of at most `limit` characters. A tap shows the keyboard, and return hides it.
 
+    A tap also places the caret. A character is what a reader sees as one, such as a flag.
     `action(value)` is called at each change, and `submit(value)` on return. `color` is that of the caret and of the
     border while it has the focus.
     """
@@ -42,7 +47,7 @@ class TextField(Field[str]):
         color: Color = BLUE,
         text_color: Color = "#14171c",
         background: Color = "white",
-        font: str | None = None,
+        font: FontNames = None,
         enabled: bool = True,
     ) -> None:
         super().__init__(label, value, action, rect, color, text_color, font, enabled)
@@ -56,6 +61,20 @@ class TextField(Field[str]):
         self._area = Rect(*self.rect)
         self._typed_at = 0
 
+    @property
+    def caret(self) -> int:
+        """The index in `value` at which typing goes. It is at the end unless the field has the focus."""
+        after = _text_focus().after_caret if self.focused else 0
+        return max(len(self.value) - after, 0)
+
+    @caret.setter
+    def caret(self, index: int) -> None:
+        if not isinstance(index, int):
+            raise UsageError(f"The caret of {self!r} is {index!r}. It takes an index into its value.")
+        if self.focused:
+            starts = accumulate(map(len, graphemes(self.value)), initial=0)
+            _text_focus().after_caret = len(self.value) - max(start for start in starts if start <= max(index, 0))
+
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`, or just above the keyboard if that would cover it."""
         rect = Rect(*self.rect)
@@ -65,24 +84,44 @@ class TextField(Field[str]):
         rect = self._area = self.place(canvas, rect)
         caret = focused and (current_frame() - self._typed_at) // BLINK_FRAMES % 2 == 0
         background = self.background if isinstance(self.background, str) else tuple(self.background)
-        part = self.value[-MAX_READ:] if focused else self.value[:MAX_READ]
-        self._draw_cached(canvas, rect, part, background, focused, caret)
+        start, part = self._part(focused)
+        self._draw_cached(canvas, rect, part, self.caret - start if focused else None, background, caret)
 
     def on_touch_ended(self, point: Vec) -> None:
-        """Take the focus if the finger lifted on it."""
-        if self.enabled and point in self._area.inset(-SLIP):
-            self._typed_at = current_frame()
-            self.focus()
+        """Take the focus and place the caret, if the finger lifted on it."""
+        if not (self.enabled and point in self._area.inset(-SLIP)):
+            return
+        self._typed_at = current_frame()
+        # A first tap on the very middle is a test's `sim.tap("Name")`, which means the field and no place in it.
+        is_by_name = not self.focused and (point - self._area.center).length < 1
+        index = len(self.value) if is_by_name else self._index_at(point.x)
+        self.focus()
+        self.caret = index
 
     def on_text(self, text: Text) -> None:
-        """Add or delete a character. Return gives up the focus."""
+        """Add or delete a character at the caret. Return gives up the focus."""
         self._typed_at = current_frame()
         if text == "\n":
             self.blur()
             if self.submit:
                 call_action(self.submit, self.value)
-        elif text == "\b" or (text >= " " and (self.limit is None or len(self.value) < self.limit)):
-            self._change(text.edit(self.value))
+        elif text == "\b" or text >= " ":
+            caret = self.caret
+            value = text.edit(self.value[:caret]) + self.value[caret:]
+            if self.limit is None or len(graphemes(value)) <= max(self.limit, len(graphemes(self.value))):
+                self._change(value)
+
+    def _part(self, focused: bool) -> tuple[int, str]:
+        """All of the value that may be in view, and where that starts."""
+        start = max(self.caret - MAX_READ, 0) if focused else 0
+        return start, self.value[start : start + (2 if focused else 1) * MAX_READ]
+
+    def _index_at(self, x: float) -> int:
+        """The place in the value that is drawn nearest to `x`."""
+        focused = self.focused
+        start, part = self._part(focused)
+        line = FieldLine(part, self.caret - start if focused else None, self._area.inset(MARGIN, 0), self.font)
+        return start + line.index_at(x)
 
     def _checked(self, value: Any) -> str:
         if not isinstance(value, str):
@@ -92,7 +131,8 @@ class TextField(Field[str]):
         return value
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
-        value, background, focused, caret = state
+        value, index, background, caret = state
+        focused = index is not None
         alpha = self._alpha
         canvas.rect(rect, background, radius=8, alpha=alpha)
         border = self.color if focused else "#8890a0"
@@ -113,23 +153,25 @@ class TextField(Field[str]):
                 alpha=0.6 * alpha,
             )
             line = line.moved(0, 7)
-        shown = self._shortened(canvas, " ".join(value.splitlines()), line.width - 2, keep_end=focused)
-        if shown:
+        shown = FieldLine(value, index, line, self.font)
+        if shown.text:
             canvas.text(
-                shown, *line.at(0, 0.5), anchor="left", size=SIZE, color=self.text_color, font=self.font, alpha=alpha
+                shown.text,
+                shown.left,
+                line.center.y,
+                anchor="left",
+                size=SIZE,
+                color=self.text_color,
+                font=self.font,
+                alpha=alpha,
             )
         if caret:
-            x = line.x + round(canvas.measure(shown, size=SIZE, font=self.font).x) - (0 if shown else 2)
-            canvas.rect((x, round(line.center.y) - 10, 2, 20), self.color)
+            canvas.rect((shown.caret_left(index), round(line.center.y) - 10, CARET_WIDTH, 20), self.color)
 
-    def _shortened(self, canvas: Canvas, text: str, width: float, keep_end: bool) -> str:
-        """As much of `text` as fits, with dots for the rest."""
-        shown = text
-        count = min(len(text), MAX_SHOWN)
-        while count and (len(shown) > MAX_SHOWN + 3 or canvas.measure(shown, size=SIZE, font=self.font).x > width):
-            count -= 1
-            shown = "..." + text[len(text) - count :] if keep_end else text[:count] + "..."
-        return shown
+
+def _text_focus() -> TextFocus:
+    focus: TextFocus = as_runtime(context.runtime_for("The caret")).text_focus
+    return focus
 
 
 def _covered(canvas: Canvas, rect: Rect) -> float:

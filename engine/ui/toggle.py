@@ -9,6 +9,7 @@ from engine.errors import UsageError
 from engine.frame.color import Color
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
+from engine.text.font_list import FontNames
 from engine.ui.field import Field
 from engine.ui.style import GREEN, MARGIN, SLIP, TRACK, current_frame, draw_knob, draw_label
 
@@ -31,7 +32,7 @@ class Toggle(Field[bool]):
         rect: Sequence[float],
         color: Color = GREEN,
         text_color: Color = "white",
-        font: str | None = None,
+        font: FontNames = None,
         enabled: bool = True,
     ) -> None:
         super().__init__(label, value, action, rect, color, text_color, font, enabled)

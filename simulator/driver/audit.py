@@ -17,11 +17,12 @@ from engine.frame.scene import PlacedControl, Scene
 from engine.geometry import matrix
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
+from engine.text.game_fonts import describe_missing
 from simulator.device.device import Device
 from simulator.device.profile import Profile
 from simulator.render.stats import DrawCall, draw_calls, frame_stats
 
-LAYOUT_KINDS = ("small_target", "unsafe_area", "clipped_text")
+LAYOUT_KINDS = ("small_target", "unsafe_area", "clipped_text", "missing_glyph")
 BUDGET_KINDS = ("draw_calls", "overdraw")
 
 MIN_TARGET = 44  # points
@@ -35,7 +36,7 @@ class Finding:
     """One thing that an audit found."""
 
     kind: str
-    """One of "small_target", "unsafe_area", "clipped_text", "draw_calls" or "overdraw"."""
+    """One of "small_target", "unsafe_area", "clipped_text", "missing_glyph", "draw_calls" or "overdraw"."""
     target: str
     """The text, the control's label or class, or for a budget the top layer's class."""
     message: str
@@ -72,6 +73,7 @@ def layout_findings(scene: Scene, mapping: ScreenMapping) -> list[Finding]:
             middle = item.bounds.center
             is_label = any(placed.layer is item.layer and placed.bounds.contains(middle) for placed in controls)
             found += _text_findings(item, is_label, mapping)
+            found += _glyph_findings(item)
     # The first of those alike, as when a text is drawn twice to give it a shadow.
     once: dict[tuple[str, str, str], Finding] = {}
     for finding in found:
@@ -181,6 +183,12 @@ def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> I
             "Place it within self.device.safe_area."
         )
         yield Finding("unsafe_area", item.name, message, rect, layer)
+
+
+def _glyph_findings(item: DrawnItem) -> Iterator[Finding]:
+    if missing := item.look.layout.missing:
+        message = f"The text {_quoted(item.name)} {describe_missing(missing)}"
+        yield Finding("missing_glyph", item.name, message, item.bounds, type(item.layer).__name__)
 
 
 def _crossing(rect: Rect, area: Rect, mapping: ScreenMapping) -> str:

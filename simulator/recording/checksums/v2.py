@@ -106,6 +106,8 @@ def _look_digest(look: Look) -> int:
     details: tuple[Any, ...] = ()
     if isinstance(own, Typeface):
         details = own.font or ("bold" if own.bold else None), look.smooth, *_line_breaks(look)
+        if own.additions:
+            details += (ascii(own.additions),)
     elif look.kind == "sprite" and look.pictures:
         details = _picture_details(look)
         if isinstance(own, Borders):

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import partial
 from hashlib import blake2b
@@ -26,10 +27,11 @@ from numpy.typing import NDArray
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.images.image import Frame, Image, Pixels, premultiply
 from engine.frame.items import ItemTable
-from engine.frame.looks import Borders, LocalBox, Look, MeshContent, PolygonContent
+from engine.frame.looks import Borders, LocalBox, Look, MeshContent, PolygonContent, Typeface
 from engine.frame.scene import Scene, item_table
 from engine.frame.tiles import TileCells, TileContent, TileLook, TileLooks, TileSnapshot
 from engine.geometry.vectors import Rect
+from engine.text.font_list import BOLD, REGULAR
 from engine.text.glyphs import PageRegion
 from simulator.device.audio.summary import SoundIdentity
 from simulator.device.services.speaker import Command
@@ -163,30 +165,45 @@ class Version3:
         return result
 
     def _add_text(self, look: Look, parts: list[Any]) -> list[Frame]:
-        """Add a text's font and line breaks. Returns the glyphs that it shows of a bitmap font."""
+        """Add a text's fonts, line breaks and additions. Returns its pictures, and the bitmap glyphs that it shows."""
         layout = look.layout
-        font = layout.font
         lines = layout.lines
         if len(lines) > 1:
             parts += [line.text for line in lines]
             if len({line.width for line in lines}) > 1:
                 parts.append(_in_steps(layout.alignment))
-        if isinstance(font, Path):
-            if font not in self._font_digests:
-                self._font_digests[font] = crc32(font.read_bytes())
-            parts.append(self._font_digests[font])
-        if not isinstance(font, BitmapFont):
-            parts.append(font is None and bool(layout.style.bold))
-            return []
-        if font not in self._glyphs:
-            self._glyphs[font] = _glyph_pictures(font)
-        glyphs = layout.glyphs
+        bitmap_pictures: list[dict[PageRegion, Frame]] = []
+        for font in (layout.font, *layout.other_fonts):
+            source = font.source
+            if isinstance(source, BitmapFont):
+                if source not in self._glyphs:
+                    self._glyphs[source] = _glyph_pictures(source)
+                bitmap_pictures.append(self._glyphs[source])
+                continue
+            if source not in (REGULAR, BOLD):
+                parts.append(self._font_digest(source))
+            parts.append(source == BOLD)
+            # A variable font's regular weight goes without saying.
+            if font.weight and font.weight > 400:
+                parts.append(_in_steps(font.weight))
+        assert isinstance(look.details, Typeface)
+        if additions := look.details.additions:
+            parts += [line.text for line in lines]
+            parts.append(_in_steps(additions))
+        if not bitmap_pictures:
+            return list(layout.pictures)
+        glyphs = [glyph for glyph in layout.glyphs if isinstance(glyph.source, PageRegion)]
         left, top, _, height = look.box
         if glyphs and height:
             boxes = np.array([glyph.box for glyph in glyphs]) - (left, top, 0, 0)
             parts.append(_array_digest(boxes * (_STEPS / height)))
-        pictures = self._glyphs[font]
-        return [pictures[glyph.source] for glyph in glyphs]
+        pictures = bitmap_pictures[0] if len(bitmap_pictures) == 1 else ChainMap(*bitmap_pictures)
+        return [pictures[glyph.source] for glyph in glyphs] + list(layout.pictures)
+
+    def _font_digest(self, path: Path) -> int:
+        if path not in self._font_digests:
+            self._font_digests[path] = crc32(path.read_bytes())
+        return self._font_digests[path]
 
     def _changed_among(self, digests: NDArray[np.uint64]) -> list[str]:
         names = [name for digest in digests.tolist() for name in self._changed.get(digest, ())]

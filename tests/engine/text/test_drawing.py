@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine import AssetError, Layer, PocketsimWarning
-from engine.text.layout import REGULAR
+from engine.text.font_list import REGULAR
 from tests.spies import drawing, play, write, write_picture
 
 LONG = "The quick brown fox jumps over the lazy dog, twice over."

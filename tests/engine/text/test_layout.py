@@ -7,13 +7,30 @@ from hypothesis import strategies as st
 
 from engine import AssetError
 from engine.assets.bitmap_font import load_bitmap_font
-from engine.text.layout import REGULAR, TextLayout, TextStyle, measure
+from engine.text.font_list import REGULAR, FontList
+from engine.text.layout import TextLayout, TextStyle
 from tests.engine.text.conftest import BARS
 
 INVISIBLE = (
     "\u00ad\u034f\u061c\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\u2066\u2069\ufe0f\ufeff\U000e0041\x7f\x9b"
 )
 SPACES = "\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+
+
+class OneFont:
+    def __init__(self, file):
+        self.list = FontList([file] if file else [])
+
+    def fonts(self, bold):
+        return self.list
+
+
+def lay_out(text, font, *arguments):
+    return TextLayout(text, OneFont(font), *arguments)
+
+
+def measure(text, font, size=None):
+    return lay_out(text, font, TextStyle(size)).size
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +44,11 @@ def font(request, fonts, blocks):
 
 
 def boxes(text, font):
-    return [glyph.box for glyph in TextLayout(text, font, TextStyle()).glyphs]
+    return [glyph.box for glyph in lay_out(text, font, TextStyle()).glyphs]
 
 
 def wrapped(text, font, width):
-    return [line.text for line in TextLayout(text, font, TextStyle(box=(width, 0))).lines]
+    return [line.text for line in lay_out(text, font, TextStyle(box=(width, 0))).lines]
 
 
 def test_invisible_characters_change_nothing(font):
@@ -78,7 +95,7 @@ def test_where_lines_break(blocks, text, lines):
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.text("ab1 אب(ि\n\t" + INVISIBLE + SPACES, max_size=60), st.floats(60, 200))
 def test_wrapping_keeps_every_letter_and_fits_the_width(font, text, width):
-    layout = TextLayout(text, font, TextStyle(10, box=(width, 0)))
+    layout = lay_out(text, font, TextStyle(10, box=(width, 0)))
     assert [c for line in layout.lines for c in line.text if c.isalnum()] == [c for c in text if c.isalnum()]
     assert layout.size.x <= width + 1e-3
 
@@ -101,7 +118,7 @@ def test_wrapping_keeps_every_letter_and_fits_the_width(font, text, width):
 )
 def test_shaping_and_direction(fonts, text, drawn):
     names = {height: name for name, height in BARS.items()}
-    glyphs = TextLayout(text, fonts / "bars.ttf", TextStyle(10)).glyphs
+    glyphs = lay_out(text, fonts / "bars.ttf", TextStyle(10)).glyphs
     assert [names[round(glyph.ink.height)] for glyph in glyphs] == drawn.split()
 
 
@@ -112,7 +129,7 @@ def test_pairs_are_kerned():
 @pytest.mark.parametrize("size", [9, 10, 11, 13])
 def test_small_letters_are_evenly_spaced(size):
     middles = []
-    for glyph in TextLayout("l" * 20, None, TextStyle(size)).glyphs:
+    for glyph in lay_out("l" * 20, None, TextStyle(size)).glyphs:
         weights = glyph.source.paint().sum(axis=0)
         middles.append(glyph.box.x + np.average(np.arange(len(weights)), weights=weights))
     assert np.ptp(np.diff(middles)) < 0.45
@@ -120,13 +137,13 @@ def test_small_letters_are_evenly_spaced(size):
 
 def test_lines_and_bounds_are_the_same_on_every_screen():
     style = TextStyle(13, align="center", box=(117, 90))
-    layouts = [TextLayout("Sphinx of black quartz, judge my vow", None, style, scale) for scale in (1, 2, 3.656)]
-    assert len({(layout.bounds, *layout.lines) for layout in layouts}) == 1
+    layouts = [lay_out("Sphinx of black quartz, judge my vow", None, style, scale) for scale in (1, 2, 3.656)]
+    assert len({(layout.bounds, *(line[:3] for line in layout.lines)) for layout in layouts}) == 1
 
 
 def test_a_text_knows_whether_it_overflows_its_box():
     def overflows(text, *box):
-        return TextLayout(text, None, TextStyle(box=box)).overflows
+        return lay_out(text, None, TextStyle(box=box)).overflows
 
     assert [overflows("Hello", 100, 18), overflows("Hello there", 60, 44), overflows("", 1, 1)] == [False] * 3
     assert [overflows("Hello there", 60, 22), overflows("W", 5, 50)] == [True, True]
@@ -141,7 +158,7 @@ def test_a_damaged_font_draws_or_is_an_asset_error(tmp_path):
             data[generator.randrange(len(data))] = generator.randrange(256)
         (path := tmp_path / f"torn{seed}.ttf").write_bytes(data)
         try:
-            for glyph in TextLayout("Sphinx of black quartz", path, TextStyle()).glyphs:
+            for glyph in lay_out("Sphinx of black quartz", path, TextStyle()).glyphs:
                 assert glyph.source.paint().shape == (glyph.source.height, glyph.source.width)
         except AssetError as error:
             refused += path.name in str(error)
