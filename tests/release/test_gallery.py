@@ -39,7 +39,8 @@ EDITS = [
 ]
 
 
-@pytest.mark.filterwarnings("error::engine.PocketsimWarning")
+# The page of texts has Hebrew, which the bundled font lacks.
+@pytest.mark.filterwarnings("error::engine.PocketsimWarning", "ignore:The text .* none of its fonts can draw")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_recording_verifies(name):
     with Simulator.replay(GALLERY / "recordings" / f"{name}.jsonl") as sim:

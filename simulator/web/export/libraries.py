@@ -25,7 +25,10 @@ _ENTRY_FOR_RUN = "simulator.cli.from_python"  # for games that end with simulato
 _LEFT_OUT = re.compile(
     r"numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
 )
-PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer"}  # copied from this environment
+# Copied from this environment.
+PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer", "uniseg": "uniseg", "bidi": "python-bidi"}
+# python-bidi's package imports its Rust extension, which has no build for a browser. The engine uses only the rest.
+_REPLACED = {"bidi/__init__.py": b"", "bidi/wrapper.py": b""}
 
 
 class Libraries(NamedTuple):
@@ -139,4 +142,5 @@ def _sources_of(module: str) -> Files:
     spec = find_spec(module)
     assert spec and spec.origin
     folder = Path(spec.origin).parent
-    return {f"{module}/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
+    sources = {f"{module}/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
+    return {name: _REPLACED.get(name, source) for name, source in sources.items()}

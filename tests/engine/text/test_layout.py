@@ -83,7 +83,7 @@ def test_line_separators(blocks, separator):
         ("a\u00adaaa\u00adaa", ["a-", "aaa-", "aa"]),
         ("aaaa   \u200b aa", ["aaaa", "aa"]),
         ("aaaaaa", ["aaaa", "aa"]),
-        ("aaab\u0332a", ["aaa", "b\u0332a"]),
+        ("aaab\u20d7a", ["aaa", "b\u20d7a"]),
         ("a 日本語。日", ["a 日本", "語。日"]),
     ],
     ids=ascii,
