@@ -104,6 +104,21 @@ class ScreenMapping:
         far_x, far_y = self._from_screen(strip.right, strip.bottom)
         return Rect(*map(_tidy, self.viewport.intersection((x, y, far_x - x, far_y - y))))
 
+    @cached_property
+    def clear_area(self) -> Rect:
+        """The safe area, or the larger part of it that lies to one side of the fold."""
+        safe = self.safe_area
+        fold = self.fold
+        if fold is None:
+            return safe
+        if self.orientation.startswith("landscape"):
+            before = safe._replace(width=fold.x - safe.x)
+            after = safe._replace(x=fold.right, width=safe.right - fold.right)
+        else:
+            before = safe._replace(height=fold.y - safe.y)
+            after = safe._replace(y=fold.bottom, height=safe.bottom - fold.bottom)
+        return max(before, after, key=lambda part: round(part.width * part.height))
+
     def contains(self, x: float, y: float) -> bool:
         """Whether a point of the panel lies on the viewport, and not on a bar beside it."""
         if self._fills_screen:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
 
@@ -17,6 +17,7 @@ from engine.graphics.sprites.nine_slice import NineSlice
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import overshoot
 from engine.host.actions import call_action
+from engine.input.keys import key_names
 from engine.layers.timers import checked_action
 from engine.text.font_list import FontNames, font_names
 from engine.ui.control import Control
@@ -32,6 +33,7 @@ class Button(Control):
 
     `image` replaces its plain face: a sprite, an image's name or a `NineSlice`. With `show_text=False`, or with a
     sprite in place of `text`, only the picture is drawn. A label that is too long shrinks and wraps to fit.
+    `key` names a key, or several, that presses it as a finger does.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class Button(Control):
         image: Sprite | NineSlice | ImageSource | None = None,
         show_text: bool = True,
         smooth: bool = True,
+        key: str | Iterable[str] | None = None,
     ) -> None:
         anchor_fractions(anchor)
         if isinstance(text, (Sprite, Frame, Image)):
@@ -67,11 +70,12 @@ class Button(Control):
         self.size = size
         self.font = font
         self.smooth = smooth
-        # Private, since a subclass may have an `image` of its own.
+        # Private, since a subclass may have an `image` or a `key` of its own.
         self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
         self._show_text = show_text
+        self._shortcut_keys = () if key is None else key_names(key)
         self.held = False
-        """Whether a finger is on it now."""
+        """Whether a finger or a key holds it now."""
         self._area = Rect(0, 0, 0, 0)
 
     def draw(self, canvas: Canvas) -> None:
@@ -95,7 +99,9 @@ class Button(Control):
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter = canvas.painter
         text = str(self.text)
-        area = self._area = self._place(canvas, rect, None, text).local_rect
+        placed = self._place(canvas, rect, None, text)
+        placed.keys = self._shortcut_keys
+        area = self._area = placed.local_rect
         image = self._image
         if image is not None:
             self._draw_image(canvas, image)

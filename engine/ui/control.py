@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -80,14 +81,24 @@ class Control:
             placed.parent = placed.parent or container
 
     def anchored(self, canvas: Canvas, anchor: Anchor, width: float, height: float, margin: float = MARGIN) -> Rect:
-        """A rectangle of this size in a corner of the safe area, at an edge, or anywhere between."""
+        """A rectangle of this size in a corner of the safe area, at an edge, or anywhere between.
+
+        One that would lie in a half-open phone's fold moves to the nearer side of it.
+        """
         across, down = anchor_fractions(anchor)
         if not in_range(across, down, width, height):
             require_finite(repr(self), anchor=across, anchor_y=down, width=width, height=height)
         room = safe_area(canvas).inset(margin)
         left = room.x + (room.width - width) * across
         top = room.y + (room.height - height) * down
-        return Rect(round(left), round(top), width, height)
+        rect = Rect(round(left), round(top), width, height)
+        launch = canvas.painter.launch
+        fold = launch.host.mapping.fold if launch else None
+        if fold is None or not rect.overlaps(fold):
+            return rect
+        if fold.width > fold.height:
+            return rect._replace(y=math.floor(fold.y - height) if down < 0.5 else math.ceil(fold.bottom))
+        return rect._replace(x=math.floor(fold.x - width) if across < 0.5 else math.ceil(fold.right))
 
     def identity(self) -> object:
         """A value that is equal for this control and one that is drawn in its place on a later frame."""

@@ -22,7 +22,8 @@ BUTTON_WIDTH = 200
 class Menu:
     """A column of buttons under a title. `items` maps each label to its action; `style` is passed to every Button.
 
-    It is centred in `rect`, or in the safe area, and takes more columns when one is too tall.
+    It is centred in `rect`, or in the safe area, and takes more columns when one is too tall. Without a `rect` it
+    keeps to one side of a half-open phone's fold.
     """
 
     def __init__(
@@ -46,6 +47,9 @@ class Menu:
     def draw(self, canvas: Canvas) -> None:
         """Draw the title and the buttons."""
         room = safe_area(canvas).inset(MARGIN) if self.rect is None else as_rect(self.rect)
+        launch = canvas.painter.launch
+        if self.rect is None and launch and launch.host.mapping.fold:
+            room = launch.host.mapping.clear_area.inset(MARGIN)
         if not in_range(*room):
             require_finite("a Menu", **room._asdict())
         buttons = list(self.buttons.values())

@@ -1,4 +1,4 @@
-"""The audit of one frame: controls that are too small, things under the notch, clipped text, and budgets.
+"""The audit of one frame: small controls, things under the notch or in the fold, faults in text, and budgets.
 
 Every check is here, since `Simulator.audit()` needs them. `tools/audit` runs them over a whole game.
 """
@@ -22,7 +22,7 @@ from simulator.device.device import Device
 from simulator.device.profile import Profile
 from simulator.render.stats import DrawCall, draw_calls, frame_stats
 
-LAYOUT_KINDS = ("small_target", "unsafe_area", "clipped_text", "missing_glyph")
+LAYOUT_KINDS = ("small_target", "unsafe_area", "in_fold", "clipped_text", "missing_glyph")
 BUDGET_KINDS = ("draw_calls", "overdraw")
 
 MIN_TARGET = 44  # points
@@ -36,7 +36,7 @@ class Finding:
     """One thing that an audit found."""
 
     kind: str
-    """One of "small_target", "unsafe_area", "clipped_text", "missing_glyph", "draw_calls" or "overdraw"."""
+    """One of "small_target", "unsafe_area", "in_fold", "clipped_text", "missing_glyph", "draw_calls" or "overdraw"."""
     target: str
     """The text, the control's label or class, or for a budget the top layer's class."""
     message: str
@@ -152,6 +152,21 @@ def _control_findings(placed: PlacedControl, mapping: ScreenMapping) -> Iterator
     if not is_scrolled and (crossing := _crossing(bounds, mapping.safe_area, mapping)):
         fix = "Give it an anchor, or place it within self.device.safe_area."
         yield Finding("unsafe_area", target, f"{name} is {crossing} of the safe area. {fix}", bounds, layer)
+    if not is_scrolled and mapping.fold and (depth := _depth_in(bounds, mapping.fold, mapping)):
+        message = (
+            f"{name} lies {_number(depth)} points into the fold, where it is hard to press. "
+            "Give it an anchor, or place it clear of self.device.fold."
+        )
+        yield Finding("in_fold", target, message, bounds, layer)
+
+
+def _depth_in(rect: Rect, fold: Rect, mapping: ScreenMapping) -> float:
+    """How many points of the fold's width a rectangle covers; 0 if next to none."""
+    if not rect.overlaps(fold):
+        return 0
+    shared = rect.intersection(fold)
+    points = (shared.height if fold.width > fold.height else shared.width) * mapping.points_per_unit
+    return points if round(points, 1) > TOLERANCE else 0
 
 
 def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> Iterator[Finding]:
