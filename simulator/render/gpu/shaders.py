@@ -17,11 +17,9 @@ WEBGL = "300 es"
 
 RECORDS = {"quads": QUAD, "triangles": TRIANGLE}  # what each of PROGRAMS draws
 
+# For WebGL alone. OpenGL ignores precision, and GLSL 3.30 does not allow it for samplers.
+_PRECISIONS = [f"precision highp {name};" for name in ("float", "int", "sampler2D", "usampler2D")]
 _CONSTANTS = f"""
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-precision highp usampler2D;
 const uint SMOOTH = {SMOOTH}u, SOLID = {SOLID}u, ROTATED = {ROTATED}u, REPEAT = {REPEAT}u;
 const int ROW_TEXELS = {ROW_TEXELS};
 const float SUBPIXELS = {SUBPIXELS}.0, ONE_TO_ONE = {ONE_TO_ONE}, FAR = {FAR};
@@ -38,7 +36,10 @@ def byte_offsets(program: str) -> dict[str, int]:
 
 def shader_sources(version: str, program: str) -> dict[str, str]:
     """The "vertex" and "fragment" shaders of one of PROGRAMS, for OPENGL or WEBGL. Its name is defined as a macro."""
-    lines = [f"#version {version}", f"#define {program.upper()}", _CONSTANTS]
+    lines = [f"#version {version}", f"#define {program.upper()}"]
+    if version == WEBGL:
+        lines += _PRECISIONS
+    lines.append(_CONSTANTS)
     lines.append(f"const int RECORD_WORDS = {RECORDS[program].itemsize // 4};")
     offsets = byte_offsets(program)
     for name, offset in offsets.items():
