@@ -21,10 +21,11 @@ from simulator.device.events import make_event
 from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
-from simulator.session.loader import GameFile
+from simulator.session.loader import GameFile, digest_of
 from simulator.session.loop import PlayerInput
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
+from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.saves import BrowserStore, Traits
 
@@ -197,18 +198,25 @@ class BrowserGame:
         With `draw`, each frame is drawn and timed.
         """
         from simulator.replay.playback import Playback  # a player's visit has no need of it
+        from simulator.web.host.failures import explain_failure
 
         path = self._folder / "replay.jsonl"
         path.write_text(recording, "utf-8")
         silent_speaker = SpeakerEnd(measure=_sound_duration, identify=_sound_identity)
         playback = Playback(path, game=self._file, ends={"speaker": silent_speaker})
+        listed = playback.recording.header.files
+        for name, digest in self._settings["sound_digests"].items():
+            if listed.get(name) == digest:  # the site has facts in the file's place, and that is no change
+                listed[name] = digest_of(self._file.folder / name)
         timer = _FrameTimer(lambda: self._browser.draw(self._encoder.encode(playback.session.current_frame())))
         length = playback.length if frames < 0 else min(frames, playback.length)
         try:
             playback.advance(0)
             timer.restart()
-            playback.advance(length, observers=[timer] if draw else [])
+            playback.advance(None if length == playback.length else length, observers=[timer] if draw else [])
             playback.require_checksums(length)
+        except Exception as error:
+            raise BrowserReplayError(explain_failure(error, playback, self._file)) from None
         finally:
             playback.close()
             playback.session.close()
