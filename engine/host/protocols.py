@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from engine.assets.images.image import Image
 from engine.geometry.screen_mapping import ScreenMapping
@@ -29,6 +29,17 @@ class TextureService(Protocol):
         """End the holder's use of `image`, or of all its images."""
 
 
+class PlayOptions(NamedTuple):
+    """How a sound is to be played."""
+
+    volume: float
+    loop: bool
+    pitch: float
+    pan: float
+    fade: float  # seconds
+    voices: int  # the most plays of its file that may sound at once
+
+
 class SpeakerService(Protocol):
     """Sound and vibration. `sound` is the object that a voice belongs to."""
 
@@ -38,14 +49,14 @@ class SpeakerService(Protocol):
     def duration(self, path: Path) -> float:
         """A file's length in seconds. Raises AssetError if it cannot be played."""
 
-    def play(self, sound: object, name: str, path: Path, volume: float, *, loop: bool, music: bool) -> None: ...
+    def play(self, sound: object, name: str, path: Path, options: PlayOptions, *, music: bool) -> None: ...
 
     def volume(self, sound: object, name: str, *, music: bool) -> float | None: ...
     def set_volume(self, sound: object, name: str, volume: float, *, music: bool) -> None: ...
 
     def set_paused(self, sound: object, name: str, paused: bool, *, music: bool) -> None: ...
 
-    def stop(self, sound: object, name: str, *, music: bool) -> None: ...
+    def stop(self, sound: object, name: str, fade: float, *, music: bool) -> None: ...
 
     def set_master_volume(self, volume: float) -> None: ...
 

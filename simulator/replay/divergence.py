@@ -322,6 +322,9 @@ def _heard_difference(old: dict[str, Any], new: dict[str, Any]) -> str:
         return "sounds different"
     if old["played"] != new["played"]:
         return f"is {new['played'] / FRAME_RATE:.2f} s in, not {old['played'] / FRAME_RATE:.2f} s"
+    for name, default in (("pitch", 1), ("pan", 0)):
+        if old.get(name, default) != new.get(name, default):
+            return f"has {name} {new.get(name, default):g}, not {old.get(name, default):g}"
     if old["played"] and old["volume"] != new["volume"]:
         return f"went on at volume {new['volume']:g}, not {old['volume']:g}"
     was = _manner(old["volume"], old.get("loop", False))

@@ -6,11 +6,12 @@ import itertools
 import math
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.events import FRAME_RATE
+from engine.host.protocols import PlayOptions
 from simulator.device.audio.summary import SoundIdentity
 from simulator.device.service import Effect, EffectType, Label, RealEnd, Service
 
@@ -24,8 +25,11 @@ _EFFECT_KINDS = {  # by a command's action
     "pause": "sound_pause",
     "resume": "sound_resume",
     "volume": "sound_volume",
+    "fade": "sound_volume",
+    "tune": "sound_tuning",
     "master_volume": "master_volume",
 }
+_SILENT = 1e-9  # a fade's steps do not sum exactly, and must not cost an extra frame
 _TITLES = {"sound_stop": "Stopped", "sound_pause": "Paused", "sound_resume": "Resumed", "vibrate": "Vibration"}
 
 
@@ -35,6 +39,8 @@ class PlayedSound(str):
     frame: int
     volume: float
     loop: bool
+    pitch: float
+    pan: float
 
     @property
     def name(self) -> str:
@@ -43,14 +49,35 @@ class PlayedSound(str):
 
 
 class Command(NamedTuple):
-    """The value of a sound's effect. "stop", "pause" and "resume" apply to every play with that `id`."""
+    """The value of a sound's effect. It applies to the play with its `serial`, or with none to all with its `id`.
 
-    action: str  # "play", "stop", "volume", "pause", "resume", "master_volume" or "vibrate"
+    "volume", "pause" and "resume" go by `id` alone.
+    """
+
+    action: str  # "play", "stop", "volume", "fade", "tune", "pause", "resume", "master_volume" or "vibrate"
     name: str = ""
     path: Path | None = None
     volume: float = 1
     loop: bool = False
-    id: int = 0
+    id: int = 0  # of the Sound object
+    serial: int = 0  # of one play
+    pitch: float = 1
+    pan: float = 0
+    gain: float = 1  # what a fade leaves of the volume
+
+    def applies_to(self, play: Command) -> bool:
+        """Whether this command is for the play that `play` began."""
+        is_for_all = not self.serial or self.action in ("volume", "pause", "resume")
+        return self.id == play.id and (is_for_all or self.serial == play.serial)
+
+
+@dataclass(eq=False)
+class _Playing:
+    """One play of a sound."""
+
+    command: Command  # that began it, with its pitch, pan and gain of now
+    ends: float  # the frame at which it falls silent
+    step: float = 0  # what each frame adds to its gain
 
 
 @dataclass
@@ -59,9 +86,16 @@ class _Voice:
 
     command: Command  # of its loop, or else of its latest play
     sound: weakref.ref[object]
-    ends: float  # the frame at which it falls silent
+    is_music: bool
+    plays: list[_Playing] = field(default_factory=list)  # oldest first
     paused_at: int | None = None
     paused_with_all: bool = False
+    is_stopping: bool = False  # it is fading out, and the game can only pause it or cut it short
+
+    @property
+    def latest(self) -> _Playing:
+        """The play that `command` began."""
+        return next((play for play in self.plays if play.command.serial == self.command.serial), self.plays[-1])
 
 
 def _file_duration(path: Path) -> float:
@@ -100,6 +134,12 @@ def _play_label(effect: Effect, device: Device) -> Label:
         parts.append("looped")
     if effect.value.volume != 1:
         parts.append(f"volume {effect.value.volume:.2g}")
+    if effect.value.pitch != 1:
+        parts.append(f"pitch {effect.value.pitch:.3g}")
+    if effect.value.pan:
+        parts.append(f"pan {effect.value.pan:.2g}")
+    if effect.value.gain != 1:
+        parts.append("fading in")
     return Label("sound", "Music" if effect.name == device.speaker.music else "Sound", ", ".join(parts))
 
 
@@ -116,8 +156,9 @@ class Speaker(Service):
         EffectType("sound_stop", "sound {name}", "was stopped", "was not stopped", _label),
         EffectType("sound_pause", "sound {name}", "was paused", "was not paused", _label),
         EffectType("sound_resume", "sound {name}", "was resumed", "was not resumed", _label),
-        # A fade changes a volume in every frame, so these two get no row in the trace.
+        # A fade changes a volume in every frame, so these three get no row in the trace.
         EffectType("sound_volume", "the volume of sound {name}", "was changed", "was not changed"),
+        EffectType("sound_tuning", "the pitch or pan of sound {name}", "was changed", "was not changed"),
         EffectType("master_volume", "the master volume", "was changed", "was not changed"),
         EffectType("vibrate", "the device", "vibrated", "did not vibrate", _label),  # it has no value
     )
@@ -127,8 +168,9 @@ class Speaker(Service):
         self._can_vibrate = "vibration" in options.profile.hardware
         self._files = SpeakerEnd()  # the end that reads sound files
         self._durations: dict[Path, float] = {}
-        self._voices: dict[object, _Voice] = {}  # by their id; the music by its name
+        self._voices: dict[object, _Voice] = {}  # by their id; the music by its name, until it is stopped
         self._ids = itertools.count(1)
+        self._serials = itertools.count(1)
         self.music: str | None = None
         self.master_volume = 1.0
         self.paused = False
@@ -142,7 +184,7 @@ class Speaker(Service):
     @property
     def playing(self) -> list[str]:
         """The names of the music and of the loops."""
-        loops = [voice.command.name for voice in self._voices.values() if voice.command.loop]
+        loops = [voice.command.name for voice in self._voices.values() if voice.command.loop and not voice.is_stopping]
         return list(dict.fromkeys([self.music, *loops] if self.music else loops))
 
     def connect(self, end: RealEnd) -> None:
@@ -159,7 +201,7 @@ class Speaker(Service):
         commands = [Command("master_volume", volume=self.master_volume)]
         for voice in self._voices.values():
             if voice.command.loop:
-                commands.append(voice.command)
+                commands.append(voice.command._replace(gain=voice.latest.command.gain))
                 if voice.paused_at is not None:
                     commands.append(voice.command._replace(action="pause"))
         return commands
@@ -174,29 +216,47 @@ class Speaker(Service):
         """What a file holds, for checksums."""
         return self._files.identify(path)
 
-    def play(self, sound: object, name: str, path: Path, volume: float, *, loop: bool, music: bool) -> None:
+    def play(self, sound: object, name: str, path: Path, options: PlayOptions, *, music: bool) -> None:
         """Start a play of `sound`, unless it is a loop that is playing already."""
-        ends = math.inf if loop else self.frame + self.duration(path) * FRAME_RATE
+        loop = options.loop
+        frames = self.duration(path) * FRAME_RATE / options.pitch  # refuses a damaged file
         if voice := self._voice(sound, name, music):
             was_paused = voice.paused_at is not None
             self._set_paused(voice, False)
             if (loop and voice.command.loop) or (was_paused and loop == voice.command.loop):
-                self.set_volume(sound, name, volume, music=music)
+                self.set_volume(sound, name, options.volume, music=music)
+                self._tune(voice, options)
                 return
-        self.duration(path)  # refuses a damaged file
         if music:
-            if self.music is not None:
-                self._stop(self.music)
+            self._stop_music(options.fade)
             voice = None
             self.music = name
-        command = Command("play", name, path, volume, loop, voice.command.id if voice else next(self._ids))
+        command = Command(
+            action="play",
+            name=name,
+            path=path,
+            volume=options.volume,
+            loop=loop,
+            id=voice.command.id if voice else next(self._ids),
+            serial=next(self._serials),
+            pitch=options.pitch,
+            pan=options.pan,
+            gain=0 if options.fade else 1,
+        )
         if voice is None:
             self._voices = {key: other for key, other in self._voices.items() if self._is_live(other)}
-            self._voices[name if music else command.id] = _Voice(command, weakref.ref(sound), ends)
+            voice = _Voice(command, weakref.ref(sound), is_music=music)
+            self._voices[name if music else command.id] = voice
         elif not voice.command.loop:
             voice.command = command
-            voice.ends = ends
+        play = _Playing(command, math.inf if loop else self.frame + frames)
+        voice.plays.append(play)
+        if options.fade:
+            play.step = 1 / (options.fade * FRAME_RATE)
+            self.is_busy = True
         self._tell(command)
+        if not loop:
+            self._limit_plays(path, options.voices)
 
     def volume(self, sound: object, name: str, *, music: bool) -> float | None:
         """The volume of a loop or of the music; None if it is not playing."""
@@ -215,15 +275,15 @@ class Speaker(Service):
         if voice := self._voice(sound, name, music):
             self._set_paused(voice, paused)
 
-    def stop(self, sound: object, name: str, *, music: bool) -> None:
+    def stop(self, sound: object, name: str, fade: float, *, music: bool) -> None:
         """End a sound's plays, and those of its name whose Sound is gone, which nothing else could end."""
         if music:
-            self._stop(name)
+            self._stop_music(fade, name)
             return
         for key, voice in list(self._voices.items()):
             owner = voice.sound()
             if voice.command.name == name and (owner is sound or owner is None):
-                self._stop(key)
+                self._stop(key, fade)
 
     def set_master_volume(self, volume: float) -> None:
         """Set the factor of every sound's volume."""
@@ -241,10 +301,22 @@ class Speaker(Service):
             elif not paused and voice.paused_with_all:
                 self._set_paused(voice, False)
 
-    def game_ended(self) -> None:
-        """End the music, the loops and what is paused."""
+    def after_frame(self) -> None:
+        """Move each fade on. This is the device's doing, so no layer's pause holds it."""
+        is_fading = False
         for key, voice in list(self._voices.items()):
-            if voice.command.loop or voice.paused_at is not None:
+            for play in voice.plays[:]:
+                if play.step and voice.paused_at is None:
+                    self._fade(voice, play)
+                is_fading = is_fading or bool(play.step)
+            if not voice.plays:
+                del self._voices[key]
+        self.is_busy = is_fading
+
+    def game_ended(self) -> None:
+        """End the music, the loops, and what is paused or fading out."""
+        for key, voice in list(self._voices.items()):
+            if voice.command.loop or voice.paused_at is not None or voice.is_stopping:
                 self._stop(key)
         if self.music is not None:
             self._stop(self.music)
@@ -261,25 +333,83 @@ class Speaker(Service):
         if music:
             voice = self._voices.get(name)
         else:
-            voice = next((voice for voice in self._voices.values() if voice.sound() is sound), None)
+            voice = next(
+                (voice for voice in self._voices.values() if voice.sound() is sound and not voice.is_stopping), None
+            )
         return voice if voice and self._is_live(voice) else None
 
     def _is_live(self, voice: _Voice) -> bool:
-        return voice.paused_at is not None or voice.ends >= self.frame
+        return voice.paused_at is not None or any(play.ends >= self.frame for play in voice.plays)
 
     def _set_paused(self, voice: _Voice, paused: bool) -> None:
         voice.paused_with_all = False
         if paused != (voice.paused_at is not None):
             if voice.paused_at is not None:
-                voice.ends += self.frame - voice.paused_at
+                for play in voice.plays:
+                    play.ends += self.frame - voice.paused_at
             voice.paused_at = self.frame if paused else None
             self._tell(voice.command._replace(action="pause" if paused else "resume"))
 
-    def _stop(self, key: object) -> None:
+    def _stop(self, key: object, fade: float = 0) -> None:
         if key == self.music:
             self.music = None
-        if voice := self._voices.pop(key, None):
+        voice = self._voices.pop(key, None)
+        if voice is None:
+            return
+        if not fade or voice.paused_at is not None or not self._is_live(voice):
             self._tell(Command("stop", voice.command.name, id=voice.command.id))
+            return
+        self._voices[voice.command.id] = voice
+        self.is_busy = True
+        for play in voice.plays:
+            step = -max(play.command.gain, _SILENT) / (fade * FRAME_RATE)
+            play.step = min(step, play.step)  # a second stop may only hurry it
+        voice.is_stopping = True
+
+    def _stop_music(self, fade: float, name: str | None = None) -> None:
+        """End the music, and any that is still fading out; with a `name`, only that piece."""
+        for key, voice in list(self._voices.items()):
+            if voice.is_music and name in (None, voice.command.name):
+                self._stop(key, fade)
+        if name in (None, self.music):
+            self.music = None
+
+    def _fade(self, voice: _Voice, play: _Playing) -> None:
+        gain = min(play.command.gain + play.step, 1.0)
+        if play.step < 0 and gain < _SILENT:
+            self._cut(voice, play)
+            return
+        if gain > 1 - _SILENT and play.step > 0:
+            gain = 1.0
+            play.step = 0
+        play.command = play.command._replace(gain=gain)
+        self._tell(play.command._replace(action="fade"))
+
+    def _tune(self, voice: _Voice, options: PlayOptions) -> None:
+        """Give a play that goes on its new pitch and pan."""
+        play = voice.latest
+        if (play.command.pitch, play.command.pan) != (options.pitch, options.pan):
+            play.ends = self.frame + (play.ends - self.frame) * play.command.pitch / options.pitch
+            play.command = play.command._replace(pitch=options.pitch, pan=options.pan)
+            voice.command = voice.command._replace(pitch=options.pitch, pan=options.pan)
+            self._tell(play.command._replace(action="tune"))
+
+    def _limit_plays(self, path: Path, most: int) -> None:
+        """Cut off the oldest plays of a file, whichever Sound began them. Loops and music are left alone."""
+        sounding = []
+        for voice in self._voices.values():
+            if voice.command.path == path and not voice.is_music and voice.paused_at is None:
+                voice.plays = [play for play in voice.plays if play.ends >= self.frame]
+                sounding += [(voice, play) for play in voice.plays if not play.command.loop]
+        if len(sounding) > most:
+            sounding.sort(key=lambda entry: entry[1].command.serial)
+            for voice, play in sounding[:-most]:
+                self._cut(voice, play)
+
+    def _cut(self, voice: _Voice, play: _Playing) -> None:
+        voice.plays.remove(play)
+        play.step = 0
+        self._tell(Command("stop", voice.command.name, id=voice.command.id, serial=play.command.serial))
 
     def _tell(self, command: Command) -> None:
         self.emit(_effect_of(command))

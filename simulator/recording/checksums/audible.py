@@ -12,7 +12,7 @@ from typing import NamedTuple
 from engine.events import FRAME_RATE
 from simulator.device.services.speaker import Command
 
-VOLUME_STEPS = 1000
+STEPS = 1000  # to a unit of volume, pitch or pan
 _ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
 
 
@@ -24,8 +24,10 @@ class Heard(NamedTuple):
 
     sound: str  # the digest of its file
     played: int  # the frames of it that have passed
-    volume: float  # with the master volume; 0 once it is stopped, paused or muted
+    volume: float  # with its fade and the master volume; 0 once it is stopped, paused or muted
     loop: bool = False
+    pitch: float = 1
+    pan: float = 0
 
 
 @dataclass(slots=True)
@@ -64,30 +66,48 @@ class AudibleChanges:
         audible = Counter[Heard]()
         for play in self._plays:
             command = play.command
-            volume = math.floor(command.volume * self._master_volume * VOLUME_STEPS + _ROUNDING) / VOLUME_STEPS
+            volume = _rounded(command.volume * command.gain * self._master_volume)
             if volume and play.paused_at is None and command.path:
                 sound = self._identify(command.name, command.path)
                 names[sound] = command.name
-                audible[Heard(sound, frame - play.start, volume, bool(command.loop))] += 1
+                heard = Heard(
+                    sound=sound,
+                    played=frame - play.start,
+                    volume=volume,
+                    loop=bool(command.loop),
+                    pitch=_rounded(command.pitch),
+                    pan=_rounded(command.pan),
+                )
+                audible[heard] += 1
         return audible
 
     def _apply(self, frame: int, command: Command) -> None:
         if command.action == "master_volume":
             self._master_volume = command.volume
         elif command.action == "play" and command.path:
-            frames = math.inf if command.loop else self._duration(command.path) * FRAME_RATE
+            frames = math.inf if command.loop else self._duration(command.path) * FRAME_RATE / command.pitch
             self._plays.append(_Play(command, frame, frames))
         elif command.action == "stop":
-            self._plays = [play for play in self._plays if play.command.id != command.id]
+            self._plays = [play for play in self._plays if not command.applies_to(play.command)]
         else:
             for play in self._plays:
-                if play.command.id == command.id:
+                if command.applies_to(play.command):
                     _alter(play, frame, command)
+
+
+def _rounded(value: float) -> float:
+    return math.floor(value * STEPS + _ROUNDING) / STEPS
 
 
 def _alter(play: _Play, frame: int, command: Command) -> None:
     if command.action == "volume":
         play.command = play.command._replace(volume=command.volume)
+    elif command.action == "fade":
+        play.command = play.command._replace(gain=command.gain)
+    elif command.action == "tune":
+        played = frame - play.start
+        play.frames = played + (play.frames - played) * play.command.pitch / command.pitch
+        play.command = play.command._replace(pitch=command.pitch, pan=command.pan)
     elif command.action == "pause" and play.paused_at is None:
         play.paused_at = frame
     elif command.action == "resume" and play.paused_at is not None:

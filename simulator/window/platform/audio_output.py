@@ -20,6 +20,7 @@ class Voice:
 
     command: Command
     player: Any
+    source: Any
     paused: bool = False  # by the game
 
 
@@ -52,7 +53,7 @@ class AudioOutput:
         """Carry out one of the speaker's commands."""
         if not self._enabled:
             return
-        own = [voice for voice in self.voices if voice.command.id == command.id]
+        own = [voice for voice in self.voices if command.applies_to(voice.command)]
         try:
             if command.action == "play":
                 self._play(command)
@@ -61,7 +62,13 @@ class AudioOutput:
             elif command.action == "volume":
                 for voice in own:
                     if voice.command.loop == command.loop:
-                        voice.command = command
+                        voice.command = voice.command._replace(volume=command.volume)
+            elif command.action == "fade":
+                for voice in own:
+                    voice.command = voice.command._replace(gain=command.gain)
+            elif command.action == "tune":
+                for voice in own:
+                    voice.source.tune(command.pitch, command.pan)
             elif command.action == "master_volume":
                 self._master_volume = command.volume
             elif command.action in ("pause", "resume"):
@@ -89,20 +96,21 @@ class AudioOutput:
         if not self._is_open:
             _open_device()  # only now, so that a silent game never does
             self._is_open = True
-        from simulator.window.platform.audio_source import player_for  # importing it opens the device
+        from simulator.window.platform.audio_source import player_for, source_for  # importing it opens the device
 
         if command.path and (command.loop or not self._paused):
             self._remove([voice for voice in self.voices if not voice.player.source])
             self._remove([voice for voice in self.voices if not voice.command.loop][: -MAX_VOICES + 1])
-            player = player_for(command.path, command.loop)
-            if player:
-                self.voices.append(Voice(command, player))
+            source = source_for(command.path, command.loop)
+            if source:
+                source.tune(command.pitch, command.pan)
+                self.voices.append(Voice(command, player_for(source), source))
 
     def _update_players(self) -> None:
         for voice in self.voices:
             player = voice.player
             is_paused = voice.paused or self._paused
-            volume = voice.command.volume * self._master_volume
+            volume = voice.command.volume * voice.command.gain * self._master_volume
             if player.volume != volume:
                 player.volume = volume
             if is_paused and player.playing:

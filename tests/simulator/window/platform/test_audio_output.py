@@ -6,10 +6,11 @@ import numpy as np
 import pyglet
 import pytest
 
-from engine import Game, Layer, Sound
+from engine import Game, Layer, Music, Sound
 from simulator.window.app import Settings
 from simulator.window.platform.audio_output import AudioOutput
 from tests.spies import write_sound
+from tests.tones import RATE, expected_samples, tone
 
 
 @pytest.fixture(autouse=True)
@@ -110,6 +111,35 @@ def test_a_loop_wraps_with_no_gap_and_a_sound_ends(packet):
     heard = b"".join(loop.get_audio_data(packet).data for _ in range(30))
     assert heard == (samples.tobytes() * 500)[: 30 * packet]
     assert b"".join(data.data for data in iter(lambda: once.get_audio_data(packet), None)) == samples.tobytes()
+
+
+@pytest.mark.parametrize("loop", [False, True])
+@pytest.mark.parametrize(("pitch", "pan"), [(1, 0), (2, -1), (0.5, 0.25), (1.37, -0.5)])
+def test_the_samples_have_their_pitch_and_pan(pitch, pan, loop):
+    from simulator.window.platform.audio_source import SampleSource
+
+    source = SampleSource(np.rint(tone(RATE)[:, None] * 32767).astype(np.int16), RATE, loop)
+    source.tune(pitch, pan)
+    packets = [source.get_audio_data(4000) for _ in range(3 * RATE // 1000)]
+    heard = np.frombuffer(b"".join(packet.data for packet in packets if packet), np.int16).reshape(-1, 2) / 32767
+    assert len(heard) == pytest.approx(3 * RATE if loop else RATE / pitch, abs=1)
+    assert heard[:-2] == pytest.approx(expected_samples(len(heard) - 2, pitch, pan), abs=0.002)
+
+
+def test_fades_voices_and_pitch_reach_the_players(window):
+    do(window, window.top.tune.stop)
+    do(window, lambda: Music("tune").play(0.8))
+    do(window, lambda: Music("pop").play(fade=1, pitch=2))
+    window.play(20)
+    levels = dict(playing(window))
+    assert 0.3 < levels["pop"] < 0.7
+    assert levels["tune"] == pytest.approx(0.8 * (1 - levels["pop"]))
+    window.play(60)
+    assert playing(window) == [("pop", 1)]
+    sound = Sound("pop", voices=1)
+    do(window, lambda: [sound.play(0.2), sound.play(0.3, pitch=2)])
+    assert playing(window) == [("pop", 1), ("pop", 0.3)]
+    assert window.app.audio.voices[1].player.source.duration == 15
 
 
 def test_what_a_driver_prints_as_it_looks_for_a_sound_card_is_hidden(window, monkeypatch, capfd):
