@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, cast
 
-from engine.errors import InvalidValueError
+from engine.errors import InvalidValueError, UsageError
 from engine.events import FRAME_RATE, UPDATE
 from engine.frame.checks import in_range, require_finite
 from engine.frame.display_list import State
@@ -18,6 +18,7 @@ from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
+from engine.graphics.coasting import Coasting
 from engine.graphics.painter import Painter, Scope
 from engine.graphics.sprites.group import Group
 from engine.graphics.sprites.sprite import Sprite
@@ -176,14 +177,40 @@ class Camera:
         self._target_at = now
         self._target_moves = now[0] != before[0], now[1] != before[1]
 
-    def drag(self, movement: Any, dy: float | None = None) -> None:
-        """Move the world with a finger: give a `Pan`, a `Touch` or (dx, dy) on the screen. It stops at `bounds`."""
+    def drag(self, movement: Any, dy: float | None = None, *, coast: bool = False) -> None:
+        """Move the world with a finger: give a `Pan`, a `Touch` or (dx, dy) on the screen. It stops at `bounds`.
+
+        With `coast`, it drifts on after a `Pan` that ends in a flick.
+        """
+        launch = context.runtime_for("A Camera")
+        if coast and not hasattr(movement, "velocity"):
+            raise UsageError(f"To coast, a camera needs a Pan's speed, not {movement!r}. Call drag in on_pan.")
+        dx = movement
         if dy is None:
-            movement, dy = (movement.dx, movement.dy) if hasattr(movement, "dx") else xy(movement)
-        for step in (Vec(), Vec(movement, dy) / self._zoom()):  # first come back from wherever it looked beyond them
+            dx, dy = (movement.dx, movement.dy) if hasattr(movement, "dx") else xy(movement)
+        for step in (Vec(), Vec(dx, dy) / self._zoom()):  # first come back from wherever it looked beyond them
             self.x -= step.x
             self.y -= step.y
-            self.x, self.y = self._clamped(context.runtime_for("A Camera").host.viewport).center
+            self.x, self.y = self._clamped(launch.host.viewport).center
+        if coast and movement.phase == "ended":
+            Coasting(self, movement.velocity / FRAME_RATE, launch)
+
+    def pinch(self, pinch: Any, *, limits: tuple[float, float] = (0.5, 4)) -> None:
+        """Zoom by a `Pinch`, within `limits`. The point of the world between the fingers stays there."""
+        if not hasattr(pinch, "scale") or not hasattr(pinch, "change"):
+            raise UsageError(f"camera.pinch takes a Pinch, not {pinch!r}. Call it in on_pinch(self, pinch).")
+        is_pair = isinstance(limits, (tuple, list)) and len(limits) == 2
+        if not (is_pair and in_range(*limits) and 0 < limits[0] <= limits[1]):
+            raise InvalidValueError(f"limits is {limits!r}. It takes the least and the most zoom, such as (0.5, 4).")
+        viewport = context.runtime_for("A Camera").host.viewport
+        before = self._zoom()
+        from_middle = Vec(pinch.x, pinch.y) - viewport.center
+        between_fingers = self._clamped(viewport).center + from_middle / before
+        least = min(limits[0], before)  # a zoom that is outside the limits does not jump
+        most = max(limits[1], before)
+        self.zoom = min(max(before * pinch.change, least), most)
+        self.x, self.y = between_fingers - from_middle / self.zoom
+        self.drag(0, 0)
 
     def shake(self, amount: float = 8, seconds: float = 0.3) -> None:
         """Shake the view by up to `amount` on the screen, dying away over `seconds`."""

@@ -13,6 +13,7 @@ from engine.text.unicode import graphemes
 # UIKit's thresholds inside a scroll view, in points and frames.
 DRAG_DISTANCE = 10
 PRESS_DELAY_FRAMES = 9
+LIFT_FRAMES = 18  # a finger that rests this long picks up a draggable, whichever way it then goes
 
 
 class Text(str):
@@ -91,6 +92,11 @@ class Capture:
         self._delay -= 1
         if self._delay == 0 and not self._decided and not self._may_take_drag():
             self._begin_late()
+        if self._delay == PRESS_DELAY_FRAMES - LIFT_FRAMES and not self._decided:
+            for placed in self._candidates[:1]:
+                if placed.control.enabled and getattr(placed.control, "_lifts_when_held", False):
+                    self._give_to(placed)
+                    self._begin_late()
 
     def end(self, controls: Sequence[PlacedControl]) -> None:
         """The finger has lifted. A control that is no longer among the layer's `controls` is cancelled."""
@@ -119,10 +125,13 @@ class Capture:
 
     def _decide(self, delta: Vec, candidates: list[PlacedControl]) -> None:
         if winner := next((placed for placed in candidates if self._wants(placed, delta)), None):
-            self._keep([winner])
-            self.control = winner.control
-            self._decided = True
-            self.exclusive = True
+            self._give_to(winner)
+
+    def _give_to(self, winner: PlacedControl) -> None:
+        self._keep([winner])
+        self.control = winner.control
+        self._decided = True
+        self.exclusive = True
 
     def _begin(self, everyone: bool) -> None:
         for placed in self._candidates:

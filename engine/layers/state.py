@@ -52,6 +52,7 @@ class LayerRuntime(context.Launch, Protocol):
     text_focus: TextFocus
     random: Random
     tweens: dict[tuple[int, str], TweenTrack]
+    drawn_last: list[tuple[LayerState, Callable[[Any], None]]]
 
     @property
     def deliveries(self) -> CallLog: ...
@@ -87,6 +88,7 @@ class LayerState:
         self.frames = 0  # its own clock, which stops while its updates are blocked
         self.tasks: list[LayerTask] = []  # its timers and tweens
         self.controls: list[PlacedControl] = []  # those that it drew last
+        self.drags: list[Any] = []  # of its draggables that are out of their place
         self.gestures: GestureTracker | None = None  # if it has a gesture handler
         self.input: Input | None = None  # what on_input was last given
         self.polled_at = -1

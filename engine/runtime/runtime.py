@@ -61,6 +61,7 @@ class Runtime:
         self.painter = Painter(self)
         self.canvas = Canvas(self.painter)
         self.tweens: dict[tuple[int, str], TweenTrack] = {}  # what moves each value of each target
+        self.drawn_last: list[tuple[LayerState, Callable[[Any], None]]] = []  # above every layer, in this frame
         self.overshooting: set[tuple[int, str]] = set()
         self.overshot_at = float("-inf")
         self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
@@ -174,11 +175,16 @@ class Runtime:
                     self.current = state
                     painter.switch_to(state)
                     handler(canvas)
+            for state, draw in self.drawn_last:
+                self.current = state
+                painter.switch_to(state)
+                draw(canvas)
             if overlay:
                 painter.switch_to(None)
                 with painter.builtin():
                     overlay(canvas)
         finally:
+            self.drawn_last.clear()
             display_list = painter.finish()
         if self.text_focus.control:
             self.text_focus.refresh(placed for state in self.states for placed in state.controls)

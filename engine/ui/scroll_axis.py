@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 
-FRICTION = 0.9672  # what a frame leaves of the speed: UIKit's 0.998 for each millisecond
+from engine.graphics.coasting import FRICTION, MIN_SPEED
+
 RUBBER = 0.55  # how much of a drag past the end shows at first
 # of the spring, for each frame; critically damped, so it never swings back
 STIFFNESS = 0.04
 DAMPING = 0.36
 # units a frame
 MIN_FLICK = 1.0
-MIN_SPEED = 0.1
 MAX_SPEED = 130.0
 SAMPLED_FRAMES = 5
 

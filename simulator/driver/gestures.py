@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.errors import InvalidValueError, UsageError
-from engine.frame.scene import Drawn
+from engine.frame.scene import Drawn, PlacedControl
 from engine.geometry.vectors import Point, Rect, Vec, xy
+from engine.input.controls import LIFT_FRAMES
 from simulator.device.events import make_event
 from simulator.driver import queries
 from simulator.driver.queries import Target, frames_in
@@ -97,16 +98,18 @@ class GestureMixin:
     def swipe(self, start: Place, end: Place, *, seconds: float = 0.15, raw: bool = False) -> None:
         """Move a finger quickly from one place to another."""
         point, thing = self._aim(start)
-        first = Vec(*point)
-        last = self._aim(end, lands=False)[0]
-        frames = frames_in(seconds)
-        on_the_way = [first.lerp(last, index / frames) for index in range(frames)]
-        with requiring_touch(self.session, thing):
-            self._play_paths([[*on_the_way, last]], raw)
+        self._slide(point, thing, end, seconds=seconds, raw=raw)
 
     def drag(self, start: Place, end: Place, *, seconds: float = 1, raw: bool = False) -> None:
-        """Move a finger slowly. As on the phone, 50 points in the first half second are a swipe too."""
-        self.swipe(start, end, seconds=seconds, raw=raw)
+        """Move a finger slowly. As on the phone, 50 points in the first half second are a swipe too.
+
+        A `Draggable` that is named, and lies in a scroll view, is first held until it lifts.
+        """
+        from engine.ui.draggable import Draggable  # most tests drag nothing
+
+        point, thing = self._aim(start)
+        may_scroll = isinstance(thing, PlacedControl) and isinstance(thing.control, Draggable) and thing.parent
+        self._slide(point, thing, end, seconds=seconds, raw=raw, rest=LIFT_FRAMES if may_scroll else 0)
 
     def pinch(self, center: Place, scale: float = 2, *, degrees: float = 0, seconds: float = 0.3) -> None:
         """Move two fingers about `center`, so that their spacing changes by `scale` and they turn by `degrees`."""
@@ -160,6 +163,17 @@ class GestureMixin:
         if isinstance(x, Rect):
             return xy(x.center), None
         return xy(x if y is None else (x, y)), None
+
+    def _slide(
+        self, point: tuple[float, float], thing: Drawn | None, end: Place, *, seconds: float, raw: bool, rest: int = 0
+    ) -> None:
+        """Land a finger on `point`, keep it there for `rest` frames, and move it to `end`."""
+        first = Vec(*point)
+        last = self._aim(end, lands=False)[0]
+        frames = frames_in(seconds)
+        on_the_way = [first.lerp(last, index / frames) for index in range(frames)]
+        with requiring_touch(self.session, thing):
+            self._play_paths([[*[first] * rest, *on_the_way, last]], raw)
 
     def _play_paths(self, paths: Sequence[Sequence[tuple[float, float]]], raw: bool) -> None:
         """Put a finger on the start of each path, move them a point in each frame, and lift them."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.layers.delivery import Delivery
+from engine.ui.draggable import Draggable
 from simulator.recording.format import EventLine
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.tools.codegen.snapshot import Outcome, Snapshot
@@ -29,6 +30,7 @@ class Action:
     mapping: ScreenMapping = _ANY_SCREEN  # as it began
     layer: str = ""  # on top, as it began
     target: str | None = None  # the text or sprite under its first finger
+    is_on_draggable: bool = False
     is_typing: bool = False
     gestures: list[tuple[str, Any]] = field(
         default_factory=list
@@ -168,3 +170,5 @@ def _note_start(action: Action, playback: Playback) -> None:
         point = device.mapping.to_game(first.data["x"], first.data["y"])
         action.is_typing = device.keyboard.visible and device.keyboard.rect.contains(point)
         action.target = None if action.is_typing else name_at(playback.session, point)
+        placed = device.scene.control_at(point)
+        action.is_on_draggable = placed is not None and isinstance(placed.control, Draggable)

@@ -37,7 +37,7 @@ class Candidate(NamedTuple):
     def waits_for_its_target(self) -> bool:
         """Whether it begins with a gesture on a name."""
         first = self.steps[0] if self.steps else wait(0)
-        return first.method in ("tap", "double_tap", "long_press") and isinstance(first.args[0], str)
+        return first.method in ("tap", "double_tap", "long_press", "drag") and isinstance(first.args[0], str)
 
 
 class FingerPath(NamedTuple):
@@ -174,6 +174,9 @@ def _moving_finger(action: Action, track: FingerPath) -> Iterator[Candidate]:
     corners = [_whole(point) for point in _corners(track.points)]
     strokes = [stroke.name for stroke in action.gestures_for("on_stroke")]
     is_swipe = bool(action.gestures_for("on_swipe"))
+    if action.target and action.is_on_draggable:
+        yield Candidate([call("drag", action.target, ends[1])])
+        yield Candidate([call("drag", action.target, ends[1], seconds=seconds(max(frames - 1, 1)))])
     if strokes and strokes[0] in STROKE_SHAPES and not is_swipe:
         yield Candidate([call("stroke", strokes[0])])
     if (is_swipe or not strokes) and math.dist(*ends) > track.travel / 2:

@@ -200,6 +200,30 @@ class AdjustMove(MoveKind):
         yield wait(frames)
 
 
+class DropMove(MoveKind):
+    """A draggable is taken to a target, and let go."""
+
+    name = "drag"
+    is_attempt = True
+
+    def weight(self, now: Situation) -> float:
+        return 40 if now.draggables else 0
+
+    def options(self, now: Situation) -> list[Option]:
+        names = [placed.name for placed in now.scene.controls]
+        options = []
+        for placed in now.draggables:
+            # By its name it is held first, so that it leaves a scroll view in any direction.
+            has_own_name = names.count(placed.name) == 1 and not now.scene.obstacle(placed)
+            start = placed.name if has_own_name else now.on_screen(placed.point)
+            options.append(Option(placed.name, (start, now.any_target())))
+        return options
+
+    def steps(self, now: Situation, args: Args, frames: int) -> Iterator[Step]:
+        yield call("drag", *args, seconds=0.1)
+        yield wait(frames)
+
+
 class StrokeMove(MoveKind):
     """A shape that a layer is looking for, in the middle of the screen."""
 
@@ -254,7 +278,7 @@ class GrabMove(MoveKind):
         return 0
 
     def random_weight(self, now: Situation) -> float:
-        return 20 if now.handles(DRAG_HANDLERS) or now.adjustable else 2
+        return 20 if now.handles(DRAG_HANDLERS) or now.adjustable or now.draggables else 2
 
     def options(self, now: Situation) -> list[Option]:
         return now.targets
@@ -573,6 +597,7 @@ OWN_KINDS = (
     PressMove(),
     SwipeMove(),
     AdjustMove(),
+    DropMove(),
     StrokeMove(),
     HoldMove(),
     GrabMove(),

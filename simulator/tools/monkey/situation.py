@@ -15,6 +15,7 @@ from engine.frame.scene import PlacedControl, is_in_view, without_numbers
 from engine.geometry.vectors import Rect, Vec
 from engine.input.keys import ARROWS, KEYS
 from engine.ui.button import Button
+from engine.ui.draggable import Draggable
 from engine.ui.joystick import Joystick
 from simulator.device.device import Device
 from simulator.device.services.keys import KEY_HANDLERS
@@ -141,21 +142,26 @@ class Situation:
         return [placed for placed in self.controls if isinstance(placed.control, Joystick)]
 
     @cached_property
+    def draggables(self) -> list[PlacedControl]:
+        """The draggables among `controls`."""
+        return [placed for placed in self.controls if isinstance(placed.control, Draggable)]
+
+    @cached_property
     def adjustable(self) -> list[PlacedControl]:
         """The other controls: sliders, scroll views and the game's own."""
-        return [placed for placed in self.controls if not isinstance(placed.control, (Button, Joystick))]
+        return [placed for placed in self.controls if not isinstance(placed.control, (Button, Joystick, Draggable))]
 
     # Where to touch
 
     @cached_property
     def targets(self) -> list[Option]:
-        """Each control and, if the game takes fingers itself, each item and each ninth of the screen."""
+        """Each control and, if the game takes fingers or drops itself, each item and each ninth of the screen."""
         options = []
         for placed in self.controls:
             if not placed.is_container and placed not in self.joysticks:
                 point = self.on_screen(placed.point)
                 options.append(Option(placed.name, point, CONTROL_WEIGHT, _place_of(placed.rect)))
-        if options and not self.handles(FINGER_HANDLERS):
+        if options and not self.handles(FINGER_HANDLERS) and not self.draggables:
             return options
         options += self._item_targets()
         weight = AREA_SHARE * (sum(option.weight for option in options) + CONTROL_WEIGHT)
