@@ -1,7 +1,7 @@
 """The watchdog, which turns a frame that never ends into an exception at the game's line.
 
 The run loop calls `start` and `finish` around the game's code. One thread samples the stacks meanwhile, so a frame
-costs nothing extra. A browser has no threads, and so no watchdog.
+costs nothing extra. A browser has no threads, so there the page sends signals, and their handler takes the samples.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import ast
 import ctypes
 import linecache
 import os
+import signal
 import sys
 import threading
 import time
@@ -20,6 +21,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from sys import _current_frames  # a documented function, despite its name
 from types import CodeType, FrameType, TracebackType
+from typing import Any
 
 from engine.errors import PocketsimError
 from simulator.device.device import Device
@@ -31,6 +33,7 @@ WAITING_FACTOR = 3  # and this many times as long while it sleeps, since that ca
 MAX_INTERVAL = 0.1  # seconds between samples
 LOCATING_SAMPLES = 20  # of a frame whose time is up, to find its loop
 LOCATING_SHARE = 0.1  # of the limit, over which they are spread
+MAX_SIGNAL_GAP = 2.0  # seconds that one signal may count, since a phone may freeze a page in mid-frame
 
 _HAS_THREADS = sys.platform != "emscripten"
 _GAME_ENTRIES = {Device.launch.__code__, Device.step.__code__, Device.redraw.__code__, Device.terminate.__code__}
@@ -88,9 +91,9 @@ class Watch:
         self.thread = threading.get_ident()
         self.outer = _watches.get(self.thread)  # an observer may run another game
 
-    def sample(self, processor_time: float, interval: float) -> bool:
+    def sample(self, stack: Stack, processor_time: float, interval: float) -> bool:
         """Count the time since the last sample. Returns whether the frame's time is up."""
-        place = tuple((call.f_code, line) for call, line in _game_stack(self.thread))
+        place = tuple((call.f_code, line) for call, line in stack)
         is_waiting = place == self.place
         self.place = place
         if not place or self.frame != self.device.frame:
@@ -125,12 +128,13 @@ def start(device: Device, *, by_default: bool) -> Watch | None:
     timeout = _chosen_timeout.get()
     if timeout is None and by_default:
         timeout = DEFAULT_TIMEOUT
-    if timeout is None or timeout.seconds <= 0 or not _HAS_THREADS:
+    if timeout is None or timeout.seconds <= 0:
         return None
     watch = Watch(device, timeout)
     with _sampler.lock:
         _watches[watch.thread] = watch
-        _sampler.keep_running()
+        if _HAS_THREADS:
+            _sampler.keep_running()
     return watch
 
 
@@ -210,7 +214,10 @@ class _Sampler:
     def _sample_all(self, processor_time: float, interval: float) -> float:
         """Returns the seconds until the next sample."""
         with self.lock:
-            overdue = [watch for watch in _watches.values() if watch.sample(processor_time, interval)]
+            overdue = []
+            for watch in _watches.values():
+                if watch.sample(_stack_of(watch.thread), processor_time, interval):
+                    overdue.append(watch)
             interval = min((watch.timeout.seconds / 20 for watch in _watches.values()), default=MAX_INTERVAL)
         for watch in overdue:
             self._interrupt(watch)
@@ -238,7 +245,7 @@ class _Sampler:
     def _stack_if_overdue(self, watch: Watch) -> Stack:
         """Empty if the frame has ended after all."""
         if _watches.get(watch.thread) is watch and watch.spent and watch.frame == watch.device.frame:
-            return _game_stack(watch.thread)
+            return _stack_of(watch.thread)
         return []
 
 
@@ -251,9 +258,64 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def _game_stack(thread: int) -> Stack:
+class _SignalSampler:
+    """Samples the one thread that a browser has, from inside it."""
+
+    def __init__(self) -> None:
+        self._clock = time.monotonic()
+        self._samples: list[Stack] = []  # since the frame's time was up
+
+    def handle(self, number: int, innermost: FrameType | None) -> None:
+        before = self._clock
+        self._clock = time.monotonic()
+        watch = _watches.get(threading.get_ident())
+        if watch is None:
+            return
+        stack = _game_stack(innermost)
+        elapsed = min(self._clock - before, MAX_SIGNAL_GAP)
+        if not watch.sample(stack, elapsed, elapsed):
+            self._samples.clear()
+            return
+        if watch.stuck:
+            _escape_bare_except(stack)
+        else:
+            self._samples.append(stack)
+            if len(self._samples) < LOCATING_SAMPLES:
+                return
+            watch.stuck = _looping_stack(self._samples)
+            self._samples.clear()
+        raise _Interrupt
+
+
+def listen_for_signals() -> int:
+    """Without threads, take a sample at each signal. Returns its number; the host must send it many times a second."""
+    signal.signal(signal.SIGALRM, _SignalSampler().handle)
+    return int(signal.SIGALRM)
+
+
+def _escape_bare_except(stack: Stack) -> None:
+    """Raise again at the game's next line, which is in the `except` that caught the interrupt.
+
+    Signals come after a fixed count of instructions, so every one of them may fall inside the same `try`.
+    """
+
+    def interrupt(call: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise _Interrupt  # which also ends the tracing
+        return interrupt
+
+    for call, _ in stack:
+        if not str(call.f_globals.get("__name__")).startswith(("engine.", "simulator.")):
+            call.f_trace = interrupt
+    sys.settrace(lambda *_: None)
+
+
+def _stack_of(thread: int) -> Stack:
+    return _game_stack(_current_frames().get(thread))
+
+
+def _game_stack(innermost: FrameType | None) -> Stack:
     """The calls from the device's frame inwards. Empty outside a frame, and while a debugger holds it."""
-    innermost = _current_frames().get(thread)
     stack = list(traceback.walk_stack(innermost))[::-1] if innermost else []
     start = next((index for index, (call, _) in enumerate(stack) if call.f_code in _GAME_ENTRIES), len(stack))
     modules = (str(call.f_globals.get("__name__")).partition(".")[0] for call, _ in stack[start:])

@@ -1,15 +1,17 @@
-"""The on-screen keyboard: its keys, its slide, and its drawing."""
+"""The on-screen keyboard: its keys, its slide, and its drawing. A real phone's own may take its place."""
 
 from __future__ import annotations
 
 import copy
 import json
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from engine.errors import InvalidValueError
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
@@ -68,6 +70,14 @@ class _TextEvent(EventType):
         return reason
 
 
+class _SystemKeyboardEvent(EventType):
+    def check(self, data: Data) -> dict[str, Any]:
+        values = super().check(data)
+        if values["height"] < 0:
+            raise InvalidValueError(f"In the event {self.kind!r}, height is {values['height']}. It takes 0 or more.")
+        return values
+
+
 def _type(device: Device, random: Random) -> Iterator[Step]:
     yield call("type", random.choice(MONKEY_TEXTS))
 
@@ -83,7 +93,10 @@ class Keyboard(Service):
     """
 
     name = "keyboard"
-    events = (_TextEvent("text", {"text": str}, handlers=("on_text",)),)
+    events = (
+        _TextEvent("text", {"text": str}, handlers=("on_text",)),
+        _SystemKeyboardEvent("system_keyboard", {"height": int}),
+    )
     effects = (EffectType("keyboard", "the keyboard", "came or went", "stayed"),)  # the value is whether it is visible
     moves = (MonkeyMove("type", _type, urgency=_need_to_type),)
 
@@ -102,6 +115,7 @@ class Keyboard(Service):
         other.mapping = mapping
         other.reset()
         other.slid = self.slid
+        other.system_height = self.system_height
         return other
 
     def text(self, text: str) -> None:
@@ -109,6 +123,11 @@ class Keyboard(Service):
         if self.visible:
             for character in text:
                 self.tell("on_text", Text(character))
+
+    def system_keyboard(self, height: int) -> None:
+        """Until it has slid away, a real phone's own keyboard stands in for it, over this many points."""
+        if self.visible:
+            self.system_height = height
 
     def after_update(self) -> None:
         """Slide by one frame."""
@@ -129,6 +148,7 @@ class Keyboard(Service):
         """Put it away at once, with its first page showing."""
         self.visible = False
         self.slid = 0
+        self.system_height: int | None = None
         self.fingers: dict[int, str | None] = {}  # the key under each
         self._page = "letters"
         self._shifted = False
@@ -154,8 +174,8 @@ class Keyboard(Service):
         return Rect(0, viewport.height - shown, viewport.width, shown)
 
     def covers(self, point: Vec) -> bool:
-        """Whether a finger there would land on it."""
-        return self.slid > 0 and self.rect.contains(point)
+        """Whether a finger there would land on one of its keys."""
+        return self.slid > 0 and self.system_height is None and self.rect.contains(point)
 
     def keys(self) -> dict[str, Rect]:
         """Each key's area."""
@@ -189,7 +209,11 @@ class Keyboard(Service):
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        """Draw it over the game."""
+        """Draw it over the game. A phone's own is a plain panel, which shows in a replay what the player saw."""
+        if self.system_height is not None:
+            if self.rect.height:
+                canvas.rect(self.rect, "#5d6674")
+            return
         with canvas.transform(scale=1 / self.mapping.points_per_unit):
             self._draw_in_points(canvas)
 
@@ -231,8 +255,11 @@ class Keyboard(Service):
         """The points of it that have slid into view, with the strip that is under the home indicator."""
         mapping = self.mapping
         fraction = self.slid / SLIDE_FRAMES
-        below = (mapping.viewport.bottom - mapping.safe_area.bottom) * mapping.points_per_unit
-        return round((self._height() + below) * fraction * (2 - fraction))
+        if self.system_height is None:
+            height = self._height() + (mapping.viewport.bottom - mapping.safe_area.bottom) * mapping.points_per_unit
+        else:
+            height = min(self.system_height, math.floor(mapping.viewport.height * mapping.points_per_unit))
+        return round(height * fraction * (2 - fraction))
 
     def _height(self) -> int:
         mapping = self.mapping

@@ -25,7 +25,7 @@ class Browser(Protocol):
     def draw(self, frame: bytes) -> None:
         """Draw an encoded frame."""
 
-    def sound(self, action: str, id: int, path: str, volume: float, loop: bool) -> None:
+    def sound(self, action: str, id: int, path: str, volume: float, loop: bool, is_music: bool) -> None:
         """Carry out a command of the speaker's."""
 
     def stored_keys(self) -> str:
@@ -43,11 +43,17 @@ class Browser(Protocol):
     def notice(self, text: str) -> None:
         """Show the player a line for a few seconds."""
 
+    def open_typing(self, text: str, label: str | None) -> None:
+        """Take typing that goes on from this text, for the control of this label or else for the layers."""
+
+    def close_typing(self) -> None:
+        """Take no more typing."""
+
     def ended(self) -> None:
         """Show that the game's stack is empty."""
 
-    def crashed(self, details: str) -> None:
-        """Show an exception, and stop."""
+    def crashed(self, details: str, message: str | None) -> None:
+        """Show an exception, and stop. Without a `message` for the player, the page has its own."""
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,11 @@ from simulator.session.loader import GameFile, digest_of
 from simulator.session.loop import PlayerInput
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
+from simulator.session.watchdog import StuckFrameError
 from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.saves import BrowserStore, Traits
+from simulator.web.host.text_input import PageTyping
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
 
@@ -44,7 +46,9 @@ class BrowserGame:
         warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
 
         known = json.loads(facts)
-        self._placement = self._place(known["page"])
+        self._page = Page(**known["page"])
+        self._next_page: Page | None = None  # waits for the fingers to lift
+        self._placement = self._place(self._page)
         hardware = []
         if known["has_motion"]:
             hardware += ["accelerometer", "gyroscope"]
@@ -64,6 +68,7 @@ class BrowserGame:
         )
         self._player = PlayerInput()
         self._session.source = self._player
+        self._typing = PageTyping(browser, self._session.device)
         self._encoder = FrameEncoder()
         self._events: list[tuple[str, dict[str, Any]]] = []  # for the next step
         self._fingers: dict[int, int] = {}  # by the browser's id, which it reuses
@@ -92,12 +97,14 @@ class BrowserGame:
         """Deliver the input so far, take some steps, and draw the last."""
         session = self._session
         with self._reporting():
-            events = self._events
+            events = self._typing.take_events() + self._events
             self._events = []
             self._player.queue += [make_event(kind, data) for kind, data in events]
             session.step(steps)
+            self._typing.after_step()
             if session.device.running:
-                self.draw()
+                if not self._typing.awaits_system_keyboard:
+                    self.draw()
             elif not self._has_ended:
                 self._has_ended = True
                 self._browser.ended()
@@ -125,13 +132,20 @@ class BrowserGame:
                 self._events.append(("down" if kind == "down" else "move", position))
         if kind in ("up", "cancel"):
             self._events.append((kind, {"finger": self._fingers.pop(id)}))
+            if self._next_page and not self._fingers:
+                self._follow(self._next_page)
 
-    def key(self, text: str) -> bool:
-        """A key was pressed. Returns whether the game is taking text."""
-        is_typing = self._session.device.keyboard.visible
-        if is_typing:
-            self._events.append(("text", {"text": text}))
-        return is_typing
+    def edit_text(self, text: str) -> None:
+        """The page's text field now holds this."""
+        self._typing.edit(text)
+
+    def press_text_key(self, character: str) -> None:
+        """A key that does not change the page's text field was pressed."""
+        self._typing.press(character)
+
+    def cover(self, top: float | None) -> None:
+        """The phone's own keyboard covers the page from this height down, or nothing."""
+        self._typing.cover(top, self._placement)
 
     def motion(self, x: float, y: float, z: float, *rates: float) -> None:
         """Acceleration in g, and then rotation in degrees a second, on the real device's axes."""
@@ -142,9 +156,21 @@ class BrowserGame:
             self._send_reading("sense", (*to_body(x, y), z), 1, sensor="gyroscope")
 
     def resize(self, page: str) -> None:
-        """The page may have changed its size, density, safe area or orientation."""
+        """The page may have changed its size, density, safe area or orientation.
+
+        A resize cancels the fingers. So a change of height alone, as when the browser's bar hides, waits for them.
+        """
+        changed = Page(**json.loads(page))
+        if self._fingers and (changed.width, changed.angle) == (self._page.width, self._page.angle):
+            self._next_page = changed
+        else:
+            self._follow(changed)
+
+    def _follow(self, page: Page) -> None:
+        self._page = page
+        self._next_page = None
         before = self._placement
-        self._placement = self._place(json.loads(page))
+        self._placement = self._place(page)
         screen = screen_values(self._placement)
         orientation = self._placement.orientation
         if orientation != before.orientation:
@@ -222,8 +248,8 @@ class BrowserGame:
             playback.session.close()
         return {"frames": playback.frame, "verified": playback.checked, "milliseconds": timer.milliseconds}
 
-    def _place(self, page: dict[str, Any]) -> PagePlacement:
-        placement = place(Page(**page), self._settings["size"], self._settings["orientations"])
+    def _place(self, page: Page) -> PagePlacement:
+        placement = place(page, self._settings["size"], self._settings["orientations"])
         self._browser.place(*placement.box, placement.quarter_turns)
         return placement
 
@@ -236,17 +262,22 @@ class BrowserGame:
     def _play(self, command: Command) -> None:
         folder = f"{self._folder.as_posix()}/game/"
         path = command.path.resolve().as_posix().removeprefix(folder) if command.path else ""
-        self._browser.sound(command.action, command.id, path, command.volume, command.loop)
+        is_music = command.name == self._session.device.speaker.music
+        self._browser.sound(command.action, command.id, path, command.volume, command.loop, is_music)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:  # sys.exit() too
-            from simulator.session.error_report import describe
+            from simulator.session.error_report import describe, game_frames
 
             self._session.device.saved.rescue()
-            self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""))
+            message = None
+            if isinstance(error, StuckFrameError) and (frames := game_frames(error)):
+                loop = frames[-1]
+                message = f"The game stopped responding, at line {loop.lineno} of {Path(loop.filename).name}."
+            self._browser.crashed(describe(error).replace(os.path.join(self._folder, "game", ""), ""), message)
 
 
 class _FrameTimer(RunObserver):

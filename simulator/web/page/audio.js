@@ -1,7 +1,5 @@
 // Plays the speaker's commands through Web Audio.
 
-import { onGesture } from "./input.js";
-
 const MAX_VOICES = 32;
 const VIBRATION_MILLISECONDS = 400;
 
@@ -14,34 +12,38 @@ export function startOf(buffer, { duration, margin, delay }) {
 }
 
 export class AudioOutput {
-  #context = window.AudioContext ? new AudioContext() : null;
-  #master = this.#context?.createGain();
+  #running;
+  #master;
   #buffers = new Map();
   #voices = new Set();
-  #audible = true;
   #sounds;
   #read;
   #warn;
 
-  /** `sounds` maps the game's path of a sound to {file, duration, margin, delay}. `read(file)` gives its bytes. */
-  constructor(sounds, read, warn) {
-    [this.#sounds, this.#read, this.#warn] = [sounds, read, warn];
+  /**
+   * `running` is a RunningContext. `sounds` maps the game's path of a sound to {file, duration, margin, delay}, and
+   * `read(file)` gives its bytes.
+   */
+  constructor(running, sounds, read, warn) {
+    this.#running = running;
+    this.#sounds = sounds;
+    this.#read = read;
+    this.#warn = warn;
     if (!this.#context) return;
-    this.#master.connect(this.#context.destination);
-    onGesture(() => this.setAudible(this.#audible)); // at first, and again after a phone call
+    this.#connectMaster(1);
+    running.onreplaced = (old) => this.#moveFrom(old);
     for (const sound of Object.values(sounds)) if (!sound.margin) this.#decode(sound);
   }
 
-  setAudible(audible) {
-    this.#audible = audible;
-    (audible ? this.#context?.resume() : this.#context?.suspend())?.catch(() => {});
+  get #context() {
+    return this.#running.context;
   }
 
-  /** The arguments are the fields of the speaker's `Command`. */
-  handle(action, id, path, volume, loop) {
+  /** The arguments are the fields of the speaker's `Command`, and whether it is the music's. */
+  handle(action, id, path, volume, loop, isMusic) {
     if (action === "vibrate") navigator.vibrate?.(VIBRATION_MILLISECONDS);
     if (!this.#context) return;
-    if (action === "play") return this.#play(id, this.#sounds[path], volume, loop);
+    if (action === "play") return this.#play(id, this.#sounds[path], volume, loop, isMusic);
     if (action === "master_volume") this.#master.gain.value = volume;
     for (const voice of this.#voices) {
       if (voice.id !== id) continue;
@@ -52,20 +54,37 @@ export class AudioOutput {
     }
   }
 
-  #play(id, sound, volume, loop) {
-    // Until the first tap nothing is heard. Music waits for that, but effects must not pile up.
-    if (!sound || (this.#context.state !== "running" && !loop && !sound.margin && !this.#isStarting())) return;
-    const effects = [...this.#voices].filter((voice) => !voice.loop);
+  #connectMaster(gain) {
+    this.#master = new GainNode(this.#context, { gain });
+    this.#master.connect(this.#context.destination);
+  }
+
+  /** Carries the music and the loops on in a new context, from where they stopped. */
+  #moveFrom(old) {
+    this.#connectMaster(this.#master.gain.value);
+    for (const voice of this.#voices) {
+      if (voice.source) voice.position += old.currentTime - voice.startedAt;
+      voice.source = null;
+      voice.gain = new GainNode(this.#context, { gain: voice.gain.gain.value });
+      voice.gain.connect(this.#master);
+      if (voice.paused) continue;
+      if (voice.loop || voice.isMusic) this.#start(voice);
+      else this.#remove(voice);
+    }
+  }
+
+  #play(id, sound, volume, loop, isMusic) {
+    if (!sound) return;
+    this.#running.want();
+    // Until a tap nothing is heard. Music and loops wait for that, but effects must not pile up.
+    if (!loop && !isMusic && !this.#running.isRunning) return;
+    const effects = [...this.#voices].filter((voice) => !voice.loop && !voice.isMusic);
     if (effects.length >= MAX_VOICES) this.#remove(effects[0]);
     const gain = new GainNode(this.#context, { gain: volume });
     gain.connect(this.#master);
-    const voice = { id, sound, loop, gain, source: null, position: 0, startedAt: 0, paused: false };
+    const voice = { id, sound, loop, isMusic, gain, source: null, position: 0, startedAt: 0, paused: false };
     this.#voices.add(voice);
     this.#start(voice);
-  }
-
-  #isStarting() {
-    return this.#audible && navigator.userActivation?.isActive;
   }
 
   async #start(voice) {

@@ -1,10 +1,9 @@
-// Passes touches, the mouse and keys to the host.
+// Passes touches and the mouse to the host.
 
 const POINTER_EVENTS = { pointerdown: "down", pointermove: "move", pointerup: "up", pointercancel: "cancel" };
-const KEYS = { Enter: "\n", Backspace: "\b" };
 
-/** `pointer(kind, id, x, y)` takes page coordinates. `key(text)` returns whether the game took it. */
-export function listenForInput(canvas, { pointer, key }) {
+/** `pointer(kind, id, x, y)` takes page coordinates. */
+export function listenForInput(canvas, pointer) {
   const down = new Set();
   const cancel = (id) => down.delete(id) && pointer("cancel", id, 0, 0);
 
@@ -29,15 +28,4 @@ export function listenForInput(canvas, { pointer, key }) {
       passive: false,
     });
   }
-
-  window.addEventListener("keydown", (event) => {
-    const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey); // AltGr is reported as Ctrl+Alt
-    const text = KEYS[event.key] ?? ([...event.key].length === 1 ? event.key : "");
-    if (text && !isShortcut && key(text)) event.preventDefault();
-  });
-}
-
-/** Calls `action` in each event in which a browser lets a page start sound or ask for a permission. */
-export function onGesture(action) {
-  for (const name of ["touchend", "mouseup", "keydown"]) window.addEventListener(name, action, true);
 }

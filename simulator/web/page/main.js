@@ -1,28 +1,36 @@
 // Loads the game, and connects the browser to the Python host (host/game.py).
 
 import { AudioOutput } from "./audio.js";
+import { RunningContext } from "./audio-context.js";
 import { Clock } from "./clock.js";
 import { DevelopmentServer } from "./development.js";
 import { downloadAll } from "./download.js";
 import { PageError } from "./errors.js";
 import { listenForInput } from "./input.js";
+import { LostContext } from "./lost-context.js";
 import { Motion } from "./motion.js";
+import { arrangeOverlay, showPrompt } from "./prompts.js";
 import { GAME_FOLDER, startPython } from "./python.js";
 import { Renderer, RendererError } from "./renderer.js";
+import { missingFeature } from "./safari.js";
 import { canvas, measurePage, placeCanvas, watchPage } from "./screen.js";
 import { saveIdentity, storage } from "./storage.js";
+import { signalRegularly } from "./stuck.js";
+import { Typing } from "./typing.js";
+import { WakeLock } from "./wake-lock.js";
 
 const CRASHED = "The game stopped because of an error.";
+const NO_WEBASSEMBLY = "This game needs WebAssembly, which is off in this browser.";
 const isHidden = () => document.hidden || document.visibilityState === "hidden";
 
-/** Resolves to the functions of `window.pocketsim` once the first frame is drawn. */
-export async function start(settings, overlay) {
+/** Resolves to the functions of `window.pocketsim` once the first frame is drawn. `driven` resolves at their use. */
+export async function start(settings, overlay, driven) {
   const server = settings.development ? new DevelopmentServer(overlay.notice) : null;
   server?.watch(settings.version);
   if (settings.error) throw new PageError("The game cannot be built. Fix it, and save.", settings.error);
   const page = new GamePage(settings, overlay, server);
   try {
-    await page.load();
+    await page.load(driven);
   } catch (error) {
     if (!page.crashed) page.print("stderr", `${error.message}\n${error.details ?? ""}`.trim());
     throw error;
@@ -34,12 +42,16 @@ class GamePage {
   crashed = null; // the error, once the game has raised one
   #clock = new Clock();
   #motion = new Motion();
+  #sound = new RunningContext((isLocked) => showPrompt("sound", isLocked));
+  #wakeLock = new WakeLock();
   #paused = false;
   #settings;
   #overlay;
   #server;
   #renderer;
+  #graphics;
   #audio;
+  #typing;
   #host;
 
   constructor(settings, overlay, server) {
@@ -51,10 +63,10 @@ class GamePage {
     this.#server?.print(stream, text);
   }
 
-  async load() {
+  async load(driven) {
     const settings = this.#settings;
     this.#renderer = this.#makeRenderer();
-    if (!window.WebAssembly) throw new PageError("This game needs WebAssembly, which is off in this browser.");
+    if (!window.WebAssembly) throw new PageError(missingFeature("WebAssembly", NO_WEBASSEMBLY));
     const downloads = downloadAll(settings.files, (done) => this.#overlay.progress("Downloading…", done));
     const downloaded = Promise.all(Object.values(downloads)).then(() => {
       this.#overlay.progress("Starting…");
@@ -63,13 +75,17 @@ class GamePage {
     });
     const [pyodide] = await Promise.all([startPython(settings, downloads, this.print.bind(this)), downloaded]);
     const read = (file) => pyodide.FS.readFile(`${GAME_FOLDER}/${file}`);
-    this.#audio = new AudioOutput(settings.sounds, read, (text) => this.print("stderr", text));
-    this.#host = pyodide.pyimport("simulator.web.host.game").BrowserGame(GAME_FOLDER, this.#services(), this.#facts());
+    this.#audio = new AudioOutput(this.#sound, settings.sounds, read, (text) => this.print("stderr", text));
+    const { BrowserGame } = pyodide.pyimport("simulator.web.host.game");
+    signalRegularly(pyodide, pyodide.pyimport("simulator.session.watchdog").listen_for_signals());
+    if (settings.usesMotion) await this.#motion.ask(this.#overlay, driven);
+    this.#host = BrowserGame(GAME_FOLDER, this.#services(), this.#facts());
     this.#run(() => this.#host.launch());
     if (this.crashed) throw this.crashed;
     this.#overlay.hide();
     this.#listen();
     this.#advance(1);
+    this.#followVisibility();
     requestAnimationFrame(this.#refresh);
   }
 
@@ -79,7 +95,7 @@ class GamePage {
       proxy.destroy();
       return value;
     };
-    return {
+    const functions = {
       texts: () => toJs(this.#host.texts()),
       recording: () => this.#host.recording(),
       frame: () => this.#host.frame,
@@ -91,6 +107,12 @@ class GamePage {
         return toJs(this.#host.replay(recording, draw, frames));
       },
     };
+    const unlessCrashed = (action) => (...values) => {
+      const result = this.crashed ? undefined : action(...values);
+      if (this.crashed) throw new Error(`${this.crashed.plain}\n${this.crashed.details}`);
+      return result;
+    };
+    return Object.fromEntries(Object.entries(functions).map(([name, action]) => [name, unlessCrashed(action)]));
   }
 
   #makeRenderer() {
@@ -102,14 +124,14 @@ class GamePage {
     };
     try {
       const renderer = new Renderer(canvas, texture, { preserveDrawingBuffer: false });
-      canvas.addEventListener("webglcontextlost", () => this.#overlay.notice("Restoring the graphics…"));
-      renderer.onrestored = () => {
-        this.#overlay.notice("");
-        if (this.#host) this.#run(() => this.#host.draw());
-      };
+      this.#graphics = new LostContext(renderer, this.#overlay, () => {
+        if (!this.#host) return;
+        this.#followVisibility();
+        this.#run(() => this.#host.draw());
+      });
       return renderer;
     } catch (error) {
-      throw error instanceof RendererError ? new PageError(error.message) : error;
+      throw error instanceof RendererError ? new PageError(missingFeature("WebGL 2", error.message)) : error;
     }
   }
 
@@ -129,6 +151,8 @@ class GamePage {
       is_paused: () => this.#paused,
       ...storage,
       notice: this.#overlay.notice,
+      open_typing: (text, label) => this.#typing.open(text, label),
+      close_typing: () => this.#typing.close(),
       ended: () => {
         const again = () => {
           this.#overlay.hide();
@@ -136,7 +160,7 @@ class GamePage {
         };
         this.#overlay.show("The game has ended.", "", [{ label: "Play again", action: again }]);
       },
-      crashed: (details) => this.#crash(details),
+      crashed: (details, message) => this.#crash(details, message),
     };
   }
 
@@ -162,28 +186,43 @@ class GamePage {
       this.#server?.record(host);
       return this.#run(action);
     };
-    listenForInput(canvas, {
-      pointer: (...event) => input(() => host.pointer(...event)),
-      key: (text) => input(() => host.key(text)),
+    listenForInput(canvas, (...event) => input(() => host.pointer(...event)));
+    this.#typing = new Typing({
+      edit: (text) => input(() => host.edit_text(text)),
+      press: (character) => input(() => host.press_text_key(character)),
+      cover: (top) => this.#run(() => host.cover(top)),
+      stepNow: () => {
+        if (!this.#isPlaying()) return;
+        this.#clock.tookStepEarly();
+        this.#advance(1);
+      },
     });
     watchPage(() => this.#run(() => host.resize(JSON.stringify(measurePage()))));
-    if (this.#settings.usesMotion) this.#motion.request(this.#overlay.notice);
-    const setHidden = (hidden) => {
-      this.#run(() => host.set_hidden(hidden));
-      this.#audio.setAudible(!hidden && !this.crashed);
-      this.#clock.reset();
-      this.#server?.upload(hidden);
-    };
-    document.addEventListener("visibilitychange", () => setHidden(isHidden()));
-    window.addEventListener("pagehide", () => setHidden(true));
-    window.addEventListener("pageshow", () => setHidden(isHidden()));
+    document.addEventListener("visibilitychange", () => this.#followVisibility());
+    window.addEventListener("pagehide", () => this.#followVisibility(true));
+    window.addEventListener("pageshow", () => this.#followVisibility());
+  }
+
+  /** Suspends the game while the player cannot see it. */
+  #followVisibility(isLeaving = false) {
+    const hidden = isLeaving || isHidden() || this.#graphics.hasLasted;
+    this.#run(() => this.#host.set_hidden(hidden));
+    const isLive = !hidden && !this.crashed;
+    this.#sound.setAudible(isLive);
+    this.#wakeLock.set(isLive && this.#settings.usesMotion);
+    this.#clock.reset();
+    this.#server?.upload(hidden);
+  }
+
+  #isPlaying() {
+    return !this.#paused && !isHidden() && !this.#graphics.isLost;
   }
 
   #refresh = (milliseconds) => {
     if (this.crashed) return;
     requestAnimationFrame(this.#refresh);
     const steps = this.#clock.stepsAt(milliseconds);
-    if (steps && !this.#paused && !isHidden()) this.#advance(steps);
+    if (steps && this.#isPlaying()) this.#advance(steps);
   };
 
   #advance(steps) {
@@ -203,11 +242,14 @@ class GamePage {
     }
   }
 
-  #crash(details) {
+  #crash(details, message = CRASHED) {
     const save = () => saveFile(`${this.#settings.name}-crash.jsonl`, this.#host.recording());
-    this.crashed = new PageError(CRASHED, details, [{ label: "Save the recording", action: save }]);
-    this.#overlay.fail(CRASHED, details, this.crashed.buttons);
-    this.#audio.setAudible(false);
+    this.crashed = new PageError(message, details, [{ label: "Save the recording", action: save }]);
+    this.#overlay.fail(message, details, this.crashed.buttons);
+    arrangeOverlay({ isOpen: Boolean(this.#server), footnote: "" }); // under `serve`, the player is the developer
+    this.#sound.setAudible(false);
+    this.#wakeLock.set(false);
+    this.#typing?.close();
     this.print("stderr", details);
     this.#server?.record(this.#host);
   }

@@ -8,6 +8,8 @@
   const settings = JSON.parse(element("settings").textContent);
   const reload = { label: "Reload", action: () => location.reload() };
   let noticeTimer;
+  let markDriven;
+  const driven = new Promise((resolve) => (markDriven = resolve)); // once a program uses window.pocketsim
 
   const overlay = {
     /** Shows how the loading goes. Without a fraction the bar only moves. */
@@ -35,6 +37,10 @@
 
     fail(text, details, buttons) {
       overlay.show(text, details, (buttons || []).concat(reload));
+    },
+
+    isShown() {
+      return !element("overlay").hidden;
     },
 
     hide() {
@@ -65,7 +71,7 @@
         ? { plain: "This browser is too old to run the game. Update it.", details: String(error) }
         : { plain: "The game could not be downloaded. Check the connection, and reload.", details: String(error) };
     });
-    return main.start(settings, overlay);
+    return main.start(settings, overlay, driven);
   }
 
   const game = start();
@@ -79,8 +85,13 @@
     (error) => Promise.reject(error.plain ? new Error(`${error.plain}\n${error.details || ""}`.trim()) : error),
   );
   ready.catch(() => {}); // shown above
-  window.pocketsim = { ready };
+  window.pocketsim = {
+    get ready() {
+      markDriven();
+      return ready;
+    },
+  };
   for (const name of ["texts", "recording", "frame", "pause", "resume", "step", "replay"]) {
-    window.pocketsim[name] = (...values) => ready.then(() => game).then((api) => api[name](...values));
+    window.pocketsim[name] = (...values) => window.pocketsim.ready.then(() => game).then((api) => api[name](...values));
   }
 })();

@@ -1,5 +1,22 @@
 // localStorage for host/saves.py, which chooses the keys and merges. A browser that blocks it throws at any use.
 
+import { showBanner } from "./prompts.js";
+import { isInForeignFrame, isWebKit } from "./safari.js";
+
+const WILL_NOT_LAST =
+  "On this page, your progress is lost when the browser closes. To keep it, play in the game's own tab, which " +
+  "starts with a new save.";
+let hasSaved = false;
+
+/** At the first save, asks the browser to keep it, or tells the player that it will not. */
+function protectSaves() {
+  if (hasSaved) return;
+  hasSaved = true;
+  // Safari keeps the storage of another site's frame, such as itch.io's, only for the session.
+  if (isWebKit() && isInForeignFrame()) showBanner(WILL_NOT_LAST, "Open in a new tab", location.href);
+  else navigator.storage?.persist?.().catch(() => {});
+}
+
 function attempt(action, otherwise) {
   try {
     return action();
@@ -15,6 +32,7 @@ export const storage = {
   save: (key, text) =>
     attempt(() => {
       localStorage.setItem(key, text);
+      protectSaves();
       return true;
     }, false),
   remove: (key) => attempt(() => localStorage.removeItem(key)),

@@ -199,7 +199,8 @@ def test_on_a_desktop_in_a_frame_the_mouse_and_keys_work_until_an_exception(brow
         mouse.click(40, 400)
         step(30)
         keyboard.press("!")
-        inside.evaluate("pocketsim.step()")
+        assert "typed a bang" in inside.evaluate("pocketsim.step().catch((error) => error.message)")
+        inside.get_by_text("Details").click()
         message = inside.locator("#overlay").inner_text()
         assert 'File "game.py", line' in message and "ValueError: <b>typed a bang</b>" in message
         with tab.page.expect_download() as download:
@@ -221,7 +222,7 @@ def test_storage_survives_an_update_and_the_game_works_offline(browser, host, tm
     with Tab(browser, script=refusal) as tab:
         first = export(game, site)
         assert facts(tab.open(url).step())["visits"] == "1"
-        tab.tap(100, 100)
+        assert facts(tab.step())["has"] == "vibration"
         assert "motion sensors was refused" in tab.page.locator("#notice:visible").inner_text()
         wait_until_kept(first.version)
         assert tab.send("Page.getAppManifest")["errors"] == []

@@ -12,6 +12,7 @@ class Page:
         self.sounds = []
         self.messages = []
         self.notices = []
+        self.typing = None
 
     def place(self, *box):
         self.box = box
@@ -19,7 +20,7 @@ class Page:
     def draw(self, frame):
         self.frame = frame
 
-    def sound(self, action, id, path, volume, loop):
+    def sound(self, action, id, path, volume, loop, is_music):
         self.sounds.append((action, path, loop))
 
     def stored_keys(self):
@@ -39,8 +40,14 @@ class Page:
     def notice(self, text):
         self.notices.append(text)
 
+    def open_typing(self, text, label):
+        self.typing = (text, label)
+
+    def close_typing(self):
+        self.typing = None
+
     def ended(self):
         self.messages.append("ended")
 
-    def crashed(self, details):
+    def crashed(self, details, message):
         self.messages.append(details)
