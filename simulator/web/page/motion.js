@@ -7,6 +7,7 @@ const GRAVITY = 9.80665;
 // The standard reports the force that holds the device up, and iOS the pull towards the ground, as the engine does.
 const SIGN = isWebKit() ? 1 : -1;
 const FIRST_READING_MILLISECONDS = 1000;
+const WHY_A_TAP = "This game uses tilt or shake, so the browser will ask for your permission.";
 const IS_FORBIDDEN = document.featurePolicy?.allowsFeature("accelerometer") === false; // by the page around a frame
 
 export class Motion {
@@ -64,7 +65,7 @@ export class Motion {
     if (window.DeviceMotionEvent.requestPermission && !(await this.#request(overlay))) {
       const answered = new Promise((resolve) => {
         const action = async () => (await this.#request(overlay)) && resolve(true);
-        overlay.show("This game is played by moving the phone.", "", [{ label: "Tap to play", action }]);
+        overlay.show(WHY_A_TAP, "", [{ label: "Tap to play", action }]);
       });
       if (!(await Promise.race([answered, driven]))) return this.#askAtNextTap(overlay);
     }
