@@ -13,6 +13,7 @@ import weakref
 import pytest
 
 from simulator import Simulator
+from simulator.session import watchdog
 from simulator.session.session import Session
 from simulator.session.watchdog import DEFAULT_TIMEOUT, StuckFrameError, frame_timeout
 
@@ -127,3 +128,37 @@ def test_a_breakpoint_is_not_a_fault(tmp_path):
         sim.top.keys = SlowTypist()
         sim.tap(5, 5)
         assert sim.top.went_on
+
+
+@pytest.fixture
+def without_threads(monkeypatch):
+    """As in a browser, where the page sends the signals."""
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("needs interval timers")
+    monkeypatch.setattr(watchdog, "_HAS_THREADS", False)
+    handler = signal.getsignal(signal.SIGALRM)
+    assert watchdog.listen_for_signals() == signal.SIGALRM
+    timer = signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)
+    yield
+    signal.setitimer(signal.ITIMER_REAL, *timer)
+    signal.signal(signal.SIGALRM, handler)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True:\n  for _ in range(5):\n    work(0.0001)",
+        "while True:\n  try: time.sleep(0.001)\n  except: pass",
+    ],
+)
+def test_signals_end_an_endless_loop_where_there_are_no_threads(tmp_path, without_threads, body):
+    with Simulator(game(tmp_path, body)) as sim, pytest.raises(StuckFrameError) as caught, frame_timeout(0.1):
+        sim.tap(5, 5)
+    assert traceback.extract_tb(caught.value.__traceback__)[-1].line.startswith("while True:")
+
+
+def test_signals_leave_a_long_run_of_short_frames_alone(tmp_path, without_threads):
+    with Simulator(game(tmp_path, "work(0.001)", handler="on_update")) as sim, frame_timeout(0.5):
+        sim.step(800)
+    assert sim.frame >= 800

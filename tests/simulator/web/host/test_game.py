@@ -166,3 +166,85 @@ def test_a_change_inside_a_stored_list_just_before_a_crash_is_saved(visit, probe
     host.advance(5)
     assert "AssertionError" in page.messages[0]
     assert json.loads(page.saved["pocketsim/id/probe"])["values"] == {"bag": ["key"] * 3}
+
+
+def test_a_change_of_height_waits_for_the_fingers_to_lift(visit):
+    host, page = visit()
+    host.pointer("down", 1, 100, 100)
+    host.advance(1)
+    host.resize(json.dumps(PHONE | {"height": 700}))
+    host.pointer("move", 1, 120, 100)
+    host.advance(1)
+    assert page.box[3] == 640
+    host.pointer("up", 1, 120, 100)
+    host.advance(1)
+    shown = facts(host.texts())
+    assert (shown["screen"], page.box[3]) == ("portrait 320x700", 700) and "cancelled" not in shown
+
+
+FORM = """
+    from engine import Game, Layer, TextField
+
+    class Form(Layer):
+        def on_add(self):
+            self.field = TextField("Name", "Zo", self.changed, rect=(10, 500, 300, 44), limit=6)
+
+        def changed(self, value):
+            self.field.value = value.replace("_", "")
+
+        def on_render(self, canvas):
+            canvas.draw(self.field)
+            canvas.text(f"name={self.field.value}", 10, 40)
+            canvas.text(f"covered={self.device.keyboard.rect.height:.0f}", 10, 60)
+
+    game = Game(Form, size=(320, 480))
+"""
+
+
+def tap(host, x, y):
+    host.pointer("down", 1, x, y)
+    host.pointer("up", 1, x, y)
+    host.advance(1)
+
+
+def test_a_field_follows_the_pages_text_through_limits_and_corrections_and_replays(visit, probe):
+    write(probe / "game.py", FORM)
+    host, page = visit()
+    tap(host, 290, 520)
+    assert page.typing == ("Zo", "Name")
+    host.cover(340)
+    for typed, kept in [
+        ("Zo¨", "Zo¨"),
+        ("Zoë", "Zoë"),
+        ("Zoë_ teh", "Zoë te"),
+        ("Zoë the", "Zoë th"),
+        ("Zoë 👍🏽", "Zoë 👍🏽"),
+        ("Zoë 👍", "Zoë 👍"),
+        ("", ""),
+    ]:
+        host.edit_text(typed)
+        host.advance(5)
+        assert (facts(host.texts())["name"], page.typing[0]) == (kept, kept)
+    assert facts(host.texts())["covered"] == "300"
+    tap(host, 100, 500)  # where the drawn keyboard has a letter
+    host.edit_text("a")
+    host.press_text_key("\n")
+    host.advance(30)
+    assert (facts(host.texts()), page.typing) == ({"name": "a", "covered": "0"}, None)
+
+    playback = Playback(write(probe / "session.jsonl", host.recording()))
+    playback.advance()
+    assert playback.checked == host.frame
+    assert {"event": "system_keyboard", "height": 300} in events_of(host)
+
+
+def test_a_layer_gets_each_edit_as_backspaces_and_characters(visit):
+    host, page = visit()
+    host.edit_text("ignored")
+    tap(host, 10, 400)
+    assert page.typing == ("", None)
+    host.press_text_key("\b")
+    for text in ("a", "ab", "aé"):
+        host.edit_text(text)
+        host.advance(1)
+    assert facts(host.texts())["typed"] == r"'\x08''a''b''\x08''é'"
