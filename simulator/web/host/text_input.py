@@ -49,6 +49,8 @@ class PageTyping:
 
     def edit(self, text: str) -> None:
         """The page's field now holds this."""
+        if not self._is_open:
+            return
         self._unsent += keystrokes(self._sent, text)
         self._sent = text
         self._shown = None

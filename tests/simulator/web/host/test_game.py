@@ -207,6 +207,7 @@ def tap(host, x, y):
     host.advance(1)
 
 
+@pytest.mark.filterwarnings("ignore:.*none of its fonts can draw")
 def test_a_field_follows_the_pages_text_through_limits_and_corrections_and_replays(visit, probe):
     write(probe / "game.py", FORM)
     host, page = visit()
