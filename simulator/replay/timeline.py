@@ -32,7 +32,8 @@ SEEK_SLICE_SECONDS = 0.15  # longer, since each turn of the window delays the se
 CHECKED_FRAMES = 10 * FRAME_RATE  # at the end of a seek; no checksums are computed before them
 LONG_SEEK_SECONDS = 3  # a longer seek shows its time left, and offers a restart
 MIN_SAMPLE_SECONDS = 0.25  # of seeking, before its speed is trusted
-_PASSIVE = ("move", "up", "cancel")  # the events that do not interrupt a pause or a replay
+# The events that do not interrupt a pause or a replay.
+_PASSIVE = ("move", "up", "cancel", "key_up", "release_keys")
 
 
 @dataclass(frozen=True)
@@ -453,6 +454,8 @@ class Timeline:
         self.state = Live()
         device.saved.attach(self._store, device.game)
         self._player.queue[:0] = [make_event("cancel", {"finger": finger}) for finger in device.touch_screen.fingers]
+        if device.keys.is_pushed:
+            self._player.queue.insert(0, make_event("release_keys", {}))
         self._listener.went_live()
 
     @contextmanager

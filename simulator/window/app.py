@@ -224,7 +224,7 @@ class App:
         if self._picker.open:
             self._picker.draw(ui, window, state.layout.stage.y)
         elif self._key_list_open:
-            draw_key_list(ui, window, state.keys, partial(self.perform, "help"))
+            draw_key_list(ui, window, state.keys, state.taken_keys, partial(self.perform, "help"))
         else:
             bars.draw_tip(ui, window)
         return ui.finish(STAGE)
@@ -250,6 +250,7 @@ class App:
             speed=self._speed,
             tilt=self.device.tilt.now if timeline.live else None,
             keys=self._settings.keys,
+            taken_keys=self.controls.taken_keys(),
             markers=self.controls.markers() if screen.shows_game else None,
             active=frozenset(name for name in is_on if is_on[name]),
         )
@@ -331,6 +332,8 @@ class App:
             "rotate_right": partial(device.rotate, 1),
             "face_up": partial(device.lay, "face_up"),
             "face_down": partial(device.lay, "face_down"),
+            "fold": device.fold,
+            "half_fold": device.half_fold,
             "shake": device.shake,
             "home": device.home,
             "lock": device.lock,

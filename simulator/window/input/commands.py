@@ -9,8 +9,9 @@ from typing import NamedTuple, Protocol
 from engine.files import PathLike
 from engine.geometry.orientation import ORIENTATIONS
 from simulator.device.services.camera import encode_photo
+from simulator.device.tilt import Tilt, gravity
 from simulator.replay.timeline import Timeline
-from simulator.window.input.pose import Tilt, gravity, turned
+from simulator.window.input.pose import turned
 
 CTRL, ALT = ("Cmd", "Option") if sys.platform == "darwin" else ("Ctrl", "Alt")
 _NAMES = {" ": "space", ",": "comma", ".": "period"}
@@ -30,7 +31,7 @@ class Shortcut(NamedTuple):
     keys: tuple[str, ...]  # a single character counts only while the game takes no typing
 
     def key_label(self, taken: Collection[str] = ()) -> str:
-        """The label of its first key that `--key` has not made a finger."""
+        """The label of its first key that the game and `--key` have not taken."""
         names = [_NAMES.get(key, key) for key in self.keys]
         name = next((name for name in names if name not in taken), names[0])
         return "+".join(_LABELS.get(part, part.title()) for part in name.split("+"))
@@ -41,6 +42,8 @@ DEVICE = {
     "rotate_right": Shortcut("Rotate right", ("ctrl+right",)),
     "face_up": Shortcut("Lay face up, or pick up", ("ctrl+up",)),
     "face_down": Shortcut("Lay face down, or pick up", ("ctrl+down",)),
+    "fold": Shortcut("Unfold or fold", ("ctrl+f",)),
+    "half_fold": Shortcut("Open by half, or flat", ("ctrl+shift+f",)),
     "shake": Shortcut("Shake", ("ctrl+z",)),
     "home": Shortcut("Home screen", ("ctrl+shift+h",) if sys.platform == "darwin" else ("ctrl+h",)),
     "lock": Shortcut("Lock or unlock", ("ctrl+l",)),
@@ -106,6 +109,16 @@ class DeviceCommands:
         """Lay the device flat, or pick it up."""
         held, upright = self._pose()
         self._timeline.send("rotate", orientation=upright if held == face else face)
+
+    def fold(self) -> None:
+        """Open a closed phone flat, and close an open one."""
+        self._timeline.session.device.hinge.require()
+        self._timeline.send("fold" if self._timeline.record.profile.is_unfolded else "unfold")
+
+    def half_fold(self) -> None:
+        """Open it by half, or from there flat."""
+        self._timeline.session.device.hinge.require()
+        self._timeline.send("unfold", half=self._timeline.record.mapping.fold is None)
 
     def shake(self) -> None:
         """Shake the device."""

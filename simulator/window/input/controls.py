@@ -1,4 +1,4 @@
-"""Routes the host's mouse and keys to a widget, the screen, the device's body or a command."""
+"""Routes the host's mouse and keys to a widget, the screen, the game, the device's body or a command."""
 
 from __future__ import annotations
 
@@ -6,17 +6,18 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.geometry.vectors import Vec
+from engine.input.keys import ARROWS
+from simulator.device.key_sender import KeySender
+from simulator.device.tilt import FULL_TILT_DRAG, Tilt
 from simulator.replay.timeline import Seeking, Timeline
 from simulator.window.input.commands import BY_KEY, Perform
 from simulator.window.input.fingers import Drag, Fingers
 from simulator.window.input.key_fingers import panel_points
-from simulator.window.input.pose import ARROWS, Tilt
 from simulator.window.views.device_screen import DeviceScreen
 from simulator.window.views.immediate_ui import ImmediateUI
 from simulator.window.views.popups import DevicePicker
 from simulator.window.views.stage import Stage
 
-FULL_TILT_DRAG = 110  # points
 MODIFIER_KEYS = {"shift", "alt", "ctrl"}  # "ctrl" is also Cmd
 
 Modifiers = Collection[str]
@@ -54,12 +55,13 @@ class Controls:
         self._keys = keys
         self._perform = perform
         self.fingers = Fingers(timeline, stage.layout.bezel.panel)
+        self._game_keys = KeySender(timeline.send)
         self.revision = 0  # goes up at each input that may change what the window shows
         self._now = 0.0
         self._pointer: Vec | None = None
         self._held: set[str] = set()
         self._drags: dict[str, tuple[Drag, Callable[[Vec], Vec]]] = {}
-        self._taken: str | None = None  # a key that is a command or a finger, and so types nothing
+        self._taken: str | None = None  # a key that is a command, a finger or the game's, and so types nothing
 
     def update(self, now: float) -> None:
         """Lift the fingers whose time is over, and forget those that the device has cancelled."""
@@ -145,6 +147,7 @@ class Controls:
         self._held.add(key)
         self.revision += 1
         if key in MODIFIER_KEYS and key not in self._keys:
+            self._offer_to_game(key)
             return
         self._taken = key
         if "ctrl" in modifiers and "alt" not in modifiers:  # with Alt it is AltGr, which types
@@ -152,11 +155,16 @@ class Controls:
             if name := shifted or BY_KEY.get(f"ctrl+{key}"):
                 self._perform(name)
         elif key in ("escape", "f1") or (key == "enter" and isinstance(self._timeline.state, Seeking)):
+            self._offer_to_game(key)
             self._perform(BY_KEY[key])
         elif self._picker.open:
             self._picker.key_down(key)
         elif key in self._keys and not self._typing:
             self._press_key_finger(key)
+        elif self._offer_to_game(key):
+            service = self._timeline.session.device.keys
+            if key in ARROWS and key not in service.polled_keys() | service.control_keys():
+                self._tilt.arrows.add(key)  # a handler gets every key, though the game may steer by tilt
         elif key in ARROWS and not self._screen.editor:
             self._tilt.arrows.add(key)
         else:
@@ -169,8 +177,20 @@ class Controls:
         for name in [key] if key in self._held else renamed:
             self._held.discard(name)
             self.fingers.release_key(name)
+            self._game_keys.key_up(name)
             self._tilt.arrows.discard(name)
         self.revision += 1
+
+    def set_pad(self, buttons: Collection[str], stick: Vec) -> None:
+        """The game controllers are like this. Call it before each tick."""
+        if self._game_is_playing:
+            self._game_keys.set_pad(buttons, stick, self._timeline.session.device.keys)
+
+    def taken_keys(self) -> set[str]:
+        """The keys that `--key` or the game has, and that are therefore no commands now."""
+        service = self._timeline.session.device.keys
+        shared = ("space", "comma", "period") if self._game_is_playing else ()
+        return {*self._keys, *filter(service.uses, shared)}
 
     def text(self, text: str) -> None:
         """The host's keys typed this, with "\\n" for return and "\\b" for backspace."""
@@ -191,6 +211,7 @@ class Controls:
         self._held = set()
         self._drags = {}
         self.fingers.cancel_all()
+        self._game_keys.release_all()
         self._tilt.release()
         self._ui.pressed = None
         self._screen.ui.pressed = None
@@ -205,6 +226,13 @@ class Controls:
         timeline = self._timeline
         keyboard_is_up = timeline.live and not timeline.paused and timeline.session.device.keyboard.visible
         return self._screen.editor is not None or (keyboard_is_up and timeline.record.state == "active")
+
+    @property
+    def _game_is_playing(self) -> bool:
+        return self._timeline.live and not self._timeline.paused and self._screen.shows_game and not self._picker.open
+
+    def _offer_to_game(self, key: str) -> bool:
+        return self._game_is_playing and self._game_keys.key_down(key, self._timeline.session.device.keys)
 
     def _press_key_finger(self, key: str) -> None:
         point = panel_points(self._keys, self._timeline.record.mapping).get(key)

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Mapping
 from engine.errors import InvalidValueError, did_you_mean
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Point, Vec, xy
+from engine.input.keys import NAMED_KEYS, OTHER_NAMES
 
-NAMED_KEYS = ("space", "enter", "tab", "backspace", "left", "right", "up", "down", "shift", "comma", "period", "slash")
-_OTHER_NAMES = {"return": "enter", ",": "comma", ".": "period", "/": "slash", "spacebar": "space"}
 _NUMBER = r"\s*(-?\d{1,9}(?:\.\d*)?)\s*"
 
 
@@ -30,7 +29,7 @@ def named_keys(pairs: Iterable[tuple[str, Point]]) -> dict[str, Vec]:
     """The point of each key, under the key's usual name."""
     keys: dict[str, Vec] = {}
     for given, point in pairs:
-        name = _OTHER_NAMES.get(str(given).lower(), str(given).lower())
+        name = OTHER_NAMES.get(str(given).lower(), str(given).lower())
         if name not in (*string.ascii_lowercase, *string.digits, *NAMED_KEYS):
             raise InvalidValueError(
                 f"--key: unknown key {name!r}.{did_you_mean(name, NAMED_KEYS)} "

@@ -24,6 +24,7 @@ from simulator.render.gpu.gl import GLRenderer, Offscreen
 from simulator.replay.playback import Playback
 from simulator.session.session import Session
 from simulator.window.app import App, Settings
+from simulator.window.input.controllers import Controllers
 from simulator.window.platform import macos
 from simulator.window.views.immediate_ui import ImmediateUI
 from simulator.window.views.popups import Notices
@@ -116,6 +117,8 @@ class NativeWindow:
         self._window = window
         self._app = app
         self._input = HostInput(app.controls, app.stage, self._wake)
+        self._controllers = Controllers()
+        self._has_focus = True
         self._screen = GLScreen()
         self._next_tick = 0.0
         self._flipped_size = 0.0, 0.0
@@ -169,6 +172,7 @@ class NativeWindow:
         self._input.flush()
         if app.finished:
             return
+        self._read_controllers()
         wait = app.tick(time.perf_counter())
         self._take_wanted_size()
         if app.needs_redraw and not app.minimised:
@@ -180,6 +184,13 @@ class NativeWindow:
                 wait = 0
                 app.invalidate()
         self._tick_after(wait)
+
+    def _read_controllers(self) -> None:
+        controllers = self._controllers
+        if not controllers.is_started and self._app.timeline.session.device.keys.is_wanted():
+            controllers.start()
+        if controllers.is_started and self._has_focus:
+            self._app.controls.set_pad(controllers.buttons, controllers.stick)
 
     def _tick_after(self, seconds: float) -> None:
         """Counted from the start of this pass of pyglet's loop. With no delay at all, that pass would never end."""
@@ -224,7 +235,11 @@ class NativeWindow:
         self._app.minimised = True
         self.on_deactivate()
 
+    def on_activate(self) -> None:
+        self._has_focus = True
+
     def on_deactivate(self) -> None:
+        self._has_focus = False
         getattr(self._window, "pressed_keys", set()).clear()  # or X11 takes each one's next press for a repeat
 
     def on_close(self) -> bool:

@@ -98,7 +98,7 @@ def _status_word(state: WindowState) -> tuple[str, str]:
 
 
 def _tip(state: WindowState, name: str) -> str:
-    return f"{COMMANDS[name].title}    {COMMANDS[name].key_label(state.keys)}"
+    return f"{COMMANDS[name].title}    {COMMANDS[name].key_label(state.taken_keys)}"
 
 
 def _buttons(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -97,6 +97,7 @@ class DevicePicker:
     def toggle(self, current: Profile) -> None:
         """Open the menu with `current` ticked, or close it."""
         bundled = [load_profile(name) for name in device_names()]
+        current = next((each for each in (self._first, *bundled) if each.name == current.name), current)  # if unfolded
         self._profiles = bundled if self._first in bundled else [self._first, *bundled]
         self._selected = self._profiles.index(current) if current in self._profiles else 0
         self.open = not self.open
@@ -137,10 +138,12 @@ class DevicePicker:
             self._choose(profile)
 
 
-def draw_key_list(ui: ImmediateUI, window: Rect, keys: Mapping[str, Vec], close: Callable[[], object]) -> None:
+def draw_key_list(
+    ui: ImmediateUI, window: Rect, keys: Mapping[str, Vec], taken: Collection[str], close: Callable[[], object]
+) -> None:
     """Draw the list of keys that `?` shows, over the whole window. `keys` are those of `--key`."""
     canvas = ui.canvas
-    columns = _key_columns(keys)
+    columns = _key_columns(keys, taken)
     ui.area("key list", window, close)
     canvas.rect(window, "black", alpha=0.55)
     height = max(sum(KEYS_HEADING + KEYS_ROW * len(rows) for _, rows in column) for column in columns) + KEYS_PAD + 4
@@ -167,9 +170,9 @@ def _draw_key_column(ui: ImmediateUI, column: list[Section], x: float) -> None:
             y += KEYS_ROW
 
 
-def _key_columns(keys: Mapping[str, Vec]) -> list[list[Section]]:
+def _key_columns(keys: Mapping[str, Vec], taken: Collection[str]) -> list[list[Section]]:
     def rows(group: Mapping[str, commands.Shortcut]) -> list[tuple[str, str]]:
-        return [(command.title, command.key_label(keys)) for command in group.values()]
+        return [(command.title, command.key_label(taken)) for command in group.values()]
 
     fingers = [(f"A finger at {point.x:g}, {point.y:g}", key.title()) for key, point in keys.items()]
     left = [("Touch", [*commands.MOUSE, *fingers]), ("Device", rows(commands.DEVICE))]

@@ -15,6 +15,7 @@ from simulator.window.views.immediate_ui import ACCENT, BAR, DIM, INK, LINE, RAI
 from simulator.window.views.window_state import SeekProgress, WindowState
 
 DOT = 17  # the radius of a finger
+FOLD_BANDS = 10
 
 
 def draw_stage(ui: ImmediateUI, state: WindowState, screen: Texture, size: tuple[int, int], perform: Perform) -> None:
@@ -45,6 +46,10 @@ def _draw_body(ui: ImmediateUI, state: WindowState, perform: Perform) -> None:
     for source, place in pieces:
         ui.image(image, source, place)
     ui.area("sleep button", bezel.sleep_button.inset(-4), partial(perform, "lock"))
+    if bezel.hinge:
+        ui.area(
+            "hinge", Rect(bezel.hinge.x - 4, bezel.hinge.y - 12, 16, bezel.hinge.height + 24), partial(perform, "fold")
+        )
     home = bezel.home_button
     if home:
         ui.area("home button", home, partial(perform, "home"))
@@ -65,8 +70,20 @@ def _draw_screen(ui: ImmediateUI, state: WindowState, screen: Texture, size: tup
             indicator = Rect.around((0, area.bottom - 10.5), area.width * share, 5)
             canvas.rect(indicator.inset(-0.75), "black", radius=3.25, alpha=0.35)  # so that it shows on white too
             canvas.rect(indicator, "white", radius=2.5, alpha=0.85)
+    if state.record.mapping.fold:
+        _draw_fold(ui, layout.bezel.panel, state.record.mapping.fold_width)
     if state.record.held == "face_down":
         canvas.rect(layout.bezel.panel, "black", alpha=0.6)
+
+
+def _draw_fold(ui: ImmediateUI, panel: Rect, width: float) -> None:
+    """A shadow that deepens towards the crease, between two lines at the edges of `device.fold`."""
+    for band in range(FOLD_BANDS):
+        strip = Rect.around(panel.center, panel.width, width * (1 - band / FOLD_BANDS))
+        ui.canvas.rect(strip, "black", alpha=0.08)
+    for side in (-1, 1):
+        edge = Rect.around(panel.center + Vec(0, side * width / 2), panel.width, 1)
+        ui.canvas.rect(edge, "white", alpha=0.3)
 
 
 def _draw_fingers(ui: ImmediateUI, state: WindowState, markers: Markers) -> None:

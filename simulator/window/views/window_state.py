@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from engine.geometry.screen_mapping import ScreenMapping
@@ -58,6 +58,7 @@ class WindowState:
     status: TimelineStatus
     speed: float
     tilt: Vec | None  # None unless the game is live
-    keys: Mapping[str, Vec]
+    keys: Mapping[str, Vec]  # of `--key`
+    taken_keys: Collection[str]  # those, and the commands' keys that the game uses
     markers: Markers | None  # None unless the screen shows the game
     active: frozenset[str]  # the commands whose panel or mode is on
