@@ -144,6 +144,8 @@ class FileChooser:
                 continue
             elif is_assets or name.parts[0] == "assets" or mentions.names_file(name):
                 wanted.add(path)
+            elif path.suffix in (".po", ".pot"):  # a translator's files, which gettext does not read
+                continue
             elif self._art.is_art(path):
                 is_beside_code = len(name.parts) == 1 and not name.name.lower().startswith("screenshot")
                 if is_beside_code or mentions.names_art(name):

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import zoneinfo
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -143,10 +144,11 @@ def _main() -> None:
 
 
 def _library_folders(main: Path) -> list[Path]:
-    """Where Python and its packages keep files of their own, such as our fonts."""
+    """Where Python and its packages keep files of their own, such as our fonts and the rules of time zones."""
     modules = (module for name, module in list(sys.modules.items()) if not name.startswith(Namespace.PREFIX))
     files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
     packages = {Path(file).parent for file in files if file}
+    packages.update(map(Path, zoneinfo.TZPATH))
     return [folder for folder in packages if not main.is_relative_to(folder) and main.parent not in folder.parents]
 
 
