@@ -27,8 +27,20 @@ from simulator.web.export.libraries import PURE_PYTHON, build_libraries, license
 from simulator.web.export.wheels import load_packages
 
 _PAGE = Path(__file__).parent.with_name("page")
+_LARGE_LIBRARY_BYTES = 8_000_000  # Chrome will not compile more during an import, so the page loads these ahead
 _NOT_MODULES = ("start.js", "service-worker.js")
 _BUILT_IN = ("engine", "simulator", "numpy", "uharfbuzz", *PURE_PYTHON)
+
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".txt": "text/plain",
+    ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
+    ".xz": "application/x-xz",
+    ".zip": "application/zip",
+}
 
 SIZES = (180, 192, 512)  # iOS takes the first, and Android the others
 _FONT = Path(engine.__file__).parent / "text" / "fonts" / "Roboto-Bold.ttf"
@@ -78,6 +90,9 @@ class SiteBuilder:
             "pyodide.asm.wasm": fetched["pyodide.asm.wasm"],
         }
         self._archives = dict(libraries.archives)
+        self._large_libraries = sorted(
+            name for name, data in extra.items() if data.startswith(b"\0asm") and len(data) > _LARGE_LIBRARY_BYTES
+        )
         if extra:
             self._archives["packages.zip"] = archives.pack(extra)
 
@@ -91,17 +106,24 @@ class SiteBuilder:
         files: Files = {}
         pyodide = _add_folder(files, "pyodide", self._pyodide)
         downloads = {"wasm": f"{pyodide}pyodide.asm.wasm"}
+        if self._development:  # a browser that caches nothing still keeps these: see page/download.js
+            downloads["script"] = f"{pyodide}pyodide.asm.js"
         for name, archive in (self._archives | {"game.zip": packed.archive}).items():
             role, _, suffix = name.partition(".")
             downloads[role] = f"{role}-{archives.digest({name: archive})}.{suffix}"
             files[downloads[role]] = archive
+        listed = {
+            role: {"path": path, "size": len(files[path]), "keep": self._development and role != "game"}
+            for role, path in downloads.items()
+        }
         settings = {
             "name": self.game.name,
             "save": {"id": packed.game.id, "title": title, "source": _source_of(self.game)},
             "folder": packed.folder,
             "pyodide": pyodide,
             "lockFile": runtime.LOCK_FILE,
-            "files": {role: {"path": path, "size": len(files[path])} for role, path in downloads.items()},
+            "files": listed,
+            "largeLibraries": self._large_libraries,
             "sounds": packed.sounds,
             "usesMotion": packed.uses_motion,
         }

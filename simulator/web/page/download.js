@@ -3,13 +3,55 @@
 import { PageError } from "./errors.js";
 
 const STALL_MILLISECONDS = 60_000;
+const STORE = "files";
 
-/** Starts every download. `files` maps a role to {path, size}; the result maps it to a promise of the bytes. */
+/**
+ * Starts every download. `files` maps a role to {path, size, keep}; the result maps it to a promise of the bytes.
+ *
+ * Files to `keep` are stored by their paths, which hold their digests. `serve` asks for that, since Chrome caches
+ * nothing from a server whose certificate was accepted by hand.
+ */
 export function downloadAll(files, onProgress) {
   const total = Object.values(files).reduce((sum, file) => sum + file.size, 0);
   let done = 0;
   const count = (bytes) => onProgress((done += bytes) / total);
-  return Object.fromEntries(Object.entries(files).map(([role, file]) => [role, download(file, count)]));
+  const kept = Object.values(files).filter((file) => file.keep);
+  const database = kept.length ? openDatabase(kept.map((file) => file.path)).catch(() => null) : null;
+  const get = (file) => (file.keep ? keptOrDownloaded(database, file, count) : download(file, count));
+  return Object.fromEntries(Object.entries(files).map(([role, file]) => [role, get(file)]));
+}
+
+/** Storage that is blocked or full costs only the download. */
+async function keptOrDownloaded(opening, file, count) {
+  const database = await opening;
+  const store = async (mode, action) => finished(action(database.transaction(STORE, mode).objectStore(STORE)));
+  const kept = await store("readonly", (files) => files.get(file.path)).catch(() => null);
+  if (kept?.length === file.size) {
+    count(file.size);
+    return kept;
+  }
+  const bytes = await download(file, count);
+  await store("readwrite", (files) => files.put(bytes, file.path)).catch(() => {});
+  return bytes;
+}
+
+/** Opens the kept files, and removes all but these. */
+async function openDatabase(paths) {
+  const request = indexedDB.open("pocketsim downloads");
+  request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+  const database = await finished(request);
+  const store = database.transaction(STORE, "readwrite").objectStore(STORE);
+  for (const path of await finished(store.getAllKeys())) {
+    if (!paths.includes(path)) store.delete(path);
+  }
+  return database;
+}
+
+function finished(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 }
 
 async function download({ path, size }, count) {

@@ -3,14 +3,18 @@
 import { PageError } from "./errors.js";
 
 export const GAME_FOLDER = "/app";
+const TOO_OLD =
+  "This browser is too old to run the game. An iPhone or iPad needs iOS 16.4 or later. Elsewhere, update the browser.";
 
 /** `downloads` holds promises of bytes. `print(stream, line)` gets the game's output. */
 export async function startPython(settings, downloads, print) {
   const folder = new URL(settings.pyodide, location.href).href;
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     import(`${folder}pyodide.js`),
-    import(`${folder}pyodide.asm.js`),
+    downloads.script ? importBytes(downloads.script) : import(`${folder}pyodide.asm.js`),
   ]).catch((error) => {
+    if (error instanceof PageError) throw error;
+    if (error instanceof SyntaxError) throw new PageError(TOO_OLD, String(error));
     throw new PageError("The game could not be downloaded. Check the connection, and reload.", String(error));
   });
   const [wasm, standard] = await Promise.all([downloads.wasm, downloads.standard]);
@@ -30,11 +34,17 @@ export async function startPython(settings, downloads, print) {
   pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
   pyodide.unpackArchive(await downloads.pocketsim, "xztar", { extractDir: sitePackages });
   if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
+  // Pyodide's public loadPackage would need each wheel as a file of its own. The version is pinned.
+  for (const path of settings.largeLibraries) await pyodide._api.loadDynlib(`${sitePackages}/${path}`);
   pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
   // So that open("words.txt") finds a file beside the script, while a random.py there does not hide Python's.
   pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path)");
   pyodide.FS.chdir(`${GAME_FOLDER}/${settings.folder}`);
   return pyodide;
+}
+
+async function importBytes(download) {
+  return import(URL.createObjectURL(new Blob([await download], { type: "text/javascript" })));
 }
 
 /**

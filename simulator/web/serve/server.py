@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import errno
+import gzip
 import logging
 import os
 import re
@@ -13,6 +14,7 @@ import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -23,7 +25,7 @@ from engine.errors import PocketsimError
 from engine.files import shell_path
 from simulator.session.error_report import describe
 from simulator.web.errors import ExportError
-from simulator.web.export.site import Site, SiteBuilder
+from simulator.web.export.site import MEDIA_TYPES, Site, SiteBuilder
 from simulator.web.serve.uploads import UploadLimitError, Uploads
 
 KEPT_SECONDS = 600
@@ -31,16 +33,7 @@ KEPT_SECONDS = 600
 DEFAULT_PORT = 8420
 MAX_REQUEST_BYTES = 2 << 20
 _POLL_SECONDS = 20
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".png": "image/png",
-    ".txt": "text/plain",
-    ".wasm": "application/wasm",
-    ".webmanifest": "application/manifest+json",
-    ".xz": "application/x-xz",
-    ".zip": "application/zip",
-}
+_COMPRESSED = (".html", ".js", ".wasm")  # the other files are compressed already
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would obey them
 
 
@@ -176,12 +169,15 @@ class DevelopmentServer:
         path = request.match_info["path"] or "index.html"
         if path not in self._site.files:
             raise web.HTTPNotFound
-        has_digest = re.match(r"\w+-[0-9a-f]{12}\b", path)
-        return web.Response(
-            body=self._site.files[path],
-            content_type=_MEDIA_TYPES[PurePosixPath(path).suffix],
-            headers={"Cache-Control": "max-age=86400, immutable"} if has_digest else {},
-        )
+        body = self._site.files[path]
+        suffix = PurePosixPath(path).suffix
+        headers = {"Vary": "Accept-Encoding"}
+        if re.match(r"\w+-[0-9a-f]{12}\b", path):
+            headers["Cache-Control"] = "max-age=86400, immutable"
+        if suffix in _COMPRESSED and "gzip" in request.headers.get("Accept-Encoding", ""):
+            body = await asyncio.to_thread(_gzipped, body)
+            headers["Content-Encoding"] = "gzip"
+        return web.Response(body=body, content_type=MEDIA_TYPES[suffix], headers=headers)
 
     async def _version(self, request: web.Request) -> web.Response:
         self._token.note_use()
@@ -211,6 +207,11 @@ class DevelopmentServer:
             raise web.HTTPNotFound
         self._uploads.append(id, *await _fields(request, offset=int, lines=str, tail=str))
         return web.Response(status=204)
+
+
+@lru_cache(maxsize=64)
+def _gzipped(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=4)
 
 
 async def _fields(request: web.Request, **kinds: type) -> list[Any]:
