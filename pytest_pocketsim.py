@@ -41,6 +41,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--pocketsim-update-recordings", action="store_true", help="Rewrite the checksums of recordings that differ."
     )
+    group.addoption(
+        "--pocketsim-browser", action="store_true", help="Verify each recording in the exported game too, in a browser."
+    )
+    group.addoption("--pocketsim-browser-program", metavar="PROGRAM", help="Chromium, Chrome or Edge, if not on PATH.")
+    parser.addini("pocketsim_packages", "For --pocketsim-browser: as `export --package`, one a line.", type="linelist")
+    parser.addini("pocketsim_include", "For --pocketsim-browser: as `export --include`, one a line.", type="linelist")
+    parser.addini("pocketsim_runtime", "For --pocketsim-browser: as `export --runtime`.", default="")
     text = "Fail a test whose game spends this many seconds of processor time in one frame. 0 turns it off."
     parser.addini("pocketsim_frame_timeout", text, default="10")
     text = "The folder for the recordings, traces and screenshots of failing tests."
@@ -52,6 +59,10 @@ def pytest_configure(config: pytest.Config) -> None:
     for axis in _AXES:
         if config.getoption(f"pocketsim_{axis}"):
             _matrix(config, axis)  # so that a wrong name is one error, not one for each file
+    if config.getoption("pocketsim_browser") or config.getoption("pocketsim_browser_program"):
+        from simulator.web.pytest_plugin import BrowserReplays
+
+        config.pluginmanager.register(BrowserReplays(config))
     if config.getoption("pocketsim_update_screenshots"):
         from simulator.driver.screenshots import UPDATE_VARIABLE
 

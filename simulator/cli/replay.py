@@ -5,16 +5,18 @@
 from __future__ import annotations
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from simulator.cli import options
+from simulator.cli import options, web
 from simulator.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from simulator.replay.playback import Playback
+    from simulator.web.replay import BrowserReplayer
 
 
 def replay(
@@ -33,6 +35,15 @@ def replay(
         typer.Option(metavar="NAME", help="Play it on another device. Touches are converted, and frames not compared."),
     ] = None,
     headless: options.Headless = False,
+    browser: Annotated[
+        bool, typer.Option("--browser", help="Verify it in the exported game as well, in a headless browser.")
+    ] = False,
+    browser_program: Annotated[
+        str | None, typer.Option(metavar="PROGRAM", help="With --browser: Chromium, Chrome or Edge, if not on PATH.")
+    ] = None,
+    runtime: web.Runtime = None,
+    package: web.Packages = None,
+    include: web.Include = None,
     video: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .gif or .mp4 that shows the fingers, with no window.")
     ] = None,
@@ -46,8 +57,25 @@ def replay(
     mute: options.Mute = False,
 ) -> None:
     """Play a recording again, and check that each frame is the same."""
+    from engine.errors import InvalidValueError
     from simulator.replay.playback import Playback
 
+    if browser or browser_program:
+        unfit = {"--update": update, "--no-verify": no_verify, "--device": device, "--video": video}
+        if given := [name for name, value in unfit.items() if value]:
+            raise InvalidValueError(f"--browser verifies a recording as it was made. Leave out {', '.join(given)}.")
+        options.check_common(scale, screenshot)
+        options.refuse_without_window(key=key, watch=watch)
+        from simulator.web.replay import BrowserReplayer
+
+        replayer = BrowserReplayer(
+            browser_program, runtime_folder=runtime, packages=package or (), include=include or ()
+        )
+        with closing(replayer):
+            _replay_in_browser(replayer, Playback(recording, game=game), frames, screenshot)
+        return
+    if runtime or package or include:
+        raise InvalidValueError("--runtime, --package and --include are for the export that --browser makes. Add it.")
     if update:
         others: dict[str, object] = {
             "--no-verify": no_verify,
@@ -129,6 +157,23 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
     if video:
         print(f"Saved {video}")
     playback.require_checksums(frames)
+
+
+def _replay_in_browser(
+    replayer: BrowserReplayer, playback: Playback, frames: int | None, screenshot: Path | None
+) -> None:
+    """On this computer first, so that a changed game is not taken for a fault of the browser's."""
+    from engine.errors import plural
+    from simulator.session.loader import GameFile
+
+    game = playback.session.app.source
+    assert isinstance(game, GameFile)
+    _replay_headless(playback, frames, None, None)
+    result = replayer.replay(playback.recording, game, frames=frames, screenshot=screenshot)
+    verified = "all" if result.verified == result.frames else f"{result.verified:,}"
+    print(f"In {result.browser}, the export drew {plural(result.frames, 'frame')}, {verified} verified.")
+    if screenshot:
+        print(f"Saved {screenshot}")
 
 
 def _save_screenshot(playback: Playback, path: Path) -> None:
