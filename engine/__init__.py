@@ -47,6 +47,7 @@ _MODULES = {
     "PocketsimWarning": "engine.errors",
     "Proximity": "engine.input.sensors",
     "Rect": "engine.geometry.vectors",
+    "Response": "engine.device.network",
     "Screen": "engine.layers.screen",
     "Script": "engine.layers.scripts",
     "ScrollView": "engine.ui.scroll_view",

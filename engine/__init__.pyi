@@ -5,6 +5,7 @@ from engine.assets.images.image import Frame as Frame
 from engine.assets.images.image import Image as Image
 from engine.assets.images.loading import load_image as load_image
 from engine.collision.map import CollisionMap as CollisionMap
+from engine.device.network import Response as Response
 from engine.device.sound import Music as Music
 from engine.device.sound import Sound as Sound
 from engine.errors import AssetError as AssetError

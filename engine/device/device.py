@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any
 
+from engine.device.links import LINK_SCHEMES, checked_url
+from engine.device.network import Fetch, Response, checked_timeout, make_request
 from engine.device.sound import Audio
-from engine.errors import choose, did_you_mean
+from engine.errors import UsageError, choose, did_you_mean
 from engine.events import DT
 from engine.geometry.vectors import Rect
 from engine.host import context
@@ -116,6 +119,46 @@ class GameDevice:
     def vibrate(self) -> None:
         """Vibrate briefly. As on the phone, this does nothing on a device with no motor."""
         self._host.speaker.vibrate()
+
+    @property
+    def online(self) -> bool:
+        """Whether there is a network. A request may fail all the same."""
+        return self._host.network.online
+
+    def fetch(
+        self,
+        url: str,
+        *,
+        method: str = "GET",
+        json: Any = None,
+        body: str | bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+        timeout: float = 10,
+        then: Callable[[Response], object] | None = None,
+    ) -> Fetch:
+        """Start an HTTP request. `then(response)` runs in a later update of this layer; or await the result.
+
+        `json` or `body` makes a GET into a POST. A failure is a response whose status is 0, and not an exception.
+        """
+        request, checked_headers = make_request(url, method, json, body, headers)
+        seconds = checked_timeout(timeout)
+        fetch = Fetch(then)
+        self._host.network.start(request, checked_headers, seconds, fetch)
+        return fetch
+
+    def open_url(self, url: str) -> None:
+        """Open an http, https or mailto address outside the game."""
+        self._host.sharing.open_url(checked_url(url, LINK_SCHEMES, "open_url"))
+
+    def share(self, text: str, url: str | None = None) -> None:
+        """Offer a text, and perhaps a link, to the player's other apps."""
+        if not isinstance(text, str):
+            raise UsageError(f'share takes text, such as f"I scored {{score}}!", not {text!r:.60}.')
+        self._host.sharing.share(str(text), None if url is None else checked_url(url, LINK_SCHEMES, "share"))
+
+    def share_recording(self) -> None:
+        """Offer the player this session as a file, which they can send to you. Nothing is uploaded."""
+        self._host.sharing.share_recording()
 
     def __getattr__(self, name: str) -> Any:
         if name in SENSORS:

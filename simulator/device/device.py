@@ -27,8 +27,10 @@ from simulator.device.services.hinge import Hinge
 from simulator.device.services.keyboard import Keyboard
 from simulator.device.services.keys import Keys
 from simulator.device.services.language import Language
+from simulator.device.services.network import Network
 from simulator.device.services.saved_data import SavedData
 from simulator.device.services.sensors import Sensors
+from simulator.device.services.sharing import Sharing
 from simulator.device.services.speaker import Speaker
 from simulator.device.services.table import SERVICES
 from simulator.device.services.textures import TextureMemory
@@ -65,6 +67,8 @@ class Device:
         self.frame = 0
         self.state = "ended"  # or "active", "lock", "call", or "home" for the background
         self.active = False
+        self.is_live = False  # a player is playing now
+        self.is_replaying = False  # the events come from an earlier run, and so hold the replies to its requests
         self.runtime: Runtime | None = None
         self.game: Game | None = None
         self.held = options.orientation  # how the body is held, which the interface may not follow
@@ -91,8 +95,10 @@ class Device:
         self.keyboard = self.service(Keyboard)
         self.keys = self.service(Keys)
         self.language = self.service(Language)
+        self.network = self.service(Network)
         self.saved = self.service(SavedData)
         self.sensors = self.service(Sensors)
+        self.sharing = self.service(Sharing)
         self.speaker = self.service(Speaker)
         self.textures = self.service(TextureMemory)
         self.touch_screen = self.service(TouchScreen)

@@ -30,6 +30,7 @@ from simulator.device.services.sensors import SHAKE_GAP_FRAMES
 from simulator.device.services.speaker import PlayedSound
 from simulator.driver import queries
 from simulator.driver.gestures import TIMEOUT, GestureMixin
+from simulator.driver.network import NetworkMixin
 from simulator.driver.queries import Target, TargetError, frames_in
 from simulator.session.session import Session
 
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     from simulator.render.stats import FrameStats
 
 
-class Simulator(GestureMixin):
+class Simulator(GestureMixin, NetworkMixin):
     """A game on a simulated phone, driven from code with no display.
 
     `game` is a file, a folder, a dotted module, a bundled game's name or a Game. `storage` is the values to start

@@ -19,6 +19,7 @@ from simulator.device.events import HardwareEvent
 from simulator.device.profile import Profile
 from simulator.recording.checksums import CHECKSUM_VERSION
 from simulator.recording.fingerprints import Fingerprint
+from simulator.recording.frame_times import FrameTimes
 
 FORMAT = "pocketsim-recording"
 VERSION = 2
@@ -55,6 +56,7 @@ class Header:
     checksum: object = CHECKSUM_VERSION
     system: dict[str, str] = field(default_factory=current_system)
     settings: dict[str, Any] = field(default_factory=dict)  # those that the device's services declare
+    frame_times: FrameTimes | None = None  # on the player's device, in a recording that was shared
 
 
 class EventLine(NamedTuple):
@@ -111,6 +113,8 @@ def header_text(header: Header, folder: Path) -> str:
     }
     if header.settings:
         values["settings"] = header.settings
+    if header.frame_times:
+        values["frame_times"] = header.frame_times._asdict()
     return json_line(values)
 
 

@@ -33,6 +33,7 @@ from simulator.recording.format import (
     Line,
     RecordingError,
 )
+from simulator.recording.frame_times import FrameTimes
 from simulator.recording.recording import Recording
 from simulator.recording.spool import Spool
 
@@ -53,6 +54,7 @@ _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "device": ((dict, str), "a device's name, or a profile's values"),
     "files": ((dict,), "an object"),
     "system": ((dict,), "an object"),
+    "frame_times": ((dict,), "an object"),
 }
 _HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
 _CHECKS_KEYS = {"checks", "layers", "detail", "fingerprints"}
@@ -217,6 +219,7 @@ def _header(values: dict[str, Any], folder: Path | None) -> Header:
         files=values.get("files", {}),
         checksum=values.get("checksum", values["version"]),
         system=values.get("system", {}),
+        frame_times=FrameTimes.read(values["frame_times"]) if "frame_times" in values else None,
         settings=checked_settings(values.get("settings", {})),
     )
 

@@ -25,6 +25,11 @@ class InputSource:
     is_live = False
     """Whether a player is playing now. Only then may an effect, such as a request, leave the device."""
 
+    @property
+    def is_recorded(self) -> bool:
+        """Whether it feeds events that are no player's. They are an earlier run's, and hold the network's replies."""
+        return not self.is_live and type(self).feed is not InputSource.feed
+
     def feed(self, loop: RunLoop) -> float:
         """Send the events of the next frame. Returns the frame after which to be asked again.
 
@@ -78,6 +83,17 @@ class RunLoop:
         self._last_frame = 0  # of the step in progress
         self._next_finger = 0
         self._in_game = False
+
+    @property
+    def source(self) -> InputSource:
+        """Where the input comes from."""
+        return self._source
+
+    @source.setter
+    def source(self, source: InputSource) -> None:
+        self._source = source
+        self.device.is_live = source.is_live
+        self.device.is_replaying = source.is_recorded
 
     @property
     def is_live(self) -> bool:

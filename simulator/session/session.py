@@ -22,6 +22,7 @@ from simulator.recording.spool import Spool
 from simulator.session.loader import GameFile, InstalledGame
 from simulator.session.loop import RunLoop
 from simulator.session.observers import RunObserver
+from simulator.session.sockets import guard_sockets
 
 
 class Session(RunLoop):
@@ -41,6 +42,7 @@ class Session(RunLoop):
         **overrides: Any,
     ) -> None:
         options = (options or LaunchOptions()).replace(**overrides)
+        guard_sockets()
         self.options = options
         self.app = InstalledGame(game, options.start)
         super().__init__(Device(self.app, options, ends))

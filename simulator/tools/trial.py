@@ -28,6 +28,7 @@ from simulator.session.watchdog import StuckFrameError, frame_timeout
 
 TARGET_TIMEOUT = 1  # seconds to wait for a named target. Waiting is slow, and most trials that wait long fail
 LONGEST_SUMMARY = 60
+_FRAMELESS = ("send", "route", "set_network_delay")  # steps that count, though no frame passes in them
 
 Check = Callable[[Simulator], object]
 
@@ -211,7 +212,7 @@ class Trial:
                 self._is_lost = is_named
         finally:  # a step that crashed was made too
             frames = device.frame - start
-            if frames or step.finger is not None or step.method == "send":
+            if frames or step.finger is not None or step.method in _FRAMELESS:
                 self.executed.append(ExecutedStep(wait(frames) if step.is_wait else step, frames, place))
 
 

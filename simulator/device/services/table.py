@@ -16,8 +16,10 @@ from simulator.device.services.keyboard import Keyboard
 from simulator.device.services.keys import Keys
 from simulator.device.services.language import Language
 from simulator.device.services.lifecycle import Lifecycle
+from simulator.device.services.network import Network
 from simulator.device.services.saved_data import SavedData
 from simulator.device.services.sensors import Sensors
+from simulator.device.services.sharing import Sharing
 from simulator.device.services.speaker import Speaker
 from simulator.device.services.textures import TextureMemory
 from simulator.device.services.touch_screen import TouchScreen
@@ -36,6 +38,8 @@ SERVICES: list[type[Service]] = [
     Keyboard,
     Keys,
     Speaker,
+    Network,
+    Sharing,
     SavedData,
 ]
 

@@ -9,8 +9,10 @@ from typing import Any
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.layers.delivery import Delivery
 from engine.ui.draggable import Draggable
+from simulator.device.steps import Step
 from simulator.recording.format import EventLine
 from simulator.replay.playback import DivergenceError, Playback
+from simulator.tools.codegen.routes import routes_by_action
 from simulator.tools.codegen.snapshot import Outcome, Snapshot
 from simulator.tools.targets import name_at
 from simulator.tools.trial import Crash, crash_of
@@ -36,6 +38,7 @@ class Action:
         default_factory=list
     )  # the gesture handlers that it reached, and their events
     snapshots: list[Snapshot] = field(default_factory=list)  # up to the next action
+    routes: list[Step] = field(default_factory=list)  # for the requests that are made before the next action
 
     @property
     def start(self) -> int:
@@ -99,7 +102,7 @@ def analyse(playback: Playback) -> AnalysedRecording:
     playback.compares_at_once = False
     playback.session.device.observers.append(partial(_note_gesture, gestures))
     events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
-    actions = _cut([line for line in events if line.event.kind != "redraw"])
+    actions = _cut([line for line in events if line.event.kind not in ("redraw", "reply")])
     analysis = AnalysedRecording(redraws=any(line.event.kind == "redraw" for line in events))
     recent = dict[int, Snapshot]()
     stops = [*(action.start for action in actions[1:]), playback.length]
@@ -125,6 +128,9 @@ def analyse(playback: Playback) -> AnalysedRecording:
             break
         recent = {frame: snapshot for frame, snapshot in recent.items() if frame >= stop - LOOK_BACK[0]}
     analysis.finish_action(is_last=True)
+    routes = routes_by_action(playback.session.device.network.exchanges, [action.start for action in analysis.actions])
+    for action, steps in zip(analysis.actions, routes, strict=True):
+        action.routes = steps
     return analysis
 
 

@@ -72,8 +72,9 @@ class Draft:
         outcome = self._analysis.outcomes[index]
         following = self._choices[index + 1].candidate if index + 1 < len(self._choices) else None
         self._awaited = set()
-        self.lines += choice.candidate.steps
-        yield from choice.candidate.steps
+        steps = [*self._analysis.actions[index].routes, *choice.candidate.steps]
+        self.lines += steps
+        yield from steps
 
         if following is None and self._analysis.crash:  # the game should not outlast this pause
             yield from self._pause(self._frames_until(outcome) + WAIT_STEP)

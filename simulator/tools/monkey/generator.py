@@ -22,6 +22,7 @@ SAME_KIND_FACTOR = 2  # for the last move's kind, in a run that repeats moves
 # Random play
 RANDOM_REPEAT_CHANCES = (0, 0, 0.2)
 EMPHASES = (0.1, 1, 1, 2)  # each run has one for each kind: one that never rotates gets further than one that does all
+EVEN_KINDS = ("tap", "network")  # as likely in every run
 HELD_INTERRUPT_FACTOR = 6  # an interruption finds most faults while a finger is down
 
 # Exploring
@@ -91,11 +92,13 @@ class MoveGenerator:
         self._repeat_chance = random.choice(REPEAT_CHANCES if self._is_exploring else RANDOM_REPEAT_CHANCES)
         self._emphasis = dict.fromkeys(self._kinds, 1.0)
         if not self._is_exploring:
-            self._emphasis |= {name: random.choice(EMPHASES) for name in self._kinds if name != "tap"}
+            self._emphasis |= {name: random.choice(EMPHASES) for name in self._kinds if name not in EVEN_KINDS}
 
     def __iter__(self) -> Iterator[Step]:
         """The steps of an endless run of moves."""
-        yield wait(1)
+        now = Situation(self._runner.sim.session.device, self._runner.held, self._advice.words, self._random)
+        opening = self._urgent_move(now)  # such as for a request that was made at launch
+        yield from self._kinds[opening.kind].steps(now, opening.args, 1) if opening else [wait(1)]
         while True:
             _, steps = self.next_move()
             yield from steps

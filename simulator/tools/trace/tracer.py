@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import statistics
 import warnings
 from collections.abc import Callable
 from contextlib import closing, redirect_stdout
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InvalidValueError
-from engine.events import FRAME_RATE
+from engine.events import DT, FRAME_RATE
 from engine.files import PathLike
 from engine.frame.scene import SceneLayer
 from engine.runtime.game import Game
@@ -116,6 +117,7 @@ class _Tracer(RunObserver):
             "game": getattr(device.game, "title", None) or (file.name if file else "A game"),
             "recording": Path(playback.recording.path).name,
             "device": device.name,
+            "frameTimes": self._frame_times_in_words(),
             "seed": str(device.seed),
             "rate": FRAME_RATE,
             "frames": playback.frame,
@@ -154,6 +156,7 @@ class _Tracer(RunObserver):
         device = self._device
         divergence = self.summary.divergence
         self._states.note()
+        self._note_frame_time()
         self._log.finish_frame()
         if (marks := self._marks.current()) != self._shown_marks:
             self._shown_marks = marks
@@ -161,6 +164,20 @@ class _Tracer(RunObserver):
         if device.display_list is not None:
             is_outlined = divergence is not None and divergence.differences_frame == device.frame
             self._frames.add(device.frame, device.display_list, important=is_last or is_outlined)
+
+    def _note_frame_time(self) -> None:
+        """Each frame that was too slow on the player's device gets a row."""
+        times = self._playback.recording.header.frame_times
+        milliseconds = times.at(self._device.frame) if times else None
+        if milliseconds and milliseconds > 1000 * DT:
+            self._log.add("warning", "Slow frame", f"{milliseconds:g} ms on the player's device")
+
+    def _frame_times_in_words(self) -> str:
+        times = self._playback.recording.header.frame_times
+        if not times or not times.milliseconds:
+            return ""
+        median = statistics.median(times.milliseconds)
+        return f"frames took {median:.1f} ms there, and at worst {max(times.milliseconds):g} ms"
 
     def _in_points(self, mark: TouchMark) -> tuple[int, int, float]:
         mapping = self._device.mapping

@@ -22,6 +22,7 @@ from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
 from simulator.replay.playback import suppress_output
 from simulator.session.observers import Progress
+from simulator.tools.codegen.routes import routes_by_frame
 from simulator.tools.monkey.explore.archive import Archive, StackArchive
 from simulator.tools.monkey.explore.rollout import Node, Script
 from simulator.tools.trial import Setup, Trial
@@ -57,9 +58,10 @@ def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
         start=header.start,
         settings=header.settings,
     )
-    events: dict[int, list[Step]] = {}
-    for line in recording.lines():
-        if isinstance(line, EventLine):
+    lines = [line for line in recording.lines() if isinstance(line, EventLine)]
+    events = routes_by_frame([line for line in lines if line.event.kind == "reply"])
+    for line in lines:
+        if line.event.kind != "reply":
             events.setdefault(line.frame, []).append(call("send", line.event.kind, **line.event.data))
     script: Script = []
     for start in range(0, max(recording.length, 1), STAGE_FRAMES):

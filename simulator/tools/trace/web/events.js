@@ -6,7 +6,7 @@ import { OUTCOMES, byId, clock, element, titled } from "trace/dom.js";
 const ROW = 28, MAX_CHIPS = 3;
 const FILTERS = {
   Input: ["touch", "gesture", "text"], Moves: ["move"], Sensors: ["sensor"], System: ["system", "stack"],
-  Sounds: ["sound"], Prints: ["print"],
+  Network: ["network"], Sounds: ["sound"], Prints: ["print"],
 };
 
 const isRouted = ({ route }) => route.results.length > 0 || route.remark !== "";

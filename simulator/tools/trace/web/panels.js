@@ -13,7 +13,8 @@ const line = (left, right, className = "") =>
 
 export function showHeading(trace, seek) {
   byId("title").textContent = document.title.replace(/ · [^·]*$/, "");
-  byId("facts").textContent = [trace.game, trace.device, `seed ${trace.seed}`, trace.recording].join("  ·  ");
+  const facts = [trace.game, trace.device, trace.frameTimes, `seed ${trace.seed}`, trace.recording];
+  byId("facts").textContent = facts.filter(Boolean).join("  ·  ");
   byId("length").textContent = `of ${counted(trace.frames)}`;
   byId("frame").max = trace.frames;
   const goingTo = (frame, className, text) =>

@@ -5,7 +5,7 @@ import { byId, clock, counted } from "trace/dom.js";
 
 const RULER = 18, LANE = 20;
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600];
-const LANE_OF_KIND = { touch: 1, move: 1, gesture: 1, text: 1, sensor: 1, system: 1, sound: 2 };
+const LANE_OF_KIND = { touch: 1, move: 1, gesture: 1, text: 1, sensor: 1, system: 1, network: 1, sound: 2 };
 
 export function timelineView(trace, seek) {
   const timeline = byId("timeline"), canvas = byId("lanes"), length = Math.max(trace.frames, 1);

@@ -1,0 +1,1 @@
+"""What answers a game's requests: a test's routes, or a host's connection."""
