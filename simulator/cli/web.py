@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from simulator.web.export.site import Site, SiteBuilder
 
 _RESULTS = Path(RESULTS)
+_LARGE_FONT = 200_000  # bytes
 
 Runtime = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Take Pyodide and its wheels from here, and fetch nothing.")
@@ -43,6 +44,9 @@ def export(
     package: Packages = None,
     include: Include = None,
     icon: Icon = None,
+    subset_fonts: Annotated[
+        bool, typer.Option("--subset-fonts", help="Cut each font down to the characters in the game's code and data.")
+    ] = False,
 ) -> None:
     """Write a game as a static web site that plays on phones."""
     from engine.files import shell_path
@@ -52,10 +56,11 @@ def export(
     check_folder(output)
     if as_zip:
         check_zip(archive)
-    site = _builder(game, runtime, package, include, icon, development=False).build()
+    site = _builder(game, runtime, package, include, icon, development=False, subset_fonts=subset_fonts).build()
     copies = keep_edits(output, site.files, _RESULTS)
     write_folder(output, site.files)
     _list_packed(site)
+    _list_fonts(site)
     for line in site.notes:
         print(line, file=sys.stderr)
     for name, copy in copies.items():
@@ -117,6 +122,7 @@ def _builder(
     icon: Path | None,
     *,
     development: bool,
+    subset_fonts: bool = False,
 ) -> SiteBuilder:
     from simulator.session.loader import find_game
     from simulator.web.export.site import SiteBuilder
@@ -127,6 +133,7 @@ def _builder(
         packages=packages or (),
         include=include or (),
         icon=icon,
+        subset_fonts=subset_fonts,
         development=development,
         report=partial(print, file=sys.stderr),
     )
@@ -171,6 +178,18 @@ def _list_packed(site: Site) -> None:
     print(f"Packed {plural(len(site.packed), 'file')}:")
     for name, path in site.packed.items():
         print(f"  {_size(path.stat().st_size):>9}  {name}")
+
+
+def _list_fonts(site: Site) -> None:
+    from engine.errors import plural
+
+    if site.fonts:
+        print("Fonts, as a player downloads them:")
+    for font in site.fonts:
+        before = "" if font.full_download is None else f", cut down from {_size(font.full_download)}"
+        print(f"  {_size(font.download):>9}  {font.name}: {plural(font.characters, 'character')}{before}")
+    if any(font.full_download is None and font.download > _LARGE_FONT for font in site.fonts):
+        print("--subset-fonts keeps only the characters in the game's code and data, and not others that players type.")
 
 
 def _size(count: int) -> str:

@@ -9,13 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.assets.atlases.index import AtlasEntry
-from engine.assets.bitmap_font import font_pages, is_bitmap_font
+from engine.assets.bitmap_font import BitmapFont, font_pages, is_bitmap_font
 from engine.assets.images.masks import find_mask
 from engine.assets.library import AssetLibrary
 from engine.assets.limits import read_head
 from engine.assets.names import (
     ATLAS_SUFFIXES,
     BITMAP_FONT_SUFFIXES,
+    FONT_SUFFIXES,
     IMAGE_SUFFIXES,
     MARKS,
     MEDIA_SUFFIXES,
@@ -57,7 +58,9 @@ class ArtFiles:
         if split_suffix(path.name)[1]:
             return self._versions(path)
         if self._is_font(path):
-            return font_pages(path)
+            return font_pages(path) + self._bold_font(path)
+        if has_suffix(path, FONT_SUFFIXES):
+            return self._bold_font(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", PocketsimWarning)  # those are for `run` and `check` to give
             if files := files_of(path, self.library):
@@ -99,6 +102,12 @@ class ArtFiles:
         stem = split_mark(split_suffix(nfc(picture.name))[0])[0]
         versions = [listing.file(stem + mark, IMAGE_SUFFIXES) for mark in MARKS]
         return [path for path in (*versions, self._mask(picture)) if path]
+
+    def _bold_font(self, path: Path) -> list[Path]:
+        name = self.library.name_of(path)
+        bold = self.library.bold_font(name) if name else None
+        file = bold.path if isinstance(bold, BitmapFont) else bold
+        return [file] if file else []
 
     def _mask(self, picture: Path) -> Path | None:
         return find_mask(picture, self.library.folders.listing(picture.parent))

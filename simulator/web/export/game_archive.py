@@ -23,6 +23,7 @@ from simulator.session.loader import GameFile, digest_of
 from simulator.web.errors import ExportError
 from simulator.web.export import archives, sounds, trial
 from simulator.web.export.archives import Files
+from simulator.web.export.fonts import FontCost, prepare_fonts
 from simulator.web.export.game_files import FileChooser, describe_left_out, read
 from simulator.web.export.time_zones import zone_files
 
@@ -41,15 +42,22 @@ class PackedGame:
     sounds: dict[str, dict[str, Any]]  # by the same paths, as page/audio.js takes them
     uses_motion: bool
     notes: list[str]  # lines on what was left out
+    fonts: list[FontCost]
 
 
 def pack_game(
-    file: GameFile, packages: Iterable[str], include: Sequence[str] = (), *, may_crash: bool = False
+    file: GameFile,
+    packages: Iterable[str],
+    include: Sequence[str] = (),
+    *,
+    may_crash: bool = False,
+    subset_fonts: bool = False,
 ) -> PackedGame:
     """Check and pack a game, and play it briefly from what is packed.
 
     `packages` are the top-level modules that the site will have. With `may_crash`, a game that fails even with all
-    of its files is packed all the same, for the page to show its error.
+    of its files is packed all the same, for the page to show its error. `subset_fonts` cuts fonts down to the
+    characters that the game holds.
     """
     chooser = FileChooser(file.path, include, bundled=file.bundled)
     sources = chooser.sources
@@ -96,6 +104,8 @@ def pack_game(
                 "margin": sound.margin,
                 "delay": sound.delay,
             }
+    fonts, font_costs = prepare_fonts(originals, sources.strings, subset_fonts)
+    contents |= {f"game/{name}": font for name, font in fonts.items()}
     mentioned = sources.names | sources.strings
     settings = {
         "main": main,
@@ -117,6 +127,7 @@ def pack_game(
         sounds=page_sounds,
         uses_motion=uses_motion,
         notes=notes,
+        fonts=font_costs,
     )
 
 

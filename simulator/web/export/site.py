@@ -22,6 +22,7 @@ from simulator.render.gpu.shaders import module_source
 from simulator.session.loader import GameFile
 from simulator.web.export import archives, runtime
 from simulator.web.export.archives import Files
+from simulator.web.export.fonts import FontCost
 from simulator.web.export.game_archive import pack_game
 from simulator.web.export.libraries import PURE_PYTHON, build_libraries, licenses_in
 from simulator.web.export.wheels import load_packages
@@ -54,6 +55,7 @@ class Site:
     version: str
     packed: dict[str, Path]
     notes: Sequence[str] = ()  # lines on what was left out
+    fonts: Sequence[FontCost] = ()
 
 
 class SiteBuilder:
@@ -71,12 +73,14 @@ class SiteBuilder:
         packages: Sequence[str] = (),
         include: Sequence[str] = (),
         icon: Path | None = None,
+        subset_fonts: bool = False,
         development: bool = False,
         report: Callable[[str], None] = print,
     ) -> None:
         self.game = game
         self._include = include
         self._icon = icon
+        self._subset_fonts = subset_fonts
         self._development = development
         fetched = runtime.load_runtime(runtime_folder, report)
         libraries = build_libraries(fetched, report)
@@ -98,7 +102,13 @@ class SiteBuilder:
 
     def build(self) -> Site:
         """The site of the game's files as they are now."""
-        packed = pack_game(self.game, self._modules, self._include, may_crash=self._development)
+        packed = pack_game(
+            self.game,
+            self._modules,
+            self._include,
+            may_crash=self._development,
+            subset_fonts=self._subset_fonts,
+        )
         title = str(packed.game.title or self.game.name)
         beside = (self.game.folder / "icon.png", (packed.game.assets or self.game.folder / "assets") / "icon.png")
         picture = self._icon or next((path for path in beside if path.is_file()), None)
@@ -129,7 +139,7 @@ class SiteBuilder:
         }
         version = self._add_page(files, title, picture, packed.game.orientations, settings)
         files |= {f"licenses/{name}": text for name, text in self._licenses.items()}
-        return Site(files, version, packed.files, packed.notes)
+        return Site(files, version, packed.files, packed.notes, packed.fonts)
 
     def build_error(self, message: str) -> Site:
         """A site that only shows why the game cannot be built, and waits for the next version."""
