@@ -17,7 +17,7 @@ from engine.graphics.painter import Description, ImageArea, Painter, Piece
 from engine.host import overshoot
 from engine.text.font_list import FontNames
 from engine.text.game_fonts import find_fonts
-from engine.text.glyphs import Glyph, PageRegion
+from engine.text.glyphs import Blank, Glyph, PageRegion
 from engine.text.layout import TextLayout, TextStyle, require_length
 from engine.text.silhouette import silhouette_of
 
@@ -68,7 +68,7 @@ def describe_text(
     if found is None:
         found = _set(painter, text, font, TextStyle(*style))
         painter.cache.keep(key, found, weight=2 + len(text) // 32)
-    if effects is None and not found.has_colors:
+    if not found.glyphs or (effects is None and not found.has_colors):
         return Description(found.look, found.pieces, rgba(color, alpha))
     return _decorated(found, color, alpha, TextEffects(*effects or (0, "black", None, None)))
 
@@ -89,6 +89,8 @@ def _set(painter: Painter, text: str, font: FontNames, style: TextStyle) -> _Set
             pictures += _pages_of(used.source)
     glyphs = layout.glyphs
     pieces: list[Any] = [_piece(glyph) for glyph in glyphs] if pictures else [glyph[:2] for glyph in glyphs]
+    if layout.missing and not glyphs:  # a font's box for these may be blank, and the audit must still see the text
+        pieces = [(layout.bounds, Blank())]
     details = Typeface(", ".join(fonts.names), False) if fonts.names else Typeface(None, bool(style.bold))
     if style.markup:
         details = details._replace(styles=_styles_of(layout))
@@ -147,7 +149,7 @@ def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects)
         return Description(look, (), base)
 
     # The first quad gives the item its colour, so it is an empty one in the colour of the text.
-    pieces: list[Piece] = [((0, 0, 0, 0), None)]
+    pieces: list[Piece] = [((*shown[0][0].box.center, 0, 0), None)]
     colors = [base]
     letters = [glyph for glyph, _ in shown if not isinstance(glyph.source, Frame)]
     if shadow:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from engine.assets.images.image import Frame, Image, Pixels
 from engine.geometry.vectors import Rect
 
@@ -31,6 +33,17 @@ class GlyphImage(Protocol):
 
     def paint(self) -> Pixels:
         """Its coverage, or its premultiplied RGBA: `height` rows of `width`, with a clear border of one pixel."""
+
+
+class Blank(NamedTuple):
+    """A glyph image that shows nothing."""
+
+    width: int = 3
+    height: int = 3
+
+    def paint(self) -> Pixels:
+        """Its coverage."""
+        return np.zeros((self.height, self.width), np.uint8)
 
 
 class Glyph(NamedTuple):

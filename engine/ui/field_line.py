@@ -61,16 +61,11 @@ class FieldLine:
             return 0, count
         if caret is not None and (first := self._first_that_fits(count)) <= caret:
             return first, count
-        stop = min(count, MAX_SHOWN)
-        while stop and not self._fits(0, stop):
-            stop -= 1
+        stop = bisect_left(range(1, min(count, MAX_SHOWN + 1)), True, key=lambda stop: not self._fits(0, stop))
         return (0, stop) if caret is None or caret <= stop else (self._first_that_fits(caret), caret)
 
     def _first_that_fits(self, stop: int) -> int:
-        first = max(stop - MAX_SHOWN, 0)
-        while first < stop and not self._fits(first, stop):
-            first += 1
-        return first
+        return bisect_left(range(stop), True, lo=max(stop - MAX_SHOWN, 0), key=lambda first: self._fits(first, stop))
 
     def _fits(self, first: int, stop: int) -> bool:
         if stop - first > MAX_SHOWN:

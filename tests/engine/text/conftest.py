@@ -1,8 +1,13 @@
+from pathlib import Path
+
+import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib.tables.DefaultTable import DefaultTable
+from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
-from tests.spies import write, write_picture
+from tests.spies import drawing, write, write_picture
 
 # Each glyph is a bar whose height tells which it is. At size 10 a bar is 3 pixels wide, with a gap after it.
 BARS = {
@@ -43,3 +48,58 @@ def fonts(tmp_path_factory):
         lines.append(f"char id={ord(letter)} x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8")
     write(folder / "blocks.fnt", "\n".join([*lines, "kerning first=97 second=98 amount=-1"]))
     return folder
+
+
+def write_font(path, characters, *, height=700, advance=500, ascent=800, layers=None, tables=None, weights=None):
+    """A font whose characters are all one bar, 300 units wide. With `layers`, it is a colour glyph of those colours."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for corner in ((0, height), (300, height), (300, 0)):
+        pen.lineTo(corner)
+    pen.closePath()
+    bar = pen.glyph()
+    empty = TTGlyphPen(None).glyph()
+    builder = FontBuilder(1000)
+    builder.setupGlyphOrder([".notdef", "bar", "base"])
+    builder.setupCharacterMap({ord(each): "base" if layers or tables else "bar" for each in characters})
+    builder.setupGlyf({".notdef": empty, "bar": bar, "base": empty})
+    builder.setupHorizontalMetrics(dict.fromkeys([".notdef", "bar", "base"], (advance, 0)))
+    builder.setupHorizontalHeader(ascent=ascent, descent=-200)
+    builder.setupNameTable({"familyName": path.stem, "styleName": "Regular"})
+    builder.setupPost()
+    if layers:
+        builder.setupCPAL([[(1, 0, 0, 1)]])
+        builder.setupCOLR({"base": [("bar", index) for index in layers]})
+    if weights:  # the bar is 400 units wider at the greatest weight than at the least, which is the default
+        builder.setupFvar([("wght", weights[0], weights[0], weights[1], "Weight")], [])
+        deltas = [(0, 0), (0, 0), (400, 0), (400, 0), *[(0, 0)] * 4]
+        builder.setupGvar({"bar": [TupleVariation({"wght": (0, 1, 1)}, deltas)]})
+    for tag, data in (tables or {}).items():
+        builder.font[tag] = DefaultTable(tag)
+        builder.font[tag].data = data
+    builder.save(path)
+
+
+def installed_font(path):
+    if not Path(path).is_file():
+        pytest.skip(f"needs {path}, which .ci/run installs")
+    return Path(path)
+
+
+def twemoji():
+    return installed_font("/usr/lib/firefox-esr/fonts/TwemojiMozilla.ttf")
+
+
+def extent(mask):
+    """The left, top, right and bottom of what is true."""
+    rows, columns = np.nonzero(mask)
+    return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+
+
+def where(pixels, color):
+    return extent((pixels[..., :3] == color).all(axis=2))
+
+
+def text_of(*arguments, assets=None, device="iphone", **options):
+    """A simulator that shows one text."""
+    return drawing(lambda canvas: canvas.text(*arguments, **options), assets=assets, device=device)
