@@ -50,18 +50,28 @@ def export(
 ) -> None:
     """Write a game as a static web site that plays on phones."""
     from engine.files import shell_path
-    from simulator.web.export.output import check_folder, check_zip, keep_edits, write_folder, write_zip
+    from simulator.web.export.output import (
+        check_fits_itch,
+        check_folder,
+        check_zip,
+        keep_edits,
+        size_warnings,
+        write_folder,
+        write_zip,
+    )
 
     archive = Path(f"{output.resolve()}.zip")
     check_folder(output)
     if as_zip:
         check_zip(archive)
     site = _builder(game, runtime, package, include, icon, development=False, subset_fonts=subset_fonts).build()
+    if as_zip:
+        check_fits_itch(site.files)
     copies = keep_edits(output, site.files, _RESULTS)
     write_folder(output, site.files)
     _list_packed(site)
     _list_fonts(site)
-    for line in site.notes:
+    for line in [*site.notes, *size_warnings(site.files)]:
         print(line, file=sys.stderr)
     for name, copy in copies.items():
         message = f"{shell_path(output / name)} may have been edited, and was replaced. A copy is in {shell_path(copy)}"

@@ -14,6 +14,9 @@ from simulator.web.errors import ExportError
 from simulator.web.export import archives
 from simulator.web.export.archives import Files
 
+LARGE_BYTES = 25 << 20
+MAX_ITCH_BYTES = 200_000_000
+
 _FORMAT = "pocketsim-site"
 _ENTRY_POINTS = ("index.html", "service-worker.js")
 
@@ -35,6 +38,26 @@ def check_zip(path: Path) -> None:
             return
     if path.exists():
         raise ExportError(f"{path} exists, and `pocketsim export` did not write it. Move it, or change -o.")
+
+
+def check_fits_itch(site: Files) -> None:
+    """Raise an error if itch.io would refuse one of the site's files."""
+    for name, content in site.items():
+        if len(content) > MAX_ITCH_BYTES:
+            raise ExportError(
+                f"--zip is for itch.io, which takes files of up to {MAX_ITCH_BYTES // 10**6} MB, and {name} has "
+                f"{len(content) / 10**6:.0f} MB. Use smaller or fewer pictures and sounds, or leave out --zip."
+            )
+
+
+def size_warnings(site: Files) -> list[str]:
+    """A line for each file that some hosts or phones will not take."""
+    return [
+        f"warning: {name} has {len(content) / 2**20:.0f} MiB. Cloudflare Pages takes files of up to "
+        f"{LARGE_BYTES >> 20} MiB, and an iPhone ends a page that needs some hundreds."
+        for name, content in site.items()
+        if len(content) > LARGE_BYTES
+    ]
 
 
 def keep_edits(folder: Path, site: Files, keep_in: Path) -> dict[str, Path]:
@@ -77,6 +100,7 @@ def write_folder(folder: Path, site: Files) -> None:
 def write_zip(path: Path, site: Files) -> None:
     """Write an archive with index.html at its top, as itch.io takes it."""
     check_zip(path)
+    check_fits_itch(site)
     atomic_write(path, archives.pack(site | {SITE_MANIFEST: _manifest(_digests(site))}))
 
 

@@ -26,6 +26,7 @@ from simulator.web.export.archives import Files
 # 314.0.8 dropped the check that keeps iOS 18 off a path on which Safari crashes (WebKit bug 293113).
 PYODIDE_VERSION = "314.0.7"
 PYTHON_VERSION = "3.14"
+PYTHON_RELEASE = "3.14.2"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 RELEASE_URL = (
     f"https://github.com/pyodide/pyodide/releases/download/{PYODIDE_VERSION}/pyodide-core-{PYODIDE_VERSION}.tar.bz2"
@@ -45,7 +46,7 @@ WHEELS = {
 PINS = PYODIDE | WHEELS
 REQUIREMENTS = ["==".join(name.split("-")[:2]) for name in WHEELS]
 # All that Pyodide needs of a lock file when it is never asked to install a package.
-LOCK_FILE = {"info": {"abi_version": "2026_0", "arch": "wasm32", "python": "3.14.2"}, "packages": {}}
+LOCK_FILE = {"info": {"abi_version": "2026_0", "arch": "wasm32", "python": PYTHON_RELEASE}, "packages": {}}
 
 TIMEOUT_SECONDS = 600
 MAX_DOWNLOAD_BYTES = 100 << 20

@@ -84,7 +84,7 @@ class SiteBuilder:
         self._development = development
         fetched = runtime.load_runtime(runtime_folder, report)
         libraries = build_libraries(fetched, report)
-        extra = load_packages(packages, fetched)
+        extra = load_packages(packages)
         self._modules = {*_BUILT_IN, *(re.split(r"[./]", name)[0] for name in extra)}
         self._licenses = libraries.licenses | licenses_in(extra)
         self._pyodide = {

@@ -9,6 +9,7 @@ import pytest
 
 from engine.assets.folders import SITE_MANIFEST
 from simulator.web.errors import ExportError
+from simulator.web.export import output
 from simulator.web.export.output import keep_edits, write_folder, write_zip
 
 FIRST = {"index.html": b"1", "app-1/main.js": b"", "game-1.zip": b""}
@@ -75,3 +76,13 @@ def test_an_edited_file_is_copied_before_it_is_replaced(tmp_path):
     (site / "index.html").write_text("mine")
     copies = keep_edits(site, SECOND, tmp_path / "kept")
     assert {name: copy.read_text() for name, copy in copies.items()} == {"index.html": "mine"}
+
+
+def test_a_file_that_hosts_refuse_is_named(tmp_path, monkeypatch):
+    assert output.size_warnings({"game-1.zip": bytes(25 << 20)}) == []
+    (warning,) = output.size_warnings({"index.html": b"", "game-1.zip": bytes(26 << 20)})
+    assert "game-1.zip has 26 MiB" in warning
+    monkeypatch.setattr(output, "MAX_ITCH_BYTES", 1_000_000)
+    with pytest.raises(ExportError, match=r"up to 1 MB, and game-1\.zip has 2 MB"):
+        write_zip(tmp_path / "site.zip", {"game-1.zip": bytes(2_000_000)})
+    assert not (tmp_path / "site.zip").exists()
