@@ -77,6 +77,11 @@ class GameDevice:
         return self._host.mapping.fold
 
     @property
+    def clear_area(self) -> Rect:
+        """The safe area or, on a half-open phone, the larger part of it that lies to one side of the fold."""
+        return self._host.mapping.clear_area
+
+    @property
     def orientation(self) -> str:
         """The interface's orientation."""
         return self._host.orientation

@@ -169,7 +169,7 @@ class Keyboard(Service):
         """The part of the viewport that it covers."""
         viewport = self.mapping.viewport
         shown = self._shown()
-        if self.mapping.has_design_size:
+        if self.mapping.points_per_unit != 1:
             shown /= self.mapping.points_per_unit
         return Rect(0, viewport.height - shown, viewport.width, shown)
 
