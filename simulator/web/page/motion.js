@@ -64,7 +64,10 @@ export class Motion {
     // Without a tap the browser gives an earlier answer, if it has one.
     if (window.DeviceMotionEvent.requestPermission && !(await this.#request(overlay))) {
       const answered = new Promise((resolve) => {
-        const action = async () => (await this.#request(overlay)) && resolve(true);
+        const action = async () => {
+          if (!(await this.#request(overlay))) this.#refuse(overlay); // another tap would do no better
+          resolve(true);
+        };
         overlay.show(WHY_A_TAP, "", [{ label: "Tap to play", action }]);
       });
       if (!(await Promise.race([answered, driven]))) return this.#askAtNextTap(overlay);
@@ -84,11 +87,13 @@ export class Motion {
   /** Resolves to whether there is an answer. There is none unless the browser counts this event as a tap. */
   async #request(overlay) {
     const answer = await DeviceMotionEvent.requestPermission().catch(() => "prompt");
-    if (answer === "denied") {
-      this.#permission = "refused";
-      const fix = window.top === window ? "Restart the browser to be asked again." : "Try it in a tab of its own.";
-      overlay.notice(`Permission for the motion sensors was refused. ${fix}`);
-    }
+    if (answer === "denied") this.#refuse(overlay);
     return answer !== "prompt";
+  }
+
+  #refuse(overlay) {
+    this.#permission = "refused";
+    const fix = window.top === window ? "Restart the browser to be asked again." : "Try it in a tab of its own.";
+    overlay.notice(`Permission for the motion sensors was refused. ${fix}`);
   }
 }

@@ -135,9 +135,10 @@ def test_a_tilt_game_waits_for_a_tap_and_then_for_a_reading(run):
     assert run(MOTION + script) == [[False, "Tap to play"], False, [True, True, 1]]
 
 
-def test_a_refusal_is_known_before_the_game_starts(run):
-    script = """
-        safari.answer = "denied";
+@pytest.mark.parametrize("answer", ["'denied'", "null"])  # with no answer, the request fails even in a tap
+def test_a_refusal_is_known_before_the_game_starts(run, answer):
+    script = f"""
+        safari.answer = {answer};
         start();
         await wait(10);
         tap(buttons[0].action);

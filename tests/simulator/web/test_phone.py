@@ -64,6 +64,12 @@ SAFARI = """
     window.locks = 0;
     navigator.wakeLock.request = async () => (locks += 1) && { addEventListener() {}, release: () => (locks -= 1) };
 """
+# Chromium's private profile blocks a frame's storage, where Safari keeps it for the session.
+SESSION_STORAGE = """
+    const stored = new Map();
+    const value = { getItem: (key) => stored.get(key), setItem: (key, text) => stored.set(key, text) };
+    Object.defineProperty(window, "localStorage", { value });
+"""
 LOSE_CONTEXT = """
     window.control = document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context");
     control.loseContext();
@@ -100,6 +106,7 @@ def compose(tab, *stages):
     tab.send("Input.insertText", {"text": stages[-1]})
 
 
+@pytest.mark.filterwarnings("ignore:.*none of its fonts can draw")
 def test_an_iphones_session_from_the_first_tap_to_an_endless_loop(browser, host, game):
     with Tab(browser, sensors=True, script=SAFARI) as tab:
         page = tab.page
@@ -160,7 +167,7 @@ def test_in_another_sites_frame_a_program_needs_no_tap_and_the_player_hears_that
     address = f"{host.url}form/".replace("127.0.0.1", "localhost")
     frame = f'<iframe src="{address}" allow="accelerometer; gyroscope" style="border:0; width:390px; height:844px">'
     write(host.folder / "store.html", f'<meta name="viewport" content="width=390"><body style="margin:0">{frame}')
-    with Tab(browser, sensors=True, script=SAFARI) as tab:
+    with Tab(browser, sensors=True, script=SAFARI + SESSION_STORAGE) as tab:
         tab.page.goto(f"{host.url}store.html")
         inside = tab.page.frames[1]
         assert "name=" in inside.evaluate("pocketsim.ready.then(pocketsim.texts)")
