@@ -112,6 +112,26 @@ class LanguageService(Protocol):
     def tag(self) -> str: ...
 
 
+class NetworkService(Protocol):
+    """Requests and their replies."""
+
+    @property
+    def online(self) -> bool: ...
+
+    def start(self, request: Any, headers: dict[str, str], timeout: float, fetch: Any) -> None:
+        """Make a `Request`, and give its `Fetch` the response in a later frame."""
+
+
+class SharingService(Protocol):
+    """What a game hands to the system."""
+
+    def open_url(self, url: str) -> None: ...
+
+    def share(self, text: str, url: str | None) -> None: ...
+
+    def share_recording(self) -> None: ...
+
+
 class Host(Protocol):
     """What the engine asks of a device. `Runtime` is what a device may ask of the engine."""
 
@@ -140,6 +160,12 @@ class Host(Protocol):
 
     @property
     def keyboard(self) -> KeyboardService: ...
+
+    @property
+    def network(self) -> NetworkService: ...
+
+    @property
+    def sharing(self) -> SharingService: ...
 
     @property
     def keys(self) -> KeysService: ...

@@ -30,6 +30,7 @@ from simulator.window.input.commands import COMMANDS, DeviceCommands
 from simulator.window.input.controls import Controls
 from simulator.window.input.key_fingers import check_points
 from simulator.window.input.pose import LEAN_DEGREES
+from simulator.window.outside import Outside
 from simulator.window.platform.audio_output import AudioOutput
 from simulator.window.platform.clock import StepClock
 from simulator.window.platform.watcher import Watcher
@@ -70,10 +71,11 @@ class App:
         self.notices = Notices()
         self.audio = AudioOutput(not settings.mute)
         self._speaker_end = SpeakerEnd(play=self.audio.handle)
+        self.outside = Outside(self.notices)
         self.stage = Stage(timeline.record, settings.scale)
         self.screen = DeviceScreen(timeline, self.notices, self.perform)
         self.device = DeviceCommands(timeline, self.notices.say)
-        self.inspector = Inspector(self.ui, timeline, self.device, self.perform)
+        self.inspector = Inspector(self.ui, timeline, self.device, self.perform, self.outside.connection)
         self._picker = DevicePicker(timeline.record.profile, partial(self.perform, "switch_device"))
         self.controls = Controls(
             timeline, self.stage, self.screen, self.ui, self._picker, self.device.tilt, settings.keys, self.perform
@@ -122,6 +124,7 @@ class App:
                 print(f"Saved {self._settings.screenshot}")
         finally:
             self.timeline.close()
+            self.outside.close()
             self.audio.reset()
         if self._settings.record:
             note = output_files.unchecked_note(self.timeline.session, self._settings.record)
@@ -178,10 +181,14 @@ class App:
             self.device.step(steps)
             self._correct_clock()
         head = timeline.head
+        was_live = timeline.live
         started = time.perf_counter()
         timeline.advance(steps)
         if steps and timeline.head > head:
             self.inspector.step_seconds.append((time.perf_counter() - started) / (timeline.head - head))
+        if was_live:
+            self.outside.frame_times.add(head, timeline.head, time.perf_counter() - started)
+        self.outside.hand_over(timeline.session)
         if limit is not None and not isinstance(timeline.state, Seeking):
             has_ended = timeline.head == timeline.span[1] if timeline.replaying else timeline.record.state == "ended"
             is_over = has_ended or self._has_diverged or timeline.error is not None
@@ -294,7 +301,8 @@ class App:
             self.notices.warn(f"From frame {error.frame} the game did not play the same way again. {error.cause}")
 
     def launching(self) -> None:
-        """Connect the audio, in time for the sounds of `on_add`."""
+        """Connect the real ends, in time for the sounds and requests of `on_add`."""
+        self.timeline.session.device.connect(self.outside.ends)
         self.audio.reset()
         self.timeline.session.device.connect({"speaker": self._speaker_end})
 

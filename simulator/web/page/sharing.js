@@ -34,12 +34,18 @@ export async function share(text, url, notice) {
 
 /** Tells the player what a recording holds, and lets them share or save it. */
 export function offerRecording(name, text) {
-  const label = sharedFile(name, text) ? "Share the recording" : "Save the recording";
-  offer(`A recording lets the game's maker see this session. ${RECORDING_NOTICE}`, label, () => shareRecording(name, text));
+  const { label, action } = recordingButton(name, () => text);
+  offer(`A recording lets the game's maker see this session. ${RECORDING_NOTICE}`, label, action);
 }
 
-/** Hands over a recording by the share sheet, or else as a download. Call it during a tap. */
-export async function shareRecording(name, text) {
+/** A button, as {label, action}, that hands over the recording that `read` gives. */
+export function recordingButton(name, read) {
+  const label = sharedFile(name, "") ? "Share the recording" : "Save the recording";
+  return { label, action: () => shareRecording(name, read()) };
+}
+
+/** By the share sheet, or else as a download. It must be called during a tap. */
+async function shareRecording(name, text) {
   const file = sharedFile(name, text);
   try {
     if (file) return await navigator.share({ files: [file] });

@@ -116,6 +116,7 @@ class NativeWindow:
 
         self._window = window
         self._app = app
+        app.outside.copy = window.set_clipboard_text
         self._input = HostInput(app.controls, app.stage, self._wake)
         self._controllers = Controllers()
         self._has_focus = True

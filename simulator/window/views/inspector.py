@@ -13,6 +13,7 @@ from engine.errors import plural
 from engine.events import DT, Event
 from engine.geometry.vectors import Rect, Vec
 from engine.input.sensors import SENSORS, SensorField
+from simulator.device.network.connection import Connection
 from simulator.device.services.clock import DAY, HOUR
 from simulator.device.services.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
@@ -26,6 +27,8 @@ PAD = 14
 ROW = 22
 SAMPLES = 61
 MAX_LAYERS = 8
+MAX_REQUESTS = 5
+SLOW_NETWORK_SECONDS = 3
 SCROLL_POINTS = 30  # for a notch of the wheel
 REFRESH_SECONDS = 0.25
 FLAGS = (Event.TOUCH, Event.GESTURE, Event.SENSOR, Event.KEYBOARD, Event.UPDATE, Event.RENDER)
@@ -34,13 +37,16 @@ FLAGS = (Event.TOUCH, Event.GESTURE, Event.SENSOR, Event.KEYBOARD, Event.UPDATE,
 class Inspector:
     """The panel beside the stage, drawn on `ui` as a column of rows."""
 
-    def __init__(self, ui: ImmediateUI, timeline: Timeline, device: DeviceCommands, perform: Perform) -> None:
+    def __init__(
+        self, ui: ImmediateUI, timeline: Timeline, device: DeviceCommands, perform: Perform, connection: Connection
+    ) -> None:
         self.step_seconds: deque[float] = deque(maxlen=SAMPLES)
         self.draw_seconds: deque[float] = deque(maxlen=SAMPLES)
         self._ui = ui
         self._timeline = timeline
         self._device = device
         self._perform = perform
+        self._connection = connection
         self._scrolled = 0.0
         self._height = 0.0
         self._next = Rect(0, 0, 0, 0)
@@ -59,6 +65,7 @@ class Inspector:
         with canvas.clip(panel):
             self._layers(state.record.layers[::-1])
             self._clock(state)
+            self._network(state.record.frame)
             self._timing()
             self._cost(state)
             self._textures(state)
@@ -117,6 +124,34 @@ class Inspector:
             is_hovered = ui.area(label, button, partial(self._timeline.send, "skip_time", seconds=seconds))
             ui.canvas.rect(button, LINE if is_hovered else RAISED, radius=5)
             ui.canvas.text(label, rect=button, align="center", size=12, color=INK)
+
+    def _network(self, frame: int) -> None:
+        """Only a game that uses the network gets these rows."""
+        network = self._timeline.session.device.network
+        if not network.is_used:
+            return
+        self._heading("Network", "latest request first")
+        made = [exchange for exchange in network.exchanges if exchange.made_at <= frame]
+        for exchange in reversed(made[-MAX_REQUESTS:]):
+            request = exchange.request
+            response = exchange.response
+            path = request.url.split("/", 3)[3:]
+            label = f"{request.method} /{''.join(path)}"
+            tip = request.url
+            if response is None or exchange.replied_at > frame:
+                row = self._figure(label, "waiting" if exchange.fetch or response else "dropped", WARN)
+            else:
+                outcome = f"{response.status or 'failed'}, {(exchange.replied_at - exchange.made_at) * DT:.1f} s"
+                row = self._figure(label, outcome, GOOD if response.ok else BAD)
+                tip = response.error or tip
+            self._ui.area(("request", exchange.number), row, tip=self._ui.shortened(tip, 360, 12))
+        is_slow = bool(self._connection.delay)
+        self._ui.switch("slow network", self._figure("Slow network", ""), is_slow, self._toggle_slow_network)
+        toggle = partial(self._timeline.send, "set_online", online=not network.is_online)
+        self._ui.switch("no network", self._figure("No network", ""), not network.is_online, toggle)
+
+    def _toggle_slow_network(self) -> None:
+        self._connection.delay = 0 if self._connection.delay else SLOW_NETWORK_SECONDS
 
     def _timing(self) -> None:
         canvas = self._ui.canvas
