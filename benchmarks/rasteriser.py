@@ -11,7 +11,8 @@ from benchmarks.peer_pygame import PygameScene
 from benchmarks.results import ROOT
 from benchmarks.scene import check_same
 from engine.frame.display_list import DisplayList
-from simulator.render.software import compiled, reference
+from engine.graphics import reference
+from simulator.render.software import compiled
 from simulator.replay.playback import Playback
 
 SAMPLES = 12  # frames of each play-through

@@ -20,7 +20,9 @@ from engine.geometry.vectors import Rect as Rect
 from engine.geometry.vectors import Vec as Vec
 from engine.graphics.camera import Camera as Camera
 from engine.graphics.canvas import Canvas as Canvas
+from engine.graphics.compositing import render_image as render_image
 from engine.graphics.particles.emitter import Particles as Particles
+from engine.graphics.shapes.basic import Gradient as Gradient
 from engine.graphics.shapes.mesh import Mesh as Mesh
 from engine.graphics.sprites.animation import Animation as Animation
 from engine.graphics.sprites.batch import SpriteBatch as SpriteBatch

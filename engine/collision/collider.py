@@ -35,10 +35,10 @@ class SpriteGeometry(NamedTuple):
         reach = math.hypot(abs(left + width / 2) + abs(width / 2), abs(top + height / 2) + abs(height / 2))
         return cls((left, top, width, height), source, flags, reach * (1 + 1e-6))
 
-    def scaled(self, scale: float) -> SpriteGeometry:
+    def scaled(self, across: float, down: float) -> SpriteGeometry:
         """That of a batch's member with this scale."""
         left, top, width, height = self.box
-        return self.of((left * scale, top * scale, width * scale, height * scale), self.source, self.flags)
+        return self.of((left * across, top * down, width * across, height * down), self.source, self.flags)
 
 
 class Collider(NamedTuple):

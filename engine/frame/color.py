@@ -89,6 +89,11 @@ def _channels(text: str) -> tuple[int, ...]:
 
 
 def _not_a_color(color: object, hint: str = "") -> InvalidValueError:
+    if type(color).__name__ == "Gradient":
+        return InvalidValueError(
+            "A Gradient suits only canvas.clear, rect and circle. To fill another shape, draw the gradient inside "
+            "canvas.composite, with that shape as the mask."
+        )
     return InvalidValueError(
         f'{color!r} is not a colour.{hint} Give a name, "#rrggbb" or (red, green, blue) from 0 to 255.'
     )

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.looks import LookTable, MeshContent, PolygonContent
-from engine.frame.passes import QUAD, Batch, Box, Pass, Target, Texture
+from engine.frame.looks import CompositeContent, LookTable, MeshContent, PolygonContent
+from engine.frame.passes import QUAD, SOLID, Batch, Box, Pass, Sampled, Target, Texture
 from engine.frame.steadying import Steadying
 from engine.frame.tiles import TileContent
 from engine.geometry.matrix import IDENTITY, Matrix
@@ -35,22 +37,22 @@ class State(NamedTuple):
     clip: Box | None = None  # in game units, after the matrix
 
 
-Content = PolygonContent | MeshContent | TileContent
+Content = PolygonContent | MeshContent | TileContent | CompositeContent
 
 
 class Deferred(Protocol):
-    """A mesh, polygon or tile layer as it was drawn. It makes its primitives only when somebody looks."""
+    """An item, such as a mesh or a tile layer, that makes its primitives only when somebody looks."""
 
     @property
-    def content(self) -> Content:
-        """What it shows, for all but the renderers."""
+    def content(self) -> Content | None:
+        """What it shows, for all but the renderers. None if its look says it all."""
 
     @property
     def nbytes(self) -> int:
         """Roughly what it adds to the memory of each frame that holds it."""
 
     def primitives(self) -> NDArray[np.void]:
-        """QUAD records, or TRIANGLE records with the canvas's transform applied. Not to be written to."""
+        """QUAD or TRIANGLE records, with the canvas's transform applied unless they are tiles. Not to be written to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -78,6 +80,7 @@ class DisplayList:
     letterbox: tuple[int, int, int, int] | None = None  # in pixels: the viewport's origin, then the screen's size
     earlier_passes: Sequence[Pass] = ()  # those that draw the targets which this frame samples
     steadying: Sequence[Steadying] = ()  # moves things by under half a pixel, for renderers only
+    composites: Sequence[tuple[int, int]] = ()  # start and stop of each one's items; its placeholder is at the stop
     _passes: list[Pass] | None = field(default=None, init=False, repr=False)
 
     @classmethod
@@ -115,7 +118,10 @@ class DisplayList:
         quads = np.frombuffer(self.data, QUAD)
         if self.fades:
             quads = quads.view(np.uint8).copy().view(QUAD)
-            apply_fades(quads["color"][:, 3], self.fades)
+            if self.composites:
+                _fade_around_composites(quads["color"][:, 3], self)
+            else:
+                apply_fades(quads["color"][:, 3], self.fades)
         return quads
 
     @property
@@ -123,7 +129,8 @@ class DisplayList:
         """What a renderer draws, in order. The last is the screen's."""
         if self._passes is None:
             screen = Target(self.pixel_size, (*self.background, 255))
-            self._passes = [*self.earlier_passes, Pass(screen, _split_into_batches(self), self.textures, self.scale)]
+            corner = -self.origin[0], -self.origin[1]
+            self._passes = [*self.earlier_passes, *passes_into(self, screen, corner)]
         return self._passes
 
 
@@ -150,31 +157,112 @@ def look_alike(one: DisplayList, other: DisplayList) -> bool:
         and (one.size, one.scale, one.letterbox) == (other.size, other.scale, other.letterbox)
         and one.background == other.background
         and one.earlier_passes == other.earlier_passes
-        and one.steadying == other.steadying
+        and (one.steadying, one.composites) == (other.steadying, other.composites)
     )
 
 
-def _split_into_batches(frame: DisplayList) -> list[Batch]:
+class _Placed(NamedTuple):
+    """A batch in the viewport's coordinates, before it has a pass."""
+
+    start: int  # the quad that it was made from
+    batch: Batch
+    sampled: Target | None = None  # by its one quad
+
+
+def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0, 0)) -> list[Pass]:
+    """The passes that draw a frame's composites, and then the frame into a target that begins at the pixel `corner`."""
     quads = frame.quads
     deferred = dict(frame.meshes)
+    group_starts = {stop: start for start, stop in frame.composites}
     states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
     matrices = {start: state.matrix for start, state in states.items()}
     for steadying in frame.steadying:
         if steadying.view.data == frame.data:  # not so once an overlay has been put in
             quads = quads if quads.flags.owndata else quads.copy()
             steadying.apply(quads, matrices)
-    cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred)}
-    batches = []
+    cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred), *group_starts.values()}
+    passes: list[Pass] = []
+    placed: list[_Placed] = []
     state = State(0)
     for start, stop in pairwise(sorted(cut for cut in cuts if cut <= len(quads))):
         state = states.get(start, state)
         primitives = quads[start:stop]
+        matrix = matrices.get(state.start, IDENTITY)
+        if start in group_starts:
+            first = bisect_left(placed, group_starts[start], key=itemgetter(0))
+            group = placed[first:]
+            del placed[first:]
+            drawn: Any = deferred[start]
+            if drawn.area and quads["color"][start, 3]:
+                passes += _composite_passes(frame, drawn, group)
+                batch = _picture_batch(frame, drawn, quads[start], state.clip)
+                placed.append(_Placed(start, batch, passes[-1].target))
+            continue
         if start in deferred:
             primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
-        matrix = matrices.get(state.start, IDENTITY) if primitives.dtype == QUAD else IDENTITY
-        matrix, clip = _on_screen(frame, matrix, state.clip)
-        batches += [Batch(part, blend, matrix, clip) for part, blend in _split_by_blend(primitives)]
-    return batches
+            matrix = matrix if isinstance(deferred[start].content, TileContent) else IDENTITY
+        for part, blend in _split_by_blend(primitives):
+            placed.append(_Placed(start, Batch(part, blend, matrix, state.clip)))
+    return [*passes, _pass_of(frame, placed, target, corner)]
+
+
+def _composite_passes(frame: DisplayList, drawn: Any, group: list[_Placed]) -> list[Pass]:
+    """The passes of a `DrawnComposite`'s mask, if it has one, and then that of its group."""
+    corner = drawn.area[:2]
+    size = drawn.area[2:]
+    mask, invert = drawn.content
+    passes = []
+    if mask:
+        passes = passes_into(mask, Target(size), corner)
+        blend = "destination_out" if invert else "destination_in"
+        batch = Batch(drawn.primitives(), blend, _from_pixels(frame))
+        group = [*group, _Placed(0, batch, passes[-1].target)]
+    return [*passes, _pass_of(frame, group, Target(size), corner, in_viewport=False)]
+
+
+def _picture_batch(frame: DisplayList, drawn: Any, placeholder: np.void, clip: Box | None) -> Batch:
+    """What shows a `DrawnComposite`'s picture, with the opacity and the blend of its placeholder."""
+    quad = drawn.primitives()
+    quad["color"] = placeholder["color"]
+    quad["flags"] = SOLID if drawn.white else 0
+    return Batch(quad, BLEND_NAMES[int(placeholder["flags"]) & BLEND_MASK], _from_pixels(frame), clip)
+
+
+def _from_pixels(frame: DisplayList) -> Matrix:
+    return 1 / frame.scale, 0, 0, 1 / frame.scale, 0, 0
+
+
+def _pass_of(
+    frame: DisplayList, placed: list[_Placed], target: Target, corner: tuple[int, int], in_viewport: bool = True
+) -> Pass:
+    """Move batches into a target that begins at the pixel `corner`. `in_viewport` keeps them off a letterbox's bars."""
+    x = -corner[0] / frame.scale
+    y = -corner[1] / frame.scale
+    viewport = (0, 0, *frame.size) if frame.letterbox and in_viewport else None
+    sampled: list[Sampled] = []
+    batches = []
+    for _, batch, source in placed:
+        if source:
+            batch.primitives["texture"] = len(frame.textures) + len(sampled)
+            sampled.append(source)
+        if x or y or viewport:
+            primitives, blend, matrix, clip = batch
+            clip = clip or viewport
+            moved = clip and (clip[0] + x, clip[1] + y, clip[2] + x, clip[3] + y)
+            batch = Batch(primitives, blend, (*matrix[:4], matrix[4] + x, matrix[5] + y), moved)
+        batches.append(batch)
+    return Pass(target, batches, [*frame.textures, *sampled] if sampled else frame.textures, frame.scale)
+
+
+def _fade_around_composites(alphas: NDArray[np.uint8], frame: DisplayList) -> None:
+    """As `apply_fades`, but a fade around a composite changes its picture, and not each of its items."""
+    closed_at = np.full(len(alphas), len(alphas))  # the placeholder of the innermost composite that holds each quad
+    for start, stop in reversed(frame.composites):
+        closed_at[start:stop] = stop
+    for start, stop, opacity in frame.fades:
+        faded = alphas[start:stop].copy()
+        apply_fades(faded, [(0, len(faded), opacity)])
+        np.copyto(alphas[start:stop], faded, where=closed_at[start:stop] >= stop)
 
 
 def _faded(primitives: NDArray[np.void], alpha: int) -> NDArray[np.void]:
@@ -191,13 +279,3 @@ def _split_by_blend(primitives: NDArray[np.void]) -> list[tuple[NDArray[np.void]
         return [(primitives, "normal")] if len(primitives) else []
     cuts = [0, *(np.flatnonzero(blends[1:] != blends[:-1]) + 1).tolist(), len(primitives)]
     return [(primitives[start:stop], BLEND_NAMES[int(blends[start])]) for start, stop in pairwise(cuts)]
-
-
-def _on_screen(frame: DisplayList, matrix: Matrix, clip: Box | None) -> tuple[Matrix, Box | None]:
-    """Move a transform and a clip to where the viewport lies between its bars."""
-    if frame.letterbox is None:
-        return matrix, clip
-    x = frame.letterbox[0] / frame.scale
-    y = frame.letterbox[1] / frame.scale
-    left, top, right, bottom = clip or (0, 0, *frame.size)
-    return (*matrix[:4], matrix[4] + x, matrix[5] + y), (left + x, top + y, right + x, bottom + y)

@@ -21,6 +21,7 @@ from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayL
 from engine.frame.looks import Look
 from engine.frame.passes import QUAD, ROTATED
 from engine.frame.placement import sin_cos
+from engine.frame.quads import box_factors
 from engine.frame.tiles import TileContent
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
@@ -76,10 +77,11 @@ class ItemTable:
 
     @cached_property
     def contents(self) -> list[tuple[int, Content]]:
-        """The row and the content of each polygon, polyline, mesh and tile layer."""
+        """The row and the content of each polygon, polyline, mesh, tile layer and composite."""
         starts = [first + start for first, frame in self._each() for start, _ in frame.meshes]
         contents = [source.content for frame in self.frames for _, source in frame.meshes]
-        return list(zip(self._starts.searchsorted(starts).tolist(), contents, strict=True))
+        rows = self._starts.searchsorted(starts).tolist()
+        return [(row, content) for row, content in zip(rows, contents, strict=True) if content is not None]
 
     @property
     def local(self) -> tuple[NDArray[np.float32], ...]:
@@ -103,12 +105,19 @@ class ItemTable:
     @cached_property
     def builtin(self) -> NDArray[np.bool_]:
         """Whether one of the engine's own widgets, or the system, drew it."""
-        return self._within(frame.builtin for frame in self.frames)
+        return self._within(frame.builtin for frame in self.frames) > 0
 
     @cached_property
     def in_camera(self) -> NDArray[np.bool_]:
         """Whether it was drawn in a camera's view."""
-        return self._within(frame.cameras for frame in self.frames)
+        return self._within(frame.cameras for frame in self.frames) > 0
+
+    @property
+    def composite_depth(self) -> Indices | None:
+        """How many composites it was drawn within. None if the frames have none."""
+        if not any(frame.composites for frame in self.frames):
+            return None
+        return self._within(frame.composites for frame in self.frames)
 
     @cached_property
     def has_clip(self) -> NDArray[np.bool_]:
@@ -137,7 +146,7 @@ class ItemTable:
         for first, frame in self._each():
             for start, scales in frame.item_scales:
                 row = self._starts.searchsorted(first + start)
-                boxes[:, row : row + len(scales)] *= scales
+                boxes[:, row : row + len(scales)] *= box_factors(scales)
         rows, views = self._tile_views
         boxes[:, rows] = views
         return boxes
@@ -247,11 +256,11 @@ class ItemTable:
         values = np.fromiter(chain.from_iterable(of_states), np.float64, len(of_states) * width)
         return values.reshape(-1, width).T.repeat(self._items_per_state, axis=1)
 
-    def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> NDArray[np.bool_]:
+    def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> Indices:
         edges = np.zeros(len(self) + 1, np.intp)
         if spans := self._spans(per_frame):
             np.add.at(edges, self._starts.searchsorted(spans), np.tile([1, -1], (len(spans), 1)))
-        return edges.cumsum()[:-1] > 0
+        return edges.cumsum()[:-1]
 
     def _each(self) -> Iterable[tuple[int, DisplayList]]:
         return zip(self._firsts, self.frames, strict=False)

@@ -64,6 +64,8 @@ class Look(NamedTuple):
     smooth: bool = True
     white: bool = False  # the device refused a picture's texture, and draws white in its place
     layout: Any = None  # a text's TextLayout
+    gradient: tuple[RGBA, RGBA, float] | None = None  # that fills a shape: its two colours, and its direction
+    angles: tuple[float, float] | None = None  # of an arc: where it starts, and how far it goes clockwise
 
     @property
     def is_plain_sprite(self) -> bool:
@@ -78,6 +80,14 @@ class PolygonContent(NamedTuple):
     filled: bool
     width: float  # of the line along the points. If it is also `filled`, only the half that is inside shows
     closed: bool
+    smooth: bool = False
+
+
+class CompositeContent(NamedTuple):
+    """The mask of a composite, whose items are those drawn just before it."""
+
+    mask: Any  # a DisplayList of its own, or None
+    invert: bool
 
 
 class MeshContent(NamedTuple):

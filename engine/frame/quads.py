@@ -97,12 +97,18 @@ def _move(starts: NDArray[np.float32], lengths: NDArray[np.float32], cells: NDAr
     lengths[:] = ends - starts
 
 
+def box_factors(scales: NDArray[np.float32]) -> NDArray[np.float32]:
+    """What multiplies boxes that are held as 4 × count, given one scale for each, or one for each axis."""
+    return scales if scales.ndim == 1 else np.tile(scales.T, (2, 1))
+
+
 class QuadArray:
-    """Copies of one body, each with its own position, rotation, scale and colour. It rewrites only what has changed."""
+    """Copies of some bodies, each with its own position, rotation, scale and colour. It rewrites only what changed."""
 
     def __init__(self) -> None:
         self._words = np.zeros((0, QUAD_SIZE // 4), np.uint32)
         self._body = b""
+        self._boxes = np.zeros((4, 1), np.float32)  # before scaling: of all the quads, or of each
         self._written: dict[str, bytes] = {}
 
     def pack(
@@ -112,13 +118,22 @@ class QuadArray:
         rotations: NDArray[np.float32],
         scales: NDArray[np.float32],
         colors: NDArray[np.uint8],
+        choices: NDArray[np.int32] | None = None,
     ) -> NDArray[np.uint32]:
-        """A row for each quad, valid until the next call. The arrays must be contiguous."""
-        if body != self._body or len(positions) != len(self._words):
+        """A row for each quad, valid until the next call. The arrays must be contiguous.
+
+        With `choices`, `body` is several joined, and each quad takes the one with its index.
+        """
+        is_stale = body != self._body or len(positions) != len(self._words)
+        if is_stale or (choices is not None and choices.tobytes() != self._written["choices"]):
+            choices = np.zeros(len(positions), np.int32) if choices is None else choices
+            bodies = np.frombuffer(body, np.uint32).reshape(-1, _BODY.size // 4)
             self._body = body
-            self._written = {}
-            self._words = np.frombuffer(bytearray(pack_quad(0, 0, 0, body) * len(positions)), np.uint32)
-            self._words = self._words.reshape(-1, QUAD_SIZE // 4)
+            self._written = {"choices": choices.tobytes()}
+            self._words = np.empty((len(positions), QUAD_SIZE // 4), np.uint32)
+            self._words[:, _BOX_WORD:] = bodies if len(bodies) == 1 else bodies.take(choices, axis=0, mode="clip")
+            boxes = bodies[:, :4].view(np.float32).T
+            self._boxes = boxes if len(bodies) == 1 else boxes.take(choices, axis=1, mode="clip")
         words = self._words
         words.view(np.uint64)[:, 0] = positions.view(np.uint64)[:, 0]
         if self._changed("rotations", rotations):
@@ -127,7 +142,7 @@ class QuadArray:
             words[:, _COLOR_WORD] = colors.view(np.uint32)[:, 0]
         if self._changed("scales", scales):
             boxes = words.view(np.float32)[:, _BOX_WORD : _BOX_WORD + 4]
-            np.multiply(np.frombuffer(body, np.float32, 4)[:, None], scales, out=boxes.T, order="C")
+            np.multiply(self._boxes, box_factors(scales), out=boxes.T, order="C")
         return words
 
     def _changed(self, name: str, values: NDArray[np.generic]) -> bool:

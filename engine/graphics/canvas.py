@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections import deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -17,7 +17,7 @@ from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
-from engine.graphics.shapes.basic import describe_circle, describe_line, describe_rect
+from engine.graphics.shapes.basic import Gradient, describe_circle, describe_line, describe_rect
 from engine.graphics.shapes.polygons import draw_polygon
 from engine.graphics.sprites.sprite import Scale, Sprite
 from engine.graphics.text import Shadow, describe_text
@@ -97,7 +97,7 @@ class Canvas:
             painter.write(quads)
         return ordinary
 
-    def clear(self, color: Color = "black") -> None:
+    def clear(self, color: Color | Gradient = "black") -> None:
         """Fill the viewport, or the clip, whatever the transform."""
         painter = self.painter
         if painter.matrix is IDENTITY:
@@ -111,18 +111,51 @@ class Canvas:
         self.clear(rgba(color, amount))
 
     def rect(
-        self, rect: Sequence[float], color: Color = "white", *, radius: float = 0, outline: float = 0, alpha: float = 1
+        self,
+        rect: Sequence[float],
+        color: Color | Gradient = "white",
+        *,
+        radius: float = 0,
+        outline: float = 0,
+        alpha: float = 1,
     ) -> None:
         """Draw a filled rectangle, or with `outline` a border that thick inside it. `radius` rounds the corners."""
         x, y, width, height = rect if type(rect) is Rect else as_rect(rect)
-        self.painter.add(describe_rect, (color, alpha, width, height, radius, outline), x, y)
+        if type(color) is Gradient:
+            self._gradient(describe_rect, (width, height, radius, outline), (x, y), color, alpha)
+        else:
+            self.painter.add(describe_rect, (color, alpha, width, height, radius, outline), x, y)
 
     def circle(
-        self, center: Point, radius: float, color: Color = "white", *, outline: float = 0, alpha: float = 1
+        self, center: Point, radius: float, color: Color | Gradient = "white", *, outline: float = 0, alpha: float = 1
     ) -> None:
         """Draw a disc, or with `outline` a ring that thick inside it."""
         x, y = xy(center)
-        self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
+        if type(color) is Gradient:
+            self._gradient(describe_circle, (radius, outline), (x, y), color, alpha)
+        else:
+            self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
+
+    def _gradient(self, *arguments: Any) -> None:
+        from engine.graphics.shapes.gradients import draw_gradient  # loaded on first use
+
+        draw_gradient(self.painter, *arguments)
+
+    def arc(
+        self,
+        center: Point,
+        radius: float,
+        start: float,
+        end: float,
+        color: Color = "white",
+        *,
+        outline: float = 0,
+        alpha: float = 1,
+    ) -> None:
+        """Draw the part of a disc between two angles, or with `outline` that of a ring. 0° is right and 90° is down."""
+        from engine.graphics.shapes.arcs import draw_arc  # loaded on first use
+
+        draw_arc(self.painter, xy(center), radius, (start, end), rgba(color, alpha), outline)
 
     def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
         """Draw a straight line with square ends."""
@@ -134,10 +167,20 @@ class Canvas:
         options = color, alpha, span.length, width, axis_aligned
         self.painter.add(describe_line, options, x, y, round(span.degrees, 6) % 360)
 
-    def polygon(self, points: Iterable[Point], color: Color = "white", *, outline: float = 0, alpha: float = 1) -> None:
-        """Fill any polygon, concave ones included. With `outline`, draw only a border that thick inside it."""
+    def polygon(
+        self,
+        points: Iterable[Point],
+        color: Color = "white",
+        *,
+        outline: float = 0,
+        alpha: float = 1,
+        smooth: bool = False,
+    ) -> None:
+        """Fill any polygon, or with `outline` draw a border that thick inside it. `smooth` antialiases its edges."""
         require_finite("a polygon", outline=outline)
-        draw_polygon(self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True)
+        draw_polygon(
+            self.painter, points, rgba(color, alpha), filled=True, width=2 * max(outline, 0), closed=True, smooth=smooth
+        )
 
     def polyline(
         self,
@@ -147,11 +190,14 @@ class Canvas:
         *,
         closed: bool = False,
         alpha: float = 1,
+        smooth: bool = False,
     ) -> None:
         """Draw joined lines through `points`. A translucent one is blended once where it bends or crosses itself."""
         require_finite("a polyline", width=width)
         if width > 0:
-            draw_polygon(self.painter, points, rgba(color, alpha), filled=False, width=width, closed=closed)
+            draw_polygon(
+                self.painter, points, rgba(color, alpha), filled=False, width=width, closed=closed, smooth=smooth
+            )
 
     def text(
         self,
@@ -241,6 +287,22 @@ class Canvas:
         across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
         combined = painter.transformed(x, y, rotation, across, down)
         return Scope(painter, combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
+
+    def composite(
+        self,
+        *,
+        alpha: float = 1,
+        blend: str = "normal",
+        mask: Sprite | Drawable | Iterable[Any] | Callable[[Canvas], object] | None = None,
+        invert: bool = False,
+    ) -> AbstractContextManager[None]:
+        """`with canvas.composite(…):` draws its content as one picture, which is then faded, blended or masked.
+
+        `mask` is something to draw, or a function of a canvas. What its alpha covers is kept, or with `invert` removed.
+        """
+        from engine.graphics.compositing import CompositeScope  # loaded on first use
+
+        return CompositeScope(self, alpha, blend, mask, invert)
 
 
 def _refuse_deep_lists(things: list[Any]) -> None:

@@ -38,5 +38,5 @@ def _whole_frame(image: Image) -> Frame:
     """Sprites of one image share a frame, and so their look and their packed quad."""
     frame = _whole_frames.get(id(image))
     if frame is None:
-        frame = _whole_frames[id(image)] = Frame.whole(image)
+        frame = _whole_frames[id(image)] = Frame.whole(image, scale=image.density)
     return frame

@@ -7,6 +7,7 @@ for the next call with equal options. What is too large to serve as options, suc
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable, Sequence, Sized
 from functools import lru_cache
 from itertools import repeat
@@ -86,6 +87,16 @@ class _LayerCache:
         self.expiring: dict[int, list[Cached]] = {}  # by the layer's frame at which they go out of date
 
 
+class _Targets:
+    """The composites' targets that are charged to layers, each as an image of its size."""
+
+    __slots__ = ("current", "earlier")
+
+    def __init__(self) -> None:
+        self.current: list[tuple[LayerInfo, Image]] = []  # this frame's
+        self.earlier: list[tuple[LayerInfo, Image]] = []  # the last frame's, which this one has not yet taken over
+
+
 def _refuse(_: object) -> NoReturn:
     raise UsageError("The canvas can be drawn on only during on_render. Keep the state, and draw it there.")
 
@@ -121,6 +132,7 @@ class Painter:
         self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
         self._limits: tuple[float, int] | None = None  # of the resource and look tables
         self._near: tuple[Matrix, Box | None, Box] = IDENTITY, None, (0, 0, 0, 0)  # the last that `is_far` worked out
+        self.targets = _Targets()
         self._expiries = 0  # calls of `expire`
         self._screen: tuple[object, ...] = ()
         self._letterbox: tuple[int, int, int, int] | None = None
@@ -142,22 +154,35 @@ class Painter:
             self._replace_tables(resources=True)
         elif self._limits and (self.resources.load > self._limits[0] or self.looks.load > self._limits[1]):
             self._replace_tables(resources=self.resources.load > self._limits[0])  # a changing score fills them
+        self.start_drawing()
+        self.owner = None
+        self.key = self._keys[None]
+        self.matrix = IDENTITY
+        self.clip = None
+        self.detail = 1
+
+    def branch(self) -> Painter:
+        """A painter for a drawing of its own within this frame, which starts with this one's transform and clip."""
+        branch = copy.copy(self)
+        branch.start_drawing()
+        branch.states[0] = State(0, self.matrix, self.clip)
+        branch.switch_to(self.owner)
+        return branch
+
+    def start_drawing(self) -> None:
+        """Start with nothing drawn."""
         self.data = bytearray()
+        self.composites: list[tuple[int, int]] = []
         self.states: list[State] = [_PLAIN]
         self._owners: list[tuple[int, object]] = []
         self.fades: list[tuple[int, int, float]] = []
-        self._meshes: list[tuple[int, Deferred]] = []
+        self.meshes: list[tuple[int, Deferred]] = []
         self._item_scales: list[tuple[int, NDArray[np.float32]]] = []
         self.builtin_spans: list[tuple[int, int]] = []
         self.camera_spans: list[tuple[int, int]] = []
         self.steadying: list[Steadying] = []
         self.controls: list[Any] = []
         self.write = self.data.extend
-        self.owner = None
-        self.key = self._keys[None]
-        self.matrix = IDENTITY
-        self.clip = None
-        self.detail = 1
 
     def switch_to(self, owner: LayerInfo | None) -> None:
         """What follows is this layer's; with None, the system's."""
@@ -171,10 +196,19 @@ class Painter:
 
     def finish(self) -> DisplayList:
         """End the frame."""
-        self.write = _refuse
-        self.owner = None
+        targets = self.targets
+        if targets.current or targets.earlier:
+            self.release_targets(targets.earlier)
+            targets.earlier = targets.current
+            targets.current = []
         if self._limits is None:
             self._limits = 2 * self.resources.load + 1, 2 * self.looks.load + SPARE_LOOKS
+        return self.finish_drawing()
+
+    def finish_drawing(self) -> DisplayList:
+        """All that has been drawn. No more can be."""
+        self.write = _refuse
+        self.owner = None
         return DisplayList(
             data=self.data,
             textures=self.resources.textures,
@@ -184,13 +218,14 @@ class Painter:
             looks=self.looks,
             owners=self._owners,
             fades=self.fades,
-            meshes=self._meshes,
+            meshes=self.meshes,
             item_scales=self._item_scales,
             builtin=self.builtin_spans,
             cameras=self.camera_spans,
             controls=self.controls,
             letterbox=self._letterbox,
             steadying=self.steadying,
+            composites=self.composites,
         )
 
     def _replace_tables(self, resources: bool) -> None:
@@ -223,6 +258,12 @@ class Painter:
         """Count `image` as part of the drawing layer's texture memory."""
         if self.launch and self.owner:
             self.launch.host.textures.charge(image, self.owner)
+
+    def release_targets(self, targets: list[tuple[LayerInfo, Image]]) -> None:
+        """Stop charging for these composites' targets."""
+        if self.launch:
+            for owner, image in targets:
+                self.launch.host.textures.release(owner, image)
 
     def _refuses(self, image: Image) -> bool:
         return self.launch is not None and self.owner is not None and not self.launch.host.textures.admit(image)
@@ -317,16 +358,22 @@ class Painter:
             require_finite(f"a {look.name}" if look.kind == "shape" else f"the {look.kind} {look.name!r}", x=x, y=y)
         self.write(pack_position(x, y, rotation).join(run))
 
-    def add_content(self, look: Look, drawn: Deferred, color: RGBA = WHITE, blend: str = "normal") -> None:
+    def add_content(
+        self,
+        look: Look,
+        drawn: Deferred,
+        color: RGBA = WHITE,
+        blend: str = "normal",
+        position: tuple[float, float] = (0, 0),
+    ) -> None:
         """Draw an item whose primitives are made only if a renderer asks. A quad that is not drawn holds its place."""
         key = look, color, blend
-        placeholder = self.cache[key]
-        if placeholder is None:
+        body = self.cache[key]
+        if body is None:
             body = pack_body(look.box, None, color, BLENDS[blend], self.looks.index(look))
-            placeholder = pack_quad(0, 0, 0, body)
-            self.cache.keep(key, placeholder)
-        self.write(placeholder)
-        self._meshes.append((len(self.data) // QUAD_SIZE - 1, drawn))
+            self.cache.keep(key, body)
+        self.write(pack_quad(*position, 0, body))
+        self.meshes.append((len(self.data) // QUAD_SIZE - 1, drawn))
 
     def pack(self, drawing: Description) -> QuadRun:
         """Charge for a drawing's pictures, and pack it as one item. It stays right for as long as `key` does."""
@@ -394,7 +441,7 @@ class Painter:
 
     def _count_entries(self) -> int:
         """Of all that drawing may add to besides the quads."""
-        tables: list[Sized] = [self.states, self.fades, self._meshes, self._item_scales, self.controls]
+        tables: list[Sized] = [self.states, self.fades, self.meshes, self._item_scales, self.controls]
         return sum(map(len, tables)) + len(self.builtin_spans) + self._expiries
 
 

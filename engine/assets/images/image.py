@@ -54,6 +54,7 @@ class Image:
     name: str = ""  # by default the file's name, or "image"
 
     revision = 0  # an image never changes
+    density = 1.0  # pixels to a unit. One from `render_image` has the screen's
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pixels", _read_only_rgba(self.pixels))

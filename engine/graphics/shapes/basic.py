@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.assets.images.image import Pixels
 from engine.frame.checks import require_finite
-from engine.frame.color import Color, rgba
+from engine.frame.color import RGBA, Color, rgba
 from engine.frame.looks import LocalBox, Look, Outline
 from engine.graphics.painter import Description, Painter, Piece
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
+
+
+@dataclass(frozen=True, init=False)
+class Gradient:
+    """A colour for `canvas.clear`, `rect` and `circle` that runs across the shape from `start` to `end`.
+
+    `degrees` is its direction: 90 is downwards, and 0 is to the right.
+    """
+
+    start: RGBA
+    end: RGBA
+    degrees: float
+
+    def __init__(self, start: Color, end: Color, degrees: float = 90) -> None:
+        require_finite("a gradient", degrees=degrees)
+        vars(self).update(start=rgba(start), end=rgba(end), degrees=float(degrees) % 360)
 
 
 def describe_rect(

@@ -23,7 +23,9 @@ MAX_POINTS = 10_000
 MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
 
 
-def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, width: float, closed: bool) -> None:
+def draw_polygon(
+    painter: Painter, points: Any, color: RGBA, *, filled: bool, width: float, closed: bool, smooth: bool
+) -> None:
     """Draw the inside of `points`, a line of `width` along them, or with both the part of that line which is inside."""
     name = "polygon" if filled else "polyline"
     if isinstance(points, Iterable) and not isinstance(points, Sized):  # it may never end
@@ -35,8 +37,8 @@ def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, wi
     if len(corners) < 2 + filled:
         return
     look = Look("shape", name, bounding_box(corners, 0 if filled else width / 2))
-    polygon = _Polygon(
-        content=PolygonContent(corners.tobytes(), filled, width, bool(closed)),
+    polygon = DrawnPolygon(
+        content=PolygonContent(corners.tobytes(), filled, width, bool(closed), bool(smooth)),
         matrix=painter.matrix,
         rgb=color[:3],
         viewport_size=painter.viewport[2:],
@@ -45,7 +47,9 @@ def draw_polygon(painter: Painter, points: Any, color: RGBA, *, filled: bool, wi
     painter.add_content(look, polygon, color)
 
 
-class _Polygon(NamedTuple):
+class DrawnPolygon(NamedTuple):
+    """A polygon or a polyline as a frame keeps it."""
+
     content: PolygonContent
     matrix: Matrix
     rgb: tuple[int, ...]
@@ -63,6 +67,13 @@ class _Polygon(NamedTuple):
         if content.width:
             areas.append(_stroke(points, content.width / 2, content.closed))
         areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
+        if content.smooth:
+            from engine.graphics.shapes.antialiasing import smooth_quads  # loaded on first use
+
+            quads = smooth_quads(areas, self.viewport_size, self.scale)
+            if quads is not None:
+                quads["color"][:, :3] = self.rgb
+                return quads
         corners = tessellate(areas)
         if corners is None:
             corners = cover_pixels(areas, self.viewport_size, self.scale)

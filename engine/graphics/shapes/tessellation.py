@@ -103,7 +103,7 @@ def cover_pixels(areas: Sequence[Floats], size: tuple[float, float], scale: floa
     """
     width = int(np.ceil(size[0] * scale))
     height = int(np.ceil(size[1] * scale))
-    outlines = [_Outline(area * scale, width, height) for area in areas]
+    outlines = [PixelEdges(area * scale, width, height) for area in areas]
     first_row = max(int(outline.first.min(initial=height)) for outline in outlines)
     stop_row = min(int(outline.stop.max(initial=0)) for outline in outlines)
     parts = [np.zeros((0, 3, 2))]
@@ -117,7 +117,7 @@ def cover_pixels(areas: Sequence[Floats], size: tuple[float, float], scale: floa
     return np.concatenate(parts)
 
 
-class _Outline:
+class PixelEdges:
     """The edges of one area that cross the centre of a row, in pixels."""
 
     def __init__(self, area: Floats, width: int, height: int) -> None:
@@ -130,8 +130,12 @@ class _Outline:
         self._x, self._y = starts[crossing].T
         across, down = (ends - starts)[crossing].T
         self._slope = across / down
-        self._direction = np.sign(down)
+        self.direction = np.sign(down)
         self._width = width
+
+    def columns(self, edges: Indices, rows: Indices) -> Indices:
+        """The first pixel at or after the place where each of these edges crosses the centre of its row."""
+        return _first_pixel(self._x[edges] + (rows + 0.5 - self._y[edges]) * self._slope[edges], self._width)
 
     def inside(self, top: int) -> NDArray[np.bool_]:
         """Which pixels it winds around, in the strip from row `top`. A last column is outside."""
@@ -139,9 +143,9 @@ class _Outline:
         first = np.maximum(self.first[chosen], top)
         which, rows = ranges(first, np.minimum(self.stop[chosen], top + STRIP) - first)
         edges = chosen[which]
-        columns = _first_pixel(self._x[edges] + (rows + 0.5 - self._y[edges]) * self._slope[edges], self._width)
+        columns = self.columns(edges, rows)
         stride = self._width + 1
-        turns = np.bincount((rows - top) * stride + columns, self._direction[edges], STRIP * stride)
+        turns = np.bincount((rows - top) * stride + columns, self.direction[edges], STRIP * stride)
         return np.not_equal(turns.reshape(STRIP, stride).cumsum(axis=1), 0)
 
 

@@ -1,8 +1,9 @@
-"""`SpriteBatch`: many copies of one picture, held in numpy arrays."""
+"""`SpriteBatch`: many copies of a few pictures, held in numpy arrays."""
 
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,10 @@ MAX_COUNT = 1_000_000
 _EACH_TAKES = {
     "positions": "two numbers, x and y",
     "rotations": "one number, in degrees",
-    "scales": "one number, for both directions. To stretch them all, make the batch with scale=(across, down)",
+    "scales": "one number, or a row of two, across and down. To stretch them all, give [(across, down)]",
     "colors": "three or four numbers: red, green, blue and perhaps alpha",
     "visible": "one value, True or False",
+    "frames": "one whole number, the index of its picture",
 }
 
 
@@ -35,14 +37,26 @@ class BatchState:
 
     kind = "batch"
 
-    def __init__(self, sprite: SpriteState) -> None:
-        self.sprite = sprite
+    def __init__(self, sprites: list[SpriteState]) -> None:
+        self.sprites = sprites  # one for each picture
         self.arrays: dict[str, NDArray[Any]] = {}
         self.parent: GroupState | None = None
 
+    def checked_frames(self) -> NDArray[np.int32]:
+        """`frames`, once each visible sprite is known to have a picture."""
+        frames = self.arrays["frames"]
+        is_wrong = frames.view(np.uint32) >= len(self.sprites)
+        if np.count_nonzero(is_wrong):
+            for index in np.flatnonzero(is_wrong & self.arrays["visible"])[:1]:
+                raise InvalidValueError(
+                    f"frames[{index}] is {frames[index]} in the SpriteBatch of {self.sprites[0].frame.name!r}, whose "
+                    f"pictures run from 0 to {len(self.sprites) - 1}. To loop, use % {len(self.sprites)}."
+                )
+        return frames
+
 
 class _Column:
-    """An array of the batch's. Assigning to it fills it, so it keeps its shape and type."""
+    """An array of the batch's. Assigning to it fills it, so it keeps its length and type."""
 
     def __init__(self, doc: str) -> None:
         self.__doc__ = doc
@@ -70,6 +84,11 @@ class _Column:
         if is_color:
             numbers = numbers.clip(0, 255)
             array = array[:, :3] if numbers.shape[-1:] == (3,) else array
+        if self._name == "scales":
+            shape = (len(array), 2) if numbers.shape[1:] == (2,) else (len(array),)
+            is_pair = numbers.shape == (2,) == array.shape[1:] and len(array) != 2
+            if shape != array.shape and not is_pair:
+                array = np.empty(shape, np.float32)
         try:
             array[...] = numbers
         except ValueError:
@@ -77,6 +96,8 @@ class _Column:
                 f"This batch's {self._name} have the shape {array.shape}, not {numbers.shape}. "
                 + self._advice(array.shape, numbers.shape)
             ) from None
+        if self._name == "scales":
+            batch._pocketsim.arrays["scales"] = array
 
     def _advice(self, wanted: tuple[int, ...], given: tuple[int, ...]) -> str:
         """The cause of a wrong shape: the number of sprites only if each one's value is right."""
@@ -88,19 +109,24 @@ class _Column:
 
 
 class SpriteBatch:
-    """Copies of one picture, such as bullets. `options` are a Sprite's, and are what each copy starts with."""
+    """Copies of one picture, or of those in a list. `options` are a Sprite's, and are what each copy starts with."""
 
     positions = _Column("Count × 2.")
     rotations = _Column("Degrees clockwise.")
-    scales = _Column("Each multiplies the `scale` option.")
+    scales = _Column("Each multiplies the `scale` option. Assign count × 2 to scale each axis by itself.")
+    frames = _Column("Which picture each shows, as an index into the list that the batch was made with.")
     colors = _Column("Count × 4, RGBA from 0 to 255.")
     visible = _Column("Whether each is drawn and collides.")
 
-    def __init__(self, name: ImageSource, count: int, **options: Any) -> None:
+    def __init__(self, name: ImageSource | Sequence[ImageSource], count: int, **options: Any) -> None:
         self.__shown = options.pop("visible", True)
-        sprite = self.__sprite = Sprite(name, **options)
+        names: Sequence[Any] = name if isinstance(name, (list, tuple)) else [name]
+        if not names:
+            raise InvalidValueError('A SpriteBatch needs at least one picture, as in SpriteBatch(["spark"], 100).')
+        self.__sprites = [Sprite(each, **options) for each in names]
+        sprite = self.__sprite = self.__sprites[0]
         require_finite(repr(sprite), x=sprite.x, y=sprite.y, rotation=sprite.rotation)
-        self._pocketsim = BatchState(sprite._pocketsim)
+        self._pocketsim = BatchState([each._pocketsim for each in self.__sprites])
         self.__quads = QuadArray()
         self.resize(count)
 
@@ -111,12 +137,14 @@ class SpriteBatch:
             raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
         sprite = self.__sprite
         state = self._pocketsim
+        scale_axes = state.arrays["scales"].shape[1:] if state.arrays else ()
         arrays: dict[str, NDArray[Any]] = {
             "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),
             "rotations": np.full(count, sprite.rotation, np.float32),
-            "scales": np.ones(count, np.float32),
-            "colors": np.full((count, 4), state.sprite.rgba(), np.uint8),
+            "scales": np.ones((count, *scale_axes), np.float32),
+            "colors": np.full((count, 4), state.sprites[0].rgba(), np.uint8),
             "visible": np.full(count, self.__shown, bool),
+            "frames": np.zeros(count, np.int32),
         }
         for name, old in state.arrays.items():
             arrays[name][: len(old)] = old[:count]
@@ -135,20 +163,25 @@ class SpriteBatch:
     def draw(self, canvas: Canvas) -> None:
         """Draw the visible ones. `canvas.draw(batch)` calls this."""
         painter = canvas.painter
-        sprite = self._pocketsim.sprite
-        positions, rotations, scales, colors, visible = self._pocketsim.arrays.values()
-        if sprite.key is not painter.key:
-            sprite.prepare(self.__sprite, painter)
+        state = self._pocketsim
+        positions, rotations, scales, colors, visible, frames = state.arrays.values()
+        for sprite in self.__sprites:
+            if sprite._pocketsim.key is not painter.key:
+                sprite._pocketsim.prepare(sprite, painter)
         shown = np.count_nonzero(visible)
         if not shown:
             return
-        if np.vdot(positions, positions) + np.vdot(rotations, rotations) + np.vdot(scales, scales) < SQUARED_LIMIT:
-            rows = self.__quads.pack(sprite.body, positions, rotations, scales, colors)
+        if len(state.sprites) == 1 and not np.count_nonzero(frames):
+            body = state.sprites[0].body
+            choices = None
         else:
+            body = b"".join([each.body for each in state.sprites])
+            choices = state.checked_frames()
+        if not np.vdot(positions, positions) + np.vdot(rotations, rotations) + np.vdot(scales, scales) < SQUARED_LIMIT:
             self.__refuse_impossible_values()
-            rows = self.__quads.pack(
-                sprite.body, positions, rotations, np.where(visible, scales, np.float32(1)), colors
-            )
+            scales = scales.copy()
+            scales[~visible] = 1
+        rows = self.__quads.pack(body, positions, rotations, scales, colors, choices)
         quads = (rows if shown == len(rows) else rows.compress(visible, axis=0)).data.cast("B")
         if scales.tobytes() == self.__unscaled:
             painter.write(quads)

@@ -116,7 +116,7 @@ def _near_in_list(
 def _near_in_batch(
     own: Collider, batch: BatchState, art: Callable[[Frame], Frame] | None
 ) -> tuple[list[int], list[Collider]]:
-    positions, rotations, scales, _, visible = batch.arrays.values()
+    positions, rotations, scales, _, visible, _ = batch.arrays.values()
     x, y, reach_x, reach_y = _search_box(own)
     placement = batch.parent.world_matrix() if batch.parent else None
     if batch.parent and placement:
@@ -125,19 +125,25 @@ def _near_in_batch(
         box = matrix.bounds(matrix.inverse(placement), (x - reach_x, y - reach_y, 2 * reach_x, 2 * reach_y))
         x, y = box.center
         reach_x, reach_y = box.size / 2
-    frame = art(batch.sprite.frame) if art else batch.sprite.frame
-    geometry = batch.sprite.geometry(frame)
+    choices = batch.checked_frames()
+    frames = [art(sprite.frame) if art else sprite.frame for sprite in batch.sprites]
+    geometries = [sprite.geometry(frame) for sprite, frame in zip(batch.sprites, frames, strict=True)]
+    reach = max(geometry.reach for geometry in geometries)
     with np.errstate(all="ignore"):
-        reaches = np.abs(scales) * (geometry.reach * (1 + FLOAT32_ERROR))
+        largest = np.abs(scales) if scales.ndim == 1 else np.abs(scales).max(axis=1)
+        reaches = largest * (reach * (1 + FLOAT32_ERROR))
         is_near = (np.abs(positions[:, 0] - x) - reaches < reach_x) & (np.abs(positions[:, 1] - y) - reaches < reach_y)
     near = (is_near & visible).nonzero()[0]
     if not len(near):
         return [], []
-    members = zip(positions[near].tolist(), rotations[near].tolist(), scales[near].tolist(), strict=True)
-    return near.tolist(), [
-        Collider(frame.image, geometry if scale == 1 else geometry.scaled(scale), x, y, rotation, placement)
-        for (x, y), rotation, scale in members
-    ]
+    colliders = []
+    columns = [column[near].tolist() for column in (positions, rotations, scales, choices)]
+    for (x, y), rotation, scale, choice in zip(*columns, strict=True):
+        geometry = geometries[choice]
+        if scale != 1:
+            geometry = geometry.scaled(*scale) if scales.ndim == 2 else geometry.scaled(scale, scale)
+        colliders.append(Collider(frames[choice].image, geometry, x, y, rotation, placement))
+    return near.tolist(), colliders
 
 
 def _not_a_sprite(thing: object) -> UsageError:

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.items import ItemTable
-from engine.frame.looks import Borders, LocalBox, Look, MeshContent, Outline, PolygonContent, Typeface
+from engine.frame.looks import Borders, CompositeContent, LocalBox, Look, MeshContent, Outline, PolygonContent, Typeface
 from engine.frame.scene import Scene, item_table
 from engine.frame.tiles import Span, TileContent, TileLook, TileLooks, TileSnapshot
 from engine.geometry.vectors import Rect
@@ -84,6 +84,10 @@ def _digests_and_boxes(scenes: Sequence[Scene], table: ItemTable) -> tuple[NDArr
         if isinstance(content, TileContent):
             tile_boxes[row], cells = _tile_cells(content)
             found.append(_digest(look.kind, look.name, (cells,)))
+            continue
+        if isinstance(content, CompositeContent):
+            mask = content.mask and Version2().visible_items([Scene(content.mask)]).checksums()[0]
+            found.append(_digest(look.kind, look.name, (mask, content.invert)))
             continue
         key = look, content, matrix
         if key not in known:

@@ -27,7 +27,7 @@ from numpy.typing import NDArray
 from engine.assets.bitmap_font import BitmapFont
 from engine.assets.images.image import Frame, Image, Pixels, premultiply
 from engine.frame.items import ItemTable
-from engine.frame.looks import Borders, LocalBox, Look, MeshContent, PolygonContent, Typeface
+from engine.frame.looks import Borders, CompositeContent, LocalBox, Look, MeshContent, PolygonContent, Typeface
 from engine.frame.scene import Scene, item_table
 from engine.frame.tiles import TileCells, TileContent, TileLook, TileLooks, TileSnapshot
 from engine.geometry.vectors import Rect
@@ -118,12 +118,19 @@ class Version3:
         columns = table.frame[rows].tolist(), digests[rows].tolist(), table.placement[:4, rows].T.tolist()
         steps = [steps_of(scene.size) for scene in scenes]
         earlier = self._shapes
+        masks = {row: each.mask for row, each in table.contents if isinstance(each, CompositeContent) and each.mask}
+        mask_digests = dict(zip(masks, self._drawings(list(masks.values())), strict=True))
         self._shapes = {}
         found = []
         tile_boxes = {}
         for (row, content), frame, look, matrix in zip(table.contents, *columns, strict=True):
             if isinstance(content, TileContent):
                 digest, tile_boxes[row] = self._tile_layer(content, look)
+            elif isinstance(content, CompositeContent):
+                mask, changed = mask_digests.get(row, (None, []))
+                digest = _digest(look, mask, content.invert)
+                if changed:
+                    self._changed[digest] = changed
             else:
                 key = look, content, steps[frame], *matrix
                 digest = self._shapes.get(key) or earlier.get(key) or 0
@@ -138,6 +145,16 @@ class Version3:
         if tile_boxes:
             boxes.T[list(tile_boxes)] = list(tile_boxes.values())
         return digests, boxes
+
+    def _drawings(self, drawings: Sequence[Any]) -> list[tuple[int, list[str]]]:
+        """The checksum and the changed pictures of each mask or drawn image, which is a frame of its own."""
+        if not drawings:
+            return []
+        items = self.visible_items([Scene(drawing) for drawing in drawings])
+        found = []
+        for index, checksum in enumerate(items.checksums()):
+            found.append((checksum, self._changed_among(items.digests[items.span(index)]) if self._changed else []))
+        return found
 
     def _look_digest(self, look: Look) -> int:
         """64 bits for a look, without its box, and without any name but a text's or a shape's."""
@@ -251,6 +268,11 @@ class Version3:
 
     def _identify(self, picture: Frame) -> tuple[str, bool]:
         """Its digest in checksums, and whether it has changed. One made in code is not decoded, so it must be exact."""
+        if drawing := getattr(picture.image, "drawing", None):  # it is known by what was drawn, so it needs no pixels
+            ((checksum, changed),) = self._drawings([drawing])
+            area = picture.x, picture.y, picture.width, picture.height
+            self._pictures[picture] = f"{_digest(checksum, area):016x}", bool(changed)
+            return self._pictures[picture]
         own = _pixel_digest(picture)
         if picture.image.path is None:
             found = own, self._fingerprints.note_exact("picture", picture.name, own)
@@ -340,7 +362,8 @@ def _shape_of(content: PolygonContent | MeshContent, matrix: Sequence[float], st
         uvs = _array_digest(np.frombuffer(content.uvs, np.float64) * _STEPS)
         return outline, crc32(content.triangles), uvs, crc32(content.colors), bool(content.repeat)
     width = math.floor(content.width * max(across, down) + _ROUNDING)
-    return outline, bool(content.filled), width, bool(content.closed)
+    shape = outline, bool(content.filled), width, bool(content.closed)
+    return (*shape, "smooth") if content.smooth else shape
 
 
 def _glyph_pictures(font: BitmapFont) -> dict[PageRegion, Frame]:

@@ -44,6 +44,7 @@ _WEIGHTS = np.array(
 _COLOR = np.uint64(0x1D8E4E27C47D124F)
 _BLEND = np.uint64(0xFF51AFD7ED558CCD)
 _ORDER = np.uint64(0xC4CEB9FE1A85EC53)
+_DEPTH = np.uint64(0x94D049BB133111EB)
 _MIX = np.uint64(0xBF58476D1CE4E5B9)
 _EXACT = {int, str, bool}
 _encode = json.JSONEncoder(sort_keys=True, check_circular=False).encode
@@ -115,6 +116,8 @@ class VisibleItems:
         words += self.digests + order.view(np.uint64) * _ORDER
         for column, weight in zip(self._paint, (_COLOR, _BLEND), strict=True):
             words += column.astype(np.uint64) * weight
+        if (depth := self._table.composite_depth) is not None:
+            words += depth.take(self._rows).astype(np.uint64) * _DEPTH
         for _ in range(2):
             words ^= words >> _HALF
             words *= _MIX

@@ -15,10 +15,11 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from engine.frame import passes, placement
+from engine.frame import passes, placement, triangles
 from engine.frame.passes import BLEND_MODES, QUAD, Drawing, KeptTarget, Pass, Target, Texture
 from engine.frame.placement import pixel_clip
-from simulator.render.software import kernels, loops, reference, triangles
+from engine.graphics import reference
+from simulator.render.software import kernels, loops
 from simulator.render.software.kernels import NO_TERMS, Source, Surface
 from simulator.render.software.loops import MAX_WIDTH, STEP
 

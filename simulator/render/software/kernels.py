@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from engine.frame import triangles
 from engine.frame.passes import SOLID
 from engine.frame.placement import TEXEL, PixelBox, locate
 from engine.geometry.matrix import Matrix
-from simulator.render.software import loops, triangles
+from simulator.render.software import loops
 from simulator.render.software.loops import NORMAL, SAMPLES, Array, Word, blend_row, times, to_terms
 
 WHITE = 0xFFFFFFFF

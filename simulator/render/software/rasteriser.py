@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.passes import QUAD, TRIANGLE, Drawing
-from simulator.render.software import reference
+from engine.graphics import reference
 
 Rasteriser = Callable[..., NDArray[np.uint8]]
 

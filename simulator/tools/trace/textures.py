@@ -40,10 +40,10 @@ class TextureStore:
     def key(self, texture: Texture | KeptTarget) -> int:
         """The number, from 1 up, by which frames refer to a texture."""
         if texture not in self._keys:
-            if isinstance(texture, Image):
-                self._file_numbers.append(self._store(texture.pixels))
-            elif isinstance(texture, KeptTarget):
+            if isinstance(texture, KeptTarget):
                 self._file_numbers.append(self._store(unpremultiply(rasterise(texture, alpha=True))))
+            elif isinstance(texture, Image):
+                self._file_numbers.append(self._store(texture.pixels))
             else:
                 self._growing[texture] = len(self._file_numbers)
                 self._file_numbers.append(0)

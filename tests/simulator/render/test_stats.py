@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from engine.frame.display_list import ADDITIVE, State
 from engine.frame.passes import SOLID, KeptTarget
-from simulator.render.software.reference import rasterise
+from engine.graphics.reference import rasterise
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats, heat_map, overdraw_map
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import mesh_scene, quad, scene, triangle

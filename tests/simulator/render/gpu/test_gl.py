@@ -15,7 +15,7 @@ import pytest
 from engine.errors import PocketsimError
 from engine.frame.display_list import State
 from engine.frame.passes import BLEND_MODES, SOLID, KeptTarget, Pass, Target
-from simulator.render.software.reference import rasterise
+from engine.graphics.reference import rasterise
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium
 from tests.simulator.render.scenes import batch, quad, random_scene, scene

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from engine.assets.images.image import Image
 from engine.frame.display_list import BLENDS, DisplayList, State
 from engine.frame.passes import BLEND_MODES, QUAD, REPEAT, ROTATED, SMOOTH, SOLID, KeptTarget, Pass, Target
-from simulator.render.software import reference
+from engine.graphics import reference
 from tests.simulator.render import scenes
 from tests.simulator.render.scenes import TEXTURES, WHITE, batch, mesh_scene, noise, quad, random_scene, scene, triangle
 

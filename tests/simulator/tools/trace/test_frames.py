@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine.frame.passes import KeptTarget
-from simulator.render.software.reference import rasterise
+from engine.graphics.reference import rasterise
 from simulator.tools.trace.frames import FrameStore
 from tests.simulator.render import scenes
 from tests.simulator.tools.trace.pages import assert_alike, go, screen_of, traced

@@ -14,10 +14,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.frame import triangles
 from engine.frame.passes import QUAD, SOLID, Batch, Drawing, KeptTarget, Pass, Target
 from engine.frame.placement import Numbers, PixelBox, Placement, covers, pixel_clip, place, position
 from engine.graphics.shapes.tessellation import ranges
-from simulator.render.software import triangles
 
 Colors = NDArray[np.uint16]  # premultiplied RGBA, or RGB, along the first axis
 Pixels = tuple[Any, Any]  # rows and columns: two slices, or two arrays
