@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from colorsys import hls_to_rgb, hsv_to_rgb
 from contextlib import suppress
 
 from engine.errors import InvalidValueError, did_you_mean
@@ -79,13 +81,28 @@ def _parse(color: str | tuple[float, ...]) -> RGBA:
 
 def _channels(text: str) -> tuple[int, ...]:
     digits = HEX_BY_NAME.get(text.lower()) or (text[1:] if text[:1] == "#" else "")
-    with suppress(ValueError, ImportError):
+    with suppress(ValueError):
         if digits.isalnum():
             return tuple(bytes.fromhex("".join(digit * 2 for digit in digits) if len(digits) <= 4 else digits))
-        from PIL import ImageColor  # for "rgb(…)" and "hsl(…)". A browser has no Pillow
-
-        return ImageColor.getrgb(text)
+        return _function_channels(text.lower())
     raise _not_a_color(text, did_you_mean(text, HEX_BY_NAME))
+
+
+def _function_channels(text: str) -> tuple[int, ...]:
+    """Of "rgb(…)", "rgba(…)", "hsl(…)" or "hsv(…)", as Pillow reads them. A browser has no Pillow."""
+    number = r"\s*(\d+\.?\d*)"
+    if re.fullmatch(r"rgb\((\s*\d+\s*,){2}\s*\d+\s*\)|rgba\((\s*\d+\s*,){3}\s*\d+\s*\)", text):
+        return tuple(map(int, re.findall(r"\d+", text)))
+    if re.fullmatch(r"rgb\((\s*\d+%\s*,){2}\s*\d+%\s*\)", text):
+        return tuple(int(int(percent) * 255 / 100 + 0.5) for percent in re.findall(r"\d+", text))
+    match = re.fullmatch(rf"hs([lbv])\({number}\s*,{number}%\s*,{number}%\s*\)", text)
+    if not match:
+        raise ValueError(text)
+    hue = float(match[2]) / 360
+    saturation = float(match[3]) / 100
+    level = float(match[4]) / 100
+    parts = hls_to_rgb(hue, level, saturation) if match[1] == "l" else hsv_to_rgb(hue, saturation, level)
+    return tuple(int(part * 255 + 0.5) for part in parts)
 
 
 def _not_a_color(color: object, hint: str = "") -> InvalidValueError:
