@@ -28,6 +28,7 @@ from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
+from simulator.web.host.keys import PageKeys
 from simulator.web.host.saves import BrowserStore, Traits
 from simulator.web.host.text_input import PageTyping
 
@@ -54,13 +55,14 @@ class BrowserGame:
             hardware += ["accelerometer", "gyroscope"]
         if known["has_vibration"]:
             hardware.append("vibration")
+        profile = browser_profile(self._placement, known["max_texture_size"], hardware)
         self._file = GameFile(self._folder / "game" / settings["main"], settings["name"], settings["bundled"])
         save = known["save"]
         traits = Traits(address=save["address"], source=save["source"], title=save["title"])
         self._session = Session(
             self._file,
             ends={"speaker": SpeakerEnd(play=self._play, measure=_sound_duration, identify=_sound_identity)},
-            device=browser_profile(self._placement, known["max_texture_size"], hardware),
+            device=replace(profile, simulated_motion=not known["has_motion"]),
             orientation=self._placement.orientation,
             seed=known["seed"],
             limits="off",
@@ -69,6 +71,7 @@ class BrowserGame:
         self._player = PlayerInput()
         self._session.source = self._player
         self._typing = PageTyping(browser, self._session.device)
+        self.keys = PageKeys(self._session.device, self._queue, handheld=self._page.handheld)
         self._encoder = FrameEncoder()
         self._events: list[tuple[str, dict[str, Any]]] = []  # for the next step
         self._fingers: dict[int, int] = {}  # by the browser's id, which it reuses
@@ -97,6 +100,7 @@ class BrowserGame:
         """Deliver the input so far, take some steps, and draw the last."""
         session = self._session
         with self._reporting():
+            self.keys.before_steps(steps)
             events = self._typing.take_events() + self._events
             self._events = []
             self._player.queue += [make_event(kind, data) for kind, data in events]
@@ -247,6 +251,9 @@ class BrowserGame:
             playback.close()
             playback.session.close()
         return {"frames": playback.frame, "verified": playback.checked, "milliseconds": timer.milliseconds}
+
+    def _queue(self, kind: str, /, **data: Any) -> None:
+        self._events.append((kind, data))
 
     def _place(self, page: Page) -> PagePlacement:
         placement = place(page, self._settings["size"], self._settings["orientations"])

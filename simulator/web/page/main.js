@@ -7,6 +7,7 @@ import { DevelopmentServer } from "./development.js";
 import { downloadAll } from "./download.js";
 import { PageError } from "./errors.js";
 import { listenForInput } from "./input.js";
+import { GameKeys } from "./keys.js";
 import { LostContext } from "./lost-context.js";
 import { Motion } from "./motion.js";
 import { arrangeOverlay, showPrompt } from "./prompts.js";
@@ -52,6 +53,7 @@ class GamePage {
   #graphics;
   #audio;
   #typing;
+  #keys;
   #host;
 
   constructor(settings, overlay, server) {
@@ -187,6 +189,7 @@ class GamePage {
       return this.#run(action);
     };
     listenForInput(canvas, (...event) => input(() => host.pointer(...event)));
+    this.#keys = new GameKeys(host.keys, input);
     this.#typing = new Typing({
       edit: (text) => input(() => host.edit_text(text)),
       press: (character) => input(() => host.press_text_key(character)),
@@ -229,6 +232,7 @@ class GamePage {
     const reading = this.#motion.take();
     this.#run(() => {
       if (reading && this.#settings.usesMotion) this.#host.motion(...reading);
+      this.#keys.poll();
       this.#host.advance(steps);
     });
   }
