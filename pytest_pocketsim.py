@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 # Older versions of pytest have no wrappers of the new style, and must still start with pocketsim installed.
 _wrapper = pytest.hookimpl(hookwrapper=True)
 
-_AXES = {"device": "names from `pocketsim devices`, YAML profiles or `classic`", "orientation": "orientations"}
+_AXES = {
+    "device": "on these names from `pocketsim devices`, YAML profiles or `classic`, or on `all`",
+    "orientation": "in these orientations, or in `all`",
+    "language": "in these languages, such as en-US and ja",
+}
 # A header, whole or cut short; or a line that only a recording has. Other files may quote either inside a string.
 _SIGNATURE = re.compile(
     rb'(?<!\\)"format"\s*:\s*"pocketsim-rec|\{\s*"frame"\s*:\s*\d+\s*,\s*"checks"\s*:\s*"[-0-9a-f]*"', re.IGNORECASE
@@ -32,7 +36,7 @@ _SNIFFED_BYTES = 1 << 18
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("pocketsim")
     for axis, values in _AXES.items():
-        text = f"Run each test that uses `launch` on these {values}, separated by commas, or on `all`."
+        text = f"Run each test that uses `launch` {values}. Separate them by commas."
         group.addoption(f"--pocketsim-{axis}", action="append", metavar="NAMES", help=text)
         parser.addini(f"pocketsim_{axis}", text, type="linelist")
     group.addoption(
@@ -84,13 +88,19 @@ def pocketsim_orientation() -> str | None:
 
 
 @pytest.fixture
+def pocketsim_language() -> str:
+    """The language that `launch` uses. Parametrise or override it, or pass --pocketsim-language."""
+    return "en-US"
+
+
+@pytest.fixture
 def launch(
-    request: pytest.FixtureRequest, pocketsim_device: str, pocketsim_orientation: str | None
+    request: pytest.FixtureRequest, pocketsim_device: str, pocketsim_orientation: str | None, pocketsim_language: str
 ) -> Iterator[Launcher]:
     """`launch(game, **options)` returns a Simulator, which is closed after the test."""
     from simulator.testing.plugin import launcher_for
 
-    launcher = launcher_for(request, pocketsim_device, pocketsim_orientation)
+    launcher = launcher_for(request, pocketsim_device, pocketsim_orientation, pocketsim_language)
     yield launcher
     launcher.close()
 

@@ -28,6 +28,9 @@ class Browser(Protocol):
     def sound(self, action: str, id: int, path: str, volume: float, loop: bool, is_music: bool) -> None:
         """Carry out a command of the speaker's."""
 
+    def is_paused(self) -> bool:
+        """Whether a test is stepping the game, so that it should not follow the real time."""
+
     def stored_keys(self) -> str:
         """The keys of localStorage, as a JSON list."""
 
