@@ -32,7 +32,7 @@ class Step(NamedTuple):
         """Where its one finger lands, if it says so in coordinates."""
         if self.method == "stroke" and not isinstance(self.args[0], str):
             return self.args[0][0]
-        if self.method in _SLIDES:
+        if self.method in _SLIDES and not isinstance(self.args[0], str):
             return self.args[0]
         return (self.args[0], self.args[1]) if self.method in _PRESSES and len(self.args) == 2 else None
 

@@ -119,6 +119,8 @@ def _is_tied_to_the_screen(line: Line) -> bool:
         return line.is_tied_to_the_screen
     if line.method == "send" and line.args[0] in _CLOCK_EVENTS:
         return False
+    if line.method == "drag":  # it may begin on a name, but ends at a point
+        return True
     return line.method in ("send", "tilt") or (line.method in _AT_POINTS and not isinstance(line.args[0], str))
 
 
