@@ -7,6 +7,7 @@ first read, so a frame that nobody looks at costs nothing.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -27,6 +28,8 @@ KEYBOARD_COVERS = "the keyboard covers it"
 NUMBER = re.compile(r"-?\d+(?:[,.]\d+)*")
 """A number in a text, with its sign and separators."""
 
+LETTER = re.compile(r"[^\W\d]")
+_ROW_WEIGHT = 8
 _CLIP_SLACK = 0.01  # units by which rounding may put a clip outside its scroll view
 
 
@@ -178,10 +181,12 @@ class Locator(NamedTuple):
     """Names a control or an item in plain values, so that it can be stored, and found again on any screen."""
 
     layer: str  # the name of its layer's class
-    kind: str  # "control", or an item's kind
-    name: str  # its label, text or image's name
+    kind: str = ""  # "control", or an item's kind
+    name: str = ""  # its label, text or image's name
     class_name: str = ""  # of a control
-    ordinal: int = 0  # among those that agree in all the above, in the order drawn and whether in view or not
+    namesakes: int = 1  # how many agree in all the above apart from their numbers, whether in view or not
+    ordinal: int = 0  # among those, in the order drawn
+    beside: str = ""  # a text that tells it from others of just the same name, such as its row's title
 
 
 class Scene:
@@ -387,22 +392,61 @@ class Scene:
         class_name = thing.class_name if isinstance(thing, PlacedControl) else ""
         first = Locator(type(thing.layer).__name__, thing.kind, thing.name, class_name)
         alike = self._alike(first)
-        # A control that its layer drew in an earlier frame is not among this frame's.
-        return first._replace(ordinal=alike.index(thing)) if thing in alike else first
+        if thing not in alike:  # a control that its layer drew in an earlier frame
+            return first
+        twins = [other for other in alike if other.name == thing.name]
+        beside = ""
+        if len(twins) > 1 and thing.name and thing.kind in (PlacedControl.kind, "text"):
+            title = _nearest(self._titles(first.layer), thing.bounds.center)
+            if title is not None and _nearest(twins, title.bounds.center) == thing:
+                beside = title.name
+        return first._replace(namesakes=len(alike), ordinal=alike.index(thing), beside=beside)
 
-    def locate(self, locator: Locator) -> Drawn | None:
-        """What a locator names in this scene, whether in view or not. None if it is not drawn."""
+    def locate(self, locator: Locator, *, near: Point | None = None) -> Drawn | None:
+        """What a locator names in this scene, whether in view or not. None if it is not drawn, or is in doubt.
+
+        Among items that nothing else tells apart, such as a changed number of coins, it is the one nearest to `near`.
+        """
         alike = self._alike(locator)
-        return alike[locator.ordinal] if locator.ordinal < len(alike) else None
+        twins = [thing for thing in alike if thing.name == locator.name]
+        if locator.beside:
+            titles = [title for title in self._titles(locator.layer) if title.name == locator.beside]
+            return _nearest(twins, titles[0].bounds.center) if titles else None
+        if len(alike) == locator.namesakes > locator.ordinal:
+            same_turn = alike[locator.ordinal]
+            is_renumbered = len(alike) == 1 and LETTER.search(locator.name)  # a price or a score has changed
+            if same_turn.name == locator.name or is_renumbered:
+                return same_turn
+        if len(twins) == 1 and (locator.namesakes == 1 or locator.name != without_numbers(locator.name)):
+            return twins[0]
+        return None if near is None or locator.kind == PlacedControl.kind else _nearest(twins, near)
 
     def _alike(self, locator: Locator) -> list[Drawn]:
+        pattern = without_numbers(locator.name)
         things: Iterable[Drawn]
         if locator.kind == PlacedControl.kind:
-            named = [placed for placed in self.controls if placed.name == locator.name]
+            named = [placed for placed in self.controls if without_numbers(placed.name) == pattern]
             things = [placed for placed in named if placed.class_name == locator.class_name]
         else:
-            things = self.select(locator.kind, name=locator.name.__eq__, hidden=True)
+            things = self.select(locator.kind, name=lambda name: without_numbers(name) == pattern, hidden=True)
         return [thing for thing in things if type(thing.layer).__name__ == locator.layer]
+
+    def _titles(self, layer: str) -> list[DrawnItem]:
+        """A layer's texts that have words, and stand once."""
+        texts = self.select("text", name=LETTER.search, hidden=True)
+        counts = Counter(text.name for text in texts)
+        return [text for text in texts if counts[text.name] == 1 and type(text.layer).__name__ == layer]
+
+
+def _nearest(things: Sequence[Drawn], point: Point) -> Drawn | None:
+    """The thing that is nearest to a point. One in the same row counts as nearer than one above or below."""
+    x, y = xy(point)
+
+    def distance(thing: Drawn) -> float:
+        center = thing.bounds.center
+        return abs(center.x - x) + _ROW_WEIGHT * abs(center.y - y)
+
+    return min(things, key=distance, default=None)
 
 
 def item_table(scenes: Sequence[Scene]) -> ItemTable:

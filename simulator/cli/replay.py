@@ -28,11 +28,14 @@ def replay(
         bool, typer.Option("--no-verify", help="Play the input without comparing frames, as on a changed game.")
     ] = False,
     update: Annotated[
-        bool, typer.Option("--update", help="Accept the game as it plays now: rewrite the checksums, with no window.")
+        bool, typer.Option("--update", help="Accept a changed game: follow the touches, and rewrite the checksums.")
     ] = False,
     device: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Play it on another device. Touches are converted, and frames not compared."),
+        typer.Option(
+            metavar="NAME",
+            help="Follow its touches on another device. With `all` or a list, check that this works on each.",
+        ),
     ] = None,
     headless: options.Headless = False,
     browser: Annotated[
@@ -47,7 +50,9 @@ def replay(
     video: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .gif or .mp4 that shows the fingers, with no window.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --video overwrite a file.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let --video overwrite a file, or --update accept another journey.")
+    ] = False,
     screenshot: options.Screenshot = None,
     frames: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after N frames.")] = None,
     speed: Annotated[float, typer.Option(metavar="FACTOR", help="How fast the window plays.")] = 1,
@@ -58,6 +63,7 @@ def replay(
 ) -> None:
     """Play a recording again, and check that each frame is the same."""
     from engine.errors import InvalidValueError
+    from simulator.device.profile import expand_devices
     from simulator.replay.playback import Playback
 
     if browser or browser_program:
@@ -76,17 +82,19 @@ def replay(
         return
     if runtime or package or include:
         raise InvalidValueError("--runtime, --package and --include are for the export that --browser makes. Add it.")
+    for_one_play: dict[str, object] = {
+        "--video": video,
+        "--screenshot": screenshot,
+        "--frames": frames is not None,
+        "--key": key,
+        "--watch": watch,
+    }
     if update:
-        others: dict[str, object] = {
-            "--no-verify": no_verify,
-            "--device": device,
-            "--video": video,
-            "--screenshot": screenshot,
-            "--frames": frames is not None,
-            "--key": key,
-            "--watch": watch,
-        }
-        _update(recording, game, others)
+        _update(recording, game, force, {"--no-verify": no_verify, "--device": device, **for_one_play})
+        return
+    devices = expand_devices(name.strip() for name in device.split(",")) if device else []
+    if len(devices) > 1:
+        _check_devices(recording, game, devices, for_one_play)
         return
     options.check_common(scale, screenshot)
     options.check_between("--speed", speed, 0.05, 64)
@@ -116,15 +124,48 @@ def replay(
     raise typer.Exit(show(playback, settings))
 
 
-def _update(path: Path, game: str | None, other_options: dict[str, object]) -> None:
+def _update(path: Path, game: str | None, force: bool, other_options: dict[str, object]) -> None:
     from engine.errors import InvalidValueError
     from simulator.replay.update import update_recording
 
     if given := [name for name, value in other_options.items() if value]:
         raise InvalidValueError(f"--update plays the whole recording on its own device. Leave out {', '.join(given)}.")
     with progress_bar("Updating") as show_progress:
-        update = update_recording(path, game=game, progress=show_progress)
+        update = update_recording(path, game=game, force=force, progress=show_progress)
     print(update.message)
+
+
+def _check_devices(path: Path, game: str | None, devices: list[str], other_options: dict[str, object]) -> None:
+    from engine.errors import InvalidValueError, plural
+    from simulator.device.profile import load_profile
+    from simulator.recording.reader import read_recording
+    from simulator.replay.other_device import follow_on_devices, warn_of_missing_hardware
+    from simulator.replay.playback import recorded_game, suppress_output
+    from simulator.session.error_report import describe
+    from simulator.session.loader import find_game
+
+    if given := [name for name, value in other_options.items() if value]:
+        raise InvalidValueError(f"Several devices are only checked, and not shown. Leave out {', '.join(given)}.")
+    profiles = [load_profile(name) for name in devices]
+    recording = read_recording(path)
+    followers = follow_on_devices(recording, find_game(game) if game else recorded_game(recording), profiles)
+    failures = 0
+    for name, profile in zip(devices, profiles, strict=True):
+        warn_of_missing_hardware(recording, profile)
+        with suppress_output():
+            follower = next(followers)
+        if follower.problem:
+            picture = follower.problem.save_picture(f"{path.stem}-{Path(name).stem}")
+            print(f"{name}: failed, because {follower.problem}. {picture}", flush=True)
+        elif follower.crash:
+            print(f"{name}: the game crashes at frame {follower.session.device.frame}:\n{describe(follower.crash)}")
+        else:
+            print(f"{name}: followed, with {plural(len(follower.changes), 'change')} to the input.", flush=True)
+        failures += bool(follower.problem or follower.crash)
+    made = f"{len(devices) - failures} of {len(devices)} devices"
+    print(f"The journey can be made on {made}. Targets and layers were checked, and frames were not.")
+    if failures:
+        raise typer.Exit(1)
 
 
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
@@ -191,13 +232,10 @@ def _save_screenshot(playback: Playback, path: Path) -> None:
 
 def _compare_outcome(playback: Playback) -> None:
     """On another device the frames differ, but the input should lead through the same layers."""
-    from simulator.replay.update import changes_of_route
-
     device = playback.session.device
     print(f"On the {device.name} it ends with the layers: {', '.join(device.layer_names) or 'none'}.")
-    if playback.done:
-        for problem in changes_of_route(playback.recording, playback.session.recorder.snapshot()):
-            print(f"warning: {problem}", file=sys.stderr)
+    if playback.problem:
+        print(f"warning: Its journey cannot be made there, because {playback.problem}.", file=sys.stderr)
 
 
 def _write_video(playback: Playback, path: Path) -> None:

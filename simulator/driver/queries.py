@@ -13,7 +13,7 @@ from engine.events import FRAME_RATE
 from engine.frame.scene import KEYBOARD_COVERS, SUSPENDED, Drawn, PlacedControl, Scene, is_in_view
 from engine.layers.layer import Layer
 from engine.ui.button import Button
-from simulator.driver import scrolling
+from simulator.session import scrolling
 from simulator.session.session import Session
 
 Target = str | re.Pattern[str]

@@ -20,6 +20,7 @@ from simulator.device.profile import Profile
 from simulator.recording.checksums import CHECKSUM_VERSION
 from simulator.recording.fingerprints import Fingerprint
 from simulator.recording.frame_times import FrameTimes
+from simulator.recording.targets import TouchTarget
 
 FORMAT = "pocketsim-recording"
 VERSION = 2
@@ -79,6 +80,7 @@ class ChecksLine(NamedTuple):
     layers: Mapping[int, Sequence[str]] = {}  # the stack, at each frame in which it changed
     detail: str = ""  # keyframes and effects, as `detail.py` encodes them
     fingerprints: Sequence[Fingerprint] = ()  # of the pictures and sounds that these frames are the first to use
+    targets: Sequence[TouchTarget] = ()  # of the fingers that land or lift in these frames
 
     @property
     def start(self) -> int:
@@ -138,6 +140,8 @@ def line_text(line: Line) -> str:
     for key in ("layers", "detail", "fingerprints"):
         if getattr(line, key):
             values[key] = getattr(line, key)
+    if line.targets:
+        values["targets"] = [target.values() for target in line.targets]
     return json_line(values)
 
 

@@ -36,6 +36,7 @@ from simulator.recording.format import (
 from simulator.recording.frame_times import FrameTimes
 from simulator.recording.recording import Recording
 from simulator.recording.spool import Spool
+from simulator.recording.targets import TouchTarget
 
 MAX_BYTES = 1 << 30
 MAX_LINE = 16_000_000  # characters; room for a photo
@@ -57,7 +58,7 @@ _HEADER_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "frame_times": ((dict,), "an object"),
 }
 _HEADER_KEYS = ("format", "version", "checksum", *_HEADER_KINDS)
-_CHECKS_KEYS = {"checks", "layers", "detail", "fingerprints"}
+_CHECKS_KEYS = {"checks", "layers", "detail", "fingerprints", "targets"}
 
 
 def read_recording(path: PathLike) -> Recording:
@@ -162,11 +163,19 @@ class LineChecker:
             layers={int(key): names for key, names in layers.items()},
             detail=encoded,
             fingerprints=[Fingerprint(*fields) for fields in fingerprints],
+            targets=_targets(values.get("targets", [])),
         )
 
 
 def _damaged(problem: str) -> InvalidValueError:
     return InvalidValueError(f"{problem} Delete the line to skip its frames.")
+
+
+def _targets(values: Any) -> list[TouchTarget]:
+    try:
+        return [TouchTarget.from_values(target) for target in values]
+    except (TypeError, ValueError):
+        raise InvalidValueError('The "targets" are damaged. Delete that key, and `--update` notes them anew.') from None
 
 
 def _is_stack(frame: str, names: object) -> bool:

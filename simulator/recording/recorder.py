@@ -32,6 +32,7 @@ from simulator.recording.format import (
 )
 from simulator.recording.recording import Recording
 from simulator.recording.spool import Spool
+from simulator.recording.targets import TouchTarget
 
 Mode = Literal["compute", "copy", "skip"]
 """How a second gets its checksums: worked out, taken from the recording that is played, or not at all."""
@@ -99,6 +100,8 @@ class Recorder:
         self._scene: Scene | None = None  # the latest frame's
         self._checks: list[str] = []  # of this second
         self._layers: dict[int, Sequence[str]] = {}  # likewise
+        self._targets: list[TouchTarget] = []  # likewise
+        self._original_targets: dict[tuple[int, int, str], TouchTarget] = {}
         self._stack: Sequence[str] | None = None
         self._written_to = 0  # the frame of the latest line of checks
         self._has_crashed = False
@@ -124,6 +127,7 @@ class Recorder:
         self._version = version
         self._checksum = CHECKSUMS[version](self._fingerprints, self._sounds)
         self._fingerprints.expect(original.recording.fingerprints())
+        self._original_targets = {target.key: target for target in original.recording.targets()}
 
     def header(self) -> Header:
         """The recording's first line, as it stands now."""
@@ -133,6 +137,16 @@ class Recorder:
         """Record events before they are delivered, so that a stream holds even the one that hangs the game."""
         if self.frame < MAX_FRAME:
             self._append([EventLine(self.frame, event) for event in events])
+
+    def add_target(self, event: HardwareEvent, find: Callable[[], TouchTarget | None]) -> None:
+        """Record what a finger that lands or lifts is on. A replay takes that from its original, which is cheaper."""
+        target = None
+        if self._original and self._original.has_detail(self.frame + 1):
+            target = self._original_targets.get((self.frame, event.data["finger"], event.kind))
+        elif self._mode != "skip":
+            target = find()
+        if target:
+            self._targets.append(target)
 
     def add_frame(
         self, scene: Scene | None, effects: Sequence[PlainEffect] = (), layers: Sequence[str] | None = None
@@ -254,6 +268,7 @@ class Recorder:
         self._drop_waiting()
         self._checks = []
         self._layers = {}
+        self._targets = []
         self._collector.next_second()
         if self.frame <= MAX_FRAME and (line.checks or line.layers):
             self._written_to = self.frame
@@ -272,6 +287,7 @@ class Recorder:
             layers=dict(self._layers),
             detail=original.detail if original and original.checks == checks else detail.encode(),
             fingerprints=sorted(self._fingerprints.new),
+            targets=list(self._targets),
         )
 
     def _last_lines(self) -> list[Line]:

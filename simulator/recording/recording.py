@@ -14,6 +14,7 @@ from simulator.recording.checksums import CHECKSUMS, DIGITS
 from simulator.recording.fingerprints import Fingerprint
 from simulator.recording.format import CRASHED, ChecksLine, Header, Line, RecordingError, header_text, line_text
 from simulator.recording.spool import Spool
+from simulator.recording.targets import TouchTarget
 
 
 class Recording:
@@ -83,6 +84,10 @@ class Recording:
     def fingerprints(self) -> Iterator[Fingerprint]:
         """Those of all its pictures and sounds."""
         return chain.from_iterable(line.fingerprints for line in self.checks_lines())
+
+    def targets(self) -> Iterator[TouchTarget]:
+        """What its fingers landed on and were let go over."""
+        return chain.from_iterable(line.targets for line in self.checks_lines())
 
     def save(self, path: Path) -> None:
         """Write it over whatever is at `path`, whole or not at all."""

@@ -1,128 +1,58 @@
-"""Moves touches from one screen to another, for `--device` and for the audit."""
+"""A recording on other devices than its own."""
 
 from __future__ import annotations
 
 import warnings
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from engine.errors import PocketsimWarning
-from engine.geometry.screen_mapping import ScreenMapping
-from engine.geometry.vectors import Rect, Vec
+from engine.files import PathLike
 from engine.runtime.game import Game
-from simulator.device.device import Device
-from simulator.device.events import HardwareEvent, make_event
 from simulator.device.profile import Profile
-from simulator.device.services.keyboard import Keyboard
-from simulator.recording.format import EventLine
+from simulator.recording.format import ChecksLine, Line
 from simulator.recording.recording import Recording
+from simulator.replay.follower import Follower, follow
+from simulator.replay.journey import Journey
+from simulator.session.loader import GameFile
+from simulator.session.session import Session
 
 
-class Panel(NamedTuple):
-    """A device's screen as a game has it."""
-
-    profile: Profile
-    mapping: ScreenMapping
-
-
-class Areas(NamedTuple):
-    """Where one thing is on each of two screens, in game units."""
-
-    source: Rect
-    target: Rect
-
-    def move(self, point: Vec) -> Vec:
-        """The point of `target` that lies as `point` does in `source`."""
-        across = (point.x - self.source.x) / self.source.width
-        down = (point.y - self.source.y) / self.source.height
-        return self.target.at(across, down)
+def follow_on_devices(
+    recording: Recording, game: Game | GameFile | PathLike, profiles: Sequence[Profile], *, force: bool = False
+) -> Iterator[Follower]:
+    """Make a recording's journey on each device."""
+    journey = Journey.of(recording)
+    if journey.has_untargeted_touches:  # a touch can be moved to another screen only by its target
+        journey = _as_it_plays_now(recording, game, journey)
+    for profile in profiles:
+        header = replace(recording.header, profile=profile)
+        new_session = partial(Session.as_recorded, game, header, record=False)
+        yield follow(new_session, journey, is_other_screen=profile != recording.header.profile, force=force)
 
 
-class FingerMover:
-    """Moves each finger from one screen to another, by a rule that is chosen when it lands.
-
-    A finger on the keyboard keeps to its key, and one on a bar beside the viewport is dropped. Any other keeps its
-    place in the `areas` that came with its landing or, without them, its point in game units.
-    """
-
-    def __init__(self) -> None:
-        self._on_bars: set[int] = set()
-        self._areas: dict[int, Areas | None] = {}
-
-    def move(
-        self, event: HardwareEvent, source: Panel, target: Panel, keyboard: Keyboard, areas: Areas | None = None
-    ) -> list[HardwareEvent]:
-        """What to send to `target` in place of an event of `source`. One that places no finger stays as it is."""
-        kind, data = event
-        if "x" not in data or "finger" not in data:
-            return [event]
-        finger = data["finger"]
-        point = source.mapping.to_game(data["x"], data["y"])
-        if kind == "down":
-            self._on_bars.discard(finger)
-            if not source.mapping.contains(data["x"], data["y"]):
-                self._on_bars.add(finger)
-            elif keyboard.as_on(*source).covers(point):
-                areas = Areas(_keys(keyboard.as_on(*source)), _keys(keyboard.as_on(*target)))
-            self._areas[finger] = areas
-        if finger in self._on_bars:
-            return []
-        if chosen := self._areas.get(finger):
-            point = target.mapping.viewport.clamp(chosen.move(point))
-        x, y = target.mapping.to_panel(*point)
-        return [make_event(kind, {"finger": finger, "x": x, "y": y})]
+def input_of(follower: Follower, recording: Recording) -> Recording:
+    """What a follower sent, as a recording that is input only."""
+    header = replace(recording.header, profile=follower.session.options.profile)
+    lines: list[Line] = [*chain.from_iterable(follower.sent), ChecksLine(follower.length)]
+    return Recording(header, lines, path=recording.path)
 
 
-class InputConverter:
-    """Turns the events of a recording into the same play on another device."""
-
-    def __init__(self, recording: Recording, target: Profile) -> None:
-        self._source = recording.header.profile
-        self._closed_source = self._source
-        self._closed_target = target
-        self._target = target
-        self._orientation: str | None = None  # of the interface on the recorded device
-        self._fingers = FingerMover()
-        events = (line.event for line in recording.lines() if isinstance(line, EventLine))
-        used = {event.type.hardware_for(event.data) for event in events}
-        if missing := [name for name in self._source.hardware if name in used and name not in target.hardware]:
-            message = f"{recording.path} uses the {' and the '.join(missing)}, which the {target.name} lacks."
-            warnings.warn(message, PocketsimWarning, stacklevel=2)
-
-    def convert(self, event: HardwareEvent, device: Device) -> list[HardwareEvent]:
-        """What to send to `device` in place of a recorded event."""
-        kind, data = event
-        if kind == "resize":
-            self._source = self._source.resized(**{key: data[key] for key in data if key != "orientation"})
-            return [make_event("rotate", {"orientation": data["orientation"]})] if "orientation" in data else []
-        if kind in ("fold", "unfold"):
-            self._source = self._closed_source if kind == "fold" else self._closed_source.unfolded()
-            self._target = self._closed_target if kind == "fold" else self._closed_target.unfolded()
-        if device.game is None:
-            return [event]
-        # A rotation that is queued for the same frame is delivered first.
-        turns = [queued.data["orientation"] for queued in device.pending if queued.kind == "rotate"]
-        held = [device.held, *turns][-1]
-        game = device.game
-        self._orientation = _taken([held, self._orientation, device.orientation], game, self._source)
-        if "finger" not in data:
-            return [event]
-        orientation = _taken([held, device.orientation], game, self._target)
-        source = _panel(self._source, self._orientation, game)
-        target = _panel(self._target, orientation, game)
-        return self._fingers.move(event, source, target, device.keyboard)
+def warn_of_missing_hardware(recording: Recording, profile: Profile) -> None:
+    """Warn if a device lacks a sensor that a recording uses."""
+    used = {line.event.type.hardware_for(line.event.data) for line in Journey.of(recording).events}
+    missing = [name for name in recording.header.profile.hardware if name in used and name not in profile.hardware]
+    if missing:
+        message = f"{recording.path} uses the {' and the '.join(missing)}, which the {profile.name} lacks."
+        warnings.warn(message, PocketsimWarning, stacklevel=2)
 
 
-def _taken(wanted: list[str | None], game: Game, profile: Profile) -> str:
-    """The first of these orientations that the interface takes, or else the game's own first."""
-    allowed = profile.orientations_for(game.orientations)
-    return next((name for name in wanted if name and name in allowed), allowed[0])
-
-
-def _panel(profile: Profile, orientation: str, game: Game) -> Panel:
-    return Panel(profile, profile.mapping(orientation, game.size, game.fit, allowed=game.orientations))
-
-
-def _keys(keyboard: Keyboard) -> Rect:
-    """The area that the keys cover."""
-    first, *_, last = keyboard.keys().values()
-    return Rect(first.x, first.y, *(Vec(last.right, last.bottom) - (first.x, first.y)))
+def _as_it_plays_now(recording: Recording, game: Game | GameFile | PathLike, journey: Journey) -> Journey:
+    """The journey with the targets that its touches have on their own device. Its recorded layers still hold."""
+    follower = follow(partial(Session.as_recorded, game, recording.header), journey, force=True)
+    played = Journey.of(follower.session.recorder.snapshot())
+    if follower.problem and journey.arrivals:
+        return replace(played, arrivals=journey.arrivals, last_stack=journey.last_stack)
+    return played

@@ -8,7 +8,6 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import replace
 
 from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.events import FRAME_RATE
@@ -22,8 +21,9 @@ from simulator.recording.reader import read_recording
 from simulator.recording.recorder import Mode
 from simulator.recording.recording import Recording, require_checksums
 from simulator.replay.divergence import DivergenceError, changed_files
+from simulator.replay.follower import JourneyError
 from simulator.replay.nondeterminism import watching
-from simulator.replay.other_device import InputConverter
+from simulator.replay.other_device import follow_on_devices, input_of, warn_of_missing_hardware
 from simulator.replay.verifier import Verifier
 from simulator.session.game_source import makes_a_game
 from simulator.session.loader import GameError, GameFile, bundled_games, find_game
@@ -35,10 +35,9 @@ __all__ = ["DivergenceError", "Playback", "recorded_game", "suppress_output"]
 
 
 class RecordedInput(InputSource):
-    """A recording's events, each at its own frame. A `converter` adapts them to another device."""
+    """A recording's events, each at its own frame."""
 
-    def __init__(self, recording: Recording, converter: InputConverter | None = None) -> None:
-        self._converter = converter
+    def __init__(self, recording: Recording) -> None:
         self._lines = (line for line in recording.lines() if isinstance(line, EventLine))
         self._next = next(self._lines, None)
 
@@ -56,9 +55,7 @@ class RecordedInput(InputSource):
         while self._next and self._next.end <= frame:
             event = self._next.event
             self._next = next(self._lines, None)
-            events = self._converter.convert(event, loop.device) if self._converter else [event]
-            for converted in events:
-                loop.send_event(converted)
+            loop.send_event(event)
 
 
 class _Comparisons(RunObserver):
@@ -76,8 +73,8 @@ class Playback:
     """A replay. The game is launched by the first `advance`, and its storage stays in memory.
 
     `checksums` may be "copy" or "skip", to fast-forward without verifying (see `recorder.Mode`), either to
-    the end or to the second that holds frame `check_from`. On another `device` the touches are converted through game
-    units, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
+    the end or to the second that holds frame `check_from`. On another `device` the touches follow their
+    targets, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
     `ends` are passed to the session.
     """
 
@@ -94,15 +91,22 @@ class Playback:
         record: bool = True,
     ) -> None:
         self.recording = recording if isinstance(recording, Recording) else read_recording(recording)
-        header = self.recording.header
-        path = self.recording.path
-        self.length = self.recording.length
-        converter = None
-        profile = header.profile if device is None else load_profile(device)
-        if profile != header.profile:
-            converter = InputConverter(self.recording, profile)
+        if game is None:
+            game = recorded_game(self.recording)
+        self.problem: JourneyError | None = None
+        """Why its journey cannot be made on the other device."""
+        played = self.recording
+        profile = played.header.profile if device is None else load_profile(device)
+        if profile != played.header.profile:
+            warn_of_missing_hardware(played, profile)
+            with suppress_output():
+                (follower,) = follow_on_devices(played, game, [profile], force=True)
+            self.problem = follower.problem
+            played = input_of(follower, played)
             verify = False
-            header = replace(header, profile=profile)
+        header = played.header
+        path = played.path
+        self.length = played.length
         verify = verify and record
         self._is_a_check = verify
         if verify and not self.recording.is_known:
@@ -115,10 +119,8 @@ class Playback:
         self.compares_at_once = True
         """Turn it off to make short advances cheaper: frames are then compared only as each second ends."""
         self.done = False
-        if game is None:
-            game = recorded_game(self.recording)
         self.session = Session.as_recorded(game, header, ends=ends, record=record)
-        self._input = RecordedInput(self.recording, converter)
+        self._input = RecordedInput(played)
         self.session.source = self._input
         self._verifier = Verifier(self.recording, self.session.recorder)
         self._launched = False
@@ -285,12 +287,18 @@ class Playback:
         self.divergence.explain(self.session.app, [])
         return self.divergence
 
+    def find_differences(self) -> None:
+        """After a divergence, play on to a keyframe that shows what differs."""
+        if self.divergence is None or self.divergence.__cause__:
+            return
+        with suppress_output(), suppress(Exception):  # the divergence comes first
+            while self._is_searching() and not self.done:
+                self._advance_to(min((self.frame // FRAME_RATE + 1) * FRAME_RATE, self.length))
+
     def _investigate(self, error: DivergenceError) -> None:
         app = self.session.app
+        self.find_differences()
         with suppress_output():
-            with suppress(Exception):  # the divergence comes first
-                while self._is_searching() and not self.done and not error.__cause__:
-                    self._advance_to(min((self.frame // FRAME_RATE + 1) * FRAME_RATE, self.length))
             if not changed_files(self.recording.header, app):
                 again = Playback(self.recording, game=app.source, verify=False, checksums="skip")
                 with watching() as findings, suppress(Exception), closing(again.session):

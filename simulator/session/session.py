@@ -19,6 +19,7 @@ from simulator.device.services.speaker import PlayedSound
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 from simulator.recording.spool import Spool
+from simulator.recording.targets import TargetFinder
 from simulator.session.loader import GameFile, InstalledGame
 from simulator.session.loop import RunLoop
 from simulator.session.observers import RunObserver
@@ -51,6 +52,7 @@ class Session(RunLoop):
         self.is_recorded = record
         if record:
             self.add_observer(_RecorderObserver(self.recorder))
+            self.device.event_listeners.append(TargetFinder(self.device, self.recorder.add_target))
         self._saved_to: set[Path] = set()
         weakref.finalize(self, self.app.unload)
 

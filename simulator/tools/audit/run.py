@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -17,7 +18,9 @@ from simulator.device.launch_options import LaunchOptions
 from simulator.device.profile import Profile, expand_devices, load_profile
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
-from simulator.replay.playback import Playback, suppress_output
+from simulator.replay.follower import Follower
+from simulator.replay.journey import Journey
+from simulator.replay.playback import recorded_game, suppress_output
 from simulator.session.error_report import describe
 from simulator.session.observers import Progress, no_progress
 from simulator.session.session import Session
@@ -25,7 +28,7 @@ from simulator.session.watchdog import StuckFrameError
 from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
 from simulator.tools.audit.report import AuditReport, Variant
 from simulator.tools.audit.sampler import SETTLE_FRAMES, screen_name
-from simulator.tools.audit.tour import Repeat, Tour
+from simulator.tools.audit.tour import Orientations, Repeat
 from simulator.tools.monkey.rounds import wander
 
 MAX_TRIED = 8  # controls of one screen; more are probably a list of levels
@@ -56,10 +59,9 @@ def audit_game(
     wanted = allowed_orientations(orientations or None)
     acceptances = list(map(parse_acceptance, accept))
     with suppress_output():
-        playback = recording and Playback(recording, game=game, verify=False, checksums="skip")
-        if playback:
-            session = playback.session
-            source = f"the recording {Path(playback.recording.path).name}"
+        if recording:
+            session = Session.as_recorded(game or recorded_game(recording), recording.header)
+            source = f"the recording {Path(recording.path).name}"
         else:
             assert game is not None
             options = LaunchOptions(
@@ -70,36 +72,35 @@ def audit_game(
                 storage=storage,
                 settings=settings or {},
             )
-            session = Session(game, options, record=False)
+            session = Session(game, options)
             source = f"a monkey with seed {seed}, in {plural(frames, 'frame')}"
         with closing(session):
             device = session.device
-            tour = Tour(session.device)
-            if playback:
-                playback.advance(0)
-            else:
-                session.launch()
+            turns = Orientations(device)
+            session.add_observer(turns)
+            session.launch()
             assert device.game
             title = device.game.title or (session.app.file.name if session.app.file else "A game")
             report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
             variants = _variants(device.game, profiles, wanted)
             progress(0, len(variants) + 1, "Finding the screens")
             with _noting_errors(report, Variant(device.profile, device.orientation)):
-                if playback:
-                    playback.advance()
+                if recording:
+                    Follower(session, Journey.of(recording)).play(keeps_going=True)
                 else:
                     visit_screens(session, frames, seed)
-        length = device.frame
+            tour = Journey.of(session.recorder.snapshot())
+        until = math.inf
         for done, variant in enumerate(variants, 1):
             progress(done, len(variants) + 1, str(variant))
             options = session.options.replace(device=variant.profile, orientation=variant.orientation, limits=LIMITS)
-            repeat = Repeat(partial(_new_session, session.app.source, options), tour.events)
+            repeat = Repeat(partial(_new_session, session.app.source, options), turns.turned(tour, variant.orientation))
             with _noting_errors(report, variant):
                 try:
-                    repeat.play(length)
+                    repeat.play(until)
                 except StuckFrameError:
                     # Each other variant would wait as long to say the same.
-                    length = repeat.frames_run - SETTLE_FRAMES
+                    until = repeat.frames_run - SETTLE_FRAMES
                     raise
             mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit, half_open=True)
             report.add(variant, mapping, repeat.visits)

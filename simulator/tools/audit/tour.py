@@ -1,102 +1,48 @@
 """A tour of a game's screens that can be repeated on any device and in any orientation.
 
-A layout that fills the screen puts its buttons somewhere else on each device. So each touch is remembered by the
-control or the drawn item that it landed on, and is aimed at the same part of that thing again.
+A layout that fills the screen puts its buttons somewhere else on each device, so each touch follows its target.
 """
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
-from engine.frame.scene import Locator, outline_of
-from engine.geometry.vectors import Rect
+from engine.events import FRAME_RATE
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
-from simulator.replay.other_device import Areas, FingerMover, Panel
-from simulator.session.loop import InputSource, RunLoop
+from simulator.recording.format import EventLine
+from simulator.replay.follower import Follower, JourneyError
+from simulator.replay.journey import Journey
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
 from simulator.tools.audit.sampler import MAX_SCREENS, SAMPLE_FRAMES, SETTLE_FRAMES, STILL_SAMPLES, ScreenSampler, Visit
 
+PATIENCE = 2 * FRAME_RATE  # the game is the same, so only a list that is still moving needs waiting for
 BRIEF_FRAMES = (STILL_SAMPLES + 1) * SAMPLE_FRAMES  # a screen that never stays so long cannot be audited in passing
 
 
-class TouchTarget(NamedTuple):
-    """What a finger landed on, and where that was."""
-
-    locator: Locator
-    outline: Rect
-
-
-class TourEvent(NamedTuple):
-    """One event, with all that is needed to repeat it on another screen."""
-
-    frame: int  # how many frames ran before it
-    event: HardwareEvent
-    panel: Panel
-    target: TouchTarget | None  # of a finger that comes down on something
-
-
-class Tour:
-    """Notes the events that a device gets."""
+class Orientations(RunObserver):
+    """Notes how the interface was turned at each event, so that a tilt can be turned with it."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self.events: list[TourEvent] = []
-        device.event_listeners.append(self._note)
+        self._at_frame: dict[int, str] = {}
 
-    def _note(self, event: HardwareEvent | None) -> None:
-        if event is None or event.type.changes_screen:  # each repeat keeps to one screen size
-            return
-        device = self._device
-        target = self._target_of(event) if event.kind == "down" else None
-        self.events.append(TourEvent(device.frame - 1, event, Panel(device.profile, device.mapping), target))
+    def on_events(self, events: Sequence[HardwareEvent]) -> None:
+        self._at_frame[self._device.frame] = self._device.orientation
 
-    def _target_of(self, event: HardwareEvent) -> TouchTarget | None:
-        scene = self._device.scene
-        thing = scene.thing_at(self._device.mapping.to_game(event.data["x"], event.data["y"]))
-        if thing is None:
-            return None
-        return TouchTarget(scene.locator(thing), outline_of(thing))
+    def turned(self, journey: Journey, orientation: str) -> Journey:
+        """The journey as it would be made in one orientation, on a screen that never changes."""
 
+        def turn(line: EventLine) -> HardwareEvent | None:
+            kind = line.event.type
+            if kind.changes_screen:
+                return None
+            before = self._at_frame.get(line.frame, orientation)
+            return make_event(line.event.kind, kind.turned(line.event.data, before, orientation))
 
-class TourInput(InputSource):
-    """Turns a tour's events into the events of one device."""
-
-    def __init__(self, device: Device, events: Sequence[TourEvent]) -> None:
-        self._device = device
-        self._waiting = deque(events)
-        self._fingers = FingerMover()
-
-    def feed(self, loop: RunLoop) -> float:
-        device = self._device
-        while self._waiting:
-            # No frame passes while the game has ended, so the event that starts it again cannot wait for its own.
-            is_stalled = not device.running and not device.pending
-            if self._waiting[0].frame > device.frame and not is_stalled:
-                break
-            for event in self._events_for(self._waiting.popleft()):
-                loop.send_event(event)
-        return device.frame + 1
-
-    def _events_for(self, noted: TourEvent) -> list[HardwareEvent]:
-        device = self._device
-        data = noted.event.type.turned(noted.event.data, noted.panel.mapping.orientation, device.orientation)
-        event = make_event(noted.event.kind, data)
-        areas = self._find_again(noted) if noted.event.kind == "down" else None
-        here = Panel(device.profile, device.mapping)
-        return self._fingers.move(event, noted.panel, here, device.keyboard, areas)
-
-    def _find_again(self, noted: TourEvent) -> Areas:
-        """Where the target was and where it is; or the two viewports, if it is not drawn here."""
-        if noted.target:
-            thing = self._device.scene.locate(noted.target.locator)
-            if thing is not None:
-                return Areas(noted.target.outline, outline_of(thing))
-        return Areas(noted.panel.mapping.viewport, self._device.viewport)
+        return journey.with_events(turn)
 
 
 class BriefScreens(RunObserver):
@@ -125,32 +71,37 @@ class BriefScreens(RunObserver):
 class Repeat:
     """A tour on one variant. `new_session` makes an unlaunched session. `visits` outlives an exception."""
 
-    def __init__(self, new_session: Callable[[], Session], events: Sequence[TourEvent]) -> None:
+    def __init__(self, new_session: Callable[[], Session], journey: Journey) -> None:
         self._new_session = new_session
-        self._events = events
+        self._journey = journey
+        self.problem: JourneyError | None = None
+        """Where the tour first went another way on this variant."""
         self.visits: dict[str, Visit] = {}
         self.frames_run = 0
         """After an exception, how many frames ran before the one that raised it."""
 
-    def play(self, length: int) -> None:
-        """Play the whole tour. A test's recording may leave a screen at once, so play up to each such one again."""
+    def play(self, until: float) -> None:
+        """Play the tour up to a frame. A recording may leave a screen at once, so play up to each such one again."""
         brief = BriefScreens()
-        self._play_and_wait(length, ScreenSampler(self.visits), brief)
-        starts = [frame for frame in brief.first_frames() if frame < length]
+        follower = self._play_and_wait(until, ScreenSampler(self.visits), brief)
+        self.problem = follower.problem
+        starts = [frame for frame in brief.first_frames() if frame < min(until, follower.length)]
         for frame in starts[:MAX_SCREENS]:
             self._play_and_wait(frame, ScreenSampler(self.visits, after_frame=frame))
 
-    def _play_and_wait(self, length: int, sampler: ScreenSampler, brief: BriefScreens | None = None) -> None:
+    def _play_and_wait(self, until: float, sampler: ScreenSampler, brief: BriefScreens | None = None) -> Follower:
         """Play so much of the tour, and let its last screen settle."""
         with closing(self._new_session()) as session:
             device = session.device
-            session.source = TourInput(device, [noted for noted in self._events if noted.frame < length])
+            follower = Follower(session, self._journey, is_other_screen=True, patience=PATIENCE)
             session.add_observer(sampler)
             try:
                 session.launch()
                 if brief:
                     brief.on_frame(device)  # the first screen may go in the first frame
                     session.add_observer(brief)
-                session.step(length + SETTLE_FRAMES)
+                follower.play(keeps_going=True, until=until)
+                session.step(SETTLE_FRAMES)
             finally:
                 self.frames_run = max(device.frame - 1, 0)
+        return follower

@@ -93,7 +93,7 @@ def test_a_stored_locator_finds_the_same_thing_on_another_screen(sim):
             found = large.locate(Locator(*values))
             assert (found.kind, found.name) == (thing.kind, thing.name)
             assert found.rect.x - thing.rect.x == pytest.approx(768 - 320, abs=1)
-    assert small.locate(Locator("Menu", "text", "Coin", ordinal=3)) is None
+    assert small.locate(Locator("Menu", "text", "Coin", namesakes=4, ordinal=3)) is None
     assert small.locate(Locator("Banner", "text", "Coin")) is None
 
 

@@ -121,3 +121,36 @@ def test_a_recording_without_checksums_plays_and_fails(pocketsim):
     code, output, errors = pocketsim("replay run.jsonl --headless")
     assert code == 1 and "none verified" in output and "has no checksums" in errors
     assert pocketsim("replay run.jsonl --headless --no-verify")[0] == 0
+
+
+def test_several_devices_are_checked_and_each_failure_is_named(pocketsim):
+    source = """
+from engine import *
+
+class Title(Layer):
+    def on_render(self, canvas):
+        canvas.draw(Button("Go", lambda: self.stack.replace(Play()), rect=(10, 600, 99, 50)))
+
+class Play(Layer):
+    pass
+
+game = Game(Title)
+"""
+    with Simulator(write(Path("tall.py"), source), "ipad") as sim:
+        sim.tap("Go")
+        sim.save_recording("tall.jsonl")
+    code, output, _ = pocketsim("replay tall.jsonl --device iphone-15,iphone")
+    assert code == 1 and "iphone-15: followed" in output and "on 1 of 2 devices" in output
+    assert 'iphone: failed, because touch 1 (frame 1, 0.02 s) is on the Button "Go"' in output
+    assert Path("pocketsim-results/tall-iphone.png").exists()
+    assert pocketsim("replay run.jsonl --device all")[0] == 0
+    assert pocketsim("replay run.jsonl --device all --frames 3")[0] == 2
+
+
+def test_an_update_that_takes_another_way_needs_force(pocketsim):
+    write(Path("game.py"), GAME.replace("class Play", "class Other").replace("Game(Play", "Game(Other"))
+    write(Path("game.py"), Path("game.py").read_text().replace("touch.position", "touch.y, touch.x"))
+    code, _, errors = pocketsim("replay run.jsonl --update")
+    assert code == 1 and "--update --force" in errors
+    assert pocketsim("replay run.jsonl --update --force")[0] == 0
+    assert pocketsim("replay run.jsonl --headless")[0] == 0

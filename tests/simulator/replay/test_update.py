@@ -101,13 +101,16 @@ MENU = COUNTER.replace("self.clicks += 1", "self.stack += Shop()") + "\n    clas
     ],
     ids=["a layer is missed", "a layer is new", "the game ends"],
 )
-def test_it_warns_if_the_input_leads_elsewhere(tmp_path, before, after, words):
-    path = record(tmp_path, before)
+def test_input_that_leads_elsewhere_is_refused_unless_forced(tmp_path, monkeypatch, before, after, words):
+    monkeypatch.chdir(tmp_path)
+    recorded = (path := record(tmp_path, before)).read_bytes()
     write_game(tmp_path, after)
-    with pytest.warns(PocketsimWarning) as caught:
+    with pytest.raises(UpdateError, match=words):
         update_recording(path)
-    assert words in str(caught[-1].message)
-    Simulator.replay(path)
+    assert path.read_bytes() == recorded
+    with pytest.warns(PocketsimWarning, match=words):
+        update_recording(path, force=True)
+    assert Simulator.replay(path).frame <= 150
 
 
 def test_the_same_layers_at_another_time_are_no_warning(tmp_path):
