@@ -25,7 +25,19 @@ class Browser(Protocol):
     def draw(self, frame: bytes) -> None:
         """Draw an encoded frame."""
 
-    def sound(self, action: str, id: int, path: str, volume: float, loop: bool, is_music: bool) -> None:
+    def sound(
+        self,
+        action: str,
+        id: int,
+        path: str,
+        volume: float,
+        loop: bool,
+        is_music: bool,
+        serial: int,
+        pitch: float,
+        pan: float,
+        gain: float,
+    ) -> None:
         """Carry out a command of the speaker's."""
 
     def is_paused(self) -> bool:

@@ -270,7 +270,18 @@ class BrowserGame:
         folder = f"{self._folder.as_posix()}/game/"
         path = command.path.resolve().as_posix().removeprefix(folder) if command.path else ""
         is_music = command.name == self._session.device.speaker.music
-        self._browser.sound(command.action, command.id, path, command.volume, command.loop, is_music)
+        self._browser.sound(
+            command.action,
+            command.id,
+            path,
+            command.volume,
+            command.loop,
+            is_music,
+            command.serial,
+            command.pitch,
+            command.pan,
+            command.gain,
+        )
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -20,7 +20,7 @@ class Page:
     def draw(self, frame):
         self.frame = frame
 
-    def sound(self, action, id, path, volume, loop, is_music):
+    def sound(self, action, id, path, volume, loop, is_music, serial, pitch, pan, gain):
         self.sounds.append((action, path, loop))
 
     def stored_keys(self):
