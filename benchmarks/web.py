@@ -44,6 +44,12 @@ NOT_DRAWING = """
         return gl;
     };
 """
+WATCHDOG_SWITCH = """
+    const original = signalRegularly;
+    signalRegularly = (pyodide, signal) => {
+        window.setWatched = (isOn) => (isOn ? original(pyodide, signal) : pyodide.setInterruptBuffer());
+    };
+"""
 
 
 def write_bare_site(folder: Path) -> None:
@@ -101,6 +107,23 @@ def browser_frames(tab: Tab, recording: Path) -> tuple[float, list[float]]:
     return seconds / result["frames"], result["milliseconds"]
 
 
+def watchdog_cost(browser: Any, url: str, recording: Path) -> tuple[float, float]:
+    """The least seconds a frame with the page's check for an endless loop, and without it, taken in turns."""
+    with Tab(browser, script=NOT_DRAWING) as tab:
+        tab.page.route("**/stuck.js", _add_switch)
+        tab.open(url).send("Performance.enable")
+        seconds: dict[bool, list[float]] = {True: [], False: []}
+        for is_on in (True, False) * (ROUNDS + 1):
+            tab.page.evaluate("(isOn) => setWatched(isOn)", is_on)
+            seconds[is_on].append(browser_frames(tab, recording)[0])
+    return min(seconds[True]), min(seconds[False])
+
+
+def _add_switch(route: Any) -> None:
+    response = route.fetch()
+    route.fulfill(response=response, body=response.text() + WATCHDOG_SWITCH)
+
+
 def run() -> Iterator[Row | Table]:
     with (
         tempfile.TemporaryDirectory() as name,
@@ -138,4 +161,6 @@ def run() -> Iterator[Row | Table]:
             lines.append(
                 [game, f"{archive / 1e6:.1f} MB", f"{medians[game][0]:.1f} s", *(f"{ms:.1f} ms" for ms in frames)]
             )
+        watched, unwatched = watchdog_cost(browser, f"{host.url}gems/", games["gems"])
+        yield Row("A step of gems in a browser, with the watchdog", "without it", watched, unwatched, at_most=1.05)
         yield Table("web", lines)

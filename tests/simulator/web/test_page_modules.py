@@ -213,3 +213,22 @@ def test_lockdown_mode_is_named_only_in_webkit(run):
         note(missingFeature("WebGL 2", "other"));
     """)
     assert "WebGL 2" in in_safari and "Lockdown Mode" in in_safari and elsewhere == "other"
+
+
+@pytest.mark.parametrize(("call_milliseconds", "most_polls"), [(0.0002, 26_000), (10, 100)])
+def test_python_is_signalled_often_and_polls_seldom_whether_its_calls_are_quick_or_slow(
+    run, call_milliseconds, most_polls
+):
+    polls, signals = run(f"""
+        const runtime = {{ HEAP32: new Int32Array(2), __Py_emscripten_signal_clock: 4 }};
+        let buffer;
+        let now = 0;
+        performance.now = () => now;
+        const {{ signalRegularly }} = await import("./stuck.js");
+        signalRegularly({{ _module: runtime, setInterruptBuffer: (b) => (buffer = b) }}, 14);
+        const results = [];
+        for (; now < 10_000; now += runtime.HEAP32[1] * {call_milliseconds}) results.push(buffer[0]);
+        note(results.length);
+        note(results.filter((result) => result === 14).length);
+    """)
+    assert polls <= most_polls and 50 <= signals <= 200
