@@ -16,6 +16,7 @@ export class Typing {
   #label; // of the TextField that has the focus; undefined if a layer's on_text gets the typing
   #isComposing = false;
   #isInTap = false;
+  #hasRisen = false; // the phone's keyboard, since the field was given the focus
 
   /**
    * `host` has `edit(text)`, `press(character)` and `cover(top)`, and `stepNow()`, which runs the game's next step.
@@ -60,8 +61,9 @@ export class Typing {
     if (this.#isOpen) return;
     this.#isOpen = true;
     field.disabled = false;
-    // Outside a tap, Safari on a phone would give the focus and no keyboard. The player is asked for a tap instead.
-    if (!this.#isInTap && !(this.#isHandheld && isWebKit())) this.#focus();
+    // Outside a tap, Safari would give the focus and no keyboard, and so would Chrome before the first tap.
+    const needsTap = this.#isHandheld && (isWebKit() || !navigator.userActivation?.hasBeenActive);
+    if (!this.#isInTap && !needsTap) this.#focus();
     this.#report();
   }
 
@@ -92,6 +94,7 @@ export class Typing {
   #focus() {
     // Android's Back hides the keyboard and leaves the focus. Only a new focus brings it up again.
     if (this.#isHandheld && this.#keyboardTop() === undefined) this.#field.blur();
+    this.#hasRisen = false;
     this.#field.focus({ preventScroll: true });
     this.#report();
   }
@@ -130,10 +133,12 @@ export class Typing {
 
   #report() {
     if (!this.#isHandheld) return;
-    const hasFocus = document.activeElement === this.#field;
-    showPrompt("type", this.#isOpen && !hasFocus);
-    showPrompt("paste", this.#isOpen && hasFocus && Boolean(navigator.clipboard?.readText));
-    if (this.#isOpen) this.#host.cover(this.#keyboardTop());
+    const top = this.#keyboardTop();
+    this.#hasRisen ||= top !== undefined;
+    const isPutAway = document.activeElement !== this.#field || (this.#hasRisen && top === undefined);
+    showPrompt("type", this.#isOpen && isPutAway);
+    showPrompt("paste", this.#isOpen && !isPutAway && Boolean(navigator.clipboard?.readText));
+    if (this.#isOpen) this.#host.cover(top);
   }
 
   /** Where the phone's keyboard begins on the page, if it is up. */
