@@ -129,23 +129,26 @@ class SoundLog:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        self._spool = Spool[tuple[str, int, float, bool]]()
+        self._spool = Spool[tuple[str, int, float, bool, float, float]]()
         self._read: list[PlayedSound] = []
         device.effect_listeners.append(self._note)
 
     def all(self) -> list[PlayedSound]:
         """All so far, oldest first."""
-        for name, frame, volume, loop in self._spool.between(len(self._read), len(self._spool)):
+        for name, frame, volume, loop, pitch, pan in self._spool.between(len(self._read), len(self._spool)):
             played = PlayedSound(name)
             played.frame = frame
             played.volume = volume
             played.loop = loop
+            played.pitch = pitch
+            played.pan = pan
             self._read.append(played)
         return list(self._read)
 
     def _note(self, effect: Effect) -> None:
         if effect.kind == "sound":
-            self._spool.append((str(effect.name), self._device.frame, effect.value.volume, effect.value.loop))
+            play = effect.value
+            self._spool.append((str(effect.name), self._device.frame, play.volume, play.loop, play.pitch, play.pan))
 
 
 def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Header:

@@ -81,6 +81,11 @@ def test_what_is_fading_out_can_be_cut_short(sim, cause):
     assert "calm" not in dict(sim.listener.levels)
 
 
+def test_a_test_can_read_the_pitch_and_the_pan(sim):
+    Sound("pop").play(0.5, pitch=1.5, pan=-1, fade=1)
+    assert (sim.sounds[0].volume, sim.sounds[0].pitch, sim.sounds[0].pan) == (0.5, 1.5, -1)
+
+
 def test_a_fade_in_leaves_earlier_plays_alone(sim):
     pop = Sound("pop")
     pop.play()
