@@ -42,9 +42,9 @@ class _SetText(NamedTuple):
     """All of a text that does not depend on its colour or its effects."""
 
     look: Look
+    has_colors: bool  # some glyph may not be drawn in the text's colour
     glyphs: list[Glyph]
     pieces: list[Piece]
-    has_colors: bool  # some glyph is not drawn in the text's colour
 
 
 def describe_text(
@@ -66,14 +66,19 @@ def describe_text(
     except TypeError:
         found = key = None
     if found is None:
-        found = _set(painter, text, font, TextStyle(*style))
-        painter.cache.keep(key, found, weight=2 + len(text) // 32)
+        # Most texts that get here, such as a score, never do again. Keeping their glyphs would slow the collector.
+        look = _look_of(painter, text, font, TextStyle(*style))
+        painter.cache.keep(key, look)
+        found = _set(look)
+    elif isinstance(found, Look):
+        found = _set(found)
+        painter.cache.keep(key, found, weight=1 + len(text) // 32)
     if not found.glyphs or (effects is None and not found.has_colors):
         return Description(found.look, found.pieces, rgba(color, alpha))
     return _decorated(found, color, alpha, TextEffects(*effects or (0, "black", None, None)))
 
 
-def _set(painter: Painter, text: str, font: FontNames, style: TextStyle) -> _SetText:
+def _look_of(painter: Painter, text: str, font: FontNames, style: TextStyle) -> Look:
     require_length(text)
     if style.box:
         require_finite(f"the text {text!r}", width=style.box[0], height=style.box[1])
@@ -82,19 +87,13 @@ def _set(painter: Painter, text: str, font: FontNames, style: TextStyle) -> _Set
     if layout.missing:
         fonts.warn_of_missing(layout)
     pictures = tuple(layout.pictures)
-    has_colors = bool(style.markup)
     for used in (layout.font, *layout.other_fonts):
-        has_colors = has_colors or used.is_colored
         if isinstance(used.source, BitmapFont):
             pictures += _pages_of(used.source)
-    glyphs = layout.glyphs
-    pieces: list[Any] = [_piece(glyph) for glyph in glyphs] if pictures else [glyph[:2] for glyph in glyphs]
-    if layout.missing and not glyphs:  # a font's box for these may be blank, and the audit must still see the text
-        pieces = [(layout.bounds, Blank())]
     details = Typeface(", ".join(fonts.names), False) if fonts.names else Typeface(None, bool(style.bold))
     if style.markup:
         details = details._replace(styles=_styles_of(layout))
-    look = Look(
+    return Look(
         kind="text",
         name=layout.text if style.markup else text,
         box=layout.bounds,
@@ -103,7 +102,16 @@ def _set(painter: Painter, text: str, font: FontNames, style: TextStyle) -> _Set
         smooth=bool(style.smooth),
         layout=layout,
     )
-    return _SetText(look, glyphs, pieces, has_colors)
+
+
+def _set(look: Look) -> _SetText:
+    layout: TextLayout = look.layout
+    glyphs = layout.glyphs
+    pieces: list[Any] = [_piece(glyph) for glyph in glyphs] if look.pictures else [glyph[:2] for glyph in glyphs]
+    if layout.missing and not glyphs:  # a font's box for these may be blank, and the audit must still see the text
+        pieces = [(look.box, Blank())]
+    has_colors = layout.style.markup or layout.font.is_colored or bool(layout.other_fonts)
+    return _SetText(look, has_colors, glyphs, pieces)
 
 
 def _piece(glyph: Glyph) -> Piece:
@@ -149,7 +157,7 @@ def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects)
         return Description(look, (), base)
 
     # The first quad gives the item its colour, so it is an empty one in the colour of the text.
-    pieces: list[Piece] = [((*shown[0][0].box.center, 0, 0), None)]
+    pieces: list[Piece] = [((*shown[0][0].ink.center, 0, 0), None)]
     colors = [base]
     letters = [glyph for glyph, _ in shown if not isinstance(glyph.source, Frame)]
     if shadow:

@@ -74,9 +74,13 @@ class FontList:
         yield from self.own
         yield _bundled(self._bold)
 
+    def is_all_in_main(self, text: str) -> bool:
+        """A quick test, which is true only if the main font draws every character."""
+        return self._in_main.issuperset(text)
+
     def choose(self, text: str) -> list[tuple[str, Font | None]] | None:
         """Each grapheme cluster with its font, or None if no font has it. None if the main font draws them all."""
-        if self._in_main.issuperset(text):
+        if self.is_all_in_main(text):
             return None
         chosen = []
         for cluster in graphemes(text):

@@ -49,7 +49,7 @@ class Blank(NamedTuple):
 class Glyph(NamedTuple):
     """A glyph placed in a text. Rectangles are in units, from the text's origin."""
 
-    box: Rect  # what `source` is stretched over
+    box: tuple[float, float, float, float]  # what `source` is stretched over
     source: PageRegion | GlyphImage | Frame
     border: float  # of `box`, which is clear
     offset: int  # of the first character that it shows, in the whole text
@@ -57,7 +57,7 @@ class Glyph(NamedTuple):
     @property
     def ink(self) -> Rect:
         """The part of `box` that the glyph's shape takes."""
-        return self.box.inset(self.border)
+        return Rect(*self.box).inset(self.border)
 
 
 class Face(Protocol):

@@ -64,7 +64,7 @@ class TextLayout:
     """A text in its fonts. Lengths are in units, from the point that it is drawn at or the top left of its box.
 
     The screen has `scale` pixels to a unit, and a transform magnifies the text by `detail`.
-    Making one chooses each character's font. Lines and glyphs are worked out when they are read.
+    Making one works out the lines. The glyphs are placed each time that they are read.
     """
 
     def __init__(self, text: str, assets: TextAssets, style: TextStyle, scale: float = 1, detail: int = 1) -> None:
@@ -78,7 +78,8 @@ class TextLayout:
         self.style = style
         self.alignment, self._across, self._down = _alignment(style)  # 0 is left, 0.5 centred, 1 right
         self.spans = parse_markup(text) if style.markup else [Span(text)]
-        self.font = assets.fonts(bool(style.bold)).main
+        self._fonts = assets.fonts(bool(style.bold))
+        self.font = self._fonts.main
         self.other_fonts: dict[Font, None] = {}
         """Those that are used besides the main one, in order."""
         self.pictures: list[Frame] = []
@@ -88,42 +89,22 @@ class TextLayout:
         self._size = self.font.natural_size if style.size is None else float(style.size)
         self._face = self.font.face(self._size, *self._screen)
         self._span_starts: list[int] = []
-        self._paragraphs = self._read(text, assets)
+        self.lines = self._wrapped(self._read(text, assets))
+        # In the main face's measure.
+        self._width = max([line.width for line in self.lines])
+        self._height = sum([line.height for line in self.lines])
 
     @property
     def text(self) -> str:
         """The text without its tags and pictures."""
         return "".join([span.text for span in self.spans if span.picture is None])
 
-    @cached_property
-    def lines(self) -> list[Line]:
-        """The lines, after wrapping."""
-        face = self._face
-        box = self.style.box
-        lines = []
-        for paragraph in self._paragraphs:
-            if box and face.unit:
-                parts = wrap(paragraph.text, paragraph.width, box[0] / face.unit)
-            else:
-                parts = [LineRange(0, len(paragraph.text))]
-            for part in parts:
-                text = paragraph.text[part.start : part.end] + "-" * part.hyphen
-                tallest = face
-                height = face.line_height
-                if self.style.markup and face.unit:
-                    faces = [run.line_face for run in paragraph.visual_runs(part)]
-                    tallest = max(faces, key=lambda each: each.line_height * each.unit)
-                    height = tallest.line_height * (tallest.unit / face.unit)
-                lines.append(Line(text, paragraph.width(part), height, paragraph, part, tallest))
-        return lines
-
-    @cached_property
+    @property
     def size(self) -> Vec:
         """The width of the widest line, and the height of all the lines."""
-        width, height = self._extent()
-        return Vec(width * self._face.unit, height * self._face.unit)
+        return Vec(self._width * self._face.unit, self._height * self._face.unit)
 
-    @cached_property
+    @property
     def bounds(self) -> Rect:
         """The rectangle around the lines. Like `size`, it does not depend on the screen."""
         width, height = self.size
@@ -139,7 +120,8 @@ class TextLayout:
         box = self.style.box
         if not unit:
             return []
-        room, height = self._extent()
+        room = self._width
+        height = self._height
         if box:
             room = box[0] / unit
             left = 0.0
@@ -183,7 +165,7 @@ class TextLayout:
     @property
     def right_to_left(self) -> bool:
         """The direction of the first paragraph."""
-        return self._paragraphs[0].level == 1
+        return self.lines[0].paragraph.level == 1
 
     def span_at(self, offset: int) -> Span:
         """The span that a glyph's offset lies in."""
@@ -224,16 +206,32 @@ class TextLayout:
     def _clusters(self) -> list[list[str]]:
         return [graphemes(span.text) for span in self.spans]
 
-    def _extent(self) -> tuple[float, float]:
-        """The size in the main face's measure."""
-        lines = self.lines
-        if len(lines) == 1:
-            return lines[0].width, lines[0].height
-        return max(line.width for line in lines), sum(line.height for line in lines)
+    def _wrapped(self, paragraphs: list[Paragraph]) -> list[Line]:
+        face = self._face
+        box = self.style.box
+        lines = []
+        for paragraph in paragraphs:
+            if box and face.unit:
+                parts = wrap(paragraph.text, paragraph.width, box[0] / face.unit)
+            else:
+                parts = [LineRange(0, len(paragraph.text))]
+            for part in parts:
+                text = paragraph.text[part.start : part.end] + "-" * part.hyphen
+                tallest = face
+                height = face.line_height
+                if self.style.markup and face.unit:
+                    faces = [run.line_face for run in paragraph.visual_runs(part)]
+                    tallest = max(faces, key=lambda each: each.line_height * each.unit)
+                    height = tallest.line_height * (tallest.unit / face.unit)
+                lines.append(Line(text, paragraph.width(part), height, paragraph, part, tallest))
+        return lines
 
     def _read(self, source: str, assets: TextAssets) -> list[Paragraph]:
         """Give each character its face."""
         unit = self._face.unit
+        if not self.style.markup and source.isprintable() and self._fonts.is_all_in_main(text := normalized(source)):
+            self._span_starts.append(0)
+            return [Paragraph([Run(0, text, self._face, self._face)], 0, unit)]  # a hot path
         paragraphs = []
         runs: list[Run] = []
         start = 0  # of the paragraph

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from engine.text.direction import embedding_levels, visual_order
 from engine.text.glyphs import Face, LineFace
 from engine.text.unicode import INVISIBLE, scripts
 from engine.text.wrapping import LineRange
+
+# Text of one script and direction, which needs no cutting.
+_LATIN = re.compile("[ -\u00a9\u00ab-\u00b4\u00b6-\u00b9\u00bb-\u017f\u2010-\u2027]*")
 
 
 class Run(NamedTuple):
@@ -30,12 +34,14 @@ class Run(NamedTuple):
 class Paragraph:
     """Text with no line break in it. It starts at `offset` in the whole text, and is measured in `unit`s."""
 
+    __slots__ = ("_unit", "level", "offset", "runs", "text")
+
     def __init__(self, runs: list[Run], offset: int, unit: float) -> None:
         self.text = runs[0].text if len(runs) == 1 else "".join(run.text for run in runs)
         self.offset = offset
         self.level = 0
         self._unit = unit
-        if not (self.text.isascii() or INVISIBLE.sub("", self.text).isascii()):
+        if not (self.text.isascii() or _LATIN.fullmatch(self.text) or INVISIBLE.sub("", self.text).isascii()):
             self.level, levels = embedding_levels(self.text)
             runs = _cut(runs, list(zip(levels, scripts(self.text), strict=True)))
         self.runs = runs

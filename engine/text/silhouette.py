@@ -58,11 +58,12 @@ def silhouette_of(glyph: Glyph, thickness: float, smooth: bool, hollow: bool = F
     """The box and the image of a glyph that is grown by `thickness` units."""
     source = glyph.source
     assert not isinstance(source, Frame)
-    pixel = glyph.box.width / source.width
+    box = Rect(*glyph.box)
+    pixel = box.width / source.width
     # Rounded, so that an outline that swells shares its images between frames.
     radius = round(min(thickness / pixel, MAX_RADIUS) * 8) / 8
     image = Silhouette(source, radius, smooth, hollow)
-    return glyph.box.inset(-image.margin * pixel), image
+    return box.inset(-image.margin * pixel), image
 
 
 def _grown(coverage: Pixels, radius: float) -> Pixels:

@@ -17,7 +17,6 @@ import uharfbuzz as hb
 from engine.assets.images.image import Pixels, unpremultiply
 from engine.errors import AssetError
 from engine.frame.cache import FrameCache
-from engine.geometry.vectors import Rect
 from engine.text.glyphs import Glyph
 from engine.text.unicode import FORMAT, is_control, is_space
 
@@ -36,6 +35,7 @@ _PICTURE_TABLES = {"CBDT": "colour bitmaps (CBDT)", "sbix": "colour bitmaps (sbi
 _USE_COLR = "Use a COLR version of it, or another COLR font, such as Twemoji Mozilla for emoji."
 _KEYCAP = "\u20e3"
 _PROBE_PIXELS = 32
+_EXACT = 1 << 24  # steps to a pixel. Rounding to them undoes the error of a division and a multiplication
 
 _new_tuple = tuple.__new__  # several times as quick as a named tuple's own constructor
 _faces = FrameCache(64, max_load=4096)
@@ -276,7 +276,7 @@ class TrueTypeFace:
         below = font.descent * size
         # Whole units keep lines evenly spaced, unless a unit is a large part of the text's size.
         self.line_height: float = math.ceil(above) + math.ceil(below) if size >= 5 else above + below
-        self._images: dict[tuple[int, int], TrueTypeGlyph] = {}
+        self._images: dict[int, TrueTypeGlyph] = {}
 
     def origin(self, left: float, top: float) -> tuple[float, float]:
         density = self._density
@@ -294,22 +294,22 @@ class TrueTypeFace:
         density = self._density
         subpixels = self._subpixels
         scale = self._size * density / font.em
-        start = round(left * density, 6)
+        start = round(left * density * _EXACT) / _EXACT
         baseline = round(baseline * density)
         border = 1 / density
         glyphs = []
+        images = self._images
         for glyph, x, y, cluster in font.shape(run, right_to_left).glyphs:
-            if font.bounds(glyph):
-                column, subpixel = divmod(round((start + x * scale) * subpixels), subpixels)
-                row = baseline - round(y * scale)
-                image = self._images.get((glyph, subpixel)) or self.image(glyph, subpixel)
-                box = (
-                    (column + image.left) / density,
-                    (row - image.top) / density,
-                    image.width / density,
-                    image.height / density,
-                )
-                glyphs.append(_new_tuple(Glyph, (_new_tuple(Rect, box), image, border, first + cluster)))
+            column, subpixel = divmod(round((start + x * scale) * subpixels), subpixels)
+            image = images.get(glyph * SUBPIXELS + subpixel)
+            if image is None:
+                if not font.bounds(glyph):
+                    continue
+                image = self.image(glyph, subpixel)
+            row = baseline - round(y * scale) if y else baseline
+            across = (column + image.left) / density
+            box = across, (row - image.top) / density, image.width / density, image.height / density
+            glyphs.append(_new_tuple(Glyph, (box, image, border, first + cluster)))
         return glyphs
 
     def image(self, glyph: int, subpixel: int) -> TrueTypeGlyph:
@@ -335,7 +335,7 @@ class TrueTypeFace:
             height=top - bottom,
             foreground=(0, 0, 0) if self._font.is_colored and self._font.has_colors(glyph) else None,
         )
-        self._images[glyph, subpixel] = image
+        self._images[glyph * SUBPIXELS + subpixel] = image
         return image
 
 

@@ -14,6 +14,7 @@ from engine.text.unicode import BREAKING_SPACES, INVISIBLE, SOFT_HYPHEN, WORD_JO
 _BLANK = BREAKING_SPACES + ZERO_WIDTH_SPACE
 _CLUSTERS_BEFORE = 4  # a place, which the rules are shown
 _CLUSTERS_AFTER = 3
+_GUESSES = 4
 
 # The rules' answers for the commonest pairs in Latin, Greek and Cyrillic, which therefore seldom load uniseg.
 _LETTER = "A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0391-\u03c9\u0400-\u0481"
@@ -78,18 +79,29 @@ class _Wrapper:
     def _longest_fit(self, start: int) -> int:
         """Where the longest line from `start` ends. Doubling first keeps the cost to that of one line."""
 
-        def too_wide(end: int) -> bool:
-            return self._width(self._trimmed(start, end)) > self._room
+        def width_to(end: int) -> float:
+            return self._width(self._trimmed(start, end))
 
         length = len(self._text)
-        low = start
-        high = min(start + 48, length)
-        while not too_wide(high):
+        low = start  # fits
+        high = min(start + 48, length)  # does not
+        while (width := width_to(high)) <= self._room:
             if high == length:
                 return high
             low = high
             high = min(2 * high - start, length)
-        return low + bisect.bisect_left(range(low + 1, high), True, key=too_wide)
+        # Letters are of about one width, so the end is usually beside the place that the widths' ratio gives.
+        guess = start + int((high - start) * self._room / width) if self._room > 0 else start
+        for _ in range(_GUESSES):
+            if not low < guess < high:
+                break
+            if width_to(guess) > self._room:
+                high = guess
+                guess -= 1
+            else:
+                low = guess
+                guess += 1
+        return low + bisect.bisect_left(range(low + 1, high), True, key=lambda end: width_to(end) > self._room)
 
     def _word_break(self, start: int, limit: int) -> int | None:
         """The last place up to `limit` where a line may end."""

@@ -53,6 +53,7 @@ def test_centred_text_lies_in_the_middle_of_its_rectangle():
     assert ((left + right) / 2, (top + bottom) / 2) == pytest.approx((160, 240), abs=3)
 
 
+@pytest.mark.filterwarnings("ignore:The text .* none of its fonts can draw")
 def test_accents_greek_and_cyrillic_have_glyphs_of_their_own():
     letters = "éñßøłğΩλξЖяї\ue123"
     assert len({ink(letter, size=30).tobytes() for letter in letters}) == len(letters)
@@ -71,6 +72,7 @@ def test_measure_gives_the_size_that_is_drawn():
 
 
 @pytest.mark.parametrize("value", ["", " ", "\n", "\0\ud800", None, 3.5, "😀"])
+@pytest.mark.filterwarnings("ignore:The text .* none of its fonts can draw")
 def test_any_value_can_be_drawn(value):
     assert ink(value).any() == (value in (None, 3.5, "😀"))
 

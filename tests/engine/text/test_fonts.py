@@ -7,8 +7,18 @@ import warnings
 import numpy as np
 import pytest
 
-from engine import AssetError, Button, Game, Layer, PocketsimWarning, Slider, TextField, Toggle, UsageError
-from engine.text.game_fonts import measure_text
+from engine import (
+    AssetError,
+    Button,
+    Game,
+    Layer,
+    PocketsimWarning,
+    Slider,
+    TextField,
+    Toggle,
+    UsageError,
+    measure_text,
+)
 from simulator import Simulator
 from tests.engine.text.conftest import extent, installed_font, text_of, twemoji, where, write_font
 from tests.spies import drawing, spy

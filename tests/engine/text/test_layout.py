@@ -131,7 +131,7 @@ def test_small_letters_are_evenly_spaced(size):
     middles = []
     for glyph in lay_out("l" * 20, None, TextStyle(size)).glyphs:
         weights = glyph.source.paint().sum(axis=0)
-        middles.append(glyph.box.x + np.average(np.arange(len(weights)), weights=weights))
+        middles.append(glyph.box[0] + np.average(np.arange(len(weights)), weights=weights))
     assert np.ptp(np.diff(middles)) < 0.45
 
 

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import AssetError, InvalidValueError
-from engine.text.game_fonts import measure_text
-from engine.text.markup import escape_markup, parse_markup
+from engine import AssetError, InvalidValueError, escape_markup, measure_text
+from engine.text.markup import parse_markup
 from tests.engine.text.conftest import extent, text_of, where, write_font
 from tests.spies import write_picture
 

@@ -93,7 +93,7 @@ def test_any_text_has_levels_and_wraps_whole(text):
 def test_plain_text_loads_no_unicode_library():
     script = """if True:
         import sys
-        from engine.text.game_fonts import measure_text
+        from engine import measure_text
         for width in range(60, 200, 7):
             measure_text("Déjà vu, well-known friend! It's 12:30 (or so). Привет.", width=width)
         print({"uniseg", "bidi"} & set(sys.modules))
