@@ -65,6 +65,8 @@ from engine.maps.tilemap import TileMap as TileMap
 from engine.runtime.game import Game as Game
 from engine.runtime.resources import asset_path as asset_path
 from engine.runtime.resources import load_sheet as load_sheet
+from engine.text.game_fonts import measure_text as measure_text
+from engine.text.markup import escape_markup as escape_markup
 from engine.ui.button import Button as Button
 from engine.ui.control import Control as Control
 from engine.ui.joystick import Joystick as Joystick

@@ -2,8 +2,7 @@
 
 import pytest
 
-from engine import TextField
-from engine.text.game_fonts import measure_text
+from engine import TextField, measure_text
 from tests.engine.text.conftest import extent, where, write_font
 from tests.engine.ui.conftest import showing
 from tests.spies import play, spy
