@@ -68,7 +68,7 @@ def test_each_thing_is_reported_once_and_nothing_that_is_moving_in(report):
         MARKUP,
     )
     assert [(place["device"], place["orientation"]) for place in score["places"]] == [("iPhone X", "portrait")]
-    assert len(button["places"]) == 16 and not report.passed
+    assert len(button["places"]) == 11 and not report.passed
 
 
 def test_devices_that_show_the_same_picture_share_a_figure(report):
