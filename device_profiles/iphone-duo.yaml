@@ -12,7 +12,7 @@ keyboard_landscape: 188    # estimate, likewise
 safe_area_portrait: [0, 84, 34, 0]
 safe_area_landscape: [0, 84, 34, 0]  # estimate
 corner_radius: 44          # estimate
-cutout: none               # estimate: the camera lies within the trailing inset
+cutout: none               # estimate
 
 inner_width: 669
 inner_height: 951

@@ -35,7 +35,7 @@ class Flight(Screen):
         self.hum = Sound("sounds/hum", 0)
         self.pointer = Sprite("pointer", scale=0.5, alpha=0.8, anchor=(-2.4, 0.5))
         self.icon = Sprite("crystal", 26, 26, scale=0.3)
-        self.pause_button = Button("II", self.pause, anchor="top_right", color=SLATE)
+        self.pause_button = Button("II", self.pause, anchor="top_right", color=SLATE, key=("escape", "p", "pad_start"))
         self.stack += Briefing(self)
 
     def restart(self, number: int) -> None:

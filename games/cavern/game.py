@@ -7,7 +7,7 @@ from engine import Button, Canvas, Game, Music, Rect, Screen, Sprite, Swipe, Vec
 from .caves import CAVES
 from .flight import Flight
 from .pieces import wave
-from .style import AMBER, SLATE, clock, draw_card, draw_note, draw_stars
+from .style import AMBER, GO_KEYS, SLATE, clock, draw_card, draw_note, draw_stars, shrunk_to_fit
 from .world import World
 
 
@@ -39,23 +39,27 @@ class Title(Screen):
         self.world.camera.follow(Vec(512, 512) + Vec.polar(self.world.seconds * 6 + 120, 260))
 
     def on_render(self, canvas: Canvas) -> None:
+        self.world.draw(canvas, self.viewport)
+        is_wide = self.viewport.width > self.viewport.height  # and so a fold would run through the buttons
+        room = self.device.clear_area if is_wide else self.device.safe_area
+        card = Rect.around(room.at(0.5, 0.67), 292, 190)
+        self.logo.position = card.center.x, (room.y + card.y) / 2 + 4 * wave(self.device.time, 5)
+        with shrunk_to_fit(canvas, card, room):
+            canvas.draw(self.logo)
+            self.draw_choice(canvas, card)
+
+    def draw_choice(self, canvas: Canvas, card: Rect) -> None:
         cave = CAVES[self.number]
         is_open = self.number <= self.furthest
         best = self.storage.get(cave.name)
-        self.world.draw(canvas, self.viewport)
-        safe = self.device.safe_area
-        card = Rect.around(safe.at(0.5, 0.67), 292, 190)
-        self.logo.position = card.center.x, (safe.y + card.y) / 2 + 4 * wave(self.device.time, 5)
-        canvas.draw(self.logo)
-
         draw_card(canvas, card, cave.name)
         draw_stars(canvas, card.at(0.5, 0.37), cave.stars(best))
         times = (f"Best {clock(best)}  ·  " if best else "") + f"Three stars at {clock(cave.par)}"
         draw_note(canvas, card.at(0.5, 0.57), times if is_open else f"Escape {CAVES[self.number - 1].name} first")
         row = Rect.around(card.at(0.5, 0.81), 48, 44)
-        canvas.draw(Button("<", lambda: self.show(self.number - 1), rect=row.moved(-106, 0), color=SLATE))
-        canvas.draw(Button(">", lambda: self.show(self.number + 1), rect=row.moved(106, 0), color=SLATE))
-        canvas.draw(Button("Fly", self.fly, rect=row.inset(-48, 0), color=AMBER, enabled=is_open))
+        canvas.draw(Button("<", lambda: self.show(self.number - 1), rect=row.moved(-106, 0), color=SLATE, key="left"))
+        canvas.draw(Button(">", lambda: self.show(self.number + 1), rect=row.moved(106, 0), color=SLATE, key="right"))
+        canvas.draw(Button("Fly", self.fly, rect=row.inset(-48, 0), color=AMBER, enabled=is_open, key=GO_KEYS))
 
 
 game = Game(Title, title="Cavern", size=(320, 480))

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+
 from engine import Canvas, Rect, Sprite, Vec
 
 AMBER = "#e08a1e"
 SLATE = "#39446b"
 MIST = "#b9c6e6"
+GO_KEYS = ("enter", "space", "pad_a")
 
 
 def clock(seconds: float) -> str:
     minutes, tenths = divmod(round(seconds * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def shrunk_to_fit(canvas: Canvas, card: Rect, room: Rect) -> AbstractContextManager[object]:
+    """Shrinks what is drawn about the card's middle, if the card is too large for the room."""
+    zoom = min((room.width - 8) / card.width, room.height / card.height, 1)
+    return canvas.transform(*card.center * (1 - zoom), scale=zoom)
 
 
 def draw_card(canvas: Canvas, card: Rect, heading: str) -> None:

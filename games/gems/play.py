@@ -30,6 +30,7 @@ class Play(Stage):
     """Goes on with the saved game, if there is one."""
 
     transition_off = 0  # a game that has been left must not play on, even for a moment
+    avoids_fold = False  # its buttons are in the corners
 
     def set_up(self) -> None:
         saved = self.storage.get("game", {})
@@ -48,7 +49,7 @@ class Play(Stage):
     def lay_out(self) -> None:
         # The board fills the short side of a phone, so across that side it is centred on the whole screen.
         center = Vec(self.origin.x, round(self.viewport.center.y)) if self.wide else self.origin
-        self.origin = center + self.hud.layout.board
+        self.origin = center + Vec(*self.hud.layout.board) * self.zoom
         self.hud.lay_out()
 
     def paint(self, canvas: Canvas) -> None:
@@ -63,7 +64,7 @@ class Play(Stage):
         """Two points on the screen to swipe between, for a script to play by; None while the board is busy."""
         if self.busy:
             return None
-        return [self.origin + middle(cell) for cell in self.progress.best_move(self.board)]
+        return [self.origin + middle(cell) * self.zoom for cell in self.progress.best_move(self.board)]
 
     # What the player does
 
@@ -78,7 +79,7 @@ class Play(Stage):
         Sound("tick").play()
 
     def on_touch_moved(self, touch: Touch) -> None:
-        drag = touch.position - touch.start
+        drag = (touch.position - touch.start) / self.zoom
         if touch.id == self.finger and drag.length > PITCH / 3:
             start = self.to_stage(touch.start)
             step = Vec.polar(round(drag.degrees / 90) * 90, PITCH)

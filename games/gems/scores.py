@@ -76,7 +76,7 @@ class GameOver(Stage):
 
     def paint(self, canvas: Canvas) -> None:
         room = self.safe_area
-        bottom = min(room.bottom, self.device.keyboard.rect.y - self.origin.y)
+        bottom = min(room.bottom, self.to_stage(self.device.keyboard.rect.at(0, 0)).y)
         title = "Game over" if self.place >= PLACES else "High score!" if self.place else "Best score!"
         with canvas.transform(y=round((room.y + bottom) / 2)):  # the middle of what the keyboard leaves
             canvas.text(title, 0, -48, anchor="center", font=FONT, color=GOLD)

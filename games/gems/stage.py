@@ -7,16 +7,20 @@ PALE = "#cfc4ff"
 VIOLET = "#7a45e6"
 PANEL = "#0d0826c8"
 FONT = "display"
+TALL_ROOM = (320, 460)  # what each layout needs
+WIDE_ROOM = (480, 300)
 
 
 class Stage(Screen):
     """A screen whose subclass makes things in `set_up`, places them in `lay_out` and draws them in `paint`.
 
     The stage's (0, 0) is at `origin` in the viewport: the middle of the safe area, unless `lay_out` moves it.
+    It shrinks by `zoom` where it has too little room, as on one side of a half-open phone's fold.
     """
 
     event_filter = Event.INPUT | Event.UPDATE
     transition_on = transition_off = 0.2
+    avoids_fold = True
 
     def on_add(self) -> None:
         self.sky = Sprite("sky")
@@ -27,14 +31,17 @@ class Stage(Screen):
         self.on_resize()
 
     def on_resize(self) -> None:
-        self.wide = self.viewport.width > self.viewport.height
-        self.origin = Vec(*map(round, self.device.safe_area.center))
+        room = self.room
+        self.wide = room.width > room.height
+        width, height = WIDE_ROOM if self.wide else TALL_ROOM
+        self.zoom = min(room.width / width, room.height / height, 1)
+        self.origin = Vec(*map(round, room.center))
         self.lay_out()
         self.sky.position = self.to_stage(self.viewport.center)
-        self.sky.scale = max(max(self.viewport.size) / 512, 1)  # it is square, and covers the screen
+        self.sky.scale = max(max(self.viewport.size) / 512, 1) / self.zoom  # it is square, and covers the screen
 
     def on_render(self, canvas: Canvas) -> None:
-        with canvas.transform(*self.origin):
+        with canvas.transform(*self.origin, scale=self.zoom):
             canvas.draw(self.sky)
             self.paint(canvas)
 
@@ -43,8 +50,14 @@ class Stage(Screen):
     def paint(self, canvas: Canvas) -> None: ...
 
     @property
+    def room(self) -> Rect:
+        device = self.device
+        return device.clear_area.inset(6) if device.fold and self.avoids_fold else device.safe_area
+
+    @property
     def safe_area(self) -> Rect:
-        return self.device.safe_area.moved(-self.origin.x, -self.origin.y)
+        room = self.room
+        return Rect(*self.to_stage(room.at(0, 0)), *room.size / self.zoom)
 
     def to_stage(self, point: Vec) -> Vec:
-        return point - self.origin
+        return (point - self.origin) / self.zoom

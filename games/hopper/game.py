@@ -3,7 +3,7 @@
 from engine import Button, Canvas, Game, Music, NineSlice, Rect, Screen, ScrollView, Slider, Sprite, Toggle, Vec
 
 from .hero import Body, Rabbit
-from .play import INK, LEVELS, Play, plate, stars
+from .play import INK, LEVELS, Play, panel, plate, stars
 from .world import World
 
 ROW = 112  # from one level's card to the next
@@ -55,8 +55,10 @@ class Settings(Screen):
         self.device.audio.volume = self.storage["volume"] = volume
 
     def on_render(self, canvas: Canvas) -> None:
-        canvas.fade(0.45, INK)
-        canvas.draw(NineSlice("panel", card := Rect.around(self.viewport.center, 320, 210), 16))
+        with panel(canvas, self, 320, 210) as card:
+            self.draw_controls(canvas, card)
+
+    def draw_controls(self, canvas: Canvas, card: Rect) -> None:
         top, low = (Rect(card.x + 24, card.y + down, 272, 44) for down in (24, 76))
         canvas.draw(Slider("Volume", self.device.audio.volume, self.set_volume, rect=top, text_color=INK))
         is_on = self.storage.get("vibration", True)

@@ -1,6 +1,7 @@
 """One level being played, and the cards that pause and end it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial
 
 from engine import Button, Canvas, Event, Joystick, MapObject, NineSlice, Particles, Rect, Screen, Sound, Sprite, Vec
@@ -10,10 +11,26 @@ from .world import World
 
 LEVELS = {"meadow": "Meadow", "sunset_ridge": "Sunset Ridge", "moonlit_marsh": "Moonlit Marsh"}
 INK = "#43304f"
+JUMP_KEYS = ("space", "up", "w", "pad_a")
+PAUSE_KEYS = ("escape", "p", "pad_start")
+ONWARD_KEYS = ("enter", "pad_a", "pad_start")
 
 
-def plate(label: str, action: Callable[[], object], center: Vec) -> Button:
-    return Button(label, action, rect=Rect.around(center, 120, 48), image=NineSlice("plate", (0, 0, 0, 0), 16))
+def plate(label: str, action: Callable[[], object], center: Vec, keys: Sequence[str] = ()) -> Button:
+    face = NineSlice("plate", (0, 0, 0, 0), 16)
+    return Button(label, action, rect=Rect.around(center, 120, 48), image=face, key=keys)
+
+
+@contextmanager
+def panel(canvas: Canvas, screen: Screen, width: int, height: int) -> Iterator[Rect]:
+    """Dims the screen and draws a card to fill in: in the middle, or shrunk to one side of a phone's fold."""
+    room = screen.device.clear_area.inset(6, -5) if screen.device.fold else screen.viewport
+    card = Rect.around(room.center, width, height)
+    zoom = min(room.width / width, room.height / height, 1)
+    canvas.fade(0.45, INK)
+    with canvas.transform(*card.center * (1 - zoom), scale=zoom):
+        canvas.draw(NineSlice("panel", card, 16))
+        yield card
 
 
 @lru_cache
@@ -45,8 +62,10 @@ class Play(Screen):
         self.dust = Particles("dot", rate=0, angle=(180, 360), speed=(20, 70), life=0.4, size=(5, 9), end_size=2)
         self.sparks = Particles("star", rate=0, speed=(60, 190), gravity=(0, 400), size=(6, 14), spin=(-300, 300))
         self.stick = Joystick(radius=40)
-        self.jump = Button("Jump", image="jump", show_text=False)
-        self.pause = Button("Pause", self.on_suspend, image="pause", show_text=False, anchor="top_right")
+        self.jump = Button("Jump", image="jump", show_text=False, key=JUMP_KEYS)
+        self.pause = Button(
+            "Pause", self.on_suspend, image="pause", show_text=False, anchor="top_right", key=PAUSE_KEYS
+        )
         self.body = Body(self.world.start)
         self.revive_at = 0.0
 
@@ -137,12 +156,11 @@ class Card(Screen):
         self.choices[label]()
 
     def on_render(self, canvas: Canvas) -> None:
-        canvas.fade(0.45, INK)
-        canvas.draw(NineSlice("panel", card := Rect.around(self.viewport.center, 290, 200), 16))
-        canvas.text(self.heading, *card.at(0.5, 0.18), anchor="center", size=28, bold=True, color=INK)
-        canvas.draw(stars(self.play.stars, card.at(0.5, 0.46), 1.4))
-        for label, across in zip(self.choices, (0.27, 0.73), strict=True):
-            canvas.draw(plate(label, partial(self.choose, label), card.at(across, 0.79)))
+        with panel(canvas, self, 290, 200) as card:
+            canvas.text(self.heading, *card.at(0.5, 0.18), anchor="center", size=28, bold=True, color=INK)
+            canvas.draw(stars(self.play.stars, card.at(0.5, 0.46), 1.4))
+            for label, across, keys in zip(self.choices, (0.27, 0.73), ((), ONWARD_KEYS), strict=True):
+                canvas.draw(plate(label, partial(self.choose, label), card.at(across, 0.79), keys))
 
 
 class Won(Card):

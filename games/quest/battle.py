@@ -4,7 +4,7 @@ from itertools import cycle, product
 
 import numpy as np
 
-from engine import Canvas, Sound, SpriteBatch, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
+from engine import Canvas, Rect, Sound, SpriteBatch, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
 
 from .arena import FOE, HERO, Arena
 from .battle_hud import WARNING_SECONDS, BattleHud
@@ -43,7 +43,8 @@ class Battle(Scene):
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
 
     def on_resize(self) -> None:
-        self.hud = BattleHud(self.corners, self.hero, self.foe, self.kind, flee=self.exit, bag=self.pause)
+        corners = Rect(*(side / self.zoom for side in self.corners))
+        self.hud = BattleHud(corners, self.hero, self.foe, self.kind, flee=self.exit, bag=self.pause)
         width, height = map(int, self.viewport.size)
         places = list(product(range(-16, width + 32, 64), range(-32, height + 32, 64)))
         self.diamonds = SpriteBatch("diamond", len(places), color=INK, smooth=False)
@@ -188,6 +189,7 @@ class Battle(Scene):
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.arena)
         if not self.over:
-            self.hud.draw_meters(canvas, self.health, self.countdown, self.weakness, self.ward > 0)
-            self.hud.draw_spells(canvas)
+            with canvas.transform(scale=self.zoom):
+                self.hud.draw_meters(canvas, self.health, self.countdown, self.weakness, self.ward > 0)
+                self.hud.draw_spells(canvas)
         canvas.draw([self.arena.trail, self.arena.sparks, self.arena.remarks])

@@ -64,6 +64,10 @@ class Dialogue(Popup):
             self.exit()
             self.then()
 
+    def on_key_down(self, key: str) -> None:
+        if key in ("enter", "space", "pad_a"):
+            self.on_click()
+
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.panels)
         with canvas.clip((20, 224, 60, 78)):
@@ -71,6 +75,7 @@ class Dialogue(Popup):
         write(canvas, self.speaker, 94, 218, GOLD)
         write(canvas, self.pages[0][: self.letters], 94, 240)
         if self.spoken and self.choices and not self.pages[1:]:
-            canvas.draw(self.choices)
+            with canvas.transform(y=-66 if self.is_folded_across else 0):
+                canvas.draw(self.choices)
         elif self.spoken and self.letters % 40 < 28:
             canvas.draw(self.arrow)

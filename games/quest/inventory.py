@@ -27,6 +27,10 @@ class Inventory(Popup):
             color = spell.color if name in self.hero.found else "#112"
             self.pictures.append(art(f"rune/{spell.shape}", 268, 44 + 46 * row, color=color))
 
+    @property
+    def zoom(self) -> float:
+        return 0.76 if self.is_folded_across else super().zoom  # which puts all of its keys below the fold
+
     def drink(self, item: str) -> None:
         if self.hero.can_drink(item):
             self.hero.drink(item)
@@ -55,4 +59,5 @@ class Inventory(Popup):
                 write(canvas, spell.use, 298, 44 + 46 * row, GREY)
             else:
                 write(canvas, "Not learnt", 298, 34 + 46 * row, "#557")
+        self.close.rect = (256, 264, 216, 44) if self.device.fold else (238, 264, 234, 44)
         canvas.draw([*self.keys.values(), self.close])

@@ -40,11 +40,15 @@ def bar(canvas: Canvas, area: Sequence[float], fraction: float, color: str) -> N
     canvas.rect((x, y, filled, 2), "#fff6")
 
 
+SHORTCUTS = {"Run": ("shift", "pad_b"), "Bag": ("b", "pad_start"), "Close": ("b", "escape", "pad_start")}
+
+
 class Key(Button):
     """A button on a panel, which clicks."""
 
     def __init__(self, text: str, rect: Sequence[float], action: Action = nothing) -> None:
-        super().__init__(text, self.press, rect=rect, image=panel(rect, "key"), font="pixel", size=16)
+        face = panel(rect, "key")
+        super().__init__(text, self.press, rect=rect, image=face, font="pixel", size=16, key=SHORTCUTS.get(text))
         self.chosen = action
 
     def press(self) -> None:

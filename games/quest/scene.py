@@ -26,6 +26,17 @@ class Scene(Screen):
         return Vec(round(x) - 240, round(y) - 160)
 
     @property
+    def is_folded_across(self) -> bool:
+        """Whether the phone is half open and upright, so that its fold runs from side to side."""
+        fold = self.device.fold
+        return fold is not None and fold.width > fold.height
+
+    @property
+    def zoom(self) -> float:
+        """How far panels shrink to fit a safe area that is narrower than the stage."""
+        return min(self.device.safe_area.width / 480, 1)
+
+    @property
     def corners(self) -> Rect:
         """Where meters and keys go: just inside the safe area, in the stage's coordinates."""
         safe = self.device.safe_area
@@ -62,6 +73,11 @@ class Scene(Screen):
 class Popup(Scene):
     popup = True
     transition_on = transition_off = 0.12
+
+    def on_render(self, canvas: Canvas) -> None:
+        """It shrinks towards the middle of the stage's bottom edge."""
+        with canvas.transform(*self.origin + Vec(240, 320) * (1 - self.zoom), scale=self.zoom):
+            self.draw(canvas)
 
     def on_transition(self, canvas: Canvas) -> None:
         with canvas.transform(y=24 * (1 - self.transition), alpha=self.transition):

@@ -40,4 +40,5 @@ class MainMenu(Scene):
         canvas.draw([self.pictures, self.sparks])
         write(canvas, "The Stolen Flame", 240, 108, "#fb8", anchor="top")
         if self.has_focus:
-            canvas.draw(self.keys)
+            with canvas.transform(x=125 if self.device.fold else 0):
+                canvas.draw(self.keys)

@@ -87,3 +87,15 @@ def test_each_screen_passes_the_audit_and_the_first_reaches_the_edges(launch, to
         if index == 0:
             lit = sim.screenshot().any(axis=2)
             assert all(edge.all() for edge in (lit[0], lit[-1], lit[:, 0], lit[:, -1]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tour", [gems, cavern, quest, hopper, template, touchlab])
+def test_each_screen_passes_the_audit_on_an_inner_screen(launch, tour):
+    for sim in tour(launch, "iphone-duo"):
+        sim.wait(0.9 if tour is quest else 0.3)
+        for orientation in ("landscape", "portrait"):
+            sim.rotate(orientation)
+            for half in (False, True):
+                sim.unfold(half=half)
+                check(sim)

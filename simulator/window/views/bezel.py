@@ -38,7 +38,7 @@ class BezelGeometry:
     earpiece: Rect | None = None
     cutout: Rect | None = None  # a notch reaches above the panel, and an island does not
     hinge: Rect | None = None  # the spine of a closed phone, or the line across an open one
-    lens: Rect | None = None  # of a closed phone's camera
+    lens: Rect | None = None  # of a closed phone's camera, drawn in the frame since its real place is not known
 
     @classmethod
     def of(cls, profile: Profile) -> BezelGeometry:
@@ -86,13 +86,13 @@ class BezelGeometry:
             line = Rect.around(body.center, body.width, 3)
             return cls(panel=panel, body=body, radius=radius, screen_radius=corner, hinge=line)
         spine = Rect(body.x - 11, body.y + 14, 11 + radius, body.height - 28)
-        lens = Rect.around((panel.right - max(corner, 24), max(corner, 24)), 26, 26)
+        lens = Rect.around((panel.center.x, -5.5), 7, 7)
         return cls(panel=panel, body=body, radius=radius, screen_radius=corner, hinge=spine, lens=lens)
 
     @property
     def covers_screen(self) -> bool:
         """Whether the body hides part of the panel, and so is drawn over it."""
-        return bool(self.screen_radius or self.cutout or self.lens)
+        return bool(self.screen_radius or self.cutout)
 
     @property
     def sleep_button(self) -> Rect:
@@ -126,8 +126,7 @@ def _image(bezel: BezelGeometry, scale: float) -> tuple[Image, list[Piece]]:
     area = bezel.body.inset(-SHADOW)
     width = round(area.width * scale)
     height = round(area.height * scale)
-    camera = bezel.cutout or bezel.lens
-    end = min(max(bezel.screen_radius, camera.bottom if camera else 0), bezel.panel.height / 2 - 8)
+    end = min(max(bezel.screen_radius, bezel.cutout.bottom if bezel.cutout else 0), bezel.panel.height / 2 - 8)
     hole = bezel.panel.inset(4, end + 4).moved(-area.x, -area.y)
     left = int(hole.x * scale)
     top = int(hole.y * scale)
@@ -163,8 +162,8 @@ def _paint(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> Non
     if bezel.covers_screen:
         _cut_screen(sheet, bezel)
     if bezel.lens:
-        sheet.fill(bezel.lens, bezel.lens.width / 2, (0, 0, 0))
-        sheet.fill(bezel.lens.inset(9), bezel.lens.width / 2 - 9, (22, 36, 74))
+        sheet.fill(bezel.lens, bezel.lens.width / 2, (30, 33, 44))
+        sheet.fill(bezel.lens.inset(1.5), bezel.lens.width / 2 - 1.5, (22, 36, 74))
 
 
 def _paint_body(sheet: _Sheet, bezel: BezelGeometry, area: Rect, scale: float) -> None:
