@@ -18,6 +18,7 @@ from engine.input.sensors import SENSORS
 from simulator.device.audio.summary import SoundIdentity
 from simulator.device.device import Device
 from simulator.device.events import make_event
+from simulator.device.services.clock import WallClock
 from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
 from simulator.render.gpu.encoding import FrameEncoder
@@ -30,6 +31,7 @@ from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.keys import PageKeys
 from simulator.web.host.saves import BrowserStore, Traits
+from simulator.web.host.system import visit_settings
 from simulator.web.host.text_input import PageTyping
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
@@ -66,8 +68,10 @@ class BrowserGame:
             orientation=self._placement.orientation,
             seed=known["seed"],
             limits="off",
+            settings=visit_settings(self._folder, known),
             storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
+        self._session.device.connect({"clock": WallClock()})
         self._player = PlayerInput()
         self._session.source = self._player
         self._typing = PageTyping(browser, self._session.device)
@@ -104,6 +108,9 @@ class BrowserGame:
             events = self._typing.take_events() + self._events
             self._events = []
             self._player.queue += [make_event(kind, data) for kind, data in events]
+            behind = session.device.clock.seconds_behind()
+            if behind and (session.device.running or events) and not self._browser.is_paused():
+                session.send("correct_clock", seconds=behind)
             session.step(steps)
             self._typing.after_step()
             if session.device.running:

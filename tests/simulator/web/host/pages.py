@@ -23,6 +23,9 @@ class Page:
     def sound(self, action, id, path, volume, loop, is_music, serial, pitch, pan, gain):
         self.sounds.append((action, path, loop))
 
+    def is_paused(self):
+        return True
+
     def stored_keys(self):
         return json.dumps(list(self.saved))
 
