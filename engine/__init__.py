@@ -19,6 +19,7 @@ _MODULES = {
     "Color": "engine.frame.color",
     "Compass": "engine.input.sensors",
     "Control": "engine.ui.control",
+    "Draggable": "engine.ui.draggable",
     "Event": "engine.events",
     "Frame": "engine.assets.images.image",
     "Game": "engine.runtime.game",

@@ -69,6 +69,7 @@ from engine.text.game_fonts import measure_text as measure_text
 from engine.text.markup import escape_markup as escape_markup
 from engine.ui.button import Button as Button
 from engine.ui.control import Control as Control
+from engine.ui.draggable import Draggable as Draggable
 from engine.ui.joystick import Joystick as Joystick
 from engine.ui.menu import Menu as Menu
 from engine.ui.pause import PauseOverlay as PauseOverlay
