@@ -23,7 +23,7 @@ _NO_ASYNCIO = (
     "until(condition), a Tween, a Script, self.stack.ask(layer) and self.device.fetch(url)."
 )
 
-_running: ContextVar[_Run | None] = ContextVar("script", default=None)
+_running: ContextVar[_ScriptRun | None] = ContextVar("script", default=None)
 
 
 class Script(Task):
@@ -101,9 +101,9 @@ class Script(Task):
             run.check_awaited()
 
     @contextmanager
-    def _as_running(self) -> Iterator[_Run]:
+    def _as_running(self) -> Iterator[_ScriptRun]:
         """Run the coroutine's code as its layer's, whoever asked."""
-        run = _Run(self, self._state)
+        run = _ScriptRun(self, self._state)
         runtime = self._state.runtime
         if runtime is None:  # so the coroutine has not begun
             yield run
@@ -121,7 +121,7 @@ class Script(Task):
                 runtime.current = caller
 
 
-class _Run:
+class _ScriptRun:
     """One stretch of a script's code, from one `await` to the next."""
 
     def __init__(self, script: Script, state: LayerState) -> None:
@@ -204,7 +204,7 @@ def ask(stack: Stack, layer: Layer) -> Waiting:
     return waiting
 
 
-def _current_run(call: str) -> _Run:
+def _current_run(call: str) -> _ScriptRun:
     run = _running.get()
     if run is None:
         raise UsageError(
