@@ -64,6 +64,18 @@ class Browser(Protocol):
     def close_typing(self) -> None:
         """Take no more typing."""
 
+    def request(self, id: int, details: str, body: bytes) -> None:
+        """Start a request, whose `details` are JSON. Its outcome goes to `BrowserGame.replied`."""
+
+    def open_url(self, url: str) -> None:
+        """Open a link, or give the player a button that does."""
+
+    def share(self, text: str, url: str) -> None:
+        """Show the share sheet, or give the player a button that does."""
+
+    def offer_recording(self, recording: str) -> None:
+        """Say what a recording holds, and give the player a button that shares or saves it."""
+
     def ended(self) -> None:
         """Show that the game's stack is empty."""
 

@@ -21,6 +21,7 @@ from simulator.device.events import make_event
 from simulator.device.services.clock import WallClock
 from simulator.device.services.speaker import Command, SpeakerEnd
 from simulator.recording.format import header_text
+from simulator.recording.frame_times import FrameTimeLog
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile, digest_of
 from simulator.session.loop import PlayerInput
@@ -29,6 +30,7 @@ from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
+from simulator.web.host.ends import PageEnds
 from simulator.web.host.keys import PageKeys
 from simulator.web.host.saves import BrowserStore, Traits
 from simulator.web.host.system import visit_settings
@@ -72,6 +74,9 @@ class BrowserGame:
             storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
         self._session.device.connect({"clock": WallClock()})
+        self._ends = PageEnds(browser)
+        self._session.device.connect(self._ends.ends)
+        self._frame_times = FrameTimeLog()
         self._player = PlayerInput()
         self._session.source = self._player
         self._typing = PageTyping(browser, self._session.device)
@@ -111,6 +116,8 @@ class BrowserGame:
             behind = session.device.clock.seconds_behind()
             if behind and (session.device.running or events) and not self._browser.is_paused():
                 session.send("correct_clock", seconds=behind)
+            before = self.frame
+            started = time.perf_counter()
             session.step(steps)
             self._typing.after_step()
             if session.device.running:
@@ -119,6 +126,8 @@ class BrowserGame:
             elif not self._has_ended:
                 self._has_ended = True
                 self._browser.ended()
+            self._frame_times.add(before, self.frame, time.perf_counter() - started)
+            self._ends.hand_over(lambda: self.recording(with_frame_times=True))
 
     def draw(self) -> None:
         """Draw the latest frame."""
@@ -199,19 +208,28 @@ class BrowserGame:
             self._events.append(("home" if hidden else "resume", {}))
             self.advance(1)
 
+    def set_online(self, online: bool) -> None:
+        """The browser has gained or lost its network."""
+        self._events.append(("set_online", {"online": online}))
+
+    def replied(self, id: int, status: int, body: Any, failure: str) -> None:
+        """A request has ended. `body` is a Uint8Array."""
+        self._ends.replied(id, status, body.to_bytes(), failure)
+
     def texts(self) -> list[str]:
         """The texts on screen, as `Simulator.texts` has them."""
         from simulator.driver.simulator import Simulator  # for tests alone, so a player does not wait for it
 
         return Simulator.from_session(self._session).texts if self._session.device.display_list else []
 
-    def header(self) -> str:
+    def header(self, with_frame_times: bool = False) -> str:
         """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""
         header = self._session.recorder.header()
         file = self._file
         files = {name: self._settings["sound_digests"].get(name, digest) for name, digest in header.files.items()}
         game = file.name if file.bundled else Path(file.path.name)
-        return header_text(replace(header, game=game, files=files), file.folder)
+        frame_times = self._frame_times.snapshot() if with_frame_times else None
+        return header_text(replace(header, game=game, files=files, frame_times=frame_times), file.folder)
 
     def take_lines(self) -> str:
         """The recording's complete lines since the last call."""
@@ -224,10 +242,10 @@ class BrowserGame:
         """What ends the recording if it stops now."""
         return self._session.recorder.last_line()
 
-    def recording(self) -> str:
-        """The whole recording so far."""
+    def recording(self, with_frame_times: bool = False) -> str:
+        """The whole recording so far. One that a player shares holds this device's frame times."""
         self._body.append(self._session.recorder.take_lines())
-        return "".join([self.header(), *self._body, self.last_line()])
+        return "".join([self.header(with_frame_times), *self._body, self.last_line()])
 
     def replay(self, recording: str, draw: bool, frames: int) -> dict[str, Any]:
         """Verify a recording of this game, or its first `frames` if that is not negative.

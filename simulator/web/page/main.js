@@ -11,10 +11,12 @@ import { GameKeys } from "./keys.js";
 import { LostContext } from "./lost-context.js";
 import { Motion } from "./motion.js";
 import { arrangeOverlay, showPrompt } from "./prompts.js";
+import { request, watchConnection } from "./network.js";
 import { GAME_FOLDER, startPython } from "./python.js";
 import { Renderer, RendererError } from "./renderer.js";
 import { missingFeature } from "./safari.js";
 import { canvas, measurePage, placeCanvas, watchPage } from "./screen.js";
+import { RECORDING_NOTICE, offerRecording, openUrl, recordingButton, share } from "./sharing.js";
 import { saveIdentity, storage } from "./storage.js";
 import { signalRegularly } from "./stuck.js";
 import { Typing } from "./typing.js";
@@ -155,6 +157,13 @@ class GamePage {
       notice: this.#overlay.notice,
       open_typing: (text, label) => this.#typing.open(text, label),
       close_typing: () => this.#typing.close(),
+      request: (id, details, body) => {
+        const reply = (outcome) => this.#run(() => this.#host.replied(id, ...outcome));
+        request(JSON.parse(details), body.toJs()).then(reply);
+      },
+      open_url: openUrl,
+      share: (text, url) => void share(text, url, this.#overlay.notice),
+      offer_recording: (text) => offerRecording(`${this.#settings.name}.jsonl`, text),
       ended: () => {
         const again = () => {
           this.#overlay.hide();
@@ -200,6 +209,7 @@ class GamePage {
         this.#advance(1);
       },
     });
+    watchConnection((online) => this.#run(() => host.set_online(online)));
     watchPage(() => this.#run(() => host.resize(JSON.stringify(measurePage()))));
     document.addEventListener("visibilitychange", () => this.#followVisibility());
     window.addEventListener("pagehide", () => this.#followVisibility(true));
@@ -247,10 +257,11 @@ class GamePage {
   }
 
   #crash(details, message = CRASHED) {
-    const save = () => saveFile(`${this.#settings.name}-crash.jsonl`, this.#host.recording());
-    this.crashed = new PageError(message, details, [{ label: "Save the recording", action: save }]);
+    const button = recordingButton(`${this.#settings.name}-crash.jsonl`, () => this.#host.recording(true));
+    this.crashed = new PageError(message, details, [button]);
     this.#overlay.fail(message, details, this.crashed.buttons);
-    arrangeOverlay({ isOpen: Boolean(this.#server), footnote: "" }); // under `serve`, the player is the developer
+    // Under `serve`, the player is the developer.
+    arrangeOverlay({ isOpen: Boolean(this.#server), footnote: RECORDING_NOTICE });
     this.#sound.setAudible(false);
     this.#wakeLock.set(false);
     this.#typing?.close();
@@ -265,11 +276,4 @@ async function keepOffline() {
   } catch {
     // Plain HTTP and some frames have no service workers. The game runs all the same.
   }
-}
-
-function saveFile(name, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
 }
