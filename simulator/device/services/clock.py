@@ -66,6 +66,10 @@ def _as_text(when: object) -> str:
     return str(parse_moment(when))
 
 
+def _reads_clock(device: Device) -> bool:
+    return device.service(DeviceClock).is_used
+
+
 def _change_time(device: Device, random: Random) -> Iterator[Step]:
     if random.random() < 0.2:
         earlier = device.clock.peek().replace(microsecond=0) - timedelta(seconds=random.choice((HOUR, DAY)))
@@ -105,7 +109,7 @@ class DeviceClock(Service):
         _TimePasses("skip_time", {"seconds": float}, needs_game=False),
         _TimePasses("correct_clock", {"seconds": float}, needs_game=False),
     )
-    moves = (MonkeyMove("change_time", _change_time, usual_weight=2, is_possible=lambda device: device.clock.is_used),)
+    moves = (MonkeyMove("change_time", _change_time, usual_weight=2, is_possible=_reads_clock),)
     settings = (LaunchSetting("now", DEFAULT_NOW, _as_text),)
 
     def __init__(self, device: Device, options: LaunchOptions) -> None:
