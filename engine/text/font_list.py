@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from engine.assets.bitmap_font import BitmapFont
 from engine.errors import UsageError
@@ -52,9 +53,10 @@ def font_names(font: FontNames) -> str | tuple[str, ...] | None:
     """A `font=` argument, checked, as a value that can be part of a key."""
     if font is None or isinstance(font, str):
         return font
-    if not (isinstance(font, (list, tuple)) and all(isinstance(name, str) for name in font)):
+    names: Any = [font] if isinstance(font, os.PathLike) else font
+    if not (isinstance(names, (list, tuple)) and all(isinstance(name, (str, os.PathLike)) for name in names)):
         raise UsageError(f'font= takes a name or a list of names, such as ["title", "emoji"], not {font!r:.80}.')
-    return tuple(font)
+    return tuple([name if isinstance(name, str) else Path(name).as_posix() for name in names])
 
 
 class FontList:
