@@ -179,12 +179,15 @@ class TextFocus:
         self.control: Touchable | None = None
         self.after_caret = 0
         """The length of a text field's value behind its caret. It is here since a field may be made in each frame."""
+        self.refused = ""
+        """The start of a character that a full text field refused, so that it refuses the rest too."""
         self._was_drawn = False
 
     def give(self, control: Touchable) -> None:
         """Send typing to `control`."""
         self.control = control
         self.after_caret = 0
+        self.refused = ""
         self._was_drawn = False
         self._keyboard.show()
 

@@ -108,8 +108,20 @@ class TextField(Field[str]):
         elif text == "\b" or text >= " ":
             caret = self.caret
             value = text.edit(self.value[:caret]) + self.value[caret:]
-            if self.limit is None or len(graphemes(value)) <= max(self.limit, len(graphemes(self.value))):
+            if self._has_room(text, value):
                 self._change(value)
+
+    def _has_room(self, text: Text, value: str) -> bool:
+        """Whether `limit` allows the `value` that `text` gives. A skin tone comes as a key of its own."""
+        if self.limit is None:
+            return True
+        focus = _text_focus()
+        if focus.refused and len(graphemes(focus.refused + text)) == 1:
+            focus.refused += text
+        else:
+            is_over = len(graphemes(value)) > max(self.limit, len(graphemes(self.value)))
+            focus.refused = text if is_over else ""
+        return not focus.refused
 
     def _part(self, focused: bool) -> tuple[int, str]:
         """All of the value that may be in view, and where that starts."""

@@ -64,7 +64,7 @@ def test_a_cluster_is_one_character_to_the_limit_the_caret_and_delete(cluster):
     field = TextField("", rect=RECT, limit=2)
     sim = showing(field)
     sim.tap(100, 60)
-    sim.type(f"a{cluster}b")
+    sim.type(f"a{cluster}b{cluster}")
     assert field.value == f"a{cluster}"
     field.caret = 2
     assert field.caret == 1
