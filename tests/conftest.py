@@ -44,7 +44,8 @@ def pytester(request, monkeypatch, tmp_path_factory):
     def forget_only_the_tests_own_modules(_):
         scratch = str(tmp_path_factory.getbasetemp())
         for name, module in list(sys.modules.items()):
-            if scratch in str(vars(module).get("__file__") or vars(module).get("__path__")) and name not in before:
+            members = getattr(module, "__dict__", {})  # Pyodide's JavaScript modules have none
+            if scratch in str(members.get("__file__") or members.get("__path__")) and name not in before:
                 del sys.modules[name]
         sys.modules.update(before)
 

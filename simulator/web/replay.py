@@ -9,6 +9,7 @@ import secrets
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -111,6 +112,7 @@ class BrowserReplayer:
         )
         # Playwright keeps an event loop running in its thread, which would break a suite's own asyncio tests.
         self._thread = ThreadPoolExecutor(1)
+        self._closing = threading.Event()
         self._sites: dict[Path, Files] = {}
         self._browser: Any = None
         self._browser_resources = ExitStack()
@@ -142,6 +144,7 @@ class BrowserReplayer:
 
     def close(self) -> None:
         """End the browser."""
+        self._closing.set()
         try:
             self._thread.submit(self._close_page).result()
             self._thread.submit(self._browser_resources.close).result()
@@ -158,13 +161,24 @@ class BrowserReplayer:
             if self._page_files is not files:
                 self._open(files)
             self._page.evaluate(_START_REPLAY, [text.getvalue().decode(), length, wants_picture])
-            outcome = self._page.wait_for_function("window.outcome", polling=50, timeout=1000 * seconds).json_value()
+            outcome = self._await_outcome(seconds)
         except self._playwright.TimeoutError:
             return {"error": f"The page did not finish within {seconds:,} seconds. Look for a loop that never ends."}
         except self._playwright.Error as error:
             return {"error": f"The page stopped: {error.message.splitlines()[0]}"}
         name = Path(self._program or "chromium").stem
         return {**outcome, "browser": f"{name} {self._browser.version}"}
+
+    def _await_outcome(self, seconds: int) -> Any:
+        """A second at a time, so that Ctrl+C is obeyed."""
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                self._page.wait_for_function("window.outcome !== null", polling=50, timeout=1000)
+                return self._page.evaluate("window.outcome")
+            except self._playwright.TimeoutError:
+                if self._closing.is_set() or time.monotonic() > deadline:
+                    raise
 
     def _launch(self) -> Any:
         driver = self._browser_resources.enter_context(self._playwright.sync_playwright())
