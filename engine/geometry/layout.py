@@ -40,7 +40,7 @@ def check_count(count: int, method: str) -> None:
 
 
 def _checked(sizes: Any, method: str) -> list[Any]:
-    if isinstance(sizes, (int, Integral)) and not isinstance(sizes, bool) and sizes >= 0:
+    if isinstance(sizes, (int, Integral)) and not isinstance(sizes, bool) and int(sizes) >= 0:
         check_count(int(sizes), method)
         return [_SHARE] * int(sizes)
     if isinstance(sizes, Iterable) and not isinstance(sizes, str):
