@@ -1,4 +1,4 @@
-"""The first release, taken from git history, for benchmarks to run beside this one."""
+"""A release, taken from git history, for benchmarks to run beside this one."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from benchmarks.results import FOLDER, ROOT
 COMMIT = "ef8eda8"
 
 
-def checkout() -> Path:
-    """The folder that holds its source."""
-    folder = FOLDER / COMMIT
+def checkout(commit: str = COMMIT) -> Path:
+    """The folder that holds its source: by default, the first release's."""
+    folder = FOLDER / commit
     if not (folder / "setup.cfg").exists():
-        archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True, check=True).stdout
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True).stdout
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             tar.extractall(folder, filter="data")
     return folder
