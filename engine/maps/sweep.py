@@ -84,14 +84,7 @@ def sweep(
     `kind_at(column, row)` is asked only within `bounds`: left, top, right and bottom, in cells. Cell (0, 0) has its
     top left corner at `origin`. A cell that the rectangle overlaps at the start does not stop it, so it can get out.
     """
-    rect = as_rect(rect)
-    dx, dy = xy(motion)
-    if min(rect.width, rect.height) <= 2 * TOUCHING:
-        rect = Rect(rect.x, rect.y, *(overshoot.limited(side, 3 * TOUCHING) for side in rect.size))
-    if not all(abs(value) < 1e9 for value in (*rect, dx, dy)) or not min(rect.width, rect.height) > 2 * TOUCHING:
-        raise InvalidValueError(
-            f"Cannot move {rect} by ({dx}, {dy}). Its width and height must be above 0, and every number finite."
-        )
+    rect, dx, dy = checked_move(rect, motion)
     x = _Axis(rect.x - origin[0], rect.width, dx, cell_size[0], bounds[0], bounds[2])
     y = _Axis(rect.y - origin[1], rect.height, dy, cell_size[1], bounds[1], bounds[3])
     hits: list[tuple[int, int]] = []
@@ -115,6 +108,19 @@ def sweep(
     top = y.start + origin[1] if y.stopped else rect.y + dy
     end = Rect(left, top, rect.width, rect.height)
     return Movement(end, x.stopped < 0, x.stopped > 0, y.stopped < 0, y.stopped > 0, hits)
+
+
+def checked_move(rect: Sequence[float], motion: Point) -> tuple[Rect, float, float]:
+    """Check the rectangle and the motion that a game gave."""
+    rect = as_rect(rect)
+    dx, dy = xy(motion)
+    if min(rect.width, rect.height) <= 2 * TOUCHING:
+        rect = Rect(rect.x, rect.y, *(overshoot.limited(side, 3 * TOUCHING) for side in rect.size))
+    if not all(abs(value) < 1e9 for value in (*rect, dx, dy)) or not min(rect.width, rect.height) > 2 * TOUCHING:
+        raise InvalidValueError(
+            f"Cannot move {rect} by ({dx}, {dy}). Its width and height must be above 0, and every number finite."
+        )
+    return rect, dx, dy
 
 
 def as_cell(cell: tuple[int, int]) -> tuple[int, int]:

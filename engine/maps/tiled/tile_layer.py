@@ -52,6 +52,8 @@ class TileLayer(MapLayer):
         self._indices = np.zeros(0, np.int64)
         self._animated: dict[int, list[int]] = {}  # by number: the palette's index for each frame
         self._reach: Box = (0, 0, 0, 0)  # how far beyond its cell's box any tile is drawn
+        self._shapes: dict[int, list[Any]] = {}  # by number: each `Convex`, once a move has asked for shapes
+        self._shape_reach: Box = (0, 0, 0, 0)  # how far beyond its cell any of them goes
         self._is_loaded = False
         self._snapshot: _LayerSnapshot | None = None
         self._valid = 0.0, 0.0  # the milliseconds for which its animations are right
@@ -124,10 +126,12 @@ class TileLayer(MapLayer):
         *,
         solid: TileFilter | None = None,
         one_way: TileFilter | None = None,
+        shapes: bool = False,
     ) -> Movement:
         """Move a rectangle by `motion`, sliding along solid tiles and never passing through one.
 
         Every tile is solid unless `solid` picks some. Those that `one_way` picks stop only a fall on their top.
+        With `shapes`, a tile that has collision shapes is solid only within them, and the rectangle walks on slopes.
         """
         grid = self._shared.grid
         tile_of = self._shared.tilesets.tile
@@ -141,7 +145,46 @@ class TileLayer(MapLayer):
                 return ONE_WAY
             return SOLID if _matches(tile, solid) else EMPTY
 
+        if shapes:
+            return self._move_among_shapes(rect, motion, kind_at)
         return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, self._placed_origin())
+
+    def _move_among_shapes(self, rect: Sequence[float], motion: Point, kind_at: Callable[[int, int], int]) -> Movement:
+        from engine.maps.slopes import Convex, ShapeGrid, move_among_shapes  # loaded on first use
+
+        width = self._shared.grid.width
+        height = self._shared.grid.height
+        self.load_pictures()
+        if len(self._shapes) != len(self._gids):
+            for gid in self._gids.tolist():
+                if gid not in self._shapes:
+                    self._shapes[gid] = [Convex.of(corners) for corners in self._shapes_in_cell(gid)]
+            lefts, tops, rights, bottoms = zip(
+                *(each.edges for tile in self._shapes.values() for each in tile), strict=True
+            )
+            self._shape_reach = -min(lefts), -min(tops), max(rights) - width, max(bottoms) - height
+
+        def shapes_at(column: int, row: int) -> list[Convex]:
+            return self._shapes[self._cells.get(column, row)]
+
+        grid = ShapeGrid((width, height), self._cells.bounds, self._shape_reach, kind_at, shapes_at)
+        return move_among_shapes(rect, motion, grid, self._placed_origin())
+
+    def _shapes_in_cell(self, gid: int) -> list[list[Vec]]:
+        """A tile's shapes about its cell's corner, where its picture is drawn. One that has none fills its cell."""
+        grid = self._shared.grid
+        tile = self._shared.tilesets.tile(gid)
+        if not (tile and tile.shapes and tile.image):
+            return [[Vec(0, 0), Vec(grid.width, 0), Vec(grid.width, grid.height), Vec(0, grid.height)]]
+        center, size = self._placement(tile, tile.image)
+        natural = Vec(tile.image.source_width, tile.image.source_height) / tile.image.scale
+        if tile.rotation in (90, 270):
+            size = Vec(size.y, size.x)
+            natural = Vec(natural.y, natural.x)
+        corner = center - size / 2
+        across = size.x / natural.x
+        down = size.y / natural.y
+        return [[corner + (x * across, y * down) for x, y in shape] for shape in tile.shapes]
 
     def load_pictures(self) -> None:
         if not self._is_loaded:
@@ -208,6 +251,17 @@ class TileLayer(MapLayer):
     def _template(self, tile: Tile, frame: Frame) -> int:
         """A tile's sprite about its cell's corner. Its bottom left is the cell's, as in Tiled."""
         grid = self._shared.grid
+        center, size = self._placement(tile, frame)
+        sprite = self._sprite(frame, center, size, tile.rotation, (tile.flip_x, tile.flip_y))
+        left, top, width, height = sprite.rect
+        beyond = -left, -top, left + width - grid.width, top + height - grid.height
+        a, b, c, d = (max(old, math.ceil(new - 1e-3)) for old, new in zip(self._reach, beyond, strict=True))
+        self._reach = a, b, c, d
+        return self._palette.add(sprite)
+
+    def _placement(self, tile: Tile, frame: Frame) -> tuple[Vec, Vec]:
+        """The centre of a tile's picture, from its cell's corner, and its size before it is turned."""
+        grid = self._shared.grid
         tileset = tile.tileset
         natural = Vec(frame.source_width, frame.source_height) / frame.scale
         box = natural
@@ -219,17 +273,10 @@ class TileLayer(MapLayer):
                 size = natural * min(box.x / natural.x, box.y / natural.y)
         offset = tileset.offset.x * size.x / natural.x, tileset.offset.y * size.y / natural.y
         center = Vec(box.x / 2, grid.height - box.y / 2) + offset
-        rotation = tile.rotation
-        flips = tile.flip_x, tile.flip_y
-        if rotation in (90, 270):
+        if tile.rotation in (90, 270):
             shift = (box.y - box.x) / 2
             center += (shift, shift)
-        sprite = self._sprite(frame, center, size, rotation, flips)
-        left, top, width, height = sprite.rect
-        beyond = -left, -top, left + width - grid.width, top + height - grid.height
-        a, b, c, d = (max(old, math.ceil(new - 1e-3)) for old, new in zip(self._reach, beyond, strict=True))
-        self._reach = a, b, c, d
-        return self._palette.add(sprite)
+        return center, size
 
 
 class _LayerSnapshot(TileSnapshot):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from bisect import bisect_right, insort
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +33,7 @@ class TileSettings(NamedTuple):
     ends: tuple[int, ...] = ()  # when each of those ends, in milliseconds
     picture: PictureRef | None = None  # in a collection of images
     area: tuple[int, int, int, int] = (0, 0, 0, 0)  # within that picture; a size of 0 means the picture's
+    with_shapes: Fields | None = None  # the tile's own entry, if it has collision shapes, which are read on first use
 
     def showing(self, milliseconds: float) -> tuple[int, float]:
         """Which of its frames the animation shows at a time, and how long it will go on showing it."""
@@ -45,6 +47,7 @@ class Tileset:
 
     def __init__(self, fields: Fields, path: Path, sources: MapSources) -> None:
         self._sources = sources
+        self.path = path
         self.name = fields.text("name", path.stem)
         fields = Fields(fields.values, f"the tileset {self.name[:80]!r}")
         self._picture = sources.picture_in(fields, path)
@@ -115,7 +118,8 @@ class Tileset:
         x, y, width, height = (tile.integer(key, 0, low=0) for key in ("x", "y", "width", "height"))
         kind = tile.text("type") or tile.text("class")
         picture = self._sources.picture_in(tile, path)
-        return TileSettings(kind, tile.properties(budget), frames, ends, picture, (x, y, width, height))
+        with_shapes = tile if "objectgroup" in tile else None
+        return TileSettings(kind, tile.properties(budget), frames, ends, picture, (x, y, width, height), with_shapes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +146,26 @@ class Tile:
     def image(self) -> Frame | None:
         """Its picture, neither mirrored nor turned, for a `Sprite`; None if its tileset lacks it."""
         return self.tileset.frame(self.id)
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[Vec, ...], ...]:
+        """The corners of each of its collision shapes, all convex, from the top left of its picture as it is turned."""
+        entry = self.tileset.settings(self.id).with_shapes
+        frame = self.image if entry else None
+        if entry is None or frame is None:
+            return ()
+        from engine.maps.tiled.shapes import read_shapes, turned  # loaded on first use
+
+        with errors_for(self.tileset.path):
+            shapes = read_shapes(entry)
+        half = Vec(frame.source_width, frame.source_height) / frame.scale / 2
+        center = Vec(half.y, half.x) if self.rotation in (90, 270) else half
+
+        def placed(point: Vec) -> Vec:
+            x, y = point - half
+            return center + turned(Vec(-x if self.flip_x else x, -y if self.flip_y else y), self.rotation)
+
+        return tuple(tuple(map(placed, shape)) for shape in shapes)
 
     def __hash__(self) -> int:
         return self.gid

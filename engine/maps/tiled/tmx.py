@@ -68,6 +68,8 @@ def from_xml(element: Element, budget: Budget, depth: int = 0) -> Tree:
         tag = child.tag
         if tag in LAYER_TYPES and element.tag != "tile":
             lists.setdefault("layers", []).append(from_xml(child, budget, depth + 1) | {"type": LAYER_TYPES[tag]})
+        elif tag == "objectgroup":  # a tile's collision shapes
+            tree[tag] = from_xml(child, budget, depth + 1)
         elif tag in ("tileset", "tile", "object"):
             lists.setdefault(f"{tag}s", []).append(from_xml(child, budget, depth + 1))
         elif tag == "properties":
