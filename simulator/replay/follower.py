@@ -202,7 +202,7 @@ class Follower:
     def play(self, *, keeps_going: bool = False, until: float = math.inf) -> None:
         """Follow the journey: to its end, to its first problem, or to the run's frame `until`."""
         session = self.session
-        with session.running_game(), session.observed_by(self._route):
+        with session.running_game(), session.sending_recorded_events(), session.observed_by(self._route):
             for index, line in enumerate(self._journey.events):
                 if line.frame + self._route.delay >= until:
                     break

@@ -134,6 +134,15 @@ class RunLoop:
 
     # Input
 
+    @contextmanager
+    def sending_recorded_events(self) -> Iterator[None]:
+        """For a caller that sends an earlier run's events itself. They hold the network's replies, so no route does."""
+        self.device.is_replaying = True
+        try:
+            yield
+        finally:
+            self.device.is_replaying = self.source.is_recorded
+
     def new_finger(self) -> int:
         """An id that no finger of this run has had."""
         self._next_finger += 1

@@ -186,6 +186,12 @@ def test_a_changed_request_is_a_divergence(game, tmp_path, old, new, words):
         Simulator.replay(path)
 
 
+@pytest.mark.filterwarnings("error")
+def test_another_device_gets_the_recorded_replies(game, tmp_path):
+    path, shown = record(game, tmp_path / "run.jsonl")
+    assert Simulator.replay(path, device="iphone-15").top.shown == shown
+
+
 def test_an_edited_game_still_gets_its_replies_unverified(game, tmp_path):
     path, shown = record(game, tmp_path / "run.jsonl")
     later = "Timer(0.4, lambda: self.device.fetch(URL + '/scores?v=2', then=self.show))"
