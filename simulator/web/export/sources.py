@@ -13,7 +13,7 @@ from simulator.web.export.mentions import module_patterns, opens_computed_name, 
 
 _BROWSER_MODULES = frozenset({"js", "pyodide", "pyodide_js", "compression", "annotationlib", "tomllib"})
 _NO_PROCESSES = "a browser cannot start processes"
-_NO_SOCKETS = "a browser has no sockets"
+_NO_SOCKETS = "a browser has no sockets; for HTTP, use self.device.fetch"
 # Standard modules that the browser's Python lacks, or that it imports but cannot use.
 _UNAVAILABLE = {
     **dict.fromkeys(("tkinter", "turtle", "idlelib", "curses", "readline", "tty", "pty"), "a browser has no such UI"),
