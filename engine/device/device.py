@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from datetime import datetime
 from typing import Any
 
@@ -14,7 +14,6 @@ from engine.events import DT
 from engine.geometry.vectors import Rect
 from engine.host import context
 from engine.host.protocols import Host
-from engine.input.keys import HeldKeys
 from engine.input.sensors import HARDWARE, SENSORS, Acceleration
 
 
@@ -113,7 +112,7 @@ class GameDevice:
         return reading
 
     @property
-    def keys(self) -> HeldKeys:
+    def keys(self) -> Set[str]:
         """The set of keys and controller's buttons that are held. It is empty for a layer whose keys are blocked."""
         return self._host.keys.read()
 

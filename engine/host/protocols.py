@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -10,7 +11,6 @@ from engine.assets.images.image import Image
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect
 from engine.host.storage import Storage
-from engine.input.keys import HeldKeys
 
 
 class TextureService(Protocol):
@@ -82,7 +82,7 @@ class KeyboardService(Protocol):
 class KeysService(Protocol):
     """A hardware keyboard and a controller."""
 
-    def read(self) -> HeldKeys:
+    def read(self) -> Set[str]:
         """The held keys, as the layer whose code is running may know them."""
 
 
