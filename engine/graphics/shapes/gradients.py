@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.frame.cache import FrameCache
 from engine.frame.checks import require_finite
 from engine.frame.color import rgba
 from engine.frame.looks import LocalBox, Look
@@ -22,6 +23,8 @@ from engine.graphics.shapes.vertices import transformed
 Corners = NDArray[np.float64]  # count × 5: x, y, u, v, and how far along the gradient
 
 _UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
+
+_made = FrameCache(spare=256)  # the triangles of recent shapes, as most stay as they are
 
 
 def draw_gradient(
@@ -69,6 +72,13 @@ class _GradientShape(NamedTuple):
         return 200
 
     def primitives(self) -> NDArray[np.void]:
+        triangles: NDArray[np.void] | None = _made[self]
+        if triangles is None:
+            triangles = self._triangles()
+            _made.keep(self, triangles)
+        return triangles
+
+    def _triangles(self) -> NDArray[np.void]:
         assert self.look.gradient is not None
         start, end, degrees = self.look.gradient
         x, y, width, height = self.look.box

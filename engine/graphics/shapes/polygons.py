@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InvalidValueError
+from engine.frame.cache import FrameCache
 from engine.frame.color import RGBA
 from engine.frame.looks import Look, PolygonContent
 from engine.frame.passes import SOLID, TRIANGLE
@@ -21,6 +22,8 @@ from engine.graphics.shapes.vertices import Points, as_points, bounding_box, req
 
 MAX_POINTS = 10_000
 MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
+
+_smoothed = FrameCache(spare=64, max_load=2048)  # the quads of smooth shapes, weighed by the thousand
 
 
 def draw_polygon(
@@ -62,6 +65,8 @@ class DrawnPolygon(NamedTuple):
 
     def primitives(self) -> NDArray[np.void]:
         content = self.content
+        if content.smooth and (known := _smoothed[self]) is not None:
+            return known
         points = np.frombuffer(content.points).reshape(-1, 2)
         areas = [points[None]] if content.filled else []
         if content.width:
@@ -73,6 +78,7 @@ class DrawnPolygon(NamedTuple):
             quads = smooth_quads(areas, self.viewport_size, self.scale)
             if quads is not None:
                 quads["color"][:, :3] = self.rgb
+                _smoothed.keep(self, quads, weight=1 + len(quads) // 1000)
                 return quads
         corners = tessellate(areas)
         if corners is None:

@@ -12,9 +12,11 @@ from functools import partial
 import numpy as np
 import pytest
 
+from engine import Canvas, Gradient, Rect, Sprite, render_image
 from engine.errors import PocketsimError
 from engine.frame.display_list import State
 from engine.frame.passes import BLEND_MODES, SOLID, KeptTarget, Pass, Target
+from engine.graphics.painter import Painter
 from engine.graphics.reference import rasterise
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium
@@ -63,6 +65,21 @@ def test_axis_aligned_quads_match(draw):
 @pytest.mark.parametrize("make", [random_scene, scenes.random_mesh_scene])
 def test_rotated_quads_and_triangles_match(draw, make):
     assert np.mean([share_wrong(draw(frame), rasterise(frame)) for frame in map(make, range(40))]) < 0.003
+
+
+def test_composites_drawn_images_gradients_and_smooth_edges_match(draw):
+    badge = render_image((16, 16), lambda canvas: canvas.circle((8, 8), 8, Gradient("gold", "red", 45)))
+    painter = Painter()
+    painter.begin(Rect(0, 0, 60, 40))
+    canvas = Canvas(painter)
+    canvas.clear(Gradient("navy", "sienna"))
+    with canvas.composite(alpha=0.7, mask=lambda canvas: canvas.arc((30, 20), 19, 30, 330)):
+        canvas.rect((5, 5, 50, 30), "white")
+        with canvas.composite(blend="multiply", mask=Sprite(badge, 20, 20), invert=True):
+            canvas.polygon([(2, 3), (55, 10), (20, 38)], "teal", smooth=True)
+    canvas.draw(Sprite(badge, 48, 20))
+    frame = painter.finish()
+    assert_close(draw(frame), rasterise(frame))
 
 
 def test_frames_of_several_passes_match(draw):
