@@ -208,7 +208,7 @@ class DrawnImage(Image, KeptTarget):
         return rasterise(self, alpha=True)
 
     @cached_property
-    def pixels(self) -> Pixels:  # type: ignore[override]
+    def pixels(self) -> Pixels:
         pixels = unpremultiply(self.texels)
         pixels.flags.writeable = False
         return pixels
