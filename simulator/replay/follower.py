@@ -24,7 +24,7 @@ from simulator.device.events import HardwareEvent, make_event
 from simulator.recording import targets
 from simulator.recording.format import EventLine
 from simulator.recording.targets import TouchTarget
-from simulator.replay.journey import Arrival, Drag, Journey, arrivals_between
+from simulator.replay.journey import Arrival, FingerPath, Journey, arrivals_between
 from simulator.session import scrolling
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
@@ -59,12 +59,12 @@ class JourneyError(PocketsimError):
 class _Aim:
     """Moves one finger's path: with the box that it is in, or from a new start to a new end."""
 
-    def __init__(self, drag: Drag, boxes: tuple[Rect, Rect] | None, start: Vec, end: Vec | None) -> None:
-        self._drag = drag
+    def __init__(self, path: FingerPath, boxes: tuple[Rect, Rect] | None, start: Vec, end: Vec | None) -> None:
+        self._finger_path = path
         self._boxes = boxes
-        self._start_shift = start - drag.landing.point
-        self._end_shift = self._start_shift if end is None or drag.lift is None else end - drag.lift.point
-        self._position = drag.landing.panel
+        self._start_shift = start - path.landing.point
+        self._end_shift = self._start_shift if end is None or path.lift is None else end - path.lift.point
+        self._position = path.landing.panel
         self._travelled = 0.0
 
     @property
@@ -77,10 +77,10 @@ class _Aim:
         """Where the finger goes in place of its next recorded position, in game units."""
         self._travelled += math.dist(self._position, (x, y))
         self._position = Vec(x, y)
-        point = self._drag.landing.point_of(x, y)
+        point = self._finger_path.landing.point_of(x, y)
         if self._boxes:
             return _moved(point, *self._boxes)
-        share = self._travelled / self._drag.length if self._drag.length else 0
+        share = self._travelled / self._finger_path.length if self._finger_path.length else 0
         return point + self._start_shift.lerp(self._end_shift, share)
 
 
@@ -210,7 +210,7 @@ class Follower:
                 if self.problem and not keeps_going:
                     return
                 self.sent.append([])
-                self._send(line.event, self._journey.drags.get(index))
+                self._send(line.event, self._journey.paths.get(index))
                 if self.problem and not keeps_going:
                     return
             if until < self.length:
@@ -288,7 +288,7 @@ class Follower:
 
     # Touches
 
-    def _send(self, event: HardwareEvent, drag: Drag | None) -> None:
+    def _send(self, event: HardwareEvent, path: FingerPath | None) -> None:
         device = self.session.device
         kind, data = event
         if self._is_other_screen and event.type.changes_screen:
@@ -298,8 +298,8 @@ class Follower:
         if kind == "down":
             self._touches += 1
             self._aims.pop(data["finger"], None)
-            if drag:
-                self._aim(data["finger"], drag)
+            if path:
+                self._aim(data["finger"], path)
         if kind in ("down", "move") and data["finger"] in self._aims:
             aim = self._aims[data["finger"]]
             if aim is None:
@@ -309,10 +309,10 @@ class Follower:
         self.sent[-1].append(EventLine(device.frame, event))
         self.session.send_event(event)
 
-    def _aim(self, finger: int, drag: Drag) -> None:
+    def _aim(self, finger: int, path: FingerPath) -> None:
         """Wait for a finger's targets, and work out its path."""
         device = self.session.device
-        landing = drag.landing
+        landing = path.landing
         is_turning = any(event.type.may_turn or event.type.changes_screen for event in device.pending)
         if not self._is_other_screen and (is_turning or landing.role == targets.BAR):
             return
@@ -322,7 +322,7 @@ class Follower:
         start = device.frame
         if is_turning:
             self._step_to(start + 1)
-        scrolled = drag.lift if drag.lift and drag.lift.role == targets.SCROLLED else None
+        scrolled = path.lift if path.lift and path.lift.role == targets.SCROLLED else None
         target = scrolled or landing
         step = f"touch {self._touches} (frame {self._frame:,}, {_seconds(self._frame)}) is on {target}"
 
@@ -336,14 +336,14 @@ class Follower:
             self._route.delay += device.frame - start
             if not self.sent[-1] and not is_turning:
                 self.changes.append(f"waited {_seconds(device.frame - start)} for {target}")
-        aim = self._path(drag, target, step)
+        aim = self._aim_at(path, target, step)
         if self._is_other_screen or not aim.is_unchanged:
             self._aims[finger] = aim
 
-    def _path(self, drag: Drag, target: TouchTarget, step: str) -> _Aim:
+    def _aim_at(self, path: FingerPath, target: TouchTarget, step: str) -> _Aim:
         device = self.session.device
         scene = device.scene
-        landing = drag.landing
+        landing = path.landing
         thing = self._find(scene, target)
         if thing is not None and not is_in_view(thing):
             thing = None
@@ -353,7 +353,7 @@ class Follower:
         elif target.role == targets.NOTHING:
             boxes = target.box, self._viewport_for(target)
         elif thing is not None and (
-            target.role != targets.THING or (isinstance(thing, PlacedControl) and not drag.lift)
+            target.role != targets.THING or (isinstance(thing, PlacedControl) and not path.lift)
         ):
             boxes = target.box, outline_of(thing)
         start = _moved(landing.point, *boxes) if boxes else landing.point
@@ -362,18 +362,18 @@ class Follower:
             if boxes and start != _moved(landing.point, *boxes):
                 boxes = None
         end = None
-        if drag.lift and target is landing:
-            end = self._end(scene, drag.lift, step)
+        if path.lift and target is landing:
+            end = self._end(scene, path.lift, step)
             boxes = None
-        aim = _Aim(drag, boxes, start, end)
+        aim = _Aim(path, boxes, start, end)
         covering = scene.control_at(start)
         is_for_a_control = target.locator.kind == PlacedControl.kind or target.role == targets.KEYBOARD
         if covering and not covering.is_container and not is_for_a_control:
             self._fail(f'{step}, but the {covering.class_name} "{covering.name}" is there now')
         if not aim.is_unchanged and target.locator.kind:
             moved = f"from {_shown(landing.point)} to {_shown(start)}"
-            if end is not None and drag.lift:
-                moved += f", and let go over {drag.lift} at {_shown(end)}"
+            if end is not None and path.lift:
+                moved += f", and let go over {path.lift} at {_shown(end)}"
             self.changes.append(f"re-aimed touch {self._touches} at {target}, {moved}")
         return aim
 
@@ -423,7 +423,7 @@ class Follower:
         return None if is_in_view(thing) else "which cannot be scrolled to"
 
     def _scroll_to(self, target: TouchTarget) -> None:
-        """Drag the scroll view that hides a target, if one does."""
+        """FingerPath the scroll view that hides a target, if one does."""
         session = self.session
         if target.role != targets.THING or not session.device.scene.scroll_views:
             return

@@ -25,7 +25,7 @@ class Arrival(NamedTuple):
     stack: Sequence[str]
 
 
-class Drag(NamedTuple):
+class FingerPath(NamedTuple):
     """A finger's targets, and how far it travelled on the panel."""
 
     landing: TouchTarget
@@ -39,7 +39,7 @@ class Journey:
 
     events: Sequence[EventLine]
     length: int
-    drags: dict[int, Drag] = field(default_factory=dict)  # by the index of the event at which the finger lands
+    paths: dict[int, FingerPath] = field(default_factory=dict)  # by the index of the event at which the finger lands
     arrivals: Sequence[Arrival] = ()
     known_until: int = 0  # the last frame whose layers are known
     last_stack: Sequence[str] | None = None  # None if it is not known
@@ -62,7 +62,7 @@ class Journey:
         return cls(
             events=events,
             length=recording.length,
-            drags=_drags(events, recording.targets()),
+            paths=_finger_paths(events, recording.targets()),
             arrivals=arrivals,
             known_until=known if history else 0,
             last_stack=before if history and known == recording.length else None,
@@ -75,20 +75,20 @@ class Journey:
     def with_events(self, change: Callable[[EventLine], HardwareEvent | None]) -> Journey:
         """The same journey with each event changed, or left out if `change` gives None."""
         events: list[EventLine] = []
-        drags = {}
+        paths = {}
         for index, line in enumerate(self.events):
             event = change(line)
             if event is None:
                 continue
-            if index in self.drags:
-                drags[len(events)] = self.drags[index]
+            if index in self.paths:
+                paths[len(events)] = self.paths[index]
             events.append(EventLine(line.frame, event))
-        return replace(self, events=events, drags=drags)
+        return replace(self, events=events, paths=paths)
 
     @property
     def has_untargeted_touches(self) -> bool:
         """Whether a touch has no target, as in a recording from 0.2, or one that was typed or edited."""
-        return len(self.drags) < sum(line.event.kind == "down" for line in self.events)
+        return len(self.paths) < sum(line.event.kind == "down" for line in self.events)
 
 
 def arrivals_between(frame: int, before: Sequence[str], after: Sequence[str]) -> list[Arrival]:
@@ -97,7 +97,7 @@ def arrivals_between(frame: int, before: Sequence[str], after: Sequence[str]) ->
     return [Arrival(frame, name, after) for name in new.elements()]
 
 
-def _drags(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[int, Drag]:
+def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[int, FingerPath]:
     """Pairs each finger with its targets. A target is dropped if its event has been edited."""
     by_event: dict[tuple[int, int, str], deque[TouchTarget]] = defaultdict(deque)
     for target in noted:
@@ -107,7 +107,7 @@ def _drags(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[in
         waiting = by_event.get((line.frame, line.event.data["finger"], line.event.kind))
         return waiting.popleft() if waiting and waiting[0].panel == position else None
 
-    drags = {}
+    paths = {}
     down: dict[int, tuple[int, Vec]] = {}  # each finger's landing, and where it is
     together: set[int] = set()
     for index, line in enumerate(events):
@@ -116,25 +116,25 @@ def _drags(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[in
             position = Vec(data["x"], data["y"])
             down.pop(data["finger"], None)
             if landing := target_of(line, position):
-                drags[index] = Drag(landing, lift=None, length=0)
+                paths[index] = FingerPath(landing, lift=None, length=0)
                 down[data["finger"]] = index, position
-                on_items = [start for start, _ in down.values() if _is_on_an_item(drags[start])]
+                on_items = [start for start, _ in down.values() if _is_on_an_item(paths[start])]
                 if len(on_items) > 1:
                     together.update(on_items)
         elif kind == "move" and data["finger"] in down:
             start, before = down[data["finger"]]
             position = Vec(data["x"], data["y"])
-            drags[start] = drags[start]._replace(length=drags[start].length + math.dist(before, position))
+            paths[start] = paths[start]._replace(length=paths[start].length + math.dist(before, position))
             down[data["finger"]] = start, position
         elif kind in ("up", "cancel") and data["finger"] in down:
             start, position = down.pop(data["finger"])
-            drags[start] = drags[start]._replace(lift=target_of(line, position))
+            paths[start] = paths[start]._replace(lift=target_of(line, position))
     for index in together:  # the fingers of a pinch aim at a place, and not at what happens to be there
-        drag = drags[index]
-        if drag.length >= DRAG_DISTANCE:
-            drags[index] = Drag(drag.landing._replace(role=BOARD), lift=None, length=drag.length)
-    return drags
+        path = paths[index]
+        if path.length >= DRAG_DISTANCE:
+            paths[index] = FingerPath(path.landing._replace(role=BOARD), lift=None, length=path.length)
+    return paths
 
 
-def _is_on_an_item(drag: Drag) -> bool:
-    return drag.landing.locator.kind not in ("", PlacedControl.kind)
+def _is_on_an_item(path: FingerPath) -> bool:
+    return path.landing.locator.kind not in ("", PlacedControl.kind)
