@@ -423,7 +423,7 @@ class Follower:
         return None if is_in_view(thing) else "which cannot be scrolled to"
 
     def _scroll_to(self, target: TouchTarget) -> None:
-        """FingerPath the scroll view that hides a target, if one does."""
+        """Drag the scroll view that hides a target, if one does."""
         session = self.session
         if target.role != targets.THING or not session.device.scene.scroll_views:
             return
