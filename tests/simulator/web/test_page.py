@@ -190,6 +190,10 @@ def test_on_a_desktop_in_a_frame_the_mouse_and_keys_work_until_an_exception(brow
         for key in ("a", "Shift+B", "Backspace", "Control+c", "ArrowLeft", "Enter"):
             keyboard.press(key)
         assert step()["typed"] == r"'a''B''\x08''\n'"
+        tab.send("Input.imeSetComposition", {"text": "´", "selectionStart": 1, "selectionEnd": 1})
+        assert step()["typed"].endswith(r"'\n'")
+        tab.send("Input.insertText", {"text": "é"})
+        assert step()["typed"].endswith(r"'\n''é'")
 
         keyboard.press("q")
         step()

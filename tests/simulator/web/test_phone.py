@@ -119,6 +119,10 @@ def test_an_iphones_session_from_the_first_tap_to_an_endless_loop(browser, host,
         tap(tab, 195, 780)
         wait_for_fact(tab, "covered=276")
         compose(tab, "´", "é")
+        page.evaluate("typing.blur()")  # the keyboard's Done
+        wait_for_fact(tab, "covered=0")
+        tap_button(tab, "Tap to type")
+        wait_for_fact(tab, "covered=276")
         compose(tab, "に", "にほん", "日本")
         tab.send("Input.insertText", {"text": " 👍🏽 teh"})
         wait_for_fact(tab, "name=é日本 👍🏽 teh")
