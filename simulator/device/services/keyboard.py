@@ -106,6 +106,7 @@ class Keyboard(Service):
         self.mapping = self.profile.mapping("portrait")
         self.slid = 0  # frames of the way up
         self._was_visible = False  # at the end of the latest frame
+        self.system_height: int | None = None  # points, while a real phone's own keyboard stands in
         self.reset()
 
     def as_on(self, profile: Profile, mapping: ScreenMapping) -> Keyboard:
@@ -148,7 +149,7 @@ class Keyboard(Service):
         """Put it away at once, with its first page showing."""
         self.visible = False
         self.slid = 0
-        self.system_height: int | None = None
+        self.system_height = None
         self.fingers: dict[int, str | None] = {}  # the key under each
         self._page = "letters"
         self._shifted = False
