@@ -26,6 +26,8 @@ _LEFT_OUT = re.compile(
     r"numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
 )
 # Copied from this environment.
+# `from numpy import *` imports numpy.f2py, for which a folder is enough.
+_EMPTY_F2PY = {"numpy/f2py/README": b"This tool is left out of the site.\n"}
 PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer", "uniseg": "uniseg", "bidi": "python-bidi"}
 # python-bidi's package imports its Rust extension, which has no build for a browser. The engine uses only the rest.
 _REPLACED = {"bidi/__init__.py": b"", "bidi/wrapper.py": b""}
@@ -55,7 +57,7 @@ def build_libraries(runtime_files: Files, report: Callable[[str], None] = print)
 
     built_runtime = compiled_archives("runtime", packages, runtime_files, report)
     quick_to_start = runtime_files | {"python_stdlib.zip": built_runtime["standard"]}
-    built_ours = compiled_archives("pocketsim", ours, quick_to_start, report)
+    built_ours = compiled_archives("pocketsim", ours | _EMPTY_F2PY, quick_to_start, report)
     archives = {
         "standard.zip": built_runtime["standard"],
         "libraries.tar.xz": built_runtime["packages"],

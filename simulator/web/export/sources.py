@@ -51,6 +51,23 @@ _UNAVAILABLE = {
         ),
         "it was removed before Python 3.14, which the browser runs",
     ),
+    **dict.fromkeys(
+        (
+            "asyncio.windows_events",
+            "asyncio.windows_utils",
+            "encodings.mbcs",
+            "encodings.oem",
+            "msilib",
+            "nis",
+            "nt",
+            "pydoc_data",
+            "smtpd",
+            "spwd",
+            "turtledemo",
+        ),
+        "the browser's Python does not have it",
+    ),
+    **dict.fromkeys(("numpy.distutils", "numpy.f2py", "numpy.typing.mypy_plugin"), "it is one of numpy's build tools"),
     **dict.fromkeys(("PIL", "soundfile", "numba", "pyglet", "pygame"), "it has no build for the browser"),
     **dict.fromkeys(
         ("simulator.pipeline", "simulator.testing", "simulator.tools", "simulator.window"),
@@ -118,13 +135,13 @@ class Sources:
         faults = []
         for module, file, line, optional in self._imports:
             top = module.partition(".")[0]
-            reason = _UNAVAILABLE.get(top) or _UNAVAILABLE.get(".".join(module.split(".")[:2]))
-            if top in packages and top != "simulator":
+            name = next((name for name in _UNAVAILABLE if f"{module}.".startswith(f"{name}.")), top)
+            reason = _UNAVAILABLE.get(name)
+            if name in packages:
                 reason = None
             elif reason is None and top not in available:
                 reason = "it is not in the site. If it is pure Python or has a wasm wheel, add it with --package"
             if reason and not optional:
-                name = top if top in _UNAVAILABLE or top not in available else ".".join(module.split(".")[:2])
                 faults.append(f"  {file.relative_to(self.root).as_posix()}, line {line}: {name}: {reason}.")
         if faults:
             fix = "An import that the game can do without may stand in `try: ... except ImportError:`."
