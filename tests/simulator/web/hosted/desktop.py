@@ -6,6 +6,7 @@ Both ends import this module. Plain values are copied, and any other object stay
 import importlib
 import io
 import operator
+import os
 import pickle
 import sys
 import types
@@ -47,11 +48,15 @@ def _dump(pickler, value):
 
 def answer(request):
     """On the desktop: make the call that `request` describes."""
-    function, arguments, options = _DesktopUnpickler(io.BytesIO(request)).load()
+    folder, function, arguments, options = _DesktopUnpickler(io.BytesIO(request)).load()
+    before = os.getcwd()
     try:
+        os.chdir(folder if os.path.isdir(folder) else before)
         outcome = function(*arguments, **options), None
     except Exception as error:
         outcome = None, error
+    finally:
+        os.chdir(before)
     written = [argument.getvalue() for argument in arguments if isinstance(argument, io.BytesIO)]
     return _dump(_DesktopPickler, (*outcome, written))
 
@@ -61,11 +66,14 @@ def on_desktop(function, *arguments, **options):
     from js import askDesktop
     from pyodide.ffi import to_js
 
-    reply = askDesktop(to_js(_dump(_BrowserPickler, (function, arguments, options))))
+    sent = [io.BytesIO() if isinstance(argument, io.BufferedWriter) else argument for argument in arguments]
+    reply = askDesktop(to_js(_dump(_BrowserPickler, (os.getcwd(), function, sent, options))))
     value, error, written = _BrowserUnpickler(io.BytesIO(reply.to_bytes())).load()
-    buffers = [argument for argument in arguments if isinstance(argument, io.BytesIO)]
+    buffers = [argument for argument in arguments if isinstance(argument, (io.BytesIO, io.BufferedWriter))]
     for buffer, content in zip(buffers, written, strict=True):
-        if content != buffer.getvalue():
+        if isinstance(buffer, io.BufferedWriter):
+            buffer.write(content)
+        elif content != buffer.getvalue():
             buffer.seek(0)
             buffer.write(content)
     if error is not None:

@@ -1,9 +1,11 @@
 """The runtime that an export ships, under Node.js: the same Pyodide, standard library, wheels and engine archives."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
+import zipfile
 from importlib import metadata
 from pathlib import Path
 
@@ -79,18 +81,19 @@ class HostedPython:
     def pytest(self, arguments, left_out=()):
         """Runs pytest on this repository, and returns the name, outcome and details of each test."""
         tools = _test_tools()
-        zones = self.folder / "zones.zip"  # as in the archive of a game that tells the time
-        zones.write_bytes(*zone_files({"zoneinfo"}).values())
         ours = self.folder / "ours"
         if not ours.exists():
             ours.mkdir()
             for name in ("tests", "pytest_pocketsim.py"):
                 (ours / name).symlink_to(ROOT / name)
+            (zones,) = zone_files({"zoneinfo"}).values()  # as a game that tells the time has them
+            with zipfile.ZipFile(io.BytesIO(zones)) as archive:
+                archive.extractall(ours, [name for name in archive.namelist() if name.startswith("tzdata/")])
         folders = [ROOT, tools, *filter(Path.is_dir, [ROOT.parent / "shared"])]
         outcomes = self.folder / "outcomes.jsonl"
         outcomes.write_text("")
         script = (
-            f"import sys; sys.path += [{str(tools)!r}, {str(ours)!r}, {str(zones)!r}]\n"
+            f"import sys; sys.path += [{str(tools)!r}, {str(ours)!r}]\n"
             "sys.dont_write_bytecode = False\n"
             "from tests.simulator.web.hosted.inside import main\n"
             f"main({str(self.folder)!r}, {list(arguments)!r}, {list(left_out)!r})"
