@@ -17,8 +17,8 @@ from tests.spies import write, write_picture, write_sound
 ROOT = Path(__file__).parent.parent
 # Members that the engine and the simulator need of each other, and that api.md does not promise.
 INTERNAL = {
-    "DivergenceError": "explain summary", "Finding": "amount", "Frame": "cut parent part whole",
-    "Image": "cached_source container digest from_stored revision stored texels", "Music": "tween_limits",
+    "DivergenceError": "explain summary what", "Finding": "amount", "Frame": "cut parent part whole",
+    "Image": "cached_source container density digest from_stored revision stored texels", "Music": "tween_limits",
     "Simulator": "from_session session", "Sound": "tween_limits", "Storage": "peek_changes take_changes",
     "StrokeRecognizer": "outlines", "TileLayer": "draw_view load_pictures", "Timer": "advance",
     "Script": "advance", "Tween": "advance",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CLOSING_SECONDS = 3  # for a request that is on its way when the window closes, such as a last score
 
 
-class _Job(NamedTuple):
+class _QueuedRequest(NamedTuple):
     request: Request
     headers: dict[str, str]
     timeout: float
@@ -27,12 +27,12 @@ class HttpClient:
     """The thread starts with the first request, and imports aiohttp itself, since that takes many frames."""
 
     def __init__(self) -> None:
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[_QueuedRequest | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
 
     def send(self, request: Request, headers: dict[str, str], timeout: float, finish: Finish) -> None:
         """Start a request, and return at once."""
-        self._jobs.put(_Job(request, headers, timeout, finish))
+        self._jobs.put(_QueuedRequest(request, headers, timeout, finish))
         if self._thread is None:
             self._thread = threading.Thread(target=self._run, name="pocketsim network", daemon=True)
             self._thread.start()
@@ -61,7 +61,7 @@ class HttpClient:
         loop.close()
 
 
-async def _carry_out(job: _Job) -> None:
+async def _carry_out(job: _QueuedRequest) -> None:
     import asyncio
 
     import aiohttp
@@ -78,7 +78,7 @@ async def _carry_out(job: _Job) -> None:
     job.finish(response)
 
 
-async def _exchange(job: _Job) -> Response:
+async def _exchange(job: _QueuedRequest) -> Response:
     """A session for each request keeps no cookies, and never retries on a stale connection."""
     import aiohttp
 
