@@ -101,7 +101,7 @@ class Recorder:
         self._checks: list[str] = []  # of this second
         self._layers: dict[int, Sequence[str]] = {}  # likewise
         self._targets: list[TouchTarget] = []  # likewise
-        self._original_targets: dict[tuple[int, int, str], TouchTarget] = {}
+        self._original_targets: dict[tuple[int, int, bool], TouchTarget] = {}
         self._stack: Sequence[str] | None = None
         self._written_to = 0  # the frame of the latest line of checks
         self._has_crashed = False
@@ -142,7 +142,7 @@ class Recorder:
         """Record what a finger that lands or lifts is on. A replay takes that from its original, which is cheaper."""
         target = None
         if self._original and self._original.has_detail(self.frame + 1):
-            target = self._original_targets.get((self.frame, event.data["finger"], event.kind))
+            target = self._original_targets.get((self.frame, event.data["finger"], event.kind == "up"))
         elif self._mode != "skip":
             target = find()
         if target:

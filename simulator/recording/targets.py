@@ -40,7 +40,6 @@ class TouchTarget(NamedTuple):
 
     frame: int  # of the event
     finger: int
-    event: str  # "down" or "up"
     role: str
     panel: Vec  # the finger's position in the events, which shows whether they have been edited since
     point: Vec
@@ -48,12 +47,13 @@ class TouchTarget(NamedTuple):
     locator: Locator  # of a finger on nothing, only the layer
     orientation: str = "portrait"
     points_per_unit: float = 1
+    is_lift: bool = False  # it is the finger's `up`, and not its `down`
     is_ready: bool = True  # nothing kept the finger from it
 
     @property
-    def key(self) -> tuple[int, int, str]:
+    def key(self) -> tuple[int, int, bool]:
         """Which event it belongs to."""
-        return self.frame, self.finger, self.event
+        return self.frame, self.finger, self.is_lift
 
     def point_of(self, x: float, y: float) -> Vec:
         """Another position of the same finger on the panel, in the game units of the time."""
@@ -97,7 +97,7 @@ def _is_number(value: object) -> bool:
 
 
 def _is_valid(name: str, value: Any) -> bool:
-    choices = {"event": ("down", "up"), "role": ROLES, "orientation": ORIENTATIONS, "is_ready": (True, False)}
+    choices = {"is_lift": (True, False), "role": ROLES, "orientation": ORIENTATIONS, "is_ready": (True, False)}
     lengths = {"panel": 2, "point": 2, "box": 4}
     if name in choices:
         return value in choices[name]
@@ -259,7 +259,7 @@ class TargetFinder:
         if math.dist(panel, landing.target.panel) < DRAG_DISTANCE and not landing.views:
             return None
         target = _on_nothing(self._device.frame - 1, finger, panel, self._device.mapping, landing.scene)
-        target = target._replace(event="up")
+        target = target._replace(is_lift=True)
         carries = _carries(landing.thing)
         for view, offset in landing.views:
             has_moved = view.scrollable is not None and view.scrollable.offset != offset
@@ -282,7 +282,6 @@ def _on_nothing(frame: int, finger: int, panel: Vec, mapping: ScreenMapping, sce
     return TouchTarget(
         frame=frame,
         finger=finger,
-        event="down",
         role=NOTHING,
         panel=panel,
         point=Vec(*(round(value, 6) for value in mapping.to_game(*panel))),

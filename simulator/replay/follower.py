@@ -24,7 +24,7 @@ from simulator.device.events import HardwareEvent, make_event
 from simulator.recording import targets
 from simulator.recording.format import EventLine
 from simulator.recording.targets import TouchTarget
-from simulator.replay.journey import Arrival, FingerPath, Journey, arrivals_between
+from simulator.replay.journey import Arrival, Journey, TargetedTouch, arrivals_between
 from simulator.session import scrolling
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
@@ -59,7 +59,7 @@ class JourneyError(PocketsimError):
 class _Aim:
     """Moves one finger's path: with the box that it is in, or from a new start to a new end."""
 
-    def __init__(self, path: FingerPath, boxes: tuple[Rect, Rect] | None, start: Vec, end: Vec | None) -> None:
+    def __init__(self, path: TargetedTouch, boxes: tuple[Rect, Rect] | None, start: Vec, end: Vec | None) -> None:
         self._finger_path = path
         self._boxes = boxes
         self._start_shift = start - path.landing.point
@@ -288,7 +288,7 @@ class Follower:
 
     # Touches
 
-    def _send(self, event: HardwareEvent, path: FingerPath | None) -> None:
+    def _send(self, event: HardwareEvent, path: TargetedTouch | None) -> None:
         device = self.session.device
         kind, data = event
         if self._is_other_screen and event.type.changes_screen:
@@ -309,7 +309,7 @@ class Follower:
         self.sent[-1].append(EventLine(device.frame, event))
         self.session.send_event(event)
 
-    def _aim(self, finger: int, path: FingerPath) -> None:
+    def _aim(self, finger: int, path: TargetedTouch) -> None:
         """Wait for a finger's targets, and work out its path."""
         device = self.session.device
         landing = path.landing
@@ -340,7 +340,7 @@ class Follower:
         if self._is_other_screen or not aim.is_unchanged:
             self._aims[finger] = aim
 
-    def _aim_at(self, path: FingerPath, target: TouchTarget, step: str) -> _Aim:
+    def _aim_at(self, path: TargetedTouch, target: TouchTarget, step: str) -> _Aim:
         device = self.session.device
         scene = device.scene
         landing = path.landing

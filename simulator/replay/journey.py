@@ -25,7 +25,7 @@ class Arrival(NamedTuple):
     stack: Sequence[str]
 
 
-class FingerPath(NamedTuple):
+class TargetedTouch(NamedTuple):
     """A finger's targets, and how far it travelled on the panel."""
 
     landing: TouchTarget
@@ -39,7 +39,7 @@ class Journey:
 
     events: Sequence[EventLine]
     length: int
-    paths: dict[int, FingerPath] = field(default_factory=dict)  # by the index of the event at which the finger lands
+    paths: dict[int, TargetedTouch] = field(default_factory=dict)  # by the index of the event at which the finger lands
     arrivals: Sequence[Arrival] = ()
     known_until: int = 0  # the last frame whose layers are known
     last_stack: Sequence[str] | None = None  # None if it is not known
@@ -97,14 +97,14 @@ def arrivals_between(frame: int, before: Sequence[str], after: Sequence[str]) ->
     return [Arrival(frame, name, after) for name in new.elements()]
 
 
-def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[int, FingerPath]:
+def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[int, TargetedTouch]:
     """Pairs each finger with its targets. A target is dropped if its event has been edited."""
-    by_event: dict[tuple[int, int, str], deque[TouchTarget]] = defaultdict(deque)
+    by_event: dict[tuple[int, int, bool], deque[TouchTarget]] = defaultdict(deque)
     for target in noted:
         by_event[target.key].append(target)
 
     def target_of(line: EventLine, position: Vec) -> TouchTarget | None:
-        waiting = by_event.get((line.frame, line.event.data["finger"], line.event.kind))
+        waiting = by_event.get((line.frame, line.event.data["finger"], line.event.kind != "down"))
         return waiting.popleft() if waiting and waiting[0].panel == position else None
 
     paths = {}
@@ -116,7 +116,7 @@ def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> 
             position = Vec(data["x"], data["y"])
             down.pop(data["finger"], None)
             if landing := target_of(line, position):
-                paths[index] = FingerPath(landing, lift=None, length=0)
+                paths[index] = TargetedTouch(landing, lift=None, length=0)
                 down[data["finger"]] = index, position
                 on_items = [start for start, _ in down.values() if _is_on_an_item(paths[start])]
                 if len(on_items) > 1:
@@ -132,9 +132,9 @@ def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> 
     for index in together:  # the fingers of a pinch aim at a place, and not at what happens to be there
         path = paths[index]
         if path.length >= DRAG_DISTANCE:
-            paths[index] = FingerPath(path.landing._replace(role=BOARD), lift=None, length=path.length)
+            paths[index] = TargetedTouch(path.landing._replace(role=BOARD), lift=None, length=path.length)
     return paths
 
 
-def _is_on_an_item(path: FingerPath) -> bool:
+def _is_on_an_item(path: TargetedTouch) -> bool:
     return path.landing.locator.kind not in ("", PlacedControl.kind)
