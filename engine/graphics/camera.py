@@ -148,18 +148,31 @@ class _FollowingScope(_CameraScope):
 
 
 class Camera:
-    """Looks at (`x`, `y`) in the world, but never shows what lies outside `bounds`."""
+    """Looks at (`x`, `y`) in the world, but never shows what lies outside `bounds`.
+
+    `screen_rect` is the part of the screen that a HUD leaves clear. The camera centres on it, and `bounds` hold for it.
+    """
 
     _shake: _Shake | None = None
+    screen_rect: Sequence[float] | None = None
     _target: Any = None  # the sprite, group or point that `follow` was last given
     _target_at: tuple[float, float] | None = None  # where that was then
     _target_moves = False, False  # along each axis
 
-    def __init__(self, x: float = 0, y: float = 0, *, zoom: float = 1, bounds: Sequence[float] | None = None) -> None:
+    def __init__(
+        self,
+        x: float = 0,
+        y: float = 0,
+        *,
+        zoom: float = 1,
+        bounds: Sequence[float] | None = None,
+        screen_rect: Sequence[float] | None = None,
+    ) -> None:
         self.x = x
         self.y = y
         self.zoom = zoom
         self.bounds = bounds
+        self.screen_rect = screen_rect
         self._recent_views = _RecentViews()
         self._serial = context.next_serial()
 
@@ -191,7 +204,7 @@ class Camera:
         for step in (Vec(), Vec(dx, dy) / self._zoom()):  # first come back from wherever it looked beyond them
             self.x -= step.x
             self.y -= step.y
-            self.x, self.y = self._clamped(launch.host.viewport).center
+            self.x, self.y = self._clamped(self._framed(launch.host.viewport)).center
         if coast and movement.phase == "ended":
             Coasting(self, movement.velocity / FRAME_RATE, launch)
 
@@ -202,10 +215,10 @@ class Camera:
         is_pair = isinstance(limits, (tuple, list)) and len(limits) == 2
         if not (is_pair and in_range(*limits) and 0 < limits[0] <= limits[1]):
             raise InvalidValueError(f"limits is {limits!r}. It takes the least and the most zoom, such as (0.5, 4).")
-        viewport = context.runtime_for("A Camera").host.viewport
+        framed = self._framed(context.runtime_for("A Camera").host.viewport)
         before = self._zoom()
-        from_middle = Vec(pinch.x, pinch.y) - viewport.center
-        between_fingers = self._clamped(viewport).center + from_middle / before
+        from_middle = Vec(pinch.x, pinch.y) - framed.center
+        between_fingers = self._clamped(framed).center + from_middle / before
         least = min(limits[0], before)  # a zoom that is outside the limits does not jump
         most = max(limits[1], before)
         self.zoom = min(max(before * pinch.change, least), most)
@@ -259,9 +272,13 @@ class Camera:
     def _rects(self) -> tuple[Rect, Rect]:
         """What is in view: exactly, and on whole pixels, so that neighbours do not shimmer against each other."""
         host = context.runtime_for("A Camera").host
-        exact = self._clamped(host.viewport)
-        left, top, width, height = exact
+        viewport = host.viewport
+        framed = self._framed(viewport)
+        exact = self._clamped(framed)
         zoom = self._zoom()
+        if framed is not viewport:
+            exact = Rect(exact.x - framed.x / zoom, exact.y - framed.y / zoom, *(viewport.size / zoom))
+        left, top, width, height = exact
         if self._shake and (offset := self._shake.offset()):
             left = left + offset[0] / zoom
             top = top + offset[1] / zoom
@@ -269,7 +286,19 @@ class Camera:
         pixels = zoom * host.scale
         return exact, Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
 
-    def _clamped(self, viewport: Rect) -> Rect:
+    def _framed(self, viewport: Rect) -> Rect:
+        """The part of the screen that it centres on."""
+        if self.screen_rect is None:
+            return viewport
+        framed = as_rect(self.screen_rect)
+        if not (in_range(*framed) and framed.width >= 0 and framed.height >= 0):
+            raise InvalidValueError(
+                f"The camera's screen_rect is {self.screen_rect!r}. It takes a part of the screen, or None for all."
+            )
+        return framed
+
+    def _clamped(self, framed: Rect) -> Rect:
+        """The part of the world that shows in `framed`."""
         x = self.x
         y = self.y
         zoom = self._zoom()
@@ -277,8 +306,8 @@ class Camera:
             require_finite("through a camera", x=x, y=y, zoom=zoom)
         if not zoom > 0:
             raise InvalidValueError(f"The camera's zoom is {zoom!r}. It must be above 0.")
-        width = viewport.width / zoom
-        height = viewport.height / zoom
+        width = framed.width / zoom
+        height = framed.height / zoom
         left = x - width / 2
         top = y - height / 2
         if self.bounds is not None:

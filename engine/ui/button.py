@@ -20,6 +20,7 @@ from engine.host.actions import call_action
 from engine.input.keys import key_names
 from engine.layers.timers import checked_action
 from engine.text.font_list import FontNames, font_names
+from engine.text.markup import parse_markup
 from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 
@@ -33,7 +34,8 @@ class Button(Control):
 
     `image` replaces its plain face: a sprite, an image's name or a `NineSlice`. With `show_text=False`, or with a
     sprite in place of `text`, only the picture is drawn. A label that is too long shrinks and wraps to fit.
-    `key` names a key, or several, that presses it as a finger does.
+    `key` names a key, or several, that presses it as a finger does. `markup=True` reads tags in `text`, and `label`
+    names it for tests and recordings when its text is translated, changes or is shared with another button.
     """
 
     def __init__(
@@ -52,6 +54,8 @@ class Button(Control):
         show_text: bool = True,
         smooth: bool = True,
         key: str | Iterable[str] | None = None,
+        markup: bool = False,
+        label: str | None = None,
     ) -> None:
         anchor_fractions(anchor)
         if isinstance(text, (Sprite, Frame, Image)):
@@ -74,6 +78,8 @@ class Button(Control):
         self._image = image if image is None or isinstance(image, (Sprite, NineSlice)) else Sprite(image)
         self._show_text = show_text
         self._shortcut_keys = () if key is None else key_names(key)
+        self._markup = markup
+        self._label = None if label is None else checked_label(label, "Button")
         self.held = False
         """Whether a finger or a key holds it now."""
         self._area = Rect(0, 0, 0, 0)
@@ -93,19 +99,20 @@ class Button(Control):
         if not in_range(self.size):
             require_finite(repr(self), size=self.size)
         # From the count of letters and not from the font, so that a recorded tap still hits it if the font changes.
-        return Vec(max(FINGER, round(len(str(self.text)) * self.size * 0.58) + 24), FINGER)
+        return Vec(max(FINGER, round(self._letter_count() * self.size * 0.58) + 24), FINGER)
 
     def draw_in(self, canvas: Canvas, rect: Rect) -> None:
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter = canvas.painter
         text = str(self.text)
-        placed = self._place(canvas, rect, None, text)
+        placed = self._place(canvas, rect, None, self._name())
         placed.keys = self._shortcut_keys
         area = self._area = placed.local_rect
         image = self._image
         if image is not None:
             self._draw_image(canvas, image)
-        if self.font is None and painter.is_far(area):  # a font of the game's may have pages to charge the layer for
+        # A font of the game's may have pages to charge the layer for, and markup may have pictures.
+        if self.font is None and not self._markup and painter.is_far(area):
             return
         key = (
             text,
@@ -120,7 +127,27 @@ class Button(Control):
             image is None,
             self._show_text,
         )
+        if self._markup:
+            with painter.builtin():
+                return self._paint(canvas)
         painter.add_widget(key, partial(self._paint, canvas))
+
+    def _name(self) -> str:
+        """What tests and recordings call it."""
+        if self._label is not None:
+            return self._label
+        text = str(self.text)
+        if not self._markup:
+            return text
+        spans = parse_markup(text)
+        words = "".join(span.text for span in spans if not span.picture).strip()
+        return words or " ".join(span.picture for span in spans if span.picture)
+
+    def _letter_count(self) -> int:
+        text = str(self.text)
+        if not self._markup:
+            return len(text)
+        return sum(2 if span.picture else len(span.text) for span in parse_markup(text))
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
         area = self._area.inset(2) if self.held else self._area
@@ -157,11 +184,12 @@ class Button(Control):
                 bold=True,
                 alpha=1 if self.enabled else 0.5,
                 smooth=self.smooth,
+                markup=self._markup,
             )
 
     def identity(self) -> object:
-        """Its text, so that a button may be made anew for each frame."""
-        return Button, self.text
+        """Its label or else its text, so that a button may be made anew for each frame."""
+        return Button, self.text if self._label is None else self._label
 
     def on_touch_began(self, point: Vec) -> None:
         """Show it held."""

@@ -12,6 +12,7 @@ from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.host import context
 from engine.text.font_list import FontNames
+from engine.text.markup import parse_markup
 
 FINGER = 44  # the smallest target that a finger hits reliably
 MARGIN = 10
@@ -57,17 +58,18 @@ def draw_label(
     align: str = "center",
     font: FontNames = None,
     bold: bool = False,
+    markup: bool = False,
     **options: Any,
 ) -> None:
     """Draw `text` inside `room`. One that is too wide shrinks a little, then wraps, then shrinks until it fits."""
-    measure = partial(canvas.measure, text, font=font, bold=bold)
-    write = partial(canvas.text, text, color=color, font=font, bold=bold, **options)
+    measure = partial(canvas.measure, text, font=font, bold=bold, markup=markup)
+    write = partial(canvas.text, text, color=color, font=font, bold=bold, markup=markup, **options)
     if room.width <= 0 or room.height <= 0:
         return
     width, height = measure(size=size)
     shrink = min(room.width / width, room.height / height, 1) if width and height else 1
-    if shrink < 0.75 and len(text.split()) > 1:
-        words = text.split()
+    words = _words(text, markup) if shrink < 0.75 else []
+    if len(words) > 1:
         area = sum(math.prod(canvas.measure(word, size=size, font=font, bold=bold)) for word in words)
         wrapped = size
         while area * (wrapped / size) ** 2 > 2 * room.width * room.height:  # far too large to be worth wrapping
@@ -79,6 +81,12 @@ def draw_label(
             wrapped *= 0.92
     x = math.ceil(room.center.x) if align == "center" else room.x
     write(x=x, y=math.ceil(room.center.y), anchor=align, size=size * shrink)
+
+
+def _words(text: str, markup: bool) -> list[str]:
+    if markup:
+        text = "".join(span.text for span in parse_markup(text) if not span.picture)
+    return text.split()
 
 
 def fitting_size(canvas: Canvas, text: str, width: float, size: float, bold: bool = False) -> float:

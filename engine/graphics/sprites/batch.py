@@ -81,6 +81,8 @@ class _Column:
             raise InvalidValueError(f"Cannot set the {self._name} of {batch!r}: {error}") from None
         if numbers.dtype.kind not in "biuf" or (is_color and np.isnan(numbers).any()):
             raise InvalidValueError(f"The {self._name} of {batch!r} take numbers, not {reprlib.repr(value)}.")
+        if numbers.shape == (0,) and not len(array):  # an empty list has no second axis
+            return
         if is_color:
             numbers = numbers.clip(0, 255)
             array = array[:, :3] if numbers.shape[-1:] == (3,) else array

@@ -70,3 +70,36 @@ def test_mistakes_are_named():
         camera.pinch(2)
     with pytest.raises(InvalidValueError, match="limits is"):
         camera.pinch(Pinch(0, 0, "began", 1, 1), limits=(4, 1))
+
+
+CLEAR = (20, 50, 280, 300)
+
+
+@pytest.mark.parametrize("zoom", [1, 2.5])
+def test_the_bounds_reach_the_edges_of_the_screen_rect(zoom):
+    _, camera = launch(zoom=zoom, bounds=(0, 0, 2000, 2000), screen_rect=CLEAR)
+    assert camera.to_screen((1000, 1000)) == pytest.approx((160, 200), abs=0.5)
+    assert camera.rect.size == pytest.approx((320 / zoom, 480 / zoom))
+    camera.drag(9000, 9000)
+    assert camera.to_screen((0, 0)) == pytest.approx((20, 50), abs=0.5)
+    camera.drag(-9000, -9000)
+    assert camera.to_screen((2000, 2000)) == pytest.approx((300, 350), abs=0.5)
+
+
+def test_a_small_world_is_centred_in_the_screen_rect():
+    _, camera = launch(bounds=(0, 0, 100, 100), screen_rect=CLEAR)
+    assert camera.to_screen((50, 50)) == (160, 200)
+
+
+def test_a_pinch_within_a_screen_rect_keeps_the_point_between_the_fingers():
+    sim, camera = launch(screen_rect=CLEAR)
+    point = camera.to_world((120, 280))
+    sim.pinch((120, 280), 2)
+    assert camera.zoom > 1.5
+    assert camera.to_screen(point) == pytest.approx((120, 280), abs=1)
+
+
+def test_an_impossible_screen_rect_is_refused():
+    _, camera = launch(screen_rect=(0, 0, float("nan"), 100))
+    with pytest.raises(InvalidValueError, match="screen_rect"):
+        camera.to_world((0, 0))

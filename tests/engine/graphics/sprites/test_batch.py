@@ -135,3 +135,14 @@ def test_an_impossible_count(count):
 def test_an_option_of_the_wrong_type(name, value):
     with pytest.raises(PocketsimError, match=f"its {name} is"):
         showing(lambda: SpriteBatch(IMAGE, 3, **{name: value}))
+
+
+@pytest.mark.parametrize("column", ["positions", "rotations", "scales", "frames", "colors", "visible"])
+def test_only_an_empty_batch_takes_an_empty_list(column):
+    batch = SpriteBatch(IMAGE, 0)
+    shape = getattr(batch, column).shape
+    setattr(batch, column, [])
+    assert getattr(batch, column).shape == shape
+    batch.resize(3)
+    with pytest.raises(PocketsimError, match=column):
+        setattr(batch, column, [])
