@@ -24,6 +24,9 @@ MAX_FOLDERS_BESIDE = 40  # with more beside a game's file, it is probably in a h
 RESULTS = "pocketsim-results"  # the folder for sessions, screenshots and what failing tests leave
 SITE_MANIFEST = "pocketsim-site.json"  # lists the files of an exported site
 
+STARTER = "starter"  # the names of the art that ships with the engine begin with this folder
+STARTER_FOLDER = Path(__file__).with_name(STARTER)
+
 # What lies among a game's files and is no part of the game. Nor is any file or folder whose name begins with a dot.
 _SKIPPED_FOLDERS = ("__pycache__", "__MACOSX", "node_modules", "site-packages", "*.egg-info", RESULTS)
 _SKIPPED_FILES = ("*.pyc", "*~", "#*#", "Thumbs.db", "desktop.ini")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from engine.assets.bitmap_font import BitmapFont, is_bitmap_font, load_bitmap_font
-from engine.assets.folders import Folders
+from engine.assets.folders import STARTER, STARTER_FOLDER, Folders
 from engine.assets.images.image import Frame, Image
 from engine.assets.images.loading import load_image
 from engine.assets.images.masks import find_mask
@@ -170,10 +170,23 @@ class AssetLibrary:
         """Any other asset. `kind` is what messages call it."""
         name = normalize_name(name, kind)
         if (name, suffixes) not in self._files:
-            found = self.folders.find(name, suffixes) or self.rescan().folders.find(name, suffixes)
+            found = self.find(name, suffixes) or self.rescan().find(name, suffixes)
             path = found or self._refuse(name, suffixes, kind)
             self.used.add(self._files.setdefault((name, suffixes), path))
         return self._files[name, suffixes]
+
+    def find(self, name: str, suffixes: tuple[str, ...]) -> Path | None:
+        """The game's file of this name, or the starter art's."""
+        folder, _, leaf = name.partition("/")
+        if folder == STARTER and leaf and self.has_starter_art():
+            return self.folders.listing(STARTER_FOLDER).file(leaf, suffixes)
+        return self.folders.find(name, suffixes)
+
+    def has_starter_art(self) -> bool:
+        """False if the game has "starter/" names of its own, among which ours could hide a missing or misspelt one."""
+        if any(self.folders.inside(root, STARTER, any_case=True) for root in self.folders.roots):
+            return False
+        return not any(name.startswith(f"{STARTER}/") for name, _ in self.atlases.entries)
 
     def locate(self, name: str, marks: tuple[str, ...] = ()) -> tuple[Path | AtlasEntry, str] | None:
         """Where the picture called `name` comes from, and its scale's mark. Nothing is decoded."""
@@ -227,7 +240,7 @@ class AssetLibrary:
         self.used.update(filter(None, (path, find_mask(path, self.folders.listing(path.parent)))))
 
     def _locate(self, stem: str, mark: str, suffix: str) -> Path | AtlasEntry | None:
-        loose = self.folders.find(stem + mark + suffix, IMAGE_SUFFIXES)
+        loose = self.find(stem + mark + suffix, IMAGE_SUFFIXES)
         if loose and is_mask(loose.name):
             raise AssetError(f"{loose} is a collision mask, not a sprite. Ask for the picture that it belongs to.")
         if packed := self._packed(stem, suffix, mark, loose):
@@ -279,6 +292,8 @@ class AssetLibrary:
                 if name[0] != "." and (name == step or fnmatchcase(name, step))
                 for child in self.folders.inside(listing, name)
             ]
+        if steps == [STARTER] and self.has_starter_art():
+            places = [(f"{STARTER}/", self.folders.listing(STARTER_FOLDER))]
         sheets = set()  # walk.png is not one of the frames walk1, walk2… that it holds
         for _, atlas in self.atlases.atlases:
             with suppress(AssetError):
@@ -347,6 +362,12 @@ class AssetLibrary:
     ) -> NoReturn:
         self._refuse_wrong_case(name, suffixes, kind)
         paths = self.folders.scan()
+        if name.casefold().startswith(f"{STARTER}/"):
+            if self.has_starter_art():
+                starter = self.folders.listing(STARTER_FOLDER).game_files()
+                paths |= {f"{STARTER}/{file}": path for file, path in starter.items()}
+            else:
+                notes += f"\nThe starter art is not used, because the game has a folder or an atlas called {STARTER}."
         files = {file: split_suffix(file, suffixes) for file in paths if not is_mask(file)}
         known = [split_mark(stem)[0] for stem, suffix in files.values() if suffix or not any(suffixes)] + (others or [])
         same_leaf = [other for other in known if other != name and other.split("/")[-1] == name.split("/")[-1]]

@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from engine.assets.folders import STARTER
 from engine.assets.limits import content_digest
 from engine.assets.names import SOUND_SUFFIXES
 from engine.errors import AssetError, PocketsimWarning
@@ -23,8 +24,10 @@ from simulator.session.loader import GameFile, digest_of
 from simulator.web.errors import ExportError
 from simulator.web.export import archives, sounds, trial
 from simulator.web.export.archives import Files
+from simulator.web.export.art_files import is_media
 from simulator.web.export.fonts import FontCost, prepare_fonts
 from simulator.web.export.game_files import FileChooser, describe_left_out, read
+from simulator.web.export.starter_art import starter_files
 from simulator.web.export.time_zones import zone_files
 
 _GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
@@ -78,6 +81,13 @@ def pack_game(
     names = {path.relative_to(root).as_posix(): path for path in paths}
     main = file.path.relative_to(root).as_posix()
     originals = {name: read(path) for name, path in names.items()}
+    texts = [originals[name] for name, path in names.items() if not is_media(path)]
+    texts += [pattern.encode(errors="replace") for pattern in sources.paths]
+    # In the site, the starter art is a folder of the game's own.
+    for path in starter_files(assets or file.folder, texts):
+        name = ((assets or file.folder) / STARTER / path.name).relative_to(root).as_posix()
+        names[name] = path
+        originals[name] = read(path)
     notes = describe_left_out(selection.left_out, file.folder)
     if not played.error and (error := trial.play_packed(originals, main, {*paths, *played.opened, *played.assets})):
         raise ExportError(
@@ -95,7 +105,7 @@ def pack_game(
         elif converted := _converted(path, content_digest(data)):
             sound, facts = converted
             contents[f"game/{name}"] = facts
-            sound_digests[Path(os.path.relpath(path, file.folder)).as_posix()] = digest_of(path)
+            sound_digests[Path(os.path.relpath(root / name, file.folder)).as_posix()] = digest_of(path)
             target = f"sounds/{content_digest(data)}{sound.suffix}"
             contents[target] = sound.data
             page_sounds[name] = {
