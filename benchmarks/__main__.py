@@ -24,7 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument(
-        "--write", action="store_true", help="update docs/performance.md, with the last results of those not run now"
+        "--write", action="store_true", help="update benchmarks/README.md, with the last results of those not run now"
     )
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in known]:
@@ -35,7 +35,7 @@ def main() -> None:
     if failed := [name for name in names if name not in measured]:
         sys.exit(f"Failed: {' '.join(failed)}. The other results are kept, so only these need running again.")
     if options.write:
-        page.write(results.load(known), results.ROOT / "docs")
+        page.write(results.load(known), results.ROOT / "benchmarks")
 
 
 def measure_and_keep(name: str) -> bool:

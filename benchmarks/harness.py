@@ -45,7 +45,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """Figures that are not a comparison of costs. `name` is its marker in docs/performance.md."""
+    """Figures that are not a comparison of costs. `name` is its marker in benchmarks/README.md."""
 
     name: str
     lines: list[list[str]]  # the headings first

@@ -1,4 +1,4 @@
-"""Putting a run's figures into docs/performance.md, between its markers."""
+"""Putting a run's figures into benchmarks/README.md, between its markers."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def shortfalls(rows: list[Row]) -> str:
 
 def write(results: Results, folder: Path) -> None:
     """A table that was not measured, as when its data is absent, stays as it is."""
-    page = folder / "performance.md"
+    page = folder / "README.md"
     groups = report.grouped(results)
     text = page.read_text(encoding="utf-8")
     everything = [row for rows in groups.values() for row in rows]

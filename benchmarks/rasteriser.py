@@ -56,5 +56,5 @@ def compare(rotated: bool) -> list[float]:
 def run() -> Iterator[Row]:
     for path in sorted(ROOT.glob("tests/games/*/playthrough.jsonl")):
         yield Row(f"Rasterise a frame of {path.parent.name}", "the numpy reference", *compare_on(path.parent.name))
-    yield Row("Rasterise 1,000 sprites", "pygame-ce `fblits`", *compare(rotated=False))
-    yield Row("Rasterise 1,000 sprites, rotated and scaled", "pygame-ce `rotozoom`", *compare(rotated=True))
+    yield Row("Rasterise 1,000 sprites", "pygame-ce `fblits`", *compare(rotated=False), faster=2.5)
+    yield Row("Rasterise 1,000 sprites, rotated and scaled", "pygame-ce `rotozoom`", *compare(rotated=True), faster=8)

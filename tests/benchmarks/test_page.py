@@ -20,12 +20,12 @@ RESULTS = {
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(page, "LIBRARIES", ["numpy"])  # the peers are an optional extra
-    shutil.copy(ROOT / "docs/performance.md", tmp_path)
+    shutil.copy(ROOT / "benchmarks/README.md", tmp_path)
     return tmp_path
 
 
 def part(folder, name):
-    text = (folder / "performance.md").read_text(encoding="utf-8")
+    text = (folder / "README.md").read_text(encoding="utf-8")
     return re.sub(" +", " ", re.search(f"<!-- {name} -->(.*?)<!-- end -->", text, re.DOTALL)[1])
 
 
@@ -44,6 +44,6 @@ def test_each_row_goes_to_its_table_and_every_shortfall_is_listed(folder):
 
 def test_the_page_has_a_place_for_every_table():
     sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "benchmarks").glob("*.py"))
-    text = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
+    text = (ROOT / "benchmarks/README.md").read_text(encoding="utf-8")
     names = {*re.findall(r'Table\(\s*"(\w+)"', sources), *report.HEADINGS, "machine", "shortfalls", "end"}
     assert set(re.findall(r"<!-- (\w+) -->", text)) == names
