@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +17,10 @@ from simulator.cli.progress import progress_bar
 def trace(
     recording: Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")],
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The page, or a folder for it. By default, NAME.html beside FILE."),
+        str | None,  # a Path would drop the slash that ends a new folder's name
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="The page, or a folder for it. By default, NAME.html beside FILE."
+        ),
     ] = None,
     game: options.MovedGame = None,
     verify: Annotated[bool, typer.Option(help="Check each frame against the recording.")] = True,
@@ -28,8 +31,9 @@ def trace(
     from simulator.recording.format import refuse_to_overwrite
     from simulator.tools.trace import is_trace, write_trace
 
-    page = output or recording.parent
-    if page.is_dir():
+    page = Path(output) if output else recording.parent
+    is_new_folder = (output or "").endswith(("/", os.sep)) or not (page.suffix or page.exists())
+    if is_new_folder or page.is_dir():
         page /= f"{recording.stem}.html"
     if not force and not is_trace(page):
         refuse_to_overwrite(page, "pass --force")

@@ -75,10 +75,11 @@ def sessions_in(values: Iterable[object], error: BaseException) -> list[Session]
 class Artifacts:
     """Writes a test's files. It never raises, since a problem here must not hide the test's own failure."""
 
-    def __init__(self, results: Results, title: str, failure: str) -> None:
+    def __init__(self, results: Results, title: str, failure: str, error: BaseException | None = None) -> None:
         self._results = results
         self._title = title
         self._failure = failure
+        self._error = error
         self.lines: list[str] = []
         self.files: list[tuple[str, Path]] = []
 
@@ -99,7 +100,7 @@ class Artifacts:
                 screen = self._results.file(f"screen{suffix}.png")
                 save_image(screen, rasterise(frame))
                 self._note("screen", screen, shell_path(screen))
-        if recording and with_trace and (frame_number := self._trace(recording, game, suffix, self._failure)):
+        if recording and with_trace and (frame_number := self._trace(recording, game, suffix, session)):
             self.lines.append(
                 f"From frame {frame_number} a replay differs from what this test saw. A recording holds input "
                 "alone, not what a test sets on a layer or what a Game object kept from an earlier launch."
@@ -117,14 +118,15 @@ class Artifacts:
         self._trace(error.recording, error.game, "", None)
 
     def _trace(
-        self, recording: Recording | Path, game: Game | GameFile, suffix: str, failure: str | None
+        self, recording: Recording | Path, game: Game | GameFile, suffix: str, tested: Session | None
     ) -> int | None:
         """Returns the frame at which the trace's replay diverged, if it did."""
         with self._attempt("trace"):
-            from simulator.tools.trace import write_trace
+            from simulator.tools.trace import Failure, write_trace
 
             page = self._results.file(f"trace{suffix}.html")
             source = game if isinstance(game, Game) else game.path
+            failure = Failure(self._failure, self._error, tested.device) if tested else None
             summary = write_trace(recording, page, game=source, failure=failure, title=self._title)
             self._note("trace", page, f"open {page.resolve().as_uri()} in a browser")
             return summary.divergence.frame if summary.divergence else None

@@ -121,7 +121,7 @@ def write_artifacts(item: pytest.Item, error: BaseException, report: pytest.Test
     if item.stash.get(_HAS_ARTIFACTS, False) and report.when == "teardown":
         return
     summary = getattr(getattr(report.longrepr, "reprcrash", None), "message", None) or report.longreprtext
-    artifacts = Artifacts(_results(item), item.nodeid, summary)
+    artifacts = Artifacts(_results(item), item.nodeid, summary, error)
     if isinstance(error, DivergenceError):
         artifacts.write_divergence(error)
     else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,10 +16,8 @@ from simulator.device.device import Device
 from simulator.device.events import HardwareEvent
 from simulator.device.service import LABEL_KINDS, Effect, Label, in_words, title_of
 from simulator.device.services.table import effect_types, streamed_handlers
+from simulator.tools.trace.console import MAX_DETAIL, Console
 from simulator.tools.trace.rows import Rows
-
-MAX_DETAIL = 300
-MAX_PRINTED = 1_000_000  # characters in all
 
 _GESTURE_FIELDS = ("direction", "name", "score", "phase", "scale", "degrees")
 _NOT_EVENTS = {"on_add", "on_remove", "on_update", "on_render", "on_transition"}
@@ -59,7 +56,7 @@ class EventLog:
         self.rows = Rows()
         """Each has a kind, a title, a detail and an index into `routes`."""
         self.routes: dict[Route, int] = {("", ()): 0}
-        self.console = _Console(self)
+        self.console = Console(self.add)
         self._entries: list[_PendingRow] = []  # of this frame
         self._expected: dict[str, _PendingRow] = {}  # by handler: the hardware event that its next delivery belongs to
         self._streamed: dict[str, object] = {}
@@ -75,6 +72,7 @@ class EventLog:
 
     def finish_frame(self) -> None:
         """Turn this frame's entries into rows."""
+        self.console.finish_frame()
         for entry in self._entries:
             kind, title, detail = entry.label
             results = _layer_results(entry.deliveries)
@@ -138,25 +136,6 @@ def _gesture_label(kind: str, title: str, gesture: object) -> Label:
     if hasattr(gesture, "x") and hasattr(gesture, "y"):
         shown["at"] = f"({gesture.x:.0f}, {gesture.y:.0f})"
     return Label("move" if shown.get("phase") == "changed" else kind, title, in_words(shown))
-
-
-class _Console(io.StringIO):
-    """Replaces stdout, and makes a row of each line."""
-
-    def __init__(self, log: EventLog) -> None:
-        super().__init__()
-        self._log = log
-        self._unfinished = ""
-        self._room = MAX_PRINTED
-
-    def write(self, text: str) -> int:
-        *lines, unfinished = (self._unfinished + text).split("\n")
-        self._unfinished = unfinished[: MAX_DETAIL + 1]
-        for line in lines:
-            if self._room > 0:
-                self._room -= min(len(line), MAX_DETAIL) + 1
-                self._log.add("print", "Printed", line if self._room > 0 else "(no more is kept)")
-        return len(text)
 
 
 def _layer_results(deliveries: Sequence[Delivery]) -> tuple[LayerResult, ...]:

@@ -29,6 +29,7 @@ MAX_LENGTH = 20_000
 MAX_OUTLINES = 40
 
 Problem = dict[str, Any]
+Calls = list[traceback.FrameSummary]
 
 
 def write_page(path: Path, title: str, metadata: dict[str, Any], parts: dict[str, list[bytes]]) -> None:
@@ -59,13 +60,11 @@ def is_trace(path: Path) -> bool:
         return False
 
 
-def exception_problem(frame: int, error: BaseException) -> Problem:
+def exception_problem(frame: int, error: BaseException, calls: Calls | None = None) -> Problem:
     """The line that raised is apart from the traceback, so that it is always in view."""
-    message, calls = error_report(error)
-    return _problem("exception", frame, f"The game raised {type(error).__name__}", message[:MAX_LENGTH]) | {
-        "place": "".join(traceback.format_list(calls[-1:])).strip(),
-        "traceback": "".join(traceback.format_list(calls))[-MAX_LENGTH:] if len(calls) > 1 else "",
-    }
+    report = error_report(error)
+    problem = _problem("exception", frame, f"The game raised {type(error).__name__}", report.message[:MAX_LENGTH])
+    return problem | _place(calls or report.frames)
 
 
 def divergence_problem(error: DivergenceError, length: int) -> Problem:
@@ -81,9 +80,25 @@ def divergence_problem(error: DivergenceError, length: int) -> Problem:
     }
 
 
-def failure_problem(frame: int, message: str) -> Problem:
-    """A test's own message, which ends with what failed."""
-    return _problem("failure", frame, "The test failed", message)
+def departure_problem(frame: int) -> Problem:
+    """The divergence of a test's own recording, which says nothing against the game."""
+    text = (
+        "A recording holds input alone, so it lacks what the test set on a layer, or what a Game object kept from "
+        "an earlier launch. The last frame shows the screen and the layers as the test saw them."
+    )
+    return _problem("departure", frame, "From here the replay is not what the test saw", text)
+
+
+def failure_problem(frame: int, message: str, calls: Calls) -> Problem:
+    """A test's own message, which ends with what failed, and its line."""
+    return _problem("failure", frame, "The test failed", message) | _place(calls)
+
+
+def _place(calls: Calls) -> Problem:
+    return {
+        "place": "".join(traceback.format_list(calls[-1:])).strip(),
+        "traceback": "".join(traceback.format_list(calls))[-MAX_LENGTH:] if len(calls) > 1 else "",
+    }
 
 
 def _problem(kind: str, frame: int, title: str, text: str) -> Problem:

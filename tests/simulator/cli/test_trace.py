@@ -21,6 +21,12 @@ def test_the_page_goes_beside_the_recording_or_where_it_is_asked_for(tmp_path):
     assert all(is_trace(tmp_path / name) for name in ("game/run.html", "run.html", "new/page.html"))
 
 
+@pytest.mark.parametrize("name", ["new/", "new.d/", "new"])
+def test_a_new_folder_is_made_for_the_page(tmp_path, name):
+    trace(record(tmp_path), "-o", f"{tmp_path}/{name}")
+    assert is_trace(tmp_path / name / "run.html")
+
+
 def test_it_replaces_its_own_page_but_nobody_elses(tmp_path):
     path, page = record(tmp_path), tmp_path / "run.html"
     page.write_text("mine")

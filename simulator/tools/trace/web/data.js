@@ -34,6 +34,7 @@ export async function loadTrace() {
   trace.states = await rowsOf("states", (state) => state);
   trace.fingers = await rowsOf("fingers", (marks) => ({ marks }));
   trace.pictures = parsed(await inflated("pictures"));
+  trace.times = parsed(await inflated("times"));
   return trace;
 }
 
@@ -46,6 +47,12 @@ export function lastAt(items, frame, frameOf = (item) => item.frame) {
     else high = middle;
   }
   return low - 1;
+}
+
+// How long a frame took, in words; empty if that is not known.
+export function timeAt({ times }, frame) {
+  const milliseconds = times.milliseconds[frame - times.first];
+  return milliseconds === undefined ? "" : `${milliseconds.toFixed(1)} ms ${times.where}`;
 }
 
 export const stateAt = (trace, frame) => trace.states[Math.max(lastAt(trace.states, frame), 0)];

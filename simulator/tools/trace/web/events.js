@@ -39,9 +39,20 @@ export function eventsView(trace, { choose, refresh, pause }) {
     };
     byId("filters").append(button);
   }
+  let isNewSearch = true;
   search.oninput = () => {
+    isNewSearch = true;
     filter();
     refresh();
+    revealCurrent();
+  };
+  // Enter goes to the first match and then to each in turn; with Shift, backwards.
+  search.onkeydown = ({ key, shiftKey }) => {
+    if (key !== "Enter" || !shown.length) return;
+    const first = shiftKey ? -1 : 0, next = currentIndex() + (shiftKey ? -1 : 1);
+    choose(shown.at(isNewSearch ? first : next % shown.length));
+    isNewSearch = false;
+    revealCurrent();
   };
   rows.onpointerdown = pause; // play would replace the row before the button came up
   rows.onclick = ({ target }) => {
@@ -69,6 +80,11 @@ export function eventsView(trace, { choose, refresh, pause }) {
       if (found < 0 && isRouted(shown[index])) found = index;
     }
     return found < 0 ? last : found;
+  }
+
+  // In a small window the page scrolls too, and its footer may cover the list.
+  function revealCurrent() {
+    (byId(`row-${currentIndex()}`) ?? rows.firstElementChild)?.scrollIntoView({ block: "nearest" });
   }
 
   function chipsFor(event) {
@@ -121,6 +137,7 @@ export function eventsView(trace, { choose, refresh, pause }) {
       const from = isPast ? lastAt(shown, frame) + (step < 0 ? 1 : 0) : index;
       const next = shown[Math.min(Math.max(from + step, 0), shown.length - 1)];
       if (next && Math.sign(next.frame - frame) !== -Math.sign(step)) choose(next);
+      revealCurrent();
     },
     rowsInView: () => Math.max(Math.floor(list.clientHeight / ROW) - 1, 1),
   };

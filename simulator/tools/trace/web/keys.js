@@ -5,7 +5,8 @@ import { byId } from "trace/dom.js";
 const SCROLL_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
 
 function isTheBrowsers(target, key) {
-  if (target.matches("input, select")) return !(target.id === "search" && ["ArrowUp", "ArrowDown"].includes(key));
+  if (target.matches("select")) return key === " " || SCROLL_KEYS.includes(key);
+  if (target.matches("input")) return !(target.id === "search" && ["ArrowUp", "ArrowDown"].includes(key));
   if (key === " ") return target.matches("button, summary");
   if (!SCROLL_KEYS.includes(key) || target.matches("#list, #timeline")) return false;
   const page = document.documentElement;
@@ -27,4 +28,9 @@ export function listenToKeys(actions) {
   });
   // Space presses a button that was reached by Tab. One that was clicked loses the focus, so that Space plays.
   addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
+  // So does a list from which the mouse has picked.
+  let isPointed = false;
+  addEventListener("pointerdown", () => (isPointed = true));
+  addEventListener("keydown", () => (isPointed = false));
+  addEventListener("change", ({ target }) => isPointed && target.matches("select") && target.blur());
 }

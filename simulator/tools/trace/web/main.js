@@ -65,7 +65,17 @@ function show(trace) {
     if (wanted) playing = requestAnimationFrame(tick);
   }
 
-  const problemFrames = trace.problems.map((one) => (one.outlines?.length ? one.outlinedFrame : one.frame));
+  // Several problems may share a frame, so the one in view is remembered.
+  let problem = 0;
+  function nextProblem() {
+    const { problems } = trace;
+    if (!problems.length) return;
+    const isAtOne = problems[problem].frame === frame;
+    problem = isAtOne ? (problem + 1) % problems.length : Math.max(problems.findIndex((one) => one.frame >= frame), 0);
+    stopAt(problems[problem].frame);
+    byId("problems").children[problem].scrollIntoView({ block: "nearest" });
+  }
+
   const turnPage = (step, { target }) =>
     target.id === "list" ? events.move(step * events.rowsInView()) : stopAt(frame + step * 10 * trace.rate);
   const keys = {
@@ -78,7 +88,11 @@ function show(trace) {
     End: () => stopAt(trace.frames),
     ArrowUp: () => events.move(-1),
     ArrowDown: () => events.move(1),
-    e: () => stopAt(problemFrames.find((at) => at > frame) ?? problemFrames[0] ?? frame),
+    e: nextProblem,
+    "+": () => byId("zoom-in").click(),
+    "=": () => byId("zoom-in").click(),
+    "-": () => byId("zoom-out").click(),
+    0: () => byId("zoom-fit").click(),
     "/": () => byId("search").focus(),
     "?": () => byId("help").showModal(),
   };
@@ -90,7 +104,7 @@ function show(trace) {
   byId("help").onclick = () => byId("help").close();
   byId("frame").onfocus = () => play(false); // or play would write over what is typed
   byId("frame").onchange = ({ target }) => stopAt(target.valueAsNumber);
-  seek(address.first ?? problemFrames[0] ?? 1);
+  seek(address.first ?? trace.problems[0]?.frame ?? 1);
 }
 
 function stop(message) {

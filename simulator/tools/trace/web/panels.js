@@ -23,11 +23,12 @@ export function showHeading(trace, seek) {
     const first = trace.problems.find((problem) => problem.kind === kind);
     if (first) byId("badges").append(goingTo(first.frame, `chip ${kind}`, name));
   }
-  if (!trace.problems.some(({ kind }) => kind === "divergence")) {
+  if (!trace.problems.some(({ kind }) => kind === "divergence" || kind === "departure")) {
     const frames = `${counted(trace.checked)} ${trace.checked > 1 ? "frames" : "frame"}`;
     const text = trace.checked ? `${frames} verified` : "Unverified";
     byId("badges").append(element("span", `chip ${trace.checked ? "verified" : "unverified"}`, text));
   }
+  document.querySelector("main").classList.toggle("troubled", trace.problems.length > 0);
   byId("problems").hidden = !trace.problems.length;
   byId("problems").append(...trace.problems.map((problem) => {
     const { kind, frame, title, text, place, traceback, outlines, outlinedFrame } = problem;

@@ -4,8 +4,8 @@ import { pictureFinder } from "trace/chunks.js";
 import { lastAt, stateAt } from "trace/data.js";
 import { byId, counted, element, titled } from "trace/dom.js";
 import { Renderer, RendererError } from "trace/renderer.js";
+import { zoomer } from "trace/zoom.js";
 
-const BEZEL = 28, MAX_ZOOM = 2;
 const VEILS = { lock: "Locked", call: "Incoming call", home: "In the background", ended: "The game has ended" };
 
 const sizeText = (size) => size.map((side) => +side.toFixed(1)).join("×");
@@ -19,7 +19,7 @@ function placed(mark, box) {
 const outlineOf = ({ side, box, message }) => titled(placed(element("i", side), box), message);
 
 export function screenView(trace) {
-  const canvas = byId("screen"), room = byId("room"), findPicture = pictureFinder(trace.pictures);
+  const canvas = byId("screen"), findPicture = pictureFinder(trace.pictures);
   const divergence = trace.problems.find(({ kind }) => kind === "divergence");
   let size = trace.states[0].screen, shown = null, renderer, whyNoPicture;
   try {
@@ -30,12 +30,10 @@ export function screenView(trace) {
     whyNoPicture = `The screen cannot be shown. ${error.message}`;
   }
 
-  function fit() {
-    const zoom = Math.min((room.clientWidth - BEZEL) / size[0], (room.clientHeight - BEZEL) / size[1], MAX_ZOOM);
-    const snapped = zoom >= 1 && zoom < 1.15 ? 1 : zoom; // pixel for pixel is sharper than a little larger
-    byId("glass").style.cssText = `width: ${size[0] * snapped}px; height: ${size[1] * snapped}px`;
-  }
-  new ResizeObserver(fit).observe(room);
+  const resize = zoomer(size);
+  // The layout is chosen once, so that the panels stay where they are when the phone turns.
+  const [width, height] = stateAt(trace, trace.frames).screen;
+  document.querySelector("main").classList.toggle("wide", width > height);
 
   function fingerAt([x, y, faded]) {
     const radius = trace.fingerRadius * (1 + faded / 2), mark = element("i", faded ? "" : "down");
@@ -51,7 +49,7 @@ export function screenView(trace) {
     if (isNew) renderer.drawFrame(found.frame);
     canvas.style.visibility = picture ? "" : "hidden";
     size = stateAt(trace, picture?.first ?? frame).screen;
-    fit();
+    resize(size);
     byId("fingers").replaceChildren(...(trace.fingers[lastAt(trace.fingers, frame)]?.marks ?? []).map(fingerAt));
     const outlines = frame === divergence?.outlinedFrame ? divergence.outlines : [];
     byId("outlines").replaceChildren(...outlines.map(outlineOf));
@@ -60,6 +58,8 @@ export function screenView(trace) {
     Object.assign(byId("veil"), { textContent: veil ?? "", hidden: !veil });
     const age = picture && frame > picture.last ? ` · picture from frame ${counted(picture.last)}` : "";
     byId("caption").title = age && "Not every picture is kept, so that the page stays small.";
-    byId("caption").textContent = `${state.orientation} · ${sizeText(state.viewport)}${age}`;
+    const isTested = trace.endsAsTested && frame === trace.frames;
+    const about = `${state.orientation} · ${sizeText(state.viewport)}${age}`;
+    byId("caption").textContent = isTested ? "The screen that the test saw last" : about;
   };
 }

@@ -1,6 +1,6 @@
-// The timeline: lanes for the top layer, input, sounds and texture memory, with the problems marked.
+// The timeline: lanes for the top layer, input, sounds, texture memory and each frame's time, with the problems marked.
 
-import { stateAt } from "trace/data.js";
+import { stateAt, timeAt } from "trace/data.js";
 import { byId, clock, counted } from "trace/dom.js";
 
 const RULER = 18, LANE = 20;
@@ -22,7 +22,7 @@ export function timelineView(trace, seek) {
       context.fillRect(x, RULER + (lane + 1) * LANE - 1 - (LANE - 2) * share, across, (LANE - 2) * share);
 
     use("--soft");
-    for (let lane = 0; lane < 4; lane++) box(lane, 0, width);
+    for (let lane = 0; lane < 5; lane++) box(lane, 0, width);
     use("--faint");
     const gap = trace.rate * (TICK_SECONDS.find((seconds) => xOf(seconds * trace.rate) >= 70) ?? TICK_SECONDS.at(-1));
     for (let frame = 0; frame <= length; frame += gap) {
@@ -58,8 +58,19 @@ export function timelineView(trace, seek) {
     }
     context.globalAlpha = 1;
 
+    // Each column shows its slowest frame, so that no single one is lost. A full bar is a frame's budget.
+    const budget = 1000 / trace.rate, slowest = new Map(), across = Math.max(Math.ceil(xOf(1)), 1);
+    trace.times.milliseconds.forEach((milliseconds, index) => {
+      const x = Math.floor(xOf(trace.times.first + index - 0.5));
+      slowest.set(x, Math.max(slowest.get(x) ?? 0, milliseconds));
+    });
+    for (const [x, milliseconds] of slowest) {
+      use(milliseconds > budget ? "--bad" : "--accent");
+      box(4, x, across, Math.min(Math.max(milliseconds / budget, 0.06), 1));
+    }
+
     for (const { kind, frame } of trace.problems) {
-      use(kind === "divergence" ? "--warn" : "--bad");
+      use(["divergence", "departure"].includes(kind) ? "--warn" : "--bad");
       context.fillRect(Math.min(Math.max(xOf(frame) - 2, 0), width - 5), 0, 5, height);
     }
   }
@@ -75,10 +86,12 @@ export function timelineView(trace, seek) {
     if (timeline.hasPointerCapture(event.pointerId)) seek(frameAt(event));
     const frame = Math.min(Math.max(Math.round(frameAt(event)), 0), trace.frames);
     timeline.title = `${stateAt(trace, frame).layers[0]?.[0] ?? "No layer"} · frame ${counted(frame)}`;
+    if (event.offsetY > RULER + 4 * LANE && timeAt(trace, frame)) timeline.title += ` · ${timeAt(trace, frame)}`;
   };
 
   return (frame) => {
     byId("playhead").style.left = `${100 * frame / length}%`;
+    byId("frame-time").textContent = timeAt(trace, frame);
     timeline.ariaValueNow = frame;
     timeline.ariaValueText = `frame ${frame}, ${clock(trace, frame)}`;
   };

@@ -1,5 +1,10 @@
 """Traces for the browser tests, and ways to read them."""
 
+import base64
+import json
+import re
+import zlib
+
 import numpy as np
 
 from simulator.tools.trace import write_trace
@@ -46,6 +51,12 @@ LAYERED = f"""
 def traced(folder, *arguments, **settings):
     write_trace(record(folder, *arguments, **settings), folder / "run.html")
     return folder / "run.html"
+
+
+def data_of(path, name):
+    """One of a trace's blocks of JSON, read without a browser."""
+    block = re.search(f'id="{name}-0">([^<]*)<', path.read_text(encoding="utf-8"))[1]
+    return json.loads(zlib.decompress(base64.b64decode(block)))
 
 
 def settled(page):

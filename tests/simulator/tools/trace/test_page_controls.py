@@ -176,6 +176,43 @@ def test_escape_keeps_the_search_and_its_filter_together(visit, layered):
     assert page.locator("#search:focus").count() == 0
 
 
+def test_enter_goes_through_the_matches_and_keeps_each_clear_of_the_footer(visit, layered):
+    page = visit(layered, size=(400, 700))
+    page.keyboard.press("/")
+    page.keyboard.type("finger down")
+    for key, frame in ("Enter", 10), ("Enter", 40), ("ArrowDown", 70), ("Enter", 100), ("Shift+Enter", 70):
+        page.keyboard.press(key)
+        assert frame_of(page) == frame
+        assert page.locator('.row[aria-selected="true"]').evaluate(IS_UNCOVERED)
+
+
+def test_at_800_pixels_names_are_whole_and_the_keys_reach_each_frame_and_problem(visit, layered):
+    page = visit(layered, "#101", size=(800, 500))
+    names = page.locator(".chips .layer, #stack tbody th")
+    assert names.count() and names.evaluate_all("(all) => all.every((one) => one.scrollWidth <= one.clientWidth)")
+
+    page.focus("#speed")
+    page.keyboard.press("ArrowRight")
+    assert (frame_of(page), page.input_value("#speed")) == (102, "1")
+
+    for kind in "exception", "failure", "exception":
+        page.keyboard.press("e")
+        assert page.locator(f"#problems .{kind} .heading").evaluate(IS_UNCOVERED), kind
+
+
+def test_a_large_landscape_screen_gets_the_width_and_zooms(visit, tmp_path):
+    path = traced(tmp_path, COUNTER, lambda sim: sim.step(3), "orientations='landscape'", device="iphone-15")
+    page = visit(path, size=(1280, 800))
+    fitted = page.locator("#screen").bounding_box()["width"]
+    assert fitted > 700
+    page.keyboard.type("+++")
+    assert page.locator("#screen").bounding_box()["width"] == 2 * 852
+    assert page.locator("#view").evaluate("(view) => view.scrollLeft") > 400
+    page.keyboard.press("0")
+    assert page.locator("#screen").bounding_box()["width"] == fitted
+    assert page.inner_text("#frame-time").endswith("ms in this replay")
+
+
 def test_the_latest_input_is_explained_while_a_filter_hides_it(visit, layered):
     page = visit(layered, "#10")
     page.click("#filters >> text=Input")
