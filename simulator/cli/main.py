@@ -10,12 +10,12 @@ from typing import Annotated
 
 import typer
 
-from simulator.cli import art, audit, codegen, listings, monkey, new, replay, run, trace, web
+from simulator.cli import art, audit, codegen, listings, monkey, new, profile, replay, run, trace, web
 from simulator.cli.reporting import reporting
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-for module in (run, new, replay, codegen, trace, monkey, audit, web, art, listings):
+for module in (run, new, replay, codegen, trace, profile, monkey, audit, web, art, listings):
     for command in module.COMMANDS:
         app.command()(command)
 

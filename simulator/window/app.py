@@ -183,8 +183,9 @@ class App:
         head = timeline.head
         was_live = timeline.live
         started = time.perf_counter()
-        timeline.advance(steps)
-        if steps and timeline.head > head:
+        with self.inspector.splitting_step(is_shown=self.stage.inspector_open and steps > 0) as is_slowed:
+            timeline.advance(steps)
+        if steps and timeline.head > head and not is_slowed:
             self.inspector.step_seconds.append((time.perf_counter() - started) / (timeline.head - head))
         if was_live:
             self.outside.frame_times.add(head, timeline.head, time.perf_counter() - started)

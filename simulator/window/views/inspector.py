@@ -7,6 +7,7 @@ import statistics
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from engine.errors import plural
@@ -19,6 +20,7 @@ from simulator.device.services.texture_rules import size_in_words
 from simulator.render.stats import HEAT_COLORS, FrameStats, frame_stats
 from simulator.replay.history import FrameRecord
 from simulator.replay.timeline import Timeline
+from simulator.tools.profiler.layer_shares import LayerShares
 from simulator.window.input.commands import DeviceCommands, Perform
 from simulator.window.views.immediate_ui import ACCENT, BAD, BAR, DIM, FAINT, GOOD, INK, LINE, RAISED, WARN, ImmediateUI
 from simulator.window.views.window_state import WindowState
@@ -27,6 +29,7 @@ PAD = 14
 ROW = 22
 SAMPLES = 61
 MAX_LAYERS = 8
+MAX_TIMED_LAYERS = 4
 MAX_REQUESTS = 5
 SLOW_NETWORK_SECONDS = 3
 SCROLL_POINTS = 30  # for a notch of the wheel
@@ -52,6 +55,11 @@ class Inspector:
         self._next = Rect(0, 0, 0, 0)
         self._stats: tuple[object, FrameStats] | None = None  # with the frame that they are of
         self._measured_at = 0.0
+        self._shares = LayerShares()
+
+    def splitting_step(self, *, is_shown: bool) -> AbstractContextManager[bool]:
+        """Around a step, to split its time by layer. Gives whether that slowed it. Unless shown, it does nothing."""
+        return self._shares.measuring() if is_shown else nullcontext(False)
 
     def draw(self, state: WindowState) -> None:
         """Draw the panel, for the frame in view."""
@@ -162,7 +170,23 @@ class Inspector:
             height = math.ceil(min(seconds / DT, 1) * graph.height)
             canvas.rect((graph.x + 4 * index, graph.bottom - height, 3, height), GOOD if seconds < DT else BAD)
         self._figure("Game's step", f"{_milliseconds(self.step_seconds)} of {DT * 1000:.1f} ms")
+        self._layer_times()
         self._figure("Window's drawing", f"{_milliseconds(self.draw_seconds)} ms")
+
+    def _layer_times(self) -> None:
+        """A row for each layer of the stack, so that the rows below keep their places while the figures change."""
+        canvas = self._ui.canvas
+        shares = self._shares.shares()
+        step = 1000 * statistics.median(self.step_seconds) if self.step_seconds else 0
+        names = list(dict.fromkeys(self._timeline.session.device.layer_names[::-1]))
+        costliest = sorted(names, key=lambda name: -shares.get(name, 0))[:MAX_TIMED_LAYERS]
+        for name in [*sorted(costliest, key=names.index), ""]:
+            share = shares.get(name, 0)
+            figure = f"{share * step:.1f} ms, {share:.0%}" if shares else "–"
+            row = self._row(16)
+            label = self._ui.shortened(name or "the engine", 140, 11)
+            canvas.text(label, row.x + 12, row.center.y, anchor="left", size=11, color=DIM)
+            canvas.text(figure, row.right, row.center.y, anchor="right", size=11, color=DIM)
 
     def _cost(self, state: WindowState) -> None:
         profile = state.record.profile

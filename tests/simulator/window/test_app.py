@@ -1,5 +1,6 @@
 """The window's panels, the phone's own screens, sound, and resting."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -98,9 +99,30 @@ def test_the_inspector_shows_the_stack_and_what_it_costs(open_window, tmp_path):
     assert window.app.stage.layout.zoom == 1 and window.app.stage.wanted_size == (968, 772)
 
 
+def test_the_inspector_splits_a_step_by_layer_only_while_it_is_open(open_window):
+    sampled = []
+
+    class Slow(Layer):
+        def on_update(self):
+            sampled.append(sys.getprofile() is not None)
+            sum(range(500_000))
+
+    window = open_window(Game(Slow, spy(name="Quick")))
+    window.play(14)
+    assert sampled and not any(sampled)
+    window.do("inspector")
+    window.play(14)
+    texts = window.texts()
+    shares = [int(text.split()[-1].rstrip("%")) for text in texts if " ms, " in text]
+    assert "the engine" in texts and len(shares) == 3
+    assert shares[1] > 5 * shares[0]  # top first
+
+
 def test_every_sensor_can_be_set_in_the_inspector(open_window):
     window = open_window(Game(Layer), device="iphone-4")
     window.do("inspector")
+    window.draw()
+    window.controls.scroll(window.app.stage.layout.inspector.center, -50)
     sliders = ["Latitude", "Longitude", "Microphone", "Compass", "Gyroscope x", "Gyroscope y", "Gyroscope z"]
     for key in [*sliders, "Tilt across", "proximity"]:
         window.click(window.control(key).at(0.999, 0.5))
