@@ -1,0 +1,113 @@
+"""Builds the manual as a searchable site in build/manual/site, and fails on a broken link.
+
+Run `make docs`. The pages are copied to build/manual/pages as they lie in the repository, so that their links work in
+both places, and the README's tables give their order. The reference is added there: the names that api.md promises,
+with their docstrings and types.
+"""
+
+from __future__ import annotations
+
+import inspect
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from docs.promises import PUBLIC, attributes, promises
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "manual"
+PAGES = BUILD / "pages"
+LINK = re.compile(r"(?:\]\(|src=\"|href=\")(?!https?:)([^)#\s\"]+)")
+
+
+def copy_with_links(path: Path) -> None:
+    """Copies a file and all that it links to. The generator reports a link to a file that is missing."""
+    target = PAGES / path.relative_to(ROOT)
+    if target.exists() or not path.is_file():
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(path, target)
+    if path.suffix == ".md":
+        for link in LINK.findall(path.read_text(encoding="utf-8")):
+            copy_with_links((path.parent / link).resolve())
+
+
+def reference_sections() -> dict[str, dict[Any, list[str]]]:
+    """For each section of api.md, its classes and functions, each with the members that are promised."""
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    sections: dict[str, dict[Any, list[str]]] = {}
+    members: dict[Any, list[str]] = {}
+    for title, text in re.findall(r"^###? (.+)\n((?:(?!##).*\n)*)", page, re.MULTILINE):
+        names = re.findall(r"`(\w+)[`(]", text)
+        things = [PUBLIC[name] for name in names if name in PUBLIC]
+        for owners, name, _ in promises(text):
+            holders = [owner for owner in owners if inspect.isclass(owner) and name in attributes(owner)]
+            things += holders
+            for holder in holders:
+                members.setdefault(holder, []).append(name)
+        for thing in things:
+            is_described = inspect.isclass(thing) or inspect.isfunction(thing)
+            if is_described and not any(thing in section for section in sections.values()):
+                sections.setdefault(title, {})[thing] = members.setdefault(thing, [])
+    for thing, names in members.items():
+        # An option that is also an attribute is promised by the words "its options".
+        if inspect.isclass(thing) and inspect.isfunction(thing.__init__):
+            names += [name for name in inspect.signature(thing.__init__).parameters if name in attributes(thing)]
+    return sections
+
+
+def write_reference() -> list[str]:
+    """Writes a page for each section, and returns their paths."""
+    paths = []
+    (PAGES / "reference").mkdir()
+    for title, things in reference_sections().items():
+        lines = [
+            f"# {title.capitalize()}\n",
+            "This page is made from the docstrings. [The API page](../docs/api.md) says which names are promised.\n",
+        ]
+        for thing, members in things.items():
+            options = {"members": list(dict.fromkeys(members))}
+            lines.append(f"::: {thing.__module__}.{thing.__name__}")
+            lines.append(f"    options: {yaml.safe_dump(options, default_flow_style=True, width=10_000)}")
+        paths.append(f"reference/{title.lower()}.md")
+        (PAGES / paths[-1]).write_text("\n".join(lines), encoding="utf-8")
+    return paths
+
+
+def navigation(reference: list[str]) -> list[dict[str, Any]]:
+    """The pages as the README's last section lists them. Each heading there is a tab, and a lower one is a group."""
+    manual = (ROOT / "README.md").read_text(encoding="utf-8").partition("\n## Manual\n")[2]
+    tabs: dict[str, list[Any]] = {}
+    for line in manual.splitlines():
+        if line.startswith("### "):
+            tab = tabs.setdefault(line.removeprefix("### "), [])
+            group = tab
+        elif line.startswith("#### "):
+            group = []
+            tab.append({line.removeprefix("#### "): group})
+        elif line.startswith("| ["):
+            group += LINK.findall(line.split("|")[1])
+    tabs["Reference"].append({"Classes and functions": reference})
+    return [{"Home": "README.md"}, *({title: pages} for title, pages in tabs.items())]
+
+
+def main() -> None:
+    shutil.rmtree(BUILD, ignore_errors=True)
+    copy_with_links(ROOT / "README.md")
+    settings = yaml.safe_load((ROOT / "docs" / "site.yml").read_text(encoding="utf-8"))
+    settings["nav"] = navigation(write_reference())
+    config = BUILD / "site.yml"
+    config.write_text(yaml.safe_dump(settings), encoding="utf-8")
+    result = subprocess.run([sys.executable, "-m", "zensical", "build", "--strict", "--config-file", config], cwd=BUILD)
+    if result.returncode:
+        sys.exit(result.returncode)
+    print(f"To read it: python -m http.server --bind 127.0.0.1 --directory {BUILD / 'site'}")
+
+
+if __name__ == "__main__":
+    main()
