@@ -10,9 +10,11 @@ import pytest
 
 import engine
 import simulator
+from docs.make_pictures import SCRIPTS
+from docs.promises import broken
 from engine import Game, Layer
 from simulator import Simulator
-from tests.spies import write, write_picture, write_sound
+from tests.spies import write
 
 ROOT = Path(__file__).parent.parent
 # Members that the engine and the simulator need of each other, and that api.md does not promise.
@@ -52,10 +54,12 @@ def run_tests(pytester, path):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if python_blocks(page)])
 def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
-    """A block that starts with `# name.py` is that file. The others share one module, in order."""
-    folder, source = pytester.path, ""
-    write_picture(folder / "assets" / "ship.png")
-    write_sound(folder / "assets" / "pop.wav")
+    """A block that starts with `# name.py` is that file. The others share one module, in order.
+
+    The folder starts empty, as a reader's does.
+    """
+    folder = pytester.path
+    source = ""
     module = types.ModuleType("page")
     module.__file__ = str(folder / "page.py")
     monkeypatch.setitem(sys.modules, "page", module)
@@ -119,14 +123,35 @@ def test_the_api_page_has_every_public_name():
 
 
 def test_every_member_on_the_api_page_exists():
-    rows = re.findall(r"^\| `([A-Z]\w+)\b[^|]*\| (.+) \|$", text_of("api.md"), re.MULTILINE)
-    classes = dict(public_classes())
-    rows = [(classes[name], members) for name, members in rows if name in classes and not name.endswith("Error")]
-    assert len(rows) > 25
-    for cls, members in rows:
-        source = "".join(inspect.getsource(base) for base in getattr(cls, "__mro__", ()) if "engine" in base.__module__)
-        for member in re.findall(r"`([a-z_]+)[`(]", members) if source else ():
-            assert hasattr(cls, member) or re.search(rf"\b{member}\b", source), (cls, member)
+    assert broken(text_of("api.md")) == []
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "invented"),
+    [
+        ("`step(frames=1)`", "teleport"),  # Simulator
+        ("`collides(other)`", "picture"),  # Sprite, whose source has the word
+        ("`collides(other)`", "play"),  # an Animation's, and not a Sprite's
+        ("`vibrate()`", "battery"),
+        ("`on_add`", "on_teleport"),
+        ("`tap_count`", "pressure"),
+        ("`draw(thing)`", "ellipse(rect)"),
+        ("`Color`", "Colour"),
+        ("`step(frames=1)`", "wait(seconds, *, skip)"),
+        ("`step(frames=1)`", "wait(minutes=1)"),
+    ],
+)
+def test_an_invented_member_or_argument_is_noticed(neighbour, invented):
+    page = text_of("api.md").replace(neighbour, f"{neighbour}, `{invented}`", 1)
+    (found,) = broken(page)
+    assert found in (invented, invented.partition("(")[0])
+
+
+def test_each_picture_has_a_script_and_is_small():
+    shown = {name for page in PAGES for name in re.findall(r"\(pictures/([\w-]+)\.png\)", text_of(page))}
+    files = list((ROOT / "docs" / "pictures").glob("*.png"))
+    assert shown == set(SCRIPTS) == {file.stem for file in files}
+    assert [file.name for file in files if file.stat().st_size > 100_000] == []
 
 
 def test_everything_public_has_a_docstring():
