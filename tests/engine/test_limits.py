@@ -208,7 +208,7 @@ def test_a_sheet_of_too_many_frames_is_refused():
 @pytest.mark.parametrize(
     ("name", "shape", "cause"),
     [
-        ("scales", (5, 2), "one number, for both directions"),
+        ("scales", (5, 3), "one number, or a row of two"),
         ("rotations", (5, 1), "one number, in degrees"),
         ("positions", (5,), "two numbers"),
         ("positions", (2, 5), "transpose"),
