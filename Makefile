@@ -4,7 +4,7 @@ GAME ?= gems
 BIN := .venv/bin
 IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
 
-.PHONY: run test test-all lint bench
+.PHONY: run test test-all lint bench docs pictures
 
 run: .venv/for-run
 	$(BIN)/pocketsim run "$(GAME)" --or-headless
@@ -24,6 +24,15 @@ lint: .venv/for-lint node_modules/.bin/eslint
 
 bench: .venv/for-bench
 	$(BIN)/python -m benchmarks
+
+docs: .venv/for-docs
+	$(BIN)/python -m docs.make_site
+
+# The tools' pages need Chromium, and the animation needs a display or Xvfb.
+pictures: .venv/for-test
+	$(BIN)/python -m docs.make_pictures
+	$(BIN)/python -m tools.gallery
+	$(BIN)/python -m docs.make_animation
 
 node_modules/.bin/eslint: package.json
 	npm install --no-package-lock --no-audit --no-fund --silent
