@@ -1,4 +1,4 @@
-"""`pocketsim devices` and `pocketsim games`."""
+"""`pocketsim devices`, `pocketsim games` and `pocketsim examples`."""
 
 # Imports inside functions keep `pocketsim --help` quick to start.
 
@@ -22,17 +22,28 @@ def devices() -> None:
 
 def games() -> None:
     """List the bundled games."""
-    import ast
-
-    from simulator.device.bundle import bundled_folder
     from simulator.session.loader import bundled_games
 
-    rows = [("game", "about")]
-    for name in bundled_games():
-        about = ast.get_docstring(ast.parse((bundled_folder("games") / name / "game.py").read_bytes())) or ""
-        rows.append((name, about.partition("\n")[0]))
+    _print_games("game", bundled_games())
+
+
+def examples() -> None:
+    """List the examples, each of which shows one feature."""
+    from simulator.session.loader import bundled_examples
+
+    _print_games("example", bundled_examples())
+
+
+def _print_games(heading: str, names: list[str]) -> None:
+    from simulator.session.loader import find_bundled, summary_of
+
+    rows = [(heading, "about")]
+    for name in names:
+        if game := find_bundled(name):
+            rows.append((name, summary_of(game)))
     print_table(rows)
     print("\nPlay one with: pocketsim run NAME")
+    print("Copy one with: pocketsim new my_game --from NAME")
 
 
-COMMANDS = (games, devices)
+COMMANDS = (games, examples, devices)

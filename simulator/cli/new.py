@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import os
 import re
@@ -17,7 +18,7 @@ from typing import Annotated
 
 import typer
 
-from engine.errors import InvalidValueError, PocketsimError
+from engine.errors import InvalidValueError, PocketsimError, did_you_mean
 from engine.files import expand_home, shell_path
 
 TEMPLATE = Path(__file__).with_name("template")
@@ -25,10 +26,16 @@ TITLE = "New game"  # as the template has it
 ID = "new-game"
 
 
-def new(name: Annotated[str, typer.Argument(help="The folder to make. Its name is the game's title.")]) -> None:
+def new(
+    name: Annotated[str, typer.Argument(help="The folder to make. Its name is the game's title.")],
+    original: Annotated[
+        str | None,
+        typer.Option("--from", metavar="NAME", help="Copy an example, such as examples/fireworks, or a bundled game."),
+    ] = None,
+) -> None:
     """Start a game: a small playable one, with its art and tests."""
     folder = _checked_folder(name)
-    _write_new(folder, _files(folder.name))
+    _write_new(folder, _files(folder.name, original))
     path = shell_path(folder)
     print(f"Made {folder}. Its code is in game.py.\n")
     print(f"Play it:  {_command('pocketsim', 'simulator')} run {path}")
@@ -56,23 +63,68 @@ def _checked_folder(name: str) -> Path:
     )
 
 
-def _files(title: str) -> dict[str, bytes]:
-    """The template's files, with the title set in them as text."""
-    files = {f"assets/{path.name}": path.read_bytes() for path in sorted((TEMPLATE / "assets").iterdir())}
+def _files(title: str, original: str | None) -> dict[str, bytes]:
+    """The files of the template or of a bundled game, with the title set in them as text."""
+    if original is None:
+        texts = TEMPLATE
+        files = {f"assets/{path.name}": path.read_bytes() for path in sorted((TEMPLATE / "assets").iterdir())}
+        title_code = _title_code(title)
+        game = (TEMPLATE / "game.py").read_text(encoding="utf-8").replace(f'id="{ID}"', f'id="{_new_id(title)}"')
+        files["game.py"] = game.replace(f'"{TITLE}"', title_code).encode()
+    else:
+        texts = TEMPLATE / "copy"
+        files = _bundled_files(original)
+        files["game.py"] = _renamed(files["game.py"].decode(), title).encode()
     # pytest refuses two test files of one name, so each game's has its own.
     test = "_".join(["test", *(re.findall(r"[^\W_]+", title.lower()[:40]) or ["game"])]) + ".py"
-    game, tests, readme, ignored = (
-        (TEMPLATE / name).read_text(encoding="utf-8") for name in ("game.py", "test_game.py", "README.md", "gitignore")
-    )
     heading = re.sub(r"[\\`*\[\]<>&#~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", title)
-    game = game.replace(f'id="{ID}"', f'id="{_new_id(title)}"')
-    texts = {
-        "game.py": game.replace(f'"{TITLE}"', json.dumps(unicodedata.normalize("NFC", title), ensure_ascii=False)),
-        test: tests,
-        "README.md": readme.replace("test_game.py", test).replace(TITLE, heading, 1),
-        ".gitignore": ignored,
+    readme = (texts / "README.md").read_text(encoding="utf-8").replace("ORIGINAL", original or "")
+    return files | {
+        test: (texts / "test_game.py").read_bytes(),
+        "README.md": readme.replace("test_game.py", test).replace(TITLE, heading, 1).encode(),
+        ".gitignore": (TEMPLATE / "gitignore").read_bytes(),
     }
-    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _bundled_files(name: str) -> dict[str, bytes]:
+    """An example as game.py, or all the files of a bundled game."""
+    # Imported here to keep `pocketsim --help` quick to start.
+    from engine.assets.folders import files_under
+    from simulator.session.loader import EXAMPLES, GameError, bundled_examples, bundled_games, find_bundled
+
+    game = find_bundled(name) or find_bundled(EXAMPLES + name)
+    if game is None:
+        hint = did_you_mean(name, [*bundled_games(), *bundled_examples()])
+        raise GameError(
+            f"--from {name!r} is not an example or a bundled game.{hint} "
+            "`pocketsim examples` and `pocketsim games` list them."
+        )
+    if game.reference not in bundled_games():
+        return {"game.py": game.path.read_bytes()}
+    return {path.relative_to(game.folder).as_posix(): path.read_bytes() for path in files_under(game.folder)}
+
+
+def _renamed(source: str, title: str) -> str:
+    """A bundled game's source, with another title and an id of its own in its `game = Game(…)`."""
+    for statement in ast.parse(source).body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id="game")], value=ast.Call() as call):
+                kept = [*call.args, *(keyword for keyword in call.keywords if keyword.arg not in ("title", "id"))]
+                arguments = [ast.get_source_segment(source, argument) for argument in kept]
+                arguments += [f"title={_title_code(title)}", f'id="{_new_id(title)}"']
+                lines = source.split("\n")
+                lines[statement.lineno - 1 : statement.end_lineno] = [
+                    "# The id names the players' saved games: keep it once you have published.",
+                    "game = Game(",
+                    *(f"    {argument}," for argument in arguments),
+                    ")",
+                ]
+                return "\n".join(lines)
+    raise PocketsimError("The bundled game has no line such as `game = Game(Play)`. Install pocketsim again.")
+
+
+def _title_code(title: str) -> str:
+    return json.dumps(unicodedata.normalize("NFC", title), ensure_ascii=False)
 
 
 def _new_id(title: str) -> str:
@@ -87,7 +139,7 @@ def _write_new(folder: Path, files: dict[str, bytes]) -> None:
         if os.path.lexists(folder) and not (folder.is_dir() and all(name[0] == "." for name in os.listdir(folder))):
             raise PocketsimError(f"{folder} exists already, and nothing is overwritten. Choose another name.")
         with ExitStack() as undo:
-            for place in [*reversed((folder / "assets").parents), folder / "assets"]:
+            for place in sorted({parent for name in files for parent in (folder / name).parents}):
                 if not place.exists():
                     place.mkdir()
                     undo.callback(place.rmdir)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.assets.folders import STARTER, STARTER_FOLDER
 from engine.assets.names import is_code
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
@@ -167,6 +168,11 @@ class DivergenceError(PocketsimError, AssertionError):
 def changed_files(header: Header, app: InstalledGame) -> list[str]:
     """The game's files that are no longer as the recording lists them."""
     running = list(app.namespace.digests.values()) if app.namespace else []  # a renamed module is not a changed one
+    # A site holds the starter art among the game's own files.
+    for name in header.files:
+        folder, _, file = name.rpartition("/")
+        if folder.endswith(STARTER) and _is_inside(name) and os.path.isfile(STARTER_FOLDER / file):
+            running.append(digest_of(STARTER_FOLDER / file))
     return [
         name if os.path.isfile(app.folder / name) else f"{name} (gone)"
         for name, digest in header.files.items()

@@ -13,7 +13,6 @@ from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.events import FRAME_RATE
 from engine.files import PathLike
 from engine.runtime.game import Game
-from simulator.device.bundle import bundled_folder
 from simulator.device.device import Device, Ends
 from simulator.device.profile import Profile, load_profile
 from simulator.recording.format import EventLine
@@ -26,7 +25,7 @@ from simulator.replay.nondeterminism import watching
 from simulator.replay.other_device import follow_on_devices, input_of, warn_of_missing_hardware
 from simulator.replay.verifier import Verifier
 from simulator.session.game_source import makes_a_game
-from simulator.session.loader import GameError, GameFile, bundled_games, find_game
+from simulator.session.loader import GameError, GameFile, find_bundled, find_game
 from simulator.session.loop import InputSource, RunLoop
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
@@ -313,10 +312,11 @@ def recorded_game(recording: Recording) -> GameFile:
     fix = "Point to the game with --game, or game= in Python."
     if game is None:
         raise GameError(f"{path} names no game's file, as when it was recorded from a Game object. {fix}")
-    place = bundled_folder("games") / game if isinstance(game, str) and game in bundled_games() else game
-    if isinstance(place, str) or not os.path.exists(place):
+    if isinstance(game, str) and (bundled := find_bundled(game)):
+        return bundled
+    if isinstance(game, str) or not os.path.exists(game):
         raise GameError(f"{path} was recorded on {os.path.normpath(game)}, which is not there now. {fix}")
-    file = find_game(place)
+    file = find_game(game)
     if not file.bundled and not makes_a_game(file.path):
         raise GameError(
             f"{path} names {file.path}, which was not run, because it is not a game: it has no line such as "

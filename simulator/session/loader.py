@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import os
 import re
@@ -28,6 +29,8 @@ from simulator.device.services.save_file import UserSaveFile
 from simulator.session.namespace import Execute, Namespace, execute_source
 
 MAX_FINGERPRINTS = 500
+EXAMPLES = "examples/"  # begins the name by which an example is asked for
+_EXAMPLE = "example-"  # begins the name of its GameFile, after which files are named
 _MAKES_GAME = re.compile(rb"^(\xef\xbb\xbf)?(game\s*[:=]|from \S+ import .*\bgame\b)", re.MULTILINE)
 
 
@@ -48,6 +51,11 @@ class GameFile:
         """The folder that holds its code."""
         return self.path.parent
 
+    @property
+    def reference(self) -> Path | str:
+        """How a recording names it: a bundled game or example by name, and any other by its path."""
+        return self.name.replace(_EXAMPLE, EXAMPLES) if self.bundled else self.path
+
     def user_store(self) -> UserSaveFile:
         """Where the window keeps its storage."""
         return UserSaveFile(self.name, self.path, self.bundled)
@@ -56,6 +64,25 @@ class GameFile:
 def bundled_games() -> list[str]:
     """The names of the games that ship with pocketsim."""
     return sorted(path.parent.name for path in bundled_folder("games").glob("*/game.py"))
+
+
+def bundled_examples() -> list[str]:
+    """The names of the examples that ship with pocketsim, such as "examples/fireworks"."""
+    return sorted(EXAMPLES + path.stem for path in (bundled_folder("games") / EXAMPLES).glob("*.py"))
+
+
+def find_bundled(name: str) -> GameFile | None:
+    """The bundled game or example of this name, whatever the working folder holds."""
+    if name in bundled_games():
+        return _game_at(bundled_folder("games") / name)
+    if name in bundled_examples():
+        return _game_at(bundled_folder("games") / f"{name}.py")
+    return None
+
+
+def summary_of(game: GameFile) -> str:
+    """The first line of the game's docstring."""
+    return (ast.get_docstring(ast.parse(game.path.read_bytes())) or "").partition("\n")[0]
 
 
 def find_game(game: PathLike) -> GameFile:
@@ -70,14 +97,17 @@ def find_game(game: PathLike) -> GameFile:
         return _game_at(path)
     if os.path.isfile(f"{path}.py"):
         return _game_at(Path(f"{path}.py"))
-    if text in bundled_games():
-        return _game_at(bundled_folder("games") / text)
+    if bundled := find_bundled(text):
+        return bundled
     if not is_code(text) and (module := _find_module(text)):
         return _game_at(module)
     nearby = [entry.name for entry in _sources_in(path.parent)] if os.path.isdir(path.parent) else []
+    hint = did_you_mean(path.name, [*bundled_games(), *nearby])
+    if text.startswith(EXAMPLES) or EXAMPLES + text in bundled_examples():
+        hint = did_you_mean(text, bundled_examples()) or hint
     raise GameError(
-        f"There is no game at {text!r}.{did_you_mean(path.name, [*bundled_games(), *nearby])} "
-        f"Give a file, a folder, a dotted module, or a bundled game: {', '.join(bundled_games())}."
+        f"There is no game at {text!r}.{hint} Give a file, a folder, a dotted module, a name from "
+        f"`pocketsim examples`, or a bundled game: {', '.join(bundled_games())}."
     )
 
 
@@ -93,6 +123,8 @@ def _game_at(path: Path) -> GameFile:
         is_recording = path.suffix.lower() == ".jsonl"
         fix = "Use `pocketsim replay` for a recording." if is_recording else "A game is a .py file."
         raise GameError(f"{path} is not Python source. {fix}")
+    if path.parent == bundled_folder("games") / EXAMPLES:
+        return GameFile(path, _EXAMPLE + path.stem, bundled=True)
     named_by_folder = path.stem in ("game", "main", "__init__", "__main__")
     is_bundled = path.name == "game.py" and path.parent.parent == bundled_folder("games")
     return GameFile(path, path.parent.name if named_by_folder else path.stem, is_bundled)

@@ -155,7 +155,7 @@ def _header(device: Device, app: InstalledGame, options: LaunchOptions) -> Heade
     """The settings at launch. The game's files are read only now, when a recording is saved."""
     game: Path | str | None = None
     if app.file:
-        game = app.file.name if app.file.bundled else app.file.path
+        game = app.file.reference
     return Header(
         game=game,
         profile=options.profile,

@@ -72,15 +72,16 @@ def ball() -> Picture:
 
 def spark() -> Picture:
     picture = Picture(32, 32)
-    picture.fill(np.clip(1 - picture.distance((16, 16)) / 16, 0, 1) ** 1.6 * 1.5, "white")
+    falloff = np.clip(1 - picture.distance((16, 16)) / 16, 0, 1) ** 1.6
+    picture.fill((falloff * 1.5).astype(np.float32), "white")
     return picture
 
 
 def crate() -> Picture:
     picture = Picture(32, 32)
     picture.fill(picture.box(0, 0, 32, 32, 2.5), "#7a4520")
-    for y in (4, 12, 20):
-        picture.fill(picture.box(4, y + 0.4, 24, 7.2), "#b9772f")
+    for top in (4, 12, 20):
+        picture.fill(picture.box(4, top + 0.4, 24, 7.2), "#b9772f")
     picture.fill(picture.line([(4, 28), (28, 4)], 6.5), "#7a4520")
     picture.fill(picture.line([(4, 28), (28, 4)], 4.6), "#dc9d4c")
     frame = picture.box(1, 1, 30, 30, 2) * (1 - picture.box(5, 5, 22, 22))

@@ -227,7 +227,7 @@ class BrowserGame:
         header = self._session.recorder.header()
         file = self._file
         files = {name: self._settings["sound_digests"].get(name, digest) for name, digest in header.files.items()}
-        game = file.name if file.bundled else Path(file.path.name)
+        game = file.reference if file.bundled else Path(file.path.name)
         frame_times = self._frame_times.snapshot() if with_frame_times else None
         return header_text(replace(header, game=game, files=files, frame_times=frame_times), file.folder)
 

@@ -46,7 +46,7 @@ class Uploads:
         """Start a recording from its first line. Returns its id and its file."""
         if len(self._uploads) >= MAX_RECORDINGS:
             raise UploadLimitError(f"One run of `pocketsim serve` saves {MAX_RECORDINGS} sessions. Start it again.")
-        game = self._game.name if self._game.bundled else self._game.path
+        game = self._game.reference
         header = replace(parse_header(header_line), game=game, start=None)
         data = header_text(header, self._folder).encode()
         self._check_room(0, len(data))
