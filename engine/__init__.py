@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each public name, and the module that defines it. __init__.pyi shows the same names to editors and type checkers.
 _MODULES = {
