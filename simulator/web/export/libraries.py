@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from engine.assets.folders import STARTER
 from simulator.device.bundle import bundled_folder
 from simulator.web.export import runtime
 from simulator.web.export.archives import Files
@@ -74,7 +75,8 @@ def our_files() -> Files:
         modules.update(_files_of_module(f"simulator.{package.replace('/', '.')}"))
     paths = _with_imports(modules)
     for path in (_ROOT / "engine").rglob("[!.]*"):
-        if path.is_file() and path.suffix not in (".pyc", ".pyi"):
+        is_starter_art = path.parent.parts[-2:] == ("assets", STARTER)  # a game's archive has those that it names
+        if path.is_file() and path.suffix not in (".pyc", ".pyi") and not is_starter_art:
             paths.add(path)
 
     files = {path.relative_to(_ROOT).as_posix(): path.read_bytes() for path in paths}

@@ -134,3 +134,7 @@ def test_exports_at_the_same_time_build_an_archive_once(runtime_files):
 def test_a_cache_that_cannot_be_written_costs_only_time(runtime_files, tmp_path):
     (tmp_path / "web").write_text("a file where the folder should be")
     assert "packages" in compiling.compiled_archives("pocketsim", {"a.py": b""}, runtime_files, print)
+
+
+def test_the_starter_art_is_left_to_the_games_that_name_it(shipped):
+    assert [name for name in shipped if name.endswith((".png", ".wav", ".ogg"))] == []

@@ -22,13 +22,14 @@ EXAMPLES = 8  # of each property test; the desktop tries more
 
 
 def add_the_desktops_tools():
-    """The parts of `simulator` that a site lacks, such as the renderer that screenshots use."""
+    """What a site lacks: parts of `simulator`, such as the renderer that screenshots use, and the starter art."""
     for source in (ROOT / "simulator").rglob("*.py"):
         target = PACKAGES / source.relative_to(ROOT)
         if not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(source.read_bytes())
     (PACKAGES / "simulator" / "games").symlink_to(ROOT / "games")
+    (PACKAGES / "engine" / "assets" / "starter").symlink_to(ROOT / "engine" / "assets" / "starter")
 
 
 def lend_libraries_to_tests_alone():
