@@ -29,7 +29,8 @@ def _zones() -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in sorted(metadata.files("tzdata") or ()):
-            is_data = file.parts[0] == "tzdata" and file.suffix not in (".pyc", ".tab", ".zi")
-            if is_data or file.name.startswith("LICENSE"):
+            if file.parts[0] == "tzdata" and file.suffix not in (".pyc", ".tab", ".zi"):
                 archive.writestr(zipfile.ZipInfo(file.as_posix()), file.read_binary())
+            elif file.name.startswith("LICENSE"):  # `importlib.metadata` would take its own folder for a whole package
+                archive.writestr(zipfile.ZipInfo(f"tzdata/{file.name}"), file.read_binary())
     return buffer.getvalue()

@@ -88,7 +88,7 @@ class HostedPython:
                 (ours / name).symlink_to(ROOT / name)
             (zones,) = zone_files({"zoneinfo"}).values()  # as a game that tells the time has them
             with zipfile.ZipFile(io.BytesIO(zones)) as archive:
-                archive.extractall(ours, [name for name in archive.namelist() if name.startswith("tzdata/")])
+                archive.extractall(ours)
         folders = [ROOT, tools, *filter(Path.is_dir, [ROOT.parent / "shared"])]
         outcomes = self.folder / "outcomes.jsonl"
         outcomes.write_text("")
