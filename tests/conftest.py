@@ -20,6 +20,14 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_collection_modifyitems(config, items):
+    """A browser test that times out ends its process, since an exception leaves Playwright waiting for ever."""
+    if config.pluginmanager.hasplugin("timeout"):
+        for item in items:
+            if item.get_closest_marker("browser"):
+                item.add_marker(pytest.mark.timeout(method="thread"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs all that the tests need, so a skip there is a failure."""

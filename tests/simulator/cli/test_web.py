@@ -9,14 +9,14 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 import zipfile
-from contextlib import contextmanager
 
 import PIL.Image
 import pytest
 
 from simulator.web.export import archives, runtime
-from tests.simulator.web.chromium import Tab, chromium
+from tests.simulator.web.chromium import TIMEOUT_MILLISECONDS, Tab, chromium
 from tests.simulator.web.sites import TITLE, facts, require_runtime, write_probe
 from tests.spies import write, write_picture
 
@@ -78,81 +78,100 @@ def test_export_names_an_import_that_cannot_run(pocketsim, probe, tmp_path):
     assert code == 2 and "words.py, line 1: maze" in errors and not (tmp_path / "site").exists()
 
 
+class Serve:
+    """`pocketsim serve probe` in a process of its own, which prints to the file `log`."""
+
+    def __init__(self, log, *options):
+        self.log = log
+        command = [sys.executable, "-m", "simulator", "serve", "probe", *options]
+        with log.open("w") as output:
+            self.process = subprocess.Popen(command, stdout=output, stderr=output, preexec_fn=obey_interrupts)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *details):
+        self.process.kill()
+        self.process.wait()
+
+    def printed(self):
+        return self.log.read_text("utf-8", errors="replace")
+
+    def wait_for(self, pattern):
+        """Searches all of the output, since a page that is open can be answered before the address is printed."""
+        deadline = time.monotonic() + TIMEOUT_MILLISECONDS / 1000
+        while not (match := re.search(pattern, self.printed())):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.printed()
+            time.sleep(0.05)
+        return match
+
+
+def obey_interrupts():
+    """A background job inherits the signal ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def wait_until_saved(tab, recording):
+    deadline = time.monotonic() + TIMEOUT_MILLISECONDS / 1000
+    while f'"frame":{tab.call("frame")},' not in recording.read_text():
+        assert time.monotonic() < deadline, tab.output
+        tab.settle()
+
+
 @pytest.mark.slow
 @pytest.mark.browser
 def test_serve_shows_output_saves_the_session_and_reloads(pocketsim, probe, tmp_path, monkeypatch):
     wheel = tmp_path / "maze-1.0-py3-none-any.whl"
     wheel.write_bytes(archives.pack({"maze.py": b"GREETING = 'from a wheel'"}))
     monkeypatch.setenv("PYTHONPATH", str(wheel), prepend=os.pathsep)
-    command = [sys.executable, "-m", "simulator", "serve", "probe", "--lan", "--host", "127.0.0.1", "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it ignored
-    terminal = []
+    options = ["--lan", "--host", "127.0.0.1", "--port", "0", "--package", wheel]
 
-    def wait_for(pattern):
-        while not (match := re.search(pattern, "".join(terminal))):
-            terminal.append(server.stdout.readline())
-            assert terminal[-1], "".join(terminal)
-        return match
+    with Serve(tmp_path / "serve.log", *options) as server, chromium() as browser:
+        url = server.wait_for(r"Serving probe at (https://127\.0\.0\.1:\d+/\S{20,}/)\n")[1]
+        assert "█▀▀▀▀▀█" in server.printed() or "█ ▄▄▄▄▄ █" in server.printed()
+        with Tab(browser, ignore_https_errors=True) as tab:
+            tab.open(url).step(30)
+            assert not (tmp_path / "pocketsim-results").exists()
+            tab.tap(20, 400)
+            server.wait_for("touched at 16,328\n")
+            recording = server.wait_for(r"Recording to (\S+)\n")[1]
+            tab.step(70)
+            wait_until_saved(tab, tmp_path / recording)
+            assert "all verified" in pocketsim(f"replay {recording} --headless")[1]
 
-    with subprocess.Popen([*command, "--package", wheel], **pipes) as server, chromium() as browser:
-        try:
-            url = wait_for(r"Serving probe at (https://127\.0\.0\.1:\d+/\S{20,}/)\n")[1]
-            assert "█▀▀▀▀▀█" in "".join(terminal) or "█ ▄▄▄▄▄ █" in "".join(terminal)
-            with Tab(browser, ignore_https_errors=True) as tab:
-                tab.open(url).step(30)
-                assert not (tmp_path / "pocketsim-results").exists()
-                tab.tap(20, 400)
-                wait_for("touched at 16,328\n")
-                recording = wait_for(r"Recording to (\S+)\n")[1]
-                tab.step(70)
-                while f'"frame":{tab.call("frame")},' not in (tmp_path / recording).read_text():
-                    tab.settle()
-                assert "all verified" in pocketsim(f"replay {recording} --headless")[1]
-
-                tab.page.keyboard.press("!")
+            tab.page.keyboard.press("!")
+            with pytest.raises(Exception, match="typed a bang"):
                 tab.call("step")
-                wait_for(r'(?s)File "game.py", line \d+.*ValueError: <b>typed a bang</b>')
+            server.wait_for(r'(?s)File "game.py", line \d+.*ValueError: <b>typed a bang</b>')
 
-                with tab.page.expect_navigation():
-                    write(probe / "words.py", "GREETING = (")
-                assert "SyntaxError" in tab.message()
-                with tab.page.expect_navigation():
-                    write(probe / "words.py", "from maze import GREETING")
-                assert facts(tab.call("texts"))["greeting"] == "from a wheel"
-            write(probe / "words.py", "GREETING = 'hello'")
-            assert "typed a bang" in pocketsim(f"replay {recording} --headless")[2]
-        finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 0
+            with tab.page.expect_navigation():
+                write(probe / "words.py", "GREETING = (")
+            assert "SyntaxError" in tab.message()
+            with tab.page.expect_navigation():
+                write(probe / "words.py", "from maze import GREETING")
+            assert facts(tab.call("texts"))["greeting"] == "from a wheel"
+        write(probe / "words.py", "GREETING = 'hello'")
+        assert "typed a bang" in pocketsim(f"replay {recording} --headless")[2]
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(TIMEOUT_MILLISECONDS / 1000) == 0
 
 
 @pytest.mark.slow
 @pytest.mark.browser
 def test_an_open_page_says_that_serve_has_stopped_and_saves_its_session_after_a_restart(pocketsim, probe, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    @contextmanager
-    def serving():
-        command = [sys.executable, "-m", "simulator", "serve", "probe", "--port", str(port)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                yield lambda start: next(line for line in server.stdout if line.startswith(start)).split()[-1]
-            finally:
-                server.kill()
+        port = str(free.getsockname()[1])
 
     with chromium() as browser, Tab(browser) as tab:
-        with serving() as read:
-            url = read("Serving")
+        with Serve(tmp_path / "first.log", "--port", port) as server:
+            url = server.wait_for(r"Serving probe at (\S+)\n")[1]
             tab.open(url).tap(20, 400)
             tab.step(70)
-            first = read("Recording")
+            first = server.wait_for(r"Recording to (\S+)\n")[1]
         tab.page.get_by_text("Disconnected from pocketsim serve").wait_for()
         tab.tap(200, 400)
-        with serving() as read:
-            assert read("Serving") == url
-            recording = read("Recording")
-            while f'"frame":{tab.call("frame")},' not in (tmp_path / recording).read_text():
-                tab.settle()
+        with Serve(tmp_path / "second.log", "--port", port) as server:
+            assert server.wait_for(r"Serving probe at (\S+)\n")[1] == url
+            recording = server.wait_for(r"Recording to (\S+)\n")[1]
+            wait_until_saved(tab, tmp_path / recording)
     assert recording != first and "all verified" in pocketsim(f"replay {recording} --headless")[1]

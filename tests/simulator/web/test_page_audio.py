@@ -14,7 +14,7 @@ from tests.simulator.web.static_server import static_server
 from tests.spies import play
 from tests.tones import RATE, expected_samples, tone
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 RENDER = """async ([rate, files, frames]) => {
     const { AudioOutput } = await import("./audio.js");

@@ -11,7 +11,7 @@ from tests.simulator.web.chromium import Tab
 from tests.simulator.web.sites import export
 from tests.spies import write
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 CLOCK = """
 import time

@@ -10,7 +10,7 @@ from tests.simulator.web.chromium import Tab
 from tests.simulator.web.sites import export
 from tests.spies import write
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 PINNED = Path(__file__).parents[2] / "release" / "files" / "0.2" / "browser"
 GAME = """

@@ -85,6 +85,7 @@ def test_a_familys_bold_file_is_packed_though_the_code_does_not_name_it(tmp_path
 
 
 @pytest.mark.slow
+@pytest.mark.browser
 def test_a_browser_lays_out_and_paints_subset_fonts_as_the_desktop_does_whole_ones(browser, host, tmp_path):
     main = write(tmp_path / "game.py", GAME)
     shutil.copy(twemoji(), tmp_path / "emoji.ttf")
