@@ -90,12 +90,15 @@ class Borrowed:
     """An object that lives on the desktop."""
 
     def __init__(self, number):
-        self.number = number
+        vars(self)["number"] = number
 
     def __getattr__(self, name):
         if name.startswith("_"):
             raise AttributeError(name)
         return on_desktop(getattr, self, name)
+
+    def __setattr__(self, name, value):
+        on_desktop(setattr, self, name, value)
 
     def __call__(self, *arguments, **options):
         return on_desktop(self, *arguments, **options)

@@ -15,8 +15,10 @@ from tests.simulator.web.hosted.desktop import borrow_module, call, on_desktop
 ROOT = Path(__file__).resolve().parents[4]
 PACKAGES = Path(site.getsitepackages()[0])
 BORROWED = """
-    PIL PIL.Image PIL.ImageColor PIL.ImageDraw PIL.ImageFont PIL.PngImagePlugin texture2ddecoder soundfile pathspec
-    fontTools fontTools.fontBuilder fontTools.pens fontTools.pens.ttGlyphPen
+    PIL PIL.Image PIL.ImageColor PIL.ImageDraw PIL.ImageFont PIL.PngImagePlugin PIL.features
+    texture2ddecoder soundfile pathspec
+    fontTools fontTools.fontBuilder fontTools.pens fontTools.pens.ttGlyphPen fontTools.ttLib fontTools.ttLib.tables
+    fontTools.ttLib.tables.DefaultTable fontTools.ttLib.tables.TupleVariation
 """.split()  # noqa: SIM905
 EXAMPLES = 8  # of each property test; the desktop tries more
 

@@ -25,6 +25,7 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[3]
 ARCHIVES = ("libraries.tar.xz", "pocketsim.tar.xz")
 TEST_TOOLS = ("pytest", "hypothesis")
+INSTALLED_FONTS = (Path("/usr/share/fonts"), Path("/usr/lib/firefox-esr/fonts"))  # which tests of emoji read
 
 
 def predecode(data):
@@ -89,7 +90,7 @@ class HostedPython:
             (zones,) = zone_files({"zoneinfo"}).values()  # as a game that tells the time has them
             with zipfile.ZipFile(io.BytesIO(zones)) as archive:
                 archive.extractall(ours)
-        folders = [ROOT, tools, *filter(Path.is_dir, [ROOT.parent / "shared"])]
+        folders = [ROOT, tools, *filter(Path.is_dir, [ROOT.parent / "shared", *INSTALLED_FONTS])]
         outcomes = self.folder / "outcomes.jsonl"
         outcomes.write_text("")
         script = (
