@@ -14,7 +14,7 @@ from simulator.web.errors import NoBrowserError
 from simulator.web.replay import BROWSER_VARIABLE, BrowserReplayer, find_browser
 from tests.release.pinned import FILES
 from tests.simulator.web.sites import require_runtime
-from tests.spies import write, write_sound
+from tests.spies import write, write_picture, write_sound
 
 GALLERY = FILES / "0.2" / "gallery" / "recordings"
 PAGES = sorted(path.stem for path in GALLERY.glob("*.jsonl") if not path.name.startswith("all-"))
@@ -46,6 +46,34 @@ GAME = """
 
     game = Game(Play)
 """
+# What the gallery, which is pinned, does not draw.
+DRAWABLES = """
+    from engine import Draggable, Game, Gradient, Layer, Sprite, render_image
+
+
+    class Play(Layer):
+        def on_add(self):
+            self.badge = render_image((40, 40), lambda canvas: canvas.circle((20, 20), 20, Gradient("gold", "red", 45)))
+
+        def on_render(self, canvas):
+            canvas.clear(Gradient("navy", "sienna"))
+            canvas.rect((10, 10, 140, 50), Gradient("white", "teal", 30), radius=12)
+            canvas.arc((200, 40), 30, 20, 250, "orange")
+            canvas.arc((270, 40), 30, -90, 120, "lime", outline=6)
+            canvas.polygon([(10, 80), (140, 95), (60, 150)], "pink", smooth=True)
+            canvas.polyline([(160, 80), (220, 150), (300, 90)], "cyan", 5, smooth=True)
+            with canvas.composite(alpha=0.7, mask=lambda canvas: canvas.circle((80, 210), 45)):
+                canvas.rect((20, 170, 120, 80), "white")
+                with canvas.composite(blend="multiply", mask=Sprite(self.badge, 80, 210), invert=True):
+                    canvas.rect((50, 180, 80, 60), "teal")
+            canvas.text("Outlined", 160, 180, size=30, outline=2, outline_color="black", shadow=(2, 3))
+            canvas.text("[b]Bold[/b] [img=ship] [color=gold][size=28]120[/size][/color]", 20, 280, markup=True)
+            canvas.draw(Sprite("starter/coin_0", 280, 440))
+            canvas.draw(Draggable("Ship", "ship", lambda point: False, rect=(20, 380, 64, 64)))
+
+
+    game = Game(Play, size=(320, 480))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -62,19 +90,36 @@ def require_browser():
         pytest.skip("needs chromium")
 
 
-@pytest.mark.slow
-@pytest.mark.browser
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_of_the_gallery_verifies_and_looks_like_the_reference(replayer, page, tmp_path):
-    recording = read_recording(GALLERY / f"{page}.jsonl")
-    result = replayer.replay(recording, recorded_game(recording), screenshot=tmp_path / "page.png")
+def share_drawn_wrong(replayer, path, folder):
+    """Verifies a recording in the page, and compares its last frame with the reference."""
+    recording = read_recording(path)
+    result = replayer.replay(recording, recorded_game(recording), screenshot=folder / "page.png")
     assert result.verified == result.frames == recording.length
 
     playback = Playback(recording)
     playback.advance()
     reference = Simulator.from_session(playback.session).screenshot()
-    difference = np.abs(np.asarray(PIL.Image.open(tmp_path / "page.png")).astype(int) - reference).max(axis=2)
-    assert (difference > 3).mean() <= (0.003 if page in TURNED else 1 / 2000)
+    difference = np.abs(np.asarray(PIL.Image.open(folder / "page.png")).astype(int) - reference).max(axis=2)
+    return (difference > 3).mean()
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_of_the_gallery_verifies_and_looks_like_the_reference(replayer, page, tmp_path):
+    assert share_drawn_wrong(replayer, GALLERY / f"{page}.jsonl", tmp_path) <= (0.003 if page in TURNED else 1 / 2000)
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_composites_gradients_arcs_styled_text_and_a_draggable_look_like_the_reference(replayer, tmp_path):
+    game = write(tmp_path / "game" / "game.py", DRAWABLES)
+    write_picture(game.parent / "assets" / "ship.png", color="red")
+    with Simulator(game) as sim:
+        sim.drag("Ship", (240, 340))
+        sim.step(2)  # while it springs back
+        sim.save_recording(tmp_path / "drawables.jsonl")
+    assert share_drawn_wrong(replayer, tmp_path / "drawables.jsonl", tmp_path) <= 1 / 2000
 
 
 @pytest.mark.slow
