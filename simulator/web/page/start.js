@@ -45,6 +45,8 @@
 
     hide() {
       element("overlay").hidden = true;
+      // A slow start must not use up the time for reading a notice.
+      if (!element("notice").hidden) overlay.notice(element("notice").textContent);
     },
 
     /** Shows a line over the game for a few seconds, or hides it if the text is empty. */

@@ -14,6 +14,14 @@ TIMEOUT_MILLISECONDS = 120_000
 G = 9.80665
 _FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--mute-audio", "--force-color-profile=srgb"]
 _SENSORS = ("accelerometer", "linear-acceleration", "gyroscope")
+# A notice goes away by itself, which on a busy machine can be before a test looks.
+_KEEP_NOTICES = """
+    window.shownNotices = [];
+    new MutationObserver(() => {
+        const notice = document.getElementById("notice");
+        if (notice?.checkVisibility()) shownNotices.push(notice.textContent);
+    }).observe(document, { subtree: true, attributeFilter: ["hidden"] });
+"""
 
 
 @contextmanager
@@ -42,6 +50,7 @@ class Tab:
         self._set_screen(size, 90 if phone and size[0] > size[1] else 0)
         for sensor in _SENSORS if sensors else ():
             self.send("Emulation.setSensorOverrideEnabled", {"enabled": True, "type": sensor})
+        self.page.add_init_script(_KEEP_NOTICES)
         if script:
             self.page.add_init_script(script)
 
@@ -133,6 +142,10 @@ class Tab:
         """Waits for the overlay to have buttons, and returns its text."""
         self.page.locator("#overlay button").first.wait_for()
         return self.page.locator("#overlay").inner_text()
+
+    def notices(self):
+        """All that the page has shown as a notice since it was loaded."""
+        return "\n".join(self.page.evaluate("shownNotices"))
 
     def _set_screen(self, size, angle):
         kind = {0: "portraitPrimary", 90: "landscapePrimary", 270: "landscapeSecondary"}[angle]

@@ -25,6 +25,13 @@ SPY_ON_OUTPUTS = """
     window.vibrations = 0;
     navigator.vibrate = () => (vibrations += 1);
 """
+SHARE_SHEET = """
+    navigator.canShare = () => true;
+    navigator.share = async (data) => {
+        if (window.event?.type !== "click") throw new DOMException("It needs a tap.", "NotAllowedError");
+        window.shared = data;
+    };
+"""
 MUSIC = """async () => {
     const { buffer, loop, loopStart, loopEnd } = sources.find((source) => source.loop);
     const samples = buffer.getChannelData(0);
@@ -214,6 +221,20 @@ def test_on_a_desktop_in_a_frame_the_mouse_and_keys_work_until_an_exception(brow
         Playback(probe / "crash.jsonl").advance()
 
 
+def test_a_phone_shares_the_recording_of_a_crash(browser, probe, url, tmp_path):
+    with Tab(browser, script=SHARE_SHEET) as tab:
+        tab.open(url).tap(20, 400)
+        tab.step(30)
+        tab.page.keyboard.press("!")
+        assert "typed a bang" in tab.page.evaluate("pocketsim.step().catch((error) => error.message)")
+        assert "your saved game, what you typed" in tab.message()
+        tab.page.get_by_role("button", name="Share the recording").tap()
+        name, text = tab.page.evaluate("async () => [shared.files[0].name, await shared.files[0].text()]")
+    assert name.endswith("-crash.jsonl.txt")
+    with pytest.raises(ValueError, match="typed a bang"):
+        Playback(write(tmp_path / name, text), game=probe).advance()
+
+
 def test_storage_survives_an_update_and_the_game_works_offline(browser, host, tmp_path):
     game, site, url = write_probe(tmp_path / "saver"), host.folder / "saver", f"{host.url}saver/"
     is_kept = "(version) => caches.keys().then((names) => names.length === 1 && names[0].endsWith(version))"
@@ -223,11 +244,11 @@ def test_storage_survives_an_update_and_the_game_works_offline(browser, host, tm
         tab.wait_until(is_kept, version)
         tab.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
 
-    with Tab(browser, script=refusal) as tab:
+    with Tab(browser, sensors=True, script=refusal) as tab:
         first = export(game, site)
         assert facts(tab.open(url).step())["visits"] == "1"
         assert facts(tab.step())["has"] == "vibration"
-        assert "motion sensors was refused" in tab.page.locator("#notice:visible").inner_text()
+        assert "motion sensors was refused" in tab.notices()
         wait_until_kept(first.version)
         assert tab.send("Page.getAppManifest")["errors"] == []
 

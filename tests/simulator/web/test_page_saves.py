@@ -73,7 +73,7 @@ def test_a_damaged_save_gives_a_notice_and_is_kept(browser, publish):
     url = publish("damaged", "damaged")
     with Tab(browser, script="localStorage['pocketsim/id/damaged'] = '{\"val'") as tab:
         assert shown(tab.page, url) == "saved: {}"
-        assert "damaged" in tab.page.locator("#notice:visible").inner_text()
+        assert "damaged" in tab.notices()
         assert tab.page.evaluate("localStorage['pocketsim/id/damaged.damaged-1']") == '{"val'
 
 
