@@ -37,8 +37,6 @@ def profile(
 ) -> None:
     """Say where a game's time goes: by layer, function and line, and in its slowest frames."""
     from engine.errors import UsageError
-    from simulator.device.launch_options import LaunchOptions
-    from simulator.recording.reader import read_recording
     from simulator.session.error_report import for_terminal
     from simulator.tools.profiler import report
     from simulator.tools.profiler.run import profile_game, profile_recording
@@ -52,10 +50,9 @@ def profile(
         raise UsageError(f"--game goes with a recording, and {source} is not one: its name does not end in .jsonl.")
     with progress_bar("Profiling") as progress:
         if is_recording:
-            run = profile_recording(read_recording(source), game=game, frames=frames, progress=progress)
+            run = profile_recording(source, game=game, frames=frames, progress=progress)
         else:
-            launch = LaunchOptions().replace(**given)
-            run = profile_game(source, launch, frames=frames or MONKEY_FRAMES, progress=progress)
+            run = profile_game(source, given, frames=frames or MONKEY_FRAMES, progress=progress)
     values = report.as_json(run)
     print(json.dumps(values, indent=2) if as_json else printable(report.as_text(values)))
     if run.error:

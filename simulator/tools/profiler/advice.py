@@ -36,12 +36,11 @@ _TEXT = Work(
 )
 _SHAPES = Work(
     "building shapes",
-    "A shape is built again when its points or size change. Keep them the same and move it with canvas.transform, "
-    "or draw it once with render_image.",
+    "Use fewer points, or draw what does not change once, with render_image.",
 )
 _DRAWING = Work(
     "drawing",
-    "Draw many things of one kind with a SpriteBatch, an Emitter or a TileMap, and what never changes once, "
+    "Draw many things of one kind with a SpriteBatch, Particles or a TileMap, and what never changes once, "
     "with render_image.",
 )
 

@@ -49,21 +49,29 @@ class Sampler:
         self._is_in_frame = False
 
     @contextmanager
+    def timing(self) -> Iterator[None]:
+        """Take no samples, but time frames and garbage collections, for the length of a block."""
+        gc.callbacks.append(self._on_collection)
+        try:
+            yield
+        finally:
+            gc.callbacks.remove(self._on_collection)
+
+    @contextmanager
     def running(self) -> Iterator[None]:
         """Sample this thread for the length of a block."""
         # Not at the top, where it would add to the start of every window.
         from pyinstrument.low_level.stat_profile import setstatprofile
 
         earlier = sys.getprofile()
-        gc.callbacks.append(self._on_collection)
         setstatprofile(self._on_sample, INTERVAL)
         try:
-            yield
+            with self.timing():
+                yield
         finally:
             setstatprofile(None)
             if callable(earlier):
                 sys.setprofile(earlier)
-            gc.callbacks.remove(self._on_collection)
 
     def begin_frame(self) -> None:
         """Start the frame's clock."""

@@ -12,6 +12,8 @@ from simulator.cli.main import app
 from tests.simulator.recording.takes import COUNTER, lines_of, record, rewrite, write_game
 from tests.spies import write_picture
 
+pytestmark = pytest.mark.slow  # each run starts a process
+
 SLOW_CLICK = """
     class Hud(Layer):
         def on_click(self):
