@@ -52,6 +52,8 @@ def triangle(xy, uv=((0, 0), (1, 0), (0, 1)), colors=(WHITE,) * 3, source=(0, 0,
 
 
 class Triangles:
+    content = None
+
     def __init__(self, records, blend):
         with np.errstate(over="ignore"):
             self._records = np.array(records, TRIANGLE)
