@@ -1,47 +1,28 @@
-"""One level being played, and the cards that pause and end it."""
+"""One level being played."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache, partial
+import math
 
-from engine import Button, Canvas, Event, Joystick, MapObject, NineSlice, Particles, Rect, Screen, Sound, Sprite, Vec
+from engine import Button, Canvas, Event, Joystick, MapObject, Particles, Rect, Screen, Script, Sound, Sprite, wait
 
 from .hero import JUMP, Body, Rabbit
+from .interface import Card, Stars, Won
+from .levels import level_after
 from .world import World
 
-LEVELS = {"meadow": "Meadow", "sunset_ridge": "Sunset Ridge", "moonlit_marsh": "Moonlit Marsh"}
-INK = "#43304f"
 JUMP_KEYS = ("space", "up", "w", "pad_a")
 PAUSE_KEYS = ("escape", "p", "pad_start")
-ONWARD_KEYS = ("enter", "pad_a", "pad_start")
-
-
-def plate(label: str, action: Callable[[], object], center: Vec, keys: Sequence[str] = ()) -> Button:
-    face = NineSlice("plate", (0, 0, 0, 0), 16)
-    return Button(label, action, rect=Rect.around(center, 120, 48), image=face, key=keys)
-
-
-@contextmanager
-def panel(canvas: Canvas, screen: Screen, width: int, height: int) -> Iterator[Rect]:
-    """Dims the screen and draws a card to fill in: in the middle, or shrunk to one side of a phone's fold."""
-    room = screen.device.clear_area.inset(6, -5) if screen.device.fold else screen.viewport
-    card = Rect.around(room.center, width, height)
-    zoom = min(room.width / width, room.height / height, 1)
-    canvas.fade(0.45, INK)
-    with canvas.transform(*card.center * (1 - zoom), scale=zoom):
-        canvas.draw(NineSlice("panel", card, 16))
-        yield card
-
-
-@lru_cache
-def stars(count: int, at: Vec, size: float = 1) -> list[Sprite]:
-    return [Sprite("star" if n < count else "no_star", *at + (32 * size * (n - 1), 0), scale=size) for n in range(3)]
+BEETLE_SPEED = 45
+STOMP_SPEED = 100  # a rabbit that falls faster than this lands on a beetle
+STAR_PITCHES = (1, 1.122, 1.26)  # each star of a level rings a tone higher
 
 
 def beetle_box(path: MapObject, seconds: float) -> Rect:
     """Where a beetle is. It walks up and down its path."""
-    trips = seconds * 45 / path.rect.width
-    return Rect.around(path.points[0].lerp(path.points[1], 1 - abs(1 - trips % 2)) - (0, 9), 24, 18)
+    start, end = path.points
+    trips = seconds * BEETLE_SPEED / path.rect.width
+    fraction = 1 - abs(1 - trips % 2)
+    feet = start.lerp(end, fraction)
+    return Rect.around(feet - (0, 9), 24, 18)
 
 
 class Play(Screen):
@@ -53,42 +34,63 @@ class Play(Screen):
         self.name = name
 
     def on_add(self) -> None:
-        self.world = World(self.name)
-        self.rabbit = Rabbit()
         self.seconds = 0.0
         self.stars = 0
+        self.finished = False
+
+        self.world = World(self.name)
+        self.body = Body(self.world.start)
+        self.rabbit = Rabbit()
         self.beetles = {path: Sprite("beetle", anchor=(0.5, 0.62)) for path in self.world.map.find_all("beetle")}
         self.carrot = Sprite("carrot", *self.world.map.find("carrot").position, anchor="bottom")
         self.dust = Particles("dot", rate=0, angle=(180, 360), speed=(20, 70), life=0.4, size=(5, 9), end_size=2)
         self.sparks = Particles("star", rate=0, speed=(60, 190), gravity=(0, 400), size=(6, 14), spin=(-300, 300))
+
+        self.tally = Stars(scale=0.8)
         self.stick = Joystick(radius=40)
         self.jump = Button("Jump", image="jump", show_text=False, key=JUMP_KEYS)
-        self.pause = Button(
-            "Pause", self.on_suspend, image="pause", show_text=False, anchor="top_right", key=PAUSE_KEYS
+        self.pause_button = Button(
+            "Pause",
+            self.pause,
+            image="pause",
+            show_text=False,
+            anchor="top_right",
+            key=PAUSE_KEYS,
         )
-        self.body = Body(self.world.start)
-        self.revive_at = 0.0
 
-    def on_suspend(self) -> None:
-        if self.has_focus:
-            self.stack += Card(self, "Paused", "Resume", lambda: None)
+    async def on_suspend(self) -> None:
+        await self.pause()
 
     def on_update(self, dt: float) -> None:
         self.seconds += dt
         for path, beetle in self.beetles.items():
-            x, y = beetle_box(path, self.seconds).center
-            beetle.flip_x = x < beetle.x
-            beetle.position = (x, y)
-        self.carrot.rotation = Vec.polar(self.seconds * 150, 6).y
-        if self.rabbit.visible:
-            if event := self.body.step(dt, self.stick.vector.x, self.jump.held, self.world.map):
-                self.react(event)
-            self.rabbit.pose(self.body, self.seconds)
-            self.meet_things(self.body.rect)
-        elif self.seconds > self.revive_at:
-            self.body = Body(self.world.start)
-            self.rabbit.visible = True
-        self.world.camera.follow(self.body.rect.center + (self.rabbit.facing * 40, 10), 0.08)
+            center = beetle_box(path, self.seconds).center
+            beetle.flip_x = center.x < beetle.x
+            beetle.position = center
+        self.carrot.rotation = 6 * math.sin(self.seconds * 2.6)
+        if self.rabbit.visible and not self.finished:
+            self.move_rabbit(dt)
+            self.collect_stars()
+            self.meet_things()
+        ahead = (self.rabbit.facing * 40, 10)
+        self.world.camera.follow(self.body.rect.center + ahead, 0.08)
+
+    def on_render(self, canvas: Canvas) -> None:
+        actors = [self.carrot, *self.beetles.values(), self.rabbit, self.dust, self.sparks]
+        self.world.draw(canvas, self.viewport, self.seconds, actors)
+        if self.has_focus:
+            safe = self.device.safe_area
+            self.tally.position = safe.at(0, 0) + (52, 28)
+            self.jump.rect = Rect.around(safe.at(1, 1) - (60, 60), 80, 80)
+            canvas.draw([self.tally, self.stick, self.jump, self.pause_button])
+
+    # In each frame
+
+    def move_rabbit(self, dt: float) -> None:
+        event = self.body.step(dt, push=self.stick.vector.x, jump=self.jump.held, level=self.world.map)
+        if event:
+            self.react(event)
+        self.rabbit.pose(self.body, self.world.map, self.seconds)
 
     def react(self, event: str) -> None:
         self.dust.emit(6, self.body.rect.at(0.5, 1))
@@ -96,72 +98,58 @@ class Play(Screen):
         if event != "land":
             Sound(f"sounds/{event}").play()
 
-    def meet_things(self, box: Rect) -> None:
+    def collect_stars(self) -> None:
         for star in self.world.map.find_all("star"):
-            if star.visible and star.rect.overlaps(box):
+            if star.visible and star.rect.overlaps(self.body.rect):
                 star.visible = False
-                self.stars = self.stars + 1
                 self.sparks.emit(14, star.rect.center)
-                Sound("sounds/collect").play()
-        ground = self.world.map.layers["Ground"]
-        hit = [path for path in self.beetles if beetle_box(path, self.seconds).overlaps(box)]
-        if hit and self.body.fall > 100:
-            self.dust.emit(16, self.beetles.pop(hit[0]), color="#b48cff")
-            self.body.fall = -JUMP
+                Sound("sounds/collect").play(pitch=STAR_PITCHES[self.stars % len(STAR_PITCHES)])
+                self.stars += 1
+                self.tally.fill(self.stars)
+
+    def meet_things(self) -> None:
+        box = self.body.rect
+        touched = [path for path in self.beetles if beetle_box(path, self.seconds).overlaps(box)]
+        if touched and self.body.fall > STOMP_SPEED:
+            beetle = self.beetles.pop(touched[0])
+            self.dust.emit(16, beetle.position, color="#b48cff")
+            self.body.leap(JUMP)
             self.react("bounce")
-        elif hit or box.top > self.world.sea_level or ground.find("thorns", within=box.inset(6, 12)):
-            self.dust.emit(30, box.center, speed=(80, 220), gravity=(0, 500), life=0.7)
-            self.revive_at = self.seconds + 0.8
-            self.rabbit.visible = False
-            self.world.camera.shake(7)
-            Sound("sounds/ouch").play()
-            if self.storage.get("vibration", True):
-                self.device.vibrate()
+        elif touched or self.world.hurts(box):
+            Script(self.start_again())
         elif self.has_focus and self.carrot.rect.overlaps(box):
-            self.win()
+            Script(self.win())
 
-    def win(self) -> None:
-        self.storage[self.name] = max(self.stars, self.storage.get(self.name, 0))
+    # Scripts
+
+    async def pause(self) -> None:
+        if not self.has_focus:
+            return
+        resume = await self.stack.ask(Card("Paused", self.stars, "Resume"))
+        if not resume:
+            self.exit()
+
+    async def start_again(self) -> None:
+        """The rabbit is hurt, and goes back to the start with its stars."""
+        self.rabbit.visible = False
+        self.dust.emit(30, self.body.rect.center, speed=(80, 220), gravity=(0, 500), life=0.7)
+        self.world.camera.shake(7)
+        Sound("sounds/ouch").play()
+        if self.storage.get("vibration", True):
+            self.device.vibrate()
+        await wait(0.8)
+        self.body = Body(self.world.start)
+        self.rabbit.visible = True
+
+    async def win(self) -> None:
+        self.finished = True
+        best = self.storage.get(self.name, 0)
+        self.storage[self.name] = max(self.stars, best)
         Sound("sounds/win").play()
-        later = [*LEVELS, self.name][list(LEVELS).index(self.name) + 1]
-        self.stack += Won(self, "Well hopped!", "Again" if later == self.name else "Next", partial(self.switch, later))
-
-    def switch(self, name: str) -> None:
-        self.stack -= self
-        self.stack += Play(name)
-
-    def on_render(self, canvas: Canvas) -> None:
-        actors = [self.carrot, *self.beetles.values(), self.rabbit, self.dust, self.sparks]
-        self.world.draw(canvas, self.viewport, self.seconds, actors)
-        if self.has_focus:
-            safe = self.device.safe_area
-            self.jump.rect = Rect.around(safe.at(1, 1) - (60, 60), 80, 80)
-            canvas.draw([*stars(self.stars, safe.at(0, 0) + (52, 28), 0.8), self.stick, self.jump, self.pause])
-
-
-class Card(Screen):
-    """A heading and the stars so far, with a way on and a way back to the list."""
-
-    popup = True
-    transition_on = 0.2
-    event_filter = Event.INPUT | Event.UPDATE
-
-    def __init__(self, play: Play, heading: str, label: str, action: Callable[[], object]) -> None:
-        self.play = play
-        self.heading = heading
-        self.choices = {"Levels": play.exit, label: action}
-
-    def choose(self, label: str) -> None:
-        self.exit()
-        self.choices[label]()
-
-    def on_render(self, canvas: Canvas) -> None:
-        with panel(canvas, self, 290, 200) as card:
-            canvas.text(self.heading, *card.at(0.5, 0.18), anchor="center", size=28, bold=True, color=INK)
-            canvas.draw(stars(self.play.stars, card.at(0.5, 0.46), 1.4))
-            for label, across, keys in zip(self.choices, (0.27, 0.73), ((), ONWARD_KEYS), strict=True):
-                canvas.draw(plate(label, partial(self.choose, label), card.at(across, 0.79), keys))
-
-
-class Won(Card):
-    """The card at the end of a level."""
+        next_level = level_after(self.name)
+        label = "Next" if next_level else "Again"
+        go_on = await self.stack.ask(Won("Well hopped!", self.stars, label))
+        if go_on:
+            self.stack.replace(Play(next_level or self.name))
+        else:
+            self.exit()

@@ -1,6 +1,6 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<tileset version="1.10" name="tiles" tilewidth="32" tileheight="32" tilecount="16" columns="8">
- <image source="tiles.png" width="256" height="64" />
+<tileset version="1.10" name="tiles" tilewidth="32" tileheight="32" tilecount="24" columns="8">
+ <image source="tiles.png" width="256" height="96" />
  <tile id="0" type="ground" />
  <tile id="1" type="ground" />
  <tile id="2" type="ground" />
@@ -13,4 +13,19 @@
  <tile id="9" type="thorns" />
  <tile id="10" type="mushroom" />
  <tile id="14" type="star" />
+ <tile id="15" type="ground">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="0">
+    <polygon points="0,32 32,16 32,32" />
+   </object>
+  </objectgroup>
+ </tile>
+ <tile id="16" type="ground">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="0">
+    <polygon points="0,16 32,0 32,32 0,32" />
+   </object>
+  </objectgroup>
+ </tile>
+ <tile id="17" type="ground" />
 </tileset>

@@ -38,11 +38,7 @@ def plan(play, target):
 
 
 def hurts(play, box, seconds):
-    return (
-        box.top > play.world.sea_level
-        or play.world.map.layers["Ground"].find("thorns", within=box.inset(6, 12))
-        or any(beetle_box(path, seconds).overlaps(box) for path in play.beetles)
-    )
+    return play.world.hurts(box) or any(beetle_box(path, seconds).overlaps(box) for path in play.beetles)
 
 
 def finish_level(sim):

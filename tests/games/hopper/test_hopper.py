@@ -55,6 +55,54 @@ def test_holding_the_button_jumps_higher(meadow):
     assert 30 < height(4) < 60 < 2 * 32 < height(40) < 3 * 32
 
 
+def test_the_rabbit_runs_over_a_hill_with_its_feet_on_the_ground(meadow):
+    sim, play = meadow
+    sim.key_down("right")
+    sim.wait_for(lambda: play.rabbit.x > 4 * 32)
+    for _ in range(100):
+        sim.step()
+        x = play.rabbit.x
+        height = min(max(min(x - 5 * 32, 12 * 32 - x) / 2, 0), 32)
+        assert play.rabbit.y == pytest.approx(play.world.start.bottom - height, abs=0.5)
+        assert not play.body.airborne
+    assert play.rabbit.x > 11.5 * 32
+
+
+def test_the_rabbit_stands_still_on_a_slope_and_jumps_from_it(meadow):
+    sim, play = meadow
+    place(play, (6 * 32, play.world.start.top - 32))
+    sim.wait(1)
+    rest = play.body.rect
+    assert rest.center.x == 6 * 32 and rest.bottom == pytest.approx(play.world.start.bottom - 20.5)
+    sim.key_down("right")
+    sim.press("space", seconds=0.3)
+    assert rest.y - play.body.rect.y > 2 * 32
+
+
+def test_the_cards_lead_on_and_back(meadow):
+    sim, play = meadow
+    place(play, play.carrot.rect.center)
+    sim.wait_for("Well hopped!")
+    sim.press("enter")
+    sim.wait(0.5)
+    assert sim.layer_names == ["Title", "Play"] and sim.top.name == "sunset_ridge"
+    sim.press("escape")
+    sim.tap("Levels")
+    sim.wait(0.5)
+    assert sim.layer_names == ["Title"] and sim.sounds.count("sounds/win") == 1
+
+
+def test_a_locked_card_hides_the_scenery_behind_its_words(launch):
+    sim = launch("hopper")
+    x, y = sim.wait_for("Locked").point
+    before = sim.screenshot()
+    sim.top.world.camera.x += 300
+    sim.step()
+    after = sim.screenshot()
+    card = slice(int(y) - 45, int(y) + 15), slice(int(x) - 80, int(x) + 50)
+    assert (before[card] == after[card]).all() and (before != after).any()
+
+
 def test_the_water_sends_the_rabbit_back_with_its_stars(meadow):
     sim, play = meadow
     place(play, play.world.map.find("star").rect.center)

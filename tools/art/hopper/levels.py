@@ -1,7 +1,7 @@
 """Writes the three levels as Tiled maps, from plans in text.
 
 `#` is ground, `=` a plank, `^` thorns, `M` a mushroom, `*` a star, `S` the start, `C` the carrot, and each run of `b` a
-beetle's path.
+beetle's path. `uu` is a slope up by one tile, and `dd` a slope down.
 """
 
 from __future__ import annotations
@@ -11,7 +11,13 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 CELL = 32
-TYPES = {8: "plank", 9: "thorns", 10: "mushroom", 14: "star"} | dict.fromkeys(range(8), "ground")
+SLOPE_FOOT = 15
+SLOPE_TOP = 16
+UNDER_SLOPE = 17  # holds the turf that hangs below a slope's foot
+SHAPES = {SLOPE_FOOT: "0,32 32,16 32,32", SLOPE_TOP: "0,16 32,0 32,32 0,32"}
+MIRRORED = 0x80000000  # Tiled's flag for a tile that is flipped from left to right
+GROUND = (*range(8), SLOPE_FOOT, SLOPE_TOP, UNDER_SLOPE)
+TYPES = {8: "plank", 9: "thorns", 10: "mushroom", 14: "star"} | dict.fromkeys(GROUND, "ground")
 MARKS = {"=": 8, "^": 9, "M": 10}
 PLANTS = (11, 12, 11, 13)
 
@@ -27,7 +33,7 @@ LEVELS = {
         .................===...............*..........
         ........*.........................===.........
         ..............===..........................C..
-        ...S....###..............bbbb...##.......#####
+        ...S.uu###dd.............bbbb.uu##dd...uu#####
         #############..#######..#######################
         #############..#######..#######################
         #############..#######..#######################
@@ -42,7 +48,7 @@ LEVELS = {
         ..........................................*...............
         .....................####...............====..............
         .....................####...........==....................
-        .........*...........####..bbbb.........................C.
+        .........*...........####ddbbbb.........................C.
         .....................##########..==...................####
         ..S.....^^...bbb...M.##########.........^..bbbb..M....####
         ##################################..################..####
@@ -72,11 +78,14 @@ LEVELS = {
 
 def write(assets: Path) -> None:
     tileset = _element(
-        None, "tileset", version="1.10", name="tiles", tilewidth=CELL, tileheight=CELL, tilecount=16, columns=8
+        None, "tileset", version="1.10", name="tiles", tilewidth=CELL, tileheight=CELL, tilecount=24, columns=8
     )
-    _element(tileset, "image", source="tiles.png", width=256, height=64)
+    _element(tileset, "image", source="tiles.png", width=256, height=96)
     for index, kind in sorted(TYPES.items()):
-        _element(tileset, "tile", id=index, type=kind)
+        tile = _element(tileset, "tile", id=index, type=kind)
+        if index in SHAPES:
+            shapes = _element(tile, "objectgroup", draworder="index")
+            _element(_element(shapes, "object", id=1, x=0, y=0), "polygon", points=SHAPES[index])
     _save(assets / "tiles.tsx", tileset)
     for name, (colors, plan) in LEVELS.items():
         rows = plan.split()
@@ -121,11 +130,25 @@ def _map(colors: dict[str, str], rows: list[str]) -> Element:
 
 def _ground(rows: list[str], x: int, y: int) -> int:
     def is_open(x: int, y: int) -> bool:
-        return 0 <= x < len(rows[0]) and rows[y][x] != "#"
+        return 0 <= x < len(rows[0]) and rows[y][x] not in "#ud"
 
+    if rows[y][x] in "ud":
+        return _slope(rows[y], x)
     if rows[y][x] != "#":
         return MARKS.get(rows[y][x], -1)
+    if rows[y - 1][x] in "ud":
+        above = _slope(rows[y - 1], x)
+        if above & ~MIRRORED == SLOPE_FOOT:
+            return UNDER_SLOPE | (above & MIRRORED)
     return is_open(x - 1, y) + 2 * is_open(x + 1, y) + 4 * is_open(x, y - 1)
+
+
+def _slope(row: str, x: int) -> int:
+    """A slope down is a slope up, mirrored."""
+    is_first = row[x - 1] != row[x]
+    if row[x] == "u":
+        return SLOPE_FOOT if is_first else SLOPE_TOP
+    return MIRRORED | (SLOPE_TOP if is_first else SLOPE_FOOT)
 
 
 def _plant(rows: list[str], x: int, y: int) -> int:

@@ -55,6 +55,24 @@ def earth(top: bool, left: bool, right: bool) -> Picture:
     return picture
 
 
+def slope(left: float) -> Picture:
+    """Ground that rises by half a tile, from `left` below the tile's top."""
+    picture = Picture(32, 32, DETAIL)
+    depth = picture.y - (left - picture.x / 2)
+    block = np.clip(0.5 + depth * DETAIL, 0, 1).astype(np.float32)
+    picture.fill(block, "#a86c45")
+    for x, y, size in ((8, 19, 2.4), (23, 26, 2)):
+        if y - (left - x / 2) > 16:
+            picture.fill(oval(picture, x, y + 0.8, size * 1.4, size), "#8d573a")
+            picture.fill(oval(picture, x, y, size * 1.4, size), "#bd8354")
+    edge = 8.5 + 2.6 * np.abs(np.sin(picture.x * np.pi / 8))
+    picture.fill(block * np.clip((edge + 2.5 - depth) * DETAIL, 0, 1), "#6d422f")
+    turf = block * np.clip((edge - depth) * DETAIL, 0, 1)
+    # Square to the surface, and 11 deep straight down as on level ground.
+    picture.fill(turf, picture.linear((0, left), (4.4, left + 8.8), "#b4ec62", "#6cc94a", "#43a546"))
+    return picture
+
+
 def plank() -> Picture:
     picture = Picture(32, 32, DETAIL)
     picture.fill(picture.box(0, 0, 32, 11, 2.5), "#7a4a34")
@@ -156,6 +174,14 @@ def dot() -> Picture:
     return picture
 
 
+def padlock() -> Picture:
+    picture = Picture(24, 28, DETAIL)
+    picture.fill(picture.box(5, 2, 14, 22, 7) * (1 - picture.box(8, 5, 8, 16, 4)), INK)
+    outlined(picture, picture.box(3, 12, 18, 14, 3), picture.linear((0, 12), (0, 26), "#ffd84a", "#ffa62b"))
+    picture.fill(np.maximum(picture.circle((12, 17.5), 2), picture.box(11.1, 18, 1.8, 5, 0.8)), INK)
+    return picture
+
+
 def panel(face: tuple[str, str], lip: str) -> Picture:
     picture = Picture(48, 48, DETAIL)
     picture.fill(picture.box(0, 0, 48, 48, 15), lip)
@@ -201,12 +227,13 @@ def clouds() -> Picture:
 TILES: list[Callable[[], Picture]] = [
     *(partial(earth, top, left, right) for top in (False, True) for right in (False, True) for left in (False, True)),
     plank, thorns, mushroom, partial(flowers, None), partial(flowers, "white"), partial(flowers, "#ff8fb0"), star,
+    partial(slope, 32), partial(slope, 16), partial(slope, 0),
 ]  # fmt: skip
 
 SPRITES: dict[str, Callable[[], Picture]] = {
     "body": partial(furry, 22, 20), "foot": partial(furry, 13, 8), "tail": partial(furry, 10, 10), "head": head,
     "ear": ear, "star": star, "no_star": partial(star, ("#efe6d8", "#dccdb8"), "#b5a38c"), "carrot": carrot,
-    "beetle": beetle, "dot": dot, "logo": logo,
+    "beetle": beetle, "dot": dot, "logo": logo, "padlock": padlock,
     "panel": partial(panel, ("#fffdf5", "#fff0d2"), "#c98f55"),
     "plate": partial(panel, ("#ff9d3c", "#f0721f"), "#a8481a"),
     "jump": partial(round_button, "jump"), "pause": partial(round_button, "pause"),
@@ -214,7 +241,7 @@ SPRITES: dict[str, Callable[[], Picture]] = {
 
 
 def write(assets: Path) -> None:
-    sheet = Picture(256, 64, DETAIL)
+    sheet = Picture(256, 96, DETAIL)
     for index, tile in enumerate(TILES):
         sheet.paste(tile(), index % 8 * 32, index // 8 * 32)
     sheet.save(assets / "tiles.png", up_to=3)
