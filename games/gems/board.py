@@ -1,5 +1,6 @@
 """The rules of the board: what matches, what blasts and what falls. Nothing here draws."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -10,13 +11,25 @@ Move = tuple[Cell, Cell]
 
 SIZE = 8
 CELLS = [(x, y) for y in range(SIZE) for x in range(SIZE)]
-SWAPS = [((x, y), other) for x, y in CELLS for other in ((x + 1, y), (x, y + 1)) if max(other) < SIZE]
-ACROSS = [((x, y), (x + 1, y), (x + 2, y)) for x, y in CELLS if x + 2 < SIZE]
-LINES = ACROSS + [(a[::-1], b[::-1], c[::-1]) for a, b, c in ACROSS]
-TRIPLES = {  # for each cell, the pairs that make a line of three with it
-    cell: [[other for other in line if other != cell] for line in LINES if cell in line] for cell in CELLS
-}
 KINDS = ("ruby", "amber", "topaz", "emerald", "sapphire", "amethyst")
+
+
+def _runs(length: int) -> Iterator[tuple[Cell, ...]]:
+    """Every straight run of so many cells, across or down."""
+    for x, y in CELLS:
+        if x + length <= SIZE:
+            yield tuple((x + step, y) for step in range(length))
+        if y + length <= SIZE:
+            yield tuple((x, y + step) for step in range(length))
+
+
+SWAPS = [(first, second) for first, second in _runs(2)]
+LINES = list(_runs(3))
+LINES_THROUGH = {cell: [line for line in LINES if cell in line] for cell in CELLS}
+
+
+def are_neighbors(first: Cell, second: Cell) -> bool:
+    return (first, second) in SWAPS or (second, first) in SWAPS
 
 
 @dataclass(eq=False)
@@ -44,7 +57,10 @@ class Board:
     def __init__(self, random: Random, names: str = "") -> None:
         """A fresh board with a move to make, or the one that `names` describes."""
         self.random = random
-        self.gems = {cell: Gem(*name.split("_")) for cell, name in zip(CELLS, names.split(), strict=False)}
+        self.gems: dict[Cell, Gem] = {}
+        for cell, name in zip(CELLS, names.split(), strict=False):
+            kind, _, power = name.partition("_")
+            self.gems[cell] = Gem(kind, power)
         if not names:
             self.deal()
 
@@ -78,9 +94,13 @@ class Board:
 
     def moves(self) -> Iterator[tuple[Move, set[Cell]]]:
         """Each legal move, with the cells that it takes at once."""
-        return ((move, cells) for move in SWAPS if (cells := self.try_move(move)))
+        for move in SWAPS:
+            cells = self.try_move(move)
+            if cells:
+                yield move, cells
 
     def try_move(self, move: Move) -> set[Cell]:
+        """The cells that a move would take at once; none if it is not legal."""
         self.swap(move)
         cells = self._paired(move) | self.match_at(move[0]) | self.match_at(move[1])
         self.swap(move)
@@ -88,51 +108,85 @@ class Board:
 
     def swap(self, move: Move) -> None:
         first, second = move
-        self.gems[first], self.gems[second] = self.gems[second], self.gems[first]
+        gem = self.gems[first]
+        self.gems[first] = self.gems[second]
+        self.gems[second] = gem
 
     def match_at(self, cell: Cell) -> set[Cell]:
         """The cells of every line of three that `cell` is in."""
         gems = self.gems
-        kind = self.gems[cell].kind
-        lines = [(cell, a, b) for a, b in TRIPLES[cell] if gems[a].kind == kind == gems[b].kind]
-        return {cell for line in lines for cell in line}
+        cells = set()
+        for a, b, c in LINES_THROUGH[cell]:
+            if gems[a].kind == gems[b].kind == gems[c].kind:
+                cells |= {a, b, c}
+        return cells
 
     def clear(self, move: Move | None = None) -> Wave:
         """Take away all that matches, after `move` or a fall, and drop gems into the gaps."""
-        matched = set[Cell]()
+        moved = list(move or ())
+        matches = {cell: self.match_at(cell) for cell in moved + self._in_lines()}
+        taken: set[Cell] = set()
         made = {}
         # The cell with the most around it is the corner of an L; among equals, the one that the player moved.
-        matches = {cell: self.match_at(cell) for cell in [*(move or ()), *self._in_lines()]}
-        for cell, cells in sorted(matches.items(), key=lambda match: -len(match[1])):
-            if len(cells) > 3 and not cells & matched:
+        for cell in sorted(matches, key=lambda cell: len(matches[cell]), reverse=True):
+            cells = matches[cell]
+            if len(cells) > 3 and cells.isdisjoint(taken):
                 made[cell] = _reward(self.gems[cell].kind, cells)
-            matched |= cells
-        paired = self._paired(move) if move else set()
-        spent = {cell for cell in move or () if self.gems[cell].kind == "prism"}
-        waiting = sorted(matched | paired)
-        cleared = {}
-        for cell in waiting:  # the list grows as one blast sets off another
-            if cell not in cleared:
-                cleared[cell] = self.gems[cell]
-                waiting += [] if cell in spent else self._blast(cell)
+            taken |= cells
+        if move:
+            taken |= self._paired(move)
+        spent = {cell for cell in moved if self.gems[cell].kind == "prism"}
+        wave = Wave(self._set_off(taken, spent), made)
         for x in range(SIZE):
-            kept = [made.get((x, y), self.gems[x, y]) for y in range(SIZE) if (x, y) in made or (x, y) not in cleared]
-            column = [Gem(self.random.choice(KINDS)) for _ in range(SIZE - len(kept))] + kept
-            self.gems.update(((x, y), gem) for y, gem in enumerate(column))
-        return Wave(cleared, made)
+            self._refill(x, wave)
+        return wave
+
+    def _set_off(self, cells: set[Cell], spent: set[Cell]) -> dict[Cell, Gem]:
+        """These cells and all that their blasts reach. The `spent` ones have had their effect already."""
+        waiting = deque(sorted(cells))
+        cleared = {}
+        while waiting:
+            cell = waiting.popleft()
+            if cell in cleared:
+                continue
+            cleared[cell] = self.gems[cell]
+            if cell not in spent:
+                waiting.extend(self._blast(cell))
+        return cleared
+
+    def _refill(self, x: int, wave: Wave) -> None:
+        """Let what is left of a column fall, under new gems."""
+        kept = []
+        for y in range(SIZE):
+            if (x, y) in wave.made:
+                kept.append(wave.made[x, y])
+            elif (x, y) not in wave.cleared:
+                kept.append(self.gems[x, y])
+        new = [Gem(self.random.choice(KINDS)) for _ in range(SIZE - len(kept))]
+        for y, gem in enumerate(new + kept):
+            self.gems[x, y] = gem
 
     def _in_lines(self) -> list[Cell]:
-        kinds = {cell: gem.kind for cell, gem in self.gems.items()}
-        return [cell for a, b, c in LINES if kinds[a] == kinds[b] == kinds[c] for cell in (a, b, c)]
+        gems = self.gems
+        cells = []
+        for a, b, c in LINES:
+            if gems[a].kind == gems[b].kind == gems[c].kind:
+                cells += [a, b, c]
+        return cells
 
     def _paired(self, move: Move) -> set[Cell]:
         """What a swap takes with no match: a prism takes its partner's kind, and two special gems both go off."""
-        first, second = (self.gems[cell] for cell in move)
+        first = self.gems[move[0]]
+        second = self.gems[move[1]]
         if first.kind == second.kind == "prism":
             return set(CELLS)
-        if "prism" in (first.kind, second.kind):
-            return {*move, *self._of_kind(second.kind if first.kind == "prism" else first.kind)}
-        return set(move) if first.power and second.power else set()
+        if first.kind == "prism":
+            return {*move, *self._of_kind(second.kind)}
+        if second.kind == "prism":
+            return {*move, *self._of_kind(first.kind)}
+        if first.power and second.power:
+            return set(move)
+        return set()
 
     def _blast(self, cell: Cell) -> list[Cell]:
         match self.gems[cell]:
@@ -155,4 +209,8 @@ def _reward(kind: str, cells: set[Cell]) -> Gem:
     height = len({y for _, y in cells})
     if max(width, height) >= 5 or kind == "prism":
         return Gem("prism")
-    return Gem(kind, "row" if height == 1 else "column" if width == 1 else "bomb")
+    if height == 1:
+        return Gem(kind, "row")
+    if width == 1:
+        return Gem(kind, "column")
+    return Gem(kind, "bomb")

@@ -1,101 +1,135 @@
 """What surrounds the board: score, moves, goals and buttons; and what is announced over it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from engine import Button, Canvas, Rect, Sprite, Tween, Vec
+from engine import Button, Canvas, Rect, Script, Sprite, Tween, Vec
 
 from .progress import Progress
-from .stage import FONT, GOLD, PALE, Stage
+from .stage import FONT, GOLD, PALE
 
-Point = tuple[float, float]
 BUTTON = 44
+FEW_MOVES = 3
+RED = "#ff6b81"
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     """Places, from the middle of the board."""
 
-    board: Point  # itself from the middle of the screen
+    board: Vec  # itself from the middle of the screen
     panel_image: str
-    panel: Point
-    score: Point
-    moves: Point
-    goals: Point
+    panel: Vec
+    score: Vec
+    moves: Vec
+    goals: Vec
     goal_pitch: float
-    tally: Point  # from a goal's icon
-    tip: Point
-    home: Point
-    pause: Point
+    tally: Vec  # from a goal's icon
+    tip: Vec
+    home: Vec
+    pause: Vec
 
 
 TALL = Layout(
-    board=(0, 36), panel_image="panel_wide", panel=(0, -216), score=(-62, -241), moves=(92, -241),
-    goals=(-16, -186), goal_pitch=92, tally=(35, 0), tip=(0, 181), home=(-132, 181), pause=(132, 181),
-)  # fmt: skip
+    board=Vec(0, 36),
+    panel_image="panel_wide",
+    panel=Vec(0, -216),
+    score=Vec(-62, -241),
+    moves=Vec(92, -241),
+    goals=Vec(-16, -186),
+    goal_pitch=92,
+    tally=Vec(35, 0),
+    tip=Vec(0, 181),
+    home=Vec(-132, 181),
+    pause=Vec(132, 181),
+)
 WIDE = Layout(
-    board=(80, 0), panel_image="panel_tall", panel=(-239, -50), score=(-239, -112), moves=(-239, -50),
-    goals=(-239, 2), goal_pitch=46, tally=(0, 30), tip=(-239, 78), home=(-279, 126), pause=(-199, 126),
-)  # fmt: skip
+    board=Vec(80, 0),
+    panel_image="panel_tall",
+    panel=Vec(-239, -50),
+    score=Vec(-239, -112),
+    moves=Vec(-239, -50),
+    goals=Vec(-239, 2),
+    goal_pitch=46,
+    tally=Vec(0, 30),
+    tip=Vec(-239, 78),
+    home=Vec(-279, 126),
+    pause=Vec(-199, 126),
+)
+
+
+def ease_out_sharply(fraction: float) -> float:
+    return 1 - (1 - fraction) ** 8
+
+
+def draw_counter(canvas: Canvas, place: Vec, label: str, value: str, color: str) -> None:
+    canvas.text(label, place.x, place.y - 15, anchor="center", size=11, bold=True, color=PALE)
+    canvas.text(value, place.x, place.y + 9, anchor="center", font=FONT, color=color)
 
 
 class Hud:
-    def __init__(self, stage: Stage, progress: Progress, pause: Callable[[], None]) -> None:
-        self.stage = stage
+    def __init__(self, progress: Progress, leave: Callable[[], None], pause: Callable[[], None]) -> None:
         self.progress = progress
-        self.home = Button(Sprite("home"), stage.exit)
-        self.pause = Button(Sprite("pause"), pause)
+        self.home = Button(Sprite("home"), leave)
+        self.pause = Button(Sprite("pause"), pause, key="escape")
         self.ribbon = Sprite("ribbon")
         self.news = ""
-        self.points = ""
+        self.announcement: Script | None = None
+        self.points = 0
         self.points_at = Vec()
 
-    @property
-    def layout(self) -> Layout:
-        return WIDE if self.stage.wide else TALL
-
-    def lay_out(self) -> None:
-        layout = self.layout
-        goals = self.progress.goals
-        room = self.stage.safe_area.inset(BUTTON / 2)
+    def arrange(self, layout: Layout, safe_area: Rect) -> None:
+        self.layout = layout
         self.panel = Sprite(layout.panel_image, *layout.panel)
-        for button, place in ((self.home, layout.home), (self.pause, layout.pause)):
-            button.rect = Rect.around(room.clamp(place), BUTTON, BUTTON)
-        left = layout.goals[0] - layout.goal_pitch * (len(goals) - 1) / 2
-        y = layout.goals[1]
-        self.icons = [Sprite(goal, left + layout.goal_pitch * at, y, scale=0.85) for at, goal in enumerate(goals)]
+        room = safe_area.inset(BUTTON / 2)
+        self.home.rect = Rect.around(room.clamp(layout.home), BUTTON, BUTTON)
+        self.pause.rect = Rect.around(room.clamp(layout.pause), BUTTON, BUTTON)
+        self.show_goals()
+
+    def show_goals(self) -> None:
+        goals = self.progress.goals
+        row = Rect.around(self.layout.goals, self.layout.goal_pitch * len(goals), 0)
+        self.icons = {}
+        for goal, cell in zip(goals, row.columns(len(goals)), strict=True):
+            self.icons[goal] = Sprite(goal, *cell.center, scale=0.85)
 
     def announce(self, news: str, seconds: float) -> None:
+        """Show it on the ribbon, in place of any earlier news."""
+        if self.announcement:
+            self.announcement.cancel()
+        self.announcement = Script(self.show_ribbon(news, seconds))
+
+    async def show_ribbon(self, news: str, seconds: float) -> None:
+        lines = len(news.splitlines())
         self.news = news
         self.ribbon.y = 20
-        self.ribbon.scale = (1, 0.3 + 0.7 * len(news.splitlines()))
-        Tween(self.ribbon, seconds, y=0, ease=lambda t: 1 - (1 - t) ** 8, then=lambda: self.withdraw(news))
+        self.ribbon.scale = (1, 0.3 + 0.7 * lines)
+        await Tween(self.ribbon, seconds, y=0, ease=ease_out_sharply)
+        self.news = ""
 
-    def withdraw(self, news: str) -> None:
-        if self.news == news:
-            self.news = ""
-
-    def show_points(self, points: str, place: Vec, seconds: float) -> None:
+    def show_points(self, points: int, place: Vec, seconds: float) -> None:
         self.points = points
         self.points_at = place
         Tween(self, seconds, points_at=place - (0, 16))
 
+    def hide_points(self) -> None:
+        self.points = 0
+
     def draw(self, canvas: Canvas) -> None:
         progress = self.progress
         layout = self.layout
-        canvas.draw([self.panel, self.home, self.pause, *self.icons])
-        for (x, y), label, value, color in (
-            (layout.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD),
-            (layout.moves, "MOVES", progress.moves, "white" if progress.moves > 3 else "#ff6b81"),
-        ):
-            canvas.text(label, x, y - 15, anchor="center", size=11, bold=True, color=PALE)
-            canvas.text(value, x, y + 9, anchor="center", font=FONT, color=color)
-        dx, dy = layout.tally
-        for icon, count in zip(self.icons, progress.goals.values(), strict=True):
-            canvas.text(count or "✓", icon.x + dx, icon.y + dy, anchor="center", font=FONT, size=22)
+        canvas.draw([self.panel, self.home, self.pause, *self.icons.values()])
+        moves_color = RED if progress.moves <= FEW_MOVES else "white"
+        draw_counter(canvas, layout.score, f"LEVEL {progress.level}", f"{progress.score:,}", GOLD)
+        draw_counter(canvas, layout.moves, "MOVES", str(progress.moves), moves_color)
+        for goal, icon in self.icons.items():
+            x = icon.x + layout.tally.x
+            y = icon.y + layout.tally.y
+            canvas.text(progress.goals[goal] or "✓", x, y, anchor="center", font=FONT, size=22)
         tip = f"Shake to shuffle ({progress.shuffles})" if progress.shuffles else "No shuffles left"
         canvas.text(tip, *layout.tip, anchor="center", size=13, bold=True)
         if self.points:
-            canvas.text(self.points, *self.points_at, anchor="center", font=FONT, size=24)
+            canvas.text(f"+{self.points}", *self.points_at, anchor="center", font=FONT, size=24)
         if self.news:
             canvas.draw(self.ribbon)
             canvas.text(self.news, 0, self.ribbon.y, anchor="center", font=FONT, color=GOLD)

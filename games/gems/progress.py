@@ -43,22 +43,27 @@ class Progress:
     def next_level(self, random: Random) -> None:
         self.score += LEVEL_POINTS * self.level
         self.level += 1
-        self.moves = self.moves + MOVES
+        self.moves += MOVES
         self.shuffles = SHUFFLES
         self.combo = 0
-        icy = self.level % 2 == 0
-        middle = (SIZE - 1) / 2
-        pattern = ICE[(self.level // 2 - 1) % len(ICE)]
-        self.ice = [index for index, (x, y) in enumerate(CELLS) if icy and pattern(abs(x - middle), abs(y - middle))]
-        kinds = random.sample(KINDS, (2 if self.level < 3 else 3) - icy)
-        self.goals = dict.fromkeys(kinds, 6 + 4 * self.level) | ({"ice": len(self.ice)} if icy else {})
+        self.ice = ice_for(self.level)
+        goal_count = 2 if self.level < 3 else 3
+        if self.ice:
+            goal_count -= 1
+        kinds = random.sample(KINDS, goal_count)
+        self.goals = dict.fromkeys(kinds, 6 + 4 * self.level)
+        if self.ice:
+            self.goals["ice"] = len(self.ice)
 
     def collect(self, wave: Wave) -> int:
         """Returns the wave's points. Each wave of a cascade is worth more than the one before."""
         self.ice = [index for index in self.ice if CELLS[index] not in wave.cleared]
         kinds = [gem.kind for gem in wave.cleared.values()]
         for goal, count in self.goals.items():
-            self.goals[goal] = len(self.ice) if goal == "ice" else max(count - kinds.count(goal), 0)
+            if goal == "ice":
+                self.goals[goal] = len(self.ice)
+            else:
+                self.goals[goal] = max(count - kinds.count(goal), 0)
         self.combo += 1
         points = GEM_POINTS * len(kinds) * self.combo
         self.score += points
@@ -67,10 +72,28 @@ class Progress:
     def best_move(self, board: Board) -> Move:
         """The move that takes the most at once, with what the goals want counting for more."""
         ice = self.icy_cells
+        moves = dict(board.moves())
 
-        def worth(move: Move, cells: set[Cell]) -> int:
-            source = {move[0]: move[1], move[1]: move[0]}
-            kinds = [board.gems[source.get(cell, cell)].kind for cell in cells]
-            return len(cells) + 4 * len(cells.intersection(ice)) + sum(bool(self.goals.get(kind)) for kind in kinds)
+        def worth(move: Move) -> int:
+            first, second = move
+            source = {first: second, second: first}  # where the gem that ends in a cell is now
+            total = 0
+            for cell in moves[move]:
+                gem = board.gems[source.get(cell, cell)]
+                total += 1
+                if self.goals.get(gem.kind):
+                    total += 1
+                if cell in ice:
+                    total += 4
+            return total
 
-        return max(board.moves(), key=lambda found: worth(*found))[0]
+        return max(moves, key=worth)
+
+
+def ice_for(level: int) -> list[int]:
+    """The cells that a level begins with ice on, as indices into CELLS."""
+    if level % 2 == 1:
+        return []
+    is_icy = ICE[(level // 2 - 1) % len(ICE)]
+    middle = (SIZE - 1) / 2
+    return [index for index, (x, y) in enumerate(CELLS) if is_icy(abs(x - middle), abs(y - middle))]

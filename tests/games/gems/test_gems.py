@@ -161,6 +161,20 @@ def test_pause_freezes_a_cascade_and_takes_the_touches(resume):
     assert sim.layer_names == ["MainMenu", "Play"]
 
 
+def test_escape_pauses_resumes_and_closes_a_page(resume):
+    sim = resume()
+    sim.press("escape")
+    assert sim.layer_names == ["MainMenu", "Play", "Pause"]
+    sim.press("escape")
+    assert sim.layer_names == ["MainMenu", "Play"]
+    sim.tap("home")
+    sim.tap("Help")
+    sim.wait(0.3)
+    sim.press("escape")
+    sim.wait(0.5)
+    assert sim.layer_names == ["MainMenu"]
+
+
 def test_interruptions_pause_the_game_once(resume):
     sim = resume()
     for interrupt in (sim.call, sim.lock):
