@@ -1,10 +1,12 @@
 """`Arena`: how a battle looks. It knows nothing of the rules."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from engine import Animation, Canvas, Timer, Tween, Vec
+from engine import Animation, Camera, Canvas, Script, Timer, Tween, Vec, until
 
 from .look import GOLD, art, write
+from .scene import STAGE
 from .sparks import Sparks
 
 # where spells land
@@ -13,7 +15,7 @@ FOE = Vec(356, 180)
 FLOOR = 246
 
 
-@dataclass
+@dataclass(eq=False)
 class Remark:
     """Words that float up from a fighter."""
 
@@ -30,7 +32,7 @@ class Remark:
 
 class Arena:
     def __init__(self, foe: str, view: str) -> None:
-        self.view = art(f"view/{view}", 240, 160)
+        self.view = art(f"view/{view}", *STAGE.center)
         self.mage = art("battle/hero?", HERO.x + 8, FLOOR, anchor="bottom", fps=2)
         self.monster = art(f"battle/{foe}?", FOE.x, FLOOR, anchor="bottom")
         self.bubble = art("spell/ward?", HERO.x, HERO.y + 8, fps=10, alpha=0)
@@ -38,18 +40,20 @@ class Arena:
         self.trail = Sparks(life=2.5)
         self.effects: list[Animation] = []
         self.remarks: list[Remark] = []
-        self.shake = self.flash = 0.0
+        self.camera = Camera(*STAGE.center, screen_rect=STAGE)  # it only shakes
+        self.flash = 0.0
 
     def remark(self, text: str, color: str, at: Vec, size: int = 16) -> None:
         remark = Remark(text, color, size, at - (0, 40))
         self.remarks.append(remark)
-        Tween(remark, 0.5, position=at - (0, 70))
-        Tween(remark, 0.25, delay=0.7, alpha=0, then=lambda: self.remarks.pop(0))
+        rise = Tween(remark, 0.5, position=at - (0, 70))
+        rise.then(remark, 0.25, delay=0.2, alpha=0, then=partial(self.remarks.remove, remark))
 
     def trace(self, start: Vec, end: Vec) -> None:
         """Lengthen the glowing trail of a shape."""
         steps = int(start.distance_to(end) / 3) + 1
-        self.trail.emit(steps, [start.lerp(end, step / steps) for step in range(steps)], "#48f")
+        points = [start.lerp(end, step / steps) for step in range(steps)]
+        self.trail.emit(steps, points, "#48f")
 
     def ignite(self, color: str) -> None:
         """The trail takes a spell's colour, and soon burns out."""
@@ -59,11 +63,18 @@ class Arena:
     def cast(self, color: str) -> None:
         self.ignite(color)
         self.mage.play("battle/cast")
-        Timer(0.4, lambda: self.mage.play("battle/hero?"))
+        Timer(0.4, partial(self.mage.play, "battle/hero?"))
 
     def effect(self, name: str, at: Vec) -> None:
-        self.effects.append(art(f"spell/{name}?", at.x, FLOOR, anchor="bottom", fps=14, loop=False))
-        self.flash = 0.35 * (name == "bolt")
+        Script(self.play_once(art(f"spell/{name}?", at.x, FLOOR, anchor="bottom", fps=14, loop=False)))
+        if name == "bolt":
+            self.flash = 0.35
+            Tween(self, 0.35, flash=0, ease="linear")
+
+    async def play_once(self, effect: Animation) -> None:
+        self.effects.append(effect)
+        await until(lambda: effect.done)
+        self.effects.remove(effect)
 
     def move_monster(self, dx: float) -> None:
         self.monster.x = FOE.x + dx
@@ -71,21 +82,17 @@ class Arena:
 
     def hurt(self, fighter: Animation, at: Vec, damage: int, color: str) -> None:
         self.remark(str(damage), "white", at + (0, 10), 32)
-        self.sparks.burst(at, color, 30, 220)
-        self.shake = 6
+        self.sparks.burst(at, color, count=30, speed=220)
+        self.camera.shake(6, 0.35)
         fighter.color = "#f44"
         Tween(fighter, 0.4, color="white")
 
     def fell(self, fighter: Animation) -> None:
-        self.sparks.burst(fighter.rect.center, GOLD, 90, 260)
+        self.sparks.burst(fighter.rect.center, GOLD, count=90, speed=260)
         Tween(fighter, 0.7, delay=0.2, alpha=0, scale=(3, 0), ease="in")
-
-    def update(self, dt: float) -> None:
-        self.shake, self.flash = self.shake * -0.85, max(0, self.flash - dt)
-        self.effects = [effect for effect in self.effects if not effect.done]
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.view)
-        with canvas.transform(round(self.shake)):
+        with self.camera.view(canvas):
             canvas.draw([self.mage, self.monster, self.bubble, self.effects])
         canvas.fade(self.flash, "white")

@@ -1,51 +1,67 @@
 """`Battle`: the foe's blows come on a timer, and the hero answers by drawing spells."""
 
-from itertools import cycle, product
+from itertools import cycle, pairwise, product
 
 import numpy as np
 
-from engine import Canvas, Rect, Sound, SpriteBatch, Stroke, StrokeRecognizer, Timer, Touch, Vec, stroke_shape
+from engine import Canvas, Rect, Script, Sound, SpriteBatch, Stroke, StrokeRecognizer, Touch, Vec, stroke_shape, wait
 
 from .arena import FOE, HERO, Arena
 from .battle_hud import WARNING_SECONDS, BattleHud
 from .dialogue import Dialogue
 from .inventory import Inventory
-from .look import GOLD, GREY, INK, RED, Action, nothing
+from .look import GOLD, GREY, INK, RED
 from .rules import FOES, MAX_MANA, SPELLS
 from .scene import Scene
 
 WARD_SECONDS = 3
 FAIR_SCORE = 0.55
 PERFECT_SCORE = 0.85
+SPELL_NAMES = {spell.shape: name for name, spell in SPELLS.items()}
+LESSON_STEPS = 24  # frames to a side
 LESSON = [Vec(*corner) for corner in stroke_shape("triangle", 170, 100, 130)]
 
 
 class Battle(Scene):
-    def __init__(self, kind: str = "slime", after_victory: Action = nothing) -> None:
+    """Its result is whether the hero won."""
+
+    def __init__(self, kind: str = "slime") -> None:
         self.kind = kind
         self.foe = FOES[kind]
-        self.after_victory = after_victory
         self.music = "boss" if kind == "dragon" else "battle"
         self.health = self.foe.health
         self.countdown = self.foe.seconds + 1  # to the foe's next blow
         self.weaknesses = cycle(self.foe.weaknesses)
         self.weakness = next(self.weaknesses)
-        self.ward = self.time = 0.0
+        self.ward = 0.0
         self.over = False
         self.stroke_templates = StrokeRecognizer(min_score=0)  # so that a scribble gets an answer too
         for spell in SPELLS.values():
             self.stroke_templates.add(spell.shape)
 
     def on_add(self) -> None:
-        super().on_add()
+        self.play_music()
         self.arena = Arena(self.kind, self.foe.view)
         self.on_resize()
         Sound("sounds/roar" if self.kind == "dragon" else "sounds/encounter").play()
+        self.lesson = Script(self.teach())
+
+    async def teach(self) -> None:
+        """A spark draws the triangle again and again, until the hero's first spell."""
+        while "first spell" not in self.hero.found:
+            for start, end in pairwise(LESSON):
+                for step in range(LESSON_STEPS):
+                    self.arena.trace(start.lerp(end, step / LESSON_STEPS), start.lerp(end, (step + 1) / LESSON_STEPS))
+                    await wait(0)
+            await wait(2)
 
     def on_resize(self) -> None:
-        corners = Rect(*(side / self.zoom for side in self.corners))
+        x, y, width, height = self.corners
+        corners = Rect(x / self.zoom, y / self.zoom, width / self.zoom, height / self.zoom)
         self.hud = BattleHud(corners, self.hero, self.foe, self.kind, flee=self.exit, bag=self.pause)
-        width, height = map(int, self.viewport.size)
+        self.lay_out_diamonds(int(self.viewport.width), int(self.viewport.height))
+
+    def lay_out_diamonds(self, width: int, height: int) -> None:
         places = list(product(range(-16, width + 32, 64), range(-32, height + 32, 64)))
         self.diamonds = SpriteBatch("diamond", len(places), color=INK, smooth=False)
         self.diamonds.positions = places
@@ -56,7 +72,7 @@ class Battle(Scene):
             self.pause()
 
     def pause(self) -> None:
-        self.stack += Inventory()
+        self.stack.push(Inventory())
 
     def on_touch_moved(self, touch: Touch) -> None:
         point = touch.position - self.origin
@@ -66,7 +82,7 @@ class Battle(Scene):
         self.fizzle("Draw a shape to cast")
 
     def on_stroke(self, stroke: Stroke) -> None:
-        name = next(name for name, spell in SPELLS.items() if spell.shape == stroke.name)
+        name = SPELL_NAMES[stroke.name]
         if stroke.score < FAIR_SCORE or name not in self.hero.found:
             self.fizzle("Not a spell you know")
         elif self.hero.mana < SPELLS[name].cost:
@@ -87,6 +103,7 @@ class Battle(Scene):
         power = spell.power * hero.power * (1.25 if perfect else 1)
         hero.mana -= spell.cost
         hero.find("first spell")
+        self.lesson.cancel()
         arena.cast(spell.color)
         Sound(f"sounds/{name.lower()}").play()
         if perfect:
@@ -96,37 +113,46 @@ class Battle(Scene):
         elif name == "Mend":
             hero.heal(round(power))
             arena.remark(f"+{round(power)}", spell.color, HERO, 32)
-            arena.sparks.burst(HERO, spell.color, 40, 90)
+            arena.sparks.burst(HERO, spell.color, count=40, speed=90)
         else:
             self.strike(name, power)
 
     def strike(self, name: str, power: float) -> None:
         arena = self.arena
         color = SPELLS[name].color
-        factor, verdict = {self.weakness: (2, "Weak!"), self.foe.resists: (0.5, "Resists")}.get(name, (1, ""))
-        self.health -= round(power * factor)
+        verdict = ""
+        if name == self.weakness:
+            power *= 2
+            verdict = "Weak!"
+        elif name == self.foe.resists:
+            power /= 2
+            verdict = "Resists"
+        damage = round(power)
+        self.health -= damage
         if name == "Frost":
             self.countdown = min(self.countdown + 1.5, self.foe.seconds)
         arena.effect(name.lower(), FOE)
         arena.move_monster(18)
-        arena.hurt(arena.monster, FOE, round(power * factor), color)
-        arena.remark(verdict, color, FOE - (0, 14))
+        arena.hurt(arena.monster, FOE, damage, color)
+        if verdict:
+            arena.remark(verdict, color, FOE - (0, 14))
         if self.health <= 0:
-            self.win()
+            Script(self.win())
 
     def take_blow(self) -> None:
         hero = self.hero
         arena = self.arena
         enraged = self.kind == "dragon" and self.health < self.foe.health / 2
-        self.countdown, self.weakness = self.foe.seconds * (0.7 if enraged else 1), next(self.weaknesses)
+        self.countdown = self.foe.seconds * (0.7 if enraged else 1)
+        self.weakness = next(self.weaknesses)
         arena.move_monster(-130)
         if self.kind in ("imp", "dragon"):
-            arena.effect("fire", HERO + (50 * (self.ward > 0), 0))
+            arena.effect("fire", HERO + (50, 0) if self.ward else HERO)
         if self.ward:
             self.ward = 0
             hero.mana = min(hero.mana + 4, MAX_MANA)
             arena.remark("Blocked! +4 MP", SPELLS["Ward"].color, HERO)
-            arena.sparks.burst(HERO + (50, 0), SPELLS["Ward"].color, 40, 240)
+            arena.sparks.burst(HERO + (50, 0), SPELLS["Ward"].color, count=40, speed=240)
             Sound("sounds/block").play()
             return
         hero.health -= self.foe.blow
@@ -134,35 +160,40 @@ class Battle(Scene):
         self.device.vibrate()
         Sound("sounds/hurt").play()
         if hero.health <= 0:
-            hero.faint()
-            arena.fell(arena.mage)
-            self.end("defeat", "Healer", "You fainted! Let me take you home. It costs half your gold.", "healer?")
+            Script(self.lose())
 
-    def win(self) -> None:
-        level = self.hero.level
+    async def win(self) -> None:
+        hero = self.hero
+        level = hero.level
         reward = self.foe.reward
-        self.hero.earn(reward)
-        self.hero.find(self.kind)
-        self.after_victory()
-        self.arena.fell(self.arena.monster)
-        growth = f" You reach level {self.hero.level}!" if self.hero.level > level else ""
-        self.end("victory", "Victory", f"You win {reward} gold and {reward} XP.{growth}", "coin")
-
-    def end(self, sound: str, speaker: str, words: str, face: str) -> None:
         self.over = True
-        Sound(f"sounds/{sound}").play()
-        Timer(1, lambda: self.stack.push(Dialogue(speaker, words, face=face, then=self.exit)))
+        hero.earn(reward)
+        hero.find(self.kind)
+        self.arena.fell(self.arena.monster)
+        Sound("sounds/victory").play()
+        news = f"You win {reward} gold and {reward} XP."
+        if hero.level > level:
+            news += f" You reach level {hero.level}!"
+        await wait(1)
+        await self.stack.ask(Dialogue("Victory", news, face="coin"))
+        self.exit(True)
+
+    async def lose(self) -> None:
+        self.over = True
+        self.hero.faint()
+        self.arena.fell(self.arena.mage)
+        Sound("sounds/defeat").play()
+        await wait(1)
+        await self.stack.ask(Dialogue("Healer", "You fainted! Let me take you home. It costs half your gold."))
+        self.exit(False)
 
     def on_update(self, dt: float) -> None:
-        self.time += dt
         self.ward = max(0, self.ward - dt)
         self.arena.bubble.alpha = min(self.ward * 2, 1)
-        self.arena.update(dt)
         if self.over or not self.has_focus:
             return
         self.hero.mana = min(self.hero.mana + self.hero.mana_a_second * dt, MAX_MANA)
-        if "first spell" not in self.hero.found:
-            self.teach()
+        if not self.lesson.done:  # the first foe waits
             return
         before = self.countdown
         self.countdown -= dt
@@ -170,13 +201,6 @@ class Battle(Scene):
             self.take_blow()
         elif self.countdown <= WARNING_SECONDS < before:
             Sound("sounds/warning").play()
-
-    def teach(self) -> None:
-        """The first foe waits while a spark draws the triangle, a side at a time."""
-        side, along = divmod(self.time * 2.5 % 8, 1)
-        if side < 3:
-            start, end = LESSON[int(side) : int(side) + 2]
-            self.arena.trace(start.lerp(end, along), start.lerp(end, min(along + 0.04, 1)))
 
     def on_transition(self, canvas: Canvas) -> None:
         """A wave of diamonds swallows the map, and rolls on to show the battle."""

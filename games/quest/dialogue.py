@@ -1,55 +1,50 @@
 """`Dialogue`: somebody speaks, a page to a tap."""
 
-import textwrap
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import partial
 
-from engine import Canvas, Event, Sound, Vec
+from engine import Canvas, Event, Rect, Sound, Vec
 
-from .look import GOLD, Action, Key, art, nothing, panel, write
-from .scene import Popup
+from .look import GOLD, Key, art, panel, write
+from .scene import STAGE, Popup
 
-LETTERS_A_LINE = 40
+BOX = Rect(8, 212, 464, 102)
+PORTRAIT, SPEECH = BOX.inset(8).columns([68, "*"], gap=10)
+WORDS = Rect(SPEECH.x, SPEECH.y + 20, 350, 66)  # three lines, clear of the arrow
+KEY_HEIGHT = 44
+KEY_GAP = 4
 
 
 class Dialogue(Popup):
-    """`choices` are offered on the last page; without any, a tap there ends it and calls `then`."""
+    """A script shows it with `await self.stack.ask(…)`, which gives the one of `choices` that the player took."""
 
     event_filter = Event.INPUT  # the scene behind stays alive
 
-    def __init__(
-        self,
-        speaker: str,
-        *pages: str,
-        face: str = "",
-        choices: Mapping[str, Action] | None = None,
-        then: Action = nothing,
-    ) -> None:
+    def __init__(self, speaker: str, *pages: str, face: str = "", choices: Sequence[str] = ()) -> None:
         self.speaker = speaker
-        self.then = then
+        self.pages = pages  # that are still to be read
         self.letters = 0
-        self.pages = [textwrap.fill(page, LETTERS_A_LINE) for page in pages]
-        self.face = art(face or f"{speaker.lower()}?", 50, 263, fps=2)
+        self.face = art(face or f"{speaker.lower()}?", *PORTRAIT.center, fps=2)
         self.face.scale = 4 if self.face.height <= 48 else 2
-        self.panels = [panel((8, 212, 464, 102)), panel((16, 220, 68, 86), "portrait")]
-        self.arrow = art("diamond", 454, 298, scale=0.5, color=GOLD)
-        self.choices = [
-            Key(text, (322, 164 - 48 * row, 150, 44), self.closing(action))
-            for row, (text, action) in enumerate(reversed([*(choices or {}).items()]))
-        ]
+        self.panels = [panel(BOX), panel(PORTRAIT, "portrait")]
+        self.arrow = art("diamond", BOX.right - 18, BOX.bottom - 16, scale=0.5, color=GOLD)
+        height = len(choices) * (KEY_HEIGHT + KEY_GAP)
+        column = Rect(BOX.right - 150, BOX.y - height, 150, height)
+        self.choices = []
+        if choices:
+            for choice, row in zip(choices, column.rows([KEY_HEIGHT] * len(choices), gap=KEY_GAP), strict=True):
+                self.choices.append(Key(choice, row, partial(self.exit, choice)))
 
     @property
     def origin(self) -> Vec:
         """The stage stands on the bottom of the safe area."""
-        return Vec(super().origin.x, int(self.device.safe_area.bottom) - 320)
+        return Vec(super().origin.x, int(self.device.safe_area.bottom) - STAGE.height)
 
     @property
     def spoken(self) -> bool:
         return self.letters >= len(self.pages[0])
 
-    def closing(self, action: Action) -> Action:
-        return lambda: (self.exit(), action())
-
-    def on_update(self, dt: float) -> None:
+    def on_update(self) -> None:
         self.letters += 1
         if not self.spoken and self.letters % 4 == 1:
             Sound("sounds/talk").play()
@@ -57,12 +52,11 @@ class Dialogue(Popup):
     def on_click(self) -> None:
         if not self.spoken:
             self.letters = len(self.pages[0])
-        elif self.pages[1:]:
+        elif len(self.pages) > 1:
             self.pages = self.pages[1:]
             self.letters = 0
         elif not self.choices:
             self.exit()
-            self.then()
 
     def on_key_down(self, key: str) -> None:
         if key in ("enter", "space", "pad_a"):
@@ -70,12 +64,14 @@ class Dialogue(Popup):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.draw(self.panels)
-        with canvas.clip((20, 224, 60, 78)):
+        with canvas.clip(PORTRAIT.inset(4)):
             canvas.draw(self.face)
-        write(canvas, self.speaker, 94, 218, GOLD)
-        write(canvas, self.pages[0][: self.letters], 94, 240)
-        if self.spoken and self.choices and not self.pages[1:]:
+        write(canvas, self.speaker, SPEECH.x, SPEECH.y - 2, GOLD)
+        write(canvas, self.pages[0], rect=WORDS, reveal=self.letters)
+        if not self.spoken:
+            return
+        if self.choices and len(self.pages) == 1:
             with canvas.transform(y=-66 if self.is_folded_across else 0):
                 canvas.draw(self.choices)
-        elif self.spoken and self.letters % 40 < 28:
+        elif self.letters % 40 < 28:  # it blinks
             canvas.draw(self.arrow)

@@ -4,4 +4,4 @@ from engine import Game
 
 from .title import MainMenu
 
-game = Game(MainMenu, title="Quest", orientations="landscape", size=(480, 320))
+game = Game(MainMenu, title="Quest", orientations="landscape", size=(480, 320), font="pixel")

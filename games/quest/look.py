@@ -10,11 +10,9 @@ GREY = "#aab"
 GOLD = "#fd5"
 RED = "#e55"
 BLUE = "#59f"
+GREEN = "#7b5"
+SHADE = "#112"
 Action = Callable[[], object]
-
-
-def nothing() -> None:
-    """The action of a choice that only closes its dialogue."""
 
 
 def art(frames: str, x: float = 0, y: float = 0, *, scale: float = 2, fps: float = 5, **options: Any) -> Animation:
@@ -23,9 +21,9 @@ def art(frames: str, x: float = 0, y: float = 0, *, scale: float = 2, fps: float
 
 
 def write(
-    canvas: Canvas, text: object, x: float, y: float, color: str = "white", size: int = 16, **options: Any
+    canvas: Canvas, text: object, x: float = 0, y: float = 0, color: str = "white", size: int = 16, **options: Any
 ) -> None:
-    canvas.text(text, x, y, font="pixel", size=size, color=color, **options)
+    canvas.text(text, x, y, size=size, color=color, **options)
 
 
 def panel(area: Sequence[float], kind: str = "plain", color: str = "white") -> NineSlice:
@@ -35,7 +33,7 @@ def panel(area: Sequence[float], kind: str = "plain", color: str = "white") -> N
 def bar(canvas: Canvas, area: Sequence[float], fraction: float, color: str) -> None:
     x, y, width, height = area
     filled = 2 * round(min(max(fraction, 0), 1) * width / 2)
-    canvas.rect((x - 2, y - 2, width + 4, height + 4), "#112")
+    canvas.rect((x - 2, y - 2, width + 4, height + 4), SHADE)
     canvas.rect((x, y, filled, height), color)
     canvas.rect((x, y, filled, 2), "#fff6")
 
@@ -46,11 +44,11 @@ SHORTCUTS = {"Run": ("shift", "pad_b"), "Bag": ("b", "pad_start"), "Close": ("b"
 class Key(Button):
     """A button on a panel, which clicks."""
 
-    def __init__(self, text: str, rect: Sequence[float], action: Action = nothing) -> None:
+    def __init__(self, text: str, rect: Sequence[float], action: Action | None = None) -> None:
         face = panel(rect, "key")
-        super().__init__(text, self.press, rect=rect, image=face, font="pixel", size=16, key=SHORTCUTS.get(text))
+        super().__init__(text, self.press, rect=rect, image=face, size=16, key=SHORTCUTS.get(text))
         self.chosen = action
 
-    def press(self) -> None:
+    def press(self) -> object:
         Sound("sounds/tap").play()
-        self.chosen()
+        return self.chosen() if self.chosen else None  # returned, so that an async action runs as a script

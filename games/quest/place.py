@@ -1,8 +1,9 @@
 """`Place`: a map that the hero walks about on."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from engine import Camera, Canvas, Input, Joystick, Sprite, Vec
+from engine import Camera, Canvas, Input, Joystick, Script, Sprite, Vec
 
 from .battle import Battle
 from .dialogue import Dialogue
@@ -23,11 +24,15 @@ class Place(Scene):
     """The hero talks to, opens or fights whatever it walks into."""
 
     plan = ""
+    landmarks = ""  # the letters of the plan that `meet` knows
 
     def on_add(self) -> None:
         self.terrain = Terrain(self.plan)
-        if self.hero.place != type(self).__name__:
-            self.hero.place, self.hero.at = type(self).__name__, self.terrain.find("@")[0][1]
+        name = type(self).__name__
+        if self.hero.place != name:
+            _, entrance = self.terrain.find("@")[0]
+            self.hero.place = name
+            self.hero.at = entrance
         self.walker = art("hero/down0", *self.hero.at, anchor=FOOTING, fps=8)
         self.monsters: list[Sprite] = []
         self.camera = Camera(*self.hero.at, bounds=self.terrain.rect)
@@ -36,14 +41,27 @@ class Place(Scene):
         self.finger: Vec | None = None
         self.facing = "down"
         self.time = 0.0
-        super().on_add()
+        self.encounter: Script | None = None
+        self.on_focus()
 
     def on_resize(self) -> None:
-        corners = self.corners
-        self.run = Key("Run", (corners.right - 76, corners.bottom - 66, 72, 60))
-        self.bag = Key("Bag", (corners.right - 60, corners.top, 60, 44), lambda: self.stack.push(Inventory()))
-        self.meter = panel((corners.x, corners.y, 160, 32))
-        self.coin = art("coin", corners.x + 108, corners.y + 16)
+        top, _, bottom = self.corners.rows([44, "*", 66])
+        meter_area, _, bag_area = top.columns([160, "*", 60])
+        _, run_area, _ = bottom.rows([60])[0].columns(["*", 72, 4])
+        self.run = Key("Run", run_area)
+        self.bag = Key("Bag", bag_area, self.open_bag)
+        [self.meter_area] = meter_area.rows([32])
+        self.meter = panel(self.meter_area)
+        self.health_area, _ = self.meter_area.inset(12).columns([78, "*"])
+        self.coin = art("coin", self.meter_area.x + 108, self.meter_area.center.y)
+
+    def open_bag(self) -> None:
+        self.stack.push(Inventory())
+
+    @property
+    def is_free(self) -> bool:
+        """Whether the hero may walk: not even between the dialogues of one encounter."""
+        return self.has_focus and (self.encounter is None or self.encounter.done)
 
     def on_focus(self) -> None:
         super().on_focus()
@@ -55,31 +73,47 @@ class Place(Scene):
 
     def on_update(self, dt: float) -> None:
         self.time += dt
-        walker = self.walker
         heading = self.joystick.vector
         running = self.run.held
-        if not self.has_focus:
+        if not self.is_free:
             self.finger = None
+            heading = Vec()
         elif self.finger and not heading:  # a finger held on the map leads the hero too, so one mouse can run
-            towards = self.camera.to_world(self.finger) - walker
-            heading = towards.normalized() * (towards.length > 6)
-            running = running or towards.length > 110
+            towards = self.camera.to_world(self.finger) - self.walker
+            if towards.length > 6:
+                heading = towards.normalized()
+            if towards.length > 110:
+                running = True
         if heading:
-            speed = RUN if running else WALK
-            self.hero.at = walker.position = self.terrain.slide(walker.position, heading * speed * dt)
-            self.facing = "side" if abs(heading.x) > abs(heading.y) else "down" if heading.y > 0 else "up"
-            walker.flip_x = self.facing == "side" and heading.x < 0
-            walker.fps = speed / 12
-            self.meet(self.terrain.at(walker.position + heading.normalized() * REACH))
-        walker.play(f"hero/{self.facing}{'?' if heading else 0}")
-        self.camera.follow(walker, 0.15)
+            self.walk(heading, RUN if running else WALK, dt)
+        else:
+            self.walker.play(f"hero/{self.facing}0")
+        self.camera.follow(self.walker, 0.15)
 
-    def meet(self, key: str) -> None:
-        """The hero is walking into a cell with this letter."""
+    def walk(self, heading: Vec, speed: float, dt: float) -> None:
+        walker = self.walker
+        walker.position = self.terrain.slide(walker.position, heading * speed * dt)
+        self.hero.at = walker.position
+        if abs(heading.x) > abs(heading.y):
+            self.facing = "side"
+        elif heading.y > 0:
+            self.facing = "down"
+        else:
+            self.facing = "up"
+        walker.flip_x = self.facing == "side" and heading.x < 0
+        walker.fps = speed / 12
+        walker.play(f"hero/{self.facing}?")
+        ahead = self.terrain.at(walker.position + heading.normalized() * REACH)
+        if ahead in self.landmarks:
+            self.encounter = Script(self.meet(ahead))
 
-    def say(self, speaker: str, *pages: str, **options: Any) -> None:
+    async def meet(self, key: str) -> None:
+        """The hero has walked into the landmark with this letter."""
+
+    async def say(self, speaker: str, *pages: str, face: str = "", choices: Sequence[str] = ()) -> Any:
+        """Show a dialogue, and return the player's choice."""
         self.terrain.change(self.hero.found)
-        self.stack += Dialogue(speaker, *pages, **options)
+        return await self.stack.ask(Dialogue(speaker, *pages, face=face, choices=choices))
 
     def on_transition(self, canvas: Canvas) -> None:
         """A battle covers the map with a transition of its own, so the view only rushes in."""
@@ -99,8 +133,8 @@ class Place(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         hero = self.hero
-        x, y = self.meter.rect[:2]
+        x, y = self.meter_area.at(0, 0)
         canvas.draw([self.meter, self.coin, self.run, self.bag])
-        bar(canvas, (x + 12, y + 12, 78, 8), hero.health / hero.max_health, RED)
+        bar(canvas, self.health_area, hero.health / hero.max_health, RED)
         write(canvas, hero.gold, x + 122, y + 6, GOLD)
         write(canvas, hero.goal, x + 4, y + 34)

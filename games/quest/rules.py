@@ -87,7 +87,8 @@ class Hero:
 
     @property
     def power(self) -> float:
-        return 0.85 + 0.15 * self.level + 0.4 * ("staff" in self.found)
+        bonus = 0.4 if "staff" in self.found else 0
+        return 0.85 + 0.15 * self.level + bonus
 
     @property
     def mana_a_second(self) -> float:
@@ -95,7 +96,10 @@ class Hero:
 
     @property
     def goal(self) -> str:
-        return next((goal for step, goal in GOALS.items() if step not in self.found), "The beacon burns again")
+        for step, goal in GOALS.items():
+            if step not in self.found:
+                return goal
+        return "The beacon burns again"
 
     def find(self, name: str) -> None:
         if name in self.bag:
@@ -107,7 +111,11 @@ class Hero:
         self.health = min(self.health + amount, self.max_health)
 
     def can_drink(self, item: str) -> bool:
-        return self.bag[item] > 0 and (self.health < self.max_health if item == "potion" else self.mana < MAX_MANA)
+        if self.bag[item] == 0:
+            return False
+        if item == "potion":
+            return self.health < self.max_health
+        return self.mana < MAX_MANA
 
     def drink(self, item: str) -> None:
         self.bag[item] -= 1
@@ -126,4 +134,10 @@ class Hero:
 
     def faint(self) -> None:
         """Wake where the story began, with half the gold."""
-        self.health, self.gold, self.place, self.at = self.max_health, self.gold // 2, Hero.place, Hero.at
+        self.health = self.max_health
+        self.gold //= 2
+        self.go_home()
+
+    def go_home(self) -> None:
+        self.place = Hero.place
+        self.at = Hero.at

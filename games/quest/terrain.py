@@ -7,7 +7,7 @@ from operator import attrgetter
 from engine import Animation, Canvas, Rect, Sprite, TileMap, Vec
 
 from .look import art
-from .maps import CHANGES, FIXTURES, GROUND, ROAMERS, WALKABLE
+from .maps import CHANGES, FIXTURES, GROUND, WALKABLE
 
 CELL = 32
 DEPTH = attrgetter("y")
@@ -32,31 +32,51 @@ def ground(rows: list[str], name: str, letters: Iterable[str], frames: int) -> l
     """A tile lies where four cells meet, and its number has a bit for each of them that has this ground."""
 
     def tile(x: int, y: int) -> int:
-        cells = product((max(y - 1, 0), min(y, len(rows) - 1)), (max(x - 1, 0), min(x, len(rows[0]) - 1)))
-        number = sum((rows[row][column] in letters) << bit for bit, (row, column) in enumerate(cells))
-        return number + scatter(x, y, VARIATIONS) if number == FULL else number
+        above_and_below = max(y - 1, 0), min(y, len(rows) - 1)
+        left_and_right = max(x - 1, 0), min(x, len(rows[0]) - 1)
+        number = 0
+        for bit, (row, column) in enumerate(product(above_and_below, left_and_right)):
+            if rows[row][column] in letters:
+                number += 1 << bit
+        if number == FULL:
+            number += scatter(x, y, VARIATIONS)
+        return number
 
-    tiles = [[tile(x, y) for x in range(len(rows[0]) + 1)] for y in range(len(rows) + 1)]
-    pictures = [{n: f"{name}/{frame}-{n}" if n else None for n in range(FULL + VARIATIONS)} for frame in range(frames)]
-    return [TileMap(tiles, names, size=CELL) for names in pictures]
+    tiles = []
+    for y in range(len(rows) + 1):
+        tiles.append([tile(x, y) for x in range(len(rows[0]) + 1)])
+    tile_maps = []
+    for frame in range(frames):
+        pictures = {number: f"{name}/{frame}-{number}" for number in range(1, FULL + VARIATIONS)}
+        tile_maps.append(TileMap(tiles, {0: None, **pictures}, size=CELL))
+    return tile_maps
 
 
 class Terrain:
     def __init__(self, plan: str) -> None:
         rows = plan.split()
         self.rect = Rect(0, 0, len(rows[0]) * CELL, len(rows) * CELL)
-        self.cells = {(x, y): key for y, row in enumerate(rows) for x, key in enumerate(row)}
-        kinds = {"grass": (set(plan), 1), **{name: kind for name, kind in GROUND.items() if set(kind[0]) & set(plan)}}
-        self.ground = [ground(rows, name, *kind) for name, kind in kinds.items()]
+        self.cells: dict[tuple[int, int], str] = {}
+        for y, row in enumerate(rows):
+            for x, key in enumerate(row):
+                self.cells[x, y] = key
+        self.ground = [ground(rows, "grass", set(plan), frames=1)]
+        for name, (letters, frames) in GROUND.items():
+            if set(letters) & set(plan):
+                self.ground.append(ground(rows, name, letters, frames))
         self.fixtures = {cell: fixture(key, *cell) for cell, key in self.cells.items() if key in FIXTURES}
         self.changeable = [cell for cell, key in self.cells.items() if key in CHANGES]
         self.walkable = {cell for cell, key in self.cells.items() if key in WALKABLE}
         self.window: tuple[int, ...] = ()  # the cells that `standing` was listed for
         self.standing: list[Sprite] = []
 
-    def find(self, keys: Iterable[str] = ROAMERS) -> list[tuple[str, Vec]]:
+    def find(self, keys: Iterable[str]) -> list[tuple[str, Vec]]:
         """Each of these letters on the map, with the middle of its cell."""
-        return [(key, (Vec(*cell) + (0.5, 0.5)) * CELL) for cell, key in self.cells.items() if key in keys]
+        found = []
+        for (x, y), key in self.cells.items():
+            if key in keys:
+                found.append((key, Vec(x + 0.5, y + 0.5) * CELL))
+        return found
 
     def at(self, point: Vec) -> str:
         return self.cells.get((int(point.x // CELL), int(point.y // CELL)), "x")
@@ -77,23 +97,36 @@ class Terrain:
         return self.walkable.issuperset(product(columns, rows))
 
     def change(self, found: list[str]) -> None:
+        """Show what the hero has done: open chests, and take beaten foes away."""
         for cell in self.changeable:
-            if (key := self.cells[cell]) in CHANGES and CHANGES[key][0] in found:
-                _, picture, self.cells[cell] = CHANGES[key]
-                self.window = ()
-                if self.cells[cell] in WALKABLE:
-                    self.walkable.add(cell)
-                if picture:
-                    self.fixtures[cell].play(picture)
-                else:
-                    del self.fixtures[cell]
+            if self.cells[cell] not in CHANGES:
+                continue
+            deed, picture, new_key = CHANGES[self.cells[cell]]
+            if deed not in found:
+                continue
+            self.cells[cell] = new_key
+            self.window = ()
+            if new_key in WALKABLE:
+                self.walkable.add(cell)
+            if picture:
+                self.fixtures[cell].play(picture)
+            else:
+                del self.fixtures[cell]
+
+    def list_standing(self, left: int, top: int, right: int, bottom: int) -> None:
+        """List the fixtures in these cells, and those around them that are tall or wide enough to show."""
+        self.standing = []
+        for y, x in product(range(top, bottom + 4), range(left - 2, right + 3)):
+            if (x, y) in self.fixtures:
+                self.standing.append(self.fixtures[x, y])
+        self.standing.sort(key=DEPTH)
 
     def draw(self, canvas: Canvas, view: Rect, time: float, walkers: list[Sprite]) -> None:
+        frame = int(time * 3)
         with canvas.transform(-CELL / 2, -CELL / 2):
-            canvas.draw([frames[int(time * 3) % len(frames)] for frames in self.ground])
+            canvas.draw([frames[frame % len(frames)] for frames in self.ground])
         window = tuple(int(edge // CELL) for edge in (view.x, view.y, view.right, view.bottom))
         if window != self.window:
-            left, top, right, bottom = self.window = window
-            near = product(range(top, bottom + 4), range(left - 2, right + 3))
-            self.standing = sorted((self.fixtures[x, y] for y, x in near if (x, y) in self.fixtures), key=DEPTH)
+            self.window = window
+            self.list_standing(*window)
         canvas.draw(sorted(self.standing + walkers, key=DEPTH))

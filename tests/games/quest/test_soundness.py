@@ -1,16 +1,16 @@
 import ast
 import gc
-import textwrap
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from games.quest.dialogue import LETTERS_A_LINE
+from engine import measure_text
+from games.quest.dialogue import WORDS
 from simulator.cli.main import app
 from simulator.testing.monkey import run_monkey
 from tests.conftest import ROOT
-from tools.art.quest.lettering import GLYPHS, glyph
+from tools.art.quest.lettering import GLYPHS
 
 
 def test_its_art_suits_the_first_iphone():
@@ -18,17 +18,18 @@ def test_its_art_suits_the_first_iphone():
     assert result.exit_code == 0 and "world-1.pvr" in result.output
 
 
-def test_every_sentence_can_be_set_in_the_font_and_fits_a_dialogue():
+def test_every_sentence_can_be_set_in_the_font_and_fits_a_dialogue(launch):
     trees = [ast.parse((ROOT / "games/quest" / name).read_text()) for name in ("world.py", "ending.py", "title.py")]
     nodes = [node for tree in trees for node in ast.walk(tree)]
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
     sentences = [text for text in texts if isinstance(text, str) and " " in text.strip()]
     assert len(sentences) > 25
+    launch("quest")
+    assert measure_text("1\n2\n3", size=16).y == WORDS.height
     for sentence in sentences:
-        lines = textwrap.wrap(sentence, LETTERS_A_LINE)
-        assert set(sentence) <= {" ", *GLYPHS} and len(lines) <= 3, sentence
-        assert max(sum(6 if c == " " else 2 * glyph(c).shape[1] + 2 for c in line) for line in lines) <= 372, sentence
+        assert set(sentence) <= {" ", *GLYPHS}, sentence
+        assert measure_text(sentence, size=16, width=WORDS.width).y <= WORDS.height, sentence
 
 
 def test_a_retina_screen_shows_the_same_crisp_pixels(duel):

@@ -124,3 +124,28 @@ def test_the_ending_comes_once_even_if_the_game_was_left_before_it(arrive):
     player.sim.tap("Continue")
     assert "Mage" in player.visit("e")
     assert player.sim.find_all(re.compile(r"blaze\d"))
+
+
+def test_an_arrow_key_that_is_held_through_a_sale_starts_no_second_talk(arrive):
+    player = arrive("Town", (15, 5))
+    sim = player.sim
+    player.walk_to("m")
+    merchant = sim.layer("Town").terrain.find("m")[0][1]
+    towards = merchant - sim.layer("Town").walker
+    horizontal = "right" if towards.x > 0 else "left"
+    vertical = "down" if towards.y > 0 else "up"
+    sim.key_down(horizontal if abs(towards.x) > abs(towards.y) else vertical)
+    sim.tap("Ether: 15")
+    sim.wait(1)
+    assert sim.layer_names == ["MainMenu", "Town", "Dialogue"]
+    assert "The ether is yours. You will find it in your bag." in sim.texts
+
+
+def test_a_beaten_monster_leaves_the_map(arrive):
+    player = arrive("Overworld", (9, 21))
+    battle = player.sim.wait_for("Battle")
+    overworld = player.sim.layer("Overworld")
+    before = len(overworld.roamers)
+    battle.health = 1
+    player.fight()
+    assert len(overworld.roamers) == before - 1
