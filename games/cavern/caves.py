@@ -31,11 +31,21 @@ class Cave(NamedTuple):
 
     def places(self, marks: str) -> list[Vec]:
         """The middle of each cell that holds one of these marks."""
-        cells = [(x, y) for y, row in enumerate(self.plan.split()) for x, mark in enumerate(row) if mark in marks]
-        return [Vec(x + 0.5, y + 0.5) * CELL for x, y in cells]
+        places = []
+        for y, row in enumerate(self.plan.split()):
+            for x, mark in enumerate(row):
+                if mark in marks:
+                    places.append(Vec(x + 0.5, y + 0.5) * CELL)
+        return places
 
     def stars(self, seconds: float | None) -> int:
-        return 0 if seconds is None else 1 + (seconds <= self.par * 1.5) + (seconds <= self.par)
+        if seconds is None:
+            return 0
+        if seconds <= self.par:
+            return 3
+        if seconds <= self.par * 1.5:
+            return 2
+        return 1
 
 
 CAVES = [

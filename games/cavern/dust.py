@@ -12,6 +12,7 @@ from engine import Canvas, Particles, Rect, Vec
 from .caves import CELL, Cave
 
 WINDS = {"<": Vec(-260, 0), ">": Vec(260, 0), "^": Vec(0, -260), "v": Vec(0, 260)}
+CALM = Vec()
 RISE = Vec(3, -7)  # even still air is never quite still
 DRAG = 2.4  # how quickly, per second, a mote takes up the speed of the air
 LIFE = 4  # seconds
@@ -28,13 +29,22 @@ class Dust:
         self.frames = 0
         self.air = cave.places(".*-|x") + cave.places("".join(WINDS)) * 4
         self.near: list[Vec] = []
-        winds = np.array([[WINDS.get(mark, Vec()) for mark in row] for row in cave.plan.split()])
-        self.columns = len(winds[0])
-        self.pull = ((winds + RISE) * DRAG).astype(np.float32).reshape(-1, 2)
+        rows = cave.plan.split()
+        self.columns = len(rows[0])
+        winds = np.array([WINDS.get(mark, CALM) for mark in "".join(rows)])
+        self.pull = ((winds + RISE) * DRAG).astype(np.float32)  # for each cell, in reading order
         self.motes = Particles(
-            "spark", rate=0, life=LIFE, area=(80, 80), speed=(0, 30), drag=DRAG, size=0, end_size=10, color=cave.glow,
+            "spark",
+            rate=0,
+            life=LIFE,
+            area=(80, 80),
+            speed=(0, 30),
+            drag=DRAG,
+            size=0,
+            end_size=10,
+            color=cave.glow,
             blend="additive",
-        )  # fmt: skip
+        )
 
     def look_at(self, area: Rect) -> None:
         self.near = [cell for cell in self.air if area.contains(cell)]
@@ -51,7 +61,8 @@ class Dust:
             self.puff(len(self.near) // 3)
         if self.frames % GUST_FRAMES == 0:
             columns, rows = (self.motes.positions.T / CELL).astype(np.int32)
-            self.motes.velocities += self.pull.take(rows * self.columns + columns, 0, mode="clip") * (GUST_FRAMES * dt)
+            pull = self.pull.take(rows * self.columns + columns, axis=0, mode="clip")
+            self.motes.velocities += pull * (GUST_FRAMES * dt)
 
     def draw(self, canvas: Canvas) -> None:
         self.motes.draw(canvas)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 
-from engine import Button, Canvas, Event, Pinch, Rect, Screen, Sound, Sprite, Timer, Tween, Vec
+from engine import Button, Canvas, Event, Pinch, Rect, Screen, Script, Sound, Sprite, Tween, Vec, wait
 
 from .caves import BOUNDS, CAVES
 from .overlays import Briefing, Pause, Result
+from .pieces import Crystal
 from .ship import Ship, steering
 from .style import SLATE, clock
 from .world import World
@@ -16,6 +17,8 @@ SAFE_SPEED = 70  # rock that is met more gently does no harm
 MAX_ZOOM = 3
 ICE = "#78dcff"
 EMBER = "#ff9646"
+GAUGES = Rect(10, 10, 164, 44)
+_, HULL = GAUGES.inset(10, 7).rows(["*", 6])
 
 
 class Flight(Screen):
@@ -29,28 +32,36 @@ class Flight(Screen):
         self.world = World(self.cave, self.random)
         self.ship = Ship(self.world.start)
         self.rest = self.device.accelerometer  # however the phone is held now counts as level
-        self.seconds = self.shield = self.flash = 0.0
+        self.seconds = 0.0
+        self.shield = 0.0  # seconds for which hazards do no harm
+        self.flash = 0.0
         self.total = len(self.world.crystals)
         self.over = False
         self.hum = Sound("sounds/hum", 0)
         self.pointer = Sprite("pointer", scale=0.5, alpha=0.8, anchor=(-2.4, 0.5))
         self.icon = Sprite("crystal", 26, 26, scale=0.3)
         self.pause_button = Button("II", self.pause, anchor="top_right", color=SLATE, key=("escape", "p", "pad_start"))
-        self.stack += Briefing(self)
+        self.stack.push(Briefing(self.cave, zoom=self.on_pinch))
 
-    def restart(self, number: int) -> None:
-        self.stack -= self
-        self.stack += Flight(number)
-
-    def pause(self) -> None:
+    async def pause(self) -> None:
         if self.has_focus and not self.over:
-            self.stack += Pause(self)
+            choice = await self.stack.ask(Pause())
+            self.rest = self.device.accelerometer  # the player may have shifted meanwhile
+            self.act_on(choice)
 
-    def on_suspend(self) -> None:
-        self.pause()
+    def act_on(self, choice: str) -> None:
+        if choice in ("Restart", "Try again"):
+            self.stack.replace(Flight(self.number))
+        elif choice == "Next cave":
+            self.stack.replace(Flight(self.number + 1))
+        elif choice == "Caves":
+            self.exit()
 
-    def on_rotate(self) -> None:
-        self.pause()
+    async def on_suspend(self) -> None:
+        await self.pause()
+
+    async def on_rotate(self) -> None:
+        await self.pause()
 
     def on_focus(self) -> None:
         self.hum.play(loop=True)
@@ -62,8 +73,9 @@ class Flight(Screen):
         self.hum.stop()
 
     def on_pinch(self, pinch: Pinch) -> None:
-        camera = self.world.camera
-        camera.zoom = min(max(camera.zoom * pinch.change, min(self.viewport.size) / BOUNDS.width), MAX_ZOOM)
+        whole_cave = min(self.viewport.size) / BOUNDS.width
+        self.world.camera.pinch(pinch, limits=(whole_cave, MAX_ZOOM))
+        self.world.pose_pieces()  # the briefing blocks updates, and more of them may have come into view
 
     def on_update(self, dt: float) -> None:
         self.world.update(dt)
@@ -79,7 +91,8 @@ class Flight(Screen):
         thrust = steering(self.device.accelerometer, self.rest)
         impact = ship.fly(dt, thrust, world.wind_at(ship.position), world.rock)
         self.hum.volume = 0.15 + 0.45 * thrust.length
-        ship.jets.alpha = (0.9 if thrust else 0.5) + 0.1 * (self.device.frame // 4 % 2)
+        flicker = 0.1 * (self.device.frame // 4 % 2)
+        ship.jets.alpha = (0.9 if thrust else 0.5) + flicker
 
         self.shield = max(self.shield - dt, 0)
         ship.alpha = 0.4 if self.shield % 0.2 > 0.1 else 1
@@ -103,30 +116,45 @@ class Flight(Screen):
     def gather(self) -> None:
         world = self.world
         ship = self.ship
-        for crystal in [each for each in world.crystals if math.hypot(each.x - ship.x, each.y - ship.y) < 30]:
-            Sound(f"sounds/crystal{(self.total - len(world.crystals)) % 5}").play()
-            world.take(crystal)
-            world.burst(45, crystal.position, ICE)
-            ship.hull = min(ship.hull + 0.08, 1)
-            if not world.crystals:
-                Sound("sounds/open").play()
-                for light in (world.gate.swirl, world.gate.halo):
-                    Tween(light, 0.8, alpha=1)
+        if world.crystals:
+            crystal = self.nearest_crystal()
+            if ship.position.distance_to(crystal) < 30:
+                self.take(crystal)
         if not self.over and not world.crystals and ship.position.distance_to(world.gate) < 30:
             self.end(escaped=True)
+
+    def nearest_crystal(self) -> Crystal:
+        x, y = self.ship.position
+        return min(self.world.crystals, key=lambda crystal: math.hypot(crystal.x - x, crystal.y - y))
+
+    def take(self, crystal: Crystal) -> None:
+        world = self.world
+        taken = self.total - len(world.crystals)
+        Sound(f"sounds/crystal{taken % 5}").play()
+        world.take(crystal)
+        world.burst(45, crystal.position, ICE)
+        self.ship.hull = min(self.ship.hull + 0.08, 1)
+        if not world.crystals:
+            Sound("sounds/open").play()
+            Tween(world.gate.swirl, 0.8, alpha=1)
+            Tween(world.gate.halo, 0.8, alpha=1)
 
     def end(self, escaped: bool) -> None:
         self.over = True
         self.ship.visible = False
         self.ship.velocity = Vec()
-        self.hum.stop()
+        self.hum.stop(fade=0.3)
         Sound("sounds/escape" if escaped else "sounds/wreck").play()
         self.world.burst(170, self.ship.position, ICE if escaped else EMBER)
+        Script(self.show_result(round(self.seconds, 1) if escaped else None))
+
+    async def show_result(self, seconds: float | None) -> None:
         best = self.storage.get(self.cave.name)
-        seconds = round(self.seconds, 1) if escaped else None
         if seconds is not None:
             self.storage[self.cave.name] = min(seconds, best or seconds)
-        Timer(1, lambda: self.stack.push(Result(self, seconds, best)))
+        await wait(1)
+        choice = await self.stack.ask(Result(self.cave, seconds, best))
+        self.act_on(choice)
 
     def on_render(self, canvas: Canvas) -> None:
         world = self.world
@@ -135,9 +163,7 @@ class Flight(Screen):
         if self.flash:
             canvas.fade(self.flash, "#ff3020")
         if self.has_focus and not self.over:
-            goal = min(
-                world.crystals, key=lambda each: math.hypot(each.x - ship.x, each.y - ship.y), default=world.gate
-            )
+            goal = self.nearest_crystal() if world.crystals else world.gate
             self.pointer.position = world.camera.to_screen(ship)
             self.pointer.rotation = (goal.position - ship).degrees
             canvas.draw([self.pointer, self.pause_button])
@@ -147,9 +173,10 @@ class Flight(Screen):
     def draw_gauges(self, canvas: Canvas) -> None:
         left = len(self.world.crystals)
         hull = self.ship.hull
-        canvas.rect(Rect(10, 10, 164, 44), "#060814", radius=10, alpha=0.6)
+        canvas.rect(GAUGES, "#060814", radius=10, alpha=0.6)
         canvas.draw(self.icon)
         canvas.text(f"{self.total - left}/{self.total}" if left else "Exit!", 38, 26, anchor="left", bold=True)
         canvas.text(clock(self.seconds), 108, 26, anchor="left", bold=True)
-        canvas.rect(Rect(20, 41, 144, 6), "white", radius=3, alpha=0.15)
-        canvas.rect(Rect(20, 41, 6 + 138 * hull, 6), "#6fe39a" if hull > 0.3 else "#ff5a4a", radius=3)
+        canvas.rect(HULL, "white", radius=3, alpha=0.15)
+        filled = Rect(HULL.x, HULL.y, 6 + (HULL.width - 6) * hull, HULL.height)
+        canvas.rect(filled, "#6fe39a" if hull > 0.3 else "#ff5a4a", radius=3)

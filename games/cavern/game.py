@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from engine import Button, Canvas, Game, Music, Rect, Screen, Sprite, Swipe, Vec
 
 from .caves import CAVES
@@ -16,7 +18,7 @@ class Title(Screen):
 
     def on_add(self) -> None:
         self.logo = Sprite("logo", scale=0.55)
-        Music("sounds/theme", 0.7).play()
+        Music("sounds/theme", 0.7).play(fade=1)
         self.on_focus()
 
     def on_focus(self) -> None:
@@ -32,7 +34,7 @@ class Title(Screen):
             self.show(self.number - int(swipe.vector.x))
 
     def fly(self) -> None:
-        self.stack += Flight(self.number)
+        self.stack.push(Flight(self.number))
 
     def on_update(self, dt: float) -> None:
         self.world.update(dt)
@@ -43,7 +45,8 @@ class Title(Screen):
         is_wide = self.viewport.width > self.viewport.height  # and so a fold would run through the buttons
         room = self.device.clear_area if is_wide else self.device.safe_area
         card = Rect.around(room.at(0.5, 0.67), 292, 190)
-        self.logo.position = card.center.x, (room.y + card.y) / 2 + 4 * wave(self.device.time, 5)
+        self.logo.x = card.center.x
+        self.logo.y = (room.y + card.y) / 2 + 4 * wave(self.device.time, 5)
         with shrunk_to_fit(canvas, card, room):
             canvas.draw(self.logo)
             self.draw_choice(canvas, card)
@@ -52,14 +55,19 @@ class Title(Screen):
         cave = CAVES[self.number]
         is_open = self.number <= self.furthest
         best = self.storage.get(cave.name)
-        draw_card(canvas, card, cave.name)
-        draw_stars(canvas, card.at(0.5, 0.37), cave.stars(best))
-        times = (f"Best {clock(best)}  ·  " if best else "") + f"Three stars at {clock(cave.par)}"
-        draw_note(canvas, card.at(0.5, 0.57), times if is_open else f"Escape {CAVES[self.number - 1].name} first")
-        row = Rect.around(card.at(0.5, 0.81), 48, 44)
-        canvas.draw(Button("<", lambda: self.show(self.number - 1), rect=row.moved(-106, 0), color=SLATE, key="left"))
-        canvas.draw(Button(">", lambda: self.show(self.number + 1), rect=row.moved(106, 0), color=SLATE, key="right"))
-        canvas.draw(Button("Fly", self.fly, rect=row.inset(-48, 0), color=AMBER, enabled=is_open, key=GO_KEYS))
+        if not is_open:
+            note = f"Escape {CAVES[self.number - 1].name} first"
+        elif best:
+            note = f"Best {clock(best)}  ·  Three stars at {clock(cave.par)}"
+        else:
+            note = f"Three stars at {clock(cave.par)}"
+        stars, times, buttons, _ = draw_card(canvas, card, cave.name).rows([40, "*", 44, 8], gap=6)
+        left, middle, right = buttons.inset(16, 0).columns([48, "*", 48], gap=10)
+        draw_stars(canvas, stars, cave.stars(best))
+        draw_note(canvas, times, note)
+        canvas.draw(Button("<", partial(self.show, self.number - 1), rect=left, color=SLATE, key="left"))
+        canvas.draw(Button(">", partial(self.show, self.number + 1), rect=right, color=SLATE, key="right"))
+        canvas.draw(Button("Fly", self.fly, rect=middle, color=AMBER, enabled=is_open, key=GO_KEYS))
 
 
 game = Game(Title, title="Cavern", size=(320, 480))

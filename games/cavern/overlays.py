@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
 
-from engine import Button, Canvas, Event, Menu, Pinch, Rect, Screen, Vec
+from engine import Button, Canvas, Event, Pinch, Rect, Screen
 
-from .caves import CAVES
+from .caves import CAVES, Cave
 from .style import AMBER, GO_KEYS, SLATE, clock, draw_card, draw_note, draw_stars, shrunk_to_fit
-
-if TYPE_CHECKING:
-    from .flight import Flight
 
 
 class Overlay(Screen):
@@ -20,43 +16,25 @@ class Overlay(Screen):
     popup = True
     transition_on = 0.15
 
-    def __init__(self, flight: Flight) -> None:
-        self.flight = flight
-
-    def fly(self, number: int) -> None:
-        self.exit()
-        self.flight.restart(number)
-
-    def leave(self) -> None:
-        self.exit()
-        self.flight.exit()
-
-    @contextmanager
-    def menu(self, canvas: Canvas, heading: str, gap: int, items: dict[str, Callable[[], None]]) -> Iterator[Vec]:
-        """Draws a card of buttons. The block draws in the gap under its heading, and is given the gap's middle."""
-        items = {**items, "Caves": self.leave}
-        room = self.device.clear_area
-        card = Rect.around(room.center, 244, 66 + gap + 54 * len(items))
-        menu = Menu(items, rect=(card.x, card.y + 50 + gap, card.width, 54 * len(items)), color=SLATE)
-        first = next(iter(items))
-        menu.buttons[first] = Button(first, items[first], color=AMBER, key=GO_KEYS)
-        with shrunk_to_fit(canvas, card, room):
-            draw_card(canvas, card, heading)
-            canvas.draw(menu)
-            yield Vec(card.center.x, card.y + 50 + gap / 2)
-
 
 class Briefing(Overlay):
+    """Names the cave, which the player can look over by pinching."""
+
+    def __init__(self, cave: Cave, zoom: Callable[[Pinch], None]) -> None:
+        self.cave = cave
+        self.zoom = zoom
+
     def on_render(self, canvas: Canvas) -> None:
         safe = self.device.safe_area
-        card = Rect(safe.center.x - 140, safe.bottom - 138, 280, 128)
+        _, strip, _ = safe.rows(["*", 128, 10])
+        card = Rect.around(strip.center, 280, strip.height)
         with shrunk_to_fit(canvas, card, safe):
-            draw_card(canvas, card, self.flight.cave.name)
-            draw_note(canvas, card.at(0.5, 0.53), f"{self.flight.cave.hint}\nTilt to fly. Pinch to zoom.")
-            canvas.text("Tap to launch", *card.at(0.5, 0.83), anchor="center", bold=True, color="#ffc93c")
+            hint, prompt, _ = draw_card(canvas, card, self.cave.name).rows([36, "*", 2])
+            draw_note(canvas, hint, f"{self.cave.hint}\nTilt to fly. Pinch to zoom.")
+            canvas.text("Tap to launch", rect=prompt, align="center", bold=True, color="#ffc93c")
 
     def on_pinch(self, pinch: Pinch) -> None:
-        self.flight.on_pinch(pinch)
+        self.zoom(pinch)
 
     def on_click(self) -> None:
         self.exit()
@@ -66,34 +44,62 @@ class Briefing(Overlay):
             self.exit()
 
 
-class Pause(Overlay):
-    def on_remove(self) -> None:
-        self.flight.rest = self.device.accelerometer  # the player may have shifted meanwhile
+class Choice(Overlay):
+    """A card with a button for each of `choices`. Its result is the one that the player took."""
+
+    heading = ""
+    choices: tuple[str, ...] = ()
+    details_height = 4
 
     def on_render(self, canvas: Canvas) -> None:
-        with self.menu(canvas, "Paused", 4, {"Resume": self.exit, "Restart": lambda: self.fly(self.flight.number)}):
-            pass
+        room = self.device.clear_area
+        menu_height = 54 * len(self.choices)
+        card = Rect.around(room.center, 244, 66 + self.details_height + menu_height)
+        with shrunk_to_fit(canvas, card, room):
+            details, menu, _ = draw_card(canvas, card, self.heading).rows([self.details_height, menu_height, "*"])
+            self.draw_details(canvas, details)
+            for choice, row in zip(self.choices, menu.inset(22, 5).rows(len(self.choices), gap=10), strict=True):
+                choose = partial(self.exit, choice)
+                if choice == self.choices[0]:
+                    canvas.draw(Button(choice, choose, rect=row, color=AMBER, key=GO_KEYS))
+                else:
+                    canvas.draw(Button(choice, choose, rect=row, color=SLATE))
+
+    def draw_details(self, canvas: Canvas, area: Rect) -> None:
+        """Draw what lies between the heading and the buttons."""
 
 
-class Result(Overlay):
+class Pause(Choice):
+    heading = "Paused"
+    choices = ("Resume", "Restart", "Caves")
+
+
+class Result(Choice):
     event_filter = Event.INPUT  # the cave lives on behind it
 
-    def __init__(self, flight: Flight, seconds: float | None, best: float | None) -> None:
+    def __init__(self, cave: Cave, seconds: float | None, best: float | None) -> None:
         """`seconds` is None after a wreck, and `best` is the time that there was to beat."""
-        self.flight = flight
+        self.cave = cave
         self.seconds = seconds
         self.best = best
+        self.choices = ("Try again", "Caves")
+        self.details_height = 68
+        if seconds is None:
+            self.heading = "Wrecked"
+            self.details_height = 36
+        elif cave is CAVES[-1]:
+            self.heading = "Daylight at last!"
+        else:
+            self.heading = "Escaped!"
+            self.choices = ("Next cave", *self.choices)
 
-    def on_render(self, canvas: Canvas) -> None:
-        number = self.flight.number
-        cave = self.flight.cave
-        again = {"Try again": lambda: self.fly(number)}
+    def draw_details(self, canvas: Canvas, area: Rect) -> None:
         if self.seconds is None:
-            with self.menu(canvas, "Wrecked", 36, again) as middle:
-                draw_note(canvas, middle, "Crystals repair the hull.")
+            draw_note(canvas, area, "Crystals repair the hull.")
             return
-        onward = {"Next cave": lambda: self.fly(number + 1)} if cave is not CAVES[-1] else {}
-        verdict = f"best {clock(self.best)}" if self.best and self.best <= self.seconds else "a new best"
-        with self.menu(canvas, "Escaped!" if onward else "Daylight at last!", 68, onward | again) as middle:
-            draw_stars(canvas, middle - (0, 16), cave.stars(self.seconds))
-            draw_note(canvas, middle + Vec(0, 20), f"{clock(self.seconds)} · {verdict}")
+        verdict = "a new best"
+        if self.best and self.best <= self.seconds:
+            verdict = f"best {clock(self.best)}"
+        stars, time = area.rows([36, "*"], gap=4)
+        draw_stars(canvas, stars, self.cave.stars(self.seconds))
+        draw_note(canvas, time, f"{clock(self.seconds)} · {verdict}")

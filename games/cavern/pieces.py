@@ -35,7 +35,8 @@ class Crystal(Piece):
         super().__init__("crystal", home, "#58c8ff")
 
     def pose(self, seconds: float) -> None:
-        self.y = self.halo.y = self.home.y + 4 * wave(seconds + self.phase, 2.4)
+        self.y = self.home.y + 4 * wave(seconds + self.phase, 2.4)
+        self.halo.y = self.y
         self.rotation = 8 * wave(seconds + self.phase, 3.7)
 
 
@@ -46,8 +47,10 @@ class Urchin(Piece):
 
     def pose(self, seconds: float) -> None:
         swung = wave(seconds + self.phase, 4.4)
-        self.x = self.halo.x = self.home.x + self.swing.x * swung
-        self.y = self.halo.y = self.home.y + self.swing.y * swung
+        self.x = self.home.x + self.swing.x * swung
+        self.y = self.home.y + self.swing.y * swung
+        self.halo.x = self.x
+        self.halo.y = self.y
         self.rotation = seconds * 50
 
     def hurts(self, ship: Sprite) -> bool:
@@ -86,8 +89,8 @@ class Vent(Piece):
 class Gate(Piece):
     def __init__(self, home: Vec) -> None:
         super().__init__("gate", home, "#58c8ff", 2.4)
-        self.swirl = Sprite("swirl", *home, scale=0.5)
-        self.swirl.alpha = self.halo.alpha = 0.1
+        self.swirl = Sprite("swirl", *home, scale=0.5, alpha=0.1)
+        self.halo.alpha = 0.1
 
     def pose(self, seconds: float) -> None:
         self.swirl.rotation = seconds * 200

@@ -16,7 +16,9 @@ FEELERS = [Vec.polar(degrees, 19) for degrees in range(0, 360, 20)]
 def steering(now: Acceleration, rest: Acceleration) -> Vec:
     """How the phone leans, up to length 1. Forward and back count from `rest`, so it can be held at any angle."""
     lean = Vec(now.screen.x, now.z * rest.screen.y - now.screen.y * rest.z)
-    return Rect(-1, -1, 2, 2).clamp(lean / FULL_TILT).limited(1) if lean.length > DEAD_ZONE else Vec()
+    if lean.length <= DEAD_ZONE:
+        return Vec()
+    return Rect(-1, -1, 2, 2).clamp(lean / FULL_TILT).limited(1)
 
 
 class Ship(Piece):
@@ -27,8 +29,9 @@ class Ship(Piece):
         self.jets = Sprite("jets", anchor=(0.5, -0.5), scale=0.5, blend="additive")
 
     def draw_with_lights(self, canvas: Canvas) -> None:
-        self.halo.x = self.jets.x = self.x
-        self.halo.y = self.jets.y = self.y
+        position = self.position
+        self.halo.position = position
+        self.jets.position = position
         self.jets.rotation = self.rotation
         canvas.draw([self.halo, self.jets, self])
 
@@ -40,9 +43,18 @@ class Ship(Piece):
         self.position += self.velocity * dt
         if not self.collides(rock):
             return 0
-        into = sum((feeler for feeler in FEELERS if rock.contains(self.position + feeler)), Vec())
-        into = (into if into.length > 1 else self.velocity).normalized()
+        into = self.way_into(rock)
         impact = max(self.velocity.dot(into), 0)
         self.velocity -= into * impact * 1.5
         self.position = before - into * 0.5 + self.velocity * dt
         return impact
+
+    def way_into(self, rock: Sprite) -> Vec:
+        """The direction in which the rock that it is touching lies."""
+        total = Vec()
+        for feeler in FEELERS:
+            if rock.contains(self.position + feeler):
+                total += feeler
+        if total.length > 1:
+            return total.normalized()
+        return self.velocity.normalized()

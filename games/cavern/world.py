@@ -7,7 +7,7 @@ from random import Random
 from engine import Camera, Canvas, Particles, Rect, Sprite, Vec
 
 from .caves import BEDROCK, BOUNDS, CELL, Cave
-from .dust import WINDS, Dust
+from .dust import CALM, WINDS, Dust
 from .pieces import Crystal, Gate, Piece, Rotor, Urchin, Vent
 from .ship import Ship
 
@@ -31,17 +31,33 @@ class World:
         self.crystals = [Crystal(place) for place in cave.places("*")]
         self.vents = [Vent(place) for place in cave.places("f")]
         self.hazards: list[Piece] = [Rotor(place) for place in cave.places("x")]
-        for mark, swing in (("-", Vec(70, 0)), ("|", Vec(0, 70))):
-            self.hazards += [Urchin(place, swing) for place in cave.places(mark)]
+        self.hazards += [Urchin(place, swing=Vec(70, 0)) for place in cave.places("-")]
+        self.hazards += [Urchin(place, swing=Vec(0, 70)) for place in cave.places("|")]
 
         self.dust = Dust(cave, random)
         self.sparks = Particles(
-            "spark", rate=0, drag=2.4, size=12, end_size=0, alpha=0.7, end_alpha=0.5, blend="additive"
+            "spark",
+            rate=0,
+            drag=2.4,
+            size=12,
+            end_size=0,
+            alpha=0.7,
+            end_alpha=0.5,
+            blend="additive",
         )
         self.flames = Particles(
-            "spark", rate=0, life=0.65, angle=(262, 278), speed=(250, 330), drag=2.4, size=44, end_size=8,
-            color="#ff6e1e", end_alpha=0.4, blend="additive",
-        )  # fmt: skip
+            "spark",
+            rate=0,
+            life=0.65,
+            angle=(262, 278),
+            speed=(250, 330),
+            drag=2.4,
+            size=44,
+            end_size=8,
+            color="#ff6e1e",
+            end_alpha=0.4,
+            blend="additive",
+        )
         self.look_around(self.camera.rect)
         self.update(0)
 
@@ -55,7 +71,8 @@ class World:
         self.dust.look_at(area)
 
     def wind_at(self, point: Vec) -> Vec:
-        return WINDS.get(self.rows[int(point.y // CELL)][int(point.x // CELL)]) or Vec()
+        row = self.rows[int(point.y // CELL)]
+        return WINDS.get(row[int(point.x // CELL)], CALM)
 
     def hurts(self, ship: Ship) -> bool:
         """Whether a hazard or a flame is touching the ship."""
@@ -68,17 +85,22 @@ class World:
     def burst(self, count: int, at: Vec, color: str) -> None:
         self.sparks.emit(count, at, speed=(0, 90 + count), life=0.5 + count / 150, color=color)
 
-    def update(self, dt: float) -> None:
-        self.seconds += dt
+    def pose_pieces(self) -> None:
         view = self.camera.rect
         listed = self.listed_for
         if abs(view.x - listed.x) + abs(view.y - listed.y) + abs(view.width - listed.width) > SLACK:
             self.look_around(view)
         for piece in (*self.near_vents, *self.near):
             piece.pose(self.seconds)
+
+    def update(self, dt: float) -> None:
+        self.seconds += dt
+        self.pose_pieces()
         self.dust.update(dt)
-        if self.dust.frames % 3 == 0 and (burning := [vent.position for vent in self.near_vents if vent.burning]):
-            self.flames.emit(2 * len(burning), burning * 2)
+        if self.dust.frames % 3 == 0:
+            burning = [vent.position for vent in self.near_vents if vent.burning]
+            if burning:
+                self.flames.emit(2 * len(burning), burning * 2)
 
     def draw(self, canvas: Canvas, viewport: Rect, ship: Ship | None = None) -> None:
         view = self.camera.rect

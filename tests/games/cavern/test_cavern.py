@@ -210,6 +210,13 @@ def test_a_pinch_zooms_between_a_close_look_and_the_whole_cave(take_off):
         assert camera.rect.width == pytest.approx(width)
 
 
+def test_a_pinch_during_the_briefing_shows_every_crystal(launch):
+    sim = launch("cavern")
+    sim.tap("Fly")
+    sim.pinch(sim.viewport.center, 0.05)
+    assert len(sim.find_all("crystal")) == len(CAVES[0].places("*"))
+
+
 def test_dust_fills_the_view_wherever_it_goes_and_rides_the_wind(take_off):
     sim, flight = take_off(2)
     for place in (CAVES[2].places("G")[0], CAVES[2].places(">")[1]):
