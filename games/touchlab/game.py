@@ -1,6 +1,6 @@
 """Shows all that the phone senses: fingers, gestures, strokes, sensors, keys, photos and interruptions."""
 
-from engine import Button, Canvas, Game, Image, Layer, Pan, Pinch, Rect, Sound, Stroke, Swipe, Text, Touch, Twist
+from engine import Button, Canvas, Game, Image, Layer, Pan, Pinch, Sound, Stroke, Swipe, Text, Touch, Twist
 
 from . import look
 from .readings import readings
@@ -14,13 +14,13 @@ class Lab(Layer):
     ]  # fmt: skip
 
     def on_add(self) -> None:
-        self.fingers: dict[int, Touch] = {}
         self.trails: dict[int, list[Touch]] = {}
         self.events: dict[str, look.Line] = {}  # the latest of each kind, oldest first
         self.stroke: Stroke | None = None
         self.typed = ""
         self.tile = Tile()
-        self.keys, self.buzz = Button("Keys", self.toggle_keys, size=14), Button("Buzz", self.make_noise, size=14)
+        self.keys = Button("Keys", self.toggle_keys, size=14)
+        self.buzz = Button("Buzz", self.make_noise, size=14)
         self.lay_out()
         if self.device.has("camera"):
             self.on_photo = self.show_photo
@@ -31,8 +31,14 @@ class Lab(Layer):
 
     def lay_out(self) -> None:
         safe = self.device.safe_area
-        self.keys.rect, self.buzz.rect = (Rect(safe.right - 88, safe.bottom - up, 80, 44) for up in (104, 52))
-        self.tile.position = safe.center + (look.CARD_WIDTH / 2 if safe.width > safe.height else 0, 0)
+        cards, _, side = safe.inset(8).columns([look.CARD_WIDTH, "*", 80])
+        self.events_area, _, self.sensors_area = cards.rows([look.CARD_HEIGHT, "*", look.CARD_HEIGHT])
+        self.level_area, _, upper, lower = side.rows([80, "*", 44, 44], gap=8)
+        self.keys.rect = upper
+        self.buzz.rect = lower
+        self.tile.position = safe.center
+        if safe.width > safe.height:  # beside the cards, not between them
+            self.tile.position += (look.CARD_WIDTH / 2, 0)
 
     def note(self, name: str, detail: str = "") -> None:
         self.events.pop(name, None)
@@ -41,16 +47,14 @@ class Lab(Layer):
     # Fingers
 
     def on_touch_began(self, touch: Touch) -> None:
-        self.fingers[touch.id] = touch
         self.trails[touch.id] = [touch]
         self.stroke = None
 
     def on_touch_moved(self, touch: Touch) -> None:
         self.trails[touch.id] = [*self.trails[touch.id][-120:], touch]
-        self.fingers[touch.id] = touch
 
     def on_touch_ended(self, touch: Touch) -> None:
-        del self.fingers[touch.id], self.trails[touch.id]
+        del self.trails[touch.id]
 
     def on_touch_cancelled(self, touch: Touch) -> None:
         self.on_touch_ended(touch)
@@ -100,13 +104,19 @@ class Lab(Layer):
 
     def toggle_keys(self) -> None:
         keyboard = self.device.keyboard
-        keyboard.hide() if keyboard.visible else keyboard.show()
+        if keyboard.visible:
+            keyboard.hide()
+        else:
+            keyboard.show()
 
     def on_text(self, text: Text) -> None:
         self.typed = text.edit(self.typed)[-18:]
         self.note("text", self.typed)
         if text == "\n":
             self.device.keyboard.hide()
+
+    def on_key_down(self, key: str) -> None:
+        self.note("key", key)
 
     def make_noise(self) -> None:
         Sound("beep").play()
@@ -140,10 +150,10 @@ class Lab(Layer):
         now = self.device.time
         look.grid(canvas, view)
         canvas.draw(self.tile)
-        look.card(canvas, safe.x + 8, safe.y + 8, "EVENTS", list(self.events.values())[::-1], now)
-        look.card(canvas, safe.x + 8, safe.bottom - 8 - look.CARD_HEIGHT, "SENSORS", readings(self), now)
+        look.card(canvas, self.events_area, "EVENTS", list(reversed(self.events.values())), now)
+        look.card(canvas, self.sensors_area, "SENSORS", readings(self), now)
         if self.device.has("accelerometer"):
-            look.level(canvas, (safe.right - 48, safe.y + 48), self.device.accelerometer.screen)
+            look.level(canvas, self.level_area.center, self.device.accelerometer.screen)
         canvas.draw([self.keys, self.buzz])
         if self.stroke:
             look.stroke(canvas, safe, self.stroke)

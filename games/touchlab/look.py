@@ -1,8 +1,6 @@
 """How the lab draws its cards, fingers and strokes."""
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from engine import Canvas, Rect, Stroke, Touch, Vec
@@ -38,18 +36,23 @@ def grid(canvas: Canvas, view: Rect) -> None:
         canvas.rect((0, y, view.width, 1), "#17233d")
 
 
-def card(canvas: Canvas, left: float, top: float, title: str, lines: list[Line], now: float) -> None:
-    canvas.rect((left, top, CARD_WIDTH, CARD_HEIGHT), CARD, radius=10)
-    canvas.text(title, left + 10, top + 8, size=10, bold=True, color="#5c9dff")
-    with canvas.clip((left, top, CARD_WIDTH - 2, CARD_HEIGHT)):
-        for row, (name, detail, time) in enumerate(lines[:ROWS]):
-            y = top + 25 + 17 * row
-            fresh = now - time < FRESH
-            canvas.text(name, left + 10, y, size=11, color=BRIGHT if fresh else DIM)
-            canvas.text(detail, left + 96, y, size=11, color=BRIGHT if fresh else FAINT if detail == MISSING else INK)
+def card(canvas: Canvas, area: Rect, title: str, lines: list[Line], now: float) -> None:
+    heading, table, _ = area.inset(10, 0).rows([25, "*", 4])
+    names, details = table.columns([86, "*"])
+    canvas.rect(area, CARD, radius=10)
+    canvas.text(title, heading.x, heading.y + 8, size=10, bold=True, color="#5c9dff")
+    with canvas.clip(area.inset(2, 0)):
+        for line, row in zip(lines, table.rows(ROWS), strict=False):
+            name_color = DIM
+            detail_color = FAINT if line.detail == MISSING else INK
+            if now - line.time < FRESH:
+                name_color = BRIGHT
+                detail_color = BRIGHT
+            canvas.text(line.name, names.x, row.y, size=11, color=name_color)
+            canvas.text(line.detail, details.x, row.y, size=11, color=detail_color)
 
 
-def level(canvas: Canvas, center: tuple[float, float], pull: Vec) -> None:
+def level(canvas: Canvas, center: Vec, pull: Vec) -> None:
     """A dish, with a ball that rolls the way gravity pulls."""
     canvas.circle(center, 40, CARD)
     for radius in (12, 40):
@@ -57,14 +60,10 @@ def level(canvas: Canvas, center: tuple[float, float], pull: Vec) -> None:
     canvas.circle(pull.limited(1) * 30 + center, 8, BRIGHT)
 
 
-def path(canvas: Canvas, points: Sequence[Touch | Vec], color: str) -> None:
-    for start, end in pairwise(points):
-        canvas.line(start, end, color, 3)
-
-
 def stroke(canvas: Canvas, safe: Rect, shape: Stroke) -> None:
-    path(canvas, shape.points, BRIGHT)
-    tag(canvas, Rect.around(safe.inset(44, 15).clamp(shape), 84, 26), shape.name, BRIGHT)
+    canvas.polyline(shape.points, BRIGHT, width=3, smooth=True)
+    middle = safe.inset(44, 15).clamp(shape)
+    tag(canvas, Rect.around(middle, 84, 26), shape.name, BRIGHT)
 
 
 def finger(canvas: Canvas, view: Rect, safe: Rect, trail: list[Touch]) -> None:
@@ -72,10 +71,12 @@ def finger(canvas: Canvas, view: Rect, safe: Rect, trail: list[Touch]) -> None:
     color = FINGERS[touch.id % len(FINGERS)]
     canvas.rect((touch.x, 0, 1, view.height), color, alpha=0.35)
     canvas.rect((0, touch.y, view.width, 1), color, alpha=0.35)
-    path(canvas, trail, color)
+    canvas.polyline(trail, color, width=3, smooth=True)
     canvas.circle(touch, 22, color, alpha=0.25)
     canvas.circle(touch, 22, color, outline=2)
-    middle = safe.inset(54, 20).clamp(touch.position + (0, -46 if touch.y > safe.y + 66 else 46))
+    has_room_above = touch.y > safe.y + 66
+    beside = touch.position + (0, -46 if has_room_above else 46)
+    middle = safe.inset(54, 20).clamp(beside)
     tag(canvas, Rect.around(middle, 104, 36), f"game {point(touch)}\nraw {point(touch.raw)}", color)
 
 

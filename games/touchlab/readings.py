@@ -19,5 +19,11 @@ WORDS: dict[str, Callable[[Any], str]] = {
 
 def readings(layer: Layer) -> list[Line]:
     device = layer.device
-    lines = [Line(name, say(getattr(device, name)) if device.has(name) else MISSING) for name, say in WORDS.items()]
-    return [*lines, Line("camera", "drop a picture here" if device.has("camera") else MISSING)]
+    lines = []
+    for name, describe in WORDS.items():
+        if device.has(name):
+            lines.append(Line(name, describe(getattr(device, name))))
+        else:
+            lines.append(Line(name, MISSING))
+    lines.append(Line("camera", "drop a picture here" if device.has("camera") else MISSING))
+    return lines

@@ -1,6 +1,6 @@
 """The tile in the middle, which pinches scale and twists turn, and which shows the latest photo."""
 
-from engine import Canvas, Image, Rect, Sprite, Vec
+from engine import Canvas, Gradient, Image, Rect, Sprite, Vec
 
 SIDE = 104
 
@@ -18,8 +18,9 @@ class Tile:
     def draw(self, canvas: Canvas) -> None:
         with canvas.transform(*self.position, rotation=self.rotation, scale=self.scale):
             if self.photo:
-                return canvas.draw(self.photo)
+                canvas.draw(self.photo)
+                return
             box = Rect.around((0, 0), SIDE, SIDE)
-            canvas.rect(box, "#1d3157", radius=18)
+            canvas.rect(box, Gradient("#26406f", "#182947"), radius=18)
             canvas.rect(box, "#3f64a8", radius=18, outline=2)
             canvas.text("Pinch, twist,\nor draw\na shape", rect=box, align="center", size=13, color="#a9c2f0")

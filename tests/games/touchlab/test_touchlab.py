@@ -132,3 +132,8 @@ def test_no_texts_overlap_in_any_orientation(launch, device):
 def test_it_survives_a_monkey():
     report = run_monkey("touchlab", seed=1, frames=1000, device="iphone-4")
     assert not report.fault, report.fault
+
+
+def test_a_key_is_named(sim):
+    sim.press("space")
+    assert beside(sim, "key") == "space"
