@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -17,8 +17,6 @@ from simulator.session import scrolling
 from simulator.session.session import Session
 
 Target = str | re.Pattern[str]
-
-MAX_LISTED = 40  # names of one kind in a message
 
 
 class TargetError(PocketsimError, AssertionError):
@@ -122,21 +120,20 @@ def layer_named(session: Session, name: str | type[Layer]) -> Layer | None:
     return None
 
 
+def describe(session: Session) -> str:
+    """The screen as short text."""
+    from simulator.driver.description import describe_scene  # it loads controls that most games never use
+
+    if not session.device.running:
+        return f"The game ended at frame {session.device.frame}."
+    return describe_scene(current_scene(session))
+
+
 def situation(session: Session) -> str:
-    """The frame, the layers and what is drawn, for the end of a message."""
-    device = session.device
-    if not device.running:
-        return f"The game ended at frame {device.frame}."
-    scene = current_scene(session)
-    layers = ", ".join(layer.name for layer in scene.layers)
-    lines = [f"At frame {device.frame}:", f"  layers: {layers}"]
-    for kind in ("text", "sprite"):
-        counts = Counter(item.name for item in scene.select(kind))
-        listed = [f"{name!r} ×{count}" if count > 1 else repr(name) for name, count in counts.items()]
-        if len(listed) > MAX_LISTED:
-            listed[MAX_LISTED:] = ["…"]
-        lines.append(f"  {kind}s: {', '.join(listed) or 'none'}")
-    return "\n".join(lines)
+    """The frame and the screen, for the end of a message."""
+    if not session.device.running:
+        return describe(session)
+    return f"At frame {session.device.frame}:\n{textwrap.indent(describe(session), '  ')}"
 
 
 def _best_matches(scene: Scene, target: Target, *, scrolled_away: bool = False) -> list[Drawn]:

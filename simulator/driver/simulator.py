@@ -324,6 +324,10 @@ class Simulator(GestureMixin, NetworkMixin):
 
         return audit_frame(queries.current_scene(self.session), self.session.device)
 
+    def describe(self) -> str:
+        """The screen as short text: each layer, its controls with their place and state, its texts and its sprites."""
+        return queries.describe(self.session)
+
     def find_all(self, target: Target) -> list[Drawn]:
         """The texts and sprites in view that match, topmost first, each with `.rect` and `.layer`."""
         return queries.matches(self.session, target)

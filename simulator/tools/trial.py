@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning
-from engine.layers.layer import Layer
 from engine.runtime.game import Game
 from simulator.device.device import Device
 from simulator.device.launch_options import LaunchOptions
@@ -20,8 +19,7 @@ from simulator.driver.gestures import Finger
 from simulator.driver.simulator import Simulator
 from simulator.replay.playback import suppress_output
 from simulator.session.error_report import describe, game_frames
-from simulator.session.loader import GameError, GameFile, layer_classes
-from simulator.session.namespace import Namespace
+from simulator.session.loader import GameError, GameFile
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError, frame_timeout
@@ -143,16 +141,6 @@ class Trial:
         if not self.crash and not self.goal_reached:
             return None
         return Ending(self.crash, self.is_stuck, self._slowest)
-
-    def layer_classes(self) -> list[type[Layer]]:
-        """The layers that the game's modules define or import."""
-        namespace = self.session.app.namespace
-        return layer_classes(namespace.modules()) if namespace else []
-
-    def defined_layers(self) -> set[str]:
-        """The names of the game's own layers, apart from those that others are built on."""
-        own = [cls for cls in self.layer_classes() if cls.__module__.startswith(Namespace.PREFIX)]
-        return {cls.__name__ for cls in own if not cls.__subclasses__()}
 
     def play(self, steps: Iterable[Step]) -> Trial:
         """Make the steps and close the session."""

@@ -71,7 +71,7 @@ def touchlab(launch, device):
 
 
 def check(sim):
-    assert [finding for finding in sim.audit() if finding.kind not in ("draw_calls", "overdraw")] == []
+    assert [finding for finding in sim.audit() if not finding.is_note] == []
 
 
 @pytest.mark.slow

@@ -1,39 +1,58 @@
-"""Findings that a game's author has accepted: `KIND` or `KIND:TARGET`, from the command line or the game's file."""
+"""Findings that a game's author has accepted, on the command line or in the game's file."""
 
 from __future__ import annotations
 
+import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InvalidValueError, choose
 from engine.files import decode_text, shell_path
-from simulator.driver.audit import BUDGET_KINDS, LAYOUT_KINDS, Finding
+from simulator.driver.audit import LAYOUT_KINDS, NOTE_KINDS, Finding
 
 FILE_NAME = "audit-accept.txt"
 MAX_BYTES = 1_000_000
+NOT_REACHED = "not_reached"  # the kind of finding for a screen that was not checked on some device
 
 
 class Acceptance(NamedTuple):
-    """A kind of finding, and a target in which `*` stands for any text."""
+    """A kind of finding, and a target in which `*` stands for any text, unless it `is_exact`."""
 
     kind: str
     target: str = "*"
+    is_exact: bool = False
+
+    @classmethod
+    def of(cls, finding: Finding) -> Acceptance:
+        """The one that accepts this finding's target, and no other."""
+        target = " ".join(finding.target.split())
+        return cls(finding.kind, target, is_exact="*" in target or not target)
 
     def covers(self, finding: Finding) -> bool:
         """Whether it accepts this finding."""
-        pattern = self.target.replace("[", "[[]").replace("?", "[?]")
-        return finding.kind == self.kind and fnmatchcase(" ".join(finding.target.split()), pattern)
+        if finding.kind != self.kind:
+            return False
+        target = " ".join(finding.target.split())
+        if self.is_exact:
+            return target == self.target
+        return fnmatchcase(target, self.target.replace("[", "[[]").replace("?", "[?]"))
 
     def __str__(self) -> str:
+        if self.is_exact:
+            return f"{self.kind}={self.target}"
         return self.kind if self.target == "*" else f"{self.kind}:{self.target}"
 
 
 def parse_acceptance(text: str) -> Acceptance:
-    """Read `KIND` or `KIND:TARGET`."""
-    kind, _, target = text.partition(":")
-    kind = choose("kind of finding", kind.strip().lower(), (*LAYOUT_KINDS, *BUDGET_KINDS))
-    return Acceptance(kind, " ".join(target.split()) or "*")
+    """Read `KIND`, `KIND:PATTERN` or `KIND=TARGET`."""
+    separator = "=" if re.match("[^:=]*=", text) else ":"
+    kind, _, target = text.partition(separator)
+    kind = choose("kind of finding", kind.strip().lower(), (*LAYOUT_KINDS, NOT_REACHED, *NOTE_KINDS))
+    target = " ".join(target.split())
+    if separator == "=":
+        return Acceptance(kind, target, is_exact=True)
+    return Acceptance(kind, target or "*")
 
 
 def read_acceptances(folder: Path) -> list[Acceptance]:

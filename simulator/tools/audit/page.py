@@ -60,7 +60,7 @@ def _finding(report: AuditReport, entry: ReportedFinding, number: int) -> str:
     tone = _tone(entry)
     screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
     where = report.where([variant for _, variant, _ in entry.places])
-    line = Acceptance(finding.kind, " ".join(finding.target.split()))
+    line = Acceptance.of(finding)
     accept = f" · to accept it, add <code>{escape(str(line))}</code> to {FILE_NAME}" if entry.fails else ""
     return (
         f'<li class="{tone}" id="finding-{number}"><a class="number" href="#outline-{number}">{number}</a>'

@@ -18,8 +18,8 @@ from simulator.device.profile import Profile
 from simulator.driver.audit import Finding
 from simulator.render.gpu.encoding import pack_frame
 from simulator.render.software.rasteriser import rasterise
-from simulator.tools.audit.accepting import Acceptance
-from simulator.tools.audit.sampler import Key, Shot, Visit
+from simulator.tools.audit.accepting import NOT_REACHED, Acceptance
+from simulator.tools.audit.sampler import SEPARATOR, Key, Shot, Visit
 
 PICTURE_DENSITY = 1.5  # pixels to a point, at most
 MAX_PICTURE_SIDE = 900
@@ -44,7 +44,7 @@ class ReportedFinding:
 
     @property
     def finding(self) -> Finding:
-        """As it first showed or, for a budget, where it was worst."""
+        """As it showed where it was worst, so that its advice holds on every device."""
         return max((finding for _, _, finding in self.places), key=lambda finding: finding.amount)
 
     @property
@@ -74,10 +74,12 @@ class AuditReport:
     entries: dict[Key, ReportedFinding] = field(default_factory=dict)
     screens: dict[str, dict[object, Figure]] = field(default_factory=dict)
     errors: dict[str, list[Variant]] = field(default_factory=dict)  # what the game raised, and where
+    never_seen: set[str] = field(default_factory=set)  # the game's layers that were audited on no variant
+    detours: dict[Variant, str] = field(default_factory=dict)  # where the tour first went another way
 
     @property
     def passed(self) -> bool:
-        """Whether the game raised nothing, and every layout finding is accepted."""
+        """Whether the game raised nothing, and every layout finding and missed screen is accepted."""
         return not self.errors and not any(entry.fails for entry in self.entries.values())
 
     @property
@@ -86,20 +88,38 @@ class AuditReport:
         findings = [finding for entry in self.entries.values() for _, _, finding in entry.places]
         return [acceptance for acceptance in self.acceptances if not any(map(acceptance.covers, findings))]
 
-    def add(self, variant: Variant, mapping: ScreenMapping, visits: dict[str, Visit]) -> None:
+    def add(self, variant: Variant, mapping: ScreenMapping, visits: dict[str, Visit], problem: Exception | None) -> None:
         """Take in one run. Its frames become pictures, so that its textures can be freed."""
         self.variants.append(variant)
+        if problem:
+            self.detours[variant] = str(problem).partition("\n")[0]
         for screen, visit in visits.items():
+            self.never_seen -= visit.layers
             for key, finding in visit.findings.items():
-                entry = self.entries.setdefault(key, ReportedFinding())
-                entry.places.append((screen, variant, finding))
-                entry.accepted |= any(acceptance.covers(finding) for acceptance in self.acceptances)
+                self._add_place(key, screen, variant, finding)
             figures = self.screens.setdefault(screen, {})
             for shot in visit.shots:
                 look = _look(shot, variant, mapping)
                 if look not in figures:
                     figures[look] = Figure(_picture(shot.scene, mapping), mapping, shot.findings)
                 figures[look].variants.append(variant)
+
+    def add_missed_screens(self) -> None:
+        """Once every run is in, make a finding of each screen that some variant did not reach."""
+        for screen in self.screens:
+            layer = screen.rpartition(SEPARATOR)[2]
+            for variant in self.not_reached(screen):
+                sentences = [f"The screen {screen} was not reached, and so not checked."]
+                if variant in self.detours:
+                    sentences.append(f"On the {variant}: {self.detours[variant]}")
+                sentences.append(f"Audit a recording that reaches it there, or accept {NOT_REACHED}:{layer}.")
+                finding = Finding(NOT_REACHED, target=layer, message=" ".join(sentences), layer=layer)
+                self._add_place((NOT_REACHED, layer, screen, 0), screen, variant, finding)
+
+    def _add_place(self, key: Key, screen: str, variant: Variant, finding: Finding) -> None:
+        entry = self.entries.setdefault(key, ReportedFinding())
+        entry.places.append((screen, variant, finding))
+        entry.accepted |= any(acceptance.covers(finding) for acceptance in self.acceptances)
 
     def ordered(self) -> dict[Key, ReportedFinding]:
         """The entries that fail, then the notes, then the accepted ones."""
@@ -134,6 +154,7 @@ class AuditReport:
                 {"name": screen, "not_reached": list(map(_variant_json, self.not_reached(screen)))}
                 for screen in self.screens
             ],
+            "never_seen": sorted(self.never_seen),
             "findings": list(map(_entry_json, self.ordered().values())),
             "errors": [
                 {"message": text, "places": list(map(_variant_json, where))} for text, where in self.errors.items()
@@ -142,8 +163,8 @@ class AuditReport:
 
 
 def headline(report: AuditReport) -> str:
-    """One sentence: what was found, and how much was looked at."""
-    entries = report.entries.values()
+    """What was found, how much was looked at, and what was not."""
+    entries = [entry for entry in report.entries.values() if entry.finding.kind != NOT_REACHED]
     failing = sum(entry.fails for entry in entries)
     accepted = sum(entry.accepted for entry in entries)
     notes = len(entries) - failing - accepted
@@ -155,7 +176,21 @@ def headline(report: AuditReport) -> str:
     if accepted:
         parts.append(f"{accepted} accepted")
     devices = len({variant.profile.name for variant in report.variants})
-    return f"{', '.join(parts)}, in {plural(len(report.screens), 'screen')} on {plural(devices, 'device')}."
+    audited = sum(bool(figures) for figures in report.screens.values())
+    sentences = [f"{', '.join(parts)}, in {plural(audited, 'screen')} on {plural(devices, 'device')}."]
+    sentences += _missed_screens(report)
+    if report.never_seen:
+        sentences.append(f"Never seen: {', '.join(sorted(report.never_seen))}.")
+    return " ".join(sentences)
+
+
+def _missed_screens(report: AuditReport) -> list[str]:
+    """A sentence for each set of variants on which screens were not reached, accepted or not."""
+    by_place: dict[str, list[str]] = {}
+    for screen in report.screens:
+        if missed := report.not_reached(screen):
+            by_place.setdefault(report.where(missed), []).append(screen)
+    return [f"Not checked on {where}: {', '.join(screens)}." for where, screens in by_place.items()]
 
 
 def as_text(report: AuditReport) -> str:
@@ -167,7 +202,8 @@ def as_text(report: AuditReport) -> str:
             screens = ", ".join(dict.fromkeys(screen for screen, _, _ in entry.places))
             kind = f"note ({finding.kind})" if finding.is_note else finding.kind
             where = report.where([variant for _, variant, _ in entry.places])
-            blocks.append(f"{kind}: {finding.message}\n  in {screens}, on {where}")
+            place = f"at ({finding.rect.x:.0f}, {finding.rect.y:.0f}) " if finding.rect else ""
+            blocks.append(f"{kind}: {finding.message}\n  {place}in {screens}, on {where}")
     return "\n\n".join([*blocks, f"Screens: {', '.join(report.screens) or 'none'}\n{headline(report)}"])
 
 

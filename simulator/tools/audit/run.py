@@ -27,8 +27,9 @@ from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
 from simulator.tools.audit.report import AuditReport, Variant
-from simulator.tools.audit.sampler import SETTLE_FRAMES, screen_name
+from simulator.tools.audit.sampler import LAST_FRAMES, SETTLE_FRAMES, ScreenNames, screen_name
 from simulator.tools.audit.tour import Orientations, Repeat
+from simulator.tools.game_layers import defined_layers
 from simulator.tools.monkey.rounds import wander
 
 MAX_TRIED = 8  # controls of one screen; more are probably a list of levels
@@ -78,6 +79,8 @@ def audit_game(
             device = session.device
             turns = Orientations(device)
             session.add_observer(turns)
+            screens = ScreenNames()
+            session.add_observer(screens)
             session.launch()
             assert device.game
             title = device.game.title or (session.app.file.name if session.app.file else "A game")
@@ -90,6 +93,11 @@ def audit_game(
                 else:
                     visit_screens(session, frames, seed)
             tour = Journey.of(session.recorder.snapshot())
+            if not report.errors:
+                with _noting_errors(report, Variant(device.profile, device.orientation)):
+                    session.step(SETTLE_FRAMES)  # the last touch may have opened a screen
+            report.never_seen = defined_layers(session)
+            report.screens = {name: {} for name in screens.names}
         until = math.inf
         for done, variant in enumerate(variants, 1):
             progress(done, len(variants) + 1, str(variant))
@@ -100,10 +108,11 @@ def audit_game(
                     repeat.play(until)
                 except StuckFrameError:
                     # Each other variant would wait as long to say the same.
-                    until = repeat.frames_run - SETTLE_FRAMES
+                    until = repeat.frames_run - LAST_FRAMES
                     raise
             mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit, half_open=True)
-            report.add(variant, mapping, repeat.visits)
+            report.add(variant, mapping, repeat.visits, repeat.problem)
+    report.add_missed_screens()
     return report
 
 

@@ -11,14 +11,16 @@ from simulator.device.device import Device
 from simulator.driver.audit import Finding, budget_findings, layout_findings
 from simulator.session.observers import RunObserver
 
-SAMPLE_FRAMES = 10
+SAMPLE_FRAMES = 11  # a prime, so that a blinking label is not off at every sample
 SETTLE_FRAMES = 60  # for a new screen to finish moving in
-STILL_SAMPLES = 3  # in a row, in the same place, before a layout finding counts
+LAST_FRAMES = 150  # on the screen that a tour ends on: long enough for a slow blink
+STILL_SAMPLES = 3  # in the same place, before a layout finding counts
 STILL_UNITS = 2  # the ink of one digit differs from another's by less
 BUDGET_EVERY = 3  # samples
 MAX_SCREENS = 24
 MAX_SHOTS = 3  # of one screen
 MAX_NAMED_LAYERS = 3
+SEPARATOR = " › "  # between the layers in a screen's name
 
 Key = tuple[str, str, str, int]  # a finding's kind, layer and target, and which of those alike it is
 
@@ -36,6 +38,7 @@ class Visit:
     """What one run saw of one screen."""
 
     samples: int = 0
+    layers: set[str] = field(default_factory=set)  # those drawn, and those with nothing to draw
     shots: list[Shot] = field(default_factory=list)
     findings: dict[Key, Finding] = field(default_factory=dict)  # of a budget, the worst
 
@@ -46,7 +49,23 @@ def screen_name(scene: Scene) -> str | None:
     if not scene.active or not drawn or any(layer.transition < 1 for layer in drawn):
         return None
     names = dict.fromkeys(layer.name for layer in drawn)
-    return " › ".join(list(names)[-MAX_NAMED_LAYERS:])
+    return SEPARATOR.join(list(names)[-MAX_NAMED_LAYERS:])
+
+
+class ScreenNames(RunObserver):
+    """Notes the screens that a run stays on, in order."""
+
+    every = SAMPLE_FRAMES
+
+    def __init__(self) -> None:
+        self.names: dict[str, None] = {}
+        self._latest: str | None = None
+
+    def on_frame(self, device: Device) -> None:
+        name = screen_name(device.scene)
+        if name and name == self._latest:
+            self.names[name] = None
+        self._latest = name
 
 
 class ScreenSampler(RunObserver):
@@ -68,6 +87,7 @@ class ScreenSampler(RunObserver):
             self._streaks = {}
             return
         visit = self._visits.setdefault(name, Visit())
+        visit.layers.update(layer.name for layer in scene.layers if layer.is_drawn or "on_render" not in layer.handlers)
         shown = self._still(_keyed(layout_findings(scene, device.mapping)))
         self._keep_shot(visit, Shot(scene, shown))
         visit.findings = shown | visit.findings
@@ -77,7 +97,8 @@ class ScreenSampler(RunObserver):
         visit.samples += 1
 
     def _still(self, findings: dict[Key, Finding]) -> dict[Key, Finding]:
-        streaks = {}
+        """Those that have kept their place. One that is gone keeps its count, since it may be blinking."""
+        streaks = self._streaks
         for key, finding in findings.items():
             assert finding.rect
             rect, count = self._streaks.get(key, (finding.rect, 0))
@@ -85,8 +106,7 @@ class ScreenSampler(RunObserver):
                 streaks[key] = (rect, count + 1)
             else:
                 streaks[key] = (finding.rect, 1)
-        self._streaks = streaks
-        return {key: findings[key] for key, (_, count) in streaks.items() if count >= STILL_SAMPLES}
+        return {key: finding for key, finding in findings.items() if streaks[key][1] >= STILL_SAMPLES}
 
     def _keep_shot(self, visit: Visit, shot: Shot) -> None:
         """A settled frame, and more only for findings that it does not show."""
@@ -105,7 +125,7 @@ def _keyed(findings: list[Finding]) -> dict[Key, Finding]:
     seen: Counter[tuple[str, str, str]] = Counter()
     keyed = {}
     for finding in findings:
-        target = finding.target if finding.kind == "small_target" else without_numbers(finding.target)
+        target = finding.target if finding.kind in ("small_target", "overlap") else without_numbers(finding.target)
         alike = finding.kind, finding.layer, target
         keyed[(*alike, seen[alike])] = finding
         seen[alike] += 1

@@ -16,7 +16,7 @@ from simulator.replay.follower import Follower, JourneyError
 from simulator.replay.journey import Journey
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
-from simulator.tools.audit.sampler import MAX_SCREENS, SAMPLE_FRAMES, SETTLE_FRAMES, STILL_SAMPLES, ScreenSampler, Visit
+from simulator.tools.audit.sampler import LAST_FRAMES, MAX_SCREENS, SAMPLE_FRAMES, STILL_SAMPLES, ScreenSampler, Visit
 
 PATIENCE = 2 * FRAME_RATE  # the game is the same, so only a list that is still moving needs waiting for
 BRIEF_FRAMES = (STILL_SAMPLES + 1) * SAMPLE_FRAMES  # a screen that never stays so long cannot be audited in passing
@@ -101,7 +101,7 @@ class Repeat:
                     brief.on_frame(device)  # the first screen may go in the first frame
                     session.add_observer(brief)
                 follower.play(keeps_going=True, until=until)
-                session.step(SETTLE_FRAMES)
+                session.step(LAST_FRAMES)
             finally:
                 self.frames_run = max(device.frame - 1, 0)
         return follower

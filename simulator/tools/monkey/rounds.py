@@ -14,6 +14,7 @@ from typing import NamedTuple
 from simulator.device.steps import Step
 from simulator.session.observers import Progress
 from simulator.session.session import Session
+from simulator.tools.game_layers import defined_layers
 from simulator.tools.monkey.generator import MoveGenerator
 from simulator.tools.monkey.processes import require_picklable, shared_values, stop_requested, worker_pool
 from simulator.tools.monkey.report import Discovery, MonkeyReport
@@ -144,4 +145,4 @@ def _play(setup: Setup, round: Round, advance: Callable[[int], None]) -> RoundRe
     gestures = sum(step.is_gesture for step in trial.steps)
     ending = trial.result()
     discovery = Discovery(setup, trial.steps, ending) if ending else None
-    return RoundResult(device.frame, gestures, layers, trial.defined_layers(), warnings, discovery)
+    return RoundResult(device.frame, gestures, layers, defined_layers(trial.session), warnings, discovery)

@@ -24,6 +24,7 @@ from simulator.replay.playback import suppress_output
 from simulator.session.loader import find_game
 from simulator.session.observers import Progress, no_progress
 from simulator.session.watchdog import SECONDS
+from simulator.tools.game_layers import known_layers
 from simulator.tools.monkey.explore.search import explore_game
 from simulator.tools.monkey.processes import stop_requested, stopping_on_ctrl_c
 from simulator.tools.monkey.report import Discovery, Fault, GoalRun, MonkeyReport
@@ -134,7 +135,7 @@ def _goal_name(goal: str | type[Layer], launched: Trial) -> str:
     game = launched.setup.game
     if isinstance(game, Game) and isinstance(name, str):
         return name
-    known = {cls.__name__ for cls in launched.layer_classes()}
+    known = {cls.__name__ for cls in known_layers(launched.session)}
     if name not in known and not isinstance(game, Game):
         mention = re.compile(rb"class\s+%b\b" % re.escape(str(name).encode()))
         if any(mention.search(path.read_bytes()) for path in files_under(game.folder) if is_code(path)):

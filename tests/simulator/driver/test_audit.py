@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import Button, Camera, Game, Image, Joystick, Layer, Screen, ScrollView, Sprite
+from engine import Button, Camera, Draggable, Game, Image, Joystick, Layer, Screen, ScrollView, Sprite
 from simulator import Simulator
 
 
@@ -151,3 +151,45 @@ def test_overdraw_is_held_to_the_profiles_budget():
     assert found(layers(6)) == []
     (finding,) = audit(layers(7))
     assert finding.kind == "overdraw" and "fills 7.0 screens" in finding.message
+
+
+def buttons(*rects):
+    return lambda canvas: canvas.draw([Button("ABC"[index], rect=rect) for index, rect in enumerate(rects)])
+
+
+def test_overlapping_controls_are_found_with_the_part_that_they_share():
+    (finding,) = audit(buttons((10, 120, 100, 44), (90, 100, 100, 44)))
+    assert (finding.kind, finding.target, finding.rect, finding.is_note) == ("overlap", "B", (90, 120, 20, 24), False)
+    assert 'The Button "B" overlaps the Button "A" by 20×24 points' in finding.message
+    assert found(buttons(*[(10, 100, 100, 44)] * 3)) == [("overlap", "B"), ("overlap", "C")]
+
+
+def test_controls_that_touch_or_overlap_on_purpose_are_left_out():
+    view = ScrollView((0, 0, 320, 480), (320, 2000))
+
+    def over_a_list(canvas):
+        with view.content(canvas):
+            button(10, 100, 300, 44)(canvas)
+        button(200, 110, 60, 60, text="Add")(canvas)
+
+    def pile(canvas):
+        canvas.draw([Draggable("Card", lambda canvas: None, print, rect=(10, y, 60, 90)) for y in (100, 120)])
+
+    assert found(buttons((10, 100, 100, 44), (110, 100, 100, 44))) == []
+    assert found(buttons((0, 0, 320, 480), (110, 100, 100, 44))) == []
+    assert found(over_a_list) == found(pile) == []
+
+
+def test_tiny_text_is_a_note_whose_advice_ends_it():
+    def text(size, scale=1):
+        def draw(canvas):
+            with canvas.transform(scale=scale):
+                canvas.text("Terms apply", 100, 200, size=size)
+
+        return draw
+
+    (finding,) = audit(text(3))
+    assert (finding.kind, finding.target, finding.is_note) == ("small_text", "Terms apply", True)
+    (finding,) = audit(text(20, scale=0.5), size=(640, 960))
+    assert "at 5 points" in finding.message and "at least 32." in finding.message
+    assert found(text(32, scale=0.5), size=(640, 960)) == []

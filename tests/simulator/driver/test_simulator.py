@@ -96,7 +96,7 @@ def test_a_miss_lists_what_is_on_screen(tmp_path):
         play(gems, labelled("Play", "Credits"), assets=tmp_path).tap("Plya", timeout=1)
     assert str(error.value) == (
         "'Plya' did not appear within 1 s. Did you mean 'Play'? At frame 60:\n"
-        "  layers: Board, Spy\n  texts: 'Play', 'Credits'\n  sprites: 'gem' ×2"
+        "  Board\n    sprites: 'gem' ×2\n  Spy\n    texts: 'Play', 'Credits'"
     )
 
 

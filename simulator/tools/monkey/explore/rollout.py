@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from simulator.device.steps import Step
+from simulator.tools.game_layers import defined_layers
 from simulator.tools.monkey.explore.coverage import Probe, Probes
 from simulator.tools.monkey.explore.observation import Observation, observe
 from simulator.tools.monkey.explore.variables import Stack, State
@@ -125,7 +126,7 @@ class RunningGame:
             ending = trial.result()
             if ending:
                 note_result()
-        return Rollout(results, ending, trial.defined_layers(), warnings)
+        return Rollout(results, ending, defined_layers(trial.session), warnings)
 
     def _replayed(self, steps: list[Step]) -> Iterator[Step]:
         for step in steps:

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine import PocketsimError
@@ -7,6 +9,7 @@ from simulator.driver.audit import Finding
 from simulator.recording.reader import read_recording
 from simulator.tools.audit import audit_game, write_page
 from simulator.tools.audit.accepting import Acceptance, parse_acceptance, read_acceptances
+from simulator.tools.audit.report import as_text, headline
 from tests.simulator.recording.takes import record, write_game
 from tests.simulator.render.in_browser import chromium
 
@@ -157,7 +160,69 @@ def test_a_misspelt_kind_is_refused_with_its_line(tmp_path):
         read_acceptances(tmp_path)
 
 
-@given(st.text("a *?[]:#\n\\é"))
-def test_the_line_that_the_page_suggests_accepts_its_finding(target):
+LABELS = st.text("a *?[]:=#\n\\é", max_size=4)
+
+
+@given(LABELS, LABELS)
+@example("*", "Go")
+def test_the_line_that_the_page_suggests_accepts_its_finding_and_no_other(target, other):
     finding = Finding("unsafe_area", target, "")
-    assert parse_acceptance(str(Acceptance(finding.kind, " ".join(target.split())))).covers(finding)
+    line = parse_acceptance(str(Acceptance.of(finding)))
+    assert line.covers(finding)
+    assert line.covers(Finding("unsafe_area", other, "")) == (other.split() == target.split())
+
+
+def audit_source(folder, source, devices, options="", **more):
+    game = write_game(folder, source, f"orientations='portrait', {options}")
+    return audit_game(game, devices=devices, frames=20, **more)
+
+
+SHOP_ON_OLD_PHONES = """
+    class Credits(Screen):
+        pass
+
+    class Shop(Screen):
+        pass
+
+    class Play(Screen):
+        def on_render(self, canvas):
+            if self.device.safe_area.y == 0:
+                canvas.draw(Button("Shop", lambda: self.stack.push(Shop()), rect=(100, 100, 80, 44)))
+"""
+
+
+@pytest.mark.parametrize("devices", [["iphone", "iphone-x"], ["iphone-x"]])
+def test_a_screen_that_a_device_did_not_reach_fails_until_it_is_accepted(tmp_path, devices):
+    path = record(tmp_path, SHOP_ON_OLD_PHONES, lambda sim: sim.tap("Shop"), "orientations='portrait'")
+    missed = audit_game(None, read_recording(path), devices=devices)
+    [finding] = missed.as_json()["findings"]
+    assert (finding["kind"], finding["target"], missed.passed) == ("not_reached", "Shop", False)
+    assert 'the Button "Shop"' in finding["message"]
+    accepted = audit_game(None, read_recording(path), devices=devices, accept=["not_reached:Shop"])
+    assert accepted.passed and not accepted.unused_acceptances
+    for each in (missed, accepted):
+        assert re.search(r"Not checked on iPhone X: .*Shop\. Never seen: Credits", headline(each))
+        write_page(each, tmp_path / "audit.html")
+
+
+def test_the_advice_holds_on_the_worst_device_and_each_place_is_reported(tmp_path):
+    source = """
+        class Play(Layer):
+            def on_render(self, canvas):
+                canvas.draw([Button("+", rect=(100, y, 30, 30)) for y in (100, 200, 300)])
+    """
+    text = as_text(audit_source(tmp_path, source, ["iphone-15", "iphone-5"], "size=(320, 480)"))
+    assert text.count("at least 44 units") == 3
+    assert re.findall(r"at \(100, (\d+)\)", text) == ["100", "200", "300"]
+
+
+@pytest.mark.parametrize("frames", [5, 10, 30, 60])
+def test_a_blinking_label_under_the_notch_is_found(tmp_path, frames):
+    source = f"""
+        class Play(Layer):
+            def on_render(self, canvas):
+                if self.device.frame // {frames} % 2:
+                    canvas.text("Insert coin", 100, 4)
+    """
+    [finding] = audit_source(tmp_path, source, ["iphone-x"]).as_json()["findings"]
+    assert (finding["kind"], finding["target"]) == ("unsafe_area", "Insert coin")
