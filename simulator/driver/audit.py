@@ -15,6 +15,7 @@ from typing import NamedTuple
 from engine.assets.images.image import Image
 from engine.errors import plural
 from engine.frame.items import DrawnItem
+from engine.frame.passes import Target
 from engine.frame.scene import PlacedControl, Scene, is_in_view
 from engine.geometry import matrix
 from engine.geometry.screen_mapping import ScreenMapping
@@ -81,7 +82,7 @@ def layout_findings(scene: Scene, mapping: ScreenMapping) -> list[Finding]:
             is_label = any(placed.layer is item.layer and placed.bounds.contains(middle) for placed in controls)
             found += _text_findings(item, is_label, mapping)
             found += _glyph_findings(item)
-            found += _text_size_findings(item, mapping)
+            found += _text_size_findings(item, is_label, mapping)
     return list(_once_for_each_place(found))
 
 
@@ -127,6 +128,8 @@ def _draw_call_advice(calls: list[DrawCall]) -> list[str]:
     for before, after in pairwise(calls):
         if before.blend != after.blend:
             causes["blend"] += 1
+        elif isinstance(before.texture, Target) or isinstance(after.texture, Target):
+            causes["composite"] += 1
         elif before.clip != after.clip:
             causes["clip"] += 1
         elif isinstance(before.texture, Image) and isinstance(after.texture, Image):
@@ -142,6 +145,7 @@ def _draw_call_advice(calls: list[DrawCall]) -> list[str]:
         "art": f"Pack {listed} into one atlas (pocketsim pack)",
         "text": "Draw text and rounded shapes after the sprites, not between them",
         "blend": "Draw things of one blend mode together",
+        "composite": "Use fewer composites",
         "clip": "Use fewer clips",
     }
     frequent = [(cause, count) for cause, count in causes.most_common() if count * 10 >= len(calls)]
@@ -267,7 +271,7 @@ def _text_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> I
         yield Finding("unsafe_area", item.name, message, rect, layer, amount=crossing.points)
 
 
-def _text_size_findings(item: DrawnItem, mapping: ScreenMapping) -> Iterator[Finding]:
+def _text_size_findings(item: DrawnItem, is_label: bool, mapping: ScreenMapping) -> Iterator[Finding]:
     """A camera's zoom is the player's to choose, so what it shows is left out."""
     layout = item.look.layout
     height = item.look.box[3]
@@ -277,9 +281,10 @@ def _text_size_findings(item: DrawnItem, mapping: ScreenMapping) -> Iterator[Fin
     points = size * math.hypot(*item.transform[2:4]) / height * mapping.points_per_unit
     if points > 0 and round(points, 1) < MIN_TEXT_SIZE:
         needed = _rounded_up(size * MIN_TEXT_SIZE / points)
+        room = ", and a control with room for it" if is_label else ""  # a label shrinks to fit
         message = (
             f"The text {_quoted(item.name)} is drawn at {_number(points)} points, and under {MIN_TEXT_SIZE} it is "
-            f"hard to read. Give it a size of at least {needed:g}."
+            f"hard to read. Give it a size of at least {needed:g}{room}."
         )
         yield Finding("small_text", item.name, message, item.bounds, type(item.layer).__name__, amount=needed)
 

@@ -260,7 +260,7 @@ class TargetFinder:
             return None
         target = _on_nothing(self._device.frame - 1, finger, panel, self._device.mapping, landing.scene)
         target = target._replace(is_lift=True)
-        carries = _carries(landing.thing)
+        carries = may_be_carried(landing.thing)
         for view, offset in landing.views:
             has_moved = view.scrollable is not None and view.scrollable.offset != offset
             if has_moved and panel != landing.target.panel:
@@ -270,7 +270,7 @@ class TargetFinder:
         return _on(target, landing.scene, thing_meant_at(landing.scene, target.point, carrying=landing.thing))
 
 
-def _carries(thing: Drawn | None) -> bool:
+def may_be_carried(thing: Drawn | None) -> bool:
     """Whether a drag from this thing may be taking it somewhere, so that where it ends matters."""
     if isinstance(thing, PlacedControl):
         return _STAY_PUT.isdisjoint(cls.__name__ for cls in type(thing.control).__mro__)

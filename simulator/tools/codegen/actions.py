@@ -8,13 +8,13 @@ from typing import Any
 
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.layers.delivery import Delivery
-from engine.ui.draggable import Draggable
 from simulator.device.steps import Step
 from simulator.recording.format import EventLine
+from simulator.recording.targets import may_be_carried
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.tools.codegen.routes import routes_by_action
 from simulator.tools.codegen.snapshot import Outcome, Snapshot
-from simulator.tools.targets import name_at
+from simulator.tools.targets import named_thing_at
 from simulator.tools.trial import Crash, crash_of
 
 LOOK_BACK = (41, 23, 9, 1, 0)  # frames before a moment; uneven, so that no animation's period fits them all
@@ -31,8 +31,8 @@ class Action:
     events: list[EventLine]
     mapping: ScreenMapping = _ANY_SCREEN  # as it began
     layer: str = ""  # on top, as it began
-    target: str | None = None  # the text or sprite under its first finger
-    is_on_draggable: bool = False
+    target: str | None = None  # the control, text or sprite under its first finger
+    may_carry: bool = False  # whether a drag may be taking that somewhere
     is_typing: bool = False
     gestures: list[tuple[str, Any]] = field(
         default_factory=list
@@ -175,6 +175,6 @@ def _note_start(action: Action, playback: Playback) -> None:
     if action.events and (first := action.events[0].event).kind == "down":
         point = device.mapping.to_game(first.data["x"], first.data["y"])
         action.is_typing = device.keyboard.visible and device.keyboard.rect.contains(point)
-        action.target = None if action.is_typing else name_at(playback.session, point)
-        placed = device.scene.control_at(point)
-        action.is_on_draggable = placed is not None and isinstance(placed.control, Draggable)
+        thing = None if action.is_typing else named_thing_at(device.scene, point)
+        action.target = thing.name if thing else None
+        action.may_carry = may_be_carried(thing)

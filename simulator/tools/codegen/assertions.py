@@ -18,6 +18,7 @@ MAX_SPRITES = 3
 LONG_TEXT = 40  # characters
 LONG_VALUE = 200  # characters; a longer stored value is asserted only at the end
 
+_ABSENT = object()
 _CLOCK = re.compile(r"\d:\d\d")
 
 
@@ -31,6 +32,7 @@ class Assertions:
         self._orientation = self._first.orientation
         self._texts = self._first.texts
         self._stored = dict(session.device.saved.initial)
+        self._origins = dict(self._stored)  # what the last assertions are compared with
         # A running clock would tie the test to its exact pauses.
         self._clocks = {without_numbers(text) for one in outcomes for text in one.changing_texts if _CLOCK.search(text)}
         self.effects = 0
@@ -90,23 +92,31 @@ class Assertions:
     def _of_storage(self, outcome: Outcome, snapshot: Snapshot, is_last: bool) -> Iterator[Code]:
         """Each value that has changed and settled; at the end, each that differs from the launch's."""
         before = {**self._stored, **self._session.device.saved.initial} if is_last else dict(self._stored)
-        initial = self._session.device.saved.initial
         for key in before:
             if key not in snapshot.storage and key not in outcome.snapshot.storage:
                 self._stored.pop(key, None)
                 yield Code(f"assert {literal(key)} not in sim.storage")
         for key, value in snapshot.storage.items():
-            is_new = key not in self._stored or value != self._stored[key]
             is_settled = key in outcome.storage and is_alike(value, outcome.storage[key])
-            if is_last:
-                is_wanted = is_new or key not in initial or value != initial[key]
-            else:
-                is_wanted = is_new and is_settled and len(repr(value)) <= LONG_VALUE
-            if is_wanted:
-                self._stored[key] = value
-                # A tuple or an array that the game put inside a stored dict is a list only in a snapshot.
-                is_plain = repr(self._session.device.storage[key]) == repr(value)
-                yield from _storage_assertion("sim.storage" if is_plain else "sim.storage.snapshot()", key, value)
+            if is_last or is_settled:
+                yield from self._of_stored_value(key, value, is_last)
+
+    def _of_stored_value(self, key: str, value: Any, is_last: bool) -> Iterator[Code]:
+        changes = _changes((key,), self._stored.get(key, _ABSENT), value)
+        if is_last:
+            changes |= _changes((key,), self._origins.get(key, _ABSENT), value)
+        # A tuple or an array that the game put inside a stored dict is a list only in a snapshot.
+        is_plain = repr(self._session.device.storage[key]) == repr(value)
+        storage = "sim.storage" if is_plain else "sim.storage.snapshot()"
+        for path, part in changes.items():
+            if part is _ABSENT:
+                yield Code(f"assert {literal(path[-1])} not in {_subscripted(storage, path[:-1])}")
+            elif is_last or len(repr(part)) <= LONG_VALUE:
+                yield from _storage_assertion(_subscripted(storage, path), part)
+            elif key not in self._stored and isinstance(value, dict):
+                self._origins[key] = value  # a whole new save: what matters is how play changes it
+                yield Code(f"assert {literal(key)} in sim.storage")
+        self._stored[key] = value
 
     def _of_sprites(self, outcome: Outcome) -> list[Code]:
         """For a game with no texts: where its lone sprites have got to, and how many there are of the others."""
@@ -136,7 +146,21 @@ def _stack_assertion(snapshot: Snapshot) -> Code:
     return Code(f"assert sim.layer_names == {literal(snapshot.layers)}")
 
 
-def _storage_assertion(storage: str, key: str, value: Any) -> list[Code]:
+def _changes(path: tuple[str, ...], old: Any, new: Any) -> dict[tuple[str, ...], Any]:
+    """The parts of a stored value that differ, by the keys that lead to each. A list counts as one part."""
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return {} if old == new else {path: new}
+    changes = {}
+    for key in new | old:
+        changes.update(_changes((*path, key), old.get(key, _ABSENT), new.get(key, _ABSENT)))
+    return changes
+
+
+def _subscripted(storage: str, path: tuple[str, ...]) -> str:
+    return storage + "".join(f"[{literal(key)}]" for key in path)
+
+
+def _storage_assertion(expression: str, value: Any) -> list[Code]:
     uses_pytest = False
 
     def write_float(number: float) -> str:
@@ -149,7 +173,7 @@ def _storage_assertion(storage: str, key: str, value: Any) -> list[Code]:
         return f"pytest.approx({short!r})"
 
     operator = "is" if value is None or isinstance(value, bool) else "=="
-    start = f"assert {storage}[{literal(key)}] {operator} "
+    start = f"assert {expression} {operator} "
     if isinstance(value, dict):
         pairs = [f"{literal(name)}: {stored_literal(item, write_float)}" for name, item in value.items()]
         lines = wrapped(start + "{", pairs, "}")

@@ -39,6 +39,11 @@ class Candidate(NamedTuple):
         first = self.steps[0] if self.steps else wait(0)
         return first.method in ("tap", "double_tap", "long_press", "drag") and isinstance(first.args[0], str)
 
+    @property
+    def is_untimed_drag(self) -> bool:
+        """Whether it drags a name for the default length of time."""
+        return self.waits_for_its_target and self.steps[0].method == "drag" and not self.steps[0].options
+
 
 class FingerPath(NamedTuple):
     """One finger, in game coordinates."""
@@ -54,9 +59,14 @@ class FingerPath(NamedTuple):
         return self.points[min(max(frame - self.start, 0), len(self.points) - 1)]
 
 
-def short_candidates(action: Action, *, cut_short: bool) -> list[Candidate]:
-    """The candidates, shortest first. `cut_short` says that a crash ended the action, perhaps with fingers down."""
+def short_candidates(action: Action, *, cut_short: bool, has_few_trials: bool) -> list[Candidate]:
+    """The candidates, shortest first. `cut_short` says that a crash ended the action, perhaps with fingers down.
+
+    With `has_few_trials` a named drag keeps its duration, since the default second seldom holds where time matters.
+    """
     candidates = [*_guesses(action, cut_short), *(Candidate(as_moves(action, digits)) for digits in (0, 2))]
+    if has_few_trials:
+        candidates = [candidate for candidate in candidates if not candidate.is_untimed_drag]
     return [candidate for index, candidate in enumerate(candidates) if candidate not in candidates[:index]]
 
 
@@ -174,7 +184,7 @@ def _moving_finger(action: Action, track: FingerPath) -> Iterator[Candidate]:
     corners = [_whole(point) for point in _corners(track.points)]
     strokes = [stroke.name for stroke in action.gestures_for("on_stroke")]
     is_swipe = bool(action.gestures_for("on_swipe"))
-    if action.target and action.is_on_draggable:
+    if action.may_carry and not is_swipe and not strokes:
         yield Candidate([call("drag", action.target, ends[1])])
         yield Candidate([call("drag", action.target, ends[1], seconds=seconds(max(frames - 1, 1)))])
     if strokes and strokes[0] in STROKE_SHAPES and not is_swipe:

@@ -21,6 +21,7 @@ from simulator.tools.trial import Setup
 BASE_BUDGET = 60_000
 ITEMS_PER_FRAME = 2
 SHORT_BUDGET = 24_000  # frames, at least, for a recording of a few seconds, whatever it draws
+SHORT_FRAMES = 1_000  # the length at which nothing is left of that
 LAUNCH_FRAMES = 100  # what a launch costs
 MAX_FAILURES = 2  # of one sort of change on one layer, after which it is given up there unless it mostly holds
 MOSTLY = 3  # a sort of change mostly holds if it holds this many times for each failure
@@ -41,14 +42,14 @@ class Shortener:
         self._trial_cost = analysis.outcomes[-1].snapshot.frame + LAUNCH_FRAMES
         base = BASE_BUDGET * ITEMS_PER_FRAME // (ITEMS_PER_FRAME + analysis.mean_items)
         # What is left to spend. The first trial that succeeds is free, since there is no test without it.
-        self._budget = max(self._trial_cost, base, SHORT_BUDGET - 8 * self._trial_cost)
+        self._budget = max(self._trial_cost, base, SHORT_BUDGET * (SHORT_FRAMES - self._trial_cost) // SHORT_FRAMES)
         self.choices = [Choice(Candidate(as_moves(action))) for action in analysis.actions]
         self.best: Draft | None = None
 
     def run(self) -> int | None:
         """If not even the recording's own events play out the same, returns the frame by which they differ."""
         # With time to spare, the exact form goes first, so that no short one is blamed for its failure.
-        if self._budget > 4 * self._trial_cost:
+        if self._has_time():
             frame = self._try_exact()
             if frame is not None:
                 return frame
@@ -78,7 +79,7 @@ class Shortener:
         for index, action in enumerate(analysis.actions):
             if action.events:
                 cut_short = analysis.crash is not None and action is analysis.actions[-1]
-                untried[index] = short_candidates(action, cut_short=cut_short)
+                untried[index] = short_candidates(action, cut_short=cut_short, has_few_trials=not self._has_time())
 
         while untried and self._can_try():
             if self.best and self._budget - self._trial_cost < kept_for_pauses:  # only the most faithful can be tried
@@ -116,6 +117,10 @@ class Shortener:
             else:
                 proposal.take_back(failed_at, is_last_try=self._budget < half_budget)
         return set(proposal.changes)
+
+    def _has_time(self) -> bool:
+        """Whether the budget covers several whole trials."""
+        return self._budget > 4 * self._trial_cost
 
     def _can_try(self) -> bool:
         """Whether the budget covers a whole trial."""

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from simulator.device.steps import Step, wait
+from simulator.tools.monkey.exits import Exits
 from simulator.tools.monkey.moves import MoveKind, move_kinds
 from simulator.tools.monkey.situation import Option, Situation
 from simulator.tools.trial import StepRunner
@@ -24,6 +25,7 @@ RANDOM_REPEAT_CHANCES = (0, 0, 0.2)
 EMPHASES = (0.1, 1, 1, 2)  # each run has one for each kind: one that never rotates gets further than one that does all
 EVEN_KINDS = ("tap", "network")  # as likely in every run
 HELD_INTERRUPT_FACTOR = 6  # an interruption finds most faults while a finger is down
+GRABBED_INTERRUPT_FACTOR = 30  # and a drag that has just begun is over with the next touch
 
 # Exploring
 FAVOURITE_CHANCE = 0.8
@@ -89,6 +91,7 @@ class MoveGenerator:
         self._last = self._advice.last
         self._tried_here = self._advice.tried  # it holds only for the first move
         self._aimed_at: Counter[tuple[str, str]] = Counter()  # in random play, by the top layer and the label
+        self._exits = None if self._is_exploring else Exits(random)
         self._repeat_chance = random.choice(REPEAT_CHANCES if self._is_exploring else RANDOM_REPEAT_CHANCES)
         self._emphasis = dict.fromkeys(self._kinds, 1.0)
         if not self._is_exploring:
@@ -106,7 +109,11 @@ class MoveGenerator:
     def next_move(self) -> tuple[Move, Iterator[Step]]:
         """A move for what is on the screen now, and the steps that make it. At least one frame passes in them."""
         now = Situation(self._runner.sim.session.device, self._runner.held, self._advice.words, self._random)
+        if self._exits and self._exits.note_result(now):
+            self._last = None  # its target has gone with the screen
         move = self._urgent_move(now) or self._repeated_move() or self._fresh_move(now)
+        if self._exits and move.place:
+            self._exits.note_aim(now, move.label)
         self._last = move
         self._tried_here = {}
         frames = self._random.randint(*TEMPOS[move.tempo])
@@ -141,7 +148,8 @@ class MoveGenerator:
         else:
             weights = self._least_tried_first(now, options)
         [option] = self._random.choices(options, weights)
-        self._aimed_at[now.top, option.label] += 1
+        if now.is_settled:  # a touch during a transition tries nothing
+            self._aimed_at[now.top, option.label] += 1
         tempo = self._choose((now.top, "tempo", kind.name), dict.fromkeys(range(len(TEMPOS)), 1.0))
         return Move(kind.name, option.label, now.args_of(option), tempo, option.place)
 
@@ -159,13 +167,20 @@ class MoveGenerator:
         if self._is_exploring:
             return kind.weight(now)
         weight = kind.random_weight(now) * self._emphasis[kind.name]
-        return weight * HELD_INTERRUPT_FACTOR if kind.interrupts and now.held else weight
+        if not kind.interrupts or not now.held:
+            return weight
+        has_grabbed = self._last is not None and self._last.kind == "grab"
+        return weight * (GRABBED_INTERRUPT_FACTOR if has_grabbed else HELD_INTERRUPT_FACTOR)
 
     def _least_tried_first(self, now: Situation, options: list[Option]) -> list[float]:
         """The least tried target keeps its weight, as does an option that is aimed at nothing."""
         tries = {option.label: 1 + self._aimed_at[now.top, option.label] for option in options if option.place}
         fewest = min(tries.values(), default=1)
-        return [option.weight * fewest / tries.get(option.label, fewest) for option in options]
+        weights = []
+        for option in options:
+            factor = self._exits.factor(now, option.label) if self._exits and option.place else 1
+            weights.append(option.weight * factor * fewest / tries.get(option.label, fewest))
+        return weights
 
     def _advised_weight(self, now: Situation, kind: MoveKind, option: Option) -> float:
         if self._tried_here:  # a target that paid elsewhere says little where the likely moves were tried in vain

@@ -201,13 +201,16 @@ class AdjustMove(MoveKind):
 
 
 class DropMove(MoveKind):
-    """A draggable is taken to a target, and let go."""
+    """A draggable, a control of the game's own or a sprite is taken somewhere, and let go."""
 
     name = "drag"
     is_attempt = True
 
     def weight(self, now: Situation) -> float:
-        return 40 if now.draggables else 0
+        return 40 if now.draggables or now.own_draggables else 0
+
+    def random_weight(self, now: Situation) -> float:
+        return self.weight(now) or (10 if "on_touch_moved" in now.handlers else 0)
 
     def options(self, now: Situation) -> list[Option]:
         names = [placed.name for placed in now.scene.controls]
@@ -217,6 +220,10 @@ class DropMove(MoveKind):
             has_own_name = names.count(placed.name) == 1 and not now.scene.obstacle(placed)
             start = placed.name if has_own_name else now.on_screen(placed.point)
             options.append(Option(placed.name, (start, now.any_target())))
+        if now.own_draggables or not options:
+            end = now.random.choice((now.any_target(), now.point_in(now.device.viewport)))
+            options += [Option(placed.name, (now.on_screen(placed.point), end)) for placed in now.own_draggables]
+            options = options or [Option("", (now.any_target(), end))]  # a layer may move what it draws itself
         return options
 
     def steps(self, now: Situation, args: Args, frames: int) -> Iterator[Step]:

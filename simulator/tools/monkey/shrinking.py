@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from simulator.device.steps import Step, call, wait
 from simulator.tools.monkey.processes import stop_requested
-from simulator.tools.targets import name_at
+from simulator.tools.targets import named_thing_at
 from simulator.tools.trial import ExecutedStep, Trial
 
 BUDGET = 600_000  # frames to spend in all. Counting frames and not seconds gives every machine the same result
@@ -172,8 +172,8 @@ class Shrinker:
             for index, step in enumerate(self.best.steps):
                 if step.method == "tap" and (point := step.start):
                     yield wait(pause)
-                    if name := name_at(trial.session, point):
-                        taps[index] = [call("tap", name)]
+                    if thing := named_thing_at(trial.session.device.scene, point):
+                        taps[index] = [call("tap", thing.name)]
                 yield step
 
         self._spend(trial.play(steps()))

@@ -15,10 +15,12 @@ from engine.frame.scene import PlacedControl, is_in_view, without_numbers
 from engine.geometry.vectors import Rect, Vec
 from engine.input.keys import ARROWS, KEYS
 from engine.ui.button import Button
+from engine.ui.control import Control
 from engine.ui.draggable import Draggable
 from engine.ui.joystick import Joystick
 from simulator.device.device import Device
 from simulator.device.services.keys import KEY_HANDLERS
+from simulator.recording.targets import may_be_carried
 
 Spot = tuple[float, float]  # a point with round coordinates, as a test would give it
 
@@ -74,6 +76,11 @@ class Situation:
         """The name of the top layer. One that is on its way out takes no input, and does not count."""
         layers = self.scene.staying_layers or self.scene.layers
         return layers[-1].name if layers else ""
+
+    @cached_property
+    def is_settled(self) -> bool:
+        """Whether no screen is coming or going."""
+        return not any(layer.is_arriving or layer.exiting for layer in self.scene.layers)
 
     @cached_property
     def handlers(self) -> set[str]:
@@ -147,6 +154,12 @@ class Situation:
         return [placed for placed in self.controls if isinstance(placed.control, Draggable)]
 
     @cached_property
+    def own_draggables(self) -> list[PlacedControl]:
+        """The game's own controls that follow a finger, and so may be there to be dragged somewhere."""
+        own = [placed for placed in self.adjustable if not placed.is_container and may_be_carried(placed)]
+        return [placed for placed in own if type(placed.control).on_touch_moved is not Control.on_touch_moved]
+
+    @cached_property
     def adjustable(self) -> list[PlacedControl]:
         """The other controls: sliders, scroll views and the game's own."""
         return [placed for placed in self.controls if not isinstance(placed.control, (Button, Joystick, Draggable))]
@@ -161,7 +174,7 @@ class Situation:
             if not placed.is_container and placed not in self.joysticks:
                 point = self.on_screen(placed.point)
                 options.append(Option(placed.name, point, CONTROL_WEIGHT, _place_of(placed.rect)))
-        if options and not self.handles(FINGER_HANDLERS) and not self.draggables:
+        if options and not self.handles(FINGER_HANDLERS) and not self.draggables and not self.own_draggables:
             return options
         options += self._item_targets()
         weight = AREA_SHARE * (sum(option.weight for option in options) + CONTROL_WEIGHT)

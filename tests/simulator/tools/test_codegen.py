@@ -449,3 +449,30 @@ def test_a_tuple_put_into_a_stored_dict_is_asserted_as_it_is_saved(project):
     handler = "def on_click(self): self.storage.setdefault('hero', {})['at'] = (3, 4)"
     project.start(f"{SAYS}\n    {handler}").click((200, 300))
     assert project.generate()[-1] == 'assert sim.storage.snapshot()["hero"] == {"at": [3, 4]}'
+
+
+def test_only_the_changed_parts_of_a_stored_dict_are_asserted(project):
+    handler = "def on_click(self): run = self.storage['run']; run['hero']['gold'] += 5; del run['gift']"
+    save = {"run": {"map": list(range(99)), "gift": 1, "hero": {"name": "Ada", "gold": 1}}, "sound": True}
+    project.start(f"{SAYS}\n    {handler}", storage=save).click((200, 300))
+    assert [line for line in project.generate() if line.startswith("assert") and "storage" in line] == [
+        'assert sim.storage["run"]["hero"]["gold"] == 6',
+        'assert "gift" not in sim.storage["run"]',
+    ]
+
+
+def test_a_drag_of_the_games_own_control_is_named(project):
+    source = f"""{SAYS}
+        canvas.draw(Card(self))
+
+class Card(Control):
+    label = "ace"
+
+    def __init__(self, table): self.table = table
+    def identity(self): return "ace"
+    def draw(self, canvas): canvas.rect(self.place(canvas, (20, 380, 60, 80)), "white")
+    def on_touch_ended(self, point): self.table.said = f"Played {{point.y < 200}}"
+"""
+    project.start(source).drag((40, 400), (200, 100))
+    assert project.generate()[0].startswith('sim.drag("ace", (')
+    assert project.run().texts == ["Played True"]

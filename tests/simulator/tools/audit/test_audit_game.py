@@ -63,7 +63,8 @@ def test_a_recording_reaches_its_screens_on_every_device_and_orientation(report)
 
 
 def test_each_thing_is_reported_once_and_nothing_that_is_moving_in(report):
-    button, score = report.as_json()["findings"]
+    button, score, label = report.as_json()["findings"]
+    assert (label["kind"], label["target"], label["note"]) == ("small_text", MARKUP, True)  # shrunk to fit
     assert (score["kind"], score["target"][:6], button["kind"], button["target"]) == (
         "unsafe_area",
         "Score ",

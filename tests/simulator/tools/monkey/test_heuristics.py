@@ -301,5 +301,5 @@ def test_the_docs_list_every_heuristic_and_every_gated_game():
     assert {path.stem for path in GATED.glob("*.py")} == {*GAMES, "common"}
     rules = (ROOT / "docs/monkey.md").read_text(encoding="utf-8")
     assert [name for name in HEURISTICS if f"| `{name}` |" not in rules] == []
-    results = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
+    results = (ROOT / "benchmarks/README.md").read_text(encoding="utf-8")
     assert [name for name in GAMES if f"| {name} " not in results] == []

@@ -10,6 +10,7 @@ from engine import Game, Layer, PocketsimError
 from simulator import Simulator
 from simulator.driver.launcher import Launcher
 from simulator.testing.monkey import run_monkey
+from simulator.tools.monkey.rounds import wander
 
 PLANTED = Path(__file__).parent.with_name("planted")
 
@@ -127,3 +128,30 @@ def test_a_game_that_kills_its_process_is_one_error(tmp_path):
 def test_bad_options_are_errors_and_not_faults(options):
     with pytest.raises(PocketsimError):
         run_monkey(PLANTED / "menus.py", **options)
+
+
+CARD = """
+class Card(Control):
+    def identity(self): return "card"
+    def draw(self, canvas): canvas.rect(self.place(canvas, (20, 400, 50, 60)), "white")
+    def on_touch_moved(self, point): pass
+    def on_touch_ended(self, point): assert point not in Rect(160, 40, 140, 160)
+"""
+
+
+def test_a_control_of_the_games_own_is_dragged_to_a_place(tmp_path):
+    fault = run_monkey(game(tmp_path, "  def on_render(self, canvas): canvas.draw(Card())", CARD), frames=3000).fault
+    assert verbs(fault) == ["drag"]
+
+
+def test_a_button_that_has_ended_the_game_is_avoided(tmp_path):
+    body = """
+  def on_render(self, canvas):
+    canvas.draw(Button("Quit", lambda: self.count("quit") or self.stack.remove(self), rect=(0, 0, 99, 99)))
+    canvas.draw(Button("Stay", lambda: self.count("stay"), rect=(0, 200, 99, 99)))
+  def count(self, key): self.storage[key] = self.storage.get(key, 0) + 1
+"""
+    sim = Simulator(game(tmp_path, body))
+    for _ in wander(sim.session, 1500):
+        pass
+    assert 1 <= sim.storage["quit"] < sim.storage["stay"] / 2
