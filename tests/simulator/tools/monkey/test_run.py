@@ -147,8 +147,9 @@ def test_a_control_of_the_games_own_is_dragged_to_a_place(tmp_path):
 def test_a_button_that_has_ended_the_game_is_avoided(tmp_path):
     body = """
   def on_render(self, canvas):
-    canvas.draw(Button("Quit", lambda: self.count("quit") or self.stack.remove(self), rect=(0, 0, 99, 99)))
+    canvas.draw(Button("Quit", lambda: self.count("quit") or self.leave(), rect=(0, 0, 99, 99)))
     canvas.draw(Button("Stay", lambda: self.count("stay"), rect=(0, 200, 99, 99)))
+  def leave(self): self.stack -= self
   def count(self, key): self.storage[key] = self.storage.get(key, 0) + 1
 """
     sim = Simulator(game(tmp_path, body))
