@@ -210,6 +210,8 @@ class DropMove(MoveKind):
         return 40 if now.draggables or now.own_draggables else 0
 
     def random_weight(self, now: Situation) -> float:
+        if now.own_draggables:  # there is no telling where they may be dropped, so most tries are in vain
+            return 150
         return self.weight(now) or (10 if "on_touch_moved" in now.handlers else 0)
 
     def options(self, now: Situation) -> list[Option]:
@@ -221,7 +223,9 @@ class DropMove(MoveKind):
             start = placed.name if has_own_name else now.on_screen(placed.point)
             options.append(Option(placed.name, (start, now.any_target())))
         if now.own_draggables or not options:
-            end = now.random.choice((now.any_target(), now.point_in(now.device.viewport)))
+            viewport = now.device.viewport
+            middle = viewport.inset(viewport.width / 5, viewport.height / 5)
+            end = now.random.choice((now.any_target(), now.point_in(middle), now.point_in(middle)))
             options += [Option(placed.name, (now.on_screen(placed.point), end)) for placed in now.own_draggables]
             options = options or [Option("", (now.any_target(), end))]  # a layer may move what it draws itself
         return options

@@ -32,6 +32,7 @@ FINGER_HANDLERS = TAP_HANDLERS | DRAG_HANDLERS | {"on_swipe", "on_long_press"}
 
 # Weights of targets. The items of one look have 1 each, divided by the root of their count.
 CONTROL_WEIGHT = 4
+TOP_CONTROL_WEIGHT = 60  # of the top layer, beside a game's own draggables: items are then only places to drop on
 BLOCKED_WEIGHT = 0.05  # a blocked button is worth a try, since it must do nothing
 AREA_SHARE = 1 / 30  # of the other targets' total, for each ninth of the screen
 
@@ -173,7 +174,7 @@ class Situation:
         for placed in self.controls:
             if not placed.is_container and placed not in self.joysticks:
                 point = self.on_screen(placed.point)
-                options.append(Option(placed.name, point, CONTROL_WEIGHT, _place_of(placed.rect)))
+                options.append(Option(placed.name, point, self._control_weight(placed), _place_of(placed.rect)))
         if options and not self.handles(FINGER_HANDLERS) and not self.draggables and not self.own_draggables:
             return options
         options += self._item_targets()
@@ -224,6 +225,12 @@ class Situation:
     def units(self, points: float) -> float:
         """A length on the glass, in the game's units."""
         return points / self.device.mapping.points_per_unit
+
+    def _control_weight(self, placed: PlacedControl) -> float:
+        is_beside_draggables = self.own_draggables and placed not in self.own_draggables
+        return (
+            TOP_CONTROL_WEIGHT if is_beside_draggables and type(placed.layer).__name__ == self.top else CONTROL_WEIGHT
+        )
 
     def _item_targets(self) -> list[Option]:
         groups: dict[str, list[DrawnItem]] = {}
