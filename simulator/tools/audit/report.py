@@ -88,7 +88,9 @@ class AuditReport:
         findings = [finding for entry in self.entries.values() for _, _, finding in entry.places]
         return [acceptance for acceptance in self.acceptances if not any(map(acceptance.covers, findings))]
 
-    def add(self, variant: Variant, mapping: ScreenMapping, visits: dict[str, Visit], problem: Exception | None) -> None:
+    def add(
+        self, variant: Variant, mapping: ScreenMapping, visits: dict[str, Visit], problem: Exception | None
+    ) -> None:
         """Take in one run. Its frames become pictures, so that its textures can be freed."""
         self.variants.append(variant)
         if problem:

@@ -211,7 +211,7 @@ class DropMove(MoveKind):
 
     def random_weight(self, now: Situation) -> float:
         if now.own_draggables:  # there is no telling where they may be dropped, so most tries are in vain
-            return 150
+            return 80
         return self.weight(now) or (10 if "on_touch_moved" in now.handlers else 0)
 
     def options(self, now: Situation) -> list[Option]:

@@ -32,7 +32,7 @@ FINGER_HANDLERS = TAP_HANDLERS | DRAG_HANDLERS | {"on_swipe", "on_long_press"}
 
 # Weights of targets. The items of one look have 1 each, divided by the root of their count.
 CONTROL_WEIGHT = 4
-TOP_CONTROL_WEIGHT = 60  # of the top layer, beside a game's own draggables: items are then only places to drop on
+BESIDE_DRAGGABLES_WEIGHT = 100  # of a control beside a game's own draggables, when items are mostly places to drop on
 BLOCKED_WEIGHT = 0.05  # a blocked button is worth a try, since it must do nothing
 AREA_SHARE = 1 / 30  # of the other targets' total, for each ninth of the screen
 
@@ -227,10 +227,9 @@ class Situation:
         return points / self.device.mapping.points_per_unit
 
     def _control_weight(self, placed: PlacedControl) -> float:
-        is_beside_draggables = self.own_draggables and placed not in self.own_draggables
-        return (
-            TOP_CONTROL_WEIGHT if is_beside_draggables and type(placed.layer).__name__ == self.top else CONTROL_WEIGHT
-        )
+        if self.own_draggables and placed not in self.own_draggables:
+            return BESIDE_DRAGGABLES_WEIGHT
+        return CONTROL_WEIGHT
 
     def _item_targets(self) -> list[Option]:
         groups: dict[str, list[DrawnItem]] = {}

@@ -109,15 +109,16 @@ class Controls(Layer):
 def test_the_audit_reports_a_control_in_the_fold_and_the_engine_s_layouts_avoid_it(orientation):
     sim = Simulator(Game(Controls), "iphone-duo", orientation=orientation)
     sim.unfold()
-    assert sim.audit() == []
+    assert {finding.kind for finding in sim.audit()} == {"overlap"}  # they all ask for the middle
     sim.unfold(half=True)
-    assert [(finding.kind, finding.target) for finding in sim.audit()] == [("in_fold", "Fixed")]
+    found = [(finding.kind, finding.target) for finding in sim.audit() if finding.kind != "overlap"]
+    assert found == [("in_fold", "Fixed")]
 
 
 @pytest.mark.slow
 def test_a_whole_audit_tries_the_phone_half_open():
     report = audit_game(Game(Controls, orientations="portrait"), devices=["iphone-duo"], frames=60)
-    [finding] = report.as_json()["findings"]
+    [finding] = [finding for finding in report.as_json()["findings"] if finding["kind"] != "overlap"]
     assert (finding["kind"], finding["places"][0]["device"]) == ("in_fold", "iPhone Duo (half open)")
 
 
