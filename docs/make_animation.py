@@ -1,10 +1,12 @@
-"""Makes window.gif: the real window, filmed while a script plays gems and turns the phone.
+"""Makes window.gif: the real window, filmed while a script plays gems, and then replaying the other games.
 
 Run `python -m docs.make_animation` from the repository's root. It starts an Xvfb if there is no display.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,16 @@ from benchmarks.display import display
 from engine import Vec
 from engine.events import DT
 from simulator.driver import queries
+from simulator.replay.playback import Playback
 from simulator.session.session import Session
 from simulator.tools.video.files import gif_file
 from simulator.window.app import App, Settings
 from simulator.window.platform.native import NativeWindow, open_window
 
 OUT = Path(__file__).with_name("window.gif")
+PLAYTHROUGHS = Path(__file__).resolve().parent.parent / "tests" / "games"
+CLIPS = {"hopper": 420, "cavern": 600, "quest": 1500}  # the frame of each play-through at which its clip starts
+CLIP_FRAMES = 108
 SEED = 3
 FRAMES_A_PICTURE = 3
 UNNOTICED = 12  # levels of 255. Leaving out smaller changes, such as the sky's twinkle, keeps the file small
@@ -47,6 +53,10 @@ class Film:
             self._frame += 1
             if self._frame % FRAMES_A_PICTURE == 0:
                 self._shoot()
+
+    def skip_to(self, frame: int) -> None:
+        while self.app.timeline.head < frame and not self.app.timeline.error:
+            self.app.tick(self.app.now + DT)
 
     def drag(self, start: Vec, end: Vec) -> None:
         """Between two points of the game."""
@@ -90,15 +100,14 @@ class Film:
         self._turn = self.app.stage.motion.turn
 
 
-def save(pictures: list[np.ndarray]) -> None:
-    """In one palette, so that nothing flickers. A colour's weight in it grows only slowly with its area."""
+def in_one_palette(pictures: list[np.ndarray]) -> Iterator[PIL.Image.Image]:
+    """A game's pictures in one palette, so that nothing flickers. A colour's weight in it grows only slowly with its area."""
     sample = np.concatenate([picture[::2, ::2].reshape(-1, 3) for picture in pictures[::12]])
     colors, counts = np.unique(sample, axis=0, return_counts=True)
     votes = PIL.Image.fromarray(np.repeat(colors, np.sqrt(counts).astype(int), axis=0)[None])
     palette = votes.quantize(255, PIL.Image.Quantize.MEDIANCUT, kmeans=8)
-    with gif_file(OUT, pictures[0].shape[1::-1]) as add:
-        for picture in map(PIL.Image.fromarray, pictures):
-            add(picture.quantize(palette=palette, dither=PIL.Image.Dither.NONE).convert("RGB"), FRAMES_A_PICTURE)
+    for picture in map(PIL.Image.fromarray, pictures):
+        yield picture.quantize(palette=palette, dither=PIL.Image.Dither.NONE).convert("RGB")
 
 
 def play(film: Film) -> None:
@@ -107,28 +116,41 @@ def play(film: Film) -> None:
     film.wait(10)
     film.settle()
     film.swap_gems()
-    film.swap_gems()
     film.app.perform("rotate_left")
     film.wait(45)
     film.swap_gems()
-    film.swap_gems()
-    film.wait(45)
+    film.wait(15)
+
+
+@contextmanager
+def filming(source: Session | Playback) -> Iterator[Film]:
+    window = open_window()
+    app = App(source, Settings(scale=1, mute=True))
+    native = NativeWindow(window, app)
+    app.launch()
+    native.appear()
+    window.dispatch_events()
+    window.flip()  # which gives the buffers the window's new size
+    try:
+        yield Film(app, native, window)
+    finally:
+        app.close()
+        window.close()
 
 
 def main() -> None:
     with display():
-        window = open_window()
-        app = App(Session("gems", seed=SEED), Settings(scale=1, mute=True))
-        native = NativeWindow(window, app)
-        app.launch()
-        native.appear()
-        window.dispatch_events()
-        window.flip()  # which gives the buffers the window's new size
-        film = Film(app, native, window)
-        play(film)
-        app.close()
-        window.close()
-    save(film.pictures)
+        with filming(Session("gems", seed=SEED)) as film:
+            play(film)
+        pictures = list(in_one_palette(film.pictures))
+        for game, start in CLIPS.items():
+            with filming(Playback(PLAYTHROUGHS / game / "playthrough.jsonl")) as film:
+                film.skip_to(start)
+                film.wait(CLIP_FRAMES)
+            pictures += in_one_palette(film.pictures)
+    with gif_file(OUT, pictures[0].size) as add:
+        for picture in pictures:
+            add(picture, FRAMES_A_PICTURE)
     print(f"Saved {OUT}: {OUT.stat().st_size / 1e6:.1f} MB")
 
 
