@@ -5,8 +5,10 @@ Run `make pictures`, or `python -m docs.make_pictures NAME...` from the reposito
 
 from __future__ import annotations
 
+import io
 import os
 import re
+import subprocess
 import sys
 import tempfile
 import types
@@ -19,9 +21,13 @@ import PIL.Image
 
 from engine import Game
 from simulator import Simulator
+from tests.simulator.web.chromium import chromium
 
 DOCS = Path(__file__).resolve().parent
 PICTURES = DOCS / "pictures"
+PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+POCKETSIM = [sys.executable, "-m", "simulator"]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(DOCS.parent)}
 GAP = 16  # pixels between the screens of one picture
 
 Screens = Iterator[np.ndarray]
@@ -158,6 +164,43 @@ def physics(page: Any) -> Screens:
     yield sim.screenshot()[290:]
 
 
+def save_tutorial_game(step: int) -> str:
+    """Writes raid.py as it is after a step of the tutorial."""
+    section = (DOCS / "tutorial.md").read_text(encoding="utf-8").partition(f"\n## {step}. ")[2]
+    Path("raid.py").write_text(PYTHON_BLOCK.findall(section)[0], encoding="utf-8")
+    return "raid.py"
+
+
+def in_browser(file: str, width: int, height: int, fragment: str = "") -> np.ndarray:
+    with chromium() as browser:
+        tab = browser.new_page(viewport={"width": width, "height": height})
+        tab.goto(Path(file).resolve().as_uri() + fragment)
+        tab.wait_for_timeout(3000)  # the trace unpacks its frames after it has loaded
+        return np.asarray(PIL.Image.open(io.BytesIO(tab.screenshot())).convert("RGB"))
+
+
+@picture
+def trace(page: Any) -> Screens:
+    sim = Simulator(save_tutorial_game(4))
+    sim.tap("Play")
+    sim.wait(3)
+    sim.tap("starter/ship")
+    frame = sim.frame - 1
+    sim.wait(1)
+    sim.tap("Pause")
+    sim.wait(1)
+    sim.save_recording("run.jsonl")
+    subprocess.run([*POCKETSIM, "trace", "run.jsonl"], check=True, env=ENVIRONMENT)
+    yield in_browser("run.html", 1200, 720, f"#{frame}")
+
+
+@picture
+def audit(page: Any) -> Screens:
+    options = ["--device", "iphone,iphone-15,iphone-duo", "--frames", "300"]
+    subprocess.run([*POCKETSIM, "audit", save_tutorial_game(3), *options], env=ENVIRONMENT)  # it exits 1 on a finding
+    yield in_browser("audit.html", 1000, 760)
+
+
 def run_page_up_to(name: str) -> types.ModuleType:
     """Runs the code that comes before a picture on its page, in the working folder."""
     link = f"(pictures/{name}.png)"
@@ -166,7 +209,7 @@ def run_page_up_to(name: str) -> types.ModuleType:
     module = types.ModuleType("page")
     module.__file__ = str(Path("page.py").resolve())
     sys.modules["page"] = module
-    for block in re.findall(r"^```python\n(.*?)^```", before, re.MULTILINE | re.DOTALL):
+    for block in PYTHON_BLOCK.findall(before):
         exec(block, vars(module))
     return module
 
