@@ -101,7 +101,7 @@ class Film:
 
 
 def in_one_palette(pictures: list[np.ndarray]) -> Iterator[PIL.Image.Image]:
-    """A game's pictures in one palette, so that nothing flickers. A colour's weight in it grows only slowly with its area."""
+    """One palette for a game, so that nothing flickers. A colour's weight grows only slowly with its area."""
     sample = np.concatenate([picture[::2, ::2].reshape(-1, 3) for picture in pictures[::12]])
     colors, counts = np.unique(sample, axis=0, return_counts=True)
     votes = PIL.Image.fromarray(np.repeat(colors, np.sqrt(counts).astype(int), axis=0)[None])

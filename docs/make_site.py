@@ -37,27 +37,33 @@ def copy_with_links(path: Path) -> None:
             copy_with_links((path.parent / link).resolve())
 
 
+def subjects(text: str) -> list[str]:
+    """The names that have a row of their own in the text's tables, in its first cell."""
+    cells = re.findall(r"^\| ([^|]*)\|", text, re.MULTILINE)
+    return re.findall(r"`(\w+)[`(.]", " ".join(cells))
+
+
 def reference_sections() -> dict[str, dict[Any, list[str]]]:
     """For each section of api.md, its classes and functions, each with the members that are promised."""
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     sections: dict[str, dict[Any, list[str]]] = {}
     members: dict[Any, list[str]] = {}
     for title, text in re.findall(r"^###? (.+)\n((?:(?!##).*\n)*)", page, re.MULTILINE):
-        names = re.findall(r"`(\w+)[`(]", text)
-        things = [PUBLIC[name] for name in names if name in PUBLIC]
+        things = [PUBLIC[name] for name in subjects(text) if name in PUBLIC]
+        mentioned = re.findall(r"`(\w+)[`(]", text)
+        things += [PUBLIC[name] for name in mentioned if name in PUBLIC and name not in subjects(page)]
         for owners, name, _ in promises(text):
             holders = [owner for owner in owners if inspect.isclass(owner) and name in attributes(owner)]
-            things += holders
+            things += [holder for holder in holders if holder.__name__ not in subjects(page)]
             for holder in holders:
                 members.setdefault(holder, []).append(name)
         for thing in things:
             is_described = inspect.isclass(thing) or inspect.isfunction(thing)
             if is_described and not any(thing in section for section in sections.values()):
                 sections.setdefault(title, {})[thing] = members.setdefault(thing, [])
-    for thing, names in members.items():
-        # An option that is also an attribute is promised by the words "its options".
-        if inspect.isclass(thing) and inspect.isfunction(thing.__init__):
-            names += [name for name in inspect.signature(thing.__init__).parameters if name in attributes(thing)]
+    for name in re.findall(r"^\| `([A-Z]\w+)\(.*\| its options", page, re.MULTILINE):
+        options = inspect.signature(PUBLIC[name].__init__).parameters
+        members[PUBLIC[name]] += [option for option in options if option in attributes(PUBLIC[name])]
     return sections
 
 

@@ -56,7 +56,7 @@ def run_tests(pytester, path):
 def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
     """A block that starts with `# name.py` is that file. The others share one module, in order.
 
-    The folder starts empty, as a reader's does.
+    The folder starts empty, as a reader's does. A block that makes a `game` must also run by itself.
     """
     folder = pytester.path
     source = ""
@@ -71,12 +71,14 @@ def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
             elif re.search(r"^game = ", block, re.MULTILINE):
                 exercise(path)
             continue
+        if re.search(r"^game = ", block, re.MULTILINE):
+            exercise(write(folder / "pasted.py", block))
         before, source = dict(vars(module)), source + block
         exec(compile(block, page, "exec"), vars(module))
         new = [value for name, value in vars(module).items() if before.get(name) is not value]
         for value in new:
             is_own_layer = isinstance(value, type) and issubclass(value, Layer) and value.__module__ == "page"
-            if isinstance(value, Game):
+            if isinstance(value, Game) and value is not vars(module).get("game"):
                 exercise(value)
             elif is_own_layer and len(inspect.signature(value.__init__).parameters) == 1:
                 exercise(Game(Layer, value, assets=folder))
