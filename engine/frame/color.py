@@ -44,6 +44,8 @@ Color = str | Sequence[float]
 
 RGBA = tuple[int, int, int, int]
 
+_HALF = 0.5001  # a little over, so that the rounding of 0.5 × 255 does not turn on a float's last digit
+
 _parsed = FrameCache(1024)
 
 
@@ -54,7 +56,12 @@ def rgba(color: Color, alpha: float = 1) -> RGBA:
         result: RGBA = _parsed[key] or _parse(key)
     except TypeError:
         raise _not_a_color(color) from None
-    return result if alpha == 1 else (*result[:3], _byte(result[3] * opacity(alpha)))
+    if alpha == 1:
+        return result
+    red, green, blue, own_alpha = result
+    if type(alpha) is not float or not 0 <= alpha <= 1:
+        alpha = opacity(alpha)
+    return red, green, blue, int(own_alpha * alpha + _HALF)
 
 
 def opacity(alpha: float) -> float:
@@ -65,8 +72,7 @@ def opacity(alpha: float) -> float:
 
 
 def _byte(value: float) -> int:
-    # A little over a half, so that 0.5 × 255 does not turn on a float's last digit.
-    return int(min(max(value, 0), 255) + 0.5001)
+    return int(min(max(value, 0), 255) + _HALF)
 
 
 def _parse(color: str | tuple[float, ...]) -> RGBA:

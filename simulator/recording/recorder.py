@@ -38,6 +38,8 @@ Mode = Literal["compute", "copy", "skip"]
 """How a second gets its checksums: worked out, taken from the recording that is played, or not at all."""
 
 BATCH_BYTES = 600_000  # of frames waiting for their checksums; a larger batch outgrows the cache
+LIVE_BATCH_BYTES = 200_000  # likewise where no recording is replayed, since a player would feel a long frame
+LIVE_FLUSHES = (29, 58)  # frames of each second. The last has other work: its keyframe, its line and the save
 _ENDED: PlainEffect = ("end", "", None)
 
 
@@ -77,7 +79,7 @@ def keep_freed_memory() -> None:
 
 
 class Recorder:
-    """Checksums are worked out a second at a time, since a numpy call costs more than one frame's share of it."""
+    """Checksums are worked out in batches of frames, since a numpy call costs more than one frame's share of it."""
 
     def __init__(self, header: Callable[[], Header], sounds: SoundFiles) -> None:
         keep_freed_memory()
@@ -171,6 +173,10 @@ class Recorder:
             if self._mode == "skip":
                 self._skip()
             else:
+                self.flush()
+        elif self._original is None and self._mode == "compute":
+            is_due = self.frame % FRAME_RATE in LIVE_FLUSHES and self._waiting_bytes > LIVE_BATCH_BYTES // 8
+            if is_due or self._waiting_bytes > LIVE_BATCH_BYTES:
                 self.flush()
 
     def note_crash(self) -> None:

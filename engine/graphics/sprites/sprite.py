@@ -36,6 +36,8 @@ Scale = float | tuple[float, float]
 
 T = TypeVar("T")
 
+_new_object = object.__new__
+
 
 class SpriteState:
     """All that the engine keeps about a sprite, which leaves the sprite's attribute names to the game.
@@ -61,6 +63,7 @@ class SpriteState:
         "geometries",
         "key",
         "parent",
+        "placed",
         "playback",
         "scale",
         "serial",
@@ -86,9 +89,11 @@ class SpriteState:
         self.serial = context.next_serial()
         self.key: object = None  # `body` is right for as long as this is the painter's key
         self.geometries: dict[Frame, SpriteGeometry] = {}  # by frame, for the options as they are
+        self.placed: tuple[tuple[Any, ...], Rect] | None = None  # the last pose whose `rect` was asked for, and that
         self.filled: tuple[Rect, Anchor] | None = None  # the viewport that a fullscreen sprite is stretched over
         self.parent: GroupState | None = None
-        self.draws_itself = callable(getattr(owner, "draw", None))  # false while that method runs
+        # It is false while that method runs. Looking for a method that is not there is slow.
+        self.draws_itself = owner is not Sprite and callable(getattr(owner, "draw", None))
         self.playback: AnimationProgress | None = None
 
     def __repr__(self) -> str:
@@ -105,6 +110,7 @@ class SpriteState:
         self.key = None
         if geometric:
             self.geometries.clear()
+            self.placed = None
 
     def copied(self) -> SpriteState:
         """The state of a copy of the sprite, which is in no group."""
@@ -191,10 +197,14 @@ class SpriteState:
         would take several times as long as all the rest of drawing one. So each keeps its packed `body`, and drawing
         only compares `key` with the painter's.
         """
-        self.require_image()
+        try:
+            frame = self.frame
+        except AttributeError:
+            self.require_image()
+            raise
         if self.playback:
-            self.frame = self.playback.show(self, painter)
-        self.frame = painter.current(self.frame)
+            frame = self.playback.show(self, painter)
+        self.frame = frame = painter.current(frame)
         if not self.visible:
             return False
         if self.fullscreen:
@@ -202,7 +212,7 @@ class SpriteState:
         # Other sprites, or this one in an earlier frame, have often had the same options.
         options: Any = (
             painter.key,
-            self.frame,
+            frame,
             self.scale,
             self.alpha,
             self.color,
@@ -315,6 +325,10 @@ class Sprite:
     )
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        if cls is Sprite:  # games make these by the hundred in each frame
+            sprite = _new_object(cls)
+            sprite._pocketsim = SpriteState(cls)
+            return sprite
         sprite = super().__new__(cls)
         object.__setattr__(sprite, "_pocketsim", SpriteState(cls))
         return sprite
@@ -344,7 +358,9 @@ class Sprite:
         premultiplied: bool = False,
     ) -> None:
         state = self._pocketsim
-        state.set_frame(find_frame(name, premultiplied))
+        state.frame = find_frame(name, premultiplied)
+        if state.key or state.geometries or state.placed:  # it is being used again
+            state.changed()
         self.x = x
         self.y = y
         self.rotation = rotation
@@ -359,11 +375,13 @@ class Sprite:
         state.anchor = "center"
         state.blend = "normal"
         state.scale = 1
-        if not (type(color) is type(anchor) is str and (color, anchor, blend) == ("white", "center", "normal")):
+        if type(color) is not str or color != "white":
             self.color = color
+        if type(anchor) is not str or anchor != "center":
             self.anchor = anchor
+        if blend != "normal":
             self.blend = blend
-        if type(scale) in (int, float):
+        if type(scale) is int or type(scale) is float:
             state.scale = scale
         else:
             self.scale = scale
@@ -403,11 +421,16 @@ class Sprite:
         """The upright rectangle around it, as it is scaled and rotated."""
         state = self._pocketsim
         frame = state.frame
+        pose = self.x, self.y, self.rotation, frame
+        if state.placed and state.placed[0] == pose:
+            return state.placed[1]
         across, down = state.anchor_point(frame)
         width = frame.source_width
         height = frame.source_height
         placement = matrix.placed(matrix.IDENTITY, self.x, self.y, self.rotation, *state.stretch(frame))
-        return matrix.bounds(placement, Rect(-across * width, -down * height, width, height))
+        rect = matrix.bounds(placement, (-across * width, -down * height, width, height))
+        state.placed = pose, rect
+        return rect
 
     def contains(self, point: Point) -> bool:
         """Whether a solid pixel of it lies at `point`."""

@@ -204,6 +204,8 @@ def _outline(value: Any) -> Any:
     """A copy of the lists, tuples and dicts in `value`, which equals it until one of them changes."""
     if type(value) in SCALARS:
         return value
+    if type(value) is dict and SCALARS.issuperset(map(type, value.values())):
+        return value.copy()
     if isinstance(value, (dict, Mapping)):
         return {key: _outline(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):

@@ -26,6 +26,8 @@ def plain_copy(value: Any, steps: Steps = ()) -> Any:
         return value
     if kind is float and math.isfinite(value):
         return value
+    if kind is dict and len(steps) <= MAX_DEPTH and _is_flat(value):  # as most of a large save is
+        return value.copy()
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, (list, tuple)):
@@ -66,6 +68,17 @@ def is_plain(value: Any, depth: int = 0) -> bool:
 def same(one: Any, other: Any) -> bool:
     """Whether two plain values are written alike. `==` alone takes 1 for True, and ignores the order of keys."""
     return one is other or (bool(one == other) and repr(one) == repr(other))
+
+
+def _is_flat(mapping: dict[Any, Any]) -> bool:
+    """Whether a dict holds only scalars that can be stored as they are."""
+    for key, item in mapping.items():
+        kind = type(item)
+        if type(key) is not str or kind not in SCALARS:
+            return False
+        if (kind is int and not _LOWEST <= item <= _HIGHEST) or (kind is float and not math.isfinite(item)):
+            return False
+    return True
 
 
 def _plain_scalar(value: Any, steps: Steps) -> Any:

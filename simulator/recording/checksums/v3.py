@@ -13,7 +13,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
 from numbers import Real
 from pathlib import Path
@@ -359,11 +359,16 @@ def _shape_of(content: PolygonContent | MeshContent, matrix: Sequence[float], st
     points = np.frombuffer(content[0], np.float64).reshape(-1, 2)
     outline = _array_digest((points - points[:1]) * (across, down))
     if isinstance(content, MeshContent):
-        uvs = _array_digest(np.frombuffer(content.uvs, np.float64) * _STEPS)
-        return outline, crc32(content.triangles), uvs, crc32(content.colors), bool(content.repeat)
+        return outline, *_surface_of(content.triangles, content.uvs, content.colors), bool(content.repeat)
     width = math.floor(content.width * max(across, down) + _ROUNDING)
     shape = outline, bool(content.filled), width, bool(content.closed)
     return (*shape, "smooth") if content.smooth else shape
+
+
+@lru_cache(maxsize=16)
+def _surface_of(triangles: bytes, uvs: bytes, colors: bytes) -> tuple[int, int, int]:
+    """Their digests. A mesh that moves its vertices in every frame seldom changes these."""
+    return crc32(triangles), _array_digest(np.frombuffer(uvs, np.float64) * _STEPS), crc32(colors)
 
 
 def _glyph_pictures(font: BitmapFont) -> dict[PageRegion, Frame]:

@@ -202,3 +202,41 @@ def test_a_long_session_is_not_kept_in_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4_000_000  # of 12 MB
+
+
+BUSY = """
+from engine import Game, Layer
+
+class Busy(Layer):
+    frames = 0
+
+    def on_update(self):
+        self.frames += 1
+
+    def on_render(self, canvas):
+        for index in range(300):
+            canvas.rect((index, self.frames, 4, 4))
+        canvas.text("ready" if self.frames < 40 else "go")
+
+game = Game(Busy)
+"""
+
+
+def test_live_play_spreads_its_checksums_over_the_second_and_records_the_same(tmp_path, monkeypatch):
+    (tmp_path / "game.py").write_text(BUSY, encoding="utf-8")
+    batches = []
+    take = recorder._distinct_scenes
+    monkeypatch.setattr(recorder, "_distinct_scenes", lambda *args: batches.append(len(args[0])) or take(*args))
+
+    def play(name):
+        batches.clear()
+        with Simulator(tmp_path / "game.py") as sim:
+            sim.step(120)
+            return sim.save_recording(tmp_path / name).read_bytes()
+
+    spread = play("spread.jsonl")
+    assert max(batches) <= 15
+    assert batches[-1] == 2
+    monkeypatch.setattr(recorder, "LIVE_BATCH_BYTES", 10**9)
+    assert play("whole.jsonl") == spread
+    assert max(batches) > 30

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import AssetError, Frame, PocketsimError, Rect, Sprite, Vec
+from engine import AssetError, Frame, Image, PocketsimError, Rect, Sprite, Vec
 from tests.engine.graphics.pictures import (
     BLACK,
     FLAG,
@@ -265,3 +265,20 @@ def test_the_pivot_is_the_anchor_only_on_request(flip_x, left):
     frame = replace(Frame.whole(opaque(FLAG)), pivot=(0.25, 1))
     assert Sprite(frame, 50, 50, anchor="pivot", flip_x=flip_x).rect == (left, 40, 20, 10)
     assert Sprite(frame, 50, 50).rect == Sprite(opaque(FLAG), 50, 50, anchor="pivot").rect == (40, 45, 20, 10)
+
+
+def test_a_rect_that_was_asked_for_follows_every_later_change():
+    sprite = Sprite(Image(np.zeros((10, 20, 4), np.uint8)), 50, 50)
+    assert sprite.rect == (40, 45, 20, 10)
+    for name, value, rect in [
+        ("x", 60, (50, 45, 20, 10)),
+        ("y", 60, (50, 55, 20, 10)),
+        ("scale", 2, (40, 50, 40, 20)),
+        ("anchor", "top_left", (60, 60, 40, 20)),
+        ("rotation", 90, (40, 60, 20, 40)),
+        ("image", Image(np.zeros((5, 5, 4), np.uint8)), (50, 60, 10, 10)),
+    ]:
+        setattr(sprite, name, value)
+        assert sprite.rect == rect, name
+    sprite.__init__(Image(np.zeros((5, 5, 4), np.uint8)), 60, 60)
+    assert sprite.rect == (57.5, 57.5, 5, 5)
