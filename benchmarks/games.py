@@ -21,8 +21,11 @@ TURNS = 20
 
 # It runs under either release, and plays a part of the recording for each line that it reads.
 PLAYER = f"""
-import sys, time
-from simulator.replay.playback import Playback
+import os, sys, time
+if os.path.isdir("simulator/replay"):
+    from simulator.replay.playback import Playback
+else:  # the releases' layout
+    from simulator.driver.playback import Playback
 playback = None
 for _ in sys.stdin:
     start = time.process_time()
@@ -44,11 +47,16 @@ def run() -> Iterator[Row]:
         for name in RELEASED_GAMES:
             game = old / "games" / name
             recording = old / "tests" / "games" / name / "playthrough.jsonl"
-            anew = Path(shutil.copy(recording, Path(folder) / f"{name}.jsonl"))
-            update = [sys.executable, "-m", "simulator", "replay", str(anew), "--game", str(game), "--update"]
-            subprocess.run(update, check=True, capture_output=True)
-            times, _ = replay_times((ROOT, anew, game), (old, recording, game))
+            times, _ = replay_times((ROOT, updated(recording, game, Path(folder)), game), (old, recording, game))
             yield Row(f"Verified replay of the first release's {name}", "that release", *times, faster=2, table="games")
+
+
+def updated(recording: Path, game: Path, folder: Path) -> Path:
+    """A copy of a release's recording in `folder`, with the checksums of today."""
+    copy = Path(shutil.copy(recording, folder / f"{game.name}.jsonl"))
+    update = [sys.executable, "-m", "simulator", "replay", str(copy), "--game", str(game), "--update"]
+    subprocess.run(update, check=True, capture_output=True)
+    return copy
 
 
 def replay_times(*contenders: tuple[Path, Path, Path]) -> tuple[list[float], int]:
@@ -60,15 +68,9 @@ def replay_times(*contenders: tuple[Path, Path, Path]) -> tuple[list[float], int
 def replay_in_turn(contenders: tuple[tuple[Path, Path, Path], ...]) -> tuple[list[float], int]:
     with ExitStack() as stack:
         players = [
-            stack.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-c", PLAYER, str(recording), str(game)],
-                    cwd=source, env=release.environment(source), text=True,
-                    stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                )
-            )
+            stack.enter_context(release.player(source, PLAYER, recording, game))
             for source, recording, game in contenders
-        ]  # fmt: skip
+        ]
         times = [0.0] * len(players)
         for turn in range(1, TURNS + 1):
             for index, player in enumerate(players):

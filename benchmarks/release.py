@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -26,3 +27,15 @@ def checkout(commit: str = COMMIT) -> Path:
 def environment(source: Path) -> dict[str, str]:
     """For a process that imports pocketsim from `source`, with its bytecode cached as after an install."""
     return {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
+
+
+def player(source: Path, script: str, *arguments: Path) -> subprocess.Popen[str]:
+    """A process that runs `script` on the pocketsim in `source`, and is driven through its input and output."""
+    return subprocess.Popen(
+        [sys.executable, "-c", script, *map(str, arguments)],
+        cwd=source,
+        env=environment(source),
+        text=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    )

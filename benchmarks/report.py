@@ -6,7 +6,14 @@ from benchmarks.harness import Row, Table
 from benchmarks.results import Results
 
 UNITS = {"s": ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")), "B": ((1e6, "MB"), (1e3, "kB"), (1, "B"))}
-HEADINGS = {"games": "Baseline", "speed": "Peer", "other": "Peer", "growth": "Baseline"}
+HEADINGS = {
+    "release": "Baseline",
+    "drawing": "Peer",
+    "games": "Baseline",
+    "speed": "Peer",
+    "other": "Peer",
+    "growth": "Baseline",
+}
 HEADLINE = ("rasteriser", "frames", "submit", "headless", "start_up")  # the benchmarks whose rows lead the page
 
 
