@@ -3,14 +3,19 @@
 uniform sampler2D image;
 uniform vec3 target;
 
+// The vertex shader says what these are. It has added the nudge of crisp sampling to `origin`.
 flat in vec4 source, steps, origin;
+flat in vec2 texel_size;
 flat in uint flags;
+#ifdef QUADS
+flat
+#endif
 in vec4 color;
 out vec4 result;
 
 vec4 clamped(vec2 at) {
     vec2 texel = source.xy + clamp(at, vec2(0.5), source.zw - 0.5);
-    return textureLod(image, texel / vec2(textureSize(image, 0)), 0.0);
+    return textureLod(image, texel * texel_size, 0.0);
 }
 
 #ifdef TRIANGLES
@@ -32,9 +37,8 @@ vec4 repeated(vec2 at) {
 // Where this pixel lies in the source area, in texels.
 vec2 position() {
     vec2 pixel = vec2(gl_FragCoord.x, target.z > 0.0 ? gl_FragCoord.y : target.y - gl_FragCoord.y);
-    bool crisp = (flags & SMOOTH) == 0u;
-    vec2 at = origin.zw + mat2(steps.xy, steps.zw) * (pixel - origin.xy + (crisp ? NUDGE : vec2(0)));
-    return crisp ? floor(at) + 0.5 : at;
+    vec2 at = origin.zw + mat2(steps.xy, steps.zw) * (pixel - origin.xy);
+    return (flags & SMOOTH) == 0u ? floor(at) + 0.5 : at;
 }
 
 vec4 sampled() {

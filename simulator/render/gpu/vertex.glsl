@@ -10,7 +10,11 @@ uniform vec2 matrix[3];  // its columns, to pixels
 flat out vec4 source;
 flat out vec4 steps;  // texels to a pixel: across the target, then down it
 flat out vec4 origin; // the first corner, in pixels and in texels
+flat out vec2 texel_size; // as a share of the texture
 flat out uint flags;
+#ifdef QUADS
+flat
+#endif
 out vec4 color;       // premultiplied
 
 uvec4 four_words(int texel) { return texelFetch(records, ivec2(texel % ROW_TEXELS, texel / ROW_TEXELS), 0); }
@@ -104,5 +108,9 @@ void main() {
     vec2 size = vec2(textureSize(image, 0));
     bool has_source = min(source.z, source.w) > 0.0 && all(lessThanEqual(source.xy + source.zw, size));
     bool drawn = ((flags & SOLID) != 0u || has_source) && reach < FAR;
+
+    // Done here so that no pixel has to.
+    texel_size = 1.0 / size;
+    if ((flags & SMOOTH) == 0u) origin.zw += mat2(steps.xy, steps.zw) * NUDGE;
     gl_Position = vec4(drawn ? (corner / target.xy * 2.0 - 1.0) * vec2(1, target.z) : vec2(0), 0, 1);
 }
