@@ -74,7 +74,7 @@ def generate_test(
             )
 
         allowed = playback.session.device.game.orientations if playback.session.device.game else ()
-        header = replace(header, game=file.name if file.bundled else file.path)
+        header = replace(header, game=file.reference)
         about = f"Plays {file.name} as recorded in {Path(recording).name}."
         source = source_of_test(path, about, header, shortener.best.lines, orientations=allowed)
         if not _passes(source, path, analysis):

@@ -44,13 +44,14 @@ class Exits:
             if self._aimed_at:
                 (self._leaving if stack else self._ending).add(self._aimed_at)
         self._aimed_at = None
+        now.avoided = {label for layer, label in self._ending if layer == now.top}
         return has_changed
 
     def factor(self, now: Situation, label: str) -> float:
         """By how much to weigh a target. A layer's exits are sought once it has had its share of the run."""
         target = (now.top, label)
         if target in self._ending:
-            return AVOIDED_FACTOR
+            return AVOIDED_FACTOR**2  # it soon is the least tried target, which would make up for one factor
         if target not in self._leaving:
             return 1
         if self._frames_on[now.top] > self._frame / 2 and self._frame - self._arrived > LONG_STAY:

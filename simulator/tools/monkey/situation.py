@@ -69,6 +69,8 @@ class Situation:
         self.words = words
         """What might be worth typing."""
         self.random = random
+        self.avoided: set[str] = set()
+        """The labels of targets that end the game, which `any_target` keeps off."""
 
     # What the game is waiting for
 
@@ -189,7 +191,8 @@ class Situation:
 
     def any_target(self) -> Spot:
         """A point on one of the targets."""
-        [target] = self.random.choices(self.targets, [target.weight for target in self.targets])
+        weights = [target.weight * (BLOCKED_WEIGHT if target.label in self.avoided else 1) for target in self.targets]
+        [target] = self.random.choices(self.targets, weights)
         x, y = self.args_of(target)
         return x, y
 
