@@ -20,3 +20,6 @@ The monkey's explorer needs the resource module, which a browser lacks:
 
 pymunk has no build for the browser:
   - "tests/test_docs.py::test_the_code_on_a_page_runs[physics.md]"
+
+It compares with python-bidi's Rust extension, which has no build for the browser:
+  - tests/engine/text/test_unicode.py::test_the_order_is_that_of_a_complete_implementation
