@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from engine.frame.items import DrawnItem
 from engine.frame.scene import Drawn, PlacedControl, Scene
-from engine.geometry.vectors import Point, Vec
+from engine.geometry.vectors import Point, Vec, xy
 from simulator.recording.targets import NEAR, is_board, thing_meant_at
 
 LONGEST_LABEL = 32  # characters; a longer text is prose, which nobody taps for what it says
@@ -12,7 +12,7 @@ LONGEST_LABEL = 32  # characters; a longer text is prose, which nobody taps for 
 
 def named_thing_at(scene: Scene, point: Point) -> Drawn | None:
     """The control, text or sprite that a finger here is meant for, if its name leads to it alone."""
-    thing = thing_meant_at(scene, Vec(*point))
+    thing = thing_meant_at(scene, Vec(*xy(point)))
     if thing is None or not thing.name or not _is_in_reach(scene, thing):
         return None
     if isinstance(thing, PlacedControl):
