@@ -103,7 +103,7 @@ class Recorder:
         self._checks: list[str] = []  # of this second
         self._layers: dict[int, Sequence[str]] = {}  # likewise
         self._targets: list[TouchTarget] = []  # likewise
-        self._original_targets: dict[tuple[int, int, bool], TouchTarget] = {}
+        self._original_targets: dict[int, list[TouchTarget]] = {}  # by frame
         self._stack: Sequence[str] | None = None
         self._written_to = 0  # the frame of the latest line of checks
         self._has_crashed = False
@@ -129,7 +129,8 @@ class Recorder:
         self._version = version
         self._checksum = CHECKSUMS[version](self._fingerprints, self._sounds)
         self._fingerprints.expect(original.recording.fingerprints())
-        self._original_targets = {target.key: target for target in original.recording.targets()}
+        for target in original.recording.targets():
+            self._original_targets.setdefault(target.frame, []).append(target)
 
     def header(self) -> Header:
         """The recording's first line, as it stands now."""
@@ -140,15 +141,14 @@ class Recorder:
         if self.frame < MAX_FRAME:
             self._append([EventLine(self.frame, event) for event in events])
 
-    def add_target(self, event: HardwareEvent, find: Callable[[], TouchTarget | None]) -> None:
+    def add_target(self, find: Callable[[], TouchTarget | None]) -> None:
         """Record what a finger that lands or lifts is on. A replay takes that from its original, which is cheaper."""
-        target = None
         if self._original and self._original.has_detail(self.frame + 1):
-            target = self._original_targets.get((self.frame, event.data["finger"], event.kind == "up"))
+            self._targets += self._original_targets.pop(self.frame, [])
         elif self._mode != "skip":
             target = find()
-        if target:
-            self._targets.append(target)
+            if target:
+                self._targets.append(target)
 
     def add_frame(
         self, scene: Scene | None, effects: Sequence[PlainEffect] = (), layers: Sequence[str] | None = None

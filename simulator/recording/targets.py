@@ -201,8 +201,8 @@ class _Landing(NamedTuple):
 class TargetFinder:
     """Works out the target of each finger that a device is about to be given."""
 
-    def __init__(self, device: Device, note: Callable[[HardwareEvent, Callable[[], TouchTarget | None]], None]) -> None:
-        """`note` gets each landing and lift, with a function that gives its target, and need not call that."""
+    def __init__(self, device: Device, note: Callable[[Callable[[], TouchTarget | None]], None]) -> None:
+        """At each landing and lift, `note` gets a function that gives the target. It need not call that."""
         self._device = device
         self._note = note
         self._landings: dict[int, _Landing] = {}
@@ -218,10 +218,10 @@ class TargetFinder:
             self._positions[data["finger"]] = Vec(data["x"], data["y"])
         if kind == "down":
             self._landings.pop(data["finger"], None)
-            self._note(event, lambda: self._land(data["finger"]))
+            self._note(lambda: self._land(data["finger"]))
         elif kind in ("up", "cancel"):
             if kind == "up":
-                self._note(event, lambda: self._lift(data["finger"]))
+                self._note(lambda: self._lift(data["finger"]))
             self._landings.pop(data["finger"], None)
             self._positions.pop(data["finger"], None)
         elif event.type.may_turn or event.type.changes_screen:

@@ -77,7 +77,9 @@ def test_the_inner_screen_ignores_a_lock_and_scales_the_game_to_fit(game, tmp_pa
     assert (sim.orientation, sim.top.log) == ("portrait", ["resize", (30, 400), "resize"])
     recording = sim.save_recording(tmp_path / "play.jsonl")
     assert Simulator.replay(recording).top.log == sim.top.log
-    assert Simulator.replay(recording, device="ipad-air").top.log == [(30, 400)]
+    other = Simulator.replay(recording, device="ipad-air")
+    same_place = other.viewport.at(30 / viewport[0], 400 / viewport[1])
+    assert other.top.log == [(round(same_place.x), round(same_place.y))]
 
 
 def test_a_phone_in_the_background_tells_the_game_when_it_returns(game):
