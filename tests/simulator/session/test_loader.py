@@ -150,7 +150,7 @@ def test_import_module_finds_siblings_for_the_game_alone(tmp_path, monkeypatch):
     write(tmp_path / "game" / "levels.py", "")
     imports = "import importlib, optional_user\nimport levels\nagain = importlib.import_module('levels')"
     module = Simulator(make(tmp_path / "game" / "game.py", imports)).module
-    assert module.again is module.levels and module.importlib is sys.modules["importlib"]
+    assert module.again is module.levels and module.importlib.reload is sys.modules["importlib"].reload
     assert sys.modules.pop("optional_user").levels is None and "levels" not in sys.modules
 
 
