@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from engine import AssetError, Sprite, load_atlas
-from engine.text.layout import BOLD
+from engine.text.font_list import BOLD
 from simulator.pipeline import write_pvr
 from tests.engine.assets.samples import ATLASES, FONT, XML_FONT, flat, hero, manifest, noise, put, pvr2, pvr3
 from tests.engine.assets.stage import picture, stage
