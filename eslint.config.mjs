@@ -5,5 +5,5 @@ export default [
   { ignores: [".venv*/", "build/", "pocketsim-results/"] },
   js.configs.recommended,
   { files: ["simulator/**/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["tests/simulator/web/safari.mjs"], languageOptions: { globals: globals.node } },
 ];
