@@ -15,6 +15,7 @@ from engine.maps.sweep import EMPTY, ONE_WAY, TOUCHING, Movement, checked_move
 FLOOR = 0.4999  # the least upward part of a floor's normal, which is that of a slope of 60°
 MAX_SLOPE = 1.7325  # the rise of such a slope for each unit across
 LIP = 1.0  # a body walks over a step this high, since shapes that were drawn by hand seldom meet exactly
+NEGLIGIBLE = 1e-100  # friction leaves ever smaller motions, and dividing by the smallest overflows
 MAX_TURNS = 12  # of the path, in one move through the air or in one stride
 
 Cell = tuple[int, int]
@@ -208,7 +209,7 @@ class _Body:
 
     def _first_hit(self, dx: float, dy: float) -> _Hit | None:
         length = max(abs(dx), abs(dy))
-        if not length:
+        if length < NEGLIGIBLE:
             return None
         slack = TOUCHING / length
         hits: dict[tuple[Cell, int], _Hit] = {}

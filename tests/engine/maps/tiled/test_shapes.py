@@ -131,6 +131,12 @@ def test_whole_cells_stop_it_where_a_plain_move_does(blocks, motions, side):
         rect = plain.rect
 
 
+@pytest.mark.parametrize("motion", [(5e-324, 0), (0, -5e-324), (1e-320, 1e-320), (-1e-99, 1e-300)])
+@pytest.mark.parametrize("top", [0, 24], ids=["in the air", "on a slope"])
+def test_a_motion_that_friction_has_all_but_ended_moves_nothing(hills, motion, top):
+    assert hills.move((24, top, 4, 4), motion, shapes=True).rect == pytest.approx((24, top, 4, 4))
+
+
 def test_it_rests_on_a_slope_and_jumps_off_it(hills):
     landed = hills.move((24, -500, 4, 4), (0, 1e6), shapes=True)
     assert (landed.rect, landed.floor, landed.cells) == (pytest.approx((24, 24, 4, 4)), True, [(3, 3)])
