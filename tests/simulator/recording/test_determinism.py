@@ -40,7 +40,10 @@ inputs = st.one_of(
         lambda typing: tap(150, 30) + typing
     ),
     event("photo", image=st.just(PHOTO)),
-    st.sampled_from([[(kind, {})] for kind, event in event_types().items() if not event.fields]),
+    st.sampled_from(
+        [[(kind, {})] for kind, event in event_types().items() if not event.fields and kind != "set_online"]
+    ),
+    event("set_online", online=st.booleans()),
     st.sampled_from([[("resume", {})], [("relaunch", {})]]),
 )
 

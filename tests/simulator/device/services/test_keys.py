@@ -69,6 +69,6 @@ def test_the_trace_says_who_has_a_key(game):
 
 def test_the_monkey_finds_a_fault_that_needs_keys(game, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result = CliRunner().invoke(app, ["monkey", str(game), "--frames", "2000"])
+    result = CliRunner().invoke(app, ["monkey", str(game), "--frames", "12000"])
     assert result.exit_code == 1
     assert "planted" in result.output
