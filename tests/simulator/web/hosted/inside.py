@@ -25,9 +25,9 @@ EXAMPLES = 8  # of each property test; the desktop tries more
 
 def add_the_desktops_tools():
     """What a site lacks: parts of `simulator`, such as the renderer that screenshots use, and the starter art."""
-    for source in (ROOT / "simulator").rglob("*.py"):
+    for source in (ROOT / "simulator").rglob("*.*"):
         target = PACKAGES / source.relative_to(ROOT)
-        if not target.exists():
+        if source.is_file() and source.suffix != ".pyc" and not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(source.read_bytes())
     (PACKAGES / "simulator" / "games").symlink_to(ROOT / "games")
