@@ -18,7 +18,7 @@ from tests.spies import write, write_picture, write_sound
 
 GALLERY = FILES / "0.2" / "gallery" / "recordings"
 PAGES = sorted(path.stem for path in GALLERY.glob("*.jsonl") if not path.name.startswith("all-"))
-TURNED = ("Hexagonal", "Orthogonal")  # these get the renderers' tolerance for quads at odd angles
+TURNED = ("Hexagonal", "Orthogonal", "Staggered")  # these get the renderers' tolerance for quads at odd angles
 # The place of the tap chooses what goes wrong in a browser.
 GAME = """
     import numpy as np
