@@ -100,9 +100,9 @@ def test_pinch_pin_and_tilt_in_touchlab(run):
     assert window.replayed().top.tile.scale < 1.9
 
     window.send(f"{window.to((60, 300))} click 3 {window.to((250, 200))} mousedown 1", "down", 2)
-    assert [touch.position for touch in window.replayed().top.fingers.values()] == [(60.5, 300.5), (250.5, 200.5)]
+    assert [trail[-1].position for trail in window.replayed().top.trails.values()] == [(60.5, 300.5), (250.5, 200.5)]
     window.send(f"mousemove 1500 1300 mouseup 1 {window.to((62, 302))} click 3", "up", 2)
-    assert not window.replayed().top.fingers
+    assert not window.replayed().top.trails
 
     for hold, let_go, x in (
         ("keydown Right", "keyup Right", 0.5),
