@@ -87,6 +87,11 @@ def test_the_inspector_shows_costs_against_budgets_and_a_heat_map(open_small):
     profile = window.device.profile
     assert {f"1 of {profile.draw_call_budget}", f"2.0 of {profile.overdraw_budget:g}"} <= set(window.texts())
     assert window.says("estimated")
+    panel = window.app.stage.layout.inspector
+    for _ in range(20):
+        if window.control("heat_map").height and window.control("heat_map").center in panel:
+            break
+        window.controls.scroll(panel.center, -1)
     window.click(window.control("heat_map").center)
     assert colors_at(window, (160, 100), (160, 400)) == [rgba(HEAT_COLORS[3])[:3], rgba(HEAT_COLORS[1])[:3]]
 
