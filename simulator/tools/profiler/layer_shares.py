@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from simulator.tools.profiler.sampler import Sample, Sampler
+from simulator.tools.profiler.sampler import Sample, StackSampler
 
 # Sampling slows a step, so few are sampled. It is a prime, so as not to keep missing work done every so many frames.
 EVERY = 7
@@ -20,7 +20,7 @@ class LayerShares:
     def __init__(self) -> None:
         self._steps = 0
         self._recent: deque[defaultdict[str, float]] = deque(maxlen=KEPT)
-        self._sampler = Sampler(self._add)
+        self._sampler = StackSampler(self._add)
 
     @contextmanager
     def measuring(self) -> Iterator[bool]:

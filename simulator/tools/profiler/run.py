@@ -30,7 +30,7 @@ from simulator.session.loop import InputSource, RunLoop
 from simulator.session.observers import FrameProgress, Progress, RunObserver, no_progress
 from simulator.session.session import Session
 from simulator.tools.monkey.rounds import wander
-from simulator.tools.profiler.sampler import COLLECTION, Sample, Sampler, interrupting_loops
+from simulator.tools.profiler.sampler import COLLECTION, Sample, StackSampler, interrupting_loops
 
 SLOWEST = 5
 MAX_NAMED = 3  # of one frame's textures or stored keys
@@ -139,7 +139,7 @@ def _play_game(
 class _TimedSource(InputSource):
     """Starts the clock once a frame's input has been sent, so that choosing and reading input is not counted."""
 
-    def __init__(self, source: InputSource, sampler: Sampler) -> None:
+    def __init__(self, source: InputSource, sampler: StackSampler) -> None:
         self._inner = source
         self._sampler = sampler
 
@@ -161,7 +161,7 @@ class _Profiler(RunObserver):
         self._timings = timings
         self._session = session
         self.measurements = Measurements(source, session.device.name, session.app.folder)
-        self._sampler = Sampler(self._add)
+        self._sampler = StackSampler(self._add)
         self._samples: Samples = defaultdict(float)  # of this frame
         self._events: list[str] = []
         self._layers: list[str] = []

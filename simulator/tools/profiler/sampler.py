@@ -37,7 +37,7 @@ class Sample(NamedTuple):
 COLLECTION = Sample(handler="garbage collection")
 
 
-class Sampler:
+class StackSampler:
     """Calls `add(sample, seconds)` while it is running. The seconds are those of frames since the sample before."""
 
     def __init__(self, add: Callable[[Sample, float], None]) -> None:

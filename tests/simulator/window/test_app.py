@@ -1,5 +1,6 @@
 """The window's panels, the phone's own screens, sound, and resting."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -99,7 +100,9 @@ def test_the_inspector_shows_the_stack_and_what_it_costs(open_window, tmp_path):
     assert window.app.stage.layout.zoom == 1 and window.app.stage.wanted_size == (968, 772)
 
 
-def test_the_inspector_splits_a_step_by_layer_only_while_it_is_open(open_window):
+def test_the_inspector_splits_a_step_by_layer_only_while_it_is_open(open_window, request):
+    gc.disable()  # one collection of the whole suite's objects would outweigh the slow layer
+    request.addfinalizer(gc.enable)
     sampled = []
 
     class Slow(Layer):
