@@ -214,7 +214,7 @@ def test_a_corner_of_a_narrow_path_is_tried_although_many_runs_have_passed_it(se
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_games())
 def test_a_short_exploration_of_a_bundled_game_breaks_nothing(name):
-    report = run_monkey(name, explore=True, frames=3000)
+    report = run_monkey(name, explore=True, frames=6000 if name == "quest" else 3000)  # quest opens with talk
     assert not report.fault, report.fault
     assert report.coverage.share > 0.6
 

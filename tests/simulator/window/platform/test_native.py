@@ -13,6 +13,7 @@ import PIL.Image
 import pytest
 
 from simulator import Simulator
+from simulator.device.profile import device_names
 from tests.simulator.window.desktop import Window
 from tests.simulator.window.harness import FIXED, NOTEBOOK
 from tests.spies import ORIENTATIONS, write
@@ -268,6 +269,7 @@ def test_fine_detail_is_averaged_and_a_picked_device_fits_the_desktop(run, noteb
     window.wait(lambda: window.pixels()[y, x - 50 : x + 50].any())
     assert np.abs(window.pixels()[y, x - 50 : x + 50].astype(int) - 128).max() < 40
     assert tap(window, (200, 800), (393, 852)) == pytest.approx((200, 800), abs=1.2)
-    window.xdotool("key ctrl+d Up Return")
+    rows_up = device_names().index("iphone-15") - device_names().index("ipad-air")
+    window.xdotool(f"key ctrl+d {'Up ' * rows_up}Return")
     window.wait(lambda: '"iPad Air"' in window.recording.read_text())
     window.wait(lambda: 1200 < window.size.y <= 1400)
