@@ -147,7 +147,7 @@ def test_a_button_whose_action_raises_is_shown_as_raising(visit, tmp_path):
 @pytest.mark.parametrize(("count", "ending"), [(4, "pop"), (11, "and 3 more")])
 def test_all_of_a_frames_sounds_are_listed_or_counted(visit, tmp_path, count, ending):
     write_sound(tmp_path / "pop.wav")
-    source = COUNTER.replace("self.clicks += 1", f"[Sound('pop').play() for _ in range({count})]")
+    source = COUNTER.replace("self.clicks += 1", f"[Sound('pop', voices={count}).play() for _ in range({count})]")
     page = visit(traced(tmp_path, source), "#72")
     assert page.locator("#sounds .line").count() == min(count, 8)
     assert page.locator("#sounds > *").last.inner_text().startswith(ending)
