@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import ctypes
+import gc
 import linecache
 import os
 import signal
@@ -311,7 +312,15 @@ def _escape_bare_except(stack: Stack) -> None:
 
 
 def _stack_of(thread: int) -> Stack:
-    return _game_stack(_current_frames().get(thread))
+    # Making a frame's object can start a collection, whose finalizers let the other thread run on and free that
+    # frame. Before Python 3.12 that can crash the process.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _game_stack(_current_frames().get(thread))
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _game_stack(innermost: FrameType | None) -> Stack:
