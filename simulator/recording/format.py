@@ -16,6 +16,7 @@ import engine
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
 from simulator.device.events import HardwareEvent
+from simulator.device.launch_options import LaunchOptions
 from simulator.device.profile import Profile
 from simulator.recording.checksums import CHECKSUM_VERSION
 from simulator.recording.fingerprints import Fingerprint
@@ -58,6 +59,18 @@ class Header:
     system: dict[str, str] = field(default_factory=current_system)
     settings: dict[str, Any] = field(default_factory=dict)  # those that the device's services declare
     frame_times: FrameTimes | None = None  # on the player's device, in a recording that was shared
+
+    def launch_options(self) -> LaunchOptions:
+        """The options that launch the game as it was recorded."""
+        return LaunchOptions(
+            device=self.profile,
+            orientation=self.orientation,
+            seed=self.seed,
+            limits=self.limits,
+            storage=self.storage,
+            start=self.start,
+            settings=self.settings,
+        )
 
 
 class EventLine(NamedTuple):

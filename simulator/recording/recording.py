@@ -12,7 +12,16 @@ from engine.errors import plural
 from engine.files import atomic_open, shell_path
 from simulator.recording.checksums import CHECKSUMS, DIGITS
 from simulator.recording.fingerprints import Fingerprint
-from simulator.recording.format import CRASHED, ChecksLine, Header, Line, RecordingError, header_text, line_text
+from simulator.recording.format import (
+    CRASHED,
+    ChecksLine,
+    EventLine,
+    Header,
+    Line,
+    RecordingError,
+    header_text,
+    line_text,
+)
 from simulator.recording.spool import Spool
 from simulator.recording.targets import TouchTarget
 
@@ -45,6 +54,10 @@ class Recording:
     def lines(self) -> Iterator[Line]:
         """The events and checksums, in the order of their frames."""
         return chain(self._spool.between(0, self._spooled), self._rest)
+
+    def event_lines(self) -> Iterator[EventLine]:
+        """The lines that are events."""
+        return (line for line in self.lines() if isinstance(line, EventLine))
 
     def checks_lines(self) -> Iterator[ChecksLine]:
         """The lines that are not events."""

@@ -256,16 +256,16 @@ class TargetFinder:
         if landing is None:
             return None
         panel = self._positions[finger]
-        if math.dist(panel, landing.target.panel) < DRAG_DISTANCE and not landing.views:
+        is_tap = math.dist(panel, landing.target.panel) < DRAG_DISTANCE
+        if is_tap and not landing.views:
             return None
         target = _on_nothing(self._device.frame - 1, finger, panel, self._device.mapping, landing.scene)
         target = target._replace(is_lift=True)
-        carries = may_be_carried(landing.thing)
         for view, offset in landing.views:
             has_moved = view.scrollable is not None and view.scrollable.offset != offset
             if has_moved and panel != landing.target.panel:
                 return _on(target, landing.scene, view)._replace(role=SCROLLED)
-        if not carries or math.dist(panel, landing.target.panel) < DRAG_DISTANCE:
+        if is_tap or not may_be_carried(landing.thing):
             return None
         return _on(target, landing.scene, thing_meant_at(landing.scene, target.point, carrying=landing.thing))
 
@@ -277,8 +277,13 @@ def may_be_carried(thing: Drawn | None) -> bool:
     return thing is not None
 
 
+def layers_reached(scene: Scene) -> list[str]:
+    """The names of the layers that a finger on nothing gets to, bottom first."""
+    return [layer.name for layer in scene.staying_layers if layer.gets_fingers]
+
+
 def _on_nothing(frame: int, finger: int, panel: Vec, mapping: ScreenMapping, scene: Scene) -> TouchTarget:
-    reached = [layer.name for layer in scene.staying_layers if layer.gets_fingers]
+    reached = layers_reached(scene)
     return TouchTarget(
         frame=frame,
         finger=finger,

@@ -404,8 +404,7 @@ class Follower:
         if target.role == targets.KEYBOARD:
             return None if device.keyboard.slid else "which is not up"
         if target.role in (targets.NOTHING, targets.BOARD):
-            reached = [layer.name for layer in scene.staying_layers if layer.gets_fingers]
-            is_reached = target.locator.layer in ("", *reached)
+            is_reached = target.locator.layer in ("", *targets.layers_reached(scene))
             return None if is_reached else f"which takes no touches in {_names(device.layer_names)}"
         thing = self._find(scene, target)
         if thing is None:

@@ -47,7 +47,7 @@ class Journey:
     @classmethod
     def of(cls, recording: Recording) -> Journey:
         """The journey that a recording holds."""
-        events = [line for line in recording.lines() if isinstance(line, EventLine)]
+        events = list(recording.event_lines())
         known = 0
         for line in recording.checks_lines():
             if line.start <= known:  # a deleted line takes its layers with it

@@ -42,7 +42,7 @@ def input_of(follower: Follower, recording: Recording) -> Recording:
 
 def warn_of_missing_hardware(recording: Recording, profile: Profile) -> None:
     """Warn if a device lacks a sensor that a recording uses."""
-    used = {line.event.type.hardware_for(line.event.data) for line in Journey.of(recording).events}
+    used = {line.event.type.hardware_for(line.event.data) for line in recording.event_lines()}
     missing = [name for name in recording.header.profile.hardware if name in used and name not in profile.hardware]
     if missing:
         message = f"{recording.path} uses the {' and the '.join(missing)}, which the {profile.name} lacks."

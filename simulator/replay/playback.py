@@ -15,7 +15,6 @@ from engine.files import PathLike
 from engine.runtime.game import Game
 from simulator.device.device import Device, Ends
 from simulator.device.profile import Profile, load_profile
-from simulator.recording.format import EventLine
 from simulator.recording.reader import read_recording
 from simulator.recording.recorder import Mode
 from simulator.recording.recording import Recording, require_checksums
@@ -37,7 +36,7 @@ class RecordedInput(InputSource):
     """A recording's events, each at its own frame."""
 
     def __init__(self, recording: Recording) -> None:
-        self._lines = (line for line in recording.lines() if isinstance(line, EventLine))
+        self._lines = recording.event_lines()
         self._next = next(self._lines, None)
 
     def feed(self, loop: RunLoop) -> float:

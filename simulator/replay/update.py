@@ -128,7 +128,7 @@ def _rewritten(text: str, old: Recording, new: Recording, follower: Follower) ->
     newline = "\r\n" if "\r\n" in text else "\n"
     checks = deque(new.checks_lines())
     comments = list[str]()
-    typed_events = deque(line for line in old.lines() if isinstance(line, EventLine))
+    typed_events = deque(old.event_lines())
     sent_events = deque(follower.sent)
     delay = 0  # of the latest event
 

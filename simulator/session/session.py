@@ -61,16 +61,7 @@ class Session(RunLoop):
         cls, game: Game | GameFile | PathLike, header: Header, *, ends: Ends | None = None, record: bool = True
     ) -> Session:
         """A session with the options of a recording."""
-        options = LaunchOptions(
-            device=header.profile,
-            orientation=header.orientation,
-            seed=header.seed,
-            limits=header.limits,
-            storage=header.storage,
-            start=header.start,
-            settings=header.settings,
-        )
-        return cls(game, options, ends=ends, record=record)
+        return cls(game, header.launch_options(), ends=ends, record=record)
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import json
 import math
 from collections.abc import Iterator
@@ -12,11 +11,9 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import InvalidValueError
-from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.input.controls import Text
-from simulator.device.profile import Profile
 from simulator.device.service import Data, Effect, EffectType, EventType, MonkeyMove, Service
 from simulator.device.steps import Step, call
 
@@ -108,16 +105,6 @@ class Keyboard(Service):
         self._was_visible = False  # at the end of the latest frame
         self.system_height: int | None = None  # points, while a real phone's own keyboard stands in
         self.reset()
-
-    def as_on(self, profile: Profile, mapping: ScreenMapping) -> Keyboard:
-        """A copy, slid as far up and on its first page, for measuring it on another screen."""
-        other = copy.copy(self)
-        other.profile = profile
-        other.mapping = mapping
-        other.reset()
-        other.slid = self.slid
-        other.system_height = self.system_height
-        return other
 
     def text(self, text: str) -> None:
         """Some text is typed."""

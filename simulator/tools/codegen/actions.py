@@ -101,7 +101,7 @@ def analyse(playback: Playback) -> AnalysedRecording:
     gestures: list[tuple[str, Any]] = []
     playback.compares_at_once = False
     playback.session.device.observers.append(partial(_note_gesture, gestures))
-    events = [line for line in playback.recording.lines() if isinstance(line, EventLine)]
+    events = list(playback.recording.event_lines())
     actions = _cut([line for line in events if line.event.kind not in ("redraw", "reply")])
     analysis = AnalysedRecording(redraws=any(line.event.kind == "redraw" for line in events))
     recent = dict[int, Snapshot]()

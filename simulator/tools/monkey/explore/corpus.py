@@ -15,9 +15,8 @@ from pathlib import Path
 from engine.errors import InvalidValueError
 from engine.files import atomic_write
 from engine.runtime.game import Game
-from simulator.device.launch_options import LaunchOptions
 from simulator.device.steps import Step, call, wait
-from simulator.recording.format import EventLine, RecordingError
+from simulator.recording.format import RecordingError
 from simulator.recording.reader import read_recording
 from simulator.recording.recording import Recording
 from simulator.replay.playback import suppress_output
@@ -48,17 +47,8 @@ def recordings_in(folder: Path) -> list[Path]:
 def read_script(setup: Setup, path: Path) -> tuple[Setup, Script]:
     """A recording's launch options, and its input in stages. Checksums are ignored: the game may have changed."""
     recording = read_recording(path)
-    header = recording.header
-    options = LaunchOptions(
-        device=header.profile,
-        orientation=header.orientation,
-        seed=header.seed,
-        limits=header.limits,
-        storage=header.storage,
-        start=header.start,
-        settings=header.settings,
-    )
-    lines = [line for line in recording.lines() if isinstance(line, EventLine)]
+    options = recording.header.launch_options()
+    lines = list(recording.event_lines())
     events = routes_by_frame([line for line in lines if line.event.kind == "reply"])
     for line in lines:
         if line.event.kind != "reply":
