@@ -67,7 +67,8 @@ class EventType:
 
     def plain(self, name: str, value: Any, expected: type) -> Any:
         """One field's value as a built-in str, int or float."""
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        # The built-in types come first, since asking an abstract class takes several times as long.
+        is_number = isinstance(value, (int, float, Real)) and not isinstance(value, bool)
         if expected is str:
             if isinstance(value, str):
                 return str(value)
