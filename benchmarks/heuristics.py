@@ -1,18 +1,32 @@
-"""What each of the explorer's heuristics is worth: the frames to each gated game's goal, with it and without it."""
+"""What each of the explorer's heuristics is worth: how far it gets in the gated games, with it and without it."""
 
 from __future__ import annotations
 
 import argparse
+import json
+import multiprocessing
+import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from benchmarks import results
 from benchmarks.explore import GAMES, GATED
+from benchmarks.goal_progress import ProgressMeter
+from benchmarks.harness import check
+from benchmarks.heuristics_table import Outcome, Play, table
+from benchmarks.report import markdown
 from simulator.tools.monkey import generator, moves, run, run_monkey
 from simulator.tools.monkey.explore import archive, cells, search
 from simulator.tools.monkey.explore.variables import Variables
+
+FRAMES = 10_000
+SEEDS = 3
+BASELINE_FACTOR = 3  # the runs with all on are in every comparison, so they get this many times the seeds
 
 Switch = Callable[[], AbstractContextManager[Any]]
 
@@ -61,6 +75,8 @@ HEURISTICS: dict[str, Switch] = {
     "typed_words": _setting(moves, "MAX_WORDS", 0),
 }
 
+ACTS_ONLY_IN = {"typed_words": {"safe"}}  # no other game shows the keyboard
+
 
 @contextmanager
 def without(*names: str) -> Iterator[None]:
@@ -71,11 +87,51 @@ def without(*names: str) -> Iterator[None]:
         yield
 
 
-def frames_to_win(game: str, seed: int, frames: int) -> int | None:
-    """None if the game is not won in so many."""
-    with mock.patch.object(run, "GOAL_BUDGET", 1):  # the way there need not be shortened
-        report = run_monkey(GATED / f"{game}.py", seed=seed, frames=frames, goal="Won", explore=True)
-    return report.frames if report.goal_reached else None
+def outcome_of(play: Play) -> Outcome:
+    """Explore one game with one worker, so that any machine gets the same result."""
+    game = GATED / f"{play.game}.py"
+    meter = ProgressMeter(game, play.frames)
+    with without(*play.off), mock.patch.object(run, "GOAL_BUDGET", 1):  # the way there need not be shortened
+        report = run_monkey(game, seed=play.seed, frames=play.frames, goal="Won", explore=True, check=meter.note_frame)
+    check(not report.fault, f"{play.game} has no fault, but: {report.fault}")
+    return Outcome(meter.mean_progress, meter.won_after)
+
+
+def plan(groups: list[tuple[str, ...]], games: list[str], seeds: range, frames: int) -> list[Play]:
+    """Seed by seed, so that a study that is cut short has about as many runs of everything."""
+    plays = []
+    for seed in seeds:
+        for extra in range(BASELINE_FACTOR):
+            plays += [Play((), game, seed + 1000 * extra, frames) for game in games]
+        for group in groups:
+            for game in games:
+                if any(game in ACTS_ONLY_IN.get(name, games) for name in group):
+                    plays.append(Play(group, game, seed, frames))
+    return plays
+
+
+def read_outcomes(path: Path) -> dict[Play, Outcome]:
+    outcomes = {}
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    for line in lines:
+        (off, *rest), outcome = json.loads(line)
+        outcomes[Play(tuple(off), *rest)] = Outcome(*outcome)
+    return outcomes
+
+
+def play_missing(plays: list[Play], path: Path, jobs: int) -> None:
+    """Add each result to the file as it comes, so that a study can be stopped and resumed."""
+    known = read_outcomes(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
+    try:
+        futures = {pool.submit(outcome_of, play): play for play in plays if play not in known}
+        for count, future in enumerate(as_completed(futures), 1):
+            with path.open("a", encoding="utf-8") as file:
+                print(json.dumps([futures[future], future.result()]), file=file)
+            print(f"{count} of {len(futures)} runs", end="\r", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def main() -> None:
@@ -87,21 +143,30 @@ def main() -> None:
         help=f"any of {', '.join(HEURISTICS)}; each in turn by default. a+b turns two off together",
     )
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES), metavar="GAME")
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--frames", type=int, default=60_000, help="after which a run counts as lost")
+    parser.add_argument("--seeds", type=int, default=SEEDS, help="how many")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--frames", type=int, default=FRAMES, help="of each run")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at once")
+    parser.add_argument(
+        "--results",
+        type=Path,
+        default=results.FOLDER / "heuristics.jsonl",
+        help="runs in this file are not played again, so delete it when the explorer changes (default: %(default)s)",
+    )
     options = parser.parse_args()
-    groups = [group.split("+") for group in options.names or HEURISTICS]
+    groups = [tuple(group.split("+")) for group in options.names or HEURISTICS]
     for group in groups:
         for name in group:
             if name not in HEURISTICS:
                 parser.error(f"there is no heuristic {name!r}.")
+    if options.seeds < 2:
+        parser.error("it takes at least 2 seeds to tell how much runs vary.")
 
-    for group in [[], *groups]:
-        print(f"Without {' and '.join(group)}:" if group else "With all:")
-        for game in options.games:
-            with without(*group):
-                results = [frames_to_win(game, seed, options.frames) for seed in range(options.seeds)]
-            print(f"  {game:10}", *(f"{frames:8,}" if frames else "    lost" for frames in results), flush=True)
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    plays = plan(groups, options.games, seeds, options.frames)
+    play_missing(plays, options.results, options.jobs)
+    outcomes = read_outcomes(options.results)
+    print(markdown(table({play: outcomes[play] for play in plays})))
 
 
 if __name__ == "__main__":
