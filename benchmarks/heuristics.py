@@ -20,9 +20,10 @@ from benchmarks.goal_progress import ProgressMeter
 from benchmarks.harness import check
 from benchmarks.heuristics_table import Outcome, Play, table
 from benchmarks.report import markdown
-from simulator.tools.monkey import generator, moves, run, run_monkey
+from simulator.tools.monkey import generator, run, run_monkey
 from simulator.tools.monkey.explore import archive, cells, search
 from simulator.tools.monkey.explore.variables import Variables
+from simulator.tools.monkey.moves import other_input
 
 FRAMES = 10_000
 SEEDS = 3
@@ -72,7 +73,7 @@ HEURISTICS: dict[str, Switch] = {
     "untried_moves": _setting(generator, "TRIED_POWER", 0),
     "repeated_moves": _setting(generator, "REPEAT_CHANCES", (0,)),
     "handler_weights": _setting(generator.MoveGenerator, "kind_weight", lambda _, now, kind: kind.weight(now) > 0),
-    "typed_words": _setting(moves, "MAX_WORDS", 0),
+    "typed_words": _setting(other_input, "MAX_WORDS", 0),
 }
 
 ACTS_ONLY_IN = {"typed_words": {"safe"}}  # no other game shows the keyboard

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from simulator.device.steps import Step, wait
 from simulator.tools.monkey.exits import Exits
-from simulator.tools.monkey.moves import MoveKind, move_kinds
+from simulator.tools.monkey.moves.kind import MoveKind
+from simulator.tools.monkey.moves.table import move_kinds
 from simulator.tools.monkey.situation import Option, Situation
 from simulator.tools.trial import StepRunner
 

@@ -99,6 +99,11 @@ class Situation:
         polled.clear()
         return wanted
 
+    @property
+    def is_steered_by_tilt(self) -> bool:
+        """Whether the game takes the accelerometer's readings."""
+        return "on_accelerate" in self.wanted or "accelerometer" in self.wanted
+
     def handles(self, names: set[str]) -> bool:
         """Whether input may reach a handler with one of these names."""
         return not self.handlers.isdisjoint(names)

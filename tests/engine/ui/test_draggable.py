@@ -6,7 +6,7 @@ from engine import Draggable, Layer, PauseOverlay, Rect, ScrollView, Sprite, Usa
 from simulator import Simulator
 from simulator.testing.monkey import run_monkey
 from simulator.tools.codegen import generate_test
-from simulator.tools.monkey.moves import move_kinds
+from simulator.tools.monkey.moves.table import move_kinds
 from simulator.tools.monkey.situation import Situation
 from simulator.tools.trace import write_trace
 from simulator.tools.trial import StepRunner

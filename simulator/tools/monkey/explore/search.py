@@ -31,7 +31,7 @@ from simulator.tools.monkey.explore.rollout import (
 )
 from simulator.tools.monkey.explore.variables import Variables
 from simulator.tools.monkey.generator import Advice, Move
-from simulator.tools.monkey.moves import move_kinds
+from simulator.tools.monkey.moves.table import move_kinds
 from simulator.tools.monkey.processes import require_picklable, stop_requested, worker_pool
 from simulator.tools.monkey.report import Discovery, MonkeyReport
 from simulator.tools.trial import Setup
