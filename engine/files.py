@@ -68,7 +68,7 @@ def remove_drafts(path: Path) -> None:
 
 def shell_path(path: PathLike) -> str:
     """A path to paste into the user's shell: relative if it is under the working folder, and quoted if need be."""
-    import shlex  # only a message needs it, so a game starts without it
+    import shlex  # only a message needs it, and a browser would compile it at every start
 
     path = Path(os.path.abspath(path))
     text = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -28,6 +28,7 @@ from engine.geometry.vectors import Rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import find_frame
 from engine.graphics.painter import Painter
+from engine.graphics.reference import rasterise
 from engine.graphics.shapes.polygons import MITER_LIMIT
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import context
@@ -203,8 +204,6 @@ class DrawnImage(Image, KeptTarget):
 
     @cached_property
     def texels(self) -> Pixels:
-        from engine.graphics.reference import rasterise  # most games never read an image's pixels
-
         return rasterise(self, alpha=True)
 
     @cached_property

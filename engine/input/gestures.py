@@ -285,8 +285,7 @@ class GestureTracker:
                 self._grouped += [finger for finger in fingers if finger not in self._grouped]
 
     def _stroke_recognizer(self) -> StrokeRecognizer:
-        # Imported here because it needs YAML, which would slow the start of every game without strokes.
-        from engine.input.strokes.recognizer import recognizer_for
+        from engine.input.strokes.recognizer import recognizer_for  # it takes 7 ms, and most games have no strokes
 
         layer = self._state.layer
         templates = layer.stroke_templates

@@ -181,7 +181,7 @@ class Stack:
 
     def ask(self, layer: Any) -> Awaitable[Any]:
         """`await self.stack.ask(layer)` pushes a layer, and gives the result with which it leaves."""
-        from engine.layers.scripts import ask  # loaded on first use
+        from engine.layers.scripts import ask  # a cycle: a script needs `Layer`, which has a stack
 
         return ask(self, layer)
 

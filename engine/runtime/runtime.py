@@ -29,6 +29,7 @@ from engine.layers.interpolation import TweenTrack
 from engine.layers.layer import Layer
 from engine.layers.router import TouchRouter
 from engine.layers.screen import advance_transitions, mark_covered
+from engine.layers.scripts import Script
 from engine.layers.stack_changes import apply_changes
 from engine.layers.state import LayerState, LayerTable, Stack
 from engine.layers.timers import Task, run_tasks
@@ -222,8 +223,6 @@ class Runtime:
 
     def start_script(self, coroutine: Coroutine[Any, Any, Any]) -> object:
         """Run a handler's or an action's coroutine as a script. Returns its result, if it ends without waiting."""
-        from engine.layers.scripts import Script  # loaded on first use
-
         return Script(coroutine).result
 
     def unload(self, state: LayerState, name: Any = None) -> None:

@@ -1,5 +1,6 @@
 """The commands for art: check, pack, convert and mask. Each imports its work when run, so that --help is quick."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -20,8 +21,6 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """List what each texture costs on the device, and what it would refuse. Exits 1 on a breach."""
-    import json
-
     from simulator.cli import art_output
     from simulator.device.profile import load_profile
     from simulator.pipeline import checking

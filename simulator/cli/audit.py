@@ -11,6 +11,8 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import UsageError
+from engine.files import shell_path
 from simulator.cli import options
 from simulator.cli.progress import printable, progress_bar
 
@@ -44,8 +46,6 @@ def audit(
     force: options.Force = False,
 ) -> None:
     """Check a game's layout on every device, and write a contact sheet."""
-    from engine.errors import UsageError
-    from engine.files import shell_path
     from simulator.device.launch_options import given_settings
     from simulator.recording.format import refuse_to_overwrite
     from simulator.recording.reader import read_recording

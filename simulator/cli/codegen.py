@@ -9,7 +9,10 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import InvalidValueError, plural
+from engine.files import shell_path
 from simulator.cli import options
+from simulator.cli.progress import progress_bar
 
 
 def codegen(
@@ -23,9 +26,6 @@ def codegen(
     force: options.Force = False,
 ) -> None:
     """Turn a recording into a pytest file."""
-    from engine.errors import InvalidValueError, plural
-    from engine.files import shell_path
-    from simulator.cli.progress import progress_bar
     from simulator.recording.format import refuse_to_overwrite
     from simulator.tools.codegen import generate_test
     from simulator.tools.source import path_for_test

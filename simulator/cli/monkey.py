@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import InvalidValueError, plural
+from engine.files import shell_path
 from simulator.cli import options
 from simulator.cli.progress import progress_bar
 
@@ -158,7 +159,6 @@ def _print_report(report: MonkeyReport) -> None:
 
 
 def _write_run(run: Fault | GoalRun, recording: Path, test: Path) -> None:
-    from engine.files import shell_path
     from simulator.tools.source import statements
 
     if not run.repeats:

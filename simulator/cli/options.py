@@ -5,9 +5,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
+
+from engine.errors import InvalidValueError
 
 Game = Annotated[
     str, typer.Argument(metavar="GAME", help="A file, a folder, a dotted module or a bundled game's name.")
@@ -58,7 +60,7 @@ Screenshot = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the 
 def check_between(option: str, value: float | None, low: float, high: float) -> None:
     """Refuse a factor that is out of range."""
     if value is not None and not low <= value <= high:
-        _refuse(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
+        raise InvalidValueError(f"{option} is {value:g}. It takes a factor from {low:g} to {high:g}.")
 
 
 def check_common(scale: float | None, screenshot: Path | None) -> None:
@@ -81,10 +83,4 @@ def refuse_without_window(**given: object) -> None:
     """Refuse any of these options that was given, in a headless run."""
     for name, value in given.items():
         if value:
-            _refuse(f"--{name} is for the window, and this run has none. Leave it out.")
-
-
-def _refuse(message: str) -> NoReturn:
-    from engine.errors import InvalidValueError  # not at the top, since `pocketsim --help` has no need of the engine
-
-    raise InvalidValueError(message)
+            raise InvalidValueError(f"--{name} is for the window, and this run has none. Leave it out.")

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import UsageError
 from simulator.cli import options
 from simulator.cli.progress import printable, progress_bar
 
@@ -36,7 +37,6 @@ def profile(
     game: options.MovedGame = None,
 ) -> None:
     """Say where a game's time goes: by layer, function and line, and in its slowest frames."""
-    from engine.errors import UsageError
     from simulator.session.error_report import for_terminal
     from simulator.tools.profiler import report
     from simulator.tools.profiler.run import profile_game, profile_recording

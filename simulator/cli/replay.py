@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from engine.errors import InvalidValueError, plural
 from simulator.cli import options, web
 from simulator.cli.progress import progress_bar
 
@@ -62,7 +63,6 @@ def replay(
     mute: options.Mute = False,
 ) -> None:
     """Play a recording again, and check that each frame is the same."""
-    from engine.errors import InvalidValueError
     from simulator.device.profile import expand_devices
     from simulator.replay.playback import Playback
 
@@ -125,7 +125,6 @@ def replay(
 
 
 def _update(path: Path, game: str | None, force: bool, other_options: dict[str, object]) -> None:
-    from engine.errors import InvalidValueError
     from simulator.replay.update import update_recording
 
     if given := [name for name, value in other_options.items() if value]:
@@ -136,7 +135,6 @@ def _update(path: Path, game: str | None, force: bool, other_options: dict[str, 
 
 
 def _check_devices(path: Path, game: str | None, devices: list[str], other_options: dict[str, object]) -> None:
-    from engine.errors import InvalidValueError, plural
     from simulator.device.profile import load_profile
     from simulator.recording.reader import read_recording
     from simulator.replay.other_device import follow_on_devices, warn_of_missing_hardware
@@ -169,7 +167,6 @@ def _check_devices(path: Path, game: str | None, devices: list[str], other_optio
 
 
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
-    from engine.errors import InvalidValueError
     from simulator.recording.format import refuse_to_overwrite
     from simulator.tools.video.render import check_video_path
 
@@ -204,7 +201,6 @@ def _replay_in_browser(
     replayer: BrowserReplayer, playback: Playback, frames: int | None, screenshot: Path | None
 ) -> None:
     """On this computer first, so that a changed game is not taken for a fault of the browser's."""
-    from engine.errors import plural
     from simulator.session.loader import GameFile
 
     game = playback.session.app.source

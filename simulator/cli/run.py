@@ -13,6 +13,7 @@ import typer
 
 from engine.assets.folders import Listing
 from engine.assets.names import is_code
+from engine.errors import PocketsimError, plural
 from simulator.cli import options
 
 if TYPE_CHECKING:
@@ -55,7 +56,6 @@ def run(
     screenshot: options.Screenshot = None,
 ) -> None:
     """Play a game in a window, or run it headless."""
-    from engine.errors import PocketsimError
     from simulator.device.launch_options import given_settings
     from simulator.recording.format import refuse_to_overwrite
     from simulator.session.loader import find_game
@@ -117,7 +117,6 @@ def _is_art(image: Path, folder: Path) -> bool:
 
 
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:
-    from engine.errors import plural
     from simulator.driver.simulator import Simulator
 
     with Simulator.from_session(session) as sim:

@@ -4,6 +4,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import ipaddress
+import os
 import sys
 from contextlib import suppress
 from functools import partial
@@ -13,6 +16,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.assets.folders import RESULTS
+from engine.errors import InvalidValueError, plural
+from engine.files import shell_path
 from simulator.cli import options
 
 if TYPE_CHECKING:
@@ -49,7 +54,6 @@ def export(
     ] = False,
 ) -> None:
     """Write a game as a static web site that plays on phones."""
-    from engine.files import shell_path
     from simulator.web.export.output import (
         check_fits_itch,
         check_folder,
@@ -102,8 +106,6 @@ def serve(
 ) -> None:
     """Play a game in a browser while you edit it, and save each session as a recording."""
     import asyncio
-    import hashlib
-    import os
 
     from simulator.device.services.save_file import data_folder
     from simulator.web.serve.lan import certificate_for, server_context
@@ -150,9 +152,6 @@ def _builder(
 
 
 def _address(lan: bool, host: str | None) -> str:
-    import ipaddress
-
-    from engine.errors import InvalidValueError
     from simulator.web.serve.lan import lan_address
 
     if host is None:
@@ -183,16 +182,12 @@ def _announce(name: str, url: str, certificate: Path | None) -> None:
 
 
 def _list_packed(site: Site) -> None:
-    from engine.errors import plural
-
     print(f"Packed {plural(len(site.packed), 'file')}:")
     for name, path in site.packed.items():
         print(f"  {_size(path.stat().st_size):>9}  {name}")
 
 
 def _list_fonts(site: Site) -> None:
-    from engine.errors import plural
-
     if site.fonts:
         print("Fonts, as a player downloads them:")
     for font in site.fonts:

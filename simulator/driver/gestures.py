@@ -10,6 +10,7 @@ from engine.errors import InvalidValueError, UsageError
 from engine.frame.scene import Drawn, PlacedControl
 from engine.geometry.vectors import Point, Rect, Vec, xy
 from engine.input.controls import LIFT_FRAMES
+from engine.ui.draggable import Draggable
 from simulator.device.events import make_event
 from simulator.driver import queries
 from simulator.driver.queries import Target, frames_in
@@ -105,8 +106,6 @@ class GestureMixin:
 
         A `Draggable` that is named, and lies in a scroll view, is first held until it lifts.
         """
-        from engine.ui.draggable import Draggable  # most tests drag nothing
-
         point, thing = self._aim(start)
         may_scroll = isinstance(thing, PlacedControl) and isinstance(thing.control, Draggable) and thing.parent
         self._slide(point, thing, end, seconds=seconds, raw=raw, rest=LIFT_FRAMES if may_scroll else 0)

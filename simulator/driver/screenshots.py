@@ -73,7 +73,7 @@ def save_image(path: PathLike, pixels: NDArray[np.uint8]) -> None:
 
 def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: int) -> None:
     """Raise ScreenshotError unless the screen matches its reference, or the reference is being updated."""
-    from simulator.render.software.rasteriser import rasterise  # the window starts without it
+    from simulator.render.software.rasteriser import rasterise  # at the top, it would be added to every site
 
     if not isinstance(tolerance, int) or not 0 <= tolerance < 255:
         raise InvalidValueError(f"The tolerance is {tolerance!r}. It takes whole levels of a colour, from 0 to 254.")

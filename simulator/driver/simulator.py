@@ -26,6 +26,7 @@ from simulator.device.events import make_event
 from simulator.device.launch_options import LaunchOptions, StartSpec, given_settings
 from simulator.device.moments import checked_moment
 from simulator.device.profile import Profile
+from simulator.device.services.camera import encode_photo
 from simulator.device.services.sensors import SHAKE_GAP_FRAMES
 from simulator.device.services.speaker import PlayedSound
 from simulator.driver import queries
@@ -82,7 +83,7 @@ class Simulator(GestureMixin, NetworkMixin):
         It raises RecordingError if frames lack checksums, unless `verify` is false.
         On another `device` the touches are converted through game units, and frames are not compared.
         """
-        from simulator.replay.playback import Playback
+        from simulator.replay.playback import Playback  # it takes 7 ms, and most tests replay nothing
 
         playback = Playback(path, game=game, verify=verify, device=device)
         with closing(playback):
@@ -176,8 +177,6 @@ class Simulator(GestureMixin, NetworkMixin):
 
     def photo(self, path: PathLike) -> None:
         """Give the game a picture file, as if the camera had taken it."""
-        from simulator.device.services.camera import encode_photo
-
         self.session.device.sensors.require("camera")
         self._do("photo", image=encode_photo(path, self.session.device.profile))
 
@@ -314,13 +313,13 @@ class Simulator(GestureMixin, NetworkMixin):
     @property
     def frame_stats(self) -> FrameStats:
         """What the latest frame would cost on the phone: `draw_calls`, `quads` and `overdraw`."""
-        from simulator.render.stats import frame_stats
+        from simulator.render.stats import frame_stats  # it takes over 1 ms, and few tests ask
 
         return frame_stats(self.session.current_frame())
 
     def audit(self) -> list[Finding]:
         """Layout and budget findings for the latest frame, each with `kind`, `target` and `message`."""
-        from simulator.driver.audit import audit_frame
+        from simulator.driver.audit import audit_frame  # it takes 2 ms, and most tests audit nothing
 
         return audit_frame(queries.current_scene(self.session), self.session.device)
 
@@ -364,18 +363,18 @@ class Simulator(GestureMixin, NetworkMixin):
 
     def screenshot(self, path: PathLike | None = None) -> NDArray[np.uint8]:
         """The whole screen as height × width × 3 device pixels, upright. With `path` it is also saved."""
-        from simulator.render.software.rasteriser import rasterise
+        from simulator.render.software.rasteriser import rasterise  # a browser has no renderer in Python
 
         pixels = rasterise(self.session.current_frame())
         if path is not None:
-            from simulator.driver.screenshots import save_image
+            from simulator.driver.screenshots import save_image  # Pillow takes 20 ms, and a browser has none
 
             save_image(path, pixels)
         return pixels
 
     def assert_screenshot(self, name: str, *, tolerance: int = 2, max_pixels: int = 0) -> None:
         """Compare the screen with a stored picture. Up to `max_pixels` may differ by more than `tolerance` levels."""
-        from simulator.driver.screenshots import assert_screenshot
+        from simulator.driver.screenshots import assert_screenshot  # it needs Pillow too
 
         __tracebackhide__ = True
         assert_screenshot(self.session, name, tolerance, max_pixels)

@@ -21,6 +21,7 @@ from simulator.device.services.clock import WallClock
 from simulator.device.services.speaker import SpeakerEnd
 from simulator.driver.screenshots import save_image
 from simulator.recording.recording import UnverifiedError
+from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline import Crashed, Seeking, Timeline
 from simulator.session.error_report import exit_code, for_terminal
@@ -446,8 +447,6 @@ class App:
         self.notices.tell(f"Saved {path}")
 
     def _write_screenshot(self, path: Path) -> None:
-        from simulator.render.software.rasteriser import rasterise  # the window starts without it
-
         save_image(path, rasterise(self.timeline.record.display_list))
 
     def _watch(self, wanted: bool) -> None:

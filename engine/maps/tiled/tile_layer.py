@@ -15,6 +15,7 @@ from engine.frame.tiles import Located, Span, TileLooks, TileSnapshot
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
 from engine.graphics.canvas import Canvas
 from engine.maps.palette import TilePalette
+from engine.maps.slopes import Convex, ShapeGrid, move_among_shapes
 from engine.maps.sweep import EMPTY, ONE_WAY, SOLID, Movement, as_cell, sweep
 from engine.maps.tiled.cells import Bounds, Cells
 from engine.maps.tiled.fields import MAX_COORDINATE, Fields
@@ -150,8 +151,6 @@ class TileLayer(MapLayer):
         return sweep(rect, motion, (grid.width, grid.height), self._cells.bounds, kind_at, self._placed_origin())
 
     def _move_among_shapes(self, rect: Sequence[float], motion: Point, kind_at: Callable[[int, int], int]) -> Movement:
-        from engine.maps.slopes import Convex, ShapeGrid, move_among_shapes  # loaded on first use
-
         width = self._shared.grid.width
         height = self._shared.grid.height
         self.load_pictures()

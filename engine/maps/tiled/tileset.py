@@ -15,6 +15,7 @@ from engine.assets.limits import DecodeError, errors_for
 from engine.errors import InvalidValueError, PocketsimWarning, did_you_mean
 from engine.geometry.vectors import Vec
 from engine.maps.tiled.fields import DETAILS, MAX_TILE_OFFSET, Fields, Properties
+from engine.maps.tiled.shapes import read_shapes, turned
 from engine.maps.tiled.sources import MapSources, PictureRef
 
 FLIP_X = 1 << 31
@@ -154,7 +155,6 @@ class Tile:
         frame = self.image if entry else None
         if entry is None or frame is None:
             return ()
-        from engine.maps.tiled.shapes import read_shapes, turned  # loaded on first use
 
         with errors_for(self.tileset.path):
             shapes = read_shapes(entry)

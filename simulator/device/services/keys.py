@@ -9,12 +9,12 @@ from engine.errors import InvalidValueError
 from engine.events import KEYBOARD
 from engine.geometry.vectors import Vec
 from engine.input.keys import ARROWS, PAD_BUTTONS, WASD, HeldKeys, KeyQueries, key_name
+from engine.layers.key_router import KeyRouter
 from engine.layers.state import LayerState
 from engine.runtime.runtime import Runtime
 from simulator.device.service import Data, EventType, Service
 
 if TYPE_CHECKING:
-    from engine.layers.key_router import KeyRouter
     from simulator.device.device import Device
     from simulator.device.launch_options import LaunchOptions
 
@@ -183,8 +183,6 @@ class Keys(Service):
 
     def _started(self) -> KeyRouter:
         if self._router is None:
-            from engine.layers.key_router import KeyRouter  # most games never get a key
-
             runtime = self.device.runtime
             assert runtime
             self._router = KeyRouter(runtime, runtime.deliveries)

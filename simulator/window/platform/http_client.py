@@ -45,7 +45,7 @@ class HttpClient:
             self._thread = None
 
     def _run(self) -> None:
-        import asyncio
+        import asyncio  # it takes 25 ms, and most games make no request
 
         loop = asyncio.new_event_loop()
         runner = threading.Thread(target=loop.run_forever, name="pocketsim requests", daemon=True)
