@@ -6,6 +6,7 @@ and a `BATCH` for each batch; and then every batch's records.
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
@@ -13,8 +14,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.frame.passes import QUAD, SOLID, Batch, Drawing, KeptTarget, Pass, Sampled, Target, Texture
+from engine.frame.passes import QUAD, ROTATED, SMOOTH, SOLID, Batch, Drawing, KeptTarget, Pass, Sampled, Target, Texture
 from engine.frame.placement import PixelBox, pixel_clip
 
 # OpenGL's names for the equation, the source's and the target's factors for colour, and the same two for alpha.
@@ -28,7 +30,11 @@ BLEND_STATES = {
     "add_white": ("FUNC_ADD", "ONE_MINUS_DST_ALPHA", "ONE", "ZERO", "ONE"),
     "remove_white": ("FUNC_REVERSE_SUBTRACT", "ONE_MINUS_DST_ALPHA", "ONE", "ZERO", "ONE"),
 }
-PROGRAMS = ("quads", "triangles")
+PROGRAMS = ("quads", "nearest_quads", "triangles")
+QUADS, NEAREST_QUADS, TRIANGLES = range(len(PROGRAMS))
+MANY_QUADS = 64  # with fewer, finding out that a batch needs no filtering would cost more than it saves
+QUAD_CORNERS = (0, 1, 3, 3, 2, 0)  # a quad's two triangles. A corner's first bit is across, and its second down
+RECORDS_A_CALL = 16_383  # so that a corner's index has 16 bits, and is never 65,535, which restarts a primitive
 ROW_TEXELS = 256  # the width of the texture that records are uploaded to, in texels of four words
 
 PASS = struct.Struct("<2I4B2I")  # width, height, background, the number of textures and the number of batches
@@ -56,10 +62,32 @@ def gpu_batches(render_pass: Pass) -> list[GPUBatch]:
     for batch in render_pass.batches if render_pass.is_opaque else _multiplying_over_white(render_pass):
         clip = pixel_clip(batch.clip, scale, render_pass.target.size)
         if clip[0] < clip[2] and clip[1] < clip[3]:
-            program = int(batch.primitives.itemsize != QUAD.itemsize)
-            matrix = [max(-_LARGEST, min(number * scale, _LARGEST)) for number in batch.matrix]
+            matrix = [number * scale for number in batch.matrix]
+            if not math.hypot(*matrix) < _LARGEST:
+                matrix = [max(-_LARGEST, min(number, _LARGEST)) for number in matrix]
+            program = _program(batch.primitives, matrix)
             result.append(GPUBatch(batch, program, _BLEND_NUMBERS[batch.blend], clip, matrix))
     return result
+
+
+def _program(primitives: NDArray[np.void], matrix: list[float]) -> int:
+    """The cheapest that draws them. Crisp quads need no filtering, nor do those with a texel to each pixel."""
+    if primitives.itemsize != QUAD.itemsize:
+        return TRIANGLES
+    if len(primitives) < MANY_QUADS:
+        return QUADS
+    kinds = primitives["flags"] & (SMOOTH | SOLID | ROTATED)
+    is_filtered = kinds & (SMOOTH | SOLID) == SMOOTH
+    if not np.count_nonzero(is_filtered):
+        return NEAREST_QUADS
+    across, skew_y, skew_x, down, _, _ = matrix
+    if skew_x or skew_y:
+        return QUADS
+    is_resampled = (primitives["rotation"] != 0) | (kinds != SMOOTH)
+    with np.errstate(all="ignore"):
+        is_resampled |= np.abs(primitives["width"] * across) != primitives["source"][:, 2]
+        is_resampled |= np.abs(primitives["height"] * down) != primitives["source"][:, 3]
+    return QUADS if np.count_nonzero(is_filtered & is_resampled) else NEAREST_QUADS
 
 
 def _multiplying_over_white(render_pass: Pass) -> Iterator[Batch]:

@@ -14,9 +14,18 @@ from numpy.typing import NDArray
 from pyglet import gl
 
 from engine.errors import PocketsimError
-from engine.frame.passes import Drawing, KeptTarget, Pass, Sampled, Target, Texture
-from simulator.render.gpu.encoding import BLEND_STATES, PROGRAMS, ROW_TEXELS, GPUBatch, Records, gpu_batches
-from simulator.render.gpu.shaders import OPENGL, shader_sources, vertices_of
+from engine.frame.passes import QUAD, Drawing, KeptTarget, Pass, Sampled, Target, Texture
+from simulator.render.gpu.encoding import (
+    BLEND_STATES,
+    PROGRAMS,
+    QUAD_CORNERS,
+    RECORDS_A_CALL,
+    ROW_TEXELS,
+    GPUBatch,
+    Records,
+    gpu_batches,
+)
+from simulator.render.gpu.shaders import OPENGL, RECORDS, shader_sources
 
 SWEEP_EVERY = 60  # draws; then the spare targets that none of them needed are deleted
 
@@ -47,8 +56,7 @@ class Offscreen:
     @contextmanager
     def bound(self, size: tuple[int, int]) -> Iterator[None]:
         """Make it the framebuffer that is drawn into, at this size, and then bind the earlier one again."""
-        earlier = gl.GLint()
-        gl.glGetIntegerv(gl.GL_DRAW_FRAMEBUFFER_BINDING, earlier)
+        earlier = _integer(gl.GL_DRAW_FRAMEBUFFER_BINDING)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
         try:
             if size != self.size:
@@ -58,7 +66,7 @@ class Offscreen:
             self.revision += 1
             yield
         finally:
-            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, earlier.value)
+            gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, earlier)
 
 
 class _Program:
@@ -74,12 +82,14 @@ class _Program:
                 f"The graphics driver refused the OpenGL 3.3 shaders ({error}). Update it, or run with --headless."
             ) from None
         self.id = self._linked.id
-        self.vertices = vertices_of(name)
+        self.draws_quads = RECORDS[name] == QUAD
+        self.record_words = RECORDS[name].itemsize // 4
         self.target = gl.glGetUniformLocation(self.id, b"target")
         self.first_word = gl.glGetUniformLocation(self.id, b"first_word")
         self.matrix = gl.glGetUniformLocation(self.id, b"matrix")
         gl.glUseProgram(self.id)
         gl.glUniform1i(gl.glGetUniformLocation(self.id, b"records"), 1)
+        gl.glUniform1f(gl.glGetUniformLocation(self.id, b"grid"), 2 ** _integer(gl.GL_SUBPIXEL_BITS))
 
 
 class _ReadyBatch(NamedTuple):
@@ -94,7 +104,7 @@ class GLRenderer:
     def __init__(self) -> None:
         self._programs = [_Program(name) for name in PROGRAMS]
         self._blend_states = [[getattr(gl, f"GL_{name}") for name in state] for state in BLEND_STATES.values()]
-        self._vertex_array = _generate(gl.glGenVertexArrays)  # empty, but a core context wants one
+        self._vertex_array = _vertex_array_of_quads()
         self._uploads: weakref.WeakKeyDictionary[Texture, tuple[int, int | None]] = weakref.WeakKeyDictionary()
         self._kept: weakref.WeakKeyDictionary[KeptTarget, Offscreen] = weakref.WeakKeyDictionary()
         self._targets: list[Offscreen] = []  # one for each pass but the last, reused by every frame
@@ -213,11 +223,16 @@ class GLRenderer:
             if before is None or state.clip != before.clip:
                 left, top, right, bottom = state.clip
                 gl.glScissor(left, top if top_first else height - bottom, right - left, bottom - top)
-            gl.glUniform1i(program.first_word, first_word)
             gl.glUniform2fv(program.matrix, 3, _Matrix(*state.matrix))
             for start, stop, name in runs:
                 gl.glBindTexture(gl.GL_TEXTURE_2D, name)
-                gl.glDrawArrays(gl.GL_TRIANGLES, start * program.vertices, (stop - start) * program.vertices)
+                for first in range(start, stop, RECORDS_A_CALL):
+                    count = min(stop - first, RECORDS_A_CALL)
+                    gl.glUniform1i(program.first_word, first_word + first * program.record_words)
+                    if program.draws_quads:
+                        gl.glDrawElements(gl.GL_TRIANGLES, count * len(QUAD_CORNERS), gl.GL_UNSIGNED_SHORT, None)
+                    else:
+                        gl.glDrawArrays(gl.GL_TRIANGLES, 0, count * 3)
             before = state
         gl.glDisable(gl.GL_SCISSOR_TEST)
 
@@ -226,6 +241,22 @@ def _generate(function: Callable[..., None]) -> int:
     name = gl.GLuint()
     function(1, name)
     return int(name.value)
+
+
+def _integer(name: int) -> int:
+    value = gl.GLint()
+    gl.glGetIntegerv(name, value)
+    return int(value.value)
+
+
+def _vertex_array_of_quads() -> int:
+    """It has no attributes, but only the indices by which a quad's two triangles share their four corners."""
+    vertex_array = _generate(gl.glGenVertexArrays)
+    indices = (4 * np.arange(RECORDS_A_CALL)[:, None] + QUAD_CORNERS).astype(np.uint16)
+    gl.glBindVertexArray(vertex_array)
+    gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, _generate(gl.glGenBuffers))
+    gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, indices.nbytes, indices.ctypes.data, gl.GL_STATIC_DRAW)
+    return vertex_array
 
 
 def _fill_texture(name: int, width: int, height: int, texels: int | bytes | None) -> None:

@@ -4,7 +4,7 @@
 // batches }`, with a key for each texture that its records refer to. encoding.py says what keys and batches are.
 /* global FROM_PYTHON -- the shaders, the blend states and the records' layout, which shaders.py puts before this */
 
-const { programs, blendStates, rowTexels, solid } = FROM_PYTHON;
+const { programs, blendStates, quadCorners, recordsACall, rowTexels, solid } = FROM_PYTHON;
 const PASS_WORDS = 5;
 const BATCH_WORDS = 14;
 const NO_TEXTURE = 0;
@@ -64,6 +64,12 @@ function textureRuns(records, { program, firstWord, count }) {
   }
   runs.push({ start, stop: count, texture });
   return runs;
+}
+
+// The indices by which each quad's two triangles share their four corners.
+function quadIndices() {
+  const each = quadCorners.length;
+  return new Uint16Array(recordsACall * each).map((_, at) => 4 * Math.floor(at / each) + quadCorners[at % each]);
 }
 
 export class Renderer {
@@ -160,11 +166,15 @@ export class Renderer {
       }
       const [left, top, right, bottom] = batch.clip;
       gl.scissor(left, output ? top : height - bottom, right - left, bottom - top);
-      gl.uniform1i(program.firstWord, batch.firstWord);
       gl.uniform2fv(program.matrix, batch.matrix);
       for (const { start, stop, texture } of runs[index]) {
         gl.bindTexture(gl.TEXTURE_2D, texture);
-        gl.drawArrays(gl.TRIANGLES, start * program.vertices, (stop - start) * program.vertices);
+        for (let first = start; first < stop; first += recordsACall) {
+          const count = Math.min(stop - first, recordsACall);
+          gl.uniform1i(program.firstWord, batch.firstWord + first * program.recordWords);
+          if (program.drawsQuads) gl.drawElements(gl.TRIANGLES, count * quadCorners.length, gl.UNSIGNED_SHORT, 0);
+          else gl.drawArrays(gl.TRIANGLES, 0, count * 3);
+        }
       }
     });
   }
@@ -242,6 +252,8 @@ export class Renderer {
     const linked = programs.map((program) => this.#link(program));
     if (linked.includes(null)) return false;
     gl.enable(gl.BLEND);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, quadIndices(), gl.STATIC_DRAW);
     // Without this, Safari rewrites every draw call to imitate OpenGL's choice of vertex for flat outputs.
     const provoking = gl.getExtension("WEBGL_provoking_vertex");
     provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
@@ -259,7 +271,7 @@ export class Renderer {
   }
 
   // Returns null if the context was lost meanwhile.
-  #link({ shaders, vertices }) {
+  #link({ shaders, drawsQuads, recordBytes }) {
     const { gl } = this;
     const linked = gl.createProgram();
     if (gl.isContextLost()) return null;
@@ -279,6 +291,14 @@ export class Renderer {
     const uniform = (name) => gl.getUniformLocation(linked, name);
     gl.useProgram(linked);
     gl.uniform1i(uniform("records"), 1);
-    return { linked, vertices, target: uniform("target"), firstWord: uniform("first_word"), matrix: uniform("matrix") };
+    gl.uniform1f(uniform("grid"), 2 ** gl.getParameter(gl.SUBPIXEL_BITS));
+    return {
+      linked,
+      drawsQuads,
+      recordWords: recordBytes / 4,
+      target: uniform("target"),
+      firstWord: uniform("first_word"),
+      matrix: uniform("matrix"),
+    };
   }
 }

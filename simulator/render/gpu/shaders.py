@@ -10,12 +10,12 @@ from importlib.resources import files
 
 from engine.frame.passes import QUAD, REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
 from engine.frame.placement import FAR, NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
-from simulator.render.gpu.encoding import BLEND_STATES, PROGRAMS, ROW_TEXELS
+from simulator.render.gpu.encoding import BLEND_STATES, PROGRAMS, QUAD_CORNERS, RECORDS_A_CALL, ROW_TEXELS
 
 OPENGL = "330 core"
 WEBGL = "300 es"
 
-RECORDS = {"quads": QUAD, "triangles": TRIANGLE}  # what each of PROGRAMS draws
+RECORDS = {"quads": QUAD, "nearest_quads": QUAD, "triangles": TRIANGLE}  # what each of PROGRAMS draws
 
 # For WebGL alone. OpenGL ignores precision, and GLSL 3.30 does not allow it for samplers.
 _PRECISIONS = [f"precision highp {name};" for name in ("float", "int", "sampler2D", "usampler2D")]
@@ -35,8 +35,9 @@ def byte_offsets(program: str) -> dict[str, int]:
 
 
 def shader_sources(version: str, program: str) -> dict[str, str]:
-    """The "vertex" and "fragment" shaders of one of PROGRAMS, for OPENGL or WEBGL. Its name is defined as a macro."""
-    lines = [f"#version {version}", f"#define {program.upper()}"]
+    """The "vertex" and "fragment" shaders of one of PROGRAMS, for OPENGL or WEBGL. Each word of its name is a macro."""
+    lines = [f"#version {version}"]
+    lines += [f"#define {word}" for word in program.upper().split("_")]
     if version == WEBGL:
         lines += _PRECISIONS
     lines.append(_CONSTANTS)
@@ -55,7 +56,7 @@ def module_source() -> str:
         programs.append(
             {
                 "shaders": shader_sources(WEBGL, program),
-                "vertices": vertices_of(program),
+                "drawsQuads": RECORDS[program] == QUAD,
                 "recordBytes": RECORDS[program].itemsize,
                 "offsets": byte_offsets(program),
             }
@@ -63,15 +64,12 @@ def module_source() -> str:
     constants = {
         "programs": programs,
         "blendStates": list(BLEND_STATES.values()),
+        "quadCorners": QUAD_CORNERS,
+        "recordsACall": RECORDS_A_CALL,
         "rowTexels": ROW_TEXELS,
         "solid": SOLID,
     }
     return f"const FROM_PYTHON = {json.dumps(constants)};\n{_read('renderer.js')}"
-
-
-def vertices_of(program: str) -> int:
-    """How many vertices a program makes of each record."""
-    return 6 if RECORDS[program] == QUAD else 3
 
 
 def _read(name: str) -> str:

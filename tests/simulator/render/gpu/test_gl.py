@@ -15,9 +15,10 @@ import pytest
 from engine import Canvas, Gradient, Rect, Sprite, render_image
 from engine.errors import PocketsimError
 from engine.frame.display_list import State
-from engine.frame.passes import BLEND_MODES, SOLID, KeptTarget, Pass, Target
+from engine.frame.passes import BLEND_MODES, ROTATED, SMOOTH, SOLID, KeptTarget, Pass, Target
 from engine.graphics.painter import Painter
 from engine.graphics.reference import rasterise
+from simulator.render.gpu.encoding import MANY_QUADS, NEAREST_QUADS, QUADS, RECORDS_A_CALL, gpu_batches
 from tests.simulator.render import in_gl, scenes
 from tests.simulator.render.in_browser import WebGLPage, chromium
 from tests.simulator.render.scenes import batch, quad, random_scene, scene
@@ -65,6 +66,57 @@ def test_axis_aligned_quads_match(draw):
 @pytest.mark.parametrize("make", [random_scene, scenes.random_mesh_scene])
 def test_rotated_quads_and_triangles_match(draw, make):
     assert np.mean([share_wrong(draw(frame), rasterise(frame)) for frame in map(make, range(40))]) < 0.003
+
+
+def crowd(seed, scale=1, last=()):
+    """Enough quads to be looked over for the cheaper program, none of which needs filtering, and then `last`."""
+    random = np.random.default_rng(seed)
+    quads = []
+    for _ in range(MANY_QUADS):
+        x, y = np.round(random.uniform(-5, 70, 2) * 4) / 4
+        width, height = random.choice([1, -1], 2) * (9, 6) / scale
+        quads.append(quad(x, y, box=(0, 0, width, height), source=(3, 2, 9, 6), flags=SMOOTH))
+        quads.append(quad(y, x, 90, (0, 0, 2.5, 7), color=(9, 200, 90, 150), flags=random.choice([0, SOLID, ROTATED])))
+    return scene([*quads, *last], scale=scale)
+
+
+@pytest.mark.parametrize("scale", [1, 2, 3])
+def test_a_batch_that_needs_no_filtering_has_the_cheaper_program_and_matches(draw, scale):
+    frame = crowd(scale, scale)
+    assert [each.program for each in gpu_batches(frame.passes[-1])] == [NEAREST_QUADS]
+    assert_close(draw(frame), rasterise(frame))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"rotation": 1},
+        {"box": (0, 0, 8.5, 8)},
+        {"box": (0, 0, 8, 7)},
+        {"box": (0, 0, 8, 4), "source": (0, 0, 8, 4), "flags": SMOOTH | ROTATED},
+    ],
+)
+def test_one_filtered_quad_keeps_its_batch_from_the_cheaper_program(fields):
+    frame = crowd(0, last=[quad(**{"flags": SMOOTH, **fields})])
+    assert [each.program for each in gpu_batches(frame.passes[-1])] == [QUADS]
+
+
+def test_a_run_too_long_for_one_draw_call_is_drawn_whole(draw):
+    count = 2 * RECORDS_A_CALL + 5
+    dots = [quad(at % 200, at // 200, box=(0, 0, 1, 1), source=(at % 40, at % 23, 1, 1)) for at in range(count)]
+    frame = scene(dots, size=(200, 170))
+    expected = np.zeros((170 * 200, 3), np.uint8)
+    expected[:count] = scenes.TEXTURES[0].texels[np.arange(count) % 23, np.arange(count) % 40, :3]
+    assert_close(draw(frame), expected.reshape(170, 200, 3))
+
+
+@pytest.mark.parametrize("stretch", [1, 2, 3, -2])
+def test_crisp_art_takes_the_same_texels_on_a_long_screen_when_pixels_lie_between_two(draw, stretch):
+    length = 2556 // abs(stretch)
+    texture = scenes.noise(4, length, alpha=255)
+    strip = quad(10.5, 2555.5 if stretch < 0 else 0.5, 0, (0, 0, 4 * stretch, length * stretch), (0, 0, 4, length))
+    frame = scene([strip], [texture], size=(24, 2556))
+    assert_close(draw(frame), rasterise(frame))
 
 
 def test_composites_drawn_images_gradients_and_smooth_edges_match(draw):
