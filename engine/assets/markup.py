@@ -12,11 +12,11 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from engine.assets.json_nesting import MAX_NESTING, load_json
 from engine.assets.limits import DecodeError, damaged, truncated
 from engine.files import decode_text
 
 MAX_ITEMS = 1 << 20  # elements, lists and dictionaries in one file; it may have twice as many attributes or keys
-MAX_NESTING = 256
 _COMMENT_MARKS = ("//", "/*", "#")
 _TRAILING_COMMA = re.compile(r",\s*[]}]")
 _PLIST_ROOT = re.compile(r"(?:<[?!][^<>]*>\s*){0,8}<plist[\s>]")
@@ -104,7 +104,7 @@ def _parse_json(text: str, max_items: int) -> object:
     _check_count(text.count("{") + text.count("["), max_items, "lists and dictionaries")
     _check_count(text.count(":"), 2 * max_items, "keys")
     try:
-        return json.loads(text)
+        return load_json(text)
     except RecursionError:
         raise NestingError() from None
     except ValueError as error:

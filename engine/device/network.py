@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Protocol, cast
 
+from engine.assets.json_nesting import load_json
 from engine.device.links import checked_url
 from engine.errors import InvalidValueError, UsageError, choose
 from engine.host import context
@@ -182,6 +183,8 @@ def _checked_headers(headers: object) -> dict[str, str]:
 
 def _parsed(text: str, subject: str, advice: str) -> Any:
     try:
-        return json_module.loads(text)
-    except (ValueError, RecursionError):
+        return load_json(text)
+    except RecursionError as error:
+        raise InvalidValueError(f"{subject} cannot be read as JSON: {error}.") from None
+    except ValueError:
         raise InvalidValueError(f"{subject} is not JSON: {text!r:.60}.{advice}") from None

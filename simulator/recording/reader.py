@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from engine.assets.json_nesting import load_json
 from engine.errors import InvalidValueError, PocketsimError, PocketsimWarning, choose
 from engine.events import FRAME_RATE
 from engine.files import PathLike, decode_text
@@ -288,7 +289,7 @@ def parse_line(text: str) -> dict[str, Any] | None:
             "with `pocketsim replay FILE --update`."
         )
     try:
-        values = json.loads(text)
+        values = load_json(text)
     except json.JSONDecodeError as error:
         kind = IncompleteLineError if _is_incomplete(text, error) else InvalidValueError
         raise kind(f"This is not valid JSON ({error.msg}: column {error.colno}). {_RULE}") from None

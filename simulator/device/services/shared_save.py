@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 import warnings
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from engine.assets.json_nesting import load_json
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.host.storage.plain import plain_copy, same
 from engine.runtime.game import Game
@@ -23,8 +23,8 @@ class NewerVersionError(Exception):
 
 
 def parse_save(text: str) -> dict[str, Any]:
-    """A save's keys, in lower case. Raises ValueError if it is damaged."""
-    document = json.loads(text)
+    """A save's keys, in lower case. Raises ValueError or RecursionError if it is damaged."""
+    document = load_json(text)
     document = {key.lower(): value for key, value in document.items()} if isinstance(document, dict) else {}
     version = str(document.get("version"))
     if re.fullmatch(r"\d{1,9}(\.\d+)*", version) and int(version.partition(".")[0]) > VERSION:

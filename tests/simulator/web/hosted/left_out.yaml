@@ -8,10 +8,6 @@ They start a process, which a browser cannot:
   - tests/engine/test_files.py::test_a_write_removes_the_draft_of_a_killed_process_and_no_other
   - tests/engine/text/test_unicode.py::test_plain_text_loads_no_unicode_library
 
-JSON that nests thousands deep uses up JavaScript's stack, which ends Python there:
-  - "tests/engine/assets/atlases/test_atlas.py::test_bad_atlases[[[[[[[[[[[[[[[[[[[[[[[[[-damaged]"
-  - "tests/engine/maps/tiled/test_refusals.py::test_too_much_is_refused_before_any_cell_or_object_is_read[groups or properties more than 32 deep]"
-
 It passes there, but takes too long, and the same test runs on a smaller screen:
   - "tests/engine/collision/test_in_a_game.py::test_a_sprite_is_solid_on_the_devices_own_pixels[iphone-4-2]"
 
