@@ -100,7 +100,7 @@ class BrowserReplayer:
         try:
             from playwright import sync_api  # an extra
         except ImportError:
-            raise NoBrowserError('A replay in a browser needs Playwright: pip install "pocketsim[browser]"') from None
+            raise NoBrowserError("A replay in a browser needs Playwright: pip install playwright") from None
         self._playwright = sync_api
         self._program = find_browser(program)
         self._builder_for = partial(
@@ -108,6 +108,7 @@ class BrowserReplayer:
             runtime_folder=runtime_folder,
             packages=packages,
             include=include,
+            with_previews=False,
             report=partial(print, file=sys.stderr),
         )
         # Playwright keeps an event loop running in its thread, which would break a suite's own asyncio tests.

@@ -23,7 +23,10 @@ Pixels = NDArray[np.uint8]
 def premultiply(pixels: Pixels) -> Pixels:
     """Straight RGBA to premultiplied, rounded to nearest."""
     result = pixels.copy()
-    result[..., :3] = (pixels[..., :3].astype(np.uint16) * pixels[..., 3:] + 127) // 255
+    alpha = np.ascontiguousarray(pixels[..., 3])
+    if alpha.min(initial=255) < 255:
+        for channel in range(3):  # numpy is slow along an axis as short as the channels'
+            result[..., channel] = (pixels[..., channel].astype(np.uint16) * alpha + 127) // 255
     return result
 
 

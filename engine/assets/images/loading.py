@@ -43,7 +43,7 @@ def decode_image(data: bytes, premultiplied: bool = False) -> Image:
 
     def decode() -> Image:
         stored = predecoded.images.get(digest)
-        image = decode_as_stored(data) if stored is None else predecoded.unpack_image(stored)
+        image = decode_as_stored(data) if stored is None else predecoded.unpack_image(stored.read_bytes())
         if premultiplied or image.premultiplied:
             return replace(image, pixels=unpremultiply(image.pixels), premultiplied=True)
         return image

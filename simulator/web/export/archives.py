@@ -4,33 +4,41 @@ from __future__ import annotations
 
 import hashlib
 import io
+import sys
 import tarfile
 import zipfile
 from collections.abc import Mapping
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 Files = dict[str, bytes]  # by path, with "/" between folders
 
 
-def pack(files: Mapping[str, bytes]) -> bytes:
-    """A ZIP archive of `files`."""
+def pack(files: Mapping[str, bytes], *, stored: str | tuple[()] = ()) -> bytes:
+    """A ZIP archive of `files`. Those whose paths start with `stored` are compressed already."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(
+                entry, files[name], zipfile.ZIP_STORED if name.startswith(stored) else zipfile.ZIP_DEFLATED
+            )
     return buffer.getvalue()
 
 
-def pack_xz(files: Mapping[str, bytes], *, quickly: bool = False) -> bytes:
-    """A .tar.xz archive of `files`: slow to make, but for code a third smaller than a ZIP."""
+def pack_zstd(files: Mapping[str, bytes], *, quickly: bool = False) -> bytes:
+    """A .tar.zst archive of `files`, for page/unpack.js. It is nearly as small as xz, and far quicker to unpack."""
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:xz", preset=1 if quickly else 6) as archive:
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as archive:
         for name in sorted(files, key=lambda name: (name.rpartition(".")[2], name)):
             entry = tarfile.TarInfo(name)
             entry.size = len(files[name])
             archive.addfile(entry, io.BytesIO(files[name]))
-    return buffer.getvalue()
+    return zstd.compress(buffer.getvalue(), level=16 if quickly else 19)
 
 
 def unpack(data: bytes) -> Files:

@@ -13,7 +13,10 @@ setFlagsFromString("--liftoff-only");
 const [folder, part] = process.argv.slice(2);
 try {
   const { loadPyodide } = await import(pathToFileURL(join(folder, "pyodide.mjs")));
-  const pyodide = await loadPyodide({ indexURL: folder, env: { PART: part } });
+  // The columns that tracebacks underline would add a tenth to the download.
+  const pyodide = await loadPyodide({ indexURL: folder, env: { PART: part, PYTHONNODEBUGRANGES: "1" } });
+  const modules = pyodide.runPython("import sys, compression.zstd; ' '.join(sys.modules)");
+  pyodide.FS.writeFile("boot.txt", modules);
   const packages = new Uint8Array(readFileSync(join(folder, "packages.zip")));
   pyodide.unpackArchive(packages, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
   pyodide.runPython(readFileSync(new URL("compile_bytecode.py", import.meta.url), "utf8"));

@@ -1,6 +1,7 @@
 """A script for Pyodide: writes bytecode.zip, with the bytecode of the part that PART names.
 
-Entries under standard/ belong in the standard library's archive, and those under packages/ in site-packages.
+Entries under standard/ belong in the standard library's archive, and those under packages/ in site-packages. boot.txt
+names the modules that Pyodide had imported before this script.
 """
 
 import importlib
@@ -11,13 +12,14 @@ import sys
 import zipfile
 from pathlib import Path
 
-# What pocketsim imports as a game starts. Bytecode is larger than its source, so only these modules and those that
-# they import are compiled. Any other still works, and is compiled by the page if it is imported.
+# What pocketsim imports, as a game starts or in play. Bytecode is larger than its source, so only these modules and
+# those that they import are compiled. Any other still works, and is compiled by the page if it is imported.
 COMMON = """
-    array ast base64 bisect collections.abc contextlib contextvars copy ctypes dataclasses datetime enum fnmatch
-    functools hashlib importlib.machinery importlib.util inspect json linecache numbers pathlib pickle platform random
-    re reprlib struct sysconfig tarfile tempfile threading traceback typing warnings weakref xml.etree.ElementTree
-    xml.parsers.expat numpy numpy.random numpy.typing uharfbuzz yaml
+    array ast base64 bisect calendar collections.abc colorsys contextlib contextvars copy ctypes dataclasses datetime
+    encodings.cp437 encodings.utf_8_sig enum fnmatch functools gettext hashlib importlib.machinery importlib.util
+    inspect json linecache numbers pathlib pickle platform plistlib random re reprlib struct sysconfig tempfile
+    threading traceback typing urllib.parse warnings weakref xml.etree.ElementTree xml.parsers.expat
+    numpy numpy.random numpy.typing uharfbuzz uniseg.graphemecluster uniseg.linebreak yaml
 """.split()  # noqa: SIM905
 
 PACKAGES = Path(site.getsitepackages()[0])
@@ -25,6 +27,7 @@ PACKAGES = Path(site.getsitepackages()[0])
 
 def compile_runtime(output: zipfile.ZipFile) -> None:
     """The commonly imported modules of the standard library and the wheels. Their bytecode replaces their source."""
+    output.write("boot.txt")
     for name in COMMON:
         importlib.import_module(name)
     standard = Path(next(entry for entry in sys.path if entry.endswith(".zip")))

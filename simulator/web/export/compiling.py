@@ -25,7 +25,7 @@ from simulator.web.export.archives import Files
 Part = Literal["runtime", "pocketsim"]
 
 _HERE = Path(__file__).parent
-_RECIPE = ("compiling.py", "compile.mjs", "compile_bytecode.py")
+_RECIPE = ("archives.py", "compiling.py", "compile.mjs", "compile_bytecode.py")
 _DESCRIPTIONS = {"runtime": "Python and numpy", "pocketsim": "pocketsim"}
 _CACHED_BUILDS = 8  # of each part
 _CACHED_MODULES = 2000
@@ -33,7 +33,10 @@ _BYTECODE_TAG = f"cpython-{runtime.PYTHON_VERSION.replace('.', '')}"
 
 
 def compiled_archives(part: Part, packages: Files, runtime_files: Files, report: Callable[[str], None]) -> Files:
-    """`packages` with their bytecode as a .tar.xz, under "packages". The runtime also has its "standard" ZIP.
+    """`packages` with their bytecode, under "packages", as a .tar.zst of Python's library folder.
+
+    The runtime also has two ZIPs of the standard library. "standard" is all of it. "boot" is what Pyodide needs
+    before it can unpack the rest, which is in the tar.
 
     Each version of the inputs is built once. Processes that share the cache wait for the one that builds it.
     """
@@ -63,14 +66,27 @@ def compiled_archives(part: Part, packages: Files, runtime_files: Files, report:
             if part == "runtime" or node:  # that Node.js is missing is said once
                 report(f"{error} The site will work, but will take longer to start.")
             bytecode = {}
-        files = _with_bytecode(packages, bytecode, "packages/")
-        built = {"packages": archives.pack_xz(files, quickly=part == "pocketsim")}
-        if part == "runtime":
-            standard = archives.unpack(runtime_files["python_stdlib.zip"])
-            built["standard"] = archives.pack(_with_bytecode(standard, bytecode, "standard/"))
+        built = _archives_of(part, packages, bytecode, runtime_files)
         if bytecode or node is None:
             _write_cached(cached, built)
         return built
+
+
+def _archives_of(part: Part, packages: Files, bytecode: Files, runtime_files: Files) -> Files:
+    files = {f"site-packages/{name}": data for name, data in _with_bytecode(packages, bytecode, "packages/").items()}
+    if part == "pocketsim":
+        return {"packages": archives.pack_zstd(files, quickly=True)}
+    standard = _with_bytecode(archives.unpack(runtime_files["python_stdlib.zip"]), bytecode, "standard/")
+    boot_modules = set(bytecode.get("boot.txt", b"").decode().split())
+    boot = {}
+    for name, data in standard.items():
+        top_level = name.partition("/")[0].partition(".")[0]  # a package lies in one place
+        is_rare_encoding = top_level == "encodings" and name.endswith(".py")  # page/unpack.js finds these
+        if not boot_modules or (top_level in boot_modules and not is_rare_encoding):
+            boot[name] = data
+        else:
+            files[name] = data
+    return {"packages": archives.pack_zstd(files), "standard": archives.pack(standard), "boot": archives.pack(boot)}
 
 
 def _read_cached(path: Path) -> Files | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 import string
+import sys
 import unicodedata
 import zlib
 from collections.abc import Iterable
@@ -40,7 +41,7 @@ def prepare_fonts(files: Files, strings: Iterable[str], subset: bool) -> tuple[F
     With `subset`, each keeps the characters of `strings`, which are those in the code, and of the game's data.
     """
     fonts = {name: data for name, data in files.items() if has_suffix(name, _SUFFIXES)}
-    kept = _characters_in(files, strings) if subset and fonts else set()
+    kept = characters_in(files, strings) if subset and fonts else set()
     costs = []
     for name, original in fonts.items():
         full_download = len(zlib.compress(original))
@@ -54,8 +55,17 @@ def prepare_fonts(files: Files, strings: Iterable[str], subset: bool) -> tuple[F
     return fonts, costs
 
 
-def _characters_in(files: Files, strings: Iterable[str]) -> set[str]:
-    """Also in the other letter case, and both composed and decomposed, since a game may draw them so."""
+def characters_of_fonts(files: Files) -> set[str]:
+    """What the TrueType fonts among `files` can draw."""
+    fonts = [data for name, data in files.items() if has_suffix(name, _SUFFIXES)]
+    return {chr(code) for font in fonts for code in hb.Face(font).unicodes if code <= sys.maxunicode}
+
+
+def characters_in(files: Files, strings: Iterable[str]) -> set[str]:
+    """The characters of `strings` and of the data among `files`.
+
+    They are also given in the other letter case, and both composed and decomposed, since a game may draw them so.
+    """
     texts = [_ALWAYS_KEPT, *strings]
     for name, data in files.items():
         if not has_suffix(name, MEDIA_SUFFIXES):

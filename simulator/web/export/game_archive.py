@@ -27,11 +27,14 @@ from simulator.web.export.archives import Files
 from simulator.web.export.art_files import is_media
 from simulator.web.export.fonts import FontCost, prepare_fonts
 from simulator.web.export.game_files import FileChooser, describe_left_out, read
+from simulator.web.export.previews import Previews, draw_previews
+from simulator.web.export.right_to_left import bidi_files, bidi_license, may_need_bidi
 from simulator.web.export.starter_art import starter_files
 from simulator.web.export.time_zones import zone_files
 
 _GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
 _MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES}
+_PICTURE_STAND_IN = "The export has put the pixels of this picture in its images folder. The original was {}.\n"
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class PackedGame:
     uses_motion: bool
     notes: list[str]  # lines on what was left out
     fonts: list[FontCost]
+    previews: Previews
+    licenses: Files  # of the libraries in the archive
 
 
 def pack_game(
@@ -55,12 +60,14 @@ def pack_game(
     *,
     may_crash: bool = False,
     subset_fonts: bool = False,
+    with_previews: bool = False,
+    has_other_packages: bool = False,
 ) -> PackedGame:
     """Check and pack a game, and play it briefly from what is packed.
 
     `packages` are the top-level modules that the site will have. With `may_crash`, a game that fails even with all
     of its files is packed all the same, for the page to show its error. `subset_fonts` cuts fonts down to the
-    characters that the game holds.
+    characters that the game holds. A game that `has_other_packages` may read any file and draw any text through them.
     """
     chooser = FileChooser(file.path, include, bundled=file.bundled)
     sources = chooser.sources
@@ -89,24 +96,31 @@ def pack_game(
         names[name] = path
         originals[name] = read(path)
     notes = describe_left_out(selection.left_out, file.folder)
-    if not played.error and (error := trial.play_packed(originals, main, {*paths, *played.opened, *played.assets})):
+    out_of_reach = {*paths, *played.opened, *played.assets}
+    if not played.error and (error := trial.play_packed(originals, main, out_of_reach)):
         raise ExportError(
             "\n".join([f"{file.name} fails when it is played from the packed files alone.", error, *notes])
         )
+    previews = Previews({}, [])
+    if with_previews:
+        previews = draw_previews(originals, main, out_of_reach, game.size, game.orientations, sources.names)
 
     contents: Files = {}
     page_sounds = {}
-    sound_digests = {}
+    original_digests = {}  # of the files that are replaced, as a recording holds them
     for name, path in names.items():
         data = originals[name]
-        contents[f"game/{name}"] = data
+        published = data
+        digest = content_digest(data)
         if path.suffix.lower() not in SOUND_SUFFIXES:
-            contents |= {f"images/{key}": image for key, image in _decoded(path, content_digest(data)).items()}
-        elif converted := _converted(path, content_digest(data)):
-            sound, facts = converted
-            contents[f"game/{name}"] = facts
-            sound_digests[Path(os.path.relpath(root / name, file.folder)).as_posix()] = digest_of(path)
-            target = f"sounds/{content_digest(data)}{sound.suffix}"
+            images = dict(_decoded(path, digest))
+            if digest in images and path not in selection.read_whole and not has_other_packages:
+                published = _PICTURE_STAND_IN.format(digest).encode()
+                images[content_digest(published)] = images.pop(digest)
+            contents |= {f"images/{key}": image for key, image in images.items()}
+        elif converted := _converted(path, digest):
+            sound, published = converted
+            target = f"sounds/{digest}{sound.suffix}"
             contents[target] = sound.data
             page_sounds[name] = {
                 "file": target,
@@ -114,6 +128,9 @@ def pack_game(
                 "margin": sound.margin,
                 "delay": sound.delay,
             }
+        contents[f"game/{name}"] = published
+        if published != data:
+            original_digests[Path(os.path.relpath(root / name, file.folder)).as_posix()] = digest_of(path)
     fonts, font_costs = prepare_fonts(originals, sources.strings, subset_fonts)
     contents |= {f"game/{name}": font for name, font in fonts.items()}
     mentioned = sources.names | sources.strings
@@ -124,20 +141,26 @@ def pack_game(
         "size": game.size,
         "orientations": game.orientations,
         "uses_gyroscope": not mentioned.isdisjoint(_GYROSCOPE_NAMES),
-        "sound_digests": sound_digests,
+        "original_digests": original_digests,
     }
     contents |= zone_files(mentioned)
+    licenses: Files = {}
+    if has_other_packages or may_need_bidi(originals, sources.strings, sources.names):
+        contents |= bidi_files()
+        licenses |= bidi_license()
     contents["settings.json"] = json.dumps(settings).encode()
     uses_motion = not mentioned.isdisjoint(_MOTION_NAMES)
     return PackedGame(
         game=game,
         files=names,
         folder=posixpath.dirname(f"game/{main}"),
-        archive=archives.pack(contents),
+        archive=archives.pack(contents, stored="images/"),
         sounds=page_sounds,
         uses_motion=uses_motion,
         notes=notes,
         fonts=font_costs,
+        previews=previews,
+        licenses=licenses,
     )
 
 

@@ -41,6 +41,7 @@ class Selection:
     files: list[Path]
     left_out: dict[Path, str]
     problems: list[str]  # with art whose own files could not all be found
+    read_whole: set[Path]  # those whose own bytes the game or the engine may need, and not only their pixels
 
 
 def walk(folder: Path, *, is_assets: bool = False) -> Iterator[Path]:
@@ -124,7 +125,14 @@ class FileChooser:
                 f"Move out what it does not use: the largest is {largest}."
             )
         left_out = {path: reason for path, reason in self._left_out.items() if path not in chosen}
-        return Selection(sorted(chosen), left_out, list(dict.fromkeys(self._problems)))
+        problems = list(dict.fromkeys(self._problems))
+        return Selection(sorted(chosen), left_out, problems, self._read_whole(chosen, trial))
+
+    def _read_whole(self, chosen: set[Path], trial: TrialPlay) -> set[Path]:
+        """The engine reads a loose picture that has been packed, to see that it has not changed since."""
+        opened = matcher(nfc(name) for name in self.sources.opened_names)
+        named = {path for path in chosen if opened.fullmatch(nfc(path.name))}
+        return named | trial.opened | self._art.replaced(chosen).keys()
 
     def _catalogues(self) -> set[Path]:
         """The compiled translations of every language, since a trial opens only one."""

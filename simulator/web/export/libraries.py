@@ -26,12 +26,10 @@ _ENTRY_FOR_RUN = "simulator.cli.from_python"  # for games that end with simulato
 _LEFT_OUT = re.compile(
     r"numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
 )
-# Copied from this environment.
 # `from numpy import *` imports numpy.f2py, for which a folder is enough.
 _EMPTY_F2PY = {"numpy/f2py/README": b"This tool is left out of the site.\n"}
-PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer", "uniseg": "uniseg", "bidi": "python-bidi"}
-# python-bidi's package imports its Rust extension, which has no build for a browser. The engine uses only the rest.
-_REPLACED = {"bidi/__init__.py": b"", "bidi/wrapper.py": b""}
+# Copied from this environment.
+PURE_PYTHON = {"yaml": "PyYAML", "charset_normalizer": "charset-normalizer", "uniseg": "uniseg"}
 
 
 class Libraries(NamedTuple):
@@ -49,7 +47,7 @@ def build_libraries(runtime_files: Files, report: Callable[[str], None] = print)
     """
     packages: Files = {}
     for module in PURE_PYTHON:
-        packages |= _sources_of(module)
+        packages |= installed_sources(module)
     for name in runtime.WHEELS:
         packages |= installed_files(runtime_files[name])
     ours = our_files()
@@ -60,9 +58,9 @@ def build_libraries(runtime_files: Files, report: Callable[[str], None] = print)
     quick_to_start = runtime_files | {"python_stdlib.zip": built_runtime["standard"]}
     built_ours = compiled_archives("pocketsim", ours | _EMPTY_F2PY, quick_to_start, report)
     archives = {
-        "standard.zip": built_runtime["standard"],
-        "libraries.tar.xz": built_runtime["packages"],
-        "pocketsim.tar.xz": built_ours["packages"],
+        "standard.zip": built_runtime["boot"],
+        "libraries.tar.zst": built_runtime["packages"],
+        "pocketsim.tar.zst": built_ours["packages"],
     }
     return Libraries(archives, licenses)
 
@@ -133,18 +131,23 @@ def _is_license(name: str) -> bool:
 
 
 def _licenses(packages: Files) -> Files:
-    files = dict(packages)
+    files = licenses_in(packages)
     for distribution in ("pocketsim", *PURE_PYTHON.values()):
-        listed = metadata.files(distribution) or []
-        folder = f"{distribution.replace('-', '_')}.dist-info"
-        files |= {f"{folder}/{path.name}": path.read_binary() for path in listed if _is_license(path.name)}
+        files |= installed_license(distribution)
     ours = {path.name: path.read_bytes() for path in (_HERE / "licenses").iterdir()}
-    return licenses_in(files) | ours | {"roboto.txt": packages["engine/text/fonts/LICENSE"]}
+    return files | ours | {"roboto.txt": packages["engine/text/fonts/LICENSE"]}
 
 
-def _sources_of(module: str) -> Files:
+def installed_license(distribution: str) -> Files:
+    """The licence of a distribution in this environment, as `licenses_in` gives it."""
+    listed = metadata.files(distribution) or []
+    folder = f"{distribution.replace('-', '_')}.dist-info"
+    return licenses_in({f"{folder}/{path.name}": path.read_binary() for path in listed if _is_license(path.name)})
+
+
+def installed_sources(module: str) -> Files:
+    """The source files of a package in this environment."""
     spec = find_spec(module)
     assert spec and spec.origin
     folder = Path(spec.origin).parent
-    sources = {f"{module}/{path.name}": path.read_bytes() for path in folder.glob("*.py")}
-    return {name: _REPLACED.get(name, source) for name, source in sources.items()}
+    return {f"{module}/{path.name}": path.read_bytes() for path in folder.glob("*.py")}

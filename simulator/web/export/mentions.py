@@ -14,6 +14,7 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-0-9.]*[sdi]")
 _JOINING_CALLS = {"join", "joinpath", "Path", "PurePath", "glob", "rglob"}
 _PATH_METHODS = {"open", "read_text", "read_bytes"}
 _READING_CALLS = {"asset_path", "load", "loadtxt", "genfromtxt", "fromfile", "ZipFile", "connect", *_PATH_METHODS}
+_OTHER_FILE_CALLS = {"stat", "getsize", "copyfile", "copy2", "FileIO", "memmap"}
 _NAME_KEYWORDS = {"file", "fname", "name"}
 _MAX_LENGTH = 200
 _MAX_STARS = 4
@@ -43,17 +44,31 @@ def module_patterns(tree: ast.AST) -> Iterator[str]:
 
 def opens_computed_name(tree: ast.AST) -> bool:
     """Whether the code reads a file whose name it does not spell out in the call."""
+    return any("*" in name for name in _names_passed_to(_READING_CALLS, tree))
+
+
+def opened_names(tree: ast.AST) -> Iterator[str]:
+    """Patterns of the names of the files whose own bytes or size the code may use."""
+    yield from _names_passed_to(_READING_CALLS | _OTHER_FILE_CALLS, tree)
+    called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and _called(node) in _READING_CALLS:
+        is_reader = getattr(node, "id", None) == "open" or getattr(node, "attr", None) in ("read_bytes", "getsize")
+        if is_reader and id(node) not in called:  # as in map(open, paths)
+            yield "*"
+
+
+def _names_passed_to(calls: set[str], tree: ast.AST) -> Iterator[str]:
+    """For each call, the file's name without its folder, or a star if not even its extension is spelled out."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and _called(node) in calls:
             named = [*node.args[:1], *(keyword.value for keyword in node.keywords if keyword.arg in _NAME_KEYWORDS)]
-            if isinstance(node.func, ast.Attribute) and _called(node) in _PATH_METHODS:
+            if isinstance(node.func, ast.Attribute) and _called(node) in _PATH_METHODS | {"stat"}:
                 named.append(node.func.value)
             elif _called(node) == "load" and ast.unparse(node.func) not in ("np.load", "numpy.load"):
                 continue  # json.load and its like take a file that is open already
-            names = (_spelled(each).rpartition("/")[2] for each in named)
-            if not any(re.fullmatch(r"[^*]*\.\w+", name) for name in names):
-                return True
-    return False
+            names = [_spelled(each).replace("\\", "/").rpartition("/")[2] for each in named]
+            with_extension = [name for name in names if re.fullmatch(r".*\.\w+", name)]
+            yield min(with_extension, key=lambda name: name.count("*"), default="*")
 
 
 def matcher(patterns: Iterable[str]) -> re.Pattern[str]:

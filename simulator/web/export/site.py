@@ -30,7 +30,7 @@ from simulator.web.export.wheels import load_packages
 _PAGE = Path(__file__).parent.with_name("page")
 _LARGE_LIBRARY_BYTES = 8_000_000  # Chrome will not compile more during an import, so the page loads these ahead
 _NOT_MODULES = ("start.js", "service-worker.js")
-_BUILT_IN = ("engine", "simulator", "numpy", "uharfbuzz", *PURE_PYTHON)
+_BUILT_IN = ("engine", "simulator", "numpy", "uharfbuzz", "bidi", *PURE_PYTHON)
 
 MEDIA_TYPES = {
     ".html": "text/html",
@@ -39,8 +39,9 @@ MEDIA_TYPES = {
     ".txt": "text/plain",
     ".wasm": "application/wasm",
     ".webmanifest": "application/manifest+json",
-    ".xz": "application/x-xz",
+    ".webp": "image/webp",
     ".zip": "application/zip",
+    ".zst": "application/zstd",
 }
 
 SIZES = (180, 192, 512)  # iOS takes the first, and Android the others
@@ -62,7 +63,8 @@ class SiteBuilder:
     """Fetches and prepares what does not change with the game's files, so that `build` is quick to repeat.
 
     `runtime_folder` replaces the download. `packages` are requirements or wheel files, and `include` glob patterns
-    of more files to pack. A `development` site talks to `pocketsim serve`, and is not kept for offline use.
+    of more files to pack. A `development` site talks to `pocketsim serve`, and is not kept for offline use. It has
+    no pictures of the first frame, which would delay each reload.
     """
 
     def __init__(
@@ -75,6 +77,7 @@ class SiteBuilder:
         icon: Path | None = None,
         subset_fonts: bool = False,
         development: bool = False,
+        with_previews: bool = True,
         report: Callable[[str], None] = print,
     ) -> None:
         self.game = game
@@ -82,6 +85,7 @@ class SiteBuilder:
         self._icon = icon
         self._subset_fonts = subset_fonts
         self._development = development
+        self._with_previews = with_previews and not development
         fetched = runtime.load_runtime(runtime_folder, report)
         libraries = build_libraries(fetched, report)
         extra = load_packages(packages)
@@ -108,6 +112,8 @@ class SiteBuilder:
             self._include,
             may_crash=self._development,
             subset_fonts=self._subset_fonts,
+            with_previews=self._with_previews,
+            has_other_packages="packages.zip" in self._archives,
         )
         title = str(packed.game.title or self.game.name)
         beside = (self.game.folder / "icon.png", (packed.game.assets or self.game.folder / "assets") / "icon.png")
@@ -126,6 +132,7 @@ class SiteBuilder:
             role: {"path": path, "size": len(files[path]), "keep": self._development and role != "game"}
             for role, path in downloads.items()
         }
+        previews = _add_folder(files, "previews", packed.previews.pictures)
         settings = {
             "name": self.game.name,
             "save": {"id": packed.game.id, "title": title, "source": _source_of(self.game)},
@@ -136,9 +143,10 @@ class SiteBuilder:
             "largeLibraries": self._large_libraries,
             "sounds": packed.sounds,
             "usesMotion": packed.uses_motion,
+            "previews": [page | {"picture": previews + page["picture"]} for page in packed.previews.pages],
         }
         version = self._add_page(files, title, picture, packed.game.orientations, settings)
-        files |= {f"licenses/{name}": text for name, text in self._licenses.items()}
+        files |= {f"licenses/{name}": text for name, text in (self._licenses | packed.licenses).items()}
         return Site(files, version, packed.files, packed.notes, packed.fonts)
 
     def build_error(self, message: str) -> Site:
@@ -162,10 +170,13 @@ class SiteBuilder:
             sizes = json.dumps({path: len(data) for path, data in files.items()}, indent=2)
             constants = f'const VERSION = "{version}";\nconst FILES = {sizes};\n\n'
             files["service-worker.js"] = constants.encode() + page["service-worker.js"]
+        # Otherwise each level of imports would cost a round trip before the large downloads could start.
+        scripts = [path for path in files if path.startswith(app)]
         values = {
             "title": html.escape(title),
             "icon": f"{icons}192.png",
             "apple_icon": f"{icons}180.png",
+            "preloads": "\n".join(f'<link rel="modulepreload" href="{path}">' for path in scripts),
             "style": page["style.css"].decode(),
             "script": page["start.js"].decode(),
             "settings": json.dumps(settings | {"version": version}).replace("<", "\\u003c"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simulator.web.errors import ExportError
-from simulator.web.export.mentions import module_patterns, opens_computed_name, path_patterns
+from simulator.web.export.mentions import module_patterns, opened_names, opens_computed_name, path_patterns
 
 _BROWSER_MODULES = frozenset({"js", "pyodide", "pyodide_js", "compression", "annotationlib", "tomllib"})
 _NO_PROCESSES = "a browser cannot start processes"
@@ -113,6 +113,7 @@ class Sources:
         self.strings: set[str] = set()
         self.paths: set[str] = set()  # glob patterns
         self.opens_computed_names = False
+        self.opened_names: set[str] = set()  # glob patterns, without folders
         self.withheld: set[Path] = set()
         self._imports: list[Import] = []
         self._add(main, optional=False)
@@ -159,12 +160,13 @@ class Sources:
         for node in ast.walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 self.strings.add(node.value)
-            for key in ("id", "attr", "name"):
+            for key in ("id", "attr", "name", "module"):
                 name = getattr(node, key, None)
                 if isinstance(name, str):
-                    self.names.add(name)
+                    self.names.update(name.split("."))
         self.paths.update(path_patterns(tree))
         self.opens_computed_names |= opens_computed_name(tree)
+        self.opened_names.update(opened_names(tree))
         for statement, is_guarded in _imports_in(tree, False):
             for module in _modules_of(statement):
                 parts = tuple(module.split("."))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import site
 import subprocess
 import sys
 import tempfile
 import zoneinfo
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
@@ -45,20 +46,7 @@ def play(main: Path, absent: Iterable[Path] = ()) -> TrialPlay:
     with tempfile.TemporaryDirectory(prefix="pocketsim-") as folder:
         report = Path(folder, "report.json")
         request = {"main": str(main), "absent": [str(path) for path in absent], "report": str(report)}
-        # Not the working folder, from which it could import a module that was left out.
-        search_path = [entry for entry in map(os.path.abspath, sys.path) if entry != os.getcwd()]
-        search_path.append(str(Path(__file__).parents[3]))
-        try:
-            process = subprocess.run(
-                [sys.executable, "-B", "-m", __name__],
-                input=json.dumps(request).encode(),
-                capture_output=True,
-                cwd=folder,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
-                timeout=_TIMEOUT_SECONDS,
-            )
-        except subprocess.TimeoutExpired:
-            raise ExportError(f"{main} did not play {FRAMES} frames in {_TIMEOUT_SECONDS} seconds.") from None
+        process = run_module(__name__, request, Path(folder))
         if not report.exists():
             return TrialPlay(
                 f"Python ended with status {process.returncode}.\n{process.stderr.decode(errors='replace')}"
@@ -70,16 +58,41 @@ def play(main: Path, absent: Iterable[Path] = ()) -> TrialPlay:
 
 def play_packed(files: Mapping[str, bytes], main: str, originals: Iterable[Path]) -> str | None:
     """Play a game from `files` alone, with its `originals` out of reach. Returns its error, if any."""
+    with packed_copy(files) as folder:
+        error = play(folder / main, originals).error
+        return error and error.replace(os.path.join(folder, ""), "").replace(str(folder), "the game's folder")
+
+
+@contextmanager
+def packed_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """A folder that holds `files`, alone in a temporary one."""
     with tempfile.TemporaryDirectory(prefix="pocketsim-") as temporary:
         folder = Path(temporary).resolve() / "game"
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        error = play(folder / main, originals).error
-        return error and error.replace(os.path.join(folder, ""), "").replace(str(folder), "the game's folder")
+        yield folder
 
 
-class _FileWatcher:
+def run_module(module: str, request: dict[str, Any], folder: Path) -> subprocess.CompletedProcess[bytes]:
+    """Run a module of ours that plays the game `request["main"]`. It starts in `folder`, and reads the request."""
+    # Not the working folder, from which it could import a module that was left out.
+    search_path = [entry for entry in map(os.path.abspath, sys.path) if entry != os.getcwd()]
+    search_path.append(str(Path(__file__).parents[3]))
+    try:
+        return subprocess.run(
+            [sys.executable, "-B", "-m", module],
+            input=json.dumps(request).encode(),
+            capture_output=True,
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(search_path)},
+            timeout=_TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise ExportError(f"{request['main']} did not play {FRAMES} frames in {_TIMEOUT_SECONDS} seconds.") from None
+
+
+class FileWatcher:
     """An audit hook that notes the files that are read, and hides those that a browser would not have."""
 
     def __init__(self, absent: Iterable[str]) -> None:
@@ -118,7 +131,7 @@ def _main() -> None:
     request = json.load(sys.stdin)
     main = Path(request["main"])
     os.chdir(main.parent)
-    watcher = _FileWatcher(request["absent"])
+    watcher = FileWatcher(request["absent"])
     sys.addaudithook(watcher)
     report: dict[str, Any] = {"files": {}}
     session = Session(GameFile(main, main.stem), device="iphone-4", limits="off", record=False)
@@ -149,7 +162,15 @@ def _library_folders(main: Path) -> list[Path]:
     files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
     packages = {Path(file).parent for file in files if file}
     packages.update(map(Path, zoneinfo.TZPATH))
-    return [folder for folder in packages if not main.is_relative_to(folder) and main.parent not in folder.parents]
+    # Below the game's folder, a module is the game's own, unless a virtual environment or pocketsim lies there.
+    ours = Path(__file__).parents[3]
+    installed = [*map(Path, site.getsitepackages()), Path(os.__file__).parent, ours / "engine", ours / "simulator"]
+    folders = []
+    for folder in packages:
+        is_installed = any(folder.is_relative_to(place) and not main.is_relative_to(place) for place in installed)
+        if not main.is_relative_to(folder) and (is_installed or main.parent not in folder.parents):
+            folders.append(folder)
+    return folders
 
 
 if __name__ == "__main__":

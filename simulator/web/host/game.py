@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -31,9 +32,10 @@ from simulator.session.watchdog import StuckFrameError
 from simulator.web.errors import BrowserReplayError
 from simulator.web.host.browser import Browser, Page, PagePlacement, browser_profile, place, screen_values
 from simulator.web.host.ends import PageEnds
+from simulator.web.host.json_guard import guard_json
 from simulator.web.host.keys import PageKeys
 from simulator.web.host.saves import BrowserStore, Traits
-from simulator.web.host.system import visit_settings
+from simulator.web.host.system import PACKAGES_FOLDER, visit_settings
 from simulator.web.host.text_input import PageTyping
 
 _MAX_RATE = SENSORS["gyroscope"].fields["x"].high
@@ -47,7 +49,11 @@ class BrowserGame:
         self._browser = browser
         settings = json.loads((self._folder / "settings.json").read_bytes())
         self._settings = settings
-        predecoded.images.update({path.name: path.read_bytes() for path in self._folder.glob("images/*")})
+        predecoded.images.update({path.name: path for path in self._folder.glob("images/*")})
+        if (self._folder / PACKAGES_FOLDER).exists():
+            sys.path.append(str(self._folder / PACKAGES_FOLDER))
+        if sys.platform == "emscripten":
+            guard_json()
         warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
 
         known = json.loads(facts)
@@ -226,7 +232,7 @@ class BrowserGame:
         """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""
         header = self._session.recorder.header()
         file = self._file
-        files = {name: self._settings["sound_digests"].get(name, digest) for name, digest in header.files.items()}
+        files = {name: self._settings["original_digests"].get(name, digest) for name, digest in header.files.items()}
         game = file.reference if file.bundled else Path(file.path.name)
         frame_times = self._frame_times.snapshot() if with_frame_times else None
         return header_text(replace(header, game=game, files=files, frame_times=frame_times), file.folder)
@@ -260,8 +266,8 @@ class BrowserGame:
         silent_speaker = SpeakerEnd(measure=_sound_duration, identify=_sound_identity)
         playback = Playback(path, game=self._file, ends={"speaker": silent_speaker})
         listed = playback.recording.header.files
-        for name, digest in self._settings["sound_digests"].items():
-            if listed.get(name) == digest:  # the site has facts in the file's place, and that is no change
+        for name, digest in self._settings["original_digests"].items():
+            if listed.get(name) == digest:  # the site has a stand-in for the file, and that is no change
                 listed[name] = digest_of(self._file.folder / name)
         timer = _FrameTimer(lambda: self._browser.draw(self._encoder.encode(playback.session.current_frame())))
         length = playback.length if frames < 0 else min(frames, playback.length)

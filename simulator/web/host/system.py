@@ -14,6 +14,7 @@ from simulator.device.moments import zone_named
 from simulator.device.services.language import first_language
 
 ZONES_FILE = "zones.zip"  # in the archive of a game that uses local time
+PACKAGES_FOLDER = "packages"  # likewise, for a library that few games need
 
 
 def visit_settings(folder: Path, facts: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ import { LostContext } from "./lost-context.js";
 import { Motion } from "./motion.js";
 import { arrangeOverlay, showPrompt } from "./prompts.js";
 import { request, watchConnection } from "./network.js";
-import { GAME_FOLDER, startPython } from "./python.js";
+import { GAME_FOLDER, importHost, installGame, startPython } from "./python.js";
 import { Renderer, RendererError } from "./renderer.js";
 import { missingFeature } from "./safari.js";
 import { canvas, measurePage, placeCanvas, watchPage } from "./screen.js";
@@ -31,9 +31,15 @@ export async function start(settings, overlay, driven) {
   const server = settings.development ? new DevelopmentServer(overlay.notice) : null;
   server?.watch(settings.version);
   if (settings.error) throw new PageError("The game cannot be built. Fix it, and save.", settings.error);
+  // First, since making the sound and graphics contexts takes a while.
+  const downloads = downloadAll(settings.files, (done) => overlay.progress("Downloading…", done));
+  Promise.all(Object.values(downloads)).then(
+    () => overlay.progress("Starting…", 1),
+    () => {}, // `load` reports it
+  );
   const page = new GamePage(settings, overlay, server);
   try {
-    await page.load(driven);
+    await page.load(downloads, driven);
   } catch (error) {
     if (!page.crashed) page.print("stderr", `${error.message}\n${error.details ?? ""}`.trim());
     throw error;
@@ -67,20 +73,17 @@ class GamePage {
     this.#server?.print(stream, text);
   }
 
-  async load(driven) {
+  async load(downloads, driven) {
     const settings = this.#settings;
     this.#renderer = this.#makeRenderer();
     if (!window.WebAssembly) throw new PageError(missingFeature("WebAssembly", NO_WEBASSEMBLY));
-    const downloads = downloadAll(settings.files, (done) => this.#overlay.progress("Downloading…", done));
-    const downloaded = Promise.all(Object.values(downloads)).then(() => {
-      this.#overlay.progress("Starting…");
-      // After the downloads, so that the worker finds them in the browser's cache.
-      if (!settings.development) keepOffline();
-    });
-    const [pyodide] = await Promise.all([startPython(settings, downloads, this.print.bind(this)), downloaded]);
+    const downloaded = Promise.all(Object.values(downloads));
+    const started = startPython(settings, downloads, this.print.bind(this));
+    // The host is imported while the game may still be on its way.
+    const [pyodide, { BrowserGame }] = await Promise.all([started, started.then(importHost), downloaded]);
+    installGame(pyodide, await downloads.game, settings.folder);
     const read = (file) => pyodide.FS.readFile(`${GAME_FOLDER}/${file}`);
     this.#audio = new AudioOutput(this.#sound, settings.sounds, read, (text) => this.print("stderr", text));
-    const { BrowserGame } = pyodide.pyimport("simulator.web.host.game");
     signalRegularly(pyodide, pyodide.pyimport("simulator.session.watchdog").listen_for_signals());
     if (settings.usesMotion) await this.#motion.ask(this.#overlay, driven);
     this.#host = BrowserGame(GAME_FOLDER, this.#services(), this.#facts());
@@ -91,6 +94,8 @@ class GamePage {
     this.#advance(1);
     this.#followVisibility();
     requestAnimationFrame(this.#refresh);
+    // Last, so that the worker finds the files in the browser's cache, and does not delay the start.
+    if (!settings.development) keepOffline();
   }
 
   testInterface() {

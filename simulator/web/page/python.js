@@ -1,12 +1,13 @@
 // Starts Pyodide from the downloaded files, and installs the libraries and the game.
 
 import { PageError } from "./errors.js";
+import { installLibraries } from "./unpack.js";
 
 export const GAME_FOLDER = "/app";
 const TOO_OLD =
   "This browser is too old to run the game. An iPhone or iPad needs iOS 16.4 or later. Elsewhere, update the browser.";
 
-/** `downloads` holds promises of bytes. `print(stream, line)` gets the game's output. */
+/** Python with the libraries. `downloads` holds promises of bytes. `print(stream, line)` gets the game's output. */
 export async function startPython(settings, downloads, print) {
   const folder = new URL(settings.pyodide, location.href).href;
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
@@ -17,8 +18,7 @@ export async function startPython(settings, downloads, print) {
     if (error instanceof SyntaxError) throw new PageError(TOO_OLD, String(error));
     throw new PageError("The game could not be downloaded. Check the connection, and reload.", String(error));
   });
-  const [wasm, standard] = await Promise.all([downloads.wasm, downloads.standard]);
-  const files = { [`${folder}pyodide.asm.wasm`]: wasm, [`${folder}python_stdlib.zip`]: standard };
+  const files = { [`${folder}pyodide.asm.wasm`]: downloads.wasm, [`${folder}python_stdlib.zip`]: downloads.standard };
   const pyodide = await withFiles(files, () =>
     loadPyodide({
       indexURL: folder,
@@ -30,17 +30,29 @@ export async function startPython(settings, downloads, print) {
       stderr: (line) => print("stderr", line),
     }),
   );
-  const sitePackages = pyodide.runPython("import site; site.getsitepackages()[0]");
-  pyodide.unpackArchive(await downloads.libraries, "xztar", { extractDir: sitePackages });
-  pyodide.unpackArchive(await downloads.pocketsim, "xztar", { extractDir: sitePackages });
-  if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
-  // Pyodide's public loadPackage would need each wheel as a file of its own. The version is pinned.
-  for (const path of settings.largeLibraries) await pyodide._api.loadDynlib(`${sitePackages}/${path}`);
-  pyodide.unpackArchive(await downloads.game, "zip", { extractDir: GAME_FOLDER });
   // So that open("words.txt") finds a file beside the script, while a random.py there does not hide Python's.
   pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path)");
-  pyodide.FS.chdir(`${GAME_FOLDER}/${settings.folder}`);
+  const sitePackages = pyodide.runPython("import site; site.getsitepackages()[0]");
+  await installLibraries(pyodide, [downloads.libraries, downloads.pocketsim]);
+  if (downloads.packages) pyodide.unpackArchive(await downloads.packages, "zip", { extractDir: sitePackages });
+  // Pyodide's public loadPackage would need each wheel as a file of its own. The version is pinned, and a test
+  // loads a large library in this way.
+  for (const path of settings.largeLibraries) await pyodide._api.loadDynlib(`${sitePackages}/${path}`);
   return pyodide;
+}
+
+/** The host's module, host/game.py. */
+export function importHost(pyodide) {
+  // Modules last as long as the page, so the garbage collector need not look at them, now or during play.
+  pyodide.runPython("import gc; gc.disable()");
+  const host = pyodide.pyimport("simulator.web.host.game");
+  pyodide.runPython("gc.freeze(); gc.enable()");
+  return host;
+}
+
+export function installGame(pyodide, archive, folder) {
+  pyodide.unpackArchive(archive, "zip", { extractDir: GAME_FOLDER });
+  pyodide.FS.chdir(`${GAME_FOLDER}/${folder}`);
 }
 
 async function importBytes(download) {
@@ -48,14 +60,15 @@ async function importBytes(download) {
 }
 
 /**
- * Runs `load` with these files in place of the network's. Pyodide fetches them itself, reports no progress, needs
+ * Runs `load` with these promised files in place of the network's. Pyodide fetches them itself, reports no progress, needs
  * the right media type from the server, and waits for ever if the WebAssembly cannot be compiled.
  */
 async function withFiles(files, load) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
   const headers = { "Content-Type": "application/wasm" };
-  window.fetch = async (url, options) => (url in files ? new Response(files[url], { headers }) : fetch(url, options));
+  window.fetch = async (url, options) =>
+    url in files ? new Response(await files[url], { headers }) : fetch(url, options);
   const refused = new Promise((_, reject) => {
     WebAssembly.instantiateStreaming = (...values) =>
       instantiateStreaming(...values).catch((error) => {
@@ -64,7 +77,8 @@ async function withFiles(files, load) {
       });
   });
   try {
-    return await Promise.race([load(), refused]);
+    const [result] = await Promise.race([Promise.all([load(), ...Object.values(files)]), refused]);
+    return result;
   } finally {
     window.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;

@@ -7,17 +7,46 @@
   const element = (id) => document.getElementById(id);
   const settings = JSON.parse(element("settings").textContent);
   const reload = { label: "Reload", action: () => location.reload() };
+  const preview = element("preview");
   let noticeTimer;
   let markDriven;
   const driven = new Promise((resolve) => (markDriven = resolve)); // once a program uses window.pocketsim
 
+  /** Shows the picture of the game's first frame that was drawn for a page like this one: see export/previews.py. */
+  function showPreview() {
+    const isHandheld = matchMedia("(pointer: coarse)").matches;
+    const angle = ((window.orientation ?? window.screen.orientation?.angle ?? 0) + 360) % 360;
+    const alike = (settings.previews ?? []).filter((page) => page.isWide === innerWidth > innerHeight);
+    const page = alike.find((page) => isHandheld && page.angle === angle) ?? alike.find((page) => page.angle === null);
+    element("overlay").classList.toggle("previewing", Boolean(page));
+    preview.hidden = !page;
+    if (!page) return;
+    const isSideways = page.quarterTurns % 2 === 1;
+    const { width, height } = element("screen").getBoundingClientRect();
+    Object.assign(preview.firstChild.style, {
+      width: `${isSideways ? height : width}px`,
+      height: `${isSideways ? width : height}px`,
+      transform: `translate(-50%, -50%) rotate(${90 * page.quarterTurns}deg)`,
+      backgroundImage: page.backdrop ? `url(${page.backdrop})` : "",
+    });
+    preview.firstChild.src = page.picture;
+  }
+
+  /** It fades, since the game may begin by fading in from black. A program gets the game's own pixels at once. */
+  function endPreview() {
+    window.removeEventListener("resize", showPreview);
+    element("overlay").classList.remove("previewing");
+    preview.classList.add("fading");
+    preview.ontransitionend = () => preview.remove();
+    driven.then(() => preview.remove());
+  }
+
   const overlay = {
-    /** Shows how the loading goes. Without a fraction the bar only moves. */
+    /** Shows how the loading goes. */
     progress(text, fraction) {
       if (element("progress").hidden) return;
       element("message").textContent = text;
-      if (fraction === undefined) element("progress").removeAttribute("value");
-      else element("progress").value = fraction;
+      element("progress").value = fraction;
     },
 
     /** Covers the game with a message. Each button is {label, action}. */
@@ -36,6 +65,7 @@
     },
 
     fail(text, details, buttons) {
+      endPreview();
       overlay.show(text, details, (buttons || []).concat(reload));
     },
 
@@ -44,6 +74,7 @@
     },
 
     hide() {
+      endPreview();
       element("overlay").hidden = true;
       // A slow start must not use up the time for reading a notice.
       if (!element("notice").hidden) overlay.notice(element("notice").textContent);
@@ -76,6 +107,8 @@
     return main.start(settings, overlay, driven);
   }
 
+  showPreview();
+  window.addEventListener("resize", showPreview);
   const game = start();
   game.catch((error) => {
     if (error.plain) overlay.fail(error.plain, error.details, error.buttons);

@@ -120,7 +120,9 @@ def test_predecoded_pictures_need_no_pillow(tmp_path, monkeypatch):
     embedded = emitter(tmp_path / "fire.plist", "", spark)
     images, _ = predecode(tmp_path.iterdir())
     loading.cache.clear()
-    monkeypatch.setattr(predecoded, "images", images)
+    for digest, image in images.items():
+        (tmp_path / digest).write_bytes(image)
+    monkeypatch.setattr(predecoded, "images", {digest: tmp_path / digest for digest in images})
     monkeypatch.setitem(sys.modules, "engine.assets.images.pillow_formats", None)
     assert np.array_equal(loading.decode_image(embedded).pixels, spark)
     assert np.array_equal(load_map(path).layers["Ground"][0, 0].image.pixels, TILES[:8, :8])

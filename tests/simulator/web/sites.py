@@ -113,7 +113,7 @@ def facts(texts):
     return dict(text.split("=", 1) for text in texts if "=" in text)
 
 
-def export(game, folder, **options):
-    site = SiteBuilder(find_game(game), **options).build()
+def export(game, folder, with_previews=False, **options):
+    site = SiteBuilder(find_game(game), with_previews=with_previews, **options).build()
     write_folder(folder, site.files)
     return site

@@ -166,7 +166,7 @@ def test_the_browser_is_found_on_the_path_or_named(tmp_path, monkeypatch):
         find_browser("absent")
 
 
-def test_without_playwright_the_extra_is_named(monkeypatch):
+def test_without_playwright_the_way_to_install_it_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright", None)
-    with pytest.raises(NoBrowserError, match=r"pocketsim\[browser\]"):
+    with pytest.raises(NoBrowserError, match="pip install playwright"):
         BrowserReplayer()

@@ -99,7 +99,7 @@ def test_a_change_to_pocketsim_builds_only_its_own_archive_again(runtime_files, 
     said = []
     after = libraries.build_libraries(runtime_files, said.append).archives
     assert said == ["Preparing pocketsim for the browser (once)"]
-    assert [name for name in after if after[name] != before[name]] == ["pocketsim.tar.xz"]
+    assert [name for name in after if after[name] != before[name]] == ["pocketsim.tar.zst"]
 
 
 def test_only_the_modules_that_changed_are_compiled_again(runtime_files, monkeypatch):
@@ -114,9 +114,9 @@ def test_only_the_modules_that_changed_are_compiled_again(runtime_files, monkeyp
     compiling.compiled_archives("pocketsim", ours, runtime_files, print)
     built = compiling.compiled_archives("pocketsim", ours | {"engine/b.py": b"two"}, runtime_files, print)
     assert asked == [["engine/a.py", "engine/b.py"], ["engine/b.py"]]
-    with tarfile.open(fileobj=io.BytesIO(built["packages"])) as archive:
-        assert archive.extractfile("engine/__pycache__/a.cpython-314.pyc").read() == b"compiled one"
-        assert archive.extractfile("engine/__pycache__/b.cpython-314.pyc").read() == b"compiled two"
+    with tarfile.open(fileobj=io.BytesIO(archives.zstd.decompress(built["packages"]))) as archive:
+        assert archive.extractfile("site-packages/engine/__pycache__/a.cpython-314.pyc").read() == b"compiled one"
+        assert archive.extractfile("site-packages/engine/__pycache__/b.cpython-314.pyc").read() == b"compiled two"
 
 
 def test_exports_at_the_same_time_build_an_archive_once(runtime_files):

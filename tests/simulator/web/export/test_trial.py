@@ -1,7 +1,10 @@
 """The brief plays that find what a game reads, and prove that it runs from the packed files."""
 
+import os
+import shutil
 import subprocess
 import sys
+import venv
 
 import pytest
 
@@ -73,3 +76,13 @@ def test_packed_art_replaces_the_loose_art_that_it_is_up_to_date_with(tmp_path):
     files = set(pack(tmp_path / "game", "Sprite('ship'); Sprite('rock')").files)
     assert {name for name in files if "/packed/" not in name} == {"game.py", "assets/rock.png"}
     assert "assets/ship.png" in pack(tmp_path / "game", "list(HERE.glob('assets/*.png'))").files
+
+
+def test_a_virtual_environment_may_lie_in_the_games_folder(tmp_path, monkeypatch):
+    venv.create(tmp_path / ".venv", symlinks=os.name != "nt")
+    (packages,) = (tmp_path / ".venv").rglob("site-packages")
+    write(packages / "words" / "__init__.py", "def read(): return open(__file__ + '.txt').read()")
+    write(packages / "words" / "__init__.py.txt", "hello")
+    monkeypatch.setattr(sys, "executable", shutil.which("python", path=next((tmp_path / ".venv").glob("[bS]*"))))
+    write(tmp_path / "game.py", GAME.format("import words; words.read()"))
+    assert set(pack_game(find_game(tmp_path), ["engine", "words"]).files) == {"game.py"}

@@ -16,6 +16,7 @@ from engine.assets.images.loading import decode_as_stored
 from engine.assets.images.predecoded import pack_image
 from simulator.web.export import runtime
 from simulator.web.export.libraries import build_libraries
+from simulator.web.export.right_to_left import bidi_files
 from simulator.web.export.time_zones import zone_files
 from simulator.web.export.wheels import installed_files
 from tests.simulator.web.hosted.desktop import answer
@@ -23,7 +24,7 @@ from tests.simulator.web.sites import require_runtime
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[3]
-ARCHIVES = ("libraries.tar.xz", "pocketsim.tar.xz")
+ARCHIVES = ("libraries.tar.zst", "pocketsim.tar.zst")
 TEST_TOOLS = ("pytest", "hypothesis")
 INSTALLED_FONTS = (Path("/usr/share/fonts"), Path("/usr/lib/firefox-esr/fonts"))  # which tests of emoji read
 
@@ -46,6 +47,8 @@ class HostedPython:
         files = {name: fetched[name] for name in runtime.PYODIDE} | archives
         files["python_stdlib.zip"] = archives["standard.zip"]
         files["pyodide-lock.json"] = json.dumps(runtime.LOCK_FILE).encode()
+        for name in ("unpack", "stuck"):
+            files[f"{name}.mjs"] = (ROOT / "simulator" / "web" / "page" / f"{name}.js").read_bytes()
         self._site = self.folder / "site"
         self._site.mkdir()
         for name, data in files.items():
@@ -90,6 +93,9 @@ class HostedPython:
             (zones,) = zone_files({"zoneinfo"}).values()  # as a game that tells the time has them
             with zipfile.ZipFile(io.BytesIO(zones)) as archive:
                 archive.extractall(ours)
+            for name, source in bidi_files().items():  # and as one that may draw right-to-left text has this
+                (ours / "bidi").mkdir(exist_ok=True)
+                (ours / "bidi" / Path(name).name).write_bytes(source)
         folders = [ROOT, tools, *filter(Path.is_dir, [ROOT.parent / "shared", *INSTALLED_FONTS])]
         outcomes = self.folder / "outcomes.jsonl"
         outcomes.write_text("")

@@ -37,16 +37,17 @@ if (navigator) Object.defineProperty(globalThis, "navigator", { value: navigator
 
 const { loadPyodide } = await import(pathToFileURL(join(site, "pyodide.mjs")));
 const pyodide = await loadPyodide({ indexURL: site, env: environment });
-const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-for (const name of JSON.parse(environment.ARCHIVES)) {
-  pyodide.unpackArchive(new Uint8Array(readFileSync(join(site, name))), "xztar", { extractDir });
-}
+const { installLibraries } = await import(pathToFileURL(join(site, "unpack.mjs")));
+const { signalRegularly } = await import(pathToFileURL(join(site, "stuck.mjs")));
+globalThis.signalRegularly = (signal) => signalRegularly(pyodide, signal);
+pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path)");
+const archives = JSON.parse(environment.ARCHIVES).map((name) => new Uint8Array(readFileSync(join(site, name))));
+await installLibraries(pyodide, archives);
 for (const root of folders) {
   pyodide.FS.mkdirTree(root);
   pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: realpathSync(root) }, root);
 }
 try {
-  pyodide.runPython("import sys; sys.path[:] = filter(None, sys.path)");
   pyodide.runPython(script);
 } catch (error) {
   process.stderr.write(`${error}\n`);

@@ -82,6 +82,38 @@ for expression in EXPRESSIONS:
         values[expression] = f"raised {error!r}"
 print(json.dumps(values))
 """
+IN_THE_RUNTIME = """
+import js, json, pyodide_js, signal, time
+from simulator.web.host.json_guard import MAX_NESTING, guard_json
+
+signals = []
+signal.signal(signal.SIGALRM, lambda *_: signals.append(1))
+js.signalRegularly(int(signal.SIGALRM))
+runtime = pyodide_js._module
+counts = set()
+end = time.monotonic() + 0.5
+while time.monotonic() < end:
+    counts.add(runtime.HEAP32[getattr(runtime, "__Py_emscripten_signal_clock") >> 2])
+print(len(signals) > 1 and max(counts) > 100)  # Python's own count starts at 50
+pyodide_js.setInterruptBuffer()
+
+guard_json()
+deepest = "[" * MAX_NESTING + "]" * MAX_NESTING
+print(json.dumps(json.loads(deepest)) == deepest)
+try:
+    json.loads(b"[" * 100_000)
+except RecursionError as error:
+    print(type(error).__name__)
+"""
+# One that is not would be compiled by the page, as the game starts or in the middle of play.
+FIND_SOURCE_MODULES = """
+import engine, json, sys, simulator.web.host.game, simulator.session.stand_ins
+for name in engine.__all__:
+    getattr(engine, name)
+libraries = [module for name, module in sys.modules.items() if not name.startswith(("engine", "simulator"))]
+origins = {str(getattr(getattr(module, "__spec__", None), "origin", "")) for module in libraries}
+print(json.dumps(sorted(origin for origin in origins if origin.endswith(".py"))))
+"""
 # The iOS path must also be able to run a game's libraries.
 COUNT_WASM_GC = "import js, numpy; assert numpy.unique([1, 1]).size == 1; print(js.smallModules)"
 IPHONE = {"userAgent": "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) Version/18.5", "platform": "iPhone"}
@@ -138,3 +170,13 @@ def test_the_modules_give_the_desktops_results(hosted, capsys):
 @pytest.mark.parametrize(("navigator", "count"), [(IPHONE, 0), (IPAD, 0), (ANDROID, 2)])
 def test_ios_is_kept_off_wasm_gc_which_crashes_safari_18(hosted, navigator, count):
     assert int(hosted.run(COUNT_WASM_GC, navigator=navigator).splitlines()[-1]) == count
+
+
+def test_what_only_the_runtime_can_show(hosted):
+    """One start of it checks a private name of Pyodide's that page/stuck.js uses, and the guard on JSON."""
+    assert hosted.run(IN_THE_RUNTIME).split() == ["True", "True", "RecursionError"]
+
+
+def test_the_standard_modules_that_the_engine_imports_are_compiled(hosted):
+    printed = hosted.run(FIND_SOURCE_MODULES)
+    assert json.loads(printed.splitlines()[-1]) == []
