@@ -11,6 +11,7 @@ from pathlib import Path
 
 from engine.files import atomic_write, shell_path
 from engine.runtime.game import Game
+from simulator.driver.queries import situation
 from simulator.driver.screenshots import save_image
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
@@ -84,7 +85,10 @@ class Artifacts:
         self.files: list[tuple[str, Path]] = []
 
     def write(self, session: Session, suffix: str = "", *, with_trace: bool = True) -> None:
-        """A session's recording, screen and trace. Making the trace plays the recording again."""
+        """A session's screen in words, and its recording, screen and trace. Making the trace plays it again."""
+        if session.device.display_list:
+            with self._attempt("description"):
+                self._describe(session)
         game = session.app.source
         recording = None
         with self._attempt("recording"):
@@ -116,6 +120,11 @@ class Artifacts:
                 key = "; red outlines are as played, blue as recorded" if is_outlined else ""
                 self._note("screen", screen, f"{shell_path(screen)} (frame {error.differences_frame}{key})")
         self._trace(error.recording, error.game, "", None)
+
+    def _describe(self, session: Session) -> None:
+        description = situation(session)
+        if description not in str(self._error):  # as it is in a missing target's
+            self.lines.append(description)
 
     def _trace(
         self, recording: Recording | Path, game: Game | GameFile, suffix: str, tested: Session | None

@@ -162,6 +162,21 @@ def test_a_failure_leaves_a_recording_that_replays_and_passing_clears_it(suite):
     assert left(suite, "my results") == ["notes.txt"]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def test(launch):\n sim = launch('counter.py'); sim.tap('Add'); assert sim.top.count == 2",
+        "def test(launch):\n sim = launch('counter.py'); sim.tap('Add'); sim.tap('Missing', timeout=0.1)",
+        "import simulator\ndef test():\n with simulator.Simulator('counter.py') as sim: sim.tap('Add'); assert False",
+    ],
+    ids=["an assert", "a missing target", "a closed simulator"],
+)
+def test_a_failure_describes_the_screen_once(suite, source):
+    result = run(suite, source, "--tb=short", "-rN")
+    result.stdout.fnmatch_lines(["*At frame *:", "* Counter", "* Button 'Add' at (*", "* texts: 'Count 1'"])
+    assert result.stdout.str().count("texts: 'Count 1'") == 1
+
+
 def test_a_crash_shows_the_frames_of_the_test_and_the_game_alone(suite):
     result = run(suite, "def test(launch): launch('counter.py').tap('Crash')", "--tb=short")
     result.stdout.fnmatch_lines(["test_it.py:1: in test", "counter.py:*: in <lambda>", "E*ZeroDivisionError*"])
