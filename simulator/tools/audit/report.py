@@ -23,6 +23,7 @@ from simulator.tools.audit.sampler import SEPARATOR, Key, Shot, Visit
 
 PICTURE_DENSITY = 1.5  # pixels to a point, at most
 MAX_PICTURE_SIDE = 900
+HALF_OPEN = " (half open)"  # ends the name of a folding phone's second screen
 
 
 class Variant(NamedTuple):
@@ -177,7 +178,7 @@ def headline(report: AuditReport) -> str:
         parts.append(plural(notes, "note"))
     if accepted:
         parts.append(f"{accepted} accepted")
-    devices = len({variant.profile.name for variant in report.variants})
+    devices = len({variant.profile.name.removesuffix(HALF_OPEN) for variant in report.variants})
     audited = sum(bool(figures) for figures in report.screens.values())
     sentences = [f"{', '.join(parts)}, in {plural(audited, 'screen')} on {plural(devices, 'device')}."]
     sentences += _missed_screens(report)

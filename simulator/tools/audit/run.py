@@ -26,7 +26,7 @@ from simulator.session.observers import Progress, no_progress
 from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.tools.audit.accepting import parse_acceptance, read_acceptances
-from simulator.tools.audit.report import AuditReport, Variant
+from simulator.tools.audit.report import HALF_OPEN, AuditReport, Variant
 from simulator.tools.audit.sampler import LAST_FRAMES, SETTLE_FRAMES, ScreenNames, screen_name
 from simulator.tools.audit.tour import Orientations, Repeat
 from simulator.tools.game_layers import defined_layers
@@ -128,7 +128,7 @@ def _screens(profiles: Sequence[Profile]) -> Iterator[Profile]:
     for profile in profiles:
         yield profile
         if profile.folds:
-            yield replace(profile.unfolded(), name=f"{profile.name} (half open)")
+            yield replace(profile.unfolded(), name=profile.name + HALF_OPEN)
 
 
 def _variants(game: Game, profiles: Sequence[Profile], wanted: Sequence[str]) -> list[Variant]:

@@ -10,6 +10,7 @@ from simulator import Simulator
 from simulator.device.profile import ProfileError, load_profile
 from simulator.device.services.table import monkey_moves
 from simulator.tools.audit import audit_game
+from simulator.tools.audit.report import headline
 from tests.simulator.window.harness import Harness
 
 GAME = """
@@ -122,6 +123,7 @@ def test_a_whole_audit_tries_the_phone_half_open():
     report = audit_game(Game(Controls, orientations="portrait"), devices=["iphone-duo"], frames=60)
     [finding] = [finding for finding in report.as_json()["findings"] if finding["kind"] != "overlap"]
     assert (finding["kind"], finding["places"][0]["device"]) == ("in_fold", "iPhone Duo (half open)")
+    assert "on 1 device." in headline(report)
 
 
 def test_the_monkey_folds_only_a_phone_that_can(game):
