@@ -1,4 +1,4 @@
-"""A simulated early iPhone: `Simulator` for tests, and `run` for the window."""
+"""A simulated iPhone: `Simulator` for tests, and `run` for the window."""
 
 from __future__ import annotations
 

@@ -18,8 +18,9 @@ PICTURE_SIZE = (200, 300)
 INTRODUCTION = """\
 # Examples
 
-Each example is one short file that shows one idea. They come with pocketsim and use only the
-[starter art](starter-art.md), so you can play one, read it, and make it the start of your own game.
+Each example is one short program that shows one idea. They come with pocketsim and use the
+[starter art](starter-art.md), so you can play one, read it, and make it the start of your own game. Physics needs another
+package, and has its example on [its own page](physics.md).
 
 ```sh
 pocketsim examples                                 # list them
@@ -29,7 +30,7 @@ pocketsim new my_game --from examples/fireworks    # copy one into a folder of y
 
 A name such as `examples/fireworks` works wherever a command or a test takes a game. `--from` also takes a whole bundled
 game, such as `gems`, and copies it with its art. The copy gets its own title and `id`, so it shares no saved games with
-the original.
+the original. An example that has a map or translations keeps them in a folder `NAME_files`, which is copied too.
 
 <!-- `python -m tools.gallery` writes this page. -->
 """
@@ -108,6 +109,24 @@ def travel(sim: Simulator) -> None:
     sim.wait(0.6)
 
 
+def walk(sim: Simulator) -> None:
+    sim.tap(sim.viewport.at(0.5, 0.5))
+    sim.wait(0.3)
+
+
+def translate(sim: Simulator) -> None:
+    for _ in range(4):
+        sim.tap("starter/gem")
+    sim.tap("Deutsch")
+    sim.wait(0.5)
+
+
+def ask_weather(sim: Simulator) -> None:
+    sim.route("*/forecast?*", json={"current": {"temperature_2m": 21.4, "cloud_cover": 40}})
+    sim.tap("Lima")
+    sim.wait_for("Lima: 21 °C")
+
+
 def answer(sim: Simulator) -> None:
     sim.tap("Fly")
     sim.wait(0.1)
@@ -144,8 +163,14 @@ DEMONSTRATIONS: dict[str, dict[str, Callable[[Simulator], None]]] = {
         "screens": travel,
         "cutscene": answer,
     },
-    "Worlds": {"platformer": steer, "camera": drag_up, "collision": drag_up},
-    "Sound, storage and time": {"xylophone": tap_right, "saving": tap_around, "clock": tap_right},
+    "Worlds": {"platformer": steer, "maze": walk, "camera": drag_up, "collision": drag_up},
+    "Sound, storage and the world outside": {
+        "xylophone": tap_right,
+        "saving": tap_around,
+        "clock": tap_right,
+        "languages": translate,
+        "weather": ask_weather,
+    },
 }
 PLAYS = {name: play for section in DEMONSTRATIONS.values() for name, play in section.items()}
 

@@ -32,7 +32,7 @@ def _show_version(wanted: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """A simulated early iPhone for prototyping and testing touch games."""
+    """Play, test and publish touch games on a simulated iPhone."""
 
 
 def main() -> None:

@@ -87,7 +87,7 @@ def _files(title: str, original: str | None) -> dict[str, bytes]:
 
 
 def _bundled_files(name: str) -> dict[str, bytes]:
-    """An example as game.py, or all the files of a bundled game."""
+    """An example as game.py, with its folder of files if it has one, or all the files of a bundled game."""
     # Imported here to keep `pocketsim --help` quick to start.
     from engine.assets.folders import files_under
     from simulator.session.loader import EXAMPLES, GameError, bundled_examples, bundled_games, find_bundled
@@ -99,9 +99,10 @@ def _bundled_files(name: str) -> dict[str, bytes]:
             f"--from {name!r} is not an example or a bundled game.{hint} "
             "`pocketsim examples` and `pocketsim games` list them."
         )
-    if game.reference not in bundled_games():
-        return {"game.py": game.path.read_bytes()}
-    return {path.relative_to(game.folder).as_posix(): path.read_bytes() for path in files_under(game.folder)}
+    is_example = game.reference not in bundled_games()
+    folder = game.folder / f"{game.path.stem}_files" if is_example else game.folder
+    files = {path.relative_to(game.folder).as_posix(): path.read_bytes() for path in files_under(folder)}
+    return files | {"game.py": game.path.read_bytes()}
 
 
 def _renamed(source: str, title: str) -> str:

@@ -46,6 +46,34 @@ def test_the_ice_puzzle_can_be_solved(launch):
     sim.wait_for("You reached it!")
 
 
+def test_a_gem_of_the_maze_is_collected_and_a_wall_stops_the_hero(launch):
+    sim = launch("examples/maze")
+    sim.wait_for("Touch where to go")
+    sim.tap(sim.top.camera.to_screen(sim.top.body.center + (100, 0)))
+    sim.wait_for("Gems to find: 5")
+    sim.tap(sim.top.camera.to_screen(sim.top.body.center + (0, 150)))
+    sim.wait(2)
+    assert sim.top.body.bottom == 10 * 32
+
+
+def test_a_language_has_its_own_plurals(launch):
+    sim = launch("examples/languages", language="uk-UA")
+    for total in ("2 самоцвіти", "3 самоцвіти", "4 самоцвіти", "5 самоцвітів"):
+        sim.tap("starter/gem")
+        assert total in sim.texts
+    sim.tap("English")
+    assert "5 gems" in sim.texts
+
+
+def test_the_weather_is_asked_for_only_on_a_tap_and_a_failure_is_shown(launch):
+    sim = launch("examples/weather")
+    sim.route("*", status=503)
+    sim.wait(1)
+    assert sim.requests == []
+    sim.tap("Oslo")
+    sim.wait_for("No answer")
+
+
 def test_a_recording_names_the_example_and_so_replays_from_anywhere(launch, tmp_path):
     sim = launch("examples/sprites")
     sim.tap(100, 100)
@@ -74,8 +102,7 @@ def test_a_near_name_is_suggested(name):
 def test_every_example_plays_the_same_in_a_browser(tmp_path):
     """One game imports them all, so that one page can start at each in turn."""
     require_browser()
-    for name in PLAYS:
-        shutil.copy(find_game(f"examples/{name}").path, tmp_path)
+    shutil.copytree(find_game("examples/sprites").folder, tmp_path, dirs_exist_ok=True)
     imports = "".join(f"from . import {name}\n" for name in PLAYS)
     (tmp_path / "game.py").write_text(
         f"from engine import Game\n{imports}game = Game(sprites.Stickers, size=(320, 480))"

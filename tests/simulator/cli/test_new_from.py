@@ -36,6 +36,13 @@ def test_a_copy_of_a_game_has_all_its_art(pocketsim):
         assert Path("mine", path.relative_to(folder)).read_bytes() == path.read_bytes()
 
 
+def test_a_copy_of_an_example_has_its_own_files_and_no_other_example_s(pocketsim):
+    pocketsim("new mine --from languages")
+    assert [path.name for path in Path("mine").iterdir() if path.is_dir()] == ["languages_files"]
+    with Simulator("mine", language="es-MX") as sim:
+        assert "1 gema" in sim.texts
+
+
 @pytest.mark.parametrize("original", ["examples/firewrks", "../gems", ""])
 def test_an_unknown_original_is_refused_and_nothing_is_made(pocketsim, original):
     code, _, errors = pocketsim(f"new mine --from '{original}'")
