@@ -50,38 +50,38 @@ def run_tests(pytester, path):
     assert result.ret == 0 and result.parseoutcomes()["passed"]
 
 
+def run_script(block, path, monkeypatch):
+    """Runs a block as a module of its own, and plays each layer and game in it that is not its `game`."""
+    module = types.ModuleType("page")
+    module.__file__ = str(path)
+    monkeypatch.setitem(sys.modules, "page", module)
+    exec(compile(block, path.name, "exec"), vars(module))
+    for name, value in list(vars(module).items()):
+        is_own_layer = isinstance(value, type) and issubclass(value, Layer) and value.__module__ == "page"
+        if isinstance(value, Game) and name != "game":
+            exercise(value)
+        elif is_own_layer and len(inspect.signature(value.__init__).parameters) == 1:
+            exercise(Game(Layer, value, assets=path.parent))
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if python_blocks(page)])
 def test_the_code_on_a_page_runs(page, pytester, monkeypatch):
-    """A block that starts with `# name.py` is that file. The others share one module, in order.
+    """Each block runs as it is pasted, with no names from another. One that starts with `# name.py` is that file.
 
-    The folder starts empty, as a reader's does. A block that makes a `game` must also run by itself.
+    The folder starts empty, as a reader's does, and keeps the files of the page's earlier blocks.
     """
-    folder = pytester.path
-    source = ""
-    module = types.ModuleType("page")
-    module.__file__ = str(folder / "page.py")
-    monkeypatch.setitem(sys.modules, "page", module)
-    for block in python_blocks(page):
-        if named := re.match(r"# (\S+\.py)\n", block):
-            path = write(folder / named[1], block)
-            if path.name.startswith("test_"):
-                run_tests(pytester, path)
-            elif re.search(r"^game = ", block, re.MULTILINE):
-                exercise(path)
+    for number, block in enumerate(python_blocks(page)):
+        named = re.match(r"# (\S+\.py)\n", block)
+        is_test = re.search(r"^def test_", block, re.MULTILINE)
+        unnamed = f"test_pasted_{number}.py" if is_test else "pasted.py"
+        path = write(pytester.path / (named[1] if named else unnamed), block)
+        if is_test:
+            run_tests(pytester, path)
             continue
         if re.search(r"^game = ", block, re.MULTILINE):
-            exercise(write(folder / "pasted.py", block))
-        before, source = dict(vars(module)), source + block
-        exec(compile(block, page, "exec"), vars(module))
-        new = [value for name, value in vars(module).items() if before.get(name) is not value]
-        for value in new:
-            is_own_layer = isinstance(value, type) and issubclass(value, Layer) and value.__module__ == "page"
-            if isinstance(value, Game) and value is not vars(module).get("game"):
-                exercise(value)
-            elif is_own_layer and len(inspect.signature(value.__init__).parameters) == 1:
-                exercise(Game(Layer, value, assets=folder))
-    if re.search(r"^def test_", source, re.MULTILINE):
-        run_tests(pytester, write(folder / "test_page.py", source))
+            exercise(path)
+        if not named:
+            run_script(block, path, monkeypatch)
 
 
 def test_the_minimal_game_takes_at_most_15_lines():

@@ -19,8 +19,8 @@ INTRODUCTION = """\
 # Examples
 
 Each example is one short program that shows one idea. They come with pocketsim and use the
-[starter art](starter-art.md), so you can play one, read it, and make it the start of your own game. Physics needs another
-package, and has its example on [its own page](physics.md).
+[starter art](starter-art.md), so you can play one, read it, and make it the start of your own game. Physics needs
+another package, and has its example on [its own page](physics.md).
 
 ```sh
 pocketsim examples                                 # list them

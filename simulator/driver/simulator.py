@@ -81,7 +81,7 @@ class Simulator(GestureMixin, NetworkMixin):
         """The simulator at a recording's end. Raises DivergenceError if a frame differs.
 
         It raises RecordingError if frames lack checksums, unless `verify` is false.
-        On another `device` the touches are converted through game units, and frames are not compared.
+        On another `device` each touch is aimed at what it was on, and frames are not compared.
         """
         from simulator.replay.playback import Playback  # it takes 7 ms, and most tests replay nothing
 
@@ -338,7 +338,7 @@ class Simulator(GestureMixin, NetworkMixin):
 
     @property
     def sounds(self) -> list[PlayedSound]:
-        """The names of all the sounds played, each with `.frame`, `.volume` and `.loop`."""
+        """The names of all the sounds played, each with `.frame`, `.volume`, `.loop`, `.pitch` and `.pan`."""
         return self.session.sounds.all()
 
     @property
