@@ -1,4 +1,4 @@
-"""Makes window.gif: the real window, filmed while a script plays gems, and then replaying the other games.
+"""Makes window.webp: the real window, filmed while a script plays gems, and then replaying the other games.
 
 Run `python -m docs.make_animation` from the repository's root. It starts an Xvfb if there is no display.
 """
@@ -19,17 +19,17 @@ from engine.events import DT
 from simulator.driver import queries
 from simulator.replay.playback import Playback
 from simulator.session.session import Session
-from simulator.tools.video.files import gif_file
 from simulator.window.app import App, Settings
 from simulator.window.platform.native import NativeWindow, open_window
 
-OUT = Path(__file__).with_name("window.gif")
+OUT = Path(__file__).with_name("window.webp")
 PLAYTHROUGHS = Path(__file__).resolve().parent.parent / "tests" / "games"
 CLIPS = {"hopper": 420, "cavern": 600, "quest": 1500}  # the frame of each play-through at which its clip starts
-CLIP_FRAMES = 108
+CLIP_FRAMES = 100
 SEED = 3
-FRAMES_A_PICTURE = 3
-UNNOTICED = 12  # levels of 255. Leaving out smaller changes, such as the sky's twinkle, keeps the file small
+FRAMES_A_PICTURE = 4
+SCALE = 0.75  # of the phone in the film
+QUALITY = 60  # of 100
 
 
 class Film:
@@ -41,7 +41,6 @@ class Film:
         self._window = window
         self.pictures: list[np.ndarray] = []
         self._frame = 0
-        self._turn = 0.0
 
     @property
     def top(self) -> Any:
@@ -92,22 +91,7 @@ class Film:
         pixels = np.empty((height, width, 4), np.uint8)
         gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
         self._window.flip()
-        picture = pixels[::-1, :, :3]
-        if self.pictures and self._turn == self.app.stage.motion.turn:
-            changed = (np.abs(picture.astype(int) - self.pictures[-1]) > UNNOTICED).any(axis=2, keepdims=True)
-            picture = np.where(changed, picture, self.pictures[-1])
-        self.pictures.append(picture)
-        self._turn = self.app.stage.motion.turn
-
-
-def in_one_palette(pictures: list[np.ndarray]) -> Iterator[PIL.Image.Image]:
-    """One palette for a game, so that nothing flickers. A colour's weight grows only slowly with its area."""
-    sample = np.concatenate([picture[::2, ::2].reshape(-1, 3) for picture in pictures[::12]])
-    colors, counts = np.unique(sample, axis=0, return_counts=True)
-    votes = PIL.Image.fromarray(np.repeat(colors, np.sqrt(counts).astype(int), axis=0)[None])
-    palette = votes.quantize(255, PIL.Image.Quantize.MEDIANCUT, kmeans=8)
-    for picture in map(PIL.Image.fromarray, pictures):
-        yield picture.quantize(palette=palette, dither=PIL.Image.Dither.NONE).convert("RGB")
+        self.pictures.append(pixels[::-1, :, :3])
 
 
 def play(film: Film) -> None:
@@ -123,11 +107,13 @@ def play(film: Film) -> None:
 
 
 @contextmanager
-def filming(source: Session | Playback) -> Iterator[Film]:
+def filming(source: Session | Playback, *, with_inspector: bool = False) -> Iterator[Film]:
     window = open_window()
-    app = App(source, Settings(scale=1, mute=True))
+    app = App(source, Settings(scale=1 if with_inspector else SCALE, mute=True))
     native = NativeWindow(window, app)
     app.launch()
+    if with_inspector:
+        app.perform("inspector")
     native.appear()
     window.dispatch_events()
     window.flip()  # which gives the buffers the window's new size
@@ -142,15 +128,16 @@ def main() -> None:
     with display():
         with filming(Session("gems", seed=SEED)) as film:
             play(film)
-        pictures = list(in_one_palette(film.pictures))
+        pictures = film.pictures
         for game, start in CLIPS.items():
             with filming(Playback(PLAYTHROUGHS / game / "playthrough.jsonl")) as film:
                 film.skip_to(start)
                 film.wait(CLIP_FRAMES)
-            pictures += in_one_palette(film.pictures)
-    with gif_file(OUT, pictures[0].size) as add:
-        for picture in pictures:
-            add(picture, FRAMES_A_PICTURE)
+            pictures += film.pictures
+    first, *rest = map(PIL.Image.fromarray, pictures)
+    milliseconds = round(1000 * DT * FRAMES_A_PICTURE)
+    # With kmax=0, no picture after the first is stored whole just for seeking.
+    first.save(OUT, save_all=True, append_images=rest, duration=milliseconds, quality=QUALITY, kmax=0)
     print(f"Saved {OUT}: {OUT.stat().st_size / 1e6:.1f} MB")
 
 

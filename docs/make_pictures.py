@@ -5,6 +5,7 @@ Run `make pictures`, or `python -m docs.make_pictures NAME...` from the reposito
 
 from __future__ import annotations
 
+import html
 import io
 import os
 import re
@@ -19,8 +20,11 @@ from typing import Any
 import numpy as np
 import PIL.Image
 
+from benchmarks.display import display
+from docs.make_animation import PLAYTHROUGHS, filming
 from engine import Game
 from simulator import Simulator
+from simulator.replay.playback import Playback
 from tests.simulator.web.chromium import chromium
 
 DOCS = Path(__file__).resolve().parent
@@ -29,6 +33,8 @@ PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 POCKETSIM = [sys.executable, "-m", "simulator"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(DOCS.parent)}
 GAP = 16  # pixels between the screens of one picture
+MAX_TRUE_COLOR_BYTES = 90_000  # a larger picture gets a palette, in which gradients show bands
+TERMINAL = '<meta charset="utf-8"><body style="margin: 16px; background: #1b1f2a; color: #dde3ee"><pre>{}</pre>'
 
 Screens = Iterator[np.ndarray]
 SCRIPTS: dict[str, Callable[[Any], Screens]] = {}
@@ -59,7 +65,7 @@ SCRIPTS.update(
         "graphics-mesh": still("Sea", top=350),
         "graphics-shapes": still("Card"),
         "graphics-sprites": still("Fleet", top=90, bottom=300),
-        "text": still("Card", bottom=290),
+        "text": still("Card", bottom=180),
         "text-markup": still("Shop", top=190, bottom=290),
         "text-outline": still("Banner", top=20, bottom=130),
         "tutorial-2": still("Play", 2),
@@ -92,20 +98,20 @@ def tutorial_4(page: Any) -> Screens:
 @picture
 def layers_pause(page: Any) -> Screens:
     sim = Simulator(page.game)
-    sim.wait(3)
-    yield sim.screenshot()[:300]
+    sim.wait(3.5)
+    yield sim.screenshot()[50:450]
     sim.tap(160, 240)
     sim.step()
-    yield sim.screenshot()[:300]
+    yield sim.screenshot()[50:450]
 
 
 @picture
 def particles(page: Any) -> Screens:
     sim = Simulator(Game(page.Rocket))
     sim.wait(1)
-    sim.tap(160, 190)
-    sim.wait(0.35)
-    yield sim.screenshot()[110:460]
+    sim.tap(160, 130)
+    sim.wait(0.3)
+    yield sim.screenshot()[30:460]
 
 
 @picture
@@ -149,10 +155,10 @@ def screens_fits(page: Any) -> Screens:
 
 @picture
 def maps(page: Any) -> Screens:
-    sim = Simulator(Game(page.Play, size=(48, 72), assets=Path.cwd()))
+    sim = Simulator(Game(page.Play, size=(160, 160), assets=Path.cwd()), "iphone-4")
     for seconds in (0.05, 1):
         sim.wait(seconds)
-        yield np.asarray(PIL.Image.fromarray(sim.screenshot()).reduce(2))
+        yield np.asarray(PIL.Image.fromarray(sim.screenshot()).reduce(2))[80:400]
 
 
 @picture
@@ -176,7 +182,7 @@ def in_browser(file: str, width: int, height: int, fragment: str = "") -> np.nda
         tab = browser.new_page(viewport={"width": width, "height": height})
         tab.goto(Path(file).resolve().as_uri() + fragment)
         tab.wait_for_timeout(3000)  # the trace unpacks its frames after it has loaded
-        return np.asarray(PIL.Image.open(io.BytesIO(tab.screenshot())).convert("RGB"))
+        return np.asarray(PIL.Image.open(io.BytesIO(tab.screenshot(full_page=True))).convert("RGB"))
 
 
 @picture
@@ -196,9 +202,27 @@ def trace(page: Any) -> Screens:
 
 @picture
 def audit(page: Any) -> Screens:
-    options = ["--device", "iphone,iphone-15,iphone-duo", "--frames", "300"]
+    options = ["--device", "iphone,iphone-5,iphone-x,iphone-15", "--orientation", "portrait", "--frames", "300"]
     subprocess.run([*POCKETSIM, "audit", save_tutorial_game(3), *options], env=ENVIRONMENT)  # it exits 1 on a finding
-    yield in_browser("audit.html", 1000, 760)
+    yield in_browser("audit.html", 1060, 760)
+
+
+@picture
+def profile(page: Any) -> Screens:
+    Path("slow.py").write_text(PYTHON_BLOCK.findall((DOCS / "performance.md").read_text("utf-8"))[0], "utf-8")
+    arguments = ["profile", "slow.py", "--frames", "300"]
+    report = subprocess.check_output([*POCKETSIM, *arguments], env=ENVIRONMENT, encoding="utf-8")
+    text = f"$ pocketsim {' '.join(arguments)}\n{report}"
+    Path("profile.html").write_text(TERMINAL.format(html.escape(text)), "utf-8")
+    yield in_browser("profile.html", 920, 300)
+
+
+@picture
+def inspector(page: Any) -> Screens:
+    with display(), filming(Playback(PLAYTHROUGHS / "hopper" / "playthrough.jsonl"), with_inspector=True) as film:
+        film.skip_to(420)
+        film.wait(66)
+    yield film.pictures[-1]
 
 
 def run_page_up_to(name: str) -> types.ModuleType:
@@ -223,7 +247,7 @@ def side_by_side(screens: list[np.ndarray]) -> PIL.Image.Image:
 
 
 def make(name: str, folder: Path = PICTURES) -> Path:
-    """Writes one picture, in a palette to keep it small."""
+    """Writes one picture."""
     previous = Path.cwd()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
@@ -232,7 +256,10 @@ def make(name: str, folder: Path = PICTURES) -> Path:
         finally:
             os.chdir(previous)
     path = folder / f"{name}.png"
-    side_by_side(screens).quantize(256, PIL.Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+    sheet = side_by_side(screens)
+    sheet.save(path, optimize=True)
+    if path.stat().st_size > MAX_TRUE_COLOR_BYTES:
+        sheet.quantize(256, PIL.Image.Quantize.MEDIANCUT, kmeans=4).save(path, optimize=True)
     return path
 
 
