@@ -7,6 +7,7 @@ keep their bodies packed, and drawing is little more than joining bytes.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from struct import Struct
 from typing import Any
 
@@ -32,6 +33,11 @@ _OFFSETS = {name: field[1] for name, field in (QUAD.fields or {}).items()}
 _BOX_WORD = _OFFSETS["left"] // 4
 _ROTATION_WORD = _OFFSETS["rotation"] // 4
 _COLOR_WORD = _OFFSETS["color"] // 4
+_COLOR_IN_BODY = _OFFSETS["color"] - _OFFSETS["left"]
+_AFTER_COLOR = _COLOR_IN_BODY + 4
+_COLOR_BYTES = slice(_OFFSETS["color"], _OFFSETS["color"] + 4)
+_pack_color = Struct("4B").pack
+_HALF = np.array(0.5, np.float32)
 
 # The last byte of every float32 within ±2²³, which is a little short of MAX_COORDINATE.
 _SMALL_EXPONENTS = bytes(byte for byte in range(256) if byte & 0x7F < 0x4B)
@@ -40,7 +46,42 @@ _SMALL_EXPONENTS = bytes(byte for byte in range(256) if byte & 0x7F < 0x4B)
 def pack_body(box: LocalBox, region: Region | None, color: RGBA, flags: int, look: int) -> bytes:
     """All of a quad but its position and rotation."""
     texture, x, y, width, height = region or _NO_REGION
-    return _BODY.pack(*box, x, y, width, height, *color, texture, flags if region else flags | SOLID, look)
+    left, top, across, down = box
+    red, green, blue, alpha = color
+    if region is None:
+        flags |= SOLID
+    return _BODY.pack(left, top, across, down, x, y, width, height, red, green, blue, alpha, texture, flags, look)
+
+
+def recolored(body: bytes, color: RGBA) -> bytes:
+    """The same body in another colour."""
+    return body[:_COLOR_IN_BODY] + _pack_color(*color) + body[_AFTER_COLOR:]
+
+
+def pack_particles(
+    body: bytes,
+    positions: NDArray[np.float32],
+    rotations: NDArray[np.float32],
+    scales: NDArray[np.float32],
+    colors: NDArray[np.float32],
+) -> memoryview:
+    """Copies of a body whose every value is new in each frame. `positions` is 2 × count, and `colors` 4 × count."""
+    template, box = _template_of(body)
+    quads = template.repeat(len(scales), axis=0)
+    # With a row for each field, numpy's inner loops run over the particles.
+    floats = quads.view(np.float32).T
+    floats[0] = positions[0]
+    floats[1] = positions[1]
+    floats[_ROTATION_WORD] = rotations
+    np.multiply(box, scales, out=floats[_BOX_WORD : _BOX_WORD + 4], order="C")
+    np.add(colors, _HALF, out=quads.T[_COLOR_BYTES], casting="unsafe", order="C")
+    return quads.data
+
+
+@lru_cache(maxsize=64)
+def _template_of(body: bytes) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    """The quad of this body at the origin, as one row of bytes, and its box as a column."""
+    return np.frombuffer(pack_quad(0, 0, 0, body), np.uint8)[None], np.frombuffer(body, np.float32, 4)[:, None]
 
 
 def quads_at(quads: bytes | bytearray, point: tuple[float, float], start: int, stop: int) -> list[int]:

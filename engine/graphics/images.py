@@ -16,7 +16,7 @@ ImageSource = str | os.PathLike[str] | Image | Frame
 """The name of one of the game's images, a path, an `Image` or a `Frame`."""
 
 _whole_frames: WeakValueDictionary[int, Frame] = WeakValueDictionary()  # by the id of the image, which each keeps alive
-_is_absolute = lru_cache(maxsize=4096)(os.path.isabs)  # a game may make its sprites anew in each frame
+_is_absolute = lru_cache(maxsize=4096)(os.path.isabs)  # a game may make hundreds of sprites in a frame
 
 
 def find_frame(source: ImageSource, premultiplied: bool = False) -> Frame:
@@ -35,6 +35,11 @@ def find_frame(source: ImageSource, premultiplied: bool = False) -> Frame:
         if launch.current and launch.current.adding:
             launch.host.textures.charge(frame.image, launch.current)
     return frame
+
+
+def is_file_path(source: ImageSource) -> bool:
+    """Whether it is a path, which is read at each use, and not a name or a picture."""
+    return _is_absolute(source) if isinstance(source, str) else isinstance(source, os.PathLike)
 
 
 def _frame_outside_game(name: str, premultiplied: bool) -> Frame:

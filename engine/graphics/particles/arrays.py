@@ -38,6 +38,9 @@ ROWS = 26
 STOCK = 128  # particles made at once, since a numpy call costs as much for one as for many
 MAX_STOCKS = 16
 
+_DT = np.array(DT, np.float32)  # numpy would convert a number at every use
+_LAST_LIFE = float(np.float32(1e-5))  # sixtieths do not sum exactly
+
 
 class ParticleArrays:
     """Particles in the order that they were emitted."""
@@ -54,16 +57,18 @@ class ParticleArrays:
 
     def add(self, count: int, settings: EmitterSettings, origin: NDArray[np.floating] | tuple[float, float]) -> Floats:
         """Emit at `origin`, a point or 2 × count. Returns the new columns."""
-        _, stock = self._stocks.pop(id(settings), (settings, self.table[:, :0]))
-        if stock.shape[1] < count:
+        _, stock = self._stocks.pop(id(settings), (settings, None))
+        if stock is None or stock.shape[1] < count:
             stock = self._make(max(count, STOCK), settings)
         self._stocks[id(settings)] = settings, stock[:, count:]
         if len(self._stocks) > MAX_STOCKS:
             del self._stocks[next(iter(self._stocks))]
         self.table = np.concatenate([self.table, stock[:, :count]], axis=1)
-        new = self.table[:, len(self) - count :]
-        new[ORIGIN.start], new[ORIGIN.start + 1] = origin
-        new[POSITION] += new[ORIGIN]
+        new = self.table[:, -count:]
+        new[ORIGIN.start] = origin[0]
+        new[ORIGIN.start + 1] = origin[1]
+        position = new[POSITION]
+        position += new[ORIGIN]
         return new
 
     def _make(self, count: int, settings: EmitterSettings) -> Floats:
@@ -102,10 +107,13 @@ class ParticleArrays:
     def step(self, settings: EmitterSettings) -> None:
         """Age and move every particle by one frame."""
         table = self.table
-        table[LINEAR] += table[STEPS]
-        alive = table[LIFE] > 1e-5  # sixtieths do not sum exactly
-        if np.count_nonzero(alive) < len(alive):
-            table = self.table = table.compress(alive, axis=1)
+        if not table.shape[1]:
+            return
+        linear = table[LINEAR]
+        linear += table[STEPS]
+        life = table[LIFE]
+        if life.item(life.argmin()) <= _LAST_LIFE:  # quicker than `min`
+            table = self.table = table.compress(life > _LAST_LIFE, axis=1)
         position = table[POSITION]
         velocity = table[VELOCITY]
         if settings.radius is not None:
@@ -114,16 +122,17 @@ class ParticleArrays:
             return
         if self._accelerates:
             outward = position - table[ORIGIN]
-            outward *= np.float32(DT) / np.maximum(np.sqrt(outward[0] ** 2 + outward[1] ** 2), np.float32(1e-20))
+            outward *= _DT / np.maximum(np.sqrt(outward[0] ** 2 + outward[1] ** 2), np.float32(1e-20))
             velocity += outward * table[RADIAL]
             velocity[0] -= outward[1] * table[TANGENTIAL]
             velocity[1] += outward[0] * table[TANGENTIAL]
-        if settings.gravity != (0, 0):
-            velocity[0] += settings.gravity[0] * DT
-            velocity[1] += settings.gravity[1] * DT
+        for axis, pull in enumerate(settings.gravity):
+            if pull:
+                along = velocity[axis]
+                along += pull * DT
         if settings.drag:
-            velocity *= np.float32(max(1 - settings.drag * DT, 0))
-        position += velocity * np.float32(DT)
+            velocity *= float(max(1 - settings.drag * DT, 0))
+        position += velocity * _DT
 
 
 def _ranges(settings: EmitterSettings, natural_size: float) -> tuple[Column, Column, NDArray[np.bool_]]:

@@ -14,7 +14,7 @@ from engine.errors import InvalidValueError, UsageError, did_you_mean
 from engine.events import DT, FRAME_RATE
 from engine.files import PathLike
 from engine.frame.checks import SQUARED_LIMIT, in_range, require_finite
-from engine.frame.quads import QuadArray
+from engine.frame.quads import pack_particles
 from engine.geometry.vectors import Point, Vec, xy
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
@@ -27,6 +27,7 @@ from engine.host.context import Launch, LayerInfo
 
 MAX_ADVANCE = 600  # seconds
 _OPTIONS_AND_PLACE = {*NAMES, "x", "y"}
+_ZERO = np.zeros((), np.float32)
 
 _emitters_made: WeakKeyDictionary[Launch, int] = WeakKeyDictionary()
 
@@ -59,7 +60,6 @@ class Particles:
         self._scales = 1 / width, (1 / width, 1 / height)  # one unit wide, so that a particle's scale is its size
         self._style_sprite()
         self._arrays = ParticleArrays(_seed(seed), width)
-        self._quads = QuadArray()
         self._serial = context.next_serial()
         self.x = x
         self.y = y
@@ -165,13 +165,11 @@ class Particles:
         state = sprite._pocketsim
         if state.key is not painter.key:
             state.prepare(sprite, painter)
-        positions = np.ascontiguousarray(table[POSITION].T)
-        sizes = np.maximum(table[SIZE], 0)
+        positions = table[POSITION]
+        sizes = np.maximum(table[SIZE], _ZERO)
         if not np.vdot(positions, positions) < SQUARED_LIMIT:
-            require_drawable(positions.astype(np.float64), repr(self), "positions")
-        colors = (table[COLOR].T + np.float32(0.5)).astype(np.uint8, order="C")
-        quads = self._quads.pack(state.body, positions, table[ROTATION], sizes, colors)
-        painter.write_scaled(quads.data.cast("B"), sizes)
+            require_drawable(positions.T.astype(np.float64), repr(self), "positions")
+        painter.write_scaled(pack_particles(state.body, positions, table[ROTATION], sizes, table[COLOR]), sizes)
 
     def __getattr__(self, name: str) -> Any:
         if name in NAMES:

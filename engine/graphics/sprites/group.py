@@ -13,7 +13,7 @@ from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import Point, Vec, xy
 from engine.graphics.canvas import Canvas, Drawable
-from engine.graphics.sprites.sprite import Scale, Sprite
+from engine.graphics.sprites.sprite import Scale, Sprite, own_state
 from engine.host import context
 
 MAX_DEPTH = 200  # drawing takes three of Python's 1,000 stack frames for each group
@@ -138,7 +138,7 @@ class Group:
             if isinstance(child, type) or not (isinstance(child, Sprite) or hasattr(child, "draw")):
                 fix = "Unpack it: Group(*things)." if isinstance(child, (list, tuple)) else "Add a Sprite or a Group."
                 raise UsageError(f"A group holds things that can be drawn, not {reprlib.repr(child)}. {fix}")
-            state: Any = getattr(child, "_pocketsim", None)
+            state: Any = own_state(child) if isinstance(child, Sprite) else getattr(child, "_pocketsim", None)
             if isinstance(state, GroupState):
                 self._pocketsim.require_room_for(state)
             if hasattr(state, "parent"):

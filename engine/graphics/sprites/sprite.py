@@ -17,12 +17,13 @@ from engine.errors import InvalidValueError, UsageError, choose
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
 from engine.frame.display_list import BLENDS
-from engine.frame.looks import Look
+from engine.frame.looks import LocalBox, Look
 from engine.frame.passes import ROTATED, SMOOTH
+from engine.frame.quads import recolored
 from engine.frame.resources import source_area
 from engine.geometry import matrix
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, anchor_fractions, xy
-from engine.graphics.images import ImageSource, find_frame
+from engine.graphics.images import ImageSource, find_frame, is_file_path
 from engine.graphics.painter import Description, ImageArea, Painter
 from engine.graphics.sprites import collision
 from engine.host import context
@@ -36,13 +37,16 @@ Scale = float | tuple[float, float]
 
 T = TypeVar("T")
 
+_MUTABLE = (list, np.ndarray)
+
 _new_object = object.__new__
 
 
 class SpriteState:
     """All that the engine keeps about a sprite, which leaves the sprite's attribute names to the game.
 
-    Its geometry and packed quad are kept until an option changes.
+    Its geometry and packed quad are kept until an option changes. Plain sprites that a layer makes with equal options
+    while it draws share one state, so that making them anew in each frame packs nothing. `own_state` ends the sharing.
     """
 
     kind = "sprite"
@@ -61,12 +65,13 @@ class SpriteState:
         "frame",
         "fullscreen",
         "geometries",
+        "is_shared",
         "key",
         "parent",
         "placed",
         "playback",
         "scale",
-        "serial",
+        "shape_key",
         "smooth",
         "visible",
     )
@@ -86,8 +91,9 @@ class SpriteState:
 
     def __init__(self, owner: type) -> None:
         self.class_name = owner.__name__
-        self.serial = context.next_serial()
+        self.is_shared = False
         self.key: object = None  # `body` is right for as long as this is the painter's key
+        self.shape_key: object = None  # likewise for all of `body` but its colour
         self.geometries: dict[Frame, SpriteGeometry] = {}  # by frame, for the options as they are
         self.placed: tuple[tuple[Any, ...], Rect] | None = None  # the last pose whose `rect` was asked for, and that
         self.filled: tuple[Rect, Anchor] | None = None  # the viewport that a fullscreen sprite is stretched over
@@ -109,17 +115,29 @@ class SpriteState:
         """An option has changed."""
         self.key = None
         if geometric:
+            self.shape_key = None
             self.geometries.clear()
             self.placed = None
 
     def copied(self) -> SpriteState:
-        """The state of a copy of the sprite, which is in no group."""
-        twin = copy.copy(self)
-        twin.key = None
-        twin.geometries = {}
-        twin.parent = None
-        twin.serial = context.next_serial()
-        twin.playback = copy.copy(self.playback)
+        """An equal state for one sprite, which is in no group. `copy.copy` would take ten times as long."""
+        twin = SpriteState(Sprite)
+        twin.class_name = self.class_name
+        twin.draws_itself = self.draws_itself
+        twin.filled = self.filled
+        twin.frame = self.frame
+        twin.scale = self.scale
+        twin.alpha = self.alpha
+        twin.color = self.color
+        twin.anchor = self.anchor
+        twin.flip_x = self.flip_x
+        twin.flip_y = self.flip_y
+        twin.blend = self.blend
+        twin.smooth = self.smooth
+        twin.fullscreen = self.fullscreen
+        twin.visible = self.visible
+        if self.playback:
+            twin.playback = copy.copy(self.playback)
         return twin
 
     def rgba(self) -> RGBA:
@@ -161,21 +179,24 @@ class SpriteState:
         return 1 - across if self.flip_x else across, 1 - down if self.flip_y else down
 
     def geometry(self, frame: Frame) -> SpriteGeometry:
-        """Where `frame` lies about the anchor. Flipping mirrors it within its untrimmed box."""
+        """Where `frame` lies about the anchor, as collision needs it."""
         geometry = self.geometries.get(frame)
         if geometry is None:
-            across, down = self.anchor_point(frame)
-            stretch_x, stretch_y = self.stretch(frame)
-            left, width = (frame.source_width - frame.left, -frame.width) if self.flip_x else (frame.left, frame.width)
-            top, height = (frame.source_height - frame.top, -frame.height) if self.flip_y else (frame.top, frame.height)
-            left = (left - across * frame.source_width) * stretch_x
-            top = (top - down * frame.source_height) * stretch_y
-            box = left, top, width * stretch_x, height * stretch_y
-            if not in_range(*box):
-                require_finite(repr(self), width=box[2], height=box[3], anchor=max(left, top, key=abs))
+            box = self._art_box(frame, *self.anchor_point(frame), *self.stretch(frame))
             flags = (SMOOTH if self.smooth else 0) | (ROTATED if frame.rotated else 0)
             geometry = self.geometries[frame] = SpriteGeometry.of(box, source_area(frame), flags)
         return geometry
+
+    def _art_box(self, frame: Frame, across: float, down: float, stretch_x: float, stretch_y: float) -> LocalBox:
+        """Where the trimmed picture lies about the anchor. Flipping mirrors it within its untrimmed box."""
+        left, width = (frame.source_width - frame.left, -frame.width) if self.flip_x else (frame.left, frame.width)
+        top, height = (frame.source_height - frame.top, -frame.height) if self.flip_y else (frame.top, frame.height)
+        left = (left - across * frame.source_width) * stretch_x
+        top = (top - down * frame.source_height) * stretch_y
+        box = left, top, width * stretch_x, height * stretch_y
+        if not in_range(*box):
+            require_finite(repr(self), width=box[2], height=box[3], anchor=max(left, top, key=abs))
+        return box
 
     def fill(self, sprite: Any, viewport: Rect) -> None:
         """Stretch a fullscreen sprite over the viewport."""
@@ -204,18 +225,27 @@ class SpriteState:
             raise
         if self.playback:
             frame = self.playback.show(self, painter)
-        self.frame = frame = painter.current(frame)
+        frame = painter.current(frame)
+        if frame is not self.frame:
+            self.frame = frame
+            self.shape_key = None
         if not self.visible:
             return False
         if self.fullscreen:
             self.fill(sprite, painter.viewport)
-        # Other sprites, or this one in an earlier frame, have often had the same options.
+        if self.shape_key is not painter.key:
+            self.body = self._packed_shape(painter)
+            self.shape_key = painter.key
+        self.body = recolored(self.body, self.rgba())
+        self.key = painter.key
+        return True
+
+    def _packed_shape(self, painter: Painter) -> bytes:
+        """Its body, in any colour. Other sprites, or this one in an earlier frame, have often had the same options."""
         options: Any = (
             painter.key,
-            frame,
+            self.frame,
             self.scale,
-            self.alpha,
-            self.color,
             self.anchor,
             self.flip_x,
             self.flip_y,
@@ -230,16 +260,16 @@ class SpriteState:
         if body is None:
             _, body = painter.pack(self.describe())
             painter.cache.keep(options, body)
-        self.body = body
-        self.key = painter.key
-        return True
+        return body
 
     def describe(self) -> Description:
         """The sprite about its anchor, as it is now."""
         frame = self.frame
-        piece = self.geometry(frame).box, ImageArea.of(frame)
         across, down = self.anchor_point(frame)
-        width, height = self.size()
+        stretch_x, stretch_y = self.stretch(frame)
+        piece = self._art_box(frame, across, down, stretch_x, stretch_y), ImageArea.of(frame)
+        width = frame.source_width * stretch_x
+        height = frame.source_height * stretch_y
         flip_x = bool(self.flip_x)
         flip_y = bool(self.flip_y)
         box = (
@@ -267,14 +297,14 @@ class _Option(Generic[T]):
         return self if sprite is None else getattr(sprite._pocketsim, self._name)  # type: ignore[return-value]
 
     def __set__(self, sprite: Sprite, value: T) -> None:
-        state = sprite._pocketsim
-        if isinstance(value, (list, np.ndarray)):  # a later change within it would go unnoticed
+        if isinstance(value, _MUTABLE):  # a later change within it would go unnoticed
             value = tuple(value) if getattr(value, "ndim", 1) else value.item()  # type: ignore[assignment, union-attr]
-        before = getattr(state, self._name, self)
+        before = getattr(sprite._pocketsim, self._name, self)
         if type(before) is type(value) and before == value:  # games often assign the same value in every frame
             return
         if self._check:
             self._check(value)
+        state = own_state(sprite)
         setattr(state, self._name, value)
         state.changed(self._geometric)
 
@@ -305,9 +335,10 @@ def _marking_own_draw(draw: Callable[..., Any]) -> Callable[..., Any]:
 class Sprite:
     """A picture at (`x`, `y`), by its centre unless it has another anchor. A game may add attributes of its own."""
 
-    __slots__ = ("__dict__", "__weakref__", "_pocketsim", "rotation", "x", "y")
+    __slots__ = ("__dict__", "__weakref__", "_pocketsim", "_pocketsim_serial", "rotation", "x", "y")
 
     _pocketsim: SpriteState
+    _pocketsim_serial: int
 
     scale: _Option[Scale] = _Option("Its size: one factor, or one for each axis.")
     anchor: _Option[Anchor] = _Option('Which point of it lies at (x, y): a name, fractions or "pivot".', _check_anchor)
@@ -321,16 +352,17 @@ class Sprite:
     blend: _Option[str] = _Option(
         'How it mixes with what is below: "normal", "additive", "multiply" or "screen".',
         lambda blend: choose("blend", blend, BLENDS),
-        geometric=False,
     )
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         if cls is Sprite:  # games make these by the hundred in each frame
             sprite = _new_object(cls)
-            sprite._pocketsim = SpriteState(cls)
+            sprite._pocketsim = _UNSET
+            sprite._pocketsim_serial = context.next_serial()
             return sprite
         sprite = super().__new__(cls)
         object.__setattr__(sprite, "_pocketsim", SpriteState(cls))
+        object.__setattr__(sprite, "_pocketsim_serial", context.next_serial())
         return sprite
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
@@ -357,9 +389,25 @@ class Sprite:
         visible: bool = True,
         premultiplied: bool = False,
     ) -> None:
-        state = self._pocketsim
+        launch: Any = context.running.get()
+        options = None
+        if self._pocketsim is _UNSET and launch and launch.painter.owner and not fullscreen:
+            key = launch.painter.key
+            options = key, name, scale, alpha, color, anchor, flip_x, flip_y, blend, smooth, visible, premultiplied
+            try:
+                shared = launch.painter.cache[options]
+            except TypeError:  # a colour in a list, say
+                shared = options = None
+            if shared is not None:
+                self._pocketsim = shared
+                self.x = x
+                self.y = y
+                self.rotation = rotation
+                return
+
+        state = own_state(self)
         state.frame = find_frame(name, premultiplied)
-        if state.key or state.geometries or state.placed:  # it is being used again
+        if state.shape_key or state.geometries or state.placed:  # it is being used again
             state.changed()
         self.x = x
         self.y = y
@@ -385,8 +433,11 @@ class Sprite:
             state.scale = scale
         else:
             self.scale = scale
-        if fullscreen and (launch := context.running.get()):
+        if fullscreen and launch:
             state.fill(self, launch.host.viewport)
+        if options and not is_file_path(name):  # a file may change
+            state.is_shared = True
+            launch.painter.cache.keep(options, state)
 
     @property
     def image(self) -> str:
@@ -395,7 +446,7 @@ class Sprite:
 
     @image.setter
     def image(self, source: ImageSource) -> None:
-        self._pocketsim.set_frame(find_frame(source))
+        own_state(self).set_frame(find_frame(source))
 
     @property
     def position(self) -> Vec:
@@ -452,12 +503,27 @@ class Sprite:
         vars(self).update(attributes or {})
         for name, value in slots.items():
             object.__setattr__(self, name, value.copied() if name == "_pocketsim" else value)
+        object.__setattr__(self, "_pocketsim_serial", context.next_serial())
 
     def __hash__(self) -> int:
-        return self._pocketsim.serial
+        return self._pocketsim_serial
 
     def __repr__(self) -> str:
         return repr(self._pocketsim)
+
+
+# Of a plain sprite, until its `__init__` finds or makes one.
+_UNSET = SpriteState(Sprite)
+_UNSET.is_shared = True
+
+
+def own_state(sprite: Sprite) -> SpriteState:
+    """The sprite's state, to be changed. It is first copied if other sprites share it."""
+    state = sprite._pocketsim
+    if state.is_shared:
+        state = SpriteState(Sprite) if state is _UNSET else state.copied()
+        sprite._pocketsim = state
+    return state
 
 
 def frame_of(sprite: Sprite) -> Frame:
