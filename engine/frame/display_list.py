@@ -110,7 +110,7 @@ class DisplayList:
     def nbytes(self) -> int:
         """Roughly the memory that keeping this frame takes, without its textures."""
         tables = len(self.states) + len(self.owners) + len(self.fades) + len(self.controls)
-        return 600 + len(self.data) + 200 * tables + sum(source.nbytes for _, source in self.meshes)
+        return 600 + len(self.data) + 200 * tables + sum([source.nbytes for _, source in self.meshes])
 
     @property
     def quads(self) -> NDArray[np.void]:

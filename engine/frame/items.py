@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, starmap
 from operator import attrgetter
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 
 from engine.assets.images.masks import SOLID_FROM
 from engine.frame.color import RGBA
-from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayList, apply_fades
+from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayList, State, apply_fades
 from engine.frame.looks import Look
 from engine.frame.passes import QUAD, ROTATED
 from engine.frame.placement import sin_cos
@@ -33,6 +34,10 @@ Indices = NDArray[np.intp]
 _DIGEST = np.dtype(np.uint64)
 _BOX = np.dtype((np.float64, 4))
 _box_of = attrgetter("box")
+_start_of = attrgetter("start")
+_matrix_of = attrgetter("matrix")
+_pack_matrix = Struct("6d").pack
+_pack_box = Struct("4d").pack
 
 
 class ItemTable:
@@ -46,7 +51,7 @@ class ItemTable:
         self.frames = frames
         self._firsts = [0, *accumulate(len(frame.data) // QUAD.itemsize for frame in frames)]
         self._quads = np.frombuffer(b"".join([frame.data for frame in frames]), QUAD)
-        self._starts = np.flatnonzero(self._quads["look"])
+        self._starts = (self._quads["look"] != 0).nonzero()[0]  # numpy finds booleans several times as quickly
         self._heads = self._quads.take(self._starts)
         self.ends: list[int] = self._starts.searchsorted(self._firsts[1:]).tolist()
         """The items of frame `i` end before row `ends[i]`."""
@@ -91,7 +96,7 @@ class ItemTable:
     @cached_property
     def color(self) -> NDArray[np.uint8]:
         """Count × 4, straight RGBA, with the opacity of groups applied."""
-        colors = np.ascontiguousarray(self._heads["color"])
+        colors = self._heads["color"].view(np.uint32).copy().view(np.uint8)
         if fades := self._spans(frame.fades for frame in self.frames):
             rows = self._starts.searchsorted([fade[:2] for fade in fades]).tolist()
             apply_fades(colors[:, 3], [(*span, fade[2]) for span, fade in zip(rows, fades, strict=True)])
@@ -122,21 +127,24 @@ class ItemTable:
     @cached_property
     def has_clip(self) -> NDArray[np.bool_]:
         """Whether it was drawn within a clip."""
-        clipped = [state.clip is not None for frame in self.frames for state in frame.states]
-        return np.array(clipped, bool).repeat(self._items_per_state)
+        return np.array([clip is not None for _, _, clip in self._states], bool).take(self._state_of_item)
 
     @cached_property
     def placement(self) -> Floats:
         """6 × count: the matrix from each item's own coordinates to game units."""
-        rows = self._per_item([state.matrix for frame in self.frames for state in frame.states], 6)
+        rows = self._per_item(map(_matrix_of, self._states), _pack_matrix)
         a, b, c, d, e, f = rows
-        x, y, rotation = self.local
+        x, y, rotation = (column.astype(np.float64) for column in self.local)
         e += a * x + c * y
         f += b * x + d * y
-        if len(rotated := np.flatnonzero(rotation)):
-            sin, cos = sin_cos(rotation[rotated].astype(np.float64))
-            a, b, c, d = rows[:4, rotated]
-            rows[:4, rotated] = a * cos + c * sin, b * cos + d * sin, c * cos - a * sin, d * cos - b * sin
+        rotated = (rotation != 0).nonzero()[0]
+        if len(rotated):
+            sin, cos = sin_cos(rotation.take(rotated))
+            for first, second in ((a, c), (b, d)):
+                along = first.take(rotated)
+                across = second.take(rotated)
+                first[rotated] = along * cos + across * sin
+                second[rotated] = across * cos - along * sin
         return rows
 
     @cached_property
@@ -168,7 +176,11 @@ class ItemTable:
     @cached_property
     def clip(self) -> Floats:
         """4 × count: the left, top, right and bottom of each item's clip, which is the viewport if it has none."""
-        return self._per_item([state.clip or (0, 0, *frame.size) for frame in self.frames for state in frame.states], 4)
+        clips = []
+        for frame in self.frames:
+            viewport = 0, 0, *frame.size
+            clips += [clip or viewport for _, _, clip in frame.states]
+        return self._per_item(clips, _pack_box)
 
     @cached_property
     def bounds(self) -> Floats:
@@ -248,13 +260,21 @@ class ItemTable:
         return np.fromiter(views, np.intp, len(views)), values.reshape(-1, 4).T
 
     @cached_property
-    def _items_per_state(self) -> Indices:
-        starts = [first + state.start for first, frame in self._each() for state in frame.states]
-        return np.diff(self._starts.searchsorted(starts), append=len(self))
+    def _states(self) -> list[State]:
+        return list(chain.from_iterable(frame.states for frame in self.frames))
 
-    def _per_item(self, of_states: Sequence[Sequence[float]], width: int) -> Floats:
-        values = np.fromiter(chain.from_iterable(of_states), np.float64, len(of_states) * width)
-        return values.reshape(-1, width).T.repeat(self._items_per_state, axis=1)
+    @cached_property
+    def _state_of_item(self) -> Indices:
+        """Each item's index into `_states`."""
+        starts = np.fromiter(map(_start_of, self._states), np.intp, len(self._states))
+        starts += np.repeat(self._firsts[:-1], [len(frame.states) for frame in self.frames])
+        first_items = self._starts.searchsorted(starts)
+        return np.bincount(first_items[1:], minlength=len(self))[: len(self)].cumsum()
+
+    def _per_item(self, of_states: Iterable[Sequence[float]], pack: Callable[..., bytes]) -> Floats:
+        """Each state's numbers, as a row for each number and a column for each item. `struct` reads them quickest."""
+        values = np.frombuffer(b"".join(starmap(pack, of_states)), np.float64).reshape(len(self._states), -1)
+        return np.ascontiguousarray(values.T).take(self._state_of_item, axis=1)
 
     def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> Indices:
         edges = np.zeros(len(self) + 1, np.intp)

@@ -45,32 +45,35 @@ class Keyframe(NamedTuple):
         scene = visible.scenes[index]
         indices, columns = visible.columns(index)
         digests = visible.digests[visible.span(index)]
-        counts = Counter(indices.tolist())
+        numbers = indices.tolist()
+        counts = Counter(numbers)
         counted = Counter[tuple[str, str]]()
-        remaining = len(indices)
-        for look, count in counts.most_common() if remaining > 2 * MAX_ALIKE else ():
-            if remaining > MAX_ITEMS or count > MAX_ALIKE:
-                counted[scene.look(look).kind, scene.look(look).name[:MAX_TEXT]] += count
-                remaining -= counts.pop(look)
+        remaining = len(numbers)
+        for number, count in counts.most_common() if remaining > 2 * MAX_ALIKE else ():
+            if remaining <= MAX_ITEMS and count <= MAX_ALIKE:
+                break
+            counted[scene.look(number).kind, scene.look(number).name[:MAX_TEXT]] += count
+            remaining -= counts.pop(number)
         if counted:
-            kept = np.isin(indices, list(counts))
-            indices = indices[kept]
-            digests = digests[kept]
-            columns = columns[:, kept]
+            kept = [item for item, number in enumerate(numbers) if number in counts]
+            numbers = [numbers[item] for item in kept]
+            digests = digests.take(kept)
+            columns = columns.take(kept, axis=1)
         sides = columns[:4].reshape(2, 2, -1)
-        columns[6:8] -= columns[4:6] + sides.clip(max=0).sum(axis=0)
-        columns[8:10] -= columns[4:6] + sides.clip(min=0).sum(axis=0)
-        columns[6:10][abs(columns[6:10]) <= 2] = 0  # rounding, not clipping
+        columns[6:8] -= columns[4:6] + np.minimum(sides, 0).sum(axis=0)
+        columns[8:10] -= columns[4:6] + np.maximum(sides, 0).sum(axis=0)
+        columns[6:10] *= abs(columns[6:10]) > 2  # less is rounding, not clipping
+        pairs = list(zip(numbers, digests.tolist(), strict=True))
         looks: dict[tuple[str, str, int], int] = {}
-        items = []
-        for number, digest in zip(indices.tolist(), digests.tolist(), strict=True):
+        positions = {}
+        for number, digest in dict.fromkeys(pairs):
             look = scene.look(number)
-            items.append(looks.setdefault((look.kind, look.name[:MAX_TEXT], digest % 4096), len(looks)))
+            positions[number, digest] = looks.setdefault((look.kind, look.name[:MAX_TEXT], digest % 4096), len(looks))
         return cls(
             screen=rounded(screen_of(scene)),
             steps=steps_of(scene.size),
             looks=[list(look) for look in looks],
-            items=items,
+            items=[positions[pair] for pair in pairs],
             columns=columns.tolist(),
             counted=[[*name, count] for name, count in counted.most_common(MAX_ITEMS)],
         )
@@ -87,7 +90,7 @@ class Detail:
         """As text for a recording; empty if it holds nothing."""
         if not self.keyframes and not self.effects:
             return ""
-        text = json.dumps([self.keyframes, self.effects], separators=(",", ":"))
+        text = json.dumps([self.keyframes, self.effects], separators=(",", ":"), check_circular=False)
         return base64.b64encode(zlib.compress(text.encode())).decode()
 
     @classmethod
@@ -170,15 +173,17 @@ class DetailCollector:
         span = visible.span(index)
         seen = self._seen
         digests = visible.digests[span].tolist()
-        if seen.issuperset(digests):
+        new = set(digests) - seen
+        if not new:
             return False
         if len(seen) > MAX_REMEMBERED:
             seen.clear()
+            new = set(digests)
         has_new_name = False
-        for item, digest in enumerate(digests, span.start):
-            if digest not in seen:
-                look = visible.scenes[index].look(visible.look_index(item))
-                name = look.kind, without_numbers(look.name[:MAX_TEXT])
-                has_new_name |= name not in seen
-                seen.update((digest, name))
+        items = dict(zip(reversed(digests), reversed(range(span.start, span.stop)), strict=True))  # the first of each
+        for digest in new:
+            look = visible.scenes[index].look(visible.look_index(items[digest]))
+            name = look.kind, without_numbers(look.name[:MAX_TEXT])
+            has_new_name |= name not in seen
+            seen.update((digest, name))
         return has_new_name

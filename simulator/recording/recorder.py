@@ -37,9 +37,10 @@ from simulator.recording.targets import TouchTarget
 Mode = Literal["compute", "copy", "skip"]
 """How a second gets its checksums: worked out, taken from the recording that is played, or not at all."""
 
-BATCH_BYTES = 600_000  # of frames waiting for their checksums; a larger batch outgrows the cache
-LIVE_BATCH_BYTES = 200_000  # likewise where no recording is replayed, since a player would feel a long frame
-LIVE_FLUSHES = (29, 58)  # frames of each second. The last has other work: its keyframe, its line and the save
+BATCH_BYTES = 600_000  # of the quads of frames that wait for their checksums; a larger batch outgrows the cache
+MAX_WAITING_BYTES = 4_000_000  # of all that those frames hold
+LIVE_BATCH_BYTES = 160_000  # likewise where no recording is replayed, since a player would feel a long frame
+LIVE_FLUSHES = (29, 59)  # frames of each second. The last has other work: its keyframe, its line and the save
 _ENDED: PlainEffect = ("end", "", None)
 
 
@@ -99,6 +100,7 @@ class Recorder:
         self._collector = DetailCollector()
         self._waiting: list[RecordedFrame] = []
         self._waiting_bytes = 0
+        self._quad_bytes = 0  # among those
         self._scene: Scene | None = None  # the latest frame's
         self._checks: list[str] = []  # of this second
         self._layers: dict[int, Sequence[str]] = {}  # likewise
@@ -166,10 +168,11 @@ class Recorder:
         self._scene = scene
         if scene:
             drawn = scene.display_list
+            self._quad_bytes += len(drawn.data)
             self._waiting_bytes += drawn.nbytes if drawn.meshes else len(drawn.data)
         if self.frame % FRAME_RATE == 0:
             self._finish_second()
-        elif self._waiting_bytes > BATCH_BYTES:
+        elif self._quad_bytes > BATCH_BYTES or self._waiting_bytes > MAX_WAITING_BYTES:
             if self._mode == "skip":
                 self._skip()
             else:
@@ -253,6 +256,7 @@ class Recorder:
     def _drop_waiting(self) -> None:
         self._waiting = []
         self._waiting_bytes = 0
+        self._quad_bytes = 0
 
     def _skip(self) -> None:
         self.unchecked += len(self._checks) + len(self._waiting)

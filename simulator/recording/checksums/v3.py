@@ -15,9 +15,11 @@ from collections import ChainMap
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from hashlib import blake2b
+from itertools import accumulate, pairwise
 from numbers import Real
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -48,6 +50,8 @@ _CELL_STEPS = 16  # to a unit, of a tile's corner
 _ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
 _OWN_FIELDS = ("kind", "name", "box", "details", "pictures", "layout")  # of a look, each with a rule of its own
 _OTHER_FIELDS = sorted(entry for entry in Look._field_defaults.items() if entry[0] not in _OWN_FIELDS)
+_other_fields = attrgetter(*(field for field, _ in _OTHER_FIELDS))
+_POINT_BYTES = 16
 _NO_BOX = (0.0, 0.0, 0.0, 0.0)
 
 # These change no checksum.
@@ -55,6 +59,18 @@ _AREA_MARGIN = 1 / 8  # of the view, around which a layer's cells are kept while
 _MAX_VIEWS = 64  # kept for each layer
 _pixel_digests: WeakKeyDictionary[Image, dict[tuple[Any, ...], str]] = WeakKeyDictionary()
 _thumbnails: WeakKeyDictionary[Image, dict[str, bytes]] = WeakKeyDictionary()
+
+
+Shape = PolygonContent | MeshContent
+
+
+class _PlacedShape(NamedTuple):
+    """A polygon or a mesh, and how many steps of rounding go to one of its own units."""
+
+    look: int
+    content: Shape
+    across: float
+    down: float
 
 
 class SoundFiles(Protocol):
@@ -80,7 +96,8 @@ class Version3:
         self._pictures: WeakKeyDictionary[Frame, tuple[str, bool]] = WeakKeyDictionary()
         self._tiles: WeakKeyDictionary[TileLooks, NDArray[np.uint64]] = WeakKeyDictionary()
         self._areas: WeakKeyDictionary[TileSnapshot, _TileArea] = WeakKeyDictionary()
-        self._shapes: dict[tuple[Any, ...], int] = {}  # the last batch's polygons and meshes, as most stay the same
+        self._shapes: dict[_PlacedShape, int] = {}  # the last batch's
+        self._sprites: WeakKeyDictionary[Frame, dict[tuple[Any, ...], int]] = WeakKeyDictionary()
         self._changed: dict[int, list[str]] = {}  # the changed pictures of a look, a tile or an item, by its digest
         self._line_digest = self._look_digest(Look("shape", "line"))
 
@@ -114,37 +131,59 @@ class Version3:
         digests = table.per_look(self._look_digest)
         if not table.contents:
             return digests, table.box
-        rows = [row for row, _ in table.contents]
-        columns = table.frame[rows].tolist(), digests[rows].tolist(), table.placement[:4, rows].T.tolist()
-        steps = [steps_of(scene.size) for scene in scenes]
-        earlier = self._shapes
-        masks = {row: each.mask for row, each in table.contents if isinstance(each, CompositeContent) and each.mask}
-        mask_digests = dict(zip(masks, self._drawings(list(masks.values())), strict=True))
-        self._shapes = {}
-        found = []
-        tile_boxes = {}
-        for (row, content), frame, look, matrix in zip(table.contents, *columns, strict=True):
-            if isinstance(content, TileContent):
-                digest, tile_boxes[row] = self._tile_layer(content, look)
-            elif isinstance(content, CompositeContent):
-                mask, changed = mask_digests.get(row, (None, []))
-                digest = _digest(look, mask, content.invert)
-                if changed:
-                    self._changed[digest] = changed
+        tiles: list[Any] = []
+        composites: list[Any] = []
+        shapes: list[Any] = []
+        for entry in table.contents:
+            if type(entry[1]) is TileContent:
+                tiles.append(entry)
+            elif type(entry[1]) is CompositeContent:
+                composites.append(entry)
             else:
-                key = look, content, steps[frame], *matrix
-                digest = self._shapes.get(key) or earlier.get(key) or 0
-                if not digest:
-                    digest = _digest(look, *_shape_of(content, matrix, steps[frame]))
-                    if look in self._changed:
-                        self._changed[digest] = self._changed[look]
-                self._shapes[key] = digest
-            found.append(digest)
-        digests[rows] = np.array(found, np.uint64)
-        boxes = table.box.copy()
-        if tile_boxes:
-            boxes.T[list(tile_boxes)] = list(tile_boxes.values())
+                shapes.append(entry)
+        boxes = table.box
+        if tiles:
+            rows, contents = zip(*tiles, strict=True)
+            found, tile_boxes = zip(*map(self._tile_layer, contents, digests.take(rows).tolist()), strict=True)
+            digests.put(rows, np.array(found, np.uint64))
+            boxes = boxes.copy()
+            boxes.T[list(rows)] = tile_boxes
+        if composites:
+            rows, contents = zip(*composites, strict=True)
+            digests.put(rows, np.array(self._composites(contents, digests.take(rows).tolist()), np.uint64))
+        if shapes:
+            rows, contents = zip(*shapes, strict=True)
+            steps = np.array([steps_of(scene.size) for scene in scenes]).take(table.frame.take(rows))
+            matrices = table.placement[:4].take(rows, axis=1).T.tolist()
+            looks = digests.take(rows).tolist()
+            digests.put(rows, np.array(self._shape_digests(contents, looks, steps.tolist(), matrices), np.uint64))
         return digests, boxes
+
+    def _composites(self, contents: Sequence[CompositeContent], looks: list[int]) -> list[int]:
+        masks = iter(self._drawings([content.mask for content in contents if content.mask]))
+        digests = []
+        for content, look in zip(contents, looks, strict=True):
+            mask, changed = next(masks) if content.mask else (None, [])
+            digests.append(_digest(look, mask, content.invert))
+            if changed:
+                self._changed[digests[-1]] = changed
+        return digests
+
+    def _shape_digests(
+        self, contents: Sequence[Shape], looks: list[int], steps: list[float], matrices: list[list[float]]
+    ) -> list[int]:
+        """Of polygons and meshes. Those that the last batch had are not worked out again, as most stay the same."""
+        keys = []
+        for content, look, to_a_unit, (a, b, c, d) in zip(contents, looks, steps, matrices, strict=True):
+            keys.append(_PlacedShape(look, content, to_a_unit * math.hypot(a, b), to_a_unit * math.hypot(c, d)))
+        known = {key: self._shapes.get(key, 0) for key in keys}
+        new = [key for key, digest in known.items() if not digest]
+        for key, outline in zip(new, _outline_digests(new), strict=True):
+            known[key] = _digest(key.look, outline, *_rest_of_shape(key))
+            if key.look in self._changed:
+                self._changed[known[key]] = self._changed[key.look]
+        self._shapes = known
+        return [known[key] for key in keys]
 
     def _drawings(self, drawings: Sequence[Any]) -> list[tuple[int, list[str]]]:
         """The checksum and the changed pictures of each mask or drawn image, which is a frame of its own."""
@@ -158,6 +197,16 @@ class Version3:
 
     def _look_digest(self, look: Look) -> int:
         """64 bits for a look, without its box, and without any name but a text's or a shape's."""
+        if not look.is_plain_sprite:
+            return self._work_out_digest(look)
+        # A sprite that grows or shrinks has a new look in each frame, which differs only in its box.
+        known = self._sprites.setdefault(look.pictures[0], {})
+        rest = _other_fields(look)
+        if rest not in known:
+            known[rest] = self._work_out_digest(look)
+        return known[rest]
+
+    def _work_out_digest(self, look: Look) -> int:
         parts: list[Any] = [look.kind]
         pictures: Sequence[Frame] = look.pictures
         if look.kind in ("text", "shape"):
@@ -166,8 +215,7 @@ class Version3:
             pictures = self._add_text(look, parts)
         elif look.details is not None:
             _add_lengths(look, parts)
-        for field, default in _OTHER_FIELDS:
-            value = getattr(look, field)
+        for (field, default), value in zip(_OTHER_FIELDS, _other_fields(look), strict=True):
             if value != default:
                 parts += field, _in_steps(value)
         changed = []
@@ -318,7 +366,7 @@ class _TileArea:
             if len(self._views) >= _MAX_VIEWS:
                 self._views.clear()
             edges = self._edges
-            shown = np.flatnonzero((edges[0] < right) & (edges[1] < bottom) & (edges[2] > left) & (edges[3] > top))
+            shown = ((edges[0] < right) & (edges[1] < bottom) & (edges[2] > left) & (edges[3] > top)).nonzero()[0]
             self._views[key] = _describe_cells(edges.take(shown, axis=1), self._digests.take(shown))
         return self._views[key]
 
@@ -351,18 +399,27 @@ def _add_lengths(look: Look, parts: list[Any]) -> None:
         parts += field, _in_steps(value / side if is_length else value)
 
 
-def _shape_of(content: PolygonContent | MeshContent, matrix: Sequence[float], steps: float) -> tuple[Any, ...]:
-    """The points about the first, as finely as the screen shows them, and all else that the content holds."""
-    a, b, c, d = matrix
-    across = steps * math.hypot(a, b)
-    down = steps * math.hypot(c, d)
-    points = np.frombuffer(content[0], np.float64).reshape(-1, 2)
-    outline = _array_digest((points - points[:1]) * (across, down))
+def _outline_digests(shapes: Sequence[_PlacedShape]) -> list[int]:
+    """Of each one's points about its first, as finely as the screen shows them."""
+    if not shapes:
+        return []
+    points = np.frombuffer(b"".join([shape.content[0] for shape in shapes]), np.float64).reshape(-1, 2)
+    counts = [len(shape.content[0]) // _POINT_BYTES for shape in shapes]
+    starts = [0, *accumulate(counts)]
+    moved = points - points.take(starts[:-1], axis=0, mode="clip").repeat(counts, axis=0)
+    moved *= np.array([shape[2:] for shape in shapes]).repeat(counts, axis=0)
+    whole = _whole_steps(moved)
+    return [crc32(whole[start:stop].data) for start, stop in pairwise(starts)]
+
+
+def _rest_of_shape(shape: _PlacedShape) -> tuple[Any, ...]:
+    """All that a polygon or a mesh holds besides its points."""
+    content = shape.content
     if isinstance(content, MeshContent):
-        return outline, *_surface_of(content.triangles, content.uvs, content.colors), bool(content.repeat)
-    width = math.floor(content.width * max(across, down) + _ROUNDING)
-    shape = outline, bool(content.filled), width, bool(content.closed)
-    return (*shape, "smooth") if content.smooth else shape
+        return *_surface_of(content.triangles, content.uvs, content.colors), bool(content.repeat)
+    width = math.floor(content.width * max(shape.across, shape.down) + _ROUNDING)
+    rest = bool(content.filled), width, bool(content.closed)
+    return (*rest, "smooth") if content.smooth else rest
 
 
 @lru_cache(maxsize=16)
@@ -436,8 +493,12 @@ def _in_steps(value: Any) -> Any:
 
 def _array_digest(steps: NDArray[np.float64]) -> int:
     """Of numbers rounded to whole steps. It overwrites them."""
+    return crc32(_whole_steps(steps).data)
+
+
+def _whole_steps(steps: NDArray[np.float64]) -> NDArray[np.int64]:
     steps += _ROUNDING
-    return crc32(np.floor(steps, out=steps).astype("<i8", order="C").data)
+    return np.floor(steps, out=steps).astype("<i8", order="C")
 
 
 def _digest(*parts: Any) -> int:

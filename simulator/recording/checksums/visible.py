@@ -85,14 +85,16 @@ class VisibleItems:
         in_view = has_area[0] & has_area[1] & (color[:, 3] > 0)
         if without:
             in_view &= ~np.isin(digests, np.array(without, np.uint64))
-        rows = np.flatnonzero(in_view)
+        rows = in_view.nonzero()[0]
         self._rows = rows
         self.ends: list[int] = rows.searchsorted(table.ends).tolist()
         self.digests: NDArray[np.uint64] = digests.take(rows)
         self._paint = color.view("<u4")[:, 0].take(rows), table.blend.take(rows)
 
-        geometry = np.concatenate([part.take(rows, axis=1) for part in (transform, low, high)])
-        lines = np.flatnonzero(self.digests == np.uint64(line))
+        geometry = np.concatenate([transform, low, high])
+        if len(rows) < len(table):
+            geometry = geometry.take(rows, axis=1)
+        lines = (self.digests == np.uint64(line)).nonzero()[0]
         if len(lines):
             geometry[:6, lines] = _left_to_right(geometry[:6, lines])
         sizes = [scene.size for scene in scenes]
@@ -111,7 +113,8 @@ class VisibleItems:
     def checksums(self) -> list[int]:
         """32 bits for each scene."""
         starts = np.array([0, *self.ends], np.int64)
-        order = np.arange(len(self._rows), dtype=np.int64) - starts[:-1].repeat(np.diff(starts).astype(np.intp))
+        counts = starts[1:] - starts[:-1]
+        order = np.arange(len(self._rows), dtype=np.int64) - starts[:-1].repeat(counts.astype(np.intp))
         words = np.einsum("i,ij->j", _WEIGHTS, self._geometry.view(np.uint64))
         words += self.digests + order.view(np.uint64) * _ORDER
         for column, weight in zip(self._paint, (_COLOR, _BLEND), strict=True):
@@ -128,13 +131,17 @@ class VisibleItems:
         """The sum of each scene's values, in 64 bits."""
         totals = np.zeros(len(values) + 1, np.uint64)
         values.cumsum(out=totals[1:])
-        return np.diff(totals[[0, *self.ends]]).tolist()
+        at_ends = totals.take([0, *self.ends])
+        return (at_ends[1:] - at_ends[:-1]).tolist()
 
     def columns(self, index: int) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         """One scene's look indices, and 12 rows: the transform, the visible area, the colour and the blend mode."""
         span = self.span(index)
-        geometry = (self._geometry[:, span] - _INTEGER_BITS).clip(-(2**50), 2**50).astype(np.int64)
-        return self._table.look[self._rows[span]], np.vstack([geometry, *(column[span] for column in self._paint)])
+        columns = np.empty((12, span.stop - span.start), np.int64)
+        columns[:10] = np.minimum(np.maximum(self._geometry[:, span] - _INTEGER_BITS, -(2.0**50)), 2.0**50)
+        columns[10] = self._paint[0][span]
+        columns[11] = self._paint[1][span]
+        return self._table.look.take(self._rows[span]), columns
 
     def look_index(self, item: int) -> int:
         """An item's index into its scene's looks."""
@@ -176,5 +183,7 @@ def rounded(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return [item if type(item) in _EXACT else rounded(item) for item in value]
     if isinstance(value, dict):
+        if _EXACT.issuperset(map(type, value.values())):  # as most of a large save is
+            return dict(value)
         return {key: item if type(item) in _EXACT else rounded(item) for key, item in value.items()}
     return value

@@ -236,7 +236,7 @@ def test_live_play_spreads_its_checksums_over_the_second_and_records_the_same(tm
 
     spread = play("spread.jsonl")
     assert max(batches) <= 15
-    assert batches[-1] == 2
+    assert batches[-1] == 1
     monkeypatch.setattr(recorder, "LIVE_BATCH_BYTES", 10**9)
     assert play("whole.jsonl") == spread
     assert max(batches) > 30
