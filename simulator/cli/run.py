@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from functools import partial
 from pathlib import Path
@@ -82,6 +83,8 @@ def run(
         from simulator.window.platform.native import NoWindowError, show
         from simulator.window.platform.system_settings import live_settings
 
+        # A full collection would walk every module's objects, which takes longer than a frame.
+        gc.freeze()
         session = new_session(
             storage=values if fresh or storage else file.user_store(),
             settings=live_settings(now=now, language=language),
