@@ -73,7 +73,8 @@ class ResourceTable:
         self.load = 1 / 4
         """How full it is: 1 for every 4 atlas pages or 256 textures."""
         self._indices: dict[Texture, int] = {self._page: 0}
-        self._regions: dict[Hashable, Region] = {}
+        self.regions: dict[Hashable, Region] = {}
+        """What `place` has given, by key."""
         self._texels = 0  # of the pages that were added
 
     def texture(self, texture: Texture) -> int:
@@ -88,7 +89,7 @@ class ResourceTable:
 
     def place(self, key: Hashable, width: int, height: int, paint: Callable[[], Pixels]) -> Region:
         """The area of the glyph atlas that holds the coverage which `paint` returns."""
-        region = self._regions.get(key)
+        region = self.regions.get(key)
         if region is None:
             if self._texels > MAX_SHARP_TEXELS:
                 width = min(width, COARSE_SIDE)
@@ -100,7 +101,7 @@ class ResourceTable:
                 self._texels += max(width, PAGE_SIDE) * max(height, PAGE_SIDE)
                 corner = self._page.reserve(width, height, paint)
                 assert corner is not None
-            region = self._regions[key] = (self.texture(self._page), *corner, width, height)
+            region = self.regions[key] = (self.texture(self._page), *corner, width, height)
         return region
 
 

@@ -63,7 +63,8 @@ def bounds(matrix: Matrix, rect: Sequence[float]) -> Rect:
 
 def detail(matrix: Matrix) -> int:
     """How many times finer text and curves must be made to stay sharp under it: 1, 2 or 4."""
-    area = abs(matrix[0] * matrix[3] - matrix[1] * matrix[2])
-    if area < 1.3**2:
+    a, b, c, d, _, _ = matrix
+    area = a * d - b * c
+    if -(1.3**2) < area < 1.3**2:
         return 1
-    return 2 if area < 2.6**2 else 4
+    return 2 if abs(area) < 2.6**2 else 4

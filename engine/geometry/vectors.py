@@ -27,8 +27,10 @@ _INTEGER_BITS = 1.5 * 2**52  # adding it rounds a float to a whole number
 
 def xy(point: Any) -> tuple[float, float]:
     """The coordinates of a pair, or of anything with `x` and `y`."""
+    if type(point) is Vec:
+        return point.x, point.y
     try:
-        x, y = point if type(point) in _PAIRS or not hasattr(point, "x") else (point.x, point.y)
+        x, y = point if type(point) is tuple or not hasattr(point, "x") else (point.x, point.y)
     except (TypeError, ValueError):
         raise UsageError(f"{point!r} is not a point. Give (x, y), or something with .x and .y.") from None
     return x, y
@@ -47,14 +49,18 @@ class Vec(NamedTuple):
         return _new(Vec, (length * cos - 0 * sin, length * sin + 0 * cos))  # the zeros settle the sign of a 0
 
     def __add__(self, other: Point) -> Vec:  # type: ignore[override]
-        x, y = other if type(other) in _PAIRS and len(other) == 2 else xy(other)  # type: ignore[arg-type, misc]
+        if type(other) is Vec:
+            return _new(Vec, (self.x + other.x, self.y + other.y))
+        x, y = xy(other)
         return _new(Vec, (self.x + x, self.y + y))
 
     def __radd__(self, other: Point) -> Vec:
         return self + other
 
     def __sub__(self, other: Point) -> Vec:
-        x, y = other if type(other) in _PAIRS and len(other) == 2 else xy(other)  # type: ignore[arg-type, misc]
+        if type(other) is Vec:
+            return _new(Vec, (self.x - other.x, self.y - other.y))
+        x, y = xy(other)
         return _new(Vec, (self.x - x, self.y - y))
 
     def __rsub__(self, other: Point) -> Vec:
@@ -116,9 +122,6 @@ class Vec(NamedTuple):
         return _new(Vec, (self.x - (self.x - x) * fraction, self.y - (self.y - y) * fraction))
 
 
-_PAIRS = (Vec, tuple)
-
-
 def cos_sin(degrees: float) -> tuple[float, float]:
     """Exact at right angles, and rounded so that no maths library's last digit shows."""
     radians = math.radians(degrees % 360)
@@ -144,7 +147,7 @@ class Rect(NamedTuple):
     def around(cls, center: Point, width: float, height: float) -> Rect:
         """The rectangle of this size that is centred on a point."""
         x, y = xy(center)
-        return cls(x - width / 2, y - height / 2, width, height)
+        return _new(cls, (x - width / 2, y - height / 2, width, height))
 
     @property
     def left(self) -> float:
@@ -190,17 +193,26 @@ class Rect(NamedTuple):
 
     def overlaps(self, other: Sequence[float]) -> bool:
         """Whether two rectangles share some area."""
-        _, _, width, height = self.intersection(other)
-        return width > 0 and height > 0
+        shared = self.intersection(other)
+        return shared.width > 0 and shared.height > 0
 
     def intersection(self, other: Sequence[float]) -> Rect:
         """The shared part, which has no area if there is none."""
         x, y, width, height = other
-        left = max(self.x, x)
-        top = max(self.y, y)
-        right = min(self.x + self.width, x + width)
-        bottom = min(self.y + self.height, y + height)
-        return _new(Rect, (left, top, max(0, right - left), max(0, bottom - top)))
+        left = self.x
+        top = self.y
+        right = left + self.width
+        bottom = top + self.height
+        # Games test rectangles by the hundred, and `min` and `max` would take three times as long.
+        if x > left:
+            left = x
+        if y > top:
+            top = y
+        if x + width < right:
+            right = x + width
+        if y + height < bottom:
+            bottom = y + height
+        return _new(Rect, (left, top, right - left if right > left else 0, bottom - top if bottom > top else 0))
 
     def moved(self, dx: float, dy: float) -> Rect:
         """The same size at another place."""

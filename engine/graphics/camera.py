@@ -64,14 +64,15 @@ class _CameraScope(Scope):
     __slots__ = ("_was_in_camera",)
 
     def __enter__(self) -> None:
-        super().__enter__()
+        Scope.__enter__(self)
         self._was_in_camera = self._painter.in_camera
         self._painter.in_camera = True
 
-    def __exit__(self, *exception: object) -> None:
-        self._painter.in_camera = self._was_in_camera
-        self._painter.camera_spans.append((self._start, self._painter.count))
-        super().__exit__()
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        painter = self._painter
+        painter.in_camera = self._was_in_camera
+        painter.camera_spans.append((self._start, painter.count))
+        Scope.__exit__(self, kind, error, traceback)
 
 
 class _RecentViews:
@@ -107,44 +108,52 @@ class _FollowingScope(_CameraScope):
         shift: tuple[float, float],
         recent: _RecentViews,
     ) -> None:
-        super().__init__(painter, view, painter.clip, 1)
+        Scope.__init__(self, painter, view, painter.clip, 1)
         self._target = target
         self._shift = shift
         self._recent = recent
 
     def __enter__(self) -> None:
-        super().__enter__()
+        _CameraScope.__enter__(self)
         self._first_state = len(self._painter.states) - 1
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         painter = self._painter
-        view = self._inner[0]
         states = painter.states[self._first_state :]
-        stops = [*(state[0] for state in states[1:]), painter.count]
+        count = painter.count
+        moved = self._with_target_moved(states, count)
+        if moved == states:
+            drawn = DrawnView(painter.data, states, self._start, count, self._target)
+            self._recent.add(drawn)
+            if self._recent.earlier:
+                painter.steadying.append(Steadying(drawn, self._recent.earlier, self._shift))
+        else:
+            painter.states[self._first_state :] = moved
+        _CameraScope.__exit__(self, kind, error, traceback)
+
+    def _with_target_moved(self, states: list[State], count: int) -> list[State]:
+        view = self._matrix
         origin = matrix.apply(view, *self._target)
+        at_target = quads_at(self._painter.data, self._target, self._start, count)[::-1]
         result = []
         is_within_target = False  # a group or a transform that lies at the target, or one inside that
-        for state, stop in zip(states, stops, strict=True):
+        for number, state in enumerate(states, 1):
             start, transform, clip = state
             if transform == view:
                 is_within_target = False
                 result.append(state)
-                for index in quads_at(painter.data, self._target, max(start, self._start), stop):
-                    result.append(State(index, self._shifted(view), clip))
-                    result.append(State(index + 1, view, clip))
+                stop = states[number].start if number < len(states) else count
+                while at_target and at_target[-1] < stop:
+                    index = at_target.pop()
+                    if index >= start:
+                        result.append(State(index, shifted(view, view, *self._shift), clip))
+                        result.append(State(index + 1, view, clip))
+            elif is_within_target or math.dist(transform[4:], origin) < 1e-6:
+                is_within_target = True
+                result.append(State(start, shifted(transform, view, *self._shift), clip))
             else:
-                is_within_target = is_within_target or math.dist(transform[4:], origin) < 1e-6
-                result.append(State(start, self._shifted(transform), clip) if is_within_target else state)
-        if result == states:
-            drawn = DrawnView(painter.data, states, self._start, painter.count, self._target)
-            self._recent.add(drawn)
-            if self._recent.earlier:
-                painter.steadying.append(Steadying(drawn, self._recent.earlier, self._shift))
-        painter.states[self._first_state :] = result
-        super().__exit__(*exception)
-
-    def _shifted(self, transform: Matrix) -> Matrix:
-        return shifted(transform, self._inner[0], *self._shift)
+                result.append(state)
+        return result
 
 
 class Camera:
@@ -158,6 +167,7 @@ class Camera:
     _target: Any = None  # the sprite, group or point that `follow` was last given
     _target_at: tuple[float, float] | None = None  # where that was then
     _target_moves = False, False  # along each axis
+    _known_rects: tuple[object, tuple[Rect, Rect]] | None = None  # the last from `_rects`, and what they depended on
 
     def __init__(
         self,
@@ -183,9 +193,10 @@ class Camera:
         """Look at `point`, or move this fraction of the way towards it."""
         if fraction != 1 and _is_drawing_paused_layer():
             return
-        self.x, self.y = Vec(self.x, self.y).lerp(point, fraction)
-        self._target = point if isinstance(point, (Sprite, Group)) else xy(point)
         now = xy(point)
+        self.x -= (self.x - now[0]) * fraction
+        self.y -= (self.y - now[1]) * fraction
+        self._target = point if isinstance(point, (Sprite, Group)) else now
         before = self._target_at or now
         self._target_at = now
         self._target_moves = now[0] != before[0], now[1] != before[1]
@@ -253,9 +264,11 @@ class Camera:
         left, top = _scrolled(rounded, parallax)
         inner = painter.transformed((0 - left) * zoom, (0 - top) * zoom, 0, zoom, zoom)
         across, down = self._target_moves  # what stands still belongs with the scenery
-        if (across or down) and (left, top) == rounded[:2] and in_range(*xy(self._target)):
-            shift = (rounded.x - exact.x) * across, (rounded.y - exact.y) * down
-            return _FollowingScope(painter, inner, xy(self._target), shift, self._recent_views)
+        if (across or down) and left == rounded.x and top == rounded.y:
+            target = xy(self._target)
+            if in_range(*target):
+                shift = (rounded.x - exact.x) * across, (rounded.y - exact.y) * down
+                return _FollowingScope(painter, inner, target, shift, self._recent_views)
         return _CameraScope(painter, inner, painter.clip, 1)
 
     def to_world(self, point: Point, parallax: Parallax = 1) -> Vec:
@@ -267,23 +280,31 @@ class Camera:
         return (Vec(*xy(point)) - _scrolled(self.rect, parallax)) * self._zoom()
 
     def _zoom(self) -> float:
-        return cast(float, overshoot.limited(self.zoom, _LEAST_OVERSHOT_ZOOM))
+        zoom = self.zoom
+        return zoom if zoom == 1 else cast(float, overshoot.limited(zoom, _LEAST_OVERSHOT_ZOOM))
 
     def _rects(self) -> tuple[Rect, Rect]:
         """What is in view: exactly, and on whole pixels, so that neighbours do not shimmer against each other."""
-        host = context.runtime_for("A Camera").host
-        viewport = host.viewport
+        host = (context.running.get() or context.runtime_for("A Camera")).host
+        shake = self._shake.offset() if self._shake else None
+        bounds = None if self.bounds is None else as_rect(self.bounds)  # a list may be changed in place
+        inputs = self.x, self.y, self.zoom, bounds, self._framed(host.viewport), host.viewport, host.scale, shake
+        if self._known_rects is None or self._known_rects[0] != inputs:
+            self._known_rects = inputs, self._work_out_rects(host.viewport, host.scale, shake)
+        return self._known_rects[1]
+
+    def _work_out_rects(self, viewport: Rect, scale: float, shake: tuple[float, float] | None) -> tuple[Rect, Rect]:
         framed = self._framed(viewport)
         exact = self._clamped(framed)
         zoom = self._zoom()
         if framed is not viewport:
             exact = Rect(exact.x - framed.x / zoom, exact.y - framed.y / zoom, *(viewport.size / zoom))
         left, top, width, height = exact
-        if self._shake and (offset := self._shake.offset()):
-            left = left + offset[0] / zoom
-            top = top + offset[1] / zoom
+        if shake:
+            left = left + shake[0] / zoom
+            top = top + shake[1] / zoom
             exact = Rect(left, top, width, height)
-        pixels = zoom * host.scale
+        pixels = zoom * scale
         return exact, Rect(round(left * pixels) / pixels, round(top * pixels) / pixels, width, height)
 
     def _framed(self, viewport: Rect) -> Rect:
@@ -318,6 +339,8 @@ class Camera:
 
 
 def _scrolled(view: Rect, parallax: Parallax) -> tuple[float, float]:
+    if type(parallax) is int and parallax == 1:
+        return view.x, view.y
     across, down = xy(parallax) if isinstance(parallax, (tuple, list)) else (parallax, parallax)
     if not in_range(across, down):
         raise InvalidValueError(f"parallax is {parallax!r}. It takes a number, or one for each axis.")
@@ -330,4 +353,8 @@ def _is_drawing_paused_layer() -> bool:
 
 
 def _within(start: float, length: float, low: float, room: float) -> float:
-    return low + (room - length) / 2 if length > room else min(max(start, low), low + room - length)
+    if length > room:
+        return low + (room - length) / 2
+    last = low + room - length
+    start = low if low > start else start
+    return last if last < start else start

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from engine.errors import UsageError
-from engine.frame.checks import SQUARED_LIMIT, require_finite
+from engine.frame.checks import SQUARED_LIMIT, in_range, require_finite
 from engine.frame.color import Color, opacity, rgba
 from engine.frame.quads import pack_quad, positions_in_range
 from engine.geometry import matrix
@@ -25,6 +25,7 @@ from engine.text.font_list import FontNames, font_names
 from engine.text.game_fonts import find_fonts
 
 MAX_NESTING = 200  # of lists within lists
+_PAIRS = (tuple, list)
 _FEW = 6  # a list of fewer things is quicker to draw one by one
 
 
@@ -40,6 +41,7 @@ class Canvas:
     def __init__(self, painter: Painter) -> None:
         self.painter = painter
         """Internal: what the engine's own drawables write to."""
+        self._sprite_classes: set[type] = set()  # that were found to have no `draw` of their own
 
     def draw(self, thing: Sprite | Drawable | Iterable[Any]) -> None:
         """Draw a sprite, anything with a `draw(canvas)` method, or a list of those."""
@@ -76,11 +78,13 @@ class Canvas:
 
     def _draw_sprites(self, things: list[Any]) -> bool:
         """The hot path. Draws nothing and returns False unless they are all plain sprites at ordinary positions."""
-        for kind in set(map(type, things)):
-            if not issubclass(kind, Sprite) or hasattr(kind, "draw"):
-                return False
+        if not self._sprite_classes.issuperset(map(type, things)):
+            for kind in set(map(type, things)) - self._sprite_classes:
+                if not issubclass(kind, Sprite) or hasattr(kind, "draw"):
+                    return False
+                self._sprite_classes.add(kind)
         painter = self.painter
-        key = self.painter.key
+        key = painter.key
         pack = pack_quad
         try:
             quads = b"".join(
@@ -120,7 +124,7 @@ class Canvas:
         alpha: float = 1,
     ) -> None:
         """Draw a filled rectangle, or with `outline` a border that thick inside it. `radius` rounds the corners."""
-        x, y, width, height = rect if type(rect) is Rect else as_rect(rect)
+        x, y, width, height = rect if type(rect) is tuple and len(rect) == 4 else as_rect(rect)
         if type(color) is Gradient:
             self._gradient(describe_rect, (width, height, radius, outline), (x, y), color, alpha)
         else:
@@ -161,11 +165,13 @@ class Canvas:
         """Draw a straight line with square ends."""
         x, y = xy(start)
         end_x, end_y = xy(end)
-        require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
-        span = Vec(end_x - x, end_y - y)
-        axis_aligned = min(abs(span.x), abs(span.y)) < 1e-6
-        options = color, alpha, span.length, width, axis_aligned
-        self.painter.add(describe_line, options, x, y, round(span.degrees, 6) % 360)
+        if not in_range(x, y, end_x, end_y):
+            require_finite("a line", x=x, y=y, end_x=end_x, end_y=end_y)
+        across = end_x - x
+        down = end_y - y
+        axis_aligned = abs(across) < 1e-6 or abs(down) < 1e-6
+        options = color, alpha, math.hypot(across, down), width, axis_aligned
+        self.painter.add(describe_line, options, x, y, round(math.degrees(math.atan2(down, across)), 6) % 360)
 
     def polygon(
         self,
@@ -239,7 +245,7 @@ class Canvas:
             raise UsageError(f"canvas.text takes x and y separately, not {x!r}. Write: canvas.text(value, *point).")
         if anchor is not None and not isinstance(anchor, str):
             anchor = xy(anchor)
-        if font is not None:
+        if font is not None and type(font) is not str:
             font = font_names(font)
         effects = None
         if outline or shadow is not None or reveal is not None:
@@ -284,7 +290,7 @@ class Canvas:
     ) -> AbstractContextManager[None]:
         """`with canvas.transform(…):` moves the origin to (x, y), then rotates and scales about it, and fades."""
         painter = self.painter
-        across, down = xy(scale) if isinstance(scale, (tuple, list)) else (scale, scale)
+        across, down = xy(scale) if isinstance(scale, _PAIRS) else (scale, scale)
         combined = painter.transformed(x, y, rotation, across, down)
         return Scope(painter, combined, painter.clip, 1 if alpha == 1 else opacity(alpha))
 

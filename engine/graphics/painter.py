@@ -9,8 +9,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Sequence, Sized
-from functools import lru_cache
-from itertools import repeat
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
@@ -56,7 +54,7 @@ class ImageArea(NamedTuple):
     @classmethod
     def of(cls, frame: Frame) -> ImageArea:
         """The texels that hold a frame."""
-        return cls(frame.image, *source_area(frame), frame.rotated)
+        return _new_tuple(cls, (frame.image, *source_area(frame), frame.rotated))
 
 
 Piece = tuple[LocalBox, ImageArea | GlyphImage | None]  # a box, and what is stretched over it; None for plain colour
@@ -101,11 +99,6 @@ def _refuse(_: object) -> NoReturn:
     raise UsageError("The canvas can be drawn on only during on_render. Keep the state, and draw it there.")
 
 
-@lru_cache(maxsize=8)
-def _in_view(outer: Matrix, visible: Rect) -> Rect:
-    return matrix.bounds(matrix.inverse(outer), visible)
-
-
 class Painter:
     """What the engine's drawables and widgets write to. With no launch it draws for the system, and charges nobody."""
 
@@ -132,6 +125,7 @@ class Painter:
         self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
         self._limits: tuple[float, int] | None = None  # of the resource and look tables
         self._near: tuple[Matrix, Box | None, Box] = IDENTITY, None, (0, 0, 0, 0)  # the last that `is_far` worked out
+        self._in_view = IDENTITY, self.viewport, self.viewport  # the last that `in_view` worked out
         self.targets = _Targets()
         self._expiries = 0  # calls of `expire`
         self._screen: tuple[object, ...] = ()
@@ -284,12 +278,15 @@ class Painter:
         if self.clip is None:
             return self.viewport
         left, top, right, bottom = self.clip
-        return Rect(left, top, right - left, bottom - top)
+        return _new_tuple(Rect, (left, top, right - left, bottom - top))
 
     @property
     def in_view(self) -> Rect:
         """`visible`, in the coordinates that are being drawn in."""
-        return _in_view(self.matrix, self.visible)
+        visible = self.visible
+        if self._in_view[0] is not self.matrix or self._in_view[1] != visible:
+            self._in_view = self.matrix, visible, matrix.bounds(matrix.inverse(self.matrix), visible)
+        return self._in_view[2]
 
     def is_far(self, rect: Rect) -> bool:
         """Whether `rect` is far outside a clip, as most rows of a long list are. A hot path."""
@@ -321,7 +318,7 @@ class Painter:
         if self.write is _refuse:
             _refuse(None)
         count = len(self.data) // QUAD_SIZE
-        if new_matrix != self.matrix:
+        if new_matrix is not self.matrix and new_matrix != self.matrix:
             self.detail = 1 if new_matrix is IDENTITY else matrix.detail(new_matrix)
         elif clip == self.clip:
             return count
@@ -367,12 +364,8 @@ class Painter:
         position: tuple[float, float] = (0, 0),
     ) -> None:
         """Draw an item whose primitives are made only if a renderer asks. A quad that is not drawn holds its place."""
-        key = look, color, blend
-        body = self.cache[key]
-        if body is None:
-            body = pack_body(look.box, None, color, BLENDS[blend], self.looks.index(look))
-            self.cache.keep(key, body)
-        self.write(pack_quad(*position, 0, body))
+        x, y = position
+        self.write(pack_quad(x, y, 0, pack_body(look.box, None, color, BLENDS[blend], self.looks.index(look))))
         self.meshes.append((len(self.data) // QUAD_SIZE - 1, drawn))
 
     def pack(self, drawing: Description) -> QuadRun:
@@ -380,25 +373,32 @@ class Painter:
         look = self.admitted(drawing.look)
         for picture in look.pictures:
             self.charge(picture.image)
+        if look.white:
+            drawing = drawing._replace(look=look)
         return self.pack_pieces(drawing, self.looks.index(look))
 
     def pack_pieces(self, drawing: Description, look_index: int) -> QuadRun:
-        """The bodies of a drawing's quads. They stay right for as long as `resources` is the same table."""
-        resources = self.resources
-        flags = BLENDS[drawing.blend] | (SMOOTH if drawing.look.smooth else 0)
+        """The bodies of a drawing whose look is `admitted`. They stay right while `resources` is the same table."""
+        look, pieces, color, blend, colors = drawing
+        regions = self.resources.regions
+        flags = BLENDS[blend] | (SMOOTH if look.smooth else 0)
         run = [b""]
-        for (box, source), color in zip(drawing.pieces, drawing.colors or repeat(drawing.color), strict=False):
+        for index, (box, source) in enumerate(pieces):
             region = None
             turned = 0
-            if isinstance(source, ImageArea):
-                if not self._refuses(source.image):
-                    region = resources.texture(source.image), source.x, source.y, source.width, source.height
-                    turned = ROTATED if source.rotated else 0
+            if type(source) is ImageArea:
+                image, x, y, width, height, rotated = source
+                if not (look.white and self._refuses(image)):
+                    region = self.resources.texture(image), x, y, width, height
+                    turned = ROTATED if rotated else 0
             elif source is not None:
-                region = resources.place(source, source.width, source.height, source.paint)
-            run.append(pack_body(box, region, color, flags | turned, look_index))
+                region = regions.get(source) or self._place(source)
+            run.append(pack_body(box, region, colors[index] if colors else color, flags | turned, look_index))
             look_index = 0
         return run
+
+    def _place(self, source: Any) -> Region:
+        return self.resources.place(source, source.width, source.height, source.paint)
 
     def write_scaled(self, quads: memoryview, scales: NDArray[np.float32]) -> None:
         """Append items whose boxes are those of their looks, multiplied by `scales`."""
@@ -421,18 +421,21 @@ class Painter:
         """Append an area of any texture, stretched over `rect`, without charging for it."""
         self.write_region((self.resources.texture(texture), *source), rect, color, smooth)
 
-    def add_widget(self, key: Hashable, paint: Callable[[], None]) -> None:
-        """Draw one of the engine's widgets, whose look `key` decides. `paint` makes ordinary calls to the canvas.
+    def add_widget(self, key: Hashable, paint: Callable[..., None], *arguments: Any) -> None:
+        """Draw one of the engine's widgets, whose look `key` decides. `paint(*arguments)` makes calls to the canvas.
 
         If it drew only plain quads for an equal key before, those are written again. Fitting a label and adding the
         parts one by one in every frame would make the bundled games that show controls about a tenth slower.
         """
         start = len(self.data)
         key = self.key, self.detail, key
-        quads = self.cache[key]
+        try:
+            quads = self.cache[key]
+        except TypeError:  # a colour in a list, say
+            quads = key = None
         if quads is None:
             before = self._count_entries()
-            paint()
+            paint(*arguments)
             if self._count_entries() == before:
                 self.cache.keep(key, bytes(self.data[start:]))
         else:
@@ -448,20 +451,22 @@ class Painter:
 class Scope:
     """A `with` block of the painter's. A class, since a generator costs several times as much to enter."""
 
-    __slots__ = ("_alpha", "_inner", "_outer", "_painter", "_start")
+    __slots__ = ("_alpha", "_clip", "_matrix", "_outer_clip", "_outer_matrix", "_painter", "_start")
 
     def __init__(self, painter: Painter, inner: Matrix, clip: Box | None, alpha: float) -> None:
         self._painter = painter
-        self._inner = (inner, clip)
+        self._matrix = inner
+        self._clip = clip
         self._alpha = alpha
 
     def __enter__(self) -> None:
         painter = self._painter
-        self._outer = painter.matrix, painter.clip
-        self._start = painter.set_state(*self._inner)
+        self._outer_matrix = painter.matrix
+        self._outer_clip = painter.clip
+        self._start = painter.set_state(self._matrix, self._clip)
 
-    def __exit__(self, *exception: object) -> None:
-        stop = self._painter.set_state(*self._outer)
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        stop = self._painter.set_state(self._outer_matrix, self._outer_clip)
         if self._alpha != 1:
             self._painter.fades.append((self._start, stop, self._alpha))
 

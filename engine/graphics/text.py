@@ -115,10 +115,10 @@ def _set(look: Look) -> _SetText:
 
 
 def _piece(glyph: Glyph) -> Piece:
-    source = glyph.source
-    if isinstance(source, Frame):
-        return glyph.box, ImageArea.of(source)
-    return glyph.box, ImageArea(*source) if isinstance(source, PageRegion) else source
+    box, source, _, _ = glyph
+    if type(source) is PageRegion:
+        return box, tuple.__new__(ImageArea, (*source, False))  # quicker than its own constructor
+    return box, ImageArea.of(source) if isinstance(source, Frame) else source
 
 
 def _styles_of(layout: TextLayout) -> tuple[Any, ...]:

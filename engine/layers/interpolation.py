@@ -45,7 +45,7 @@ EASINGS: dict[str, Easing] = {
 
 
 def _within(low: float, high: float = math.inf) -> Limit:
-    return lambda value, start, end: min(max(value, low), high)
+    return lambda value, start, end: value if low <= value <= high else min(max(value, low), high)
 
 
 def _above_zero(value: float, start: float, end: float) -> float:

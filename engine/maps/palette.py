@@ -88,7 +88,7 @@ class TilePalette:
             state.frame = painter.current(state.frame)
             drawing = state.describe()
             look = painter.admitted(drawing.look)
-            _, body = painter.pack_pieces(drawing, look_index=0)
+            _, body = painter.pack_pieces(drawing._replace(look=look), look_index=0)
             templates.append(pack_quad(sprite.x, sprite.y, sprite.rotation, body))
             tiles.append(TileLook(look, drawing.color, drawing.blend, sprite.x, sprite.y, sprite.rotation, sprite.rect))
         self._tiles = TileLooks(tiles)

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from engine.assets import bitmap_font
-from engine.geometry.vectors import Rect
 from engine.text.glyphs import Glyph, PageRegion
 from engine.text.unicode import INVISIBLE, is_control, is_space
 
@@ -24,6 +21,8 @@ _EM_SPACES = {
 }
 _AS_WIDE_AS = {"\u2007": "0", "\u2008": "."}
 _HYPHENS = "\u2010\u2011"
+
+_new_tuple = tuple.__new__  # several times as quick as a named tuple's own constructor
 
 
 class BitmapCharacters:
@@ -61,7 +60,7 @@ class BitmapFace:
         return round(left) * self.unit, (round(top) + self._font.base) * self.unit
 
     def width(self, run: str, right_to_left: bool) -> float:
-        return sum(kerning + advance for kerning, _, advance in self._steps(run))
+        return sum(self.advances(run, right_to_left))
 
     def advances(self, run: str, right_to_left: bool) -> list[float]:
         return [kerning + advance for kerning, _, advance in self._steps(run)]
@@ -72,37 +71,44 @@ class BitmapFace:
             return []
         pen = round(left / unit, 6)
         top = round(baseline / unit, 6) - self._font.base
+        pages = self._font.pages
         steps = list(enumerate(self._steps(run), first))
         glyphs = []
         for offset, (kerning, glyph, advance) in reversed(steps) if right_to_left else steps:
             pen += kerning
-            if glyph and glyph.width > 0 and glyph.height > 0:
-                x = (pen + glyph.xoffset) * unit
-                y = (top + glyph.yoffset) * unit
-                region = PageRegion(self._font.pages[glyph.page], glyph.x, glyph.y, glyph.width, glyph.height)
-                glyphs.append(Glyph(Rect(x, y, glyph.width * unit, glyph.height * unit), region, 0, offset))
+            if glyph:
+                x, y, width, height, across, down, _, page = glyph
+                if width > 0 and height > 0:
+                    box = (pen + across) * unit, (top + down) * unit, width * unit, height * unit
+                    region = _new_tuple(PageRegion, (pages[page], x, y, width, height))
+                    glyphs.append(_new_tuple(Glyph, (box, region, 0, offset)))
             pen += advance
         return glyphs
 
-    def _steps(self, run: str) -> Iterator[tuple[int, bitmap_font.FontCharacter | None, int]]:
+    def _steps(self, run: str) -> list[tuple[int, bitmap_font.FontCharacter | None, int]]:
         """For each character: the kerning before it, its glyph, and the pen's move after it."""
         glyphs = self._font.glyphs
         kerning = self._font.kerning
         previous = -1
+        steps: list[tuple[int, bitmap_font.FontCharacter | None, int]] = []
         for character in run:
             code = ord(character)
-            if code > 126 and (INVISIBLE.match(character) or (is_control(character) and code not in glyphs)):
-                yield 0, None, 0
-                continue
-            if code not in glyphs:
-                if is_space(character):
-                    yield kerning.get((previous, 32), 0), None, self._space(character)
-                    previous = 32
-                    continue
-                code = ord("-" if character in _HYPHENS and ord("-") in glyphs else "?")
             glyph = glyphs.get(code)
-            yield kerning.get((previous, code), 0), glyph, glyph.xadvance if glyph else self._font.line_height // 3
-            previous = ord(character)
+            if code > 126 and (INVISIBLE.match(character) or (is_control(character) and not glyph)):
+                steps.append((0, None, 0))
+            elif glyph:
+                steps.append((kerning.get((previous, code), 0) if kerning else 0, glyph, glyph.xadvance))
+                previous = code
+            elif is_space(character):
+                steps.append((kerning.get((previous, 32), 0), None, self._space(character)))
+                previous = 32
+            else:
+                substitute = ord("-" if character in _HYPHENS and ord("-") in glyphs else "?")
+                glyph = glyphs.get(substitute)
+                advance = glyph.xadvance if glyph else self._font.line_height // 3
+                steps.append((kerning.get((previous, substitute), 0), glyph, advance))
+                previous = code
+        return steps
 
     def _space(self, character: str) -> int:
         """The width of a space that the font lacks."""

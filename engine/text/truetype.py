@@ -34,6 +34,7 @@ _OUTLINE_TABLES = ("glyf", "CFF ", "CFF2")
 _PICTURE_TABLES = {"CBDT": "colour bitmaps (CBDT)", "sbix": "colour bitmaps (sbix)", "SVG ": "SVG drawings"}
 _USE_COLR = "Use a COLR version of it, or another COLR font, such as Twemoji Mozilla for emoji."
 _KEYCAP = "\u20e3"
+_BUFFER_FLAGS = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
 _PROBE_PIXELS = 32
 _EXACT = 1 << 24  # steps to a pixel. Rounding to them undoes the error of a division and a multiplication
 
@@ -162,7 +163,7 @@ class TrueTypeFont:
             return ()
         buffer.direction = "rtl" if right_to_left else "ltr"
         buffer.language = "und"  # or HarfBuzz would take the host's
-        buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        buffer.flags = _BUFFER_FLAGS
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer)
         infos = buffer.glyph_infos

@@ -32,11 +32,11 @@ _LINE_BREAK = re.compile("\r\n|[\n\v\f\r\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\ud800-\udfff]")
 _MAY_BE_MARKS = re.compile(f"[^ -~]{{{MAX_MARKS + 1},}}")
 
-# All but the common characters that never join one another: Latin, Greek, Cyrillic, kana, ideographs and Hangul.
+# All but the common characters that never join one another: Latin, Greek, Cyrillic, symbols, kana, ideographs, Hangul.
 # It takes 3 ms to compile, so that is left until it is used.
 _MAY_JOIN = (
-    "[^\n -\u02ff\u0370-\u0482\u2010-\u2027\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3"
-    "\uff01-\uff9d\ufffc]+"
+    "[^\n -\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u2bff\u3000-\u3029\u3041-\u3096"
+    "\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9d\ufffc]+"
 )
 _MAX_SEGMENTED = 2 * MAX_MARKS  # characters at a time, since uniseg's time may grow as their square
 _LETTERS = ("Lu", "Ll", "Lo")
@@ -68,7 +68,7 @@ def is_space(character: str) -> bool:
 
 def graphemes(text: str) -> list[str]:
     """`text` cut into what a reader sees as characters, such as a letter with its accents or a flag (UAX #29)."""
-    if text.isascii() and "\r\n" not in text:
+    if len(text) == 1 or (text.isascii() and "\r\n" not in text):
         return list(text)
     clusters: list[str] = []
     done = 0

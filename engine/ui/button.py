@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from functools import partial
 
 from engine.assets.images.image import Frame, Image
-from engine.frame.cache import FrameCache
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import Color, rgba
+from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource
+from engine.graphics.painter import Painter
 from engine.graphics.sprites.nine_slice import NineSlice
 from engine.graphics.sprites.sprite import Sprite
 from engine.host import overshoot
@@ -25,8 +25,6 @@ from engine.ui.control import Control
 from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
 
 LIP = 3  # the darker edge below the plain face
-
-_fits = FrameCache(256)
 
 
 class Button(Control):
@@ -104,33 +102,34 @@ class Button(Control):
     def draw_in(self, canvas: Canvas, rect: Rect) -> None:
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter = canvas.painter
-        text = str(self.text)
         placed = self._place(canvas, rect, None, self._name())
         placed.keys = self._shortcut_keys
         area = self._area = placed.local_rect
         image = self._image
         if image is not None:
             self._draw_image(canvas, image)
-        # A font of the game's may have pages to charge the layer for, and markup may have pictures.
-        if self.font is None and not self._markup and painter.is_far(area):
-            return
-        key = (
-            text,
-            area,
-            rgba(self.color),
-            rgba(self.text_color),
-            self.size,
-            font_names(self.font),
-            self.smooth,
-            self.held,
-            bool(self.enabled),
-            image is None,
-            self._show_text,
-        )
+            if not self._show_text:
+                return
         if self._markup:
             with painter.builtin():
                 return self._paint(canvas)
-        painter.add_widget(key, partial(self._paint, canvas))
+        # A font of the game's may have pages to charge the layer for.
+        if self.font is None and painter.is_far(area):
+            return
+        key = (
+            str(self.text),
+            area,
+            self.color,
+            self.text_color,
+            self.size,
+            self.font and font_names(self.font),
+            self.smooth,
+            self.held,
+            not self.enabled,
+            image is None,
+            self._show_text,
+        )
+        painter.add_widget(key, self._paint, canvas)
 
     def _name(self) -> str:
         """What tests and recordings call it."""
@@ -154,13 +153,14 @@ class Button(Control):
         alpha = 0.8 if self.held else 1
         if not self.enabled:
             alpha = DISABLED_ALPHA
-        with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
-            if isinstance(image, NineSlice):
+        painter = canvas.painter
+        if isinstance(image, NineSlice):
+            with nullcontext() if alpha == 1 else canvas.transform(alpha=alpha):
                 image.draw(canvas, area)
-            else:
-                x, y, scale = _fit(image.rect, area, stretch=bool(self._show_text))
-                with canvas.transform(x, y, scale=scale):
-                    canvas.draw(image)
+        else:
+            placement = _fit(painter, image.rect, area, bool(self._show_text))
+            with painter.state(placement, painter.clip, alpha):
+                canvas.draw(image)
 
     def _paint(self, canvas: Canvas) -> None:
         if not in_range(self.size):
@@ -214,17 +214,17 @@ class Button(Control):
         return f"<Button {self.text!r}>"
 
 
-def _fit(picture: Rect, area: Rect, stretch: bool) -> tuple[float, float, tuple[float, float]]:
-    """The origin and scale that lay `picture` over `area`."""
-    fit: tuple[float, float, tuple[float, float]] | None = _fits[picture, area, stretch]
-    if fit:
-        return fit
-    across = area.width / (picture.width or 1)
-    down = area.height / (picture.height or 1)
-    if not stretch:
-        across = down = min(across, down)
-    x = area.center.x - picture.center.x * across
-    y = area.center.y - picture.center.y * down
-    fit = x, y, (across, down)
-    _fits.keep((picture, area, stretch), fit)
-    return fit
+def _fit(painter: Painter, picture: Rect, area: Rect, stretch: bool) -> Matrix:
+    """The painter's matrix, changed so that it lays `picture` over `area`."""
+    key = _fit, painter.matrix, picture, area, stretch
+    placement: Matrix | None = painter.cache[key]
+    if placement is None:
+        across = area.width / (picture.width or 1)
+        down = area.height / (picture.height or 1)
+        if not stretch:
+            across = down = min(across, down)
+        x = area.center.x - picture.center.x * across
+        y = area.center.y - picture.center.y * down
+        placement = painter.transformed(x, y, 0, across, down)
+        painter.cache.keep(key, placement)
+    return placement

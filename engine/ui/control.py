@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from engine.frame.checks import in_range, require_finite
@@ -88,17 +89,9 @@ class Control:
         across, down = anchor_fractions(anchor)
         if not in_range(across, down, width, height):
             require_finite(repr(self), anchor=across, anchor_y=down, width=width, height=height)
-        room = safe_area(canvas).inset(margin)
-        left = room.x + (room.width - width) * across
-        top = room.y + (room.height - height) * down
-        rect = Rect(round(left), round(top), width, height)
         launch = canvas.painter.launch
         fold = launch.host.mapping.fold if launch else None
-        if fold is None or not rect.overlaps(fold):
-            return rect
-        if fold.width > fold.height:
-            return rect._replace(y=math.floor(fold.y - height) if down < 0.5 else math.ceil(fold.bottom))
-        return rect._replace(x=math.floor(fold.x - width) if across < 0.5 else math.ceil(fold.right))
+        return _anchored(safe_area(canvas), fold, across, down, width, height, margin)
 
     def identity(self) -> object:
         """A value that is equal for this control and one that is drawn in its place on a later frame."""
@@ -142,21 +135,19 @@ class Control:
     ) -> PlacedControl:
         painter = canvas.painter
         rect = as_rect(rect)
-        if not in_range(*rect):
+        x, y, width, height = rect
+        if not in_range(x, y, width, height):
             require_finite(repr(self), **rect._asdict())
-        if area is None and (rect.width < FINGER or rect.height < FINGER):
-            area = Rect.around(rect.center, max(rect.width, FINGER), max(rect.height, FINGER))
+        if area is not None:
+            area = as_rect(area)
+        elif width < FINGER or height < FINGER:
+            area = Rect.around(rect.center, max(width, FINGER), max(height, FINGER))
+        else:
+            area = rect
+        name = str(self.label if label is None else label)
         owner: Any = painter.owner
-        placed = PlacedControl(
-            self,
-            label=str(self.label if label is None else label),
-            layer=owner and owner.layer,
-            local_rect=rect,
-            area=rect if area is None else as_rect(area),
-            matrix=painter.matrix,
-            clip=painter.visible,
-            in_camera=painter.in_camera,
-        )
+        layer = owner and owner.layer
+        placed = PlacedControl(self, name, layer, rect, area, painter.matrix, painter.visible, painter.in_camera)
         if owner:
             owner.controls.append(placed)
             painter.controls.append(placed)
@@ -167,3 +158,18 @@ class Control:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.label!r}>" if self.label else f"<{type(self).__name__}>"
+
+
+@lru_cache(maxsize=256, typed=True)
+def _anchored(
+    safe: Rect, fold: Rect | None, across: float, down: float, width: float, height: float, margin: float
+) -> Rect:
+    room = safe.inset(margin)
+    left = room.x + (room.width - width) * across
+    top = room.y + (room.height - height) * down
+    rect = Rect(round(left), round(top), width, height)
+    if fold is None or not rect.overlaps(fold):
+        return rect
+    if fold.width > fold.height:
+        return rect._replace(y=math.floor(fold.y - height) if down < 0.5 else math.ceil(fold.bottom))
+    return rect._replace(x=math.floor(fold.x - width) if across < 0.5 else math.ceil(fold.right))

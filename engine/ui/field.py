@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Generic, TypeVar
 
 from engine.frame.color import Color, rgba
@@ -76,4 +75,4 @@ class Field(Control, Generic[T]):
             return
         font = font_names(self.font)
         key = type(self).__name__, self.label, rect, rgba(self.color), rgba(self.text_color), font, enabled, state
-        painter.add_widget(key, partial(self._paint, canvas, rect, *state))
+        painter.add_widget(key, self._paint, canvas, rect, *state)

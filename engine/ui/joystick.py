@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from engine.frame.checks import in_range, require_finite
-from engine.frame.color import Color, rgba
+from engine.frame.color import Color
 from engine.geometry.vectors import Anchor, Vec, anchor_fractions
 from engine.graphics.canvas import Canvas
 from engine.ui.control import Control
@@ -39,14 +37,15 @@ class Joystick(Control):
         placed = self._place(canvas, rect, rect.inset(-MARGIN), None)
         placed.steer = self._follow_keys
         self._center = placed.local_rect.center
-        painter.add_widget((Joystick, rect, rgba(self.color)), partial(self._paint_base, canvas))
-        with painter.builtin():
-            knob = self._center + self.vector * radius * 0.6
-            canvas.circle(knob, radius * 0.45, self.color, alpha=0.55 if self.finger is None else 0.85)
+        key = Joystick, rect, radius, self.color, self.vector, self.finger is None
+        painter.add_widget(key, self._paint, canvas)
 
-    def _paint_base(self, canvas: Canvas) -> None:
-        canvas.circle(self._center, self.radius, "black", alpha=0.25)
-        canvas.circle(self._center, self.radius, self.color, outline=2, alpha=0.55)
+    def _paint(self, canvas: Canvas) -> None:
+        radius = self.radius
+        canvas.circle(self._center, radius, "black", alpha=0.25)
+        canvas.circle(self._center, radius, self.color, outline=2, alpha=0.55)
+        knob = self._center + self.vector * radius * 0.6
+        canvas.circle(knob, radius * 0.45, self.color, alpha=0.55 if self.finger is None else 0.85)
 
     def _follow_keys(self, push: Vec) -> None:
         if self.finger is None:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.assets.images.image import Pixels
-from engine.frame.checks import require_finite
+from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
 from engine.frame.looks import LocalBox, Look, Outline
 from engine.graphics.painter import Description, Painter, Piece
@@ -38,7 +39,8 @@ def describe_rect(
 ) -> Description:
     """A rectangle from the origin. An outline lies inside it."""
     paint = rgba(color, alpha)
-    require_finite("a rect", width=width, height=height, radius=radius, outline=outline)
+    if not in_range(width, height, radius, outline):
+        require_finite("a rect", width=width, height=height, radius=radius, outline=outline)
     width, height, radius, outline = map(float, (width, height, radius, outline))
     if width <= 0 or height <= 0:
         return Description(Look("shape", "rect"), [])
@@ -46,6 +48,8 @@ def describe_rect(
         outline = 0
     radius = min(radius, width / 2, height / 2)
     look = Look("shape", "rect", (0, 0, width, height), Outline(max(radius, 0), outline))
+    if not (radius or outline):
+        return Description(look, [(look.box, None)], paint)
     scale = painter.scale * painter.detail
     radius = math.floor(radius * scale) / scale
     inset = max(radius, outline)
@@ -100,17 +104,25 @@ def _corners(
     scale: float, radius: float, outline: float, xs: tuple[float, float], ys: tuple[float, float]
 ) -> list[Piece]:
     """One quarter of a disc or ring, mirrored outwards from four centres."""
+    corner, reach = _corner_of(scale, radius, outline)
+    left, right = xs
+    top, bottom = ys
+    return [
+        ((left, top, -reach, -reach), corner),
+        ((left, bottom, -reach, reach), corner),
+        ((right, top, reach, -reach), corner),
+        ((right, bottom, reach, reach), corner),
+    ]
+
+
+@lru_cache(maxsize=256)
+def _corner_of(scale: float, radius: float, outline: float) -> tuple[_Corner, float]:
+    """The picture of a corner, and its side in units. A bar that grows has the same in every frame."""
     scale = min(scale, MAX_CORNER / radius)
     outer = _quarters(radius * scale)
     inner = max(0.0, outer - _quarters(outline * scale)) if outline else 0.0
     side = math.ceil(outer) + 1
-    corner = _Corner(outer, inner, side, side)
-    reach = side / scale
-    return [
-        ((x, y, reach * across, reach * down), corner)
-        for x, across in zip(xs, (-1, 1), strict=True)
-        for y, down in zip(ys, (-1, 1), strict=True)
-    ]
+    return _Corner(outer, inner, side, side), side / scale
 
 
 def _quarters(pixels: float) -> float:

@@ -149,7 +149,7 @@ class Mesh:
         uvs = self._uvs.tobytes()
         colors = self._colors.tobytes()
         is_resized = len(vertices) != len(content.vertices)
-        if is_resized or (triangles, uvs, colors) != (content.triangles, content.uvs, content.colors):
+        if is_resized or (triangles, uvs, colors) != content[1:4]:
             self._check_surface()
             content = content._replace(triangles=triangles, uvs=uvs, colors=colors)
         if vertices and vertices != content.vertices:

@@ -49,7 +49,11 @@ def transformed(points: Points, matrix: Matrix) -> Points:
 
 def bounding_box(points: Points, margin: float = 0) -> LocalBox:
     """The x, y, width and height of the box around the points."""
-    rows = points.T.copy()  # numpy is far quicker along rows
-    left, top = np.minimum.reduce(rows, 1).tolist()
-    right, bottom = np.maximum.reduce(rows, 1).tolist()
+    # For a few hundred points, `argmin` takes a third of the time of `min`.
+    xs = points[:, 0]
+    ys = points[:, 1]
+    left = xs.item(xs.argmin())
+    top = ys.item(ys.argmin())
+    right = xs.item(xs.argmax())
+    bottom = ys.item(ys.argmax())
     return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin

@@ -146,9 +146,11 @@ class Storage(MutableMapping[str, Any]):
         """Whether a shared value has changed in place. This runs in every frame, so it is one comparison."""
         converted = self._converted.get(key)
         value = [self._values[key], converted and converted.original]
-        with suppress(ValueError, RecursionError):  # arrays compare to arrays, and a list may hold itself
+        try:
             if value == self._outlines.get(key):
                 return False
+        except (ValueError, RecursionError):  # arrays compare to arrays, and a list may hold itself
+            pass
         with suppress(RecursionError):
             self._outlines[key] = _outline(value)
         return True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.assets.images.image import Frame
 from engine.events import FRAME_RATE
-from engine.frame.checks import require_finite
+from engine.frame.checks import in_range, require_finite
 from engine.frame.color import opacity
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
@@ -121,7 +121,8 @@ class MapLayer:
             y += round((1 - down) * view.scroll.y * pixels) / pixels
         if not (x or y) and alpha == 1:
             return self._draw(canvas, view)
-        require_finite(repr(self), offset_x=x, offset_y=y)
+        if not in_range(x, y):
+            require_finite(repr(self), offset_x=x, offset_y=y)
         if alpha:
             with painter.state(matrix.placed(painter.matrix, x, y, 0, 1, 1), painter.clip, opacity(alpha)):
                 self._draw(canvas, View(view.rect.moved(-x, -y), view.scroll, view.milliseconds))
@@ -173,6 +174,7 @@ class ImageLayer(MapLayer):
         self._origin = origin
         self._repeats = fields.flag("repeatx"), fields.flag("repeaty")
         self._copy: Sprite | None = None
+        self._size = 0.0, 0.0  # of that
 
     @property
     def image(self) -> Frame | None:
@@ -182,18 +184,20 @@ class ImageLayer(MapLayer):
     def load_pictures(self) -> None:
         if self._copy is None and (frame := self.image):
             self._copy = self._sprite(frame, Vec(0, 0), Vec(frame.source_width, frame.source_height) / frame.scale)
+            self._size = self._copy.width, self._copy.height
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         self.load_pictures()
         if sprite := self._copy:
             left, top, width, height = view.rect
             x, y = self._origin
-            columns = _copies(left - x, width, sprite.width, self._repeats[0])
-            rows = _copies(top - y, height, sprite.height, self._repeats[1])
+            across, down = self._size
+            columns = _copies(left - x, width, across, self._repeats[0])
+            rows = _copies(top - y, height, down, self._repeats[1])
             for row in rows[: max(MAX_REPEATS // max(len(columns), 1), 1)]:
                 for column in columns:
-                    sprite.x = x + (column + 0.5) * sprite.width
-                    sprite.y = y + (row + 0.5) * sprite.height
+                    sprite.x = x + (column + 0.5) * across
+                    sprite.y = y + (row + 0.5) * down
                     canvas.draw(sprite)
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import product
 from typing import Any
 
+from engine.frame.checks import in_range
 from engine.geometry.vectors import Rect
 from engine.graphics.canvas import Canvas
 from engine.graphics.sprites.sprite import Sprite
@@ -15,6 +16,7 @@ from engine.maps.tiled.objects import MapObject
 
 BUCKET = 256  # pixels on a side, in the index of what lies where
 MAX_BUCKETS = 256  # an object or a view over more than this many is not looked up by bucket
+_INDEXED = Rect(-(1 << 28), -(1 << 28), 1 << 29, 1 << 29)
 
 
 class ObjectLayer(MapLayer):
@@ -94,8 +96,9 @@ class ObjectLayer(MapLayer):
 
 
 def _buckets(rect: Rect) -> tuple[range, range]:
-    limit = 1 << 20
-    left, top, right, bottom = (
-        int(min(max(edge // BUCKET, -limit), limit)) for edge in (rect.x, rect.y, rect.right, rect.bottom)
-    )
-    return range(left, right + 1), range(top, bottom + 1)
+    x, y, width, height = rect
+    if not in_range(x, y, width, height):
+        x, y, width, height = _INDEXED.intersection(rect)
+    columns = range(int(x // BUCKET), int((x + width) // BUCKET) + 1)
+    rows = range(int(y // BUCKET), int((y + height) // BUCKET) + 1)
+    return columns, rows

@@ -202,8 +202,9 @@ class Keyboard(Service):
             if self.rect.height:
                 canvas.rect(self.rect, "#5d6674")
             return
+        key = Keyboard, self.mapping, self.slid, self._page, self._shifted, frozenset(self.fingers.values())
         with canvas.transform(scale=1 / self.mapping.points_per_unit):
-            self._draw_in_points(canvas)
+            canvas.painter.add_widget(key, self._draw_in_points, canvas)
 
     def _draw_in_points(self, canvas: Canvas) -> None:
         rect = _scaled(self.rect, self.mapping.points_per_unit)

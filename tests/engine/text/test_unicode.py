@@ -21,7 +21,7 @@ def lines_of(text, room):
 
 
 @settings(max_examples=200)
-@given(st.text("ae é\r\n\u0301\u200d\ufe0f\u00ad👩🚀🏽🇮🇸か\u3099한\u1112\u1161\u11abक्षि\u0600"))
+@given(st.text("ae é✓❤☝€\u20e3\r\n\u0301\u200d\ufe0f\u00ad👩🚀🏽🇮🇸か\u3099한\u1112\u1161\u11abक्षि\u0600"))
 def test_clusters_are_unicodes(text):
     assert graphemes(text) == list(grapheme_clusters(text))
 
@@ -96,6 +96,7 @@ def test_plain_text_loads_no_unicode_library():
         from engine import measure_text
         for width in range(60, 200, 7):
             measure_text("Déjà vu, well-known friend! It's 12:30 (or so). Привет.", width=width)
+        measure_text("5 € → ✓")
         print({"uniseg", "bidi"} & set(sys.modules))
     """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
