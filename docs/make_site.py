@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "manual"
 PAGES = BUILD / "pages"
 LINK = re.compile(r"(?:\]\(|src=\"|href=\")(?!https?:)([^)#\s\"]+)")
+EXAMPLE_LINK = re.compile(r"(/games/examples/\w+)\.py\)")
 
 
 def copy_with_links(path: Path) -> None:
@@ -31,10 +32,30 @@ def copy_with_links(path: Path) -> None:
     if target.exists() or not path.is_file():
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(path, target)
-    if path.suffix == ".md":
-        for link in LINK.findall(path.read_text(encoding="utf-8")):
-            copy_with_links((path.parent / link).resolve())
+    if path.suffix != ".md":
+        shutil.copy(path, target)
+        return
+    text = path.read_text(encoding="utf-8")
+    target.write_text(EXAMPLE_LINK.sub(r"\1.md)", text), encoding="utf-8")
+    for link in LINK.findall(text):
+        copy_with_links((path.parent / link).resolve())
+
+
+def write_examples() -> None:
+    """Writes a page of each example's source, since a browser would download the file and not show it."""
+    for path in (ROOT / "games" / "examples").glob("*.py"):
+        name = path.stem
+        page = f"""\
+# examples/{name}
+
+![The {name} example](../../docs/pictures/examples/{name}.webp)
+
+Play it with `pocketsim run examples/{name}`, or go back to [all the examples](../../docs/examples.md).
+
+```python
+{path.read_text(encoding="utf-8")}```
+"""
+        (PAGES / path.relative_to(ROOT)).with_suffix(".md").write_text(page, encoding="utf-8")
 
 
 def subjects(text: str) -> list[str]:
@@ -70,6 +91,7 @@ def reference_sections() -> dict[str, dict[Any, list[str]]]:
 def write_reference() -> list[str]:
     """Writes a page for each section, and returns their paths."""
     paths = []
+    promised = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     (PAGES / "reference").mkdir()
     for title, things in reference_sections().items():
         lines = [
@@ -77,7 +99,12 @@ def write_reference() -> list[str]:
             "This page is made from the docstrings. [The API page](../docs/api.md) says which names are promised.\n",
         ]
         for thing, members in things.items():
-            options = {"members": list(dict.fromkeys(members))}
+            options = {
+                "members": list(dict.fromkeys(members)),
+                "inherited_members": list(dict.fromkeys(members)),
+                # The engine makes some classes, such as Canvas, and their arguments are not promised.
+                "merge_init_into_class": f"`{thing.__name__}(" in promised,
+            }
             lines.append(f"::: {thing.__module__}.{thing.__name__}")
             lines.append(f"    options: {yaml.safe_dump(options, default_flow_style=True, width=10_000)}")
         paths.append(f"reference/{title.lower()}.md")
@@ -105,6 +132,7 @@ def navigation(reference: list[str]) -> list[dict[str, Any]]:
 def main() -> None:
     shutil.rmtree(BUILD, ignore_errors=True)
     copy_with_links(ROOT / "README.md")
+    write_examples()
     settings = yaml.safe_load((ROOT / "docs" / "site.yml").read_text(encoding="utf-8"))
     settings["nav"] = navigation(write_reference())
     config = BUILD / "site.yml"

@@ -30,9 +30,7 @@ plugins:
         python:
           paths: [../..]
           options:
-            inherited_members: true
             members_order: source
-            merge_init_into_class: true
             separate_signature: true
             show_bases: false
             show_if_no_docstring: true

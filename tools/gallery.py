@@ -15,6 +15,7 @@ from simulator.session.loader import bundled_examples, find_game, summary_of
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = DOCS / "pictures" / "examples"
 PICTURE_SIZE = (200, 300)
+COLUMNS = 3
 INTRODUCTION = """\
 # Examples
 
@@ -25,7 +26,7 @@ another package, and has its example on [its own page](physics.md).
 ```sh
 pocketsim examples                                 # list them
 pocketsim run examples/fireworks                   # play one
-pocketsim new my_game --from examples/fireworks    # copy one into a folder of your own, with a test
+pocketsim new my_game --from examples/fireworks    # copy one, with a test
 ```
 
 A name such as `examples/fireworks` works wherever a command or a test takes a game. `--from` also takes a whole bundled
@@ -134,7 +135,7 @@ def answer(sim: Simulator) -> None:
 
 # What a player does in each example, in the gallery's order. The tests play these too.
 DEMONSTRATIONS: dict[str, dict[str, Callable[[Simulator], None]]] = {
-    "Drawing": {
+    "Drawing and moving": {
         "sprites": tap_around,
         "animation": tap_right,
         "tweens": tap_right,
@@ -146,6 +147,7 @@ DEMONSTRATIONS: dict[str, dict[str, Callable[[Simulator], None]]] = {
         "swarm": drag_up,
         "water": tap_right,
         "torch": drag_up,
+        "collision": drag_up,
     },
     "Input": {
         "fingers": paint,
@@ -163,7 +165,7 @@ DEMONSTRATIONS: dict[str, dict[str, Callable[[Simulator], None]]] = {
         "screens": travel,
         "cutscene": answer,
     },
-    "Worlds": {"platformer": steer, "maze": walk, "camera": drag_up, "collision": drag_up},
+    "Worlds": {"platformer": steer, "maze": walk, "camera": drag_up},
     "Sound, storage and the world outside": {
         "xylophone": tap_right,
         "saving": tap_around,
@@ -175,15 +177,21 @@ DEMONSTRATIONS: dict[str, dict[str, Callable[[Simulator], None]]] = {
 PLAYS = {name: play for section in DEMONSTRATIONS.values() for name, play in section.items()}
 
 
+def table_row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"
+
+
 def page() -> str:
-    """The text of the gallery page."""
+    """The text of the gallery page. Each table is one row of examples, with their names as its heading."""
     text = INTRODUCTION
     for title, section in DEMONSTRATIONS.items():
-        text += f"\n## {title}\n\n| picture | example |\n|---|---|\n"
-        for name in section:
-            summary = summary_of(find_game(f"examples/{name}"))
-            link = f"[`examples/{name}`](../games/examples/{name}.py)"
-            text += f"| ![The {name} example](pictures/examples/{name}.webp) | {link}<br>{summary} |\n"
+        text += f"\n## {title}\n"
+        for start in range(0, len(section), COLUMNS):
+            names = list(section)[start : start + COLUMNS]
+            text += "\n" + table_row([f"[{name}](../games/examples/{name}.py)" for name in names])
+            text += table_row(["---"] * len(names))
+            text += table_row([f"![The {name} example](pictures/examples/{name}.webp)" for name in names])
+            text += table_row([summary_of(find_game(f"examples/{name}")) for name in names])
     return text
 
 
