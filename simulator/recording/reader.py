@@ -174,8 +174,9 @@ def _damaged(problem: str) -> InvalidValueError:
 
 def _targets(values: Any) -> list[TouchTarget]:
     try:
-        return [TouchTarget.from_values(target) for target in values]
-    except (TypeError, ValueError):
+        targets = [{key: _whole(value) for key, value in target.items()} for target in values]
+        return [TouchTarget.from_values(target) for target in targets]
+    except (AttributeError, TypeError, ValueError):
         raise InvalidValueError('The "targets" are damaged. Delete that key, and `--update` notes them anew.') from None
 
 
@@ -283,6 +284,8 @@ def parse_line(text: str) -> dict[str, Any] | None:
         return None
     if len(text) >= MAX_LINE:
         raise InvalidValueError(f"The line is over {MAX_LINE:,} characters long.")
+    if text.startswith("```"):
+        raise InvalidValueError("This is a Markdown code fence, not valid JSON. Remove the lines that begin with ```.")
     if text.startswith(_MERGE_MARKERS):
         raise InvalidValueError(
             "This is a git conflict marker, not valid JSON. Keep one side of the merge, and then update the checksums "

@@ -72,6 +72,7 @@ def test_a_last_line_cut_anywhere_replays_what_is_whole(tmp_path, ending):
         ('{"frame": 9 "event": "shake"}', r"not valid JSON \(Expecting ',' delimiter: column 13\)"),
         ('{"frame": 9, "event": "shake"}{"frame": 9, "event": "lock"}', "not valid JSON"),
         ("<<<<<<< HEAD", "git conflict marker"),
+        ("```json", "Markdown code fence"),
         pytest.param("[" * 100_000, "not valid JSON", id="deep"),
         ("[9]", "one JSON object"),
         ({"frame": 9, "event": "shak"}, "Unknown event 'shak'. Did you mean 'shake'"),

@@ -199,6 +199,13 @@ def test_the_journey_is_made_on_another_screen(path, device, has_targets):
     assert dict(Simulator.replay(path, device=device).storage) == STORED
 
 
+def test_targets_are_read_from_a_tool_that_writes_3_as_3_point_0(path):
+    lines = [json.loads(line, parse_int=float) for line in path.read_text().splitlines()]
+    rewritten = write(Path("rewritten.jsonl"), "".join(json.dumps(line) + "\n" for line in lines))
+    targets = list(read_recording(rewritten).targets())
+    assert targets and targets == list(read_recording(path).targets())
+
+
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4), st.lists, max_leaves=5
 )
