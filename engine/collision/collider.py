@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.assets.images.image import Image
@@ -13,11 +12,6 @@ from engine.geometry.matrix import Matrix
 MARGIN = 1 / 64  # units, by which bounds grow: more than corners move when they snap
 
 Bounds = tuple[float, float, float, float]  # the centre of an upright box, and half its width and height
-
-
-def as_float32(x: float, y: float, rotation: float) -> Sequence[float]:
-    """A position as a quad holds it, so that a sprite collides exactly where it is drawn."""
-    return array("f", (x, y, rotation))
 
 
 class SpriteGeometry(NamedTuple):
@@ -75,6 +69,13 @@ class Collider(NamedTuple):
             a * x + c * y + e,
             b * x + d * y + f,
         )
+
+    def is_far_from(self, other: Collider) -> bool:
+        """A quick test, which most pairs pass. It is false for all that are in groups."""
+        _, geometry, x, y, _, matrix = self
+        _, other_geometry, other_x, other_y, _, other_matrix = other
+        gap = math.hypot(x - other_x, y - other_y) - geometry.reach - other_geometry.reach
+        return gap > 2 * MARGIN and matrix is None and other_matrix is None
 
     def bounds(self) -> Bounds:
         """The upright box around it."""

@@ -1,89 +1,141 @@
 """Quick answers for rotated and scaled colliders, where rounding cannot change them; otherwise None.
 
-Each texel of a picture is divided into cells, and a table says whether a pixel that falls in a cell is surely clear,
-surely solid or unsure. Plain floating point is then enough to look pixels up.
+A table says whether a pixel that falls between four texels is surely clear, surely solid or unsure, so plain floating
+point is enough to look many pixels up at once. The few that are unsure are then interpolated one at a time.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider
-from engine.collision.mask_cache import MaskCache, PlacedMask, weight_of
 from engine.frame.passes import ROTATED, SMOOTH
+from engine.frame.placement import NUDGE_X, NUDGE_Y, ONE_TO_ONE, SUBPIXELS
 
 CLEAR = 0
 UNSURE = 1
 SOLID = 2
-MAX_CELLS = 1 << 20  # in one table
+MAX_TEXELS = 1 << 22  # in a picture that has a table
 MAX_WINDOW = 256  # pixels on a side; the sampler skips the clear parts of a larger overlap
-ERROR = 1 / 16  # texels: more than the rasteriser's snapping and fixed point move a sample, within MAX_SHRINK
-MAX_SHRINK = 8  # texels to a pixel
+MAX_UNSURE = 200  # more pixels are quicker to sample all at once
 MAX_POSITION = 1e6  # pixels
-BORDER = 2  # cells on each side of a table: an unsure one for the quad's edge, and a clear one for all beyond
+SLACK = 0.25  # texels: a sample that lies this far outside a sure cell still has the same answer
+SNAPPING = 0.71 / SUBPIXELS  # pixels: the most that the rasteriser's snapping moves a corner
+ROUNDING = 0.007  # more than the rasteriser's integers change an alpha of 0 to 1
 
-Side = tuple[Collider, MaskCache, PlacedMask | None]
 Table = NDArray[np.uint8]
+Pixels = NDArray[np.complex64]  # each is x + iy, from a window's top left
+Window = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 
-_PIXELS = (
-    np.mgrid[:MAX_WINDOW, :MAX_WINDOW]
-    .astype(np.float32)
-    .transpose(1, 2, 0)[..., ::-1]
-    .copy()
-    .view(np.complex64)[..., 0]
-)
+_STEPS = np.arange(MAX_WINDOW, dtype=np.float32)
+PIXELS: Pixels = (_STEPS + 1j * _STEPS[:, None]).astype(np.complex64)
 
 
-def at_pixel(collider: Collider, cache: MaskCache, column: int, row: int) -> bool | None:
-    """Whether the collider is solid on one pixel."""
-    return _answer(_look_up(collider, collider.axes(), cache, _PIXELS[0, :1], column, row))
+def make_table(solid: NDArray[np.bool_], margin: int = 0) -> Table:
+    """The cells between the texels' centres, with clear ones all round. Each also heeds texels `margin` further off."""
+    some = np.pad(solid, 2 + 2 * margin)
+    every = some
+    for _ in range(1 + 2 * margin):
+        some = some[1:] | some[:-1]
+        some = some[:, 1:] | some[:, :-1]
+        every = every[1:] & every[:-1]
+        every = every[:, 1:] & every[:, :-1]
+    return some.view(np.uint8) + every.view(np.uint8)
 
 
-def touching(first: Side, second: Side) -> bool | None:
-    """Whether two colliders share a solid pixel. At most one of them has a mask."""
-    (collider, cache, _), (other, other_cache, mask) = (second, first) if first[2] else (first, second)
-    axes = collider.axes()
-    scale = cache.scale
-    if mask:
-        other_window = mask[1], mask[2], mask[1] + mask[0].width, mask[2] + mask[0].height
-    else:
-        other_axes = other.axes()
-        other_window = _window(other_axes, scale)
-    window = _window(axes, scale)
-    left = max(window[0], other_window[0])
-    top = max(window[1], other_window[1])
-    right = min(window[2], other_window[2])
-    bottom = min(window[3], other_window[3])
-    if left >= right or top >= bottom:
-        return False
-    if right - left > MAX_WINDOW or bottom - top > MAX_WINDOW:
-        return None
-    pixels = _PIXELS[: bottom - top, : right - left]
-    if mask:
-        pixels = pixels[mask[0].unpacked[top - mask[2] : bottom - mask[2], left - mask[1] : right - mask[1]]]
-        return _answer(_look_up(collider, axes, cache, pixels, left, top)) if len(pixels) else False
-    pixels = pixels.ravel()
-    ours = _look_up(collider, axes, cache, pixels, left, top)
-    theirs = _look_up(other, other_axes, other_cache, pixels, left, top)
-    return None if ours is None or theirs is None else _answer(np.minimum(ours, theirs))
+class Lookup:
+    """Where a collider's pixels lie in its source area, to within `error` texels. Its size must not be zero."""
+
+    __slots__ = ("_area", "_is_smooth", "_mask", "_u", "_v", "error", "shrink")
+
+    def __init__(self, collider: Collider, axes: Sequence[float], mask: BitMask, scale: float) -> None:
+        a, b, c, d, x, y = axes
+        _, area, flags, _ = collider.geometry
+        if flags & ROTATED:  # the source's rows then run up the picture
+            a, b, c, d, x, y = -c, -d, a, b, x + c, y + d
+        across = area[2] / ((a * d - b * c) * scale)
+        down = area[3] / ((a * d - b * c) * scale)
+        u_x = d * across
+        u_y = -c * across
+        v_x = -b * down
+        v_y = a * down
+        x = 0.5 - x * scale
+        y = 0.5 - y * scale
+        self._u = u_x, u_y, x * u_x + y * u_y
+        self._v = v_x, v_y, x * v_x + y * v_y
+        self._area = area
+        self._mask = mask
+        self._is_smooth = bool(flags & SMOOTH)
+        self.shrink = max(math.hypot(u_x, u_y), math.hypot(v_x, v_y))
+        """The most texels that a move of one pixel crosses, along either side."""
+        self.error = self.shrink * SNAPPING + 0.001
+        if abs(u_x * u_y) < 2 * ONE_TO_ONE:
+            straight = abs(abs(u_x) - 1) + abs(abs(v_y) - 1) + abs(u_y) + abs(v_x)
+            sideways = abs(abs(u_y) - 1) + abs(abs(v_x) - 1) + abs(u_x) + abs(v_y)
+            deviation = min(straight, sideways)
+            if deviation < 0.9 * ONE_TO_ONE:  # the rasteriser rounds the steps, and takes the nearest texel
+                self._is_smooth = False
+                self.error += deviation * (area[2] + area[3])
+            elif deviation < 1.1 * ONE_TO_ONE:
+                self.error = math.inf
+        if not self._is_smooth:
+            self.error += self.shrink * (NUDGE_X + NUDGE_Y)
+
+    @classmethod
+    def of(cls, collider: Collider, axes: Sequence[float], mask: BitMask, scale: float) -> Lookup | None:
+        """None if the collider is too small or too far away for plain floating point."""
+        a, b, c, d, x, y = axes
+        if not ((a * d - b * c) * scale and (abs(x) + abs(y)) * scale < MAX_POSITION and min(collider.geometry[1][2:])):
+            return None
+        lookup = cls(collider, axes, mask, scale)
+        return lookup if lookup.error < SLACK / 2 else None
+
+    def cells(self, table: Table, pixels: Pixels, left: int, top: int) -> Table:
+        """What the table says of each pixel."""
+        u_x, u_y, u = self._u
+        v_x, v_y, v = self._v
+        first_cell = (len(table) - self._area[3]) / 2  # where the source area's corner lies in the table
+        at = pixels.view(np.float32).reshape(-1, 2) @ np.array(((v_x, u_x), (v_y, u_y)), np.float32)
+        corner = complex(v + left * v_x + top * v_y + first_cell, u + left * u_x + top * u_y + first_cell)
+        at.view(np.complex64)[:] += corner
+        rows_and_columns = at.astype(np.intp)
+        indices = np.ravel_multi_index((rows_and_columns[:, 0], rows_and_columns[:, 1]), table.shape, "clip")
+        return table.take(indices)
+
+    def is_solid(self, x: float, y: float) -> bool | None:
+        """Whether the collider is solid on one pixel."""
+        u_x, u_y, u = self._u
+        v_x, v_y, v = self._v
+        left, top, columns, rows = self._area
+        error = self.error
+        u += x * u_x + y * u_y
+        v += x * v_x + y * v_y
+        depth = min(u, v, columns - u, rows - v)
+        if depth < -error:
+            return False
+        column, across = divmod(min(max(u - 0.5, 0), columns - 1), 1)
+        row, down = divmod(min(max(v - 0.5, 0), rows - 1), 1)
+        doubt = 2 * error + ROUNDING
+        if not self._is_smooth:  # so near a boundary that it may take either texel, both must agree
+            across = 0.5 if abs(across - 0.5) < error else round(across)
+            down = 0.5 if abs(down - 0.5) < error else round(down)
+            doubt = 0.4
+        above, below = self._mask.pairs_at(left + int(column), top + int(row))
+        upper = (above & 1) * (1 - across) + (above >> 1) * across
+        lower = (below & 1) * (1 - across) + (below >> 1) * across
+        alpha = upper + (lower - upper) * down
+        if alpha < 0.5 - doubt:
+            return False
+        return True if alpha > 0.5 + doubt and depth > error else None
 
 
-def _answer(cells: Table | None) -> bool | None:
-    if cells is None:
-        return None
-    found = cells.tobytes()  # searching bytes is quicker than numpy's max
-    if SOLID in found:
-        return True
-    if UNSURE in found:
-        return None
-    return False
-
-
-def _window(axes: tuple[float, ...], scale: float) -> tuple[int, int, int, int]:
-    """The pixels that a quad may cover: left, top, right and bottom."""
+def window_of(axes: Sequence[float], scale: float) -> Window:
+    """The pixels that a quad may cover."""
     a, b, c, d, x, y = axes
     x = (x + (a + c) / 2) * scale
     y = (y + (b + d) / 2) * scale
@@ -95,69 +147,49 @@ def _window(axes: tuple[float, ...], scale: float) -> tuple[int, int, int, int]:
         return 0, 0, 0, 0  # at NaN or infinity, it is not drawn
 
 
-def _look_up(
-    collider: Collider, axes: tuple[float, ...], cache: MaskCache, pixels: NDArray[np.complex64], left: int, top: int
-) -> Table | None:
-    """The cell of each pixel, given as x + iy from (`left`, `top`)."""
-    a, b, c, d, x, y = axes
-    _, source, flags, _ = collider.geometry
-    found = cache.tables[source, flags] or _make_table(cache, source, flags)
-    area = a * d - b * c
-    scale = cache.scale
-    if found is None or not area or abs(left) + abs(top) > MAX_POSITION:
+def shared_pixels(one: Window, other: Window, mask: BitMask | None = None) -> tuple[Pixels, int, int] | None:
+    """Those in both windows, and solid in the second's mask if it has one, with the left and top that they count from.
+
+    None if there are too many to look up.
+    """
+    left = max(one[0], other[0])
+    top = max(one[1], other[1])
+    width = min(one[2], other[2]) - left
+    height = min(one[3], other[3]) - top
+    if width <= 0 or height <= 0:
+        return PIXELS[0, :0], 0, 0
+    if width > MAX_WINDOW or height > MAX_WINDOW:
         return None
-    table, columns, rows, cells = found
-    across = columns / (area * scale)
-    down = rows / (area * scale)
-    u_x = d * across
-    u_y = -c * across
-    v_x = -b * down
-    v_y = a * down
-    steps = abs(u_x) + abs(u_y), abs(v_x) + abs(v_y)
-    if not max(steps) <= MAX_SHRINK * cells:
-        return None
-    if flags & SMOOTH and abs(steps[0] - cells) + abs(steps[1] - cells) + abs(u_x * u_y) < 1e-3 * cells:
-        return None  # nearly one texel to a pixel, where the rasteriser takes the nearest instead
-    x = left + 0.5 - x * scale
-    y = top + 0.5 - y * scale
-    at = pixels.view(np.float32).reshape(-1, 2) @ np.array(((u_x, v_x), (u_y, v_y)), np.float32)
-    at.view(np.complex64)[:] += complex(x * u_x + y * u_y + BORDER, x * v_x + y * v_y + BORDER)
-    # As unsigned numbers, those before the table also end up in its last row or column, which are clear.
-    indices = np.minimum(at.astype(np.int32).view(np.uint32), len(table) - 1)
-    return table[indices[:, 1], indices[:, 0]]
+    pixels = PIXELS[:height, :width]
+    if mask is None:
+        return pixels.ravel(), left, top
+    row = top - other[1]
+    column = left - other[0]
+    return pixels[mask.unpacked[row : row + height, column : column + width]], left, top
 
 
-def _make_table(cache: MaskCache, source: tuple[int, int, int, int], flags: int) -> tuple[Table, int, int, int] | None:
-    """A square table for the upright picture, the picture's size in cells, and the cells to a texel."""
-    cells = min(8, int(math.sqrt(MAX_CELLS) / max(*source[2:], 1)))
-    if cells < 2 or not min(source[2:]):
-        return None
-    solid = np.rot90(cache.source.area(*source), bool(flags & ROTATED)).astype(np.float32)
-    rows = solid.shape[0] * cells
-    columns = solid.shape[1] * cells
-    # Alpha changes monotonically across a cell, so its extremes lie at the corners, moved a little either way.
-    low = solid
-    high = solid
-    for axis, count in enumerate((rows, columns)):
-        edges = np.arange(count) / cells
-        places = [edges + offset for offset in (-ERROR, 0, 0.5 / cells, 1 / cells, 1 / cells + ERROR)]
-        low = np.minimum.reduce([_sample(low, place, axis, flags) for place in places])
-        high = np.maximum.reduce([_sample(high, place, axis, flags) for place in places])
-    table = np.zeros((max(rows, columns) + 2 * BORDER,) * 2, np.uint8)
-    inner = np.where(low > 0.52, SOLID, np.where(high < 0.48, CLEAR, UNSURE))
-    table[BORDER - 1 : BORDER + rows + 1, BORDER - 1 : BORDER + columns + 1] = np.minimum(
-        np.pad(inner, 1, "edge"), UNSURE
-    )
-    table[BORDER + 1 : BORDER + rows - 1, BORDER + 1 : BORDER + columns - 1] = inner[1:-1, 1:-1]
-    found = table, columns, rows, cells
-    cache.tables.keep((source, flags), found, weight_of(8 * table.size))
-    return found
-
-
-def _sample(values: NDArray[np.float32], places: NDArray[np.float64], axis: int, flags: int) -> NDArray[np.float32]:
-    """Sample along one axis, at `places` in texels."""
-    if not flags & SMOOTH:
-        return values.take(np.floor(places).astype(np.intp), axis, mode="clip")
-    before = np.floor(places - 0.5).astype(np.intp)
-    weights = np.expand_dims((places - 0.5 - before).astype(np.float32), 1 - axis)
-    return values.take(before, axis, mode="clip") * (1 - weights) + values.take(before + 1, axis, mode="clip") * weights
+def all_solid_at_any(sides: Sequence[tuple[Lookup, Table]], pixels: Pixels, left: int, top: int) -> bool | None:
+    """Whether there is a pixel among these on which every side, of one or two, is solid."""
+    lookup, table = sides[0]
+    cells = lookup.cells(table, pixels, left, top)
+    for lookup, table in sides[1:]:
+        cells = np.minimum(cells, lookup.cells(table, pixels, left, top))
+    found = cells.tobytes()  # searching bytes is quicker than numpy's max
+    if SOLID in found:
+        return True
+    if UNSURE not in found:
+        return False
+    unsure = pixels[cells.view(bool)]
+    answer = False if len(unsure) <= MAX_UNSURE else None
+    for pixel in unsure[:MAX_UNSURE].tolist():
+        is_solid: bool | None = True
+        for lookup, _ in sides:
+            own = lookup.is_solid(left + pixel.real, top + pixel.imag)
+            if own is False:
+                break
+            is_solid = is_solid and own
+        else:
+            if is_solid:
+                return True
+            answer = None
+    return answer

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import reprlib
+from array import array
 from collections.abc import Callable, Iterable
+from functools import cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.assets.images.image import Frame
-from engine.collision.collider import Collider, as_float32
+from engine.collision.collider import Collider
 from engine.errors import UsageError
 from engine.frame.checks import require_finite
 from engine.geometry import matrix
@@ -23,23 +25,21 @@ if TYPE_CHECKING:  # they import this module, which tells their states apart by 
 
 FLOAT32_ERROR = 1e-6  # of a coordinate's size; positions are rounded to float32 only after the first sifting
 
+_new_tuple = tuple.__new__  # several times as quick as a named tuple's own
+
 
 def contains(sprite: Any, point: Point) -> bool:
     """`Sprite.contains`."""
     x, y = xy(point)
     if not (isinstance(x, (float, int, Real)) and isinstance(y, (float, int, Real))):
         raise UsageError(f"{reprlib.repr(point)} is not a point. Give two numbers, (x, y).")
-    from engine.collision import contact  # see `collides`
-
     scale, art = _grid()
     collider = _collider(sprite, art)
-    return _is_shown(sprite._pocketsim) and contact.is_solid_at(collider, float(x), float(y), scale)
+    return _is_shown(sprite._pocketsim) and _contact().is_solid_at(collider, float(x), float(y), scale)
 
 
 def collides(sprite: Any, other: Any) -> Any:
     """For a Sprite, a bool; for several, those hit; for a SpriteBatch, the indices of those hit."""
-    from engine.collision import contact  # with its five modules, it would slow the start of games that never collide
-
     scale, art = _grid()
     own = _collider(sprite, art)
     shown = _is_shown(sprite._pocketsim)
@@ -47,7 +47,7 @@ def collides(sprite: Any, other: Any) -> Any:
     kind = getattr(state, "kind", None)
     if kind == "sprite":
         theirs = _collider(other, art)
-        return shown and _is_shown(state) and bool(contact.touching(own, [theirs], scale))
+        return shown and _is_shown(state) and _contact().touches(own, theirs, scale)
     if kind == "batch":
         found, colliders = _near_in_batch(own, state, art)
     elif isinstance(other, Iterable) and not isinstance(other, str):
@@ -55,7 +55,15 @@ def collides(sprite: Any, other: Any) -> Any:
         colliders = [_collider(one, art) for one in found]
     else:
         raise _not_a_sprite(other)
-    return [found[index] for index in contact.touching(own, colliders, scale)] if shown and found else []
+    return [found[index] for index in _contact().touching(own, colliders, scale)] if shown and found else []
+
+
+@cache
+def _contact() -> Any:
+    """With its five modules, it would slow the start of games that never collide."""
+    from engine.collision import contact
+
+    return contact
 
 
 def _grid() -> tuple[float, Callable[[Frame], Frame] | None]:
@@ -73,14 +81,20 @@ def _is_shown(state: SpriteState) -> bool:
 
 def _collider(sprite: Any, art: Callable[[Frame], Frame] | None) -> Collider:
     state = sprite._pocketsim
-    state.require_image()
-    frame = art(state.frame) if art else state.frame
     try:
-        x, y, rotation = as_float32(sprite.x, sprite.y, sprite.rotation)
+        frame = state.frame
+    except AttributeError:
+        state.require_image()
+        raise
+    if art:
+        frame = art(frame)
+    try:
+        x, y, rotation = array("f", (sprite.x, sprite.y, sprite.rotation))  # as its quad holds them
     except (TypeError, OverflowError):
         require_finite(repr(sprite), x=sprite.x, y=sprite.y, rotation=sprite.rotation)
         raise
-    return Collider(frame.image, state.geometry(frame), x, y, rotation, state.parent and state.parent.world_matrix())
+    placement = state.parent and state.parent.world_matrix()
+    return _new_tuple(Collider, (frame.image, state.geometry(frame), x, y, rotation, placement))
 
 
 def _search_box(collider: Collider) -> tuple[float, float, float, float]:
@@ -142,7 +156,7 @@ def _near_in_batch(
         geometry = geometries[choice]
         if scale != 1:
             geometry = geometry.scaled(*scale) if scales.ndim == 2 else geometry.scaled(scale, scale)
-        colliders.append(Collider(frames[choice].image, geometry, x, y, rotation, placement))
+        colliders.append(_new_tuple(Collider, (frames[choice].image, geometry, x, y, rotation, placement)))
     return near.tolist(), colliders
 
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.collision import contact, estimate, mask_cache, sampling
+from engine.collision import contact, mask_cache, sampling
+from engine.collision.bitmask import BitMask
 from engine.collision.collider import Collider, SpriteGeometry
 from engine.collision.mask_cache import MaskCache
 from engine.frame.display_list import DisplayList
@@ -77,6 +78,9 @@ def test_quads_touch_exactly_where_the_rasteriser_draws_both(cache_after, pixels
             own = drawn(first, sheets[0], scale)
             expected = [index for index, picture in enumerate(pictures) if (picture & own).any()]
             assert touching(first, sheets[0], quads, sheets[1], scale) == expected
+            for index, record in enumerate(quads[:5]):
+                pair = collider(first, sheets[0]), collider(record, sheets[1])
+                assert contact.touches(*pair, scale) == (index in expected)
 
 
 @given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]))
@@ -102,14 +106,58 @@ def test_an_estimate_is_never_wrong_as_a_sprite_grazes_a_wall(seed, smooth, scal
         ship = quad(blob, x, 80.3, rotation, scale, SMOOTH * smooth)
         cache, wall_cache = MaskCache.of(blob, 1), MaskCache.of(wall_image, 1)
         wall_side = collider(wall, wall_image), wall_cache, wall_cache.find(collider(wall, wall_image))
-        answers.append(estimate.touching((collider(ship, blob), cache, None), wall_side))
+        answers.append(contact.estimated((collider(ship, blob), cache, None), wall_side))
         assert answers[-1] in (None, (drawn(ship, blob, 1) & solid).any())
     assert answers.count(None) < 8
+
+
+@given(seed=st.integers(0, 1 << 32), scale=st.sampled_from([1, 2]), density=st.sampled_from([0.03, 0.97, 1]))
+def test_the_masks_of_a_turning_sprite_enclose_what_is_drawn(seed, scale, density):
+    rng = np.random.default_rng(seed)
+    image = white(rng.random((40, 40)) < density)
+    cache = MaskCache.of(image, scale)
+    with mock.patch.object(mask_cache, "CACHE_AFTER", -1), mock.patch.object(cache, "posed", return_value=None):
+        for record in random_quads(rng, 6, scale):
+            record["rotation"] = rng.uniform(-720, 720)
+            placed = cache.find(collider(record, image))
+            if placed is None:
+                continue
+            picture = drawn(record, image, scale)
+            outer, inner, left, top = placed
+            within = picture[top : top + outer.height, left : left + outer.width]
+            assert within.sum() == picture.sum()
+            assert (inner.unpacked <= within).all() and (within <= outer.unpacked).all()
+
+
+def test_a_turning_sprite_is_estimated_only_for_a_graze(monkeypatch):
+    image = white(np.ones((20, 20), bool))
+    wall = white(np.ones((300, 300), bool))
+    for step in range(mask_cache.CACHE_AFTER + 1):
+        assert touching(quad(image, step, rotation=30), image, quad(wall), wall) == [0]
+    monkeypatch.delattr(contact, "estimated")
+    monkeypatch.delattr(contact, "Sampler")
+    places = {-170.2: [], -155.7: [0], 3.3: [0], 158.1: [0], 168.9: []}
+    for x, hits in places.items():
+        assert touching(quad(image, x, x / 2, rotation=30.1), image, quad(wall), wall) == hits
+
+
+@given(seed=st.integers(0, 1 << 32))
+def test_a_small_mask_meets_a_large_one_wherever_their_pixels_do(seed):
+    rng = np.random.default_rng(seed)
+    large = rng.random((rng.integers(100, 300), rng.integers(129, 300))) < 0.002
+    small = rng.random(rng.choice([1, 7, 64, 127, 128], 2)) < 0.1
+    padded = np.pad(large, 140)
+    ours = BitMask(large)
+    theirs = BitMask(small)
+    for dy, dx in rng.integers(-140, large.shape, (40, 2)).tolist():
+        under = padded[140 + dy :, 140 + dx :][: small.shape[0], : small.shape[1]]
+        assert ours.overlaps_at(theirs, dx, dy) == theirs.overlaps_at(ours, -dx, -dy) == (under & small).any()
 
 
 def meet(a, image_a, b, image_b):
     answer = bool(touching(a, image_a, b, image_b))
     assert answer == bool(touching(b, image_b, a, image_a))
+    assert answer == contact.touches(collider(a, image_a), collider(b, image_b), 1)
     return answer
 
 
