@@ -65,6 +65,38 @@ def test_install_serves_one_launch_alone(tmp_path, launch):
     assert not hasattr(__import__("builtins"), "_")
 
 
+BOUND = """
+import gettext
+from pathlib import Path
+
+from engine import Game, Layer
+
+gettext.bindtextdomain("orchard", Path(__file__).parent / "locale")
+gettext.textdomain("orchard")
+
+
+class Orchard(Layer):
+    def on_render(self, canvas):
+        canvas.text(gettext.gettext("Tap to pick"))
+        canvas.text(gettext.dngettext("orchard", "{n} apple", "{n} apples", 1), 0, 30)
+        canvas.text(gettext.dgettext("other", "Tap to pick"), 0, 60)
+
+
+game = Game(Orchard)
+"""
+
+
+def test_bound_domains_follow_the_device_and_serve_one_launch_alone(tmp_path, launch, monkeypatch):
+    game = write(translated_game(tmp_path), BOUND)
+    monkeypatch.setenv("LANGUAGE", "de")
+    english = launch(game)
+    monkeypatch.setenv("LANGUAGE", "en")
+    german = launch(game, language="de")
+    assert english.texts == ["Tap to pick", "{n} apple", "Tap to pick"]
+    assert german.texts == ["Zum Pflücken tippen", "{n} Apfel", "Tap to pick"]
+    assert __import__("gettext").textdomain() == "messages"
+
+
 def test_the_matrix_runs_a_test_in_each_language(pytester):
     translated_game(pytester.path)
     write(pytester.path / "test_orchard.py", blocks("python")[1])
