@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from engine.errors import PocketsimError, PocketsimWarning
 from engine.host.storage.converted import ConvertedValue, can_change
-from engine.host.storage.plain import SCALARS, check_keys, is_plain, plain_copy
+from engine.host.storage.plain import SCALARS, check_keys, is_large_and_equal, is_plain, plain_copy
 
 
 class Changes(NamedTuple):
@@ -34,6 +34,7 @@ class Storage(MutableMapping[str, Any]):
         self._shared: dict[str, bool] = {}  # the keys whose value the game can change, and whether it read them here
         self._outlines: dict[str, Any] = {}  # of each shared value, as `take_changes` last saw it
         self._fingerprints: dict[str, bytes] = {}  # of shared values, as a thorough `take_changes` last gave them
+        self._given: dict[str, Any] = {}  # the last copy of each value that the host was given, which it never changes
         self._assigned: dict[str, None] = {}  # since the last `take_changes`
         self._warned: dict[str, set[str]] = {}  # the problems of each key that were reported
 
@@ -58,7 +59,7 @@ class Storage(MutableMapping[str, Any]):
             return
         converted = None
         if is_plain(value):
-            plain_copy(value, (key,))  # for its errors
+            plain_copy(value, (key,), self._given.get(key))  # for its errors
         else:
             converted = ConvertedValue(key, value)
         self._forget(key)
@@ -71,6 +72,7 @@ class Storage(MutableMapping[str, Any]):
         del self._values[key]
         self._forget(key)
         self._warned.pop(key, None)
+        self._given.pop(key, None)
 
     def __contains__(self, key: object) -> bool:
         return key in self._values
@@ -94,7 +96,7 @@ class Storage(MutableMapping[str, Any]):
         """A copy of all the values, which shares nothing with the game."""
         for key in self._converted:
             self._refresh(key)
-        copies, error = self._copies(list(self._values), report=True)
+        copies, error = self._copies(list(self._values), {}, report=True)
         if error:
             raise error
         return copies
@@ -134,7 +136,8 @@ class Storage(MutableMapping[str, Any]):
     def _changes(self, changed: list[str], report: bool) -> Changes:
         keys = [key for key in dict.fromkeys([*self._assigned, *changed]) if key in self._values]
         deleted = [key for key in self._assigned if key not in self._values]
-        copies, error = self._copies(keys, report)
+        copies, error = self._copies(keys, self._given, report)
+        self._given.update(copies)
         return Changes(copies, deleted, bool(self._assigned), error)
 
     def _forget(self, key: str) -> None:
@@ -151,8 +154,9 @@ class Storage(MutableMapping[str, Any]):
                 return False
         except (ValueError, RecursionError):  # arrays compare to arrays, and a list may hold itself
             pass
+        earlier = self._outlines.get(key, [None])[0]
         with suppress(RecursionError):
-            self._outlines[key] = _outline(value)
+            self._outlines[key] = [_outline(value[0], earlier), _outline(value[1])]
         return True
 
     def _has_fingerprint(self, key: str) -> bool:
@@ -162,12 +166,14 @@ class Storage(MutableMapping[str, Any]):
         except ValueError:
             return False
 
-    def _copies(self, keys: list[str], report: bool) -> tuple[dict[str, Any], PocketsimError | None]:
+    def _copies(
+        self, keys: list[str], earlier: dict[str, Any], report: bool
+    ) -> tuple[dict[str, Any], PocketsimError | None]:
         copies = {}
         first_error = None
         for key in keys:
             try:
-                copies[key] = plain_copy(self._values[key], (key,))
+                copies[key] = plain_copy(self._values[key], (key,), earlier.get(key))
             except PocketsimError as error:
                 if report and self._shared[key]:
                     first_error = first_error or error
@@ -202,14 +208,20 @@ class Storage(MutableMapping[str, Any]):
             warnings.warn(message, PocketsimWarning, stacklevel=2)
 
 
-def _outline(value: Any) -> Any:
-    """A copy of the lists, tuples and dicts in `value`, which equals it until one of them changes."""
+def _outline(value: Any, earlier: Any = None) -> Any:
+    """A copy of the lists, tuples and dicts in `value`, which equals it until one of them changes.
+
+    It shares its large parts with an `earlier` outline, where they have not changed.
+    """
     if type(value) in SCALARS:
         return value
+    if earlier is not None and is_large_and_equal(value, earlier):
+        return earlier
     if type(value) is dict and SCALARS.issuperset(map(type, value.values())):
         return value.copy()
     if isinstance(value, (dict, Mapping)):
-        return {key: _outline(item) for key, item in value.items()}
+        parts = earlier if type(earlier) is dict else {}
+        return {key: _outline(item, parts.get(key)) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return (list if isinstance(value, list) else tuple)(map(_outline, value))
     return value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +11,7 @@ from engine.errors import InvalidValueError, UsageError
 
 MAX_DEPTH = 50
 MAX_DIGITS = 4300  # Python refuses to write or read a longer whole number
+LARGE = 16  # items. Such a list or dict is quicker to compare with its last copy than to copy again
 _HIGHEST = 10**MAX_DIGITS - 1
 _LOWEST = -_HIGHEST
 _ALWAYS_PLAIN = {bool, str, type(None)}
@@ -19,13 +21,18 @@ Steps = tuple[object, ...]
 """The keys and indices that lead from the storage to a value."""
 
 
-def plain_copy(value: Any, steps: Steps = ()) -> Any:
-    """A copy made of JSON's types, so that a value is the same before and after a relaunch."""
+def plain_copy(value: Any, steps: Steps = (), earlier: Any = None) -> Any:
+    """A copy made of JSON's types, so that a value is the same before and after a relaunch.
+
+    It shares its large parts with an `earlier` copy, where they have not changed.
+    """
     kind = type(value)
     if kind in _ALWAYS_PLAIN or (kind is int and _LOWEST <= value <= _HIGHEST):
         return value
     if kind is float and math.isfinite(value):
         return value
+    if earlier is not None and is_large_and_equal(value, earlier) and _is_written_alike(value, earlier):
+        return earlier
     if kind is dict and len(steps) <= MAX_DEPTH and _is_flat(value):  # as most of a large save is
         return value.copy()
     if hasattr(value, "tolist"):
@@ -36,8 +43,25 @@ def plain_copy(value: Any, steps: Steps = ()) -> Any:
     if isinstance(value, (dict, Mapping)):
         check_depth(steps)
         check_keys(value, steps)
-        return {key: plain_copy(item, (*steps, key)) for key, item in value.items()}
+        parts = earlier if type(earlier) is dict else {}
+        return {key: plain_copy(item, (*steps, key), parts.get(key)) for key, item in value.items()}
     return _plain_scalar(value, steps)
+
+
+def is_large_and_equal(value: Any, earlier: Any) -> bool:
+    """Whether `value` is a list or a dict of many items, and equal to `earlier`."""
+    try:
+        return type(value) in (list, dict) and len(value) >= LARGE and bool(value == earlier)
+    except (ValueError, RecursionError):  # arrays compare to arrays, and a list may hold itself
+        return False
+
+
+def _is_written_alike(value: Any, plain: Any) -> bool:
+    """Unlike `==`, marshal tells 1 from True and sees the order of keys. Its version 2 leaves out what is shared."""
+    try:
+        return marshal.dumps(value, 2) == marshal.dumps(plain, 2)
+    except ValueError:  # it has a type that is not plain
+        return False
 
 
 def check_depth(steps: Steps) -> None:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from engine.frame.items import ItemTable
 from engine.frame.scene import Scene
+from engine.host.storage.plain import LARGE
 
 PlainEffect = tuple[str, str, Any]  # a kind such as "store", a name and a value
 
@@ -172,7 +173,35 @@ def _screen_checksum(screen: tuple[Any, ...]) -> int:
 
 def effects_checksum(effects: Sequence[PlainEffect]) -> int:
     """32 bits for a frame's effects, in whatever order they came. 0 if it has none."""
-    return crc32("".join(sorted(_encode(rounded(effect)) for effect in effects)).encode())
+    texts = [f"[{_encode(kind)}, {_encode(name)}, {_json_of(value)}]" for kind, name, value in effects]
+    return crc32("".join(sorted(texts)).encode())
+
+
+def _json_of(value: Any) -> str:
+    """The JSON of a rounded value. The copies of a stored value share their large parts, whose texts are kept."""
+    if type(value) is dict and len(value) < LARGE and any(type(item) in (list, dict) for item in value.values()):
+        return "{" + ", ".join([f"{_encode(key)}: {_json_of(value[key])}" for key in sorted(value)]) + "}"
+    if type(value) not in (list, dict) or len(value) < LARGE:
+        return _encode(rounded(value))
+    return _large_json(_ByIdentity(value))
+
+
+class _ByIdentity:
+    """A list or a dict as the key of a cache."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.value is self.value
+
+
+@lru_cache(maxsize=8)
+def _large_json(key: _ByIdentity) -> str:
+    return _encode(rounded(key.value))
 
 
 def rounded(value: Any) -> Any:
