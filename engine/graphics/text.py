@@ -26,6 +26,7 @@ MAX_OUTLINE = 64  # units
 Shadow = float | tuple[float, float] | tuple[float, float, Color] | None
 """An offset both across and down, or `(dx, dy)`, or `(dx, dy, color)`."""
 
+_NUMBERS = (int, float, Real)  # the first two are far quicker to test for
 _pages: WeakKeyDictionary[BitmapFont, tuple[Frame, ...]] = WeakKeyDictionary()
 
 
@@ -116,7 +117,7 @@ def _set(look: Look) -> _SetText:
 
 def _piece(glyph: Glyph) -> Piece:
     box, source, _, _ = glyph
-    if type(source) is PageRegion:
+    if isinstance(source, PageRegion):
         return box, tuple.__new__(ImageArea, (*source, False))  # quicker than its own constructor
     return box, ImageArea.of(source) if isinstance(source, Frame) else source
 
@@ -184,7 +185,7 @@ def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects)
 
 
 def _checked_reveal(reveal: Any) -> int:
-    if not isinstance(reveal, Real) or math.isnan(reveal):
+    if not isinstance(reveal, _NUMBERS) or math.isnan(reveal):
         raise InvalidValueError(f"reveal is {reveal!r}. It takes a number of characters, or None for all.")
     count: Any = reveal
     return int(min(max(count, 0), 1 << 30))
@@ -192,7 +193,7 @@ def _checked_reveal(reveal: Any) -> int:
 
 def _checked_outline(outline: Any) -> float:
     outline = overshoot.limited(outline, 0, MAX_OUTLINE)
-    if not (isinstance(outline, Real) and 0 <= float(outline) <= MAX_OUTLINE):
+    if not (isinstance(outline, _NUMBERS) and 0 <= float(outline) <= MAX_OUTLINE):
         raise InvalidValueError(
             f"The text's outline is {outline!r}. It takes a thickness from 0 to {MAX_OUTLINE}, "
             "and outline_color= takes its colour."
@@ -203,9 +204,9 @@ def _checked_outline(outline: Any) -> float:
 def _checked_shadow(shadow: Any) -> tuple[float, float, RGBA] | None:
     if shadow is None or shadow is False:
         return None
-    parts: Any = (shadow, shadow) if isinstance(shadow, Real) else shadow
+    parts: Any = (shadow, shadow) if isinstance(shadow, _NUMBERS) else shadow
     is_sequence = isinstance(parts, (tuple, list)) and len(parts) in (2, 3)
-    if not (is_sequence and all(isinstance(part, Real) for part in parts[:2]) and in_range(*parts[:2])):
+    if not (is_sequence and all(isinstance(part, _NUMBERS) for part in parts[:2]) and in_range(*parts[:2])):
         raise InvalidValueError(
             f'The text\'s shadow is {shadow!r}. It takes an offset, such as 2 or (1, 2), or (1, 2, "navy").'
         )

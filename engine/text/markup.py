@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 from engine.errors import InvalidValueError, did_you_mean
+from engine.frame.cache import FrameCache
 from engine.frame.color import RGBA, rgba
 from engine.text.unicode import PICTURE
 
@@ -27,6 +29,8 @@ _EXAMPLES = {
 _ESCAPING = "For a bracket that is text, write [lb], or pass the text through escape_markup."
 _CONTEXT = 30  # characters that an error shows on each side
 
+_parsed = FrameCache(256)  # a button reads its label in every frame
+
 
 class Span(NamedTuple):
     """A stretch of a text, with what its tags say. None is what the text as a whole has."""
@@ -44,8 +48,16 @@ def escape_markup(text: object) -> str:
     return str(text).translate(_ESCAPES)
 
 
-def parse_markup(source: str) -> list[Span]:
+def parse_markup(source: str) -> Sequence[Span]:
     """The spans of `source`, of which there is at least one."""
+    spans: Sequence[Span] | None = _parsed[source]
+    if spans is None:
+        spans = tuple(_parse(source))
+        _parsed.keep(source, spans, weight=1 + len(source) // 256)
+    return spans
+
+
+def _parse(source: str) -> list[Span]:
     spans = []
     style = Span("")
     opened: list[tuple[re.Match[str], Span]] = []  # each open tag, and the style outside it

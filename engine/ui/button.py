@@ -110,11 +110,8 @@ class Button(Control):
             self._draw_image(canvas, image)
             if not self._show_text:
                 return
-        if self._markup:
-            with painter.builtin():
-                return self._paint(canvas)
-        # A font of the game's may have pages to charge the layer for.
-        if self.font is None and painter.is_far(area):
+        # A font of the game's may have pages to charge the layer for, and markup may have pictures.
+        if self.font is None and not self._markup and painter.is_far(area):
             return
         key = (
             str(self.text),
@@ -128,6 +125,7 @@ class Button(Control):
             not self.enabled,
             image is None,
             self._show_text,
+            self._markup,
         )
         painter.add_widget(key, self._paint, canvas)
 

@@ -34,26 +34,34 @@ def smooth_quads(areas: Sequence[Floats], size: tuple[float, float], scale: floa
         parts.append([lines, outline.columns(edges, lines), outline.direction[edges], np.full(len(lines), number)])
     lines, places, directions, of_area = np.concatenate(parts, axis=1).astype(np.int64)
     order = np.argsort(lines * (width * STEPS + 1) + places, kind="stable")
-    inside = np.ones(len(order), bool)
+    inside = np.zeros(len(order) + 1, np.int64)
+    inside[1:] = 1
     for number in range(len(areas)):
-        inside &= np.cumsum((directions * (of_area == number))[order]) != 0
-    signs = np.diff(inside.astype(np.int64), prepend=0)  # 1 where a line enters the shape, and -1 where it leaves
-    crossings = order[signs != 0]
-    signs = signs[signs != 0]
+        inside[1:] &= (directions * (of_area == number))[order].cumsum() != 0
+    signs = inside[1:] - inside[:-1]  # 1 where a line enters the shape, and -1 where it leaves
+    changing = signs.nonzero()[0]
+    crossings = order[changing]
+    signs = signs[changing]
 
     # A crossing changes the coverage of its own pixel in part, and that of all the pixels after it in full.
     stride = width + 2
     columns, steps = np.divmod(places[crossings], STEPS)
     pixels = lines[crossings] // LINES * stride + columns
-    starts, which = np.unique(np.concatenate([pixels, pixels + 1]), return_inverse=True)
-    changes = np.bincount(which, np.concatenate([signs * (STEPS - steps), signs * steps]), len(starts))
-    starts = starts[changes != 0]
-    alphas = changes[changes != 0].cumsum() * 255 // (LINES * STEPS)
-    runs = np.flatnonzero(alphas)
+    starts = np.concatenate([pixels, pixels + 1])
+    order = starts.argsort(kind="stable")
+    starts = starts[order]
+    coverage = np.concatenate([signs * (STEPS - steps), signs * steps])[order].cumsum()
+    lasts = np.append(starts[1:] != starts[:-1], True)[: len(starts)].nonzero()[0]  # of each pixel's changes
+    coverage = coverage[lasts]
+    changing = (coverage != np.append(0, coverage[:-1])).nonzero()[0]
+    starts = starts[lasts[changing]]
+    alphas = coverage[changing] * 255 // (LINES * STEPS)
+    runs = alphas.nonzero()[0]
+    rows, columns = np.divmod(starts[runs], stride)
 
     quads = np.zeros(len(runs), QUAD)
-    quads["left"] = starts[runs] % stride / scale
-    quads["top"] = starts[runs] // stride / scale
+    quads["left"] = columns / scale
+    quads["top"] = rows / scale
     quads["width"] = (starts[runs + 1] - starts[runs]) / scale
     quads["height"] = 1 / scale
     quads["color"][:, 3] = alphas[runs]

@@ -55,7 +55,7 @@ def tessellate(areas: Sequence[Floats]) -> Floats | None:
 
 def edges_of(area: Floats) -> tuple[Floats, Floats]:
     """Where each edge of an area starts and ends."""
-    return area.reshape(-1, 2), np.roll(area, -1, axis=1).reshape(-1, 2)
+    return area.reshape(-1, 2), _following(area.swapaxes(0, 1)).swapaxes(0, 1).reshape(-1, 2)
 
 
 def ranges(firsts: Indices, counts: Indices) -> tuple[Indices, Indices]:
@@ -85,13 +85,18 @@ def _slice(starts: Floats, ends: Floats, levels: Floats) -> tuple[Indices, Indic
     return edges[order], bands[order], upper[order], lower[order]
 
 
+def _following(values: Floats) -> Floats:
+    """For each, the next one round a polygon. `np.roll` takes five times as long."""
+    return np.concatenate([values[1:], values[:1]])
+
+
 def _is_convex(polygon: Floats) -> bool:
-    sides = np.roll(polygon, -1, axis=0) - polygon
+    sides = _following(polygon) - polygon
     sides = sides[sides.any(axis=1)]
-    following = np.roll(sides, -1, axis=0)
+    following = _following(sides)
     turns = sides[:, 0] * following[:, 1] - sides[:, 1] * following[:, 0]
     rises = np.sign(sides[sides[:, 1] != 0, 1])
-    goes_round_once = np.count_nonzero(rises != np.roll(rises, 1)) <= 2
+    goes_round_once = np.count_nonzero(rises != _following(rises)) <= 2
     return bool(goes_round_once and ((turns > 0).all() or (turns < 0).all()))
 
 
@@ -151,4 +156,4 @@ class PixelEdges:
 
 def _first_pixel(edge: Floats, limit: int) -> NDArray[np.intp]:
     """The first pixel whose centre is at or after each edge."""
-    return np.ceil(edge.clip(0, limit) - 0.5).astype(np.intp)
+    return np.ceil(np.minimum(np.maximum(edge, 0), limit) - 0.5).astype(np.intp)
