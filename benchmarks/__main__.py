@@ -35,7 +35,7 @@ def main() -> None:
     if failed := [name for name in names if name not in measured]:
         sys.exit(f"Failed: {' '.join(failed)}. The other results are kept, so only these need running again.")
     if options.write:
-        page.write(results.load(known), results.ROOT / "benchmarks")
+        page.write(results.load(known), results.ROOT)
 
 
 def measure_and_keep(name: str) -> bool:

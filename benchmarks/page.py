@@ -1,4 +1,4 @@
-"""Putting a run's figures into benchmarks/README.md, between its markers."""
+"""Putting a run's figures into benchmarks/README.md and the manual, between their markers."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from benchmarks.harness import Row
 from benchmarks.results import Results
 from engine.files import atomic_write
 
+PAGES = ("benchmarks/README.md", "docs/performance.md")
 LIBRARIES = ("numpy", "numba", "pygame-ce", "pyglet", "arcade")
 
 
@@ -39,17 +40,19 @@ def shortfalls(rows: list[Row]) -> str:
     return "\n".join(lines) or "In this run no peer won, and no target was missed."
 
 
-def write(results: Results, folder: Path) -> None:
+def write(results: Results, root: Path) -> None:
     """A table that was not measured, as when its data is absent, stays as it is."""
-    page = folder / "README.md"
     groups = report.grouped(results)
-    text = page.read_text(encoding="utf-8")
+    texts = {page: (root / page).read_text(encoding="utf-8") for page in PAGES}
     everything = [row for rows in groups.values() for row in rows]
     for name, content in {"machine": machine(), "shortfalls": shortfalls(everything), **report.tables(results)}.items():
-        before, start, rest = text.partition(f"<!-- {name} -->")
+        start = f"<!-- {name} -->"
+        page = next((page for page, text in texts.items() if start in text), PAGES[0])
+        before, _, rest = texts[page].partition(start)
         _, end, after = rest.partition("<!-- end -->")
         if not end:
-            raise SystemExit(f"{page} has no place for a table. Add <!-- {name} --> and then <!-- end --> to it.")
-        text = f"{before}{start}\n\n{content}\n\n{end}{after}"
-    atomic_write(page, text.encode())
-    atomic_write(folder / "performance.svg", chart.svg(groups["speed"]).encode())
+            raise SystemExit(f"{page} has no place for a table. Add {start} and then <!-- end --> to it.")
+        texts[page] = f"{before}{start}\n\n{content}\n\n{end}{after}"
+    for page, text in texts.items():
+        atomic_write(root / page, text.encode())
+    atomic_write(root / "benchmarks" / "performance.svg", chart.svg(groups["speed"]).encode())
