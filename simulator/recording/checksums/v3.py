@@ -56,6 +56,7 @@ _NO_BOX = (0.0, 0.0, 0.0, 0.0)
 
 # These change no checksum.
 _AREA_MARGIN = 1 / 8  # of the view, around which a layer's cells are kept while it scrolls
+_WIDE_MARGIN = 2 / 3  # once it has scrolled out of those. The cells of an animated layer seldom last so long
 _MAX_VIEWS = 64  # kept for each layer
 _pixel_digests: WeakKeyDictionary[Image, dict[tuple[Any, ...], str]] = WeakKeyDictionary()
 _thumbnails: WeakKeyDictionary[Image, dict[str, bytes]] = WeakKeyDictionary()
@@ -283,7 +284,8 @@ class Version3:
         edges = left + THINNEST, top + THINNEST, left + width - THINNEST, top + height - THINNEST
         area = self._areas.get(snapshot)
         if area is None or not area.holds(edges):
-            rect = view.inset(-_AREA_MARGIN * min(width, height))
+            margin = _WIDE_MARGIN if area else _AREA_MARGIN
+            rect = view.inset(-margin * min(width, height))
             cells = snapshot.cells(rect)
             area = _TileArea(rect, cells, self._tile_digests(cells))
             self._areas[snapshot] = area
