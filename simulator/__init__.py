@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from pathlib import Path
 from typing import Any
 
 
@@ -12,10 +14,6 @@ def _prefer_our_engine() -> None:
     """A game called engine.py in the working folder would otherwise hide the package of that name."""
     spec = None if "engine" in sys.modules else find_spec("engine")
     if spec is not None and spec.submodule_search_locations is None:
-        from importlib.machinery import PathFinder
-        from importlib.util import module_from_spec
-        from pathlib import Path
-
         ours = PathFinder.find_spec("engine", [str(Path(__file__).parent.parent)])
         if ours and ours.loader:
             sys.modules["engine"] = module_from_spec(ours)

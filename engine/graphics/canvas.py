@@ -17,7 +17,9 @@ from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
+from engine.graphics.shapes.arcs import draw_arc
 from engine.graphics.shapes.basic import Gradient, describe_circle, describe_line, describe_rect
+from engine.graphics.shapes.gradients import draw_gradient
 from engine.graphics.shapes.polygons import draw_polygon
 from engine.graphics.sprites.sprite import Scale, Sprite
 from engine.graphics.text import Shadow, describe_text
@@ -141,8 +143,6 @@ class Canvas:
             self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
 
     def _gradient(self, *arguments: Any) -> None:
-        from engine.graphics.shapes.gradients import draw_gradient  # loaded on first use
-
         draw_gradient(self.painter, *arguments)
 
     def arc(
@@ -157,8 +157,6 @@ class Canvas:
         alpha: float = 1,
     ) -> None:
         """Draw the part of a disc between two angles, or with `outline` that of a ring. 0° is right and 90° is down."""
-        from engine.graphics.shapes.arcs import draw_arc  # loaded on first use
-
         draw_arc(self.painter, xy(center), radius, (start, end), rgba(color, alpha), outline)
 
     def line(self, start: Point, end: Point, color: Color = "white", width: float = 1, *, alpha: float = 1) -> None:
@@ -306,7 +304,7 @@ class Canvas:
 
         `mask` is something to draw, or a function of a canvas. What its alpha covers is kept, or with `invert` removed.
         """
-        from engine.graphics.compositing import CompositeScope  # loaded on first use
+        from engine.graphics.compositing import CompositeScope  # a cycle: `render_image` makes a canvas
 
         return CompositeScope(self, alpha, blend, mask, invert)
 

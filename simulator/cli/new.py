@@ -18,6 +18,7 @@ from typing import Annotated
 
 import typer
 
+from engine.assets.folders import files_under
 from engine.errors import InvalidValueError, PocketsimError, did_you_mean
 from engine.files import expand_home, shell_path
 
@@ -89,7 +90,6 @@ def _files(title: str, original: str | None) -> dict[str, bytes]:
 def _bundled_files(name: str) -> dict[str, bytes]:
     """An example as game.py, with its folder of files if it has one, or all the files of a bundled game."""
     # Imported here to keep `pocketsim --help` quick to start.
-    from engine.assets.folders import files_under
     from simulator.session.loader import EXAMPLES, GameError, bundled_examples, bundled_games, find_bundled
 
     game = find_bundled(name) or find_bundled(EXAMPLES + name)

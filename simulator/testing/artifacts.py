@@ -15,6 +15,7 @@ from simulator.driver.queries import situation
 from simulator.driver.screenshots import save_image
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
+from simulator.render.software.rasteriser import rasterise
 from simulator.replay.divergence import DivergenceError
 from simulator.replay.playback import Playback, suppress_output
 from simulator.session.loader import GameFile
@@ -98,9 +99,6 @@ class Artifacts:
             self._note("recording", recording, command)
         if frame := session.device.display_list:
             with self._attempt("screen"):
-                # The renderer and the trace are imported only when a test fails, to keep other runs quick to start.
-                from simulator.render.software.rasteriser import rasterise
-
                 screen = self._results.file(f"screen{suffix}.png")
                 save_image(screen, rasterise(frame))
                 self._note("screen", screen, shell_path(screen))
@@ -131,7 +129,7 @@ class Artifacts:
     ) -> int | None:
         """Returns the frame at which the trace's replay diverged, if it did."""
         with self._attempt("trace"):
-            from simulator.tools.trace import Failure, write_trace
+            from simulator.tools.trace import Failure, write_trace  # it takes 20 ms, and only a failure needs it
 
             page = self._results.file(f"trace{suffix}.html")
             source = game if isinstance(game, Game) else game.path

@@ -17,6 +17,7 @@ from engine.frame.looks import Look, PolygonContent
 from engine.frame.passes import SOLID, TRIANGLE
 from engine.geometry.matrix import Matrix
 from engine.graphics.painter import Painter
+from engine.graphics.shapes.antialiasing import smooth_quads
 from engine.graphics.shapes.tessellation import cover_pixels, tessellate
 from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, transformed
 
@@ -73,8 +74,6 @@ class DrawnPolygon(NamedTuple):
             areas.append(_stroke(points, content.width / 2, content.closed))
         areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
         if content.smooth:
-            from engine.graphics.shapes.antialiasing import smooth_quads  # loaded on first use
-
             quads = smooth_quads(areas, self.viewport_size, self.scale)
             if quads is not None:
                 quads["color"][:, :3] = self.rgb
