@@ -67,7 +67,7 @@ def check_common(scale: float | None, screenshot: Path | None) -> None:
     """Refuse a bad `--scale` or `--screenshot`."""
     check_between("--scale", scale, 0.25, 4)
     if screenshot:
-        from simulator.driver.screenshots import image_format
+        from simulator.render.image_files import image_format
 
         image_format(screenshot)
 

@@ -215,7 +215,7 @@ def _replay_in_browser(
 
 def _save_screenshot(playback: Playback, path: Path) -> None:
     """The frame that diverged with its differences outlined, or else the last that was drawn."""
-    from simulator.driver.screenshots import save_image
+    from simulator.render.image_files import save_image
     from simulator.render.software.rasteriser import rasterise
 
     pixels = playback.divergence.screenshot() if playback.divergence else None

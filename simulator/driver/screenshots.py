@@ -12,20 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 import PIL.Image
-import PIL.PngImagePlugin
 from numpy.typing import NDArray
 
 from engine.assets.folders import RESULTS
 from engine.assets.images.image import Pixels
 from engine.errors import InvalidValueError, PocketsimError, plural
-from engine.files import PathLike, atomic_open
 from simulator.device.services.language import DEFAULT_LANGUAGE
+from simulator.render.image_files import TEXT_KEY, TEXT_VERSION, save_image
 from simulator.session.session import Session
-
-# A PNG notes how its text was rasterised, so that a mismatch with an older reference can be explained.
-TEXT_KEY = "pocketsim text"
-TEXT_VERSION = "2"
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 UPDATE_VARIABLE = "POCKETSIM_UPDATE_SCREENSHOTS"
 _UPDATE = f"run pytest with --pocketsim-update-screenshots (or set {UPDATE_VARIABLE}=1)"
@@ -52,23 +46,6 @@ class ScreenshotPaths(NamedTuple):
 
 current_paths: ContextVar[ScreenshotPaths | None] = ContextVar("current_paths", default=None)
 """Set by the pytest plugin for each test."""
-
-
-def image_format(path: PathLike) -> str:
-    """The format that a file's name asks for."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise InvalidValueError(f"Cannot save a picture as {path}. End its name with .png or .jpg.")
-    return _FORMATS[suffix]
-
-
-def save_image(path: PathLike, pixels: NDArray[np.uint8]) -> None:
-    """Write RGB pixels as a PNG or a JPEG."""
-    kind = image_format(path)
-    notes = PIL.PngImagePlugin.PngInfo()
-    notes.add_text(TEXT_KEY, TEXT_VERSION)
-    with atomic_open(path) as file:
-        PIL.Image.fromarray(pixels).save(file, kind, pnginfo=notes)
 
 
 def assert_screenshot(session: Session, name: str, tolerance: int, max_pixels: int) -> None:

@@ -367,14 +367,14 @@ class Simulator(GestureMixin, NetworkMixin):
 
         pixels = rasterise(self.session.current_frame())
         if path is not None:
-            from simulator.driver.screenshots import save_image  # Pillow takes 20 ms, and a browser has none
+            from simulator.render.image_files import save_image  # Pillow takes 20 ms, and a browser has none
 
             save_image(path, pixels)
         return pixels
 
     def assert_screenshot(self, name: str, *, tolerance: int = 2, max_pixels: int = 0) -> None:
         """Compare the screen with a stored picture. Up to `max_pixels` may differ by more than `tolerance` levels."""
-        from simulator.driver.screenshots import assert_screenshot  # it needs Pillow too
+        from simulator.driver.screenshots import assert_screenshot  # it needs Pillow, as above
 
         __tracebackhide__ = True
         assert_screenshot(self.session, name, tolerance, max_pixels)

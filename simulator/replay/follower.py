@@ -15,7 +15,6 @@ from pathlib import Path
 from engine.assets.folders import RESULTS
 from engine.errors import PocketsimError
 from engine.events import FRAME_RATE
-from engine.files import atomic_open
 from engine.frame.display_list import DisplayList
 from engine.frame.scene import KEYBOARD_COVERS, Drawn, PlacedControl, Scene, is_in_view, outline_of
 from engine.geometry.vectors import Rect, Vec
@@ -44,15 +43,14 @@ class JourneyError(PocketsimError):
 
     def save_picture(self, name: str) -> str:
         """Save `picture` among the results. Returns a sentence that says where, or nothing if there is none."""
-        import PIL.Image  # a browser has neither Pillow nor the software renderer
-
+        # A browser has neither Pillow nor the software renderer.
+        from simulator.render.image_files import save_image
         from simulator.render.software.rasteriser import rasterise
 
         if self.picture is None:
             return ""
         path = Path(RESULTS, f"{name}.png")
-        with atomic_open(path) as file:
-            PIL.Image.fromarray(rasterise(self.picture)).save(file, "PNG")
+        save_image(path, rasterise(self.picture))
         return f"The screen at that step is in {path}."
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from engine.files import atomic_write, shell_path
 from engine.runtime.game import Game
 from simulator.driver.queries import situation
-from simulator.driver.screenshots import save_image
 from simulator.driver.simulator import Simulator
 from simulator.recording.recording import Recording
+from simulator.render.image_files import save_image
 from simulator.render.software.rasteriser import rasterise
 from simulator.replay.divergence import DivergenceError
 from simulator.replay.playback import Playback, suppress_output

@@ -19,8 +19,8 @@ from simulator.device.moments import checked_moment
 from simulator.device.profile import Profile
 from simulator.device.services.clock import WallClock
 from simulator.device.services.speaker import SpeakerEnd
-from simulator.driver.screenshots import save_image
 from simulator.recording.recording import UnverifiedError
+from simulator.render.image_files import save_image
 from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline import Crashed, Seeking, Timeline
