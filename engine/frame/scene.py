@@ -38,6 +38,7 @@ class Touchable(Protocol):
 
     enabled: bool
     finger: int | None
+    carried_by_drag: bool | None
 
     def identity(self) -> object: ...
     def wants_drag(self, delta: Vec) -> bool: ...

@@ -36,6 +36,8 @@ class Button(Control):
     names it for tests and recordings when its text is translated, changes or is shared with another button.
     """
 
+    carried_by_drag = False
+
     def __init__(
         self,
         text: str | Sprite,

@@ -43,6 +43,8 @@ class Control:
     """While this is false, the control blocks touches and hears of none."""
     finger: int | None = None
     """The id of the finger that is on it, or None. The engine sets it."""
+    carried_by_drag: bool | None = None
+    """Whether a drag takes it to what the layer draws: True, False, or None for perhaps. Tools aim drags by this."""
     focused = _Focused()
     _serial: int
 

@@ -56,6 +56,7 @@ class Draggable(Control):
     back. `thing` is a sprite, an image's name, anything that the canvas draws, or a function of a canvas.
     """
 
+    carried_by_drag = True
     _lifts_when_held = True
 
     def __init__(

@@ -20,6 +20,8 @@ T = TypeVar("T")
 class Field(Control, Generic[T]):
     """A labelled control that holds a `value`, and calls `action(value)` when the player changes it."""
 
+    carried_by_drag = False
+
     def __init__(
         self,
         label: str,

@@ -18,6 +18,8 @@ class Joystick(Control):
     While no finger is on it, it follows the arrows, WASD and a controller's stick.
     """
 
+    carried_by_drag = False
+
     def __init__(self, anchor: Anchor = "bottom_left", *, radius: float = 48, color: Color = "white") -> None:
         anchor_fractions(anchor)
         self.anchor = anchor

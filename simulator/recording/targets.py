@@ -32,8 +32,6 @@ KEYBOARD = "keyboard"
 BAR = "bar"  # beside a letterboxed viewport
 ROLES = (THING, BOARD, SCROLLED, NOTHING, KEYBOARD, BAR)
 
-_STAY_PUT = {"Button", "Joystick", "Slider", "TextField", "Toggle"}  # a drag from these carries nothing elsewhere
-
 
 class TouchTarget(NamedTuple):
     """What a finger landed on or was let go over. Lengths are in game units, apart from `panel`."""
@@ -176,7 +174,7 @@ def _takes_fingers(scene: Scene, item: DrawnItem) -> bool:
     if layer is None or layer.exiting or not layer.gets_fingers:
         return False
     has_handler = any(HANDLERS[name].flag & (TOUCH | GESTURE) for name in layer.handlers)
-    return has_handler or any(hasattr(placed.control, "drop") for placed in layer.controls)
+    return has_handler or any(placed.control.carried_by_drag for placed in layer.controls)
 
 
 def _label_on(scene: Scene, backing: DrawnItem) -> DrawnItem | None:
@@ -273,7 +271,7 @@ class TargetFinder:
 def may_be_carried(thing: Drawn | None) -> bool:
     """Whether a drag from this thing may be taking it somewhere, so that where it ends matters."""
     if isinstance(thing, PlacedControl):
-        return _STAY_PUT.isdisjoint(cls.__name__ for cls in type(thing.control).__mro__)
+        return thing.control.carried_by_drag is not False
     return thing is not None
 
 
