@@ -4,6 +4,7 @@ from engine import Canvas, Game, Gradient, Layer, Touch, Vec
 
 COLORS = ["#ff5c7a", "#ffb03c", "#2fc98b", "#3c9fff", "#a66bff"]
 MAX_LINES = 30
+MAX_POINTS = 1000  # of one line, whose start then disappears
 
 
 class Painting(Layer):
@@ -19,7 +20,9 @@ class Painting(Layer):
         self.count += 1
 
     def on_touch_moved(self, touch: Touch) -> None:
-        self.points_by_finger[touch.id].append(touch.position)
+        points = self.points_by_finger[touch.id]
+        points.append(touch.position)
+        del points[:-MAX_POINTS]
 
     def on_shake(self) -> None:
         self.lines = []

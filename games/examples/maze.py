@@ -34,7 +34,7 @@ class Maze(Layer):
         for place in self.level.find_all("hint"):
             if self.body.center in place.rect:
                 return str(place.properties["text"])
-        return f"Gems to find: {len(self.gems)}"
+        return f"Gems to find: {len(self.gems)}" if self.gems else "You found them all!"
 
     def on_render(self, canvas: Canvas) -> None:
         with self.camera.view(canvas):

@@ -1,4 +1,4 @@
-"""Sprites have a position, a rotation, a scale and a tint. Tap to add one."""
+"""Sprites have a picture, a position, a rotation and a scale. Tap to add one."""
 
 from engine import Canvas, Game, Gradient, Layer, Sound, Sprite, Touch
 
