@@ -132,6 +132,7 @@ def navigation(reference: list[str]) -> list[dict[str, Any]]:
 def main() -> None:
     shutil.rmtree(BUILD, ignore_errors=True)
     copy_with_links(ROOT / "README.md")
+    copy_with_links(ROOT / "docs" / "site.css")
     write_examples()
     settings = yaml.safe_load((ROOT / "docs" / "site.yml").read_text(encoding="utf-8"))
     settings["nav"] = navigation(write_reference())

@@ -2,6 +2,7 @@
 site_name: pocketsim
 docs_dir: pages
 site_dir: site
+extra_css: [docs/site.css]
 
 theme:
   font: false  # the reader's own, so that the site asks no other host for anything
