@@ -48,14 +48,17 @@ def whole_frame(draw: Callable[[Canvas], object]) -> Work:
 
 
 def doodle(count: int) -> Work:
-    points = [(160 + 140 * sin(i / 23), 240 + 200 * sin(i / 37.1)) for i in range(count)]
-    return whole_frame(lambda canvas: canvas.polyline(points, width=8))
+    points = np.array([(160 + 140 * sin(i / 23), 240 + 200 * sin(i / 37.1)) for i in range(count)])
+    shifts = counter(0, 1e-4)  # a shape that stays the same is not cut up again
+    return whole_frame(lambda canvas: canvas.polyline(points + next(shifts), width=8))
 
 
 def hills(count: int) -> Work:
     points = [(i * 2, 300 + 60 * sin(i / 25) + 20 * sin(i / 7.3)) for i in range(count - 2)]
     points += [(count * 2, 480), (0, 480)]
-    return whole_frame(lambda canvas: canvas.polygon(points, outline=3))
+    corners = np.array(points)
+    shifts = counter(0, 1e-4)
+    return whole_frame(lambda canvas: canvas.polygon(corners + next(shifts), outline=3))
 
 
 def rows(count: int) -> Work:

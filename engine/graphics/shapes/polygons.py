@@ -15,16 +15,16 @@ from engine.frame.cache import FrameCache
 from engine.frame.color import RGBA
 from engine.frame.looks import Look, PolygonContent
 from engine.frame.passes import SOLID, TRIANGLE
-from engine.geometry.matrix import Matrix
+from engine.geometry.matrix import IDENTITY, Matrix
 from engine.graphics.painter import Painter
 from engine.graphics.shapes.antialiasing import smooth_quads
-from engine.graphics.shapes.tessellation import cover_pixels, tessellate
+from engine.graphics.shapes.tessellation import Floats, cover_pixels, tessellate
 from engine.graphics.shapes.vertices import Points, as_points, bounding_box, require_drawable, transformed
 
 MAX_POINTS = 10_000
 MITER_LIMIT = 4  # as in SVG: a sharper corner is cut off
 
-_smoothed = FrameCache(spare=64, max_load=2048)  # the quads of smooth shapes, weighed by the thousand
+_made = FrameCache(spare=64, max_load=2048)  # the primitives and corners of recent shapes, weighed by the thousand
 
 
 def draw_polygon(
@@ -65,29 +65,53 @@ class DrawnPolygon(NamedTuple):
         return len(self.content.points)
 
     def primitives(self) -> NDArray[np.void]:
-        content = self.content
-        if content.smooth and (known := _smoothed[self]) is not None:
-            return known
-        points = np.frombuffer(content.points).reshape(-1, 2)
-        areas = [points[None]] if content.filled else []
-        if content.width:
-            areas.append(_stroke(points, content.width / 2, content.closed))
-        areas = [transformed(area.reshape(-1, 2), self.matrix).reshape(area.shape) for area in areas]
-        if content.smooth:
-            quads = smooth_quads(areas, self.viewport_size, self.scale)
-            if quads is not None:
-                quads["color"][:, :3] = self.rgb
-                _smoothed.keep(self, quads, weight=1 + len(quads) // 1000)
-                return quads
-        corners = tessellate(areas)
+        made: NDArray[np.void] | None = _made[self]
+        if made is None:
+            made = self._smooth_quads() if self.content.smooth else None
+            if made is None:
+                made = self._triangles()
+            _made.keep(self, made, weight=1 + len(made) // 1000)
+        return made
+
+    def _smooth_quads(self) -> NDArray[np.void] | None:
+        quads = smooth_quads(_areas(self.content, self.matrix), self.viewport_size, self.scale)
+        if quads is not None:
+            quads["color"][:, :3] = self.rgb
+        return quads
+
+    def _triangles(self) -> NDArray[np.void]:
+        # Its bands must run across the screen, or seams would open. They still do once it is moved or scaled.
+        is_upright = not (self.matrix[1] or self.matrix[2])
+        corners = _tessellated(self.content, IDENTITY if is_upright else self.matrix)
         if corners is None:
-            corners = cover_pixels(areas, self.viewport_size, self.scale)
+            corners = cover_pixels(_areas(self.content, self.matrix), self.viewport_size, self.scale)
+        elif is_upright:
+            corners = transformed(corners.reshape(-1, 2), self.matrix).reshape(corners.shape)
         triangles = np.zeros(len(corners), TRIANGLE)
         triangles["xy"] = corners
         triangles["color"] = (*self.rgb, 255)
         triangles["flags"] = SOLID
         triangles["source"] = 0, 0, 1, 1
         return triangles
+
+
+def _tessellated(content: PolygonContent, matrix: Matrix) -> Floats | None:
+    """It is kept, since a shape in a world that scrolls has another matrix in each frame."""
+    known: tuple[Floats | None] | None = _made[content, matrix]
+    if known is None:
+        corners = tessellate(_areas(content, matrix))
+        known = (corners,)
+        _made.keep((content, matrix), known, weight=1 if corners is None else 1 + len(corners) // 1000)
+    return known[0]
+
+
+def _areas(content: PolygonContent, matrix: Matrix) -> list[Floats]:
+    """The areas whose shared part is the shape."""
+    points = np.frombuffer(content.points).reshape(-1, 2)
+    areas = [points[None]] if content.filled else []
+    if content.width:
+        areas.append(_stroke(points, content.width / 2, content.closed))
+    return [transformed(area.reshape(-1, 2), matrix).reshape(area.shape) for area in areas]
 
 
 def _stroke(points: Points, half_width: float, closed: bool) -> NDArray[np.float64]:

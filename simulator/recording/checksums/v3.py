@@ -98,7 +98,9 @@ class Version3:
         self._tiles: WeakKeyDictionary[TileLooks, NDArray[np.uint64]] = WeakKeyDictionary()
         self._areas: WeakKeyDictionary[TileSnapshot, _TileArea] = WeakKeyDictionary()
         self._shapes: dict[_PlacedShape, int] = {}  # the last batch's
+        # The digests of looks, by their picture or name and then by their other fields.
         self._sprites: WeakKeyDictionary[Frame, dict[tuple[Any, ...], int]] = WeakKeyDictionary()
+        self._plain_shapes: dict[str, dict[tuple[Any, ...], int]] = {}
         self._changed: dict[int, list[str]] = {}  # the changed pictures of a look, a tile or an item, by its digest
         self._line_digest = self._look_digest(Look("shape", "line"))
 
@@ -198,10 +200,13 @@ class Version3:
 
     def _look_digest(self, look: Look) -> int:
         """64 bits for a look, without its box, and without any name but a text's or a shape's."""
-        if not look.is_plain_sprite:
+        # A sprite or a bar that grows has a new look in each frame, which differs only in its box.
+        if look.is_plain_sprite:
+            known = self._sprites.setdefault(look.pictures[0], {})
+        elif look.kind == "shape" and not (look.gradient or look.angles or any(look.details or ())):
+            known = self._plain_shapes.setdefault(look.name, {})
+        else:
             return self._work_out_digest(look)
-        # A sprite that grows or shrinks has a new look in each frame, which differs only in its box.
-        known = self._sprites.setdefault(look.pictures[0], {})
         rest = _other_fields(look)
         if rest not in known:
             known[rest] = self._work_out_digest(look)

@@ -1,5 +1,7 @@
 """Polygons and polylines cover the right pixels, once each."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -104,3 +106,17 @@ def test_too_few_points_draw_nothing(corners):
 def test_bad_points_are_named(corners, message):
     with pytest.raises(PocketsimError, match=message):
         drawing(lambda canvas: canvas.polygon(corners))
+
+
+@settings(max_examples=15)
+@given(points, st.sampled_from([1, 1.7, -2]), st.floats(0, 40))
+def test_a_polygon_that_scrolls_and_zooms_is_drawn_in_each_of_its_places(corners, zoom, scroll):
+    def draw(left, canvas):
+        with canvas.transform(left, 310 * (zoom < 0), scale=(1.5, zoom)):
+            canvas.polygon(corners, alpha=0.5)
+
+    for left in (0, scroll):
+        placed = [(1.5 * x + left, zoom * y + 310 * (zoom < 0)) for x, y in corners]
+        clear_of_edges = distance(placed, True) > 0.02
+        picture = red(partial(draw, left))
+        np.testing.assert_array_equal(picture[clear_of_edges], HALF * (winding(placed) != 0)[clear_of_edges])
