@@ -149,6 +149,28 @@ def locate(
     )
 
 
+def locate_copy(
+    x: float, y: float, box: Box, columns: int, rows: int, matrix: Matrix, scale: float
+) -> tuple[bool, int, int]:
+    """Whether an unrotated quad is sure to show its source area as it is, a texel to a pixel, and its first pixel.
+
+    Most sprites and tiles do, and this takes a tenth of the time that `locate` needs to give the same answer.
+    """
+    left, top, width, height = box
+    a, b, c, d, e, f = matrix
+    x = (a * (x + left) + e) * scale
+    y = (d * (y + top) + f) * scale
+    across = a * width * scale
+    down = d * height * scale
+    is_natural = abs(across - columns) < columns * (ONE_TO_ONE / 4) and abs(down - rows) < rows * (ONE_TO_ONE / 4)
+    if b or c or not is_natural or not abs(x) + abs(y) < 2.0**24:
+        return False, 0, 0
+    column = first_pixel(snap(x))
+    row = first_pixel(snap(y))
+    fills_box = first_pixel(snap(x + across)) == column + columns and first_pixel(snap(y + down)) == row + rows
+    return fills_box, column, row
+
+
 def span(placement: Placement, y: Numbers) -> tuple[Numbers, Numbers]:
     """The first pixel covered in row `y` of the box, and the one after the last."""
     start, stop = crossings(placement, y)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from inspect import isfunction
 from pathlib import Path
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numba
@@ -26,6 +27,7 @@ from simulator.render.software.loops import MAX_WIDTH, STEP
 ENABLED = not numba.config.DISABLE_JIT  # projects turn it off to measure their own coverage
 
 _MODULES = placement, triangles, loops, kernels
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}  # nothing is allocated, so no references are counted
 _NO_SOURCE: Source = np.zeros(1, np.uint32), NO_TERMS, 0, 0
 _sources: WeakKeyDictionary[Texture | KeptTarget, tuple[int, Source]] = WeakKeyDictionary()
 
@@ -33,7 +35,7 @@ _sources: WeakKeyDictionary[Texture | KeptTarget, tuple[int, Source]] = WeakKeyD
 for _module in _MODULES:
     for _function in vars(_module).values():
         if isfunction(_function) and _function.__module__ == _module.__name__:
-            register_jitable(forceinline=_module is not loops, error_model="numpy")(_function)
+            register_jitable(forceinline=_module is not loops, **_OPTIONS)(_function)
 
 
 def rasterise(drawing: Drawing, *, alpha: bool = False) -> NDArray[np.uint8]:
@@ -105,7 +107,7 @@ def _prepared(texels: NDArray[np.uint8]) -> Source:
     padded = np.pad(texels.reshape(-1, 4), ((0, width + STEP), (0, 0)))
     kept = (255 - padded[:, 3]).repeat(3)
     added = padded[:, :3].ravel()
-    return padded.view(np.uint32).ravel(), np.stack([kept, added]), width, height
+    return padded.view(np.uint32).ravel(), (kept, added), width, height
 
 
 @cache
@@ -119,9 +121,9 @@ def _kernel(dtype: np.dtype[np.void]) -> Callable[..., int]:
     sources = b"".join(Path(str(module.__file__)).read_bytes() for module in (passes, *_MODULES))
     function.__qualname__ = f"{function.__name__}_{zlib.crc32(sources):08x}"
     try:
-        return numba.njit(signature, cache=True, error_model="numpy")(function)
+        return numba.njit(signature, cache=True, **_OPTIONS)(function)
     except Exception:  # the cache is damaged or cannot be written; any other fault comes again below
         with suppress(RuntimeError, OSError):
             numba.njit(cache=True)(function).recompile()  # empties it
-            return numba.njit(signature, cache=True, error_model="numpy")(function)
-    return numba.njit(signature, error_model="numpy")(function)
+            return numba.njit(signature, cache=True, **_OPTIONS)(function)
+    return numba.njit(signature, **_OPTIONS)(function)

@@ -11,82 +11,85 @@ from typing import Any
 import numpy as np
 
 from engine.frame import triangles
-from engine.frame.passes import SOLID
-from engine.frame.placement import TEXEL, PixelBox, locate
+from engine.frame.passes import ROTATED, SOLID
+from engine.frame.placement import PixelBox, locate, locate_copy
 from engine.geometry.matrix import Matrix
 from simulator.render.software import loops
-from simulator.render.software.loops import NORMAL, SAMPLES, Array, Word, blend_row, times, to_terms
+from simulator.render.software.loops import NORMAL, SAMPLES, Array, Terms, Word, blend_row, times, to_terms
 
 WHITE = 0xFFFFFFFF
 
 # Plain tuples, which numba takes from Python far more quickly than named ones.
 Settings = tuple[Matrix, float, PixelBox, int]  # a batch's matrix, scale, clip and index in BLEND_MODES
-Source = tuple[Array, Array, int, int]  # texels as words, their terms for "normal" or NO_TERMS, width and height
-Surface = tuple[Array, Array, int, Array, Array, Array, Array, Array]  # see `new_surface`
+Source = tuple[Array, Terms, int, int]  # texels as words, their terms for "normal" or NO_TERMS, width and height
+Surface = tuple[Array, Array, int, Array, Array, tuple[Array, Array], Terms, Array]  # see `new_surface`
 
-NO_TERMS = np.zeros((2, 0), np.uint8)
+NO_TERMS: Terms = np.zeros(0, np.uint8), np.zeros(0, np.uint8)
 
 
 def new_surface(width: int, height: int, has_alpha: bool) -> Surface:
     """What the kernels draw on: the picture as RGB bytes, or else as RGBA words, its width, and working memory.
 
-    The words have the spare row that a `Source` needs. The working memory is work, fetched, terms as words and as
-    bytes, and spans.
+    The words have the spare row that a `Source` needs. The working memory is work, its samples as bytes, fetched,
+    terms and spans.
     """
     picture = np.empty(0 if has_alpha else width * height * 3 + loops.STEP, np.uint8)
     words = np.empty(width * (height + 1) + loops.STEP if has_alpha else 0, np.uint32)
     pixels = (loops.GROUP + width) // 64 * 64 + 64 + loops.STEP
     work = np.empty((loops.WORK_ROWS, pixels), np.uint32)
-    fetched = np.empty(pixels * 4, np.uint32)
-    terms = np.empty((2, pixels), np.uint32)
+    samples = work[SAMPLES].view(np.uint8)
+    fetched = np.empty((2, pixels), np.uint64)
+    terms = np.empty(pixels * 3, np.uint8), np.empty(pixels * 3, np.uint8)
     spans = np.empty((2, height + 8), np.int32)
-    return picture, words, width, work, fetched, terms, terms.view(np.uint8), spans
+    return picture, words, width, work, samples, (fetched, fetched.view(np.uint32)), terms, spans
 
 
 def draw_quads(quads: Array, first: int, texture: int, source: Source, settings: Settings, surface: Surface) -> int:
     """Draw QUAD records."""
     matrix, scale, clip, blend = settings
-    picture, words, width, work, fetched, terms, term_bytes, spans = surface
+    picture, words, width, work, samples, fetched, terms, spans = surface
     texels, ready_terms, stride, height = source
     has_alpha = len(words) > 0
-    has_terms = blend == NORMAL and ready_terms.size > 0 and not has_alpha
+    has_terms = blend == NORMAL and len(ready_terms[0]) > 0 and not has_alpha
     for index in range(first, len(quads)):
         quad = quads[index]
         solid = quad.flags & SOLID
         if not solid and quad.texture != texture:
             return index
-        box = quad.left * 1.0, quad.top * 1.0, quad.width * 1.0, quad.height * 1.0  # 1.0 widens to float64
+        if not (solid or _has_source(quad, stride, height)):
+            continue
+        x = quad.x * 1.0  # 1.0 widens to float64
+        y = quad.y * 1.0
+        box = quad.left * 1.0, quad.top * 1.0, quad.width * 1.0, quad.height * 1.0
         columns = np.int64(quad.source[2])
         rows = np.int64(quad.source[3])
         flags = np.int64(quad.flags)
-        p = locate(quad.x * 1.0, quad.y * 1.0, quad.rotation * 1.0, box, columns, rows, flags, matrix, scale)
-        left = max(p.left, clip[0])
-        top = max(p.top, clip[1])
-        right = min(p.right, clip[2])
-        bottom = min(p.bottom, clip[3])
-        if left >= right or top >= bottom or not (solid or _has_source(quad, stride, height)):
-            continue
-        color = _premultiplied(quad)
         corner = quad.source[1] * stride + quad.source[0]
 
-        column = (p.u + left * TEXEL) // TEXEL
-        row = (p.v + top * TEXEL) // TEXEL
-        one_to_one = p.upright and not p.smooth and p.u_x == p.v_y == TEXEL and p.u_y == p.v_x == 0
-        inside = 0 <= column <= columns - (right - left) and 0 <= row <= rows - (bottom - top)
-        if one_to_one and inside and color == WHITE and not solid and has_terms:
-            at = corner + row * stride + column
-            loops.blend_box(picture, top * width + left, width, ready_terms, at, stride, (right - left, bottom - top))
-            continue
+        if has_terms and not flags & (SOLID | ROTATED) and quad.rotation == 0 and _is_white(quad):
+            is_copy, column, row = locate_copy(x, y, box, columns, rows, matrix, scale)
+            if is_copy:
+                left, top, right, bottom = _clipped((column, row, column + columns, row + rows), clip)
+                if left < right and top < bottom:
+                    at = corner + (top - row) * stride + left - column
+                    size = right - left, bottom - top
+                    loops.blend_box(picture, top * width + left, width, ready_terms, at, stride, size)
+                continue
 
+        p = locate(x, y, quad.rotation * 1.0, box, columns, rows, flags, matrix, scale)
+        left, top, right, bottom = _clipped((p.left, p.top, p.right, p.bottom), clip)
+        if left >= right or top >= bottom:
+            continue
+        color = _premultiplied(quad)
         loops.find_spans(p, left, top, right, bottom, spans)
         if solid:
-            for x in range(right - left):
-                work[SAMPLES, x] = color
+            for i in range(right - left):
+                work[SAMPLES, i] = color
             if has_alpha:
                 loops.blend_rgba_spans(words, top * width, width, work, spans, (0, bottom - top), 0, blend)
             else:
-                to_terms(work, right - left, blend, terms)
-                loops.blend_spans(picture, top * width, width, term_bytes, spans, (0, bottom - top), 0)
+                to_terms(samples, right - left, blend, terms)
+                loops.blend_spans(picture, top * width, width, terms, spans, (0, bottom - top), 0)
             continue
 
         drawn = 0
@@ -98,8 +101,8 @@ def draw_quads(quads: Array, first: int, texture: int, source: Source, settings:
             if has_alpha:
                 loops.blend_rgba_spans(words, top * width, width, work, spans, (drawn, sampled), 1, blend)
             else:
-                to_terms(work, count, blend, terms)
-                loops.blend_spans(picture, top * width, width, term_bytes, spans, (drawn, sampled), 1)
+                to_terms(samples, count, blend, terms)
+                loops.blend_spans(picture, top * width, width, terms, spans, (drawn, sampled), 1)
             drawn = sampled
     return len(quads)
 
@@ -109,7 +112,7 @@ def draw_triangles(
 ) -> int:
     """Draw TRIANGLE records, a pixel at a time."""
     matrix, scale, clip, blend = settings
-    picture, words, width, work, _, terms, term_bytes, _ = surface
+    picture, words, width, work, samples, _, terms, _ = surface
     texels, _, stride, height = source
     for index in range(first, len(records)):
         triangle = records[index]
@@ -146,9 +149,17 @@ def draw_triangles(
             if len(words):
                 loops.blend_rgba_row(words, y * width + start, work, 0, count, blend)
             else:
-                to_terms(work, count, blend, terms)
-                blend_row(picture, y * width + start, term_bytes, 0, count)
+                to_terms(samples, count, blend, terms)
+                blend_row(picture, y * width + start, terms, 0, count)
     return len(records)
+
+
+def _clipped(box: PixelBox, clip: PixelBox) -> PixelBox:
+    return max(box[0], clip[0]), max(box[1], clip[1]), min(box[2], clip[2]), min(box[3], clip[3])
+
+
+def _is_white(quad: Any) -> bool:
+    return quad.color[0] & quad.color[1] & quad.color[2] & quad.color[3] == 255
 
 
 def _has_source(primitive: Any, width: int, height: int) -> bool:

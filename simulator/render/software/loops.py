@@ -18,6 +18,7 @@ from engine.frame.placement import POSITION_SHIFT, Placement, crossings, pixel_w
 
 Array = Any  # numba knows more about these than a type checker can
 Word = Any
+Terms = tuple[Array, Array]  # for each RGB byte: the share of the picture that is kept, and what is added to it
 
 NORMAL = BLEND_MODES.index("normal")
 ADDITIVE = BLEND_MODES.index("additive")
@@ -32,6 +33,7 @@ GROUP = 1024  # pixels that are sampled together: enough for long loops, few eno
 STEP = 32  # a short loop runs on to a multiple of this, to have no slow remainder; every array has the room
 US, VS, SAMPLES, WORK_ROWS = range(4)  # the rows of `work`, which has a word for each pixel on its way
 ONE, TWO, THREE, FOUR = map(uint64, (1, 2, 3, 4))  # adding a signed number to an unsigned one would give a float
+WORD_BITS = uint64(32)
 MAX_WIDTH = 20_000  # pixels in a row
 # A mask for the bytes after a row's end. An `if` in its place is vectorised only on processors with AVX-512.
 BEYOND = array([0, 255], uint8).repeat([MAX_WIDTH * 3, STEP])
@@ -68,11 +70,13 @@ def find_positions(p: Placement, top: int, spans: Array, row: int, rows: int, wo
     return row, count
 
 
-def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Array) -> None:
+def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, work: Array, fetched: Any) -> None:
     """Fill SAMPLES from the positions. `corner` is the index of the source area's first texel.
 
-    Fetching texels is the one step that cannot use vectors, so it has a loop to itself.
+    Fetching texels is the one step that cannot use vectors, so it has a loop to itself, which moves two at a time.
+    `fetched` is one array, as those pairs and as words.
     """
+    pairs, words = fetched
     count = (count + 15) // 16 * 16  # whatever the extra positions are, they are clamped
     for i in range(uint64(count)):
         u = uint32(min(max(int32(work[US, i]), int32(0)), int32((p.columns - 1) * 256)))
@@ -87,12 +91,11 @@ def sample(texels: Array, corner: int, stride: int, p: Placement, count: int, wo
     for i in range(uint64(count)):
         upper = uint64(work[SAMPLES, i])
         lower = upper + uint64(stride)  # past the area's edge a texel's weight is 0, and the texture has a spare row
-        at = i * FOUR
-        four = (texels[upper], texels[upper + ONE], texels[lower], texels[lower + ONE])
-        fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE] = four
+        pairs[0, i] = uint64(texels[upper]) | uint64(texels[upper + ONE]) << WORD_BITS
+        pairs[1, i] = uint64(texels[lower]) | uint64(texels[lower + ONE]) << WORD_BITS
     for i in range(uint64(count)):
-        at = i * FOUR
-        four = fetched[at], fetched[at + ONE], fetched[at + TWO], fetched[at + THREE]
+        at = i * TWO
+        four = words[0, at], words[0, at + ONE], words[1, at], words[1, at + ONE]
         work[SAMPLES, i] = bilinear(four, work[US, i] & 255, work[VS, i] & 255)
 
 
@@ -102,34 +105,31 @@ def tint_samples(color: Word, count: int, work: Array) -> None:
         work[SAMPLES, i] = tinted(work[SAMPLES, i], color)
 
 
-def to_terms(work: Array, count: int, blend: int, terms: Array) -> None:
-    """Turn SAMPLES into two terms for each RGB byte: the share of the picture that is kept, and what is added to it.
-
-    That makes every blend onto an opaque picture the one loop of `blend_row`. `terms` is those two rows, as words: four
-    pixels make three.
-    """
-    for i in range(uint64((count + 3) // 4)):
+def to_terms(samples: Array, count: int, blend: int, terms: Terms) -> None:
+    """Turn the bytes of SAMPLES into terms, which makes every blend onto an opaque picture the loop of `blend_row`."""
+    kept, added = terms
+    count = (count + STEP - 1) // STEP * STEP
+    for i in range(uint64(count)):
         at = i * FOUR
         to = i * THREE
-        a = work[SAMPLES, at]
-        b = work[SAMPLES, at + ONE]
-        c = work[SAMPLES, at + TWO]
-        d = work[SAMPLES, at + THREE]
-        kept = _as_rgb(_kept(a, blend), _kept(b, blend), _kept(c, blend), _kept(d, blend))
-        terms[0, to], terms[0, to + ONE], terms[0, to + TWO] = kept
-    for i in range(uint64((count + 3) // 4)):
-        at = i * FOUR
-        to = i * THREE
-        a = work[SAMPLES, at]
-        b = work[SAMPLES, at + ONE]
-        c = work[SAMPLES, at + TWO]
-        d = work[SAMPLES, at + THREE]
-        terms[1, to], terms[1, to + ONE], terms[1, to + TWO] = (
-            _as_rgb(0, 0, 0, 0) if blend == MULTIPLY else _as_rgb(a, b, c, d)
-        )
+        rgb = samples[at], samples[at + ONE], samples[at + TWO]
+        clear = uint8(~samples[at + THREE])
+        kept[to], kept[to + ONE], kept[to + TWO] = clear, clear, clear
+        added[to], added[to + ONE], added[to + TWO] = rgb
+    # The other blends amend the normal one's terms, since a choice within that loop would keep it from using vectors.
+    if blend == ADDITIVE:
+        for i in range(uint64(count * 3)):
+            kept[i] = 255
+    elif blend == SCREEN:
+        for i in range(uint64(count * 3)):
+            kept[i] = ~added[i]
+    elif blend == MULTIPLY:
+        for i in range(uint64(count * 3)):
+            kept[i] += min(added[i], uint8(~kept[i]))
+            added[i] = 0
 
 
-def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: int) -> None:
+def blend_row(picture: Array, target: int, terms: Terms, source: int, pixels: int) -> None:
     """Blend so many pixels, given the first one's index in `picture` and in `terms`, which are both RGB bytes."""
     to = uint64(target * 3)
     at = uint64(source * 3)
@@ -137,17 +137,17 @@ def blend_row(picture: Array, target: int, terms: Array, source: int, pixels: in
     first = uint64(MAX_WIDTH * 3 - size)
     for i in range(uint64((size + STEP - 1) // STEP * STEP)):
         beyond = BEYOND[first + i]  # past the end, all is kept and nothing added
-        kept = times(picture[to + i], uint8(terms[0, at + i] | beyond))
-        picture[to + i] = kept + min(uint8(terms[1, at + i] & ~beyond), uint8(255 - kept))
+        kept = times(picture[to + i], uint8(terms[0][at + i] | beyond))
+        picture[to + i] = kept + min(uint8(terms[1][at + i] & ~beyond), uint8(255 - kept))
 
 
-def blend_box(picture: Array, target: int, width: int, terms: Array, source: int, stride: int, size: Any) -> None:
+def blend_box(picture: Array, target: int, width: int, terms: Terms, source: int, stride: int, size: Any) -> None:
     """`blend_row` for each row of a box."""
     for i in range(size[1]):
         blend_row(picture, target + i * width, terms, source + i * stride, size[0])
 
 
-def blend_spans(picture: Array, target: int, width: int, terms: Array, spans: Array, rows: Any, advance: int) -> None:
+def blend_spans(picture: Array, target: int, width: int, terms: Terms, spans: Array, rows: Any, advance: int) -> None:
     """`blend_row` for each span in a range of rows. Their terms lie end to end, or with no `advance` are the same."""
     at = 0
     for row in range(uint64(rows[0]), uint64(rows[1])):
@@ -235,7 +235,3 @@ def _kept(color: Word, blend: int) -> Word:
     if blend == SCREEN:
         return uint32(~color)
     return clear
-
-
-def _as_rgb(a: Word, b: Word, c: Word, d: Word) -> tuple[Word, Word, Word]:
-    return uint32(a & 0xFFFFFF | b << 24), uint32(b >> 8 & 0xFFFF | c << 16), uint32(c >> 16 & 0xFF | d << 8)

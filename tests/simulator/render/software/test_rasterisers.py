@@ -48,6 +48,18 @@ def test_they_agree_on_triangles(seed):
     assert_same_bytes(scenes.random_mesh_scene(seed))
 
 
+@pytest.mark.parametrize("scale", [1, 3, 2.75])
+def test_they_agree_on_quads_of_nearly_their_natural_size_on_the_edges_of_pixels(scale):
+    random = np.random.default_rng(0)
+    quads = []
+    for _ in range(400):
+        corner = random.integers(-9, 60, 2) + random.choice([0, 0.5, 0.5 + 1 / 512, 0.5 - 1 / 512, 0.5 + 1 / 256], 2)
+        size = (40, 24) * (1 + random.choice([0, 0, 2e-6, -2e-6, 6e-6, 2e-5], 2))
+        quads.append(quad(*corner / scale, 0, (0, 0, *size / scale), (0, 0, 40, 24), flags=random.choice([0, SMOOTH])))
+    for start in range(0, len(quads), 4):
+        assert_same_bytes(scene(quads[start : start + 4], scale=scale))
+
+
 def test_they_agree_on_texels_brighter_than_their_alpha():
     texture = scenes.Growing()
     texture.texels = noise(8, 8).pixels
