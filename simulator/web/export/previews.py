@@ -31,14 +31,16 @@ from simulator.web.host.browser import Page, PagePlacement, browser_profile, pla
 
 # A visitor gets the picture for the one of these that is most like their page: see page/start.js.
 _PAGES = (
-    Page(390, 740, density=1.5, handheld=True),
-    Page(740, 390, density=1.5, angle=90, handheld=True),
-    Page(740, 390, density=1.5, angle=270, handheld=True),
+    Page(390, 700, density=1.5, handheld=True),
+    Page(820, 360, density=1.5, angle=90, handheld=True),
+    Page(820, 360, density=1.5, angle=270, handheld=True),
     Page(1280, 720, density=1.25),
     Page(480, 720, density=1.25),
 )
 _BLANK_RANGE = 48  # levels of colour, within which a frame shows nothing
-_BACKDROP_SIDE = 8  # pixels. The browser stretches it, which blurs it
+# The backdrop is these rows and columns of the picture at a small size. The browser stretches it, which blurs it.
+_SMALL_SIDE = 41
+_BACKDROP_LINES = (0, 0, 8, 16, 24, 32, 40, 40)
 _COMPUTER_NAMES = {"getlogin", "gethostname", "getfqdn", "uname", "getnode"}
 
 
@@ -82,6 +84,7 @@ def draw_previews(
                     "isWide": page.width > page.height,
                     "angle": page.angle if page.handheld else None,
                     "picture": name,
+                    "shape": placement.box[2] / placement.box[3],
                     "quarterTurns": placement.quarter_turns,
                     "backdrop": _backdrop(previews.pictures[name]) if fills_page and size else None,
                 }
@@ -95,11 +98,11 @@ def _file_name(placement: PagePlacement) -> str:
 
 
 def _backdrop(picture: bytes) -> str:
-    """The picture's colours as an address, for the edges of a page that has another shape."""
+    """The colours of the picture's edges as an address, to go round it on a page of another shape."""
     with PIL.Image.open(io.BytesIO(picture)) as image:
-        small = image.resize((_BACKDROP_SIDE, _BACKDROP_SIDE), PIL.Image.Resampling.BOX)
+        small = np.asarray(image.resize((_SMALL_SIDE, _SMALL_SIDE), PIL.Image.Resampling.BOX))
     buffer = io.BytesIO()
-    small.save(buffer, "PNG")
+    PIL.Image.fromarray(small[np.ix_(_BACKDROP_LINES, _BACKDROP_LINES)]).save(buffer, "PNG")
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 

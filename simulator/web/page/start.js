@@ -4,6 +4,7 @@
   "use strict";
 
   const NOTICE_MILLISECONDS = 8000;
+  const MOST_CROPPED = 0.12; // of the preview's width or height
   const element = (id) => document.getElementById(id);
   const settings = JSON.parse(element("settings").textContent);
   const reload = { label: "Reload", action: () => location.reload() };
@@ -21,12 +22,14 @@
     element("overlay").classList.toggle("previewing", Boolean(page));
     preview.hidden = !page;
     if (!page) return;
-    const isSideways = page.quarterTurns % 2 === 1;
-    const { width, height } = element("screen").getBoundingClientRect();
+    const screen = element("screen").getBoundingClientRect();
+    const [width, height] = page.quarterTurns % 2 ? [screen.height, screen.width] : [screen.width, screen.height];
+    const nearlyFits = Math.abs(Math.log(width / height / page.shape)) < MOST_CROPPED;
     Object.assign(preview.firstChild.style, {
-      width: `${isSideways ? height : width}px`,
-      height: `${isSideways ? width : height}px`,
+      width: `${width}px`,
+      height: `${height}px`,
       transform: `translate(-50%, -50%) rotate(${90 * page.quarterTurns}deg)`,
+      objectFit: page.backdrop && nearlyFits ? "cover" : "contain",
       backgroundImage: page.backdrop ? `url(${page.backdrop})` : "",
     });
     preview.firstChild.src = page.picture;
@@ -109,6 +112,11 @@
 
   showPreview();
   window.addEventListener("resize", showPreview);
+  // A player who is asked to tap will tap a button in the picture.
+  element("overlay").addEventListener("click", ({ target, currentTarget }) => {
+    if (target !== currentTarget || !currentTarget.classList.contains("previewing")) return;
+    element("buttons").firstChild?.click();
+  });
   const game = start();
   game.catch((error) => {
     if (error.plain) overlay.fail(error.plain, error.details, error.buttons);

@@ -14,6 +14,16 @@ TIMEOUT_MILLISECONDS = 120_000
 G = 9.80665
 _FLAGS = ["--disable-gpu", "--enable-unsafe-swiftshader", "--mute-audio", "--force-color-profile=srgb"]
 _SENSORS = ("accelerometer", "linear-acceleration", "gyroscope")
+# Every GL call and upload is made, but the driver is told to draw nothing.
+NOT_DRAWING = """
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (...values) {
+        const gl = getContext.apply(this, values);
+        gl.enable(gl.RASTERIZER_DISCARD);
+        return gl;
+    };
+"""
+PAUSED_FROM_THE_START = 'addEventListener("DOMContentLoaded", () => window.pocketsim?.pause());'
 # A notice goes away by itself, which on a busy machine can be before a test looks.
 _KEEP_NOTICES = """
     window.shownNotices = [];

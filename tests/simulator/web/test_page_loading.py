@@ -9,6 +9,7 @@ import pytest
 
 from tests.simulator.web.chromium import Tab
 from tests.simulator.web.sites import export, facts
+from tests.simulator.web.test_phone import SAFARI
 from tests.spies import write
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
@@ -55,7 +56,7 @@ def preview(tab):
 
 @pytest.mark.parametrize(
     ("size", "phone"),
-    [((390, 740), True), ((740, 390), True), ((640, 360), False)],
+    [((390, 700), True), ((820, 360), True), ((640, 360), False)],
     ids=["upright", "turned", "computer"],
 )
 def test_the_first_frame_is_shown_where_the_game_will_draw_it(browser, url, size, phone):
@@ -74,6 +75,17 @@ def test_the_first_frame_is_shown_where_the_game_will_draw_it(browser, url, size
         differs = np.abs(loading - screenshot(tab)).max(axis=2) > 40
         assert card["y"] > size[1] - 100
         assert differs[: round(card["y"]) - 20].mean() < 0.02
+
+
+def test_a_tap_anywhere_on_the_picture_starts_a_tilt_game(browser, host, tmp_path):
+    game = write(tmp_path / "game.py", GAME + "    Title.on_shake = print")
+    export(game, host.folder / "tilt", with_previews=True)
+    with Tab(browser, (320, 480), sensors=True, script=SAFARI) as tab:
+        tab.page.goto(f"{host.url}tilt/")
+        assert "Tap to play" in tab.message() and tab.page.locator("#preview").is_visible()
+        tab.page.touchscreen.tap(160, 100)
+        tab.page.locator("#preview").wait_for(state="detached")
+        assert "refused" not in tab.notices()
 
 
 def test_a_failure_is_shown_on_a_plain_background(browser, url):

@@ -39,7 +39,7 @@ def is_lime(previews):
 
 def test_they_show_the_screen_after_its_transition_as_each_page_will_place_it(tmp_path):
     previews = previews_of(tmp_path, '"lime"')
-    assert is_lime(previews) and len(previews.pictures) == 2
+    assert is_lime(previews) and len(previews.pictures) == 3
     placed = {
         (page["isWide"], page["angle"]): (page["quarterTurns"], bool(page["backdrop"])) for page in previews.pages
     }
