@@ -95,7 +95,7 @@ def pack_game(
         name = ((assets or file.folder) / STARTER / path.name).relative_to(root).as_posix()
         names[name] = path
         originals[name] = read(path)
-    notes = describe_left_out(selection.left_out, file.folder)
+    notes = [] if file.bundled else describe_left_out(selection.left_out, file.folder)
     out_of_reach = {*paths, *played.opened, *played.assets}
     if not played.error and (error := trial.play_packed(originals, main, out_of_reach)):
         raise ExportError(
