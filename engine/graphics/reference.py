@@ -26,6 +26,8 @@ Picture = NDArray[np.uint8]  # height × width × premultiplied RGBA, or RGB
 Shaded = Iterator[tuple[Pixels, Colors]]  # each primitive's pixels, and its colours there
 AreaOf = Callable[[np.void], NDArray[np.uint32] | None]  # the texels that a primitive samples
 
+PIXELS_AT_ONCE = 1 << 16  # a larger primitive is drawn in parts, whose arrays stay in the processor's cache
+
 _kept: WeakKeyDictionary[KeptTarget, Picture] = WeakKeyDictionary()
 
 
@@ -44,19 +46,26 @@ def rasterise(drawing: Drawing, *, alpha: bool = False) -> Picture:
 def _draw(render_pass: Pass, drawn: dict[Target, Picture], channels: int) -> Picture:
     target = render_pass.target
     width, height = target.size
-    picture = np.empty((channels, height, width), np.uint16)
+    picture = np.empty((channels, height, width), np.uint8)
     picture[:] = np.reshape(target.background[:channels], (channels, 1, 1))
+    planes = picture.reshape(channels, -1)
     area_of = partial(_source_area, render_pass, drawn)
     with np.errstate(all="ignore"):
         for batch in render_pass.batches:
             shade = _shade_quads if batch.primitives.dtype == QUAD else _shade_triangles
             clip = pixel_clip(batch.clip, render_pass.scale, target.size)
             for (y, x), colors in shade(batch, render_pass.scale, clip, area_of):
-                picture[:, y, x] = blend(colors, picture[:, y, x], batch.blend)
-    return np.stack([*picture.astype(np.uint8)], axis=-1)
+                if isinstance(y, slice):
+                    picture[:, y, x] = blend(colors, picture[:, y, x], batch.blend)
+                    continue
+                at = y * width + x  # one index for one plane is several times as quick as two for all
+                blended = blend(colors, planes.take(at, axis=1), batch.blend).astype(np.uint8)
+                for plane, values in zip(planes, blended, strict=True):
+                    plane[at] = values
+    return np.stack([*picture], axis=-1)
 
 
-def blend(source: Colors, under: Colors, mode: str) -> Colors:
+def blend(source: Colors, under: Numbers, mode: str) -> Colors:
     """Every mode keeps a share of what is under the source, and adds something to it. With no alpha, that is opaque."""
     color = source[: len(under)]
     alpha = source[3]
@@ -69,6 +78,8 @@ def blend(source: Colors, under: Colors, mode: str) -> Colors:
         if len(under) == 3:
             return kept
         color = times(color, 255 - under[3])  # where there is nothing to multiply, the source shows
+    elif mode == "normal" and alpha.min(initial=255) == 255:
+        return color
     elif mode == "additive":
         kept = under
     elif mode == "screen":
@@ -99,25 +110,36 @@ def _shade_quads(batch: Batch, scale: float, clip: PixelBox, area_of: AreaOf) ->
     for index in np.flatnonzero((placed.left < placed.right) & (placed.top < placed.bottom)):
         quad = quads[index]
         p = Placement(*[field[index] for field in placed])
-        x = np.arange(p.left, p.right, dtype=np.int64)
-        y = np.arange(p.top, p.bottom, dtype=np.int64)[:, None]
-        pixels: Pixels = slice(p.top, p.bottom), slice(p.left, p.right)
-        if not p.upright:
-            rows, columns = np.nonzero(covers(p, x, y))
-            y = y[rows].T
-            x = x[None, columns]
-            pixels = y, x
-        tint = tints[index, :, None, None]
-        if quad["flags"] & SOLID:
-            yield pixels, tint
-            continue
-        area = area_of(quad)
-        if area is not None:
-            # A coordinate that does not vary along an axis is worked out once for that axis.
-            across = _quad_axis(position(p, x if p.u_x else 0, y if p.u_y else 0)[0], p.columns, p.smooth)
-            down = _quad_axis(position(p, x if p.v_x else 0, y if p.v_y else 0)[1], p.rows, p.smooth)
-            texels = _sample(area, across, down)
-            yield pixels, texels if tint.min() == 255 else times(texels, tint)
+        area = None
+        if not quad["flags"] & SOLID:
+            area = area_of(quad)
+            if area is None:
+                continue
+        rows = max(PIXELS_AT_ONCE // (p.right - p.left), 1)
+        for top in range(p.top, p.bottom, rows):
+            yield _shade_band(p, top, min(top + rows, p.bottom), area, tints[index, :, None, None])
+
+
+def _shade_band(
+    p: Placement, top: int, bottom: int, area: NDArray[np.uint32] | None, tint: Colors
+) -> tuple[Pixels, Colors]:
+    """Some rows of a quad, which is solid if it has no `area`."""
+    x = np.arange(p.left, p.right, dtype=np.int64)
+    y = np.arange(top, bottom, dtype=np.int64)[:, None]
+    pixels: Pixels = slice(top, bottom), slice(p.left, p.right)
+    if not p.upright:
+        rows, columns = np.nonzero(covers(p, x, y))
+        y = y[rows].T
+        x = x[None, columns]
+        pixels = y, x
+    if area is None:
+        return pixels, tint
+    # A coordinate that does not vary along an axis is worked out once for that axis.
+    across = _quad_axis(position(p, x if p.u_x else 0, y if p.u_y else 0)[0], p.columns, p.smooth)
+    down = _quad_axis(position(p, x if p.v_x else 0, y if p.v_y else 0)[1], p.rows, p.smooth)
+    sample = _sample_upright if p.upright and not (p.u_y or p.v_x) else _sample
+    texels = sample(area, across, down)
+    return pixels, texels if tint.min() == 255 else times(texels, tint)
 
 
 def _quad_axis(positions: Numbers, size: int, smooth: bool) -> Axis:
@@ -128,27 +150,36 @@ def _quad_axis(positions: Numbers, size: int, smooth: bool) -> Axis:
 def _shade_triangles(batch: Batch, scale: float, clip: PixelBox, area_of: AreaOf) -> Shaded:
     for triangle in batch.primitives:
         corners = triangles.corners_of(triangle, batch.matrix, scale)
-        flags = int(triangle["flags"])
         rows = np.arange(*triangles.rows_of(corners, clip[1], clip[3]))
         if not corners.area or not len(rows):
             continue
         starts, stops = triangles.span_of(corners, rows, clip[0], clip[2])
         which, columns = ranges(starts, np.maximum(stops - starts, 0))  # a sliver may cover little of its box
-        if not len(columns):
-            continue
-        y = rows[None, which]
-        x = columns[None]
-        planes = [triangles.color_plane(triangle, corners, channel) for channel in range(4)]
-        tint = np.array([triangles.color_at(plane, x, y) for plane in planes], np.uint16)
-        if flags & SOLID:
-            yield (y, x), tint
-            continue
-        area = area_of(triangle)
-        if area is not None:
-            across_plane, down_plane = triangles.texel_planes(triangle, corners)
-            across = triangles.texels_at(across_plane, x, y, area.shape[1], flags)
-            down = triangles.texels_at(down_plane, x, y, area.shape[0], flags)
-            yield (y, x), times(_sample(area, across, down), tint)
+        area = None
+        if len(columns) and not triangle["flags"] & SOLID:
+            area = area_of(triangle)
+            if area is None:
+                continue
+        for first in range(0, len(columns), PIXELS_AT_ONCE):
+            y = rows[None, which[first : first + PIXELS_AT_ONCE]]
+            x = columns[None, first : first + PIXELS_AT_ONCE]
+            yield (y, x), _triangle_colors(triangle, corners, area, x, y)
+
+
+def _triangle_colors(
+    triangle: np.void, corners: triangles.Corners, area: NDArray[np.uint32] | None, x: Numbers, y: Numbers
+) -> Colors:
+    planes = [triangles.color_plane(triangle, corners, channel) for channel in range(4)]
+    is_even = not any(plane[1] or plane[2] for plane in planes)
+    at = (x[:, :1], y[:, :1]) if is_even else (x, y)
+    tint = np.array([triangles.color_at(plane, *at) for plane in planes], np.uint16)
+    if area is None:
+        return tint
+    flags = int(triangle["flags"])
+    across_plane, down_plane = triangles.texel_planes(triangle, corners)
+    across = triangles.texels_at(across_plane, x, y, area.shape[1], flags)
+    down = triangles.texels_at(down_plane, x, y, area.shape[0], flags)
+    return times(_sample(area, across, down), tint)
 
 
 def _source_area(render_pass: Pass, drawn: dict[Target, Picture], primitive: np.void) -> NDArray[np.uint32] | None:
@@ -176,16 +207,33 @@ def _texels(render_pass: Pass, drawn: dict[Target, Picture], index: int) -> Pict
 
 def _sample(area: NDArray[np.uint32], across: Axis, down: Axis) -> Colors:
     """Bilinear: along the row first, then down."""
-    left, right, across_weight = across
-    upper, lower, down_weight = down
+    upper, lower, weight = down
+    first = _sample_rows(area, upper, across)
+    return _mix(first, _sample_rows(area, lower, across), weight) if weight.any() else first
 
-    def fetch(row: Numbers, column: Numbers) -> Colors:
-        return area[row, column][..., None].view(np.uint8).transpose(2, 0, 1).astype(np.uint16, order="C")
 
-    def along(row: Numbers) -> Colors:
-        return _mix(fetch(row, left), fetch(row, right), across_weight) if across_weight.any() else fetch(row, left)
+def _sample_upright(area: NDArray[np.uint32], across: Axis, down: Axis) -> Colors:
+    """`_sample`, where `across` is one row and `down` one column. Each row of texels is then sampled only once."""
+    upper, lower, weight = down
+    first = upper.min()
+    count = lower.max() + 1 - first
+    if count > len(upper):
+        return _sample(area, across, down)
+    rows = _sample_rows(area, np.arange(first, first + count)[:, None], across)
+    above = rows.take(upper[:, 0] - first, axis=1)
+    return _mix(above, rows.take(lower[:, 0] - first, axis=1), weight) if weight.any() else above
 
-    return _mix(along(upper), along(lower), down_weight) if down_weight.any() else along(upper)
+
+def _sample_rows(area: NDArray[np.uint32], rows: Numbers, across: Axis) -> Colors:
+    left, right, weight = across
+    first = _fetch(area, rows, left)
+    return _mix(first, _fetch(area, rows, right), weight) if weight.any() else first
+
+
+def _fetch(area: NDArray[np.uint32], rows: Numbers, columns: Numbers) -> Colors:
+    is_grid = rows.shape[1] == 1 and len(columns) == 1
+    words = area[rows[:, 0]].take(columns[0], axis=1) if is_grid else area[rows, columns]
+    return words[..., None].view(np.uint8).transpose(2, 0, 1).astype(np.uint16, order="C")
 
 
 def _mix(first: Colors, second: Colors, weight: Numbers) -> Colors:

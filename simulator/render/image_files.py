@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.files import PathLike, atomic_open
 # A PNG notes how its text was rasterised, so that a mismatch with an older reference can be explained.
 TEXT_KEY = "pocketsim text"
 TEXT_VERSION = "2"
+LARGE_BYTES = 3_000_000  # of pixels
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
@@ -31,5 +33,7 @@ def save_image(path: PathLike, pixels: NDArray[np.uint8]) -> None:
     kind = image_format(path)
     notes = PIL.PngImagePlugin.PngInfo()
     notes.add_text(TEXT_KEY, TEXT_VERSION)
+    # A modern phone's screenshot would otherwise take longer to compress than to draw, and be little smaller.
+    strategy = zlib.Z_RLE if pixels.size > LARGE_BYTES else -1
     with atomic_open(path) as file:
-        PIL.Image.fromarray(pixels).save(file, kind, pnginfo=notes)
+        PIL.Image.fromarray(pixels).save(file, kind, pnginfo=notes, compress_type=strategy)
