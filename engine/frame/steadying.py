@@ -61,8 +61,8 @@ class Steadying(NamedTuple):
         """Move what keeps in step, in `quads` and in the matrices of the states that begin at each quad."""
         now, inner_starts, indices = self.view.things()
         before = np.concatenate([view.things()[0] for view in self.earlier])
-        has_moved = ~np.isin(now, before)
-        vacated = before[~np.isin(before, now)]
+        has_moved = ~_is_in(now, before)
+        vacated = before[~_is_in(before, now)]
         step_x, step_y = np.subtract(self.view.target, self.earlier[0].target)
         across = self.shift[0] * (has_moved & _is_among(now.real - step_x, vacated.real))
         down = self.shift[1] * (has_moved & _is_among(now.imag - step_y, vacated.imag))
@@ -79,6 +79,12 @@ def shifted(transform: Matrix, view: Matrix, x: float, y: float) -> Matrix:
     a, b, c, d, left, top = transform
     moved = matrix.apply(view, x, y)
     return a, b, c, d, left + moved[0] - view[4], top + moved[1] - view[5]
+
+
+def _is_in(values: NDArray[np.complex128], others: NDArray[np.complex128]) -> NDArray[np.bool_]:
+    """As `np.isin`, which takes ten times as long over a few values, and imports numpy.ma."""
+    others = np.sort(others)
+    return others.searchsorted(values) < others.searchsorted(values, "right")
 
 
 def _is_among(values: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,22 +37,32 @@ _LOSS_CODES = ("", *LOSSY_TOLERANCES)
 
 def thumbnail(texels: Pixels, image: Image) -> bytes:
     """Of premultiplied pixels that were cut from `image`: its rows, columns and kind of loss, then its channels."""
-    planes = np.ascontiguousarray(np.moveaxis(texels, 2, 0))
-    rows = _cell_edges(planes.shape[1])
-    columns = _cell_edges(planes.shape[2])
-
-    def reduce(operation: np.ufunc, values: NDArray[np.integer]) -> NDArray[np.int32]:
-        across = operation.reduceat(values, columns[:-1], axis=-1, dtype=np.int32)
-        return operation.reduceat(across, rows[:-1], axis=-2)
+    rows = _cell_edges(texels.shape[0])
+    columns = _cell_edges(texels.shape[1])
+    # A row of cells at a time, so that numpy works along whole rows of bytes.
+    sums = np.empty((len(rows) - 1, *texels.shape[1:]), np.int32)
+    edges = np.zeros((2, *sums.shape), np.uint8)
+    for index, (top, bottom) in enumerate(pairwise(rows.tolist())):
+        band = texels[top:bottom]
+        band.sum(axis=0, dtype=np.int32, out=sums[index])
+        edges[0, index, 1:] = _largest_steps(band[:, 1:], band[:, :-1])
+        first = max(top, 1)
+        edges[1, index] = _largest_steps(texels[first:bottom], texels[first - 1 : bottom - 1])
 
     areas = np.outer(np.diff(rows), np.diff(columns))
-    channels = list((reduce(np.add, planes) + areas // 2) // areas)
-    signed = planes.astype(np.int16)
-    for axis in (2, 1):
-        steps = np.abs(np.diff(signed, axis=axis, prepend=signed.take([0], axis=axis))).max(axis=0)
-        channels.append(reduce(np.maximum, steps) // EDGE_DIVISOR)
+    totals = np.add.reduceat(sums, columns[:-1], axis=1, dtype=np.int32)
+    channels = list((np.moveaxis(totals, 2, 0) + areas // 2) // areas)
+    # A cell's pixels and their channels lie side by side.
+    sharpest = np.maximum.reduceat(edges.reshape(2, len(sums), -1), 4 * columns[:-1], axis=2)
+    channels += list(sharpest // EDGE_DIVISOR)
     loss = _LOSSES.get(image.format) or _LOSSES.get(image.container, "")
     return bytes([*areas.shape, _LOSS_CODES.index(loss)]) + np.array(channels, np.uint8).tobytes()
+
+
+def _largest_steps(one: Pixels, other: Pixels) -> Pixels:
+    """For each column and channel, the largest difference in any row."""
+    steps: Pixels = (np.maximum(one, other) - np.minimum(one, other)).max(axis=0, initial=0)
+    return steps
 
 
 def _cell_edges(side: int) -> NDArray[np.intp]:
