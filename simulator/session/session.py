@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from engine.files import PathLike
 from engine.frame.scene import Scene
@@ -16,14 +16,35 @@ from simulator.device.events import HardwareEvent
 from simulator.device.launch_options import LaunchOptions
 from simulator.device.service import Effect
 from simulator.device.services.speaker import PlayedSound
+from simulator.recording.checksums.visible import PlainEffect
 from simulator.recording.format import Header, refuse_to_overwrite
 from simulator.recording.recorder import Recorder
 from simulator.recording.spool import Spool
-from simulator.recording.targets import TargetFinder
+from simulator.recording.targets import TargetFinder, TouchTarget
 from simulator.session.loader import GameFile, InstalledGame
 from simulator.session.loop import RunLoop
 from simulator.session.observers import RunObserver
 from simulator.session.sockets import guard_sockets
+
+
+class RecorderInput(Protocol):
+    """The part of a `Recorder` that a run feeds."""
+
+    frame: int
+
+    def add_events(self, events: Iterable[HardwareEvent]) -> None:
+        """These events are about to be delivered."""
+
+    def add_target(self, find: Callable[[], TouchTarget | None]) -> None:
+        """A finger is about to land or lift."""
+
+    def add_frame(
+        self, scene: Scene | None, effects: Sequence[PlainEffect] = (), layers: Sequence[str] | None = None
+    ) -> None:
+        """A step has ended."""
+
+    def note_crash(self) -> None:
+        """The game raised outside a step."""
 
 
 class Session(RunLoop):
@@ -51,8 +72,7 @@ class Session(RunLoop):
         self.sounds = SoundLog(self.device)
         self.is_recorded = record
         if record:
-            self.add_observer(_RecorderObserver(self.recorder))
-            self.device.event_listeners.append(TargetFinder(self.device, self.recorder.add_target))
+            self.record_through(self.recorder)
         self._saved_to: set[Path] = set()
         weakref.finalize(self, self.app.unload)
 
@@ -62,6 +82,11 @@ class Session(RunLoop):
     ) -> Session:
         """A session with the options of a recording."""
         return cls(game, header.launch_options(), ends=ends, record=record)
+
+    def record_through(self, recorder: RecorderInput) -> None:
+        """Give this each event and frame. A host that passes them on to `recorder` later starts with `record` false."""
+        self.add_observer(_RecorderObserver(recorder))
+        self.device.event_listeners.append(TargetFinder(self.device, recorder.add_target))
 
     def launch(self) -> Session:
         """Load and start the game. Returns the session."""
@@ -98,7 +123,7 @@ class Session(RunLoop):
 class _RecorderObserver(RunObserver):
     """Gives the recorder each event and frame."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: RecorderInput) -> None:
         self._recorder = recorder
 
     def on_events(self, events: Sequence[HardwareEvent]) -> None:

@@ -22,8 +22,8 @@ from typing import Any
 import numpy as np
 import PIL.Image
 
-from simulator.driver.screenshots import save_image
 from simulator.recording.recording import Recording
+from simulator.render.image_files import save_image
 from simulator.session.loader import GameFile
 from simulator.web.errors import BrowserReplayError, NoBrowserError
 from simulator.web.export.archives import Files

@@ -19,7 +19,7 @@ COMMON = """
     encodings.cp437 encodings.utf_8_sig enum fnmatch functools gettext hashlib importlib.machinery importlib.util
     inspect json linecache numbers pathlib pickle platform plistlib random re reprlib struct sysconfig tempfile
     threading traceback typing urllib.parse warnings weakref xml.etree.ElementTree xml.parsers.expat
-    numpy numpy.random numpy.typing uharfbuzz uniseg.graphemecluster uniseg.linebreak yaml
+    numpy numpy.ma numpy.random numpy.typing uharfbuzz uniseg.graphemecluster uniseg.linebreak yaml
 """.split()  # noqa: SIM905
 
 PACKAGES = Path(site.getsitepackages()[0])

@@ -34,6 +34,7 @@ from simulator.web.host.browser import Browser, Page, PagePlacement, browser_pro
 from simulator.web.host.ends import PageEnds
 from simulator.web.host.json_guard import guard_json
 from simulator.web.host.keys import PageKeys
+from simulator.web.host.recording import DeferredRecorder
 from simulator.web.host.saves import BrowserStore, Traits
 from simulator.web.host.system import PACKAGES_FOLDER, visit_settings
 from simulator.web.host.text_input import PageTyping
@@ -76,9 +77,12 @@ class BrowserGame:
             orientation=self._placement.orientation,
             seed=known["seed"],
             limits="off",
+            record=False,
             settings=visit_settings(self._folder, known),
             storage=BrowserStore(browser, name=settings["name"], id=save["id"], traits=traits),
         )
+        self._recorder = DeferredRecorder(self._session.recorder)
+        self._session.record_through(self._recorder)
         self._session.device.connect({"clock": WallClock()})
         self._ends = PageEnds(browser)
         self._session.device.connect(self._ends.ends)
@@ -111,8 +115,8 @@ class BrowserGame:
         self._has_ended = False
         self._events.append(("relaunch", {}))
 
-    def advance(self, steps: int) -> None:
-        """Deliver the input so far, take some steps, and draw the last."""
+    def advance(self, steps: int) -> bool:
+        """Deliver the input so far, take some steps, and draw the last. Returns whether `catch_up` is due."""
         session = self._session
         with self._reporting():
             self.keys.before_steps(steps)
@@ -134,6 +138,11 @@ class BrowserGame:
                 self._browser.ended()
             self._frame_times.add(before, self.frame, time.perf_counter() - started)
             self._ends.hand_over(lambda: self.recording(with_frame_times=True))
+        return self._recorder.is_due
+
+    def catch_up(self) -> None:
+        """Record the latest frames. The page calls it once the last of them is on the screen."""
+        self._recorder.catch_up()
 
     def draw(self) -> None:
         """Draw the latest frame."""
@@ -230,7 +239,7 @@ class BrowserGame:
 
     def header(self, with_frame_times: bool = False) -> str:
         """The recording's first line. It names a game that is not bundled by its file, as if it lay beside that."""
-        header = self._session.recorder.header()
+        header = self._recorder.catch_up().header()
         file = self._file
         files = {name: self._settings["original_digests"].get(name, digest) for name, digest in header.files.items()}
         game = file.reference if file.bundled else Path(file.path.name)
@@ -239,18 +248,18 @@ class BrowserGame:
 
     def take_lines(self) -> str:
         """The recording's complete lines since the last call."""
-        self._body.append(self._session.recorder.take_lines())
+        self._body.append(self._recorder.catch_up().take_lines())
         start = self._taken
         self._taken = len(self._body)
         return "".join(self._body[start:])
 
     def last_line(self) -> str:
         """What ends the recording if it stops now."""
-        return self._session.recorder.last_line()
+        return self._recorder.catch_up().last_line()
 
     def recording(self, with_frame_times: bool = False) -> str:
         """The whole recording so far. One that a player shares holds this device's frame times."""
-        self._body.append(self._session.recorder.take_lines())
+        self._body.append(self._recorder.catch_up().take_lines())
         return "".join([self.header(with_frame_times), *self._body, self.last_line()])
 
     def replay(self, recording: str, draw: bool, frames: int) -> dict[str, Any]:

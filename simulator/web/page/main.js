@@ -53,6 +53,7 @@ class GamePage {
   #motion = new Motion();
   #sound = new RunningContext((isLocked) => showPrompt("sound", isLocked));
   #wakeLock = new WakeLock();
+  #afterFrame = new MessageChannel(); // its message comes after the frame is shown; Safari has no idle callback
   #paused = false;
   #settings;
   #overlay;
@@ -214,6 +215,7 @@ class GamePage {
         this.#advance(1);
       },
     });
+    this.#afterFrame.port1.onmessage = () => this.#run(() => host.catch_up());
     watchConnection((online) => this.#run(() => host.set_online(online)));
     watchPage(() => this.#run(() => host.resize(JSON.stringify(measurePage()))));
     document.addEventListener("visibilitychange", () => this.#followVisibility());
@@ -248,7 +250,7 @@ class GamePage {
     this.#run(() => {
       if (reading && this.#settings.usesMotion) this.#host.motion(...reading);
       this.#keys.poll();
-      this.#host.advance(steps);
+      if (this.#host.advance(steps)) this.#afterFrame.port2.postMessage(null);
     });
   }
 

@@ -13,6 +13,7 @@ from simulator.session.loader import find_game
 from simulator.web.export import archives
 from simulator.web.export.game_archive import pack_game
 from simulator.web.host.game import BrowserGame
+from simulator.web.host.recording import BATCH_FRAMES, MAX_WAITING_FRAMES
 from tests.simulator.web.host.pages import Page
 from tests.simulator.web.sites import facts, write_probe
 from tests.spies import write
@@ -73,6 +74,19 @@ def test_a_session_verifies_beside_the_original_game(visit, probe):
     assert playback.checked == host.frame == 74
     assert playback.recording.header.files == playback.session.recorder.header().files
     assert host.replay(host.recording(), False, -1)["verified"] == 74
+
+
+def test_frames_are_recorded_between_steps_or_once_too_many_wait(visit, probe):
+    host, _ = visit()
+    host.catch_up()
+    host.pointer("down", 1, 100, 200)
+    assert [host.advance(1) for _ in range(BATCH_FRAMES)] == [False] * (BATCH_FRAMES - 1) + [True]
+    host.catch_up()
+    assert not host.advance(MAX_WAITING_FRAMES + 1)
+
+    playback = Playback(write(probe / "session.jsonl", host.recording()))
+    playback.advance()
+    assert playback.checked == host.frame
 
 
 def test_a_replay_does_not_pass_without_its_checksums(visit):
