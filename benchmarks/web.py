@@ -20,7 +20,7 @@ from benchmarks.display import display
 from benchmarks.harness import Row, Table, check, cpu_time
 from simulator.replay.playback import Playback
 from simulator.web.export import runtime
-from tests.simulator.web.chromium import Tab, chromium
+from tests.simulator.web.chromium import NOT_DRAWING, Tab, chromium
 from tests.simulator.web.sites import export
 from tests.simulator.web.static_server import static_server
 
@@ -36,14 +36,6 @@ window.pocketsim = { ready: (async () => {
   pyodide.runPython("import numpy");
 })() };
 </script>"""
-NOT_DRAWING = """
-    const getContext = HTMLCanvasElement.prototype.getContext;
-    HTMLCanvasElement.prototype.getContext = function (...values) {
-        const gl = getContext.apply(this, values);
-        gl.enable(gl.RASTERIZER_DISCARD);
-        return gl;
-    };
-"""
 WATCHDOG_SWITCH = """
     const original = signalRegularly;
     signalRegularly = (pyodide, signal) => {
@@ -132,7 +124,7 @@ def run() -> Iterator[Row | Table]:
         chromium() as browser,
     ):
         games = {recording.parent.name: recording for recording in PLAYTHROUGHS}
-        sites = {game: export(game, Path(name, game)) for game in games}
+        sites = {game: export(game, Path(name, game), with_previews=True) for game in games}
         shared = [data for path, data in sites["gems"].files.items() if not path.startswith("game-")]
         size = sum(len(gzip.compress(data, 6)) for data in shared)
         yield Row("Download a site besides its game, gzipped", "a budget", size, 12e6, at_most=1, unit="B")
