@@ -1,4 +1,4 @@
-"""Scrolling a three-layer Tiled map, beside pygame-ce with pyscroll and with plain blits."""
+"""Scrolling a three-layer Tiled map, beside pygame-ce with pyscroll and with plain blits, and moving a box on one."""
 
 from __future__ import annotations
 
@@ -16,11 +16,16 @@ import PIL.Image
 from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.maps_game import LAP, corner
 from benchmarks.peer_pygame import pygame
+from benchmarks.results import ROOT
 from benchmarks.scene import HEIGHT, WIDTH, Picture
+from engine import Rect, load_map
 from simulator import Simulator
+from simulator.render.software.rasteriser import expect_many_frames
 
 SIDE = 128  # cells
 FILLED = 1, 0.3, 0.1  # of each layer's cells: ground, scenery and treetops
+WALKERS = 10
+STRIDES = 100
 
 
 def write_map(folder: Path, tile: int, side: int = SIDE) -> Path:
@@ -101,7 +106,22 @@ def theirs(path: Path, with_pyscroll: bool, pixels: bool) -> Callable[[], bytes 
     return lap
 
 
+def walking(shapes: bool) -> Callable[[], None]:
+    """Boxes that fall on hopper's first level, and walk along its ground and slopes."""
+    level = load_map(ROOT / "games/hopper/assets/meadow.tmx")
+    ground = level.layers["Ground"]
+
+    def walk() -> None:
+        for index in range(WALKERS):
+            rect = Rect(level.rect.width * index / WALKERS, level.rect.height / 2, 12, 20)
+            for _ in range(STRIDES):
+                rect = ground.move(rect, (2, 8), solid="ground", one_way="plank", shapes=shapes).rect
+
+    return walk
+
+
 def run() -> Iterator[Row]:
+    expect_many_frames()
     pygame.display.init()
     pygame.display.set_mode((WIDTH, HEIGHT))
     with tempfile.TemporaryDirectory() as name:
@@ -120,3 +140,5 @@ def run() -> Iterator[Row]:
         times = [time / LAP for time in interleave(large, small, clock=cpu_time)]
     work = f"A step of scrolling a map of {16 * SIDE:,}×{16 * SIDE:,} cells"
     yield Row(work, f"{SIDE}×{SIDE}", *times, at_most=1.2, table="growth")
+    times = [time / (WALKERS * STRIDES) for time in interleave(walking(True), walking(False), clock=cpu_time)]
+    yield Row("A box's move on hopper's map, with `shapes=True`", "without", *times, table="growth")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.geometry.vectors import Point, Rect
@@ -16,17 +17,21 @@ FLOOR = 0.4999  # the least upward part of a floor's normal, which is that of a 
 MAX_SLOPE = 1.7325  # the rise of such a slope for each unit across
 LIP = 1.0  # a body walks over a step this high, since shapes that were drawn by hand seldom meet exactly
 NEGLIGIBLE = 1e-100  # friction leaves ever smaller motions, and dividing by the smallest overflows
+NEARBY = 2 * LIP  # shapes this far beyond a ray are gathered too, for the rays that follow it
 MAX_TURNS = 12  # of the path, in one move through the air or in one stride
 
 Cell = tuple[int, int]
+Plane = tuple[float, float, float]  # normal_x, normal_y and limit
 Edges = tuple[float, float, float, float]  # left, top, right and bottom
+
+_SIDES_FIRST = attrgetter("is_corner", "normal_y")
 
 
 class Convex(NamedTuple):
     """A shape as the points with `x * normal_x + y * normal_y <= limit` for each of its planes."""
 
     edges: Edges
-    planes: list[tuple[float, float, float]]  # normal_x, normal_y and limit
+    planes: list[Plane]
 
     @classmethod
     def of(cls, points: Sequence[Sequence[float]]) -> Convex:
@@ -56,17 +61,31 @@ class ShapeGrid(NamedTuple):
     shapes_at: Callable[[int, int], Sequence[Convex]]  # about the cell's top left corner
 
 
-class _Hit(NamedTuple):
-    time: float  # the fraction of the ray
-    is_corner: bool
-    normal_x: float
-    normal_y: float
-    limit: float  # of the grown shape's plane
-    cells: list[Cell]
+class _Hit:
+    """Where a ray meets a grown shape."""
 
-    @property
-    def is_floor(self) -> bool:
-        return self.normal_y <= -FLOOR
+    __slots__ = ("cells", "is_corner", "is_floor", "limit", "normal_x", "normal_y", "time")
+
+    def __init__(self, time: float, is_corner: bool, plane: Plane, cell: Cell) -> None:
+        self.time = time  # the fraction of the ray
+        self.is_corner = is_corner
+        self.normal_x, self.normal_y, self.limit = plane
+        self.is_floor = self.normal_y <= -FLOOR
+        self.cells = [cell]
+
+
+class _Obstacle:
+    """A shape in its cell, during one move."""
+
+    __slots__ = ("cell", "edges", "grown", "is_one_way", "shape")
+
+    def __init__(self, shape: Convex, cell: Cell, x: float, y: float, kind: int) -> None:
+        left, top, right, bottom = shape.edges
+        self.edges = left + x, top + y, right + x, bottom + y
+        self.shape = shape
+        self.cell = cell
+        self.is_one_way = kind == ONE_WAY
+        self.grown: list[Plane] | None = None  # its planes, grown by the rectangle, once a ray has come near
 
 
 def move_among_shapes(rect: Sequence[float], motion: Point, grid: ShapeGrid, origin: Sequence[float]) -> Movement:
@@ -74,7 +93,7 @@ def move_among_shapes(rect: Sequence[float], motion: Point, grid: ShapeGrid, ori
     rect, dx, dy = checked_move(rect, motion)
     start_x = rect.x - origin[0]
     start_y = rect.y - origin[1]
-    body = _Body(start_x, start_y, rect.size, grid, is_rising=dy < 0)
+    body = _Body(start_x, start_y, rect[2:], grid, is_rising=dy < 0)
     body.move(dx, dy)
     stops = body.stops
     return Movement(
@@ -97,7 +116,8 @@ class _Body:
         self.cells: list[Cell] = []
         self._width, self._height = size
         self._grid = grid
-        self._known: dict[Cell, tuple[int, Sequence[Convex]]] = {}  # a move looks at the same few cells several times
+        self._obstacles: list[_Obstacle] = []  # a move casts several rays among the same few
+        self._gathered: Edges = math.inf, 0, 0, 0  # the box that no other obstacle meets
         self._is_rising = is_rising
 
     def move(self, dx: float, dy: float) -> None:
@@ -212,30 +232,30 @@ class _Body:
         if length < NEGLIGIBLE:
             return None
         slack = TOUCHING / length
-        hits: dict[tuple[Cell, int], _Hit] = {}
-        for start, stop in self._sections(dx, dy):
-            for cell, index, shape, kind in self._shapes_near(dx, dy, start, stop + slack):
-                hit = self._hit(dx, dy, cell, shape)
-                if hit and (kind != ONE_WAY or (hit.is_floor and not self._is_rising)):
-                    hits[cell, index] = hit
-            if any(hit.time + slack < stop for hit in hits.values()):
-                break
-        if len(hits) < 2:
-            return next(iter(hits.values()), None)
-        # At a join the next shape's corner is met together with a side, and the side is the real surface.
-        earliest = min(hit.time for hit in hits.values())
-        first = [hit for hit in hits.values() if hit.time <= earliest + slack]
-        chosen = min(first, key=lambda hit: (hit.is_corner, hit.normal_y))
-        cells = [hit.cells[0] for hit in first if hit[2:4] == chosen[2:4]]
-        return chosen._replace(time=earliest, cells=cells)
-
-    def _sections(self, dx: float, dy: float) -> Iterator[tuple[float, float]]:
-        """The part of a ray that is near the map, as fractions, in pieces no longer than a cell."""
-        grid = self._grid
-        count = max(abs(dx) / grid.cell_size[0], abs(dy) / grid.cell_size[1])
+        hits: dict[_Obstacle, _Hit] = {}
+        width, height = self._grid.cell_size
+        count = max(abs(dx) / width, abs(dy) / height)
         if count <= 1:
-            yield 0, 1
-            return
+            self._add_hits(hits, dx, dy, 0, 1 + slack)
+        else:
+            for start, stop in self._sections(dx, dy, count):
+                self._add_hits(hits, dx, dy, start, stop + slack)
+                if any(hit.time + slack < stop for hit in hits.values()):
+                    break
+        if len(hits) < 2:
+            return hits.popitem()[1] if hits else None
+        # At a join the next shape's corner is met together with a side, and the side is the real surface.
+        earliest = min([hit.time for hit in hits.values()])
+        first = [hit for hit in hits.values() if hit.time <= earliest + slack]
+        chosen = min(first, key=_SIDES_FIRST)
+        normal = chosen.normal_x, chosen.normal_y
+        chosen.cells = [hit.cells[0] for hit in first if (hit.normal_x, hit.normal_y) == normal]
+        chosen.time = earliest
+        return chosen
+
+    def _sections(self, dx: float, dy: float, count: float) -> Iterator[tuple[float, float]]:
+        """The part of a ray `count` cells long that is near the map, as fractions, in pieces of one cell."""
+        grid = self._grid
         start = 0.0
         stop = 1.0
         for axis, (position, size, motion) in enumerate(((self.x, self._width, dx), (self.y, self._height, dy))):
@@ -248,51 +268,79 @@ class _Body:
             yield start, min(start + 1 / count, stop)
             start += 1 / count
 
-    def _shapes_near(self, dx: float, dy: float, start: float, stop: float) -> Iterator[tuple[Cell, int, Convex, int]]:
-        """Those whose box meets the rectangle's path between two fractions of a ray."""
-        (width, height), bounds, reach, kind_at, shapes_at = self._grid
-        left = self.x + min(dx * start, dx * stop)
-        top = self.y + min(dy * start, dy * stop)
-        right = self.x + max(dx * start, dx * stop) + self._width
-        bottom = self.y + max(dy * start, dy * stop) + self._height
-        first_column = max(math.floor((left - reach[2]) / width), bounds[0])
-        first_row = max(math.floor((top - reach[3]) / height), bounds[1])
-        for row in range(first_row, min(math.ceil((bottom + reach[1]) / height), bounds[3])):
-            for column in range(first_column, min(math.ceil((right + reach[0]) / width), bounds[2])):
-                if (column, row) not in self._known:
-                    kind = kind_at(column, row)
-                    self._known[column, row] = kind, () if kind == EMPTY else shapes_at(column, row)
-                kind, shapes = self._known[column, row]
-                for index, shape in enumerate(shapes):
-                    x = column * width
-                    y = row * height
-                    edges = shape.edges
-                    if edges[0] + x < right and edges[2] + x > left and edges[1] + y < bottom and edges[3] + y > top:
-                        yield (column, row), index, shape, kind
+    def _add_hits(self, hits: dict[_Obstacle, _Hit], dx: float, dy: float, start: float, stop: float) -> None:
+        """Those of the obstacles whose box meets the rectangle's path between two fractions of a ray."""
+        left = self.x + dx * (stop if dx < 0 else start)
+        top = self.y + dy * (stop if dy < 0 else start)
+        right = self.x + dx * (start if dx < 0 else stop) + self._width
+        bottom = self.y + dy * (start if dy < 0 else stop) + self._height
+        box = self._gathered
+        if left < box[0] or top < box[1] or right > box[2] or bottom > box[3]:
+            self._gather(left, top, right, bottom)
+        for obstacle in self._obstacles:
+            box = obstacle.edges
+            if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left:
+                hit = self._hit(dx, dy, obstacle)
+                if hit and (not obstacle.is_one_way or (hit.is_floor and not self._is_rising)):
+                    hits[obstacle] = hit
 
-    def _hit(self, dx: float, dy: float, cell: Cell, shape: Convex) -> _Hit | None:
-        """Where the ray enters a shape. None if it only runs along it, or starts inside it."""
-        corner_x = cell[0] * self._grid.cell_size[0]
-        corner_y = cell[1] * self._grid.cell_size[1]
-        enter = 0.0
-        leave = math.inf
-        facing = []
-        for normal_x, normal_y, own_limit in shape.planes:
+    def _gather(self, left: float, top: float, right: float, bottom: float) -> None:
+        """Find the obstacles in and a little around a box, row by row."""
+        (width, height), bounds, reach, kind_at, shapes_at = self._grid
+        first_column = math.floor((left - NEARBY - reach[2]) / width)
+        first_row = math.floor((top - NEARBY - reach[3]) / height)
+        end_column = math.ceil((right + NEARBY + reach[0]) / width)
+        end_row = math.ceil((bottom + NEARBY + reach[1]) / height)
+        self._gathered = (
+            first_column * width + reach[2],
+            first_row * height + reach[3],
+            end_column * width - reach[0],
+            end_row * height - reach[1],
+        )
+        obstacles = []
+        columns = range(max(first_column, bounds[0]), min(end_column, bounds[2]))
+        for row in range(max(first_row, bounds[1]), min(end_row, bounds[3])):
+            for column in columns:
+                kind = kind_at(column, row)
+                if kind != EMPTY:
+                    for shape in shapes_at(column, row):
+                        obstacles.append(_Obstacle(shape, (column, row), column * width, row * height, kind))
+        self._obstacles = obstacles
+
+    def _grow(self, obstacle: _Obstacle) -> list[Plane]:
+        corner_x = obstacle.cell[0] * self._grid.cell_size[0]
+        corner_y = obstacle.cell[1] * self._grid.cell_size[1]
+        grown = obstacle.grown = []
+        for normal_x, normal_y, own_limit in obstacle.shape.planes:
             limit = own_limit + normal_x * (corner_x - self._width if normal_x < 0 else corner_x)
             limit += normal_y * (corner_y - self._height if normal_y < 0 else corner_y)
-            gap = self.x * normal_x + self.y * normal_y - limit
+            grown.append((normal_x, normal_y, limit))
+        return grown
+
+    def _hit(self, dx: float, dy: float, obstacle: _Obstacle) -> _Hit | None:
+        """Where the ray enters a shape. None if it only runs along it, or starts inside it."""
+        x = self.x
+        y = self.y
+        leave = math.inf
+        facing = []
+        for plane in obstacle.grown or self._grow(obstacle):
+            normal_x, normal_y, limit = plane
+            gap = x * normal_x + y * normal_y - limit
             speed = -(dx * normal_x + dy * normal_y)
             if gap > -TOUCHING:
                 runs_along = speed < 2 * TOUCHING and gap - speed > -TOUCHING
                 if runs_along or gap - speed > TOUCHING / 100:
                     return None
-                enter = max(enter, (gap + TOUCHING) / speed)
-                facing.append((gap, speed, normal_x, normal_y, limit))
-            elif speed < 0:
-                leave = min(leave, (gap + TOUCHING) / speed)
-        if not facing or enter >= leave:
-            return None
-        time = min(max(0, *(plane[0] / plane[1] for plane in facing)), 1)
-        touched = [plane for plane in facing if plane[0] - plane[1] * time > -TOUCHING]
-        _, _, normal_x, normal_y, limit = max(touched, key=lambda plane: abs(plane[3]))
-        return _Hit(time, len(touched) > 1, normal_x, normal_y, limit, [cell])
+                facing.append((gap, speed, plane))
+            elif speed < 0 and (gap + TOUCHING) / speed < leave:
+                leave = (gap + TOUCHING) / speed
+        time = 0.0
+        for gap, speed, _ in facing:
+            if (gap + TOUCHING) / speed >= leave:
+                return None
+            if gap > 0:
+                time = min(max(time, gap / speed), 1)
+        if len(facing) < 2:
+            return _Hit(time, False, facing[0][2], obstacle.cell) if facing else None
+        touched = [plane for gap, speed, plane in facing if gap - speed * time > -TOUCHING]
+        return _Hit(time, len(touched) > 1, max(touched, key=lambda plane: abs(plane[1])), obstacle.cell)

@@ -114,7 +114,10 @@ def checked_move(rect: Sequence[float], motion: Point) -> tuple[Rect, float, flo
     """Check the rectangle and the motion that a game gave."""
     rect = as_rect(rect)
     dx, dy = xy(motion)
-    if min(rect.width, rect.height) <= 2 * TOUCHING:
+    x, y, width, height = rect
+    if width > 2 * TOUCHING and height > 2 * TOUCHING and abs(x) + abs(y) + width + height + abs(dx) + abs(dy) < 1e9:
+        return rect, dx, dy
+    if min(width, height) <= 2 * TOUCHING:
         rect = Rect(rect.x, rect.y, *(overshoot.limited(side, 3 * TOUCHING) for side in rect.size))
     if not all(abs(value) < 1e9 for value in (*rect, dx, dy)) or not min(rect.width, rect.height) > 2 * TOUCHING:
         raise InvalidValueError(

@@ -141,7 +141,10 @@ class TileLayer(MapLayer):
             raise UsageError(f"move works on orthogonal maps, and this one is {grid.orientation}. Use at(point).")
 
         def kind_at(column: int, row: int) -> int:
-            tile = tile_of(gid_at(column, row))
+            gid = gid_at(column, row)
+            if not gid:
+                return EMPTY
+            tile = tile_of(gid)
             if one_way is not None and _matches(tile, one_way):
                 return ONE_WAY
             return SOLID if _matches(tile, solid) else EMPTY
