@@ -181,6 +181,7 @@ def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0
             quads = quads if quads.flags.owndata else quads.copy()
             steadying.apply(quads, matrices)
     cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred), *group_starts.values()}
+    has_blends = np.count_nonzero(quads["flags"] & BLEND_MASK) > 0
     passes: list[Pass] = []
     placed: list[_Placed] = []
     state = State(0)
@@ -201,6 +202,9 @@ def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0
         if start in deferred:
             primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
             matrix = matrix if isinstance(deferred[start].content, TileContent) else IDENTITY
+        elif not has_blends:
+            placed.append(_Placed(start, Batch(primitives, "normal", matrix, state.clip)))
+            continue
         for part, blend in _split_by_blend(primitives):
             placed.append(_Placed(start, Batch(part, blend, matrix, state.clip)))
     return [*passes, _pass_of(frame, placed, target, corner)]

@@ -129,10 +129,14 @@ class Batch(NamedTuple):
         Solid primitives sample nothing, so they join the run that they are in. If all are solid, the index is None.
         """
         primitives = self.primitives
-        textured = (primitives["flags"] & SOLID == 0).nonzero()[0]
+        flags = primitives["flags"]
+        textures = primitives["texture"]
+        if not (flags.item(0) & SOLID or np.count_nonzero(textures != textures[0])):
+            return [(0, len(primitives), textures.item(0))]
+        textured = (flags & SOLID == 0).nonzero()[0]
         if not len(textured):
             return [(0, len(primitives), None)]
-        textures = primitives["texture"][textured]
+        textures = textures[textured]
         changes = (textures[1:] != textures[:-1]).nonzero()[0] + 1
         starts = [0, *textured[changes].tolist()]
         stops = [*starts[1:], len(primitives)]

@@ -22,6 +22,8 @@ from engine.host import overshoot
 
 MAX_COUNT = 1_000_000
 
+_ONE = np.float32(1).tobytes()
+
 _EACH_TAKES = {
     "positions": "two numbers, x and y",
     "rotations": "one number, in degrees",
@@ -72,9 +74,11 @@ class _Column:
         if value is array:
             return
         is_color = self._name == "colors"
-        if type(value) is np.ndarray and value.shape == array.shape and value.dtype.kind in "bf" and not is_color:
-            array[...] = value  # the usual case, in every frame
-            return
+        if type(value) is np.ndarray and value.shape == array.shape:  # the usual case, in every frame
+            is_ready = value.dtype == np.uint8 if is_color else value.dtype.kind in "biuf"
+            if is_ready:
+                array[...] = value
+                return
         try:
             numbers = np.asarray(rgba(value) if is_color and isinstance(value, str) else value)
         except ValueError as error:  # a ragged list, or no colour's name
@@ -121,7 +125,7 @@ class SpriteBatch:
     visible = _Column("Whether each is drawn and collides.")
 
     def __init__(self, name: ImageSource | Sequence[ImageSource], count: int, **options: Any) -> None:
-        self.__shown = options.pop("visible", True)
+        is_shown = options.pop("visible", True)
         names: Sequence[Any] = name if isinstance(name, (list, tuple)) else [name]
         if not names:
             raise InvalidValueError('A SpriteBatch needs at least one picture, as in SpriteBatch(["spark"], 100).')
@@ -129,6 +133,16 @@ class SpriteBatch:
         sprite = self.__sprite = self.__sprites[0]
         require_finite(repr(sprite), x=sprite.x, y=sprite.y, rotation=sprite.rotation)
         self._pocketsim = BatchState([each._pocketsim for each in self.__sprites])
+        self.__starting: dict[str, NDArray[Any]] = {  # what a new sprite has
+            "positions": np.array([(sprite.x, sprite.y)], np.float32),
+            "rotations": np.array([sprite.rotation], np.float32),
+            "scales": np.ones(1, np.float32),
+            "colors": np.array([sprite._pocketsim.rgba()], np.uint8),
+            "visible": np.array([is_shown], bool),
+            "frames": np.zeros(1, np.int32),
+        }
+        self._pocketsim.arrays = {name: row[:0].copy() for name, row in self.__starting.items()}
+        self.__unscaled = b""
         self.__quads = QuadArray()
         self.resize(count)
 
@@ -137,21 +151,17 @@ class SpriteBatch:
         count = overshoot.limited(count, 0, MAX_COUNT)
         if not isinstance(count, (int, np.integer)) or not 0 <= count <= MAX_COUNT:
             raise InvalidValueError(f"A batch holds from 0 to {MAX_COUNT:,} sprites, not {count!r}.")
-        sprite = self.__sprite
-        state = self._pocketsim
-        scale_axes = state.arrays["scales"].shape[1:] if state.arrays else ()
-        arrays: dict[str, NDArray[Any]] = {
-            "positions": np.full((count, 2), (sprite.x, sprite.y), np.float32),
-            "rotations": np.full(count, sprite.rotation, np.float32),
-            "scales": np.ones((count, *scale_axes), np.float32),
-            "colors": np.full((count, 4), state.sprites[0].rgba(), np.uint8),
-            "visible": np.full(count, self.__shown, bool),
-            "frames": np.zeros(count, np.int32),
-        }
-        for name, old in state.arrays.items():
-            arrays[name][: len(old)] = old[:count]
-        state.arrays = arrays
-        self.__unscaled = np.ones(count, np.float32).tobytes()
+        count = int(count)
+        arrays = self._pocketsim.arrays
+        kept = min(count, len(self))
+        if count == kept == len(self):  # games often call this in every frame
+            return
+        for name, old in arrays.items():
+            arrays[name] = new = np.empty((count, *old.shape[1:]), old.dtype)
+            new[:kept] = old[:kept]
+            if count > kept:
+                new[kept:] = self.__starting[name]
+        self.__unscaled = _ONE * count
 
     def __len__(self) -> int:
         return len(self._pocketsim.arrays["visible"])

@@ -10,7 +10,7 @@ import math
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
@@ -32,7 +32,7 @@ BLEND_STATES = {
 }
 PROGRAMS = ("quads", "nearest_quads", "triangles")
 QUADS, NEAREST_QUADS, TRIANGLES = range(len(PROGRAMS))
-MANY_QUADS = 64  # with fewer, finding out that a batch needs no filtering would cost more than it saves
+MANY_QUADS = 256  # with fewer, finding out that a batch needs no filtering would cost more than it saves
 QUAD_CORNERS = (0, 1, 3, 3, 2, 0)  # a quad's two triangles. A corner's first bit is across, and its second down
 RECORDS_A_CALL = 16_383  # so that a corner's index has 16 bits, and is never 65,535, which restarts a primitive
 ROW_TEXELS = 256  # the width of the texture that records are uploaded to, in texels of four words
@@ -76,18 +76,21 @@ def _program(primitives: NDArray[np.void], matrix: list[float]) -> int:
         return TRIANGLES
     if len(primitives) < MANY_QUADS:
         return QUADS
-    kinds = primitives["flags"] & (SMOOTH | SOLID | ROTATED)
-    is_filtered = kinds & (SMOOTH | SOLID) == SMOOTH
-    if not np.count_nonzero(is_filtered):
+    flags = primitives["flags"].copy()  # each look at a field of the records would read them all
+    is_smooth = flags & (SMOOTH | SOLID) == SMOOTH
+    if not np.count_nonzero(is_smooth):
         return NEAREST_QUADS
     across, skew_y, skew_x, down, _, _ = matrix
     if skew_x or skew_y:
         return QUADS
-    is_resampled = (primitives["rotation"] != 0) | (kinds != SMOOTH)
-    with np.errstate(all="ignore"):
-        is_resampled |= np.abs(primitives["width"] * across) != primitives["source"][:, 2]
-        is_resampled |= np.abs(primitives["height"] * down) != primitives["source"][:, 3]
-    return QUADS if np.count_nonzero(is_filtered & is_resampled) else NEAREST_QUADS
+    source = primitives["source"]
+    for field, factor, texels in (("width", across, source[:, 2]), ("height", down, source[:, 3])):
+        with np.errstate(all="ignore"):
+            is_stretched = np.abs(primitives[field] * factor) != texels.astype(np.float32)
+        if np.count_nonzero(is_smooth & is_stretched):
+            return QUADS
+    is_turned = (primitives["rotation"] != 0) | (flags & ROTATED != 0)
+    return QUADS if np.count_nonzero(is_smooth & is_turned) else NEAREST_QUADS
 
 
 def _multiplying_over_white(render_pass: Pass) -> Iterator[Batch]:
@@ -113,16 +116,16 @@ class Records:
     """The primitives of a frame's batches, end to end, as the vertex shader reads them."""
 
     def __init__(self) -> None:
-        self._parts: list[bytes] = []
+        self._parts: list[Any] = []  # arrays and bytes
         self._size = 0
 
     def add(self, batch: Batch) -> int:
         """The batch's first word, which is a multiple of four, so that a quad is whole texels."""
         first = self._size // 4
-        data = batch.primitives.tobytes()
-        padding = bytes(-len(data) % 16)
-        self._parts += data, padding
-        self._size += len(data) + len(padding)
+        records = np.ascontiguousarray(batch.primitives)
+        padding = bytes(-records.nbytes % 16)
+        self._parts += records, padding
+        self._size += records.nbytes + len(padding)
         return first
 
     def joined(self, head: Sequence[bytes] = ()) -> bytes:
