@@ -49,6 +49,12 @@ class Installed(Protocol):
     def load(self, runtime: Runtime, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
         """Run its module afresh. Returns the game and the layers to start with."""
 
+    def enter(self) -> None:
+        """The game's code is about to run."""
+
+    def leave(self) -> None:
+        """Control goes back to the program around the game."""
+
 
 class Device:
     """A simulated phone with one game installed. `ends` are what the host puts behind its services."""

@@ -22,7 +22,7 @@ from simulator.session.error_report import is_library_file, is_our_file
 
 MAX_FINDINGS = 5
 
-# A game's own modules get the device's clock, so these calls come only from a library, or from a Game object's module.
+# A game's own modules get the device's clock, so these calls come from a library, or from a module that is shared.
 _CLOCK = "reads the clock of the computer, not the device's. Use self.device.now, or the dt of on_update."
 _UNSEEDED = "makes an unseeded random generator. Use self.random, or give it a seed."
 _ENTROPY = "takes random numbers from the system, as an unseeded generator does. Use self.random, or give a seed."

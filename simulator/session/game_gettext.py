@@ -37,6 +37,7 @@ def replacements() -> dict[str, Any]:
     names: dict[str, Any] = {
         "find": _find,
         "translation": _translation,
+        "Catalog": _translation,
         "install": _install,
         "textdomain": _textdomain,
         "bindtextdomain": _bindtextdomain,

@@ -26,7 +26,8 @@ from simulator.device.bundle import bundled_folder
 from simulator.device.launch_options import Start, StartSpec, parse_start
 from simulator.device.randomness import GlobalRandom
 from simulator.device.services.save_file import UserSaveFile
-from simulator.session.namespace import Execute, Namespace, execute_source
+from simulator.session.imported_clocks import ImportedClocks
+from simulator.session.namespace import Execute, Namespace, execute_source, forget_aliases
 
 MAX_FINGERPRINTS = 500
 EXAMPLES = "examples/"  # begins the name by which an example is asked for
@@ -175,6 +176,18 @@ class InstalledGame:
         """Runs each of the game's modules. A tool may replace it before the launch, to instrument them."""
         self.module: ModuleType | None = None
         self.namespace: Namespace | None = None
+        self._clocks = ImportedClocks(game) if isinstance(game, Game) else None
+
+    def enter(self) -> None:
+        """The game's code is about to run."""
+        if self._clocks:
+            self._clocks.replace()
+
+    def leave(self) -> None:
+        """Control goes back to the program around the game."""
+        forget_aliases()
+        if self._clocks:
+            self._clocks.restore()
 
     def load(self, runtime: Runtime, randomness: GlobalRandom) -> tuple[Game, Sequence[Callable[[], Layer] | Layer]]:
         """Run the game's module afresh. Returns the game and the layers to start with."""

@@ -13,7 +13,6 @@ from engine.frame.display_list import DisplayList
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
 from simulator.session import watchdog
-from simulator.session.namespace import forget_aliases
 from simulator.session.observers import RunObserver
 
 # A mouse may report a thousand times a second. Within a frame only moves this far apart are kept, with the last.
@@ -248,6 +247,7 @@ class RunLoop:
         if self._in_game:
             return False
         self._in_game = True
+        self.device.app.enter()
         self.device.randomness.swap()
         self._outer_threshold = gc.get_threshold()[0]
         if self._outer_threshold:  # 0 turns the collector off
@@ -258,4 +258,4 @@ class RunLoop:
         self._in_game = False
         self.device.randomness.swap()
         gc.set_threshold(self._outer_threshold)
-        forget_aliases()
+        self.device.app.leave()

@@ -4,7 +4,7 @@
 therefore gets a package with a unique name, and its modules get a `__builtins__` whose `__import__` looks for
 siblings in that package first. `importlib.import_module` does not call `__import__`; for it, the finder gives a
 sibling its plain name in `sys.modules` until the game's code returns. The same `__import__` gives the game its own
-`time`, `datetime` and `gettext`: see `stand_ins.py`.
+`time`, `datetime`, `gettext` and `locale`: see `stand_ins.py`.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from typing import Any
 
 from simulator.device.dates import DeviceDate, DeviceDatetime
 
-STANDARD_MODULES = frozenset({"time", "datetime", "gettext", "importlib"})
+STANDARD_MODULES = frozenset({"time", "datetime", "gettext", "locale", "importlib"})
 
 
 @cache

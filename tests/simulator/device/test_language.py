@@ -1,8 +1,10 @@
 """The device's language, and translating a game as the manual says."""
 
+import locale
 import re
 import shutil
 import subprocess
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -104,3 +106,23 @@ def test_the_matrix_runs_a_test_in_each_language(pytester):
     result.assert_outcomes(passed=3)
     result.stdout.fnmatch_lines(["*apple?en?*", "*apple?de?*", "*apple?ja-JP?*"])
     assert pytester.runpytest_inprocess("--pocketsim-language=all").ret == pytest.ExitCode.USAGE_ERROR
+
+
+@pytest.mark.parametrize(("tag", "name"), [("pt-BR", "pt_BR"), ("zh-Hant-TW", "zh_TW"), ("ja", "ja_JP")])
+def test_locale_gives_the_devices_language_and_not_the_computers(tmp_path, monkeypatch, tag, name):
+    source = """
+        import locale
+        from locale import getdefaultlocale
+        from engine import Game, Layer
+
+        locale.setlocale(locale.LC_TIME, "")
+        FOUND = locale.getlocale(), getdefaultlocale()
+        game = Game(Layer)
+    """
+    monkeypatch.setenv("LC_ALL", "xx_XX.UTF-8")
+    before = locale.setlocale(locale.LC_TIME)
+    try:
+        found = Simulator(write(tmp_path / "game.py", textwrap.dedent(source)), language=tag).module.FOUND
+    finally:
+        locale.setlocale(locale.LC_TIME, before)
+    assert found == ((name, "UTF-8"), (name, "UTF-8"))
