@@ -12,13 +12,8 @@ from simulator.recording.detail import Detail, Keyframe, brief_effects
 from simulator.recording.format import CRASHED, ChecksLine
 from simulator.recording.recorder import RecordedFrame, Recorder
 from simulator.recording.recording import Recording
-from simulator.replay.divergence import (
-    Difference,
-    DivergenceError,
-    changed_picture,
-    effect_differences,
-    keyframe_differences,
-)
+from simulator.replay.differences import Difference, changed_picture, effect_differences, keyframe_differences
+from simulator.replay.divergence import DivergenceError
 
 MAX_GUESSES = 20
 FADE_FRAMES = 90  # after a faint difference, for a keyframe that shows it better
