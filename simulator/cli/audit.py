@@ -67,8 +67,8 @@ def audit(
         report = audit_game(
             game if recording else source,
             recording,
-            devices=_split(device) or ["all"],
-            orientations=_split(orientation),
+            devices=options.names_in(device) or ["all"],
+            orientations=options.names_in(orientation),
             accept=accept or (),
             seed=seed,
             frames=frames,
@@ -86,11 +86,6 @@ def audit(
         print(f"{printable(as_text(report))}\nWrote {shell_path(page)}")
     if not report.passed:
         raise typer.Exit(1)
-
-
-def _split(values: list[str] | None) -> list[str]:
-    """Each may be a list with commas, unless it is a file's name."""
-    return [name.strip() for value in values or () for name in ([value] if Path(value).exists() else value.split(","))]
 
 
 COMMANDS = (audit,)

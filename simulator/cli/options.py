@@ -4,12 +4,14 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from engine.errors import InvalidValueError
+from engine.errors import InvalidValueError, PocketsimError
 
 Game = Annotated[
     str, typer.Argument(metavar="GAME", help="A file, a folder, a dotted module or a bundled game's name.")
@@ -70,6 +72,29 @@ def check_common(scale: float | None, screenshot: Path | None) -> None:
         from simulator.render.image_files import image_format
 
         image_format(screenshot)
+
+
+def refuse_to_overwrite_art(screenshot: Path | None, folder: Path) -> None:
+    """Refuse a `--screenshot` that is in the assets of the game in `folder`, or beside code that names it."""
+    from engine.assets.folders import Listing
+    from engine.assets.names import is_code
+
+    if screenshot is None or not screenshot.exists():
+        return
+    image = screenshot.resolve()
+    beside = Listing(folder).game_files().values() if image.parent == folder else ()
+    sources = "".join(path.read_text("utf-8", "replace") for path in beside if is_code(path))
+    is_named = f'"{image.stem}"' in sources or f"'{image.stem}'" in sources
+    if is_named or image.is_relative_to(folder / "assets"):
+        raise PocketsimError(f"{screenshot} may be the game's own art. Choose another name, or pass --force.")
+
+
+def names_in(values: Iterable[str] | None) -> list[str]:
+    """The names in an option's values. Each may be a list with commas, unless it is a file's name."""
+    names = []
+    for value in values or ():
+        names += [value] if os.path.isfile(value) else [name.strip() for name in value.split(",")]
+    return names
 
 
 def stored_values(storage: Path | None) -> dict[str, Any] | None:

@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +17,7 @@ from simulator.cli import options, web
 from simulator.cli.progress import progress_bar
 
 if TYPE_CHECKING:
+    from simulator.replay.follower import Follower
     from simulator.replay.playback import Playback
     from simulator.web.replay import BrowserReplayer
 
@@ -35,7 +37,7 @@ def replay(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Follow its touches on another device. With `all` or a list, check that this works on each.",
+            help="Follow its touches on another device, and check that this works. It also takes `all` or a list.",
         ),
     ] = None,
     headless: options.Headless = False,
@@ -52,7 +54,8 @@ def replay(
         Path | None, typer.Option(metavar="FILE", help="Write a .gif or .mp4 that shows the fingers, with no window.")
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Let --video overwrite a file, or --update accept another journey.")
+        bool,
+        typer.Option("--force", help="Let --video or --screenshot overwrite, or --update accept another journey."),
     ] = False,
     screenshot: options.Screenshot = None,
     frames: Annotated[int | None, typer.Option(min=0, metavar="N", help="Stop after N frames.")] = None,
@@ -78,7 +81,10 @@ def replay(
             browser_program, runtime_folder=runtime, packages=package or (), include=include or ()
         )
         with closing(replayer):
-            _replay_in_browser(replayer, Playback(recording, game=game), frames, screenshot)
+            playback = Playback(recording, game=game)
+            if not force:
+                options.refuse_to_overwrite_art(screenshot, playback.session.app.folder)
+            _replay_in_browser(replayer, playback, frames, screenshot)
         return
     if runtime or package or include:
         raise InvalidValueError("--runtime, --package and --include are for the export that --browser makes. Add it.")
@@ -92,7 +98,7 @@ def replay(
     if update:
         _update(recording, game, force, {"--no-verify": no_verify, "--device": device, **for_one_play})
         return
-    devices = expand_devices(name.strip() for name in device.split(",")) if device else []
+    devices = expand_devices(options.names_in([device])) if device else []
     if len(devices) > 1:
         _check_devices(recording, game, devices, for_one_play)
         return
@@ -102,7 +108,9 @@ def replay(
         options.refuse_without_window(key=key, watch=watch)
     if video:
         _check_video(video, force, frames)
-    playback = Playback(recording, game=game, verify=not no_verify, device=device)
+    playback = Playback(recording, game=game, verify=not no_verify, device=devices[0] if devices else None)
+    if not force:
+        options.refuse_to_overwrite_art(screenshot, playback.session.app.folder)
     if headless or video:
         _replay_headless(playback, frames, video, screenshot)
         return
@@ -139,31 +147,44 @@ def _check_devices(path: Path, game: str | None, devices: list[str], other_optio
     from simulator.recording.reader import read_recording
     from simulator.replay.other_device import follow_on_devices, warn_of_missing_hardware
     from simulator.replay.playback import recorded_game, suppress_output
-    from simulator.session.error_report import describe
     from simulator.session.loader import find_game
 
     if given := [name for name, value in other_options.items() if value]:
         raise InvalidValueError(f"Several devices are only checked, and not shown. Leave out {', '.join(given)}.")
-    profiles = [load_profile(name) for name in devices]
+    screens = {}  # by the device's name and what is special about the screen
+    for name in devices:
+        profile = load_profile(name)
+        screens[name, ""] = profile
+        if profile.folds:
+            screens[name, "unfolded"] = profile.unfolded()
     recording = read_recording(path)
-    followers = follow_on_devices(recording, find_game(game) if game else recorded_game(recording), profiles)
-    failures = 0
-    for name, profile in zip(devices, profiles, strict=True):
-        warn_of_missing_hardware(recording, profile)
+    source = find_game(game) if game else recorded_game(recording)
+    followers = follow_on_devices(recording, source, list(screens.values()))
+    failed = set()
+    for (name, pose), profile in screens.items():
+        if not pose:
+            warn_of_missing_hardware(recording, profile)
         with suppress_output():
             follower = next(followers)
-        if follower.problem:
-            picture = follower.problem.save_picture(f"{path.stem}-{Path(name).stem}")
-            print(f"{name}: failed, because {follower.problem}. {picture}", flush=True)
-        elif follower.crash:
-            print(f"{name}: the game crashes at frame {follower.session.device.frame}:\n{describe(follower.crash)}")
-        else:
-            print(f"{name}: followed, with {plural(len(follower.changes), 'change')} to the input.", flush=True)
-        failures += bool(follower.problem or follower.crash)
-    made = f"{len(devices) - failures} of {len(devices)} devices"
+        label = f"{name}, {pose}" if pose else name
+        picture = "-".join(filter(None, [path.stem, Path(name).stem, pose]))
+        print(f"{label}: {_outcome(follower, picture)}", flush=True)
+        if follower.problem or follower.crash:
+            failed.add(name)
+    made = f"{len(devices) - len(failed)} of {len(devices)} devices"
     print(f"The journey can be made on {made}. Targets and layers were checked, and frames were not.")
-    if failures:
+    if failed:
         raise typer.Exit(1)
+
+
+def _outcome(follower: Follower, picture_name: str) -> str:
+    from simulator.session.error_report import describe
+
+    if follower.problem:
+        return f"failed, because {follower.problem}. {follower.problem.save_picture(picture_name)}"
+    if follower.crash:
+        return f"the game crashes at frame {follower.session.device.frame}:\n{describe(follower.crash)}"
+    return f"followed, with {plural(len(follower.changes), 'change')} to the input."
 
 
 def _check_video(video: Path, force: bool, frames: int | None) -> None:
@@ -190,10 +211,10 @@ def _replay_headless(playback: Playback, frames: int | None, video: Path | None,
         if screenshot:
             _save_screenshot(playback, screenshot)
         playback.session.close()
-    if playback.session.options.profile != playback.recording.header.profile:
-        _compare_outcome(playback)
     if video:
         print(f"Saved {video}")
+    if playback.played is not playback.recording:
+        _compare_outcome(playback)
     playback.require_checksums(frames)
 
 
@@ -228,10 +249,19 @@ def _save_screenshot(playback: Playback, path: Path) -> None:
 
 def _compare_outcome(playback: Playback) -> None:
     """On another device the frames differ, but the input should lead through the same layers."""
+    from simulator.replay.follower import JourneyError
+
     device = playback.session.device
     print(f"On the {device.name} it ends with the layers: {', '.join(device.layer_names) or 'none'}.")
-    if playback.problem:
-        print(f"warning: Its journey cannot be made there, because {playback.problem}.", file=sys.stderr)
+    if playback.problem is None:
+        return
+    try:
+        playback.require_journey()
+    except JourneyError:
+        slug = re.sub(r"\W+", "-", device.name.lower())
+        print(playback.problem.save_picture(f"{playback.recording.path.stem}-{slug}"))
+        raise
+    print(f"warning: Its journey cannot be made there, because {playback.problem}.", file=sys.stderr)
 
 
 def _write_video(playback: Playback, path: Path) -> None:

@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.assets.folders import Listing
-from engine.assets.names import is_code
 from engine.errors import PocketsimError, plural
 from simulator.cli import options
 
@@ -72,8 +70,8 @@ def run(
             raise PocketsimError(f"{output} is the file of --storage, which is never written. Choose another name.")
     values = options.stored_values(storage)
     file = find_game(game)
-    if screenshot and screenshot.exists() and not force and _is_art(screenshot, file.folder):
-        raise PocketsimError(f"{screenshot} may be the game's own art. Choose another name, or pass --force.")
+    if not force:
+        options.refuse_to_overwrite_art(screenshot, file.folder)
     new_session = partial(Session, file, device=device, orientation=orientation, seed=seed, limits=limits, start=start)
     if headless:
         options.refuse_without_window(key=key, watch=watch)
@@ -108,15 +106,6 @@ def run(
             screenshot = screenshot or FALLBACK_SCREENSHOT
     session = new_session(storage=values, settings=given_settings(now=now, language=language))
     _run_headless(session, HEADLESS_FRAMES if frames is None else frames, screenshot, record)
-
-
-def _is_art(image: Path, folder: Path) -> bool:
-    """Whether an image is in the game's assets, or beside code that names it."""
-    image = image.resolve()
-    named = (quote + image.stem + quote for quote in "'\"")
-    beside = Listing(folder).game_files().values() if image.parent == folder else ()
-    sources = "".join(path.read_text("utf-8", "replace") for path in beside if is_code(path))
-    return image.is_relative_to(folder / "assets") or any(name in sources for name in named)
 
 
 def _run_headless(session: Session, frames: int, screenshot: Path | None, record: Path | None) -> None:

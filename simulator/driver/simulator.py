@@ -81,7 +81,8 @@ class Simulator(GestureMixin, NetworkMixin):
         """The simulator at a recording's end. Raises DivergenceError if a frame differs.
 
         It raises RecordingError if frames lack checksums, unless `verify` is false.
-        On another `device` each touch is aimed at what it was on, and frames are not compared.
+        On another `device` each touch is aimed at what it was on, and frames are not compared. Unless `verify` is
+        false, it then raises if a target cannot be touched there, or the game goes through other layers.
         """
         from simulator.replay.playback import Playback  # it takes 7 ms, and most tests replay nothing
 
@@ -89,6 +90,7 @@ class Simulator(GestureMixin, NetworkMixin):
         with closing(playback):
             playback.advance()
             playback.require_checksums()
+            playback.require_journey()
         return cls.from_session(playback.session)
 
     @classmethod

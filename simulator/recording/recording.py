@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import BinaryIO
 from engine.errors import plural
 from engine.files import atomic_open, shell_path
 from simulator.recording.checksums import CHECKSUMS, DIGITS
+from simulator.recording.checksums.visible import PlainEffect
+from simulator.recording.detail import Detail
 from simulator.recording.fingerprints import Fingerprint
 from simulator.recording.format import (
     CRASHED,
@@ -93,6 +96,14 @@ class Recording:
     def layer_history(self) -> dict[int, list[str]]:
         """The stack at each frame in which it changed. Empty for version 1, which does not record it."""
         return {frame: list(names) for line in self.checks_lines() for frame, names in line.layers.items()}
+
+    def effects(self) -> Iterator[tuple[int, PlainEffect]]:
+        """Those that its detail lists, each with its frame. Their names and long values are cut short."""
+        for line in self.checks_lines():
+            with suppress(ValueError, TypeError, AttributeError, RecursionError):  # detail that was edited
+                for frame, effects in Detail.decode(line.detail).effects.items():
+                    for kind, name, value in effects or ():
+                        yield frame, (str(kind), str(name), value)
 
     def fingerprints(self) -> Iterator[Fingerprint]:
         """Those of all its pictures and sounds."""

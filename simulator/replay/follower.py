@@ -1,7 +1,8 @@
 """`Follower`: does what a recording's player meant, on a game that has changed or on another screen.
 
 It aims each touch at the same thing wherever that now is, waits for what comes later than it did, scrolls to what a
-list hides, and checks that the game goes through the same layers. `--update`, `--device` and the audit all use it.
+list hides, fails a request that is new, and checks that the game goes through the same layers. `--update`, `--device`
+and the audit all use it.
 """
 
 from __future__ import annotations
@@ -20,10 +21,12 @@ from engine.frame.scene import KEYBOARD_COVERS, Drawn, PlacedControl, Scene, is_
 from engine.geometry.vectors import Rect, Vec
 from simulator.device.device import Device
 from simulator.device.events import HardwareEvent, make_event
+from simulator.device.network.events import REPLY
 from simulator.recording import targets
 from simulator.recording.format import EventLine
 from simulator.recording.targets import TouchTarget
 from simulator.replay.journey import Arrival, Journey, TargetedTouch, arrivals_between
+from simulator.replay.new_requests import NewRequests
 from simulator.session import scrolling
 from simulator.session.observers import RunObserver
 from simulator.session.session import Session
@@ -154,7 +157,9 @@ class _SentEvents(RunObserver):
         self.lines: list[EventLine] = []
 
     def on_events(self, events: Sequence[HardwareEvent]) -> None:
-        self.lines += [EventLine(self._device.frame, event) for event in events[self._earlier :]]
+        for event in events[self._earlier :]:
+            if event.kind != REPLY.kind:  # which `NewRequests` sent
+                self.lines.append(EventLine(self._device.frame, event))
         self._earlier = 0
 
 
@@ -187,6 +192,7 @@ class Follower:
         self._patience = patience
         self._gives_up_at = gives_up_at
         self._route = _Route(session, journey)
+        self._new_requests = NewRequests(session.device, journey)
         self._awaited = 0  # how many of the journey's arrivals have been waited for
         self._aims: dict[int, _Aim | None] = {}  # of each finger that is moved; None drops it
         self._touches = 0
@@ -197,10 +203,18 @@ class Follower:
         """The journey's length, with all that it has waited."""
         return self._journey.length + self._route.delay
 
+    @property
+    def added_replies(self) -> list[EventLine]:
+        """What it sent beside `sent`: a failure for each request that the recording has no reply to."""
+        return self._new_requests.replies
+
     def play(self, *, keeps_going: bool = False, until: float = math.inf) -> None:
         """Follow the journey: to its end, to its first problem, or to the run's frame `until`."""
         session = self.session
-        with session.running_game(), session.sending_recorded_events(), session.observed_by(self._route):
+        observers: list[RunObserver] = [self._route]
+        if self._journey.requests is not None:
+            observers.append(self._new_requests)
+        with session.running_game(), session.sending_recorded_events(), session.observed_by(*observers):
             for index, line in enumerate(self._journey.events):
                 if line.frame + self._route.delay >= until:
                     break
@@ -260,12 +274,16 @@ class Follower:
     def _finish(self) -> None:
         journey = self._journey
         route = self._route
-        device = self.session.device
         self._reach(journey.length)
         self._step_to(self.length)
-        last = journey.last_stack
-        if last is None or not route.is_checked:
-            return
+        if journey.last_stack is not None and route.is_checked:
+            self._check_last_layers(journey.last_stack)
+        self._check_requests()
+
+    def _check_last_layers(self, last: Sequence[str]) -> None:
+        journey = self._journey
+        route = self._route
+        device = self.session.device
 
         def is_there() -> bool:  # a screen that was still leaving may have left by now
             return route.stack[-1:] == last[-1:] and not Counter(route.stack) - Counter(last)
@@ -277,6 +295,14 @@ class Follower:
         else:
             self._fail(f"the game ends at frame {device.frame:,} of {journey.length:,}, where it went on")
 
+    def _check_requests(self) -> None:
+        """A new request may fail. One that takes a recorded one's place would leave that reply untested."""
+        failed = self._new_requests.failed
+        never_made = self._new_requests.never_made
+        if failed and never_made:
+            self._fail(f"the game asks for {failed[0]}, which has no recorded reply, and no longer for {never_made[0]}")
+        self.changes += [f"failed {name} as if offline, since the recording has no reply to it" for name in failed]
+
     def _fail(self, reason: str) -> None:
         if self._route.is_checked:
             self._route.is_checked = False
@@ -284,15 +310,19 @@ class Follower:
             self.problem.frame = self._frame
             self.problem.picture = self.session.device.display_list
 
-    # Touches
+    # Input
 
     def _send(self, event: HardwareEvent, path: TargetedTouch | None) -> None:
         device = self.session.device
         kind, data = event
-        if self._is_other_screen and event.type.changes_screen:
+        if self._is_other_screen and kind == "resize":  # of a browser's window, which this device does not have
             if "orientation" not in data:
                 return
             event = make_event("rotate", {"orientation": data["orientation"]})
+        if self._is_other_screen and kind in ("fold", "unfold") and not device.profile.folds:
+            return
+        if kind == "text" and self._frame in self._journey.typing_frames:
+            self._wait_for_keyboard()
         if kind == "down":
             self._touches += 1
             self._aims.pop(data["finger"], None)
@@ -306,6 +336,16 @@ class Follower:
             event = make_event(kind, {"finger": data["finger"], "x": round(x, 6), "y": round(y, 6)})
         self.sent[-1].append(EventLine(device.frame, event))
         self.session.send_event(event)
+
+    def _wait_for_keyboard(self) -> None:
+        device = self.session.device
+        start = device.frame
+        if not self._wait(lambda: device.keyboard.visible):
+            when = f"frame {self._frame:,} ({_seconds(self._frame)})"
+            self._fail(f"text is typed at {when}, and the keyboard is not up in {_names(device.layer_names)}")
+        if device.frame > start:
+            self._route.delay += device.frame - start
+            self.changes.append(f"waited {_seconds(device.frame - start)} for the keyboard")
 
     def _aim(self, finger: int, path: TargetedTouch) -> None:
         """Wait for a finger's targets, and work out its path."""

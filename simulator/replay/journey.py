@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,9 +12,14 @@ from engine.frame.scene import PlacedControl
 from engine.geometry.vectors import Vec
 from engine.input.controls import DRAG_DISTANCE
 from simulator.device.events import HardwareEvent
+from simulator.device.network.events import REPLY, REQUEST
+from simulator.recording.checksums.visible import PlainEffect
+from simulator.recording.detail import MAX_TEXT
 from simulator.recording.format import EventLine
 from simulator.recording.recording import Recording
 from simulator.recording.targets import BOARD, TouchTarget
+
+_KEYBOARD = "keyboard"  # the effect of showing or hiding it
 
 
 class Arrival(NamedTuple):
@@ -43,11 +48,14 @@ class Journey:
     arrivals: Sequence[Arrival] = ()
     known_until: int = 0  # the last frame whose layers are known
     last_stack: Sequence[str] | None = None  # None if it is not known
+    requests: Mapping[str, int] | None = None  # how often the game made each, by `request_name`
+    typing_frames: Collection[int] = ()  # at which text was typed while the keyboard was up
 
     @classmethod
     def of(cls, recording: Recording) -> Journey:
         """The journey that a recording holds."""
         events = list(recording.event_lines())
+        effects = [entry for entry in recording.effects() if entry[1][0] in (REQUEST.kind, _KEYBOARD)]
         known = 0
         for line in recording.checks_lines():
             if line.start <= known:  # a deleted line takes its layers with it
@@ -66,6 +74,8 @@ class Journey:
             arrivals=arrivals,
             known_until=known if history else 0,
             last_stack=before if history and known == recording.length else None,
+            requests=_requests(events, effects),
+            typing_frames=_typing_frames(events, effects),
         )
 
     def without_checks(self) -> Journey:
@@ -95,6 +105,37 @@ def arrivals_between(frame: int, before: Sequence[str], after: Sequence[str]) ->
     """Arrivals alone make a journey, since how long two screens overlap depends on their transitions."""
     new = Counter(after) - Counter(before)
     return [Arrival(frame, name, after) for name in new.elements()]
+
+
+def request_name(method: str, url: str) -> str:
+    """What tells one request from another on a changed game. The query is left out, as it may hold a score."""
+    return f"{method} {url}"[:MAX_TEXT].partition("?")[0]
+
+
+def _requests(events: Sequence[EventLine], effects: Sequence[tuple[int, PlainEffect]]) -> Counter[str]:
+    """A request that was still on its way has no reply, and one that was typed into the file has nothing else."""
+    answered: Counter[str] = Counter()
+    for _, (kind, data) in events:
+        if kind == REPLY.kind:
+            answered[request_name(data["method"], data["url"])] += 1
+    made: Counter[str] = Counter()
+    for _, (kind, name, _) in effects:
+        if kind == REQUEST.kind:
+            method, _, url = name.partition(" ")
+            made[request_name(method, url)] += 1
+    return answered | made
+
+
+def _typing_frames(events: Sequence[EventLine], effects: Sequence[tuple[int, PlainEffect]]) -> set[int]:
+    changes = deque((frame, is_shown) for frame, (kind, _, is_shown) in effects if kind == _KEYBOARD)
+    is_up = False
+    frames = set()
+    for line in events:
+        while changes and changes[0][0] <= line.frame:
+            is_up = changes.popleft()[1]
+        if is_up and line.event.kind == "text":
+            frames.add(line.frame)
+    return frames
 
 
 def _finger_paths(events: Sequence[EventLine], noted: Iterable[TouchTarget]) -> dict[int, TargetedTouch]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import heapq
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 
 from engine.errors import PocketsimWarning
 from engine.files import PathLike
@@ -25,7 +27,8 @@ def follow_on_devices(
 ) -> Iterator[Follower]:
     """Make a recording's journey on each device."""
     journey = Journey.of(recording)
-    if journey.has_untargeted_touches:  # a touch can be moved to another screen only by its target
+    # A touch can be moved to another screen only by its target, and without layers there is no journey to check.
+    if journey.has_untargeted_touches or not journey.arrivals:
         journey = _as_it_plays_now(recording, game, journey)
     for profile in profiles:
         header = replace(recording.header, profile=profile)
@@ -36,7 +39,8 @@ def follow_on_devices(
 def input_of(follower: Follower, recording: Recording) -> Recording:
     """What a follower sent, as a recording that is input only."""
     header = replace(recording.header, profile=follower.session.options.profile)
-    lines: list[Line] = [*chain.from_iterable(follower.sent), ChecksLine(follower.length)]
+    events = heapq.merge(follower.added_replies, chain.from_iterable(follower.sent), key=attrgetter("frame"))
+    lines: list[Line] = [*events, ChecksLine(follower.length)]
     return Recording(header, lines, path=recording.path)
 
 
@@ -53,6 +57,9 @@ def _as_it_plays_now(recording: Recording, game: Game | GameFile | PathLike, jou
     """The journey with the targets that its touches have on their own device. Its recorded layers still hold."""
     follower = follow(partial(Session.as_recorded, game, recording.header), journey, force=True)
     played = Journey.of(follower.session.recorder.snapshot())
+    if follower.crash:  # another device may get further, so the rest of the input is kept
+        rest = journey.events[sum(map(bool, follower.sent)) :]
+        played = replace(played, events=[*played.events, *rest], length=max(played.length, journey.length))
     if follower.problem and journey.arrivals:
         return replace(played, arrivals=journey.arrivals, last_stack=journey.last_stack)
     return played

@@ -72,8 +72,8 @@ class Playback:
 
     `checksums` may be "copy" or "skip", to fast-forward without verifying (see `recorder.Mode`), either to
     the end or to the second that holds frame `check_from`. On another `device` the touches follow their
-    targets, and frames are not verified. Without `record` the recorder is told nothing, and so nothing is verified.
-    `ends` are passed to the session.
+    targets, and the journey is verified in place of the frames. Without `record` the recorder is told nothing, and so
+    nothing is verified. `ends` are passed to the session.
     """
 
     def __init__(
@@ -93,6 +93,7 @@ class Playback:
             game = recorded_game(self.recording)
         self.problem: JourneyError | None = None
         """Why its journey cannot be made on the other device."""
+        self._verifies_journey = verify
         played = self.recording
         profile = played.header.profile if device is None else load_profile(device)
         if profile != played.header.profile:
@@ -102,6 +103,8 @@ class Playback:
             self.problem = follower.problem
             played = input_of(follower, played)
             verify = False
+        self.played = played
+        """What it plays: `recording`, or on another device the input that makes its journey there."""
         header = played.header
         path = played.path
         self.length = played.length
@@ -170,6 +173,16 @@ class Playback:
             has_ended = self._launched and not self.session.device.running and self.done
             last = self.frame if has_ended else self.length
             require_checksums(self.recording, last if frames is None else min(frames, last))
+
+    def require_journey(self) -> None:
+        """Raise if it has played to a step that cannot be made on the other device. Every check calls this too."""
+        problem = self.problem
+        device = self.session.device
+        if problem and self._verifies_journey and (self.frame >= problem.frame or not device.running):
+            raise JourneyError(
+                f"The journey of {self.recording.path} cannot be made on the {device.name}, because {problem}. "
+                "To play it there all the same, use --no-verify, or verify=False in Python."
+            )
 
     def was_cut_short(self) -> bool:
         """Whether the latest frame ended in an exception when it was recorded."""

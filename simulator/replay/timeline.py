@@ -215,7 +215,7 @@ class Timeline:
     def recording(self) -> Recording:
         """All of the input up to the head, or up to where the head is going."""
         source = self._input
-        return source.playback.recording if isinstance(source, Seeking) else self.session.recorder.snapshot()
+        return source.playback.played if isinstance(source, Seeking) else self.session.recorder.snapshot()
 
     @property
     def _at_head(self) -> Live | Replaying | Seeking | Crashed:
@@ -400,7 +400,7 @@ class Timeline:
         source = self._input
         shown = self.record
         restart = self._restart_point()
-        recording = self.recording() if isinstance(source, Live) else source.playback.recording
+        recording = self.recording() if isinstance(source, Live) else source.playback.played
         verify = same_code and (isinstance(source, Live) or source.playback.verify)
         # A replay's exit code vouches for every frame, so only it is checked from the start.
         check_from = 0 if then_replay and verify else max(target - CHECKED_FRAMES, 0)

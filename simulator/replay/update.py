@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import os
 import re
 import warnings
@@ -11,6 +12,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,7 @@ from engine.errors import PocketsimError, PocketsimWarning, plural
 from engine.files import PathLike, atomic_write, shell_path
 from engine.runtime.game import Game
 from simulator.recording.checksums import CHECKSUM_VERSION
-from simulator.recording.format import VERSION, EventLine, game_from, json_line, line_text
+from simulator.recording.format import VERSION, EventLine, Line, game_from, json_line, line_text
 from simulator.recording.reader import parse_line, read_recording, read_text, split_lines
 from simulator.recording.recording import Recording
 from simulator.replay.divergence import DivergenceError
@@ -126,7 +128,8 @@ def _check_repeatable(new: Recording, game: Game | GameFile) -> None:
 def _rewritten(text: str, old: Recording, new: Recording, follower: Follower) -> Iterator[str]:
     """The file's own lines, with new checks and any changed events. A comment stays with the line below it."""
     newline = "\r\n" if "\r\n" in text else "\n"
-    checks = deque(new.checks_lines())
+    # The replies that the follower added stand for no typed line either, so they are placed as the checks are.
+    checks: deque[Line] = deque(heapq.merge(new.checks_lines(), follower.added_replies, key=attrgetter("frame")))
     comments = list[str]()
     typed_events = deque(old.event_lines())
     sent_events = deque(follower.sent)

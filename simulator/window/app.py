@@ -22,6 +22,7 @@ from simulator.device.services.speaker import SpeakerEnd
 from simulator.recording.recording import UnverifiedError
 from simulator.render.image_files import save_image
 from simulator.render.software.rasteriser import rasterise
+from simulator.replay.follower import JourneyError
 from simulator.replay.playback import DivergenceError, Playback
 from simulator.replay.timeline import Crashed, Seeking, Timeline
 from simulator.session.error_report import exit_code, for_terminal
@@ -133,13 +134,14 @@ class App:
                 print(note)
 
     def _finish_replay(self) -> None:
-        """Say how much of a replay was verified, and fail one that lacks checksums."""
+        """Say how much of a replay was verified, and fail one that lacks checksums or could not be followed."""
         if playback := self.timeline.playback:
             print(playback.summary(), flush=True)
         if self._first_playback and not self.exit_code:
             try:
                 self._first_playback.require_checksums(self._settings.frames)
-            except UnverifiedError as error:
+                self._first_playback.require_journey()
+            except (UnverifiedError, JourneyError) as error:
                 print(for_terminal(error), file=sys.stderr)
                 self._quit_code = error.exit_code
 

@@ -86,6 +86,11 @@ class Network(Service):
         self._connection = end
         end.take_over(list(self._waiting.values()))
 
+    @property
+    def unanswered(self) -> list[Exchange]:
+        """The running launch's requests for which no reply has come or is queued, oldest first."""
+        return [exchange for exchange in self._waiting.values() if not exchange.is_answered]
+
     # For the engine
 
     @property
@@ -120,7 +125,7 @@ class Network(Service):
         exchange = self._asked_for(data)
         if exchange:
             self._finish(exchange, data)
-        elif data["request"] > self._count:
+        elif data["request"] > self._count or self._may_be_renumbered(data):
             self._early.append((self.device.frame, data))
 
     def set_online(self, online: bool) -> None:
@@ -186,13 +191,15 @@ class Network(Service):
     def _asked_for(self, data: Data) -> Exchange | None:
         """The request that a reply is to. After an edit to the game, that may have another number or query."""
         exchange = self._waiting.get(data["request"])
-        if exchange and _is_alike(exchange.request, data):
-            return exchange
-        if not self.device.is_replaying or self._is_from_ended_launch(data):
-            return None
-        alike = [exchange for exchange in self._waiting.values() if _is_alike(exchange.request, data)]
-        same = [exchange for exchange in alike if exchange.request.url == data["url"]]
+        alike = [exchange] if exchange and _is_alike(exchange.request, data) else []
+        if self._may_be_renumbered(data):
+            alike += [other for other in self._waiting.values() if _is_alike(other.request, data)]
+        same = [other for other in alike if other.request.url == data["url"]]
         return next(iter(same or alike), None)
+
+    def _may_be_renumbered(self, data: Data) -> bool:
+        """Whether a reply is a recording's, and so may be to a request that now has another number."""
+        return self.device.is_replaying and not self._is_from_ended_launch(data)
 
     def _is_from_ended_launch(self, data: Data) -> bool:
         """Whether the reply is to a request of a launch that has ended."""
@@ -200,7 +207,7 @@ class Network(Service):
         if not -len(self.exchanges) <= index < 0:
             return False
         exchange = self.exchanges[index]
-        return exchange.response is None and _is_alike(exchange.request, data)
+        return exchange.fetch is None and exchange.response is None and _is_alike(exchange.request, data)
 
     def _take_early_reply(self, exchange: Exchange) -> bool:
         self._early = [(frame, data) for frame, data in self._early if frame + EARLY_FRAMES > exchange.made_at]

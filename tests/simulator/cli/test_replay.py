@@ -6,8 +6,10 @@ import numpy as np
 import PIL.Image
 import pytest
 
+from engine import PocketsimError
 from simulator import Simulator
-from tests.spies import write
+from tests.simulator.recording.takes import lines_of, record, rewrite
+from tests.spies import write, write_picture
 
 GAME = """
 from engine import Game, Layer
@@ -154,3 +156,55 @@ def test_an_update_that_takes_another_way_needs_force(pocketsim):
     assert code == 1 and "--update --force" in errors
     assert pocketsim("replay run.jsonl --update --force")[0] == 0
     assert pocketsim("replay run.jsonl --headless")[0] == 0
+
+
+NARROW_ONLY = """
+    class Shop(Layer):
+        pass
+
+    class Play(Layer):
+        def on_render(self, canvas):
+            if min(self.viewport.size) < 600:
+                canvas.draw(Button("Shop", lambda: self.stack.push(Shop()), rect=(20, 80, 99, 50), key="s"))
+"""
+
+
+def narrow_recording(folder):
+    (folder / "run.jsonl").unlink()
+    return record(folder, NARROW_ONLY, lambda sim: sim.tap("Shop"))
+
+
+def test_one_device_fails_as_a_list_does_unless_nothing_is_verified(pocketsim, tmp_path):
+    path = narrow_recording(tmp_path)
+    code, output, errors = pocketsim("replay run.jsonl --headless --device ipad")
+    assert code == 1 and "cannot be made on the iPad, because touch 1" in errors and "run-ipad.png" in output
+    assert (tmp_path / "pocketsim-results" / "run-ipad.png").is_file()
+    code, _, errors = pocketsim("replay run.jsonl --headless --device ipad --no-verify")
+    assert code == 0 and errors.startswith("warning: Its journey cannot be made")
+    assert pocketsim("replay run.jsonl --headless --device iphone-5,iphone-5")[0] == 0
+    with pytest.raises(PocketsimError, match="verify=False"):
+        Simulator.replay(path, device="ipad")
+    assert Simulator.replay(path, device="ipad", verify=False).layer_names == ["Play"]
+
+
+def test_a_phone_that_folds_is_checked_on_both_screens(pocketsim, tmp_path):
+    narrow_recording(tmp_path)
+    code, output, _ = pocketsim("replay run.jsonl --device iphone-5,iphone-duo")
+    assert "iphone-duo: followed" in output and "iphone-duo, unfolded: failed" in output
+    assert code == 1 and "on 1 of 2 devices" in output
+
+
+def test_typed_input_with_no_touch_has_its_layers_checked_too(pocketsim, tmp_path):
+    header = lines_of(narrow_recording(tmp_path))[0]
+    keys = [{"frame": 2, "event": "key_down", "key": "s"}, {"frame": 4, "event": "key_up", "key": "s"}]
+    rewrite(tmp_path / "run.jsonl", [header, *keys, {"frame": 9, "checks": ""}])
+    code, output, _ = pocketsim("replay run.jsonl --device iphone-5,ipad")
+    assert code == 1 and "iphone-5: followed" in output and "ipad: failed, because the game stays in Play" in output
+
+
+def test_a_screenshot_does_not_replace_the_games_art(pocketsim, tmp_path):
+    write_picture(tmp_path / "assets" / "ship.png")
+    before = (tmp_path / "assets" / "ship.png").read_bytes()
+    narrow_recording(tmp_path)
+    code, _, errors = pocketsim("replay run.jsonl --headless --screenshot assets/ship.png")
+    assert code == 2 and "own art" in errors and (tmp_path / "assets" / "ship.png").read_bytes() == before

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from simulator import RecordingError, Simulator
 from simulator.recording.reader import read_recording
 from simulator.replay.update import UpdateError, update_recording
+from tests.simulator.recording.takes import record, write_game
 from tests.spies import write, write_picture
 
 GAME = """
@@ -220,3 +221,38 @@ def test_a_damaged_target_is_read_or_named(path, key, value):
         assert len(list(read_recording(damaged).targets())) == len(list(read_recording(path).targets()))
     except RecordingError as error:
         assert '"targets" are damaged' in str(error)
+
+
+TYPING = """
+    class Play(Layer):
+        name = ""
+
+        def on_add(self):
+            Timer(0.1, self.device.keyboard.show)
+
+        def on_text(self, text):
+            self.name += text
+
+        def on_render(self, canvas):
+            canvas.text(self.name, 10, 10)
+"""
+
+
+def test_typing_waits_for_a_keyboard_that_comes_later(tmp_path):
+    path = record(tmp_path, TYPING, lambda sim: sim.type("Ada"))
+    write_game(tmp_path, TYPING.replace("0.1", "1.1"))
+    assert "waited 1.00 s for the keyboard" in update_recording(path).message
+    assert Simulator.replay(path).top.name == "Ada"
+
+
+def test_typing_with_no_keyboard_is_refused_unless_it_was_recorded_so(tmp_path, monkeypatch):
+    def script(sim):
+        sim.send("text", text="lost")
+        sim.type("Ada")
+
+    monkeypatch.chdir(tmp_path)
+    path = record(tmp_path, TYPING, script)
+    assert Simulator.replay(path, device="ipad").top.name == "Ada"
+    write_game(tmp_path, TYPING.replace("keyboard.show", "keyboard.hide"))
+    with pytest.raises(UpdateError, match=r"text is typed at frame 6 .* the keyboard is not up in Play"):
+        update_recording(path)

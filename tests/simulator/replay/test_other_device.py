@@ -3,9 +3,11 @@
 import pytest
 
 from engine import PocketsimWarning
+from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.replay.playback import Playback
-from tests.simulator.recording.takes import record
+from tests.simulator.recording.takes import lines_of, record, rewrite, write_game
+from tests.spies import write
 
 GAME = """
     class Play(Layer):
@@ -66,3 +68,18 @@ def test_missing_hardware_is_named(tmp_path):
     path = record(tmp_path, GAME, lambda sim: sim.sense("compass", heading=9), device="iphone-4")
     with pytest.warns(PocketsimWarning, match="uses the compass, which the iPhone lacks"):
         log_on(path, "iphone")
+
+
+def test_a_recording_unfolds_another_phone_that_folds(tmp_path):
+    path = record(tmp_path, GAME, lambda sim: sim.unfold(half=True), device="iphone-duo")
+    other = write(tmp_path / "other.yaml", "extends: iphone-duo\ninner_width: 640\n")
+    assert Simulator.replay(path, device=other).session.device.hinge.pose == "half open"
+
+
+def test_input_that_crashes_on_its_own_device_is_played_to_its_end_on_another(tmp_path):
+    path = record(tmp_path, GAME, lambda sim: sim.step())
+    texts = [{"frame": 30, "event": "shake"}, {"frame": 60, "event": "text", "text": "a"}, {"frame": 90, "checks": ""}]
+    rewrite(path, [lines_of(path)[0], *texts])
+    write_game(tmp_path, GAME + "\n        def on_update(self):\n            assert self.viewport.width > 320")
+    sim = Simulator.replay(path, device="ipad")
+    assert (sim.frame, sim.top.log) == (90, ["a"])

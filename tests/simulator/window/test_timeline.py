@@ -484,3 +484,15 @@ def test_in_any_order_of_moves_the_recording_is_the_game_that_was_played(tmp_pat
         again = Simulator.replay(window.timeline.recording(), verify=window.timeline.recording().length > 0)
         assert (again.frame, again.top.taps) == (window.timeline.head, window.top.taps)
     window.app.close()
+
+
+def test_a_replay_on_another_device_stays_there_when_it_is_rewound_or_reloaded(recording):
+    line = timeline.Timeline(Playback(recording, device="ipad"), Mock())
+    line.launch()
+    for move in (lambda: line.go_to(100), line.reload, lambda: line.go_to(50), line.take_over):
+        move()
+        while isinstance(line.state, timeline.Seeking):
+            line.advance(1)
+        assert line.session.device.name == "iPad"
+    assert line.live and line.head == 50
+    line.close()
