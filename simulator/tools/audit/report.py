@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -80,8 +80,9 @@ class AuditReport:
 
     @property
     def passed(self) -> bool:
-        """Whether the game raised nothing, and every layout finding and missed screen is accepted."""
-        return not self.errors and not any(entry.fails for entry in self.entries.values())
+        """Whether a screen was audited, the game raised nothing, and each finding and missed screen is accepted."""
+        has_failing = any(entry.fails for entry in self.entries.values())
+        return any(self.screens.values()) and not self.errors and not has_failing
 
     @property
     def unused_acceptances(self) -> list[Acceptance]:
@@ -106,6 +107,15 @@ class AuditReport:
                 if look not in figures:
                     figures[look] = Figure(_picture(shot.scene, mapping), mapping, shot.findings)
                 figures[look].variants.append(variant)
+
+    def add_lost_layers(self, recorded: Iterable[str], problem: Exception) -> None:
+        """A recording could not be followed even on its own device. Each layer that it lost by that is a screen."""
+        for layer in recorded:
+            if layer in self.never_seen:
+                self.never_seen.remove(layer)
+                self.screens[layer] = {}
+        for variant in self.variants:
+            self.detours.setdefault(variant, str(problem).partition("\n")[0])
 
     def add_missed_screens(self) -> None:
         """Once every run is in, make a finding of each screen that some variant did not reach."""
@@ -181,6 +191,8 @@ def headline(report: AuditReport) -> str:
     devices = len({variant.profile.name.removesuffix(HALF_OPEN) for variant in report.variants})
     audited = sum(bool(figures) for figures in report.screens.values())
     sentences = [f"{', '.join(parts)}, in {plural(audited, 'screen')} on {plural(devices, 'device')}."]
+    if not audited:
+        sentences.append("Nothing was checked, since the game showed no screen for long enough.")
     sentences += _missed_screens(report)
     if report.never_seen:
         sentences.append(f"Never seen: {', '.join(sorted(report.never_seen))}.")

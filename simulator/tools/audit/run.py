@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -87,9 +88,10 @@ def audit_game(
             report = AuditReport(title, source, [*acceptances, *read_acceptances(session.app.folder)])
             variants = _variants(device.game, profiles, wanted)
             progress(0, len(variants) + 1, "Finding the screens")
+            follower = Follower(session, Journey.of(recording)) if recording else None
             with _noting_errors(report, Variant(device.profile, device.orientation)):
-                if recording:
-                    Follower(session, Journey.of(recording)).play(keeps_going=True)
+                if follower:
+                    follower.play(keeps_going=True)
                 else:
                     visit_screens(session, frames, seed)
             tour = Journey.of(session.recorder.snapshot())
@@ -112,6 +114,8 @@ def audit_game(
                     raise
             mapping = variant.profile.mapping(variant.orientation, device.game.size, device.game.fit, half_open=True)
             report.add(variant, mapping, repeat.visits, repeat.problem)
+    if recording and follower and follower.problem:
+        report.add_lost_layers(chain.from_iterable(recording.layer_history().values()), follower.problem)
     report.add_missed_screens()
     return report
 

@@ -227,3 +227,26 @@ def test_a_blinking_label_under_the_notch_is_found(tmp_path, frames):
     """
     [finding] = audit_source(tmp_path, source, ["iphone-x"]).as_json()["findings"]
     assert (finding["kind"], finding["target"]) == ("unsafe_area", "Insert coin")
+
+
+def test_the_screens_of_a_recording_that_can_no_longer_be_followed_are_not_reached(tmp_path):
+    source = """
+        class Shop(Layer):
+            def on_render(self, canvas):
+                canvas.text("Goods", 100, 200)
+
+        class Play(Layer):
+            def on_render(self, canvas):
+                canvas.draw(Button("Shop", lambda: self.stack.push(Shop()), rect=(20, 80, 99, 50)))
+    """
+    path = record(tmp_path, source, lambda sim: sim.tap("Shop"))
+    write_game(tmp_path, source.replace("99, 50)", "99, 50), enabled=False"))
+    report = audit_game(None, read_recording(path), devices=["iphone"], orientations=["portrait"])
+    assert not report.passed and "Not checked on iPhone: Shop." in headline(report)
+    assert "which is disabled" in as_text(report)
+
+
+def test_an_audit_that_saw_no_screen_does_not_pass(tmp_path):
+    game = write_game(tmp_path, "class Play(Layer):\n    def on_update(self):\n        self.stack -= self")
+    report = audit_game(game, devices=["iphone"], orientations=["portrait"], frames=30)
+    assert not report.passed and "Nothing was checked" in headline(report)
