@@ -17,10 +17,12 @@ from simulator.device.events import HardwareEvent
 from simulator.device.service import LABEL_KINDS, Effect, Label, in_words, title_of
 from simulator.device.services.table import effect_types, streamed_handlers
 from simulator.tools.trace.console import MAX_DETAIL, Console
+from simulator.tools.trace.page import without_folders
 from simulator.tools.trace.rows import Rows
 
 _GESTURE_FIELDS = ("direction", "name", "score", "phase", "scale", "degrees")
 _NOT_EVENTS = {"on_add", "on_remove", "on_update", "on_render", "on_transition"}
+_MAY_NAME_FILES = ("problem", "warning", "print")  # kinds of row
 
 MAX_LAYERS = 32  # from the top; only a game that has gone wrong has more
 
@@ -83,6 +85,8 @@ class EventLog:
                     continue
                 self._streamed[handler] = signature
             route = self.routes.setdefault(("" if results else entry.remark, results), len(self.routes))
+            if kind in _MAY_NAME_FILES:
+                detail = without_folders(detail, self._device.app.folder)
             detail = detail if len(detail) <= MAX_DETAIL else f"{detail[:MAX_DETAIL]}…"
             self.rows.add(self._device.frame, kind, title, detail, route)
         self._entries.clear()

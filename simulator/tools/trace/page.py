@@ -8,6 +8,8 @@ from __future__ import annotations
 import base64
 import html
 import json
+import os
+import re
 import traceback
 import zlib
 from importlib.resources import files
@@ -24,6 +26,7 @@ from simulator.tools.trace.rows import to_json
 
 _MARK = b'<meta name="generator" content="pocketsim-trace '
 _END = b'<template id="end"></template>\n</body>\n</html>\n'  # by which the page knows that it is whole
+_PATH_START = r"(?<![\w.-])"  # so that /root/ is not found in /opt/root/
 
 MAX_LENGTH = 20_000
 MAX_OUTLINES = 40
@@ -92,6 +95,15 @@ def departure_problem(frame: int) -> Problem:
 def failure_problem(frame: int, message: str, calls: Calls) -> Problem:
     """A test's own message, which ends with what failed, and its line."""
     return _problem("failure", frame, "The test failed", message) | _place(calls)
+
+
+def without_folders(text: str, game_folder: Path) -> str:
+    """A trace gets passed on, so its text names the game's files from their folder, and others from `~`."""
+    home = os.path.expanduser("~")
+    for folder, short in ((str(game_folder), ""), (home, "~/")):
+        if os.path.basename(folder):  # not the root, with which every path begins
+            text = re.sub(_PATH_START + re.escape(folder + os.sep), short, text)
+    return text
 
 
 def _place(calls: Calls) -> Problem:

@@ -34,6 +34,7 @@ from simulator.tools.trace.page import (
     divergence_problem,
     exception_problem,
     failure_problem,
+    without_folders,
     write_page,
 )
 from simulator.tools.trace.rows import Rows, to_json
@@ -133,7 +134,7 @@ class _Tracer(RunObserver):
             "checked": playback.checked,
             "budget": device.textures.budget,
             "fingerRadius": RADIUS,
-            "problems": self._problems(),
+            "problems": list(map(self._without_folders, self._problems())),
             "endsAsTested": self._tested_device() is not None,
             "routes": list(self._log.routes),
         }
@@ -162,6 +163,11 @@ class _Tracer(RunObserver):
         raised = type(self._failure.error).__name__ if self._failure else ""
         is_replayed = any(frame == last and type(error).__name__ == raised for frame, error in summary.exceptions)
         return replayed + self._test_problems(is_replayed=is_replayed)
+
+    def _without_folders(self, problem: Problem) -> Problem:
+        folder = self._device.app.folder
+        texts = {key: without_folders(value, folder) for key, value in problem.items() if isinstance(value, str)}
+        return problem | texts
 
     def _test_problems(self, *, is_replayed: bool) -> list[Problem]:
         """The test's failure, after the game's exception behind it, unless the replay has raised that too."""

@@ -116,3 +116,15 @@ def test_it_needs_neither_numba_nor_pyglet(tmp_path):
         "assert not {'numba', 'pyglet'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, VERSION_1, tmp_path / "a.html"], check=True, timeout=120)
+
+
+def test_it_does_not_give_away_the_folders_of_the_computer(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    folder = tmp_path / "unannounced"
+    path = record(folder)
+    write_game(folder, COUNTER.replace("self.clicks += 1", f"print({str(tmp_path / 'notes')!r}); Sprite('missing')"))
+    write_trace(path, tmp_path / "a.html")
+    shown = str([data_of(tmp_path / "a.html", name) for name in ("metadata", "events")])
+    assert 'File "game.py", line' in shown and "~/notes" in shown
+    assert tmp_path.name not in shown
