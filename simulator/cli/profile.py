@@ -33,19 +33,24 @@ def profile(
     start: Annotated[
         str | None, typer.Option(metavar="LAYER", help="Without a recording: begin at this layer.")
     ] = None,
+    now: options.Now = None,
+    language: options.Language = None,
     storage: options.Storage = None,
     game: options.MovedGame = None,
 ) -> None:
     """Say where a game's time goes: by layer, function and line, and in its slowest frames."""
+    from simulator.device.launch_options import given_settings
     from simulator.session.error_report import for_terminal
     from simulator.tools.profiler import report
     from simulator.tools.profiler.run import profile_game, profile_recording
 
     is_recording = Path(source).suffix.lower() == ".jsonl"
     choices = {"device": device, "seed": seed, "start": start, "storage": options.stored_values(storage)}
+    for name, value in {**choices, "now": now, "language": language}.items():
+        if is_recording and value is not None:
+            raise UsageError(f"--{name} cannot be used with a recording, which says where and how it begins.")
     given = {name: value for name, value in choices.items() if value is not None}
-    if is_recording and given:
-        raise UsageError(f"--{next(iter(given))} cannot be used with a recording, which says where and how it begins.")
+    given["settings"] = given_settings(now=now, language=language)
     if game and not is_recording:
         raise UsageError(f"--game goes with a recording, and {source} is not one: its name does not end in .jsonl.")
     with progress_bar("Profiling") as progress:

@@ -1,1 +1,1 @@
-"""What stands on recordings: the pytest plugin's workings, test generation, the trace and the monkey."""
+"""The pytest plugin's workings, and the monkey as tests import it."""

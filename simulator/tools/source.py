@@ -56,9 +56,18 @@ def path_for_test(recording: Path) -> Path:
 
 
 def source_of_test(
-    path: Path, about: str, header: Header, lines: Sequence[Line], *, orientations: Sequence[str]
+    path: Path,
+    about: str,
+    header: Header,
+    lines: Sequence[Line],
+    *,
+    orientations: Sequence[str],
+    is_translated: bool = False,
 ) -> str:
-    """The text of the test at `path`. `orientations` are those that the game allows."""
+    """The text of the test at `path`. `orientations` are those that the game allows.
+
+    The texts of a game that `is_translated` hold for one language, which keeps the test out of that matrix.
+    """
     name = re.sub(r"\W+", "_", path.stem.removeprefix("test_"), flags=re.ASCII).strip("_").lower() or "play"
     # Coordinates hold for one screen, so they keep the test out of the matrices.
     placed = any(map(_is_tied_to_the_screen, lines))
@@ -71,7 +80,7 @@ def source_of_test(
         "storage": header.storage or None,
     }
     for key, value in header.settings.items():
-        if value != launch_settings()[key].default:
+        if value != launch_settings()[key].default or (key == "language" and is_translated):
             options[key] = value
     uses_pytest = any(isinstance(line, Code) and line.uses_pytest for line in lines)
     constants = ["", "import pytest"] if uses_pytest else []

@@ -34,9 +34,7 @@ class Action:
     target: str | None = None  # the control, text or sprite under its first finger
     may_carry: bool = False  # whether a drag may be taking that somewhere
     is_typing: bool = False
-    gestures: list[tuple[str, Any]] = field(
-        default_factory=list
-    )  # the gesture handlers that it reached, and their events
+    gestures: list[tuple[str, Any]] = field(default_factory=list)  # each handler that it reached, with its event
     snapshots: list[Snapshot] = field(default_factory=list)  # up to the next action
     routes: list[Step] = field(default_factory=list)  # for the requests that are made before the next action
 

@@ -76,7 +76,14 @@ def generate_test(
         allowed = playback.session.device.game.orientations if playback.session.device.game else ()
         header = replace(header, game=file.reference)
         about = f"Plays {file.name} as recorded in {Path(recording).name}."
-        source = source_of_test(path, about, header, shortener.best.lines, orientations=allowed)
+        source = source_of_test(
+            path,
+            about,
+            header,
+            shortener.best.lines,
+            orientations=allowed,
+            is_translated=playback.session.device.language.is_used,
+        )
         if not _passes(source, path, analysis):
             raise CodegenError(
                 f"The test made from {recording} did not play out as the recording does. {_NONDETERMINISTIC}"

@@ -124,3 +124,9 @@ def test_options_that_do_not_go_together_are_refused(tmp_path):
         profile(tmp_path / "run.jsonl", "--seed", 0)
     with pytest.raises(PocketsimError, match="--game goes with a recording"):
         profile("gems", "--game", "gems")
+
+
+def test_a_game_is_profiled_at_a_time_and_in_a_language(tmp_path):
+    check = "assert (self.device.now.year, self.device.language) == (2031, 'ja')"
+    game = write_game(tmp_path, COUNTER.replace("self.frames += 1", check))
+    assert report_of(game, "--frames", 1, "--now", "2031-06-01", "--language", "ja")["error"] is None

@@ -476,3 +476,11 @@ class Card(Control):
     project.start(source).drag((40, 400), (200, 100))
     assert project.generate()[0].startswith('sim.drag("ace", (')
     assert project.run().texts == ["Played True"]
+
+
+@pytest.mark.parametrize(("said", "is_pinned"), [("self.device.language", True), ("'Hello'", False)])
+def test_a_translated_games_test_keeps_its_language_in_a_matrix(project, said, is_pinned):
+    project.start(f"{SAYS}\n    def on_shake(self):\n        self.said = {said}\n")
+    project.sim.shake()
+    project.generate()
+    assert ('language="en-US"' in project.source) == is_pinned
