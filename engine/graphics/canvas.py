@@ -128,7 +128,7 @@ class Canvas:
         """Draw a filled rectangle, or with `outline` a border that thick inside it. `radius` rounds the corners."""
         x, y, width, height = rect if type(rect) is tuple and len(rect) == 4 else as_rect(rect)
         if type(color) is Gradient:
-            self._gradient(describe_rect, (width, height, radius, outline), (x, y), color, alpha)
+            draw_gradient(self.painter, describe_rect, (width, height, radius, outline), (x, y), color, alpha)
         else:
             self.painter.add(describe_rect, (color, alpha, width, height, radius, outline), x, y)
 
@@ -138,12 +138,9 @@ class Canvas:
         """Draw a disc, or with `outline` a ring that thick inside it."""
         x, y = xy(center)
         if type(color) is Gradient:
-            self._gradient(describe_circle, (radius, outline), (x, y), color, alpha)
+            draw_gradient(self.painter, describe_circle, (radius, outline), (x, y), color, alpha)
         else:
             self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
-
-    def _gradient(self, *arguments: Any) -> None:
-        draw_gradient(self.painter, *arguments)
 
     def arc(
         self,
@@ -245,11 +242,14 @@ class Canvas:
             anchor = xy(anchor)
         if font is not None and type(font) is not str:
             font = font_names(font)
+        text = str(value)
         effects = None
         if outline or shadow is not None or reveal is not None:
+            if isinstance(reveal, (int, float)) and reveal >= 0:
+                reveal = int(min(reveal, len(text)))  # so that the text is packed again only when more of it shows
             effects = outline, outline_color, shadow, reveal
         style = size, bold, align, valign, anchor, box, smooth, markup
-        self.painter.add(describe_text, (str(value), font, color, alpha, effects, style), x, y)
+        self.painter.add(describe_text, (text, font, color, alpha, effects, style), x, y)
 
     def measure(
         self,
@@ -276,7 +276,8 @@ class Canvas:
             clip = None
         if clip is None:
             require_finite("a clip", **rect._asdict())
-            x, y, width, height = rect = Rect(*map(float, rect))
+            rect = Rect(*map(float, rect))
+            x, y, width, height = rect
             inner = matrix.bounds(painter.matrix, (x, y, max(width, 0), max(height, 0)))
             area = painter.visible.intersection(inner)
             clip = area.x, area.y, area.right, area.bottom

@@ -19,13 +19,14 @@ from engine.text.font_list import FontNames
 from engine.text.game_fonts import find_fonts
 from engine.text.glyphs import Blank, Glyph, PageRegion
 from engine.text.layout import TextLayout, TextStyle, require_length
-from engine.text.silhouette import silhouette_of
+from engine.text.silhouette import merged_silhouettes, silhouette_of
 
 MAX_OUTLINE = 64  # units
 
 Shadow = float | tuple[float, float] | tuple[float, float, Color] | None
 """An offset both across and down, or `(dx, dy)`, or `(dx, dy, color)`."""
 
+_KEPT_SILHOUETTES = 4  # for one text: enough for its outline and shadow, both opaque and translucent
 _NUMBERS = (int, float, Real)  # the first two are far quicker to test for
 _pages: WeakKeyDictionary[BitmapFont, tuple[Frame, ...]] = WeakKeyDictionary()
 
@@ -46,6 +47,7 @@ class _SetText(NamedTuple):
     has_colors: bool  # some glyph may not be drawn in the text's colour
     glyphs: list[Glyph]
     pieces: list[Piece]
+    silhouettes: dict[tuple[Any, ...], list[Piece]]  # the latest from `_silhouettes`, by its arguments
 
 
 def describe_text(
@@ -112,7 +114,7 @@ def _set(look: Look) -> _SetText:
     if layout.missing and not glyphs:  # a font's box for these may be blank, and the audit must still see the text
         pieces = [(look.box, Blank())]
     has_colors = layout.style.markup or layout.font.is_colored or bool(layout.other_fonts)
-    return _SetText(look, has_colors, glyphs, pieces)
+    return _SetText(look, has_colors, glyphs, pieces, silhouettes={})
 
 
 def _piece(glyph: Glyph) -> Piece:
@@ -163,14 +165,18 @@ def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects)
     letters = [glyph for glyph, _ in shown if not isinstance(glyph.source, Frame)]
     if shadow:
         details = details._replace(shadow=shadow)
-        for glyph in letters:
-            box, image = silhouette_of(glyph, outline, look.smooth)
-            pieces.append((box.moved(shadow[0], shadow[1]), image))
-        colors += [rgba(shadow[2], alpha)] * len(letters)
+        tint = rgba(shadow[2], alpha)
+        is_merged = outline > 0 and tint[3] < 255
+        for (x, y, width, height), image in _silhouettes(text, letters, outline, merged=is_merged, hollow=False):
+            pieces.append(((x + shadow[0], y + shadow[1], width, height), image))
+            colors.append(tint)
     if outline:
         details = details._replace(outline=(outline, rgba(effects.outline_color)))
-        pieces += [silhouette_of(glyph, outline, look.smooth, hollow=base[3] < 255) for glyph in letters]
-        colors += [rgba(effects.outline_color, alpha)] * len(letters)
+        tint = rgba(effects.outline_color, alpha)
+        is_hollow = base[3] < 255
+        borders = _silhouettes(text, letters, outline, merged=is_hollow or tint[3] < 255, hollow=is_hollow)
+        pieces += borders
+        colors += [tint] * len(borders)
     for glyph, (area, source) in shown:
         own = layout.span_at(glyph.offset).color if details.styles else None
         tint = base if own is None else rgba(own, alpha)
@@ -182,6 +188,17 @@ def _decorated(text: _SetText, color: Color, alpha: float, effects: TextEffects)
         pieces.append((area, painted))
         colors.append(tint)
     return Description(look._replace(details=details), pieces, base, colors=colors)
+
+
+def _silhouettes(text: _SetText, letters: list[Glyph], thickness: float, *, merged: bool, hollow: bool) -> list[Piece]:
+    """The letters that show, grown by `thickness`. They are kept, since a text that fades asks in every frame."""
+    key = len(letters), thickness, merged, hollow
+    if key not in text.silhouettes:
+        if len(text.silhouettes) >= _KEPT_SILHOUETTES:
+            text.silhouettes.clear()
+        separate = [silhouette_of(glyph, thickness, text.look.smooth) for glyph in letters]
+        text.silhouettes[key] = list(merged_silhouettes(separate, hollow=hollow) if merged else separate)
+    return text.silhouettes[key]
 
 
 def _checked_reveal(reveal: Any) -> int:

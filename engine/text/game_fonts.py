@@ -6,11 +6,12 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from functools import cache
+from numbers import Real
 
 from engine.assets.images.image import Frame
 from engine.assets.library import AssetLibrary
 from engine.assets.unsupported import unsupported_kind
-from engine.errors import PocketsimWarning, UsageError, plural
+from engine.errors import InvalidValueError, PocketsimWarning, UsageError, plural
 from engine.geometry.vectors import Vec
 from engine.host import context
 from engine.text.font_list import FontList, FontNames, font_names
@@ -50,6 +51,8 @@ class GameFonts:
 
     def measure(self, text: str, size: float | None, bold: bool, width: float | None, markup: bool) -> Vec:
         """The width and height of `text`, wrapped at `width` if that is given. They are the same on every screen."""
+        if width is not None and not isinstance(width, (int, float, Real)):
+            raise InvalidValueError(f"The width to wrap at is {width!r}. It takes a number, or None for no wrapping.")
         style = TextStyle(size, bold, box=None if width is None else (width, 0), markup=markup)
         if not isinstance(size, (int, float, type(None))) or (markup and "[img" in text):
             return TextLayout(text, self, style).size

@@ -46,8 +46,8 @@ def describe_rect(
         return Description(Look("shape", "rect"), [])
     if 2 * outline >= min(width, height):
         outline = 0
-    radius = min(radius, width / 2, height / 2)
-    look = Look("shape", "rect", (0, 0, width, height), Outline(max(radius, 0), outline))
+    radius = max(min(radius, width / 2, height / 2), 0)
+    look = Look("shape", "rect", (0, 0, width, height), Outline(radius, outline))
     if not (radius or outline):
         return Description(look, [(look.box, None)], paint)
     scale = painter.scale * painter.detail

@@ -533,8 +533,12 @@ def frame_of(sprite: Sprite) -> Frame:
 
 def images_named(library: AssetLibrary, name: ImageSource | Sprite) -> list[Image]:
     """The textures that `unload(name)` means."""
-    if isinstance(name, (Sprite, Frame, Image)):
-        return [frame_of(name).image if isinstance(name, Sprite) else name.image if isinstance(name, Frame) else name]
+    if isinstance(name, Sprite):
+        return [frame_of(name).image]
+    if isinstance(name, Frame):
+        return [name.image]
+    if isinstance(name, Image):
+        return [name]
     if isinstance(font := library.font(str(name)), BitmapFont):
         return list(font.pages)
     return [library.frame(str(name), premultiplied).image for premultiplied in (False, True)]

@@ -167,3 +167,12 @@ def test_a_sprite_s_own_draw_is_called_once_however_it_is_drawn(tmp_path):
 
     sim = drawing(draw)
     assert (sim.texts, len(sim.find_all("boss"))) == (["hp"] * 3, 4)
+
+
+def test_a_negative_corner_radius_is_no_radius():
+    assert lit(lambda canvas: canvas.rect((10, 10, 20, 20), radius=-4)) == (10, 10, 30, 30)
+
+
+def test_measuring_at_a_width_that_is_no_number_is_named():
+    with pytest.raises(PocketsimError, match="width to wrap at is '5'"):
+        drawing(lambda canvas: canvas.measure("Go on", width="5"))

@@ -143,3 +143,43 @@ def test_a_change_of_colour_alpha_or_reveal_keeps_the_layout():
             sim.step()
             layouts.append(sim.find_all(sim.texts[0])[0].look.layout)
     assert len(set(map(id, layouts))) == 1
+
+
+@pytest.mark.parametrize("device", ["iphone", "iphone-15"])
+@pytest.mark.parametrize("options", [{"outline_color": "#ff000080"}, {"shadow": (0, 150, "#ff000080")}], ids=str)
+def test_a_translucent_outline_or_shadow_is_even_where_those_of_letters_overlap(bar, device, options):
+    opaque = {name: value[:7] if isinstance(value, str) else (0, 150, "red") for name, value in options.items()}
+    solid, faint = (
+        text_of("aaaa", outline=15, device=device, **bar, **each).screenshot() for each in (opaque, options)
+    )
+    covered = (solid == RED).all(axis=2)
+    red_levels = faint[..., 0][faint[..., 1] == 0]
+    assert covered.any() and red_levels.max() == 128
+    assert np.mean(faint[covered][:, 0] == 128) > 0.999
+
+
+def test_no_outline_shows_through_a_neighbouring_translucent_letter(bar):
+    pixels = text_of("aa", outline=30, outline_color="red", color="blue", alpha=0.5, **bar).screenshot()
+    assert {tuple(pixel) for pixel in pixels[60, :125].tolist()} == {(128, 0, 0), (0, 0, 128)}
+
+
+def test_a_bitmap_font_s_translucent_outline_is_even(fonts):
+    options = {"font": "blocks", "size": 16, "smooth": False, "outline": 4, "outline_color": "#ff000080"}
+    pixels = text_of("a a\nb b", 21, 21, assets=fonts, **options).screenshot()
+    assert {tuple(pixel) for pixel in pixels.reshape(-1, 3).tolist()} == {(0, 0, 0), (128, 0, 0), WHITE}
+
+
+def test_a_very_large_translucent_text_keeps_its_outline(bar):
+    pixels = text_of("a\n" * 200, outline=4, outline_color="red", color="blue", alpha=0.5, **bar).screenshot()
+    assert (pixels[60, 18].tolist(), pixels[60, 30].tolist()) == ([128, 0, 0], [0, 0, 128])
+
+
+def test_a_text_is_packed_again_only_when_more_of_it_is_revealed():
+    def render(layer, canvas):
+        canvas.text("Go", reveal=layer.device.frame / 3)
+        sizes.append(len(canvas.painter.cache))
+
+    sizes = []
+    with Simulator(Game(spy(render=render))) as sim:
+        sim.step(30)
+    assert len(set(sizes[6:])) == 1
