@@ -55,7 +55,8 @@ class Launch(Protocol):
     library: AssetLibrary
     seed: int
     serials: Iterator[int]
-    overshooting: set[tuple[int, str]]  # the target's id and the name of each value that a tween has left past its ends
+    # Each value that a tween has left past its ends, as its target's id and its name, and the layer that it goes with.
+    overshooting: dict[tuple[int, str], LayerInfo | None]
     overshot_at: float  # the frame in which such a value last came back
 
     @property

@@ -7,6 +7,7 @@ The launch therefore notes when its tweens overshoot, and only then is a number 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
@@ -27,3 +28,16 @@ def limited(value: Any, low: float = 0, high: float = math.inf) -> Any:
     if launch and (launch.overshooting or launch.host.frame - launch.overshot_at <= _GRACE_FRAMES):
         return nearest
     return value
+
+
+def end(launch: context.Launch, values: Iterable[tuple[int, str]]) -> None:
+    """Note that these values, each a target's id and a name, are no longer past their ends."""
+    for value in values:
+        if value in launch.overshooting:
+            del launch.overshooting[value]
+            launch.overshot_at = launch.host.frame
+
+
+def forget_layer(launch: context.Launch, layer: context.LayerInfo) -> None:
+    """A layer has left, and the values that its tweens left past their ends have gone with it."""
+    end(launch, [value for value, owner in launch.overshooting.items() if owner is layer])

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import reprlib
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from engine.errors import UsageError
 from engine.frame.color import rgba
 from engine.geometry.vectors import Rect, Vec, xy
 
@@ -118,14 +120,12 @@ class TweenTrack:
     def __init__(self, target: object, name: str, end: Any, yoyo: bool) -> None:
         self.target = target
         self.name = name
-        self.end = end
         self.yoyo = yoyo
-        self.start = getattr(target, name)
-        if name == "rect" and isinstance(self.start, (tuple, list)) and len(self.start) == 4:
-            self.start = Rect(*self.start)  # whose sides stop at 0
+        self.start = _starting_value(target, name)
+        self.is_color = _are_colors(name, self.start, end)
+        self.end = end if self.is_color else _in_form_of(self.start, end)
         self.rest = self.start  # where a yoyo comes back to
         self.shown = self.start  # where a yoyo last left it
-        self.is_color = _are_colors(name, self.start, end)
         self.limit = CHANNEL if self.is_color else limit_of(target, name)
         is_xy = name == "position" and hasattr(type(target), name) and hasattr(target, "x") and hasattr(target, "y")
         self.parts = ["x", "y"] if is_xy else [name]  # the values that no later tween has taken over
@@ -138,7 +138,13 @@ class TweenTrack:
         elif self.is_color:
             value = _between(*_channels(self.start, self.end), fraction, self.limit)
         else:
-            value = _between(self.start, self.end, fraction, self.limit)
+            try:
+                value = _between(self.start, self.end, fraction, self.limit)
+            except (TypeError, ValueError):
+                raise UsageError(
+                    f"The {self.name} of {self.target!r} cannot be tweened from {reprlib.repr(self.start)} to "
+                    f"{reprlib.repr(self.end)}. Both must be numbers, points, colours or arrays of one shape."
+                ) from None
         if self.whole:
             setattr(self.target, self.name, value)
         else:
@@ -161,6 +167,29 @@ class TweenTrack:
 
     def _part(self, value: Any, part: str) -> Any:
         return value if part == self.name else xy(value)["xy".index(part)]
+
+
+def _starting_value(target: object, name: str) -> Any:
+    value = getattr(target, name)
+    if isinstance(value, np.ndarray):
+        # A copy, since a batch fills the same array again. Unsigned numbers would wrap around on their way down.
+        return value.astype(float) if value.dtype.kind in "ub" else value.copy()
+    if name == "rect" and isinstance(value, (tuple, list)) and len(value) == 4:
+        return Rect(*value)  # whose sides stop at 0
+    return value
+
+
+def _in_form_of(start: Any, end: Any) -> Any:
+    """`end` as the same kind of value as `start`, where they are arrays or points that are written differently."""
+    if isinstance(start, np.ndarray):
+        return np.array(end) if isinstance(end, (tuple, list)) else end
+    if not isinstance(start, (tuple, list)) or isinstance(end, (tuple, list)):
+        return end
+    if isinstance(end, np.ndarray) and end.ndim:
+        return tuple(end.tolist())
+    if len(start) == 2 and hasattr(end, "x") and hasattr(end, "y"):  # a touch or a sprite
+        return Vec(end.x, end.y)
+    return end
 
 
 def _are_colors(name: str, start: Any, end: Any) -> bool:

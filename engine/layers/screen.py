@@ -50,7 +50,7 @@ class Screen(Layer):
         stack = self.stack
         state = self._pocketsim
         state.answer(result)
-        if _seconds(self, "transition_off") == 0:
+        if _seconds(self, "transition_off") == 0 or not state.on_stack:
             stack -= self
         elif state.runtime:
             state.exiting = True
@@ -101,7 +101,8 @@ def advance_transitions(screens: Sequence[LayerState]) -> None:
                 position = 1.0
             state.transition = position
         if state.exiting and state.transition == 0:
-            state.layer.stack.__isub__(state.layer)
+            stack = state.layer.stack
+            stack -= state.layer
 
 
 def _seconds(screen: Layer, name: str) -> float:

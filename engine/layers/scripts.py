@@ -23,7 +23,13 @@ _NO_ASYNCIO = (
     "until(condition), a Tween, a Script, self.stack.ask(layer) and self.device.fetch(url)."
 )
 
+MAX_AWAITS_WHEN_CANCELLED = 100
+
 _running: ContextVar[_ScriptRun | None] = ContextVar("script", default=None)
+
+
+class _Cancelled(BaseException):
+    """Raised at the `await` of a script that is cancelled."""
 
 
 class Script(Task):
@@ -53,13 +59,13 @@ class Script(Task):
             self._resume()
 
     def cancel(self) -> None:
-        """Stop it at its `await`, and run its `finally` blocks."""
+        """Stop it at its `await`, and run its `finally` blocks, each as far as an `await` of its own."""
         if self.done:
             return
         self.done = True
         if not self._is_running:
             with self._as_running():
-                self._coroutine.close()
+                self._unwind()
 
     def advance(self) -> None:
         """Run one frame. The engine calls this."""
@@ -81,7 +87,7 @@ class Script(Task):
         with self._as_running() as run:
             try:
                 awaited = self._coroutine.send(None)
-                while not isinstance(getattr(awaited, "done", None), bool):
+                while not _is_ours(awaited):
                     awaited = self._coroutine.throw(UsageError(_NO_ASYNCIO))
             except StopIteration as end:
                 self.result = end.value
@@ -95,10 +101,22 @@ class Script(Task):
             else:
                 self._awaited = awaited
                 if self.done:  # it cancelled itself
-                    self._coroutine.close()
+                    self._unwind()
                 elif isinstance(awaited, Task):
                     self._wait_for(awaited)
             run.check_awaited()
+
+    def _unwind(self) -> None:
+        """End the coroutine. Its own `close` would raise a RuntimeError if a `finally` block awaited."""
+        for _ in range(MAX_AWAITS_WHEN_CANCELLED):
+            try:
+                self._coroutine.throw(_Cancelled())
+            except (_Cancelled, StopIteration):
+                return
+        raise UsageError(
+            f"{self._coroutine.__qualname__} goes on after it is cancelled, since it catches every exception. "
+            "Write `except Exception:` in place of a bare `except:`."
+        )
 
     @contextmanager
     def _as_running(self) -> Iterator[_ScriptRun]:
@@ -212,6 +230,11 @@ def _current_run(call: str) -> _ScriptRun:
             f"Put async before this function's def, and write: await {call}"
         )
     return run
+
+
+def _is_ours(awaited: object) -> bool:
+    """Whether the engine made it. A `Waiting` is known by its class, since reading its `done` runs the game's code."""
+    return isinstance(awaited, Waiting) or isinstance(getattr(awaited, "done", None), bool)
 
 
 def _trim_asyncio(error: BaseException) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from engine.errors import UsageError
 from engine.events import ALL, TOUCH, Event
+from engine.host import overshoot
 from engine.input.gestures import GESTURE_HANDLERS, GestureTracker
 from engine.input.sensors import HANDLER_HARDWARE
 from engine.layers.handlers import bound_handlers
@@ -76,7 +77,9 @@ def _remove(runtime: LayerRuntime, touches: TouchRouter, state: LayerState) -> N
         for task in state.tasks:
             task.cancel()
         state.tasks = []
+        overshoot.forget_layer(runtime, state)
         state.controls = []
+        state.drags = []
         state.gestures = None
         state.input = None
         runtime.unload(state)

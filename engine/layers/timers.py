@@ -20,7 +20,7 @@ MAX_CALLS_IN_A_FRAME = 1000
 class Task:
     """Something that a layer advances once in each of its updates. `subject` is what it acts on."""
 
-    _waiters: tuple[Task, ...] = ()  # the scripts that await it
+    _waiters: list[Task] | None = None  # its layer's scripts that await it
 
     def __init__(self, layer: Layer | None, subject: object) -> None:
         self.done = False
@@ -46,7 +46,10 @@ class Task:
         return self._serial
 
     def _wait_for(self, task: Task) -> None:
-        task._waiters += (self,)
+        """Go on as soon as `task` ends. One of another layer's is looked at in this layer's next update."""
+        if task._state is self._state:
+            task._waiters = task._waiters or []
+            task._waiters.append(self)
 
     def _owner(self, layer: Layer | None, subject: object) -> LayerState:
         if layer is not None:
@@ -96,8 +99,8 @@ def run_tasks(state: LayerState) -> None:
 
 def _wake_waiters(task: object, state: LayerState) -> None:
     """Go on with the layer's scripts that await a finished task, so that no frame is lost between their steps."""
-    for waiter in getattr(task, "_waiters", ()):
-        if waiter in state.tasks and not (waiter.done or state.removing):
+    for waiter in getattr(task, "_waiters", None) or ():
+        if not (waiter.done or state.removing):
             waiter.advance()
             if waiter.done:
                 _wake_waiters(waiter, state)
@@ -113,7 +116,11 @@ def checked_action(action: Any, user: str) -> Callable[[], object]:
 def frames_in(seconds: float) -> float:
     """A checked length of time, in frames."""
     seconds = overshoot.limited(seconds)
-    if seconds is None or isinstance(seconds, str) or callable(seconds) or not 0 <= seconds < math.inf:
+    try:
+        is_valid = bool(0 <= seconds < math.inf)
+    except (TypeError, ValueError):
+        is_valid = False
+    if not is_valid:
         raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return seconds * FRAME_RATE
 

@@ -8,11 +8,13 @@ from numbers import Integral
 from typing import Any
 
 from engine.errors import InvalidValueError, UsageError, choose, did_you_mean
-from engine.host import context
+from engine.graphics.sprites.group import Group
+from engine.graphics.sprites.sprite import Sprite
+from engine.host import context, overshoot
 from engine.host.actions import call_action
 from engine.layers.interpolation import EASINGS, Easing, TweenTrack
 from engine.layers.layer import Layer
-from engine.layers.state import as_runtime
+from engine.layers.state import LayerState, as_runtime, state_of
 from engine.layers.timers import SLACK, Task, checked_action, frames_in
 
 
@@ -25,7 +27,7 @@ class Tween(Task):
     """
 
     finished: bool  # it ran to its end, and was neither cancelled nor taken over
-    sequence: list[Tween]  # the steps that are not done, shared by all of them
+    _sequence: dict[Tween, None]  # the steps that are not done, in order and shared by all of them
 
     def __init__(
         self,
@@ -43,8 +45,7 @@ class Tween(Task):
         **values: Any,
     ) -> None:
         for name in values:
-            if not hasattr(target, name):
-                raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
+            _require_settable(target, name)
         if not isinstance(repeat, (int, Integral)) or repeat < 0:
             raise InvalidValueError(f"repeat is {repeat!r}. It takes how many more times to play, or True for ever.")
         if after is not None and not isinstance(after, Tween):
@@ -58,15 +59,13 @@ class Tween(Task):
         self._ease = ease if callable(ease) else EASINGS[choose("ease", ease, EASINGS)]
         self._then = None if then is None else checked_action(then, "A Tween's then")
         self._tracks: list[TweenTrack] | None = None
-        self._owners: dict[tuple[int, str], TweenTrack] | None = (
-            None  # the launch's table, once it has claimed its values
-        )
+        self._owners: dict[tuple[int, str], TweenTrack] | None = None  # the launch's, once it has claimed its values
         self._after = after
         self._is_overshooting = False
-        self.sequence = after.sequence if after else []
+        self._sequence = after._sequence if after else {}  # noqa: SLF001
         self.finished = False
         super().__init__(layer, target)
-        self.sequence[:] = [*(step for step in self.sequence if not step.done), self]
+        self._sequence[self] = None
         if after is None or after.finished:
             self._start_clock()
 
@@ -77,8 +76,8 @@ class Tween(Task):
     def cancel(self) -> None:
         """Stop where it is, without calling `then`."""
         self._release()
-        steps = list(self.sequence)
-        self.sequence[:] = []
+        steps = list(self._sequence)
+        self._sequence.clear()
         for step in steps:
             step.cancel()
 
@@ -122,17 +121,22 @@ class Tween(Task):
         return self.finished
 
     def _note_overshoot(self, is_overshooting: bool) -> None:
-        """Tell the launch. A value that is left past its ends stays noted until a later tween brings it back."""
+        """Tell the launch. A value left past its ends stays noted until it is tweened back, or its layer leaves."""
         self._is_overshooting = is_overshooting
         runtime = self._state.runtime
         if runtime is None or not (is_overshooting or runtime.overshooting):
             return
         values = {(id(self._target), track.name) for track in self._tracks or () if track.parts}
         if is_overshooting:
-            runtime.overshooting |= values
-        elif not values.isdisjoint(runtime.overshooting):
-            runtime.overshooting -= values
-            runtime.overshot_at = runtime.host.frame
+            runtime.overshooting.update(dict.fromkeys(values, self._layer_of_target()))
+        else:
+            overshoot.end(runtime, values)
+
+    def _layer_of_target(self) -> LayerState | None:
+        """The layer that the target leaves with, or None if the game may go on using it."""
+        if isinstance(self._target, Layer):
+            return state_of(self._target)
+        return self._state if isinstance(self._target, (Sprite, Group)) else None
 
     def _start_clock(self) -> None:
         self._after = None
@@ -166,9 +170,21 @@ class Tween(Task):
 
     def _release(self) -> None:
         self.done = True
+        self._sequence.pop(self, None)
         if self._owners is not None and self._tracks:
             for track in self._tracks:
                 for part in track.parts:
                     del self._owners[id(self._target), part]
                 track.parts = []
                 track.whole = False
+
+
+def _require_settable(target: object, name: str) -> None:
+    if not hasattr(target, name):
+        raise UsageError(f"{target!r} has no {name} to tween.{did_you_mean(name, dir(target))}")
+    member = getattr(type(target), name, None)
+    if isinstance(member, property) and member.fset is None:
+        raise UsageError(
+            f"The {name} of {target!r} cannot be set, so it cannot be tweened. "
+            "Tween what it is worked out from, such as scale or position."
+        )

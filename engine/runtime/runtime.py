@@ -63,7 +63,7 @@ class Runtime:
         self.canvas = Canvas(self.painter)
         self.tweens: dict[tuple[int, str], TweenTrack] = {}  # what moves each value of each target
         self.drawn_last: list[tuple[LayerState, Callable[[Any], None]]] = []  # above every layer, in this frame
-        self.overshooting: set[tuple[int, str]] = set()
+        self.overshooting: dict[tuple[int, str], context.LayerInfo | None] = {}
         self.overshot_at = float("-inf")
         self.updated_at = host.frame  # the latest frame in which the layers' clocks ran
         self.busy = False  # while true, changes to the stack wait

@@ -118,3 +118,30 @@ def test_an_overshoot_does_not_excuse_an_impossible_value(volume):
     sim.step(9)
     with pytest.raises(InvalidValueError, match="The volume is"):
         sim.top.device.audio.volume = volume
+
+
+@pytest.mark.parametrize("target", ["layer", "sprite"])
+def test_an_overshoot_excuses_nothing_once_its_layer_has_left(target):
+    def begin(layer, _):
+        layer.scale = 1
+        Tween(layer if target == "layer" else Sprite(PICTURE), 0.25, ease="back", scale=0)
+
+    sim = play(spy(), spy(add=begin))
+    sim.step(9)
+    sim.top.device.audio.volume = -0.1
+    sim.top.stack.pop()
+    sim.step(3)
+    with pytest.raises(InvalidValueError, match="The volume is"):
+        sim.top.device.audio.volume = -0.1
+
+
+def test_a_value_that_outlives_the_tween_s_layer_may_stay_past_its_end():
+    game = spy(render=lambda layer, canvas: USES["text"](canvas, layer.value))
+    game.value = 1
+    sim = play(game, spy(add=lambda layer, _: Tween(game, 0.25, ease="back", value=0)))
+    sim.step(9)
+    sim.top.stack.pop()
+    sim.step(5)
+    game.value *= 0.9
+    sim.step()
+    assert game.value < 0

@@ -165,3 +165,17 @@ def test_a_screen_can_be_opened_again_while_it_is_leaving():
     options.stack += options
     sim.wait(2)
     assert (sim.top, options.has_focus, options.heard.count("add")) == (options, True, 2)
+
+
+def test_a_screen_that_exits_in_the_event_that_pushed_it_leaves():
+    class Dialog(Screen):
+        transition_off = 0.2
+
+    def open_and_close(layer, touch):
+        dialog = Dialog()
+        layer.stack.push(dialog)
+        dialog.exit()
+
+    sim = play(spy(click=open_and_close))
+    sim.tap(5, 5)
+    assert len(sim.layers) == 1

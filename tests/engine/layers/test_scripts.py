@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
@@ -273,3 +274,47 @@ def test_a_scripted_game_replays(tmp_path):
     sim.wait_for("Agreed")
     sim.save_recording(tmp_path / "take.jsonl")
     assert "Agreed" in Simulator.replay(tmp_path / "take.jsonl").texts
+
+
+@pytest.mark.parametrize("awaited", [lambda: wait(0.1), lambda: Tween(SimpleNamespace(x=0), 0.1, x=1)])
+def test_a_cancelled_script_stops_again_at_an_await_in_a_finally_block(awaited):
+    async def scene():
+        try:
+            await wait(9)
+        finally:
+            log.append("closing")
+            await awaited()
+            log.append("closed")
+
+    async def script():
+        try:
+            await scene()
+        except Exception:
+            log.append("failed")
+        finally:
+            log.append("ended")
+
+    log = []
+    sim = play(Layer, spy(add=lambda layer, _: script()))
+    sim.top.stack.pop()
+    sim.wait(0.2)
+    assert log == ["closing", "ended"]
+
+
+def test_a_script_that_catches_its_cancellation_for_ever_is_named():
+    async def stubborn():
+        for _ in range(101):
+            with suppress(BaseException):
+                await wait(1)
+
+    with play(spy()), pytest.raises(UsageError, match="stubborn goes on after it is cancelled"):
+        Script(stubborn()).cancel()
+
+
+def test_a_condition_is_asked_at_once_and_then_once_in_each_update():
+    async def script(layer):
+        await until(lambda: layer.log.append(layer.device.frame))
+
+    sim = running(script)
+    sim.step(3)
+    assert notes(sim) == [0, 1, 2, 3]

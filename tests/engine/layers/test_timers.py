@@ -110,3 +110,9 @@ def test_a_layer_removed_from_above_runs_no_timer_in_that_frame():
 def test_wrong_arguments_fail_on_their_own_line(start, message):
     with pytest.raises((TypeError, ValueError), match=message):
         starting(start)
+
+
+@pytest.mark.parametrize("seconds", [[1], (1, 2), object()], ids=lambda value: type(value).__name__)
+def test_what_cannot_be_compared_with_a_time_is_named(seconds):
+    with play(spy()), pytest.raises(ValueError, match="is not a length of time"):
+        Timer(seconds, list)

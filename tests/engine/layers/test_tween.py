@@ -271,3 +271,50 @@ def test_a_yoyo_comes_back_to_a_value_that_the_game_has_just_set():
     Tween(sprite, 0.15, x=120, yoyo=True)
     sim.wait(1)
     assert sprite.x == 100
+
+
+@pytest.mark.parametrize(
+    "end", [SimpleNamespace(x=60, y=30), np.array([60, 30]), [60, 30]], ids=["xy", "array", "list"]
+)
+def test_a_position_goes_to_any_kind_of_point(end):
+    sim = play(spy())
+    ship = Sprite("starter/ship")
+    Tween(ship, 0.2, position=end, ease="linear")
+    sim.step(6)
+    assert ship.position == (30, 15)
+    sim.step(6)
+    assert ship.position == (60, 30)
+
+
+def test_a_sprite_goes_to_a_touch():
+    ship = Sprite("starter/ship")
+    sim = play(spy(click=lambda layer, touch: Tween(ship, 0.2, position=touch)))
+    sim.tap(100, 200)
+    sim.wait(0.3)
+    assert ship.position == (100, 200)
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_a_batch_s_arrays_move_evenly_and_come_back(form):
+    sim = play(spy())
+    batch = engine.SpriteBatch("starter/star", 2)
+    dark = np.full((2, 4), 55, np.uint8)
+    Tween(batch, 0.2, positions=form([(60, 30), (12, 0)]), colors=dark, ease="linear", yoyo=True)
+    sim.step(6)
+    assert batch.positions == pytest.approx(np.array([(30, 15), (6, 0)]))
+    assert batch.colors == pytest.approx(np.full((2, 4), 155), abs=1)
+    sim.step(18)
+    assert not batch.positions.any() and (batch.colors == 255).all()
+
+
+@pytest.mark.parametrize(("start", "end"), [(None, 4), (1, None), (np.zeros(2), np.zeros(5))], ids=str)
+def test_values_with_nothing_between_them_are_named(start, end):
+    sim = play(spy())
+    Tween(SimpleNamespace(reach=start), 0.2, reach=end)
+    with pytest.raises(engine.UsageError, match=r"The reach of .* cannot be tweened from"):
+        sim.step()
+
+
+def test_an_attribute_that_cannot_be_set_is_refused_on_the_tween_s_line():
+    with play(spy()), pytest.raises(engine.UsageError, match=r"The width of <Sprite .*> cannot be set"):
+        Tween(Sprite("starter/ship"), 1, width=100)
