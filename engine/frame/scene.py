@@ -155,7 +155,7 @@ class SceneLayer:
     handlers: frozenset[str]  # the names of those that it has
     watches_gestures: bool
     recognizer: Any  # the `StrokeRecognizer` that it looks for shapes with, or None
-    controls: Sequence[PlacedControl]  # those that it drew last, which take fingers even while it is not drawn
+    controls: Sequence[PlacedControl]  # those that it drew last; none while a layer above keeps it from drawing
 
     @property
     def is_drawn(self) -> bool:

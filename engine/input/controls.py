@@ -1,9 +1,8 @@
-"""Routes fingers and typing to the controls that a layer drew. They get each before the layer does."""
+"""Routes fingers to the controls that a layer drew, which get each before the layer does, and defines typed text."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 from engine.frame.scene import PlacedControl, Touchable, topmost_at
 from engine.geometry.vectors import Vec
@@ -36,6 +35,14 @@ class Text(str):
 def is_same(first: Touchable, second: Touchable) -> bool:
     """Whether they are one control, which a game may make anew for each frame."""
     return first is second or first.identity() == second.identity()
+
+
+def _is_still_offered(control: Touchable, controls: Sequence[PlacedControl]) -> bool:
+    """Whether it is among `controls`, or an enabled one has been made in its place."""
+    for placed in controls:
+        if placed.control is control or (placed.control.enabled and is_same(control, placed.control)):
+            return True
+    return False
 
 
 def capture(controls: Sequence[PlacedControl], finger: int, point: Vec, points_per_unit: float) -> Capture | None:
@@ -100,7 +107,7 @@ class Capture:
 
     def end(self, controls: Sequence[PlacedControl]) -> None:
         """The finger has lifted. A control that is no longer among the layer's `controls` is cancelled."""
-        self._keep([each for each in self._candidates if any(is_same(each.control, now.control) for now in controls)])
+        self._keep([each for each in self._candidates if _is_still_offered(each.control, controls)])
         if not self._decided:
             self._begin_late()
         for placed in self._candidates:
@@ -160,61 +167,3 @@ class Capture:
             if placed in self._begun:
                 self._begun.remove(placed)
                 call_action(placed.control.on_touch_cancelled)
-
-
-class KeyboardSwitch(Protocol):
-    """What the focus asks of the on-screen keyboard."""
-
-    @property
-    def visible(self) -> bool: ...
-    def show(self) -> None: ...
-    def hide(self) -> None: ...
-
-
-class TextFocus:
-    """Which control typing goes to. The keyboard is up while there is one."""
-
-    def __init__(self, keyboard: KeyboardSwitch) -> None:
-        self._keyboard = keyboard
-        self.control: Touchable | None = None
-        self.after_caret = 0
-        """The length of a text field's value behind its caret. It is here since a field may be made in each frame."""
-        self.refused = ""
-        """The start of a character that a full text field refused, so that it refuses the rest too."""
-        self._was_drawn = False
-
-    def give(self, control: Touchable) -> None:
-        """Send typing to `control`."""
-        self.control = control
-        self.after_caret = 0
-        self.refused = ""
-        self._was_drawn = False
-        self._keyboard.show()
-
-    def clear(self) -> None:
-        """Send typing to the layers again."""
-        self.control = None
-        self._keyboard.hide()
-
-    def deliver(self, controls: Sequence[PlacedControl], text: Text) -> bool:
-        """Pass a character to the focused control. Returns False if it is not among a layer's `controls`."""
-        if control := self._find(controls):
-            call_action(control.on_text, text)
-        return control is not None
-
-    def refresh(self, controls: Iterable[PlacedControl]) -> None:
-        """After a frame: the focus ends with the keyboard, and when its control is disabled or no longer drawn."""
-        if not self._keyboard.visible:
-            self.control = None
-        elif control := self._find(controls):
-            self.control = control
-            self._was_drawn = True
-        elif self._was_drawn:
-            self.clear()
-
-    def _find(self, controls: Iterable[PlacedControl]) -> Touchable | None:
-        if self.control is None:
-            return None
-        alike = [placed.control for placed in controls if is_same(placed.control, self.control)]
-        control = next((each for each in alike if each is self.control), alike[0] if alike else None)
-        return control if control and control.enabled else None

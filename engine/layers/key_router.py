@@ -28,7 +28,7 @@ class _Press:
 
 def working_controls(state: LayerState) -> list[PlacedControl]:
     """The controls that keys may work. They stand in for a finger, so a layer that blocks touches stops them too."""
-    return state.controls if state.event_mask & KEYBOARD and state.event_mask & TOUCH else []
+    return state.shown_controls if state.event_mask & KEYBOARD and state.event_mask & TOUCH else []
 
 
 class KeyRouter:
@@ -101,7 +101,7 @@ class KeyRouter:
         self._runtime.current = state
         self._deliveries.note_control(state, placed.control)
         press.button_layer = state
-        for other in self.held.values():
+        for other in filter(None, map(self.held.get, placed.keys)):
             if other.capture and other.button_layer is state and is_same(other.capture.control, placed.control):
                 press.capture = other.capture
                 return True

@@ -75,7 +75,7 @@ class TouchRouter:
                 capture = finger.capture
                 finger.capture = None
                 self._runtime.current = finger.control_layer
-                capture.end(finger.control_layer.controls)
+                capture.end(finger.control_layer.shown_controls)
             consumed: set[str] = set()
             for gestures in list(finger.watchers.values()):
                 gestures.lift(finger, frame, consumed)
@@ -194,7 +194,7 @@ class TouchRouter:
         if finger.capture:
             return False
         self._runtime.current = state
-        capture = controls.capture(state.controls, finger.id, finger.point, finger.points_per_unit)
+        capture = controls.capture(state.shown_controls, finger.id, finger.point, finger.points_per_unit)
         if capture is None:
             return False
         finger.capture = capture

@@ -16,7 +16,7 @@ from engine.errors import UsageError
 from engine.events import GESTURE, KEYBOARD, RENDER, SENSOR, TOUCH, UPDATE
 from engine.frame.scene import PlacedControl, SceneLayer
 from engine.host import context
-from engine.input.controls import TextFocus
+from engine.input.focus import TextFocus
 from engine.input.gestures import GestureTracker
 from engine.input.touch import Input
 from engine.layers.handlers import Handlers
@@ -117,6 +117,11 @@ class LayerState:
             runtime.deliveries.note_call(self, name, value, consumed)
         return consumed
 
+    @property
+    def shown_controls(self) -> list[PlacedControl]:
+        """The controls that it drew last; none while a layer above keeps it from drawing."""
+        return self.controls if self.event_mask & RENDER else []
+
     def answer(self, result: object) -> None:
         """Give a result to the script that asked this layer. Only the first one counts."""
         if on_answer := self.on_answer:
@@ -137,7 +142,7 @@ class LayerState:
             handlers=frozenset(self.handlers),
             watches_gestures=self.gestures is not None,
             recognizer=self.gestures and self.gestures.recognizer,
-            controls=self.controls,
+            controls=self.shown_controls,
         )
 
 

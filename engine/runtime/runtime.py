@@ -17,12 +17,13 @@ from engine.device.device import GameDevice
 from engine.errors import PocketsimWarning, UsageError
 from engine.events import DT, RENDER, UPDATE
 from engine.frame.display_list import DisplayList
+from engine.frame.scene import PlacedControl
 from engine.graphics.canvas import Canvas
 from engine.graphics.painter import Painter
 from engine.graphics.sprites.sprite import images_named
 from engine.host import context
 from engine.host.protocols import Host
-from engine.input.controls import TextFocus
+from engine.input.focus import TextFocus
 from engine.layers.delivery import DeliveryLog, Observer
 from engine.layers.handlers import HANDLERS
 from engine.layers.interpolation import TweenTrack
@@ -56,7 +57,7 @@ class Runtime:
         """The state of each layer on the stack, bottom first."""
         self.deliveries = DeliveryLog(self.table, [] if observers is None else observers)
         self.device = GameDevice(host)
-        self.text_focus = TextFocus(self.device.keyboard)
+        self.text_focus = TextFocus(self.device.keyboard, self._shown_controls)
         self.stack = Stack(self)
         self.touches = TouchRouter(self, self.deliveries)
         self.painter = Painter(self)
@@ -188,7 +189,7 @@ class Runtime:
             self.drawn_last.clear()
             display_list = painter.finish()
         if self.text_focus.control:
-            self.text_focus.refresh(placed for state in self.states for placed in state.controls)
+            self.text_focus.refresh()
         self.apply_pending()
         return display_list
 
@@ -247,12 +248,15 @@ class Runtime:
                         task.cancel()
         self.leave(token)
 
+    def _shown_controls(self) -> list[PlacedControl]:
+        return [placed for state in self.states for placed in state.shown_controls]
+
     def _type_into_control(self, state: LayerState, text: Any) -> bool:
         control = self.text_focus.control
         if control is None:
             return False
         self.current = state
-        is_taken = self.text_focus.deliver(state.controls, text)
+        is_taken = self.text_focus.deliver(state.shown_controls, text)
         if is_taken:
             self.deliveries.note_control(state, control)
         return is_taken

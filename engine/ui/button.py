@@ -22,7 +22,8 @@ from engine.layers.timers import checked_action
 from engine.text.font_list import FontNames, font_names
 from engine.text.markup import parse_markup
 from engine.ui.control import Control
-from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, checked_label, draw_label, safe_area
+from engine.ui.labels import checked_label, draw_label, letter_count
+from engine.ui.style import BLUE, DISABLED_ALPHA, FINGER, MARGIN, SLIP, safe_area
 
 LIP = 3  # the darker edge below the plain face
 
@@ -59,8 +60,8 @@ class Button(Control):
     ) -> None:
         anchor_fractions(anchor)
         if isinstance(text, (Sprite, Frame, Image)):
-            image = icon = text if isinstance(text, Sprite) else Sprite(text)
-            text = icon.image
+            image = text if isinstance(text, Sprite) else Sprite(text)
+            text = image.image
             show_text = False
         elif not isinstance(text, str):
             checked_label(text, "Button")
@@ -99,14 +100,15 @@ class Button(Control):
         if not in_range(self.size):
             require_finite(repr(self), size=self.size)
         # From the count of letters and not from the font, so that a recorded tap still hits it if the font changes.
-        return Vec(max(FINGER, round(self._letter_count() * self.size * 0.58) + 24), FINGER)
+        return Vec(max(FINGER, round(self._total_letter_size() * 0.58) + 24), FINGER)
 
     def draw_in(self, canvas: Canvas, rect: Rect) -> None:
         """Draw it in `rect`, whatever its own `rect` and `anchor` are."""
         painter = canvas.painter
         placed = self._place(canvas, rect, None, self._name())
         placed.keys = self._shortcut_keys
-        area = self._area = placed.local_rect
+        area = placed.local_rect
+        self._area = area
         image = self._image
         if image is not None:
             self._draw_image(canvas, image)
@@ -142,11 +144,16 @@ class Button(Control):
         words = "".join(span.text for span in spans if not span.picture).strip()
         return words or " ".join(span.picture for span in spans if span.picture)
 
-    def _letter_count(self) -> int:
+    def _total_letter_size(self) -> float:
+        """The sizes of all its letters, added up. A picture counts as two."""
         text = str(self.text)
         if not self._markup:
-            return len(text)
-        return sum(2 if span.picture else len(span.text) for span in parse_markup(text))
+            return letter_count(text) * self.size
+        total = 0.0
+        for span in parse_markup(text):
+            count = 2 if span.picture else letter_count(span.text)
+            total += count * (self.size if span.size is None else span.size)
+        return total
 
     def _draw_image(self, canvas: Canvas, image: Sprite | NineSlice) -> None:
         area = self._area.inset(2) if self.held else self._area
@@ -165,7 +172,8 @@ class Button(Control):
     def _paint(self, canvas: Canvas) -> None:
         if not in_range(self.size):
             require_finite(repr(self), size=self.size)
-        area = face = self._area
+        area = self._area
+        face = area
         if self._image is None:
             red, green, blue, alpha = rgba(self.color, 1 if self.enabled else DISABLED_ALPHA)
             face = Rect(area.x, area.y + 2 * self.held, area.width, area.height - LIP)

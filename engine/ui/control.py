@@ -13,7 +13,7 @@ from engine.frame.scene import PlacedControl
 from engine.geometry.vectors import Anchor, Rect, Vec, anchor_fractions, as_rect
 from engine.graphics.canvas import Canvas
 from engine.host import context
-from engine.input.controls import Text, is_same
+from engine.input.controls import Text
 from engine.layers.state import as_runtime
 from engine.ui.style import FINGER, MARGIN, safe_area
 
@@ -26,8 +26,7 @@ class _Focused:
         if control is None:
             return self
         launch = as_runtime(context.runtime_or_none())
-        holder = launch.text_focus.control if launch else None
-        return holder is not None and is_same(holder, control)
+        return launch is not None and launch.text_focus.is_on(control)
 
 
 class Control:

@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.assets.images.image import Frame, Image
 from engine.errors import UsageError
-from engine.frame.scene import PlacedControl
+from engine.frame.scene import PlacedControl, Touchable
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Rect, Vec, as_rect
@@ -21,7 +21,8 @@ from engine.input.controls import DRAG_DISTANCE
 from engine.layers.state import LayerState, state_of
 from engine.layers.timers import checked_action
 from engine.ui.control import Control
-from engine.ui.style import DISABLED_ALPHA, checked_label, current_frame
+from engine.ui.labels import checked_label
+from engine.ui.style import DISABLED_ALPHA, current_frame
 
 RETURN_FRAMES = 15
 SCROLL_SLOPE = 0.6  # a drag within about 30 degrees of a list's axis scrolls it
@@ -79,8 +80,9 @@ class Draggable(Control):
         self.drop = checked_action(drop, f"The draggable {label!r}")
         self.rect = rect
         self.enabled = enabled
-        self._placed: PlacedControl | None = None
-        self._drag: _Drag | None = None
+        self._placed: PlacedControl | None = None  # as it was last drawn, or when its finger landed
+        self._drag: _Drag | None = None  # that it is drawn with
+        self._finger_drag: _Drag | None = None  # that its own finger began
 
     @property
     def point(self) -> Vec | None:
@@ -91,7 +93,8 @@ class Draggable(Control):
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`, or where it has been dragged."""
         placed = self._place(canvas, as_rect(self.rect), None, None)
-        self._placed = placed
+        if self.finger is None:
+            self._placed = placed
         state = None if placed.layer is None else state_of(placed.layer)
         self._drag = self._own_drag(state) if state and state.drags else None
         if self._drag and state and state.runtime:
@@ -102,20 +105,21 @@ class Draggable(Control):
 
     def wants_drag(self, delta: Vec) -> bool:
         """Whether the finger goes some other way than a scroll view around it scrolls."""
-        if self._placed is None or not delta.length:
+        placed = self._placed
+        if placed is None or not delta.length:
             return False
-        axes = []  # that the finger is following
-        if abs(delta.y) <= abs(delta.x) * SCROLL_SLOPE:
-            axes.append(Vec(delta.x, 0))
-        if abs(delta.x) <= abs(delta.y) * SCROLL_SLOPE:
-            axes.append(Vec(0, delta.y))
-        containers = [placed.control for placed in self._placed.with_parents() if placed.is_container]
-        containers = [container for container in containers if container.enabled]
-        scrolls_both_ways = any(each.wants_drag(Vec(1, 0)) and each.wants_drag(Vec(0, 1)) for each in containers)
-        return not (scrolls_both_ways or any(each.wants_drag(axis) for each in containers for axis in axes))
+        start = matrix.apply(placed.matrix, 0, 0)
+        end = matrix.apply(placed.matrix, *delta)
+        for outer in placed.with_parents():
+            if outer.is_container and _scrolls(outer.control, outer.local(end) - outer.local(start)):
+                return False
+        return True
 
     def on_touch_began(self, point: Vec) -> None:
-        """Pick the thing up."""
+        """Pick the thing up, unless another finger took it from a control that was drawn in this one's place."""
+        self._finger_drag = None
+        if self.point is not None:
+            return
         placed = self._placed
         assert placed is not None
         state = state_of(placed.layer)
@@ -124,11 +128,12 @@ class Draggable(Control):
         state.drags = [drag for drag in state.drags if drag is not self._drag]
         start = Vec(*matrix.apply(placed.matrix, *point))
         self._drag = _Drag(self, ordinal, placed.matrix, center=placed.bounds.center, start=start, point=start)
+        self._finger_drag = self._drag
         state.drags.append(self._drag)
 
     def on_touch_moved(self, point: Vec) -> None:
         """Keep the thing under the finger."""
-        if drag := self._drag:
+        if drag := self._finger_drag:
             drag.point = Vec(*matrix.apply(drag.matrix, *point))
             points_per_unit = context.runtime_for("A drag").host.mapping.points_per_unit
             if drag.point.distance_to(drag.start) * points_per_unit >= DRAG_DISTANCE:
@@ -136,15 +141,15 @@ class Draggable(Control):
 
     def on_touch_ended(self, point: Vec) -> None:
         """Offer the thing to `drop`, unless this was only a tap."""
-        if drag := self._drag:
+        if drag := self._finger_drag:
             drag.let_go_at = current_frame()
             if drag.has_moved and self.enabled and call_action(self.drop, drag.point):
                 drag.let_go_at -= RETURN_FRAMES
 
     def on_touch_cancelled(self) -> None:
         """Let the thing spring back."""
-        if self._drag:
-            self._drag.let_go_at = current_frame()
+        if drag := self._finger_drag:
+            drag.let_go_at = current_frame()
 
     def _alike(self, state: LayerState) -> list[PlacedControl]:
         """The draggables with its label that the layer has drawn."""
@@ -180,3 +185,16 @@ class Draggable(Control):
             thing(canvas)
         else:
             canvas.draw(thing)
+
+
+def _scrolls(container: Touchable, delta: Vec) -> bool:
+    """Whether a finger that has moved by `delta`, in the container's coordinates, is meant to scroll it."""
+    if not container.enabled:
+        return False
+    if container.wants_drag(Vec(1, 0)) and container.wants_drag(Vec(0, 1)):
+        return True
+    if abs(delta.y) <= abs(delta.x) * SCROLL_SLOPE:
+        return container.wants_drag(Vec(delta.x, 0))
+    if abs(delta.x) <= abs(delta.y) * SCROLL_SLOPE:
+        return container.wants_drag(Vec(0, delta.y))
+    return False

@@ -12,7 +12,8 @@ from engine.host.actions import call_action
 from engine.layers.timers import checked_action
 from engine.text.font_list import FontNames, font_names
 from engine.ui.control import Control
-from engine.ui.style import DISABLED_ALPHA, checked_label
+from engine.ui.labels import checked_label
+from engine.ui.style import DISABLED_ALPHA
 
 T = TypeVar("T")
 

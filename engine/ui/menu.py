@@ -12,7 +12,8 @@ from engine.geometry.vectors import Rect, as_rect
 from engine.graphics.canvas import Canvas
 from engine.host import context
 from engine.ui.button import Button
-from engine.ui.style import FINGER, MARGIN, fitting_size, safe_area
+from engine.ui.labels import fitting_size
+from engine.ui.style import FINGER, MARGIN, safe_area
 
 TITLE_SIZE = 36
 TITLE_HEIGHT = 68

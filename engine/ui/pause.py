@@ -6,7 +6,8 @@ from engine.events import Event
 from engine.graphics.canvas import Canvas
 from engine.input.touch import Touch
 from engine.layers.layer import Layer
-from engine.ui.style import MARGIN, fitting_size, safe_area
+from engine.ui.labels import fitting_size
+from engine.ui.style import MARGIN, safe_area
 
 
 class PauseOverlay(Layer):

@@ -20,7 +20,9 @@ class ScrollAxis:
     """An offset from 0 to `limit`, which a finger drags, and which then coasts or springs back."""
 
     def __init__(self) -> None:
-        self.offset = self.speed = self.limit = 0.0
+        self.offset = 0.0
+        self.speed = 0.0
+        self.limit = 0.0
         self.length = 1.0  # of the view
         self.target: float | None = None  # where an animated scroll is going
         self._grabbed_at = 0.0

@@ -96,9 +96,10 @@ class ScrollView(Control):
     def scroll_to(self, rect: Sequence[float], *, animated: bool = True) -> None:
         """Scroll just far enough to show this rectangle of the content."""
         rect = as_rect(rect)
-        self._checked(rect[:2], "target"), self._checked(rect.size, "target")
+        corner = self._checked(rect[:2], "target")
+        size = self._checked(rect.size, "target")
         rooms = self._rect.width, self._rect.height - self._keyboard_height
-        for axis, start, length, room in zip(self._axes, rect[:2], rect.size, rooms, strict=True):
+        for axis, start, length, room in zip(self._axes, corner, size, rooms, strict=True):
             target = min(max(axis.offset, start + length - room), start)
             if animated:
                 axis.target = target

@@ -13,7 +13,8 @@ from engine.graphics.canvas import Canvas
 from engine.host import overshoot
 from engine.text.font_list import FontNames
 from engine.ui.field import Field
-from engine.ui.style import BLUE, TRACK, draw_knob, draw_label
+from engine.ui.labels import draw_label
+from engine.ui.style import BLUE, TRACK, draw_knob
 
 KNOB = 11  # its radius
 LABEL_HEIGHT = 20
@@ -42,10 +43,7 @@ class Slider(Field[float]):
     ) -> None:
         step = overshoot.limited(step)
         if not (in_range(minimum, maximum, step) and minimum < maximum and step >= 0):
-            raise InvalidValueError(
-                f"The slider {label!r} runs from {minimum!r} to {maximum!r} in steps of {step!r}. "
-                "Give numbers, with the minimum below the maximum and a step from 0 up."
-            )
+            raise _bad_range(label, minimum, maximum, step)
         self.minimum = minimum
         self.maximum = maximum
         self.step = step
@@ -54,7 +52,12 @@ class Slider(Field[float]):
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`."""
-        rect = self.rect = self.place(canvas, self.rect)
+        if not self.minimum <= self.value <= self.maximum:  # the game has changed its range
+            if not self.minimum <= self.maximum:
+                raise _bad_range(self.label, self.minimum, self.maximum, self.step)
+            self.value = self._checked(self.value)
+        rect = self.place(canvas, self.rect)
+        self.rect = rect
         self._draw_cached(canvas, rect, self._knob_x(), self._grip is not None)
 
     def wants_drag(self, delta: Vec) -> bool:
@@ -100,7 +103,8 @@ class Slider(Field[float]):
         return Rect(*self.rect).inset(KNOB, 0)
 
     def _knob_x(self) -> float:
-        return self._track().at((self.value - self.minimum) / (self.maximum - self.minimum), 0).x
+        span = self.maximum - self.minimum
+        return self._track().at((self.value - self.minimum) / span if span else 0, 0).x
 
     def _paint(self, canvas: Canvas, rect: Rect, *state: Any) -> None:
         knob_x, held = state
@@ -115,3 +119,10 @@ class Slider(Field[float]):
         if held:
             canvas.circle((knob_x, y), KNOB + 7, self.color, alpha=0.3)
         draw_knob(canvas, Vec(knob_x, y), KNOB, alpha)
+
+
+def _bad_range(label: str, minimum: object, maximum: object, step: object) -> InvalidValueError:
+    return InvalidValueError(
+        f"The slider {label!r} runs from {minimum!r} to {maximum!r} in steps of {step!r}. "
+        "Give numbers, with the minimum below the maximum and a step from 0 up."
+    )

@@ -13,14 +13,16 @@ from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.host import context
 from engine.host.actions import call_action
-from engine.input.controls import Text, TextFocus
+from engine.input.controls import Text
+from engine.input.focus import TextFocus
 from engine.layers.state import as_runtime
 from engine.layers.timers import checked_action
 from engine.text.font_list import FontNames
 from engine.text.unicode import graphemes
 from engine.ui.field import Field
 from engine.ui.field_line import CARET_WIDTH, MAX_SHOWN, SIZE, FieldLine
-from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame, draw_label
+from engine.ui.labels import draw_label
+from engine.ui.style import BLUE, FINGER, MARGIN, SLIP, current_frame
 
 CAPTION_SIZE = 11
 BLINK_FRAMES = 32
@@ -81,7 +83,8 @@ class TextField(Field[str]):
         focused = self.focused
         if focused:
             rect = rect.moved(0, -_covered(canvas, rect))
-        rect = self._area = self.place(canvas, rect)
+        rect = self.place(canvas, rect)
+        self._area = rect
         caret = focused and (current_frame() - self._typed_at) // BLINK_FRAMES % 2 == 0
         background = self.background if isinstance(self.background, str) else tuple(self.background)
         start, part = self._part(focused)

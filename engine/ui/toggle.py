@@ -11,7 +11,8 @@ from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
 from engine.text.font_list import FontNames
 from engine.ui.field import Field
-from engine.ui.style import GREEN, MARGIN, SLIP, TRACK, current_frame, draw_knob, draw_label
+from engine.ui.labels import draw_label
+from engine.ui.style import GREEN, MARGIN, SLIP, TRACK, current_frame, draw_knob
 
 # of the switch
 WIDTH = 50
@@ -41,7 +42,8 @@ class Toggle(Field[bool]):
 
     def draw(self, canvas: Canvas) -> None:
         """Draw it in its `rect`."""
-        rect = self.rect = self.place(canvas, self.rect)
+        rect = self.place(canvas, self.rect)
+        self.rect = rect
         age = current_frame() - self._flipped_at
         remaining = (1 - age / SLIDE_FRAMES) ** 2 if 0 <= age < SLIDE_FRAMES else 0
         self._draw_cached(canvas, rect, abs(self.value - remaining))

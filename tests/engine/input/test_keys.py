@@ -233,3 +233,19 @@ def test_each_key_that_goes_down_comes_up_once(moves):
             signs = "".join(entry[0] for entry in pad.log if entry[1:] == key)
             assert signs == "+-" * (len(signs) // 2)
         assert (pad.fire.held, pad.fire.finger, pad.stick.vector) == (False, None, Vec())
+
+
+def test_two_buttons_with_one_text_each_follow_their_own_key():
+    fired = []
+
+    class Duel(Layer):
+        def on_render(self, canvas):
+            canvas.draw(Button("Fire", lambda: fired.append("left"), anchor="left", key="f"))
+            canvas.draw(Button("Fire", lambda: fired.append("right"), anchor="right", key="j"))
+
+    sim = Simulator(Game(Duel))
+    sim.step()
+    sim.key_down("f")
+    sim.press("j")
+    sim.key_up("f")
+    assert fired == ["right", "left"]

@@ -7,6 +7,7 @@ from PIL import Image
 
 from engine import Button, Game, Layer, PocketsimError
 from simulator import Simulator
+from tests.engine.text.conftest import write_font
 from tests.engine.ui.conftest import showing
 from tests.spies import play, spy
 
@@ -65,3 +66,35 @@ def test_a_button_of_one_picture_draws_it_and_is_named_after_it(tmp_path, calls)
 def test_bad_markup_is_an_error_that_points_at_it():
     with pytest.raises(PocketsimError, match="never closed"):
         showing(Button("[b]Buy", markup=True))
+
+
+def test_a_button_made_in_each_frame_does_nothing_if_it_is_disabled_under_the_finger(calls):
+    def render(layer, canvas):
+        canvas.draw(Button("Buy", partial(calls.append, "bought"), enabled=layer.device.frame < 4))
+
+    sim = play(spy(render=render))
+    sim.step()
+    finger = sim.touch_down(160, 240)
+    sim.step(5)
+    finger.up()
+    sim.step()
+    assert calls == []
+
+
+@pytest.mark.parametrize("rect", [None, (100, 100, 60, 30)])
+def test_a_label_with_sizes_in_its_markup_lies_within_the_button(rect):
+    sim = showing(Button("[size=36]Play on[/size]", markup=True, rect=rect))
+    scene = sim.session.device.scene
+    (text,) = scene.select("text")
+    assert text.rect.intersection(scene.controls[0].rect) == pytest.approx(text.rect)
+    assert text.rect.width > (45 if rect else 110)
+
+
+@pytest.mark.parametrize(("rect", "lines"), [(None, 1), ((20, 100, 100, 60), 3)])
+def test_a_japanese_label_is_given_room_and_wraps_without_spaces(tmp_path, rect, lines):
+    text = "はじめからやりなおす"
+    write_font(tmp_path / "japanese.ttf", text, advance=1000)
+    sim = showing(Button(text, font="japanese", rect=rect), assets=tmp_path)
+    (item,) = sim.session.device.scene.select("text")
+    assert len(item.look.layout.lines) == lines
+    assert item.look.layout.style.size == 18

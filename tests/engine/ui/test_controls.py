@@ -117,3 +117,17 @@ def test_a_button_is_drawn_anew_when_its_look_changes(button):
         assert (sim.screenshot() == first).all()
         pictures.add(first.tobytes())
     assert (len(pictures), sim.texts) == (5, ["Hire"])
+
+
+def test_controls_rest_while_a_layer_above_keeps_them_from_being_drawn(presses):
+    stick = Joystick()
+    sim = showing(Button("Fire", lambda: presses.append(1), key="space"), stick)
+    sim.top.stack.push(spy(blocks=Event.RENDER))
+    sim.tap(160, 240)
+    sim.press("space")
+    sim.key_down("right")
+    assert (presses, stick.vector) == ([], (0, 0))
+    assert "click" in sim.layers[0].heard
+    sim.top.stack.pop()
+    sim.tap(160, 240)
+    assert (presses, stick.vector) == ([1], (1, 0))

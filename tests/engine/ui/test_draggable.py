@@ -10,7 +10,7 @@ from simulator.tools.monkey.moves.table import move_kinds
 from simulator.tools.monkey.situation import Situation
 from simulator.tools.trace import write_trace
 from simulator.tools.trial import StepRunner
-from tests.spies import play, write, write_picture
+from tests.spies import play, spy, write, write_picture
 
 SHOP = """
 from engine import Draggable, Game, Layer, Rect, ScrollView
@@ -199,3 +199,60 @@ def test_the_monkey_finds_a_fault_in_a_drop(tmp_path):
     fault = run_monkey(write(tmp_path / "game.py", SHOP.replace("return True", "raise KeyError(name)")), seed=1).fault
     assert fault.gestures == 1
     assert "KeyError" in fault.crash.summary
+
+
+def test_a_second_finger_cannot_drop_what_the_first_is_carrying(shop):
+    first = carry(shop, (150, 440), (150, 400), (100, 60))
+    second = carry(shop, (150, 440), (150, 400), (200, 60))
+    second.up()
+    shop.step()
+    assert pytest.approx((100, 60), abs=0.01) in towers(shop)
+    first.up()
+    shop.step()
+    assert shop.layers[0].built == [("Cannon", pytest.approx((100, 60), abs=0.01))]
+
+
+def test_one_made_in_each_frame_is_not_dropped_once_it_is_disabled():
+    dropped = []
+
+    def render(layer, canvas):
+        canvas.draw(Draggable("Ace", [], dropped.append, rect=(0, 0, 60, 60), enabled=layer.device.frame < 4))
+
+    sim = play(spy(render=render))
+    sim.step()
+    carry(sim, (30, 30), (90, 90), (120, 120), (150, 150)).up()
+    sim.step()
+    assert dropped == []
+
+
+def card_in_a_list(dropped, transform):
+    """A list that scrolls across, with one card about (100, 400). `transform(frame)` gives the options around that."""
+    view = ScrollView((0, 350, 320, 100), (900, 100))
+    card = Draggable("Ace", [], dropped.append, rect=(-40, -40, 80, 80))
+
+    def render(layer, canvas):
+        with view.content(canvas), canvas.transform(100, 50), canvas.transform(**transform(layer.device.frame)):
+            canvas.draw(card)
+
+    sim = play(spy(render=render))
+    sim.step()
+    return sim, view
+
+
+def test_the_drop_is_at_the_finger_although_the_card_slid_before_it_was_picked_up():
+    dropped = []
+    sim, _ = card_in_a_list(dropped, lambda frame: {"x": 5 * frame})
+    carry(sim, (100, 400), (100, 399), (100, 398), (100, 300), (60, 90)).up()
+    sim.step()
+    assert dropped == [pytest.approx((60, 90))]
+
+
+@pytest.mark.parametrize("rotation", [0, 45, 90])
+def test_a_turned_card_tells_a_scroll_by_the_list_s_own_axis(rotation):
+    dropped = []
+    sim, view = card_in_a_list(dropped, lambda frame: {"rotation": rotation})
+    sim.drag((100, 400), (100, 100))
+    sim.wait(0.3)
+    sim.drag((100, 400), (20, 400))
+    assert dropped == [pytest.approx((100, 100))]
+    assert view.offset.x > 50

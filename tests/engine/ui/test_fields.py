@@ -133,3 +133,44 @@ def test_setting_a_value_shows_it_without_the_action_and_a_disabled_field_is_dea
 def test_mistakes_are_named(make, message):
     with pytest.raises(PocketsimError, match=message):
         showing(make())
+
+
+def test_a_slider_s_value_follows_a_change_of_its_range(calls):
+    slider = Slider("Buy", 5, calls.append, rect=ROW, maximum=10)
+    sim = showing(slider)
+    for maximum in (2, 0):
+        slider.maximum = maximum
+        sim.step()
+        assert slider.value == maximum
+    sim.tap(ROW.center)
+    assert calls == []
+    slider.maximum = -1
+    with pytest.raises(PocketsimError, match="'Buy' runs from 0 to -1"):
+        sim.step()
+
+
+def test_of_text_fields_with_one_label_only_the_tapped_one_has_the_focus():
+    fields = [TextField("Player", rect=ROW.moved(0, 50 * row)) for row in range(3)]
+    sim = play(spy(render=lambda layer, canvas: canvas.draw(fields)))
+    sim.step()
+    sim.tap(fields[1].rect.center)
+    sim.type("Ada")
+    assert [(field.focused, field.value) for field in fields] == [(False, ""), (True, "Ada"), (False, "")]
+    del fields[1]
+    sim.step()
+    assert not sim.top.device.keyboard.visible
+
+
+@pytest.mark.parametrize("wants_keyboard", [False, True])
+def test_a_field_that_is_hidden_loses_the_focus_and_leaves_another_layer_its_keyboard(wants_keyboard):
+    def add(layer, _):
+        if wants_keyboard:
+            layer.device.keyboard.show()
+
+    field = TextField("Name", rect=ROW)
+    sim = showing(field)
+    sim.tap("Name")
+    sim.top.stack.push(spy(add=add, blocks=Event.ALL))
+    sim.step(2)
+    assert not field.focused
+    assert sim.top.device.keyboard.visible == wants_keyboard
