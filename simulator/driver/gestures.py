@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Sequence
+from numbers import Real
 
 from engine.errors import InvalidValueError, UsageError
 from engine.frame.scene import Drawn, PlacedControl
@@ -112,8 +113,10 @@ class GestureMixin:
 
     def pinch(self, center: Place, scale: float = 2, *, degrees: float = 0, seconds: float = 0.3) -> None:
         """Move two fingers about `center`, so that their spacing changes by `scale` and they turn by `degrees`."""
-        if not 0 < scale < math.inf:
+        if not isinstance(scale, (int, float, Real)) or not 0 < scale < math.inf:
             raise InvalidValueError(f"The scale is {scale!r}. It takes a factor above 0: 2 spreads, 0.5 squeezes.")
+        if not isinstance(degrees, (int, float, Real)) or not math.isfinite(degrees):
+            raise InvalidValueError(f"degrees is {degrees!r}. It takes an angle, which is clockwise if above 0.")
         place, thing = self._aim(center, lands=False)
         middle = Vec(*place)
         viewport = self.session.device.viewport

@@ -6,6 +6,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 from engine.errors import InvalidValueError, PocketsimError, UsageError, did_you_mean
@@ -27,7 +28,7 @@ class TargetError(PocketsimError, AssertionError):
 
 def frames_in(seconds: float) -> int:
     """A length of time as whole frames, at least one."""
-    if isinstance(seconds, str) or not 0 <= seconds < math.inf:
+    if not isinstance(seconds, (int, float, Real)) or not 0 <= seconds < math.inf:
         raise InvalidValueError(f"{seconds!r} is not a length of time. Give seconds, from 0 up.")
     return max(1, round(seconds * FRAME_RATE))
 
@@ -44,6 +45,8 @@ def matches(session: Session, target: Target) -> list[Drawn]:
     A text or sprite named exactly so wins over a control with that label, and both over texts that hold `target` as
     whole words.
     """
+    if not isinstance(target, (str, re.Pattern)):
+        raise UsageError(f"Cannot look for {target!r:.60}. Give a text, a sprite's name, or a compiled pattern.")
     return _best_matches(current_scene(session), target)
 
 
@@ -109,6 +112,8 @@ def wait_for(session: Session, target: Target | type[Layer] | Callable[[], Any],
 
 def layer_named(session: Session, name: str | type[Layer]) -> Layer | None:
     """The topmost of that class, or else of a subclass. Each launch has its own classes, so names are compared."""
+    if not isinstance(name, (str, type)):
+        raise UsageError(f"Cannot look for the layer {name!r:.60}. Give its class, or the name of that.")
     wanted = name if isinstance(name, str) else name.__name__
     top_first = session.device.layers[::-1]
     for layer in top_first:
@@ -205,7 +210,7 @@ def _is_there(result: object) -> bool:
 
 def _wait(session: Session, probe: Callable[[], Any], timeout: float) -> Any:
     device = session.device
-    for _ in range(frames_in(timeout) if timeout else 0):
+    for _ in range(frames_in(timeout) if timeout != 0 else 0):
         result = probe()
         if _is_there(result) or not (device.running or device.pending):
             return result

@@ -123,7 +123,7 @@ class Simulator(GestureMixin, NetworkMixin):
 
     def wait(self, seconds: float) -> None:
         """Run for this many simulated seconds."""
-        self.session.step(frames_in(seconds) if seconds else 0)
+        self.session.step(frames_in(seconds) if seconds != 0 else 0)
 
     def wait_for(
         self, target: Target | type[Layer] | Callable[[], Any], *, timeout: float = TIMEOUT, gone: bool = False

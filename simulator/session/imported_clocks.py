@@ -56,8 +56,9 @@ def _stand_in(value: Any) -> object:
         return value
     if value is sys.modules[home]:
         return stand_in_for(home)
-    if getattr(sys.modules[home], value.__name__, None) is value:
-        return getattr(stand_in_for(home), value.__name__)
+    name = value.__name__
+    if getattr(sys.modules[home], name, None) is value:
+        return getattr(stand_in_for(home), name)
     return value
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -88,9 +89,10 @@ def _body_option(body: bytes) -> dict[str, Any]:
         text = body.decode()
     except UnicodeDecodeError:
         return {"body": body}
-    with suppress(ValueError, RecursionError):
+    with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
         value = json.loads(text)
         is_same = isinstance(value, (dict, list)) and json.dumps(value, allow_nan=False) == text
         if is_same and literal(value) == stored_literal(value):  # `literal` writes 1.0 as 1
+            ast.parse(f"route(json={literal(value)})")  # Python's source allows less nesting than JSON does
             return {"json": value}
     return {"body": text}

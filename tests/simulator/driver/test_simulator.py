@@ -6,8 +6,8 @@ import numpy as np
 import PIL.Image
 import pytest
 
-from engine import Event, Layer, Screen, Sprite
-from simulator import TargetError
+from engine import Event, Game, Layer, PocketsimError, Screen, Sprite
+from simulator import Simulator, TargetError
 from tests.spies import play, spy, write_picture
 
 
@@ -165,3 +165,20 @@ def test_retina_art_that_is_asked_for_by_name_is_found_by_its_plain_name(tmp_pat
     write_picture(tmp_path / "gem@2x.png")
     sim = play(spy(render=lambda layer, canvas: canvas.draw(Sprite("gem@2x", 50, 50))), assets=tmp_path)
     assert sim.wait_for("gem").rect == (42, 42, 16, 16)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda sim: sim.find_all(sim.top), "Give a text, a sprite's name"),
+        (lambda sim: sim.layer(0), "Give its class"),
+        (lambda sim: sim.wait(None), "not a length of time"),
+        (lambda sim: sim.wait_for("Start", timeout=None), "not a length of time"),
+        (lambda sim: sim.press("a", seconds=[1]), "not a length of time"),
+        (lambda sim: sim.pinch((100, 100), "2"), "takes a factor"),
+        (lambda sim: sim.twist((100, 100), float("inf")), "takes an angle"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, message):
+    with pytest.raises(PocketsimError, match=message):
+        call(Simulator(Game(Layer)))

@@ -484,3 +484,11 @@ def test_a_translated_games_test_keeps_its_language_in_a_matrix(project, said, i
     project.sim.shake()
     project.generate()
     assert ('language="en-US"' in project.source) == is_pinned
+
+
+def test_a_reply_that_is_nested_too_deeply_for_python_is_written_as_text(project):
+    project.start(f"{SAYS}\n    def on_shake(self):\n        self.device.fetch('https://scores.example')\n")
+    project.sim.route("*", body="[" * 250 + "]" * 250)
+    project.sim.shake()
+    project.generate()
+    assert 'body="[[[' in project.source
