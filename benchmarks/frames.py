@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from time import perf_counter
 
 from benchmarks.display import display
-from benchmarks.harness import Row, interleave
+from benchmarks.harness import Row, cpu_time, interleave
 from benchmarks.our_scene import Balls, frame, launch
 from benchmarks.peer_gl import ArcadeScene, GLScene, PygletScene, renderer_name
 from benchmarks.peer_pygame import PygameScene
@@ -18,7 +19,8 @@ WORK = {False: "Whole frame of 1,000 sprites", True: "Whole frame of 1,000 sprit
 
 def compare(peer: PygameScene | GLScene, rotated: bool) -> list[float]:
     ours = partial(frame, launch(Balls, 1000, rotated))
-    times = interleave(ours, peer.frame)
+    clock = perf_counter if isinstance(peer, GLScene) else cpu_time  # a software driver uses every core
+    times = interleave(ours, peer.frame, clock=clock)
     check_same(ours(), peer.frame(), peer.name, rotated)
     return times
 
