@@ -90,7 +90,8 @@ class Lookup:
     def of(cls, collider: Collider, axes: Sequence[float], mask: BitMask, scale: float) -> Lookup | None:
         """None if the collider is too small or too far away for plain floating point."""
         a, b, c, d, x, y = axes
-        if not ((a * d - b * c) * scale and (abs(x) + abs(y)) * scale < MAX_POSITION and min(collider.geometry[1][2:])):
+        has_texels = min(collider.geometry.source[2:]) > 0
+        if not ((a * d - b * c) * scale and (abs(x) + abs(y)) * scale < MAX_POSITION and has_texels):
             return None
         lookup = cls(collider, axes, mask, scale)
         return lookup if lookup.error < SLACK / 2 else None

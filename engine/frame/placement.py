@@ -150,11 +150,11 @@ def locate(
 
 
 def locate_copy(
-    x: float, y: float, box: Box, columns: int, rows: int, matrix: Matrix, scale: float
-) -> tuple[bool, int, int]:
+    x: float, y: float, box: Box, columns: Numbers, rows: Numbers, matrix: Matrix, scale: float
+) -> tuple[bool, Numbers, Numbers]:
     """Whether an unrotated quad is sure to show its source area as it is, a texel to a pixel, and its first pixel.
 
-    Most sprites and tiles do, and this takes a tenth of the time that `locate` needs to give the same answer.
+    Most sprites and tiles do, and this takes a fraction of the time that `locate` needs to give the same answer.
     """
     left, top, width, height = box
     a, b, c, d, e, f = matrix

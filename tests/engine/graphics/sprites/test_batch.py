@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from engine import PocketsimError, Sprite, SpriteBatch
+from engine import Image, PocketsimError, Sprite, SpriteBatch
 from tests.engine.graphics.pictures import FLAG, assert_only, look, opaque, packed_flag, save, showing
 
 IMAGE = opaque(FLAG)
@@ -146,3 +146,15 @@ def test_only_an_empty_batch_takes_an_empty_list(column):
     batch.resize(3)
     with pytest.raises(PocketsimError, match=column):
         setattr(batch, column, [])
+
+
+def test_resizing_to_the_same_count_keeps_the_arrays_and_growing_again_gives_the_options():
+    batch = SpriteBatch(Image(np.zeros((2, 2, 4), np.uint8)), 3, x=7, y=8, color="red")
+    positions = batch.positions
+    positions += 1
+    batch.resize(np.int64(3))
+    assert batch.positions is positions
+    batch.resize(1)
+    batch.resize(2)
+    assert batch.positions.tolist() == [[8, 9], [7, 8]]
+    assert batch.colors.tolist() == [[255, 0, 0, 255]] * 2

@@ -60,6 +60,15 @@ def test_they_agree_on_quads_of_nearly_their_natural_size_on_the_edges_of_pixels
         assert_same_bytes(scene(quads[start : start + 4], scale=scale))
 
 
+@pytest.mark.parametrize("make", [random_scene, scenes.random_mesh_scene])
+def test_the_reference_gives_the_same_bytes_when_it_draws_in_parts(monkeypatch, make):
+    frames = [make(seed) for seed in range(10)]
+    expected = [reference.rasterise(frame) for frame in frames]
+    monkeypatch.setattr(reference, "PIXELS_AT_ONCE", 97)
+    for frame, picture in zip(frames, expected, strict=True):
+        np.testing.assert_array_equal(reference.rasterise(frame), picture)
+
+
 def test_they_agree_on_texels_brighter_than_their_alpha():
     texture = scenes.Growing()
     texture.texels = noise(8, 8).pixels
