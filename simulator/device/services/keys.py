@@ -109,7 +109,7 @@ class Keys(Service):
         """The keys of the buttons and joysticks that those layers drew."""
         keys: set[str] = set()
         for state in self._receivers():
-            for placed in state.controls:
+            for placed in state.shown_controls:
                 keys.update(ARROWS | WASD if placed.steer else placed.keys)
         return keys
 
@@ -119,7 +119,7 @@ class Keys(Service):
 
     def has_joystick(self) -> bool:
         """Whether one of those layers drew a joystick."""
-        return any(placed.steer for state in self._receivers() for placed in state.controls)
+        return any(placed.steer for state in self._receivers() for placed in state.shown_controls)
 
     # Events
 
