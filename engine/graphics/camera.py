@@ -194,8 +194,13 @@ class Camera:
         if fraction != 1 and _is_drawing_paused_layer():
             return
         now = xy(point)
-        self.x -= (self.x - now[0]) * fraction
-        self.y -= (self.y - now[1]) * fraction
+        try:
+            self.x -= (self.x - now[0]) * fraction
+            self.y -= (self.y - now[1]) * fraction
+        except TypeError:
+            raise UsageError(
+                f"camera.follow takes a point and a fraction of the way to it, not {point!r} and {fraction!r}."
+            ) from None
         self._target = point if isinstance(point, (Sprite, Group)) else now
         before = self._target_at or now
         self._target_at = now

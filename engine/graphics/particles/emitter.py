@@ -174,7 +174,8 @@ class Particles:
     def __getattr__(self, name: str) -> Any:
         if name in NAMES:
             return getattr(self._settings, name)
-        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{did_you_mean(name, NAMES)}")
+        hint = "" if name.startswith("_") else did_you_mean(name, NAMES)  # a group asks for one in each collision
+        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in _OPTIONS_AND_PLACE:

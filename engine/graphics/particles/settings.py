@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from engine.errors import InvalidValueError, choose
 from engine.frame.checks import in_range
 from engine.frame.color import Color, rgba
@@ -72,7 +74,15 @@ class EmitterSettings:
         if not (isinstance(self.max_count, Integral) and 0 <= self.max_count <= MAX_COUNT):
             raise InvalidValueError(f"An emitter's max_count is {self.max_count!r}. It takes from 0 to {MAX_COUNT:,}.")
         choose("blend", self.blend, BLENDS)
-        rgba(self.color), rgba(self.color if self.end_color is None else self.end_color)
+        self._check_color("color")
+        if self.end_color is not None:
+            self._check_color("end_color")
+
+    def _check_color(self, name: str) -> None:
+        color = getattr(self, name)
+        rgba(color)
+        if isinstance(color, (list, np.ndarray)):  # the game may change it in place, and then assign it again
+            object.__setattr__(self, name, tuple(color))
 
 
 NAMES = dict.fromkeys(field.name for field in fields(EmitterSettings))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import Camera, Group, Image, PauseOverlay, Sprite, Vec
+from engine import Camera, Group, Image, PauseOverlay, Sprite, UsageError, Vec
 from tests.spies import play, spy
 
 
@@ -132,3 +132,8 @@ def test_while_the_camera_catches_up_the_scenery_moves_one_way_by_whole_pixels()
     lefts = [sim.step() or camera.rect.x for _ in range(200)]
     assert lefts == sorted(lefts) == [round(left) for left in lefts]
     assert lefts[-1] == pytest.approx(camera.x - 160, abs=1.5)
+
+
+def test_following_by_a_fraction_that_is_no_number_is_named():
+    with pytest.raises(UsageError, match="takes a point and a fraction"):
+        Camera().follow((1, 2), "slowly")

@@ -127,3 +127,16 @@ def test_advance_runs_ahead():
 def test_a_bad_option_is_named(options, message):
     with pytest.raises(PocketsimError, match=message):
         Particles(SQUARE, **options)
+
+
+@pytest.mark.parametrize("form", [list, np.array])
+def test_a_colour_that_is_changed_in_place_and_assigned_again_takes_effect(form):
+    color = form([255, 0, 0])
+    sparks = Particles("starter/spark", rate=0, speed=0, color=color)
+    sim = play(spy(render=lambda layer, canvas: canvas.draw(sparks)))
+    sparks.emit(1)
+    color[:] = 0, 0, 255
+    sparks.color = color
+    sparks.emit(1)
+    sim.step()
+    assert [item.color[:3] for item in sim.session.device.scene.select("sprite")] == [(255, 0, 0), (0, 0, 255)]
