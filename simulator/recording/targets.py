@@ -63,7 +63,8 @@ class TouchTarget(NamedTuple):
             return "the keyboard"
         if not locator.kind:
             return f"the layer {locator.layer}" if locator.layer else "the screen"
-        name = f' "{locator.name}"' if locator.name else ""
+        one_line = " ".join(locator.name.split())
+        name = f' "{one_line}"' if one_line else ""
         beside = f' beside "{locator.beside}"' if locator.beside else ""
         return f"the {locator.class_name or locator.kind}{name}{beside} of {locator.layer}"
 

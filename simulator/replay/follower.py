@@ -98,13 +98,19 @@ def _moved(point: Vec, old: Rect, new: Rect) -> Vec:
     return new.at(across, down)
 
 
-def _place_on(thing: Drawn, target: TouchTarget) -> Vec:
-    """The place on `thing` that the finger had, or its middle if that place is not on it or does not show."""
+def _place_on(scene: Scene, thing: Drawn, target: TouchTarget) -> Vec:
+    """The place on or beside `thing` that the finger had, or its middle if that place misses it or does not show."""
     outline = outline_of(thing)
     if _is_same(target.box, outline) and thing.clip.contains(target.point):
         return target.point
     point = _moved(target.point, target.box, outline)
-    return point if outline.contains(point) and thing.clip.contains(point) else thing.point
+    if outline.contains(point) and thing.clip.contains(point):
+        return point
+    # A label stands for its backing, which may be a banner over the board that the finger was really meant for.
+    beside = target.point + (outline.center - target.box.center)
+    if thing.clip.contains(beside) and targets.thing_meant_at(scene, beside) == thing:
+        return beside
+    return thing.point
 
 
 class _Route(RunObserver):
@@ -396,7 +402,7 @@ class Follower:
             boxes = target.box, outline_of(thing)
         start = _moved(landing.point, *boxes) if boxes else landing.point
         if thing is not None and target.role == targets.THING:
-            start = _place_on(thing, target)
+            start = _place_on(scene, thing, target)
             if boxes and start != _moved(landing.point, *boxes):
                 boxes = None
         end = None
@@ -421,7 +427,7 @@ class Follower:
             return _moved(lift.point, lift.box, self._viewport_for(lift))
         thing = self._find(scene, lift)
         if thing is not None and is_in_view(thing):
-            return _place_on(thing, lift)
+            return _place_on(scene, thing, lift)
         if lift.role == targets.THING:
             self._fail(f"{step}, and is let go over {lift}, which is not on the screen")
         return lift.point

@@ -83,3 +83,13 @@ def test_input_that_crashes_on_its_own_device_is_played_to_its_end_on_another(tm
     write_game(tmp_path, GAME + "\n        def on_update(self):\n            assert self.viewport.width > 320")
     sim = Simulator.replay(path, device="ipad")
     assert (sim.frame, sim.top.log) == (90, ["a"])
+
+
+def test_a_touch_through_a_banner_keeps_its_place_beside_the_banners_text(tmp_path):
+    banner = """
+        def on_render(self, canvas):
+            canvas.rect(Rect.around(self.viewport.center, 300, 60), "navy")
+            canvas.text("Level 2", *self.viewport.center, anchor="center")
+    """
+    path = record(tmp_path, GAME + banner, lambda sim: (sim.step(), sim.tap(40, 260)))
+    assert log_on(path, "iphone-5") == [pytest.approx((40, 304), abs=0.01)]
