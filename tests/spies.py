@@ -6,6 +6,7 @@ import wave
 import PIL.Image
 
 from engine import Event, Game, Layer
+from engine.frame.items import ItemTable
 from simulator import Simulator
 
 ORIENTATIONS = ["portrait", "landscape_right", "portrait_upside_down", "landscape_left"]
@@ -62,3 +63,8 @@ def write_sound(path, seconds=0.1):
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes(b"\0\x10" * round(8000 * seconds))
     return path
+
+
+def drawn_items(frame, hidden=False):
+    """A display list's items, the system's included."""
+    return ItemTable([frame]).select(hidden=hidden)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, chain, starmap
+from itertools import accumulate, chain, pairwise, starmap
 from operator import attrgetter
 from struct import Struct
 from typing import Any
@@ -62,7 +62,7 @@ class ItemTable:
     @cached_property
     def frame(self) -> Indices:
         """Each item's index into `frames`."""
-        return np.arange(len(self.frames)).repeat(np.diff([0, *self.ends]))
+        return np.arange(len(self.frames)).repeat([stop - start for start, stop in pairwise([0, *self.ends])])
 
     @property
     def look(self) -> NDArray[np.uint32]:
@@ -199,7 +199,9 @@ class ItemTable:
         rows = self.placement
         across = rows[None, 0:2] * edges[0][:, None]
         down = rows[None, 2:4] * edges[1][:, None]
-        return np.concatenate([across.min(0) + down.min(0) + rows[4:], across.max(0) + down.max(0) + rows[4:]])
+        low = np.minimum(*across) + np.minimum(*down)
+        high = np.maximum(*across) + np.maximum(*down)
+        return np.concatenate([low + rows[4:], high + rows[4:]])
 
     @cached_property
     def in_view(self) -> NDArray[np.bool_]:
@@ -208,6 +210,21 @@ class ItemTable:
         clip = self.clip
         has_area = np.maximum(bounds[:2], clip[:2]) < np.minimum(bounds[2:], clip[2:])
         return has_area[0] & has_area[1] & (self.color[:, 3] > 0)
+
+    def select(self, wanted: Callable[[Look], bool] | None = None, *, hidden: bool = False) -> list[DrawnItem]:
+        """The items of a table of one frame whose look is `wanted`. `hidden` includes those that do not show."""
+        (frame,) = self.frames
+        rows = np.arange(len(self))
+        if wanted:
+            looks = self.look.tolist()
+            chosen = {index for index in set(looks) if wanted(frame.looks[index])}
+            if not chosen:
+                return []
+            rows = rows[np.fromiter(map(chosen.__contains__, looks), bool, len(looks))]
+        if hidden:
+            return self.items(rows)
+        items = self.items(rows[self.in_view[rows]])
+        return [item for item in items if item.bounds.width]  # a tile layer may have no cell in view
 
     def items(self, rows: Indices) -> list[DrawnItem]:
         """These rows as values."""
@@ -334,23 +351,6 @@ class DrawnItem:
         """Where to tap it: its middle or, if a sprite is clear there, its nearest solid pixel."""
         point = _solid_point(self._frame, self._quad) if self.look.is_plain_sprite and not self.look.white else None
         return point if point is not None and self.rect.contains(point) else self.rect.center
-
-
-def drawn_items(
-    frame: DisplayList, wanted: Callable[[Look], bool] | None = None, *, hidden: bool = False
-) -> list[DrawnItem]:
-    """The items whose look is `wanted`, bottom first. `hidden` includes those that are clear or out of view."""
-    table = ItemTable([frame])
-    rows = np.arange(len(table))
-    if wanted:
-        chosen = [index for index in set(table.look.tolist()) if wanted(frame.looks[index])]
-        if not chosen:
-            return []
-        rows = rows[np.isin(table.look, chosen)]
-    if hidden:
-        return table.items(rows)
-    items = table.items(rows[table.in_view[rows]])
-    return [item for item in items if item.bounds.width]  # a tile layer may have no cell in view
 
 
 def _rect(left: float, top: float, right: float, bottom: float) -> Rect:

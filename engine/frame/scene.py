@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 from engine.events import GESTURE, RENDER, TOUCH
 from engine.frame.display_list import DisplayList
-from engine.frame.items import DrawnItem, ItemTable, drawn_items
+from engine.frame.items import DrawnItem, ItemTable
 from engine.frame.looks import Look
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
@@ -272,7 +272,7 @@ class Scene:
                 return False
             return name is None or bool(name(look.name))
 
-        found = drawn_items(self.display_list, is_wanted if kinds or name else None, hidden=hidden)
+        found = self.table.select(is_wanted if kinds or name else None, hidden=hidden)
         return [item for item in found if item.layer is not None]
 
     @cached_property

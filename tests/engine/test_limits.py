@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from engine import Button, Group, Image, PocketsimError, ScrollView, Sprite, SpriteBatch, TextField, Toggle, load_sheet
 from engine.frame import resources
-from engine.frame.items import drawn_items
 from engine.frame.scene import Scene
 from engine.graphics import painter
 from engine.graphics.shapes import tessellation
@@ -19,7 +18,7 @@ from engine.graphics.sprites.group import MAX_DEPTH
 from engine.text.layout import MAX_LENGTH
 from simulator.recording.checksums.v2 import Version2
 from tests.engine.graphics.pictures import showing
-from tests.spies import drawing, play, spy
+from tests.spies import drawing, drawn_items, play, spy
 
 DOODLE = [(160 + 140 * sin(i / 23), 240 + 200 * sin(i / 37.1)) for i in range(10_000)]
 

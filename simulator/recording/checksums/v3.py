@@ -381,10 +381,15 @@ class _TileArea:
 def _describe_cells(edges: NDArray[np.float64], tiles: NDArray[np.uint64]) -> tuple[int, LocalBox, NDArray[np.uint64]]:
     if not len(tiles):
         return 0, _NO_BOX, tiles
-    corner = edges[:2].min(axis=1, keepdims=True)
-    left, top = corner[:, 0].tolist()
-    right, bottom = edges[2:].max(axis=1).tolist()
-    digest = _array_digest((edges[:2] - corner) * _CELL_STEPS) << 32 | crc32(tiles.astype("<u8").data)
+    lefts, tops, rights, bottoms = edges
+    # For a screen of cells, `argmin` takes a third of the time of `min`.
+    left = lefts.item(lefts.argmin())
+    top = tops.item(tops.argmin())
+    right = rights.item(rights.argmax())
+    bottom = bottoms.item(bottoms.argmax())
+    corners = edges[:2] - ((left,), (top,))
+    corners *= _CELL_STEPS
+    digest = _array_digest(corners) << 32 | crc32(tiles.astype("<u8", copy=False).data)
     return digest, (left, top, right - left, bottom - top), tiles
 
 

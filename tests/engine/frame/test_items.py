@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from engine import Group, Mesh, Sprite, SpriteBatch, TileMap
-from engine.frame.items import ItemTable, drawn_items
+from engine.frame.items import ItemTable
 from tests.engine.collision.scenes import SQUARE, frame_of
 from tests.engine.graphics.pictures import opaque, packed_flag
+from tests.spies import drawn_items
 
 
 def test_each_thing_is_one_item_in_order():

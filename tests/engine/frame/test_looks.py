@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from engine import Mesh, NineSlice, Sprite
-from engine.frame.items import ItemTable, drawn_items
+from engine.frame.items import ItemTable
 from engine.frame.looks import Borders, Outline, Typeface
 from tests.engine.collision.scenes import RING, SQUARE, frame_of
 from tests.engine.graphics.pictures import packed_flag
 from tests.engine.graphics.test_painter import FONT
-from tests.spies import drawing, write, write_picture
+from tests.spies import drawing, drawn_items, write, write_picture
 
 CORNERS = [(0, 0), (9, 0), (0, 9)]
 

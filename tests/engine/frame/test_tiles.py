@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from engine import Rect, TileMap
-from engine.frame.items import ItemTable, drawn_items
+from engine.frame.items import ItemTable
 from tests.engine.collision.scenes import SQUARE, frame_of
 from tests.engine.maps.tiled.maps import layer, save, tile_pixels, tmx, viewing
+from tests.spies import drawn_items
 
 
 def content_of(frame):

@@ -5,13 +5,13 @@ import time
 import numpy as np
 
 from engine.assets.images.image import Image
-from engine.frame.items import drawn_items
 from engine.geometry.vectors import Vec
 from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import Playback
 from simulator.replay.timeline import Seeking
 from simulator.session.session import Session
 from simulator.window.app import App, Settings
+from tests.spies import drawn_items
 
 NOTEBOOK = """
 from engine import Game, Layer

@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.frame.items import drawn_items
 from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.replay import history, timeline
@@ -19,7 +18,7 @@ from simulator.replay.playback import Playback
 from simulator.session import watchdog
 from simulator.window.app import Settings
 from tests.simulator.window.harness import FIXED, NOTEBOOK, Harness
-from tests.spies import write, write_picture
+from tests.spies import drawn_items, write, write_picture
 
 WATCHING = Settings(mute=True, watch=True)
 
