@@ -29,6 +29,7 @@ _PAGES = {
     "numbers": ("1234567890", '-/:;()$&@"', "#+=", ".,?!'", "ABC"),
     "symbols": ("[]{}#%^*+=", "_\\|~<>€£¥•", "123", ".,?!'", "ABC"),
 }
+_SYSTEM_FONT = ()  # the bundled font alone, whatever the game's default is
 _TURNS_TO = {"ABC": "letters", "123": "numbers", "#+=": "symbols"}
 _TYPES = {"space": " ", "return": "\n", "delete": "\b"}
 _ICONS = {
@@ -232,7 +233,7 @@ class Keyboard(Service):
         if key not in _ICONS:
             label = key.upper() if self._shifted and len(key) == 1 else key
             size = round((21 if len(key) == 1 else 15) * max(unit, 0.85))
-            canvas.text(label, *face.center, anchor="center", size=size, color=ink, bold=True)
+            canvas.text(label, *face.center, anchor="center", size=size, color=ink, font=_SYSTEM_FONT, bold=True)
 
     def _keys_in_points(self) -> dict[str, Rect]:
         points = self.mapping.points_per_unit

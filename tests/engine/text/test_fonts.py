@@ -181,3 +181,13 @@ def test_a_frame_looks_at_no_font_file(assets, monkeypatch):
         monkeypatch.setattr(os, "stat", lambda path, **more: looked_at.append(str(path)) or stat(path, **more))
         sim.step(20)
         assert [path for path in looked_at if path.endswith(".ttf")] == []
+
+
+def test_the_phone_s_keyboard_does_not_take_the_game_s_font(assets):
+    def keyboard(font):
+        with Simulator(Game(spy(), assets=assets, font=font)) as sim:
+            sim.top.device.keyboard.show()
+            sim.wait(0.5)
+            return sim.screenshot()
+
+    assert np.array_equal(keyboard("title"), keyboard(None))
