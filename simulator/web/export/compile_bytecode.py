@@ -13,7 +13,7 @@ import zipfile
 from pathlib import Path
 
 # What pocketsim imports, as a game starts or in play. Bytecode is larger than its source, so only these modules and
-# those that they import are compiled. Any other still works, and is compiled by the page if it is imported.
+# those that they import are compiled. Any other still works, and is unpacked and compiled by the page if need be.
 COMMON = """
     array ast base64 bisect calendar collections.abc colorsys contextlib contextvars copy ctypes dataclasses datetime
     encodings.cp437 encodings.utf_8_sig enum fnmatch functools gettext hashlib importlib.machinery importlib.util

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock
@@ -29,7 +29,6 @@ _RECIPE = ("archives.py", "compiling.py", "compile.mjs", "compile_bytecode.py")
 _DESCRIPTIONS = {"runtime": "Python and numpy", "pocketsim": "pocketsim"}
 _CACHED_BUILDS = 8  # of each part
 _CACHED_MODULES = 2000
-_BYTECODE_TAG = f"cpython-{runtime.PYTHON_VERSION.replace('.', '')}"
 
 
 def compiled_archives(part: Part, packages: Files, runtime_files: Files, report: Callable[[str], None]) -> Files:
@@ -86,6 +85,11 @@ def _archives_of(part: Part, packages: Files, bytecode: Files, runtime_files: Fi
             boot[name] = data
         else:
             files[name] = data
+    # What was not compiled is what few games import. The page unpacks it only when one does.
+    rare = {name: files.pop(name) for name in sorted(files) if bytecode and name.endswith(".py")}
+    modules = (name.removeprefix("site-packages/").removesuffix(".py").removesuffix("/__init__") for name in rare)
+    files["rare-modules.txt"] = "\n".join(modules).replace("/", ".").encode()
+    files["rare-modules.tar.zst"] = archives.pack_zstd(rare)
     return {"packages": archives.pack_zstd(files), "standard": archives.pack(standard), "boot": archives.pack(boot)}
 
 
@@ -113,7 +117,7 @@ def _with_bytecode(files: Files, bytecode: Files, prefix: str) -> Files:
 
 
 def _compile_changed(node: str | None, runtime_files: Files, packages: Files, cache: Path, recipe: str) -> Files:
-    """The bytecode of each module, to go beside its source. Only those that are not in `cache` are compiled."""
+    """The bytecode of each module, to take its source's place. Only those that are not in `cache` are compiled."""
     sources = {name: data for name, data in packages.items() if name.endswith(".py")}
     cached = {name: cache / f"{recipe}-{archives.digest({name: data})}.pyc" for name, data in sources.items()}
     compiled = {name: path.read_bytes() for name, path in cached.items() if path.is_file()}
@@ -125,11 +129,7 @@ def _compile_changed(node: str | None, runtime_files: Files, packages: Files, ca
                 atomic_write(cached[name], compiled[name])
             _keep_newest(cache.glob("*.pyc"), _CACHED_MODULES)
 
-    bytecode = {}
-    for name, data in compiled.items():
-        path = PurePosixPath(name)
-        bytecode[f"packages/{path.parent}/__pycache__/{path.stem}.{_BYTECODE_TAG}.pyc"] = data
-    return bytecode
+    return {f"packages/{name}c": data for name, data in compiled.items()}
 
 
 def _compile(node: str | None, part: Part, runtime_files: Files, packages: Files) -> Files:

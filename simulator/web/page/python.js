@@ -18,8 +18,7 @@ export async function startPython(settings, downloads, print) {
     if (error instanceof SyntaxError) throw new PageError(TOO_OLD, String(error));
     throw new PageError("The game could not be downloaded. Check the connection, and reload.", String(error));
   });
-  const files = { [`${folder}pyodide.asm.wasm`]: downloads.wasm, [`${folder}python_stdlib.zip`]: downloads.standard };
-  const pyodide = await withFiles(files, () =>
+  const pyodide = await withDownloads(folder, downloads, () =>
     loadPyodide({
       indexURL: folder,
       packageBaseUrl: folder,
@@ -55,29 +54,37 @@ export function installGame(pyodide, archive, folder) {
   pyodide.FS.chdir(`${GAME_FOLDER}/${folder}`);
 }
 
+function refuse(error) {
+  throw new PageError("This browser cannot run the game's WebAssembly. Update it.", String(error));
+}
+
 async function importBytes(download) {
   return import(URL.createObjectURL(new Blob([await download], { type: "text/javascript" })));
 }
 
 /**
- * Runs `load` with these promised files in place of the network's. Pyodide fetches them itself, reports no progress, needs
+ * Runs `load` with our downloads in place of its own. Pyodide fetches them itself, reports no progress, needs
  * the right media type from the server, and waits for ever if the WebAssembly cannot be compiled.
  */
-async function withFiles(files, load) {
+async function withDownloads(folder, { wasm, standard }, load) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
-  const headers = { "Content-Type": "application/wasm" };
-  window.fetch = async (url, options) =>
-    url in files ? new Response(await files[url], { headers }) : fetch(url, options);
-  const refused = new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (...values) =>
-      instantiateStreaming(...values).catch((error) => {
-        reject(new PageError("This browser cannot run the game's WebAssembly. Update it.", String(error)));
-        throw error;
-      });
+  window.fetch = async (url, options) => {
+    if (String(url) === `${folder}python_stdlib.zip`) return new Response(await standard);
+    return String(url) === `${folder}pyodide.asm.wasm` ? new Response() : fetch(url, options);
+  };
+  // It is compiled as soon as it is here, while the other files are on their way.
+  const compiled = wasm.then((bytes) => WebAssembly.compile(bytes).catch(refuse));
+  const instantiated = new Promise((resolve, reject) => {
+    WebAssembly.instantiateStreaming = async (_response, imports) => {
+      const module = await compiled;
+      const instance = WebAssembly.instantiate(module, imports).catch(refuse);
+      instance.then(resolve, reject);
+      return { module, instance: await instance };
+    };
   });
   try {
-    const [result] = await Promise.race([Promise.all([load(), ...Object.values(files)]), refused]);
+    const [result] = await Promise.all([load(), compiled, instantiated, standard]);
     return result;
   } finally {
     window.fetch = fetch;

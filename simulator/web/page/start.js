@@ -48,8 +48,9 @@
     /** Shows how the loading goes. */
     progress(text, fraction) {
       if (element("progress").hidden) return;
-      element("message").textContent = text;
-      element("progress").value = fraction;
+      // It is called for each piece that arrives, and each change has the page laid out again.
+      if (element("message").textContent !== text) element("message").textContent = text;
+      if (fraction === 1 || fraction > element("progress").value + 0.02) element("progress").value = fraction;
     },
 
     /** Covers the game with a message. Each button is {label, action}. */

@@ -1,14 +1,44 @@
 // Installs the libraries. Python's own tarfile takes many times as long over it.
 
 const BLOCK = 512;
-// Python remembers what a folder held, and importlib.invalidate_caches() would import thirty more modules. Pyodide
-// boots with a few encodings, and the others are in the libraries.
+// In parts, since WebAssembly's memory takes time to grow, and never shrinks.
+const DECOMPRESS = `
+from compression import zstd
+data = compressed.to_bytes()
+start(zstd.get_frame_info(data).decompressed_size)
+decompressor = zstd.ZstdDecompressor()
+while not decompressor.eof:
+    part = decompressor.decompress(data, 1 << 18)
+    if not part and not decompressor.eof:
+        raise EOFError("The libraries are damaged.")
+    add(part)
+    data = b""
+`;
+// Pyodide boots with a few encodings, and the others are in the libraries.
 const AFTER_UNPACKING = `
 import encodings, sys
-for path in list(sys.path_importer_cache):
-    if path.startswith(folder):
-        del sys.path_importer_cache[path]
+
+def forget_listings():  # importlib.invalidate_caches() would import thirty more modules
+    for path in list(sys.path_importer_cache):
+        if path.startswith(folder):
+            del sys.path_importer_cache[path]
+
+class RareModules:
+    """Unpacks them at the first import of one, and leaves it to the usual finders."""
+
+    with open(folder + "/rare-modules.txt") as listed:
+        names = set(listed.read().split())
+
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        if name in cls.names:
+            unpack_rare()
+            cls.names = set()
+            forget_listings()
+
+forget_listings()
 sys.path.insert(1, folder)
+sys.meta_path.insert(0, RareModules)
 encodings.__path__.append(folder + "/encodings")
 `;
 
@@ -16,7 +46,8 @@ encodings.__path__.append(folder + "/encodings")
 export async function installLibraries(pyodide, archives) {
   const folder = pyodide.runPython("import os, site; os.path.dirname(site.getsitepackages()[0])");
   for (const archive of archives) unpackTar(pyodide, await archive, folder);
-  pyodide.runPython(AFTER_UNPACKING, { globals: pyodide.toPy({ folder }) });
+  const unpackRare = () => unpackTar(pyodide, pyodide.FS.readFile(`${folder}/rare-modules.tar.zst`), folder);
+  run(pyodide, AFTER_UNPACKING, { folder, unpack_rare: unpackRare });
 }
 
 /** The files share the tar's memory. */
@@ -40,10 +71,21 @@ function unpackTar(pyodide, compressed, folder) {
 }
 
 function decompress(pyodide, compressed) {
-  const action = pyodide.runPython("from compression import zstd; lambda data: zstd.decompress(data.to_bytes())");
-  const result = action(compressed);
-  const bytes = result.toJs();
-  result.destroy();
-  action.destroy();
-  return bytes;
+  let whole;
+  let at = 0;
+  const start = (size) => void (whole = new Uint8Array(size));
+  const add = (part) => {
+    const buffer = part.getBuffer("u8");
+    whole.set(buffer.data, at);
+    at += buffer.data.length;
+    buffer.release();
+  };
+  run(pyodide, DECOMPRESS, { compressed, start, add });
+  return whole;
+}
+
+function run(pyodide, code, variables) {
+  const globals = pyodide.toPy(variables, { depth: 1 });
+  pyodide.runPython(code, { globals });
+  globals.destroy();
 }

@@ -115,8 +115,8 @@ def test_only_the_modules_that_changed_are_compiled_again(runtime_files, monkeyp
     built = compiling.compiled_archives("pocketsim", ours | {"engine/b.py": b"two"}, runtime_files, print)
     assert asked == [["engine/a.py", "engine/b.py"], ["engine/b.py"]]
     with tarfile.open(fileobj=io.BytesIO(archives.zstd.decompress(built["packages"]))) as archive:
-        assert archive.extractfile("site-packages/engine/__pycache__/a.cpython-314.pyc").read() == b"compiled one"
-        assert archive.extractfile("site-packages/engine/__pycache__/b.cpython-314.pyc").read() == b"compiled two"
+        assert archive.extractfile("site-packages/engine/a.pyc").read() == b"compiled one"
+        assert archive.extractfile("site-packages/engine/b.pyc").read() == b"compiled two"
 
 
 def test_exports_at_the_same_time_build_an_archive_once(runtime_files):

@@ -27,7 +27,8 @@ def add_the_desktops_tools():
     """What a site lacks: parts of `simulator`, such as the renderer that screenshots use, and the starter art."""
     for source in (ROOT / "simulator").rglob("*.*"):
         target = PACKAGES / source.relative_to(ROOT)
-        if source.is_file() and source.suffix != ".pyc" and not target.exists():
+        is_shipped = target.exists() or target.with_suffix(".pyc").exists()
+        if source.is_file() and source.suffix != ".pyc" and not is_shipped:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(source.read_bytes())
     (PACKAGES / "simulator" / "games").symlink_to(ROOT / "games")

@@ -107,11 +107,12 @@ except RecursionError as error:
 """
 # One that is not would be compiled by the page, as the game starts or in the middle of play.
 FIND_SOURCE_MODULES = """
-import engine, json, sys, simulator.web.host.game, simulator.session.stand_ins
+import engine, json, os, sys, simulator.web.host.game, simulator.session.stand_ins
 for name in engine.__all__:
     getattr(engine, name)
 libraries = [module for name, module in sys.modules.items() if not name.startswith(("engine", "simulator"))]
 origins = {str(getattr(getattr(module, "__spec__", None), "origin", "")) for module in libraries}
+assert not os.path.exists(os.path.dirname(sys.modules['datetime'].__file__) + '/argparse.py'), 'unpacked too soon'
 print(json.dumps(sorted(origin for origin in origins if origin.endswith(".py"))))
 """
 # The iOS path must also be able to run a game's libraries.
