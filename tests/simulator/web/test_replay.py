@@ -1,14 +1,19 @@
 """`replay --browser` and `pytest --pocketsim-browser`, and every drawable in the real page."""
 
+import itertools
 import sys
 from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import PIL.Image
 import pytest
 
+from engine.frame.passes import QUAD
 from simulator import Simulator
 from simulator.recording.reader import read_recording
+from simulator.render.software.rasteriser import rasterise
 from simulator.replay.playback import Playback, recorded_game
 from simulator.web.errors import NoBrowserError
 from simulator.web.replay import BROWSER_VARIABLE, BrowserReplayer, find_browser
@@ -18,7 +23,9 @@ from tests.spies import write, write_picture, write_sound
 
 GALLERY = FILES / "0.2" / "gallery" / "recordings"
 PAGES = sorted(path.stem for path in GALLERY.glob("*.jsonl") if not path.name.startswith("all-"))
-TURNED = ("Hexagonal", "Orthogonal", "Staggered")  # these get the renderers' tolerance for quads at odd angles
+# WebGL may round a corner to a sixteenth of a pixel, as Chromium's software driver does. A slanted edge that passes
+# that near to a pixel's centre can then fall on its other side, and a turned minimap has a thousand such edges.
+SNAPPING = list(itertools.product((0, -1 / 32, 1 / 32), repeat=2))
 # The place of the tap chooses what goes wrong in a browser.
 GAME = """
     import numpy as np
@@ -98,16 +105,32 @@ def share_drawn_wrong(replayer, path, folder):
 
     playback = Playback(recording)
     playback.advance()
-    reference = Simulator.from_session(playback.session).screenshot()
-    difference = np.abs(np.asarray(PIL.Image.open(folder / "page.png")).astype(int) - reference).max(axis=2)
-    return (difference > 3).mean()
+    frame = playback.session.current_frame()
+    drawn = np.asarray(PIL.Image.open(folder / "page.png")).astype(int)
+    is_wrong = np.abs(drawn - rasterise(frame)).max(axis=2) > 3
+    assert is_wrong.mean() <= 0.003
+    for x, y in SNAPPING[1:] if is_wrong.mean() > 1 / 2000 else ():
+        is_wrong &= np.abs(drawn - rasterise(with_slanted_edges_moved(frame, x, y))).max(axis=2) > 3
+    return is_wrong.mean()
+
+
+def with_slanted_edges_moved(frame, x, y):
+    """By so many pixels. A batch that has only upright quads stays where it is."""
+    *earlier, screen = frame.passes
+    batches = []
+    for batch in screen.batches:
+        a, b, c, d, left, top = batch.matrix
+        if b or c or batch.primitives.dtype != QUAD or batch.primitives["rotation"].any():
+            batch = batch._replace(matrix=(a, b, c, d, left + x / screen.scale, top + y / screen.scale))
+        batches.append(batch)
+    return SimpleNamespace(passes=[*earlier, replace(screen, batches=batches)])
 
 
 @pytest.mark.slow
 @pytest.mark.browser
 @pytest.mark.parametrize("page", PAGES)
 def test_a_page_of_the_gallery_verifies_and_looks_like_the_reference(replayer, page, tmp_path):
-    assert share_drawn_wrong(replayer, GALLERY / f"{page}.jsonl", tmp_path) <= (0.003 if page in TURNED else 1 / 2000)
+    assert share_drawn_wrong(replayer, GALLERY / f"{page}.jsonl", tmp_path) <= 1 / 2000
 
 
 @pytest.mark.slow
