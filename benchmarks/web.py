@@ -1,7 +1,7 @@
 """An exported game in headless Chromium: its download, its start, and the cost of its frames.
 
 The frames are those of each bundled play-through. As in `submit`, every GL call and upload is made, but the driver is
-told to draw nothing, in the browser and on the desktop alike.
+told to draw nothing, in the browser and on the desktop alike. `live_play` has a player's frames on a slower CPU.
 """
 
 from __future__ import annotations
@@ -25,8 +25,8 @@ from tests.simulator.web.sites import export
 from tests.simulator.web.static_server import static_server
 
 PLAYTHROUGHS = sorted((Path(__file__).parent.parent / "tests" / "games").glob("*/playthrough.jsonl"))
-FRAMES = 3600
-ROUNDS = 3
+FRAMES = 1200
+ROUNDS = 2
 BARE_PAGE = """<script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 window.pocketsim = { ready: (async () => {
@@ -137,19 +137,17 @@ def run() -> Iterator[Row | Table]:
             work = f"Start {slowest}, the slowest, in a browser ({clock})"
             yield Row(work, "Pyodide importing numpy", medians[slowest][column], medians["bare"][column], at_most=1.5)
 
-        lines = [["Game", "Its download", "Start", "Median frame", "99th percentile", "With the CPU 4× slower"]]
+        lines = [["Game", "Its download", "Start", "Median frame", "99th percentile"]]
         for game, recording in games.items():
             with Tab(browser, script=NOT_DRAWING) as tab:
                 tab.open(f"{host.url}{game}/").send("Performance.enable")
                 tab.call("replay", recording.read_text(encoding="utf-8"), {"frames": 0})
                 turns = [(desktop_step(recording), *browser_frames(tab, recording)) for _ in range(ROUNDS)]
-                tab.send("Emulation.setCPUThrottlingRate", {"rate": 4})
-                throttled = browser_frames(tab, recording)[1]
             desktop, ours = (statistics.median(turn[column] for turn in turns) for column in (0, 1))
             yield Row(f"A step of {game} with its WebGL submission", "the desktop", ours, desktop, at_most=3)
             first = turns[0][2]  # as a player meets it, with nothing compiled or cached
             archive = sum(len(data) for path, data in sites[game].files.items() if path.startswith("game-"))
-            frames = (np.median(first), np.percentile(first, 99), np.percentile(throttled, 99))
+            frames = (np.median(first), np.percentile(first, 99))
             lines.append(
                 [game, f"{archive / 1e6:.1f} MB", f"{medians[game][0]:.1f} s", *(f"{ms:.1f} ms" for ms in frames)]
             )

@@ -25,7 +25,10 @@ def embedding_levels(paragraph: str) -> tuple[int, list[int]]:
     if _REORDERING.isdisjoint(kinds):
         return 0, [0] * len(paragraph)
     levels = [0] * len(paragraph)
-    base = _resolve(paragraph, kinds, _isolates(kinds), levels, owner=-1, outer=None)
+    try:
+        base = _resolve(paragraph, kinds, _isolates(kinds), levels, owner=-1, outer=None)
+    except ModuleNotFoundError:  # a site leaves python-bidi out if the game has no such text, and no font for it
+        return 0, levels
     return base, levels
 
 

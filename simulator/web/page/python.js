@@ -4,8 +4,6 @@ import { PageError } from "./errors.js";
 import { installLibraries } from "./unpack.js";
 
 export const GAME_FOLDER = "/app";
-const TOO_OLD =
-  "This browser is too old to run the game. An iPhone or iPad needs iOS 16.4 or later. Elsewhere, update the browser.";
 
 /** Python with the libraries. `downloads` holds promises of bytes. `print(stream, line)` gets the game's output. */
 export async function startPython(settings, downloads, print) {
@@ -14,8 +12,7 @@ export async function startPython(settings, downloads, print) {
     import(`${folder}pyodide.js`),
     downloads.script ? importBytes(downloads.script) : import(`${folder}pyodide.asm.js`),
   ]).catch((error) => {
-    if (error instanceof PageError) throw error;
-    if (error instanceof SyntaxError) throw new PageError(TOO_OLD, String(error));
+    if (error instanceof PageError || error instanceof SyntaxError) throw error; // start.js explains the second
     throw new PageError("The game could not be downloaded. Check the connection, and reload.", String(error));
   });
   const pyodide = await withDownloads(folder, downloads, () =>
@@ -54,6 +51,9 @@ export function installGame(pyodide, archive, folder) {
   pyodide.FS.chdir(`${GAME_FOLDER}/${folder}`);
 }
 
+/** Pyodide would go on without its standard library, and fail in a way that cannot be caught. */
+const waitForEver = () => new Promise(() => {});
+
 function refuse(error) {
   throw new PageError("This browser cannot run the game's WebAssembly. Update it.", String(error));
 }
@@ -70,7 +70,7 @@ async function withDownloads(folder, { wasm, standard }, load) {
   const { fetch } = window;
   const { instantiateStreaming } = WebAssembly;
   window.fetch = async (url, options) => {
-    if (String(url) === `${folder}python_stdlib.zip`) return new Response(await standard);
+    if (String(url) === `${folder}python_stdlib.zip`) return new Response(await standard.catch(waitForEver));
     return String(url) === `${folder}pyodide.asm.wasm` ? new Response() : fetch(url, options);
   };
   // It is compiled as soon as it is here, while the other files are on their way.

@@ -1,9 +1,12 @@
-// Inlined in index.html, so that it can show a message even when no other file loads.
+// Inlined in index.html, so that it can show a message even when no other file loads. It keeps to the syntax of
+// iOS 11, so that an old iPhone can be told that it is too old.
 
 (function () {
   "use strict";
 
   const NOTICE_MILLISECONDS = 8000;
+  const TOO_OLD =
+    "This browser is too old to run the game. An iPhone or iPad needs iOS 16.4 or later. Elsewhere, update the browser.";
   const MOST_CROPPED = 0.12; // of the preview's width or height
   const element = (id) => document.getElementById(id);
   const settings = JSON.parse(element("settings").textContent);
@@ -16,9 +19,10 @@
   /** Shows the picture of the game's first frame that was drawn for a page like this one: see export/previews.py. */
   function showPreview() {
     const isHandheld = matchMedia("(pointer: coarse)").matches;
-    const angle = ((window.orientation ?? window.screen.orientation?.angle ?? 0) + 360) % 360;
-    const alike = (settings.previews ?? []).filter((page) => page.isWide === innerWidth > innerHeight);
-    const page = alike.find((page) => isHandheld && page.angle === angle) ?? alike.find((page) => page.angle === null);
+    const turn = "orientation" in window ? window.orientation : (window.screen.orientation || { angle: 0 }).angle;
+    const angle = (turn + 360) % 360;
+    const alike = (settings.previews || []).filter((page) => page.isWide === innerWidth > innerHeight);
+    const page = alike.find((page) => isHandheld && page.angle === angle) || alike.find((page) => page.angle === null);
     element("overlay").classList.toggle("previewing", Boolean(page));
     preview.hidden = !page;
     if (!page) return;
@@ -104,9 +108,8 @@
     }
     const address = new URL(settings.app + "main.js", location.href).href;
     const main = await import(address).catch((error) => {
-      throw error instanceof SyntaxError
-        ? { plain: "This browser is too old to run the game. Update it.", details: String(error) }
-        : { plain: "The game could not be downloaded. Check the connection, and reload.", details: String(error) };
+      if (error instanceof SyntaxError) throw error;
+      throw { plain: "The game could not be downloaded. Check the connection, and reload.", details: String(error) };
     });
     return main.start(settings, overlay, driven);
   }
@@ -115,10 +118,12 @@
   window.addEventListener("resize", showPreview);
   // A player who is asked to tap will tap a button in the picture.
   element("overlay").addEventListener("click", ({ target, currentTarget }) => {
-    if (target !== currentTarget || !currentTarget.classList.contains("previewing")) return;
-    element("buttons").firstChild?.click();
+    const button = element("buttons").firstChild;
+    if (button && target === currentTarget && currentTarget.classList.contains("previewing")) button.click();
   });
-  const game = start();
+  const game = start().catch((error) => {
+    throw error instanceof SyntaxError ? { plain: TOO_OLD, details: String(error) } : error;
+  });
   game.catch((error) => {
     if (error.plain) overlay.fail(error.plain, error.details, error.buttons);
     else overlay.fail("The game could not start.", String(error));

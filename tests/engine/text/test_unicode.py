@@ -20,6 +20,11 @@ def lines_of(text, room):
     return [text[start:end] for start, end, _ in wrap(text, lambda line: line.end - line.start, room)]
 
 
+def test_without_python_bidi_text_keeps_its_written_order(monkeypatch):
+    monkeypatch.setitem(sys.modules, "bidi", None)
+    assert embedding_levels("a שם") == (0, [0, 0, 0, 0])
+
+
 @settings(max_examples=200)
 @given(st.text("ae é✓❤☝€\u20e3\r\n\u0301\u200d\ufe0f\u00ad👩🚀🏽🇮🇸か\u3099한\u1112\u1161\u11abक्षि\u0600"))
 def test_clusters_are_unicodes(text):

@@ -88,6 +88,13 @@ def test_a_tap_anywhere_on_the_picture_starts_a_tilt_game(browser, host, tmp_pat
         assert "refused" not in tab.notices()
 
 
+def test_a_browser_that_cannot_parse_the_page_is_told_the_oldest_ios(browser, url):
+    with Tab(browser) as tab:
+        tab.page.route("**/clock.js", lambda route: route.fulfill(body="not script", content_type="text/javascript"))
+        tab.page.goto(url)
+        assert "iOS 16.4" in tab.message()
+
+
 def test_a_failure_is_shown_on_a_plain_background(browser, url):
     with Tab(browser) as tab:
         tab.page.route("**/standard-*", lambda route: route.abort())
@@ -108,8 +115,13 @@ def test_a_home_screen_app_fills_the_screen(browser, url):
     with Tab(browser, (320, 640)) as tab:
         tab.set_safe_area(STATUS_BAR, 0, 34, 0)
         tab.page.route(url, as_installed)
-        tab.page.goto(url)
+        held = []
+        tab.page.route("**/pyodide.asm.wasm", lambda route: held.append(route))
+        with tab.page.expect_request("**/pyodide.asm.wasm"):
+            tab.page.goto(url)
         assert tab.page.locator("#overlay").bounding_box()["height"] == 640
+        assert tab.page.locator("#preview").bounding_box()["height"] == 640
+        held[0].continue_()
         tab.call("pause")
         assert tab.canvas() == (0, 0, 320, 640)
         assert facts(tab.step())["safe"] == f"{STATUS_BAR},640"
