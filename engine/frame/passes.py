@@ -20,7 +20,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -142,6 +142,21 @@ class Batch(NamedTuple):
         stops = [*starts[1:], len(primitives)]
         indices = [int(textures[0]), *textures[changes].tolist()]
         return list(zip(starts, stops, indices, strict=True))
+
+
+def is_any_resampled(quads: NDArray[np.void], to_pixels: Sequence[float], among: Any = True) -> bool:
+    """False only if each quad, of those that `among` picks, is unrotated and has exactly a texel to each pixel."""
+    across, skew_y, skew_x, down, _, _ = to_pixels
+    if skew_x or skew_y:
+        return True
+    source = quads["source"]
+    for field, factor, texels in (("width", across, source[:, 2]), ("height", down, source[:, 3])):
+        with np.errstate(all="ignore"):
+            is_stretched = np.abs(quads[field] * factor) != texels.astype(np.float32)
+        if np.count_nonzero(is_stretched & among):
+            return True
+    is_turned = (quads["rotation"] != 0) | (quads["flags"] & ROTATED != 0)
+    return bool(np.count_nonzero(is_turned & among))
 
 
 @dataclass(slots=True, eq=False)

@@ -16,7 +16,19 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.passes import QUAD, ROTATED, SMOOTH, SOLID, Batch, Drawing, KeptTarget, Pass, Sampled, Target, Texture
+from engine.frame.passes import (
+    QUAD,
+    SMOOTH,
+    SOLID,
+    Batch,
+    Drawing,
+    KeptTarget,
+    Pass,
+    Sampled,
+    Target,
+    Texture,
+    is_any_resampled,
+)
 from engine.frame.placement import PixelBox, pixel_clip
 
 # OpenGL's names for the equation, the source's and the target's factors for colour, and the same two for alpha.
@@ -76,21 +88,9 @@ def _program(primitives: NDArray[np.void], matrix: list[float]) -> int:
         return TRIANGLES
     if len(primitives) < MANY_QUADS:
         return QUADS
-    flags = primitives["flags"].copy()  # each look at a field of the records would read them all
-    is_smooth = flags & (SMOOTH | SOLID) == SMOOTH
-    if not np.count_nonzero(is_smooth):
-        return NEAREST_QUADS
-    across, skew_y, skew_x, down, _, _ = matrix
-    if skew_x or skew_y:
-        return QUADS
-    source = primitives["source"]
-    for field, factor, texels in (("width", across, source[:, 2]), ("height", down, source[:, 3])):
-        with np.errstate(all="ignore"):
-            is_stretched = np.abs(primitives[field] * factor) != texels.astype(np.float32)
-        if np.count_nonzero(is_smooth & is_stretched):
-            return QUADS
-    is_turned = (primitives["rotation"] != 0) | (flags & ROTATED != 0)
-    return QUADS if np.count_nonzero(is_smooth & is_turned) else NEAREST_QUADS
+    is_smooth = primitives["flags"] & (SMOOTH | SOLID) == SMOOTH
+    needs_filter = np.count_nonzero(is_smooth) and is_any_resampled(primitives, matrix, among=is_smooth)
+    return QUADS if needs_filter else NEAREST_QUADS
 
 
 def _multiplying_over_white(render_pass: Pass) -> Iterator[Batch]:

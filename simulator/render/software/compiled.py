@@ -5,7 +5,8 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from inspect import isfunction
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from engine.frame.passes import BLEND_MODES, QUAD, Drawing, KeptTarget, Pass, Ta
 from engine.frame.placement import pixel_clip
 from engine.graphics import reference
 from simulator.render.software import kernels, loops
+from simulator.render.software.backdrop import MARGIN, Backdrop
 from simulator.render.software.kernels import NO_TERMS, Source, Surface
 from simulator.render.software.loops import MAX_WIDTH, STEP
 
@@ -42,25 +44,38 @@ def rasterise(drawing: Drawing, *, alpha: bool = False) -> NDArray[np.uint8]:
     """The last pass's target as a new array: height × width × RGB, or with `alpha` premultiplied RGBA."""
     *earlier, last = drawing.passes
     width, height = last.target.size
-    if width > MAX_WIDTH:
+    if width + 2 * MARGIN > MAX_WIDTH:
         return reference.rasterise(drawing, alpha=alpha)
     drawn: dict[Target, Source] = {}
     for each in earlier:
         drawn[each.target] = _draw_rgba(each, drawn), NO_TERMS, *each.target.size
     if last.is_opaque and not alpha:
-        return _draw_rgb(last, drawn)
+        return _draw_rgb(last, drawn, _backdrop.find(last))
     picture = _draw_rgba(last, drawn)[: width * height].view(np.uint8).reshape(height, width, 4)
     return picture if alpha else np.ascontiguousarray(picture[..., :3])
 
 
-def _draw_rgb(render_pass: Pass, drawn: dict[Target, Source]) -> NDArray[np.uint8]:
-    """An opaque target needs no alpha, and is then what a screenshot wants, with no copy."""
+def _draw_rgb(
+    render_pass: Pass, drawn: dict[Target, Source], begun: tuple[NDArray[np.uint8], int] | None = None
+) -> NDArray[np.uint8]:
+    """An opaque target needs no alpha, and is then what a screenshot wants, with no copy.
+
+    `begun` is the picture after so many of its batches.
+    """
     width, height = render_pass.target.size
     surface = kernels.new_surface(width, height, has_alpha=False)
-    rows = surface[0][:-STEP].reshape(height, width * 3)
-    rows[:] = np.frombuffer(bytes(render_pass.target.background[:3]) * width, np.uint8)
+    picture = surface[0][:-STEP].reshape(height, width, 3)
+    if begun:
+        picture[:] = begun[0]
+        render_pass = replace(render_pass, batches=render_pass.batches[begun[1] :])
+    else:
+        row = np.frombuffer(bytes(render_pass.target.background[:3]) * width, np.uint8)
+        picture[:] = row.reshape(width, 3)
     _draw_batches(render_pass, drawn, surface)
-    return rows.reshape(height, width, 3)
+    return picture
+
+
+_backdrop = Backdrop(partial(_draw_rgb, drawn={}))
 
 
 def _draw_rgba(render_pass: Pass, drawn: dict[Target, Source]) -> NDArray[np.uint32]:
