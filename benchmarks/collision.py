@@ -79,8 +79,9 @@ def run() -> Iterator[Row]:
         return [time / len(PLAYERS) for time in times]
 
     check(our_round() == their_round() and all(our_round()), "both found the same hits")
-    yield Row("One sprite against a batch of 1,000, still", PEER, *per_query(*interleave(our_round, their_round)), 3)
-    times = interleave(lambda: our_round(sprites), their_round)
+    times = interleave(our_round, their_round, clock=cpu_time)
+    yield Row("One sprite against a batch of 1,000, still", PEER, *per_query(*times), 3)
+    times = interleave(lambda: our_round(sprites), their_round, clock=cpu_time)
     yield Row("One sprite against a list of 1,000, still", PEER, *per_query(*times))
 
     def our_turning() -> list[int]:
@@ -92,7 +93,8 @@ def run() -> Iterator[Row]:
         return theirs.hits([160, 240])
 
     batch.rotations = RNG.uniform(0, 360, COUNT)
-    yield Row("One sprite against a batch of 1,000, turning", PEER, *interleave(our_turning, their_turning), 3)
+    times = interleave(our_turning, their_turning, clock=cpu_time)
+    yield Row("One sprite against a batch of 1,000, turning", PEER, *times, 3)
     # pygame turns a picture by its own rounding, so the two may differ over a graze.
     differing = sum(len(set(a) ^ set(b)) for a, b in zip(our_round(), their_round(), strict=True))
     check(differing < 0.1 * sum(map(len, our_round())), "both found nearly the same hits among turned sprites")
@@ -106,7 +108,7 @@ def run() -> Iterator[Row]:
         ground.rotation += 0.01
         return hits([0, 0], ground)
 
-    times = interleave(lambda: graze(large), lambda: graze(small))
+    times = interleave(lambda: graze(large), lambda: graze(small), clock=cpu_time)
     check(graze(large) and graze(small), "the player hit both")
     yield Row("One sprite against a turning 1024×1024 one", "a 102×102 one", *times, at_most=2, table="growth")
 
@@ -129,7 +131,7 @@ def against_a_cave() -> Iterator[Row]:
     turned = itertools.count()
 
     def ours(poses: list[list[float]]) -> list[bool]:
-        # so that no pose is ever cached
+        # so that no exact pose comes twice. The masks for each step of its angle are made in the first rounds
         hits = []
         extra = next(turned) * 1e-3
         for ship.x, ship.y, rotation in poses:

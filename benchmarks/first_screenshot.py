@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
 from benchmarks.harness import Row, check, interleave
 
@@ -21,11 +22,18 @@ def run_game(folder: str, *words: str) -> None:
     check(done.returncode == 0, f"{' '.join(command)} would succeed, but it said:\n{done.stderr}")
 
 
+def time_of_children() -> float:
+    """The CPU time of the processes that have ended. Windows does not count it, so there it is the clock's."""
+    times = os.times()
+    return perf_counter() if sys.platform == "win32" else times.children_user + times.children_system
+
+
 def run() -> Iterator[Row]:
     for game, device in RUNS:
         with tempfile.TemporaryDirectory() as folder:
             plain = partial(run_game, folder, game, "--device", device)
-            times = interleave(partial(plain, "--screenshot", f"{folder}/screen.png", "--force"), plain, rounds=7)
+            shooting = partial(plain, "--screenshot", f"{folder}/screen.png", "--force")
+            times = interleave(shooting, plain, rounds=5, clock=time_of_children)
             check(
                 os.listdir(folder) == ["screen.png"] and Path(folder, "screen.png").stat().st_size, "nothing compiled"
             )
