@@ -48,10 +48,17 @@ class _Run:
             Trial(self.setup, record=True).play(self.steps).session.save_recording(path, overwrite=True)
 
     def _write_test(self, path: Path, about: str, lines: list[Line]) -> None:
-        with suppress_output():
-            session = Trial(self.setup, record=True).play([]).session
+        with suppress_output():  # the whole run, since the game may read its language late
+            session = Trial(self.setup, record=True).play(self.steps).session
         allowed = session.device.game.orientations if session.device.game else ()
-        source = source_of_test(path, about, session.recorder.header(), lines, orientations=allowed)
+        source = source_of_test(
+            path,
+            about,
+            session.recorder.header(),
+            lines,
+            orientations=allowed,
+            is_translated=session.device.language.is_used,
+        )
         atomic_write(path, source.encode())
 
 

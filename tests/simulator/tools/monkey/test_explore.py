@@ -231,3 +231,9 @@ def test_a_sensor_that_the_game_polls_is_set_often():
     game = Game(Journey)
     reports = [run_monkey(game, explore=True, goal=Won, frames=1500, seed=seed, memory=0) for seed in range(4)]
     assert all(report.goal_reached for report in reports)
+
+
+@pytest.mark.parametrize(("prize", "is_named"), [("1 / 0", False), ("self.device.language / 0", True)])
+def test_a_faults_test_names_the_language_if_the_game_reads_it(tmp_path, prize, is_named):
+    run_monkey(lock(tmp_path, "u", prize), explore=True).fault.write_test(tmp_path / "test_fault.py")
+    assert ("language=" in (tmp_path / "test_fault.py").read_text()) == is_named
