@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.frame.passes import QUAD, Batch, Pass, Target, is_any_resampled
+from engine.frame.passes import QUAD, Batch, KeptTarget, Pass, Target, Texture, is_any_resampled
 
 MIN_QUADS = 64  # in a batch. Fewer are quick to draw, and are seldom scenery
 MARGIN = 128  # pixels around the view
@@ -81,8 +81,8 @@ class Backdrop:
             if is_any_resampled(batch.primitives, [number * scale for number in batch.matrix]):
                 return None
             for index in {index for _, _, index in batch.texture_runs() if index is not None}:
-                texture = render_pass.textures[index] if index < len(render_pass.textures) else None
-                if texture is None or isinstance(texture, Target):
+                texture = _lasting_texture(render_pass, index)
+                if texture is None:
                     return None
                 textures.append((index, weakref.ref(texture), texture.revision))
         width, height = render_pass.target.size
@@ -101,11 +101,15 @@ def _first_batches(render_pass: Pass) -> list[Batch]:
     return list(takewhile(is_like_first, render_pass.batches))
 
 
+def _lasting_texture(render_pass: Pass, index: int) -> Texture | KeptTarget | None:
+    texture = render_pass.textures[index] if index < len(render_pass.textures) else None
+    return None if isinstance(texture, Target) else texture
+
+
 def _holds(kept: _Kept, render_pass: Pass, x: int, y: int) -> bool:
     """Whether it has the pass's textures, and all of the view that puts the quads' origin at (x, y)."""
-    textures = render_pass.textures
     for index, reference, revision in kept.textures:
-        texture: Any = reference()
-        if index >= len(textures) or textures[index] is not texture or texture.revision != revision:
+        texture = _lasting_texture(render_pass, index)
+        if texture is None or texture is not reference() or texture.revision != revision:
             return False
     return 0 <= kept.left - x <= 2 * MARGIN and 0 <= kept.top - y <= 2 * MARGIN
