@@ -110,6 +110,6 @@ def _holds(kept: _Kept, render_pass: Pass, x: int, y: int) -> bool:
     """Whether it has the pass's textures, and all of the view that puts the quads' origin at (x, y)."""
     for index, reference, revision in kept.textures:
         texture = _lasting_texture(render_pass, index)
-        if texture is None or texture is not reference() or texture.revision != revision:
+        if texture is None or texture.revision != revision or texture is not reference():
             return False
     return 0 <= kept.left - x <= 2 * MARGIN and 0 <= kept.top - y <= 2 * MARGIN
