@@ -22,9 +22,9 @@ _ROOT = _HERE.parents[2]
 # A site has the engine, these packages whole, and any other module of ours that they import as they load.
 _BROWSER_PACKAGES = ("device", "driver", "recording", "replay", "session", "web/host")
 _ENTRY_FOR_RUN = "simulator.cli.from_python"  # for games that end with simulator.run(game)
-# Tools for building and debugging, of no use to a game.
+# Tools for building and debugging, of no use to a game, and the part of PyYAML that needs its C extension.
 _LEFT_OUT = re.compile(
-    r"numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
+    r"yaml/cyaml\.py|numpy/(f2py|_pyinstaller|random/_examples)/|.*_tests?\.[^/]*so$|.*\.dist-info/(RECORD|licenses/)"
 )
 # `from numpy import *` imports numpy.f2py, for which a folder is enough.
 _EMPTY_F2PY = {"numpy/f2py/README": b"This tool is left out of the site.\n"}

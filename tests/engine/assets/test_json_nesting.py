@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Game, Layer, load_map
+from engine import load_map
 from engine.assets.json_nesting import MAX_NESTING, check_nesting, load_json
 from engine.device.network import Response
-from engine.errors import PocketsimError, PocketsimWarning
-from simulator import Simulator
-from simulator.device.services.save_file import SaveFile
+from engine.errors import PocketsimError
+from simulator.device.services.shared_save import parse_save
 from simulator.recording.reader import read_recording
 
 DEEP = "[" * 100_000 + "]" * 100_000
@@ -60,8 +59,6 @@ def test_a_recording(tmp_path):
         read_recording(tmp_path / "run.jsonl")
 
 
-def test_a_save_is_set_aside(tmp_path):
-    (tmp_path / "save.json").write_text(f'{{"version": 1, "values": {{"a": {DEEP}}}}}')
-    with pytest.warns(PocketsimWarning, match="damaged .it nests lists and dictionaries more than 256 deep"):
-        Simulator(Game(Layer), storage=SaveFile(tmp_path / "save.json")).close()
-    assert any(DEEP in path.read_text() for path in tmp_path.glob("*damaged*"))
+def test_a_save():
+    with pytest.raises(RecursionError, match="more than 256 deep"):
+        parse_save(f'{{"version": 1, "values": {{"a": {DEEP}}}}}')

@@ -89,6 +89,13 @@ def test_frames_are_recorded_between_steps_or_once_too_many_wait(visit, probe):
     assert playback.checked == host.frame
 
 
+def test_a_save_that_nests_too_deeply_is_set_aside(visit):
+    deep = '{"version": 1, "values": {"a": ' + "[" * 5000 + "]" * 5000 + "}}"
+    with pytest.warns(PocketsimWarning, match="more than 256 deep"):
+        host, page = visit({"pocketsim/id/probe": deep})
+    assert facts(host.texts())["visits"] == "1" and deep in page.saved.values()
+
+
 def test_a_replay_does_not_pass_without_its_checksums(visit):
     host, _ = visit()
     host.advance(130)

@@ -106,15 +106,33 @@ except RecursionError as error:
     print(type(error).__name__)
 """
 # One that is not would be compiled by the page, as the game starts or in the middle of play.
-FIND_SOURCE_MODULES = """
+FIND_SOURCE_MODULES = '''
 import engine, json, os, sys, simulator.web.host.game, simulator.session.stand_ins
 for name in engine.__all__:
     getattr(engine, name)
-libraries = [module for name, module in sys.modules.items() if not name.startswith(("engine", "simulator"))]
+os.makedirs("/game")
+with open("/game/game.py", "w") as file:
+    file.write("""
+import datetime, random, time
+from engine import *
+class Play(Layer):
+    stroke_templates = ["circle"]
+    def on_stroke(self, stroke): pass
+    def on_render(self, canvas):
+        self.storage["roll"] = random.random()
+        canvas.text(f"é ✓ wrapped words {time.time()}", rect=(0, 0, 60, 90))
+        canvas.polyline([(0, 0), (50, 90), (90, 0), (0, 60)], "red", 5)
+game = Game(Play)
+""")
+from simulator.session.session import Session
+session = Session("/game/game.py").launch()
+session.step(61)
+session.recorder.snapshot()
+libraries = [module for name, module in sys.modules.items() if not name.startswith("pocketsim_game")]
 origins = {str(getattr(getattr(module, "__spec__", None), "origin", "")) for module in libraries}
-assert not os.path.exists(os.path.dirname(sys.modules['datetime'].__file__) + '/argparse.py'), 'unpacked too soon'
+assert not os.path.exists(f"{sys.path[1]}/argparse.py"), "the rare modules were unpacked"
 print(json.dumps(sorted(origin for origin in origins if origin.endswith(".py"))))
-"""
+'''
 # The iOS path must also be able to run a game's libraries.
 COUNT_WASM_GC = "import js, numpy; assert numpy.unique([1, 1]).size == 1; print(js.smallModules)"
 IPHONE = {"userAgent": "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) Version/18.5", "platform": "iPhone"}
