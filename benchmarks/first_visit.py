@@ -41,7 +41,8 @@ def run() -> Iterator[Row]:
             yield Row(f"{work}, by the clock", PEER, ours[0], theirs[0], at_most=0.7, table="release")
             yield Row(f"{work}, CPU of the main thread", PEER, ours[1], theirs[1], at_most=0.7, table="release")
             sizes = map(download_size, folders)
-            yield Row(f"The whole site of that release's {game}, gzipped", PEER, *sizes, unit="B", table="release")
+            work = f"The whole site of that release's {game}, gzipped"
+            yield Row(work, PEER, *sizes, at_most=1, unit="B", table="release")
 
 
 def download_size(folder: Path) -> int:

@@ -36,6 +36,15 @@ window.pocketsim = { ready: (async () => {
   pyodide.runPython("import numpy");
 })() };
 </script>"""
+STAMP_THE_START = """
+    console.timeStamp("started");
+    addEventListener("DOMContentLoaded", async () => {
+        await window.pocketsim.ready;
+        console.timeStamp("ready");
+        window.readyAt = performance.now();
+        pocketsim.pause?.();
+    });
+"""
 WATCHDOG_SWITCH = """
     const original = signalRegularly;
     signalRegularly = (pyodide, signal) => {
@@ -60,13 +69,14 @@ def thread_time(tab: Tab) -> float:
 
 
 def start_up(browser: Any, url: str) -> tuple[float, float]:
-    """Seconds on the clock and of the main thread, on a first visit."""
-    with Tab(browser, script=NOT_DRAWING) as tab:
-        tab.send("Performance.enable")
+    """Seconds on the clock and of the main thread, from a first visit until the game has drawn its first frame."""
+    with Tab(browser, script=NOT_DRAWING + STAMP_THE_START) as tab:
+        browser.start_tracing(page=tab.page, categories=["devtools.timeline"])
         tab.page.goto(url)
-        tab.page.evaluate("void pocketsim.ready.then(() => (pocketsim.pause?.(), window.readyAt = performance.now()))")
-        milliseconds = tab.page.wait_for_function("window.readyAt", polling=100).json_value()  # this can time out
-        return milliseconds / 1000, thread_time(tab)
+        milliseconds = tab.page.wait_for_function("window.readyAt", polling=250).json_value()  # this can time out
+        events = json.loads(browser.stop_tracing())["traceEvents"]
+    *_, started, ready = sorted((event["ts"], event["tts"]) for event in events if event["name"] == "TimeStamp")
+    return milliseconds / 1000, (ready[1] - started[1]) / 1e6
 
 
 def desktop_step(recording: Path) -> float:

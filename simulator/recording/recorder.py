@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -75,8 +76,9 @@ def keep_freed_memory() -> None:
     M_MMAP_THRESHOLD in `man mallopt`). Over 1,200 frames of gems' play-through, that cut the page faults from 12,400 to
     1,700 and the CPU time from 0.59 s to 0.51 s. Hopper's, whose batches are small, gained nothing.
     """
-    block = bytes(1 << 24)
-    del block
+    if sys.platform != "emscripten":  # whose memory would grow by that much for good
+        block = bytes(1 << 24)
+        del block
 
 
 class Recorder:
