@@ -110,7 +110,7 @@ def _first_frame(main: Path, placement: PagePlacement) -> Pixels | None:
     """The first after any transition. If that is blank, the one a second later, and if that is too, None."""
     session = Session(
         GameFile(main, main.stem),
-        device=browser_profile(placement, max_texture_size=4096, hardware=["accelerometer", "gyroscope"]),
+        device=browser_profile(placement, max_texture_size=4096, hardware=["accelerometer", "gyroscope", "vibration"]),
         orientation=placement.orientation,
         limits="off",
         record=False,

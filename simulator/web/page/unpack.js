@@ -46,12 +46,14 @@ encodings.__path__.append(folder + "/encodings")
 export async function installLibraries(pyodide, archives) {
   const folder = pyodide.runPython("import os, site; os.path.dirname(site.getsitepackages()[0])");
   for (const archive of archives) unpackTar(pyodide, await archive, folder);
-  const unpackRare = () => unpackTar(pyodide, pyodide.FS.readFile(`${folder}/rare-modules.tar.zst`), folder);
+  // By then the game's own packages are installed, and may hold another version of one of ours.
+  const isNew = (path) => !pyodide.FS.analyzePath(path).exists;
+  const unpackRare = () => unpackTar(pyodide, pyodide.FS.readFile(`${folder}/rare-modules.tar.zst`), folder, isNew);
   run(pyodide, AFTER_UNPACKING, { folder, unpack_rare: unpackRare });
 }
 
 /** The files share the tar's memory. */
-function unpackTar(pyodide, compressed, folder) {
+function unpackTar(pyodide, compressed, folder, isWanted = () => true) {
   const { FS } = pyodide;
   const tar = decompress(pyodide, compressed);
   const decoder = new TextDecoder();
@@ -65,7 +67,7 @@ function unpackTar(pyodide, compressed, folder) {
     if (!folders.has(parent)) FS.mkdirTree(parent);
     folders.add(parent);
     at += BLOCK;
-    FS.writeFile(path, tar.subarray(at, at + size), { canOwn: true });
+    if (isWanted(path)) FS.writeFile(path, tar.subarray(at, at + size), { canOwn: true });
     at += BLOCK * Math.ceil(size / BLOCK);
   }
 }

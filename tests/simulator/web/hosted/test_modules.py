@@ -196,6 +196,17 @@ def test_what_only_the_runtime_can_show(hosted):
     assert hosted.run(IN_THE_RUNTIME).split() == ["True", "True", "RecursionError"]
 
 
+def test_a_games_package_is_not_replaced_when_the_rare_modules_are_unpacked(hosted):
+    script = """
+import pathlib, site
+theirs = pathlib.Path(site.getsitepackages()[0], "charset_normalizer", "__init__.py")
+theirs.parent.mkdir()
+theirs.write_text("print('theirs')")
+import argparse, charset_normalizer
+"""
+    assert hosted.run(script).split() == ["theirs"]
+
+
 def test_the_standard_modules_that_the_engine_imports_are_compiled(hosted):
     printed = hosted.run(FIND_SOURCE_MODULES)
     assert json.loads(printed.splitlines()[-1]) == []
