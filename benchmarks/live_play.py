@@ -7,6 +7,7 @@ the input, the step, the recording, sound, saves and the WebGL submission. The d
 from __future__ import annotations
 
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -70,7 +71,10 @@ def run() -> Iterator[Table]:
             export(game, Path(folder, game))
             url = f"{host.url}{game}/?seed={SEED}"
             processor, _ = frame_costs(browser, url, computer)
-            _, throttled = frame_costs(browser, url, computer, SLOWDOWN)
+            throttled = "not measured"
+            if is_machine_quiet():
+                _, clock = frame_costs(browser, url, computer, SLOWDOWN)
+                throttled = verdict(clock.share_in_time())
             milliseconds = [*np.percentile(processor.own, [50, 99]), processor.between.mean()]
             lines.append(
                 [
@@ -78,10 +82,15 @@ def run() -> Iterator[Table]:
                     *(f"{each:.1f} ms" for each in milliseconds),
                     f"{processor.share_in_time():.1%}",
                     verdict(processor.share_in_time(SLOWDOWN)),
-                    verdict(throttled.share_in_time()),
+                    throttled,
                 ]
             )
     yield Table("live_play", lines)
+
+
+def is_machine_quiet() -> bool:
+    """Chromium throttles by the clock, so it would multiply the time that other programs take too."""
+    return not hasattr(os, "getloadavg") or os.getloadavg()[0] < (os.cpu_count() or 1) + 1
 
 
 def verdict(share: float) -> str:
