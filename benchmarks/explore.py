@@ -7,46 +7,46 @@ import statistics
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
+from benchmarks.goal_progress import MEASURES, Outcome, ProgressMeter, wins
 from benchmarks.harness import Table, check, in_new_process
 from simulator.tools.monkey import run_monkey
 
 GATED = Path(__file__).with_name("gated")
-GAMES = {  # the most frames that each is given
-    "bridge": 300_000,
-    "countdown": 30_000,
-    "crates": 30_000,
-    "duel": 30_000,
-    "dungeon": 300_000,
-    "keypad": 300_000,
-    "ledges": 30_000,
-    "marble": 30_000,
-    "pump": 30_000,
-    "runner": 30_000,
-    "safe": 30_000,
-    "swipes": 30_000,
-    "wire": 30_000,
-}
-SEEDS = 5
-HEADINGS = ["Gated game", "Explorer wins", "Frames: median (most)", "Random monkey wins"]
+GAMES = list(MEASURES)
+FRAMES = 30_000
+SEEDS = range(2, 5)  # 0 and 1 are those on which the heuristics were compared
+HEADINGS = ["Gated game", "Explorer wins", "After frames", "Its progress", "Random monkey wins", "Its progress"]
 
 
-def attempt(name: str, seed: int) -> tuple[bool, int, bool]:
-    """Whether exploring wins, in how many frames, and whether random play wins in as many."""
-    explored = run_monkey(GATED / f"{name}.py", seed=seed, frames=GAMES[name], goal="Won", explore=True)
-    played = run_monkey(GATED / f"{name}.py", seed=seed, frames=explored.frames, goal="Won")
-    check(not explored.fault and not played.fault, f"{name} has no fault, but: {explored.fault or played.fault}")
-    check(not explored.goal_run or explored.goal_run.repeats, f"the way through {name} replays")
-    return explored.goal_reached, explored.frames, played.goal_reached
+def attempt(name: str, seed: int, frames: int, explore: bool) -> Outcome:
+    """One run with one worker, so that any machine gets the same result."""
+    game = GATED / f"{name}.py"
+    meter = ProgressMeter(game, frames)
+    with mock.patch("simulator.tools.monkey.run.GOAL_BUDGET", 1):  # the way there need not be shortened
+        report = run_monkey(game, seed=seed, frames=frames, goal="Won", explore=explore, check=meter.note_frame)
+    check(not report.fault, f"{name} has no fault, but: {report.fault}")
+    check(not report.goal_run or report.goal_run.repeats, f"the way through {name} replays")
+    return meter.outcome()
 
 
-def row(name: str, seeds: Sequence[int] = range(SEEDS)) -> list[str]:
-    """Nothing is timed, so the seeds run side by side. Each has one worker, so any machine gets the same figures."""
+def attempts(name: str, seeds: Sequence[int], frames: int, *, explore: bool) -> list[Outcome]:
+    """Nothing is timed, so the seeds run side by side."""
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        results = list(threads.map(lambda seed: in_new_process(attempt, name, seed), seeds))
-    wins, frames, random_wins = zip(*results, strict=True)
-    needed = f"{statistics.median_high(frames):,} ({max(frames):,})"
-    return [name, f"{sum(wins)} of {len(seeds)}", needed, f"{sum(random_wins)} of {len(seeds)}"]
+        return list(threads.map(lambda seed: in_new_process(attempt, name, seed, frames, explore), seeds))
+
+
+def row(name: str, seeds: Sequence[int] = SEEDS, frames: int = FRAMES) -> list[str]:
+    explored = attempts(name, seeds, frames, explore=True)
+    played = attempts(name, seeds, frames, explore=False)
+    needed = sorted(outcome.won_after for outcome in explored if outcome.won_after)
+    after = "; ".join(f"{each:,}" for each in needed)
+    return [name, wins(explored), after, _progress(explored), wins(played), _progress(played)]
+
+
+def _progress(outcomes: list[Outcome]) -> str:
+    return f"{statistics.fmean(outcome.progress for outcome in outcomes):.0%}"
 
 
 def run() -> Iterator[Table]:

@@ -8,6 +8,8 @@ from functools import partial
 from benchmarks import explore
 from simulator.tools.monkey import MonkeyReport, run_monkey
 
+GATED_FRAMES = 300_000
+
 # Each game's frames, and the layers or texts that show how far play got, in order. The last is the target.
 RUNS = {
     "touchlab": (50_000, []),
@@ -45,18 +47,19 @@ def describe(report: MonkeyReport, outcome: str) -> str:
 
 
 def main() -> None:
-    gated = list(explore.GAMES)
+    gated = explore.GAMES
     parser = argparse.ArgumentParser("python -m benchmarks.explore_long", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="GAME", help=f"any of {', '.join([*gated, *RUNS])}; all by default")
-    parser.add_argument("--frames", type=int, help="for a bundled game, in place of its target's")
+    parser.add_argument("--frames", type=int, help=f"in place of a bundled game's target, or of {GATED_FRAMES:,}")
     parser.add_argument("--jobs", type=int, default=1, help="for a bundled game; another count gives another run")
-    parser.add_argument("--seeds", type=int, default=explore.SEEDS, help="for a gated game")
+    parser.add_argument("--seeds", type=int, default=len(explore.SEEDS), help="for a gated game")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in (*gated, *RUNS)]:
         parser.error(f"there is no game {unknown[0]!r}.")
     for name in options.names or [*gated, *RUNS]:
         if name in gated:
-            cells = zip(explore.HEADINGS, explore.row(name, range(options.seeds)), strict=True)
+            row = explore.row(name, range(options.seeds), options.frames or GATED_FRAMES)
+            cells = zip(explore.HEADINGS, row, strict=True)
             print("; ".join(f"{heading}: {cell}" for heading, cell in cells), flush=True)
             continue
         frames, milestones = RUNS[name]

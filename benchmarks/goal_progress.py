@@ -5,10 +5,10 @@ from __future__ import annotations
 import ctypes
 import multiprocessing
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulator import Simulator
 
@@ -19,12 +19,24 @@ Place = tuple[int, int]
 AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
+class Outcome(NamedTuple):
+    """How a run went."""
+
+    progress: float  # the best so far, as a mean over the run's frames. That varies less than its last value does
+    won_after: int | None  # frames
+
+
+def wins(outcomes: Sequence[Outcome]) -> str:
+    """Such as "2 of 3"."""
+    return f"{sum(outcome.won_after is not None for outcome in outcomes)} of {len(outcomes)}"
+
+
 class _Tally(ctypes.Structure):
     _fields_ = (("frames", ctypes.c_long), ("best", ctypes.c_double), ("area", ctypes.c_double))
 
 
 class ProgressMeter:
-    """Follows the best progress of one run of the explorer, over its first `frames` frames."""
+    """Follows the best progress of one run of the monkey, over its first `frames` frames."""
 
     def __init__(self, game: Path, frames: int) -> None:
         with Simulator(game) as sim:
@@ -44,17 +56,12 @@ class ProgressMeter:
         tally.frames += 1
         tally.area += tally.best
 
-    @property
-    def mean_progress(self) -> float:
-        """The area under the curve of the best progress so far. It varies less than the curve's end does."""
+    def outcome(self) -> Outcome:
+        """A game that is won counts as 1 for the frames that remain."""
         tally = self._tally
         remaining = self._frames - tally.frames
-        return (tally.area + remaining * tally.best) / self._frames
-
-    @property
-    def won_after(self) -> int | None:
-        """The frames that it took to win."""
-        return self._tally.frames if self._tally.best == 1 else None
+        progress = (tally.area + remaining * tally.best) / self._frames
+        return Outcome(progress, tally.frames if tally.best == 1 else None)
 
 
 def _distances(starts: Iterable[Hashable], following: Following) -> dict[Hashable, int]:

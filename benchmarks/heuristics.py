@@ -6,6 +6,7 @@ import argparse
 import json
 import multiprocessing
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -15,18 +16,17 @@ from typing import Any
 from unittest import mock
 
 from benchmarks import results
-from benchmarks.explore import GAMES, GATED
-from benchmarks.goal_progress import ProgressMeter
-from benchmarks.harness import check
-from benchmarks.heuristics_table import Outcome, Play, table
+from benchmarks.explore import GAMES, attempt
+from benchmarks.goal_progress import Outcome
+from benchmarks.heuristics_table import Play, table
 from benchmarks.report import markdown
-from simulator.tools.monkey import generator, run, run_monkey
+from simulator.tools.monkey import generator
 from simulator.tools.monkey.explore import archive, cells, search
 from simulator.tools.monkey.explore.variables import Variables
 from simulator.tools.monkey.moves import other_input
 
 FRAMES = 10_000
-SEEDS = 3
+SEEDS = 2
 BASELINE_FACTOR = 3  # the runs with all on are in every comparison, so they get this many times the seeds
 
 Switch = Callable[[], AbstractContextManager[Any]]
@@ -89,13 +89,8 @@ def without(*names: str) -> Iterator[None]:
 
 
 def outcome_of(play: Play) -> Outcome:
-    """Explore one game with one worker, so that any machine gets the same result."""
-    game = GATED / f"{play.game}.py"
-    meter = ProgressMeter(game, play.frames)
-    with without(*play.off), mock.patch.object(run, "GOAL_BUDGET", 1):  # the way there need not be shortened
-        report = run_monkey(game, seed=play.seed, frames=play.frames, goal="Won", explore=True, check=meter.note_frame)
-    check(not report.fault, f"{play.game} has no fault, but: {report.fault}")
-    return Outcome(meter.mean_progress, meter.won_after)
+    with without(*play.off):
+        return attempt(play.game, play.seed, play.frames, explore=True)
 
 
 def plan(groups: list[tuple[str, ...]], games: list[str], seeds: range, frames: int) -> list[Play]:
@@ -130,7 +125,7 @@ def play_missing(plays: list[Play], path: Path, jobs: int) -> None:
         for count, future in enumerate(as_completed(futures), 1):
             with path.open("a", encoding="utf-8") as file:
                 print(json.dumps([futures[future], future.result()]), file=file)
-            print(f"{count} of {len(futures)} runs", end="\r", flush=True)
+            print(f"{count} of {len(futures)} runs", end="\r", file=sys.stderr, flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -143,7 +138,7 @@ def main() -> None:
         metavar="HEURISTIC",
         help=f"any of {', '.join(HEURISTICS)}; each in turn by default. a+b turns two off together",
     )
-    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES), metavar="GAME")
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, metavar="GAME")
     parser.add_argument("--seeds", type=int, default=SEEDS, help="how many")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--frames", type=int, default=FRAMES, help="of each run")

@@ -12,6 +12,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from benchmarks.goal_progress import Outcome, wins
+
 PROGRESS_FLOOR = 0.02  # added before the logarithm, since a run may get nowhere
 INTERVAL_ERRORS = 1.96  # standard errors, for 95%
 CLEAR_ERRORS = 3  # for one game, since there are hundreds of such comparisons
@@ -24,13 +26,6 @@ class Play(NamedTuple):
     game: str
     seed: int
     frames: int
-
-
-class Outcome(NamedTuple):
-    """How a run went."""
-
-    progress: float  # the best so far, from 0 to 1, as a mean over the run's frames
-    won_after: int | None  # frames
 
 
 class Change(NamedTuple):
@@ -93,8 +88,7 @@ def _pooled_variance(samples: Iterable[list[float]]) -> float:
 
 
 def _wins(outcomes: Mapping[Play, Outcome], off: tuple[str, ...]) -> str:
-    wins = [outcome.won_after is not None for play, outcome in outcomes.items() if play.off == off]
-    return f"{sum(wins)} of {len(wins)}"
+    return wins([outcome for play, outcome in outcomes.items() if play.off == off])
 
 
 def _percent(logarithm: float) -> str:
