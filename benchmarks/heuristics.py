@@ -41,7 +41,7 @@ def _returning(owner: object, name: str, result: object) -> Switch:
 
 
 def _without_family(name: str) -> Switch:
-    return partial(mock.patch.dict, archive.FAMILY_WEIGHTS, {name: 0})
+    return partial(mock.patch.dict, archive.FAMILY_WEIGHTS, {name: 1e-12})  # picked only if no other has a cell
 
 
 def _count_places(cell_map: cells.CellMap, grid: Any, sample: Any) -> int:
@@ -52,7 +52,6 @@ def _count_places(cell_map: cells.CellMap, grid: Any, sample: Any) -> int:
 HEURISTICS: dict[str, Switch] = {
     "code_cells": _without_family(cells.CODE),
     "value_cells": _without_family(cells.VALUE),
-    "context_cells": _without_family(cells.CONTEXT),
     "stage_cells": _without_family(cells.STAGE),
     "counter_search": _setting(archive, "COUNTER_WEIGHT", 0),
     "number_ends": _returning(cells.CellMap, "numbers", ()),
@@ -69,7 +68,6 @@ HEURISTICS: dict[str, Switch] = {
     "transient_variables": _returning(Variables, "is_transient", False),
     "learned_moves": _returning(search.Preferences, "all_factors", {}),
     "learned_lengths": _setting(search.Preferences, "choose", lambda _, group, choices, random: random.choice(choices)),
-    "retry": _returning(search.Explorer, "should_retry", False),
     "untried_moves": _setting(generator, "TRIED_POWER", 0),
     "repeated_moves": _setting(generator, "REPEAT_CHANCES", (0,)),
     "handler_weights": _setting(generator.MoveGenerator, "kind_weight", lambda _, now, kind: kind.weight(now) > 0),

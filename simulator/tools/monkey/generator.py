@@ -68,8 +68,6 @@ class Advice:
     """The move that led to that state."""
     words: Sequence[str] = ()
     """What might be worth typing."""
-    retry: bool = False
-    """Whether to make `last` again after each other move, as in: adjust a dial, try the door."""
     favourite: str = ""
     """A kind of move to make most of the time."""
 
@@ -134,8 +132,6 @@ class MoveGenerator:
 
     def _repeated_move(self) -> Move | None:
         last = self._last
-        if self._advice.retry:
-            return None if last is self._advice.last else self._advice.last
         if last is None or not self._kinds[last.kind].repeats:
             return None
         chance = self._repeat_chance / (1 + self._tried_here.get(last.identity, 0))

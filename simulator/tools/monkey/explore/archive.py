@@ -13,14 +13,14 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from simulator.tools.monkey.explore.cells import CODE, CONTEXT, STAGE, VALUE, Address, CellMap
+from simulator.tools.monkey.explore.cells import CODE, STAGE, VALUE, Address, CellMap
 from simulator.tools.monkey.explore.counters import CounterSearch
 from simulator.tools.monkey.explore.coverage import Probe
 from simulator.tools.monkey.explore.rollout import Node
 from simulator.tools.monkey.explore.variables import Stack, Variable, VariableGrid, Variables
 
 # Families
-FAMILY_WEIGHTS = {CODE: 1.5, VALUE: 2.0, CONTEXT: 1.5, STAGE: 4.0}
+FAMILY_WEIGHTS = {CODE: 1.5, VALUE: 2.0, STAGE: 4.0}
 COUNTER_WEIGHT = 6.0  # of all of a stack's counters together
 FADING = 0.97  # the share of a family's record that is kept from one pick to the next
 LARGE_FAMILY = 50  # cells; up to this many, a larger family gets more tries before it is given up
@@ -30,7 +30,6 @@ FAILURES_AFTER_NEWS = 10  # the most that a family keeps once it has a new cell,
 # Groups
 CLOCK_WEIGHT = 0.3  # of a clock's or a score's values, against 1 for another variable's
 PICKS_PER_FAILURE = 20  # a stage loses as much weight by this many picks as by one pick in vain
-VISITS_PER_PICK = 10  # a pick explores a context about as much as this many passing visits
 
 # Grids and cells
 ENDS = "ends"  # the grid whose two cells hold a number's lowest and highest value
@@ -79,7 +78,6 @@ class CellGroup:
     discoveries: int = 0
     picks: int = 0
     failures: int = 0  # picks since its last discovery
-    visits: int = 0
 
 
 @dataclass(eq=False)
@@ -210,8 +208,6 @@ class StackArchive:
         """The weight of each of a family's groups, in their order."""
         if family.name == STAGE:
             return _furthest_first(list(family.groups.values()))
-        if family.name == CONTEXT:
-            return _least_explored_first(family.groups)
         clock_weight = CLOCK_WEIGHT / math.sqrt(max(len(self.map.clocks), 1))
         weights = []
         for key, group in family.groups.items():
@@ -277,8 +273,6 @@ class StackArchive:
                 worth = self._note_discovery(address, group)
                 move_frontier(address.grid, cells, cell)
 
-        if not is_remapping:
-            group.visits += 1
         has_stayed = cell.latest == (node.parent.number if node.parent else -1)  # staying in a cell is one visit
         is_counted = is_remapping and self._former_cell(address) is not None
         if not has_stayed and not is_counted:
@@ -336,7 +330,7 @@ class StackArchive:
         nodes = sorted(kept, key=lambda node: node.number)
         sample = [node.state for node in nodes[:: 1 + len(nodes) // SAMPLE]]
         self.map = CellMap(self._stack, self._variables, self._varied, sample)
-        for name in (VALUE, CONTEXT, STAGE):
+        for name in (VALUE, STAGE):
             family = self.families[name]
             self._former[name] = family.groups
             family.groups = {}
@@ -376,16 +370,4 @@ def _furthest_first(stages: list[CellGroup]) -> list[float]:
         share = 1 / ranks[stage.progress] ** 2 / equals[stage.progress]
         effort = 5 + stage.failures + stage.picks / PICKS_PER_FAILURE
         weights.append(share / effort)
-    return weights
-
-
-def _least_explored_first(contexts: dict[Hashable, CellGroup]) -> list[float]:
-    """A variable that has many values gets little more in all than one that has two."""
-    grids = [key[0] if isinstance(key, tuple) else None for key in contexts]
-    values_of_grid = Counter(grids)
-    weights = []
-    for grid, context in zip(grids, contexts.values(), strict=True):
-        picks = context.picks + context.visits / VISITS_PER_PICK
-        effort = (3 + picks) * (3 + context.failures)
-        weights.append(1 / effort / math.sqrt(values_of_grid[grid]))
     return weights

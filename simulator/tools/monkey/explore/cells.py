@@ -3,12 +3,11 @@
 No single notion of a cell suits every game, so there are several families of them, and the search favours those that
 pay. Within a family, cells form groups. A variable of progress is one that moves one way only, and seldom.
 
-| family  | a group is                                        | a cell in it is                            |
-|---------|---------------------------------------------------|--------------------------------------------|
-| code    | the whole game                                    | a line or branch of its source             |
-| value   | one variable                                      | a part of its range, or one end of it      |
-| context | one value of a slow variable, such as "has a key" | a position                                 |
-| stage   | the values of all variables of progress           | a position, or a value of another variable |
+| family | a group is                              | a cell in it is                            |
+|--------|-----------------------------------------|--------------------------------------------|
+| code   | the whole game                          | a line or branch of its source             |
+| value  | one variable                            | a part of its range, or one end of it      |
+| stage  | the values of all variables of progress | a position, or a value of another variable |
 """
 
 from __future__ import annotations
@@ -17,18 +16,17 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from simulator.tools.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
+from simulator.tools.monkey.explore.observation import SCREEN
 from simulator.tools.monkey.explore.variables import Stack, State, Variable, VariableGrid, Variables
 
 CODE = "code"
 VALUE = "value"
-CONTEXT = "context"
 STAGE = "stage"
 
 # Into how many parts a variable's range is cut. One that moves one way gets more, since each step may count.
 VALUE_PARTS = 16
 ONE_WAY_VALUE_PARTS = 64
-SLOW_PARTS = 8  # of a context or a variable of progress
+SLOW_PARTS = 8  # of a variable of progress
 NUMBER_PARTS = 6  # of a number that is followed within a stage
 ONE_WAY_NUMBER_PARTS = 32
 
@@ -62,7 +60,6 @@ class CellMap:
         self.counters: dict[Variable, int] = {}
         """The numbers that seldom change and count one way, each with its direction."""
         self._values: dict[Variable, VariableGrid] = {}
-        self._contexts: dict[Variable, VariableGrid] = {}
         self._stage: dict[Variable, VariableGrid] = {}
         for variable in varied:
             self.add(variable)
@@ -72,14 +69,13 @@ class CellMap:
         numbers = self._numbers_to_follow(free)
         self.weights: dict[Hashable, float] = {}
         """How much the cells of a grid matter, where that is not 1."""
-        self._places = numbers[:2]
+        self._places = numbers[:MAX_NUMBERS]
         if positions:
             hero = max(positions, key=lambda grid: self.hero_likelihood(grid, sample))
             coarse = hero._replace(size=hero.size * COARSENESS)
-            self._places = [coarse, hero]
+            self._places = [coarse, hero, *self._places]
             self.weights = dict.fromkeys(numbers, NUMBER_WEIGHT)
             self.weights[coarse] = COARSE_WEIGHT
-        self._stage_places = list(dict.fromkeys([*self._places, *numbers[:MAX_NUMBERS]]))
 
     def add(self, variable: Variable) -> None:
         """Take in a variable that has more than one value in this stack."""
@@ -91,11 +87,8 @@ class CellMap:
             self._values[variable] = variable.grid(ONE_WAY_VALUE_PARTS if is_one_way else VALUE_PARTS)
         if variable in self.clocks or not self._variables.is_slow(variable):
             return
-        is_progress = self._is_progress(variable)
-        if is_progress:
+        if self._is_progress(variable):
             self._stage[variable] = variable.grid(SLOW_PARTS)
-        if is_active or (is_progress and variable.changes) or variable.owner in (STORAGE, GLOBALS):
-            self._contexts[variable] = variable.grid(SLOW_PARTS)
         is_counter = variable.count_direction != 0 and variable.high - variable.low < MAX_COUNT
         if is_active and is_counter and variable.owner != SCREEN:
             self.counters[variable] = variable.count_direction
@@ -104,13 +97,8 @@ class CellMap:
         """The cells that `state` lies in. Of the value family, only those of the variables in `changed`."""
         for grid in _grids_of(changed, self._values):
             yield Address(VALUE, grid.variable, grid, grid.cell(state))
-        places = _cells_in(self._places, state)
-        contexts = [(grid, grid.cell(state)) for grid in _grids_of(state, self._contexts)]
-        for context in [None, *contexts]:
-            for place_grid, cell in places:
-                yield Address(CONTEXT, context, place_grid, cell)
         stage = self._stage_of(state)
-        for place_grid, cell in _cells_in(self._stage_places, state):
+        for place_grid, cell in _cells_in(self._places, state):
             yield Address(STAGE, stage, place_grid, cell)
 
     def numbers(self, state: State, changed: Iterable[Variable]) -> Iterator[tuple[Variable, float]]:

@@ -17,7 +17,6 @@ from simulator.device.steps import wait
 from simulator.session.observers import Progress
 from simulator.tools.monkey.explore import corpus, coverage
 from simulator.tools.monkey.explore.archive import Archive, CounterPick, Gains, Pick
-from simulator.tools.monkey.explore.cells import CODE
 from simulator.tools.monkey.explore.observation import GLOBALS, SCREEN, STORAGE
 from simulator.tools.monkey.explore.rollout import (
     Improvise,
@@ -37,8 +36,6 @@ from simulator.tools.monkey.report import Discovery, MonkeyReport
 from simulator.tools.trial import Setup
 
 LENGTHS = (2, 6, 20)  # moves in a rollout. A lock needs many short tries, and a journey few long ones
-RETRY_CHANCE = 0.05
-RETRY_CHANCE_AT_RARE_CODE = 0.6  # a move that ran rare code has probably tried a door
 
 # A choice is judged by its reward for the time that it took. Returning to a state, or observing one, takes time too.
 ROLLOUT_OVERHEAD = 60  # frames
@@ -197,13 +194,6 @@ class Explorer:
             progress(min(report.frames, frames), frames, f"Exploring: {report.frames:,} frames, {found}")
         return None
 
-    def should_retry(self, pick: Pick) -> bool:
-        """Whether the move that led to a cell is worth making again after each other move."""
-        move = pick.node.move
-        if move is None or not self._kinds[move.kind].is_attempt:
-            return False
-        return self._random.random() < (RETRY_CHANCE_AT_RARE_CODE if pick.family.name == CODE else RETRY_CHANCE)
-
     def _begin(self, submit: Submit) -> _Pending:
         pick = self.archive.choose(self._random)
         advice = partial(Advice, factors=self._moves.all_factors(), last=pick.node.move, words=list(self._words))
@@ -213,7 +203,7 @@ class Explorer:
         else:
             tried = dict(pick.cell.tried or {})
             length = self._lengths.choose(pick.family, LENGTHS, self._random)
-            task = Improvise(seed, length, advice(tried=tried, retry=self.should_retry(pick)))
+            task = Improvise(seed, length, advice(tried=tried))
         return _Pending(pick, task.moves, submit(pick.node, task))
 
     def _finish(self, pending: _Pending) -> Discovery | None:

@@ -15,7 +15,6 @@ class TapMove(MoveKind):
 
     name = "tap"
     least_random_weight = 40
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         if not now.controls and not now.handles(TAP_HANDLERS):
@@ -44,7 +43,6 @@ class SwipeMove(MoveKind):
 
     name = "swipe"
     least_random_weight = 5
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         if "on_swipe" in now.handlers:
@@ -90,7 +88,6 @@ class DropMove(MoveKind):
     """A draggable, a control of the game's own or a sprite is taken somewhere, and let go."""
 
     name = "drag"
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         return 40 if now.draggables or now.own_draggables else 0
@@ -125,7 +122,6 @@ class StrokeMove(MoveKind):
     """A shape that a layer is looking for, in the middle of the screen."""
 
     name = "stroke"
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         return 30 if now.stroke_shapes and "on_stroke" in now.handlers else 0

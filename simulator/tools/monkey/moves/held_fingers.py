@@ -21,7 +21,6 @@ class PressMove(MoveKind):
 
     name = "press"
     least_random_weight = 2
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         if now.held_buttons:

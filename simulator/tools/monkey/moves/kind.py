@@ -24,7 +24,6 @@ class MoveKind:
     name = ""
     least_random_weight: float = 0  # random play tries what the game does not seem to answer, since that finds faults
     repeats = True  # whether making it again at once can get anywhere
-    is_attempt = False  # whether it may work later although it did nothing now, as trying a door may
     interrupts = False  # whether it cancels the fingers, and is not part of playing
 
     def weight(self, now: Situation) -> float:

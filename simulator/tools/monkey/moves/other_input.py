@@ -75,7 +75,6 @@ class KeyMove(MoveKind):
     """A press of a key that the game uses. At times the key stays down, until it is chosen again."""
 
     name = "key"
-    is_attempt = True
 
     def weight(self, now: Situation) -> float:
         keys = now.device.keys

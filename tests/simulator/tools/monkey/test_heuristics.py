@@ -1,5 +1,6 @@
 """Each of the explorer's heuristics has a test here, named after it, that fails when it is turned off."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -104,17 +105,6 @@ def test_value_cells():
     assert len({values["dial"] for values in model.picked("value")}) > 5
 
 
-def test_context_cells():
-    def rule(values, tapped, random):
-        walk(values, tapped, random)
-        if tapped and random.random() < 0.05:
-            values["lamp"] = 1 - values["lamp"]
-
-    model = Model({"hero": 0j, "lamp": 0}, rule)
-    assert len(model.archive.families["context"].groups) > 1
-    assert len({values["hero"] for values in model.picked("context") if values["lamp"]}) > 1
-
-
 def test_stage_cells():
     assert 3 in [values["level"] for values in Model({"level": 0}, climb).picked("stage")]
 
@@ -166,7 +156,7 @@ def test_rare_cells():
 
 
 def test_frontier():
-    cells = list(Model({"hero": 0j}, walk, moves=150).archive.cells("context"))
+    cells = list(Model({"hero": 0j}, walk, moves=150).archive.cells("stage"))
     furthest = max(values_at(cell.node)["hero"].real for cell in cells)
     frontier = [values_at(cell.node)["hero"].real for cell in cells if cell.is_frontier]
     assert furthest in frontier
@@ -257,38 +247,31 @@ class Asking(Layer):
         self.device.keyboard.show()
 
 
-def chosen_moves(layer, advice, count=1):
-    """The first few moves of each of many runs from one state."""
+def first_moves(layer, advice):
+    """The first move of each of many runs from one state."""
     with Simulator(Game(layer)) as sim:
         sim.wait(1)
         generators = [MoveGenerator(StepRunner(sim.session), Random(seed), advice) for seed in range(100)]
-        return [[generator.next_move()[0] for _ in range(count)] for generator in generators]
-
-
-def test_retry():
-    model = Model({"dial": 0}, turn_dial, lines=lambda values: [("game.py", values["dial"])])
-    advice = next((task.advice for task in model.tasks if task.advice.retry), None)
-    assert advice
-    assert all(moves[1::2] == [advice.last] * 2 for moves in chosen_moves(Swiped, advice, count=4))
+        return [generator.next_move()[0] for generator in generators]
 
 
 def test_untried_moves():
     tried = {("swipe", label, ""): 2 for label in ("0", "90", "180", "between")}
-    labels = [move.label for [move] in chosen_moves(Swiped, Advice(tried=tried)) if move.kind == "swipe"]
+    labels = [move.label for move in first_moves(Swiped, Advice(tried=tried)) if move.kind == "swipe"]
     assert labels.count("270") > 0.6 * len(labels)
 
 
 def test_repeated_moves():
     last = Move("tap", "pump", (10, 10))
-    assert chosen_moves(Swiped, Advice(last=last)).count([last]) > 20
+    assert first_moves(Swiped, Advice(last=last)).count(last) > 20
 
 
 def test_handler_weights():
-    assert [move.kind for [move] in chosen_moves(Swiped, Advice())].count("swipe") > 60
+    assert [move.kind for move in first_moves(Swiped, Advice())].count("swipe") > 60
 
 
 def test_typed_words():
-    assert "heron" in [move.label for [move] in chosen_moves(Asking, Advice(words=["heron", "crane"]))]
+    assert "heron" in [move.label for move in first_moves(Asking, Advice(words=["heron", "crane"]))]
 
 
 @pytest.mark.parametrize("name", HEURISTICS)
@@ -300,6 +283,7 @@ def test_a_heuristics_test_fails_without_it(name):
 def test_the_docs_list_every_heuristic_and_every_gated_game():
     assert {path.stem for path in GATED.glob("*.py")} == {*GAMES, "common"}
     rules = (ROOT / "docs/monkey.md").read_text(encoding="utf-8")
-    assert [name for name in HEURISTICS if f"| `{name}` |" not in rules] == []
+    section = rules.partition("### How it chooses")[2].partition("###")[0]
+    assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == set(HEURISTICS)
     results = (ROOT / "benchmarks/README.md").read_text(encoding="utf-8")
     assert [name for name in GAMES if f"| {name} " not in results] == []
