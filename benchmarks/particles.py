@@ -56,7 +56,7 @@ def run() -> Iterator[Row]:
     with display():
         ours = OurScene(Fountain, COUNT)
         theirs = ArcadeFountain()
-        watch = Stopwatch()
+        watch = Stopwatch(draws=False)
         turns = [partial(watch.submit_frames, scene) for scene in (ours, theirs)]
         for turn in turns * (LIFE * 60 // FRAMES + 1):
             turn()

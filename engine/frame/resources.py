@@ -33,7 +33,7 @@ class GlyphAtlas:
         self._width = width
         self._height = height
         self._x = self._y = self._row_height = 0
-        self._texels: Pixels | None = None
+        self._texels: Pixels = np.zeros((0, width, 4), np.uint8)
         self._unpainted: list[tuple[int, int, Callable[[], Pixels]]] = []
         self.revision = 0
 
@@ -55,13 +55,16 @@ class GlyphAtlas:
     @property
     def texels(self) -> Pixels:
         """The rows in use, premultiplied."""
-        if self._texels is None:
-            self._texels = np.zeros((self._height, self._width, 4), np.uint8)
+        rows = max(self._y + self._row_height, 1)
+        if rows > len(self._texels):  # it grows as it is filled, since each drawn image has a page of its own
+            grown = np.zeros((min(2 * rows, self._height), self._width, 4), np.uint8)
+            grown[: len(self._texels)] = self._texels
+            self._texels = grown
         while self._unpainted:
             x, y, paint = self._unpainted.pop()
             coverage = paint()
             self._texels[y : y + coverage.shape[0], x : x + coverage.shape[1]] = np.atleast_3d(coverage)
-        return self._texels[: max(self._y + self._row_height, 1)]  # the renderers copy it at each revision
+        return self._texels[:rows]  # the renderers copy it at each revision
 
 
 class ResourceTable:

@@ -1,4 +1,5 @@
 import gc
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -257,3 +258,14 @@ def test_the_collision_overlay_keeps_to_its_composite():
 def test_bad_arguments_are_named(draw, message):
     with pytest.raises(PocketsimError, match=message):
         drawing(draw)
+
+
+def test_a_small_drawn_image_takes_little_memory_for_its_curves():
+    image = render_image((32, 32), lambda canvas: canvas.circle((16, 16), 9))
+    tracemalloc.start()
+    try:
+        assert image.pixels[16, 16, 3] == 255
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < 300_000
