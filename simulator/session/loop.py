@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,9 +16,6 @@ from simulator.session.observers import RunObserver
 
 # A mouse may report a thousand times a second. Within a frame only moves this far apart are kept, with the last.
 MOVE_SPACING = 8
-# New objects between garbage collections, while frames run. At Python's 700, the frames that wait for their checksums
-# look like growth, and collecting takes a twentieth of a replay.
-YOUNG_OBJECTS = 5000
 
 
 class InputSource:
@@ -86,7 +82,6 @@ class RunLoop:
         self._last_frame = 0  # of the step in progress
         self._next_finger = 0
         self._in_game = False
-        self._outer_threshold = 0  # the garbage collector's, while in the game
 
     @property
     def source(self) -> InputSource:
@@ -249,13 +244,9 @@ class RunLoop:
         self._in_game = True
         self.device.app.enter()
         self.device.randomness.swap()
-        self._outer_threshold = gc.get_threshold()[0]
-        if self._outer_threshold:  # 0 turns the collector off
-            gc.set_threshold(max(self._outer_threshold, YOUNG_OBJECTS))
         return True
 
     def _leave(self) -> None:
         self._in_game = False
         self.device.randomness.swap()
-        gc.set_threshold(self._outer_threshold)
         self.device.app.leave()

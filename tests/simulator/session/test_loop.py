@@ -1,6 +1,5 @@
 """The run loop: its observers and its sources of input."""
 
-import gc
 import math
 
 import pytest
@@ -108,13 +107,3 @@ def test_only_a_players_frames_are_live_and_small_moves_are_dropped(session):
     playback.advance()
     assert playback.checked == 3
     assert not playback.session.is_live
-
-
-def test_a_run_leaves_the_garbage_collector_as_it_found_it():
-    before = gc.get_threshold()
-    session = Session(Game(Play)).launch()
-    session.step(3)
-    session.send("memory_warning")
-    with pytest.raises(ZeroDivisionError):
-        session.step(3)
-    assert gc.get_threshold() == before
