@@ -265,6 +265,6 @@ def test_memory_stays_flat(take_off):
 
 
 def test_it_survives_the_monkey():
-    report = run_monkey("cavern", seed=1, frames=1500)
+    report = run_monkey("cavern", seed=2, frames=1500)
     assert (report.fault, report.warnings) == (None, [])
     assert report.layers >= {"Title", "Briefing", "Flight", "Pause"}
