@@ -34,6 +34,7 @@ _TEXT = Work(
     "A text is laid out again when its words, size or width change. Draw a changing number apart from a long text, "
     "and grow a text with canvas.transform, not with size.",
 )
+_MAKING_SPRITES = Work("making sprites", "Make each Sprite once, in on_add, then move it and draw it again.")
 _SHAPES = Work(
     "building shapes",
     "Use fewer points, or draw what does not change once, with render_image.",
@@ -68,9 +69,8 @@ _KINDS = {
     "engine/text/": _TEXT,
     "engine/graphics/text.py": _TEXT,
     "engine/graphics/canvas.py:text": _TEXT,
-    "engine/graphics/sprites/sprite.py:__init__": Work(
-        "making sprites", "Make each Sprite once, in on_add, then move it and draw it again."
-    ),
+    "engine/graphics/sprites/sprite.py:__init__": _MAKING_SPRITES,
+    "engine/graphics/sprites/sprite.py:__new__": _MAKING_SPRITES,
     "engine/graphics/shapes/": _SHAPES,
     "engine/graphics/particles/": Work("particles", "Lower the emitter's rate, or its particles' lifetime."),
     "engine/maps/": Work("a tile map"),

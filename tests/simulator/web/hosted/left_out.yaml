@@ -19,3 +19,6 @@ pymunk has no build for the browser:
 
 It compares with python-bidi's Rust extension, which has no build for the browser:
   - tests/engine/text/test_unicode.py::test_the_order_is_that_of_a_complete_implementation
+
+It reads the engine's source, and a site has only its bytecode:
+  - tests/engine/layers/test_tween.py::test_every_limit_is_for_one_of_the_engines_classes
