@@ -26,7 +26,7 @@ from simulator.tools.monkey.explore.variables import Variables
 from simulator.tools.monkey.moves import other_input
 
 FRAMES = 10_000
-SEEDS = 2
+SEEDS = 3
 BASELINE_FACTOR = 3  # the runs with all on are in every comparison, so they get this many times the seeds
 
 Switch = Callable[[], AbstractContextManager[Any]]
