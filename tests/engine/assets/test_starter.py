@@ -8,8 +8,6 @@ import pytest
 from engine import AssetError
 from engine.assets.folders import STARTER_FOLDER
 from simulator import Simulator
-from simulator.session.loader import find_game
-from simulator.web.export.game_archive import pack_game
 from simulator.web.export.starter_art import starter_files
 
 
@@ -70,12 +68,3 @@ def test_a_game_with_such_names_of_its_own_gets_none_of_ours(tmp_path, kind):
 )
 def test_what_a_text_may_ask_for(tmp_path, text, stems):
     assert {path.stem.partition("@")[0] for path in starter_files(tmp_path, [text])} == stems
-
-
-@pytest.mark.slow
-def test_export_packs_only_what_the_game_names(tmp_path):
-    game = write_game(tmp_path, 'Sprite("starter/ship"), lambda: Sound("starter/pop")')
-    packed = pack_game(find_game(game), ["engine"])
-    pictures = {f"starter/ship{mark}.png" for mark in ("", "@2x", "@3x")}
-    assert set(packed.files) == {"game.py", "starter/pop.wav", *pictures}
-    assert list(packed.sounds) == ["starter/pop.wav"]

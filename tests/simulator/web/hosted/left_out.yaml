@@ -1,7 +1,6 @@
 # The tests that do not run in the browser's runtime, under their reasons.
 
 They start a process, which a browser cannot:
-  - tests/engine/assets/test_starter.py::test_export_packs_only_what_the_game_names
   - tests/engine/maps/tiled/test_against_tiled.py::test_isometric_maps_with_an_odd_tile_width
   - tests/engine/maps/tiled/test_against_tiled.py::test_random_maps
   - tests/engine/test_exports.py::test_any_name_can_be_the_first_that_a_game_imports
