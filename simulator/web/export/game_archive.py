@@ -34,6 +34,7 @@ from simulator.web.export.time_zones import zone_files
 
 _GYROSCOPE_NAMES = {"gyroscope", "on_gyroscope"}
 _MOTION_NAMES = {"accelerometer", "on_accelerate", "on_shake", *_GYROSCOPE_NAMES}
+_SMALL_PICTURE = 512  # bytes. Its stand-in would be little smaller
 _PICTURE_STAND_IN = "The export has put the pixels of this picture in its images folder. The original was {}.\n"
 
 
@@ -114,7 +115,8 @@ def pack_game(
         digest = content_digest(data)
         if path.suffix.lower() not in SOUND_SUFFIXES:
             images = dict(_decoded(path, digest))
-            if digest in images and path not in selection.read_whole and not has_other_packages:
+            is_kept = path in selection.read_whole or has_other_packages or len(data) < _SMALL_PICTURE
+            if digest in images and not is_kept:
                 published = _PICTURE_STAND_IN.format(digest).encode()
                 images[content_digest(published)] = images.pop(digest)
             contents |= {f"images/{key}": image for key, image in images.items()}

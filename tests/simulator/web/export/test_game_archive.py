@@ -1,5 +1,7 @@
 """What a game's archive holds: each picture once, and python-bidi only if it may be needed."""
 
+import numpy as np
+import PIL.Image
 import pytest
 
 from engine.assets.limits import content_digest
@@ -28,8 +30,10 @@ GAME = """
 
 
 def write_game(folder, code="pass"):
-    write_picture(folder / "assets" / "ship.png")
-    write_picture(folder / "assets" / "rock.png", color="gray")
+    (folder / "assets").mkdir()
+    for seed, name in enumerate(["ship", "rock"]):
+        noise = np.random.default_rng(seed).integers(0, 256, (32, 32, 3), np.uint8)
+        PIL.Image.fromarray(noise).save(folder / "assets" / f"{name}.png")
     return write(folder / "game.py", GAME.format(code))
 
 
@@ -49,6 +53,13 @@ def test_a_picture_is_shipped_once_unless_the_game_opens_its_file(tmp_path):
     pixels = {f"images/{content_digest(contents[f'game/assets/{name}.png'])}" for name in ("ship", "rock")}
     assert {name for name in contents if name.startswith("images/")} == pixels
     assert not [name for name in contents if "bidi" in name]
+
+
+@pytest.mark.slow
+def test_a_tiny_picture_keeps_its_file(tmp_path):
+    game = write_game(tmp_path)
+    write_picture(tmp_path / "assets" / "rock.png", (2, 2))
+    assert originals_in(contents_of(game)) == {"rock.png"}
 
 
 @pytest.mark.slow
