@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 SMALL = 128  # a mask no larger each way also lives in one integer, so that a test is one shift and one AND
 STRIDE = 2 * SMALL  # bits to a row there: room for a row to be shifted without running into the next
-BLOCK_STEP = (
-    64  # a larger mask has such an integer for each step this long, which holds all that a small one could meet
-)
+# A larger mask has such an integer for each step this long, which holds all that a small one could meet.
+BLOCK_STEP = 64
 
 
 class BitMask:

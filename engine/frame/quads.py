@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from engine.frame.color import RGBA
 from engine.frame.looks import LocalBox
 from engine.frame.passes import QUAD, SOLID
-from engine.frame.resources import Region
+from engine.frame.resources import NO_REGION, Region
 
 QUAD_SIZE = QUAD.itemsize
 
@@ -28,7 +28,6 @@ pack_quad = Struct(f"3f{_BODY.size}s").pack  # x, y, rotation, body. Native floa
 
 QuadRun = list[bytes]  # an empty string and then bodies, so that `pack_position(…).join(run)` is whole quads
 
-_NO_REGION = (0, 0, 0, 1, 1)
 _OFFSETS = {name: field[1] for name, field in (QUAD.fields or {}).items()}
 _BOX_WORD = _OFFSETS["left"] // 4
 _ROTATION_WORD = _OFFSETS["rotation"] // 4
@@ -45,7 +44,7 @@ _SMALL_EXPONENTS = bytes(byte for byte in range(256) if byte & 0x7F < 0x4B)
 
 def pack_body(box: LocalBox, region: Region | None, color: RGBA, flags: int, look: int) -> bytes:
     """All of a quad but its position and rotation."""
-    texture, x, y, width, height = region or _NO_REGION
+    texture, x, y, width, height = region or NO_REGION
     left, top, across, down = box
     red, green, blue, alpha = color
     if region is None:

@@ -17,6 +17,7 @@ MAX_SHARP_TEXELS = 1 << 26  # of atlas pages, 256 MiB. Further shapes are kept a
 COARSE_SIDE = 64
 
 Region = tuple[int, int, int, int, int]  # the texture's index, then x, y, width and height in it
+NO_REGION: Region = (0, 0, 0, 1, 1)  # of a primitive that has only a colour
 
 
 def source_area(frame: Frame) -> tuple[int, int, int, int]:

@@ -16,7 +16,7 @@ from engine.frame.color import rgba
 from engine.frame.looks import LocalBox, Look
 from engine.frame.passes import SMOOTH, SOLID, TRIANGLE
 from engine.frame.placement import sin_cos
-from engine.frame.resources import Region
+from engine.frame.resources import NO_REGION, Region
 from engine.geometry.matrix import Matrix
 from engine.graphics.painter import Description, Painter
 from engine.graphics.shapes.basic import Gradient
@@ -26,7 +26,6 @@ Corner = tuple[float, ...]  # x, y, u, v, and how far along the gradient
 Pieces = tuple[tuple[LocalBox, Region | None], ...]
 
 _UNIT_SQUARE = (0, 0), (1, 0), (1, 1), (0, 1)
-_PLAIN: Region = (0, 0, 0, 1, 1)
 
 _made = FrameCache(spare=256)  # the triangles of recent shapes about their origin, as most only move
 
@@ -110,7 +109,7 @@ def _triangles(look: Look, pieces: Pieces) -> tuple[Points, NDArray[np.void]]:
         for band in _bands(polygon):
             for index in range(1, len(band) - 1):
                 fans += band[0], band[index], band[index + 1]
-                regions.append((*(region or _PLAIN), SMOOTH if region else SOLID))
+                regions.append((*(region or NO_REGION), SMOOTH if region else SOLID))
     corners = np.array(fans, np.float64).reshape(-1, 3, 5)
     sources = np.array(regions, np.uint16).reshape(-1, 6)
     triangles = np.zeros(len(corners), TRIANGLE)

@@ -16,7 +16,7 @@ from engine.frame.color import rgba
 from engine.frame.display_list import BLENDS
 from engine.frame.looks import LocalBox, Look, MeshContent
 from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
-from engine.frame.resources import Region, source_area
+from engine.frame.resources import NO_REGION, Region, source_area
 from engine.geometry.matrix import Matrix
 from engine.graphics.canvas import Canvas
 from engine.graphics.images import ImageSource, find_frame
@@ -185,7 +185,7 @@ class Mesh:
 
     def _texture(self, painter: Painter) -> tuple[Region, int]:
         if self._frame is None:
-            return (0, 0, 0, 1, 1), SOLID
+            return NO_REGION, SOLID
         self._frame = painter.current(self._frame)
         frame = _whole(self._frame, self._repeat)
         flags = (SMOOTH if self.smooth else 0) | (ROTATED if frame.rotated else 0) | (REPEAT if self._repeat else 0)

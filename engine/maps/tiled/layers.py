@@ -174,7 +174,6 @@ class ImageLayer(MapLayer):
         self._origin = origin
         self._repeats = fields.flag("repeatx"), fields.flag("repeaty")
         self._copy: Sprite | None = None
-        self._size = 0.0, 0.0  # of that
 
     @property
     def image(self) -> Frame | None:
@@ -184,14 +183,14 @@ class ImageLayer(MapLayer):
     def load_pictures(self) -> None:
         if self._copy is None and (frame := self.image):
             self._copy = self._sprite(frame, Vec(0, 0), Vec(frame.source_width, frame.source_height) / frame.scale)
-            self._size = self._copy.width, self._copy.height
 
     def _draw(self, canvas: Canvas, view: View) -> None:
         self.load_pictures()
         if sprite := self._copy:
             left, top, width, height = view.rect
             x, y = self._origin
-            across, down = self._size
+            across = sprite.width
+            down = sprite.height
             columns = _copies(left - x, width, across, self._repeats[0])
             rows = _copies(top - y, height, down, self._repeats[1])
             for row in rows[: max(MAX_REPEATS // max(len(columns), 1), 1)]:

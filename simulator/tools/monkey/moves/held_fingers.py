@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engine.geometry.vectors import Rect, Vec
 from simulator.device.steps import Step, by_finger, wait
-from simulator.tools.monkey.moves.kind import COMPASS, Args, MoveKind, directions
+from simulator.tools.monkey.moves.kind import COMPASS, Args, MoveKind, RandomOnlyMove, directions
 from simulator.tools.monkey.situation import DRAG_HANDLERS, HOLD_HANDLERS, Option, Situation, Spot
 
 THUMB = 0  # it stays down from one move to the next
@@ -60,14 +60,11 @@ class HoldMove(MoveKind):
         yield wait(frames)
 
 
-class GrabMove(MoveKind):
+class GrabMove(RandomOnlyMove):
     """The thumb begins a drag and stays down, so that what follows happens in the middle of it."""
 
     name = "grab"
     repeats = False
-
-    def weight(self, now: Situation) -> float:
-        return 0
 
     def random_weight(self, now: Situation) -> float:
         return 20 if now.handles(DRAG_HANDLERS) or now.adjustable or now.draggables else 2
@@ -84,14 +81,11 @@ class GrabMove(MoveKind):
         yield wait(frames)
 
 
-class ExtraFingerMove(MoveKind):
+class ExtraFingerMove(RandomOnlyMove):
     """One more finger lands, and stays down beside the others."""
 
     name = "extra_finger"
     repeats = False
-
-    def weight(self, now: Situation) -> float:
-        return 0
 
     def random_weight(self, now: Situation) -> float:
         return 5 if now.held else 0

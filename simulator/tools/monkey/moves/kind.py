@@ -49,6 +49,13 @@ class MoveKind:
         yield wait(frames)
 
 
+class RandomOnlyMove(MoveKind):
+    """A kind that the explorer never chooses for progress. Its `random_weight` says how often random play makes it."""
+
+    def weight(self, now: Situation) -> float:
+        return 0
+
+
 class WaitMove(MoveKind):
     """A short pause. The explorer learns from these what changes without input."""
 
@@ -61,14 +68,11 @@ class WaitMove(MoveKind):
         yield wait(frames)
 
 
-class IdleMove(MoveKind):
+class IdleMove(RandomOnlyMove):
     """A pause of some seconds, for timers to run out."""
 
     name = "idle"
     repeats = False
-
-    def weight(self, now: Situation) -> float:
-        return 0
 
     def random_weight(self, now: Situation) -> float:
         return 0.7
