@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -125,6 +125,17 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return RecordingFile.from_parent(parent, path=file_path)
 
 
+def pytest_collection_finish(session: pytest.Session) -> None:
+    _share_new_simulators(session.config.add_cleanup)
+
+
+@_wrapper
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> Generator[None, Any, None]:
+    yield
+    if request.scope != "function":
+        _share_new_simulators(request.addfinalizer)
+
+
 @_wrapper
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     is_used = _simulator_is_loaded() or "pocketsim_device" in getattr(item, "fixturenames", ())
@@ -132,6 +143,10 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
         from simulator.testing.plugin import running
     with running(item) if is_used else nullcontext():
         yield
+    if _simulator_is_loaded():
+        from simulator.testing.isolation import end_test
+
+        end_test()
 
 
 @_wrapper
@@ -193,6 +208,13 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
 
 def _simulator_is_loaded() -> bool:
     return "simulator.session.session" in sys.modules
+
+
+def _share_new_simulators(add_finalizer: Callable[[Callable[[], None]], object]) -> None:
+    if _simulator_is_loaded():
+        from simulator.testing.isolation import share_new_simulators
+
+        share_new_simulators(add_finalizer)
 
 
 def _matrix(config: pytest.Config, axis: str) -> list[str]:

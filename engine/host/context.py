@@ -7,7 +7,8 @@ The rest serves tests, which call into a game between its steps and may have sev
 1. `one.top.fire()` means the launch of that layer. Two simulators can share a layer's class, so only the method's
    `self` tells them apart, and it is read from the call stack.
 2. `one.module.beep()` means the launch that loaded that module, which is known by the name of the module's package.
-3. A test's own `Sprite("ship")` means the open launch that ran last.
+3. A test's own `Sprite("ship")` means the open launch that ran last, or else the one that was closed last. It never
+   means one that an earlier test left behind.
 
 Wrapping a game's methods to set `running` would replace the first two, but would cost every call in every frame.
 """
@@ -70,24 +71,34 @@ class Launch(Protocol):
 
 running: ContextVar[Launch | None] = ContextVar("running", default=None)
 
-_launches: list[weakref.ref[Launch]] = []  # closed ones first, then the open ones in the order that they last ran
+# Each launch is in one of these, which have the latest last.
+_open: list[weakref.ref[Launch]] = []
+_closed: list[weakref.ref[Launch]] = []
+_left_behind: list[weakref.ref[Launch]] = []
 _serials = itertools.count()
 
 
 def note_running(launch: Launch) -> None:
     """Make this the launch that a test's own code means."""
-    if not _launches or _launches[-1]() is not launch:
-        _launches[:] = [*_others(launch), weakref.ref(launch)]
+    if not _open or _open[-1]() is not launch:
+        _move(launch, _open)
 
 
 def note_closed(launch: Launch) -> None:
     """From now on, prefer any open launch to this one."""
-    _launches[:] = [weakref.ref(launch), *_others(launch)]
+    _move(launch, _closed)
+
+
+def note_test_ended(is_kept: Callable[[Launch], bool]) -> None:
+    """Until they run again, later tests' own code means none of the launches, but for those that are kept."""
+    for launch in _latest_first(_closed, _open):
+        if not is_kept(launch):
+            _move(launch, _left_behind)
 
 
 def launches() -> list[Launch]:
     """The launches that still exist, the open one that ran last first."""
-    return [launch for ref in reversed(_launches) if (launch := ref())]
+    return _latest_first(_left_behind, _closed, _open)
 
 
 def runtime_or_none() -> Launch | None:
@@ -195,8 +206,15 @@ def _module_of(frame: FrameType) -> str:
 
 
 def _last_to_run() -> Launch | None:
-    return next(iter(launches()), None)
+    return next(iter(_latest_first(_closed, _open)), None)
 
 
-def _others(launch: Launch) -> list[weakref.ref[Launch]]:
-    return [ref for ref in _launches if ref() not in (None, launch)]
+def _latest_first(*groups: list[weakref.ref[Launch]]) -> list[Launch]:
+    references = list(itertools.chain(*groups))
+    return [launch for reference in reversed(references) if (launch := reference())]
+
+
+def _move(launch: Launch, to: list[weakref.ref[Launch]]) -> None:
+    for group in (_open, _closed, _left_behind):
+        group[:] = [reference for reference in group if reference() not in (None, launch)]
+    to.append(weakref.ref(launch))

@@ -101,6 +101,13 @@ def test_a_test_s_own_sprites_and_timers_go_to_the_open_simulator_that_ran_last(
     assert fired == [16]
 
 
+def test_with_none_open_they_go_to_the_one_that_was_closed_last(pair):
+    one, two = pair
+    two.close()
+    one.close()
+    assert Sprite("ship").width == 16
+
+
 def test_a_timer_started_by_a_layer_s_method_ends_with_that_layer():
     class Fuse(Layer):
         def light(self):
