@@ -12,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 from unittest import mock
 
@@ -25,9 +26,9 @@ from simulator.tools.monkey.explore import archive, cells, search
 from simulator.tools.monkey.explore.variables import Variables
 from simulator.tools.monkey.moves import other_input
 
-FRAMES = 10_000
-SEEDS = 3
-BASELINE_FACTOR = 3  # the runs with all on are in every comparison, so they get this many times the seeds
+FRAMES = 20_000
+SEEDS = 50
+OFF_CHANCE = 0.25  # of each heuristic in each run. A half would tell more, but of an explorer that is far from ours
 
 Switch = Callable[[], AbstractContextManager[Any]]
 
@@ -91,16 +92,14 @@ def outcome_of(play: Play) -> Outcome:
         return attempt(play.game, play.seed, play.frames, explore=True)
 
 
-def plan(groups: list[tuple[str, ...]], games: list[str], seeds: range, frames: int) -> list[Play]:
-    """Seed by seed, so that a study that is cut short has about as many runs of everything."""
+def plan(names: list[str], games: list[str], seeds: range, frames: int) -> list[Play]:
+    """Seed by seed, so that a study that is cut short has about as many runs of each game."""
     plays = []
     for seed in seeds:
-        for extra in range(BASELINE_FACTOR):
-            plays += [Play((), game, seed + 1000 * extra, frames) for game in games]
-        for group in groups:
-            for game in games:
-                if any(game in ACTS_ONLY_IN.get(name, games) for name in group):
-                    plays.append(Play(group, game, seed, frames))
+        for game in games:
+            acting = [name for name in names if game in ACTS_ONLY_IN.get(name, games)]
+            off = [name for name in acting if Random(f"{name} {game} {seed}").random() < OFF_CHANCE]
+            plays.append(Play(tuple(off), game, seed, frames))
     return plays
 
 
@@ -130,12 +129,7 @@ def play_missing(plays: list[Play], path: Path, jobs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.heuristics", description=__doc__)
-    parser.add_argument(
-        "names",
-        nargs="*",
-        metavar="HEURISTIC",
-        help=f"any of {', '.join(HEURISTICS)}; each in turn by default. a+b turns two off together",
-    )
+    parser.add_argument("names", nargs="*", metavar="HEURISTIC", help=f"by default, all of {', '.join(HEURISTICS)}")
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, metavar="GAME")
     parser.add_argument("--seeds", type=int, default=SEEDS, help="how many")
     parser.add_argument("--first-seed", type=int, default=0)
@@ -148,16 +142,12 @@ def main() -> None:
         help="runs in this file are not played again, so delete it when the explorer changes (default: %(default)s)",
     )
     options = parser.parse_args()
-    groups = [tuple(group.split("+")) for group in options.names or HEURISTICS]
-    for group in groups:
-        for name in group:
-            if name not in HEURISTICS:
-                parser.error(f"there is no heuristic {name!r}.")
-    if options.seeds < 2:
-        parser.error("it takes at least 2 seeds to tell how much runs vary.")
+    for name in options.names:
+        if name not in HEURISTICS:
+            parser.error(f"there is no heuristic {name!r}.")
 
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    plays = plan(groups, options.games, seeds, options.frames)
+    plays = plan(options.names or list(HEURISTICS), options.games, seeds, options.frames)
     play_missing(plays, options.results, options.jobs)
     outcomes = read_outcomes(options.results)
     print(markdown(table({play: outcomes[play] for play in plays})))

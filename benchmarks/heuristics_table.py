@@ -1,18 +1,20 @@
-"""The statistics that compare the explorer's runs without a heuristic against its runs with all of them.
+"""The statistics that say what each of the explorer's heuristics is worth.
 
-Runs are compared by the logarithm of their progress, so that a game in which little is reached counts as much as one
-that is soon won. A small change sends a run another way altogether, so runs with one seed are not treated as pairs.
+Each run lacks some heuristics, chosen at random, and one regression finds the effect of each. So every run counts for
+every heuristic, and one that others can stand in for still shows its worth. Runs are compared by the logarithm of their
+progress, so that a game in which little is reached counts as much as one that is soon won.
 """
 
 from __future__ import annotations
 
 import math
-import statistics
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from benchmarks.goal_progress import Outcome, wins
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.goal_progress import Outcome
 
 PROGRESS_FLOOR = 0.02  # added before the logarithm, since a run may get nowhere
 INTERVAL_ERRORS = 1.96  # standard errors, for 95%
@@ -28,68 +30,52 @@ class Play(NamedTuple):
     frames: int
 
 
-class Change(NamedTuple):
-    """A difference between the logarithms of progress."""
+class Fit(NamedTuple):
+    """A linear regression."""
 
-    size: float
-    error: float  # its standard error
-
-
-def changes_by_game(outcomes: Mapping[Play, Outcome]) -> dict[tuple[str, ...], dict[str, Change]]:
-    """For each set of heuristics, what turning it off does to each game."""
-    scores: dict[str, dict[tuple[str, ...], list[float]]] = defaultdict(lambda: defaultdict(list))
-    for play, outcome in outcomes.items():
-        scores[play.game][play.off].append(math.log(outcome.progress + PROGRESS_FLOOR))
-
-    changes: dict[tuple[str, ...], dict[str, Change]] = defaultdict(dict)
-    for game, samples in scores.items():
-        variance = _pooled_variance(samples.values())
-        baseline = samples.pop(())
-        for off, sample in samples.items():
-            size = statistics.fmean(sample) - statistics.fmean(baseline)
-            error = math.sqrt(variance / len(sample) + variance / len(baseline))
-            changes[off][game] = Change(size, error)
-    return changes
+    sizes: NDArray[np.float64]  # of each column's effect
+    errors: NDArray[np.float64]  # their standard errors
+    residuals: NDArray[np.float64]
 
 
-def mean_change(changes: Iterable[Change]) -> Change:
-    """Over several games."""
-    sizes, errors = zip(*changes, strict=True)
-    return Change(statistics.fmean(sizes), math.hypot(*errors) / len(errors))
+def fit(columns: NDArray[np.float64], scores: NDArray[np.float64]) -> Fit | None:
+    """By least squares. None if there are too few runs to tell the columns apart, and to tell how much runs vary."""
+    runs, count = columns.shape
+    if runs <= count or np.linalg.matrix_rank(columns) < count:
+        return None
+    inverse = np.linalg.inv(columns.T @ columns)
+    sizes = inverse @ columns.T @ scores
+    residuals = scores - columns @ sizes
+    variance = residuals @ residuals / (runs - count)
+    return Fit(sizes, np.sqrt(variance * inverse.diagonal()), residuals)
 
 
 def table(outcomes: Mapping[Play, Outcome]) -> list[list[str]]:
     """The headings and the rows, with the heuristic that is missed most first."""
-    lines = [["Without", "Progress", "95% interval", "Wins", "Games that clearly change"]]
-    lines.append(["nothing", "", "", _wins(outcomes, ()), ""])
-    changes = changes_by_game(outcomes)
-    means = {off: mean_change(by_game.values()) for off, by_game in changes.items()}
-    for off in sorted(means, key=means.__getitem__):
-        mean = means[off]
-        margin = INTERVAL_ERRORS * mean.error
-        interval = f"{_percent(mean.size - margin)} to {_percent(mean.size + margin)}"
+    names = sorted({name for play in outcomes for name in play.off})
+    games = sorted({play.game for play in outcomes})
+    is_off = np.array([[name in play.off for name in names] for play in outcomes], float)
+    is_game = np.array([[game == play.game for game in games] for play in outcomes], float)
+    scores = np.log([outcome.progress + PROGRESS_FLOOR for outcome in outcomes.values()])
+    whole = fit(np.hstack([is_off, is_game]), scores)
+    if whole is None:
+        raise SystemExit(f"{len(outcomes)} runs are too few to compare {len(names)} heuristics. Play more --seeds.")
+
+    lines = [["Without", "Runs", "Progress", "95% interval", "Games that clearly change"]]
+    for index in np.argsort(whole.sizes[: len(names)]):
+        size = whole.sizes[index]
+        margin = INTERVAL_ERRORS * whole.errors[index]
+        interval = f"{_percent(size - margin)} to {_percent(size + margin)}"
+        column = is_off[:, index]
+        own_scores = whole.residuals + size * column  # without the other heuristics' effects
         clear = []
-        for game, change in changes[off].items():
-            if abs(change.size) > CLEAR_ERRORS * change.error:
-                clear.append(f"{game} {_percent(change.size)}")
-        names = ", ".join(f"`{name}`" for name in off)
-        lines.append([names, _percent(mean.size), interval, _wins(outcomes, off), ", ".join(clear)])
+        for game, rows in zip(games, is_game.T.astype(bool), strict=True):
+            part = fit(np.column_stack([column[rows], np.ones(rows.sum())]), own_scores[rows])
+            if part and abs(part.sizes[0]) > CLEAR_ERRORS * part.errors[0]:
+                clear.append(f"{game} {_percent(part.sizes[0])}")
+        lines.append([f"`{names[index]}`", f"{column.sum():.0f}", _percent(size), interval, ", ".join(clear)])
     return lines
 
 
-def _pooled_variance(samples: Iterable[list[float]]) -> float:
-    """A few seeds say little of how much a game's runs vary, so every set of heuristics adds to one estimate."""
-    squares = 0.0
-    degrees_of_freedom = 0
-    for sample in samples:
-        squares += len(sample) * statistics.pvariance(sample)
-        degrees_of_freedom += len(sample) - 1
-    return squares / degrees_of_freedom
-
-
-def _wins(outcomes: Mapping[Play, Outcome], off: tuple[str, ...]) -> str:
-    return wins([outcome for play, outcome in outcomes.items() if play.off == off])
-
-
 def _percent(logarithm: float) -> str:
-    return f"{math.expm1(logarithm):+.0%}"
+    return f"{round(100 * math.expm1(logarithm)):+d}%"

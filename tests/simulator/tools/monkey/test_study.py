@@ -29,23 +29,34 @@ def test_progress_is_the_mean_of_the_best_so_far_and_a_win_counts_to_the_end():
     assert meter.outcome() == ((0.5 + 0.5 + 1 + 1 + 1) / 5, 3)
 
 
-def test_the_table_gives_each_change_with_its_interval():
+def study(noises):
+    """Two games, with every set of two heuristics. Only one of those matters, and it halves the progress."""
     outcomes = {}
-    for off, level in (((), 0.4), (("idle",), 0.4), (("useful",), 0.2)):
-        for seed, noise in enumerate((-0.1, 0.1)):
-            progress = level * math.exp(noise) - PROGRESS_FLOOR
-            outcomes[Play(off, "keypad", seed, 100)] = Outcome(progress, 90 if seed and not off else None)
-    # The pooled variance is 0.02, and so is that of a difference between two means of two.
-    assert table(outcomes)[1:] == [
-        ["nothing", "", "", "1 of 2", ""],
-        ["`useful`", "-50%", "-62% to -34%", "0 of 2", "keypad -50%"],
-        ["`idle`", "+0%", "-24% to +32%", "0 of 2", ""],
+    for game, level in (("keypad", 0.4), ("pump", 0.1)):
+        for off in ((), ("idle",), ("useful",), ("idle", "useful")):
+            for seed, noise in enumerate(noises):
+                progress = level * math.exp(noise) / (2 if "useful" in off else 1)
+                outcomes[Play(off, game, seed, 100)] = Outcome(progress - PROGRESS_FLOOR, None)
+    return outcomes
+
+
+def test_the_table_gives_each_change_with_its_interval():
+    # The variance is 0.16 over 12 degrees of freedom, and that of a difference between two means of eight is 1/300.
+    assert table(study((-0.1, 0.1)))[1:] == [
+        ["`useful`", "8", "-50%", "-55% to -44%", "keypad -50%, pump -50%"],
+        ["`idle`", "8", "+0%", "-11% to +12%", ""],
     ]
 
 
+def test_heuristics_that_were_always_off_together_are_not_told_apart():
+    together = {play: outcome for play, outcome in study((-0.1, 0.1)).items() if len(play.off) != 1}
+    with pytest.raises(SystemExit, match="too few"):
+        table(together)
+
+
 def test_a_heuristic_is_not_tried_where_it_cannot_act():
-    plays = plan([("typed_words",)], ["keypad", "safe"], range(1), 100)
-    assert [play.game for play in plays if play.off] == ["safe"]
+    plays = plan(["typed_words"], ["keypad", "safe"], range(20), 100)
+    assert {play.game for play in plays if play.off} == {"safe"}
 
 
 @pytest.mark.slow
