@@ -107,6 +107,41 @@ def test_the_pause_overlay_freezes_until_it_is_tapped():
     assert (sim.top, game.heard.count("click")) == (game, 1)
 
 
+@pytest.mark.parametrize("key", ["enter", "escape", "pad_a", "pad_start"])
+def test_the_key_that_paused_resumes_only_when_it_is_pressed_again(key):
+    seen = []
+    game = spy(
+        key_down=lambda layer, _: layer.stack.push(PauseOverlay()),
+        update=lambda layer, _: seen.extend(layer.device.keys),
+    )
+    sim = play(game)
+    sim.press(key, seconds=0.5)
+    sim.press("a")
+    sim.step(5)
+    assert sim.layer_names == ["Spy", "PauseOverlay"]
+    sim.press(key)
+    sim.step(5)
+    assert (sim.top, seen) == (game, [])
+
+
+def test_a_key_does_not_resume_from_an_overlay_that_takes_taps_in_its_own_way():
+    class GameOver(PauseOverlay):
+        def on_click(self, touch):
+            self.title = "Tapped"
+
+    sim = play(Layer, GameOver)
+    sim.step()
+    sim.press("enter")
+    assert sim.layer_names == ["Layer", "GameOver"]
+
+
+def test_a_key_does_not_resume_from_an_overlay_under_a_dialog():
+    sim = play(Layer, PauseOverlay, spy(blocks=Event.TOUCH))
+    sim.step()
+    sim.press("enter")
+    assert sim.layer_names == ["Layer", "PauseOverlay", "Spy"]
+
+
 def test_a_button_is_drawn_anew_when_its_look_changes(button):
     sim, pictures = showing(button), set()
     for name, value in [("text", "Fire"), ("text", "Hire"), ("color", "red"), ("enabled", False), ("size", 12)]:
