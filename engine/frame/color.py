@@ -66,9 +66,12 @@ def rgba(color: Color, alpha: float = 1) -> RGBA:
 
 def opacity(alpha: float) -> float:
     """`alpha` clamped to between 0 and 1, since a fade may overshoot."""
-    if isinstance(alpha, str) or alpha is None or alpha != alpha:
-        raise InvalidValueError(f"alpha is {alpha!r}. It takes a number from 0 to 1.")
-    return 0.0 if alpha < 0 else 1.0 if alpha > 1 else alpha
+    try:
+        if alpha == alpha:
+            return 0.0 if alpha < 0 else 1.0 if alpha > 1 else alpha
+    except (TypeError, ValueError):
+        pass
+    raise InvalidValueError(f"alpha is {alpha!r}. It takes a number from 0 to 1.")
 
 
 def _byte(value: float) -> int:

@@ -23,7 +23,8 @@ def allowed_orientations(names: str | Iterable[str] | None) -> tuple[str, ...]:
     if names is None:
         return ORIENTATIONS
     allowed: list[str] = []
-    for name in [names] if isinstance(names, str) else names:
+    is_several = isinstance(names, Iterable) and not isinstance(names, str)
+    for name in names if is_several else [names]:
         allowed += ["landscape_right", "landscape_left"] if name == "landscape" else [one_orientation(name)]
     if not allowed:
         raise InvalidValueError("A game needs at least one orientation. Leave orientations out to allow all four.")

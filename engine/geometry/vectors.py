@@ -198,7 +198,10 @@ class Rect(NamedTuple):
 
     def intersection(self, other: Sequence[float]) -> Rect:
         """The shared part, which has no area if there is none."""
-        x, y, width, height = other
+        try:
+            x, y, width, height = other
+        except (TypeError, ValueError):
+            raise _not_a_rectangle(other) from None
         left = self.x
         top = self.y
         right = left + self.width
@@ -253,7 +256,12 @@ def as_rect(rect: Any) -> Rect:
     try:
         return Rect(*rect)
     except TypeError:
-        raise UsageError(f"{rect!r} is not a rectangle. Give a Rect, or (x, y, width, height).") from None
+        raise _not_a_rectangle(rect) from None
+
+
+def _not_a_rectangle(value: object) -> UsageError:
+    remedy = "Give its .rect." if hasattr(type(value), "rect") else "Give a Rect, or (x, y, width, height)."
+    return UsageError(f"{value!r} is not a rectangle. {remedy}")
 
 
 Anchor = str | tuple[float, float]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Sized
 from numbers import Real
 from typing import Any
 
@@ -43,6 +43,8 @@ class TileMap:
             raise InvalidValueError(f"The tile size is {size!r}. It takes a cell's side in points, above 0.")
         if isinstance(rows, str):
             rows = _text_rows(rows)
+        elif not (isinstance(rows, Sized) and all(isinstance(row, Sized) for row in rows)):
+            raise UsageError(f'A tile map takes text, or a list of rows such as ["#.#", "###"], not {rows!r}.')
         self._keys: list[Any] = list(dict.fromkeys([None, *tiles]))
         self._indices = {" ": 0} | {key: index for index, key in enumerate(self._keys)}
         self._sprites = {
@@ -84,7 +86,8 @@ class TileMap:
 
     def center(self, cell: tuple[int, int]) -> Vec:
         """The middle of a cell."""
-        return Vec((cell[0] + 0.5) * self.tile_size.x, (cell[1] + 0.5) * self.tile_size.y)
+        column, row = xy(cell)
+        return Vec((column + 0.5) * self.tile_size.x, (row + 0.5) * self.tile_size.y)
 
     def at(self, point: Point) -> Any:
         """The key under a point; None for a space, and outside the map."""
@@ -106,8 +109,8 @@ class TileMap:
 
         `solid` holds the keys that stop it, by default all that have a picture. Those in `one_way` stop only a fall.
         """
-        blocking = self._sprites if solid is None else [self._known(key) for key in solid]
-        kinds = dict.fromkeys(blocking, SOLID) | {self._known(key): ONE_WAY for key in one_way}
+        blocking = self._sprites if solid is None else self._known(solid, "solid")
+        kinds = dict.fromkeys(blocking, SOLID) | dict.fromkeys(self._known(one_way, "one_way"), ONE_WAY)
         bounds = 0, 0, self.columns, self.rows
         return sweep(rect, motion, self.tile_size, bounds, lambda x, y: kinds.get(self._grid.item(y, x), EMPTY))
 
@@ -145,10 +148,15 @@ class TileMap:
         self._palette.draw(painter, snapshot, view, span, self._copied_bytes)
         self._copied_bytes = 0
 
-    def _known(self, key: Hashable) -> int:
-        if key not in self._indices:
-            raise InvalidValueError(f"{key!r} is not one of this map's tiles. They are {self._keys[1:]}.")
-        return self._indices[key]
+    def _known(self, keys: Collection[Hashable], option: str) -> list[int]:
+        if not isinstance(keys, Iterable):
+            raise UsageError(f"{option} is {keys!r}. It takes a list of this map's tiles, such as {self._keys[1:2]}.")
+        indices = []
+        for key in keys:
+            if key not in self._indices:
+                raise InvalidValueError(f"{key!r} is not one of this map's tiles. They are {self._keys[1:]}.")
+            indices.append(self._indices[key])
+        return indices
 
     def _holds(self, column: int, row: int) -> bool:
         return 0 <= column < self.columns and 0 <= row < self.rows

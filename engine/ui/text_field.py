@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
-from engine.frame.color import Color
+from engine.frame.color import Color, rgba
 from engine.geometry import matrix
 from engine.geometry.vectors import Rect, Vec
 from engine.graphics.canvas import Canvas
@@ -86,9 +86,8 @@ class TextField(Field[str]):
         rect = self.place(canvas, rect)
         self._area = rect
         caret = focused and (current_frame() - self._typed_at) // BLINK_FRAMES % 2 == 0
-        background = self.background if isinstance(self.background, str) else tuple(self.background)
         start, part = self._part(focused)
-        self._draw_cached(canvas, rect, part, self.caret - start if focused else None, background, caret)
+        self._draw_cached(canvas, rect, part, self.caret - start if focused else None, rgba(self.background), caret)
 
     def on_touch_ended(self, point: Vec) -> None:
         """Take the focus and place the caret, if the finger lifted on it."""

@@ -150,7 +150,10 @@ class GestureMixin:
             viewport = self.session.device.viewport
             side = min(viewport.size) / 2
             points = stroke_shape(points, *Rect.around(viewport.center, side, side)[:3])
-        path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]
+        try:
+            path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]
+        except TypeError:
+            raise UsageError(f'A stroke takes points, or a shape\'s name such as "circle", not {points!r}.') from None
         if not path:
             raise InvalidValueError("A stroke needs at least one point.")
         self._play_paths([path], raw)

@@ -66,7 +66,8 @@ class EmitterSettings:
                 numbers = tuple(map(overshoot.limited, numbers))
                 value = numbers if is_sequence else numbers[0]
             is_endless = name == "rate" and numbers == (math.inf,)
-            is_valid = (len(numbers) if is_sequence else 0) in shapes and (is_endless or in_range(*numbers))
+            has_shape = bool(numbers) and (len(numbers) if is_sequence else 0) in shapes
+            is_valid = has_shape and (is_endless or in_range(*numbers))
             if not is_valid or (name in _NOT_NEGATIVE and max(numbers) < 0):
                 raise InvalidValueError(f"An emitter's {name} is {value!r}. It takes {takes}.")
             object.__setattr__(self, name, numbers if is_sequence else value)
