@@ -156,6 +156,7 @@ class MonkeyMove:
     wanted_weight: float = 0  # while the game has one of `wanted_by`
     wanted_by: Collection[str] = ()  # handlers, and sensors that the game reads as attributes
     interrupts: bool = False  # it cancels the fingers, and is not part of playing
+    is_random_only: bool = False  # the explorer never chooses it for progress
     is_possible: Callable[[Device], bool] = _always
     urgency: Callable[[Device], float] = _never  # the chance that it comes before any other move
 

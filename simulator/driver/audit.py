@@ -21,7 +21,6 @@ from engine.geometry import matrix
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.geometry.vectors import Rect, Vec
 from engine.text.game_fonts import describe_missing
-from engine.ui.draggable import Draggable
 from simulator.device.device import Device
 from simulator.device.profile import Profile
 from simulator.render.stats import DrawCall, draw_calls, frame_stats
@@ -217,7 +216,7 @@ def _should_stand_clear(scene: Scene, placed: PlacedControl) -> bool:
     layer = scene.layer_of(placed.layer)
     if layer is None or not layer.gets_touches or not is_in_view(placed):
         return False
-    return placed.control.finger is None and not isinstance(placed.control, Draggable)
+    return placed.control.finger is None and not placed.control.carried_by_drag
 
 
 def _is_overlap(lower: PlacedControl, upper: PlacedControl, mapping: ScreenMapping) -> bool:

@@ -152,6 +152,7 @@ class Sensors(Service):
             usual_weight=3,
             wanted_weight=12,
             wanted_by=("on_accelerate", "accelerometer"),
+            is_random_only=True,  # its wild readings would undo the explorer's steering
             is_possible=_has_accelerometer,
         ),
         MonkeyMove(

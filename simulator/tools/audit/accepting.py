@@ -26,14 +26,14 @@ class Acceptance(NamedTuple):
     @classmethod
     def of(cls, finding: Finding) -> Acceptance:
         """The one that accepts this finding's target, and no other."""
-        target = " ".join(finding.target.split())
+        target = _on_one_line(finding.target)
         return cls(finding.kind, target, is_exact="*" in target or not target)
 
     def covers(self, finding: Finding) -> bool:
         """Whether it accepts this finding."""
         if finding.kind != self.kind:
             return False
-        target = " ".join(finding.target.split())
+        target = _on_one_line(finding.target)
         if self.is_exact:
             return target == self.target
         return fnmatchcase(target, self.target.replace("[", "[[]").replace("?", "[?]"))
@@ -49,7 +49,7 @@ def parse_acceptance(text: str) -> Acceptance:
     separator = "=" if re.match("[^:=]*=", text) else ":"
     kind, _, target = text.partition(separator)
     kind = choose("kind of finding", kind.strip().lower(), (*LAYOUT_KINDS, NOT_REACHED, *NOTE_KINDS))
-    target = " ".join(target.split())
+    target = _on_one_line(target)
     if separator == "=":
         return Acceptance(kind, target, is_exact=True)
     return Acceptance(kind, target or "*")
@@ -77,3 +77,7 @@ def _read_file(path: Path) -> list[Acceptance]:
         except InvalidValueError as error:
             raise InvalidValueError(f"{shell_path(path)}, line {number}: {error}") from None
     return found
+
+
+def _on_one_line(target: str) -> str:
+    return " ".join(target.split())

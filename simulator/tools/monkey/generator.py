@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from simulator.device.steps import Step, wait
 from simulator.tools.monkey.exits import Exits
+from simulator.tools.monkey.moves.held_fingers import GrabMove
 from simulator.tools.monkey.moves.kind import MoveKind
 from simulator.tools.monkey.moves.table import move_kinds
 from simulator.tools.monkey.situation import Option, Situation
@@ -166,7 +167,7 @@ class MoveGenerator:
         weight = kind.random_weight(now) * self._emphasis[kind.name]
         if not kind.interrupts or not now.held:
             return weight
-        has_grabbed = self._last is not None and self._last.kind == "grab"
+        has_grabbed = self._last is not None and self._last.kind == GrabMove.name
         return weight * (GRABBED_INTERRUPT_FACTOR if has_grabbed else HELD_INTERRUPT_FACTOR)
 
     def _least_tried_first(self, now: Situation, options: list[Option]) -> list[float]:

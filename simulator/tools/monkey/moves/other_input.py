@@ -109,7 +109,7 @@ class ServiceMove(MoveKind):
         self.repeats = not declared.interrupts
 
     def weight(self, now: Situation) -> float:
-        if self.name == "tilt":  # its wild readings would undo the steering of `LeanMove`
+        if self._declared.is_random_only:
             return 0
         weight = self.random_weight(now)
         if now.wanted.isdisjoint(self._declared.wanted_by):
