@@ -1,8 +1,8 @@
-# Each target sets up .venv for itself, so a fresh clone needs only Python 3.10 or later.
+# Each target sets up .venv for itself, so a fresh clone needs only Python 3.11 or later.
 PYTHON ?= python3
 GAME ?= gems
 BIN := .venv/bin
-IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 10))'
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 .PHONY: run test test-all lint bench docs pictures
 
@@ -40,7 +40,7 @@ node_modules/.bin/eslint: package.json
 
 # Apple's own Python is too old, and a .venv that it made must not be reused.
 .venv/made:
-	@$(PYTHON) $(IS_NEW_ENOUGH) || { echo "pocketsim needs Python 3.10 or later, and $(PYTHON) is $$($(PYTHON) -V). Name another: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 2; }
+	@$(PYTHON) $(IS_NEW_ENOUGH) || { echo "pocketsim needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V). Name another: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 2; }
 	$(BIN)/python $(IS_NEW_ENOUGH) 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	@touch $@
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import TYPE_CHECKING, Any, cast
 
 from engine.host import context
@@ -66,7 +66,7 @@ class DeviceDatetime(datetime, metaclass=_StandInType):
 
     @classmethod
     def utcnow(cls) -> Any:
-        return cls.now(timezone.utc).replace(tzinfo=None)
+        return cls.now(UTC).replace(tzinfo=None)
 
     @classmethod
     def fromtimestamp(cls, timestamp: float, tz: tzinfo | None = None) -> Any:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
 from engine.errors import InvalidValueError, did_you_mean
 
-EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 YEARS = range(1900, 9000)
 
@@ -32,10 +32,10 @@ class Moment(NamedTuple):
 
     def zone(self) -> tzinfo:
         """Its time zone, with summer time if it has a name."""
-        return zone_named(self.zone_name) if self.zone_name else self.time.tzinfo or timezone.utc
+        return zone_named(self.zone_name) if self.zone_name else self.time.tzinfo or UTC
 
 
-def parse_moment(when: object, zone: tzinfo = timezone.utc) -> Moment:
+def parse_moment(when: object, zone: tzinfo = UTC) -> Moment:
     """A datetime, a date or ISO text. One that has no zone is in `zone`."""
     name = None
     if isinstance(when, datetime):
@@ -53,7 +53,7 @@ def parse_moment(when: object, zone: tzinfo = timezone.utc) -> Moment:
     return Moment(datetime.combine(time.date(), time.time(), offset), name)
 
 
-def checked_moment(when: object, zone: tzinfo = timezone.utc) -> str:
+def checked_moment(when: object, zone: tzinfo = UTC) -> str:
     """A user's time as text, once its zone is known to exist."""
     moment = parse_moment(when, zone)
     moment.zone()
@@ -63,7 +63,7 @@ def checked_moment(when: object, zone: tzinfo = timezone.utc) -> str:
 def zone_named(name: str) -> tzinfo:
     """The zone of this name in the IANA database."""
     if name == "UTC":
-        return timezone.utc
+        return UTC
     import zoneinfo  # takes some milliseconds, and most games never need it
 
     try:
@@ -84,7 +84,7 @@ def _parse_text(when: object) -> tuple[datetime, str | None]:
             name = named[1] or named[2]
             text = text[: named.start()].rstrip()
         try:
-            return datetime.fromisoformat(re.sub("[Zz]$", "+00:00", text)), name  # Python 3.10 knows no Z
+            return datetime.fromisoformat(re.sub("z$", "Z", text)), name
         except ValueError as error:
             problem = "" if "isoformat" in str(error) else f" ({error})"
     raise InvalidValueError(

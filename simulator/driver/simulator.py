@@ -8,7 +8,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -138,7 +138,7 @@ class Simulator(GestureMixin, NetworkMixin):
 
     def set_clock(self, when: datetime | str) -> None:
         """Make the clock jump. No frames pass. If `when` has a time zone, that becomes the device's."""
-        self.session.send("set_clock", now=checked_moment(when, self.now.tzinfo or timezone.utc))
+        self.session.send("set_clock", now=checked_moment(when, self.now.tzinfo or UTC))
 
     # The body and the sensors
 

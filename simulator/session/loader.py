@@ -243,7 +243,7 @@ def _game_in(module: ModuleType, path: Path) -> Game:
 def layer_classes(modules: Iterable[ModuleType]) -> list[type[Layer]]:
     """The layer classes that these modules define or import."""
     values = [value for module in modules for value in vars(module).values()]
-    return [value for value in values if isinstance(value, type(Layer))]  # in 3.10, list[int] passes for a type
+    return [value for value in values if isinstance(value, type(Layer))]
 
 
 def _starting_layer(start: Start, game: Game, modules: list[ModuleType]) -> Callable[[], Layer]:

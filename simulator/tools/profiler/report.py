@@ -87,7 +87,7 @@ def _main_work(samples: Samples) -> Work:
 
 
 def _name_of(code: CodeType) -> str:
-    return getattr(code, "co_qualname", code.co_name).replace(".<locals>", "")  # Python 3.10 has only the short name
+    return code.co_qualname.replace(".<locals>", "")
 
 
 class _Report:

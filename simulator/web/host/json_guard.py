@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.assets.json_nesting import check_nesting
 
-MAX_NESTING = 1000  # about where a desktop's Python 3.10 and 3.11 raise RecursionError
+MAX_NESTING = 1000  # about where a desktop's Python 3.11 raises RecursionError
 _decode = json.JSONDecoder.decode
 
 

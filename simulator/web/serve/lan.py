@@ -54,7 +54,7 @@ def certificate_for(address: str, folder: Path) -> Path:
     The file is kept, so that a phone that has accepted the certificate does not ask again.
     """
     path = folder / f"{address.replace(':', '_')}.pem"
-    now = datetime.datetime.now(datetime.timezone.utc)
+    now = datetime.datetime.now(datetime.UTC)
     with suppress(OSError, ValueError):
         server_context(path)
         if _read(path).not_valid_after_utc > now + datetime.timedelta(days=1):

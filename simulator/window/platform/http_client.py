@@ -62,13 +62,12 @@ class HttpClient:
 
 
 async def _carry_out(job: _QueuedRequest) -> None:
-    import asyncio
 
     import aiohttp
 
     try:
         response = await _exchange(job)
-    except asyncio.TimeoutError:
+    except TimeoutError:
         response = TIMED_OUT
     except (aiohttp.ClientError, OSError, ValueError) as error:
         # The game is told no more than a browser would tell it. Some of aiohttp's errors show the request's headers.

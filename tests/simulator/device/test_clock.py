@@ -16,7 +16,7 @@ from simulator import Simulator
 from simulator.device.moments import checked_moment
 from tests.spies import write
 
-UTC = real.timezone.utc
+UTC = real.UTC
 BERLIN = ZoneInfo("Europe/Berlin")
 START = real.datetime(2027, 1, 1, 9, 41, tzinfo=UTC)
 GAME = """

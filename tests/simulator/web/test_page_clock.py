@@ -1,7 +1,7 @@
 """The browser's time, zone and language in the real page."""
 
 import subprocess
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -37,7 +37,7 @@ def test_a_visit_has_the_browsers_settings_and_replays_on_both_sides(browser, ho
     with Tab(browser, locale="de-CH", timezone_id="America/New_York") as tab:
         texts = tab.open(f"{host.url}orchard/").step()
         assert texts[:2] == ["Zum Pflücken tippen", "0 Äpfel"]
-        assert abs(datetime.fromisoformat(texts[2]) - datetime.now(timezone.utc)) < timedelta(minutes=5)
+        assert abs(datetime.fromisoformat(texts[2]) - datetime.now(UTC)) < timedelta(minutes=5)
         assert texts[3].endswith("T 1909108800")
         assert texts[4] == "de-CH America/New_York Asia/Tokyo"
 

@@ -1,6 +1,6 @@
 """In live play the device's clock follows the real one, by corrections that are recorded."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -10,7 +10,7 @@ from simulator.device.services.clock import WallClock
 from simulator.recording.format import EventLine
 from tests.spies import write
 
-START = datetime(2031, 5, 1, 12, tzinfo=timezone.utc)
+START = datetime(2031, 5, 1, 12, tzinfo=UTC)
 GAME = """
 import time
 from engine import Game, Layer
