@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.looks import CompositeContent, LookTable, MeshContent, PolygonContent
-from engine.frame.passes import QUAD, SOLID, Batch, Box, Pass, Sampled, Target, Texture
+from engine.frame.passes import QUAD, SOLID, Batch, Box, Pass, Sampled, Target, Texture, copy_of
 from engine.frame.steadying import Steadying
 from engine.frame.tiles import TileContent
 from engine.geometry.matrix import IDENTITY, Matrix
@@ -117,7 +117,7 @@ class DisplayList:
         """The QUAD records, with the opacity of their groups applied. Not to be written to."""
         quads = np.frombuffer(self.data, QUAD)
         if self.fades:
-            quads = quads.view(np.uint8).copy().view(QUAD)
+            quads = copy_of(quads)
             if self.composites:
                 _fade_around_composites(quads["color"][:, 3], self)
             else:
@@ -178,16 +178,16 @@ def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0
     matrices = {start: state.matrix for start, state in states.items()}
     for steadying in frame.steadying:
         if steadying.view.data == frame.data:  # not so once an overlay has been put in
-            quads = quads if quads.flags.owndata else quads.copy()
+            quads = copy_of(quads)
             steadying.apply(quads, matrices)
     cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred), *group_starts.values()}
-    has_blends = np.count_nonzero(quads["flags"] & BLEND_MASK) > 0
+    blends = quads["flags"] & BLEND_MASK
+    cuts.update(_changes_in(blends))
     passes: list[Pass] = []
     placed: list[_Placed] = []
     state = State(0)
     for start, stop in pairwise(sorted(cut for cut in cuts if cut <= len(quads))):
         state = states.get(start, state)
-        primitives = quads[start:stop]
         matrix = matrices.get(state.start, IDENTITY)
         if start in group_starts:
             first = bisect_left(placed, group_starts[start], key=itemgetter(0))
@@ -199,12 +199,12 @@ def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0
                 batch = _picture_batch(frame, drawn, quads[start], state.clip)
                 placed.append(_Placed(start, batch, passes[-1].target))
             continue
-        if start in deferred:
-            primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
-            matrix = matrix if isinstance(deferred[start].content, TileContent) else IDENTITY
-        elif not has_blends:
-            placed.append(_Placed(start, Batch(primitives, "normal", matrix, state.clip)))
+        if start not in deferred:
+            batch = Batch(quads[start:stop], BLEND_NAMES[blends.item(start)], matrix, state.clip)
+            placed.append(_Placed(start, batch))
             continue
+        primitives = _faded(deferred[start].primitives(), int(quads["color"][start, 3]))
+        matrix = matrix if isinstance(deferred[start].content, TileContent) else IDENTITY
         for part, blend in _split_by_blend(primitives):
             placed.append(_Placed(start, Batch(part, blend, matrix, state.clip)))
     return [*passes, _pass_of(frame, placed, target, corner)]
@@ -271,7 +271,7 @@ def _fade_around_composites(alphas: NDArray[np.uint8], frame: DisplayList) -> No
 
 def _faded(primitives: NDArray[np.void], alpha: int) -> NDArray[np.void]:
     if alpha < 255:
-        primitives = primitives.copy()
+        primitives = copy_of(primitives)
         alphas = primitives["color"][..., 3]
         alphas[...] = (alphas.astype(np.uint16) * alpha + 127) // 255
     return primitives
@@ -281,5 +281,10 @@ def _split_by_blend(primitives: NDArray[np.void]) -> list[tuple[NDArray[np.void]
     blends = primitives["flags"] & BLEND_MASK
     if not np.count_nonzero(blends):
         return [(primitives, "normal")] if len(primitives) else []
-    cuts = [0, *(np.flatnonzero(blends[1:] != blends[:-1]) + 1).tolist(), len(primitives)]
+    cuts = [0, *_changes_in(blends), len(primitives)]
     return [(primitives[start:stop], BLEND_NAMES[int(blends[start])]) for start, stop in pairwise(cuts)]
+
+
+def _changes_in(values: NDArray[np.uint16]) -> list[int]:
+    """The index of each that differs from the one before."""
+    return [index + 1 for index in (values[1:] != values[:-1]).nonzero()[0].tolist()]

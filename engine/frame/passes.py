@@ -144,6 +144,11 @@ class Batch(NamedTuple):
         return list(zip(starts, stops, indices, strict=True))
 
 
+def copy_of(primitives: NDArray[np.void]) -> NDArray[np.void]:
+    """Their own `copy` goes field by field, and takes ten times as long."""
+    return np.frombuffer(bytearray(primitives.tobytes()), primitives.dtype)
+
+
 def is_any_resampled(quads: NDArray[np.void], to_pixels: Sequence[float], among: Any = True) -> bool:
     """False only if each quad, of those that `among` picks, is unrotated and has exactly a texel to each pixel."""
     across, skew_y, skew_x, down, _, _ = to_pixels

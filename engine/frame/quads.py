@@ -96,6 +96,11 @@ def quads_at(quads: bytes | bytearray, point: tuple[float, float], start: int, s
     return found
 
 
+def positions_of(quads: NDArray[np.void]) -> NDArray[np.float32]:
+    """Count × 2: a view of their x and y."""
+    return quads.view(np.float32).reshape(-1, QUAD_SIZE // 4)[:, :2]
+
+
 def positions_in_range(quads: bytes) -> bool:
     """A quick test of many quads. If it fails, a position or rotation may be NaN or huge."""
     return not (quads[3::QUAD_SIZE] + quads[7::QUAD_SIZE] + quads[11::QUAD_SIZE]).translate(None, _SMALL_EXPONENTS)

@@ -7,19 +7,33 @@ comparing a frame with the one before, and only when a renderer asks, so a frame
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.frame.passes import QUAD
+from engine.frame.quads import positions_of
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 
 _PRECISION = 3e-7  # of the difference of two float32 positions, relative to their size
 
 
-class DrawnView(NamedTuple):
+class Things(NamedTuple):
+    """The plain quads of a view, and then its inner transforms."""
+
+    positions: NDArray[np.float32]  # count × 2, in the world
+    keys: NDArray[np.uint64]  # each position's bytes as one number, so that numpy can treat them as a set
+    sorted_keys: NDArray[np.uint64]
+    starts: NDArray[np.intp]  # each one's quad, or the first within it
+    quad_count: int
+
+
+@dataclass
+class DrawnView:
     """What one `with camera.view(canvas):` drew."""
 
     data: bytearray  # the whole frame's quads
@@ -28,26 +42,29 @@ class DrawnView(NamedTuple):
     stop: int
     target: tuple[float, float]  # the followed point
 
-    def things(self) -> tuple[NDArray[np.complex128], list[int], NDArray[np.intp]]:
-        """The world positions of plain quads and then of inner transforms, the transforms' starts, and the quads.
-
-        Positions are complex, so that numpy can treat them as a set.
-        """
+    @cached_property
+    def things(self) -> Things:
+        """They are kept, since the next frame is compared with them."""
         view = self.states[0].matrix
         to_world = matrix.inverse(view)
         starts = [self.start, *(state.start for state in self.states[1:])]
-        is_plain = np.ones(self.stop - self.start, bool)
+        plain = []
         origins = []
         inner_starts = []
         for state, start, stop in zip(self.states, starts, [*starts[1:], self.stop], strict=True):
-            if state.matrix != view and start < stop:
-                is_plain[start - self.start : stop - self.start] = False
-                origins.append(complex(*matrix.apply(to_world, *state.matrix[4:])))
+            if state.matrix == view:
+                plain.append(np.arange(start, stop))
+            elif start < stop:
+                origins.append(matrix.apply(to_world, *state.matrix[4:]))
                 inner_starts.append(start)
-        indices = np.flatnonzero(is_plain) + self.start
-        quads = np.frombuffer(self.data, QUAD)[indices]
-        positions = np.concatenate([quads["x"] + 1j * quads["y"], np.array(origins, np.complex64)])
-        return positions.astype(np.complex128), inner_starts, indices
+        indices = np.concatenate(plain)
+        positions = positions_of(np.frombuffer(self.data, QUAD)).take(indices, axis=0)
+        if origins:
+            positions = np.concatenate([positions, np.array(origins, np.float32)])
+        positions += 0  # it turns -0.0 into 0.0
+        keys = positions.view(np.uint64)[:, 0]
+        all_starts = np.concatenate([indices, inner_starts]) if origins else indices
+        return Things(positions, keys, np.sort(keys), all_starts, len(indices))
 
 
 class Steadying(NamedTuple):
@@ -59,19 +76,30 @@ class Steadying(NamedTuple):
 
     def apply(self, quads: NDArray[np.void], matrices: dict[int, Matrix]) -> None:
         """Move what keeps in step, in `quads` and in the matrices of the states that begin at each quad."""
-        now, inner_starts, indices = self.view.things()
-        before = np.concatenate([view.things()[0] for view in self.earlier])
-        has_moved = ~_is_in(now, before)
-        vacated = before[~_is_in(before, now)]
-        step_x, step_y = np.subtract(self.view.target, self.earlier[0].target)
-        across = self.shift[0] * (has_moved & _is_among(now.real - step_x, vacated.real))
-        down = self.shift[1] * (has_moved & _is_among(now.imag - step_y, vacated.imag))
-        count = len(indices)
-        quads["x"][indices] += across[:count]
-        quads["y"][indices] += down[:count]
-        view = self.view.states[0].matrix
-        for start, x, y in zip(inner_starts, across[count:].tolist(), down[count:].tolist(), strict=True):
-            matrices[start] = shifted(matrices[start], view, x, y)
+        now = self.view.things
+        before = self.earlier[0].things.sorted_keys
+        if len(self.earlier) > 1:
+            before = np.sort(np.concatenate([view.things.keys for view in self.earlier]))
+        if not (len(before) and len(now.keys)):
+            return
+        moved = _missing_from(before, now.keys).nonzero()[0]
+        vacated = before[_missing_from(now.sorted_keys, before)].view(np.float32).reshape(-1, 2)
+        if not (len(moved) and len(vacated)):
+            return
+        shifts: dict[int, list[float]] = {}  # of the inner transforms, by their starts
+        for axis, field in enumerate("xy"):
+            if not self.shift[axis]:
+                continue
+            step = self.view.target[axis] - self.earlier[0].target[axis]
+            came_from = now.positions[:, axis].take(moved).astype(np.float64) - step
+            in_step = moved[_is_among(came_from, vacated[:, axis].astype(np.float64))]
+            quad_count = in_step.searchsorted(now.quad_count)
+            starts = now.starts.take(in_step)
+            quads[field][starts[:quad_count]] += np.float64(self.shift[axis])
+            for start in starts[quad_count:].tolist():
+                shifts.setdefault(start, [0, 0])[axis] = self.shift[axis]
+        for start, (x, y) in shifts.items():
+            matrices[start] = shifted(matrices[start], self.view.states[0].matrix, x, y)
 
 
 def shifted(transform: Matrix, view: Matrix, x: float, y: float) -> Matrix:
@@ -81,13 +109,14 @@ def shifted(transform: Matrix, view: Matrix, x: float, y: float) -> Matrix:
     return a, b, c, d, left + moved[0] - view[4], top + moved[1] - view[5]
 
 
-def _is_in(values: NDArray[np.complex128], others: NDArray[np.complex128]) -> NDArray[np.bool_]:
-    """As `np.isin`, which takes ten times as long over a few values, and imports numpy.ma."""
-    others = np.sort(others)
-    return others.searchsorted(values) < others.searchsorted(values, "right")
+def _missing_from(sorted_keys: NDArray[np.uint64], keys: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """As `~np.isin`, which takes ten times as long over a few values, and imports numpy.ma."""
+    return sorted_keys.take(sorted_keys.searchsorted(keys), mode="clip") != keys
 
 
 def _is_among(values: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """It sorts `others`."""
     tolerance = (np.abs(values) + 100) * _PRECISION
-    others = np.sort(others)
-    return np.searchsorted(others, values - tolerance) < np.searchsorted(others, values + tolerance)
+    others.sort()
+    nearest = others.take(others.searchsorted(values - tolerance), mode="clip")
+    return np.abs(nearest - values) <= tolerance

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.assets.images.image import Frame, Image
 from engine.errors import InvalidValueError, choose
+from engine.frame.cache import FrameCache
 from engine.frame.checks import in_range
 from engine.frame.color import rgba
 from engine.frame.display_list import BLENDS
 from engine.frame.looks import LocalBox, Look, MeshContent
-from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE
+from engine.frame.passes import REPEAT, ROTATED, SMOOTH, SOLID, TRIANGLE, copy_of
 from engine.frame.resources import NO_REGION, Region, source_area
 from engine.geometry.matrix import Matrix
 from engine.graphics.canvas import Canvas
@@ -27,6 +28,7 @@ from engine.host import context
 MAX_TRIANGLES = 200_000
 
 _unpacked: WeakKeyDictionary[Frame, Frame] = WeakKeyDictionary()
+_unplaced = FrameCache(spare=16, max_load=256)  # of recent meshes, weighed by the thousand triangles
 
 
 class Mesh:
@@ -209,15 +211,29 @@ class _DrawnMesh(NamedTuple):
 
     def primitives(self) -> NDArray[np.void]:
         vertices, indices, uvs, colors, _ = self.content
-        corners = np.frombuffer(indices, np.int32).reshape(-1, 3)
-        triangles = np.zeros(len(corners), TRIANGLE)
-        triangles["xy"] = transformed(np.frombuffer(vertices).reshape(-1, 2), self.matrix)[corners]
-        triangles["uv"] = np.frombuffer(uvs).reshape(-1, 2)[corners]
-        triangles["color"] = np.frombuffer(colors, np.uint8).reshape(-1, 4)[corners]
-        triangles["texture"] = self.region[0]
-        triangles["source"] = self.region[1:]
-        triangles["flags"] = self.flags
+        corners, unplaced = _unplaced_triangles(indices, uvs, colors, self.region, self.flags)
+        triangles = copy_of(unplaced)
+        triangles["xy"] = transformed(np.frombuffer(vertices).reshape(-1, 2), self.matrix).take(corners, axis=0)
         return triangles
+
+
+def _unplaced_triangles(
+    indices: bytes, uvs: bytes, colors: bytes, region: Region, flags: int
+) -> tuple[NDArray[np.intp], NDArray[np.void]]:
+    """Each triangle's vertices, and all of its record but their places. A mesh that moves seldom changes these."""
+    key = indices, uvs, colors, region, flags
+    known: tuple[NDArray[np.intp], NDArray[np.void]] | None = _unplaced[key]
+    if known is None:
+        corners = np.frombuffer(indices, np.int32).reshape(-1, 3).astype(np.intp)
+        triangles = np.zeros(len(corners), TRIANGLE)
+        triangles["uv"] = np.frombuffer(uvs).reshape(-1, 2).take(corners, axis=0)
+        triangles["color"] = np.frombuffer(colors, np.uint8).reshape(-1, 4).take(corners, axis=0)
+        triangles["texture"] = region[0]
+        triangles["source"] = region[1:]
+        triangles["flags"] = flags
+        known = corners, triangles
+        _unplaced.keep(key, known, weight=1 + len(corners) // 1000)
+    return known
 
 
 def _array(values: Any) -> NDArray[Any]:
