@@ -203,6 +203,7 @@ class Follower:
         self._aims: dict[int, _Aim | None] = {}  # of each finger that is moved; None drops it
         self._touches = 0
         self._frame = 0  # of the recording
+        self._has_left_for_good = False  # the player left the game, on a device that ends it then
 
     @property
     def length(self) -> int:
@@ -312,6 +313,8 @@ class Follower:
     def _fail(self, reason: str) -> None:
         if self._route.is_checked:
             self._route.is_checked = False
+            if self._has_left_for_good and not self.session.device.running:
+                reason += ": the player left the game, which ends it on a device without multitasking"
             self.problem = JourneyError(reason)
             self.problem.frame = self._frame
             self.problem.picture = self.session.device.display_list
@@ -327,6 +330,8 @@ class Follower:
             event = make_event("rotate", {"orientation": data["orientation"]})
         if self._is_other_screen and kind in ("fold", "unfold") and not device.profile.folds:
             return
+        if kind in ("home", "answer", "relaunch"):
+            self._has_left_for_good = kind != "relaunch" and not device.profile.multitasking
         if kind == "text" and self._frame in self._journey.typing_frames:
             self._wait_for_keyboard()
         if kind == "down":

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine import PocketsimWarning
+from engine import PocketsimError, PocketsimWarning
 from simulator import Simulator
 from simulator.device.profile import device_names
 from simulator.replay.playback import Playback
@@ -93,3 +93,15 @@ def test_a_touch_through_a_banner_keeps_its_place_beside_the_banners_text(tmp_pa
     """
     path = record(tmp_path, GAME + banner, lambda sim: (sim.step(), sim.tap(40, 260)))
     assert log_on(path, "iphone-5") == [pytest.approx((40, 304), abs=0.01)]
+
+
+def test_a_journey_that_leaves_the_game_fails_with_that_cause_where_leaving_ends_it(tmp_path):
+    with Simulator(write_game(tmp_path, GAME), "iphone-15") as sim:
+        sim.step()
+        sim.home()
+        sim.resume()
+        sim.tap(50, 50)
+        sim.save_recording(tmp_path / "run.jsonl")
+    assert Simulator.replay(tmp_path / "run.jsonl", device="iphone-4").running
+    with pytest.raises(PocketsimError, match="left the game, which ends it on a device without multitasking"):
+        Simulator.replay(tmp_path / "run.jsonl", device="iphone")
