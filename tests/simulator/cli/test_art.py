@@ -89,7 +89,7 @@ def test_a_packed_game_looks_the_same(pocketsim):
 
 def test_long_work_shows_progress(pocketsim, monkeypatch):
     monkeypatch.setattr(progress, "LOG_INTERVAL", 0)
-    assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").stderr
+    assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").output
 
 
 def test_convert_then_mask(pocketsim, tmp_path):
