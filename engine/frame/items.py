@@ -127,7 +127,7 @@ class ItemTable:
     @cached_property
     def has_clip(self) -> NDArray[np.bool_]:
         """Whether it was drawn within a clip."""
-        return np.array([clip is not None for _, _, clip in self._states], bool).take(self._state_of_item)
+        return np.array([clip is not None for _, _, clip in self._states], bool).repeat(self._items_per_state)
 
     @cached_property
     def placement(self) -> Floats:
@@ -281,17 +281,16 @@ class ItemTable:
         return list(chain.from_iterable(frame.states for frame in self.frames))
 
     @cached_property
-    def _state_of_item(self) -> Indices:
-        """Each item's index into `_states`."""
+    def _items_per_state(self) -> Indices:
         starts = np.fromiter(map(_start_of, self._states), np.intp, len(self._states))
         starts += np.repeat(self._firsts[:-1], [len(frame.states) for frame in self.frames])
         first_items = self._starts.searchsorted(starts)
-        return np.bincount(first_items[1:], minlength=len(self))[: len(self)].cumsum()
+        return np.append(first_items[1:], len(self)) - first_items
 
     def _per_item(self, of_states: Iterable[Sequence[float]], pack: Callable[..., bytes]) -> Floats:
         """Each state's numbers, as a row for each number and a column for each item. `struct` reads them quickest."""
         values = np.frombuffer(b"".join(starmap(pack, of_states)), np.float64).reshape(len(self._states), -1)
-        return np.ascontiguousarray(values.T).take(self._state_of_item, axis=1)
+        return values.T.repeat(self._items_per_state, axis=1)
 
     def _within(self, per_frame: Iterable[Sequence[tuple[int, int]]]) -> Indices:
         edges = np.zeros(len(self) + 1, np.intp)
