@@ -59,22 +59,27 @@ def guard_sockets() -> None:
 
         setattr(socket.socket, name, guarded)
 
-    def guard_lookup(name: str) -> None:
-        original = getattr(socket, name)
+    def guard_function(owner: object, name: str, error: type[OSError], number: int) -> None:
+        original = getattr(owner, name)
 
         @functools.wraps(original)
         def guarded(*arguments: Any, **options: Any) -> Any:
             if refusal := _refusal():
-                raise socket.gaierror(socket.EAI_AGAIN, refusal)
+                raise error(number, refusal)
             return original(*arguments, **options)
 
-        setattr(socket, name, guarded)
+        setattr(owner, name, guarded)
 
     for name in ("connect", "connect_ex", "sendto", "sendmsg"):
         if hasattr(socket.socket, name):
             guard_method(name)
     for name in _LOOKUPS:
-        guard_lookup(name)
+        guard_function(socket, name, socket.gaierror, socket.EAI_AGAIN)
+    if sys.platform == "win32":
+        from asyncio import IocpProactor  # there, asyncio does not use the socket's methods
+
+        for name in ("connect", "sendto"):
+            guard_function(IocpProactor, name, OSError, errno.ENETUNREACH)
     threading.Thread.start = _noting_starter(threading.Thread.start)  # type: ignore[method-assign, assignment]
 
 
