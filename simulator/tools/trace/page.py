@@ -27,6 +27,7 @@ from simulator.tools.trace.rows import to_json
 _MARK = b'<meta name="generator" content="pocketsim-trace '
 _END = b'<template id="end"></template>\n</body>\n</html>\n'  # by which the page knows that it is whole
 _PATH_START = r"(?<![\w.-])"  # so that /root/ is not found in /opt/root/
+_SEPARATOR = r"(?:/|\\{1,2})"  # a repr doubles a Windows path's backslashes, or turns them round
 
 MAX_LENGTH = 20_000
 MAX_OUTLINES = 40
@@ -102,7 +103,8 @@ def without_folders(text: str, game_folder: Path) -> str:
     home = os.path.expanduser("~")
     for folder, short in ((str(game_folder), ""), (home, "~/")):
         if os.path.basename(folder):  # not the root, with which every path begins
-            text = re.sub(_PATH_START + re.escape(folder + os.sep), short, text)
+            pattern = "".join(re.escape(part) + _SEPARATOR for part in folder.split(os.sep))
+            text = re.sub(_PATH_START + pattern, short, text)
     return text
 
 
