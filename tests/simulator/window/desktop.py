@@ -83,7 +83,10 @@ class Window:
         return [line for line in lines if line.get("event") == kind]
 
     def send(self, words, kind, count=1):
-        """Do that, and wait until the recording holds so many more events of this kind."""
+        """Do that, and wait until the recording holds so many more events of this kind.
+
+        An event is recorded before it is delivered, so the game may not have printed anything yet.
+        """
         wanted = len(self.events(kind)) + count
         self.xdotool(words)
         self.wait(lambda: len(self.events(kind)) >= wanted)

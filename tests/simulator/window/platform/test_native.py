@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import PIL.Image
@@ -14,6 +15,7 @@ import pytest
 
 from simulator import Simulator
 from simulator.device.profile import device_names
+from simulator.window.input.pose import TURN_SECONDS
 from tests.simulator.window.desktop import Window
 from tests.simulator.window.harness import FIXED, NOTEBOOK
 from tests.spies import ORIENTATIONS, write
@@ -60,7 +62,7 @@ def run(python):
 
 
 def taps(window):
-    return [(float(x), float(y)) for x, y in re.findall(r"^tap (\S+) (\S+)$", window.output, re.MULTILINE)]
+    return [(float(x), float(y)) for x, y in re.findall(r"^tap (\S+) (\S+)\n", window.output, re.MULTILINE)]
 
 
 def tap(window, point, viewport=(320, 480)):
@@ -81,6 +83,7 @@ def test_gems_in_all_four_orientations_and_then_headless_in_another_process(run,
         window.send(f"{window.to(start, size)} mousedown 1 {window.to(end, size)} mouseup 1", "up")
         window.wait(lambda: window.replayed().layer("Play").score > score)  # noqa: B023
 
+    time.sleep(TURN_SECONDS)  # so that the picture which shows the pause has the phone upright
     window.xdotool("mousemove 20 400 key space")
     window.wait(lambda: tuple(window.pixels()[-18, 110]) == (0xF2, 0xB6, 0x3C))  # the light that says "Paused"
     seen = window.screen()
@@ -142,7 +145,8 @@ def test_the_mouse_lands_on_its_point_at_any_size_and_focus_loss_lifts_all(run, 
     window.send("mousedown 1 keydown a", "down", 2)
     window.send(f"windowunmap --sync {window.id} keyup a mouseup 1 windowmap --sync {window.id}", "cancel", 2)
     window.send(f"windowfocus --sync {window.id} key a", "up")
-    assert taps(window)[-1] == (30, 40) and not window.replayed().top.held
+    assert window.wait(lambda: taps(window)[3:]) == [(30, 40)]
+    assert not window.replayed().top.held
 
 
 @pytest.fixture
@@ -169,12 +173,13 @@ def test_hidpi(double_density, run, notebook):
 def test_typing(run, notebook):
     window = run(write(notebook, TYPEWRITER))
     window.send("key A space question BackSpace Escape Return", "text", 5)
+    window.wait(lambda: len(re.findall("typed .*\n", window.output)) >= 5)
     assert re.findall("typed (.*)", window.output) == ["'A'", "' '", "'?'", r"'\x08'", r"'\n'"]
 
 
 def test_rewind_and_take_over_a_replay(run, python, notebook, tmp_path):
     window = run(write(notebook, STILL))
-    window.send(f"{window.to((10, 100))} click 1", "up")
+    tap(window, (10, 100))
     window.xdotool("mousemove 100 754 mousemove 194 754 click 1")  # the timeline's start
     tap(window, (20, 100))
     assert window.quit() == 0
