@@ -9,6 +9,7 @@ from simulator.pipeline.inventory import Inventory
 from simulator.session.loader import InstalledGame
 from simulator.web.export.game_files import walk
 from tests.spies import write
+from tests.systems import symlink
 
 OWN = {"assets/level.TXT", "assets/#1.txt", "assets/deep/er/words.txt"}
 OTHERS = {
@@ -42,8 +43,8 @@ def test_each_tool_lists_the_games_own_files_and_no_others(tmp_path, lister):
 
 def test_a_circle_of_links_ends_and_only_the_export_follows_every_link(tmp_path):
     write(tmp_path / "art" / "a.txt", "")
-    (tmp_path / "art" / "up").symlink_to(tmp_path)
-    (tmp_path / "same").symlink_to(tmp_path / "art")
+    symlink(tmp_path / "art" / "up", tmp_path)
+    symlink(tmp_path / "same", tmp_path / "art")
     assert files_under(tmp_path) == [tmp_path / "art" / "a.txt"]
     assert list(walk(tmp_path)) == [tmp_path / "art" / "a.txt", tmp_path / "same" / "a.txt"]
 

@@ -20,6 +20,7 @@ from simulator.web.replay import BROWSER_VARIABLE, BrowserReplayer, find_browser
 from tests.release.pinned import FILES
 from tests.simulator.web.sites import require_runtime
 from tests.spies import write, write_picture, write_sound
+from tests.systems import IS_WINDOWS
 
 GALLERY = FILES / "0.2" / "gallery" / "recordings"
 PAGES = sorted(path.stem for path in GALLERY.glob("*.jsonl") if not path.name.startswith("all-"))
@@ -179,12 +180,13 @@ def test_pytest_explains_what_fails_only_in_a_browser(pytester):
 def test_the_browser_is_found_on_the_path_or_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv(BROWSER_VARIABLE, raising=False)
-    for name in ("chromium", "mine", "other"):
-        (tmp_path / name).touch(0o755)
-    assert find_browser() == str(tmp_path / "chromium")
+    programs = {name: tmp_path / (f"{name}.exe" if IS_WINDOWS else name) for name in ("chromium", "mine", "other")}
+    for program in programs.values():
+        program.touch(0o755)
+    assert programs["chromium"].samefile(find_browser())
     monkeypatch.setenv(BROWSER_VARIABLE, "mine")
-    assert find_browser() == str(tmp_path / "mine")
-    assert find_browser(str(tmp_path / "other")) == str(tmp_path / "other")
+    assert programs["mine"].samefile(find_browser())
+    assert programs["other"].samefile(find_browser(str(programs["other"])))
     with pytest.raises(NoBrowserError, match="no program 'absent'"):
         find_browser("absent")
 

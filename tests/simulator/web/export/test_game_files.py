@@ -1,5 +1,7 @@
 """Which files go into a site."""
 
+import os
+
 import pytest
 
 from simulator.web.errors import ExportError
@@ -103,7 +105,7 @@ def test_a_string_that_matches_a_stem_or_a_folder_publishes_nothing_and_is_repor
     selection = select(tmp_path, {"game.py": f"storage[{word!r}] = 1", name: "text"})
     assert named(tmp_path, selection.files) == {"game.py"}
     lines = game_files.describe_left_out(selection.left_out, tmp_path)
-    assert name in lines[1] and lines[-1].endswith(f"--include {name}")
+    assert name in lines[1] and lines[-1].endswith(f"--include {os.path.normpath(name)}")
 
 
 @pytest.mark.parametrize(
