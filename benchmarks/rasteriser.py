@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle
 
 from benchmarks.harness import Row, check, cpu_time, interleave
 from benchmarks.our_scene import Balls, launch
@@ -42,14 +43,17 @@ def compare_on(game: str) -> list[float]:
 def compare(rotated: bool) -> list[float]:
     sim = launch(Balls, 1000, rotated)
     peer = PygameScene(1000, rotated)
-    sim.step()
-    peer.move()
-    frame = sim.session.current_frame()
+    frames = []
+    for _ in range(2):  # they take turns, since the pixels of one frame that repeats would be kept
+        sim.step()
+        peer.move()
+        frames.append(sim.session.current_frame())
+    turns = cycle(frames)
     ready = None if rotated else [(image, (int(x), int(y))) for image, (x, y) in peer.blits()]
     times = interleave(
-        lambda: compiled.rasterise(frame), lambda: peer.draw(ready or peer.blits()), seconds=3, clock=cpu_time
+        lambda: compiled.rasterise(next(turns)), lambda: peer.draw(ready or peer.blits()), seconds=3, clock=cpu_time
     )
-    check_same(compiled.rasterise(frame), peer.screenshot(), "pygame-ce", rotated)
+    check_same(compiled.rasterise(frames[-1]), peer.screenshot(), "pygame-ce", rotated)
     return times
 
 
