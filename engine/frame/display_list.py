@@ -176,9 +176,10 @@ def passes_into(frame: DisplayList, target: Target, corner: tuple[int, int] = (0
     group_starts = {stop: start for start, stop in frame.composites}
     states = {state.start: state for state in frame.states}  # of those that start together, the last holds the quads
     matrices = {start: state.matrix for start, state in states.items()}
+    if frame.steadying and not frame.fades:  # with fades, they are a copy already
+        quads = copy_of(quads)
     for steadying in frame.steadying:
         if steadying.view.data == frame.data:  # not so once an overlay has been put in
-            quads = copy_of(quads)
             steadying.apply(quads, matrices)
     cuts = {0, len(quads), *states, *deferred, *(index + 1 for index in deferred), *group_starts.values()}
     blends = quads["flags"] & BLEND_MASK

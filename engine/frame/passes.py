@@ -145,8 +145,8 @@ class Batch(NamedTuple):
 
 
 def copy_of(primitives: NDArray[np.void]) -> NDArray[np.void]:
-    """Their own `copy` goes field by field, and takes ten times as long."""
-    return np.frombuffer(bytearray(primitives.tobytes()), primitives.dtype)
+    """Their own `copy` goes field by field, and for a thousand takes about ten times as long."""
+    return np.ascontiguousarray(primitives).view(np.uint8).copy().view(primitives.dtype)
 
 
 def is_any_resampled(quads: NDArray[np.void], to_pixels: Sequence[float], among: Any = True) -> bool:

@@ -62,7 +62,6 @@ class HttpClient:
 
 
 async def _carry_out(job: _QueuedRequest) -> None:
-
     import aiohttp
 
     try:
