@@ -71,6 +71,15 @@ class Window:
     def pixels(self):
         return np.asarray(PIL.ImageGrab.grab((0, 0, *self.size), xdisplay=self._display).convert("RGB"))
 
+    def is_still(self):
+        """Whether it looks the same for a second, which is longer than any of the phone's animations."""
+        first = self.pixels()
+        for _ in range(10):
+            time.sleep(0.1)
+            if not np.array_equal(self.pixels(), first):
+                return False
+        return True
+
     def screen(self, viewport=(320, 480)):
         left, top = self.pixel_of((0, 0), viewport)
         return self.pixels()[top : top + viewport[1], left : left + viewport[0]]

@@ -7,7 +7,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import PIL.Image
@@ -15,7 +14,6 @@ import pytest
 
 from simulator import Simulator
 from simulator.device.profile import device_names
-from simulator.window.input.pose import TURN_SECONDS
 from tests.simulator.window.desktop import Window
 from tests.simulator.window.harness import FIXED, NOTEBOOK
 from tests.spies import ORIENTATIONS, write
@@ -83,9 +81,9 @@ def test_gems_in_all_four_orientations_and_then_headless_in_another_process(run,
         window.send(f"{window.to(start, size)} mousedown 1 {window.to(end, size)} mouseup 1", "up")
         window.wait(lambda: window.replayed().layer("Play").score > score)  # noqa: B023
 
-    time.sleep(TURN_SECONDS)  # so that the picture which shows the pause has the phone upright
     window.xdotool("mousemove 20 400 key space")
     window.wait(lambda: tuple(window.pixels()[-18, 110]) == (0xF2, 0xB6, 0x3C))  # the light that says "Paused"
+    window.wait(window.is_still)  # the phone goes on turning or vibrating during a pause
     seen = window.screen()
     assert window.quit() == 0
     command = [sys.executable, "-m", "simulator", "replay", "run.jsonl", "--headless", "--screenshot", "last.png"]
