@@ -36,7 +36,9 @@ def pocketsim(tmp_path, monkeypatch):
     put(tmp_path / "game/game.py", GAME)
     put(tmp_path / "game/assets/ship.png", noise(20, 30))
     put(tmp_path / "game/assets/boy/walk.png", hero()[0])
-    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False)
+    runner = CliRunner()
+    runner.mix_stderr = False  # the oldest typer that we allow mixes it into stdout
+    return lambda line: runner.invoke(app, line.split(), catch_exceptions=False)
 
 
 def test_check_and_pack_take_the_working_folder_by_default(pocketsim, tmp_path, monkeypatch):
@@ -89,7 +91,7 @@ def test_a_packed_game_looks_the_same(pocketsim):
 
 def test_long_work_shows_progress(pocketsim, monkeypatch):
     monkeypatch.setattr(progress, "LOG_INTERVAL", 0)
-    assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").output
+    assert "Compressing assets-1.pvr: 50%" in pocketsim("pack game --format pvrtc -o out").stderr
 
 
 def test_convert_then_mask(pocketsim, tmp_path):

@@ -158,7 +158,7 @@ def test_a_failure_leaves_a_recording_that_replays_and_passing_clears_it(suite):
 
     run(suite, source).assert_outcomes(failed=1)  # what an earlier run left is not collected
     recording.with_name("notes.txt").write_text("mine")
-    passing = source.replace(" in sim", " not in sim")  # of another length, or its old bytecode may be taken
+    passing = source.replace('"Count 2"', '("Count 1")')  # of another length, or its old bytecode may be taken
     run(suite, passing, "--pocketsim-output=my results").assert_outcomes(passed=1)
     assert left(suite, "my results") == ["notes.txt"]
 

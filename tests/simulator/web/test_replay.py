@@ -4,6 +4,7 @@ import itertools
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -183,10 +184,10 @@ def test_the_browser_is_found_on_the_path_or_named(tmp_path, monkeypatch):
     programs = {name: tmp_path / (f"{name}.exe" if IS_WINDOWS else name) for name in ("chromium", "mine", "other")}
     for program in programs.values():
         program.touch(0o755)
-    assert programs["chromium"].samefile(find_browser())
+    assert Path(find_browser()) == programs["chromium"]
     monkeypatch.setenv(BROWSER_VARIABLE, "mine")
-    assert programs["mine"].samefile(find_browser())
-    assert programs["other"].samefile(find_browser(str(programs["other"])))
+    assert Path(find_browser()) == programs["mine"]
+    assert Path(find_browser(str(programs["other"]))) == programs["other"]
     with pytest.raises(NoBrowserError, match="no program 'absent'"):
         find_browser("absent")
 
