@@ -124,6 +124,11 @@ class ItemTable:
             return None
         return self._within(frame.composites for frame in self.frames)
 
+    @property
+    def composite_rows(self) -> list[list[int]]:
+        """For each composite, inner ones first: the row of its first item, and its own row, which follows its last."""
+        return self._starts.searchsorted(self._spans(frame.composites for frame in self.frames)).tolist()
+
     @cached_property
     def has_clip(self) -> NDArray[np.bool_]:
         """Whether it was drawn within a clip."""

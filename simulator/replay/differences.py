@@ -18,6 +18,12 @@ from simulator.recording.checksums.v3 import HEARD
 from simulator.recording.detail import MAX_TEXT, Keyframe
 
 _KIND_ORDER = {"text": 0, "sprite": 1, "shape": 3}  # a button's label says more than its face
+# What an item's style stands for. A recording keeps only its digest, and so cannot say which part changed.
+_STYLES = {
+    "text": "font, style or line breaks",
+    "sprite": "picture, smoothing or borders",
+    "shape": "form, outline or gradient",
+}
 _END = EffectType("end", "the game", "ended", "did not end")
 
 
@@ -254,8 +260,8 @@ def _changes(before: _Item, after: _Item) -> list[str]:
     if not changes and before.clipped != after.clipped:
         changes.append("is clipped differently")
     if before.style != after.style and (not changes or after.kind == "text"):  # a shape's style changes with its size
-        what = {"text": "font or line breaks", "sprite": "smoothing or image", "shape": "outline or form"}
-        changes.append(f"changed its {what.get(after.kind, 'content')}")
+        is_composite = (after.kind, after.name) == ("shape", "composite")
+        changes.append(f"changed its {'mask' if is_composite else _STYLES.get(after.kind, 'content')}")
     return changes or ["moved by a fraction of a point"]
 
 
@@ -301,7 +307,7 @@ def _label(kind: str, name: str) -> str:
     if kind == "text":
         return _quoted(name)
     if kind == "shape":
-        return f"a {name}"
+        return "an arc" if name == "arc" else f"a {name}"
     noun = "tile map" if kind == "tiles" else kind
     return f"{noun} {_quoted(name)}" if name and name != noun else f"a {noun}"
 

@@ -86,6 +86,8 @@ class VisibleItems:
         in_view = has_area[0] & has_area[1] & (color[:, 3] > 0)
         if without:
             in_view &= ~np.isin(digests, np.array(without, np.uint64))
+        for first, own in table.composite_rows:
+            in_view[own] &= in_view[first:own].any()  # its own box is the whole screen
         rows = in_view.nonzero()[0]
         self._rows = rows
         self.ends: list[int] = rows.searchsorted(table.ends).tolist()

@@ -231,6 +231,22 @@ def test_every_option_counts_in_the_checksum():
     assert len(Version2().visible_items(scenes).checksums()) == len(draws)
 
 
+def test_a_composite_with_nothing_in_view_is_no_part_of_the_checksum():
+    def beyond_the_edge(canvas):
+        canvas.rect((-50, 10, 30, 20), "red")
+
+    def beside_squares(draw):
+        return checksum(drawing(lambda canvas: [squares(canvas), draw(canvas), squares(canvas)]))
+
+    unseen = [
+        composed(beyond_the_edge, alpha=0.5),
+        composed(beyond_the_edge, mask=left_part),
+        composed(composed(beyond_the_edge), blend="screen"),
+        composed(lambda canvas: None),
+    ]
+    assert {beside_squares(draw) for draw in unseen} == {beside_squares(beyond_the_edge)}
+
+
 def test_the_collision_overlay_keeps_to_its_composite():
     flag = Sprite(opaque(FLAG), 10, 10, anchor="top_left")
 
