@@ -31,9 +31,9 @@ def xy(point: Any) -> tuple[float, float]:
         return point.x, point.y
     try:
         x, y = point if type(point) is tuple or not hasattr(point, "x") else (point.x, point.y)
+        return +x, +y  # the quickest way to refuse a text or None
     except (TypeError, ValueError):
-        raise UsageError(f"{point!r} is not a point. Give (x, y), or something with .x and .y.") from None
-    return x, y
+        raise UsageError(f"{point!r} is not a point. Give two numbers, or something with .x and .y.") from None
 
 
 class Vec(NamedTuple):

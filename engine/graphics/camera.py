@@ -17,7 +17,7 @@ from engine.frame.steadying import DrawnView, Steadying, shifted
 from engine.geometry import matrix
 from engine.geometry.matrix import Matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
-from engine.graphics.canvas import Canvas
+from engine.graphics.canvas import Canvas, painter_of
 from engine.graphics.coasting import Coasting
 from engine.graphics.painter import Painter, Scope
 from engine.graphics.sprites.group import Group
@@ -214,10 +214,13 @@ class Camera:
         launch = context.runtime_for("A Camera")
         if coast and not hasattr(movement, "velocity"):
             raise UsageError(f"To coast, a camera needs a Pan's speed, not {movement!r}. Call drag in on_pan.")
-        dx = movement
-        if dy is None:
-            dx, dy = (movement.dx, movement.dy) if hasattr(movement, "dx") else xy(movement)
-        for step in (Vec(), Vec(dx, dy) / self._zoom()):  # first come back from wherever it looked beyond them
+        if dy is not None:
+            moved = xy((movement, dy))
+        elif hasattr(movement, "dx"):
+            moved = movement.dx, movement.dy
+        else:
+            moved = xy(movement)
+        for step in (Vec(), Vec(*moved) / self._zoom()):  # first come back from wherever it looked beyond them
             self.x -= step.x
             self.y -= step.y
             self.x, self.y = self._clamped(self._framed(launch.host.viewport)).center
@@ -261,7 +264,7 @@ class Camera:
 
         What is drawn scrolls at `parallax` times the world's speed: 0.5 for distant hills, or one factor for each axis.
         """
-        painter = canvas.painter
+        painter = painter_of(canvas, "camera.view")
         zoom = self._zoom()
         if self._shake and painter.owner:
             self._shake.run_on(painter.owner)

@@ -310,6 +310,13 @@ class Canvas:
         return CompositeScope(self, alpha, blend, mask, invert)
 
 
+def painter_of(canvas: Canvas, call: str) -> Painter:
+    """The painter of a canvas that the game passed to `call`."""
+    if not isinstance(canvas, Canvas):
+        raise UsageError(f"{call} takes the canvas of on_render, not {canvas!r:.80}. Write: with {call}(canvas):")
+    return canvas.painter
+
+
 def _refuse_deep_lists(things: list[Any]) -> None:
     """Explain a RecursionError, if lists within lists are its cause."""
     level: list[Collection[Any]] = [things]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -46,6 +47,8 @@ class Game:
                 f"The game's id is {id!r:.80}. It names a file, so it takes up to 60 letters, digits, dots and "
                 'hyphens, such as id="com.example.hopper".'
             )
+        if assets is not None and not isinstance(assets, (str, os.PathLike)):
+            raise UsageError(f'assets is {assets!r:.80}. It takes one folder, such as assets="art".')
         self.fit = choose("fit", fit, FITS)
         if size is None and fit != "expand":
             raise UsageError(f"fit={fit!r} needs a design size to fit. Add one, such as size=(320, 480).")

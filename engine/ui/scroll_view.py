@@ -11,7 +11,7 @@ from engine.frame.checks import in_range, require_finite
 from engine.frame.scene import PlacedControl
 from engine.geometry import matrix
 from engine.geometry.vectors import Point, Rect, Vec, as_rect, xy
-from engine.graphics.canvas import Canvas
+from engine.graphics.canvas import Canvas, painter_of
 from engine.host import context
 from engine.layers.timers import Timer
 from engine.ui.control import Control
@@ -109,7 +109,7 @@ class ScrollView(Control):
     @contextmanager
     def content(self, canvas: Canvas) -> Iterator[None]:
         """`with view.content(canvas):` draws in the view, with (0, 0) at the top left of the content."""
-        controls = canvas.painter.controls
+        controls = painter_of(canvas, "view.content").controls
         first = len(controls)
         keyboard_moved = self._follow_keyboard(canvas)
         with self.enclose(canvas, self._rect) as rect:

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
+from typing import Any
 
 from engine.errors import InvalidValueError, UsageError
 from engine.frame.scene import Drawn, PlacedControl
@@ -150,10 +151,9 @@ class GestureMixin:
             viewport = self.session.device.viewport
             side = min(viewport.size) / 2
             points = stroke_shape(points, *Rect.around(viewport.center, side, side)[:3])
-        try:
-            path = [xy(point if hasattr(point, "x") else point[:2]) for point in points]
-        except TypeError:
-            raise UsageError(f'A stroke takes points, or a shape\'s name such as "circle", not {points!r}.') from None
+        if not isinstance(points, Iterable):
+            raise UsageError(f'A stroke takes points, or a shape\'s name such as "circle", not {points!r}.')
+        path = [_stroke_point(point) for point in points]
         if not path:
             raise InvalidValueError("A stroke needs at least one point.")
         self._play_paths([path], raw)
@@ -199,3 +199,9 @@ class GestureMixin:
 def _checked(x: object, y: object) -> tuple[float, float]:
     data = make_event("move", {"finger": 0, "x": x, "y": y}).data
     return data["x"], data["y"]
+
+
+def _stroke_point(point: Any) -> tuple[float, float]:
+    """It may have more after its x and y, such as a time."""
+    is_row = isinstance(point, Iterable) and not hasattr(point, "x")
+    return xy(tuple(point)[:2] if is_row else point)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 
 from engine.errors import choose
+from engine.frame.checks import require_finite
 
 Polyline = list[tuple[float, float]]
 
@@ -93,4 +94,5 @@ STROKE_SHAPES = {name: [_in_unit_box(stroke) for stroke in variants] for name, v
 
 def stroke_shape(name: str, x: float = 0, y: float = 0, size: float = 1) -> Polyline:
     """The points of a built-in shape, in the square of side `size` whose top left is (x, y)."""
+    require_finite("a stroke's shape", x=x, y=y, size=size)
     return [(x + u * size, y + v * size) for u, v in STROKE_SHAPES[choose("stroke shape", name, STROKE_SHAPES)][0]]

@@ -108,7 +108,7 @@ _CALLS = {
 @pytest.mark.parametrize("call", _CALLS)
 @pytest.mark.parametrize("bad", [math.nan, -math.inf, 1e30, 10**400, "ten", [1]], ids=lambda bad: str(bad)[:6])
 def test_an_impossible_number_is_one_clear_error(call, bad):
-    with pytest.raises(PocketsimError, match=r"must be a number|takes points"):
+    with pytest.raises(PocketsimError, match=r"must be a number|takes points|is not a point"):
         drawing(lambda canvas: _CALLS[call](canvas, bad))
 
 

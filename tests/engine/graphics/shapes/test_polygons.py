@@ -99,7 +99,8 @@ def test_too_few_points_draw_nothing(corners):
     [
         ([(0, 0), (1, float("nan")), (2, 2)], r"points\[1\] is nan"),
         ([0, 0, 1, 1, 2, 2], "not a point"),
-        ([("a", "b")] * 3, "list of points"),
+        ([("a", "b")] * 3, "not a point"),
+        (np.zeros((3, 3)), "list of points"),
         (np.zeros((20_000, 2)), "at most 10,000 points"),
     ],
 )

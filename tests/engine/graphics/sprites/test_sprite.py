@@ -203,7 +203,7 @@ def test_the_largest_sprite_allowed_fills_the_screen_and_the_farthest_is_unseen(
         ({"color": (1, math.nan, 3)}, "not a colour"),
         ({"anchor": "topleft"}, "top_left"),
         ({"anchor": (math.nan, 0)}, "The anchor is"),
-        ({"anchor": ("a", "b")}, "The anchor is"),
+        ({"anchor": ("a", "b")}, r"\(.a., .b.\) is not a point"),
         ({"blend": "add"}, "additive"),
     ],
 )
