@@ -227,7 +227,8 @@ def _replay_in_browser(
     game = playback.session.app.source
     assert isinstance(game, GameFile)
     _replay_headless(playback, frames, None, None)
-    result = replayer.replay(playback.recording, game, frames=frames, screenshot=screenshot)
+    with progress_bar("Exporting") as progress:
+        result = replayer.replay(playback.recording, game, frames=frames, screenshot=screenshot, progress=progress)
     verified = "all" if result.verified == result.frames else f"{result.verified:,}"
     print(f"In {result.browser}, the export drew {plural(result.frames, 'frame')}, {verified} verified.")
     if screenshot:

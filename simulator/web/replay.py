@@ -25,6 +25,7 @@ import PIL.Image
 from simulator.recording.recording import Recording
 from simulator.render.image_files import save_image
 from simulator.session.loader import GameFile
+from simulator.session.observers import Progress, no_progress
 from simulator.web.errors import BrowserReplayError, NoBrowserError
 from simulator.web.export.archives import Files
 from simulator.web.export.site import MEDIA_TYPES, SiteBuilder
@@ -57,7 +58,8 @@ _START_REPLAY = """([text, frames, wantsPicture]) => {
     if (isLost) outcome.error ??= "The browser lost its WebGL context while it drew the frames.";
     window.outcome = { ...outcome, picture: wantsPicture ? canvas.toDataURL() : "" };
   };
-  setTimeout(() => pocketsim.replay(text, { draw: true, frames }).then(
+  const progress = (...values) => void window.reportProgress(...values);
+  setTimeout(() => pocketsim.replay(text, { draw: true, frames, progress }).then(
     ({ frames, verified }) => finish({ frames, verified }),
     (error) => finish({ error: error.message }),
   ));
@@ -120,9 +122,16 @@ class BrowserReplayer:
         self._page: Any = None
         self._page_files: Files | None = None
         self._page_resources = ExitStack()
+        self._progress: Progress = no_progress  # of the replay that is running
 
     def replay(
-        self, recording: Recording, game: GameFile, *, frames: int | None = None, screenshot: Path | None = None
+        self,
+        recording: Recording,
+        game: GameFile,
+        *,
+        frames: int | None = None,
+        screenshot: Path | None = None,
+        progress: Progress = no_progress,
     ) -> BrowserResult:
         """Verify a recording that passes on this computer, or raise `BrowserReplayError`.
 
@@ -131,6 +140,8 @@ class BrowserReplayer:
         if game.path not in self._sites:
             self._sites[game.path] = self._builder_for(game).build().files
         length = recording.length if frames is None else min(frames, recording.length)
+        self._progress = progress
+        progress(0, length, "Starting the browser")
         play = partial(self._play, self._sites[game.path], recording, length, screenshot is not None)
         outcome = self._thread.submit(play).result()
         if screenshot and outcome.get("picture"):
@@ -204,6 +215,7 @@ class BrowserReplayer:
         # The page starts the game for a player before it replays, and that game must not reach its real servers.
         context.route(lambda url: not url.startswith(address), lambda route: route.abort())
         self._page = context.new_page()
+        self._page.expose_function("reportProgress", lambda *values: self._progress(*values))
         self._page.goto(address, timeout=1000 * START_SECONDS)
         self._page_files = files
 

@@ -9,6 +9,7 @@ const PASS_WORDS = 5;
 const BATCH_WORDS = 14;
 const NO_TEXTURE = 0;
 const SWEEP_EVERY = 60; // draws; then the textures that the frame does not list, and spare targets, are deleted
+const UNSEEN_SIDE = 32; // pixels; the corner that is filled of a frame which nobody will see
 
 /** For each program, the size of its records and the offsets of their fields, in bytes. */
 export const layouts = programs.map(({ recordBytes, offsets }) => ({ recordBytes, offsets }));
@@ -79,6 +80,7 @@ export class Renderer {
   #targetsNeeded; // the most since the last sweep
   #blank;
   #draws;
+  #unseen = null; // during `showingLastFrame`, `{ last }`
 
   /**
    * `getTexture(key)` is called during `draw` for a key that is new, or was lost with the context. It returns a
@@ -118,7 +120,23 @@ export class Renderer {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#drawPasses(frame, null);
     this.#sweep(frame);
+    if (this.#unseen) this.#unseen.last = frame;
     return true;
+  }
+
+  /**
+   * Runs an action that draws many frames at once. Each has all its uploads and draw calls, but only the last is
+   * filled beyond a corner. Without a GPU, filling a phone's screen takes several times as long as all the rest.
+   */
+  showingLastFrame(action) {
+    this.#unseen = { last: null };
+    try {
+      return action();
+    } finally {
+      const { last } = this.#unseen;
+      this.#unseen = null;
+      if (last) this.drawFrame(last);
+    }
   }
 
   // The last pass goes into `into`, or if that is null onto the canvas.
@@ -135,7 +153,10 @@ export class Renderer {
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32UI, rowTexels, rows, 0, gl.RGBA_INTEGER, gl.UNSIGNED_INT, records);
     gl.activeTexture(gl.TEXTURE0);
 
-    passes.forEach((pass, index) => this.#drawPass(pass, runs[index], index < earlier ? this.#targets[index] : into));
+    const side = this.#unseen && !into ? UNSEEN_SIDE : Infinity; // a kept target is drawn only once
+    passes.forEach((pass, index) => {
+      this.#drawPass(pass, runs[index], index < earlier ? this.#targets[index] : into, side);
+    });
   }
 
   #readyRuns(records, batch, keys) {
@@ -144,14 +165,18 @@ export class Renderer {
     ));
   }
 
-  #drawPass({ width, height, background, batches }, runs, output) {
+  // It fills no pixel whose x or y is beyond `side`.
+  #drawPass({ width, height, background, batches }, runs, output, side) {
     const { gl } = this;
+    const clipTo = (box) => {
+      const [left, top, right, bottom] = box.map((edge) => Math.min(edge, side));
+      gl.scissor(left, output ? top : height - bottom, right - left, bottom - top);
+    };
     this.#bindOutput(output, width, height);
     gl.viewport(0, 0, width, height);
-    gl.disable(gl.SCISSOR_TEST);
+    clipTo([0, 0, width, height]);
     gl.clearColor(...Array.from(background, (channel) => channel / 255));
     gl.clear(gl.COLOR_BUFFER_BIT);
-    gl.enable(gl.SCISSOR_TEST);
     batches.forEach((batch, index) => {
       const before = batches[index - 1];
       const program = this.#programs[batch.program];
@@ -164,8 +189,7 @@ export class Renderer {
         gl.blendEquation(equation);
         gl.blendFuncSeparate(...factors);
       }
-      const [left, top, right, bottom] = batch.clip;
-      gl.scissor(left, output ? top : height - bottom, right - left, bottom - top);
+      clipTo(batch.clip);
       gl.uniform2fv(program.matrix, batch.matrix);
       for (const { start, stop, texture } of runs[index]) {
         gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -252,6 +276,7 @@ export class Renderer {
     const linked = programs.map((program) => this.#link(program));
     if (linked.includes(null)) return false;
     gl.enable(gl.BLEND);
+    gl.enable(gl.SCISSOR_TEST);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, quadIndices(), gl.STATIC_DRAW);
     // Without this, Safari rewrites every draw call to imitate OpenGL's choice of vertex for flat outputs.

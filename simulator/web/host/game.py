@@ -26,7 +26,7 @@ from simulator.recording.frame_times import FrameTimeLog
 from simulator.render.gpu.encoding import FrameEncoder
 from simulator.session.loader import GameFile, digest_of
 from simulator.session.loop import PlayerInput
-from simulator.session.observers import RunObserver
+from simulator.session.observers import FrameProgress, Progress, RunObserver, no_progress
 from simulator.session.session import Session
 from simulator.session.watchdog import StuckFrameError
 from simulator.web.errors import BrowserReplayError
@@ -262,7 +262,7 @@ class BrowserGame:
         self._body.append(self._recorder.catch_up().take_lines())
         return "".join([self.header(with_frame_times), *self._body, self.last_line()])
 
-    def replay(self, recording: str, draw: bool, frames: int) -> dict[str, Any]:
+    def replay(self, recording: str, draw: bool, frames: int, progress: Progress = no_progress) -> dict[str, Any]:
         """Verify a recording of this game, or its first `frames` if that is not negative.
 
         With `draw`, each frame is drawn and timed.
@@ -280,10 +280,12 @@ class BrowserGame:
                 listed[name] = digest_of(self._file.folder / name)
         timer = _FrameTimer(lambda: self._browser.draw(self._encoder.encode(playback.session.current_frame())))
         length = playback.length if frames < 0 else min(frames, playback.length)
+        observers: list[RunObserver] = [timer] if draw else []
+        observers.append(FrameProgress(progress, length, "Replaying in the browser"))
         try:
             playback.advance(0)
             timer.restart()
-            playback.advance(None if length == playback.length else length, observers=[timer] if draw else [])
+            playback.advance(None if length == playback.length else length, observers=observers)
             playback.require_checksums(length)
         except Exception as error:
             raise BrowserReplayError(explain_failure(error, playback, self._file)) from None

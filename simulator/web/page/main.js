@@ -112,9 +112,9 @@ class GamePage {
       pause: () => void (this.#paused = true),
       resume: () => void (this.#paused = false),
       step: (frames = 1) => this.#advance(frames),
-      replay: (recording, { draw = false, frames = -1 } = {}) => {
+      replay: (recording, { draw = false, frames = -1, progress = () => {} } = {}) => {
         this.#paused = true;
-        return toJs(this.#host.replay(recording, draw, frames));
+        return this.#renderer.showingLastFrame(() => toJs(this.#host.replay(recording, draw, frames, progress)));
       },
     };
     const unlessCrashed = (action) => (...values) => {

@@ -149,6 +149,20 @@ def test_composites_gradients_arcs_styled_text_and_a_draggable_look_like_the_ref
 
 @pytest.mark.slow
 @pytest.mark.browser
+def test_a_replay_reports_its_progress_in_each_second_of_play(replayer, tmp_path):
+    game = write(tmp_path / "game" / "game.py", GAME)
+    write_sound(game.parent / "assets" / "pop.wav")
+    with Simulator(game) as sim:
+        sim.step(200)
+        sim.save_recording(tmp_path / "run.jsonl")
+    recording = read_recording(tmp_path / "run.jsonl")
+    reports = []
+    replayer.replay(recording, recorded_game(recording), progress=lambda *report: reports.append(report[:2]))
+    assert reports == [(0, 200), (60, 200), (120, 200), (180, 200)]
+
+
+@pytest.mark.slow
+@pytest.mark.browser
 def test_pytest_explains_what_fails_only_in_a_browser(pytester):
     require_browser()
     game = write(pytester.path / "game.py", GAME)
@@ -175,7 +189,10 @@ def test_pytest_explains_what_fails_only_in_a_browser(pytester):
         ]
     )
     assert "--update" not in result.stdout.str()
-    assert len(list(pytester.path.glob("pocketsim-results/*/browser.png"))) == 2
+    pictures = sorted(pytester.path.glob("pocketsim-results/*/browser.png"))
+    assert len(pictures) == 2
+    for picture in pictures:
+        assert np.asarray(PIL.Image.open(picture))[20:45, 40:80, 1].max() == 255, "the frame is drawn whole"
 
 
 def test_the_browser_is_found_on_the_path_or_named(tmp_path, monkeypatch):
