@@ -92,13 +92,13 @@ def outcome_of(play: Play) -> Outcome:
         return attempt(play.game, play.seed, play.frames, explore=True)
 
 
-def plan(names: list[str], games: list[str], seeds: range, frames: int) -> list[Play]:
+def plan(names: list[str], games: list[str], seeds: range, frames: int, chance: float = OFF_CHANCE) -> list[Play]:
     """Seed by seed, so that a study that is cut short has about as many runs of each game."""
     plays = []
     for seed in seeds:
         for game in games:
             acting = [name for name in names if game in ACTS_ONLY_IN.get(name, games)]
-            off = [name for name in acting if Random(f"{name} {game} {seed}").random() < OFF_CHANCE]
+            off = [name for name in acting if Random(f"{name} {game} {seed}").random() < chance]
             plays.append(Play(tuple(off), game, seed, frames))
     return plays
 
@@ -134,6 +134,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=SEEDS, help="how many")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--frames", type=int, default=FRAMES, help="of each run")
+    parser.add_argument("--off-chance", type=float, default=OFF_CHANCE, help="of each heuristic in each run")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="runs at once")
     parser.add_argument(
         "--results",
@@ -147,7 +148,7 @@ def main() -> None:
             parser.error(f"there is no heuristic {name!r}.")
 
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    plays = plan(options.names or list(HEURISTICS), options.games, seeds, options.frames)
+    plays = plan(options.names or list(HEURISTICS), options.games, seeds, options.frames, options.off_chance)
     play_missing(plays, options.results, options.jobs)
     outcomes = read_outcomes(options.results)
     print(markdown(table({play: outcomes[play] for play in plays})))
