@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from engine.assets.images.masks import SOLID_FROM
 from engine.frame.color import RGBA
 from engine.frame.display_list import BLEND_MASK, BLEND_NAMES, Content, DisplayList, State, apply_fades
-from engine.frame.looks import Look
+from engine.frame.looks import Look, LookTable
 from engine.frame.passes import QUAD, ROTATED
 from engine.frame.placement import sin_cos
 from engine.frame.quads import box_factors
@@ -31,9 +31,6 @@ from engine.geometry.vectors import Rect, Vec
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_DIGEST = np.dtype(np.uint64)
-_BOX = np.dtype((np.float64, 4))
-_box_of = attrgetter("box")
 _start_of = attrgetter("start")
 _matrix_of = attrgetter("matrix")
 _pack_matrix = Struct("6d").pack
@@ -69,16 +66,21 @@ class ItemTable:
         """Each item's index into its frame's `looks`."""
         return self._heads["look"]
 
-    def per_look(self, function: Callable[[Look], Any], dtype: np.dtype[Any] = _DIGEST) -> NDArray[Any]:
-        """`function` of each item's look. Results are kept under the function, so pass the same object each time."""
-        values = np.empty(len(self), dtype)
+    def per_look(self, function: Callable[[Look], int]) -> NDArray[np.uint64]:
+        """`function` of each item's look, whatever its size. Results are kept under it, so pass the same each time."""
+        return np.concatenate([table.values(function, looks) for table, looks in self._looks_by_table])
+
+    @cached_property
+    def _looks_by_table(self) -> list[tuple[LookTable, Indices]]:
+        """The items' looks, cut wherever a frame has another table than the one before."""
+        looks = self.look.astype(np.intp)
+        parts = []
         start = 0
         for index, (frame, stop) in enumerate(zip(self.frames, self.ends, strict=True), 1):
             if index == len(self.frames) or self.frames[index].looks is not frame.looks:
-                looks = self.look[start:stop].astype(np.intp)
-                values[start:stop] = frame.looks.column(function, dtype).take(looks, axis=0)
+                parts.append((frame.looks, looks[start:stop]))
                 start = stop
-        return values
+        return parts
 
     @cached_property
     def contents(self) -> list[tuple[int, Content]]:
@@ -155,7 +157,7 @@ class ItemTable:
     @cached_property
     def box(self) -> Floats:
         """4 × count: the x, y, width and height of each item in its own coordinates. A tile layer's is its view."""
-        boxes = self.per_look(_box_of, _BOX).T.copy()
+        boxes = np.concatenate([table.boxes(looks) for table, looks in self._looks_by_table]).T.copy()
         for first, frame in self._each():
             for start, scales in frame.item_scales:
                 row = self._starts.searchsorted(first + start)

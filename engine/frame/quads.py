@@ -35,7 +35,10 @@ _COLOR_WORD = _OFFSETS["color"] // 4
 _COLOR_IN_BODY = _OFFSETS["color"] - _OFFSETS["left"]
 _AFTER_COLOR = _COLOR_IN_BODY + 4
 _COLOR_BYTES = slice(_OFFSETS["color"], _OFFSETS["color"] + 4)
-_pack_color = Struct("4B").pack
+_BODY_PARTS = Struct("<16x8s4x4sI")
+pack_before_color = Struct("<4f8s").pack  # a body's box, and its packed source
+pack_color = Struct("4B").pack
+pack_after_color = Struct("<4sI").pack  # its packed texture and flags, and its look
 _HALF = np.array(0.5, np.float32)
 
 # The last byte of every float32 within ±2²³, which is a little short of MAX_COORDINATE.
@@ -54,7 +57,17 @@ def pack_body(box: LocalBox, region: Region | None, color: RGBA, flags: int, loo
 
 def recolored(body: bytes, color: RGBA) -> bytes:
     """The same body in another colour."""
-    return body[:_COLOR_IN_BODY] + _pack_color(*color) + body[_AFTER_COLOR:]
+    return body[:_COLOR_IN_BODY] + pack_color(*color) + body[_AFTER_COLOR:]
+
+
+def split_at_color(body: bytes) -> tuple[bytes, bytes]:
+    """What a packed colour joins into a body."""
+    return body[:_COLOR_IN_BODY], body[_AFTER_COLOR:]
+
+
+def unpack_body(body: bytes) -> tuple[bytes, bytes, int]:
+    """Its packed source, its packed texture and flags, and the index of its look."""
+    return _BODY_PARTS.unpack(body)
 
 
 def pack_particles(

@@ -18,7 +18,7 @@ from engine.geometry.matrix import IDENTITY
 from engine.geometry.vectors import Anchor, Point, Rect, Vec, as_rect, xy
 from engine.graphics.painter import Painter, Scope
 from engine.graphics.shapes.arcs import draw_arc
-from engine.graphics.shapes.basic import Gradient, describe_circle, describe_line, describe_rect
+from engine.graphics.shapes.basic import Gradient, copy_circle, copy_line, copy_rect, describe_circle, describe_rect
 from engine.graphics.shapes.gradients import draw_gradient
 from engine.graphics.shapes.polygons import draw_polygon
 from engine.graphics.sprites.sprite import Scale, Sprite
@@ -130,7 +130,7 @@ class Canvas:
         if type(color) is Gradient:
             draw_gradient(self.painter, describe_rect, (width, height, radius, outline), (x, y), color, alpha)
         else:
-            self.painter.add(describe_rect, (color, alpha, width, height, radius, outline), x, y)
+            self.painter.add(copy_rect, (color, alpha, width, height, radius, outline), x, y)
 
     def circle(
         self, center: Point, radius: float, color: Color | Gradient = "white", *, outline: float = 0, alpha: float = 1
@@ -140,7 +140,7 @@ class Canvas:
         if type(color) is Gradient:
             draw_gradient(self.painter, describe_circle, (radius, outline), (x, y), color, alpha)
         else:
-            self.painter.add(describe_circle, (color, alpha, radius, outline), x, y)
+            self.painter.add(copy_circle, (color, alpha, radius, outline), x, y)
 
     def arc(
         self,
@@ -166,7 +166,7 @@ class Canvas:
         down = end_y - y
         axis_aligned = abs(across) < 1e-6 or abs(down) < 1e-6
         options = color, alpha, math.hypot(across, down), width, axis_aligned
-        self.painter.add(describe_line, options, x, y, round(math.degrees(math.atan2(down, across)), 6) % 360)
+        self.painter.add(copy_line, options, x, y, round(math.degrees(math.atan2(down, across)), 6) % 360)
 
     def polygon(
         self,

@@ -2,7 +2,8 @@
 
 A drawable calls `painter.add(describe, options, x, y)`. `describe(painter, *options)` returns a `Description`, and
 depends on nothing but its arguments. The painter charges for the pictures, packs the quads, and keeps them
-for the next call with equal options. What is too large to serve as options, such as a mesh, goes to `add_content`.
+for the next call with equal options. To make fading and growing cheap, the function may return a copy of a `template`
+instead. What is too large to serve as options, such as a mesh, goes to `add_content`.
 """
 
 from __future__ import annotations
@@ -22,9 +23,10 @@ from engine.frame.color import RGBA, Color, rgba
 from engine.frame.display_list import BLENDS, Deferred, DisplayList, State, letterbox_of
 from engine.frame.looks import LocalBox, Look, LookTable
 from engine.frame.passes import ROTATED, SMOOTH, Box, Texture
-from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad
+from engine.frame.quads import QUAD_SIZE, QuadRun, pack_body, pack_position, pack_quad, unpack_body
 from engine.frame.resources import Region, ResourceTable, source_area
 from engine.frame.steadying import Steadying
+from engine.frame.templates import Template
 from engine.geometry import matrix
 from engine.geometry.matrix import IDENTITY, Matrix
 from engine.geometry.vectors import Rect
@@ -123,7 +125,7 @@ class Painter:
         self.key = _LayerCache()
         """Quads that were packed under this key can be written again as they are. Sprites and tiles compare it."""
         self._keys: dict[LayerInfo | None, _LayerCache] = {None: self.key}
-        self._limits: tuple[float, int] | None = None  # of the resource and look tables
+        self._limits: tuple[float, float] | None = None  # of the resource and look tables
         self._near: tuple[Matrix, Box | None, Box] = IDENTITY, None, (0, 0, 0, 0)  # the last that `is_far` worked out
         self._in_view = IDENTITY, self.viewport, self.viewport  # the last that `in_view` worked out
         self.targets = _Targets()
@@ -335,7 +337,12 @@ class Painter:
         return len(self.data) // QUAD_SIZE
 
     def add(
-        self, describe: Callable[..., Description], options: tuple[Any, ...], x: float, y: float, rotation: float = 0
+        self,
+        describe: Callable[..., Description | QuadRun],
+        options: tuple[Any, ...],
+        x: float,
+        y: float,
+        rotation: float = 0,
     ) -> None:
         """Draw `describe(painter, *options)` at (x, y). It is called only if the options are new. A hot path."""
         key: Hashable = describe, self.key, self.detail, options
@@ -344,16 +351,27 @@ class Painter:
         except TypeError:  # a colour in a list, say
             run = key = None
         if run is None:
-            run = self.pack(describe(self, *options))
+            drawing = describe(self, *options)
+            run = drawing if isinstance(drawing, list) else self.pack(drawing)
             self.cache.keep(key, run)
         try:
             is_near = x * x + y * y < SQUARED_LIMIT
         except (TypeError, OverflowError):
             is_near = False
         if not is_near and not in_range(x, y):
-            look = describe(self, *options).look
+            drawing = describe(self, *options)
+            look = self.looks[unpack_body(drawing[1])[-1]] if isinstance(drawing, list) else drawing.look
             require_finite(f"a {look.name}" if look.kind == "shape" else f"the {look.kind} {look.name!r}", x=x, y=y)
         self.write(pack_position(x, y, rotation).join(run))
+
+    def template(self, describe: Callable[..., Description], *options: Hashable) -> Template:
+        """The template of `describe(painter, *options)`, which is called only if the options are new."""
+        key = Template, describe, self.key, self.detail, options
+        template: Template | None = self.cache[key]
+        if template is None:
+            template = self.pack_template(describe(self, *options))
+            self.cache.keep(key, template)
+        return template
 
     def add_content(
         self,
@@ -376,6 +394,11 @@ class Painter:
         if look.white:
             drawing = drawing._replace(look=look)
         return self.pack_pieces(drawing, self.looks.index(look))
+
+    def pack_template(self, drawing: Description) -> Template:
+        """As `pack`, for a drawing that has pieces and one colour, and is to be copied."""
+        first_box, _ = drawing.pieces[0]
+        return Template(self.pack(drawing), first_box, self.looks)
 
     def pack_pieces(self, drawing: Description, look_index: int) -> QuadRun:
         """The bodies of a drawing whose look is `admitted`. They stay right while `resources` is the same table."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,6 +14,7 @@ from engine.errors import InvalidValueError
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
 from engine.frame.looks import Look, Typeface
+from engine.frame.quads import QuadRun
 from engine.graphics.painter import Description, ImageArea, Painter, Piece
 from engine.host import overshoot
 from engine.text.font_list import FontNames
@@ -40,7 +42,8 @@ class TextEffects(NamedTuple):
     reveal: float | None
 
 
-class _SetText(NamedTuple):
+@dataclass(eq=False, slots=True)
+class _SetText:
     """All of a text that does not depend on its colour or its effects."""
 
     look: Look
@@ -58,7 +61,7 @@ def describe_text(
     alpha: float,
     effects: tuple[Any, ...] | None,
     style: tuple[Any, ...],
-) -> Description:
+) -> Description | QuadRun:
     """The glyphs of a text. `effects` and `style` hold the fields of a `TextEffects` and a `TextStyle`.
 
     The layout has an entry of its own in the cache, so a text that fades, flashes or is typed out is laid out once.
@@ -76,9 +79,16 @@ def describe_text(
     elif isinstance(found, Look):
         found = _set(found)
         painter.cache.keep(key, found, weight=1 + len(text) // 32)
+    elif effects is None and found.glyphs and not found.has_colors:
+        template = painter.template(_describe_plain, found)
+        return template.recolored(rgba(color, alpha), template.look)
     if not found.glyphs or (effects is None and not found.has_colors):
         return Description(found.look, found.pieces, rgba(color, alpha))
     return _decorated(found, color, alpha, TextEffects(*effects or (0, "black", None, None)))
+
+
+def _describe_plain(painter: Painter, text: _SetText) -> Description:
+    return Description(text.look, text.pieces)
 
 
 def _look_of(painter: Painter, text: str, font: FontNames, style: TextStyle) -> Look:

@@ -13,6 +13,7 @@ from engine.assets.images.image import Pixels
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
 from engine.frame.looks import LocalBox, Look, Outline
+from engine.frame.quads import QuadRun
 from engine.graphics.painter import Description, Painter, Piece
 
 MAX_CORNER = 510  # pixels; a larger one is stretched
@@ -76,9 +77,13 @@ def describe_circle(painter: Painter, color: Color, alpha: float, radius: float,
     outline = float(outline)
     if radius <= 0:
         return Description(Look("shape", "circle"), [])
+    pieces = _corners(painter.scale * painter.detail, radius, outline, xs=(0, 0), ys=(0, 0))
+    return Description(_circle_look(radius, outline), pieces, paint)
+
+
+def _circle_look(radius: float, outline: float) -> Look:
     box = -radius, -radius, 2 * radius, 2 * radius
-    look = Look("shape", "circle", box, Outline(radius, outline if outline < radius else 0))
-    return Description(look, _corners(painter.scale * painter.detail, radius, outline, xs=(0, 0), ys=(0, 0)), paint)
+    return Look("shape", "circle", box, Outline(radius, outline if outline < radius else 0))
 
 
 def describe_line(
@@ -98,6 +103,46 @@ def describe_line(
         return Description(look, [(look.box, None)], paint)
     section = _LineSection(pixels, height=math.ceil(pixels) + 2)
     return Description(look, [((0, -section.height / scale / 2, length, section.height / scale), section)], paint)
+
+
+def copy_rect(
+    painter: Painter, color: Color, alpha: float, width: float, height: float, radius: float, outline: float
+) -> Description | QuadRun:
+    """As `describe_rect`. A plain one is a square, stretched."""
+    if in_range(width, height, radius, outline) and width > 0 and height > 0 and not (radius or outline):
+        square = painter.template(describe_rect, "white", 1, 1, 1, 0, 0)
+        body = square.stretched(rgba(color, alpha), float(width), float(height))
+        if body:
+            return [b"", body]
+    return describe_rect(painter, color, alpha, width, height, radius, outline)
+
+
+def copy_circle(painter: Painter, color: Color, alpha: float, radius: float, outline: float) -> Description | QuadRun:
+    """As `describe_circle`. Those whose radii round to the same quarter of a pixel have the same quads."""
+    scale = painter.scale * painter.detail
+    if not (in_range(radius, outline) and 0 < radius * scale < MAX_CORNER - 1):
+        return describe_circle(painter, color, alpha, radius, outline)
+    radius = float(radius)
+    outline = float(outline)
+    rounded_outline = outline and _quarters(outline * scale) / scale
+    template = painter.template(describe_circle, "white", 1, _quarters(radius * scale) / scale, rounded_outline)
+    if outline:
+        look = painter.looks.index(_circle_look(radius, outline))
+    else:
+        look = painter.looks.resized(template.look, -radius, -radius, 2 * radius, 2 * radius)
+    return template.recolored(rgba(color, alpha), look)
+
+
+def copy_line(
+    painter: Painter, color: Color, alpha: float, length: float, width: float, axis_aligned: bool
+) -> Description | QuadRun:
+    """As `describe_line`, by stretching a short one."""
+    if in_range(length, width) and length > 0 and width > 0:
+        short = painter.template(describe_line, "white", 1, 1, float(width), bool(axis_aligned))
+        body = short.stretched(rgba(color, alpha), length, 1)
+        if body:
+            return [b"", body]
+    return describe_line(painter, color, alpha, length, width, axis_aligned)
 
 
 def _corners(

@@ -16,7 +16,7 @@ from engine.collision.collider import SpriteGeometry
 from engine.errors import InvalidValueError, UsageError, choose
 from engine.frame.checks import in_range, require_finite
 from engine.frame.color import RGBA, Color, rgba
-from engine.frame.display_list import BLENDS
+from engine.frame.display_list import BLENDS, MAX_COORDINATE
 from engine.frame.looks import LocalBox, Look
 from engine.frame.passes import ROTATED, SMOOTH
 from engine.frame.quads import recolored
@@ -38,6 +38,7 @@ Scale = float | tuple[float, float]
 T = TypeVar("T")
 
 _MUTABLE = (list, np.ndarray)
+_NUMBERS = (int, float)
 
 _new_object = object.__new__
 
@@ -160,7 +161,10 @@ class SpriteState:
 
     def stretch(self, frame: Frame) -> tuple[float, float]:
         """Units to a texel, across and down."""
-        across, down = self.scales()
+        across: Any = self.scale
+        down = across
+        if type(across) not in _NUMBERS or not abs(across) <= MAX_COORDINATE:
+            across, down = self.scales()
         if self.fullscreen and self.filled:
             viewport = self.filled[0]
             return across * viewport.width / frame.source_width, down * viewport.height / frame.source_height
@@ -233,40 +237,35 @@ class SpriteState:
             return False
         if self.fullscreen:
             self.fill(sprite, painter.viewport)
-        if self.shape_key is not painter.key:
-            self.body = self._packed_shape(painter)
+        if self.shape_key is painter.key:
+            self.body = recolored(self.body, self.rgba())
+        else:
+            self.body = self._packed(painter)
             self.shape_key = painter.key
-        self.body = recolored(self.body, self.rgba())
         self.key = painter.key
         return True
 
-    def _packed_shape(self, painter: Painter) -> bytes:
-        """Its body, in any colour. Other sprites, or this one in an earlier frame, have often had the same options."""
-        options: Any = (
-            painter.key,
-            self.frame,
-            self.scale,
-            self.anchor,
-            self.flip_x,
-            self.flip_y,
-            self.blend,
-            self.smooth,
-            self.fullscreen and self.filled,
-        )
+    def _packed(self, painter: Painter) -> bytes:
+        """Its body. Other sprites, or this one earlier, have often had the same options in another size or colour."""
+        frame = self.frame
+        options: Any = painter.key, frame, self.anchor, self.flip_x, self.flip_y, self.blend, self.smooth
         try:
-            body = painter.cache[options]
+            template = painter.cache[options]
         except TypeError:
-            body = options = None
-        if body is None:
-            _, body = painter.pack(self.describe())
-            painter.cache.keep(options, body)
-        return body
+            template = options = None
+        if template is None:
+            template = painter.pack_template(self._describe_stretched(1, 1))
+            painter.cache.keep(options, template)
+        across, down = self.stretch(frame)
+        return template.stretched(self.rgba(), across, down) or painter.pack(self.describe())[1]
 
     def describe(self) -> Description:
         """The sprite about its anchor, as it is now."""
+        return self._describe_stretched(*self.stretch(self.frame))
+
+    def _describe_stretched(self, stretch_x: float, stretch_y: float) -> Description:
         frame = self.frame
         across, down = self.anchor_point(frame)
-        stretch_x, stretch_y = self.stretch(frame)
         piece = self._art_box(frame, across, down, stretch_x, stretch_y), ImageArea.of(frame)
         width = frame.source_width * stretch_x
         height = frame.source_height * stretch_y

@@ -50,6 +50,7 @@ _CELL_STEPS = 16  # to a unit, of a tile's corner
 _ROUNDING = 0.5137  # not a half, so that no round number lies on the boundary between two steps
 _OWN_FIELDS = ("kind", "name", "box", "details", "pictures", "layout")  # of a look, each with a rule of its own
 _OTHER_FIELDS = sorted(entry for entry in Look._field_defaults.items() if entry[0] not in _OWN_FIELDS)
+_OTHER_DEFAULTS = tuple(default for _, default in _OTHER_FIELDS)
 _other_fields = attrgetter(*(field for field, _ in _OTHER_FIELDS))
 _POINT_BYTES = 16
 _NO_BOX = (0.0, 0.0, 0.0, 0.0)
@@ -98,9 +99,6 @@ class Version3:
         self._tiles: WeakKeyDictionary[TileLooks, NDArray[np.uint64]] = WeakKeyDictionary()
         self._areas: WeakKeyDictionary[TileSnapshot, _TileArea] = WeakKeyDictionary()
         self._shapes: dict[_PlacedShape, int] = {}  # the last batch's
-        # The digests of looks, by their picture or name and then by their other fields.
-        self._sprites: WeakKeyDictionary[Frame, dict[tuple[Any, ...], int]] = WeakKeyDictionary()
-        self._plain_shapes: dict[str, dict[tuple[Any, ...], int]] = {}
         self._changed: dict[int, list[str]] = {}  # the changed pictures of a look, a tile or an item, by its digest
         self._line_digest = self._look_digest(Look("shape", "line"))
 
@@ -200,19 +198,6 @@ class Version3:
 
     def _look_digest(self, look: Look) -> int:
         """64 bits for a look, without its box, and without any name but a text's or a shape's."""
-        # A sprite or a bar that grows has a new look in each frame, which differs only in its box.
-        if look.is_plain_sprite:
-            known = self._sprites.setdefault(look.pictures[0], {})
-        elif look.kind == "shape" and not (look.gradient or look.angles or any(look.details or ())):
-            known = self._plain_shapes.setdefault(look.name, {})
-        else:
-            return self._work_out_digest(look)
-        rest = _other_fields(look)
-        if rest not in known:
-            known[rest] = self._work_out_digest(look)
-        return known[rest]
-
-    def _work_out_digest(self, look: Look) -> int:
         parts: list[Any] = [look.kind]
         pictures: Sequence[Frame] = look.pictures
         if look.kind in ("text", "shape"):
@@ -221,9 +206,11 @@ class Version3:
             pictures = self._add_text(look, parts)
         elif look.details is not None:
             _add_lengths(look, parts)
-        for (field, default), value in zip(_OTHER_FIELDS, _other_fields(look), strict=True):
-            if value != default:
-                parts += field, _in_steps(value)
+        values = _other_fields(look)
+        if values != _OTHER_DEFAULTS:
+            for (field, default), value in zip(_OTHER_FIELDS, values, strict=True):
+                if value != default:
+                    parts += field, _in_steps(value)
         changed = []
         for picture in pictures:
             digest, has_changed = self._pictures.get(picture) or self._identify(picture)
@@ -407,7 +394,7 @@ def _add_lengths(look: Look, parts: list[Any]) -> None:
         fields["picture"] = picture.source_width / picture.scale
     parts.append(_in_steps(width / height))
     for field, value in sorted(fields.items()):
-        is_length = isinstance(value, Real) and not isinstance(value, bool)
+        is_length = isinstance(value, (float, Real)) and not isinstance(value, bool)
         parts += field, _in_steps(value / side if is_length else value)
 
 
@@ -496,10 +483,11 @@ def _set_fields(values: Any) -> dict[str, Any]:
 
 def _in_steps(value: Any) -> Any:
     """A value without its floats' last digits."""
-    if value is None or isinstance(value, (str, bytes)):
-        return value
-    if isinstance(value, tuple):
-        return [_in_steps(part) for part in value]
+    if type(value) is not float:
+        if value is None or isinstance(value, (str, bytes)):
+            return value
+        if isinstance(value, tuple):
+            return [_in_steps(part) for part in value]
     return math.floor(value * _STEPS + _ROUNDING)
 
 
