@@ -8,6 +8,8 @@ from typing import Any
 
 from engine.geometry.screen_mapping import ScreenMapping
 from engine.layers.delivery import Delivery
+from engine.ui.joystick import Joystick
+from engine.ui.slider import Slider
 from simulator.device.steps import Step
 from simulator.recording.format import EventLine
 from simulator.recording.targets import may_be_carried
@@ -33,6 +35,7 @@ class Action:
     layer: str = ""  # on top, as it began
     target: str | None = None  # the control, text or sprite under its first finger
     may_carry: bool = False  # whether a drag may be taking that somewhere
+    is_precise: bool = False  # it is on a control that follows the finger, so its very places matter
     is_typing: bool = False
     gestures: list[tuple[str, Any]] = field(default_factory=list)  # each handler that it reached, with its event
     snapshots: list[Snapshot] = field(default_factory=list)  # up to the next action
@@ -174,5 +177,7 @@ def _note_start(action: Action, playback: Playback) -> None:
         point = device.mapping.to_game(first.data["x"], first.data["y"])
         action.is_typing = device.keyboard.visible and device.keyboard.rect.contains(point)
         thing = None if action.is_typing else named_thing_at(device.scene, point)
-        action.target = thing.name if thing else None
+        under = device.scene.control_at(point)
+        action.is_precise = under is not None and isinstance(under.control, (Slider, Joystick))
+        action.target = thing.name if thing and not action.is_precise else None
         action.may_carry = may_be_carried(thing)

@@ -17,6 +17,7 @@ from simulator.tools.codegen.actions import Action
 from simulator.tools.source import seconds
 
 TAP_SLOP = 10  # points that a tap may wander
+PRECISE_SLOP = 2  # and one on a slider or a joystick
 BUTTON_SLOP = 20  # and a careless click on a button
 USUAL_PRESS_SECONDS = 0.1  # the default of `sim.press`
 THINNED_FRAMES = 6  # between the readings kept of a stream
@@ -163,7 +164,7 @@ def _one_finger(action: Action, track: FingerPath) -> Iterator[Candidate]:
     is_careless = (is_held or track.travel > 0) and track.travel <= BUTTON_SLOP
     if action.target and is_careless and not action.gestures_for("on_long_press"):
         yield Candidate([call("tap", action.target)])
-    if track.travel > TAP_SLOP:
+    if track.travel > (PRECISE_SLOP if action.is_precise else TAP_SLOP):
         yield from _moving_finger(action, track)
     elif is_held:
         for place in places:

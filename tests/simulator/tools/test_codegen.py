@@ -426,6 +426,18 @@ game = Game(Settings)
 """
 
 
+def test_a_slider_keeps_the_places_of_its_taps_and_nudges_when_there_are_few_tries(project):
+    write_picture(project.folder / "icon.png")
+    mouse = project.start(CONTROLS)
+    for x in (60, 260, 100):
+        mouse.trace([(x, 140)] * 4, pause=1)
+        mouse.trace([(x + step, 140) for step in range(9)], pause=1)
+    project.sim.wait(30)
+    gestures = [line for line in project.generate() if not line.startswith(("sim.wait", "sim.step", "assert"))]
+    assert gestures[::2] == [f"sim.tap({x}, 140)" for x in (60, 260, 100)]
+    assert gestures[1::2] == [f"sim.swipe(({x}, 140), ({x + 8}, 140))" for x in (60, 260, 100)]
+
+
 @pytest.mark.slow
 def test_controls_are_named_by_their_labels(project):
     write_picture(project.folder / "icon.png")
