@@ -236,7 +236,7 @@ class _Profiler(RunObserver):
                 layers=device.layer_names,
                 items=len(device.scene.items),
                 happened=self._happened(device),
-                samples=self._samples,
+                samples=_within(self._samples, seconds),
             )
             heapq.heappush(slowest, slow)
             if len(slowest) > SLOWEST:
@@ -270,3 +270,10 @@ class _Profiler(RunObserver):
             declared = effect_types()[kind]
             happened.append(f"{declared.subject.format(name=repr(name))} {declared.did}")
         return happened
+
+
+def _within(samples: Samples, seconds: float) -> Samples:
+    """A frame's samples, without the time that they carry over from earlier frames which were too short to have one."""
+    total = sum(samples.values())
+    factor = seconds / total if total > seconds else 1
+    return defaultdict(float, {sample: factor * spent for sample, spent in samples.items()})

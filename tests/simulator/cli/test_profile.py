@@ -66,6 +66,12 @@ def test_it_finds_the_layer_the_handler_the_function_and_the_frame(slow_click):
     assert sys.getprofile() is None
 
 
+def test_the_parts_of_a_quick_frame_take_no_longer_than_the_frame(tmp_path):
+    quick = "class Play(Layer): pass"
+    for slow in report_of(write_game(tmp_path, quick), "--frames", 20_000)["slowest"]:
+        assert sum(place["ms"] for place in slow["places"]) <= slow["ms"] + 0.02  # each is rounded
+
+
 def test_the_text_says_the_same(slow_click):
     text = profile(slow_click).stdout
     for part in "Hud", "on_click", "game.py:", "Frame 72", "900 ms on the player's device", "numpy":
