@@ -148,6 +148,12 @@ def _ledges(layer: Any) -> float:
     return min(walked / 1710, 0.99)
 
 
+def _ritual(layer: Any) -> float:
+    """Each of its six steps is two lines, and the first waits on the function's third."""
+    frame = layer.steps.gi_frame
+    return (frame.f_lineno - frame.f_code.co_firstlineno - 2) / 12
+
+
 def _safe(layer: Any) -> float:
     a, b, c = (dial.value for dial in layer.dials)
     conditions = (0.7 < a < 0.8, 0.15 < b < 0.25, 0.55 < c < 0.65, bool(layer.power.value))
@@ -185,8 +191,12 @@ MEASURES: dict[str, Callable[[Any], dict[str, Measure]]] = {
     "ledges": lambda game: {"Ledges": _ledges},
     "marble": _marble,
     "pump": lambda game: {"Pump": lambda layer: min(layer.level / 150, 0.99)},
+    "riddle": lambda game: {"Riddle": lambda layer: 0.5 * (layer.field.value == "candle")},
+    "ritual": lambda game: {"Ritual": _ritual},
+    "rooms": lambda game: {"Rooms": lambda layer: list(game.EXITS).index(layer.room) / len(game.EXITS)},
     "runner": lambda game: {"Run": lambda layer: min(layer.distance / (game.PITS[-1] + 150), 0.99)},
     "safe": lambda game: {"Safe": _safe, "Password": _password},
+    "shop": lambda game: {"Shop": lambda layer: min(len(layer.bag) / game.WANTED, 0.99)},
     "swipes": lambda game: {"Dance": lambda layer: len(layer.done) / len(game.ORDER)},
     "wire": lambda game: {"Wire": _wire},
 }

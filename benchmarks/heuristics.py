@@ -55,7 +55,6 @@ HEURISTICS: dict[str, Switch] = {
     "value_cells": _without_family(cells.VALUE),
     "stage_cells": _without_family(cells.STAGE),
     "counter_search": _setting(archive, "COUNTER_WEIGHT", 0),
-    "number_ends": _returning(cells.CellMap, "numbers", ()),
     "family_learning": _returning(archive.Family, "expected_gain", 1),
     "group_weights": _setting(archive.StackArchive, "group_weights", lambda _, family: [1] * len(family.groups)),
     "rare_cells": _returning(archive, "rarity", 1),
@@ -75,7 +74,7 @@ HEURISTICS: dict[str, Switch] = {
     "typed_words": _setting(other_input, "MAX_WORDS", 0),
 }
 
-ACTS_ONLY_IN = {"typed_words": {"safe"}}  # no other game shows the keyboard
+ACTS_ONLY_IN = {"typed_words": {"riddle", "safe"}}  # no other game shows the keyboard
 
 
 @contextmanager

@@ -32,8 +32,6 @@ CLOCK_WEIGHT = 0.3  # of a clock's or a score's values, against 1 for another va
 PICKS_PER_FAILURE = 20  # a stage loses as much weight by this many picks as by one pick in vain
 
 # Grids and cells
-ENDS = "ends"  # the grid whose two cells hold a number's lowest and highest value
-ENDS_WEIGHT = 3
 FRONTIER_WEIGHT = 3  # of a place that has not yet led to a new one
 NEWEST_BONUS = 10  # the weight that a grid's newest cell has on top of 1
 NEWEST_POWER = 8  # how steeply that falls for older cells
@@ -176,11 +174,12 @@ class StackArchive:
             for cells in group.grids.values():
                 yield from cells.values()
 
-    def ends(self) -> list[Cell]:
-        """The cells of the lowest and highest value of each number that input affects, the most tried first."""
-        groups = [group for key, group in self.families[VALUE].groups.items() if key not in self.map.clocks]
-        cells = [cell for group in groups for cell in group.grids.get(ENDS, {}).values()]
-        return sorted(cells, key=lambda cell: -cell.picks)
+    def rarest_values(self) -> Iterator[Cell]:
+        """The least visited cell of each variable that input affects."""
+        for variable, group in self.families[VALUE].groups.items():
+            if variable not in self.map.clocks:
+                cells = [cell for grid in group.grids.values() for cell in grid.values()]
+                yield min(cells, key=lambda cell: cell.visits)
 
     # Choosing
 
@@ -190,7 +189,7 @@ class StackArchive:
 
         grid_weights = []
         for grid, grid_cells in group.grids.items():
-            importance = ENDS_WEIGHT if grid == ENDS else self.map.weights.get(grid, 1)
+            importance = self.map.weights.get(grid, 1)
             # The root lets a grid with untried cells come first, however many more cells another has.
             grid_weights.append(importance * math.sqrt(sum(cell.weight for cell in grid_cells.values())))
         [grid_cells] = random.choices(list(group.grids.values()), grid_weights)
@@ -252,9 +251,6 @@ class StackArchive:
         addresses += self.map.addresses(node.state, changed)
         for address in addresses:
             gains[self.families[address.family]] += self._file_at(address, node, progress)
-        for variable, value in self.map.numbers(node.state, changed):
-            for sign in (1, -1):
-                gains[self.families[VALUE]] += self._file_end(Address(VALUE, variable, ENDS, sign), node, sign * value)
         return gains
 
     def _file_at(self, address: Address, node: Node, progress: float) -> float:
@@ -279,19 +275,6 @@ class StackArchive:
             cell.visits += 1
         cell.latest = node.number
         return worth
-
-    def _file_end(self, address: Address, node: Node, reach: float) -> float:
-        """A number that goes further than ever makes a new cell. Returns its worth."""
-        group, cells = self._cells_at(address)
-        cell = cells.get(address.cell)
-        if cell is None:
-            cells[address.cell] = self._new_cell(address, node, reach)
-        elif reach > cell.progress and not self._former:
-            cells[address.cell] = Cell(node, reach, found=node.number)
-            return self._note_discovery(address, group)
-        else:
-            cell.offer(node, reach)
-        return 0
 
     def _note_discovery(self, address: Address, group: CellGroup) -> float:
         """Returns what a new cell is worth. A variable that has had many new values is no longer news."""

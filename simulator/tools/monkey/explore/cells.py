@@ -6,7 +6,7 @@ pay. Within a family, cells form groups. A variable of progress is one that move
 | family | a group is                              | a cell in it is                            |
 |--------|-----------------------------------------|--------------------------------------------|
 | code   | the whole game                          | a line or branch of its source             |
-| value  | one variable                            | a part of its range, or one end of it      |
+| value  | one variable                            | a part of its range                        |
 | stage  | the values of all variables of progress | a position, or a value of another variable |
 """
 
@@ -100,13 +100,6 @@ class CellMap:
         stage = self._stage_of(state)
         for place_grid, cell in _cells_in(self._places, state):
             yield Address(STAGE, stage, place_grid, cell)
-
-    def numbers(self, state: State, changed: Iterable[Variable]) -> Iterator[tuple[Variable, float]]:
-        """The numbers whose lowest and highest values are worth keeping, since a gate often lies at one end."""
-        for variable in changed:
-            value = variable.value_in(state)
-            if variable in self._values and isinstance(value, float):
-                yield variable, value
 
     def progress(self, state: State) -> float:
         """How far the variables of progress have come, in cells."""

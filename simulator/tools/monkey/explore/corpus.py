@@ -161,5 +161,5 @@ def _candidates(stack: StackArchive) -> Iterator[Node]:
     """The furthest stages, the latest code and the rarest values and places, in turn."""
     stages = sorted(stack.cells("stage"), key=lambda cell: (-cell.progress, cell.visits, -cell.node.number))
     code = sorted(stack.cells("code"), key=lambda cell: cell.visits)
-    ends = stack.ends()
-    return (cell.node for cell in chain.from_iterable(zip_longest(stages, ends, code)) if cell)
+    values = sorted(stack.rarest_values(), key=lambda cell: cell.visits)
+    return (cell.node for cell in chain.from_iterable(zip_longest(stages, values, code)) if cell)

@@ -129,17 +129,6 @@ def test_counter_search():
     assert "tap" in [pick.kind for pick in picks if isinstance(pick, CounterPick)]
 
 
-def test_number_ends():
-    seen = set()
-
-    def rule(values, tapped, random):
-        values["gauge"] += random.uniform(-1, 1)
-        seen.add(values["gauge"])
-
-    ends = Model({"gauge": 0}, rule).archive.ends()
-    assert {values_at(cell.node)["gauge"] for cell in ends} == {min(seen), max(seen)}
-
-
 def test_family_learning():
     paying = Family("value")
     barren = Family("value")
