@@ -8,6 +8,7 @@ from benchmarks.results import Results
 UNITS = {"s": ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")), "B": ((1e6, "MB"), (1e3, "kB"), (1, "B"))}
 HEADINGS = {
     "release": "Baseline",
+    "patterns": "Baseline",
     "drawing": "Peer",
     "games": "Baseline",
     "speed": "Peer",
