@@ -30,12 +30,16 @@ class Heard(NamedTuple):
     pan: float = 0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Play:
     command: Command  # that started it, with its volume of now
     start: int  # the frame at which it would have begun if it had never been paused
     frames: float  # its length
     paused_at: int | None = None
+    is_stopped: bool = False
+
+    def is_over(self, frame: int) -> bool:
+        return self.is_stopped or (self.paused_at is None and frame >= self.start + self.frames)
 
 
 class AudibleChanges:
@@ -50,49 +54,56 @@ class AudibleChanges:
 
     def apply(self, frame: int, commands: Iterable[Command]) -> list[tuple[str, Heard]]:
         """Carry out one frame's commands. Returns each play that now sounds different, with its sound's name."""
-        self._plays = [play for play in self._plays if play.paused_at is not None or frame < play.start + play.frames]
-        names: dict[str, str] = {}
-        before = self._audible(frame, names)
+        self._plays = [play for play in self._plays if not play.is_over(frame)]
+        touched: dict[_Play, Heard | None] = {}  # how each sounded before. No other play can have changed
         for command in commands:
-            self._apply(frame, command)
-        after = self._audible(frame, names)
-        changes = list((after - before).elements())
-        altered = Counter((heard.sound, heard.played) for heard in changes)
-        ended = Counter((heard.sound, heard.played) for heard in (before - after).elements())
-        changes += [Heard(sound, played, 0) for sound, played in (ended - altered).elements()]
+            self._apply(frame, command, touched)
+        before = [heard for heard in touched.values() if heard]
+        after = [(play.command.name, heard) for play in touched if (heard := self._heard(play, frame))]
+        if not before:
+            return after
+        names = {heard.sound: play.command.name for play, heard in touched.items() if heard}
+        names.update((heard.sound, name) for name, heard in after)
+        changes = _net_changes(Counter(before), Counter(heard for _, heard in after))
         return [(names[heard.sound], heard) for heard in changes]
 
-    def _audible(self, frame: int, names: dict[str, str]) -> Counter[Heard]:
-        audible = Counter[Heard]()
-        for play in self._plays:
-            command = play.command
-            volume = _rounded(command.volume * command.gain * self._master_volume)
-            if volume and play.paused_at is None and command.path:
-                sound = self._identify(command.name, command.path)
-                names[sound] = command.name
-                heard = Heard(
-                    sound=sound,
-                    played=frame - play.start,
-                    volume=volume,
-                    loop=bool(command.loop),
-                    pitch=_rounded(command.pitch),
-                    pan=_rounded(command.pan),
-                )
-                audible[heard] += 1
-        return audible
+    def _heard(self, play: _Play, frame: int) -> Heard | None:
+        command = play.command
+        volume = _rounded(command.volume * command.gain * self._master_volume)
+        if not volume or play.is_stopped or play.paused_at is not None or not command.path:
+            return None
+        return Heard(
+            sound=self._identify(command.name, command.path),
+            played=frame - play.start,
+            volume=volume,
+            loop=bool(command.loop),
+            pitch=_rounded(command.pitch),
+            pan=_rounded(command.pan),
+        )
 
-    def _apply(self, frame: int, command: Command) -> None:
-        if command.action == "master_volume":
-            self._master_volume = command.volume
-        elif command.action == "play" and command.path:
+    def _apply(self, frame: int, command: Command, touched: dict[_Play, Heard | None]) -> None:
+        if command.action == "play" and command.path:
             frames = math.inf if command.loop else self._duration(command.path) * FRAME_RATE / command.pitch
-            self._plays.append(_Play(command, frame, frames))
-        elif command.action == "stop":
-            self._plays = [play for play in self._plays if not command.applies_to(play.command)]
-        else:
-            for play in self._plays:
-                if command.applies_to(play.command):
-                    _alter(play, frame, command)
+            play = _Play(command, frame, frames)
+            self._plays.append(play)
+            touched[play] = None
+            return
+        is_for_all = command.action == "master_volume"
+        for play in self._plays:
+            if is_for_all or command.applies_to(play.command):
+                if play not in touched:
+                    touched[play] = self._heard(play, frame)
+                _alter(play, frame, command)
+        if is_for_all:
+            self._master_volume = command.volume
+
+
+def _net_changes(before: Counter[Heard], after: Counter[Heard]) -> list[Heard]:
+    """What is newly heard, and at volume 0 what is heard no more."""
+    changes = list((after - before).elements())
+    altered = Counter((heard.sound, heard.played) for heard in changes)
+    ended = Counter((heard.sound, heard.played) for heard in (before - after).elements())
+    return changes + [Heard(sound, played, 0) for sound, played in (ended - altered).elements()]
 
 
 def _rounded(value: float) -> float:
@@ -100,7 +111,9 @@ def _rounded(value: float) -> float:
 
 
 def _alter(play: _Play, frame: int, command: Command) -> None:
-    if command.action == "volume":
+    if command.action == "stop":
+        play.is_stopped = True
+    elif command.action == "volume":
         play.command = play.command._replace(volume=command.volume)
     elif command.action == "fade":
         play.command = play.command._replace(gain=command.gain)
