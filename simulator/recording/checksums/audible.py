@@ -36,10 +36,6 @@ class _Play:
     start: int  # the frame at which it would have begun if it had never been paused
     frames: float  # its length
     paused_at: int | None = None
-    is_stopped: bool = False
-
-    def is_over(self, frame: int) -> bool:
-        return self.is_stopped or (self.paused_at is None and frame >= self.start + self.frames)
 
 
 class AudibleChanges:
@@ -54,23 +50,20 @@ class AudibleChanges:
 
     def apply(self, frame: int, commands: Iterable[Command]) -> list[tuple[str, Heard]]:
         """Carry out one frame's commands. Returns each play that now sounds different, with its sound's name."""
-        self._plays = [play for play in self._plays if not play.is_over(frame)]
+        self._plays = [play for play in self._plays if play.paused_at is not None or frame < play.start + play.frames]
         touched: dict[_Play, Heard | None] = {}  # how each sounded before. No other play can have changed
         for command in commands:
             self._apply(frame, command, touched)
-        before = [heard for heard in touched.values() if heard]
-        after = [(play.command.name, heard) for play in touched if (heard := self._heard(play, frame))]
-        if not before:
-            return after
-        names = {heard.sound: play.command.name for play, heard in touched.items() if heard}
-        names.update((heard.sound, name) for name, heard in after)
-        changes = _net_changes(Counter(before), Counter(heard for _, heard in after))
+        before = {play: heard for play, heard in touched.items() if heard}
+        after = {play: heard for play in self._plays if play in touched and (heard := self._heard(play, frame))}
+        names = {heard.sound: play.command.name for play, heard in (before | after).items()}
+        changes = _net_changes(Counter(before.values()), Counter(after.values()))
         return [(names[heard.sound], heard) for heard in changes]
 
     def _heard(self, play: _Play, frame: int) -> Heard | None:
         command = play.command
         volume = _rounded(command.volume * command.gain * self._master_volume)
-        if not volume or play.is_stopped or play.paused_at is not None or not command.path:
+        if not volume or play.paused_at is not None or not command.path:
             return None
         return Heard(
             sound=self._identify(command.name, command.path),
@@ -96,6 +89,8 @@ class AudibleChanges:
                 _alter(play, frame, command)
         if is_for_all:
             self._master_volume = command.volume
+        elif command.action == "stop":
+            self._plays = [play for play in self._plays if not command.applies_to(play.command)]
 
 
 def _net_changes(before: Counter[Heard], after: Counter[Heard]) -> list[Heard]:
@@ -111,9 +106,7 @@ def _rounded(value: float) -> float:
 
 
 def _alter(play: _Play, frame: int, command: Command) -> None:
-    if command.action == "stop":
-        play.is_stopped = True
-    elif command.action == "volume":
+    if command.action == "volume":
         play.command = play.command._replace(volume=command.volume)
     elif command.action == "fade":
         play.command = play.command._replace(gain=command.gain)
