@@ -42,11 +42,12 @@ class StackSampler:
 
     def __init__(self, add: Callable[[Sample, float], None]) -> None:
         self._add = add
+        self._thread = threading.get_ident()
         self._since = 0.0
         self._unsampled = 0.0  # from the ends of earlier frames, so that frames shorter than the interval count
         self._frame_seconds = 0.0
         self._is_collecting = False
-        self._is_in_frame = False
+        self._is_counting = False  # in a frame, and not taking a sample
 
     @contextmanager
     def timing(self) -> Iterator[None]:
@@ -55,6 +56,7 @@ class StackSampler:
         try:
             yield
         finally:
+            self._is_counting = False  # a frame that raised was never ended
             gc.callbacks.remove(self._on_collection)
 
     @contextmanager
@@ -75,41 +77,48 @@ class StackSampler:
 
     def begin_frame(self) -> None:
         """Start the frame's clock."""
-        self._is_in_frame = True
         self._frame_seconds = 0
-        self._since = cpu_seconds()
+        self._start_clock()
 
     def end_frame(self) -> float:
         """Returns the frame's seconds, without those of taking samples."""
-        self._is_in_frame = False
-        self._unsampled += self._lap()
+        seconds = self._stop_clock()
+        self._unsampled += seconds
         return self._frame_seconds
 
-    def _lap(self) -> float:
-        now = cpu_seconds()
-        seconds = now - self._since
-        self._since = now
+    def _start_clock(self) -> None:
+        self._since = cpu_seconds()
+        self._is_counting = True  # last, since a sample or a collection can interrupt any call
+
+    def _stop_clock(self) -> float:
+        """Returns the seconds since it was started, or 0 if it is not running."""
+        if not self._is_counting:
+            return 0
+        self._is_counting = False
+        seconds = cpu_seconds() - self._since
         self._frame_seconds += seconds
         return seconds
 
     def _on_sample(self, frame: FrameType, event: str, argument: Any) -> None:
-        if not self._is_in_frame or self._is_collecting:
+        if not self._is_counting or self._is_collecting:
             return
-        seconds = self._unsampled + self._lap()
+        seconds = self._stop_clock()
+        sample = _sample_of(frame.f_back if event == "call" else frame)  # before a call, it is the caller's
+        self._add(sample, seconds + self._unsampled)
         self._unsampled = 0
-        self._add(_sample_of(frame.f_back if event == "call" else frame), seconds)  # before a call, it is the caller's
-        self._since = cpu_seconds()
+        self._start_clock()
 
     def _on_collection(self, phase: str, details: dict[str, int]) -> None:
         """A collection is not the fault of the line that happens to start it."""
-        if not self._is_in_frame:
+        if not self._is_counting or threading.get_ident() != self._thread:  # each thread has its own clock
             return
-        if phase == "start":
-            self._is_collecting = True
-            self._unsampled += self._lap()
-        elif self._is_collecting:
-            self._add(COLLECTION, self._lap())
-            self._is_collecting = False
+        seconds = self._stop_clock()
+        self._is_collecting = phase == "start"
+        if self._is_collecting:
+            self._unsampled += seconds
+        else:
+            self._add(COLLECTION, seconds)
+        self._start_clock()
 
 
 @contextmanager

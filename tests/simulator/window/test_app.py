@@ -1,6 +1,5 @@
 """The window's panels, the phone's own screens, sound, and resting."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -100,25 +99,29 @@ def test_the_inspector_shows_the_stack_and_what_it_costs(open_window, tmp_path):
     assert window.app.stage.layout.zoom == 1 and window.app.stage.wanted_size == (968, 772)
 
 
-def test_the_inspector_splits_a_step_by_layer_only_while_it_is_open(open_window, request):
-    gc.disable()  # one collection of the whole suite's objects would outweigh the slow layer
-    request.addfinalizer(gc.enable)
+def test_the_inspector_splits_a_step_by_layer_only_while_it_is_open(open_window, processor):
     sampled = []
 
     class Slow(Layer):
         def on_update(self):
             sampled.append(sys.getprofile() is not None)
-            sum(range(500_000))
+            processor.spend(0.003)
 
-    window = open_window(Game(Slow, spy(name="Quick")))
+    class Quick(Layer):
+        def on_render(self, canvas):
+            processor.spend(0.001)
+
+    window = open_window(Game(Slow, Quick))
     window.play(14)
     assert sampled and not any(sampled)
     window.do("inspector")
-    window.play(14)
+    for _ in range(14):
+        processor.spend(1)  # on drawing the window, which is no part of a step
+        window.play()
     texts = window.texts()
-    shares = [int(text.split()[-1].rstrip("%")) for text in texts if " ms, " in text]
-    assert "the engine" in texts and len(shares) == 3
-    assert shares[1] > 5 * shares[0]  # top first
+    shares = [text.split()[-1] for text in texts if " ms, " in text]
+    assert "the engine" in texts
+    assert shares == ["25%", "75%", "0%"]  # top first, and the engine last
 
 
 def test_every_sensor_can_be_set_in_the_inspector(open_window):
