@@ -214,6 +214,11 @@ class InstalledGame:
         if self.namespace:
             self.namespace.close()
 
+    def abandon(self) -> None:
+        """As `unload`, for a finalizer: the modules are released when another game is loaded."""
+        if self.namespace:
+            self.namespace.abandon()
+
     def fingerprints(self, used: Iterable[Path]) -> dict[str, str]:
         """A digest of the game's source, as it was run, and of its assets."""
         digests = dict(self.namespace.digests) if self.namespace else {}

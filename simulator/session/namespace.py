@@ -34,6 +34,7 @@ _OURS = ("engine", "simulator")
 Execute = Callable[[bytes, str, dict[str, Any]], None]  # takes a module's source, its file's name and its globals
 
 _open: dict[str, Namespace] = {}  # by the name of the package
+_abandoned: list[str] = []  # the packages that the next launch is to close
 _aliases: list[str] = []  # the plain names that siblings have in sys.modules
 
 
@@ -75,6 +76,9 @@ class Namespace:
         """Import the game's own module."""
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
+        while _abandoned:
+            if abandoned := _open.get(_abandoned.pop()):
+                abandoned.close()
         _open[self.name] = self
         return import_module(self._main_name)
 
@@ -88,6 +92,10 @@ class Namespace:
         _open.pop(self.name, None)
         for module in self._loaded:
             sys.modules.pop(module.__spec__.name if module.__spec__ else module.__name__, None)
+
+    def abandon(self) -> None:
+        """Leave the closing to the next launch. A finalizer can run inside any code that iterates `sys.modules`."""
+        _abandoned.append(self.name)
 
     @staticmethod
     def digest(data: bytes) -> str:

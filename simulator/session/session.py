@@ -74,7 +74,7 @@ class Session(RunLoop):
         if record:
             self.record_through(self.recorder)
         self._saved_to: set[Path] = set()
-        weakref.finalize(self, self.app.unload)
+        weakref.finalize(self, self.app.abandon)
 
     @classmethod
     def as_recorded(

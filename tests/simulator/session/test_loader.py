@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from engine import PocketsimError
+from engine import Game, Layer, PocketsimError
 from simulator import Simulator
 from tests.spies import write, write_picture
 
@@ -90,6 +90,21 @@ def test_a_finished_launch_leaves_nothing_behind(tmp_path):
     gc.collect()
     gc.collect()
     assert name not in sys.modules and layer_class() is None
+
+
+def test_a_launch_that_was_never_closed_is_released_by_the_next_and_not_by_a_collection(tmp_path):
+    """A collection can start anywhere, even inside another library's `list(sys.modules.items())`."""
+    game = make(tmp_path / "game.py")
+    sim = Simulator(game)
+    name = sim.module.__name__
+    session = weakref.ref(sim.session)
+    del sim
+    with Simulator(Game(Layer)):  # the latest launch stays in use, so there must be a later one
+        gc.collect()
+    assert session() is None
+    assert name in sys.modules
+    with Simulator(game):
+        assert name not in sys.modules
 
 
 def test_start_begins_at_a_layer(tmp_path):
