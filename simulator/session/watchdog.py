@@ -265,8 +265,18 @@ class _SignalSampler:
     def __init__(self) -> None:
         self._clock = time.monotonic()
         self._samples: list[Stack] = []  # since the frame's time was up
+        self._is_sampling = False
 
     def handle(self, number: int, innermost: FrameType | None) -> None:
+        if self._is_sampling:  # the next signal can come before a sample is done
+            return
+        self._is_sampling = True
+        try:
+            self._sample(innermost)
+        finally:
+            self._is_sampling = False
+
+    def _sample(self, innermost: FrameType | None) -> None:
         before = self._clock
         self._clock = time.monotonic()
         watch = _watches.get(threading.get_ident())

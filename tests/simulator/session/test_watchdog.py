@@ -158,6 +158,22 @@ def test_signals_end_an_endless_loop_where_there_are_no_threads(tmp_path, withou
     assert traceback.extract_tb(caught.value.__traceback__)[-1].line.startswith("while True:")
 
 
+def test_a_signal_that_comes_during_a_sample_is_ignored(tmp_path, without_threads, monkeypatch):
+    """Finding the loop parses the game's source, which can take longer than the time between signals."""
+    searches = []
+    find_loop = watchdog._loop_around
+
+    def interrupted_search(*arguments):
+        searches.append(arguments)
+        signal.raise_signal(signal.SIGALRM)
+        return find_loop(*arguments)
+
+    monkeypatch.setattr(watchdog, "_loop_around", interrupted_search)
+    with Simulator(game(tmp_path, "while True: pass")) as sim, pytest.raises(StuckFrameError), frame_timeout(0.1):
+        sim.tap(5, 5)
+    assert len(searches) == 1
+
+
 def test_signals_leave_a_long_run_of_short_frames_alone(tmp_path, without_threads):
     with Simulator(game(tmp_path, "work(0.001)", handler="on_update")) as sim, frame_timeout(0.5):
         sim.step(800)
