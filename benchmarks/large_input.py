@@ -9,7 +9,7 @@ from math import sin
 import numpy as np
 
 from benchmarks.harness import Row, check, cpu_time, interleave
-from engine import Button, Canvas, Game, Group, Image, Layer, ScrollView, Sprite, Timer, Tween
+from engine import Button, Canvas, Game, Group, Image, Layer, ScrollView, Sound, Sprite, Timer, Tween
 from simulator import Simulator
 from simulator.render.software.rasteriser import expect_many_frames, rasterise
 
@@ -35,6 +35,18 @@ class Waiting(Layer):
         for sprite in self.sprites:
             Timer(3600, sprite.__repr__)
             Tween(sprite, 3600, x=3600, ease="linear")
+
+
+class Noisy(Layer):
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def on_add(self) -> None:
+        self.sound = Sound("starter/pop")
+
+    def on_update(self) -> None:
+        for _ in range(self.count):
+            self.sound.play()
 
 
 def whole_frame(draw: Callable[[Canvas], object]) -> Work:
@@ -111,6 +123,15 @@ def tweens(count: int) -> Work:
     return work
 
 
+def plays(count: int) -> Work:
+    def work() -> None:
+        with Simulator(Game(Noisy(count))) as sim:
+            sim.step(5)
+            check(len(sim.sounds) == 5 * count, "every play was started")
+
+    return work
+
+
 CASES: dict[str, tuple[Callable[[int], Work], int]] = {
     "A whole frame of a polyline of {} points": (doodle, 100),
     "A whole frame of an outlined polygon of {} points": (hills, 100),
@@ -119,6 +140,7 @@ CASES: dict[str, tuple[Callable[[int], Work], int]] = {
     "Wrap and draw a new text of {} characters": (new_text, 1000),
     "Fill and empty a group of {} sprites": (regroup, 100),
     "A step of {} timers and as many tweens": (tweens, 100),
+    "Five steps that each play a sound {} times": (plays, 100),
 }
 
 
